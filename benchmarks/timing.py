@@ -1,0 +1,55 @@
+"""Measuring, for all the benchmarks."""
+
+import gc
+import statistics
+import subprocess
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    unit: str
+    at_most: float | None = None
+    at_least: float | None = None
+
+    def __str__(self) -> str:
+        line = f"{self.name:<66} {self.value:>10,.{0 if self.value >= 100 else 2}f} {self.unit:<9}"
+        if self.at_most is not None:
+            return f"{line} aim: at most {self.at_most:g}" + " MISSED" * (self.value > self.at_most)
+        if self.at_least is not None:
+            return f"{line} aim: at least {self.at_least:g}" + " MISSED" * (self.value < self.at_least)
+        return line.rstrip()
+
+
+def seconds(*works: Callable[[], object], repeats: int = 9) -> list[float]:
+    """The median time of each work. They take turns, so that a busy machine slows them all alike."""
+    times: list[list[float]] = [[] for _ in works]
+    for _ in range(repeats):
+        for work, taken in zip(works, times, strict=True):
+            gc.collect()
+            start = time.perf_counter()
+            work()
+            taken.append(time.perf_counter() - start)
+    return [statistics.median(taken) for taken in times]
+
+
+def peak_memory(work: Callable[[], object]) -> int:
+    gc.collect()
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def command_seconds(*arguments: object) -> float:
+    """The whole command, from the start of Python to its exit."""
+    command = [sys.executable, "-m", "etatmajor", *map(str, arguments)]
+    return seconds(lambda: subprocess.run(command, check=True, capture_output=True))[0]

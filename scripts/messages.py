@@ -1,0 +1,85 @@
+"""Bring the .po catalogues up to date with the source, and list what is left to translate.
+
+    python scripts/messages.py [DOMAIN]...
+
+Each game is a domain, and "common" has the rest. Texts that "common" holds are left out of the others.
+"""
+
+import ast
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.messages.catalog import Catalog
+from babel.messages.pofile import read_po, write_po
+
+PACKAGE = Path(__file__).resolve().parent.parent / "src" / "etatmajor"
+GAMES = ("campaign", "supply", "skirmish")
+DOMAINS = ("common", *GAMES)
+LANGUAGES = {"fr": "nplurals=2; plural=(n > 1);", "es": "nplurals=2; plural=(n != 1);"}
+
+Key = tuple[str | None, str | tuple[str, ...]]
+
+
+def domain_of(path: Path) -> str:
+    names = path.relative_to(PACKAGE).with_suffix("").parts
+    return next((game for game in GAMES if game in names), "common")
+
+
+def extract(path: Path) -> Iterator[Key]:
+    """The texts marked in a file. Our messages nest in one another, so this walks the syntax tree."""
+    calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
+        match name, [getattr(argument, "value", None) for argument in call.args]:
+            case (("Message" | "say" | "translatable"), [str(text)]):
+                yield None, text
+            case "Term", [str(context), str(text)]:
+                yield context, text
+            case "count", [str(one), str(many), _]:
+                yield None, (one, many)
+
+
+def texts(domain: str) -> list[Key]:
+    """Every translatable text of a domain, as (context, text), in the order of the source."""
+    paths = [path for path in sorted(PACKAGE.rglob("*.py")) if domain_of(path) == domain]
+    found = {key: None for path in paths for key in extract(path)}
+    shared = set() if domain == "common" else set(texts("common"))
+    return [key for key in found if key not in shared]
+
+
+def catalogue_path(language: str, domain: str) -> Path:
+    return PACKAGE / "locale" / language / "LC_MESSAGES" / f"{domain}.po"
+
+
+def read(language: str, domain: str) -> Catalog:
+    path = catalogue_path(language, domain)
+    if not path.exists():
+        return Catalog()
+    with path.open("rb") as file:
+        return read_po(file)
+
+
+def update(language: str, domain: str) -> None:
+    old = read(language, domain)
+    headers = {"Language": language, "Plural-Forms": LANGUAGES[language], "Content-Type": "text/plain; charset=utf-8"}
+    new = Catalog(language)
+    new.mime_headers = list(headers.items())
+    for context, text in texts(domain):
+        known = old.get(text, context)
+        new.add(text, known.string if known else None, context=context).flags.clear()
+        if not known or not (all(known.string) and known.string):
+            print(f"{language}/{domain}: {text!r}" + (f" ({context})" if context else ""))
+    path = catalogue_path(language, domain)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        # Babel's own header has dates that would change on every run.
+        lines = ['msgid ""', 'msgstr ""', *(f'"{name}: {value}\\n"' for name, value in headers.items()), "", ""]
+        file.write("\n".join(lines).encode())
+        write_po(file, new, width=0, omit_header=True)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or DOMAINS:
+        for code in LANGUAGES:
+            update(code, name)

@@ -1,0 +1,3 @@
+from etatmajor.cli.main import run
+
+run()

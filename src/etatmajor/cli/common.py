@@ -1,0 +1,117 @@
+"""What the commands share: their language, their usual options, and printing."""
+
+import copy
+import json
+import locale
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from etatmajor.core.dice import Dice, GivenDice, RandomDice
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message, translatable
+from etatmajor.core.names import is_number
+from etatmajor.reports.document import Document, printable
+from etatmajor.reports.language import LANGUAGES, Language
+
+# Our own readers and writers say what is wrong with a path, in the user's language.
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def language() -> Language:
+    """That of --lang, else of ETATMAJOR_LANG, else of the system, else English."""
+    context = click.get_current_context(silent=True)
+    chosen = context.meta.get("language") if context else None
+    return Language(chosen or _system_language())
+
+
+def _system_language() -> str:
+    names = [os.environ.get(name, "") for name in ("ETATMAJOR_LANG", "LC_ALL", "LC_MESSAGES", "LANG")]
+    if sys.platform == "win32":
+        import ctypes
+
+        names.append(locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), ""))
+    code = next(filter(None, names), "en")[:2].lower()
+    return code if code in LANGUAGES else "en"
+
+
+class Command(click.Command):
+    """A command whose help is shown in the user's language."""
+
+    def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        shown = _translated(self)
+        shown.params = [_translated(param) if isinstance(param, click.Option) else param for param in self.params]
+        click.Command.format_help(shown, ctx, formatter)
+
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return click.Command.get_short_help_str(_translated(self), limit)
+
+
+class Group(Command, click.Group):
+    command_class = Command
+    group_class = type
+
+
+def _translated(thing: Any) -> Any:
+    shown = copy.copy(thing)
+    shown.help = thing.help and language().say(thing.help)
+    return shown
+
+
+def _keep_language(context: click.Context, _: click.Parameter, code: str | None) -> None:
+    if code:
+        context.meta["language"] = code
+
+
+def _read_dice(_context: click.Context, _: click.Parameter, rolls: str | None) -> Dice:
+    if rolls is None:
+        return RandomDice()
+    words = re.findall(r"[^\s,;]+", rolls)
+    if not all(map(is_number, words)):
+        raise InputError(Problem(Message("expected rolls such as 6,5, not {rolls}", rolls=rolls), "--dice"))
+    return GivenDice(map(int, words))
+
+
+lang_option = click.option(
+    "--lang",
+    type=click.Choice(LANGUAGES, case_sensitive=False),
+    is_eager=True,
+    expose_value=False,
+    callback=_keep_language,
+    help=translatable("The language of reports and messages. By default, that of your system."),
+)
+json_option = click.option("--json", "as_json", is_flag=True, help=translatable("Print JSON in place of the summary."))
+dice_option = click.option(
+    "--dice",
+    metavar="6,5",
+    callback=_read_dice,
+    help=translatable("Rolls made at the table, used in turn. By default, etatmajor rolls."),
+)
+
+
+def print_json(data: object) -> None:
+    click.echo(json.dumps(data, ensure_ascii=False))
+
+
+def print_document(document: Document) -> None:
+    from etatmajor.reports.terminal import to_text  # --json does not pay for rich
+
+    on_screen = sys.stdout.isatty()
+    width = min(shutil.get_terminal_size().columns, 140) if on_screen else 200
+    click.echo(to_text(document, width, bold=on_screen and os.name != "nt"), nl=False)
+
+
+def print_written(paths: Iterable[Path]) -> None:
+    """Say what was written, on standard error, so that standard output stays the result alone."""
+    for path in paths:
+        complain(language().say("Wrote {path}", path=path))
+
+
+def complain(text: str) -> None:
+    click.echo(printable(text), err=True)

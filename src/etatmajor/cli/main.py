@@ -1,0 +1,76 @@
+"""The `etatmajor` command."""
+
+import importlib
+import io
+import os
+import sys
+import tempfile
+import traceback
+
+import click
+
+from etatmajor.cli.common import Group, complain, language
+from etatmajor.core.errors import InputError
+from etatmajor.core.messages import Message, translatable
+
+COMMANDS = ("campaign", "supply", "skirmish", "demo")
+MOST_PROBLEMS_SHOWN = 200
+
+
+class Main(Group):
+    """Imports only the module of the command that is run, to start quickly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"etatmajor.cli.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            for problem in error.problems[:MOST_PROBLEMS_SHOWN]:
+                complain(language().show(problem.message))
+            if (more := len(error.problems) - MOST_PROBLEMS_SHOWN) > 0:
+                complain(language().say("… and {more} more", more=more))
+            ctx.exit(2)
+
+
+@click.group(
+    cls=Main,
+    help=translatable("A wargame umpire that does the bookkeeping and explains each decision by its rule."),
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="etatmajor", message="%(prog)s %(version)s")
+def main() -> None:
+    pass
+
+
+def run() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows a pipe defaults to a code page that lacks most region names.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    try:
+        main(prog_name="etatmajor", windows_expand_args=False)
+    except Exception:
+        if os.environ.get("ETATMAJOR_DEBUG"):
+            raise
+        complain(language().show(_apology()))
+        sys.exit(1)
+
+
+def _apology() -> Message:
+    """Keep the details of a fault of ours in a file, where they help a bug report and frighten no one."""
+    try:
+        with tempfile.NamedTemporaryFile(
+            "w", encoding="utf-8", prefix="etatmajor-", suffix=".log", delete=False
+        ) as log:
+            log.write(traceback.format_exc())
+    except OSError:
+        return Message("etatmajor stopped on a fault of its own.")
+    return Message("etatmajor stopped on a fault of its own. Please report it, with the file {log}", log=log.name)

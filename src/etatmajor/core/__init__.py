@@ -1,0 +1,1 @@
+"""What the three games share: dice, rulings, messages and errors."""

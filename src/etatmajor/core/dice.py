@@ -1,0 +1,43 @@
+"""Dice. The rules ask for each roll by its purpose, and never know where it comes from."""
+
+import random
+from collections.abc import Iterable
+from typing import Protocol
+
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+
+
+class Dice(Protocol):
+    def roll(self, purpose: str, faces: int = 6) -> int:
+        """One die. `purpose` tells this roll from every other of the turn: "axis/180 cancellation"."""
+
+
+class RandomDice:
+    """The product's own rolls. With a seed, a purpose always gets the same roll, whatever else is rolled."""
+
+    def __init__(self, seed: int | str | None = None) -> None:
+        self._seed = random.SystemRandom().getrandbits(128) if seed is None else seed
+
+    def roll(self, purpose: str, faces: int = 6) -> int:
+        return random.Random(f"{self._seed}/{purpose}").randint(1, faces)
+
+
+class GivenDice:
+    """Rolls made at the table, used in turn. Spare ones are ignored."""
+
+    def __init__(self, rolls: Iterable[int]) -> None:
+        self._rolls = tuple(rolls)
+        self._used = 0
+
+    def roll(self, purpose: str, faces: int = 6) -> int:
+        if self._used == len(self._rolls):
+            cause = Message(
+                "too few dice: {given} given, and one more is needed for {purpose}", given=self._used, purpose=purpose
+            )
+            raise InputError(Problem(cause))
+        roll = self._rolls[self._used]
+        if not 1 <= roll <= faces:
+            raise InputError(Problem(Message("a die shows 1 to {faces}, not {roll}", faces=faces, roll=roll)))
+        self._used += 1
+        return roll

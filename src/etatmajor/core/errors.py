@@ -1,0 +1,32 @@
+"""Bad input: every problem at once, each with its place and its cause."""
+
+from dataclasses import dataclass
+
+from etatmajor.core.messages import Message
+
+
+@dataclass(frozen=True)
+class Problem:
+    cause: Message
+    place: str = ""  # a key such as "regions.13.owner", a piece, or an option
+    rule: str = ""
+    file: str = ""
+    line: int | None = None
+
+    @property
+    def message(self) -> Message:
+        line = self.line and Message("line {line}", line=self.line)
+        where = tuple(part for part in (self.file, line, self.place) if part)
+        cause = Message("{cause} ({rule})", cause=self.cause, rule=self.rule) if self.rule else self.cause
+        return Message("{where}: {cause}", where=where, cause=cause) if where else cause
+
+
+class InputError(ValueError):
+    """What was given cannot be used. Nothing has been changed or written."""
+
+    def __init__(self, *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(str(problem.message) for problem in self.problems)

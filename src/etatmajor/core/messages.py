@@ -1,0 +1,46 @@
+"""Texts kept apart from their values, so that a report can say them later in any language."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, init=False)
+class Message:
+    """An English template and its values. A value may be a message, or a tuple to be listed with commas."""
+
+    template: str
+    values: Mapping[str, object] = field(hash=False)
+
+    def __init__(self, template: str, /, **values: object) -> None:
+        object.__setattr__(self, "template", template)
+        object.__setattr__(self, "values", values)
+
+    def render(self, translate: Callable[[str], str]) -> str:
+        # Values are put in last, so a user's braces are never read as a template.
+        shown = {name: render(value, translate) for name, value in self.values.items()}
+        return translate(self.template).format_map(shown)
+
+    def __str__(self) -> str:
+        return self.render(without_context)
+
+
+def Term(context: str, text: str) -> Message:
+    """A word whose translation depends on what it names: Term("terrain", "open")."""
+    return Message(f"{context}\x04{text}")  # gettext's own separator
+
+
+def translatable(text: str) -> str:
+    """Mark a template for the catalogues, to be translated where it is shown."""
+    return text
+
+
+def without_context(template: str) -> str:
+    return template.rpartition("\x04")[2]
+
+
+def render(value: object, translate: Callable[[str], str]) -> str:
+    if isinstance(value, Message):
+        return value.render(translate)
+    if isinstance(value, tuple | list):
+        return ", ".join(render(item, translate) for item in value)
+    return str(value)

@@ -1,0 +1,60 @@
+"""Writing files so that a failure leaves the old ones whole."""
+
+import contextlib
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from etatmajor.core.messages import Message
+from etatmajor.formats.text import file_error, system_cause
+
+Files = Mapping[Path, str | bytes]
+
+
+def write_files(files: Files) -> None:
+    """Write every file beside its place, and only then move them all into place."""
+    drafts: dict[Path, Path] = {}
+    new_folders: list[Path] = []
+    path = Path()
+    try:
+        for path, content in files.items():
+            target = path.resolve()  # a link stays a link
+            if target.exists() and not target.is_file():
+                raise file_error(path, Message("this is a folder, not a file"))
+            new_folders += reversed([folder for folder in target.parents if not folder.exists()])
+            target.parent.mkdir(parents=True, exist_ok=True)
+            drafts[target] = target.with_name(f".{target.name}.{os.getpid()}.part")
+            _write(drafts[target], content, like=target)
+        for path, draft in drafts.items():
+            draft.replace(path)
+    except BaseException as error:
+        _discard(list(drafts.values()), new_folders)
+        if isinstance(error, OSError):
+            raise file_error(path, Message("the file cannot be written: {why}", why=system_cause(error))) from None
+        raise
+
+
+def write_new_files(files: Mapping[Path, str]) -> None:
+    """Write files that the user will edit, such as an example: one that has been changed is never replaced."""
+    for path, content in files.items():
+        if os.path.isfile(path) and path.read_bytes() != content.encode():  # noqa: PTH113 (never raises)
+            raise file_error(path, Message("a different file is already there; choose another folder, or remove it"))
+    write_files(files)
+
+
+def _write(path: Path, content: str | bytes, like: Path) -> None:
+    with path.open("wb") as file:
+        if like.exists():
+            path.chmod(like.stat().st_mode)  # a file that was kept private stays so
+        file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _discard(drafts: list[Path], folders: list[Path]) -> None:
+    for draft in drafts:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+    for folder in reversed(folders):
+        with contextlib.suppress(OSError):
+            folder.rmdir()

@@ -1,0 +1,142 @@
+"""Typed reading of a parsed file that goes on past its errors, so that the user gets them all at once.
+
+A `Table` hands out values through the converters of `values`. A bad value is noted and reads as absent, which lets the
+checks between values run in the same pass. `Source.check` then adds every key that nobody asked for, and raises.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeVar, overload
+
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+from etatmajor.core.names import closest, with_hint
+from etatmajor.formats.toml import KeyPath, dotted, key_lines, parse_toml
+from etatmajor.formats.values import BadValue, Convert, as_list, as_table, whole
+
+T = TypeVar("T")
+
+
+class Source:
+    """One file being read, and its problems so far."""
+
+    def __init__(self, data: Mapping[str, Any], name: str = "", text: str = "") -> None:
+        self.name = name
+        self._text = text
+        self._noted: list[tuple[KeyPath, Message, str]] = []
+        self._tables: list[Table] = []
+        self.root = self.open(data, ())
+
+    @classmethod
+    def from_toml(cls, text: str, name: str = "") -> "Source":
+        return cls(parse_toml(text, name), name, text)
+
+    def require_format(self, newest: int) -> None:
+        """Stop at once on a file from a later release, whose other errors would only mislead."""
+        found = self.root.get("format", whole(1), 1)
+        if found > newest:
+            cause = Message("format {found} comes from a newer etatmajor; please upgrade", found=found)
+            raise InputError(Problem(cause, file=self.name))
+
+    def open(self, data: Mapping[str, Any], path: KeyPath) -> "Table":
+        self._tables.append(table := Table(self, data, path))
+        return table
+
+    def note(self, path: KeyPath, cause: Message, rule: str = "") -> None:
+        self._noted.append((path, cause, rule))
+
+    def problems(self) -> list[Problem]:
+        """All that is wrong, in the order of the file."""
+        noted = self._noted + [found for table in self._tables for found in table.key_problems()]
+        lines = key_lines(self._text) if noted else {}
+
+        def line(path: KeyPath) -> int | None:
+            return next((lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in lines), None)
+
+        problems = [Problem(cause, dotted(path), rule, self.name, line(path)) for path, cause, rule in noted]
+        return sorted(problems, key=lambda problem: problem.line or 0)
+
+    def check(self) -> None:
+        if problems := self.problems():
+            raise InputError(*problems)
+
+
+class Table:
+    __slots__ = ("_asked", "_data", "_missing", "path", "source")
+
+    def __init__(self, source: Source, data: Mapping[str, Any], path: KeyPath) -> None:
+        self.source = source
+        self.path = path
+        self._data = data
+        self._asked: set[str] = set()
+        self._missing: tuple[str, ...] = ()
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._data
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._data)
+
+    @overload
+    def get(self, key: str, convert: Convert[T]) -> T | None: ...
+    @overload
+    def get(self, key: str, convert: Convert[T], default: T) -> T: ...
+    def get(self, key: str, convert: Convert[T], default: T | None = None) -> T | None:
+        """An optional value: the default if it is absent or bad."""
+        self._asked.add(key)
+        if key not in self._data:
+            return default
+        try:
+            return convert(self._data[key])
+        except BadValue as bad:
+            for cause in bad.causes:
+                self.complain(key, cause, bad.rule)
+            return default
+
+    def need(self, key: str, convert: Convert[T]) -> T | None:
+        """A required value: None, and a problem, if it is absent or bad."""
+        if key not in self._data:
+            self._missing += (key,)
+        return self.get(key, convert)
+
+    def items(self, key: str, convert: Convert[T]) -> list[T]:
+        """The good items of a list; each bad one is a problem of its own."""
+        return [item for _, item in self._numbered(key, convert)]
+
+    def table(self, key: str) -> "Table":
+        """A table within this one: empty if it is absent or bad."""
+        return self.source.open(self.get(key, as_table, {}), (*self.path, key))
+
+    def tables(self) -> Iterator[tuple[str, "Table"]]:
+        """Every entry, where the keys are the user's own names for tables."""
+        for key in self._data:
+            if (data := self.get(key, as_table)) is not None:
+                yield key, self.source.open(data, (*self.path, key))
+
+    def rows(self, key: str) -> list["Table"]:
+        """A list of tables."""
+        return [self.source.open(data, (*self.path, key, index)) for index, data in self._numbered(key, as_table)]
+
+    def complain(self, key: str | None, cause: Message, rule: str = "") -> None:
+        """Note a problem with one key, or with the whole table if `key` is None."""
+        self.source.note(self.path if key is None else (*self.path, key), cause, rule)
+
+    def skip(self, keys: Iterable[str]) -> None:
+        """Do not call these keys unknown: they have had their complaint, or cannot be judged."""
+        self._asked.update(keys)
+
+    def key_problems(self) -> Iterator[tuple[KeyPath, Message, str]]:
+        unknown = [key for key in self._data if key not in self._asked]
+        for key in unknown:
+            cause = with_hint(Message("unknown key {key}", key=key), key, sorted(self._asked))
+            yield (*self.path, key), cause, ""
+        for key in self._missing:
+            if not any(closest(other, self._asked) == key for other in unknown):  # one typo is one problem
+                yield self.path, Message("{key} is missing", key=key), ""
+
+    def _numbered(self, key: str, convert: Convert[T]) -> Iterator[tuple[int, T]]:
+        for index, item in enumerate(self.get(key, as_list) or ()):
+            try:
+                yield index, convert(item)
+            except BadValue as bad:
+                for cause in bad.causes:
+                    self.source.note((*self.path, key, index), cause, bad.rule)

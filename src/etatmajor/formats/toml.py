@@ -1,0 +1,121 @@
+"""TOML text: parsing with errors that a player can act on, finding a key's line, and writing a piece a line."""
+
+import datetime
+import json
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+from etatmajor.formats.text import file_error
+
+KeyPath = tuple[str | int, ...]
+
+_PART = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
+_DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
+_HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
+_ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
+_WHERE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_TOKEN = re.compile(r"""
+    \"\"\"[\s\S]*?\"\"\" | '''[\s\S]*?''' | "(?:[^"\\\n]|\\.)*" | '[^'\n]*' | \#.*
+    | [“„«]\s?(?P<quoted>[^"“”»\n]*?)\s?[”“»] | ‘(?P<single>[^"‘’\n]*)’
+    | (?P<space>[\u00a0\u2009\u202f]) | (?P<invisible>\u200b)
+""", re.VERBOSE)  # fmt: skip
+_LONG_KEY = re.compile(rf"^\s*\[*\s*(?:{_PART}\s*\.\s*){{50}}", re.MULTILINE)
+
+
+def parse_toml(text: str, name: str = "") -> dict[str, Any]:
+    if not text.strip():
+        raise file_error(name, Message("the file is empty"))
+    try:
+        if _LONG_KEY.search(text):  # tomllib would take quadratic time and memory over it
+            raise RecursionError
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            return tomllib.loads(_TOKEN.sub(_untypeset, text))
+    except RecursionError:
+        raise file_error(name, Message("the file is nested too deeply")) from None
+    except ValueError as error:
+        raise InputError(_syntax_problem(str(error), text, name)) from None
+
+
+def _untypeset(token: re.Match[str]) -> str:
+    """Undo what a word processor or a forum does to quotes and spaces. Strings and comments stay as they are."""
+    if token.lastgroup in ("quoted", "single"):
+        return _value(token[token.lastgroup])
+    return {"space": " ", "invisible": ""}.get(token.lastgroup or "", token[0])
+
+
+def _syntax_problem(error: str, text: str, name: str) -> Problem:
+    where = _WHERE.search(error)
+    lines = text.rstrip().split("\n")
+    line = min(int(where[1]), len(lines)) if where and where[1] else len(lines)
+    if error.startswith(("Cannot overwrite", "Cannot declare", "Duplicate")):
+        why = Message("this name is given twice")
+    elif error.startswith("Invalid value"):
+        why = Message("a value cannot be read; words need quotes around them, and a decimal needs a point")
+    elif error.startswith("Unclosed"):
+        why = Message("a comma or a closing bracket is missing")
+    elif error.startswith(("Illegal character", "Unterminated")):
+        why = Message("a closing quote is missing")
+    elif error.startswith(("Unescaped", "Invalid hex")):
+        why = Message("a backslash must be doubled, or written as /")
+    else:
+        why = Message("this is not valid TOML ({detail})", detail=_WHERE.sub("", error))
+    cause = Message("{why}: {text}", why=why, text=lines[line - 1].strip()[:100])
+    return Problem(cause, file=name, line=line)
+
+
+def key_lines(text: str) -> dict[KeyPath, int]:
+    """The line of each table, and of each key that begins a line."""
+    found: dict[KeyPath, int] = {}
+    arrays: Counter[KeyPath] = Counter()
+    table: KeyPath = ()
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := _HEADER.match(line):
+            table = _split(header[2])
+            if header[1] == "[[":
+                arrays[table] += 1
+                table = (*table, arrays[table] - 1)
+            found.setdefault(table, number)
+        elif assignment := _ASSIGNMENT.match(line):
+            found.setdefault(table + _split(assignment[1]), number)
+    return found
+
+
+def _split(dotted: str) -> KeyPath:
+    return tuple(part.strip("\"'") for part in re.findall(_PART, dotted))
+
+
+def dotted(path: KeyPath) -> str:
+    """A key's path as the user would write it. The items of a list count from 1."""
+    return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{_key(part)}" for part in path).lstrip(".")
+
+
+def toml_table(path: tuple[str, ...], entries: Mapping[str, object]) -> str:
+    """A table with an entry a line, or the top of a file if `path` is empty. Entries that are None are left out."""
+    header = f"\n[{dotted(path)}]\n" if path else ""
+    return header + "".join(f"{_key(key)} = {_value(value)}\n" for key, value in entries.items() if value is not None)
+
+
+def _key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key)
+
+
+def _value(value: object) -> str:
+    if isinstance(value, Mapping):
+        entries = ", ".join(f"{_key(key)} = {_value(item)}" for key, item in value.items() if item is not None)
+        return f"{{ {entries} }}" if entries else "{}"
+    if isinstance(value, list | tuple):
+        items = [_value(item) for item in value]
+        if len(items) > 1 and isinstance(value[0], Mapping):
+            return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
+        return f"[{', '.join(items)}]"
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    # JSON's strings, numbers and booleans are TOML's, but for DEL.
+    return json.dumps(value, ensure_ascii=False, allow_nan=False).replace("\x7f", "\\u007f")

@@ -1,0 +1,134 @@
+"""Converters for `Table`: each takes a value from a file and returns it typed, or raises `BadValue`."""
+
+import datetime
+import math
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold, is_number, with_hint
+
+T = TypeVar("T")
+Convert = Callable[[Any], T]
+
+LARGEST = 10**9
+LONGEST_TEXT = 300
+
+
+class BadValue(Exception):
+    def __init__(self, *causes: Message, rule: str = "") -> None:
+        super().__init__(*causes)
+        self.causes = causes
+        self.rule = rule
+
+
+def expected(kind: Message, value: object) -> BadValue:
+    return BadValue(Message("expected {kind}, not {value}", kind=kind, value=_shown(value)))
+
+
+def _shown(value: object) -> Message | str:
+    if isinstance(value, Mapping):
+        return Message("a table")
+    if isinstance(value, list):
+        return Message("a list")
+    if isinstance(value, int) and abs(value) > 10**40:
+        return "…"  # Python refuses to print the longest numbers
+    return f'"{value[:60]}"' if isinstance(value, str) else str(value).lower()
+
+
+def text(value: object) -> str:
+    """A name on one line. A bare whole number counts as its digits."""
+    if type(value) is int and abs(value) <= LARGEST:
+        return str(value)
+    if not isinstance(value, str) or not value.strip() or len(value) > LONGEST_TEXT:
+        raise expected(Message("a text of 1 to {most} characters", most=LONGEST_TEXT), value)
+    return unicodedata.normalize("NFC", " ".join(value.split()))
+
+
+def flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise expected(Message("true or false"), value)
+    return value
+
+
+def whole(least: int = 0, most: int = LARGEST, rule: str = "") -> Convert[int]:
+    def convert(value: object) -> int:
+        if (isinstance(value, str) and is_number(value.strip())) or (isinstance(value, float) and value.is_integer()):
+            value = int(value)
+        if type(value) is int and least <= value <= most:
+            return value
+        if most == LARGEST and not (type(value) is int and value > most):
+            kind = Message("a whole number, {least} or more", least=least)
+        else:
+            kind = Message("a whole number from {least} to {most}", least=least, most=most)
+        raise BadValue(*expected(kind, value).causes, rule=rule)
+
+    return convert
+
+
+def number(value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or abs(value) > LARGEST or math.isnan(value):
+        raise expected(Message("a number"), value)
+    return value
+
+
+def point(value: object) -> tuple[float, float]:
+    if not isinstance(value, list) or len(value) != 2:
+        raise expected(Message("a point such as [10, 25]"), value)
+    return number(value[0]), number(value[1])
+
+
+def date(value: object) -> datetime.date:
+    if type(value) is datetime.date:
+        return value
+    try:
+        return datetime.date.fromisoformat(str(value).strip())
+    except ValueError:
+        raise expected(Message("a date such as 1941-06-15"), value) from None
+
+
+def choice(names: Iterable[str], aliases: Mapping[str, str] | None = None) -> Convert[str]:
+    """One of some words, whatever its case and accents."""
+    choices = list(names)
+    known = {fold(word): name for word, name in (aliases or {}).items()} | {fold(name): name for name in choices}
+    exact = set(choices)
+
+    def convert(value: object) -> str:
+        if isinstance(value, str) and value in exact:
+            return value
+        word = text(value)
+        if fold(word) not in known:
+            raise BadValue(with_hint(Message("unknown value {value}", value=word), word, choices))
+        return known[fold(word)]
+
+    return convert
+
+
+def as_table(value: object) -> Mapping[str, Any]:
+    if not isinstance(value, dict):
+        raise expected(Message("a table"), value)
+    return value
+
+
+def as_list(value: object) -> list[Any]:
+    if not isinstance(value, list):
+        raise expected(Message("a list"), value)
+    return value
+
+
+def list_of(convert: Convert[T]) -> Convert[tuple[T, ...]]:
+    """A list that is only of use whole. `Table.items` keeps the good items of one that is not."""
+
+    def convert_all(value: object) -> tuple[T, ...]:
+        items, causes = [], list[Message]()
+        for item in as_list(value):
+            try:
+                items.append(convert(item))
+            except BadValue as bad:
+                causes += bad.causes
+        if causes:
+            raise BadValue(*causes)
+        return tuple(items)
+
+    return convert_all

@@ -1,0 +1,1 @@
+"""Results for people: text, Markdown, BBCode and pictures, in three languages."""

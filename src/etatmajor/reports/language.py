@@ -1,0 +1,61 @@
+"""French, Spanish and English, from the gettext catalogues in `locale/`."""
+
+import gettext
+import io
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message, render, without_context
+
+LANGUAGES = ("fr", "es", "en")
+_LOCALE = Path(__file__).resolve().parent.parent / "locale"
+
+
+class Language:
+    def __init__(self, code: str = "en") -> None:
+        if code not in LANGUAGES:
+            raise InputError(Problem(Message("unknown language {code}; the choices are fr, es, en", code=code)))
+        self.code = code
+        self._catalogue = _catalogue(code)
+
+    def show(self, value: object) -> str:
+        """A message, or any value of one, in this language."""
+        return render(value, self._translate)
+
+    def say(self, template: str, /, **values: object) -> str:
+        return self.show(Message(template, **values))
+
+    def count(self, one: str, many: str, n: int, /, **values: object) -> str:
+        """The singular or the plural, with the number as {n}."""
+        shown = {name: self.show(value) for name, value in values.items()}
+        return self._catalogue.ngettext(one, many, n).format(n=n, **shown)
+
+    def join(self, items: Iterable[object]) -> str:
+        """A list as in "14, 21 and 50"."""
+        *first, last = list(items) or [""]
+        return self.say("{first} and {last}", first=first, last=last) if first else self.show(last)
+
+    def _translate(self, template: str) -> str:
+        return without_context(self._catalogue.gettext(template))
+
+
+@cache
+def _catalogue(code: str) -> gettext.NullTranslations:
+    merged = gettext.NullTranslations()
+    for path in sorted(_LOCALE.glob(f"{code}/LC_MESSAGES/*.[pm]o")):
+        compiled = path.read_bytes() if path.suffix == ".mo" else _compile(path)
+        merged.add_fallback(gettext.GNUTranslations(io.BytesIO(compiled)))
+    return merged
+
+
+def _compile(path: Path) -> bytes:
+    """A wheel has compiled catalogues. A checkout compiles as it reads, so that it is never out of date."""
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    compiled = io.BytesIO()
+    with path.open("rb") as file:
+        write_mo(compiled, read_po(file))
+    return compiled.getvalue()

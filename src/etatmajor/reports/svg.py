@@ -1,0 +1,101 @@
+"""Writing SVG. Text and attributes are escaped here, so that no drawing code has to think of it."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from html import escape
+
+from etatmajor.reports.document import printable
+
+Point = tuple[float, float]
+
+# typst brings the first, for PNG. A browser falls back on the others, whose letters are about as wide.
+FONT = "'Libertinus Serif', 'Linux Libertine', 'Times New Roman', 'Liberation Serif', serif"
+PAPER = "#f6f0df"
+INK = "#2b2722"
+
+# The width of each character from " " to "~" in Libertinus Serif, in hundredths of the size: regular, then bold.
+_MEASURED = (
+    "25 29 34 47 47 64 71 19 30 30 37 55 22 34 22 32 47 47 47 47 47 47 47 47 47 47 24 24 55 55 55 44 90 70 59 65 70 56 "
+    "49 69 73 30 32 64 53 84 70 70 54 70 59 49 60 66 65 95 66 58 60 36 29 36 52 49 39 46 49 43 51 45 33 50 54 27 27 51 "
+    "26 79 54 50 52 50 37 39 32 53 50 75 49 52 42 28 21 28 45",
+    "25 27 38 51 51 64 73 22 32 32 43 54 24 36 24 32 51 51 51 51 51 51 51 51 51 51 26 26 51 55 51 43 99 74 65 71 73 61 "
+    "55 73 82 37 37 74 58 90 74 73 61 73 72 50 65 73 70 103 72 62 62 40 31 40 52 49 39 51 54 46 56 49 39 52 62 32 31 "
+    "61 33 91 62 55 58 57 43 43 36 60 53 78 56 56 45 31 22 31 47",
+)
+_WIDTHS = [list(map(int, widths.split())) for widths in _MEASURED]
+
+
+def tag(name: str, /, *children: str, **attributes: object) -> str:
+    """An element around markup. `stroke_width=2` is written stroke-width="2"; None is left out."""
+    written = "".join(
+        f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
+        for key, value in attributes.items()
+        if value is not None
+    )
+    return f"<{name}{written}>{''.join(children)}</{name}>" if children else f"<{name}{written}/>"
+
+
+def _attribute(value: object) -> str:
+    return short(value, 3) if isinstance(value, float) else plain(str(value))
+
+
+def plain(words: str) -> str:
+    """Words as the content of an element."""
+    return escape(printable(words), quote=False).replace('"', "&quot;")
+
+
+def short(value: float, places: int = 1) -> str:
+    return f"{value:.{places}f}".rstrip("0").rstrip(".")
+
+
+def picture(width: float, height: float, title: str, *children: str) -> str:
+    """A whole picture, on paper."""
+    return tag(
+        "svg",
+        tag("title", plain(title)),
+        tag("rect", width=width, height=height, fill=PAPER),
+        *children,
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {short(width)} {short(height)}",
+        font_family=FONT,
+        fill=INK,
+        stroke_linejoin="round",
+        role="img",
+    )
+
+
+def text(words: str, x: float, y: float, size: float, *, bold: bool = False, halo: str = "", **style: object) -> str:
+    """Words on the baseline `y`, centred on `x` unless `text_anchor` says otherwise. A halo is a colour behind them."""
+    style = {"text_anchor": "middle", "font_weight": "bold" if bold else None} | style
+    if halo:
+        style |= {"stroke": halo, "stroke_width": size * 0.22, "paint_order": "stroke"}
+    return tag("text", plain(words), x=short(x), y=short(y), font_size=size, **style)
+
+
+def text_width(words: str, size: float, bold: bool = False) -> float:
+    return _hundredths(words, bold) * size / 100
+
+
+@lru_cache(maxsize=4096)
+def _hundredths(words: str, bold: bool) -> int:
+    letters = (letter for letter in unicodedata.normalize("NFD", words) if not unicodedata.combining(letter))
+    return sum(_WIDTHS[bold][ord(letter) - 32] if " " <= letter <= "~" else _guess(letter) for letter in letters)
+
+
+def _guess(letter: str) -> int:
+    return 100 if ord(letter) > 0x2E80 else 75 if letter.isupper() or letter in "œæ—…" else 55
+
+
+def shorten(words: str, width: float, size: float, bold: bool = False) -> str:
+    """The words, cut with an ellipsis if they are wider than `width`."""
+    if text_width(words, size, bold) <= width:
+        return words
+    while words and text_width(words + "…", size, bold) > width:
+        words = words[:-1]
+    return words.rstrip() + "…"
+
+
+def path(points: Iterable[Point], closed: bool = False) -> str:
+    """The `d` of a line through points."""
+    return "M" + " ".join(f"{short(x)} {short(y)}" for x, y in points) + "Z" * closed

@@ -1,0 +1,28 @@
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from etatmajor.cli.main import main
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def in_english(monkeypatch):
+    monkeypatch.setenv("ETATMAJOR_LANG", "en")
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """Run `etatmajor ARGUMENTS` in an empty folder, and check its exit code. A crash fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, code=0):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return run
