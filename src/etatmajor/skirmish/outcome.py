@@ -1,0 +1,27 @@
+"""What a step of play gives back."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.rulings import Ruling
+from etatmajor.skirmish.roster import Roster
+
+
+@dataclass(frozen=True)
+class Outcome:
+    roster: Roster
+    rulings: tuple[Ruling, ...]
+
+
+def place(unit: str, figure: str | None = None) -> str:
+    return unit if figure is None else f"{unit}/{figure}"
+
+
+def ruling(rule: str, code: str, unit: str, figure: str | None = None, **facts: Any) -> Ruling:
+    return Ruling(rule, code, place(unit, figure), {"unit": unit, "figure": figure, **facts})
+
+
+def refuse(problems: list[Problem]) -> None:
+    if problems:
+        raise InputError(*problems)
