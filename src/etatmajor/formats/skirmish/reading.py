@@ -1,0 +1,212 @@
+"""Reading a roster."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from etatmajor.core.errors import Problem
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold
+from etatmajor.formats.examples import example_folder
+from etatmajor.formats.skirmish.figures import FigureReader
+from etatmajor.formats.skirmish.places import placed
+from etatmajor.formats.skirmish.settings import fire, own_name, read_settings
+from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation
+from etatmajor.formats.table import Source, Table
+from etatmajor.formats.text import FilePath, file_error, read_text
+from etatmajor.formats.toml import parse_toml
+from etatmajor.formats.values import BadValue, as_list, flag, list_of, point, text, whole
+from etatmajor.skirmish import Entry, Figure, Obstacle, Roster, Settings, Split, Unit
+from etatmajor.skirmish.faults import MOST_FIGURES, position_faults, unit_faults
+from etatmajor.skirmish.outcome import refuse
+from etatmajor.skirmish.roster import Point, ids
+
+FORMAT = 1
+MOST_CHARACTERS = 3_000_000
+MOST_IN_ALL = 10_000  # figures
+MOST_OBSTACLES = 2_000
+MOST_CORNERS = 500
+
+
+def read_roster(path: FilePath, rules: FilePath | None = None) -> Roster:
+    """`rules` is a file of `[weapons]` and `[settings]`, which win over the roster's own."""
+    content = read_text(path)
+    if rules is None:
+        return parse_roster(content, str(path))
+    return parse_roster(content, str(path), read_text(rules), str(rules))
+
+
+def read_example(name: str) -> Roster:
+    return read_roster(example_folder("skirmish", name) / f"{name}.toml")
+
+
+def read_rules(path: FilePath | None) -> Settings:
+    """The settings of a rules file, or ours if there is none."""
+    problems: list[Problem] = []
+    settings = Settings() if path is None else _with_rules(Settings(), read_text(path), str(path), problems)
+    refuse(problems)
+    return settings
+
+
+def read_character(row: Mapping[str, Any], settings: Settings) -> Figure:
+    """A character as typed in a form, with the keys of its row in a roster. A value of None is left out."""
+    data = {"side": "-", "kind": "crew", "figures": [{key: value for key, value in row.items() if value is not None}]}
+    source = Source({"units": {"-": data}})
+    figures = _UnitReader(source.root, settings).units()["-"].figures
+    refuse([replace(found, place=found.place.partition("].")[2]) for found in placed(source.problems(), {}, "")])
+    return figures[0]
+
+
+def parse_roster(text: str, name: str = "", rules: str | None = None, rules_name: str = "") -> Roster:
+    return _roster(_parse(text, name), name, text, rules, rules_name)
+
+
+def roster_from_data(data: Mapping[str, Any], name: str = "") -> Roster:
+    """A roster from the tables and lists of its file, as a form or a spreadsheet would give them."""
+    return _roster(data, name, "", None, "")
+
+
+def _parse(content: str, name: str) -> dict[str, Any]:
+    if len(content) > MOST_CHARACTERS:
+        raise file_error(
+            name, Message("the file is larger than the limit of {limit} MB", limit=MOST_CHARACTERS // 10**6)
+        )
+    return parse_toml(content, name)
+
+
+def _with_rules(settings: Settings, content: str, name: str, problems: list[Problem]) -> Settings:
+    data = _parse(content, name)
+    source = Source(data, name, content)
+    source.require_format(FORMAT)
+    settings = read_settings(source.root, settings)
+    problems += placed(source.problems(), data, content)
+    return settings
+
+
+def _roster(data: Mapping[str, Any], name: str, content: str, rules: str | None, rules_name: str) -> Roster:
+    source, problems = Source(data, name, content), list[Problem]()
+    source.require_format(FORMAT)
+    root = source.root
+    settings = read_settings(root, Settings())
+    if rules is not None:
+        settings = _with_rules(settings, rules, rules_name, problems)
+    reader = _UnitReader(root, settings)
+    units, splits = reader.units(), reader.splits()
+    roster = Roster(
+        units=units,
+        obstacles=tuple(_obstacles(root)),
+        settings=settings,
+        title=root.get("title", text, ""),
+        morale=reader.morale,
+        turn=root.get("turn", whole(), 0),
+        in_action=root.get("in_action", flag, False),
+        splits=splits,
+    )
+    for path, cause in _split_faults(roster):
+        source.note(path, cause, "K11")
+    if found := source.problems():
+        problems += placed(found, data, content)
+    refuse(problems)
+    return roster
+
+
+class _UnitReader:
+    def __init__(self, root: Table, settings: Settings) -> None:
+        self._root = root
+        self._settings = settings
+        self._figures = FigureReader(settings)
+        self._sides: dict[str, str] = {}
+        self._count = 0
+        self.morale = root.get("morale", self._figures.morale)
+
+    def units(self) -> dict[str, Unit]:
+        tables, units = self._root.table("units"), dict[str, Unit]()
+        if not list(tables):
+            self._root.complain(None, Message("there is no unit; each is a table such as [units.first]"), "K3")
+        for key, table in tables.tables():
+            if (name := own_name(tables, key)) in units:
+                tables.complain(key, Message("this name is given twice"), "K3")
+            units[name] = self._unit(name, table)
+            if table.get("figures", lambda value: value) == []:
+                table.complain("figures", Message("a unit has 1 to {most} figures", most=MOST_FIGURES), "K3")
+        return units
+
+    def splits(self) -> dict[str, Split]:
+        tables, splits = self._root.table("splits"), dict[str, Split]()
+        for key, table in tables.tables():
+            name, order = own_name(tables, key), tuple(table.items("order", text))
+            splits[name] = Split(self._unit(name, table, apart=order), order)
+        return splits
+
+    def _unit(self, name: str, table: Table, apart: tuple[str, ...] = ()) -> Unit:
+        morale = table.get("morale", self._figures.morale)
+        # A bad morale has had its complaint: the figures are not also told that they have none.
+        given = 1 if "morale" in table or "morale" in self._root else None
+        rows = self._figures.figures(table, morale or self.morale or given)
+        self._count += max(len(rows), 1)
+        if self._count > MOST_IN_ALL:
+            raise file_error(table.source.name, Message("a roster has at most {most} figures", most=MOST_IN_ALL))
+        side = table.need("side", text) or ""
+        unit = Unit(
+            name,
+            self._sides.setdefault(fold(side), side),  # "Axis" is no enemy of "axis"
+            table.need("kind", UNIT_KINDS) or "crew",
+            tuple(figure for figure, _ in rows),
+            nation=table.get("nation", nation, ""),
+            name=table.get("name", text, ""),
+            morale=morale,
+            keep=table.get("keep", text),
+            half_of=table.get("half_of", text),
+            sheet=tuple(map(_entry, table.rows("sheet"))),
+        )
+        told = set()
+        for fault in unit_faults(replace(unit, keep=None) if unit.keep in apart else unit, self._settings):
+            row = table if fault.figure is None else rows[fault.figure][1]
+            if (row.path, fault.key, fault.cause.template) not in told:  # once for a row of many figures
+                told.add((row.path, fault.key, fault.cause.template))
+                row.complain(fault.key, fault.cause, fault.rule)
+        return unit
+
+
+def _entry(row: Table) -> Entry:
+    return Entry(row.need("turn", whole()) or 0, row.need("fire", fire) or (0, 0, 0), row.need("morale", whole()) or 0)
+
+
+def _split_faults(roster: Roster) -> Iterator[tuple[tuple[str, ...], Message]]:
+    for unit in roster.units.values():
+        if unit.half_of is not None and unit.half_of not in roster.splits:
+            yield ("units", unit.id, "half_of"), Message("the table splits.{squad} is missing", squad=unit.half_of)
+    for name, split in roster.splits.items():
+        path, halves = ("splits", name), roster.halves(name)
+        if name in roster.units:
+            yield path, Message("this name is given twice")
+        if [(half.kind, half.side) for half in halves] != [("half-squad", split.squad.side)] * 2:
+            yield path, Message("a split squad needs two half-squads of its side that name it in half_of")
+        if split.squad.living or split.squad.kind != "squad" or split.squad.half_of:
+            yield path, Message("this table is for a squad, and lists only its casualties from before the split")
+        counts = Counter(figure for part in (split.squad, *halves) for figure in set(ids(part.figures)))
+        for figure in sorted(figure for figure, count in counts.items() if count > 1):
+            yield path, Message("two figures of this unit have the id {figure}", figure=figure)
+
+
+def _obstacles(root: Table) -> Iterator[Obstacle]:
+    rows = root.rows("obstacles")
+    if len(rows) > MOST_OBSTACLES:
+        raise file_error(root.source.name, Message("a roster has at most {most} obstacles", most=MOST_OBSTACLES))
+    for row in rows:
+        kind, outline = row.need("kind", OBSTACLE_KINDS), row.need("outline", _outline)
+        yield Obstacle(kind or "wood", outline or (), row.get("name", text, ""))
+
+
+def _outline(value: object) -> tuple[Point, ...]:
+    from etatmajor.skirmish.sight import is_outline  # a roster with no obstacle does not pay for shapely
+
+    if not 3 <= len(as_list(value)) <= MOST_CORNERS:
+        raise BadValue(Message("an outline has 3 to {most} corners", most=MOST_CORNERS))
+    corners = list_of(point)(value)
+    for fault in (fault for corner in corners for fault in position_faults(corner)):
+        raise BadValue(fault.cause)
+    if not is_outline(corners):
+        raise BadValue(Message("this outline crosses itself or encloses nothing; list its corners in order around it"))
+    return corners

@@ -1,0 +1,113 @@
+"""The words of a roster, as players type them in the three languages."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold, with_hint
+from etatmajor.formats.values import BadValue, Convert, text, whole
+from etatmajor.skirmish import FigureType
+
+TYPE_NAMES = ("non-combatant", "novice", "regular", "veteran")  # by FigureType
+
+
+def _plain(word: str) -> str:
+    return " ".join(re.split(r"[\s_‐-―-]+", fold(word))).strip()
+
+
+class Words:
+    """Finds a name from its spellings, whatever their case, accents, hyphens or plural."""
+
+    def __init__(self, spellings: Mapping[str, str]) -> None:
+        self.names = list(spellings)
+        self._known = {
+            _plain(word): name for name, words in spellings.items() for word in (name, *filter(None, words.split(", ")))
+        }
+
+    def find(self, word: str) -> str | None:
+        if (key := _plain(word)) in self._known:
+            return self._known[key]
+        singulars = (re.sub(ending, "", key) for ending in (r"s\b", r"es\b"))
+        return next((self._known[singular] for singular in singulars if singular in self._known), None)
+
+    def __call__(self, value: object) -> str:
+        word = text(value)
+        if (name := self.find(word)) is None:
+            raise BadValue(with_hint(Message("unknown value {value}", value=word), word, self.names))
+        return name
+
+
+TYPES = Words(
+    {
+        "non-combatant": "noncombatant, non-combattant, no combatiente",
+        "novice": "novato",
+        "regular": "régulier",
+        "veteran": "veterano",
+    }
+)
+UNIT_KINDS = Words(
+    {
+        "crew": "équipe, dotación",
+        "half-squad": "halfsquad, demi-escouade, demi-groupe, semiescuadra",
+        "squad": "escouade, groupe, escuadra",
+    }
+)
+OBSTACLE_KINDS = Words({"building": "bâtiment, edificio", "wood": "bois, bosque"})
+_NATIONS = Words(
+    {
+        "german": "germany, allemand, allemande, allemagne, alemán, alemana, alemania",
+        "us": "usa, u.s., u.s.a., united states, american, américain, américaine, états-unis, "
+        "estadounidense, estados unidos, eeuu, ee. uu., ee.uu., americano, americana",
+        "british": "britannique, británico, británica",
+        "soviet": "soviétique, soviético, soviética",
+    }
+)
+_WEAPONS = Words(
+    {
+        "pistol": "pistolet, pistola",
+        "smg": "submachine gun, submachine gunner, pistolet-mitrailleur, subfusil",
+        "rifle": "rifleman, riflemen, fusil, fusilier, fusilero",
+        "lmg": "light machine gun, light machine gunner, fusil-mitrailleur, ametralladora ligera",
+        "hmg": "heavy machine gun, mitrailleuse lourde, ametralladora pesada, ametralladora de posición",
+        "mortar": "mortier, mortero",
+        "launcher": "lance-grenades, lanzagranadas",
+    }
+)
+
+
+def figure_type(value: object) -> FigureType:
+    if isinstance(value, str) and not value.strip().isdigit():
+        return FigureType(TYPE_NAMES.index(TYPES(value)))
+    return FigureType(whole(0, max(FigureType))(value))
+
+
+def nation(value: object) -> str:
+    word = text(value)
+    return _NATIONS.find(word) or word
+
+
+def weapon_among(weapons: Iterable[str]) -> Convert[str]:
+    """A weapon's name as the settings have it. An unknown one is left as it is, for the rules to judge."""
+    known = Words(dict.fromkeys(weapons, ""))
+
+    def convert(value: object) -> str:
+        word = text(value)
+        return word if word in known.names else known.find(word) or _WEAPONS.find(word) or word
+
+    return convert
+
+
+def phrase(value: str) -> dict[str, Any]:
+    """A line such as "7 regular riflemen" or "2 veteranos con subfusil", as the table that it stands for."""
+    found = re.fullmatch(r"(?:(\d{1,9}) ?(?:[x×] )?)?(.*)", text(value))
+    assert found is not None
+    words = found[2].split()
+    for size in (2, 1):  # "non combattant" is a type of two words
+        for start in range(len(words) - size + 1):
+            if (name := TYPES.find(" ".join(words[start : start + size]))) is not None:
+                rest = words[:start] + words[start + size :]
+                weapon = " ".join(word for word in rest if word.lower() not in ("with", "avec", "con"))
+                return {"count": int(found[1] or 1), "type": name} | ({"weapon": weapon} if weapon else {})
+    cause = Message('expected a number, a type and a weapon, as in "7 regular riflemen", not "{text}"', text=value[:60])
+    raise BadValue(cause, rule="K1")
