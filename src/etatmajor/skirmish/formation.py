@@ -156,6 +156,8 @@ def _formation(unit: Unit, groups: list[Group]) -> Ruling:
     best, rival = sorted(groups, key=claim, reverse=True)[:2]
     tests = zip(("most-formed", "largest", "kept", "listed-first"), claim(best), claim(rival), strict=True)
     code, ours, theirs = next(test for test in tests if test[1] != test[2])
+    if code == "most-formed" and not unit.dispersed:  # the unit comes apart now: the two counts are the same
+        code = "largest"
     facts = {"count": ours, "against": theirs} if code in ("most-formed", "largest") else {"keep": unit.keep}
     return ruling("K7", code, unit.id, formed=best, **facts)
 

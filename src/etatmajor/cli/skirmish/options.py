@@ -1,0 +1,82 @@
+"""What the skirmish commands share."""
+
+import math
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import click
+
+from etatmajor.cli.common import (
+    PATH,
+    Command,
+    complain,
+    json_option,
+    lang_option,
+    language,
+    print_document,
+    print_json,
+    print_written,
+)
+from etatmajor.core.errors import Problem
+from etatmajor.core.messages import Message, translatable
+from etatmajor.formats.skirmish import write_roster
+from etatmajor.reports.skirmish import outcome_document, outcome_json
+from etatmajor.skirmish import Outcome, Roster
+from etatmajor.skirmish.roster import Point
+
+Callback = Callable[..., None]
+
+roster_argument = click.argument("roster", type=PATH)
+rules_option = click.option(
+    "--rules",
+    type=PATH,
+    metavar="FILE",
+    help=translatable("A file of the game's own values, in place of the stand-ins."),
+)
+save_option = click.option(
+    "--out", type=PATH, metavar="FILE", help=translatable("Where to save the roster: it may be the same file.")
+)
+
+
+def command(name: str, summary: str) -> Callable[[Callback], click.Command]:
+    return lambda callback: click.command(name, cls=Command, help=summary)(lang_option(callback))
+
+
+def play_command(name: str, summary: str) -> Callable[[Callback], click.Command]:
+    """A command that takes a roster one step further."""
+    return lambda callback: command(name, summary)(roster_argument(json_option(rules_option(save_option(callback)))))
+
+
+def finish(outcome: Outcome, out: Path | None, as_json: bool) -> None:
+    """Save a step of play if asked to, then tell it."""
+    report = outcome_json(outcome, language()) if as_json else outcome_document(outcome, language())
+    if out:
+        write_roster(outcome.roster, out)
+    if isinstance(report, dict):
+        print_json(report)
+    else:
+        print_document(report)
+    if out:
+        print_written([out])
+    else:
+        complain(language().say("Nothing was saved. To keep this result, add --out and the roster's file name."))
+
+
+def point(x: str, y: str, option: str, problems: list[Problem]) -> Point:
+    """Two lengths as typed, with a decimal point or comma. A bad one is added to `problems`."""
+
+    def metres(word: str) -> float:
+        with suppress(ValueError):
+            if math.isfinite(value := float(word.replace(",", ".").replace("−", "-"))):
+                return value
+        problems.append(Problem(Message("expected metres, not {value}", value=word), option))
+        return 0
+
+    return metres(x), metres(y)
+
+
+def figure_ids(typed: Iterable[str], roster: Roster, unit: str) -> list[str]:
+    """Ids given one by one, or as A,B,C. An id with a comma of its own stays whole."""
+    whole = {figure.id for figure in roster.unit(unit).figures}
+    return [name for word in typed for name in ([word] if word in whole else word.split(",")) if name.strip()]

@@ -1,0 +1,92 @@
+"""The commands that start and check a roster."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from etatmajor import skirmish
+from etatmajor.cli.common import PATH, json_option, language, print_document, print_json, print_written
+from etatmajor.cli.skirmish.options import command, finish, point, roster_argument, rules_option, save_option
+from etatmajor.core.errors import Problem
+from etatmajor.core.messages import Message, translatable
+from etatmajor.formats.examples import write_example
+from etatmajor.formats.output import write_new_files
+from etatmajor.formats.skirmish import figure_to_toml, read_character, read_roster, read_rules, rules_template
+from etatmajor.reports.skirmish import character_document, check_document, check_json, ruling_json
+from etatmajor.skirmish.outcome import refuse
+
+
+@command("check", translatable("Check formation, and give fire and morale as of the morale phase. Changes nothing."))
+@roster_argument
+@rules_option
+@json_option
+def check(roster: Path, rules: Path | None, as_json: bool) -> None:
+    read = read_roster(roster, rules)
+    if as_json:
+        print_json(check_json(read, skirmish.check(read), language()))
+    else:
+        print_document(check_document(read, skirmish.check(read), language()))
+
+
+@command("example", translatable("Write a ready roster: village, german, us, british or soviet."))
+@click.argument("name")
+@click.option("--out", type=PATH, required=True, metavar="DIR", help=translatable("The folder for the roster."))
+def example(name: str, out: Path) -> None:
+    print_written(write_example("skirmish", name.lower(), out))
+
+
+@command(
+    "rules", translatable("Write the stand-in values to a file, to correct from your rulebook and give to --rules.")
+)
+@click.option("--out", type=PATH, required=True, metavar="FILE", help=translatable("The rules file to write."))
+def rules(out: Path) -> None:
+    write_new_files({out: rules_template(language().say)})
+    print_written([out])
+
+
+@command("character", translatable("Turn a role-playing character into a figure (K13)."))
+@click.argument("name")
+@click.option("--will", type=int, required=True, metavar="N", help=translatable("The character's will."))
+@click.option("--weapon", metavar="WEAPON", help=translatable("The weapon carried, such as smg or rifle."))
+@click.option(
+    "--skill", "skills", nargs=2, multiple=True, metavar="NAME N", help=translatable("A combat skill and its level.")
+)
+@click.option("--best", is_flag=True, help=translatable("Use the best skill, even if the weapon has one."))
+@click.option("--into", type=(PATH, str), metavar="ROSTER UNIT", help=translatable("Add the figure to this unit."))
+@click.option("--at", nargs=2, metavar="X Y", help=translatable("Its position, if the unit has positions."))
+@save_option
+@rules_option
+@json_option
+def character(
+    name: str,
+    will: int,
+    weapon: str | None,
+    skills: list[tuple[str, str]],
+    best: bool,
+    into: tuple[Path, str] | None,
+    at: tuple[str, str] | None,
+    out: Path | None,
+    rules: Path | None,
+    as_json: bool,
+) -> None:
+    problems = [Problem(Message("say which roster and unit with --into"), "--out")] if out and not into else []
+    if len(dict(skills)) < len(skills):
+        problems.append(Problem(Message("this name is given twice"), "--skill", "K13"))
+    position = at and point(*at, "--at", problems)
+    refuse(problems)
+    roster = read_roster(into[0], rules) if into else skirmish.Roster({}, settings=read_rules(rules))
+    row = {"id": name, "weapon": weapon, "will": will, "skills": dict(skills), "use_best": best}
+    figure = replace(read_character(row, roster.settings), at=position)
+    if into:
+        finish(skirmish.enlist(roster, into[1], figure), out, as_json)
+        return
+    conversion = skirmish.conversion("", figure, roster.settings)
+    if as_json:
+        values = {"id": figure.id, "type": figure.type, "weapon": figure.weapon, "morale": figure.morale}
+        print_json({"figure": values, "rulings": [ruling_json(conversion, roster, language())]})
+    else:
+        print_document(character_document(conversion, figure_to_toml(figure), language()))
+
+
+COMMANDS = (check, example, rules, character)
