@@ -12,3 +12,4 @@ class Ruling:
     about: str | None = None  # the piece's id
     facts: Mapping[str, Any] = field(default_factory=dict)  # the figures compared: plain values that JSON can hold
     seen_by: tuple[str, ...] = ()  # in a game with secrets, the sides that may see it; the umpire sees all
+    hidden: Mapping[str, Any] = field(default_factory=dict)  # further figures, for the umpire alone

@@ -1,0 +1,123 @@
+"""A turn, from its orders to the next position."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from etatmajor.campaign import absence
+from etatmajor.campaign.battle import Battle
+from etatmajor.campaign.board import Board, Piece
+from etatmajor.campaign.calendar import next_turn
+from etatmajor.campaign.contact import regions_in_contact, withdraw_the_unwilling
+from etatmajor.campaign.control import announce_control, take_control
+from etatmajor.campaign.departures import cut_at_war, roll_hazards
+from etatmajor.campaign.depots import unsupplied
+from etatmajor.campaign.movement import move_everyone
+from etatmajor.campaign.orders import Order, Refusal, posting_times, standing_orders
+from etatmajor.campaign.outcome import Outcome
+from etatmajor.campaign.pairing import pair_off
+from etatmajor.campaign.position import Formation, Position
+from etatmajor.campaign.sheets import begin_battle
+from etatmajor.core.dice import Dice, RandomDice
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+from etatmajor.core.names import id_order
+
+
+def resolve(
+    position: Position,
+    orders: Iterable[Order | Refusal] = (),
+    dice: Dice | None = None,
+    *,
+    first: Sequence[str] = (),
+    commanders: Sequence[str] = (),
+) -> Outcome:
+    """Resolve the open turn. A bad order is refused and the turn goes on.
+
+    `first` names the formations that the umpire puts ahead in a tie (C6), and `commanders` those that their officers
+    agree should command (C19), as in "axis/180".
+    """
+    if unknown := [key for key in (*first, *commanders) if key not in position.formations]:
+        raise InputError(*(Problem(Message("there is no formation {key}", key=key)) for key in unknown))
+    standing, refused = standing_orders(position, orders)
+    absent = absence.absentees(position, standing)
+    board = Board(position)
+    absence.count_absences(board, standing, absent)
+
+    pieces = _take_orders(board, standing, first)
+    cut_at_war(board, pieces)
+    slow = roll_hazards(board, pieces, dice or RandomDice())
+    move_everyone(board, [piece for piece in pieces if piece.key in board.pieces], slow)
+    battles = _fight(board, commanders)
+
+    fighting = {*position.engaged, *(key for battle in battles for key in battle.precedence)}
+    following = replace(
+        position,
+        date=next_turn(position.date),
+        turn_name="",
+        owners=board.owners,
+        formations={key: _at_turn_end(board, piece, key in fighting) for key, piece in board.pieces.items()},
+        battles=tuple(sorted([*position.battles, *battles], key=lambda b: (id_order(b.sheet.region), b.sheet.number))),
+        continued=frozenset(board.continued),
+    )
+    return Outcome(
+        position,
+        following,
+        tuple(board.rulings),
+        tuple(board.moves),
+        orders=tuple(standing.values()),
+        refused=tuple(refused),
+        participation=absence.participation(position, standing, absent),
+        absent=tuple(absent),
+    )
+
+
+def _take_orders(board: Board, orders: Mapping[str, Order], first: Sequence[str]) -> list[Piece]:
+    """Tell each piece what it is to do, and return them all in processing order (C6)."""
+    for (key, order), posted in zip(orders.items(), posting_times(list(orders.values())), strict=True):
+        piece = board.pieces[key]
+        piece.posture, piece.concerted = order.posture, order.attitude == "C"
+        piece.by, piece.path, piece.posted = order.by, order.to, posted
+    for piece in board.pieces.values():
+        formation, origin = piece.formation, piece.region
+        if formation.territorial or formation.caught:
+            piece.posture, piece.concerted = "heroic", True
+        if formation.caught:
+            piece.moved, piece.points = True, 0
+        if voyage := formation.voyage:
+            piece.posture, piece.concerted = voyage.posture, voyage.attitude == "C"
+            piece.by, piece.path, origin = "sea", (voyage.to,), voyage.port
+        assert origin is not None
+        terrain = board.settings.terrains.index(board.regions[origin].terrain)
+        favour = first.index(piece.key) if piece.key in first else len(first)
+        piece.claim = (-piece.manoeuvre, -piece.size, terrain, -formation.rank, piece.posted, favour)
+    return board.order_by_claim(board.pieces.values())
+
+
+def _fight(board: Board, commanders: Sequence[str]) -> list[Battle]:
+    regions = regions_in_contact(board)
+    continued = board.continued.intersection(regions)
+    board.continued -= continued
+    withdraw_the_unwilling(board, regions, unsupplied(board.position))
+    pairings = pair_off(board, regions)
+    take_control(board)
+    battles = [
+        begin_battle(board, region, number, pairing, region in continued, commanders)
+        for region, paired in pairings.items()
+        for number, pairing in enumerate(paired, 1)
+    ]
+    announce_control(board)
+    return battles
+
+
+def _at_turn_end(board: Board, piece: Piece, fighting: bool) -> Formation:
+    """C16: a formation digs in by keeping still."""
+    formation = piece.formation
+    stirred = piece.moved or piece.withdrew or not piece.region
+    entrenched = formation.entrenched and not stirred
+    still = 0 if stirred or fighting or entrenched else formation.still + 1
+    if still >= board.settings.entrench_turns:
+        board.rule("C16", "entrenched", piece, region=piece.region, turns=still)
+        entrenched, still = True, 0
+    if not stirred and (entrenched, still) == (formation.entrenched, formation.still):
+        return formation
+    return replace(formation, region=piece.region, entrenched=entrenched, still=still, caught=False)

@@ -1,0 +1,131 @@
+"""C27: the one door for secrets. Every report and picture is made from a `View`, never from a position.
+
+A side's view is built from an allow-list: what is added to a position stays hidden until it is named here.
+"""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from etatmajor.campaign.battle import Sheet
+from etatmajor.campaign.depots import unsupplied
+from etatmajor.campaign.map import Map
+from etatmajor.campaign.orders import Order, Refusal
+from etatmajor.campaign.outcome import Move, Outcome
+from etatmajor.campaign.position import Formation, Position, key_order
+from etatmajor.campaign.settings import Settings
+from etatmajor.core.drawable import Drawable
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+from etatmajor.core.names import id_order, with_hint
+from etatmajor.core.rulings import Ruling
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    """All that a side knows of an enemy formation."""
+
+    side: str
+    number: int
+    type: str
+    size: int
+    region: str
+
+
+@dataclass(frozen=True, repr=False)
+class View(Drawable):
+    side: str | None  # None for the umpire, who sees everything
+    # Known to all
+    title: str
+    sides: tuple[str, str]
+    map: Map
+    settings: Settings
+    date: datetime.date  # of the open turn
+    turn_name: str
+    owners: Mapping[str, str]
+    # Its own, and what it sees of the enemy
+    formations: Mapping[str, Formation]
+    sightings: tuple[Sighting, ...]
+    ready: tuple[str, ...]  # the formations that can take an order
+    unsupplied: frozenset[str] | None  # None unless C28 is played
+    battles: tuple[Sheet, ...]
+    # What the last command did: nothing, in the view of a bare position
+    resolved: datetime.date | None  # the turn that it resolved
+    resolved_name: str
+    settled: Sheet | None  # the battle that it settled
+    removed: Mapping[str, Formation]  # as they were before it
+    rulings: tuple[Ruling, ...]
+    moves: tuple[Move, ...]
+    orders: tuple[Order, ...]
+    refused: tuple[Refusal, ...]
+    participation: Mapping[str, tuple[str, ...]]
+    absent: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"<View of {self.date} for {self.side or 'the umpire'}>"
+
+
+def view(seen: Position | Outcome, side: str | None = None) -> View:
+    """What a side may know of a position, or of an outcome and its position. With no side, the umpire's view."""
+    outcome = seen if isinstance(seen, Outcome) else Outcome(seen, seen)
+    position, before = outcome.position, outcome.before
+    if side is not None and side not in position.sides:
+        raise InputError(Problem(with_hint(Message("unknown side {side}", side=side), side, position.sides)))
+
+    def own(key: str) -> bool:
+        return side is None or key.startswith(f"{side}/")
+
+    def in_order(keys: list[str]) -> list[str]:
+        return sorted(filter(own, keys), key=key_order)
+
+    formations = {key: position.formations[key] for key in in_order(list(position.formations))}
+    return View(
+        side=side,
+        title=position.title,
+        sides=position.sides,
+        map=position.map,
+        settings=position.settings,
+        date=position.date,
+        turn_name=position.turn_name,
+        owners={region: position.owners[region] for region in position.map.regions},
+        formations=formations,
+        sightings=_sightings(position, side) if side else (),
+        ready=tuple(key for key, formation in formations.items() if position.takes_orders(formation)),
+        unsupplied=frozenset(filter(own, unsupplied(position))) if position.supply else None,
+        battles=tuple(_sheet(battle.sheet, side) for battle in position.battles),
+        resolved=before.date if before.date != position.date else None,
+        resolved_name=before.turn_name,
+        settled=_sheet(outcome.settled, side) if outcome.settled else None,
+        removed={key: before.formations[key] for key in in_order(list(outcome.removed))},
+        rulings=_rulings(outcome.rulings, side) if side else outcome.rulings,
+        moves=tuple(
+            sorted((move for move in outcome.moves if own(move.formation)), key=lambda m: key_order(m.formation))
+        ),
+        orders=tuple(order for order in outcome.orders if own(order.key)),
+        refused=tuple(refusal for refusal in outcome.refused if side in (None, refusal.side)),
+        participation={name: officers for name, officers in outcome.participation.items() if side in (None, name)},
+        absent=tuple(in_order(list(outcome.absent))),
+    )
+
+
+def _sightings(position: Position, side: str) -> tuple[Sighting, ...]:
+    held = position.occupied[side].union(region for region, owner in position.owners.items() if owner == side)
+    watched = held.union(*(position.map.regions[region].borders for region in held))
+    enemies = sorted((f for f in position.formations.values() if f.side != side), key=lambda f: f.number)
+    return tuple(Sighting(f.side, f.number, f.type, f.size, f.region) for f in enemies if f.region in watched)
+
+
+def _sheet(sheet: Sheet, side: str | None) -> Sheet:
+    """A sheet holds only what its two commanders share, so all but the enemy's points may pass."""
+    return replace(sheet, points={side: sheet.points[side]}) if side else sheet
+
+
+def _rulings(rulings: tuple[Ruling, ...], side: str) -> tuple[Ruling, ...]:
+    """Sorted afresh, since the order in which they were made follows the enemy's ranks and orders too."""
+
+    def order(ruling: Ruling) -> tuple[object, ...]:
+        about = key_order(ruling.about) if ruling.about else ("", 0)
+        return id_order(ruling.rule[1:]), about, ruling.code, id_order(ruling.facts.get("region") or "")
+
+    told = [Ruling(r.rule, r.code, r.about, r.facts, (side,)) for r in rulings if side in r.seen_by]
+    return tuple(sorted(told, key=order))

@@ -1,0 +1,97 @@
+"""Every number and table of the campaign rules. A position may override any of them."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+V = TypeVar("V")
+
+TYPES = ("infantry", "combined", "armoured", "mechanised", "territorial")
+POSTURES = ("discreet", "cautious", "regular", "brave", "heroic")
+ATTITUDES = ("A", "C")
+BATTLE_TYPES = ("meeting", "reconnaissance", "attack")
+
+
+def _table(entries: dict[str, V]) -> Mapping[str, V]:
+    return field(default_factory=entries.copy)
+
+
+@dataclass(frozen=True)
+class Title:
+    """A Combat Mission game, and where and from when it is played. With no fronts it suits them all."""
+
+    name: str
+    fronts: tuple[str, ...] = ()
+    since: datetime.date | None = None
+
+
+@dataclass(frozen=True)
+class Settings:
+    # C1, C25
+    manoeuvre: Mapping[str, int] = _table(
+        {"infantry": 1, "combined": 2, "armoured": 3, "mechanised": 4, "territorial": 1}
+    )
+    men_percent: Mapping[str, int] = _table(
+        {"infantry": 70, "combined": 50, "armoured": 20, "mechanised": 40, "territorial": 70}
+    )
+    sizes: Mapping[str, int] = _table({"company": 1000, "battalion": 2000, "regiment": 3000, "brigade": 5000})
+    # C5, C6
+    absence_turns: int = 6
+    terrains: tuple[str, ...] = ("open", "desert", "forest", "hills", "town", "marsh", "mountain")
+    # C7, C9, C12
+    movement_points: int = 2
+    stack_limit: int = 7000
+    passing_limit: int = 10_000
+    flying_types: tuple[str, ...] = ("infantry", "mechanised")
+    air_range: int = 2
+    # C13. `seasons` gives each month's column in the two tables, counted from 1.
+    cancel_on: int = 6
+    hazard_percent: tuple[int, ...] = (0, 0, 0, 0, 10, 20)
+    seasons: tuple[int, ...] = (3, 3, 2, 2, 1, 1, 1, 1, 2, 2, 3, 3)
+    sea_modifiers: Mapping[str, tuple[int, ...]] = _table(
+        {"atlantic": (0, 1, 2), "arctic": (1, 2, 3), "mediterranean": (0, 0, 1)}
+    )
+    air_modifiers: Mapping[str, tuple[int, ...]] = _table(
+        {
+            "south": (0, 0, 1),
+            "west-north": (0, 1, 2),
+            "west-south": (0, 0, 1),
+            "east-north": (1, 2, 3),
+            "east-centre": (0, 1, 2),
+            "east-south": (0, 0, 1),
+        }
+    )
+    # C14: the largest enemy that a posture fights, as a percentage of its own force.
+    posture_percent: Mapping[str, int] = _table({"cautious": 50, "regular": 100, "brave": 200})
+    compare_strengths: bool = False
+    # C16
+    entrench_turns: int = 2
+    # C20
+    battle_sizes: tuple[int, ...] = (1000, 2000, 3000, 4000, 5000, 6000, 7000)
+    battle_turns: Mapping[str, tuple[int, ...]] = _table(
+        {"meeting": (20, 25, 30, 35, 40), "reconnaissance": (20, 25, 30, 35, 40), "attack": (25, 30, 35, 40, 45)}
+    )
+    map_depths: tuple[int, ...] = (1000, 1200, 1400, 1800, 2200, 2500, 2700)
+    map_widths: tuple[int, ...] = (1000, 1500, 2200, 2900, 3600, 3800, 4000)
+    extra_turns: int = 10
+    titles: tuple[Title, ...] = (
+        Title("CMBB", ("east-north", "east-centre", "east-south")),
+        Title("CMBO", ("west-north", "west-south"), datetime.date(1944, 6, 1)),
+        Title("CMAK"),
+    )
+    # C21: days of silence before the umpire may be called, then until the battle is abandoned.
+    silence_days: int = 7
+    answer_days: int = 7
+    holiday_answer_days: int = 14
+    # C23, C25
+    pursuit_on: int = 4
+    recovery_percent: int = 10
+    # C28
+    supply_range: int = 3
+
+    def season(self, date: datetime.date) -> int:
+        return self.seasons[date.month - 1] - 1
+
+    def fresh_men(self, kind: str, size: int) -> int:
+        return (size * self.men_percent[kind] + 50) // 100

@@ -1,0 +1,99 @@
+"""What a map is drawn from: its atlas file, its picture, and the shapes given with its regions."""
+
+import json
+import math
+import struct
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from etatmajor.campaign import Map
+from etatmajor.campaign.atlas import Atlas, Lettering, Line, Polygon
+from etatmajor.campaign.map import Point
+from etatmajor.core.messages import Message
+from etatmajor.formats.examples import SCENARIOS, example_names
+from etatmajor.formats.text import decode, file_error, read_bytes
+
+MOST_PIXELS = 100_000_000
+
+
+def atlas_path(name: str) -> Path:
+    return SCENARIOS / "campaign" / name / "atlas.json" if name in example_names("campaign") else Path(name)
+
+
+def read_atlas(game_map: Map) -> Atlas:
+    """Open the files that the map names. With none, the atlas holds only the shapes of its regions, if any."""
+    atlas = Atlas()
+    if game_map.atlas:
+        atlas = _parse(read_bytes(atlas_path(game_map.atlas)), game_map.atlas)
+    if shapes := {name: ((region.shape,),) for name, region in game_map.regions.items() if region.shape}:
+        atlas = replace(atlas, regions={**atlas.regions, **shapes})
+    if game_map.image:
+        image = read_bytes(game_map.image)
+        size = _image_size(image, game_map.image)
+        atlas = replace(atlas, image=image, size=atlas.size or size)
+    return atlas
+
+
+@lru_cache(maxsize=4)
+def _parse(content: bytes, name: str) -> Atlas:
+    try:
+        data = json.loads(decode(content, name))
+        regions = data["regions"].items()
+        return Atlas(
+            size=_line(data["size"], 1)[0],
+            regions={key: _polygons(region["polygons"]) for key, region in regions},
+            towns={key: _line(region["town"], 1)[0] for key, region in regions if region.get("town")},
+            land=_polygons(data.get("land", [])),
+            lakes=_polygons(data.get("lakes", [])),
+            rivers=tuple((int(river["rank"]), _line(river["line"], 2)) for river in data.get("rivers", [])),
+            frontiers=tuple(_line(line, 2) for line in data.get("frontiers", [])),
+            graticule=tuple(_line(line, 2) for line in data.get("graticule", [])),
+            lettering=tuple(map(_lettering, data.get("labels", []))),
+            kilometres=float(data["kilometres"]) if "kilometres" in data else None,
+            credit=str(data.get("credit", "")),
+        )
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError) as error:
+        raise file_error(name, Message("this is not an atlas that etatmajor can read ({why})", why=error)) from None
+
+
+def _line(flat: list[float], least: int) -> Line:
+    if len(flat) < 2 * least or not all(map(math.isfinite, flat)):
+        raise ValueError(str(flat)[:40])
+    return tuple(zip(flat[::2], flat[1::2], strict=True))
+
+
+def _polygons(polygons: list[list[list[float]]]) -> tuple[Polygon, ...]:
+    return tuple(tuple(_line(ring, 3) for ring in polygon) for polygon in polygons if polygon)
+
+
+def _lettering(label: dict[str, Any]) -> Lettering:
+    names = {str(code): str(name) for code, name in label["names"].items()}
+    return Lettering(
+        str(label["kind"]), _line(label["at"], 1)[0], float(label.get("angle", 0)), float(label["size"]), names
+    )
+
+
+def _image_size(image: bytes, name: str) -> Point:
+    try:
+        width, height = struct.unpack_from(">II", image, 16) if image.startswith(b"\x89PNG") else _jpeg_size(image)
+    except struct.error:
+        width = height = 0
+    if not width * height:
+        raise file_error(name, Message("the map's image must be a PNG or a JPEG"))
+    if width * height > MOST_PIXELS:
+        raise file_error(name, Message("the image is above the limit of {most} megapixels", most=MOST_PIXELS // 10**6))
+    return width, height
+
+
+def _jpeg_size(image: bytes) -> tuple[int, int]:
+    """Walk the segments as far as the frame header."""
+    offset = 2
+    while image.startswith(b"\xff\xd8"):
+        marker, length = struct.unpack_from(">HH", image, offset)
+        if marker in (0xFFC0, 0xFFC1, 0xFFC2):
+            height, width = struct.unpack_from(">HH", image, offset + 5)
+            return width, height
+        offset += 2 + length
+    return 0, 0

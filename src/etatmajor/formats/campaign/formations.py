@@ -1,0 +1,114 @@
+"""The `[formations.SIDE]` tables of a position."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from etatmajor.campaign import Formation, Settings, Voyage
+from etatmajor.campaign.position import key_order
+from etatmajor.campaign.settings import ATTITUDES, POSTURES, TYPES
+from etatmajor.core.messages import Message
+from etatmajor.core.names import is_number, with_hint
+from etatmajor.formats.campaign.map import one_of
+from etatmajor.formats.table import Table
+from etatmajor.formats.values import Convert, choice, flag, text, whole
+
+_TYPE = choice(TYPES, {"armored": "armoured", "mechanized": "mechanised", "combined arms": "combined"})
+_COUNT, _POSITIVE = whole(0), whole(1)
+
+
+def read_formations(
+    table: Table, sides: tuple[str, ...], regions: Collection[str], settings: Settings
+) -> dict[str, Formation]:
+    region = one_of(regions, Message("region"))
+    formations: dict[str, Formation] = {}
+    entries: dict[str, Table] = {}
+    for side, army in table.tables():
+        if side not in sides:
+            table.complain(side, with_hint(Message("unknown side {side}", side=side), side, sides))
+        for number, entry in army.tables():
+            if not is_number(number):
+                entry.complain(None, Message("a formation is named by a whole number"), "C1")
+            formation = _formation(entry, side, int(number) if is_number(number) else -1, region, settings)
+            if formation.number < 0:
+                continue
+            if formation.key in formations:
+                entry.complain(None, Message("its side already has a formation {number}", number=int(number)), "C1")
+            formations[formation.key], entries[formation.key] = formation, entry
+    _check_stacks(formations, entries, settings.stack_limit)
+    return {key: formations[key] for key in sorted(formations, key=key_order)}
+
+
+def _formation(entry: Table, side: str, number: int, region: Convert[str], settings: Settings) -> Formation:
+    """A formation with a bad value is still made, with a harmless one in its place, for the checks that follow."""
+    kind = entry.need("type", _TYPE) or "infantry"
+    size = entry.need("size", lambda value: _size(value, settings)) or 0
+    men, materiel = _strength(entry, size, settings.fresh_men(kind, size))
+    voyage = _voyage(entry.table("voyage"), region) if "voyage" in entry else None
+    if voyage and "region" in entry:
+        entry.complain("region", Message("a formation at sea has no region; remove its voyage to land it"), "C11")
+    if kind == "territorial" and voyage:
+        entry.complain("voyage", Message("a territorial unit never leaves its region"), "C2")
+    return Formation(
+        side,
+        number,
+        kind,
+        size,
+        men,
+        materiel,
+        region=entry.get("region", region) if voyage else entry.need("region", region),
+        officer=entry.get("officer", lambda value: None if value == "" else text(value)),
+        rank=entry.get("rank", _COUNT, 1),
+        entrenched=entry.get("entrenched", flag, False),
+        still=entry.get("still", _COUNT, 0),
+        idle=entry.get("idle", _COUNT, 0),
+        excused=entry.get("excused", flag, False),
+        caught=entry.get("caught", flag, False),
+        voyage=voyage,
+    )
+
+
+def _size(value: object, settings: Settings) -> int:
+    if isinstance(value, str) and value[:1].isalpha():
+        return settings.sizes[choice(settings.sizes)(value)]
+    return _POSITIVE(value)
+
+
+def _strength(entry: Table, size: int, fresh_men: int) -> tuple[int, int]:
+    men, materiel = entry.get("men", _COUNT), entry.get("materiel", _COUNT)
+    if ("men" in entry) != ("materiel" in entry):
+        entry.complain(None, Message("give both men and materiel, or neither"))
+    if men is None or materiel is None:
+        return fresh_men, size - fresh_men
+    if size and men + materiel > size:
+        cause = Message("its strength, {strength}, is above its size, {size}", strength=men + materiel, size=size)
+        entry.complain(None, cause, "C1")
+    if not men + materiel:
+        entry.complain(None, Message("it has no strength left; remove it"), "C25")
+    return men, materiel
+
+
+def _voyage(entry: Table, region: Convert[str]) -> Voyage:
+    return Voyage(
+        entry.need("port", region) or "",
+        entry.need("to", region) or "",
+        entry.need("posture", choice(POSTURES)) or "",
+        entry.need("attitude", choice(ATTITUDES)) or "",
+    )
+
+
+def _check_stacks(formations: dict[str, Formation], entries: dict[str, Table], limit: int) -> None:
+    totals: Counter[tuple[str, str | None]] = Counter()
+    for formation in formations.values():
+        totals[formation.side, formation.region] += formation.size
+    last = {(formation.side, formation.region): key for key, formation in formations.items()}
+    for (side, region), total in totals.items():
+        if region and total > limit:
+            numbers = tuple(f.number for f in formations.values() if (f.side, f.region) == (side, region))
+            cause = Message(
+                "the stack in region {region} ({numbers}) has {total} points, above the limit of {limit}",
+                region=region,
+                numbers=numbers,
+                total=total,
+                limit=limit,
+            )
+            entries[last[side, region]].complain(None, cause, "C9")

@@ -1,0 +1,81 @@
+"""Reading a position file. See docs/campaign-files.md."""
+
+import datetime
+import re
+from pathlib import Path
+
+from etatmajor.campaign import NEUTRAL, Position
+from etatmajor.campaign.calendar import FIRST_DAYS
+from etatmajor.core.errors import InputError
+from etatmajor.core.messages import Message
+from etatmajor.formats import values
+from etatmajor.formats.campaign.battles import read_battles
+from etatmajor.formats.campaign.formations import read_formations
+from etatmajor.formats.campaign.map import beside, one_of, read_map
+from etatmajor.formats.campaign.settings import read_settings
+from etatmajor.formats.examples import example_folder
+from etatmajor.formats.table import Source
+from etatmajor.formats.text import FilePath, read_text
+from etatmajor.formats.values import BadValue, choice, list_of, text
+
+FORMAT = 1
+USUAL_SIDES = ("axis", "allies")
+
+
+def read_position(path: FilePath) -> Position:
+    return parse_position(read_text(path), str(path), Path(path).parent)
+
+
+def read_example(name: str) -> Position:
+    return read_position(example_folder("campaign", name) / "position.toml")
+
+
+def parse_position(toml: str, name: str = "", folder: FilePath = ".") -> Position:
+    """Raise `InputError` with every problem at once. The files that the position names are looked for in `folder`."""
+    source = Source.from_toml(toml, name)
+    source.require_format(FORMAT)
+    root, sources, roots = source.root, [source], [(source.root, Path(folder))]
+    if map_name := root.get("map", text):
+        path = beside(Path(folder), map_name)
+        sources.append(map_source := Source.from_toml(read_text(path), map_name))
+        map_source.require_format(FORMAT)
+        roots.append((map_source.root, path.parent))
+
+    sides = root.get("sides", _sides, USUAL_SIDES)
+    settings = read_settings(root.table("settings"))
+    game_map, owners = read_map(roots, sides, settings)
+    formations = read_formations(root.table("formations"), sides, owners, settings)
+    position = Position(
+        date=root.need("date", _turn_date) or datetime.date.min,
+        sides=sides,
+        map=game_map,
+        owners=owners,
+        formations=formations,
+        battles=read_battles(root.table("battles"), sides, owners, formations),
+        continued=frozenset(root.items("continued", one_of(owners, Message("region")))),
+        settings=settings,
+        supply=root.get("supply", choice(("range", "rail"))),
+        title=root.get("title", text, ""),
+        turn_name=root.get("turn_name", text, ""),
+    )
+    if problems := [problem for each in sources for problem in each.problems()]:
+        raise InputError(*problems)
+    return position
+
+
+def _sides(value: object) -> tuple[str, str]:
+    names = list_of(text)(value)
+    if len(names) != 2 or names[0].casefold() == names[1].casefold():
+        raise BadValue(Message("a campaign has two different sides"))
+    for name in names:
+        # A side's name is also that of its folder of reports, beside the umpire's.
+        if not re.fullmatch(r"\w[\w -]{0,39}", name) or name.casefold() in (NEUTRAL, "umpire"):
+            raise BadValue(Message("a side cannot be named {name}: use letters, and not neutral or umpire", name=name))
+    return names[0], names[1]
+
+
+def _turn_date(value: object) -> datetime.date:
+    date = values.date(value)
+    if date.day not in FIRST_DAYS or date.year == datetime.MAXYEAR:
+        raise BadValue(Message("a turn begins on the 1st or the 15th, not on {date}", date=date), rule="C3")
+    return date

@@ -1,0 +1,111 @@
+"""The `[settings]` of a position: any part of `Settings`, under the same names."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields, replace
+from itertools import pairwise
+from typing import Any
+
+from etatmajor.campaign.settings import TYPES, Settings, Title
+from etatmajor.core.messages import Message
+from etatmajor.formats import values
+from etatmajor.formats.table import Table
+from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, text, whole
+
+DEFAULTS = Settings()
+
+
+def _row(convert: Convert[Any], length: int | None = None) -> Convert[tuple[Any, ...]]:
+    def read(value: object) -> tuple[Any, ...]:
+        row = list_of(convert)(value)
+        if length and len(row) != length:
+            raise BadValue(Message("expected {length} values, not {found}", length=length, found=len(row)))
+        if not row:
+            raise BadValue(Message("the list is empty"))
+        return row
+
+    return read
+
+
+_PERCENT = whole(0, 100)
+_VALUES: dict[str, Convert[Any]] = {
+    "absence_turns": whole(1),
+    "terrains": _row(text),
+    "movement_points": whole(1, 6),
+    "stack_limit": whole(1),
+    "passing_limit": whole(1),
+    "flying_types": list_of(choice(TYPES)),
+    "air_range": whole(0),
+    "cancel_on": whole(1),
+    "hazard_percent": _row(_PERCENT, 6),
+    "seasons": _row(whole(1, 12), 12),
+    "compare_strengths": flag,
+    "entrench_turns": whole(1),
+    "battle_sizes": _row(whole(1)),
+    "map_depths": _row(whole(1)),
+    "map_widths": _row(whole(1)),
+    "extra_turns": whole(0),
+    "silence_days": whole(0, 365),
+    "answer_days": whole(0, 365),
+    "holiday_answer_days": whole(0, 365),
+    "pursuit_on": whole(1, 7),
+    "recovery_percent": _PERCENT,
+    "supply_range": whole(0, 1000),
+}
+# Tables are merged with the defaults, entry by entry. Some take new names: a front, a weather, a size.
+_TABLES: dict[str, Convert[Any]] = {
+    "manoeuvre": whole(0),
+    "men_percent": _PERCENT,
+    "sizes": whole(1),
+    "sea_modifiers": _row(whole(-6, 6)),
+    "air_modifiers": _row(whole(-6, 6)),
+    "posture_percent": whole(0),
+    "battle_turns": _row(whole(1)),
+}
+_OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers")
+
+
+def read_settings(table: Table) -> Settings:
+    read = {name: table.get(name, convert, getattr(DEFAULTS, name)) for name, convert in _VALUES.items()}
+    for name, convert in _TABLES.items():
+        entries, merged = table.table(name), dict(getattr(DEFAULTS, name))
+        for key in list(entries if name in _OPEN_TABLES else merged):
+            if (value := entries.get(key, convert)) is not None:
+                merged[key] = value
+        read[name] = merged
+    titles = tuple(_title(row, read["air_modifiers"]) for row in table.rows("titles"))
+    settings = replace(Settings(**read), titles=titles or DEFAULTS.titles)
+    _check(table, settings)
+    return settings
+
+
+def _title(row: Table, fronts: Mapping[str, object]) -> Title:
+    return Title(
+        row.need("name", text) or "", tuple(row.items("fronts", choice(fronts))), row.get("since", values.date)
+    )
+
+
+def _check(table: Table, settings: Settings) -> None:
+    if settings.passing_limit < settings.stack_limit:
+        cause = Message("passing_limit, {passing}, is below stack_limit; raise it too", passing=settings.passing_limit)
+        table.complain("stack_limit" if "stack_limit" in table else "passing_limit", cause, "C9")
+    if any(low >= high for low, high in pairwise(settings.battle_sizes)):
+        table.complain("battle_sizes", Message("each size must be larger than the one before"), "C20")
+    columns = max(settings.seasons)
+    for name in ("sea_modifiers", "air_modifiers"):
+        if short := tuple(key for key, row in getattr(settings, name).items() if len(row) < columns):
+            table.complain(
+                name, Message("{names}: {columns} seasons need as many values", names=short, columns=columns)
+            )
+
+
+def changed_settings(settings: Settings) -> dict[str, Any]:
+    """What differs from the defaults, as `read_settings` takes it."""
+    changed = {}
+    for name in (field.name for field in fields(Settings)):
+        value, default = getattr(settings, name), getattr(DEFAULTS, name)
+        if value == default:
+            continue
+        if name in _TABLES:
+            value = {key: entry for key, entry in value.items() if default.get(key) != entry}
+        changed[name] = [asdict(title) for title in value] if name == "titles" else value
+    return changed

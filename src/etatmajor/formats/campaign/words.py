@@ -1,0 +1,65 @@
+"""The words of an order, in French, English and Spanish."""
+
+import re
+from typing import NamedTuple
+
+from etatmajor.core.names import fold
+
+
+def _meanings(spellings: dict[str, str]) -> dict[str, str]:
+    return {word: meaning for meaning, words in spellings.items() for word in words.split()}
+
+
+# As they are written, to be offered as a fix. The rulebook's own come first.
+POSTURE_SPELLINGS = _meanings(
+    {
+        "discreet": "Discrète discreet discreta discret discreto",
+        "cautious": "Prudente cautious prudent",
+        "regular": "Régulière regular régulier",
+        "brave": "Courageuse brave valiente courageux",
+        "heroic": "Héroïque heroic heroica heroico",
+    }
+)
+POSTURES = {fold(word): posture for word, posture in POSTURE_SPELLINGS.items()}
+ATTITUDES = _meanings(
+    {
+        "A": "a autonome autonomous autonoma autonomo",
+        "C": "c concerte concertee concerted concertada concertado",
+    }
+)
+HOLD = frozenset(("non", "hold", "no"))
+WAYS = _meanings({"sea": "mer sea mar", "air": "air aire"})
+# What may stand before the number: "Formation n° 180", "Correction : 180".
+LABELS = frozenset(
+    re.findall(
+        r"\w+",
+        "formation formacion unite unit unidad n no numero number la le the ordre order orden correction correccion "
+        "edit rectificatif bataillon battalion batallon compagnie company compania regiment regimiento brigade brigada",
+    )
+)
+MONTHS = frozenset(
+    re.findall(
+        r"\w+",
+        "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre "
+        "january february march april may june july august september october november december "
+        "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    )
+)
+
+_WORD = re.compile(r"([\W_]*)(\d+(?![^\W_])|[^\W_]+)")
+_WITHIN_A_NAME = re.compile(r"\s*|[-‐‑']|\.\s*|'\s+")
+
+
+class Word(NamedTuple):
+    folded: str
+    gap: str  # what stands between it and the word before
+    written: str
+
+    @property
+    def separated(self) -> bool:
+        """Whether more than a space or a bare hyphen comes before it."""
+        return "\t" in self.gap or not _WITHIN_A_NAME.fullmatch(self.gap.replace("’", "'"))
+
+
+def split_words(text: str) -> list[Word]:
+    return [Word(fold(word), gap, word) for gap, word in _WORD.findall(text)]

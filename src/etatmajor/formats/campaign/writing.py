@@ -1,0 +1,86 @@
+"""Writing a position. It comes out whole, map included, so that the next command can read it from anywhere."""
+
+import os
+from dataclasses import MISSING, asdict, fields
+from pathlib import Path
+from typing import Any
+
+from etatmajor.campaign import Battle, Formation, Position, Settings
+from etatmajor.formats.campaign.position import FORMAT
+from etatmajor.formats.campaign.settings import changed_settings
+from etatmajor.formats.output import write_files
+from etatmajor.formats.text import FilePath
+from etatmajor.formats.toml import toml_table
+
+_REGION_KEYS = {"borders", "air_links", "rails", "shores", "region", "port", "to"}
+
+
+def write_position(position: Position, path: FilePath) -> None:
+    write_files({Path(path): position_to_toml(position, Path(path).parent)})
+
+
+def position_to_toml(position: Position, folder: FilePath = ".") -> str:
+    """The text of a file to be kept in `folder`, from which it names its atlas and its image."""
+    game_map = position.map
+    top = {
+        "format": FORMAT,
+        "title": position.title or None,
+        "date": position.date,
+        "turn_name": position.turn_name or None,
+        "sides": position.sides,
+        "supply": position.supply,
+        "atlas": _file(game_map.atlas, folder),
+        "image": _file(game_map.image, folder),
+        "continued": [_id(name) for name in game_map.regions if name in position.continued] or None,
+    }
+    regions = {name: {"owner": position.owners[name], **_entry(region)} for name, region in game_map.regions.items()}
+    tables: dict[tuple[str, ...], dict[str, Any]] = {
+        (): top,
+        ("settings",): changed_settings(position.settings),
+        ("regions",): regions,
+        ("seas",): {name: {"weather": sea.weather, **_entry(sea)} for name, sea in game_map.seas.items()},
+        ("straits",): {name: _entry(strait) for name, strait in game_map.straits.items()},
+    }
+    for formation in position.formations.values():
+        army = tables.setdefault(("formations", formation.side), {})
+        army[str(formation.number)] = _formation(formation, position.settings)
+    tables |= {("battles", battle.sheet.id): _battle(battle) for battle in position.battles}
+    return "".join(toml_table(path, entries) for path, entries in tables.items() if entries)
+
+
+def _entry(value: Any, *left_out: str) -> dict[str, Any]:
+    """The fields of a dataclass, less those at their default."""
+    entry = {}
+    for field in fields(value):
+        default = field.default if field.default_factory is MISSING else field.default_factory()
+        if (item := getattr(value, field.name)) != default and field.name not in ("id", *left_out):
+            entry[field.name] = _id(item) if field.name in _REGION_KEYS else item
+    return entry
+
+
+def _id(name: Any) -> Any:
+    """A region's id as people write it: a number without quotes."""
+    if isinstance(name, tuple):
+        return [_id(item) for item in name]
+    plain = isinstance(name, str) and name.isascii() and name.isdigit() and len(name) < 10 and name == str(int(name))
+    return int(name) if plain else name
+
+
+def _formation(formation: Formation, settings: Settings) -> dict[str, Any]:
+    fresh = formation.strength == formation.size and formation.men == settings.fresh_men(formation.type, formation.size)
+    entry = _entry(formation, "side", "number", *(("men", "materiel") if fresh else ()))
+    return entry | ({"voyage": _entry(formation.voyage)} if formation.voyage else {})
+
+
+def _battle(battle: Battle) -> dict[str, Any]:
+    entry = _entry(battle.sheet, "region", "number") | asdict(battle)
+    return {key: value for key, value in entry.items() if key != "sheet" and value not in ((), False)}
+
+
+def _file(name: str | None, folder: FilePath) -> str | None:
+    if name is None or not Path(name).is_absolute():
+        return name
+    try:
+        return Path(os.path.relpath(name, folder)).as_posix()
+    except ValueError:  # on another Windows drive
+        return Path(name).as_posix()

@@ -1,0 +1,87 @@
+"""A view as the JSON of the rulebook."""
+
+from dataclasses import asdict
+from typing import Any
+
+from etatmajor.campaign import Formation, Order, Sheet, View
+from etatmajor.core.rulings import Ruling
+from etatmajor.reports.campaign.sentences import sentence
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.language import Language
+
+
+def to_json(view: View, language: Language | None = None) -> dict[str, Any]:
+    words = Wording(view, language or Language())
+    sides = [view.side] if view.side else view.sides
+    data = {
+        "date": view.date.isoformat(),
+        "formations": {key: _formation(formation, view) for key, formation in view.formations.items()},
+        "removed": list(view.removed),
+        "owners": dict(view.owners),
+        "battles": [_battle(sheet) for sheet in view.battles],
+        "orders": {side: [_order(order) for order in view.orders if order.side == side] for side in sides},
+        "moves": [{"formation": move.formation, "kind": move.kind, "route": list(move.route)} for move in view.moves],
+        "participation": sorted({name for names in view.participation.values() for name in names}),
+        "absent": list(view.absent),
+        "refused": [
+            {"side": r.side, "line": r.line, "message": words.language.show(r.cause), "rule": r.rule, "text": r.text}
+            for r in view.refused
+        ],
+        "rulings": [_ruling(ruling, words) for ruling in view.rulings],
+    }
+    return data | ({"side": view.side, "sightings": [asdict(seen) for seen in view.sightings]} if view.side else {})
+
+
+def _formation(formation: Formation, view: View) -> dict[str, Any]:
+    data = {
+        "region": formation.region,
+        "strength": formation.strength,
+        "men": formation.men,
+        "materiel": formation.materiel,
+        "entrenched": formation.entrenched,
+        "at_sea": formation.region is None,
+        "type": formation.type,
+        "size": formation.size,
+        "officer": formation.officer,
+        "caught": formation.caught,
+    }
+    return data if view.unsupplied is None else data | {"supplied": formation.key not in view.unsupplied}
+
+
+def _battle(sheet: Sheet) -> dict[str, Any]:
+    return {
+        "id": sheet.id,
+        "region": sheet.region,
+        "date": sheet.date.isoformat(),
+        "forces": {side: list(numbers) for side, numbers in sheet.forces.items()},
+        "commanders": dict(sheet.commanders),
+        "type": sheet.type,
+        "attacker": sheet.attacker,
+        "points": dict(sheet.points),
+        "airborne": list(sheet.airborne),
+        "turns": sheet.turns,
+        "setup_turns": sheet.setup_turns,
+        "map": list(sheet.map),
+        "title": sheet.title,
+        "continued": sheet.continued,
+    }
+
+
+def _order(order: Order) -> dict[str, Any]:
+    return {
+        "number": order.number,
+        "posture": order.posture,
+        "attitude": order.attitude,
+        "by": order.by,
+        "to": list(order.to),
+    }
+
+
+def _ruling(ruling: Ruling, words: Wording) -> dict[str, Any]:
+    return {
+        "formation": ruling.about,
+        "rule": ruling.rule,
+        "message": sentence(ruling, words),
+        "code": ruling.code,
+        "facts": {**ruling.facts, **ruling.hidden},
+    }

@@ -1,0 +1,221 @@
+"""The report of a turn or of a result, and its short form for the terminal."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+from etatmajor.campaign import Formation, Move, Order, Sheet, View
+from etatmajor.core.messages import Message, Term
+from etatmajor.core.names import fold
+from etatmajor.reports.campaign.form import order_form
+from etatmajor.reports.campaign.rulings import tell_rulings
+from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture, Verbatim
+from etatmajor.reports.language import Language
+
+_UNORDERED = {
+    "withdrawal": Message("withdrawal"),
+    "pursuit": Message("pursuit"),
+    "redeployment": Message("redeployment"),
+}
+
+
+def report(view: View, language: Language | None = None, maps: Sequence[Picture] = ()) -> Document:
+    """All that the view holds, ready to post."""
+    words = Wording(view, language or Language())
+    say = words.say
+    return [
+        *_head(words),
+        *maps[:1],
+        *_refused(words),
+        *_section(say("Moves"), _by_side(words, _moves)),
+        *_section(say("Rulings"), tell_rulings(words)),
+        *_section(say("Regions at war"), _battles(words, view.battles)),
+        *_section(say("Losses"), _losses(words)),
+        *_section(say("Participation and absences"), _by_side(words, _attendance)),
+        *_section(say("Formations"), _by_side(words, _formations)),
+        *_section(say("Enemy in sight"), _sightings(words)),
+        *_section(say("Orders for {turn}", turn=words.open_turn()), _by_side(words, _form)),
+        *_section(say("Maps of the fronts"), list(maps[1:])),
+    ]
+
+
+def summary(view: View, language: Language | None = None) -> Document:
+    """What happened. Refused orders come last, where they are seen as the text scrolls by."""
+    words = Wording(view, language or Language())
+    say = words.say
+    return [
+        *_head(words),
+        *_section(say("Moves"), _by_side(words, _moves)),
+        *_section(say("Rulings"), tell_rulings(words)),
+        *_section(say("Regions at war"), _battles(words, view.battles)),
+        *_section(say("Participation and absences"), _by_side(words, _attendance)),
+        *_refused(words),
+    ]
+
+
+def _section(title: str, blocks: Document, level: int = 2) -> Document:
+    return [Heading(title, level), *blocks] if blocks else []
+
+
+def _grid(header: list[str], rows: list[list[str]]) -> Document:
+    return [Grid(header, rows)] if rows else []
+
+
+def _by_side(words: Wording, part: Callable[[Wording, str], Document]) -> Document:
+    if words.view.side:
+        return part(words, words.view.side)
+    return [block for side in words.view.sides for block in _section(words.side(side), part(words, side), 3)]
+
+
+def _head(words: Wording) -> Document:
+    view, count = words.view, words.language.count
+    title = " — ".join(filter(None, (view.title, words.occasion(), words.reader())))
+    if not view.resolved:
+        return [Heading(title, 1)]
+    figures = [
+        count("{n} order", "{n} orders", len(view.orders)),
+        count("{n} refused", "{n} refused", len(view.refused)),
+        count("{n} new battle", "{n} new battles", sum(sheet.date == view.resolved for sheet in view.battles)),
+        count("{n} region taken", "{n} regions taken", sum(ruling.code == "taken" for ruling in view.rulings)),
+    ]
+    return [
+        Heading(title, 1),
+        Paragraph(words.say("{figures}. Next turn: {turn}.", figures=figures, turn=words.open_turn())),
+    ]
+
+
+def _refused(words: Wording) -> Document:
+    lines = [
+        words.say(
+            "{side}, line {line}, “{text}”: {cause} ({rule})",
+            side=words.side(refusal.side),
+            line=refusal.line,
+            text=refusal.text[:120],
+            cause=refusal.cause,
+            rule=refusal.rule,
+        )
+        for refusal in words.view.refused
+    ]
+    return _section(words.say("Refused orders"), [Bullets(lines)] if lines else [])
+
+
+def _moves(words: Wording, side: str) -> Document:
+    view, say = words.view, words.say
+    orders = {order.key: order for order in view.orders}
+    moves: defaultdict[str, list[Move]] = defaultdict(list)
+    for move in view.moves:
+        moves[move.formation].append(move)
+    rows = [
+        _move_row(words, formation, orders.get(key), moves[key])
+        for key, formation in view.formations.items()
+        if formation.side == side and (key in orders or key in moves)
+    ]
+    if view.settled:
+        return _grid([say("Formation"), say("Officer"), say("Route")], [[*row[:2], row[3]] for row in rows])
+    return _grid([say("Formation"), say("Officer"), say("Order"), say("Route")], rows)
+
+
+def _move_row(words: Wording, formation: Formation, order: Order | None, moves: list[Move]) -> list[str]:
+    stages = [words.region(moves[0].route[0] if moves else formation.region)]
+    for move in moves:
+        stages += map(words.region, move.route[1:])
+        if note := (Message("at sea") if formation.voyage else _UNORDERED.get(move.kind)):
+            stages[-1] += f" ({words.language.show(note)})"
+    given = words.order(order).partition(" – ")[2] if order else ""
+    return [str(formation.number), formation.officer or "", given, " → ".join(stages)]
+
+
+def _battles(words: Wording, sheets: Sequence[Sheet]) -> Document:
+    blocks: list[Block] = []
+    for sheet in sheets:
+        title = sheet_title(sheet, words)
+        if sheet.date != words.view.resolved:
+            title = words.say("{battle}, since {turn}", battle=title, turn=words.turn(sheet.date))
+        blocks += [Heading(title, 3), Bullets(sheet_lines(sheet, words))]
+    return blocks
+
+
+def _losses(words: Wording) -> Document:
+    view, say = words.view, words.say
+    rows = []
+    for ruling in view.rulings:
+        if ruling.about and "materiel" in ruling.facts and ruling.facts["total"]:
+            formation = view.formations.get(ruling.about) or view.removed[ruling.about]
+            figures = (str(ruling.facts[name]) for name in ("men", "materiel", "total", "left"))
+            rows.append([words.formation(ruling.about), formation.officer or "", *figures, ruling.rule])
+    header = [
+        say("Formation"),
+        say("Officer"),
+        say("Men (H)"),
+        say("Materiel (M)"),
+        say("Total lost"),
+        say("Strength left"),
+    ]
+    return _grid([*header, say("Rule")], rows)
+
+
+def _attendance(words: Wording, side: str) -> Document:
+    view, say = words.view, words.say
+    blocks: list[Block] = []
+    if earned := view.participation.get(side):
+        blocks.append(Paragraph(say("A participation point (C5) for {officers}.", officers=sorted(earned, key=fold))))
+    absent = [f for key in view.absent if (f := view.formations.get(key) or view.removed[key]).side == side]
+    rows = [[str(f.number), f.officer or say("the staff"), _absence(words, f)] for f in absent]
+    return blocks + _grid([say("No order"), say("Officer"), say("Absence")], rows)
+
+
+def _absence(words: Wording, formation: Formation) -> str:
+    if formation.excused or not formation.officer:
+        return words.say("excused")
+    if formation.key in words.view.removed:
+        return words.say("dissolved")
+    return words.say(
+        "turn {idle} of {limit} before it is dissolved", idle=formation.idle, limit=words.view.settings.absence_turns
+    )
+
+
+def _formations(words: Wording, side: str) -> Document:
+    say = words.say
+    battles = {key: sheet.id for sheet in words.view.battles for key in sheet.keys(side)}
+    rows = [
+        [
+            str(f.number),
+            f.officer or "",
+            words.kind(f),
+            str(f.strength),
+            words.region(f.region),
+            _state(words, f, battles),
+        ]
+        for f in words.view.formations.values()
+        if f.side == side
+    ]
+    return _grid(
+        [say("Formation"), say("Officer"), say("Type and size"), say("Strength"), say("Region"), say("Situation")], rows
+    )
+
+
+def _state(words: Wording, formation: Formation, battles: dict[str, str]) -> str:
+    states = [
+        formation.key in battles and Message("in battle {battle}", battle=battles[formation.key]),
+        formation.voyage and Message("bound for {region}", region=words.region(formation.voyage.to)),
+        formation.entrenched and Term("stance", "entrenched"),
+        formation.caught and Message("caught up in a pursuit"),
+        formation.key in (words.view.unsupplied or ()) and Term("formation", "out of supply"),
+    ]
+    return words.language.show([state for state in states if state])
+
+
+def _sightings(words: Wording) -> Document:
+    rows = [[str(seen.number), words.kind(seen), words.region(seen.region)] for seen in words.view.sightings]
+    return _grid([words.say("Formation"), words.say("Type and size"), words.say("Region")], rows)
+
+
+def _form(words: Wording, side: str) -> Document:
+    if not (lines := order_form(side, words)):
+        return []
+    guide = words.say(
+        "Number, posture (Discreet, Cautious, Regular, Brave, Heroic), attitude (A autonomous, C concerted), "
+        "then the regions entered, or Hold, or Sea or Air and one region."
+    )
+    return [Paragraph(guide), Verbatim(lines)]

@@ -1,0 +1,71 @@
+"""C20: a battle's sheet."""
+
+from etatmajor.campaign import Sheet
+from etatmajor.reports.campaign.wording import BATTLES, TERRAINS, Wording
+from etatmajor.reports.document import Bullets, Document, Heading, Paragraph
+
+
+def sheet_lines(sheet: Sheet, words: Wording) -> list[str]:
+    """As much of the sheet as the view holds."""
+    say = words.say
+    kind = words.term(BATTLES, sheet.type).capitalize()
+    terrain = words.term(TERRAINS, words.view.map.regions[sheet.region].terrain)
+    lines = [
+        say("{type}; attacker: {side}", type=kind, side=words.side(sheet.attacker))
+        if sheet.attacker
+        else say("{type}, with no attacker", type=kind),
+        *(_force(sheet, side, words) for side in words.view.sides),
+        say(
+            "{title}, quick battle of {turns} turns, to be set up with {setup}",
+            title=sheet.title,
+            turns=sheet.turns,
+            setup=sheet.setup_turns,
+        ),
+        say(
+            "Map {depth} m deep and {width} m wide; terrain: {terrain}",
+            depth=sheet.map[0],
+            width=sheet.map[1],
+            terrain=terrain,
+        ),
+    ]
+    if sheet.airborne:
+        who = words.language.join(map(words.formation, sheet.airborne))
+        lines.append(
+            say("By air, so no off-map artillery and no vehicles but jeeps or Kübelwagen: {who} (C12)", who=who)
+        )
+    if sheet.continued:
+        lines.append(say("Continued on the last battle's map and positions (C24)"))
+    return lines
+
+
+def _force(sheet: Sheet, side: str, words: Wording) -> str:
+    view, say = words.view, words.say
+    known = {key: words.kind(formation) for key, formation in view.formations.items()}
+    known |= {f"{seen.side}/{seen.number}": words.kind(seen) for seen in view.sightings}
+    force = words.language.join(f"{number} ({known[f'{side}/{number}']})" for number in sheet.forces[side])
+    leader = view.formations.get(f"{side}/{sheet.commanders[side]}")
+    commander = f"{leader.officer} ({leader.number})" if leader and leader.officer else sheet.commanders[side]
+    line = say("{side}: {force}; in command: {commander}", side=words.side(side), force=force, commander=commander)
+    return (
+        say("{force}; {points} points to spend", force=line, points=sheet.points[side])
+        if side in sheet.points
+        else line
+    )
+
+
+def sheet_title(sheet: Sheet, words: Wording) -> str:
+    return words.say("Battle {battle}: {region}", battle=sheet.id, region=words.region(sheet.region))
+
+
+def commanders_sheet(sheet: Sheet, words: Wording) -> Document:
+    """C27: the whole sheet, which the umpire sends to the two commanders alone."""
+    return [
+        Heading(sheet_title(sheet, words), 1),
+        Paragraph(
+            words.say("{turn}. For the two commanders only: it shows both sides' points.", turn=words.turn(sheet.date))
+        ),
+        Bullets(sheet_lines(sheet, words)),
+        Paragraph(
+            words.say("At turn {turns}, both players send the umpire their file and their password.", turns=sheet.turns)
+        ),
+    ]

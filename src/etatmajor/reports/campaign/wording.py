@@ -1,0 +1,121 @@
+"""What things are called in a campaign report."""
+
+import datetime
+from collections.abc import Mapping
+
+from etatmajor.campaign import Formation, Order, Sighting, View
+from etatmajor.campaign.calendar import last_day
+from etatmajor.campaign.map import Place
+from etatmajor.core.messages import Message, Term
+from etatmajor.reports.language import Language
+
+SIDES = {"axis": Term("side", "Axis"), "allies": Term("side", "Allies"), "neutral": Term("side", "Neutral")}
+TYPES = {
+    "infantry": Term("formation", "infantry"),
+    "combined": Term("formation", "combined arms"),
+    "armoured": Term("formation", "armoured"),
+    "mechanised": Term("formation", "mechanised"),
+    "territorial": Term("formation", "territorial"),
+}
+SIZES = {
+    "company": Term("size", "company"),
+    "battalion": Term("size", "battalion"),
+    "regiment": Term("size", "regiment"),
+    "brigade": Term("size", "brigade"),
+}
+POSTURES = {
+    "discreet": Term("posture", "discreet"),
+    "cautious": Term("posture", "cautious"),
+    "regular": Term("posture", "regular"),
+    "brave": Term("posture", "brave"),
+    "heroic": Term("posture", "heroic"),
+}
+WAYS = {"sea": Term("order", "Sea"), "air": Term("order", "Air")}
+TERRAINS = {
+    "open": Term("region", "open"),
+    "desert": Term("region", "desert"),
+    "forest": Term("region", "forest"),
+    "hills": Term("region", "hills"),
+    "town": Term("region", "town"),
+    "marsh": Term("region", "marsh"),
+    "mountain": Term("region", "mountain"),
+}
+FRONTS = {
+    "south": Message("South Front"),
+    "west-north": Message("West Front (North)"),
+    "west-south": Message("West Front (South)"),
+    "east-north": Message("East Front (North)"),
+    "east-centre": Message("East Front (Centre)"),
+    "east-south": Message("East Front (South)"),
+}
+BATTLES = {
+    "meeting": Term("battle", "meeting"),
+    "reconnaissance": Term("battle", "reconnaissance"),
+    "attack": Term("battle", "attack"),
+}
+
+
+class Wording:
+    """The names of one view, in one language."""
+
+    def __init__(self, view: View, language: Language) -> None:
+        self.view = view
+        self.language = language
+        self.say = language.say
+
+    def term(self, terms: Mapping[str, Message], name: str) -> str:
+        """A word of ours is translated; one that a campaign has added stays as it is."""
+        return self.language.show(terms.get(name, name))
+
+    def side(self, side: str) -> str:
+        return self.term(SIDES, side)
+
+    def reader(self) -> str:
+        return self.side(self.view.side) if self.view.side else self.say("Umpire")
+
+    def formation(self, key: str) -> str:
+        side, _, number = key.rpartition("/")
+        return f"{self.side(side)} {number}"
+
+    def name(self, place: Place) -> str:
+        return place.name_in(self.language.code)
+
+    def region(self, region: str | None) -> str:
+        if region is None:
+            return self.say("at sea")
+        name = self.name(self.view.map.regions[region])
+        if name and not region.isdigit():
+            return name if name.casefold() == region.casefold() else f"{name} ({region})"
+        return f"{region} {name}".strip()
+
+    def kind(self, formation: Formation | Sighting) -> str:
+        return f"{self.term(TYPES, formation.type)} {formation.size}"
+
+    def order(self, order: Order) -> str:
+        """As an officer would write it: it can be read back."""
+        to = " – ".join(order.to) or self.language.show(Term("order", "Hold"))
+        way = f"{self.term(WAYS, order.by)} " if order.by in WAYS else ""
+        return f"{order.number} – {self.term(POSTURES, order.posture).capitalize()} – {order.attitude} – {way}{to}"
+
+    def turn(self, date: datetime.date) -> str:
+        """C3: "1er – 14 Novembre 1941"."""
+        from babel.dates import get_month_names  # slow to import, and JSON has no use for it
+
+        month = get_month_names("wide", locale=self.language.code)[date.month]
+        if self.language.code != "es":
+            month = month.capitalize()
+        if date.day == 1:
+            return self.say("1 – 14 {month} {year}", month=month, year=date.year)
+        return self.say("15 – {last} {month} {year}", last=last_day(date).day, month=month, year=date.year)
+
+    def open_turn(self) -> str:
+        return self.view.turn_name or self.turn(self.view.date)
+
+    def occasion(self) -> str:
+        """What the report or the map is about."""
+        view = self.view
+        if view.settled:
+            return self.say("Result of battle {battle}", battle=view.settled.id)
+        if view.resolved:
+            return view.resolved_name or self.turn(view.resolved)
+        return self.open_turn()
