@@ -14,7 +14,7 @@ from scripts.europe.projection import FRAME, GRID, parse_point
 BACKGROUND = ""
 SMALLEST_ISLAND = 150  # km²
 LARGEST_LAKE = 30_000  # km²: a larger hole in the land is a sea
-TOLERANCE = 2.5  # km
+TOLERANCE = 2.8  # km
 
 Shapes = dict[str, Geometry]
 Piece = tuple[str, Polygon]
@@ -78,10 +78,16 @@ def _cut(shapes: Shapes, beyond: Geometry, cuts: list[tuple[dict[str, Any], Geom
     for name, shape in [(BACKGROUND, beyond), *shapes.items()]:
         owners |= dict.fromkeys(inside(shape), name)
     for cut, shape in cuts:
-        for face in inside(shape):
-            if face in owners and ("from" not in cut or owners[face] in cut["from"]):
-                owners[face] = cut.get("to", BACKGROUND)
+        _hand_over(owners, inside(shape), cut)
     return [(owners[face], faces[face]) for face in sorted(inside(FRAME)) if face in owners]
+
+
+def _hand_over(owners: dict[int, str], faces: list[int], cut: dict[str, Any]) -> None:
+    for face in faces:
+        if cut.get("water"):
+            owners.pop(face, None)
+        elif face in owners and ("from" not in cut or owners[face] in cut["from"]):
+            owners[face] = cut.get("to", BACKGROUND)
 
 
 def _main_shore(lake: Polygon, shapes: Shapes) -> str:
