@@ -1,8 +1,15 @@
 """The picture that a notebook shows for each kind of position."""
 
-from functools import singledispatch
+from etatmajor import campaign
+from etatmajor.core.drawable import Drawable
+from etatmajor.formats.campaign import read_atlas
+from etatmajor.reports.campaign.map import draw_map
 
 
-@singledispatch
-def draw(value: object) -> str:
+def draw(value: Drawable) -> str:
+    match value:
+        case campaign.Position():
+            return draw(campaign.view(value))
+        case campaign.View():
+            return draw_map(value, read_atlas(value.map))
     raise TypeError(f"no picture for {type(value).__name__}")

@@ -1,0 +1,111 @@
+"""Arrows for the moves, from plaque to plaque, bent to keep clear of the others."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from shapely.ops import substring
+
+from etatmajor.campaign import View
+from etatmajor.reports import svg
+from etatmajor.reports.campaign.map import style
+from etatmajor.reports.campaign.map.canvas import Canvas
+from etatmajor.reports.campaign.map.placement import Placed
+from etatmajor.reports.campaign.map.seaways import seaway
+from etatmajor.reports.svg import Point, tag
+
+# Width and dashes. A pursuit is an advance; a redeployment is a withdrawal.
+_PENS = {"land": (8.0, None), "withdrawal": (4.5, None), "sea": (6.0, "18 7"), "air": (6.0, "0.1 12")}
+_KINDS = {"pursuit": "land", "redeployment": "withdrawal"}
+_BENDS = (0.08, -0.08, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5, 0.7, -0.7)
+_SHORTEST = 34
+
+
+def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
+    colours = {side: colours.arrow for side, colours in zip(view.sides, style.SIDE_COLOURS, strict=True)}
+    plaques = {
+        name: shapely.union_all([shapely.box(*row) for row in p.rows()]).buffer(3, 1) for name, p in placed.items()
+    }
+    obstacles = shapely.STRtree(list(plaques.values()))
+    afloat = {key for key, formation in view.formations.items() if formation.voyage}
+    moves = {
+        (move.formation.rpartition("/")[0], _KINDS.get(move.kind, move.kind), move.route, move.formation in afloat)
+        for move in view.moves
+    }
+    drawn, lines = [], list[shapely.LineString]()
+
+    def clutter(line: shapely.LineString) -> float:
+        hidden = sum(line.intersection(shape).length for shape in obstacles.geometries[obstacles.query(line)])
+        doubled = sum(line.intersection(other.buffer(9, 2)).length for other in lines if line.dwithin(other, 9))
+        return float(hidden + doubled + 4 * max(0, _SHORTEST - line.length) + 0.25 * line.length)
+
+    for side, kind, route, at_sea in sorted(moves):
+        stops = [placed[name].middle if name in placed else canvas.anchor(name) for name in route]
+        ends = [plaques.get(route[0]), plaques.get(route[-1])]
+        waters = [canvas.point(point) for point in seaway(canvas.chart, *route)] if kind == "sea" else []
+        shapes = [_smooth([stops[0], *waters, stops[-1]])] if len(waters) > 1 else [_bent(stops, b) for b in _BENDS]
+        if choices := [line for points in shapes if (line := _between(points, ends, 0.6 if at_sea else 1))]:
+            lines.append(line := min(choices, key=clutter))
+            drawn.append(arrow(line, kind, colours[side]))
+    return drawn
+
+
+def arrow(line: shapely.LineString, kind: str, colour: str) -> str:
+    width, dashes = _PENS[kind]
+    length = min(9 + 1.5 * width, line.length * 0.7)
+    tip, base = np.array(line.coords[-1]), np.array(line.interpolate(line.length - length).coords[0])
+    wing = np.array([base[1] - tip[1], tip[0] - base[0]]) * 0.56
+    head = svg.path([tuple(tip), tuple(base + wing), tuple(base - wing)], closed=True)
+    shaft = svg.path(shapely.get_coordinates(substring(line, 0, line.length - length * 0.9).simplify(0.3)).tolist())
+    line_style = {"d": shaft, "fill": "none", "stroke_linecap": "round" if kind == "air" else "butt"}
+    # A withdrawal is hollow: the colours of the edge and of the body change places.
+    edge, body = (colour, "#fff") if kind == "withdrawal" else ("#fff", colour)
+    return "".join(
+        [
+            tag("path", **line_style, stroke=edge, stroke_width=width + 4, stroke_dasharray=dashes),
+            tag("path", d=head, fill=body, stroke=edge, stroke_width=4, paint_order="stroke"),
+            tag("path", **line_style, stroke=body, stroke_width=width, stroke_dasharray=dashes),
+        ]
+    )
+
+
+def _bent(stops: list[Point], bend: float) -> list[Point]:
+    """A curve from the first stop to the last, which passes beside the plaques of those between."""
+
+    def aside(point: Point, a: Point, b: Point, by: float) -> Point:
+        length = math.dist(a, b) or 1
+        return point[0] - (b[1] - a[1]) / length * by, point[1] + (b[0] - a[0]) / length * by
+
+    if len(stops) == 2:
+        a, b = stops
+        return _smooth([a, aside(((a[0] + b[0]) / 2, (a[1] + b[1]) / 2), a, b, bend * math.dist(a, b)), b])
+    between = [aside(stop, a, b, bend * 110) for a, stop, b in zip(stops, stops[1:], stops[2:], strict=False)]
+    return _smooth([stops[0], *between, stops[-1]])
+
+
+def _smooth(points: list[Point]) -> list[Point]:
+    """A curve through the points: cubic Béziers, with handles along the line between each point's neighbours."""
+    knots = np.array(points)
+    headings = np.gradient(knots, axis=0)
+    headings /= np.maximum(np.linalg.norm(headings, axis=1, keepdims=True), 1e-9)
+    t = np.linspace(0, 1, 14, endpoint=False)[:, None]
+    curve: list[Point] = []
+    for (a, out), (b, into) in pairwise(zip(knots, headings, strict=True)):
+        reach = math.dist(a, b) / 3
+        arc = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * (a + out * reach) + t * (b - into * reach)) + t**3 * b
+        curve += map(tuple, arc.tolist())
+    return [*curve, points[-1]]
+
+
+def _between(points: list[Point], ends: list[shapely.Polygon | None], share: float) -> shapely.LineString | None:
+    """The stretch from where the curve leaves one plaque to where it meets the other, or a share of that."""
+    line = shapely.LineString(points)
+    distances = np.linspace(0, line.length, max(2, int(line.length / 2)))
+    samples = shapely.line_interpolate_point(line, distances)
+    clear = np.flatnonzero(~(shapely.intersects(ends[0], samples) | shapely.intersects(ends[1], samples)))
+    if len(clear) < 4:
+        return None
+    start, end = distances[clear[0]], distances[clear[-1]]
+    stretch = substring(line, start, start + (end - start) * share)
+    return stretch if isinstance(stretch, shapely.LineString) else None

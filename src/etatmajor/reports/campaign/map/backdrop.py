@@ -1,0 +1,194 @@
+"""All that lies under the plaques: sea, land, owners, rivers, borders and the front line."""
+
+import base64
+import math
+import random
+from collections.abc import Iterator
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from etatmajor.campaign import View
+from etatmajor.reports import svg
+from etatmajor.reports.campaign.map import style, symbols
+from etatmajor.reports.campaign.map.canvas import CELL, Canvas, outline
+from etatmajor.reports.campaign.map.chart import area
+from etatmajor.reports.campaign.map.placement import Ground
+from etatmajor.reports.svg import INK, tag
+
+
+def stroke(d: str, colour: str, width: float, **more: object) -> str:
+    return tag("path", d=d, fill="none", stroke=colour, stroke_width=width, **more) if d else ""
+
+
+def fill(d: str, colour: str, **more: object) -> str:
+    return tag("path", d=d, fill=colour, fill_rule="evenodd", **more) if d else ""
+
+
+def sea_and_land(canvas: Canvas) -> str:
+    atlas = canvas.chart.atlas
+    if atlas.image and atlas.size:
+        (x, y), kind = canvas.point((0, 0)), "png" if atlas.image.startswith(b"\x89PNG") else "jpeg"
+        size = {"width": atlas.size[0] * canvas.scale, "height": atlas.size[1] * canvas.scale}
+        return tag("image", x=x, y=y, **size, href=f"data:image/{kind};base64,{base64.b64encode(atlas.image).decode()}")
+    if canvas.chart.diagram:
+        return ""
+    coast = outline(canvas.fit(canvas.chart.land).simplify(2))
+    return "".join(
+        [
+            tag("rect", width=canvas.width, height=canvas.height, fill=style.SEA),
+            tag("defs", tag("path", id="coast", d=coast, fill="none", stroke=style.SHALLOWS)),
+            *(tag("use", href="#coast", stroke_width=width, opacity=0.22) for width in (40, 22, 9)),
+            stroke(canvas.lines(atlas.graticule), style.WATER_INK, 0.8, opacity=0.35),
+            fill(outline(canvas.fit(canvas.chart.outer_land)), style.OUTER_LAND, stroke="#a39b88", stroke_width=0.8),
+        ]
+    )
+
+
+def regions(canvas: Canvas, view: View) -> str:
+    colours = {side: colours.land for side, colours in zip(view.sides, style.SIDE_COLOURS, strict=True)}
+    opacity = 0.6 if canvas.chart.atlas.image else None
+    layers = []
+    for discs in (False, True):  # a disc may lie on a shape
+        names = [name for name in canvas.paths if (name in canvas.chart.discs) == discs]
+        for owner in sorted({view.owners[name] for name in names}):
+            d = "".join(canvas.paths[name] for name in names if view.owners[name] == owner)
+            layers.append(tag("path", d=d, fill=colours.get(owner, style.NEUTRAL_LAND), fill_opacity=opacity))
+    return "".join(layers)
+
+
+def waters_and_borders(canvas: Canvas) -> str:
+    atlas = canvas.chart.atlas
+    rivers = [canvas.lines(line for rank, line in atlas.rivers if min(max(rank, 1), 3) == each) for each in (1, 2, 3)]
+    lakes = outline(canvas.fit(area(atlas.lakes)))
+    return "".join(
+        [
+            *(
+                stroke(d, "#5f9cc0", width, stroke_linecap="round")
+                for d, width in zip(rivers, (3, 2, 1.2), strict=True)
+            ),
+            stroke("".join(canvas.paths.values()), style.BORDER, 2 if canvas.chart.diagram else 1.6),
+            stroke(canvas.lines(atlas.frontiers), "#4a4236", 3),
+            fill(lakes, style.SEA, stroke=style.WATER_INK, stroke_width=0.8),
+        ]
+    )
+
+
+def cities(canvas: Canvas) -> str:
+    """Fortified towns are small, and would be lost without a wall."""
+    regions = canvas.chart.map.regions
+    walls = "".join(
+        d for name, d in canvas.paths.items() if regions[name].stronghold and regions[name].terrain == "town"
+    )
+    return fill(walls, "#fff", fill_opacity=0.35, stroke=INK, stroke_width=2.6)
+
+
+def front_line(canvas: Canvas, view: View) -> str:
+    """A band of each side's colour, and a line between them."""
+    owned = [[s for name, s in canvas.shapes.items() if view.owners[name] == side] for side in view.sides]
+    first, second = (shapely.union_all(shapes) for shapes in owned)
+    if first.is_empty or second.is_empty or canvas.chart.diagram:
+        return ""
+    line = shapely.line_merge(first.boundary.intersection(second.buffer(1.5, 1)))
+    line = shapely.MultiLineString([part for part in shapely.get_parts(line) if part.length > 8])
+    bands = [
+        fill(outline(line.buffer(11, 3).intersection(land)), colours.edge, opacity=0.55)
+        for land, colours in zip((first, second), style.SIDE_COLOURS, strict=True)
+    ]
+    return "".join(bands) + front_stroke(outline(line))
+
+
+def front_stroke(d: str) -> str:
+    return stroke(d, style.FRONT, 5, stroke_linecap="round")
+
+
+def at_war(d: str) -> str:
+    return fill(d, "url(#war)", stroke=style.BATTLE, stroke_width=2.5)
+
+
+def air_link(d: str) -> str:
+    return stroke(d, "#2d5673", 1.8, stroke_dasharray="2 5", stroke_linecap="round")
+
+
+def links(canvas: Canvas, view: View) -> str:
+    """Borders between regions that do not touch, and air links. They go under the regions."""
+    chart, drawn = canvas.chart, []
+    others = shapely.STRtree(list(canvas.shapes.values()))
+    for a, b in chart.bridges:
+        d = _link(canvas, a, b, others)
+        hostile = {view.owners[a], view.owners[b]} == set(view.sides)
+        drawn.append(front_stroke(d) if hostile else stroke(d, style.BORDER, 3))
+    hops = [(a, b) for a, region in chart.map.regions.items() for b in region.air_links if a < b]
+    return "".join(drawn) + air_link("".join(_link(canvas, a, b, others) for a, b in hops))
+
+
+def _link(canvas: Canvas, a: str, b: str, others: shapely.STRtree) -> str:
+    if not canvas.chart.diagram:
+        return outline(canvas.fit(shapely.shortest_line(_mainland(canvas, a), _mainland(canvas, b))))
+    (x0, y0), (x1, y1) = canvas.anchor(a), canvas.anchor(b)
+
+    def curve(bend: float) -> shapely.LineString:
+        steps = [(t / 16, 4 * bend * t / 16 * (1 - t / 16)) for t in range(17)]
+        return shapely.LineString(
+            [(x0 + (x1 - x0) * t - (y1 - y0) * s, y0 + (y1 - y0) * t + (x1 - x0) * s) for t, s in steps]
+        )
+
+    # It bends around any disc in its way, which it would seem to stop at.
+    curves = [curve(bend) for bend in (0, 0.08, -0.08, 0.16, -0.16, 0.25, -0.25, 0.35, -0.35)]
+    return outline(min(curves, key=lambda line: len(others.query(line, "dwithin", 6))).simplify(0.2))
+
+
+def _mainland(canvas: Canvas, region: str) -> BaseGeometry:
+    largest: BaseGeometry = max(shapely.get_parts(canvas.chart.shapes[region]), key=lambda part: part.area)
+    return largest
+
+
+def lettering(ground: Ground, language: str) -> str:
+    """The names of the seas, which keep their room against the plaques."""
+    canvas, drawn = ground.canvas, []
+    for label in canvas.chart.atlas.lettering:
+        words = label.names.get(language) or next(iter(label.names.values()), "")
+        (x, y), size = canvas.point(label.at), min(label.size * canvas.scale, 64)
+        half = (svg.text_width(words, size) + 0.15 * size * len(words)) / 2
+        dx, dy = math.cos(math.radians(label.angle)) * half, math.sin(math.radians(label.angle)) * half
+        if not (canvas.shows((x - dx, y - dy), size) and canvas.shows((x + dx, y + dy), size)):
+            continue
+        for step in range(-12, 13):
+            middle = x + dx * step / 12, y + dy * step / 12
+            ground.take((*middle, *middle), size / 2)
+        colour = style.WATER_INK if label.kind == "sea" else "#8d8471"
+        look = {"fill": colour, "font_style": "italic", "letter_spacing": 0.15 * size}
+        turn = f"rotate({svg.short(label.angle)} {svg.short(x)} {svg.short(y)})"
+        drawn.append(svg.text(words, x, y + size * 0.3, size, bold=False, halo="", transform=turn, **look))
+    return "".join(drawn)
+
+
+def terrain(ground: Ground) -> str:
+    """Signs strewn over each region, wherever the plaques have left room."""
+    signs = [tag("g", symbols.terrain_sign(name), id=name) for name in symbols.TERRAIN]
+    return tag("defs", *signs) + tag("g", *_strewn(ground), opacity=0.62) if not ground.canvas.chart.atlas.image else ""
+
+
+def _strewn(ground: Ground) -> Iterator[str]:
+    canvas = ground.canvas
+    for name, shape in canvas.shapes.items():
+        kind = canvas.chart.map.regions[name].terrain
+        if kind not in symbols.TERRAIN:
+            continue
+        step, chance = {"town": 22, "forest": 27, "desert": 44}.get(kind, 33), random.Random(name)
+        left, top, right, bottom = map(int, shape.bounds)
+        for row, middle in enumerate(range(top, bottom, step * 5 // 6)):
+            for centre in range(left + row % 2 * step // 2, right, step):
+                x, y = centre + chance.randint(-5, 5), middle + chance.randint(-4, 4)
+                if canvas.shows((x, y), 16) and ground.is_free((x - 8, y - 6, x + 8, y + 6)):
+                    around = canvas.cells[
+                        (y - 9) // CELL : (y + 9) // CELL + 1, (x - 11) // CELL : (x + 11) // CELL + 1
+                    ]
+                    if (around == canvas.numbers[name]).all():
+                        yield tag("use", href=f"#{kind}", x=x, y=y)
+
+
+def leader(start: svg.Point, end: svg.Point) -> str:
+    """The line from a plaque that had to stand outside its region."""
+    dot = tag("circle", cx=end[0], cy=end[1], r=3.5, fill=INK, stroke=style.LABEL_HALO)
+    return stroke(svg.path([start, end]), INK, 1.4) + dot

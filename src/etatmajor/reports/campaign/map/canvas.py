@@ -1,0 +1,90 @@
+"""One picture of a chart, in pixels: the whole map or a front."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from etatmajor.campaign.atlas import Line
+from etatmajor.reports import svg
+from etatmajor.reports.campaign.map.chart import Chart
+from etatmajor.reports.svg import Point
+
+CELL = 4  # pixels; labels and counters are placed on this grid
+WATER, OUTER = -1, -2  # in `Canvas.cells`
+
+_WHOLE_REGION, _FRONT_REGION, _DISC = 155, 200, 165  # the width of a typical region
+_LEAST = 1000, 420
+_MOST_SIDE = 5200  # a long front is drawn smaller to keep within this, but never smaller than the whole map
+_LIMIT = 14_000
+
+
+class Canvas:
+    def __init__(self, chart: Chart, front: str | None) -> None:
+        self.chart = chart
+        self.front = front
+        left, top, right, bottom = chart.bounds(front)
+        across = max(right - left, bottom - top)
+        scale = (_DISC if chart.diagram else _WHOLE_REGION) / chart.unit
+        if not chart.diagram:
+            scale = max(scale, min(_FRONT_REGION / chart.unit, _MOST_SIDE / across) if front else 1400 / across)
+        self.scale = min(scale, _LIMIT / across)
+        self.width = max(round((right - left) * self.scale), _LEAST[0])
+        self.height = max(round((bottom - top) * self.scale), _LEAST[1])
+        self._origin = np.array([left + right, top + bottom]) / 2 - np.array([self.width, self.height]) / 2 / self.scale
+        shapes = {name: self.fit(shape) for name, shape in chart.shapes.items()}
+        self.shapes = {name: shape for name, shape in shapes.items() if not shape.is_empty}
+
+    def point(self, at: Point) -> Point:
+        x, y = (at - self._origin) * self.scale
+        return float(x), float(y)
+
+    def anchor(self, region: str) -> Point:
+        return self.point(self.chart.anchors[region])
+
+    def shows(self, point: Point, margin: float = 0) -> bool:
+        return margin <= point[0] <= self.width - margin and margin <= point[1] <= self.height - margin
+
+    def fit(self, shape: BaseGeometry) -> BaseGeometry:
+        """In pixels, and cut off a little outside the picture."""
+        moved = shapely.transform(shape, lambda points: (points - self._origin) * self.scale)
+        return moved.intersection(shapely.box(-40, -40, self.width + 40, self.height + 40))
+
+    def lines(self, lines: Iterable[Line]) -> str:
+        moved = shapely.MultiLineString([(np.array(line) - self._origin) * self.scale for line in lines])
+        return outline(shapely.clip_by_rect(moved, -40, -40, self.width + 40, self.height + 40))
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.shapes)}
+
+    @cached_property
+    def paths(self) -> dict[str, str]:
+        return {name: outline(shape) for name, shape in self.shapes.items()}
+
+    @cached_property
+    def cells(self) -> NDArray[np.int32]:
+        """What lies under each cell, by row and column: a region's number, `WATER` or `OUTER`."""
+        cells = np.full((self.height // CELL, self.width // CELL), WATER, np.int32)
+        layers = [(OUTER, part) for part in shapely.get_parts(self.fit(self.chart.outer_land))]
+        for number, shape in [*layers, *enumerate(self.shapes.values())]:
+            if shape.is_empty:
+                continue
+            left, top, right, bottom = (max(0, int(edge // CELL)) for edge in shape.bounds)
+            window = cells[top : bottom + 1, left : right + 1]
+            rows, columns = np.indices(window.shape)
+            shapely.prepare(shape)
+            window[shapely.contains_xy(shape, (columns + left + 0.5) * CELL, (rows + top + 0.5) * CELL)] = number
+        return cells
+
+
+def outline(shape: BaseGeometry) -> str:
+    """The `d` of any shape or line."""
+    if isinstance(shape, shapely.Polygon):
+        return "".join(svg.path(shapely.get_coordinates(ring)[:-1].tolist(), True) for ring in shapely.get_rings(shape))
+    if isinstance(shape, shapely.LineString):
+        return svg.path(shapely.get_coordinates(shape).tolist()) if shape.length else ""
+    return "".join(map(outline, getattr(shape, "geoms", ())))

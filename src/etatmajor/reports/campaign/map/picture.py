@@ -1,0 +1,119 @@
+"""Putting a map together."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+import shapely
+
+from etatmajor.campaign import View
+from etatmajor.campaign.atlas import Atlas
+from etatmajor.reports import svg
+from etatmajor.reports.campaign.map import backdrop, legend, symbols
+from etatmajor.reports.campaign.map.arrows import arrows
+from etatmajor.reports.campaign.map.canvas import Canvas
+from etatmajor.reports.campaign.map.chart import Chart
+from etatmajor.reports.campaign.map.placement import Ground, Placed
+from etatmajor.reports.campaign.map.plaques import Piece, Plaque, plaques
+from etatmajor.reports.campaign.map.symbols import at
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.language import Language
+from etatmajor.reports.svg import INK, PAPER, tag
+
+MOST_PIXELS = 24_000_000  # in a PNG; the SVG keeps all the detail of a larger map
+
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: str
+    title: str
+    width: int  # for a PNG
+    placed: dict[str, Placed]
+
+
+def draw_map(view: View, atlas: Atlas | None = None, language: Language | None = None, front: str | None = None) -> str:
+    """The map as that view knows it, whole or for one front. Without an atlas it is laid out automatically."""
+    return draw(Canvas(Chart(view.map, atlas or Atlas()), front), Wording(view, language or Language())).svg
+
+
+def draw(canvas: Canvas, words: Wording) -> Drawing:
+    view = words.view
+    ground = Ground(canvas)
+    lettering = backdrop.lettering(ground, words.language.code)
+    placed = ground.place_all(_plaques(canvas, words))
+    links = backdrop.links(canvas, view)
+    layers = [
+        backdrop.sea_and_land(canvas),
+        links if canvas.chart.diagram else "",
+        backdrop.regions(canvas, view),
+        backdrop.terrain(ground),
+        backdrop.waters_and_borders(canvas),
+        "" if canvas.chart.diagram else links,
+        backdrop.cities(canvas),
+        _veil(canvas),
+        backdrop.front_line(canvas, view),
+        backdrop.at_war("".join(canvas.paths.get(name, "") for name in dict.fromkeys(s.region for s in view.battles))),
+        lettering,
+        *_leaders(canvas, placed),
+        *arrows(view, canvas, placed),
+        *(each.plaque.draw(each.left, each.top) for each in placed.values()),
+    ]
+    return _framed(canvas, words, layers, placed)
+
+
+def _plaques(canvas: Canvas, words: Wording) -> dict[str, list[Plaque]]:
+    view = words.view
+    pieces: defaultdict[str | None, list[Piece]] = defaultdict(list)
+    shown: list[Piece] = [*view.formations.values(), *view.sightings]
+    for piece in shown:
+        pieces[piece.region].append(piece)
+    at_war = {sheet.region for sheet in view.battles}
+    return {
+        name: plaques(region, pieces[name], name in at_war, words)
+        for name, region in view.map.regions.items()
+        if name in canvas.shapes and (canvas.front in (None, region.front) or canvas.shows(canvas.anchor(name), 20))
+    }
+
+
+def _veil(canvas: Canvas) -> str:
+    """The other fronts are paler."""
+    regions = canvas.chart.map.regions
+    others = (path for name, path in canvas.paths.items() if canvas.front not in (None, regions[name].front))
+    return backdrop.fill("".join(others), PAPER, opacity=0.36)
+
+
+def _leaders(canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
+    lines = []
+    for name, each in placed.items():
+        plaque = shapely.union_all([shapely.box(*row) for row in each.rows()])
+        anchor = shapely.Point(canvas.anchor(name))
+        if plaque.distance(anchor) > 6 and plaque.intersection(canvas.shapes[name]).area < 0.4 * plaque.area:
+            start, end = shapely.get_coordinates(shapely.shortest_line(plaque, anchor)).tolist()
+            lines.append(backdrop.leader(start, end))
+    return lines
+
+
+def _framed(canvas: Canvas, words: Wording, layers: list[str], placed: dict[str, Placed]) -> Drawing:
+    zoom = max(1.0, canvas.width / 1750)  # so that the margins can be read when the whole picture is in sight
+    margin, top, across = 22 * zoom, legend.TITLE_HEIGHT * zoom, canvas.width / zoom
+    key, key_height = legend.legend(canvas, words, across, zoom)
+    width, height = canvas.width + 2 * margin, top + canvas.height + key_height * zoom
+    size = {"width": canvas.width, "height": canvas.height}
+    rule = 5 * zoom
+    outer = {name: length + 2 * rule for name, length in size.items()}
+    title = legend.title(canvas, words)
+    picture = svg.picture(
+        width,
+        height,
+        f"{title} — {words.occasion()}",
+        tag("defs", symbols.war_hatching(), tag("clipPath", tag("rect", **size), id="frame")),
+        at(margin, 0, legend.heading(canvas, words, across), scale=zoom),
+        at(
+            margin,
+            top,
+            tag("g", *layers, clip_path="url(#frame)"),
+            tag("rect", **size, fill="none", stroke=INK, stroke_width=zoom),
+            tag("rect", x=-rule, y=-rule, **outer, fill="none", stroke=INK, stroke_width=2.5 * zoom),
+        ),
+        at(margin, top + canvas.height, key, scale=zoom),
+    )
+    return Drawing(picture, title, round(width * min(1.0, (MOST_PIXELS / (width * height)) ** 0.5)), placed)

@@ -1,0 +1,122 @@
+"""Finding room for every plaque: inside its region as far as can be, and never over another."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from etatmajor.reports.campaign.map.canvas import CELL, Canvas
+from etatmajor.reports.campaign.map.plaques import Plaque
+from etatmajor.reports.svg import Point
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+# What it costs to lie over another region, and over the sea; for a whole plaque.
+_ABROAD, _OFFSHORE = 10.0, 3.5
+_DISTANCE = 1 / 70  # for each pixel from the region's anchor
+_SMALL = 80**2  # a region of less area has its name on it, and its counters below
+_PLAINER = 0.12  # for each step down the list of shapes
+
+
+@dataclass(frozen=True)
+class Placed:
+    plaque: Plaque
+    left: float
+    top: float
+
+    @property
+    def box(self) -> Box:
+        width, height = self.plaque.size
+        return self.left, self.top, self.left + width, self.top + height
+
+    @property
+    def middle(self) -> Point:
+        left, top, right, bottom = self.box
+        return (left + right) / 2, (top + bottom) / 2
+
+    def rows(self) -> list[Box]:
+        return [
+            (self.left + x, self.top + y, self.left + x + row.width, self.top + y + row.height)
+            for row, x, y in self.plaque.boxes()
+        ]
+
+
+class Ground:
+    """The cells of a canvas, and which are taken."""
+
+    def __init__(self, canvas: Canvas) -> None:
+        self.canvas = canvas
+        self.taken = np.zeros(canvas.cells.shape, bool)
+
+    def take(self, box: Box, margin: float = 2) -> None:
+        self.taken[_cells(box, margin)] = True
+
+    def is_free(self, box: Box) -> bool:
+        return not self.taken[_cells(box, 0)].any()
+
+    def place_all(self, choices: dict[str, list[Plaque]]) -> dict[str, Placed]:
+        """The regions that are shortest of room choose first."""
+
+        def slack(region: str) -> float:
+            return self.canvas.shapes[region].area / math.prod(choices[region][0].size)
+
+        placed = {}
+        for region in sorted(choices, key=slack):
+            if found := self._place(region, choices[region]):
+                placed[region] = found
+                for row in found.rows():
+                    self.take(row)
+        return placed
+
+    def _place(self, region: str, plaques: list[Plaque]) -> Placed | None:
+        x, y = self.canvas.anchor(region)
+        small = self.canvas.shapes[region].area < _SMALL
+        for reach in (170, 500, 2000):
+            rows, columns = _cells((x, y, x, y), reach)
+            cells = self.canvas.cells[rows, columns]
+            costs = np.where(cells == self.canvas.numbers[region], 0, np.where(cells >= 0, _ABROAD, _OFFSHORE))
+            totals = _summed(np.where(self.taken[rows, columns], 1e9, costs))
+            corner = columns.start * CELL, rows.start * CELL
+            spots = [(_best_spot(p, totals, (x - corner[0], y - corner[1]), small), p) for p in plaques]
+            scored = [
+                (spot[0] + order * _PLAINER, spot[1], plaque) for order, (spot, plaque) in enumerate(spots) if spot
+            ]
+            if scored:
+                _, (left, top), plaque = min(scored, key=lambda each: each[0])
+                return Placed(plaque, corner[0] + left, corner[1] + top)
+        return None  # only a picture that is full from edge to edge
+
+
+def _cells(box: Box, margin: float) -> tuple[slice, slice]:
+    left, top = (max(0, math.floor((edge - margin) / CELL)) for edge in box[:2])
+    right, bottom = (max(0, math.ceil((edge + margin) / CELL)) for edge in box[2:])
+    return slice(top, bottom), slice(left, right)
+
+
+def _summed(costs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A summed-area table, which gives the total of any rectangle from its four corners."""
+    return np.pad(costs.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+
+
+def _best_spot(plaque: Plaque, totals: NDArray[np.float64], anchor: Point, small: bool) -> tuple[float, Point] | None:
+    width, height = plaque.size
+    down, across = totals.shape[0] - math.ceil(height / CELL), totals.shape[1] - math.ceil(width / CELL)
+    if down <= 0 or across <= 0:
+        return None
+
+    def corner(row: int, column: int) -> NDArray[np.float64]:
+        return totals[row : row + down, column : column + across]
+
+    cost, covered = np.zeros((down, across)), 0
+    for row, x, y in plaque.boxes():
+        rows, columns = _cells((x, y, min(x + row.width, width), min(y + row.height, height)), 0)
+        cost += corner(rows.stop, columns.stop) - corner(rows.start, columns.stop)
+        cost += corner(rows.start, columns.start) - corner(rows.stop, columns.start)
+        covered += (rows.stop - rows.start) * (columns.stop - columns.start)
+    ys, xs = np.ogrid[:down, :across]
+    middle = sum(row.height for row in (plaque.label if small else plaque.rows)) / 2
+    away = np.hypot(xs * CELL + width / 2 - anchor[0], ys * CELL + middle - anchor[1])
+    cost = cost / covered + _DISTANCE * (10 if small else 1) * away
+    top, left = np.unravel_index(np.argmin(cost), cost.shape)
+    return (float(cost[top, left]), (float(left * CELL), float(top * CELL))) if cost[top, left] < 1e4 else None
