@@ -1,1 +1,67 @@
-"""The supply rules."""
+"""Trace supply and rail control in the Operational Combat Series. The rules S1 to S13 are in docs/supply-rules.md."""
+
+from etatmajor.supply.board import Line, Map, MapImage
+from etatmajor.supply.changes import (
+    Add,
+    Change,
+    Move,
+    Remove,
+    SetEating,
+    SetMode,
+    SetPin,
+    Shift,
+    WhatIf,
+    apply,
+    what_if,
+)
+from etatmajor.supply.grid import Grid, Sheet
+from etatmajor.supply.phase import Attrition, Route, Share, Status, Supply, Trace, after_phase, take_losses, trace
+from etatmajor.supply.placing import reach
+from etatmajor.supply.position import HQ, Extender, Pin, Position, Side, Unit
+from etatmajor.supply.raids import Threat, threats
+from etatmajor.supply.reasons import Step, explain, steps
+from etatmajor.supply.remedies import Fix, fixes
+from etatmajor.supply.settings import Settings
+
+__all__ = [
+    "HQ",
+    "Add",
+    "Attrition",
+    "Change",
+    "Extender",
+    "Fix",
+    "Grid",
+    "Line",
+    "Map",
+    "MapImage",
+    "Move",
+    "Pin",
+    "Position",
+    "Remove",
+    "Route",
+    "SetEating",
+    "SetMode",
+    "SetPin",
+    "Settings",
+    "Share",
+    "Sheet",
+    "Shift",
+    "Side",
+    "Status",
+    "Step",
+    "Supply",
+    "Threat",
+    "Trace",
+    "Unit",
+    "WhatIf",
+    "after_phase",
+    "apply",
+    "explain",
+    "fixes",
+    "reach",
+    "steps",
+    "take_losses",
+    "threats",
+    "trace",
+    "what_if",
+]

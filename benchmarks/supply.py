@@ -1,0 +1,174 @@
+"""Supply on a monster map: 190 × 140 hexes and 1,500 units a side, beside networkx making the same searches."""
+
+import random
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from itertools import cycle, pairwise
+from pathlib import Path
+
+import networkx as nx
+
+from benchmarks.timing import Figure, command_seconds, peak_memory, seconds
+from etatmajor import supply
+from etatmajor.formats.supply import parse_position, write_position
+from etatmajor.supply import HQ, Extender, Grid, Line, Map, Position, Sheet, Side, Unit
+from etatmajor.supply.paths import Search, SearchKey
+from etatmajor.supply.settings import MOBILITIES, Mobility
+
+COLUMNS, ROWS, UNITS = 190, 140, 1500
+COSTS = """
+map = { first = "1.1", last = "1.1", low_columns = "even", terrain = "open" }
+[costs]
+open = { leg = 1, track = 1, truck = 1 }
+woods = { leg = 1, track = 2, truck = 2 }
+rough = { leg = 2, track = 2, truck = 4 }
+swamp = { leg = 2, track = "no", truck = "no" }
+river = { leg = 1, track = 2, truck = "no" }
+road = { leg = 0.5, track = 0.5, truck = 0.5 }
+rail = { leg = 0.5, track = 0.5, truck = 0.5 }
+"""
+
+
+def monster(times: int = 1) -> Position:
+    """A front from south to north with a railway net behind each side. Ten times larger is ten times as long."""
+    rng = random.Random(1941)
+    rows = ROWS * times
+    grid = Grid((Sheet((1, 1), (COLUMNS, rows)),))
+    trunks = [_eastward(grid, rng, row) for row in range(7, rows, 14)]
+    laterals = [[(column, row) for row in range(1, rows + 1)] for column in (30, 66, 124, 160)]
+    roads = [_eastward(grid, rng, row) for row in range(4, rows - 2, 9)]
+    roads += [[(column, row) for row in range(1, rows + 1)] for column in range(6, COLUMNS, 13)]
+    lines = [Line("rail", tuple(map(grid.write, line))) for line in trunks + laterals]
+    lines += [Line("road", tuple(map(grid.write, line))) for line in roads]
+    hexes = grid.labels(grid.cells)
+    terrain = {hex: rng.choice(["woods"] * 5 + ["rough"] * 3 + ["swamp"]) for hex in rng.sample(hexes, len(hexes) // 3)}
+    banks = [grid.cell[grid.write((column, row))] for column in range(12, COLUMNS, 33) for row in range(1, rows + 1)]
+    rivers = tuple((grid.label[one], grid.label[other]) for one in banks for other in grid.around[one] if other > one + 1)
+    towns = [pair for line in trunks for pair in line[rng.randint(2, 7) :: 8]]
+    places = {f"Town {index}": grid.write(pair) for index, pair in enumerate(towns)}
+    board = Map(grid, "open", parse_position(COSTS).map.costs, terrain, {"river": rivers}, tuple(lines), places)
+    sides = {
+        "allies": _side(grid, rng, times, -1, tuple(grid.write(line[0]) for line in trunks[::3])),
+        "axis": _side(grid, rng, times, 1, tuple(grid.write(line[-1]) for line in trunks[::3])),
+    }
+    # Raiders behind the line, so that there are cut railways and blocked roads to explain.
+    taken = {unit.hex for unit in sides["allies"].units.values()}
+    raids = [hex for _ in range(8 * times) if (hex := grid.write((rng.randint(70, 92), rng.randint(1, rows)))) not in taken]
+    raiders = [replace(unit, hex=hex) for unit, hex in zip(sides["axis"].units.values(), raids, strict=False)]
+    return Position(board, sides).with_units("axis", raiders)
+
+
+def _eastward(grid: Grid, rng: random.Random, row: int) -> list[tuple[int, int]]:
+    line = [(1, row)]
+    for column in range(2, COLUMNS + 1):
+        last = line[-1][1]
+        other = last + 1 if column % 2 == 0 else last - 1
+        line.append((column, other if abs(other - row) <= 2 and rng.random() < 0.5 else last))
+    return line
+
+
+def _side(grid: Grid, rng: random.Random, times: int, rear: int, sources: tuple[str, ...]) -> Side:
+    """Corps of 15: an HQ, two formations of four, and six lone units. One corps in five is in reserve, far back."""
+    rows, units = ROWS * times, []
+
+    def behind(depth: int, row: int) -> str:
+        return grid.write(((COLUMNS + 1 + rear) // 2 + rear * depth, min(max(row, 1), rows)))
+
+    for corps in range(UNITS * times // 15):
+        row, back = corps * 15 * ROWS // UNITS, rng.randint(10, 60) if corps % 5 == 0 else 0
+        hq = HQ(Fraction(rng.choice([8, 10, 12])), rng.choice(["truck", "truck", "truck", "leg", "track"]))
+        for member in range(15):
+            formation = f"{corps}/{member // 4} Div" if member < 8 else None
+            depth = back + (rng.randint(4, 10) if member == 14 else min(rng.randint(0, 9), rng.randint(0, 9)))
+            unit = Unit(f"{corps}-{member}", behind(depth, row + rng.randint(-3, 3)), formation=formation)
+            size = Fraction(rng.choice([1, 2, 2, 2, 6]), 2)
+            units.append(replace(unit, hq=hq) if member == 14 else replace(unit, re=size, rating=rng.randint(0, 5)))
+    dumps = {behind(rng.randint(3, 12), row): rng.randint(1, 8) for row in range(3, rows, 7)}
+    extenders = tuple(Extender(behind(9, row), Fraction(10), "truck") for row in range(14, rows, 42))
+    return Side({unit.name: unit for unit in units}, sources, None, dumps, extenders)
+
+
+def _as_read(position: Position) -> Position:
+    """Without any of the tables that a search leaves behind on the map."""
+    return replace(position, map=replace(position.map, grid=replace(position.map.grid)))
+
+
+def _graph(position: Position, barred: set[int], mobility: Mobility, cells: set[int]) -> nx.DiGraph:
+    """The steps between these cells, from the product's own table of costs."""
+    steps, graph = position.map.ground.steps[mobility], nx.DiGraph()
+    graph.add_nodes_from(cells)
+    graph.add_weighted_edges_from(
+        (here, there, cost) for here in cells - barred for cost, there in steps[here] if there not in barred
+    )
+    return graph
+
+
+def _peer(position: Position) -> tuple[Callable[[], object], Callable[[], object], Callable[[], object]]:
+    """The searches of a trace: by networkx from the position, by networkx on ready graphs, and by the product."""
+    field = supply.trace(position, "allies").survey.field
+    keys: list[SearchKey] = list(field.searches)
+
+    def graphs(of: Position) -> dict[Mobility, nx.DiGraph]:
+        return {mobility: _graph(of, set(field.barred(mobility)), mobility, set(of.map.grid.cells)) for mobility in MOBILITIES}
+
+    def search(on: dict[Mobility, nx.DiGraph]) -> list[dict[int, int]]:
+        return [nx.single_source_dijkstra(on[mobility], start, cutoff=limit)[0] for start, mobility, limit in keys]
+
+    def ours() -> list[dict[int, int]]:
+        return [Search(key, field.ground.steps[key[1]], field.barred(key[1])).cost for key in keys]
+
+    ready = graphs(position)
+    if search(ready) != ours():
+        raise AssertionError("networkx finds other costs")
+    return lambda: search(graphs(_as_read(position))), lambda: search(ready), ours
+
+
+def run() -> Iterator[Figure]:
+    position = monster()
+    result = supply.trace(position, "allies")
+    yield Figure("units that eat or are out, of 1,500", sum(not unit.traces for unit in result.units.values()), "units")
+    yield Figure("searches in a trace", len(result.survey.field.searches), "searches")
+
+    def fresh_trace(of: Position = position) -> supply.Trace:
+        return supply.trace(_as_read(of), "allies")
+
+    whole, searches_only, ours_only = _peer(position)
+    ours, theirs, our_searches, their_searches = seconds(fresh_trace, whole, ours_only, searches_only, repeats=5)
+    yield Figure("a trace, from a position just read", ours * 1000, "ms")
+    yield Figure("networkx: its graphs and the same searches", theirs * 1000, "ms")
+    yield Figure("  as a multiple of the trace", theirs / ours, "×", at_least=3)
+    yield Figure("the searches alone, on ready graphs: networkx over ours", their_searches / our_searches, "×", at_least=3)
+
+    with tempfile.TemporaryDirectory() as folder:
+        write_position(position, path := Path(folder, "position.toml"))
+        command = ("supply", "trace", path, "--side", "allies")
+        yield Figure("the whole command, with --json", command_seconds(*command, "--json"), "s", at_most=1)
+        yield Figure("the whole command, with a summary in French", command_seconds(*command, "--lang", "fr"), "s", at_most=1)
+
+    yield from _advice(result)
+
+    large = monster(10)
+    small_time, large_time = seconds(fresh_trace, lambda: fresh_trace(large), repeats=5)
+    yield Figure("ten times the hexes and units: time", large_time / small_time, "×", at_most=12)
+    memory = peak_memory(lambda: fresh_trace(large)) / peak_memory(fresh_trace)
+    yield Figure("ten times the hexes and units: memory", memory, "×", at_most=12)
+
+
+def _advice(result: supply.Trace) -> Iterator[Figure]:
+    units = list(result.position.sides["allies"].units.values())
+    taken = {unit.hex for unit in units}
+    raids = [hex for line in result.stretches for hex in line if hex not in taken][::97]
+    changes = [supply.Move("allies", one.name, other.hex) for one, other in pairwise(units[14::150])]
+    trials = cycle([*changes, *(supply.Add("axis", Unit("Raider", hex)) for hex in raids)])
+    count = len(changes) + len(raids)
+    times = seconds(*[lambda: supply.what_if(result, next(trials))] * count, repeats=3)
+    yield Figure(f"a what-if: the slowest of {count} moves and raids", max(times) * 1000, "ms", at_most=100)
+
+    out = next(name for name, unit in result.units.items() if unit.status == "out")
+    works = (lambda: supply.threats(result), lambda: supply.fixes(result, out), lambda: supply.reach(result, out))
+    threats, fixes, reach = seconds(*works, repeats=3)
+    yield Figure("threats, on the whole map", threats, "s", at_most=5)
+    yield Figure("fixes for one unit", fixes, "s")
+    yield Figure("the reach of one unit, on the whole map", reach, "s")

@@ -1,0 +1,6 @@
+"""Supply positions and maps as TOML files. The format is in docs/supply.md."""
+
+from etatmajor.formats.supply.reading import parse_position, read_example, read_position
+from etatmajor.formats.supply.writing import position_to_toml, write_position
+
+__all__ = ["parse_position", "position_to_toml", "read_example", "read_position", "write_position"]

@@ -1,0 +1,120 @@
+"""Reading `[map]` and `[costs]`."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from pathlib import Path
+
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold, with_hint
+from etatmajor.formats.supply.images import read_image
+from etatmajor.formats.supply.numbering import read_grid
+from etatmajor.formats.supply.values import cost, hex_on
+from etatmajor.formats.table import Table
+from etatmajor.formats.values import BadValue, Convert, as_list, expected, list_of, text
+from etatmajor.supply.board import RAIL, Costs, Line, Map
+from etatmajor.supply.grid import Grid
+from etatmajor.supply.settings import MOBILITIES
+
+
+def read_costs(table: Table) -> dict[str, Costs]:
+    """By kind. Kinds are compared without case or accents."""
+    costs: dict[str, Costs] = {}
+    for key, entry in table.tables():
+        if (kind := read_name(table, key)) in costs or fold(kind) in map(fold, costs):
+            table.complain(key, Message("this name is given twice"))
+        costs[RAIL if fold(kind) == RAIL else kind] = {mobility: entry.need(mobility, cost) for mobility in MOBILITIES}
+    # A row that is no table has had its complaint: its kind is not unknown as well.
+    return {key: dict.fromkeys(MOBILITIES) for key in table if fold(key.strip()) not in map(fold, costs)} | costs
+
+
+def read_name(table: Table, key: str) -> str:
+    """A key that is the user's own name for something."""
+    try:
+        return text(key)
+    except BadValue as bad:
+        table.complain(key, bad.causes[0])
+        return key
+
+
+def read_map(table: Table, costs: Mapping[str, Costs], folder: Path | None) -> Map | None:
+    """None if it has no usable grid."""
+    grid = read_grid(table)
+    kind = _kind_in(costs)
+    terrain = table.need("terrain", kind) or ""
+    hexes = _terrain(table.table("hexes"), kind, grid)
+    hexsides = _hexsides(table.table("hexsides"), kind, grid)
+    lines = tuple(_line(row, kind, grid) for row in table.rows("lines"))
+    named = table.table("places")
+    places = {read_name(named, name): hex for name in named if (hex := named.get(name, hex_on(grid)))}
+    image = read_image(table, folder)
+    return Map(grid, terrain, costs, hexes, hexsides, lines, places, image) if grid else None
+
+
+def _kind_in(costs: Mapping[str, Costs]) -> Convert[str]:
+    known = {fold(kind): kind for kind in costs}
+
+    def convert(value: object) -> str:
+        if fold(word := text(value)) not in known:
+            raise BadValue(with_hint(Message("{kind} has no line in [costs]", kind=word), word, costs))
+        return known[fold(word)]
+
+    return convert
+
+
+def _kind_of_key(table: Table, key: str, kind: Convert[str]) -> str:
+    try:
+        return kind(key)
+    except BadValue as bad:
+        table.complain(key, bad.causes[0])
+        return key
+
+
+def _terrain(table: Table, kind: Convert[str], grid: Grid | None) -> dict[str, str]:
+    hexes: dict[str, str] = {}
+    for key in table:
+        terrain = _kind_of_key(table, key, kind)
+        for hex in table.items(key, hex_on(grid)):
+            if (other := hexes.setdefault(hex, terrain)) != terrain:
+                cause = Message("hex {hex} has two terrains, {one} and {other}", hex=hex, one=other, other=terrain)
+                table.complain(key, cause)
+    return hexes
+
+
+def _hexsides(table: Table, kind: Convert[str], grid: Grid | None) -> dict[str, tuple[tuple[str, str], ...]]:
+    hexes = list_of(hex_on(grid))
+
+    def hexside(value: object) -> tuple[str, str]:
+        if not isinstance(value, list) or len(value) != 2:
+            raise expected(Message('two hexes, such as ["44.30", "44.31"]'), value)
+        one, other = hexes(value)
+        if apart := _apart(grid, one, other):
+            raise BadValue(apart)
+        return one, other
+
+    found: dict[str, tuple[tuple[str, str], ...]] = {}
+    for key in table:
+        name = _kind_of_key(table, key, kind)
+        found[name] = (*found.get(name, ()), *table.items(key, hexside))
+    return found
+
+
+def _line(table: Table, kind: Convert[str], grid: Grid | None) -> Line:
+    name, gauge = table.need("kind", kind), table.get("gauge", text)
+    if gauge and name and name != RAIL:
+        table.complain("gauge", Message('only a line of kind "rail" has a gauge'))
+    listed = table.need("hexes", as_list)
+    if listed == []:
+        table.complain("hexes", Message("a line needs at least one hex"))
+    hexes = table.items("hexes", hex_on(grid)) if listed else []
+    if len(hexes) == len(listed or ()):  # a bad hex leaves a gap that is no second error
+        for one, other in pairwise(hexes):
+            if apart := _apart(grid, one, other):
+                table.complain("hexes", apart)
+    return Line(name or "", tuple(hexes), (gauge or "standard").lower())
+
+
+def _apart(grid: Grid | None, one: str, other: str) -> Message | None:
+    if grid is None or grid.cell[other] in (touching := grid.around[grid.cell[one]][1:]):
+        return None
+    near = grid.labels(touching)
+    return Message("hexes {one} and {other} do not touch; {one} touches {near}", one=one, other=other, near=near)

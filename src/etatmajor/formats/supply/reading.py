@@ -1,0 +1,76 @@
+"""Reading a position file, and the map file that it may name."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import cast, get_args
+
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+from etatmajor.formats.examples import example_folder
+from etatmajor.formats.supply.images import file_in
+from etatmajor.formats.supply.maps import read_costs, read_map, read_name
+from etatmajor.formats.supply.settings import read_settings
+from etatmajor.formats.supply.sides import read_pins, read_side
+from etatmajor.formats.table import Source, Table
+from etatmajor.formats.text import FilePath, read_text
+from etatmajor.formats.values import choice, text
+from etatmajor.supply.board import Map
+from etatmajor.supply.changes import clashes
+from etatmajor.supply.position import Position, RailControl
+
+FORMAT = 1
+
+
+def read_position(path: FilePath) -> Position:
+    return parse_position(read_text(path), str(path), Path(path).parent)
+
+
+def read_example(name: str) -> Position:
+    return read_position(example_folder("supply", name) / "position.toml")
+
+
+def parse_position(content: str, name: str = "", folder: FilePath | None = None) -> Position:
+    """`name` is for errors. A map file or image is looked for from `folder`; without one, no file is opened."""
+    source = Source.from_toml(content, name)
+    source.require_format(FORMAT)
+    root = source.root
+    map, problems = _map(root, None if folder is None else Path(folder))
+    listed = root.table("sides")
+    tables: dict[str, Table] = {}
+    for key, table in listed.tables():
+        if tables.setdefault(read_name(listed, key), table) is not table:
+            table.skip(table)
+            listed.complain(key, Message("this name is given twice"))
+    sides = {side: read_side(table, map) for side, table in tables.items()}
+    control = root.get("rail_control", choice(get_args(RailControl)), "traced")
+    settings, title, note = read_settings(root.table("settings")), root.get("title", text), root.get("note", text)
+
+    position = Position(map, sides, cast(RailControl, control), settings, title, note) if map else None
+    for side, table in tables.items():
+        pins = read_pins(table.table("pins"), position, side)
+        position = position and position.with_side(side, pins=pins)
+    for side, unit, cause in clashes(position) if position else ():
+        if unit.hex:
+            source.note((*tables[side].path, "units", unit.name), cause)
+    if problems := problems + source.problems():
+        raise InputError(*problems)
+    assert position
+    return position
+
+
+def _map(root: Table, folder: Path | None) -> tuple[Map | None, list[Problem]]:
+    """The map, and the problems of its own file."""
+    costs = read_costs(root.table("costs"))
+    if root.need("map", lambda value: isinstance(value, dict)):
+        return read_map(root.table("map"), costs, folder), []
+    if (path := root.get("map", file_in(folder))) is None:
+        return None, []
+    try:
+        source = Source.from_toml(read_text(path), str(path))
+        source.require_format(FORMAT)
+    except InputError as error:
+        return None, list(error.problems)
+    own = source.root
+    costs = read_costs(own.table("costs")) | costs
+    map = read_map(own.table("map") if "map" in own else own, costs, path.parent)
+    return map and replace(map, file=str(path.resolve())), source.problems()

@@ -1,0 +1,55 @@
+"""`[settings]`, in and out."""
+
+from dataclasses import fields
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from etatmajor.core.messages import Message
+from etatmajor.formats.supply.values import mobility, points, size, written
+from etatmajor.formats.table import Table
+from etatmajor.formats.values import BadValue, Convert, list_of, whole
+from etatmajor.supply.settings import Settings
+
+
+def _rising(value: object) -> tuple[int, ...]:
+    numbers = list_of(whole(0, 100))(value)
+    if any(one > other for one, other in pairwise(numbers)):
+        raise BadValue(Message("these numbers must not go down"))
+    return numbers
+
+
+_CONVERTERS: dict[str, Convert[Any]] = {
+    "zones_stop": list_of(mobility),
+    "draw_range": points,
+    "draw_mobility": mobility,
+    "re_per_token": size,
+    "tokens_per_point": whole(1, 100),
+    "plan_effort": whole(0, 10**8),
+    "large_stack": whole(1),
+    "large_stack_modifier": whole(0, 100),
+    "attrition_losses": _rising,
+}
+
+
+def read_settings(table: Table) -> Settings:
+    usual = Settings()
+    given = {key: table.get(key, convert, getattr(usual, key)) for key, convert in _CONVERTERS.items()}
+    rows = table.table("attrition")
+    attrition = {rating: rows.get(str(rating), _rising, row) for rating, row in usual.attrition.items()}
+    columns = len(given["attrition_losses"])
+    if uneven := tuple(rating for rating, row in attrition.items() if len(row) != columns):
+        cause = Message("the rows for ratings {ratings} need {count} rolls, one a loss", ratings=uneven, count=columns)
+        table.complain("attrition", cause, "S12")
+    return Settings(**given, attrition=attrition)
+
+
+def settings_entries(settings: Settings) -> dict[str, object]:
+    """Only what differs from the rules."""
+    usual, entries = Settings(), dict[str, object]()
+    for name in (field.name for field in fields(Settings)):
+        if (value := getattr(settings, name)) != getattr(usual, name):
+            entries[name] = written(value) if isinstance(value, Fraction) else value
+    if "attrition" in entries:
+        entries["attrition"] = {str(rating): row for rating, row in settings.attrition.items()}
+    return entries

@@ -1,0 +1,134 @@
+"""Reading `[sides]`: units, sources, dumps, extenders, pins and losses."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import cast
+
+from etatmajor.core.errors import InputError
+from etatmajor.core.messages import Message
+from etatmajor.core.names import closest, fold, with_hint
+from etatmajor.formats.supply.maps import read_name
+from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, size
+from etatmajor.formats.table import Table
+from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, text, whole
+from etatmajor.supply.board import RAIL, Map
+from etatmajor.supply.changes import checked_pin
+from etatmajor.supply.position import HQ, MODES, Extender, Mode, Pin, Position, Side, Unit
+from etatmajor.supply.settings import Mobility
+
+MOST_UNITS = 50_000  # a side
+
+_ONE = Fraction(1)
+mode = choice(MODES, {"dg": "disorganized", "disorganised": "disorganized"})
+_rating = whole(0, 5, "S12")
+_steps = whole(1, 100)
+
+
+def read_side(table: Table, map: Map | None) -> Side:
+    hex = hex_on(map.grid if map else None)
+    return Side(
+        units=_units(table.table("units"), hex),
+        sources=tuple(dict.fromkeys(table.items("sources", hex))),
+        gauges=table.get("gauges", list_of(_gauge_on(map))),
+        dumps=_by_hex(table.table("dumps"), hex, whole(0, 100_000)),
+        extenders=tuple(filter(None, (_extender(row, hex) for row in table.rows("extenders")))),
+        losses=_by_hex(table.table("losses"), hex, whole(1)),
+    )
+
+
+def read_pins(table: Table, position: Position | None, side: str) -> dict[str, Pin]:
+    """They name units and places, so they are judged once those are read."""
+    pins = {}
+    for key, entry in table.tables():
+        pin = Pin(entry.get("railhead", hex_text), entry.get("hq", text), entry.get("dump", hex_text))
+        try:
+            if position:
+                name, pins[name] = checked_pin(position, side, key, pin)
+        except InputError as error:
+            table.complain(key, error.problems[0].cause, error.problems[0].rule)
+    return pins
+
+
+def read_unit(name: str, table: Table, hex: Convert[str]) -> Unit:
+    """One whose hex is bad has "" there."""
+    return Unit(
+        name,
+        table.need("hex", hex) or "",
+        table.get("re", size, _ONE),
+        table.get("steps", _steps, 1),
+        table.get("rating", _rating, 0),
+        cast(Mode, table.get("mode", mode, "combat")),
+        table.get("can_attack", flag, True),
+        table.get("out_of_supply", flag, False),
+        table.get("eat", flag, True),
+        table.get("formation", text),
+        table.get("division", text),
+        table.get("nation", text),
+        _hq(table),
+    )
+
+
+def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
+    if (count := len(list(table))) > MOST_UNITS:
+        table.skip(table)
+        table.complain(None, Message("there are {count} units; the limit is {most}", count=count, most=MOST_UNITS))
+        return {}
+    units: dict[str, Unit] = {}
+    spellings: dict[tuple[str, str], str] = {}
+    for key, entry in table.tables():
+        unit = read_unit(read_name(table, key), entry, hex)
+        if units.setdefault(unit.name, unit) is not unit:
+            table.complain(key, Message("this name is given twice"))
+        # "25 Bde" and "25 bde" as two formations would change the result without a word.
+        divisions = [unit.division, unit.hq and unit.hq.division]
+        for what, word in [
+            ("formation", unit.formation),
+            ("nation", unit.nation),
+            *(("division", d) for d in divisions),
+        ]:
+            if word and (first := spellings.setdefault((what, fold(word)), word)) != word:
+                entry.complain(
+                    what, Message("{word} is spelled {first} elsewhere; spell them alike", word=word, first=first)
+                )
+    return units
+
+
+def _hq(unit: Table) -> HQ | None:
+    if "hq" not in unit:
+        unit.skip(["hq"])
+        return None
+    table = unit.table("hq")
+    reach, by = table.need("range", points), table.need("mobility", mobility)
+    return HQ(reach or Fraction(), cast(Mobility, by or "truck"), table.get("division", text))
+
+
+def _extender(table: Table, hex: Convert[str]) -> Extender | None:
+    at, reach, by = table.need("hex", hex), table.need("range", points), table.need("mobility", mobility)
+    return Extender(at, reach, cast(Mobility, by)) if at and by and reach is not None else None
+
+
+def _by_hex(table: Table, hex: Convert[str], count: Convert[int]) -> Mapping[str, int]:
+    found: dict[str, int] = {}
+    for key in table:
+        try:
+            if table.get(key, lambda value: isinstance(value, dict)):  # TOML splits a bare 45.29 at its point
+                raise BadValue(Message('write the hex in quotes, as "45.29" = 4'))
+            amount = table.get(key, count, 0)
+            if (at := hex(key)) in found:
+                raise BadValue(Message("hex {hex} is given twice", hex=at))
+            found[at] = amount
+        except BadValue as bad:
+            table.complain(key, bad.causes[0])
+    return found
+
+
+def _gauge_on(map: Map | None) -> Convert[str]:
+    """A side may list a gauge that this map lacks, but not a slip for one that it has."""
+    gauges = sorted({line.gauge for line in map.lines if line.kind == RAIL}) if map else []
+
+    def convert(value: object) -> str:
+        if (gauge := text(value).lower()) not in gauges and closest(gauge, gauges):
+            raise BadValue(with_hint(Message("no railway has the gauge {gauge}", gauge=gauge), gauge, gauges))
+        return gauge
+
+    return convert

@@ -1,0 +1,154 @@
+"""Advice as documents: what if, fixes, threats and reach."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+
+from etatmajor.core.messages import Term
+from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph
+from etatmajor.reports.language import Language
+from etatmajor.reports.supply.documents import HEX, UNIT, inexact, located, supplier, totals
+from etatmajor.reports.supply.sentences import messages
+from etatmajor.reports.supply.words import MODES, STATUSES, Words, figure
+from etatmajor.supply import Add, Change, Fix, Move, Remove, SetEating, SetMode, SetPin, Status, Threat, Trace, WhatIf
+from etatmajor.supply.grid import STRIDE
+
+
+def what_if_document(trial: WhatIf, language: Language | None = None) -> Document:
+    words = Words(trial.after.position, language)
+    before, after = Term("supply column", "Before"), Term("supply column", "After")
+    rows = [
+        [shift.unit, *(supplier(supply, words) if supply else "—" for supply in (shift.before, shift.after))]
+        for shift in sorted(trial.shifts, key=lambda shift: (not shift.gain, shift.gain))
+    ]
+    said = messages(
+        trial.after, language, [shift.unit for shift in trial.shifts if shift.after and not shift.after.traces]
+    )
+    return [
+        Heading(words.say("What if: {changes}", changes=_changes(trial.changes, words)), 1),
+        Grid([words.show(name) for name in (UNIT, before, after)], rows)
+        if rows
+        else Paragraph(words.say("No unit’s supply changes.")),
+        *([Bullets([f"{located(trial.after, name)} — {text}" for name, text in said.items()])] if said else []),
+        Bullets(
+            [
+                f"{words.show(when)} — {totals(result, words)}"
+                for when, result in ((before, trial.before), (after, trial.after))
+            ]
+        ),
+        *([] if trial.before.exact and trial.after.exact else [inexact(words)]),
+    ]
+
+
+def fixes_document(result: Trace, found: Mapping[str, Sequence[Fix]], language: Language | None = None) -> Document:
+    words, document = Words(result.position, language), Document()
+    for name, said in messages(result, language, found).items():
+        document += [Heading(located(result, name)), Paragraph(said)]
+        if found[name]:
+            document.append(Bullets([fix_sentence(fix, words) for fix in found[name]]))
+        elif result.units[name].traces:
+            document.append(Paragraph(words.say("It has trace supply: there is nothing to fix.")))
+        else:
+            document.append(Paragraph(words.say("No small change helps. A larger --within looks farther.")))
+    return document or [Paragraph(words.say("No unit is out of supply."))]
+
+
+def fix_sentence(fix: Fix, words: Words) -> str:
+    what = _changes(fix.changes, words)
+    if fix.kind == "negate":
+        what = words.say("negate the zone: {changes}", changes=what)
+    if fix.hexes:
+        what += f" ({words.hexes(fix.hexes)})"
+    parts = [f"{what[0].upper()}{what[1:]} → {words.status(fix.status)}."]
+    if fix.also:
+        parts.append(words.say("As near: {hexes}.", hexes=words.some(fix.also)))
+    if fix.better:
+        parts.append(words.say("Also better off: {units}.", units=words.some(fix.better)))
+    if fix.worse:
+        parts.append(words.say("But worse off: {units}.", units=words.some(fix.worse)))
+    return " ".join(parts)
+
+
+def threats_document(
+    result: Trace, found: Sequence[Threat], language: Language | None = None, top: int = 20
+) -> Document:
+    """Hexes that do the same harm share a row, the nearest to the enemy first."""
+    words = Words(result.position, language)
+    heading = Heading(threats_title(result, words), 1)
+    if not found:
+        return [heading, Paragraph(words.say("There is no hex where one enemy unit would cut supply."))]
+    alike: dict[object, list[Threat]] = {}
+    for threat in found:
+        alike.setdefault((threat.re, threat.out, threat.units), []).append(threat)
+    header = [
+        Term("supply column", "RE cut off"),
+        Term("supply column", "RE out"),
+        HEX,
+        Term("supply column", "Nearest enemy"),
+        Term("supply column", "Units"),
+    ]
+    rows = [
+        [
+            figure(same[0].re),
+            figure(same[0].out),
+            words.some((threat.hex for threat in same), 4),
+            "—" if same[0].distance is None else words.hexes(same[0].distance),
+            words.some(same[0].units, 5),
+        ]
+        for same in list(alike.values())[:top]
+    ]
+    said = words.say("Hexes where one enemy unit with a zone would cut supply: {count}. The worst:", count=len(found))
+    return [heading, Paragraph(said), Grid([words.show(name) for name in header], rows)]
+
+
+def reach_document(result: Trace, name: str, hexes: Mapping[str, Status], language: Language | None = None) -> Document:
+    words = Words(result.position, language)
+    lines = [
+        words.say(
+            "{where}: {cause}", where=f"{words.status(status)} ({words.hexes(len(own))})", cause=_spans(own, words)
+        )
+        for status in STATUSES
+        if (own := [hex for hex, found in hexes.items() if found == status])
+    ]
+    nowhere = Paragraph(words.say("It would be out of supply everywhere."))
+    return [Heading(reach_title(result, name, words), 1), Bullets(lines) if lines else nowhere]
+
+
+def threats_title(result: Trace, words: Words) -> str:
+    return words.say("Threats to supply: {side}", side=result.side)
+
+
+def reach_title(result: Trace, name: str, words: Words) -> str:
+    return words.say(
+        "Where {unit} would be in supply", unit=located(result, result.position.unit(result.side, name).name)
+    )
+
+
+def _spans(hexes: Iterable[str], words: Words) -> list[str]:
+    """Hexes that follow one another in a column, as "45.26–45.29"."""
+    cell = words.position.map.grid.cell
+    runs = groupby(enumerate(hexes), key=lambda item: (cell[item[1]] - item[0], cell[item[1]] // STRIDE))
+    ends = ([hex for _, hex in run] for _, run in runs)
+    return ["–".join(dict.fromkeys([run[0], run[-1]])) for run in ends]
+
+
+def _changes(changes: Iterable[Change], words: Words) -> str:
+    return words.join(_change(change, words) for change in changes)
+
+
+def _change(change: Change, words: Words) -> str:
+    match change:
+        case Move(_, unit, hex):
+            return words.say("move {unit} to {hex}", unit=unit, hex=words.place(words.position.hex(hex)))
+        case Add(side, added):
+            hex = words.place(words.position.hex(added.hex))
+            return words.say("add {unit} ({side}) at {hex}", unit=added.name, side=side, hex=hex)
+        case Remove(_, unit):
+            return words.say("get rid of {unit}", unit=unit)
+        case SetMode(_, unit, mode):
+            return words.say("put {unit} in {mode}", unit=unit, mode=MODES.get(mode, mode))
+        case SetEating(_, unit, eat):
+            return words.say("let {unit} eat", unit=unit) if eat else words.say("keep {unit} from eating", unit=unit)
+        case SetPin(_, name, pin):
+            if choice := pin and (pin.hq or pin.railhead or pin.dump):
+                return words.say("pin {name} to {choice}", name=name, choice=choice)
+            return words.say("unpin {name}", name=name)

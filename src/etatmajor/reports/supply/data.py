@@ -1,0 +1,110 @@
+"""Results as plain values, ready for JSON."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from fractions import Fraction
+from typing import Any
+
+from etatmajor.core.rulings import Ruling
+from etatmajor.reports.language import Language
+from etatmajor.reports.supply.advice import fix_sentence
+from etatmajor.reports.supply.sentences import message
+from etatmajor.reports.supply.words import Words
+from etatmajor.supply import Change, Fix, Map, Route, Status, Supply, Threat, Trace, WhatIf, explain, steps
+from etatmajor.supply.gaps import plain
+from etatmajor.supply.phase import STATUSES
+
+Json = dict[str, Any]
+
+_NO_ROUTE = {"cost": None, "path": None, "mobility": None, "steps": None}
+_CHANGES = {"SetMode": "mode", "SetEating": "eat", "SetPin": "pin"}
+
+
+def trace_json(result: Trace, language: Language | None = None, names: Iterable[str] | None = None) -> Json:
+    """With `names`, only those units are listed."""
+    words = Words(result.position, language)
+    return {
+        "side": result.side,
+        "units": {name: _unit(result.units[name], found, words) for name, found in explain(result, names).items()},
+        "railheads": result.railheads,
+        "controlled_rail": result.controlled_rail,
+        "open_rail": result.open_rail,
+        "extenders": {hex: _supply(supply, result.position.map) for hex, supply in result.extenders.items()},
+        "tokens": result.tokens,
+        "attrition": {hex: vars(check) for hex, check in result.attrition.items()},
+        "re": _totals(result),
+        "exact": result.exact,
+    }
+
+
+def what_if_json(trial: WhatIf, language: Language | None = None) -> Json:
+    words, map = Words(trial.after.position, language), trial.after.position.map
+    rulings = explain(trial.after, [shift.unit for shift in trial.shifts if shift.after])
+    return {
+        "changes": [_change(change) for change in trial.changes],
+        "units": {
+            shift.unit: {
+                "before": shift.before and _supply(shift.before, map),
+                "after": shift.after and _unit(shift.after, rulings[shift.unit], words),
+            }
+            for shift in trial.shifts
+        },
+        "re": {"before": _totals(trial.before), "after": _totals(trial.after)},
+        "tokens": {"before": trial.before.tokens, "after": trial.after.tokens},
+        "exact": trial.before.exact and trial.after.exact,
+    }
+
+
+def fixes_json(result: Trace, found: Mapping[str, Sequence[Fix]], language: Language | None = None) -> Json:
+    words = Words(result.position, language)
+
+    def entry(fix: Fix) -> Json:
+        changes = [_change(change) for change in fix.changes]
+        return vars(fix) | {"changes": changes, "harm": plain(fix.harm), "message": fix_sentence(fix, words)}
+
+    return {"fixes": {name: [entry(fix) for fix in own] for name, own in found.items()}}
+
+
+def threats_json(found: Iterable[Threat]) -> Json:
+    return {"threats": [vars(threat) | {"re": plain(threat.re), "out": plain(threat.out)} for threat in found]}
+
+
+def reach_json(name: str, hexes: Mapping[str, Status]) -> Json:
+    return {"unit": name, "hexes": hexes}
+
+
+def _unit(supply: Supply, rulings: Sequence[Ruling], words: Words) -> Json:
+    return _supply(supply, words.position.map) | {
+        "message": message(rulings, words),
+        "rulings": [{"rule": ruling.rule, "code": ruling.code, "facts": ruling.facts} for ruling in rulings],
+    }
+
+
+def _supply(supply: Supply, map: Map) -> Json:
+    return {
+        "status": supply.status,
+        "railhead": supply.railhead,
+        "hq": supply.hq,
+        **(_route(supply.route, map) if supply.route else _NO_ROUTE),
+        "eats": [
+            {"dump": share.dump, "re": plain(share.re), "hq": share.hq, **_route(share.route, map)}
+            for share in supply.shares
+        ],
+    }
+
+
+def _route(route: Route, map: Map) -> Json:
+    walked = [{"hex": step.hex, "cost": plain(step.cost), "kinds": step.kinds} for step in steps(map, route)]
+    return {"cost": plain(route.cost), "path": route.hexes, "mobility": route.mobility, "steps": walked}
+
+
+def _totals(result: Trace) -> Json:
+    return {status: plain(result.re(status)) for status in STATUSES}
+
+
+def _change(change: Change) -> Json:
+    def table(items: list[tuple[str, Any]]) -> Json:
+        return {key: plain(value) if isinstance(value, Fraction) else value for key, value in items}
+
+    kind = type(change).__name__
+    return {"kind": _CHANGES.get(kind, kind.lower()), **asdict(change, dict_factory=table)}

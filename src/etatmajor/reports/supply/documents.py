@@ -1,0 +1,222 @@
+"""The supply phase as a document: a summary for the terminal, the full report, and some units in detail."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
+
+from etatmajor.core.messages import Term
+from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture
+from etatmajor.reports.language import Language
+from etatmajor.reports.supply.sentences import messages, sentence
+from etatmajor.reports.supply.words import Words, figure
+from etatmajor.supply import Position, Route, Supply, Trace, explain, steps
+
+MOST_LISTED = 100  # a summary does not list more units on trace than this
+
+UNIT, HEX = Term("supply column", "Unit"), Term("supply column", "Hex")
+_COST = Term("supply column", "Cost")
+
+
+def summary_document(result: Trace, language: Language | None = None) -> Document:
+    words = Words(result.position, language)
+    return [*_opening(result, words), *_traced(result, words, in_full=False), *_closing(result, words)]
+
+
+def report_document(result: Trace, language: Language | None = None, picture: str | None = None) -> Document:
+    """Everything, with each path step by step. `picture` is the file of the board, beside the report."""
+    words = Words(result.position, language)
+    board = [Picture(picture, title(result, words))] if picture else []
+    traced = _traced(result, words, in_full=True)
+    return [*_opening(result, words), *board, *_closing(result, words), *traced]
+
+
+def units_document(result: Trace, names: Iterable[str], language: Language | None = None) -> Document:
+    words, document = Words(result.position, language), list[Block]()
+    for name, rulings in explain(result, names).items():
+        supply = result.units[name]
+        document.append(
+            Heading(words.say("{where}: {cause}", where=located(result, name), cause=words.status(supply.status)))
+        )
+        document.append(Bullets([sentence(ruling, words) for ruling in rulings]))
+        document += [_step_table(route, words) for route in _routes(supply) if len(route.hexes) > 1]
+    return document
+
+
+def losses_document(position: Position, side: str, language: Language | None = None) -> Document:
+    words = Words(position, language)
+    return _owed(position.sides[side].losses, words) or [Paragraph(words.say("No more steps are owed."))]
+
+
+def title(result: Trace, words: Words) -> str:
+    return words.say("Supply phase: {side}", side=result.side)
+
+
+def located(result: Trace, name: str) -> str:
+    return f"{name} ({result.position.sides[result.side].units[name].hex})"
+
+
+def totals(result: Trace, words: Words) -> str:
+    return words.say(
+        "On trace: {traced}. Eating off the map: {eating}. Out of supply: {out}.",
+        traced=words.re(result.re("draw", "throw")),
+        eating=words.re(result.re("eats")),
+        out=words.re(result.re("out")),
+    )
+
+
+def inexact(words: Words) -> Paragraph:
+    return Paragraph(
+        words.say(
+            "Too many units compete for the dumps to prove this plan the best. It is legal, and the best found (S11)."
+        )
+    )
+
+
+def _owed(losses: Mapping[str, int], words: Words) -> Document:
+    stacks = [f"{words.place(hex)} −{count}" for hex, count in losses.items()]
+    said = words.say("Steps still to remove, with the command “supply lose”: {stacks} (S12).", stacks=stacks)
+    return [Paragraph(said)] if stacks else []
+
+
+def _opening(result: Trace, words: Words) -> Iterator[Block]:
+    position = result.position
+    yield Heading(title(result, words), 1)
+    if about := ". ".join(filter(None, [position.title, position.note])):
+        yield Paragraph(about)
+    yield Paragraph(totals(result, words))
+    yield from [] if result.exact else [inexact(words)]
+    yield from _owed(position.sides[result.side].losses, words)
+
+
+def _closing(result: Trace, words: Words) -> Iterator[Block]:
+    for status, heading in (("out", words.say("Out of supply")), ("eats", words.say("Eating off the map"))):
+        if names := [name for name, supply in result.units.items() if supply.status == status]:
+            said = messages(result, words.language, names)
+            yield Heading(heading)
+            yield Bullets([f"{located(result, name)} — {said[name]}" for name in names])
+    yield from _pins(result, words)
+    yield from _dumps(result, words)
+    yield from _attrition(result, words)
+    yield from _railway(result, words)
+
+
+def _traced(result: Trace, words: Words, in_full: bool) -> Iterator[Block]:
+    listed = {name: supply for name, supply in result.units.items() if supply.traces or (in_full and supply.shares)}
+    if not listed:
+        return
+    yield Heading(words.say("Paths") if in_full else words.say("On trace"))
+    if len(listed) > MOST_LISTED and not in_full:
+        yield Paragraph(words.say("{units}. --report and --json give every path.", units=words.units(len(listed))))
+        return
+    header = [UNIT, Term("supply column", "Supply"), _COST, Term("supply column", "Path")]
+    rows = [
+        [located(result, name), supplier(supply, words), *_path_cells(_routes(supply), words, in_full)]
+        for name, supply in listed.items()
+    ]
+    yield Grid([words.show(name) for name in header], rows)
+
+
+def supplier(supply: Supply, words: Words) -> str:
+    """A status in a few words, with where the supply comes from."""
+    if supply.hq:
+        return words.say("thrown by {hq}", hq=supply.hq)
+    if supply.railhead:
+        return words.say("draws from {railhead}", railhead=words.place(supply.railhead))
+    if supply.shares:
+        return words.say("eats from {dumps}", dumps=words.places(share.dump for share in supply.shares))
+    return words.status("out")
+
+
+def _routes(supply: Supply) -> list[Route]:
+    return [supply.route] if supply.route else list(dict.fromkeys(share.route for share in supply.shares))
+
+
+def _path_cells(routes: list[Route], words: Words, in_full: bool) -> list[str]:
+    def path(route: Route) -> str:
+        if not in_full:
+            return " ".join(route.hexes)
+        walked = steps(words.position.map, route)
+        return " → ".join([route.hexes[0], *(f"{s.hex} ({words.kinds(s.kinds)} {figure(s.cost)})" for s in walked)])
+
+    return ["; ".join(words.points(route.cost, route.mobility) for route in routes), "; ".join(map(path, routes))]
+
+
+def _step_table(route: Route, words: Words) -> Grid:
+    walked = steps(words.position.map, route)
+    header = [HEX, Term("supply column", "Pays for"), _COST, Term("supply column", "Total")]
+    rows = [
+        [words.place(step.hex), words.kinds(step.kinds), figure(step.cost), figure(total)]
+        for step, total in zip(walked, accumulate(step.cost for step in walked), strict=True)
+    ]
+    return Grid([words.show(name) for name in header], [[words.place(route.hexes[0]), "", "", "0"], *rows])
+
+
+def _pins(result: Trace, words: Words) -> Iterator[Block]:
+    side = result.position.sides[result.side]
+    members = {unit.name: party for unit in side.units.values() if (party := unit.formation or unit.name) in side.pins}
+    said = {
+        members[name]: sentence(ruling, words)
+        for name, rulings in explain(result, members).items()
+        for ruling in rulings
+        if ruling.code in ("pinned", "pin_set_aside")
+    }
+    if said:
+        yield Heading(words.say("Pinned choices"))
+        yield Bullets([f"{party} — {text}" for party, text in said.items()])
+
+
+def _dumps(result: Trace, words: Words) -> Iterator[Block]:
+    if result.tokens:
+        dumps = result.position.sides[result.side].dumps
+        header = [Term("supply column", "Dump"), Term("supply column", "Spent"), Term("supply column", "Left")]
+        rows = [[words.place(hex), words.tokens(n), words.stock(dumps[hex] - n)] for hex, n in result.tokens.items()]
+        yield Heading(words.say("Tokens spent (S10)"))
+        yield Grid([words.show(name) for name in header], rows)
+
+
+def _attrition(result: Trace, words: Words) -> Iterator[Block]:
+    if not result.attrition:
+        return
+    header = [
+        HEX,
+        Term("supply column", "Units"),
+        Term("supply column", "Rating"),
+        Term("supply column", "Steps"),
+        Term("supply column", "Roll"),
+        Term("supply column", "Steps lost"),
+    ]
+    rows = [
+        [
+            words.place(hex),
+            ", ".join(check.units),
+            str(check.rating),
+            str(check.steps),
+            str(check.roll or "?") + f" + {check.modifier}" * bool(check.modifier),
+            "?" if check.lost is None else str(check.lost),
+        ]
+        for hex, check in result.attrition.items()
+    ]
+    yield Heading(words.say("Attrition (S12)"))
+    yield Grid([words.show(name) for name in header], rows)
+    if any(check.roll is None for check in result.attrition.values()):
+        yield Paragraph(words.say("Not rolled yet. Give two dice a stack, in this order, with --dice; or add --roll."))
+
+
+def _railway(result: Trace, words: Words) -> Iterator[Block]:
+    lines = [words.say("Railheads: {hexes} (S5).", hexes=words.some(map(words.place, result.railheads), 30) or "—")]
+    for hex, supply in result.extenders.items():
+        if supply.route and supply.railhead:
+            values = {
+                "railhead": words.place(supply.railhead),
+                "cost": words.points(supply.route.cost, supply.route.mobility),
+            }
+            lines.append(
+                words.say("The extender at {hex} reaches {railhead} for {cost} (S8).", hex=words.place(hex), **values)
+            )
+        elif supply.status == "out":
+            lines.append(words.say("The extender at {hex} does not work (S8).", hex=words.place(hex)))
+    runs = [" – ".join(map(words.place, dict.fromkeys([run[0], run[-1]]))) for run in result.stretches]
+    lines.append(words.say("Controlled rail: {runs} (S13).", runs=words.some(runs, 30) or "—"))
+    if in_zones := [hex for hex in result.controlled_rail if hex not in result.open_rail]:
+        lines.append(words.say("No unit may ride through the zones at {hexes} (S13).", hexes=words.some(in_zones, 30)))
+    yield Heading(words.say("Railheads and rail control"))
+    yield Bullets(lines)

@@ -1,0 +1,143 @@
+"""A ruling as a sentence."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from etatmajor.core.messages import translatable
+from etatmajor.core.rulings import Ruling
+from etatmajor.reports.language import Language
+from etatmajor.reports.supply.words import MOBILITIES, Words, figure
+from etatmajor.supply import Trace, explain
+
+Facts = Mapping[str, Any]
+
+_RULINGS = {
+    "draws": translatable("Draws from {railhead}: {cost} of {limit}"),
+    "thrown": translatable("{hq} throws to it: {cost} of {limit}, with supply drawn from {railhead}"),
+    "eats": translatable("Eats {re} from the dump at {dump}, {cost_points} away"),
+    "eats_thrown": translatable("Eats {re} from the dump at {dump}, thrown {cost_points} by {hq}"),
+    "pinned": translatable("The player has pinned {pin}"),
+    "pin_set_aside": translatable("The pin on {pin} is set aside, as it would serve nobody"),
+    "split": translatable("Alone it could use {alone}, but {formation} must trace as one, and uses {uses}. {gap}"),
+    "split_divisional": translatable(
+        "Alone it could use {alone}, but {formation} must trace as one, and uses {uses}, which may not feed it"
+    ),
+    "draw_short": "{gap}",
+    "no_source": translatable("The side has no supply source"),
+    "sources_closed": translatable("No source is open: {obstacle}"),
+    "railhead_closed": translatable("It reaches {hex}, which is no railhead: {obstacle}"),
+    "hq_not_halted": translatable(
+        "It reaches {hq} on the railway at {hex}, but only combat mode makes an HQ a railhead"
+    ),
+    "rail_cut": translatable("It reaches {hex}, but the railway behind is cut: {obstacle}"),
+    "extender_idle": translatable("It reaches the extender at {hex}, which finds no railhead. {gap}"),
+    "wrong_gauge": translatable("It reaches {hex}, but from {at} the railway is of a gauge that the side cannot use"),
+    "rail_leads_nowhere": translatable("It reaches {hex}, but no railway runs from there to a source"),
+    "throw_short": translatable("The throw of {hq} fails. {gap}"),
+    "hq_cannot_draw": translatable("{hq} is in range, but cannot throw what it does not draw. {hq}: {cause}"),
+    "hq_in_strat": translatable("{hq} is in range, but cannot throw in strat mode"),
+    "hq_divisional": translatable(
+        "{hq} is in range, but feeds only {division} and the one-step units of its nation that are in no formation"
+    ),
+    "strat_cannot_eat": translatable("It cannot eat in strat mode"),
+    "told_not_to_eat": translatable("Its owner has chosen not to let it eat"),
+    "no_dump": translatable("There is no dump to eat from"),
+    "dump_captured": translatable("It cannot eat from the dump in reach: {obstacle}"),
+    "dump_empty": translatable("The dump at {dump} is empty"),
+    "dump_short": translatable("No dump is in reach. {gap}"),
+    "pinned_dump_useless": translatable("It is pinned to the dump at {dump}, which is empty or out of reach"),
+    "dumps_too_small": translatable(
+        "It needs {re}, and is fed whole or not at all: at {dumps} there is food for {feeds}"
+    ),
+    "dumps_used_up": translatable("At {dumps} there is food for only {feeds}, which the plan gives to other units"),
+}
+_OBSTACLES = {
+    "enemy": translatable("{hex} is held by {by}"),
+    "zone": translatable("{hex} is in the zone of {by}"),
+    "enter": translatable("a {mobility} path cannot enter {hex} ({terrain})"),
+    "leave": translatable("a {mobility} path can leave {start} ({terrain}) only along a line"),
+    "cross": translatable("a {mobility} path cannot cross from {start} to {hex} ({terrain})"),
+    "dear": translatable("entering {hex} costs {cost} ({terrain})"),
+}
+
+
+def messages(result: Trace, language: Language | None = None, names: Iterable[str] | None = None) -> dict[str, str]:
+    """For each unit, or for those named, how it is supplied or why it is not."""
+    words = Words(result.position, language)
+    return {name: message(rulings, words) for name, rulings in explain(result, names).items()}
+
+
+def message(rulings: Iterable[Ruling], words: Words) -> str:
+    return " ".join(sentence(ruling, words) for ruling in rulings)
+
+
+def sentence(ruling: Ruling, words: Words) -> str:
+    rule = ruling.facts["cause"]["rule"] + ", " + ruling.rule if "cause" in ruling.facts else ruling.rule
+    return f"{_clause(ruling.code, ruling.facts, words)} ({rule})."
+
+
+def _clause(code: str, facts: Facts, words: Words) -> str:
+    values = {
+        key: _SHOWN[key](words, value) if key in _SHOWN else value for key, value in facts.items() if value is not None
+    }
+    if "limit" in facts:
+        values["limit"] = words.points(facts["limit"], facts["mobility"])
+    elif code == "eats":
+        code = "eats_thrown" if facts["hq"] else code
+        values["cost_points"] = words.points(facts["cost"], facts["mobility"])
+    elif code == "split" and not facts["gap"]:
+        code = "split_divisional"
+    elif code.startswith("pin"):
+        values["pin"] = values.get("railhead") or values.get("hq")
+    return words.say(_RULINGS[code], **values)
+
+
+def _gap(words: Words, gap: Facts) -> str:
+    target, mobility = words.place(gap["target"]), gap["mobility"]
+    if gap["short"] is not None:
+        said = words.say("{points} short of {target}", points=words.points(gap["short"], mobility), target=target)
+    elif gap["enemy_alone"]:
+        said = words.say("The {mobility} path to {target} is closed", mobility=MOBILITIES[mobility], target=target)
+    else:
+        values = {
+            "target": target,
+            "hexes": words.hexes(gap["distance"]),
+            "limit": words.points(gap["limit"], mobility),
+        }
+        said = words.say("{target} is {hexes} away, well out of the reach of {limit}", **values)
+    if not gap["obstacle"]:
+        return said
+    return words.say("{where}: {cause}", where=said, cause=_obstacle(words, {**gap["obstacle"], "mobility": mobility}))
+
+
+def _obstacle(words: Words, facts: Facts) -> str:
+    return words.say(
+        _OBSTACLES[facts["kind"]],
+        hex=facts["hex"],
+        start=facts.get("from"),
+        by=words.some(facts.get("by", ()), 3),
+        terrain=words.kinds(facts.get("terrain", ())),
+        cost=figure(facts.get("cost", 0)),
+        mobility=MOBILITIES.get(facts.get("mobility", "")),
+    )
+
+
+def _supplier(words: Words, facts: Facts) -> str:
+    return str(facts.get("hq") or words.place(facts["railhead"]))
+
+
+_SHOWN: Mapping[str, Callable[[Words, Any], str]] = {
+    "railhead": Words.place,
+    "hex": Words.place,
+    "at": Words.place,
+    "dump": Words.place,
+    "dumps": Words.places,
+    "re": Words.re,
+    "feeds": Words.re,
+    "cost": lambda _, cost: figure(cost),
+    "alone": _supplier,
+    "uses": _supplier,
+    "gap": _gap,
+    "obstacle": _obstacle,
+    "cause": lambda words, cause: _clause(cause["code"], cause["facts"], words),
+}

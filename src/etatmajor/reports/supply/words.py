@@ -1,0 +1,116 @@
+"""The game's words and numbers in a language."""
+
+import math
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import lru_cache
+
+from etatmajor.core.messages import Term
+from etatmajor.core.names import fold
+from etatmajor.reports.language import Language
+from etatmajor.supply import Position
+
+Number = float | Fraction
+
+STATUSES = {
+    "draw": Term("supply status", "draws"),
+    "throw": Term("supply status", "is thrown to"),
+    "eats": Term("supply status", "eats off the map"),
+    "out": Term("supply status", "out of supply"),
+}
+MODES = {
+    "combat": Term("mode", "combat mode"),
+    "move": Term("mode", "move mode"),
+    "strat": Term("mode", "strat mode"),
+    "reserve": Term("mode", "reserve mode"),
+    "disorganized": Term("mode", "disorganized mode"),
+}
+MOBILITIES = {"leg": Term("mobility", "leg"), "track": Term("mobility", "track"), "truck": Term("mobility", "truck")}
+# A map names its own kinds. These usual ones are translated; any other is shown as it is written.
+_KINDS = {
+    "open": Term("hex kind", "open"),
+    "desert": Term("hex kind", "desert"),
+    "hills": Term("hex kind", "hills"),
+    "rough": Term("hex kind", "rough"),
+    "mountain": Term("hex kind", "mountain"),
+    "lava": Term("hex kind", "lava"),
+    "woods": Term("hex kind", "woods"),
+    "forest": Term("hex kind", "forest"),
+    "swamp": Term("hex kind", "swamp"),
+    "city": Term("hex kind", "city"),
+    "lake": Term("hex kind", "lake"),
+    "sea": Term("hex kind", "sea"),
+    "river": Term("hex kind", "river"),
+    "stream": Term("hex kind", "stream"),
+    "wadi": Term("hex kind", "wadi"),
+    "escarpment": Term("hex kind", "escarpment"),
+    "road": Term("hex kind", "road"),
+    "trail": Term("hex kind", "trail"),
+    "rail": Term("hex kind", "railway"),
+}
+_GLYPHS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
+
+
+@lru_cache(maxsize=4096)
+def figure(number: Number) -> str:
+    """As a counter or a chart would print it: 4½, ⅔, 1 5/6."""
+    whole, part = divmod(Fraction(number).limit_denominator(1000), 1)
+    if not part or number < 0:
+        return f"−{figure(-number)}" if number < 0 else str(whole)
+    return f"{whole or ''}{_GLYPHS.get(str(part), f' {part}')}".strip()
+
+
+class Words:
+    def __init__(self, position: Position, language: Language | None = None) -> None:
+        self.position = position
+        self.language = language = language or Language()
+        self.say, self.show, self.join, self.count = language.say, language.show, language.join, language.count
+
+    def place(self, hex: str) -> str:
+        """A hex, with the name of its place if it has one."""
+        name = self.position.map.place_at.get(hex)
+        return f"{name} ({hex})" if name else hex
+
+    def places(self, hexes: Iterable[str]) -> str:
+        return self.join(map(self.place, hexes))
+
+    def kind(self, kind: str) -> str:
+        return self.show(_KINDS.get(fold(kind), kind))
+
+    def kinds(self, kinds: Iterable[str]) -> str:
+        return " + ".join(map(self.kind, kinds))
+
+    def status(self, status: str) -> str:
+        return self.show(STATUSES[status])
+
+    def points(self, number: Number, mobility: str) -> str:
+        values = {"number": figure(number), "mobility": MOBILITIES[mobility]}
+        return self.count("{number} {mobility} point", "{number} {mobility} points", math.ceil(number), **values)
+
+    def re(self, number: Number) -> str:
+        return self.say("{number} RE", number=figure(number))
+
+    def hexes(self, count: int) -> str:
+        return self.count("{n} hex", "{n} hexes", count)
+
+    def units(self, count: int) -> str:
+        return self.count("{n} unit", "{n} units", count)
+
+    def steps(self, count: int) -> str:
+        return self.count("{n} step", "{n} steps", count)
+
+    def tokens(self, count: int) -> str:
+        return self.count("{n} token", "{n} tokens", count)
+
+    def stock(self, tokens: int) -> str:
+        """In supply points and tokens, as a dump's marker shows them."""
+        points, rest = divmod(tokens, self.position.settings.tokens_per_point)
+        whole = [self.say("{n} SP", n=points)] if points else []
+        return " + ".join(whole + ([self.tokens(rest)] if rest or not points else []))
+
+    def some(self, names: Iterable[str], most: int = 8) -> str:
+        """A list, cut short if it is long."""
+        names = list(names)
+        if len(names) <= most + 1:
+            return self.join(names)
+        return self.join([*names[:most], self.count("{n} other", "{n} others", len(names) - most)])

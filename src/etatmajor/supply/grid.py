@@ -1,0 +1,140 @@
+"""Hex numbers and geometry.
+
+People and the public API name a hex by its label, "45.29". The searches use its cell: a whole number that sorts by
+column, then row.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+from etatmajor.supply.memo import Memo
+
+Cell = int
+Pair = tuple[int, int]  # column, row
+
+STRIDE = 20_011  # above any row, and prime so that cells spread well in a hash table
+LABEL = re.compile(r"\s*([A-Za-z]{0,3})\s*([0-9]{1,4})\s*[.,]\s*([0-9]{1,4})\s*")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One printed map. Most games have one, with no letter."""
+
+    first: Pair
+    last: Pair
+    letter: str = ""
+    shift: Pair = (0, 0)  # from its own numbers to those of the whole map
+
+    def holds(self, column: int, row: int) -> bool:
+        return self.first[0] <= column <= self.last[0] and self.first[1] <= row <= self.last[1]
+
+    def cell(self, column: int, row: int) -> Cell:
+        return (column + self.shift[0]) * STRIDE + row + self.shift[1]
+
+
+@dataclass(frozen=True)
+class Grid:
+    sheets: tuple[Sheet, ...]
+    shifted: Literal["even", "odd"] = "even"  # the columns that sit low or, with pointy tops, the rows that sit right
+    pointy: bool = False
+    rows_down: bool = False
+    columns_left: bool = False
+    digits: Pair = (2, 2)
+
+    @cached_property
+    def cells(self) -> frozenset[Cell]:
+        return frozenset(
+            cell
+            for sheet in self.sheets
+            for column in range(sheet.first[0], sheet.last[0] + 1)
+            for cell in range(sheet.cell(column, sheet.first[1]), sheet.cell(column, sheet.last[1]) + 1)
+        )
+
+    @cached_property
+    def cell(self) -> Memo[str, Cell]:
+        """By label. One that is not on the map raises `InputError`."""
+        return Memo(self._cell)
+
+    @cached_property
+    def label(self) -> Memo[Cell, str]:
+        return Memo(self._label)
+
+    @cached_property
+    def around(self) -> Memo[Cell, tuple[Cell, ...]]:
+        """A cell, then those that touch it."""
+        return Memo(self._around)
+
+    def labels(self, cells: Iterable[Cell]) -> tuple[str, ...]:
+        """By column, then row."""
+        return tuple(map(self.label.__getitem__, sorted(cells)))
+
+    def write(self, pair: Pair, letter: str = "") -> str:
+        return f"{letter}{pair[0]:0{self.digits[0]}}.{pair[1]:0{self.digits[1]}}"
+
+    def distance(self, one: Cell, other: Cell) -> int:
+        (line, place), (other_line, other_place) = self._doubled(one), self._doubled(other)
+        across = abs(line - other_line)
+        return across + max(0, (abs(place - other_place) - across) // 2)
+
+    def centre(self, cell: Cell) -> tuple[float, float]:
+        """With x to the right and y downward. Hexes that touch are 1 apart."""
+        line, place = self._doubled(cell)
+        across, along = line * math.sqrt(3) / 2, place / 2
+        return (along, across) if self.pointy else (across, along)
+
+    def rings(self, start: Cell) -> Iterator[list[Cell]]:
+        """The cells one hex away, then two, and so on."""
+        seen, ring = {start}, [start]
+        while ring := sorted({there for here in ring for there in self.around[here]} - seen):
+            seen.update(ring)
+            yield ring
+
+    def _doubled(self, cell: Cell) -> Pair:
+        """Which straight line of hexes on the page, and how many half hexes along it."""
+        column, row = divmod(cell, STRIDE)
+        x, y = -column if self.columns_left else column, row if self.rows_down else -row
+        line, place = (y, x) if self.pointy else (x, y)
+        return line, 2 * place + (line % 2 == (self.shifted == "odd"))
+
+    @cached_property
+    def _offsets(self) -> list[tuple[int, ...]]:
+        """From a cell to those around it, on an even line and on an odd one."""
+        near = sorted((column * STRIDE + row for column in (-1, 0, 1) for row in (-1, 0, 1)), key=abs)
+        samples = (2 * STRIDE + 2, 3 * STRIDE + 3)
+        return [tuple(offset for offset in near if self.distance(cell, cell + offset) <= 1) for cell in samples]
+
+    def _around(self, cell: Cell) -> tuple[Cell, ...]:
+        line = cell % STRIDE if self.pointy else cell // STRIDE
+        cells = self.cells
+        return tuple([cell + offset for offset in self._offsets[line % 2] if cell + offset in cells])
+
+    def _cell(self, label: str) -> Cell:
+        if not (found := LABEL.fullmatch(label)):
+            raise _refusal(Message("expected a hex such as {example}, not {hex}", example=self._spans[0][0], hex=label))
+        letter, column, row = found[1].upper(), int(found[2]), int(found[3])
+        for sheet in self.sheets:
+            if sheet.letter == letter and sheet.holds(column, row):
+                return sheet.cell(column, row)
+        spans = tuple(Message("{first} to {last}", first=first, last=last) for first, last in self._spans)
+        raise _refusal(Message("hex {hex} is off the map, which runs from {spans}", hex=label, spans=spans))
+
+    def _label(self, cell: Cell) -> str:
+        column, row = divmod(cell, STRIDE)
+        for sheet in self.sheets:  # where sheets overlap, the first names the hex
+            if sheet.holds(*(own := (column - sheet.shift[0], row - sheet.shift[1]))):
+                return self.write(own, sheet.letter)
+        raise KeyError(cell)
+
+    @property
+    def _spans(self) -> list[tuple[str, str]]:
+        return [(self.write(sheet.first, sheet.letter), self.write(sheet.last, sheet.letter)) for sheet in self.sheets]
+
+
+def _refusal(cause: Message) -> InputError:
+    return InputError(Problem(cause))

@@ -1,0 +1,233 @@
+"""The supply phase of one side: who traces, eats or is out, attrition (S12) and rail control (S13)."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Literal, get_args
+
+from etatmajor.core.dice import Dice
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+from etatmajor.supply.grid import Cell
+from etatmajor.supply.paths import Link
+from etatmajor.supply.plan import Claim
+from etatmajor.supply.position import Position, Unit
+from etatmajor.supply.rations import GRAIN, shares
+from etatmajor.supply.settings import Mobility, Settings
+from etatmajor.supply.survey import Option, Party, PartyKey, Survey
+
+Status = Literal["draw", "throw", "eats", "out"]
+STATUSES: tuple[Status, ...] = get_args(Status)
+GRADE: Mapping[Status, int] = {"draw": 2, "throw": 2, "eats": 1, "out": 0}
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """A path that ends on or next to its target."""
+
+    hexes: tuple[str, ...]
+    cost: Fraction
+    mobility: Mobility
+
+
+@dataclass(frozen=True, slots=True)
+class Share:
+    """What a unit eats from one dump."""
+
+    dump: str
+    re: Fraction
+    hq: str | None  # if it is thrown
+    route: Route  # from the unit to the dump, or from the HQ to the unit
+
+
+@dataclass(frozen=True, slots=True)
+class Supply:
+    status: Status
+    railhead: str | None = None  # for a throw, the HQ's
+    hq: str | None = None
+    route: Route | None = None  # of the draw, from the unit; or of the throw, from the HQ
+    shares: tuple[Share, ...] = ()
+
+    @property
+    def traces(self) -> bool:
+        return self.status in ("draw", "throw")
+
+
+@dataclass(frozen=True)
+class Attrition:
+    units: tuple[str, ...]
+    rating: int
+    steps: int
+    modifier: int
+    roll: int | None = None  # two dice, before the modifier
+    lost: int | None = None
+
+
+@dataclass(frozen=True)
+class Trace:
+    position: Position = field(repr=False)
+    side: str
+    units: Mapping[str, Supply] = field(repr=False)
+    railheads: tuple[str, ...]
+    controlled_rail: tuple[str, ...]
+    open_rail: tuple[str, ...]  # controlled and in no zone, so that units may ride it
+    stretches: tuple[tuple[str, ...], ...]  # the controlled rail in runs, each from a source or a junction outward
+    extenders: Mapping[str, Supply]  # by hex: "draw" if it works, else "out"
+    tokens: Mapping[str, int]  # spent, by dump
+    attrition: Mapping[str, Attrition]  # by hex
+    exact: bool  # whether the plan is proved to be the best
+    survey: Survey = field(repr=False, compare=False)  # the searches, kept for explanations and advice
+
+    def re(self, *statuses: Status) -> Fraction:
+        """The RE that have any of these statuses."""
+        units = self.position.sides[self.side].units
+        return sum((units[name].re for name, supply in self.units.items() if supply.status in statuses), Fraction())
+
+
+def trace(position: Position, side: str, dice: Dice | None = None) -> Trace:
+    """Check the supply of one side. Without dice, attrition is listed but not rolled."""
+    side = position.side_name(side)
+    return conclude(Survey(position, side), side, dice)
+
+
+def conclude(survey: Survey, side: str, dice: Dice | None = None) -> Trace:
+    grid, network = survey.grid, survey.network
+    options = {key: survey.options(party) for key, party in survey.parties.items()}
+    plan = survey.planner.plan(claims_of(survey, options).values())
+
+    found: dict[str, Supply] = {}
+    for key, party in survey.parties.items():
+        if option := chosen(party, options[key], plan.hungry):
+            found.update(_traced(survey, option))
+    for meal in plan.meals:
+        for name, taken in shares(meal, survey.planner.ration).items():
+            eaten = tuple(_share(survey, survey.units[name], dump, amount) for dump, amount in taken.items())
+            found[name] = Supply("eats", shares=eaten)
+
+    used = {grid.cell[supply.railhead] for supply in found.values() if supply.railhead}
+    controlled = network.traced(used) if survey.position.rail_control == "traced" else set(network.connected)
+    spent = sorted(item for meal in plan.meals for item in meal.tokens.items())
+    out = Supply("out")
+    return Trace(
+        position=survey.position,
+        side=side,
+        units={name: found.get(name, out) for name in survey.units},
+        railheads=grid.labels(network.railheads),
+        controlled_rail=grid.labels(controlled),
+        open_rail=grid.labels(controlled - survey.zones),
+        stretches=tuple(tuple(grid.label[cell] for cell in run) for run in network.runs(controlled)),
+        extenders={extender.hex: _bridge(survey, grid.cell[extender.hex]) for extender in survey.side.extenders},
+        tokens={grid.label[dump]: tokens for dump, tokens in spent},
+        attrition=_attrition(survey, [unit for name, unit in survey.units.items() if name not in found], side, dice),
+        exact=all(meal.exact for meal in plan.meals),
+        survey=survey,
+    )
+
+
+def claims_of(survey: Survey, options: Mapping[PartyKey, list[Option]]) -> dict[PartyKey, Claim]:
+    return {key: claim for key, found in options.items() if (claim := survey.claim(survey.parties[key], found))}
+
+
+def chosen(party: Party, options: list[Option], hungry: set[str]) -> Option | None:
+    """The option that the plan took, known by whom it leaves hungry."""
+    if len(options) > 1:
+        served = {unit.name for unit in party} - hungry
+        return next(option for option in options if option.served.keys() == served)
+    return options[0] if options else None
+
+
+def route_of(survey: Survey, link: Link) -> Route:
+    hexes = tuple(map(survey.grid.label.__getitem__, link.path))
+    return Route(hexes, survey.ground.points[link.cost], link.mobility)
+
+
+def _traced(survey: Survey, option: Option) -> dict[str, Supply]:
+    railhead = survey.feed(survey.units[option.hq]) if option.thrown else option.cell
+    assert railhead is not None
+    label = survey.grid.label[railhead]
+    return {
+        name: Supply("throw", label, option.hq, route_of(survey, link))
+        if option.thrown and name != option.hq
+        else Supply("draw", label, None, route_of(survey, link))
+        for name, link in option.served.items()
+    }
+
+
+def _bridge(survey: Survey, cell: Cell) -> Supply:
+    if cell in survey.network.bridges:
+        railhead, link = survey.network.bridges[cell]
+        return Supply("draw", survey.grid.label[railhead], None, route_of(survey, link))
+    return Supply("draw", survey.grid.label[cell]) if cell in survey.network.railheads else Supply("out")
+
+
+def _share(survey: Survey, unit: Unit, dump: Cell, amount: int) -> Share:
+    hq, link = None, survey.dumps(unit).get(dump)
+    if link is None:
+        throws = [(hq.name, link) for hq, link in survey.throws(unit) if dump in survey.dumps(hq)]
+        hq, link = min(throws, key=lambda throw: (throw[1].cost, throw[0]))
+    return Share(survey.grid.label[dump], Fraction(amount, GRAIN), hq, route_of(survey, link))
+
+
+def _attrition(survey: Survey, out: list[Unit], side: str, dice: Dice | None) -> dict[str, Attrition]:
+    settings, stacks = survey.position.settings, defaultdict(list)
+    for unit in out:
+        stacks[survey.grid.cell[unit.hex]].append(unit)
+    checks = {}
+    for cell, units in sorted(stacks.items()):
+        hex, steps = survey.grid.label[cell], sum(unit.steps for unit in units)
+        modifier = settings.large_stack_modifier if steps >= settings.large_stack else 0
+        check = Attrition(tuple(unit.name for unit in units), max(unit.rating for unit in units), steps, modifier)
+        if dice:
+            roll = dice.roll(f"{side} {hex} (1/2)") + dice.roll(f"{side} {hex} (2/2)")
+            check = replace(check, roll=roll, lost=_loss(check, roll + modifier, settings))
+        checks[hex] = check
+    return checks
+
+
+def _loss(check: Attrition, total: int, settings: Settings) -> int:
+    row = zip(settings.attrition[check.rating], settings.attrition_losses, strict=True)
+    return min(check.steps, next((loss for highest, loss in row if total <= highest), check.steps))
+
+
+def after_phase(result: Trace) -> Position:
+    """The position with tokens spent, marks set and lifted, and the losses that the owner has to choose."""
+    side = result.position.sides[result.side]
+    units = {name: replace(unit, out_of_supply=result.units[name].status == "out") for name, unit in side.units.items()}
+    dumps = {hex: tokens - result.tokens.get(hex, 0) for hex, tokens in side.dumps.items()}
+    losses = dict(side.losses)
+    for hex, check in result.attrition.items():
+        if check.lost:
+            losses[hex] = min(check.steps, losses.get(hex, 0) + check.lost)
+    return result.position.with_side(result.side, units=units, dumps=dumps, losses=losses)
+
+
+def take_losses(position: Position, side: str, steps: Mapping[str, int]) -> Position:
+    """Remove the steps that the owner picks, by unit, from those owed (S12). A unit with none left is removed."""
+    side = position.side_name(side)
+    problems: list[Problem] = []
+    for name, count in steps.items():
+        try:
+            position = _lose(position, side, position.unit(side, name), count)
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(*problems)
+    return position
+
+
+def _lose(position: Position, side: str, unit: Unit, count: int) -> Position:
+    losses = dict(position.sides[side].losses)
+    owed = losses.pop(unit.hex, 0)
+    if not owed:
+        cause = Message("no loss is owed at {hex}", hex=unit.hex)
+    elif not unit.out_of_supply:
+        cause = Message("only units marked out of supply take these losses")
+    elif not 1 <= count <= (most := min(owed, unit.steps)):
+        cause = Message("the steps that it can lose are 1 to {most}, not {count}", most=most, count=count)
+    else:
+        position = position.with_side(side, losses=losses | ({unit.hex: owed - count} if owed > count else {}))
+        if count == unit.steps:
+            return position.with_units(side, without=[unit.name])
+        return position.with_units(side, [replace(unit, steps=unit.steps - count)])
+    raise InputError(Problem(cause, unit.name, "S12"))

@@ -1,0 +1,159 @@
+"""A position: the map, the sides and their pieces. Hexes are labels as the map's grid writes them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from typing import Any, Literal, get_args
+
+from etatmajor.core.drawable import Drawable
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold, with_hint
+from etatmajor.supply.board import Map
+from etatmajor.supply.settings import Mobility, Settings
+
+Mode = Literal["combat", "move", "strat", "reserve", "disorganized"]
+RailControl = Literal["traced", "connected"]
+MODES: tuple[Mode, ...] = get_args(Mode)
+
+
+@dataclass(frozen=True, slots=True)
+class HQ:
+    range: Fraction
+    mobility: Mobility
+    division: str | None = None  # makes it a divisional HQ
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    name: str
+    hex: str
+    re: Fraction = Fraction(1)
+    steps: int = 1
+    rating: int = 0
+    mode: Mode = "combat"
+    can_attack: bool = True
+    out_of_supply: bool = False  # the mark left by an earlier check
+    eat: bool = True
+    formation: str | None = None
+    division: str | None = None
+    nation: str | None = None
+    hq: HQ | None = None
+
+    @property
+    def has_zone(self) -> bool:
+        """S2."""
+        return self.mode == "combat" and self.can_attack and not self.out_of_supply and self.hq is None
+
+    @property
+    def may_eat(self) -> bool:
+        """S10."""
+        return self.eat and self.mode != "strat"
+
+    def may_feed(self, other: "Unit") -> bool:
+        """S7: whether it is an HQ that may throw to that unit, if it can draw and reach."""
+        if self.hq is None or self.mode == "strat" or self.name == other.name:
+            return False
+        if self.hq.division in (None, other.division):
+            return True
+        return other.nation == self.nation and other.formation is None and other.steps == 1
+
+
+@dataclass(frozen=True)
+class Extender:
+    hex: str
+    range: Fraction
+    mobility: Mobility
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A player's own choice: a railhead or an HQ to trace through, and the only dump to eat from."""
+
+    railhead: str | None = None
+    hq: str | None = None
+    dump: str | None = None
+
+
+@dataclass(frozen=True)
+class Side:
+    units: Mapping[str, Unit] = field(default_factory=dict, repr=False)
+    sources: tuple[str, ...] = ()
+    gauges: tuple[str, ...] | None = None  # None for all
+    dumps: Mapping[str, int] = field(default_factory=dict)  # tokens by hex
+    extenders: tuple[Extender, ...] = ()
+    pins: Mapping[str, Pin] = field(default_factory=dict)  # by formation, or by unit if it has none
+    losses: Mapping[str, int] = field(default_factory=dict)  # by hex, the steps that the owner has yet to remove
+
+
+@dataclass(frozen=True)
+class Position(Drawable):
+    map: Map
+    sides: Mapping[str, Side]
+    rail_control: RailControl = "traced"
+    settings: Settings = field(default_factory=Settings, repr=False)
+    title: str | None = None
+    note: str | None = None
+
+    def side_name(self, name: str) -> str:
+        """A side as the position spells it."""
+        return spelled(name, self.sides, Message("there is no side named {name}", name=name))
+
+    def hex(self, name: str) -> str:
+        """A hex as the position spells it, from its number or the name of its place."""
+        grid = self.map.grid
+        if name in self.map.places or (self.map.places and not any(letter.isdigit() for letter in name)):
+            unknown = Message("there is no hex or place named {name}", name=name)
+            return self.map.places[spelled(name, self.map.places, unknown)]
+        return grid.label[grid.cell[name]]
+
+    def unit(self, side: str, name: str) -> Unit:
+        side = self.side_name(side)
+        units = self.sides[side].units
+        return (
+            units.get(name)
+            or units[spelled(name, units, Message("{side} has no unit named {name}", side=side, name=name))]
+        )
+
+    def units(self, side: str, names: Iterable[str]) -> list[Unit]:
+        """Every unknown name is reported at once."""
+        units, problems = [], list[Problem]()
+        for name in names:
+            try:
+                units.append(self.unit(side, name))
+            except InputError as error:
+                problems += error.problems
+        if problems:
+            raise InputError(*problems)
+        return units
+
+    def enemies(self, side: str) -> list[Unit]:
+        """The units of every other side."""
+        return [unit for name, other in self.sides.items() if name != side for unit in other.units.values()]
+
+    def with_side(self, side: str, /, **changes: Any) -> "Position":
+        return replace(self, sides={**self.sides, side: replace(self.sides[side], **changes)})
+
+    def with_units(self, side: str, units: Iterable[Unit] = (), without: Iterable[str] = ()) -> "Position":
+        """With these units added or replaced, and those removed. Pins that lose their meaning go with them."""
+        kept = {**self.sides[side].units, **{unit.name: unit for unit in units}}
+        for name in without:
+            del kept[name]
+        parties = {unit.formation or unit.name for unit in kept.values()}
+        pins = {
+            name: pin if pin.hq is None or pin.hq in kept else replace(pin, hq=None)
+            for name, pin in self.sides[side].pins.items()
+            if name in parties
+        }
+        return self.with_side(side, units=kept, pins={name: pin for name, pin in pins.items() if pin != Pin()})
+
+
+def spelled(name: str, known: Iterable[str], unknown: Message) -> str:
+    """The known name that was typed, whatever its case and accents."""
+    names = list(known)
+    if name in names:
+        return name
+    wanted = fold(" ".join(name.split()))
+    if len(alike := [other for other in names if fold(other) == wanted]) == 1:
+        return alike[0]
+    raise InputError(Problem(with_hint(unknown, name, names)))

@@ -1,0 +1,202 @@
+"""Threats: the hexes where one more enemy unit would cut supply.
+
+Each answer is that of a whole new trace. It comes quickly because an enemy can only take paths away: a party is looked
+at again only if a path or a railhead that it relies on is hit, and a contest only if one of its claims changes.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass
+from fractions import Fraction
+
+from etatmajor.supply.grid import Cell
+from etatmajor.supply.network import Network
+from etatmajor.supply.paths import Field, Link, SearchKey
+from etatmajor.supply.phase import GRADE, Trace, claims_of
+from etatmajor.supply.plan import Claim, Planner, dumps_of
+from etatmajor.supply.position import Unit
+from etatmajor.supply.rations import GRAIN, weight
+from etatmajor.supply.survey import Links, Option, Party, PartyKey, Survey
+
+
+@dataclass(frozen=True)
+class Threat:
+    hex: str
+    re: Fraction  # cut off: of the units that are worse off, less any that a new plan leaves better off
+    out: Fraction  # how many more RE are out of supply once the dumps have done what they can
+    units: tuple[str, ...]  # those that are worse off
+    distance: int | None  # in hexes, from the nearest enemy
+
+
+def threats(result: Trace, within: int | None = None) -> list[Threat]:
+    """Where an enemy with a zone would hurt, worst first. `within` keeps to that many hexes from an enemy unit."""
+    survey = result.survey
+    watch = _Watch(result)
+    distances = _distances(survey)
+    found = []
+    for cell in sorted(watch.exposed() - survey.friends):
+        distance = distances.get(cell)
+        if (within is None or (distance is not None and distance <= within)) and survey.ground.habitable(cell):
+            cut, out, units = watch.harm(cell)
+            if cut > 0 or out > 0:
+                found.append(
+                    Threat(survey.grid.label[cell], Fraction(cut, GRAIN), Fraction(out, GRAIN), units, distance)
+                )
+    return sorted(found, key=lambda threat: (-threat.re, -threat.out, threat.distance or 0))
+
+
+def _distances(survey: Survey) -> dict[Cell, int]:
+    distances = dict.fromkeys(survey.field.held, 0)
+    queue = list(distances)
+    for here in queue:
+        for there in survey.grid.around[here]:
+            if there not in distances:
+                distances[there] = distances[here] + 1
+                queue.append(there)
+    return distances
+
+
+class _Raid(Survey):
+    """A survey with one more enemy. It keeps each path of the first survey that the enemy does not touch."""
+
+    def __init__(self, base: Survey, field: Field, network: Network, hit: Set[Cell]) -> None:
+        self.__dict__.update(base.__dict__)
+        self._start(field, network)
+        self._base, self._hit = base, hit
+
+    def mended(self, link: Link, target: Cell) -> Link | None:
+        search = link.search
+        if search.cost.keys().isdisjoint(self._hit) or self.field.barred(link.mobility).isdisjoint(link.path):
+            return link
+        return self.field.search(search.key).link(self.grid.around[target])
+
+    def still_serves(self, party: Party, option: Option) -> bool:
+        if not option.thrown:
+            return option.cell in self.network.railheads and all(
+                self.mended(link, option.cell) for link in option.served.values()
+            )
+        return self.feed(self.units[option.hq]) is not None and all(
+            unit.name == option.hq or self.mended(option.served[unit.name], self.grid.cell[unit.hex]) for unit in party
+        )
+
+    def throws(self, unit: Unit) -> list[tuple[Unit, Link]]:
+        cell = self.grid.cell[unit.hex]
+        useful = [(hq, link) for hq, link in self._base.throws(unit) if self.feed(hq) is not None or self.dumps(hq)]
+        return [(hq, mended) for hq, link in useful if (mended := self.mended(link, cell))]
+
+    def _find_railheads(self, key: SearchKey) -> Links:
+        links = self._base._railheads[key].items()
+        return {at: new for at, link in links if at in self.network.railheads and (new := self.mended(link, at))}
+
+    def _find_dumps(self, key: SearchKey) -> Links:
+        links = self._base._dumps[key].items()
+        return {at: new for at, link in links if at not in self.field.held and (new := self.mended(link, at))}
+
+
+class _Watch:
+    """What each party relies on, filed by hex."""
+
+    def __init__(self, result: Trace) -> None:
+        self._survey = survey = result.survey
+        self._planner = Planner(survey.position.settings, survey.planner.stocks, survey.planner)
+        self._grades = {name: GRADE[supply.status] for name, supply in result.units.items()}
+        self._weights = {name: weight(unit.re) for name, unit in survey.units.items()}
+        self._options = {key: survey.options(party) for key, party in survey.parties.items()}
+        self._claims = claims_of(survey, self._options)
+        self._claimants: defaultdict[Cell, list[PartyKey]] = defaultdict(list)  # by dump
+        for key, claim in self._claims.items():
+            for dump in dumps_of(claim):
+                self._claimants[dump].append(key)
+        self._users: defaultdict[Cell, set[PartyKey]] = defaultdict(set)  # by railhead, dump or hex of a path
+        for key in survey.parties:
+            for cell in self._lifelines(key):
+                self._users[cell].add(key)
+        self._sections = _sections(survey.network)
+        self._bridged = {cell for key in survey.network.extenders for cell in survey.field.search(key).cost}
+        self._networks: dict[object, tuple[Network, set[Cell]]] = {}
+
+    def exposed(self) -> set[Cell]:
+        """Every hex from which an enemy would touch something."""
+        around = self._survey.grid.around
+        return {near for cell in {*self._users, *self._sections, *self._bridged} for near in around[cell]}
+
+    def harm(self, cell: Cell) -> tuple[int, int, tuple[str, ...]]:
+        """With an enemy in this cell: the weight cut off, the weight newly out, and who is worse off."""
+        survey = self._survey
+        hit = {near for near in survey.grid.around[cell] if near not in survey.friends}
+        field = survey.field.altered(survey.field.held | {cell}, survey.field.closed | hit, hit)
+        network, lost = self._network(field, cell, hit)
+        raid = _Raid(survey, field, network, hit)
+        changed: dict[PartyKey, Claim | None] = {}
+        for key in set().union(*(self._users.get(near, ()) for near in hit | lost)):
+            party = survey.parties[key]
+            unhurt = key not in self._claims and raid.still_serves(party, self._options[key][0])
+            if not unhurt and (claim := raid.claim(party, raid.options(party))) != self._claims.get(key):
+                changed[key] = claim
+        return self._compare(self._with_rivals(changed)) if changed else (0, 0, ())
+
+    def _compare(self, claims: Mapping[PartyKey, Claim | None]) -> tuple[int, int, tuple[str, ...]]:
+        plan = self._planner.plan(filter(None, claims.values()))
+        cut, out, worse = 0, 0, []
+        for unit in (unit for key in claims for unit in self._survey.parties[key]):
+            before = self._grades[unit.name]
+            after = GRADE["draw" if unit.name not in plan.hungry else "eats" if unit.name in plan.fed else "out"]
+            if after != before:
+                cut += self._weights[unit.name] * (1 if after < before else -1)
+                out += self._weights[unit.name] * ((after == GRADE["out"]) - (before == GRADE["out"]))
+                worse += [unit.name] * (after < before)
+        return cut, out, tuple(sorted(worse))
+
+    def _with_rivals(self, changed: Mapping[PartyKey, Claim | None]) -> dict[PartyKey, Claim | None]:
+        """These claims, and all that compete with them or did so before."""
+        claims, queue, seen = dict(changed), list(changed), set[Cell]()
+        for key in queue:
+            dumps = (dumps_of(claims[key] or ()) | dumps_of(self._claims.get(key, ()))) - seen
+            seen |= dumps
+            for rival in (rival for dump in dumps for rival in self._claimants.get(dump, ())):
+                if rival not in claims:
+                    claims[rival] = self._claims[rival]
+                    queue.append(rival)
+        return claims
+
+    def _network(self, field: Field, cell: Cell, hit: set[Cell]) -> tuple[Network, set[Cell]]:
+        """The network under a raid, and the railheads lost. Raids that cut the same sections of line share it."""
+        before = self._survey.network
+        cuts = frozenset(self._sections[near] for near in hit if near in self._sections)
+        key = cuts if self._bridged.isdisjoint(hit) else cell
+        if key not in self._networks:
+            network = Network(field, self._survey.side, before.stations)
+            if not isinstance(key, frozenset):
+                return network, before.railheads - network.railheads
+            self._networks[key] = network, before.railheads - network.railheads
+        return self._networks[key]
+
+    def _lifelines(self, key: PartyKey) -> Iterator[Cell]:
+        """A party that is wholly on trace relies on its chosen option; any other, on all that it can reach."""
+        survey = self._survey
+        if key in self._claims:
+            throws = [throw for unit in survey.parties[key] for throw in survey.throws(unit)]
+            drawers = [*survey.parties[key], *(hq for hq, _ in throws)]
+            draws = [
+                item for unit in drawers for item in (*survey.railheads(unit).items(), *survey.dumps(unit).items())
+            ]
+            links = [link for _, link in (*throws, *draws)]
+        else:
+            option = self._options[key][0]
+            links = list(option.served.values())
+            draws = [(option.cell, links[0])]
+            if option.thrown and (railhead := survey.feed(hq := survey.units[option.hq])) is not None:
+                draws = [(railhead, survey.railheads(hq)[railhead])]
+                links.append(draws[0][1])
+        yield from (target for target, _ in draws)
+        yield from (cell for link in links for cell in link.path)
+
+
+def _sections(network: Network) -> dict[Cell, Cell]:
+    """Railheads and connected rail, with one name for each run of plain track: a cut anywhere on it is the same cut."""
+    special = network.railheads | {key[0] for key in network.extenders}
+    plain = {cell for cell in network.connected if len(network.railway[cell]) == 2} - special
+    sections = {cell: cell for cell in network.railheads}
+    for cell, before in network.connected.items():  # each comes after the one before it
+        sections[cell] = sections[before] if cell in plain and before in plain else cell
+    return sections

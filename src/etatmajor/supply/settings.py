@@ -1,0 +1,33 @@
+"""Every number and table of the rules. A position file overrides them under `[settings]`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal, get_args
+
+Mobility = Literal["leg", "track", "truck"]
+MOBILITIES: tuple[Mobility, ...] = get_args(Mobility)
+
+_ATTRITION = {
+    5: (8, 10, 11, 12),
+    4: (7, 9, 10, 11),
+    3: (5, 7, 9, 11),
+    2: (3, 5, 7, 9),
+    1: (2, 4, 6, 8),
+    0: (0, 3, 5, 7),
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    zones_stop: tuple[Mobility, ...] = ("truck",)  # S2
+    draw_range: Fraction = Fraction(5)  # S6
+    draw_mobility: Mobility = "truck"
+    re_per_token: Fraction = Fraction(2)  # S10
+    tokens_per_point: int = 4
+    plan_effort: int = 30_000  # S11: the work allowed on one contest that is too large to be sure of
+    large_stack: int = 5  # S12: from this many steps...
+    large_stack_modifier: int = 3  # ...add this to the roll
+    attrition_losses: tuple[int, ...] = (0, 1, 2, 4)
+    # By action rating, the highest roll for each of those losses.
+    attrition: Mapping[int, tuple[int, ...]] = field(default_factory=_ATTRITION.copy)

@@ -1,0 +1,128 @@
+"""Positions for the tests: random ones from a seed, and small ones written in a line or two."""
+
+import random
+from fractions import Fraction
+
+from etatmajor.formats.supply import parse_position
+from etatmajor.supply import HQ, Extender, Grid, Line, Map, Pin, Position, Sheet, Side, Unit
+from etatmajor.supply.position import MODES
+from etatmajor.supply.settings import MOBILITIES
+
+COSTS = """
+[costs]
+open = { leg = 1, track = 1, truck = 1 }
+rough = { leg = 2, track = 2, truck = 4 }
+hills = { leg = 1.5, track = 2, truck = 2 }
+swamp = { leg = 2, track = "no", truck = "no" }
+lake = { leg = "no", track = "no", truck = "no" }
+river = { leg = 1, track = 2, truck = "no" }
+stream = { leg = 0, track = 0.5, truck = 1 }
+road = { leg = "1/3", track = 0.5, truck = "1/3" }
+trail = { leg = 1, track = "no", truck = 2 }
+rail = { leg = 0.5, track = 0.5, truck = 1 }
+"""
+
+
+def corridor_text(units, enemies="", side='sources = ["10.10"]', map="", top="", length=30):
+    """Column 10 is open, from row 10 upward. Column 11 is a lake, on which the enemy may stand."""
+    corridor = ", ".join(f'"10.{row}"' for row in range(10, length + 1))
+    return f"""format = 1
+{top}
+[map]
+first = "10.10"
+last = "11.{length}"
+low_columns = "even"
+terrain = "lake"
+{map if "hexes.open" in map else f"hexes.open = [{corridor}]"}
+{"" if "hexes.open" in map else map}
+{COSTS}
+[sides.allies]
+{side}
+[sides.allies.units]
+{units}
+[sides.axis.units]
+{enemies}
+"""
+
+
+def corridor(*arguments, **parts):
+    return parse_position(corridor_text(*arguments, **parts))
+
+
+def rail(first, last, gauge="standard"):
+    hexes = ", ".join(f'"10.{row}"' for row in range(first, last + 1))
+    return f'{{ kind = "rail", gauge = "{gauge}", hexes = [{hexes}] }}'
+
+
+def random_position(seed, pins=False):
+    """Crowded enough for zones, splits and shortages to be common."""
+    rng = random.Random(seed)
+    grid = Grid((Sheet((10, 10), (rng.randint(15, 21), rng.randint(15, 19))),), rng.choice(["even", "odd"]))
+    hexes = list(grid.labels(grid.cells))
+
+    def touching(hex):
+        return grid.labels(grid.around[grid.cell[hex]][1:])
+
+    def wander(length):
+        line = [rng.choice(hexes)]
+        for _ in range(length):
+            far = sorted(touching(line[-1]), key=lambda hex: -grid.distance(grid.cell[hex], grid.cell[line[0]]))
+            line.append(rng.choice(far[:3]))
+        return tuple(line)
+
+    rails = [Line("rail", wander(10), rng.choice(["standard", "standard", "narrow"])) for _ in range(3)]
+    on_rail = [hex for line in rails for hex in line.hexes]
+    map = Map(
+        grid,
+        rng.choice(["open", "hills", "hills"]),
+        corridor("").map.costs,
+        {hex: rng.choice(["rough", "rough", "swamp", "lake"]) for hex in rng.sample(hexes, len(hexes) // 3)},
+        {
+            kind: tuple((hex, rng.choice(touching(hex))) for hex in rng.sample(hexes, 14))
+            for kind in ("river", "stream")
+        },
+        (*rails, Line("road", wander(6)), Line("trail", wander(6))),
+        {f"Town {index}": rng.choice(on_rail) for index in range(3)},
+    )
+    held = rng.sample(hexes, rng.randint(0, 4))
+    free = [hex for hex in hexes if hex not in held]
+    units = [
+        _unit(rng, f"U{index}", rng.choice([hex for hex in on_rail if index < 1 and hex in free] or free))
+        for index in range(11)
+    ]
+    hqs = [unit.name for unit in units if unit.hq]
+    allies = Side(
+        {unit.name: unit for unit in units},
+        tuple({rails[0].hexes[0]: 0, rng.choice(hexes): 0}),
+        rng.choice([None, ("standard",)]),
+        {hex: rng.randint(0, 2) for hex in rng.sample(hexes, 3)},
+        tuple(
+            Extender(rng.choice(on_rail + hexes), Fraction(rng.randint(2, 7)), rng.choice(MOBILITIES)) for _ in range(2)
+        ),
+        {
+            unit.formation or unit.name: Pin(hq=rng.choice(hqs))
+            if hqs and rng.random() < 0.5
+            else Pin(map.places["Town 0"])
+            for unit in units[3 : 3 + 2 * pins]
+        },
+    )
+    return Position(map, {"allies": allies, "axis": Side({f"E{hex}": _unit(rng, f"E{hex}", hex) for hex in held})})
+
+
+def _unit(rng, name, hex):
+    division = rng.choice([None, "1 Div"])
+    return Unit(
+        name,
+        hex,
+        re=Fraction(rng.choice([1, 2, 2, 3, 6]), 2),
+        steps=rng.choice([1, 1, 3]),
+        rating=rng.randint(0, 5),
+        mode=rng.choice(["combat"] * 9 + list(MODES)),
+        can_attack=rng.random() < 0.9,
+        out_of_supply=rng.random() < 0.1,
+        eat=rng.random() < 0.9,
+        formation=rng.choice([None, None, "A", "B"]),
+        division=rng.choice([None, "1 Div"]),
+        nation=rng.choice([None, None, "India"]),
+        hq=HQ(Fraction(rng.randint(3, 14), 2), rng.choice(MOBILITIES), division) if rng.random() < 0.25 else None,
+    )
