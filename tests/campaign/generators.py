@@ -60,10 +60,14 @@ def random_position(chance, regions=16, formations=24, settings=None):
             numbers[side] += chance.randint(1, 3)
             men = settings.fresh_men(kind, size)
             officer = None if kind == "territorial" else f"{side.title()}{chance.randrange(formations // 4 + 1)}"
-            formation = Formation(side, numbers[side], kind, size, men, size - men, region, officer, chance.randint(1, 2))
+            formation = Formation(
+                side, numbers[side], kind, size, men, size - men, region, officer, chance.randint(1, 2)
+            )
             placed[formation.key] = formation
     formations = {key: placed[key] for key in sorted(placed, key=key_order)}
-    return Position(datetime.date(1944, chance.randint(1, 12), 1), SIDES, game_map, owners, formations, settings=settings)
+    return Position(
+        datetime.date(1944, chance.randint(1, 12), 1), SIDES, game_map, owners, formations, settings=settings
+    )
 
 
 def random_orders(chance, position, side):
@@ -98,7 +102,9 @@ def random_result(chance, position, battle):
     sheet = battle.sheet
     winner = chance.choice((*position.sides, *position.sides, None))
     abandoned = winner is None and chance.random() < 0.4
-    lost = {side: chance.choice((0, 1, 333, points // 3, points)) % (points + 1) for side, points in sheet.points.items()}
+    lost = {
+        side: chance.choice((0, 1, 333, points // 3, points)) % (points + 1) for side, points in sheet.points.items()
+    }
     winners = [key for key in sorted(battle.precedence) if key.startswith(f"{winner}/")]
     others = [key for key in sorted(battle.precedence) if key not in winners]
     borders = position.map.regions[sheet.region].borders

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Collection
 
 from etatmajor.campaign.battle import Battle, Sheet
-from etatmajor.campaign.board import Board, Piece, by_place
+from etatmajor.campaign.board import Board, Piece
 from etatmajor.campaign.pairing import Force, Pairing
 from etatmajor.campaign.position import key_order
 
@@ -16,7 +16,7 @@ def begin_battle(
 ) -> Battle:
     settings, position = board.settings, board.position
     forces = dict(zip(position.sides, pairing, strict=True))
-    fighters = sorted(pairing[0] + pairing[1], key=by_place)
+    fighters = sorted(pairing[0] + pairing[1], key=lambda piece: key_order(piece.key))
     stances = {side: _stance(force) for side, force in forces.items()}
     kind = _type(set(stances.values()))
     size = max(sum(piece.size for piece in force) for force in pairing)
@@ -35,19 +35,19 @@ def begin_battle(
         forces={side: tuple(sorted(piece.formation.number for piece in force)) for side, force in forces.items()},
         commanders={side: _commander(board, force, battle, agreed).formation.number for side, force in forces.items()},
         points={side: sum(piece.formation.strength for piece in force) for side, force in forces.items()},
-        airborne=tuple(sorted((piece.key for piece in fighters if piece.by == "air" and piece.moved), key=key_order)),
+        airborne=tuple(piece.key for piece in fighters if piece.by == "air" and piece.moved),
         turns=figure(settings.battle_turns[kind]),
         setup_turns=figure(settings.battle_turns[kind]) + settings.extra_turns,
         map=(figure(settings.map_depths), figure(settings.map_widths)),
         title=_title(board, region),
         continued=continued,
     )
-    for side, force in forces.items():
+    for side in position.sides:
         # The enemy's own stance is part of its orders. The battle's type is all that a side is told of it.
         hidden = {"theirs": stances[position.enemy_of(side)]}
         leader = board.pieces[f"{side}/{sheet.commanders[side]}"]
         facts = {"battle": battle, "type": kind, "stance": stances[side], "size": size, "turns": sheet.turns}
-        board.rule("C20", "battle", leader, hidden, region=region, force=sorted(p.key for p in force), **facts)
+        board.rule("C20", "battle", leader, hidden, region=region, force=sheet.keys(side), **facts)
     claims = sorted({piece.claim for piece in fighters})
     return Battle(
         sheet,

@@ -24,7 +24,7 @@ def read_battles(
             entry.skip(entry)
             continue
         sheet = _sheet(entry, region, int(number), sides)
-        fighters = [key for side in sides for key in sheet.keys(side)]
+        fighters = [key for side in sorted(sides) for key in sheet.keys(side)]
         _check_forces(entry, sheet, formations, engaged)
         places = entry.table("precedence")
         places.skip(key for key in places if key not in formations)  # one that the umpire has removed

@@ -1,5 +1,6 @@
 """Regions, seas and straits, from a position and from the map file that it may name."""
 
+import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
@@ -141,4 +142,4 @@ def _file(roots: list[tuple[Table, Path]], key: str) -> str | None:
 
 def beside(folder: Path, name: str) -> Path:
     """A path that a file gives, with either kind of slash."""
-    return folder.absolute() / name.replace("\\", "/")
+    return Path(os.path.normpath(folder.absolute() / name.replace("\\", "/")))

@@ -1,0 +1,83 @@
+"""A campaign turn, beside the adjudicator of the `diplomacy` package: another game, but the nearest peer."""
+
+import random
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from diplomacy import Game
+
+from benchmarks.timing import Figure, command_seconds, peak_memory, seconds
+from etatmajor.campaign import Order, Position, resolve, view
+from etatmajor.core.dice import RandomDice
+from etatmajor.formats.campaign import read_example, read_orders, write_position
+from etatmajor.formats.examples import example_folder
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.language import Language
+from tests.campaign.generators import both_sides_orders, random_position
+
+REPEATS = 21
+
+
+def run() -> Iterator[Figure]:
+    yield from _beside_diplomacy()
+    yield from _growth()
+    yield _command("Europe 1941", example_folder("campaign", "europe-1941"))
+    position, orders = _crowded(1)
+    cuts = sum(ruling.rule == "C9" for ruling in resolve(position, orders, RandomDice(0)).rulings)
+    with tempfile.TemporaryDirectory() as folder:
+        write_position(position, Path(folder, "position.toml"))
+        words = Wording(view(position), Language())
+        for side in position.sides:
+            lines = [words.order(order) for order in orders if order.side == side]
+            Path(folder, f"{side}.txt").write_text("\n".join(lines), encoding="utf-8")
+        yield _command(f"250 regions, 400 formations, {cuts} cuts", Path(folder))
+
+
+def _beside_diplomacy() -> Iterator[Figure]:
+    position, folder = read_example("europe-1941"), example_folder("campaign", "europe-1941")
+    orders = [order for side in position.sides for order in read_orders(folder / f"{side}.txt", side, position)]
+    # The peer's orders are set beforehand, so only its adjudication is timed. Ours are checked as they are resolved.
+    games, count = zip(*(_diplomacy_turn(seed) for seed in range(REPEATS)), strict=True)
+    waiting = iter(games)
+    ours, theirs = seconds(
+        lambda: resolve(position, orders, RandomDice(0)), lambda: next(waiting).process(), repeats=REPEATS
+    )
+    yield Figure("Europe 1941, in process", len(orders) / ours, "orders/s")
+    yield Figure("diplomacy, opening turn with random orders", count[0] / theirs, "orders/s")
+    yield Figure("Ours against diplomacy", len(orders) / ours / (count[0] / theirs), "times", at_least=2)
+
+
+def _diplomacy_turn(seed: int) -> tuple[Game, int]:
+    game, chance, count = Game(), random.Random(seed), 0
+    possible = game.get_all_possible_orders()
+    for power in game.powers:
+        orders = [chance.choice(sorted(possible[place])) for place in game.get_orderable_locations(power)]
+        game.set_orders(power, orders)
+        count += len(orders)
+    return game, count
+
+
+def _crowded(scale: int) -> tuple[Position, list[Order]]:
+    chance = random.Random(scale)
+    position = random_position(chance, 250 * scale, 400 * scale)
+    return position, both_sides_orders(chance, position)
+
+
+def _growth() -> Iterator[Figure]:
+    small, large = _crowded(1), _crowded(10)
+    works = [lambda: resolve(*small, RandomDice(0)), lambda: resolve(*large, RandomDice(0))]
+    short, long = seconds(*works, repeats=REPEATS)
+    yield Figure("Ten times the regions and formations: time", long / short, "times", at_most=12)
+    yield Figure(
+        "Ten times the regions and formations: memory",
+        peak_memory(works[1]) / peak_memory(works[0]),
+        "times",
+        at_most=12,
+    )
+
+
+def _command(name: str, folder: Path) -> Figure:
+    orders = [f"--orders={side}={folder / side}.txt" for side in ("axis", "allies")]
+    taken = command_seconds("campaign", "resolve", folder / "position.toml", *orders, "--json")
+    return Figure(f"Whole command, {name}", taken, "s", at_most=0.5)

@@ -1,0 +1,108 @@
+import math
+import random
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+import shapely
+
+from etatmajor import InputError
+from etatmajor.campaign import resolve, view
+from etatmajor.core.dice import RandomDice
+from etatmajor.formats.campaign import parse_position, read_atlas, read_example, read_orders
+from etatmajor.formats.examples import example_folder
+from etatmajor.reports.campaign.map import draw_map
+from etatmajor.reports.campaign.map.canvas import Canvas
+from etatmajor.reports.campaign.map.chart import Chart
+from etatmajor.reports.campaign.map.layout import automatic_layout
+from etatmajor.reports.campaign.map.picture import draw
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.language import Language
+from etatmajor.reports.svg import picture
+from etatmajor.reports.typeset import to_png
+from tests.campaign.front import TOML, edited, turn
+from tests.campaign.generators import both_sides_orders, random_position
+
+
+def words_in(svg):
+    return [element.text for element in ElementTree.fromstring(svg).iterfind(".//{*}text")]
+
+
+def check_plaques(seen, chart, front, language="en"):
+    canvas = Canvas(chart, front)
+    placed = draw(canvas, Wording(seen, Language(language))).placed
+    assert {name for name, region in seen.map.regions.items() if front in (None, region.front)} <= set(placed)
+    boxes = [shapely.box(*row).buffer(-0.01) for each in placed.values() for row in each.rows()]
+    assert shapely.STRtree(boxes).query(boxes, "intersects").shape[1] == len(boxes)  # each meets only itself
+    assert shapely.box(0, 0, canvas.width, canvas.height).contains(shapely.union_all(boxes))
+    return canvas, placed
+
+
+@pytest.mark.parametrize(("front", "language"), [(None, "fr"), ("east-centre", "es"), ("south", "en")])
+def test_on_europe_no_plaque_hides_another_or_strays(front, language):
+    position, folder = read_example("europe-1941"), example_folder("campaign", "europe-1941")
+    orders = [order for side in position.sides for order in read_orders(folder / f"{side}.txt", side, position)]
+    seen = view(resolve(position, orders, RandomDice(1)))
+    canvas, placed = check_plaques(seen, Chart(position.map, read_atlas(position.map)), front, language)
+    own = [name for name in placed if front in (None, position.map.regions[name].front)]
+    assert [name for name in own if canvas.shapes[name].distance(shapely.box(*placed[name].box)) > 10] == []
+
+
+def test_on_a_crowded_front_no_plaque_hides_another():
+    chance = random.Random(0)
+    position = random_position(chance, regions=30, formations=90)
+    seen = view(resolve(position, both_sides_orders(chance, position), RandomDice(0)))
+    check_plaques(seen, Chart(position.map, read_atlas(position.map)), None)
+
+
+@pytest.mark.parametrize("regions", [2, 3, 10, 60])
+def test_the_automatic_layout_keeps_regions_apart_and_neighbours_close(regions):
+    game_map = random_position(random.Random(regions), regions, 0).map
+    places = automatic_layout(game_map)
+    assert min(math.dist(a, b) for a, b in combinations(places.values(), 2)) > 0.99
+    lengths = [
+        math.dist(places[name], places[other]) for name, region in game_map.regions.items() for other in region.borders
+    ]
+    assert sum(lengths) <= 1.7 * len(lengths)
+
+
+def test_a_position_draws_itself_in_a_notebook():
+    position = parse_position(TOML)
+    assert {"Saint-Lô", "180", "54", "3k"} <= set(words_in(position._repr_svg_()))
+    assert "54" not in words_in(view(position, "axis")._repr_svg_())
+
+
+def test_one_region_is_a_map():
+    assert "solo" in words_in(parse_position('date = 1941-06-01\nregions.solo.owner = "axis"')._repr_svg_())
+
+
+def test_names_stay_text():
+    name = "<script>&#x;</text>"
+    svg = draw_map(view(turn(edited(("Minsk", name + "\\u0001")), "180 - Héroïque - A - 2")))
+    assert any(words.startswith("<script>&#x;") for words in words_in(svg))
+    assert to_png(svg, 200).startswith(b"\x89PNG")
+
+
+def test_shapes_points_and_an_image_of_the_users_own(tmp_path):
+    (tmp_path / "map.png").write_bytes(to_png(picture(600, 300, ""), 600))
+    toml = edited(
+        ("format = 1", 'image = "map.png"'),
+        ('"Minsk"', '"Minsk", shape = [[0, 0], [100, 0], [100, 100], [0, 100]]'),
+        ('"Saint-Lô"', '"Saint-Lô", shape = [[100, 0], [200, 0], [100, 100], [200, 100]]'),  # it crosses itself
+        ('"Vyazma"', '"Vyazma", at = [400, 200]'),
+    )
+    position = parse_position(toml, folder=tmp_path)
+    chart = Chart(position.map, read_atlas(position.map))
+    assert chart.atlas.size == (600, 300)
+    assert chart.anchors["1"] == pytest.approx((50, 50))
+    assert chart.anchors["4"] == pytest.approx((400, 200))
+    check_plaques(view(position), chart, None)
+    assert "data:image/png;base64" in position._repr_svg_()
+
+
+@pytest.mark.parametrize(("key", "cause"), [("image", "PNG or a JPEG"), ("atlas", "not an atlas")])
+def test_a_wrong_file_is_named(tmp_path, key, cause):
+    (tmp_path / "notes").write_text("[1]", encoding="utf-8")
+    position = parse_position(edited(("format = 1", f'{key} = "notes"')), folder=tmp_path)
+    with pytest.raises(InputError, match=f"notes: .*{cause}"):
+        read_atlas(position.map)

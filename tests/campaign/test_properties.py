@@ -1,0 +1,101 @@
+"""Long random campaigns."""
+
+import json
+import random
+import re
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from etatmajor.campaign import Result, Settings, resolve, settle, view
+from etatmajor.core.dice import RandomDice
+from etatmajor.formats.campaign import parse_orders, parse_position, position_to_toml
+from etatmajor.reports.campaign import report, to_json
+from etatmajor.reports.campaign.form import order_form
+from etatmajor.reports.campaign.sentences import CODES
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.language import LANGUAGES, Language
+from etatmajor.reports.markdown import to_markdown
+from tests.campaign.generators import random_campaign
+
+SEEDS = range(24)
+SETTINGS = [Settings(), Settings(), Settings(movement_points=3, compare_strengths=True, absence_turns=2)]
+
+
+@cache
+def campaign(seed):
+    return list(random_campaign(seed, 40, settings=SETTINGS[seed % 3]))
+
+
+def again(position, given, dice):
+    return (settle if isinstance(given, Result) else resolve)(position, given, RandomDice(dice))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_no_stack_ends_above_the_limit(seed):
+    for outcome, _, _ in campaign(seed):
+        loads = Counter()
+        for formation in outcome.position.formations.values():
+            loads[formation.side, formation.region] += formation.size if formation.region else 0
+        assert max(loads.values(), default=0) <= 7000
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_nothing_appears_vanishes_moves_or_weakens_unexplained(seed):
+    for outcome, _, _ in campaign(seed):
+        before, after = outcome.before.formations, outcome.position.formations
+        gone = {r.about for r in outcome.rulings if r.code in ("dissolved", "destroyed", "garrison_fell")}
+        assert set(after) == set(before) - gone
+        for key, formation in after.items():
+            lost = sum(r.facts["total"] for r in outcome.rulings if r.about == key and "materiel" in r.facts)
+            assert formation.strength == before[key].strength - lost > 0
+            assert min(formation.men, formation.materiel) >= 0
+            route = [region for move in outcome.moves if move.formation == key for region in move.route]
+            ends = formation.voyage.to if formation.voyage and route else formation.region
+            assert ends == (route or [before[key].region])[-1]
+            assert not (formation.territorial and route)
+
+
+@pytest.mark.parametrize("seed", SEEDS[:6])
+def test_the_order_of_the_tables_in_the_file_changes_nothing(seed):
+    chance = random.Random(seed)
+    for outcome, given, dice in campaign(seed)[:40]:
+        top, *tables = position_to_toml(outcome.before).split("\n\n")
+        shuffled = [[header, *chance.sample(lines, len(lines))] for header, *lines in map(str.splitlines, tables)]
+        chance.shuffle(shuffled)
+        position = parse_position("\n\n".join([top, *map("\n".join, shuffled)]))
+        assert position == outcome.before
+        replayed = again(position, given, dice)
+        assert json.dumps(to_json(view(replayed))) == json.dumps(to_json(view(outcome)))
+        assert position_to_toml(replayed.position) == position_to_toml(outcome.position)
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_every_kind_of_ruling_is_told_in_each_report(code):
+    language, told = Language(code), set()
+    for seed in SEEDS:
+        for outcome, _, _ in campaign(seed):
+            if {ruling.code for ruling in outcome.rulings} - told:
+                told |= {ruling.code for ruling in outcome.rulings}
+                for side in (None, "axis", "allies"):
+                    seen = view(outcome, side)
+                    text = to_markdown(report(seen, language))
+                    rulings = [r for r in to_json(seen, language)["rulings"] if side or r["code"] != "seen_leaving"]
+                    assert [r for r in rulings if r["message"] not in text] == []
+                    assert not re.search(r"[{}]|None", text)
+    assert CODES - told == {"cannot_withdraw"}  # C28 is off here, and has its own test
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_orders_and_the_order_form_read_back(code):
+    for outcome, _, _ in campaign(0)[:25]:
+        words = Wording(view(outcome, "axis"), Language(code))
+        orders = [replace(order, line=0) for order in words.view.orders]
+        read = parse_orders("\n".join(map(words.order, orders)), "axis", outcome.before)
+        assert [replace(order, line=0, text="") for order in read] == orders
+
+        form = parse_orders("\n".join(order_form("axis", words)), "axis", outcome.position)
+        following = view(resolve(outcome.position, form), "axis")
+        assert (following.refused, following.absent) == ((), ())

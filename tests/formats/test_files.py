@@ -1,0 +1,91 @@
+import datetime
+import tomllib
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from etatmajor import InputError
+from etatmajor.formats.output import write_files
+from etatmajor.formats.text import decode, read_text
+from etatmajor.formats.toml import key_lines, parse_toml, toml_table
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_usual_encodings(encoding, end):
+    assert decode(f"Héroïque – año{end}œ".encode(encoding)) == "Héroïque – año\nœ"
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n", b"PK\x03\x04", b"abc\0defghij", b"{\\rtf1"])
+def test_what_is_not_text(data):
+    with pytest.raises(InputError, match="f: this is not a text file"):
+        decode(data, "f")
+
+
+def test_a_folder_and_a_huge_file(tmp_path):
+    with pytest.raises(InputError, match="a folder"):
+        read_text(tmp_path)
+    with (tmp_path / "huge").open("wb") as file:
+        file.truncate(21 * 2**20)
+    with pytest.raises(InputError, match="limit of 20 MB"):
+        read_text(tmp_path / "huge")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (" \n", "empty"),
+        ("a = 1\na = 2", "line 2: this name is given twice: a = 2"),
+        ("a = [1 2]", "a comma or a closing bracket"),
+        ('a = "open', "closing quote"),
+        ("a = " + "[" * 100_000, "nested too deeply"),
+        ("a." * 100_000 + "b = 1", "nested too deeply"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_bad_toml(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_toml(text)
+
+
+def test_typeset_quotes_are_mended_outside_strings_only():
+    assert parse_toml('a\u00a0= « Côte »\nb = "“kept”"  # “\nc = [“x”, ‘y’]') == {
+        "a": "Côte",
+        "b": "“kept”",
+        "c": ["x", "y"],
+    }
+
+
+def test_lines_of_keys():
+    lines = key_lines('a = 1\n[t."u v"]\nk = 2\n[[r]]\n[[r]]\nx = 3')
+    assert (lines["t", "u v", "k"], lines["r", 1, "x"]) == (3, 6)
+
+
+VALUES = st.recursive(
+    st.text() | st.integers() | st.booleans() | st.just(datetime.date(1941, 6, 1)),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(), inner, max_size=3),
+)
+
+
+@given(st.text(), st.dictionaries(st.text(), VALUES, max_size=3))
+def test_toml_is_read_back_as_written(name, entries):
+    assert tomllib.loads(toml_table((name,), entries)) == {name: entries}
+
+
+def test_a_failed_write_leaves_everything_as_it_was(tmp_path):
+    (tmp_path / "old").write_bytes(b"old")
+    with pytest.raises(InputError, match="cannot be written"):
+        write_files({tmp_path / "old": "new", tmp_path / "a/b/new": "new", tmp_path / "old/under": "new"})
+    assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("old", b"old")]
+
+
+def test_a_file_held_by_another_program_is_named(tmp_path, monkeypatch):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(Path, "replace", refuse)
+    with pytest.raises(InputError, match="next: the file cannot be written: Access is denied"):
+        write_files({tmp_path / "next": "new"})
+    assert list(tmp_path.iterdir()) == []
