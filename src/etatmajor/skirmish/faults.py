@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message
-from etatmajor.core.names import closest, with_hint
+from etatmajor.core.names import closest, fold, with_hint
 from etatmajor.core.rulings import Ruling
 from etatmajor.skirmish.outcome import place, ruling
 from etatmajor.skirmish.roster import Figure, Point, Roster, Unit, ids
@@ -98,8 +98,8 @@ def warnings(roster: Roster) -> Iterator[Ruling]:
         least, most = settings.usual_size(unit.kind)
         if not least <= len(unit.figures) <= most:
             yield ruling("K3", "size", unit.id, kind=unit.kind, figures=len(unit.figures), least=least, most=most)
-        if unit.kind == "squad" and meant[unit.nation] not in (None, unit.nation):
-            yield ruling("K11", "misspelt", unit.id, word=unit.nation, guess=meant[unit.nation])
+        if unit.kind == "squad" and (guess := meant[unit.nation]) and fold(guess) != fold(unit.nation):
+            yield ruling("K11", "misspelt", unit.id, word=unit.nation, guess=guess)
         for figure in unit.figures:
             if (skill := _misspelt_skill(figure, settings)) is not None:
                 yield ruling("K13", "misspelt", unit.id, figure.id, word=skill, guess=figure.weapon)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from etatmajor.core.names import fold
 from etatmajor.core.rulings import Ruling
 from etatmajor.skirmish.characters import conversion
 from etatmajor.skirmish.faults import warnings
@@ -170,7 +171,7 @@ def split_verdict(unit: Unit, settings: Settings) -> Ruling:
     least, most = max(settings.split_size, 2 * smallest), 2 * largest
     conditions = {
         "not-a-squad": unit.kind == "squad",
-        "wrong-nation": unit.nation in settings.split_nations,
+        "wrong-nation": fold(unit.nation) in map(fold, settings.split_nations),
         "wrong-size": least <= living <= most,
         "few-veterans": 2 * veterans > living,
     }

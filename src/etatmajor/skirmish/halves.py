@@ -33,7 +33,7 @@ def split(roster: Roster, unit: str, first: Iterable[str] = (), names: tuple[str
         cause = Message("each half needs {least} to {most} figures, not {one} and {other}", **sizes)
         raise InputError(Problem(cause, squad.id, "K11"))
 
-    halves = [_half(squad, *parts) for parts in zip(names, "ab", shares, strict=True)]
+    halves = [_half(squad, *parts) for parts in zip(names, "AB", shares, strict=True)]
     fallen = tuple(figure for figure in squad.figures if figure.casualty)
     splits = {**roster.splits, squad.id: Split(replace(squad, figures=fallen), ids(squad.figures))}
     told = [ruling("K11", "split", half.id, squad=squad.title, figures=ids(half.figures)) for half in halves]
@@ -53,7 +53,7 @@ def _half(squad: Unit, name: str, letter: str, figures: tuple[Figure, ...]) -> U
     return replace(
         squad,
         id=name,
-        name=squad.name and f"{squad.name[: LONGEST_NAME - 4]} ({letter})",
+        name=squad.name and f"{squad.name[: LONGEST_NAME - 2]} {letter}",
         kind="half-squad",
         figures=figures,
         keep=squad.keep if squad.keep in ids(figures) else None,
@@ -121,4 +121,4 @@ def _reorganised(roster: Roster, old: list[Unit], new: list[Unit], told: list[Ru
     gone = {unit.id for unit in old}
     units = {each.id: each for unit in roster.units.values() for each in (new if unit.id in gone else [unit])}
     written = write_up(replace(roster, units=units), new)
-    return Outcome(written.roster, (*told, *(found for found in written.rulings if found.rule != "K13")))
+    return Outcome(written.roster, (*told, *(found for found in written.rulings if found.rule not in ("K8", "K13"))))

@@ -29,7 +29,7 @@ class Sight:
 
     def __init__(self, roster: Roster) -> None:
         self._obstacles = roster.obstacles
-        self._enemy_distance = roster.settings.enemy_distance
+        self._enemy_reach = roster.settings.enemy_distance + SLACK
         self._shapes = shapely.STRtree(_polygons(roster.obstacles))
         self._solids = shapely.STRtree(_solids(self._shapes.geometries))
         self._walls = [
@@ -48,13 +48,14 @@ class Sight:
             reach = roster.settings.link_distance
             self._screens += [(a, b) for a, b in combinations(guards, 2) if a.at != b.at and within(a.at, b.at, reach)]
         self._guard_tree = shapely.STRtree(_points([guard.at for guard in self._guards]))
+        self._enemies: dict[str, shapely.STRtree] = {}
         self._screen_tree = shapely.STRtree(_lines([(a.at, b.at) for a, b in self._screens]))
 
     def sees(self, side: str, lines: Sequence[Line]) -> list[bool]:
         """Which of these lines are sight links for figures of this side."""
         shapes = _lines(lines)
-        shapes[self._solids.query(shapes, "intersects")[0]] = None  # a tree skips what is None
-        shapes[list(self._guards_by(side, shapes))] = None
+        shapes[self._solids.query(shapes, "intersects")[0]] = None  # shapely skips what is None
+        shapes[self._near_enemy(side, shapes)] = None
         shapes[list(self._screens_across(side, shapes, lines))] = None
         return [shape is not None for shape in shapes]
 
@@ -63,27 +64,37 @@ class Sight:
         shapes = _lines(lines)
         found = self._obstacle_causes(shapes, lines)
         shapes[list(found)] = None
-        for line, guards in self._guards_by(side, shapes).items():
-            found[line] = _guard_cause(shapes[line], guards)
+        for line in self._near_enemy(side, shapes):
+            found[line] = self._guard_cause(side, shapes[line])
             shapes[line] = None
-        for line, screens in self._screens_across(side, shapes, lines).items():
-            found[line] = _screen_cause(shapes[line], *screens[0])
+        for line, screen in self._screens_across(side, shapes, lines).items():
+            found[line] = _screen_cause(shapes[line], *screen)
         return [found[line] for line in range(len(lines))]
 
-    def _guards_by(self, side: str, shapes: Any) -> dict[int, list[Guard]]:
-        found: dict[int, list[Guard]] = {}
-        for line, index in _hits(self._guard_tree, shapes, self._enemy_distance + SLACK):
-            if self._guards[index].side != side:
-                found.setdefault(line, []).append(self._guards[index])
-        return found
+    def _near_enemy(self, side: str, shapes: Any) -> list[int]:
+        """The lines that pass near an enemy."""
+        if side not in self._enemies:
+            enemies = self._guard_tree.geometries[[guard.side != side for guard in self._guards]]
+            self._enemies[side] = shapely.STRtree(enemies)
+        near = self._enemies[side].query_nearest(shapes, self._enemy_reach, all_matches=False)
+        return list(near[0].tolist())
 
-    def _screens_across(self, side: str, shapes: Any, lines: Sequence[Line]) -> dict[int, list[tuple[Guard, Guard]]]:
-        found: dict[int, list[tuple[Guard, Guard]]] = {}
+    def _guard_cause(self, side: str, line: shapely.LineString) -> Cause:
+        near = self._guard_tree.query(line, "dwithin", self._enemy_reach + SLACK)
+        gaps = shapely.distance(line, self._guard_tree.geometries[near]).round(6)
+        hits = zip(gaps.tolist(), near.tolist(), strict=True)
+        gap, index = min((gap, index) for gap, index in hits if self._guards[index].side != side)
+        guard, point = self._guards[index], line.interpolate(line.project(self._guard_tree.geometries[index]))
+        facts = {"enemy": guard.unit, "enemies": (guard.figure,), "gap": gap}
+        return "enemy", facts | {"point": _rounded((point.x, point.y))}
+
+    def _screens_across(self, side: str, shapes: Any, lines: Sequence[Line]) -> dict[int, tuple[Guard, Guard]]:
+        found: dict[int, tuple[Guard, Guard]] = {}
         for line, index in _hits(self._screen_tree, shapes):
             one, other = self._screens[index]
             # A link that ends on the enemy's line does not cross it.
             if one.side != side and all(_offset(end, one.at, other.at) > SLACK for end in lines[line]):
-                found.setdefault(line, []).append((one, other))
+                found.setdefault(line, (one, other))
         return found
 
     def _obstacle_causes(self, shapes: Any, lines: Sequence[Line]) -> dict[int, Cause]:
@@ -119,14 +130,6 @@ def _solids(shapes: Any) -> Any:
     """The insides of the obstacles. They are swollen so that those that touch merge, then peeled of their edge."""
     merged = shapely.disjoint_subset_union_all(shapely.buffer(shapes, SLACK, join_style="mitre"))
     return shapely.buffer(shapely.get_parts(merged), -SKIN, quad_segs=2)
-
-
-def _guard_cause(line: shapely.LineString, guards: list[Guard]) -> Cause:
-    gaps = [round(line.distance(shapely.Point(guard.at)), 6) for guard in guards]
-    guard = guards[gaps.index(min(gaps))]
-    point = line.interpolate(line.project(shapely.Point(guard.at)))
-    facts = {"enemy": guard.unit, "enemies": (guard.figure,), "gap": min(gaps), "point": _rounded((point.x, point.y))}
-    return "enemy", facts
 
 
 def _screen_cause(line: shapely.LineString, one: Guard, other: Guard) -> Cause:

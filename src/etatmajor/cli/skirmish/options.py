@@ -39,8 +39,13 @@ save_option = click.option(
 )
 
 
+class _Command(Command):
+    def get_short_help_str(self, limit: int = 45) -> str:
+        return super().get_short_help_str(200)  # the whole first sentence, which the list of commands wraps
+
+
 def command(name: str, summary: str) -> Callable[[Callback], click.Command]:
-    return lambda callback: click.command(name, cls=Command, help=summary)(lang_option(callback))
+    return lambda callback: click.command(name, cls=_Command, help=summary)(lang_option(callback))
 
 
 def play_command(name: str, summary: str) -> Callable[[Callback], click.Command]:

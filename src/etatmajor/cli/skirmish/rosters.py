@@ -1,6 +1,5 @@
 """The commands that start and check a roster."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,6 +12,7 @@ from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.output import write_new_files
 from etatmajor.formats.skirmish import figure_to_toml, read_character, read_roster, read_rules, rules_template
+from etatmajor.reports.document import printable
 from etatmajor.reports.skirmish import character_document, check_document, check_json, ruling_json
 from etatmajor.skirmish.outcome import refuse
 
@@ -73,11 +73,11 @@ def character(
     problems = [Problem(Message("say which roster and unit with --into"), "--out")] if out and not into else []
     if len(dict(skills)) < len(skills):
         problems.append(Problem(Message("this name is given twice"), "--skill", "K13"))
-    position = at and point(*at, "--at", problems)
+    position = at and list(point(*at, "--at", problems))
     refuse(problems)
     roster = read_roster(into[0], rules) if into else skirmish.Roster({}, settings=read_rules(rules))
-    row = {"id": name, "weapon": weapon, "will": will, "skills": dict(skills), "use_best": best}
-    figure = replace(read_character(row, roster.settings), at=position)
+    row = {"id": name, "weapon": weapon, "will": will, "skills": dict(skills), "use_best": best, "at": position}
+    figure = read_character(row, roster.settings)
     if into:
         finish(skirmish.enlist(roster, into[1], figure), out, as_json)
         return
@@ -86,7 +86,9 @@ def character(
         values = {"id": figure.id, "type": figure.type, "weapon": figure.weapon, "morale": figure.morale}
         print_json({"figure": values, "rulings": [ruling_json(conversion, roster, language())]})
     else:
-        print_document(character_document(conversion, figure_to_toml(figure), language()))
+        print_document(character_document(conversion, language()))
+        click.echo("\n" + language().say("Its line in a unit's figures:"))
+        click.echo(printable(figure_to_toml(figure)))  # not in the document, which would wrap it
 
 
 COMMANDS = (check, example, rules, character)

@@ -85,9 +85,10 @@ class FigureReader:
         table, skills = row.table("skills"), dict[str, int]()
         for key in table:
             name = self._weapon(key) if 0 < len(key.strip()) <= len(key) <= LONGEST_NAME else key
+            level = table.get(key, whole(0, 999))
             if name in skills:
                 table.complain(key, Message("this name is given twice"))
-            elif (level := table.get(key, whole(0, 999))) is not None:
+            elif level is not None:
                 skills[name] = level
         return skills if len(skills) == len(list(table)) else None
 
@@ -101,7 +102,7 @@ class FigureReader:
 
 
 def _rows(unit: Table) -> Iterator[Table]:
-    for index, item in enumerate(unit.need("figures", as_list) or ()):
+    for index, item in enumerate((unit.need("figures", as_list) or [])[: MOST_FIGURES + 1]):
         path = (*unit.path, "figures", index)
         try:
             yield unit.source.open(phrase(item) if isinstance(item, str) else as_table(item), path)

@@ -9,6 +9,7 @@ from etatmajor.core.errors import Problem
 from etatmajor.formats.skirmish.settings import SETTINGS
 from etatmajor.formats.toml import dotted, key_lines
 from etatmajor.formats.values import LARGEST
+from etatmajor.skirmish.faults import MOST_FIGURES
 
 _RULES = {
     "K1": "id type morale count figures",
@@ -25,7 +26,7 @@ _RULES = {
 _RULE_OF_KEY = {key: rule for rule, keys in _RULES.items() for key in keys.split()}
 _RULE_OF_KEY |= {name: rule for name, (rule, _) in SETTINGS.items()}
 _ROW = re.compile(r"(.*\.figures\[\d+\])(.*)")
-_TOKEN = re.compile(r"""\n|[][{}]|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|[“«][^”»\n]*[”»]""")
+_TOKEN = re.compile(r"""\n|[][{}]|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|[“«][^”»\n]*[”»]|[\w.+-]+""")
 
 
 def placed(problems: list[Problem], data: Mapping[str, Any], text: str) -> list[Problem]:
@@ -57,7 +58,7 @@ def _figure_rows(data: Mapping[str, Any], text: str) -> Iterator[tuple[str, tupl
             rows = table.get("figures") if isinstance(table, dict) else None
             path = (section, unit, "figures")
             lines = _item_lines(text, offsets[starts[path] - 1], starts[path]) if path in starts else iter(())
-            for index, row in enumerate(rows if isinstance(rows, list) else ()):
+            for index, row in enumerate(rows[: MOST_FIGURES + 1] if isinstance(rows, list) else ()):
                 name = row.get("id") if isinstance(row, dict) else None
                 named = isinstance(name, str) or (type(name) is int and abs(name) <= LARGEST)
                 step = str(name)[:60] if named else index
@@ -65,11 +66,11 @@ def _figure_rows(data: Mapping[str, Any], text: str) -> Iterator[tuple[str, tupl
 
 
 def _item_lines(text: str, offset: int, line: int) -> Iterator[int]:
-    """The line of each table or text in the list that starts on this line."""
+    """The line of each item of the list that starts on this line."""
     depth = 0
     for token in _TOKEN.finditer(text, offset):
         first = token[0][0]
-        if depth == 1 and first in "{\"'“«":
+        if depth == 1 and first not in "\n#]":
             yield line
         line += first == "\n"
         depth += (first in "[{") - (first in "]}")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from math import comb
 from typing import Any
 
 from etatmajor.core.errors import Problem
@@ -25,6 +26,7 @@ from etatmajor.skirmish.roster import Point, ids
 FORMAT = 1
 MOST_CHARACTERS = 3_000_000
 MOST_IN_ALL = 10_000  # figures
+MOST_PAIRS = 100_000  # of figures on the table, within their units: what a check may have to test
 MOST_OBSTACLES = 2_000
 MOST_CORNERS = 500
 
@@ -107,6 +109,8 @@ def _roster(data: Mapping[str, Any], name: str, content: str, rules: str | None,
         source.note(path, cause, "K11")
     if found := source.problems():
         problems += placed(found, data, content)
+    if sum(comb(len(unit.positions), 2) for unit in units.values()) > MOST_PAIRS:
+        problems.append(Problem(Message("there are too many very large units to check their links"), file=name))
     refuse(problems)
     return roster
 

@@ -8,7 +8,7 @@ from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.skirmish.words import nation, weapon_among
 from etatmajor.formats.table import Table
 from etatmajor.formats.toml import toml_table
-from etatmajor.formats.values import BadValue, Convert, expected, flag, list_of, number, text, whole
+from etatmajor.formats.values import LARGEST, BadValue, Convert, expected, flag, list_of, number, text, whole
 from etatmajor.skirmish import Settings, Weapon
 from etatmajor.skirmish.faults import MOST_FIGURES
 from etatmajor.skirmish.settings import STAND_INS, WEAPONS, Fire
@@ -16,16 +16,15 @@ from etatmajor.skirmish.settings import STAND_INS, WEAPONS, Fire
 MOST_WEAPONS = 200
 
 
-def fire(value: object) -> Fire:
+def fire(value: object, most: int = LARGEST) -> Fire:
     if not isinstance(value, list) or len(value) != 3:
-        raise expected(Message("three numbers for short, medium and long range, such as [3, 2, 0]"), value)
-    short, medium, long = list_of(whole(0))(value)
+        raise BadValue(Message("expected three numbers, for short, medium and long range, such as [3, 2, 0]"))
+    short, medium, long = list_of(whole(0, most))(value)
     return short, medium, long
 
 
 def _power(value: object) -> Fire:
-    list_of(whole(0, 99))(list(power := fire(value)))
-    return power
+    return fire(value, most=99)
 
 
 def _sizes(value: object) -> tuple[int, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from etatmajor.core.messages import Term
 from etatmajor.core.rulings import Ruling
-from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph, Verbatim
+from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish.sentences import sentence, uses_stand_in
 from etatmajor.reports.skirmish.words import FIRE, MORALE, description, slashed, stage
@@ -37,6 +37,8 @@ def outcome_document(outcome: Outcome, language: Language) -> Document:
     touched = {ruling.facts["unit"] for ruling in outcome.rulings}
     if written := [(unit, unit.sheet[-1]) for unit in roster.units.values() if unit.id in touched and unit.sheet]:
         document += [Heading(language.say("On the sheets")), _grid(written, language)]
+    if failed := [ruling.about for ruling in outcome.rulings if ruling.code == "failed"]:
+        document.append(Paragraph(language.say("Must move toward the unit (K8): {figures}.", figures=failed)))
     if not outcome.rulings:
         document.append(Paragraph(language.say("No figure has changed.")))
     elif roster.in_action:
@@ -44,14 +46,8 @@ def outcome_document(outcome: Outcome, language: Language) -> Document:
     return document + _stand_in_note(outcome.rulings, language)
 
 
-def character_document(conversion: Ruling, row: str, language: Language) -> Document:
-    """How a character becomes a figure, and the `row` that a roster needs for it."""
-    return [
-        Paragraph(sentence(conversion, Roster({}), language)),
-        Paragraph(language.say("Its line in a unit's figures:")),
-        Verbatim([row]),
-        *_stand_in_note([conversion], language),
-    ]
+def character_document(conversion: Ruling, language: Language) -> Document:
+    return [Paragraph(sentence(conversion, Roster({}), language)), *_stand_in_note([conversion], language)]
 
 
 def _grid(units: Sequence[tuple[Unit, UnitCheck | Entry]], language: Language) -> Grid:

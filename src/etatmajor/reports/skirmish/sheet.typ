@@ -46,23 +46,32 @@
   fit(10.5mm, text(7pt, total.sum)), fit(6.5mm, text(11pt, strong(total.value))),
 ))
 
+#let id-width(figure) = measure(text(8pt, strong(figure.id))).width
+#let too-wide(figure, column) = id-width(figure) > column - 0.8mm
+
+// Worked out here, since measuring a whole table costs typst as much as laying it out.
+#let row-heights(figures, column) = {
+  let turned = figures.filter(figure => too-wide(figure, column)).map(figure => id-width(figure) + 2.8mm)
+  (calc.max(line-height + 1mm, ..turned), ..(line-height,) * 9, calc.ceil(data.boxes / 2) * 3.4mm + 1.3mm, line-height)
+}
+
 // Rows 0 to 11: ID, type, weapon, fc, fm, fl, FC, FM, FL, morale, wounds, dispersed.
-#let band(figures, totals, column) = context {
-  let upright = figures.any(figure => measure(text(8pt, strong(figure.id))).width > column - 0.8mm)
+#let band(figures, totals, column) = {
   let id(figure) = {
     let name = strong(if figure.casualty { strike(figure.id) } else { figure.id })
-    if upright {
+    if too-wide(figure, column) {
       table.cell(align: center + bottom, inset: (y: 1.2mm), rotate(-90deg, reflow: true, box(
-        width: measure(text(8pt, name)).width + 1pt,
+        width: id-width(figure) + 1pt,
         text(8pt, name),
       )))
-    } else { fit(column - 0.8mm, name) }
+    } else { table.cell(align: center + bottom, inset: (y: 1.8mm), fit(column - 0.8mm, name)) }
   }
   let value(row, figure) = {
     let shown = starred(figure.values.at(row))
-    if row == 1 { shown = text(7pt, shown) }
-    if row in (5, 6, 7) { shown = if figure.dispersed { "(" + shown + ")" } else { strong(shown) } }
-    fit(column - 0.8mm, shown)
+    if row in (5, 6, 7) {
+      shown = if figure.casualty { strike(shown) } else if figure.dispersed { "(" + shown + ")" } else { strong(shown) }
+    }
+    if row == 1 { fit(column - 0.8mm, text(7pt, shown)) } else { shown }
   }
   let label(name) = table.cell(align: left + horizon, inset: (x: 1.2mm), fit(label-width - 2.4mm, text(8.5pt, name)))
   let last(row) = if totals == none { () } else if row == 0 {
@@ -73,7 +82,7 @@
 
   table(
     columns: (label-width, ..(column,) * figures.len(), ..if totals != none { (total-width,) }),
-    rows: (if upright { auto } else { line-height + 1mm }, ..(line-height,) * 9, auto, line-height),
+    rows: row-heights(figures, column),
     align: center + horizon,
     inset: 0pt,
     stroke: thin,
@@ -87,7 +96,7 @@
       (label(if row in (5, 6, 7) { strong(name) } else { name }), ..figures.map(value.with(row)), ..last(row + 1))
     },
     label(labels.wounds + data.boxes_mark),
-    ..figures.map(figure => table.cell(inset: (y: 1mm), wound-boxes(figure.wounds))),
+    ..figures.map(figure => wound-boxes(figure.wounds)),
     ..last(10),
     label(labels.dispersed),
     ..figures.map(figure => circle(radius: 1.25mm, stroke: 0.5pt, fill: if figure.dispersed { black } else { white })),
@@ -108,7 +117,7 @@
   ..(0, 5).map(x => table.vline(x: x, stroke: thick)),
   table.cell(colspan: 5, strong(labels.changes)),
   ..change-names.map(name => fit(width / 5 - 0.6mm, text(7.5pt, name))),
-  ..change-lines(unit).flatten().map(value => fit(width / 5 - 0.6mm, value)),
+  ..change-lines(unit).flatten().map(value => if value != "" { fit(width / 5 - 0.6mm, value) }),
 )
 
 #let changes-below(unit) = table(
@@ -151,14 +160,14 @@
     band(figures, if index == unit.bands.len() - 1 { unit.totals }, column)
   })
   let body = if beside {
-    let size = measure(bands.first())
-    grid(columns: 2, column-gutter: gap, bands.first(), changes-beside(unit, width - size.width - gap, size.height))
+    let height = row-heights(unit.bands.first(), column).sum()
+    grid(columns: 2, column-gutter: gap, bands.first(), changes-beside(unit, changes-width + room - count * column, height))
   } else { stack(spacing: 2mm, ..bands, changes-below(unit)) }
   stack(spacing: 1.8mm, heading-of(unit), body, text(7.5pt, wrapped(unit.notes.join(" ", default: ""))))
 }
 
 #set document(title: if data.title == "" { labels.sheet } else { data.title })
-#set text(font: "Libertinus Serif", size: 9.5pt, lang: data.language, number-width: "tabular")
+#set text(font: "Libertinus Serif", size: 9.5pt, lang: data.language, number-width: "tabular", ligatures: false)
 #set par(leading: 0.45em)
 #show heading: it => it.body
 #set page(
@@ -181,7 +190,8 @@
   // A unit is never cut: one that is taller than the page is scaled down to it.
   layout(size => {
     let body = block(width: size.width, sheet(unit, size.width))
-    let factor = calc.min(1, 0.99 * size.height / measure(body).height)
+    let tall = unit.bands.len() > 1 or unit.notes.map(str.len).sum(default: 0) > 1000
+    let factor = if tall { calc.min(1, 0.99 * size.height / measure(body).height) } else { 1 }
     block(breakable: false, if factor == 1 { body } else { scale(factor * 100%, reflow: true, body) })
   })
   v(5.5mm, weak: true)

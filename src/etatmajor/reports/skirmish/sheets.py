@@ -23,7 +23,6 @@ from etatmajor.reports.skirmish.words import (
     slashed,
     stage,
 )
-from etatmajor.reports.typeset import typeset
 from etatmajor.skirmish import Figure, Roster, Settings, Unit, begin
 from etatmajor.skirmish.settings import STAND_INS
 from etatmajor.skirmish.sums import figure_fire, fire_sum, unit_morale
@@ -31,20 +30,27 @@ from etatmajor.skirmish.sums import figure_fire, fire_sum, unit_morale
 TEMPLATE = Path(__file__).with_name("sheet.typ")
 PAPERS = {"a4": "a4", "letter": "us-letter"}  # by typst's names
 CHANGE_LINES = 11
+MOST_BANDS = 100  # in one PDF: typst takes about 10 MB of memory for each
 BAND = 16  # figures side by side
-_LONGEST_ID = 75  # points, at the size of 8 that an upright id is set in
+_LONGEST_ID = 75  # points, at the size of 8 that an id is set in when it is turned
 
 
 def unit_sheets(
     roster: Roster, language: Language, paper: str = "a4", units: Iterable[str] = (), *, table: bool = True
 ) -> bytes:
     """A PDF of these units' sheets, or of all, then a picture of the `table` if figures stand on it."""
-    return typeset(TEMPLATE, sheet_data(roster, language, paper, units, table=table), "pdf")[0]
+    return _pdf(sheet_data(roster, language, paper, units, table=table))
 
 
 def blank_sheets(language: Language, paper: str = "a4", figures: int = 12, settings: Settings | None = None) -> bytes:
     """A PDF page of sheets to fill in by hand."""
-    return typeset(TEMPLATE, blank_data(language, paper, figures, settings or Settings()), "pdf")[0]
+    return _pdf(blank_data(language, paper, figures, settings or Settings()))
+
+
+def _pdf(data: dict[str, Any]) -> bytes:
+    from etatmajor.reports.typeset import typeset  # only printing pays for typst
+
+    return typeset(TEMPLATE, data, "pdf")[0]
 
 
 def sheet_data(
@@ -52,6 +58,8 @@ def sheet_data(
 ) -> dict[str, Any]:
     begun = begin(roster)
     chosen = list({unit.id: unit for unit in map(begun.unit, units)}.values()) or list(begun.units.values())
+    if sum(ceil(len(unit.figures) / BAND) for unit in chosen) > MOST_BANDS:
+        raise InputError(Problem(Message("too many sheets for one PDF; choose some units with --unit"), rule="K12"))
     data = _page(language, paper, roster.settings, roster.title)
     data["stage"] = language.show(stage(roster))
     data["units"] = [_unit(unit, begun, language) for unit in chosen]
@@ -187,7 +195,7 @@ def _cut_long_ids(columns: list[dict[str, Any]]) -> list[str]:
 def _armoury(weapons: Iterable[str], settings: Settings, language: Language) -> str:
     """The weapons' full names and powers."""
     parts = [
-        f"{language.show(WEAPONS.get(name, name))} {slashed(weapon.power)}{STAND_IN * weapon.stand_in}"
+        f"{language.show(WEAPONS.get(name, name))} ({slashed(weapon.power)}{STAND_IN * weapon.stand_in})"
         for name in weapons
         for weapon in [settings.weapons[name]]
     ]

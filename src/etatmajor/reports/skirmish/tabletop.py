@@ -51,7 +51,7 @@ class Tabletop:
         # Names come last, since they keep clear of all that was drawn before.
         layers = [
             *self._grid(),
-            *map(self._terrain, self._roster.obstacles),
+            *map(self._terrain, sorted(self._roster.obstacles, key=lambda obstacle: obstacle.kind != "wood")),
             *(part for unit in units for part in self._links(unit)),
             *(part for unit in units for part in self._broken_links(unit)),
             *(tokens.casualty(at, self._radius) for unit in units for at in self._casualties(unit)),

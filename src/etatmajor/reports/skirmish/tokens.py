@@ -1,6 +1,5 @@
 """The marks of a picture: figures, links and terrain. Each side has a shape as well as a colour."""
 
-from collections import Counter
 from dataclasses import dataclass
 from math import cos, pi, sin
 
@@ -52,11 +51,11 @@ def side_styles(roster: Roster) -> dict[str, Style]:
 
 
 def token_labels(unit: Unit) -> dict[str, str]:
-    """Two characters that tell each figure apart: the start of its id, or else its number in the unit."""
-    starts = Counter(figure.id[:2] for figure in unit.figures)
-    if max(starts.values(), default=1) > 1:
-        return {figure.id: str(number) for number, figure in enumerate(unit.figures, 1)}
-    return {figure.id: figure.id[:2] for figure in unit.figures}
+    """What tells the tokens apart: a short id, the start of a long one, or else its number in the unit."""
+    labels = {figure.id: figure.id if len(figure.id) <= 3 else figure.id[:2] for figure in unit.figures}
+    if len(set(labels.values())) < len(labels):
+        return {name: str(number) for number, name in enumerate(labels, 1)}
+    return labels
 
 
 def casualty(at: Point, radius: float) -> str:
@@ -82,22 +81,19 @@ def break_mark(at: Point, size: float = 4.5) -> str:
 
 def terrain(kind: str, outline: list[Point]) -> str:
     d = svg.path(outline, closed=True)
-    if kind == "wood":
-        return tag("path", d=d, fill="url(#skirmish-wood)", stroke=_LEAVES, stroke_width=1.6)
-    return tag("path", d=d, fill="url(#skirmish-building)", stroke=INK, stroke_width=2.2, stroke_linejoin="miter")
+    colour, edge, width = (_WOOD, _LEAVES, 1.6) if kind == "wood" else (_BRICK, INK, 2.2)
+    ground = tag("path", d=d, fill=colour)  # not in the pattern, whose tiles would show their seams
+    return ground + tag("path", d=d, fill=f"url(#skirmish-{kind})", stroke=edge, stroke_width=width)
 
 
 def patterns() -> str:
     trees = "".join(_crown(x, y, radius) for x, y, radius in ((10, 10, 7), (33, 14, 5), (21, 32, 7.5), (41, 36, 4.5)))
-    wood = tag("rect", width=48, height=44, fill=_WOOD) + tag(
-        "g", trees, stroke=_LEAVES, stroke_width=0.6, opacity=0.55
-    )
+    wood = tag("g", trees, stroke=_LEAVES, stroke_width=0.6, opacity=0.55)
     hatch = tag("path", d="M-1 8L8 -1M-1 1L1 -1M6 8L8 6", stroke=INK, stroke_width=0.5, opacity=0.4)
-    building = tag("rect", width=7, height=7, fill=_BRICK) + hatch
     return tag(
         "defs",
         tag("pattern", wood, id="skirmish-wood", width=48, height=44, patternUnits="userSpaceOnUse"),
-        tag("pattern", building, id="skirmish-building", width=7, height=7, patternUnits="userSpaceOnUse"),
+        tag("pattern", hatch, id="skirmish-building", width=7, height=7, patternUnits="userSpaceOnUse"),
     )
 
 
