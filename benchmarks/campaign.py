@@ -37,30 +37,34 @@ def run() -> Iterator[Figure]:
 def _beside_diplomacy() -> Iterator[Figure]:
     position, folder = read_example("europe-1941"), example_folder("campaign", "europe-1941")
     orders = [order for side in position.sides for order in read_orders(folder / f"{side}.txt", side, position)]
-    # The peer's orders are set beforehand, so only its adjudication is timed. Ours are checked as they are resolved.
-    games, count = zip(*(_diplomacy_turn(seed) for seed in range(REPEATS)), strict=True)
-    waiting = iter(games)
-    ours, theirs = seconds(
-        lambda: resolve(position, orders, RandomDice(0)), lambda: next(waiting).process(), repeats=REPEATS
-    )
-    yield Figure("Europe 1941, in process", len(orders) / ours, "orders/s")
-    yield Figure("diplomacy, opening turn with random orders", count[0] / theirs, "orders/s")
-    yield Figure("Ours against diplomacy", len(orders) / ours / (count[0] / theirs), "times", at_least=2)
+    turns = [_diplomacy_turn(seed) for seed in range(REPEATS)]
+    unset, ready = iter(turns), iter(turns)
+
+    def check() -> None:
+        game, by_power = next(unset)
+        for power, given in by_power.items():
+            game.set_orders(power, given)
+
+    # `resolve` checks the orders and adjudicates them. The peer has a call for each.
+    works = (lambda: resolve(position, orders, RandomDice(0)), check, lambda: next(ready)[0].process())
+    ours, checking, judging = seconds(*works, repeats=REPEATS)
+    rate, count = len(orders) / ours, sum(map(len, turns[0][1].values()))
+    yield Figure("Europe 1941, checked and resolved", rate, "orders/s")
+    yield Figure("diplomacy's opening turn, checked and resolved", count / (checking + judging), "orders/s")
+    yield Figure("Ours against diplomacy", rate * (checking + judging) / count, "times", at_least=2)
+    yield Figure("The same, with diplomacy's checking left out but not ours", rate * judging / count, "times")
 
 
-def _diplomacy_turn(seed: int) -> tuple[Game, int]:
-    game, chance, count = Game(), random.Random(seed), 0
+def _diplomacy_turn(seed: int) -> tuple[Game, dict[str, list[str]]]:
+    game, chance = Game(), random.Random(seed)
     possible = game.get_all_possible_orders()
-    for power in game.powers:
-        orders = [chance.choice(sorted(possible[place])) for place in game.get_orderable_locations(power)]
-        game.set_orders(power, orders)
-        count += len(orders)
-    return game, count
+    places = game.get_orderable_locations()
+    return game, {power: [chance.choice(sorted(possible[place])) for place in places[power]] for power in game.powers}
 
 
 def _crowded(scale: int) -> tuple[Position, list[Order]]:
     chance = random.Random(scale)
-    position = random_position(chance, 250 * scale, 400 * scale)
+    position = random_position(chance, 250 * scale, 400 * scale, sizes=(2000, 3000, 3000, 5000))
     return position, both_sides_orders(chance, position)
 
 

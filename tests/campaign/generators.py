@@ -43,7 +43,7 @@ def random_map(chance, count, settings):
     return Map(regions, SEAS, {"gate": strait})
 
 
-def random_position(chance, regions=16, formations=24, settings=None):
+def random_position(chance, regions=16, formations=24, settings=None, sizes=(1000, 1000, 2000, 2000, 3000, 5000)):
     """Two sides in bands four regions wide, so that a larger map has a longer front."""
     settings = settings or Settings()
     game_map = random_map(chance, regions, settings)
@@ -53,7 +53,7 @@ def random_position(chance, regions=16, formations=24, settings=None):
     held = [name for name, owner in owners.items() if owner != "neutral"]
     placed, loads, numbers = {}, Counter(), Counter()
     for _ in range(formations * 20):
-        region, size = chance.choice(held), chance.choice((1000, 1000, 2000, 2000, 3000, 5000))
+        region, size = chance.choice(held), chance.choice(sizes)
         side, kind = owners[region], chance.choice(TYPES[:4] * 2 + TYPES)
         if len(placed) < formations and loads[region] + size <= settings.stack_limit:
             loads[region] += size

@@ -75,6 +75,11 @@ def test_bad_input_writes_nothing(campaign, options, cause):
     assert sorted(path.name for path in Path().iterdir()) == ["allies.txt", "axis.txt", "p.toml"]
 
 
+def test_a_file_with_no_order_is_pointed_out(campaign):
+    Path("axis.txt").write_bytes(b"")
+    assert "axis.txt holds no order" in campaign("resolve", *ORDERS).stderr
+
+
 def test_the_orders_are_never_replaced(campaign):
     assert "replace a file of orders" in campaign("resolve", *ORDERS, "--out", "axis.txt", code=2).stderr
 

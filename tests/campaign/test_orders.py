@@ -32,6 +32,7 @@ POSITION = parse_position(TOML)
         "1. 180 – Prudente – C – 2 – 3  # Falke, 1 Minsk",
         "Formation n° 180 : Prudente / C / 2 / 3",
         "Correction : #180\u00a0– Pru\u00addente –\u200b C – 2 – 3",
+        "180 - Prudente - C - \x1b[31m2\x1b[0m - 3",
         "| 180 | Prudente | C | 2 | 3 |",
     ],
 )

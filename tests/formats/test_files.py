@@ -58,6 +58,11 @@ def test_typeset_quotes_are_mended_outside_strings_only():
     }
 
 
+@pytest.mark.parametrize("text", ["```toml\na = 1\n```\n", "[code]a = 1[/code]", "[code]\na = 1\n[/code]\n"])
+def test_toml_pasted_with_its_fence(text):
+    assert parse_toml(text) == {"a": 1}
+
+
 def test_lines_of_keys():
     lines = key_lines('a = 1\n[t."u v"]\nk = 2\n[[r]]\n[[r]]\nx = 3')
     assert (lines["t", "u v", "k"], lines["r", 1, "x"]) == (3, 6)

@@ -11,7 +11,8 @@ def take_loss(piece: Piece, points: int) -> dict[str, Any]:
     """Take points from men and materiel as they stand, men rounded half up. Return the figures for the ruling."""
     formation = piece.formation
     men = (2 * points * formation.men + formation.strength) // (2 * formation.strength)
-    piece.formation = replace(formation, men=formation.men - men, materiel=formation.materiel - (points - men))
+    if points:
+        piece.formation = replace(formation, men=formation.men - men, materiel=formation.materiel - (points - men))
     return {"men": men, "materiel": points - men, "total": points, "left": piece.formation.strength}
 
 

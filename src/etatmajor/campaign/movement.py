@@ -59,7 +59,8 @@ def _travel(board: Board, track: Track) -> None:
     piece.points = 0
     board.moves.append(Move(piece.key, piece.by, (start, to)))
     voyage = Voyage(start, to, piece.posture, "C" if piece.concerted else "A") if track.slow else None
-    piece.formation = replace(piece.formation, voyage=voyage)
+    if voyage != piece.formation.voyage:
+        piece.formation = replace(piece.formation, voyage=voyage)
     if piece.by == "air":
         board.rule("C12", "dropped", piece, region=to)
     else:

@@ -39,6 +39,8 @@ class Refusal:
     rule: str = "C4"
 
 
+WAYS = ("land", "sea", "air")
+
 Fault = tuple[Message, str]  # the cause and the rule
 
 
@@ -92,7 +94,7 @@ def _unknown_formation(position: Position, order: Order) -> Fault:
 
 
 def _malformed(order: Order) -> Fault | None:
-    for value, choices in ((order.posture, POSTURES), (order.attitude, ATTITUDES), (order.by, ("land", "sea", "air"))):
+    for value, choices in ((order.posture, POSTURES), (order.attitude, ATTITUDES), (order.by, WAYS)):
         if value not in choices:
             return with_hint(Message("unknown value {value}", value=value), value, choices), "C4"
     return None
@@ -142,9 +144,11 @@ def _bad_march(position: Position, start: str, order: Order) -> Fault | None:
         return Message(
             "it is already in {region}, with no enemy to attack; to stay, order it to hold", region=start
         ), "C16"
-    for here, there in zip((start, *order.to), order.to, strict=False):
+    here = start
+    for there in order.to:
         if there not in position.map.regions[here].borders:
             return _no_border(position, here, there), "C4"
+        here = there
     return None
 
 

@@ -21,7 +21,7 @@ class Voyage:
     attitude: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Formation:
     side: str
     number: int
@@ -38,10 +38,16 @@ class Formation:
     excused: bool = False
     caught: bool = False  # C23
     voyage: Voyage | None = None
+    key: str = field(init=False, repr=False, compare=False)  # "axis/180"
 
-    @property
-    def key(self) -> str:
-        return f"{self.side}/{self.number}"
+    def __post_init__(self) -> None:
+        self.__dict__["key"] = f"{self.side}/{self.number}"
+
+    def after_turn(self, region: str | None, entrenched: bool, still: int) -> "Formation":
+        """As `dataclasses.replace`, which would take a sixth of a turn's time here."""
+        following = object.__new__(Formation)
+        following.__dict__.update(self.__dict__, region=region, entrenched=entrenched, still=still, caught=False)
+        return following
 
     @property
     def strength(self) -> int:

@@ -120,4 +120,4 @@ def _at_turn_end(board: Board, piece: Piece, fighting: bool) -> Formation:
         entrenched, still = True, 0
     if not stirred and (entrenched, still) == (formation.entrenched, formation.still):
         return formation
-    return replace(formation, region=piece.region, entrenched=entrenched, still=still, caught=False)
+    return formation.after_turn(piece.region, entrenched, still)

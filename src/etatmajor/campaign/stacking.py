@@ -41,11 +41,13 @@ def _limit(board: Board, step: int) -> int:
 
 def _first_excess(board: Board, traffic: Traffic, region: str) -> Excess | None:
     near = traffic.near[region]
-    if sum([track.piece.size for track in near]) <= board.settings.stack_limit:
-        return None
+
+    most = dict.fromkeys(board.position.sides, 0)
+    for track in near:
+        most[track.side] += track.piece.size
     found = []
     for side in board.position.sides:
-        for step in range(1, traffic.steps + 1):
+        for step in range(1, traffic.steps + 1) if most[side] > board.settings.stack_limit else ():
             present = [track for track in near if track.side == side and track.at[step] == region]
             total, last_in = sum(track.piece.size for track in present if track.stays()), -1
             for piece in (track.piece for track in present if not track.stays()):
@@ -54,7 +56,7 @@ def _first_excess(board: Board, traffic: Traffic, region: str) -> Excess | None:
                     found.append(Excess(piece.place, step, region, total, last_in))
                     break
                 last_in = piece.place
-    return min(found, default=None)
+    return min(found) if found else None
 
 
 def _cut(board: Board, track: Track, excess: Excess, steps: int) -> None:

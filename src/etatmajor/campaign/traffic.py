@@ -20,7 +20,7 @@ class Track:
         self.side = piece.side
         self.slow = slow
         self.route = (piece.region, *piece.path)  # as ordered: cuts shorten only `piece.path`
-        self.regions = [region for region in dict.fromkeys(self.route) if region]
+        self.regions = set(filter(None, self.route))
         self.at = [piece.region] * (steps + 1)
         self.tries = [False] * (steps + 1)  # to cross a border
 

@@ -71,7 +71,11 @@ def resolve(
     position = files.read_position(position_file)
     sources = arguments.by_side(position, orders, "--orders", "axis=orders.txt")
     _refuse_to_replace(out, sources.values())
-    given = [order for side, path in sources.items() for order in files.read_orders(path, side, position)]
+    given = []
+    for side, path in sources.items():
+        given += (found := files.read_orders(path, side, position))
+        if not found:
+            common.complain(common.language().say("Warning: {path} holds no order.", path=path))
     outcome = rules.resolve(
         position,
         given,

@@ -1,6 +1,7 @@
 """Dice. The rules ask for each roll by its purpose, and never know where it comes from."""
 
-import random
+import hmac
+import os
 from collections.abc import Iterable
 from typing import Protocol
 
@@ -17,10 +18,11 @@ class RandomDice:
     """The product's own rolls. With a seed, a purpose always gets the same roll, whatever else is rolled."""
 
     def __init__(self, seed: int | str | None = None) -> None:
-        self._seed = random.SystemRandom().getrandbits(128) if seed is None else seed
+        self._seed = os.urandom(16) if seed is None else str(seed).encode()
 
     def roll(self, purpose: str, faces: int = 6) -> int:
-        return random.Random(f"{self._seed}/{purpose}").randint(1, faces)
+        digest = hmac.digest(self._seed, purpose.encode(), "sha256")
+        return int.from_bytes(digest) % faces + 1
 
 
 class GivenDice:

@@ -24,6 +24,7 @@ _TOKEN = re.compile(r"""
     | [“„«]\s?(?P<quoted>[^"“”»\n]*?)\s?[”“»] | ‘(?P<single>[^"‘’\n]*)’
     | (?P<space>[\u00a0\u2009\u202f]) | (?P<invisible>\u200b)
 """, re.VERBOSE)  # fmt: skip
+_FENCE = re.compile(r"^```\w*[ \t]*$|\A\s*?\[code\](?=[\s\S]*\[/code\])|\[/code\]\s*\Z", re.MULTILINE)  # pasted from a chat
 _LONG_KEY = re.compile(rf"^\s*\[*\s*(?:{_PART}\s*\.\s*){{50}}", re.MULTILINE)
 
 
@@ -36,7 +37,7 @@ def parse_toml(text: str, name: str = "") -> dict[str, Any]:
         try:
             return tomllib.loads(text)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(_TOKEN.sub(_untypeset, text))
+            return tomllib.loads(_TOKEN.sub(_untypeset, _FENCE.sub("", text)))
     except RecursionError:
         raise file_error(name, Message("the file is nested too deeply")) from None
     except ValueError as error:

@@ -24,7 +24,7 @@ from etatmajor.formats.text import FilePath, read_text
 
 LONGEST_LINE = 2000
 
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060]")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060]|\x1b\\[[0-9;]*m")
 _TAG = re.compile(r"\[/?(?:b|i|u|s|\*|list|code|color|size|font|center|left|right|spoiler|hide)(?:=[^\]]*)?\]", re.I)
 _QUOTE = re.compile(r"(\[quote(?:[= ][^\]\n]{0,200})?\]|\[/quote\])", re.I)
 _COMMENT = re.compile(r"(?<=\S)\s+(?:#\s|//).*|\s(?:[:;]-?[)(DPp]|:\w+:)(?=\s|$)")

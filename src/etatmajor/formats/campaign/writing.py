@@ -68,7 +68,7 @@ def _id(name: Any) -> Any:
 
 def _formation(formation: Formation, settings: Settings) -> dict[str, Any]:
     fresh = formation.strength == formation.size and formation.men == settings.fresh_men(formation.type, formation.size)
-    entry = _entry(formation, "side", "number", *(("men", "materiel") if fresh else ()))
+    entry = _entry(formation, "side", "number", "key", *(("men", "materiel") if fresh else ()))
     return entry | ({"voyage": _entry(formation.voyage)} if formation.voyage else {})
 
 

@@ -22,7 +22,8 @@ _BENDS = (0.08, -0.08, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5, 0.7, -0.7)
 _SHORTEST = 34
 
 
-def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
+def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, shapely.MultiLineString]:
+    """The arrows, and the lines that they follow."""
     colours = {side: colours.arrow for side, colours in zip(view.sides, style.SIDE_COLOURS, strict=True)}
     plaques = {
         name: shapely.union_all([shapely.box(*row) for row in p.rows()]).buffer(3, 1) for name, p in placed.items()
@@ -48,7 +49,7 @@ def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
         if choices := [line for points in shapes if (line := _between(points, ends, 0.6 if at_sea else 1))]:
             lines.append(line := min(choices, key=clutter))
             drawn.append(arrow(line, kind, colours[side]))
-    return drawn
+    return "".join(drawn), shapely.MultiLineString(lines)
 
 
 def arrow(line: shapely.LineString, kind: str, colour: str) -> str:

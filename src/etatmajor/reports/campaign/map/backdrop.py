@@ -80,7 +80,7 @@ def cities(canvas: Canvas) -> str:
     walls = "".join(
         d for name, d in canvas.paths.items() if regions[name].stronghold and regions[name].terrain == "town"
     )
-    return fill(walls, "#fff", fill_opacity=0.35, stroke=INK, stroke_width=2.6)
+    return fill(walls, "#5a4630", fill_opacity=0.16, stroke=INK, stroke_width=2.6)
 
 
 def front_line(canvas: Canvas, view: View) -> str:
@@ -143,8 +143,8 @@ def _mainland(canvas: Canvas, region: str) -> BaseGeometry:
     return largest
 
 
-def lettering(ground: Ground, language: str) -> str:
-    """The names of the seas, which keep their room against the plaques."""
+def lettering(ground: Ground, language: str) -> list[tuple[str, BaseGeometry]]:
+    """The names of the seas, each with the room that it takes, which it keeps against the plaques."""
     canvas, drawn = ground.canvas, []
     for label in canvas.chart.atlas.lettering:
         words = label.names.get(language) or next(iter(label.names.values()), "")
@@ -159,8 +159,9 @@ def lettering(ground: Ground, language: str) -> str:
         colour = style.WATER_INK if label.kind == "sea" else "#8d8471"
         look = {"fill": colour, "font_style": "italic", "letter_spacing": 0.15 * size}
         turn = f"rotate({svg.short(label.angle)} {svg.short(x)} {svg.short(y)})"
-        drawn.append(svg.text(words, x, y + size * 0.3, size, bold=False, halo="", transform=turn, **look))
-    return "".join(drawn)
+        markup = svg.text(words, x, y + size * 0.3, size, bold=False, halo="", transform=turn, **look)
+        drawn.append((markup, shapely.LineString([(x - dx, y - dy), (x + dx, y + dy)]).buffer(size / 2)))
+    return list(drawn)
 
 
 def terrain(ground: Ground) -> str:

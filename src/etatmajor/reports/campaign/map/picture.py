@@ -40,6 +40,7 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
     ground = Ground(canvas)
     lettering = backdrop.lettering(ground, words.language.code)
     placed = ground.place_all(_plaques(canvas, words))
+    moves, tracks = arrows(view, canvas, placed)
     links = backdrop.links(canvas, view)
     layers = [
         backdrop.sea_and_land(canvas),
@@ -52,9 +53,9 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
         _veil(canvas),
         backdrop.front_line(canvas, view),
         backdrop.at_war("".join(canvas.paths.get(name, "") for name in dict.fromkeys(s.region for s in view.battles))),
-        lettering,
+        *(name for name, room in lettering if not room.intersects(tracks)),
         *_leaders(canvas, placed),
-        *arrows(view, canvas, placed),
+        moves,
         *(each.plaque.draw(each.left, each.top) for each in placed.values()),
     ]
     return _framed(canvas, words, layers, placed)

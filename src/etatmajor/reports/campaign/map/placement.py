@@ -16,6 +16,7 @@ Box = tuple[float, float, float, float]  # left, top, right, bottom
 _ABROAD, _OFFSHORE = 10.0, 3.5
 _DISTANCE = 1 / 70  # for each pixel from the region's anchor
 _SMALL = 80**2  # a region of less area has its name on it, and its counters below
+_TINY = 36**2  # and one of less than this is left in sight, beside its name
 _PLAINER = 0.12  # for each step down the list of shapes
 
 
@@ -61,6 +62,9 @@ class Ground:
         def slack(region: str) -> float:
             return self.canvas.shapes[region].area / math.prod(choices[region][0].size)
 
+        for shape in self.canvas.shapes.values():
+            if shape.area < _TINY:
+                self.take(shape.bounds)
         placed = {}
         for region in sorted(choices, key=slack):
             if found := self._place(region, choices[region]):
