@@ -13,8 +13,6 @@ import shapely
 from benchmarks.timing import Figure, command_seconds, seconds
 from etatmajor import skirmish
 from etatmajor.formats.skirmish import read_example, write_roster
-from etatmajor.reports.language import Language
-from etatmajor.reports.skirmish import unit_sheets
 
 SIDE = 300  # metres, for 600 figures among 100 obstacles
 
@@ -90,10 +88,8 @@ def run() -> Iterator[Figure]:
     yield from _checks("scattered", spread=30)
     with tempfile.TemporaryDirectory() as folder:
         write_roster(table(1, spread=10), path := Path(folder, "roster.toml"))
-        yield Figure(
-            "skirmish check --json, 600 figures, whole command",
-            command_seconds("skirmish", "check", path, "--json"),
-            "s",
-        )
-    village = read_example("village")
-    yield Figure("the village's sheets and table as a PDF", seconds(lambda: unit_sheets(village, Language()))[0], "s")
+        taken = command_seconds("skirmish", "check", path, "--json")
+        yield Figure("skirmish check --json, 600 figures, whole command", taken, "s")
+        write_roster(read_example("village"), path)
+        taken = command_seconds("skirmish", "sheet", path, "--out", path.with_suffix(".pdf"))
+        yield Figure("skirmish sheet, the village, whole command", taken, "s")

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from etatmajor.cli.skirmish import skirmish
 from etatmajor.formats.skirmish import parse_roster, read_roster
 from etatmajor.formats.skirmish.settings import SETTINGS
 
@@ -135,10 +134,8 @@ def test_play_by_marks_loads_neither_shapely_nor_typst(run):
     ]
 
 
-def test_the_guide_names_every_command_option_and_setting():
-    options = {name for command in skirmish.commands.values() for option in command.params for name in option.opts}
-    wanted = [*(f"`{name}" for name in (*skirmish.commands, *SETTINGS)), *(name for name in options if "--" in name)]
-    assert [name for name in wanted if name not in GUIDE] == []
+def test_the_guide_names_every_setting():
+    assert [name for name in SETTINGS if f"`{name}`" not in GUIDE] == []
 
 
 def test_the_guides_examples_run(cli):

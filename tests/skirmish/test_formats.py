@@ -104,6 +104,11 @@ def test_slips_that_could_pass_for_other_words_get_a_warning():
     assert [(told.about, told.facts["guess"]) for told in found.warnings] == [("u", "german"), ("u/Z", "rifle")]
 
 
+def test_an_empty_name_is_no_name():
+    row = '"2 non-combatants"'
+    assert parse_roster(crew(row, head='title = ""', more='name = " "\nnation = ""')) == parse_roster(crew(row))
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_saved_on_windows_reads_like_a_clean_one(tmp_path, encoding):
     text = crew('{ id = "Núñez", type = "vétéran", weapon = "rifle" }')

@@ -31,7 +31,7 @@ def check(roster: Path, rules: Path | None, as_json: bool) -> None:
 
 @command("example", translatable("Write a ready roster: village, german, us, british or soviet."))
 @click.argument("name")
-@click.option("--out", type=PATH, required=True, metavar="DIR", help=translatable("The folder for the roster."))
+@click.option("--out", type=PATH, default=".", metavar="DIR", help=translatable("The folder for the roster."))
 def example(name: str, out: Path) -> None:
     print_written(write_example("skirmish", name.lower(), out))
 

@@ -13,7 +13,7 @@ from etatmajor.formats.examples import example_folder
 from etatmajor.formats.skirmish.figures import FigureReader
 from etatmajor.formats.skirmish.places import placed
 from etatmajor.formats.skirmish.settings import fire, own_name, read_settings
-from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation
+from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation, optional_text
 from etatmajor.formats.table import Source, Table
 from etatmajor.formats.text import FilePath, file_error, read_text
 from etatmajor.formats.toml import parse_toml
@@ -99,7 +99,7 @@ def _roster(data: Mapping[str, Any], name: str, content: str, rules: str | None,
         units=units,
         obstacles=tuple(_obstacles(root)),
         settings=settings,
-        title=root.get("title", text, ""),
+        title=root.get("title", optional_text, ""),
         morale=reader.morale,
         turn=root.get("turn", whole(), 0),
         in_action=root.get("in_action", flag, False),
@@ -158,7 +158,7 @@ class _UnitReader:
             table.need("kind", UNIT_KINDS) or "crew",
             tuple(figure for figure, _ in rows),
             nation=table.get("nation", nation, ""),
-            name=table.get("name", text, ""),
+            name=table.get("name", optional_text, ""),
             morale=morale,
             keep=table.get("keep", text),
             half_of=table.get("half_of", text),
@@ -200,7 +200,7 @@ def _obstacles(root: Table) -> Iterator[Obstacle]:
         raise file_error(root.source.name, Message("a roster has at most {most} obstacles", most=MOST_OBSTACLES))
     for row in rows:
         kind, outline = row.need("kind", OBSTACLE_KINDS), row.need("outline", _outline)
-        yield Obstacle(kind or "wood", outline or (), row.get("name", text, ""))
+        yield Obstacle(kind or "wood", outline or (), row.get("name", optional_text, ""))
 
 
 def _outline(value: object) -> tuple[Point, ...]:

@@ -82,8 +82,13 @@ def figure_type(value: object) -> FigureType:
     return FigureType(whole(0, max(FigureType))(value))
 
 
+def optional_text(value: object) -> str:
+    """A name that may be left empty, as a form would leave it."""
+    return "" if isinstance(value, str) and not value.strip() else text(value)
+
+
 def nation(value: object) -> str:
-    word = text(value)
+    word = optional_text(value)
     return _NATIONS.find(word) or word
 
 
