@@ -45,7 +45,9 @@ def monster(times: int = 1) -> Position:
     hexes = grid.labels(grid.cells)
     terrain = {hex: rng.choice(["woods"] * 5 + ["rough"] * 3 + ["swamp"]) for hex in rng.sample(hexes, len(hexes) // 3)}
     banks = [grid.cell[grid.write((column, row))] for column in range(12, COLUMNS, 33) for row in range(1, rows + 1)]
-    rivers = tuple((grid.label[one], grid.label[other]) for one in banks for other in grid.around[one] if other > one + 1)
+    rivers = tuple(
+        (grid.label[one], grid.label[other]) for one in banks for other in grid.around[one] if other > one + 1
+    )
     towns = [pair for line in trunks for pair in line[rng.randint(2, 7) :: 8]]
     places = {f"Town {index}": grid.write(pair) for index, pair in enumerate(towns)}
     board = Map(grid, "open", parse_position(COSTS).map.costs, terrain, {"river": rivers}, tuple(lines), places)
@@ -55,7 +57,9 @@ def monster(times: int = 1) -> Position:
     }
     # Raiders behind the line, so that there are cut railways and blocked roads to explain.
     taken = {unit.hex for unit in sides["allies"].units.values()}
-    raids = [hex for _ in range(8 * times) if (hex := grid.write((rng.randint(70, 92), rng.randint(1, rows)))) not in taken]
+    raids = [
+        hex for _ in range(30 * times) if (hex := grid.write((rng.randint(76, 93), rng.randint(1, rows)))) not in taken
+    ]
     raiders = [replace(unit, hex=hex) for unit, hex in zip(sides["axis"].units.values(), raids, strict=False)]
     return Position(board, sides).with_units("axis", raiders)
 
@@ -111,13 +115,16 @@ def _peer(position: Position) -> tuple[Callable[[], object], Callable[[], object
     keys: list[SearchKey] = list(field.searches)
 
     def graphs(of: Position) -> dict[Mobility, nx.DiGraph]:
-        return {mobility: _graph(of, set(field.barred(mobility)), mobility, set(of.map.grid.cells)) for mobility in MOBILITIES}
+        return {
+            mobility: _graph(of, set(field.barred(mobility)), mobility, set(of.map.grid.cells))
+            for mobility in MOBILITIES
+        }
 
     def search(on: dict[Mobility, nx.DiGraph]) -> list[dict[int, int]]:
         return [nx.single_source_dijkstra(on[mobility], start, cutoff=limit)[0] for start, mobility, limit in keys]
 
     def ours() -> list[dict[int, int]]:
-        return [Search(key, field.ground.steps[key[1]], field.barred(key[1])).cost for key in keys]
+        return [Search(key, field.ground, field.barred(key[1])).cost for key in keys]
 
     ready = graphs(position)
     if search(ready) != ours():
@@ -139,13 +146,17 @@ def run() -> Iterator[Figure]:
     yield Figure("a trace, from a position just read", ours * 1000, "ms")
     yield Figure("networkx: its graphs and the same searches", theirs * 1000, "ms")
     yield Figure("  as a multiple of the trace", theirs / ours, "×", at_least=3)
-    yield Figure("the searches alone, on ready graphs: networkx over ours", their_searches / our_searches, "×", at_least=3)
+    yield Figure(
+        "the searches alone, on ready graphs: networkx over ours", their_searches / our_searches, "×", at_least=3
+    )
 
     with tempfile.TemporaryDirectory() as folder:
         write_position(position, path := Path(folder, "position.toml"))
         command = ("supply", "trace", path, "--side", "allies")
         yield Figure("the whole command, with --json", command_seconds(*command, "--json"), "s", at_most=1)
-        yield Figure("the whole command, with a summary in French", command_seconds(*command, "--lang", "fr"), "s", at_most=1)
+        yield Figure(
+            "the whole command, with a summary in French", command_seconds(*command, "--lang", "fr"), "s", at_most=1
+        )
 
     yield from _advice(result)
 

@@ -16,6 +16,11 @@ RAIL = "rail"
 Costs = Mapping[Mobility, Fraction | None]  # None is prohibited
 Steps = Memo[Cell, list[tuple[int, Cell]]]
 Railway = Mapping[Cell, tuple[Cell, ...]]
+Between = tuple[tuple[str, ...], tuple[str, ...]]  # two hexes: the kinds of line that join them, and of hexside
+Way = tuple[int, tuple[str, ...]]
+
+_BARE: Between = ((), ())
+_NOTHING: Mapping[Cell, Between] = {}
 
 
 @dataclass(frozen=True)
@@ -72,10 +77,14 @@ class Ground:
         }
         self._default = map.terrain
         self._terrain = {cell[hex]: kind for hex, kind in map.hexes.items()}
-        self._hexsides = _both_ways([(kind, *pair) for kind, pairs in map.hexsides.items() for pair in pairs], cell)
-        self._lines = _both_ways([(line.kind, *pair) for line in map.lines for pair in pairwise(line.hexes)], cell)
+        self._between = _between(map)
+        self._ways = Memo(self._way)
         self._rails = [line for line in map.lines if line.kind == RAIL]
-        self._entered = {map.terrain, *map.hexes.values(), *(line.kind for line in map.lines)}
+        entered = {map.terrain, *map.hexes.values(), *(line.kind for line in map.lines)}
+        self.cheapest = {
+            mobility: min((cost for kind in entered if (cost := prices[kind]) is not None), default=self.scale)
+            for mobility, prices in self._prices.items()
+        }
         self.places = frozenset(cell[hex] for hex in map.places.values())
         # From each cell, the cost and the end of every legal step, cheapest first.
         self.steps: dict[Mobility, Steps] = {mobility: Memo(partial(self._steps, mobility)) for mobility in MOBILITIES}
@@ -88,47 +97,52 @@ class Ground:
     def terrain(self, cell: Cell) -> str:
         return self._terrain.get(cell, self._default)
 
-    def step(self, here: Cell, there: Cell, mobility: Mobility) -> tuple[int, tuple[str, ...]] | None:
+    def step(self, here: Cell, there: Cell, mobility: Mobility) -> Way | None:
         """The cheapest way to make a step, and the kinds that it pays for."""
-        prices = self._prices[mobility]
-        lines = self._lines.get(here, {}).get(there, ())
-        ways = [(cost, (kind,)) for kind in lines if (cost := prices[kind]) is not None]
-        crossed = (self.terrain(there), *self._hexsides.get(here, {}).get(there, ()))
-        costs = [cost for kind in crossed if (cost := prices[kind]) is not None]
-        if len(costs) == len(crossed) and prices[self.terrain(here)] is not None:
-            return min([*ways, (sum(costs), crossed)])
-        return min(ways, default=None)
+        terrain, default = self._terrain.get, self._default
+        between = self._between.get(here, _NOTHING).get(there, _BARE)
+        return self._ways[mobility, terrain(here, default), terrain(there, default), between]
 
     def barrier(self, here: Cell, there: Cell, mobility: Mobility) -> tuple[str, str]:
         """What prohibits a step: "leave", "cross" or "enter", and the kind."""
         parts = [
             ("leave", self.terrain(here)),
-            *(("cross", kind) for kind in self._hexsides.get(here, {}).get(there, ())),
+            *(("cross", kind) for kind in self._between.get(here, _NOTHING).get(there, _BARE)[1]),
             ("enter", self.terrain(there)),
         ]
         return next(part for part in parts if self._prices[mobility][part[1]] is None)
 
     def habitable(self, cell: Cell) -> bool:
         """Whether any unit could get there: not the open sea."""
-        return cell in self._lines or any(prices[self.terrain(cell)] is not None for prices in self._prices.values())
+        on_a_line = any(lines for lines, _ in self._between.get(cell, _NOTHING).values())
+        return on_a_line or any(prices[self.terrain(cell)] is not None for prices in self._prices.values())
 
     def radius(self, mobility: Mobility, limit: int) -> int:
         """No path within this limit serves a target that is more hexes away."""
-        prices = self._prices[mobility]
-        cheapest = min((cost for kind in self._entered if (cost := prices[kind]) is not None), default=limit + 1)
+        cheapest = self.cheapest[mobility]
         return limit // cheapest + 1 if cheapest else len(self.grid.cells)
 
     def _price(self, cost: Fraction | None) -> int | None:
         return None if cost is None else self.ticks(cost)
 
+    def _way(self, step: tuple[Mobility, str, str, Between]) -> Way | None:
+        """S1, for every step of one description."""
+        mobility, left, entered, (lines, hexsides) = step
+        prices, crossed = self._prices[mobility], (entered, *hexsides)
+        ways: list[Way] = [(cost, (kind,)) for kind in lines if (cost := prices[kind]) is not None]
+        costs = [cost for kind in crossed if (cost := prices[kind]) is not None]
+        if len(costs) == len(crossed) and prices[left] is not None:
+            ways.append((sum(costs), crossed))
+        return min(ways, default=None)
+
     def _steps(self, mobility: Mobility, here: Cell) -> list[tuple[int, Cell]]:
-        prices, terrain, default = self._prices[mobility], self._terrain.get, self._default
-        special = {*self._lines.get(here, ()), *self._hexsides.get(here, ())}
-        steps = [(way[0], there) for there in special if (way := self.step(here, there, mobility))]
-        if prices[terrain(here, default)] is not None:  # most steps pay terrain alone, and need not ask `step`
-            for there in self.grid.around[here][1:]:
-                if (cost := prices[terrain(there, default)]) is not None and there not in special:
-                    steps.append((cost, there))
+        # `step` for each neighbour, with the look-ups that they share made once.
+        ways, terrain, default = self._ways, self._terrain.get, self._default
+        left, between = terrain(here, default), self._between.get(here, _NOTHING).get
+        steps = []
+        for there in self.grid.around[here][1:]:
+            if way := ways[mobility, left, terrain(there, default), between(there, _BARE)]:
+                steps.append((way[0], there))
         steps.sort()
         return steps
 
@@ -142,11 +156,17 @@ class Ground:
         return {here: tuple(sorted(near - {here})) for here, near in joined.items()}
 
 
-def _both_ways(joins: list[tuple[str, str, str]], cell: Mapping[str, Cell]) -> dict[Cell, dict[Cell, tuple[str, ...]]]:
-    """For each cell, the kinds that lie between it and each neighbour."""
-    kinds: dict[Cell, dict[Cell, tuple[str, ...]]] = {}
-    for kind, one, other in joins:
-        here, there = cell[one], cell[other]
-        if kind not in (known := kinds.setdefault(here, {}).get(there, ())):
-            kinds[here][there] = kinds.setdefault(there, {})[here] = (*known, kind)
-    return kinds
+def _between(map: Map) -> dict[Cell, dict[Cell, Between]]:
+    """For each cell, what lies between it and each neighbour that has anything."""
+    cell = map.grid.cell
+    found: defaultdict[Cell, dict[Cell, Between]] = defaultdict(dict)
+    for line in map.lines:
+        for here, there in pairwise([cell[hex] for hex in line.hexes]):
+            lines, _ = found[here].get(there, _BARE)
+            found[here][there] = found[there][here] = ((*lines, line.kind), ())
+    for kind, pairs in map.hexsides.items():
+        for here, there in [(cell[one], cell[other]) for one, other in pairs]:
+            lines, hexsides = found[here].get(there, _BARE)
+            if kind not in hexsides:
+                found[here][there] = found[there][here] = (lines, (*hexsides, kind))
+    return dict(found)

@@ -1,6 +1,6 @@
 """How far a path falls short, and what is in its way. The answers are facts for a ruling."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -13,7 +13,7 @@ from etatmajor.supply.survey import Survey
 
 Facts = dict[str, Any]
 
-_LOOK_BEYOND = (4, 16)  # points past the limit: a near look, then a far one
+_LOOK_BEYOND = (4, 12)  # points past the limit: a near look, then a far one
 
 
 def plain(number: Fraction) -> int | float:
@@ -36,7 +36,7 @@ class Gaps:
         found = self._beyond(self._survey.field, key, halo)
         wished = denied or found or self._beyond(self._no_enemy, key, halo)
         target = wished[0] if wished else min(targets, key=lambda cell: (self._grid.distance(start, cell), cell))
-        path = wished[1].path if wished else []
+        path = wished[1].path if wished else ()
         barred = self._survey.field.barred(mobility)
         blocked = [cell for cell in path if cell in barred]
         return {
@@ -68,7 +68,7 @@ class Gaps:
                 return found
         return None
 
-    def _terrain(self, key: SearchKey, target: Cell, path: list[Cell]) -> Facts | None:
+    def _terrain(self, key: SearchKey, target: Cell, path: Sequence[Cell]) -> Facts | None:
         """What bars the straight way if that would be short enough, or else the dearest step of the legal way."""
         start, mobility, limit = key
         straight = self._straight(start, target)
@@ -79,7 +79,7 @@ class Gaps:
                     return {"kind": kind, "terrain": (terrain,), **self._between(here, there)}
         return self._dearest(path, mobility)
 
-    def _dearest(self, path: list[Cell], mobility: Mobility) -> Facts | None:
+    def _dearest(self, path: Sequence[Cell], mobility: Mobility) -> Facts | None:
         steps = [(way, pair) for pair in pairwise(path) if (way := self._ground.step(*pair, mobility))]
         if not steps:
             return None

@@ -6,7 +6,7 @@ column, then row.
 
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -48,22 +48,25 @@ class Grid:
     digits: Pair = (2, 2)
 
     @cached_property
+    def label(self) -> Mapping[Cell, str]:
+        labels: dict[Cell, str] = {}
+        for sheet in reversed(self.sheets):  # where sheets overlap, the first names the hex
+            rows = [f"{row:0{self.digits[1]}}" for row in range(sheet.first[1], sheet.last[1] + 1)]
+            for column in range(sheet.first[0], sheet.last[0] + 1):
+                prefix = f"{sheet.letter}{column:0{self.digits[0]}}."
+                labels.update(enumerate([prefix + row for row in rows], sheet.cell(column, sheet.first[1])))
+        return labels
+
+    @cached_property
+    def cell(self) -> Mapping[str, Cell]:
+        """By label, however it is padded. One that is not on the map raises `InputError`."""
+        cells = Memo(self._cell)
+        cells.update(zip(self.label.values(), self.label, strict=True))
+        return cells
+
+    @cached_property
     def cells(self) -> frozenset[Cell]:
-        return frozenset(
-            cell
-            for sheet in self.sheets
-            for column in range(sheet.first[0], sheet.last[0] + 1)
-            for cell in range(sheet.cell(column, sheet.first[1]), sheet.cell(column, sheet.last[1]) + 1)
-        )
-
-    @cached_property
-    def cell(self) -> Memo[str, Cell]:
-        """By label. One that is not on the map raises `InputError`."""
-        return Memo(self._cell)
-
-    @cached_property
-    def label(self) -> Memo[Cell, str]:
-        return Memo(self._label)
+        return frozenset(self.label)
 
     @cached_property
     def around(self) -> Memo[Cell, tuple[Cell, ...]]:
@@ -111,8 +114,8 @@ class Grid:
 
     def _around(self, cell: Cell) -> tuple[Cell, ...]:
         line = cell % STRIDE if self.pointy else cell // STRIDE
-        cells = self.cells
-        return tuple([cell + offset for offset in self._offsets[line % 2] if cell + offset in cells])
+        near = [cell + offset for offset in self._offsets[line % 2]]
+        return tuple(filter(self.label.__contains__, near))
 
     def _cell(self, label: str) -> Cell:
         if not (found := LABEL.fullmatch(label)):
@@ -123,13 +126,6 @@ class Grid:
                 return sheet.cell(column, row)
         spans = tuple(Message("{first} to {last}", first=first, last=last) for first, last in self._spans)
         raise _refusal(Message("hex {hex} is off the map, which runs from {spans}", hex=label, spans=spans))
-
-    def _label(self, cell: Cell) -> str:
-        column, row = divmod(cell, STRIDE)
-        for sheet in self.sheets:  # where sheets overlap, the first names the hex
-            if sheet.holds(*(own := (column - sheet.shift[0], row - sheet.shift[1]))):
-                return self.write(own, sheet.letter)
-        raise KeyError(cell)
 
     @property
     def _spans(self) -> list[tuple[str, str]]:

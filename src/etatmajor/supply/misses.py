@@ -1,6 +1,6 @@
 """Why a unit has no trace supply, or cannot eat: the nearest miss of each kind."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,11 +13,15 @@ from etatmajor.supply.paths import Halo, SearchKey, halo_of
 from etatmajor.supply.position import Unit
 from etatmajor.supply.survey import Survey
 
-# How near a miss is, to compare with one that is so many points short.
-_ONE_OBSTACLE = 0.9
-_DEAD_RAILHEAD = 0.4
+# How near a miss is, as if it were so many points short.
+_ZONE = 0.45  # for each hex to be negated
+_ENEMY = 1.5  # for each hex to be taken
+_WRONG_MODE = 0.4
 _WRONG_HQ = 1.9
+_WRONG_GAUGE = 2.5
+_DEAD_END = 4.5
 _FAR = 20
+_CLOSE = 3  # a second miss is worth telling within this of the first
 
 
 class Miss(NamedTuple):
@@ -32,15 +36,20 @@ class Misses:
         self._survey, self._grid = survey, survey.grid
         self.gaps = Gaps(survey)
         self._draws: Memo[SearchKey, Miss] = Memo(self._draw)
+        self._dead: Memo[Cell, Miss] = Memo(self._why_dead)
 
-    def draw(self, unit: Unit) -> Miss:
-        """For a unit that reaches no railhead."""
-        return self._draws[self._survey.draw_key(unit)]
-
-    def throw(self, unit: Unit) -> Miss | None:
-        """For a unit that no HQ throws to. None if none is anywhere near."""
-        misses = [*self._unable_hqs(unit), *self._short_throws(unit)]
-        return min(misses, key=lambda miss: miss.nearness, default=None)
+    def nearest(self, unit: Unit) -> list[Miss]:
+        """For a unit with no draw and no throw: the nearer miss of the two, then the other if it adds anything."""
+        throws = sorted([*self._unable_hqs(unit), *self._short_throws(unit)], key=_nearness_of)
+        first, *others = sorted([self._draws[self._survey.draw_key(unit)], *throws[:1]], key=_nearness_of)
+        return [
+            first,
+            *(
+                miss
+                for miss in others
+                if miss.nearness < min(first.nearness + _CLOSE, _FAR) and _culprit(miss) != _culprit(first)
+            ),
+        ]
 
     def eating(self, unit: Unit) -> Miss:
         """For a unit that is out of supply."""
@@ -69,37 +78,44 @@ class Misses:
     def _draw(self, key: SearchKey) -> Miss:
         network = self._survey.network
         dead = self._survey.field.search(key).links(self._dead_halo)
-        misses = [self._dead(cell, _DEAD_RAILHEAD + link.cost * 1e-9) for cell, link in sorted(dead.items())]
+        misses = [self._dead[cell] for cell in sorted(dead, key=lambda cell: (dead[cell].cost, cell))]
         if network.railheads:
             gap = self.gaps.gap(key, network.halo, network.railheads)
-            misses.append(Miss(_nearness(gap), "S6", "draw_short", {"gap": gap}))
+            misses.append(Miss(self._nearness(gap), "S6", "draw_short", {"gap": gap}))
         elif network.sources:
             nearest = min(network.sources, key=lambda cell: self._grid.distance(key[0], cell))
             misses.append(Miss(_FAR, "S5", "sources_closed", {"obstacle": self.gaps.enemy(nearest)}))
         else:
             return Miss(_FAR, "S5", "no_source", {})
-        return min(misses, key=lambda miss: miss.nearness)
+        return min(misses, key=_nearness_of)
 
-    def _dead(self, cell: Cell, nearness: float) -> Miss:
+    def _why_dead(self, cell: Cell) -> Miss:
         """Why a source, an extender, or a place or HQ on the rail is no railhead."""
         survey, network = self._survey, self._survey.network
         facts: Facts = {"hex": self._grid.label[cell]}
-        if cell in survey.field.closed:
-            facts |= {"obstacle": self.gaps.enemy(cell), "blocked": [facts["hex"]]}
-            return Miss(nearness, "S5", "railhead_closed", facts)
-        if cell in network.connected and cell in self._moving_hqs:
-            return Miss(nearness, "S5", "hq_not_halted", facts | {"hq": self._moving_hqs[cell]})
-        if route := self._way_back(cell, network.railway):
-            cuts = [at for at in route if at in survey.field.closed]
+        extender = next((key for key in network.extenders if key[0] == cell), None)
+        if cell in network.connected and not extender:
+            return Miss(_WRONG_MODE, "S5", "hq_not_halted", facts | {"hq": self._moving_hqs[cell]})
+        if cuts := [at for at in self._way_back(cell, network.railway) or [cell] if at in survey.field.closed]:
             facts |= {"obstacle": self.gaps.enemy(cuts[0]), "blocked": self._grid.labels(cuts)}
-            return Miss(nearness, "S4", "rail_cut", facts)
-        if network.railheads and (key := next((key for key in network.extenders if key[0] == cell), None)):
-            gap = self.gaps.gap(key, network.halo, network.railheads)
-            return Miss(nearness, "S8", "extender_idle", facts | {"gap": gap})
+            rule, code = ("S5", "railhead_closed") if cuts[0] == cell else ("S4", "rail_cut")
+            return Miss(self._clearing(cuts), rule, code, facts)
+        if extender and network.railheads:
+            gap = self.gaps.gap(extender, network.halo, network.railheads)
+            return Miss(self._nearness(gap), "S8", "extender_idle", facts | {"gap": gap})
         if route := self._way_back(cell, survey.ground.railway[None]):
-            breaks = (at for at, on in pairwise(route) if on not in network.railway.get(at, ()))
-            return Miss(nearness + 1, "S4", "wrong_gauge", facts | {"at": self._grid.label[next(breaks)]})
-        return Miss(nearness + 3, "S4", "rail_leads_nowhere", facts)
+            at = next(at for at, on in pairwise(route) if on not in network.railway.get(at, ()))
+            return Miss(_WRONG_GAUGE, "S4", "wrong_gauge", facts | {"at": self._grid.label[at]})
+        return Miss(_DEAD_END if not extender else _FAR + 1, "S4", "rail_leads_nowhere", facts)
+
+    def _nearness(self, gap: Facts) -> float:
+        short: float = _FAR + gap["distance"] if gap["short"] is None else gap["short"]
+        if not gap["enemy_alone"]:
+            return short
+        return min(short, self._clearing(self._grid.cell[hex] for hex in gap["blocked"]) + short / 1000)
+
+    def _clearing(self, cells: Iterable[Cell]) -> float:
+        return sum(_ENEMY if cell in self._survey.field.held else _ZONE for cell in cells)
 
     def _way_back(self, start: Cell, railway: Railway) -> list[Cell]:
         """The line from a hex that is not connected to connected rail or a source, as if there were no enemy."""
@@ -126,11 +142,11 @@ class Misses:
             facts: Facts = {"hq": hq.name}
             if survey.feed(hq) is None:
                 if hq.may_feed(unit):
-                    cause = self.draw(hq)
+                    cause = self._draws[survey.draw_key(hq)]
                     facts["cause"] = {"rule": cause.rule, "code": cause.code, "facts": cause.facts}
-                    yield Miss(cause.nearness + 0.05, "S7", "hq_cannot_draw", facts)
+                    yield Miss(cause.nearness, "S7", "hq_cannot_draw", facts)
             elif hq.mode == "strat":
-                yield Miss(_ONE_OBSTACLE, "S7", "hq_in_strat", facts)
+                yield Miss(_WRONG_MODE, "S7", "hq_in_strat", facts)
             elif hq.hq:
                 yield Miss(_WRONG_HQ, "S7", "hq_divisional", facts | {"division": hq.hq.division})
 
@@ -145,7 +161,7 @@ class Misses:
         for beyond, name, key in sorted(able)[:2]:
             if beyond <= 6:
                 gap = self.toward(key, cell)
-                yield Miss(_nearness(gap), "S7", "throw_short", {"hq": name, "gap": gap})
+                yield Miss(self._nearness(gap), "S7", "throw_short", {"hq": name, "gap": gap})
 
     @cached_property
     def _moving_hqs(self) -> dict[Cell, str]:
@@ -172,6 +188,12 @@ class Misses:
         return halo_of(self._usable_dumps, self._grid)
 
 
-def _nearness(gap: Facts) -> float:
-    short: float = _FAR + gap["distance"] if gap["short"] is None else gap["short"]
-    return min(short, _ONE_OBSTACLE) if gap["enemy_alone"] else short
+def _nearness_of(miss: Miss) -> float:
+    return miss.nearness
+
+
+def _culprit(miss: Miss) -> object:
+    """The enemy's hex that a miss blames, or else the miss itself."""
+    facts = miss.facts["cause"]["facts"] if "cause" in miss.facts else miss.facts
+    obstacle = facts.get("gap", facts).get("obstacle") or {}
+    return obstacle["hex"] if "by" in obstacle else miss

@@ -1,9 +1,10 @@
 """Cheapest paths past the enemy (S1 to S3)."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Set
 from typing import NamedTuple
 
-from etatmajor.supply.board import Ground, Steps
+from etatmajor.supply.board import Ground
 from etatmajor.supply.grid import Cell, Grid
 from etatmajor.supply.settings import Mobility
 
@@ -14,38 +15,21 @@ SearchKey = tuple[Cell, Mobility, int]  # the start, the mobility and the limit 
 class Search:
     """Every cell that a path from one start reaches within a limit."""
 
-    __slots__ = ("_before", "_served", "cost", "key")
+    __slots__ = ("_before", "_paths", "_served", "cost", "key")
 
-    def __init__(self, key: SearchKey, steps: Steps, barred: Set[Cell]) -> None:
-        start, _, limit = self.key = key
-        cost = self.cost = {start: 0}
-        before: dict[Cell, Cell] = {}
-        self._before = before
+    def __init__(self, key: SearchKey, ground: Ground, barred: Set[Cell]) -> None:
+        self.key = key
+        self.cost, self._before = _dijkstra(key, ground, barred)
+        self._paths: dict[Cell, tuple[Cell, ...]] = {}
         self._served: set[Cell] | None = None
-        # Dijkstra's algorithm. Few distinct costs wait at a time, so a list for each is quicker than a heap.
-        waiting = {} if start in barred else {0: [start]}
-        while waiting:
-            spent = min(waiting)
-            for here in waiting.pop(spent):
-                if cost[here] < spent:
-                    continue
-                for price, there in steps[here]:
-                    total = spent + price
-                    if total > limit:
-                        break
-                    if (there not in cost or total < cost[there]) and there not in barred:
-                        cost[there] = total
-                        before[there] = here
-                        if total in waiting:
-                            waiting[total].append(there)
-                        else:
-                            waiting[total] = [there]
 
-    def path(self, end: Cell) -> list[Cell]:
-        path, before = [end], self._before
-        while end in before:
-            path.append(end := before[end])
-        return path[::-1]
+    def path(self, end: Cell) -> tuple[Cell, ...]:
+        if end not in self._paths:
+            path, before = [end], self._before
+            while path[-1] in before:
+                path.append(before[path[-1]])
+            self._paths[end] = tuple(reversed(path))
+        return self._paths[end]
 
     def served(self, grid: Grid) -> set[Cell]:
         """Every cell that a path ends on or next to."""
@@ -55,9 +39,8 @@ class Search:
 
     def link(self, around: Iterable[Cell]) -> "Link | None":
         """The cheapest path to one target, given the cells around it (S3)."""
-        cost = self.cost
-        ends = [(cost[end], end) for end in around if end in cost]
-        return Link(*min(ends), self) if ends else None
+        end = min(filter(self.cost.__contains__, around), key=self.cost.__getitem__, default=None)
+        return None if end is None else Link(self.cost[end], end, self)
 
     def links(self, halo: Halo) -> dict[Cell, "Link"]:
         """The cheapest path to each target in reach."""
@@ -69,6 +52,29 @@ class Search:
         return found
 
 
+def _dijkstra(key: SearchKey, ground: Ground, barred: Set[Cell]) -> tuple[dict[Cell, int], dict[Cell, Cell]]:
+    """Each cell's cost, and the cell before it. Few costs wait at a time, so a list for each beats a heap."""
+    start, mobility, limit = key
+    steps, worth_leaving = ground.steps[mobility], limit - ground.cheapest[mobility]
+    cost, before = {start: 0}, {}
+    waiting = defaultdict(list, {} if start in barred else {0: [start]})
+    while waiting:
+        spent = min(waiting)
+        left = limit - spent
+        for here in waiting.pop(spent):
+            if cost[here] < spent:
+                continue
+            for price, there in steps[here]:
+                if price > left:
+                    break
+                if cost[there] > spent + price if there in cost else there not in barred:
+                    cost[there] = total = spent + price
+                    before[there] = here
+                    if total <= worth_leaving:
+                        waiting[total].append(there)
+    return cost, before
+
+
 class Link(NamedTuple):
     """A path that ends on or next to its target."""
 
@@ -77,7 +83,7 @@ class Link(NamedTuple):
     search: Search
 
     @property
-    def path(self) -> list[Cell]:
+    def path(self) -> tuple[Cell, ...]:
         return self.search.path(self.end)
 
     @property
@@ -113,7 +119,7 @@ class Field:
         if found is None:
             found = self._earlier.get(key)
             if found is None or not found.cost.keys().isdisjoint(self._stale):
-                found = Search(key, self.ground.steps[key[1]], self.barred(key[1]))
+                found = Search(key, self.ground, self.barred(key[1]))
             self.searches[key] = found
         return found
 

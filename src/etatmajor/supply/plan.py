@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
@@ -39,11 +39,12 @@ class Planner:
 
     def plan(self, claims: Iterable[Claim], only: Claim | None = None) -> Plan:
         """The same claims give the same plan in any order. With `only`, contests that lack that claim are skipped."""
-        plan = Plan(set(), set(), [])
         pieces = [piece for claim in claims for piece in _pieces(claim)]
-        wanted = set(_pieces(only) if only else pieces)
-        for contest in contests(pieces):
-            if not wanted.isdisjoint(contest):
+        # A unit that reaches no dump, and has no choice to make, is in no contest.
+        alone = {piece for piece in pieces if len(piece) == 1 and not piece[0][0].dumps}
+        plan = Plan({piece[0][0].name for piece in alone}, set(), [])
+        for contest in _contests([piece for piece in pieces if piece not in alone]):
+            if only is None or not set(_pieces(only)).isdisjoint(contest):
                 verdict = self._verdicts.get(contest) or self._earlier.get(contest) or self._decide(contest)
                 self._verdicts[contest] = verdict
                 plan.hungry.update(verdict.hungry)
@@ -85,23 +86,18 @@ class Planner:
             yield wanted - fed, tokens_for(fed, self.ration), wanted, picks
 
 
-def contests(claims: Iterable[Claim]) -> list[Contest]:
+def _contests(claims: list[Claim]) -> list[Contest]:
     """The claims, grouped so that no two groups share a dump."""
-    leaders: dict[Hashable, Hashable] = {}
-
-    def leader(key: Hashable) -> Hashable:
-        while (above := leaders.setdefault(key, key)) != key:
-            leaders[key] = key = leaders[above]
-        return key
-
-    keyed: list[tuple[Claim, Set[Hashable]]] = [(claim, dumps_of(claim) or {claim}) for claim in claims]
-    for _, keys in keyed:
-        first, *others = map(leader, keys)
-        leaders.update(dict.fromkeys(others, first))
-    groups = defaultdict(list)
-    for claim, keys in keyed:
-        groups[leader(next(iter(keys)))].append(claim)
-    return [tuple(sorted(group)) for group in groups.values()]
+    reaches = [dumps_of(claim) for claim in claims]
+    linked: dict[Cell, frozenset[Cell]] = {}
+    for dumps in reaches:
+        if not dumps <= linked.get(min(dumps), frozenset()):
+            group = frozenset(dumps).union(*(linked.get(dump, ()) for dump in dumps))
+            linked.update(dict.fromkeys(group, group))
+    contests = defaultdict(list)
+    for claim, dumps in zip(claims, reaches, strict=True):
+        contests[linked[min(dumps)]].append(claim)
+    return [tuple(sorted(contest)) for contest in contests.values()]
 
 
 def dumps_of(claim: Claim) -> set[Cell]:

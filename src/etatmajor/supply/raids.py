@@ -5,13 +5,14 @@ at again only if a path or a railhead that it relies on is hit, and a contest on
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import NamedTuple
 
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.network import Network
-from etatmajor.supply.paths import Field, Link, SearchKey
+from etatmajor.supply.paths import Field, Link, Search, SearchKey
 from etatmajor.supply.phase import GRADE, Trace, claims_of
 from etatmajor.supply.plan import Claim, Planner, dumps_of
 from etatmajor.supply.position import Unit
@@ -59,30 +60,33 @@ def _distances(survey: Survey) -> dict[Cell, int]:
 class _Raid(Survey):
     """A survey with one more enemy. It keeps each path of the first survey that the enemy does not touch."""
 
-    def __init__(self, base: Survey, field: Field, network: Network, hit: Set[Cell]) -> None:
+    def __init__(self, base: Survey, field: Field, network: Network) -> None:
         self.__dict__.update(base.__dict__)
         self._start(field, network)
-        self._base, self._hit = base, hit
+        self._base = base
+        self._detours: dict[SearchKey, Search] = {}
 
     def mended(self, link: Link, target: Cell) -> Link | None:
-        search = link.search
-        if search.cost.keys().isdisjoint(self._hit) or self.field.barred(link.mobility).isdisjoint(link.path):
+        start, mobility, limit = key = link.search.key
+        if self.field.barred(mobility).isdisjoint(link.search.path(link.end)):
             return link
-        return self.field.search(search.key).link(self.grid.around[target])
+        # A detour is usually short, and a search of the whole range is dear.
+        if key not in self._detours:
+            self._detours[key] = self.field.search((start, mobility, min(limit, link.cost + 3 * self.ground.scale)))
+        around = self.grid.around[target]
+        return self._detours[key].link(around) or self.field.search(key).link(around)
 
-    def still_serves(self, party: Party, option: Option) -> bool:
+    def still_serves(self, option: Option, party: Party) -> bool:
         if not option.thrown:
-            return option.cell in self.network.railheads and all(
-                self.mended(link, option.cell) for link in option.served.values()
-            )
+            links = option.served.values()
+            return option.cell in self.network.railheads and all(self.mended(link, option.cell) for link in links)
         return self.feed(self.units[option.hq]) is not None and all(
             unit.name == option.hq or self.mended(option.served[unit.name], self.grid.cell[unit.hex]) for unit in party
         )
 
-    def throws(self, unit: Unit) -> list[tuple[Unit, Link]]:
-        cell = self.grid.cell[unit.hex]
-        useful = [(hq, link) for hq, link in self._base.throws(unit) if self.feed(hq) is not None or self.dumps(hq)]
-        return [(hq, mended) for hq, link in useful if (mended := self.mended(link, cell))]
+    def _find_throws(self, cell: Cell) -> list[tuple[Unit, Link]]:
+        links = self._base._throws[cell]
+        return [(hq, new) for hq, link in links if self.has_stores(hq) and (new := self.mended(link, cell))]
 
     def _find_railheads(self, key: SearchKey) -> Links:
         links = self._base._railheads[key].items()
@@ -91,6 +95,13 @@ class _Raid(Survey):
     def _find_dumps(self, key: SearchKey) -> Links:
         links = self._base._dumps[key].items()
         return {at: new for at, link in links if at not in self.field.held and (new := self.mended(link, at))}
+
+
+class _Footing(NamedTuple):
+    """Enough for a party to stay as it is: hexes with no enemy, and among them those that need no zone either."""
+
+    unheld: set[Cell]
+    unzoned: set[Cell]
 
 
 class _Watch:
@@ -107,12 +118,14 @@ class _Watch:
         for key, claim in self._claims.items():
             for dump in dumps_of(claim):
                 self._claimants[dump].append(key)
-        self._users: defaultdict[Cell, set[PartyKey]] = defaultdict(set)  # by railhead, dump or hex of a path
-        for key in survey.parties:
-            for cell in self._lifelines(key):
-                self._users[cell].add(key)
+        self._whole = {key: self._whole_options(key) for key in survey.parties}
+        self._footings = {key: self._footings_of(key) for key in survey.parties}
+        self._users: defaultdict[Cell, list[PartyKey]] = defaultdict(list)
+        for key, (first, *_) in self._footings.items():
+            for cell in first.unheld:
+                self._users[cell].append(key)
         self._sections = _sections(survey.network)
-        self._bridged = {cell for key in survey.network.extenders for cell in survey.field.search(key).cost}
+        self._bridged = set(_extender_paths(survey))
         self._networks: dict[object, tuple[Network, set[Cell]]] = {}
 
     def exposed(self) -> set[Cell]:
@@ -126,13 +139,16 @@ class _Watch:
         hit = {near for near in survey.grid.around[cell] if near not in survey.friends}
         field = survey.field.altered(survey.field.held | {cell}, survey.field.closed | hit, hit)
         network, lost = self._network(field, cell, hit)
-        raid = _Raid(survey, field, network, hit)
+        raid = _Raid(survey, field, network)
         changed: dict[PartyKey, Claim | None] = {}
-        for key in set().union(*(self._users.get(near, ()) for near in hit | lost)):
-            party = survey.parties[key]
-            unhurt = key not in self._claims and raid.still_serves(party, self._options[key][0])
-            if not unhurt and (claim := raid.claim(party, raid.options(party))) != self._claims.get(key):
-                changed[key] = claim
+        shut = hit | lost
+        for key in set().union(*(self._users.get(near, ()) for near in shut)):
+            if all(cell in unheld or not unzoned.isdisjoint(shut) for unheld, unzoned in self._footings[key]):
+                party = survey.parties[key]
+                if any(raid.still_serves(option, party) for option in self._whole[key]):
+                    continue
+                if (claim := raid.claim(party, raid.options(party))) != self._claims.get(key):
+                    changed[key] = claim
         return self._compare(self._with_rivals(changed)) if changed else (0, 0, ())
 
     def _compare(self, claims: Mapping[PartyKey, Claim | None]) -> tuple[int, int, tuple[str, ...]]:
@@ -171,25 +187,42 @@ class _Watch:
             self._networks[key] = network, before.railheads - network.railheads
         return self._networks[key]
 
-    def _lifelines(self, key: PartyKey) -> Iterator[Cell]:
-        """A party that is wholly on trace relies on its chosen option; any other, on all that it can reach."""
-        survey = self._survey
+    def _whole_options(self, key: PartyKey) -> list[Option]:
+        survey, party = self._survey, self._survey.parties[key]
+        options = self._options[key] if key[1] in survey.side.pins else survey.every_option(party)
+        return [option for option in options if len(option.served) == len(party)]
+
+    def _footings_of(self, key: PartyKey) -> list[_Footing]:
+        """For a party wholly on trace, each option that serves it all. Any other relies on all that it can use."""
+        survey, party = self._survey, self._survey.parties[key]
         if key in self._claims:
-            throws = [throw for unit in survey.parties[key] for throw in survey.throws(unit)]
-            drawers = [*survey.parties[key], *(hq for hq, _ in throws)]
-            draws = [
-                item for unit in drawers for item in (*survey.railheads(unit).items(), *survey.dumps(unit).items())
-            ]
-            links = [link for _, link in (*throws, *draws)]
-        else:
-            option = self._options[key][0]
-            links = list(option.served.values())
-            draws = [(option.cell, links[0])]
-            if option.thrown and (railhead := survey.feed(hq := survey.units[option.hq])) is not None:
-                draws = [(railhead, survey.railheads(hq)[railhead])]
-                links.append(draws[0][1])
-        yield from (target for target, _ in draws)
-        yield from (cell for link in links for cell in link.path)
+            throws = [throw for unit in party for throw in survey.throws(unit) if survey.has_stores(throw[0])]
+            hqs = [hq for hq, _ in throws]
+            draws = [survey.railheads(unit) for unit in party] + [survey.dumps(unit) for unit in (*party, *hqs)]
+            links = [link for _, link in throws] + [link for found in draws for link in found.values()]
+            return [self._footing(links, [target for found in draws for target in found], hqs)]
+        return [
+            self._footing(option.served.values(), [], [survey.units[option.hq]])
+            if option.thrown
+            else self._footing(option.served.values(), [option.cell], [])
+            for option in self._whole[key]
+        ]
+
+    def _footing(self, links: Iterable[Link], targets: list[Cell], hqs: list[Unit]) -> _Footing:
+        survey = self._survey
+        feeds = {(railhead, survey.railheads(hq)[railhead]) for hq in hqs if (railhead := survey.feed(hq)) is not None}
+        footing = _Footing(set(), {*targets, *(railhead for railhead, _ in feeds)})
+        for link in (*links, *(link for _, link in feeds)):
+            (footing.unzoned if link.mobility in survey.field.zones_stop else footing.unheld).update(link.path)
+        footing.unheld.update(footing.unzoned)
+        return footing
+
+
+def _extender_paths(survey: Survey) -> Iterator[Cell]:
+    for key in survey.network.extenders:
+        yield key[0]
+        for link in survey.field.search(key).links(survey.network.halo).values():
+            yield from link.path
 
 
 def _sections(network: Network) -> dict[Cell, Cell]:

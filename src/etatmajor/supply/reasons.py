@@ -70,7 +70,7 @@ def _failures(result: Trace, misses: Misses, unit: Unit) -> list[Miss]:
     draws = survey.railheads(unit)
     throws = [(link.cost, hq.name) for hq, link in survey.throws(unit) if survey.feed(hq) is not None]
     if not draws and not throws:
-        return sorted(filter(None, [misses.draw(unit), misses.throw(unit)]), key=lambda miss: miss.nearness)
+        return misses.nearest(unit)
     railhead = min(draws, key=lambda cell: (draws[cell].cost, cell), default=None)
     alone = {"hq": min(throws)[1]} if railhead is None else {"railhead": survey.grid.label[railhead]}
     return [Miss(0, "S9", "split", {"formation": unit.formation, "alone": alone, **_left_out(result, misses, unit)})]

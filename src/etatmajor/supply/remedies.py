@@ -42,8 +42,22 @@ def fixes(result: Trace, name: str, within: int = 8) -> list[Fix]:
     if result.units[unit.name].traces:
         return []
     search = _Search(result, unit, within)
-    found = [*search.orders(), *search.moves(unit), *search.hq_moves(), *search.against_the_enemy()]
-    return sorted(found, key=lambda fix: (fix.kind == "attack", fix.harm, -GRADE[fix.status], fix.hexes))
+    found = [*search.orders(), *search.moves(unit), *search.against_the_enemy(), *search.hq_moves()]
+    return _worthwhile(
+        sorted(found, key=lambda fix: (fix.kind == "attack", fix.harm, -GRADE[fix.status], fix.hexes)), unit
+    )
+
+
+def _worthwhile(ranked: list[Fix], unit: Unit) -> list[Fix]:
+    """Without a second way to fill the same hexes, or a cure worse than the ill when a harmless one is known."""
+    harmless = any(not fix.harm and fix.kind != "attack" for fix in ranked)
+    kept, seen = [], set()
+    for fix in ranked:
+        ends = frozenset(change.hex if isinstance(change, Move) else change for change in fix.changes)
+        if fix.kind == "move" or not (ends in seen or (harmless and fix.harm > unit.re)):
+            kept.append(fix)
+            seen.add(ends)
+    return kept
 
 
 class _Search:

@@ -72,6 +72,7 @@ class Survey:
         self._railheads: Memo[SearchKey, Links] = Memo(self._find_railheads)
         self._dumps: Memo[SearchKey, Links] = Memo(self._find_dumps)
         self._throws: Memo[Cell, list[tuple[Unit, Link]]] = Memo(self._find_throws)
+        self._stores: dict[str, bool] = {}
         self._feeds: dict[str, Cell | None] = {}
 
     def with_unit(self, unit: Unit) -> "Survey":
@@ -132,6 +133,12 @@ class Survey:
             self._feeds[hq.name] = min(links, key=lambda cell: (links[cell].cost, cell != here, cell), default=None)
         return self._feeds[hq.name]
 
+    def has_stores(self, hq: Unit) -> bool:
+        """Whether it has anything to throw, from a railhead or a dump."""
+        if hq.name not in self._stores:
+            self._stores[hq.name] = self.feed(hq) is not None or bool(self.dumps(hq))
+        return self._stores[hq.name]
+
     def pin(self, unit: Unit) -> Pin:
         return self.side.pins.get(unit.formation or unit.name, _NO_PIN)
 
@@ -158,6 +165,9 @@ class Survey:
         for option in options:
             best.setdefault(frozenset(option.served), option)
         return [option for served, option in best.items() if not any(served < other for other in best)]
+
+    def every_option(self, party: Party) -> list[Option]:
+        return sorted([*self._draw_options(party), *self._throw_options(party)])
 
     def pinned_option(self, party: Party, pin: Pin) -> Option | None:
         """None if the pin serves nobody: it is then set aside."""

@@ -54,7 +54,10 @@ def fixes_document(result: Trace, found: Mapping[str, Sequence[Fix]], language: 
 
 def fix_sentence(fix: Fix, words: Words) -> str:
     what = _changes(fix.changes, words)
-    if fix.kind == "negate":
+    if fix.kind == "attack":
+        enemies = [change.unit for change in fix.changes if isinstance(change, Remove)]
+        what = words.say("drive off {units}", units=words.join(enemies))
+    elif fix.kind == "negate":
         what = words.say("negate the zone: {changes}", changes=what)
     if fix.hexes:
         what += f" ({words.hexes(fix.hexes)})"
@@ -143,7 +146,7 @@ def _change(change: Change, words: Words) -> str:
             hex = words.place(words.position.hex(added.hex))
             return words.say("add {unit} ({side}) at {hex}", unit=added.name, side=side, hex=hex)
         case Remove(_, unit):
-            return words.say("get rid of {unit}", unit=unit)
+            return words.say("remove {unit}", unit=unit)
         case SetMode(_, unit, mode):
             return words.say("put {unit} in {mode}", unit=unit, mode=MODES.get(mode, mode))
         case SetEating(_, unit, eat):

@@ -61,8 +61,7 @@ class Canvas:
         return "".join(self.hexagon(self.at(cell), scale) for cell in sorted(cells))
 
     def hexside(self, one: Cell, other: Cell) -> str:
-        (x, y), (dx, dy) = self.between(one, other), self.toward(one, other)
-        half = RADIUS / 2
+        (x, y), (dx, dy), half = self.between(one, other), self.toward(one, other), RADIUS / 2
         return svg.path([(x - dy * half, y + dx * half), (x + dy * half, y - dx * half)])
 
     def between(self, one: Cell, other: Cell) -> Point:
@@ -74,21 +73,26 @@ class Canvas:
         (x, y), (u, v) = self.at(one), self.at(other)
         return (u - x) / HEX, (v - y) / HEX
 
-    def network(self, joins: Iterable[tuple[Cell, Cell]]) -> str:
-        """Lines through hexes, as a map maker draws them: a curve where one passes through, spokes at a junction."""
+    def network(self, joins: Iterable[tuple[Cell, Cell]], aside: Point = (0, 0)) -> str:
+        """Lines through hexes, as a map maker draws them: a curve where one passes, spokes at a junction or a place.
+
+        They run `aside` from the centres, except at places.
+        """
         ends = defaultdict(set)
         for one, other in joins:
             ends[one].add(other)
             ends[other].add(one)
+
+        def written(point: Point, moved: bool = True) -> str:
+            return f"{short(point[0] + aside[0] * moved)} {short(point[1] + aside[1] * moved)}"
+
         parts = []
         for cell in sorted(ends.keys() & self.cells):
-            centre, *edges = (
-                f"{short(x)} {short(y)}"
-                for x, y in [self.at(cell), *(self.between(cell, near) for near in sorted(ends[cell]))]
-            )
-            parts += (
-                [f"M{edges[0]}Q{centre} {edges[1]}"] if len(edges) == 2 else [f"M{edge} {centre}" for edge in edges]
-            )
+            stop = cell in self.map.ground.places
+            centre = written(self.at(cell), moved=not stop)
+            edges = [written(self.between(cell, near)) for near in sorted(ends[cell])]
+            passing = len(edges) == 2 and not stop
+            parts += [f"M{edges[0]}Q{centre} {edges[1]}"] if passing else [f"M{edge} {centre}" for edge in edges]
         return "".join(parts)
 
     def key(self, symbol: str, text: str) -> None:

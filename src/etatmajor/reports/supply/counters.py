@@ -40,8 +40,8 @@ ENEMY = Look("#55565e", "#fff")
 SIDE_LOOKS = (Look("#dcc08a", svg.INK), ENEMY, Look(PURPLE, svg.INK), Look(BLUE, "#fff"), Look("#fff", svg.INK))
 
 
-def glyph(look: Look, colour: str = "") -> str:
-    return svg.tag("path", d=look.glyph, fill=colour or look.ink) if look.glyph else ""
+def glyph(look: Look) -> str:
+    return svg.tag("path", d=look.glyph, fill=look.ink) if look.glyph else ""
 
 
 def sample(look: Look) -> str:

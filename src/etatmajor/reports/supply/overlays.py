@@ -26,12 +26,12 @@ _LANES = {
 def draw_zones(canvas: Canvas, words: Words, result: Trace) -> str:
     survey = result.survey
     zones = survey.zones & canvas.cells - survey.field.held
-    hatch = stroke("M0 0V8", VERMILION, 2.4, stroke_opacity=0.5)
+    hatch = stroke("M0 0V8", VERMILION, 2.6, stroke_opacity=0.55)
     tile = {"width": 8, "height": 8, "patternUnits": "userSpaceOnUse", "patternTransform": "rotate(45)"}
     layers = [svg.tag("pattern", hatch, id="zone", **tile)]
 
     def active(d: str) -> str:
-        return svg.tag("path", d=d, fill=VERMILION, fill_opacity=0.1) + svg.tag("path", d=d, fill="url(#zone)")
+        return svg.tag("path", d=d, fill="url(#zone)")
 
     def negated(d: str) -> str:
         return stroke(d, VERMILION, 1.8, stroke_dasharray="4 3")
@@ -120,15 +120,23 @@ def _arrow(canvas: Canvas, one: Cell, other: Cell) -> str:
 
 
 def draw_statuses(canvas: Canvas, words: Words, hexes: Mapping[str, Status]) -> str:
-    layers = []
+    """Where the unit would be out, the map is in shadow. Elsewhere a mark gives its status."""
+
+    def shadow(d: str) -> str:
+        return svg.tag("path", d=d, fill="#3a3630", fill_opacity=0.3)
+
+    fed = set(canvas.shown(hexes))
+    dark = canvas.cells - fed
+    border = "".join(
+        canvas.hexside(cell, near) for cell in sorted(fed) for near in canvas.grid.around[cell] if near in dark
+    )
+    layers = [shadow(canvas.hexagons(dark)), stroke(border, svg.INK, 2.6, stroke_linecap="round")]
     for status, look in STATUS_LOOKS.items():
         if cells := canvas.shown(hex for hex, found in hexes.items() if found == status):
-            tint = {"fill": look.colour, "fill_opacity": 0.33, "stroke": look.colour, "stroke_width": 1.2}
-            mark = placed((0, 0), glyph(look, look.colour), scale=1.7)
-            layers.append(svg.tag("path", d=canvas.hexagons(cells, 0.94), **tint))
-            layers += [placed((x - 19, y + 12), mark) for x, y in map(canvas.at, cells)]
-            sample = svg.tag("path", d=canvas.hexagon((0, 0), 0.36), **tint)
-            canvas.key(sample + mark, words.say("here it {status}", status=words.status(status)))
+            mark = svg.tag("circle", r=7, fill=look.fill, stroke=look.colour) + glyph(look)
+            layers += [placed((x - 29, y), mark) for x, y in map(canvas.at, cells)]
+            canvas.key(mark, words.say("here: {status}", status=words.status(status)))
+    canvas.key(shadow(canvas.hexagon((0, 0), 0.36)), words.say("here: {status}", status=words.status("out")))
     return "".join(layers)
 
 
@@ -140,13 +148,15 @@ def draw_dangers(canvas: Canvas, words: Words, threats: Sequence[Threat]) -> str
         fill, ink = (
             ("#9c2f00", "#fff") if share > 0.6 else ("#f0a060", svg.INK) if share > 0.25 else ("#fde6c8", svg.INK)
         )
-        circle = svg.tag("circle", r=11 + 9 * share, fill=fill, stroke="#9c2f00", stroke_width=1.2)
-        return circle + svg.text(label, 0, 4 + 1.5 * share, 12 + 5 * share, bold=True, fill=ink)
+        circle = svg.tag("circle", r=11 + 6 * share, fill=fill, stroke="#9c2f00", stroke_width=1.2)
+        return circle + svg.text(label, 0, 4 + 1.5 * share, 12 + 3.5 * share, bold=True, fill=ink)
 
     discs = []
     for threat in threats:
         for x, y in map(canvas.at, canvas.shown([threat.hex])):
             mark = disc(max(0.0, float(threat.re / worst)) if worst > 0 else 0, figure(threat.re))
-            discs.append(placed((x + 26, y + 14), mark, scale=0.7) if threat.distance == 0 else placed((x, y), mark))
+            discs.append(
+                placed((x + 26, y + 14), mark, scale=0.7) if threat.distance == 0 else placed((x, y - 4), mark)
+            )
             canvas.key(disc(0.3, "4"), words.say("RE cut off by an enemy here"))
     return "".join(discs)

@@ -107,8 +107,8 @@ def _sheet(canvas: Canvas, words: Words, heading: str, subtitle: str, under: lis
     top = _lines([(heading, 27, True), (subtitle, 16, False), (caption, 13.5, False)], width)
     legend = _legend(canvas, width)
 
-    dots, names = draw_places(canvas)
     busy = {canvas.grid.cell[unit.hex] for side in position.sides.values() for unit in side.units.values()}
+    dots, names = draw_places(canvas, busy)
     clip = svg.tag(
         "clipPath",
         svg.tag("rect", width=canvas.width, height=canvas.height),

@@ -33,7 +33,7 @@ _RULINGS = {
     "extender_idle": translatable("It reaches the extender at {hex}, which finds no railhead. {gap}"),
     "wrong_gauge": translatable("It reaches {hex}, but from {at} the railway is of a gauge that the side cannot use"),
     "rail_leads_nowhere": translatable("It reaches {hex}, but no railway runs from there to a source"),
-    "throw_short": translatable("The throw of {hq} fails. {gap}"),
+    "throw_short": "{gap}",
     "hq_cannot_draw": translatable("{hq} is in range, but cannot throw what it does not draw. {hq}: {cause}"),
     "hq_in_strat": translatable("{hq} is in range, but cannot throw in strat mode"),
     "hq_divisional": translatable(
@@ -50,6 +50,14 @@ _RULINGS = {
         "It needs {re}, and is fed whole or not at all: at {dumps} there is food for {feeds}"
     ),
     "dumps_used_up": translatable("At {dumps} there is food for only {feeds}, which the plan gives to other units"),
+}
+_GAPS = {
+    "short": (translatable("{points} short of {target}"), translatable("The throw of {hq} falls {points} short")),
+    "closed": (translatable("The {mobility} path to {target} is closed"), translatable("The throw of {hq} is blocked")),
+    "far": (
+        translatable("{target}, {hexes} away, is far beyond the reach of {points}"),
+        translatable("It is {hexes} from {hq}, far beyond a throw of {points}"),
+    ),
 }
 _OBSTACLES = {
     "enemy": translatable("{hex} is held by {by}"),
@@ -80,6 +88,8 @@ def _clause(code: str, facts: Facts, words: Words) -> str:
     values = {
         key: _SHOWN[key](words, value) if key in _SHOWN else value for key, value in facts.items() if value is not None
     }
+    if facts.get("gap"):
+        values["gap"] = _gap(words, facts["gap"], facts.get("hq") or facts.get("uses", {}).get("hq"))
     if "limit" in facts:
         values["limit"] = words.points(facts["limit"], facts["mobility"])
     elif code == "eats":
@@ -92,19 +102,18 @@ def _clause(code: str, facts: Facts, words: Words) -> str:
     return words.say(_RULINGS[code], **values)
 
 
-def _gap(words: Words, gap: Facts) -> str:
-    target, mobility = words.place(gap["target"]), gap["mobility"]
-    if gap["short"] is not None:
-        said = words.say("{points} short of {target}", points=words.points(gap["short"], mobility), target=target)
-    elif gap["enemy_alone"]:
-        said = words.say("The {mobility} path to {target} is closed", mobility=MOBILITIES[mobility], target=target)
-    else:
-        values = {
-            "target": target,
-            "hexes": words.hexes(gap["distance"]),
-            "limit": words.points(gap["limit"], mobility),
-        }
-        said = words.say("{target} is {hexes} away, well out of the reach of {limit}", **values)
+def _gap(words: Words, gap: Facts, hq: str | None) -> str:
+    """How a path to a place falls short or, with `hq`, a throw to the unit."""
+    mobility = gap["mobility"]
+    how = "short" if gap["short"] is not None else "closed" if gap["enemy_alone"] else "far"
+    said = words.say(
+        _GAPS[how][bool(hq)],
+        hq=hq,
+        target=words.place(gap["target"]),
+        points=words.points(gap["short"] or gap["limit"], mobility),
+        mobility=MOBILITIES[mobility],
+        hexes=words.hexes(gap["distance"]),
+    )
     if not gap["obstacle"]:
         return said
     return words.say("{where}: {cause}", where=said, cause=_obstacle(words, {**gap["obstacle"], "mobility": mobility}))
@@ -137,7 +146,6 @@ _SHOWN: Mapping[str, Callable[[Words, Any], str]] = {
     "cost": lambda _, cost: figure(cost),
     "alone": _supplier,
     "uses": _supplier,
-    "gap": _gap,
     "obstacle": _obstacle,
     "cause": lambda words, cause: _clause(cause["code"], cause["facts"], words),
 }

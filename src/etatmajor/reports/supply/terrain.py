@@ -65,10 +65,11 @@ def draw_numbers(canvas: Canvas, busy: Set[Cell]) -> str:
     numbers = [
         svg.text(canvas.grid.label[cell], x, y - 25.5, 9.5) for cell in sorted(cells) for x, y in [canvas.at(cell)]
     ]
-    return svg.tag("g", *numbers, fill="#5f5540")
+    halo = {"stroke": svg.PAPER, "stroke_width": 2.4, "stroke_opacity": 0.7, "paint_order": "stroke"}
+    return svg.tag("g", *numbers, fill="#4f4634", **halo)
 
 
-def draw_places(canvas: Canvas) -> tuple[str, str]:
+def draw_places(canvas: Canvas, busy: Set[Cell]) -> tuple[str, str]:
     """Their dots, which counters may cover, and their names, which nothing may."""
     dots, names = [], []
     for hex, name in canvas.map.place_at.items():
@@ -77,7 +78,17 @@ def draw_places(canvas: Canvas) -> tuple[str, str]:
             shown = svg.shorten(name, 1.5 * HEX, 13.5, bold=True)
             half = svg.text_width(shown, 13.5, bold=True) / 2
             x = min(max(x, half), canvas.width - half)
-            names.append(svg.text(shown, x, y + 34, 13.5, bold=True, halo=svg.PAPER, font_style="italic"))
+            names.append(
+                svg.text(
+                    shown,
+                    x,
+                    y + (34 if canvas.grid.cell[hex] in busy else 21),
+                    13.5,
+                    bold=True,
+                    halo=svg.PAPER,
+                    font_style="italic",
+                )
+            )
     return "".join(dots), "".join(names)
 
 
@@ -129,9 +140,9 @@ def _lines(canvas: Canvas, words: Words) -> list[str]:
     gauges = {"standard": words.say("standard gauge"), "narrow": words.say("narrow gauge")}
     layers = []
     for (is_rail, kind, gauge), own in sorted(pairs.items()):
-        if d := canvas.network(canvas.joins(own)):
-            # Roads run beside the centres, so that a railway along one does not hide it.
-            layers.append(_rail(gauge, d) if is_rail else placed((7, 5), _road(kind, d)))
+        # Roads run beside the centres, so that a railway along one does not hide it.
+        if d := canvas.network(canvas.joins(own), (0, 0) if is_rail else (9, 8)):
+            layers.append(_rail(gauge, d) if is_rail else _road(kind, d))
             name = f"{words.kind(kind)}, {gauges.get(gauge, gauge)}" if is_rail else words.kind(kind)
             canvas.key(_rail(gauge, SAMPLE) if is_rail else _road(kind, SAMPLE), name)
     return layers

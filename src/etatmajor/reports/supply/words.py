@@ -96,9 +96,6 @@ class Words:
     def units(self, count: int) -> str:
         return self.count("{n} unit", "{n} units", count)
 
-    def steps(self, count: int) -> str:
-        return self.count("{n} step", "{n} steps", count)
-
     def tokens(self, count: int) -> str:
         return self.count("{n} token", "{n} tokens", count)
 
