@@ -10,6 +10,7 @@ from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
 from etatmajor.supply.board import Map
+from etatmajor.supply.grid import LABEL
 from etatmajor.supply.settings import Mobility, Settings
 
 Mode = Literal["combat", "move", "strat", "reserve", "disorganized"]
@@ -102,7 +103,7 @@ class Position(Drawable):
     def hex(self, name: str) -> str:
         """A hex as the position spells it, from its number or the name of its place."""
         grid = self.map.grid
-        if name in self.map.places or (self.map.places and not any(letter.isdigit() for letter in name)):
+        if name in self.map.places or (self.map.places and not LABEL.fullmatch(name)):
             unknown = Message("there is no hex or place named {name}", name=name)
             return self.map.places[spelled(name, self.map.places, unknown)]
         return grid.label[grid.cell[name]]

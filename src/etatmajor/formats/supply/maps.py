@@ -18,13 +18,15 @@ from etatmajor.supply.settings import MOBILITIES
 
 def read_costs(table: Table) -> dict[str, Costs]:
     """By kind. Kinds are compared without case or accents."""
-    costs: dict[str, Costs] = {}
-    for key, entry in table.tables():
-        if (kind := read_name(table, key)) in costs or fold(kind) in map(fold, costs):
+    rows, costs, seen = dict(table.tables()), dict[str, Costs](), set()
+    for key in table:
+        if (folded := fold(kind := read_name(table, key))) in seen:
             table.complain(key, Message("this name is given twice"))
-        costs[RAIL if fold(kind) == RAIL else kind] = {mobility: entry.need(mobility, cost) for mobility in MOBILITIES}
-    # A row that is no table has had its complaint: its kind is not unknown as well.
-    return {key: dict.fromkeys(MOBILITIES) for key in table if fold(key.strip()) not in map(fold, costs)} | costs
+        seen.add(folded)
+        # A row that is no table has had its complaint: its kind is not unknown as well.
+        row = {mobility: rows[key].need(mobility, cost) if key in rows else None for mobility in MOBILITIES}
+        costs[RAIL if folded == RAIL else kind] = row
+    return costs
 
 
 def read_name(table: Table, key: str) -> str:

@@ -38,9 +38,10 @@ def read_settings(table: Table) -> Settings:
     rows = table.table("attrition")
     attrition = {rating: rows.get(str(rating), _rising, row) for rating, row in usual.attrition.items()}
     columns = len(given["attrition_losses"])
-    if uneven := tuple(rating for rating, row in attrition.items() if len(row) != columns):
-        cause = Message("the rows for ratings {ratings} need {count} rolls, one a loss", ratings=uneven, count=columns)
-        table.complain("attrition", cause, "S12")
+    for rating, row in attrition.items():
+        if len(row) != columns:
+            cause = Message("this row needs {count} rolls, one for each of attrition_losses", count=columns)
+            rows.complain(str(rating), cause, "S12")
     return Settings(**given, attrition=attrition)
 
 

@@ -10,13 +10,13 @@ from etatmajor.core.names import closest, fold, with_hint
 from etatmajor.formats.supply.maps import read_name
 from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, size
 from etatmajor.formats.table import Table
-from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, text, whole
+from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
 from etatmajor.supply.board import RAIL, Map
 from etatmajor.supply.changes import checked_pin
 from etatmajor.supply.position import HQ, MODES, Extender, Mode, Pin, Position, Side, Unit
 from etatmajor.supply.settings import Mobility
 
-MOST_UNITS = 50_000  # a side
+MOST_UNITS, MOST_EXTENDERS = 50_000, 500  # a side
 
 _ONE = Fraction(1)
 mode = choice(MODES, {"dg": "disorganized", "disorganised": "disorganized"})
@@ -25,13 +25,15 @@ _steps = whole(1, 100)
 
 
 def read_side(table: Table, map: Map | None) -> Side:
-    hex = hex_on(map.grid if map else None)
+    hex, extenders = hex_on(map.grid if map else None), table.rows("extenders")
+    if len(extenders) > MOST_EXTENDERS:
+        table.complain("extenders", _too_many(len(extenders), MOST_EXTENDERS))
     return Side(
         units=_units(table.table("units"), hex),
         sources=tuple(dict.fromkeys(table.items("sources", hex))),
         gauges=table.get("gauges", list_of(_gauge_on(map))),
         dumps=_by_hex(table.table("dumps"), hex, whole(0, 100_000)),
-        extenders=tuple(filter(None, (_extender(row, hex) for row in table.rows("extenders")))),
+        extenders=tuple(filter(None, (_extender(row, hex) for row in extenders))),
         losses=_by_hex(table.table("losses"), hex, whole(1)),
     )
 
@@ -71,7 +73,7 @@ def read_unit(name: str, table: Table, hex: Convert[str]) -> Unit:
 def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
     if (count := len(list(table))) > MOST_UNITS:
         table.skip(table)
-        table.complain(None, Message("there are {count} units; the limit is {most}", count=count, most=MOST_UNITS))
+        table.complain(None, _too_many(count, MOST_UNITS))
         return {}
     units: dict[str, Unit] = {}
     spellings: dict[tuple[str, str], str] = {}
@@ -93,9 +95,12 @@ def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
     return units
 
 
+def _too_many(count: int, most: int) -> Message:
+    return Message("there are {count} of these; the limit is {most}", count=count, most=most)
+
+
 def _hq(unit: Table) -> HQ | None:
-    if "hq" not in unit:
-        unit.skip(["hq"])
+    if unit.get("hq", as_table) is None:
         return None
     table = unit.table("hq")
     reach, by = table.need("range", points), table.need("mobility", mobility)

@@ -54,6 +54,7 @@ _RULINGS = {
 _GAPS = {
     "short": (translatable("{points} short of {target}"), translatable("The throw of {hq} falls {points} short")),
     "closed": (translatable("The {mobility} path to {target} is closed"), translatable("The throw of {hq} is blocked")),
+    "barred": (translatable("No {mobility} path leads to {target}"), translatable("The throw of {hq} is blocked")),
     "far": (
         translatable("{target}, {hexes} away, is far beyond the reach of {points}"),
         translatable("It is {hexes} from {hq}, far beyond a throw of {points}"),
@@ -106,6 +107,8 @@ def _gap(words: Words, gap: Facts, hq: str | None) -> str:
     """How a path to a place falls short or, with `hq`, a throw to the unit."""
     mobility = gap["mobility"]
     how = "short" if gap["short"] is not None else "closed" if gap["enemy_alone"] else "far"
+    if how == "far" and gap["distance"] - 1 <= gap["limit"] and gap["obstacle"]:
+        how = "barred"
     said = words.say(
         _GAPS[how][bool(hq)],
         hq=hq,
