@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.phase import Status, Trace, chosen, claims_of
-from etatmajor.supply.plan import Claim
+from etatmajor.supply.plan import Claim, Plan, dumps_of
 from etatmajor.supply.position import Unit
 from etatmajor.supply.survey import Party, PartyKey, Survey, party_key
 
@@ -39,7 +39,7 @@ class Trials:
         # How far a unit's presence is felt, short of the railway: an HQ's draw, then its throw.
         self._felt = max(base.ground.radius(*key) for key in draws)
         self._felt += max((base.ground.radius(*key[1:]) for key in throws), default=0)
-        self._known: dict[object, Status] = {}
+        self._plans: dict[Claim, Plan] = {}
 
     def may_stand(self, cell: Cell) -> bool:
         return cell not in self._base.field.held and self._base.ground.habitable(cell)
@@ -48,30 +48,26 @@ class Trials:
         """The status of the unit, or of another, once the unit is put in this cell."""
         base = self._base
         placed = replace(self._unit, hex=base.grid.label[cell])
-        trial = base.with_unit(placed)
         unit = placed if of in (None, placed.name) else base.units[of or ""]
-        throws = [(hq.name, link.cost) for hq, link in trial.throws(unit) if trial.feed(hq) is not None]
-        draws = [(railhead, link.cost, railhead == cell) for railhead, link in trial.railheads(unit).items()]
-        larder = trial.larder(unit)
-        if not (draws or throws or larder):
-            return "out"
-        if placed.hq or cell in base.field.closed or unit is not placed:
-            return self._planned(trial, placed, unit)
-        # It changes nothing around it, so hexes from which it reaches the same things give the same answer.
-        key = (*draws, *throws, larder)
-        if key not in self._known:
-            self._known[key] = self._planned(trial, placed, unit)
-        return self._known[key]
+        quiet = unit is placed and not placed.hq and cell not in base.field.closed  # it changes nothing around it
+        trial = base if quiet else base.with_unit(placed)
+        hope = trial.railheads(unit) or trial.dumps(unit) or any(trial.has_stores(hq) for hq, _ in trial.throws(unit))
+        status = self._planned(trial, placed, unit) if hope else "out"
+        base.forget(placed)
+        return status
 
     def _planned(self, trial: Survey, placed: Unit, unit: Unit) -> Status:
         party = self._party(party_key(unit), placed)
         options = trial.options(party)
         hungry: set[str] = set()
         if claim := trial.claim(party, options):
-            plan = trial.planner.plan([claim, *self._rivals(trial, placed, party_key(unit))], only=claim)
-            if unit.name in plan.hungry:
-                return "eats" if unit.name in plan.fed else "out"
-            hungry = plan.hungry
+            plans = self._plans if trial is self._base else {}
+            if claim not in plans:
+                rivals = self._rivals(trial, placed, party_key(unit)) if dumps_of(claim) else []
+                plans[claim] = trial.planner.plan([claim, *rivals], only=claim)
+            hungry, fed, _ = plans[claim]
+            if unit.name in hungry:
+                return "eats" if unit.name in fed else "out"
         option = chosen(party, options, hungry)
         assert option
         return "throw" if option.thrown and option.hq != unit.name else "draw"

@@ -90,6 +90,13 @@ class Survey:
         other._start(field, network)
         return other
 
+    def forget(self, unit: Unit) -> None:
+        """Drop the draw of a unit that was only tried in its hex, or a whole map of them would fill the memory."""
+        key = self.draw_key(unit)
+        if key[0] not in self.friends:
+            for table in (self.field.searches, self._railheads, self._dumps):
+                table.pop(key, None)
+
     @cached_property
     def parties(self) -> dict[PartyKey, Party]:
         members = defaultdict(list)

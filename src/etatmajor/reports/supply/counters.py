@@ -80,12 +80,17 @@ def draw_badges(canvas: Canvas, words: Words, side: Side, look: Look, spent: Map
 def _dump(tokens: int, spent: int, look: Look) -> str:
     drum = svg.tag("path", d="M-9-8q9-5 18 0V8q-9 5-18 0Z", fill=look.fill, stroke=svg.INK)
     number = svg.text(str(tokens), 0, 4.2, 13 if tokens < 100 else 9, bold=True, fill=look.ink)
-    return drum + number + (svg.text(f"−{spent}", 1, -13, 13, bold=True, halo="#fff", fill="#8a4b00") if spent else "")
+    if not spent:
+        return drum + number
+    tag = svg.tag("rect", x=-10, y=-23, width=22, height=13, rx=5, fill=STATUS_LOOKS["eats"].fill, stroke=svg.INK)
+    return drum + number + tag + svg.text(f"−{spent}", 1, -13, 11.5 if spent < 10 else 9, bold=True)
 
 
 def _add_keys(canvas: Canvas, words: Words, unit: Unit) -> None:
     if unit.hq:
         canvas.key(placed((-5, 0), _flag(svg.INK)), words.say("HQ, with its throw"))
+    else:
+        canvas.key(placed((0, -1), _rating(3, svg.INK), scale=1.2), words.say("action rating"))
     if unit.mode in _INITIALS:
         canvas.key(placed((0, 0), _mode(unit, words), scale=1.3), words.show(MODES[unit.mode]))
 
@@ -112,16 +117,10 @@ def _stack(stack: list[tuple[Unit, Look]], words: Words) -> str:
 
 def _counter(unit: Unit, look: Look, words: Words) -> str:
     """The name, a symbol, and below them the action rating and the size, or an HQ's throw."""
+    symbol, figures = _rating(unit.rating, look.ink), words.re(unit.re)
     if unit.hq:
-        symbol, figures = (
-            placed((-5, 1), _flag(look.ink), scale=0.75),
-            f"{figure(unit.hq.range)} {words.show(MOBILITIES[unit.hq.mobility])}",
-        )
-    else:
-        symbol = stroke("M-9-4.5H9v11H-9Z", look.ink, 1.1) + svg.text(
-            str(unit.rating), 0, 4.4, 10, bold=True, fill=look.ink
-        )
-        figures = words.re(unit.re)
+        symbol = placed((-5, 1), _flag(look.ink), scale=0.75)
+        figures = f"{figure(unit.hq.range)} {words.show(MOBILITIES[unit.hq.mobility])}"
     return (
         _card(WIDTH, HEIGHT, look)
         + _fitted(unit.name, 0, -9.5, WIDTH - 4, 12, look)
@@ -154,6 +153,10 @@ def _card(width: float, height: float, look: Look) -> str:
 def _fitted(name: str, x: float, y: float, width: float, size: float, look: Look) -> str:
     size = max(7.0, min(size, size * (width - 0.1) / max(svg.text_width(name, size, bold=True), 1)))
     return svg.text(svg.shorten(name, width, size, bold=True), x, y, size, bold=True, fill=look.ink)
+
+
+def _rating(rating: int, ink: str) -> str:
+    return stroke("M-9-4.5H9v11H-9Z", ink, 1.1) + svg.text(str(rating), 0, 4.4, 10, bold=True, fill=ink)
 
 
 def _flag(ink: str) -> str:

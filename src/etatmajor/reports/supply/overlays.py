@@ -1,25 +1,27 @@
 """What a supply check adds to the map: zones, railheads, paths, near misses, reach and threats."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from etatmajor.reports import svg
 from etatmajor.reports.supply.canvas import PURPLE, VERMILION, Canvas, placed, stroke
 from etatmajor.reports.supply.counters import STATUS_LOOKS, glyph
 from etatmajor.reports.supply.words import Words, figure
-from etatmajor.supply import Status, Threat, Trace, explain
+from etatmajor.supply import Route, Status, Threat, Trace, explain, steps
 from etatmajor.supply.grid import Cell
 
-Walk = tuple[Sequence[str], str]  # the hexes of a path, and its target
+MOST_COUNTED = 4  # with more units than this, the cost of each step would be clutter
+
+Walk = tuple[tuple[str, ...], str]  # the hexes of a path, and its target
 
 # Each kind of path has its own lane beside the centres of the hexes, and its own dashes.
 _LANES = {
     "draw": (STATUS_LOOKS["draw"].colour, (-7, -6), None),
     "throw": (STATUS_LOOKS["throw"].colour, (-1, -12), "11 4"),
-    "eats": ("#c98500", (-12, 2), "4 3"),
+    "eats": ("#a66f00", (-12, 2), "4 3"),
     "extender": (PURPLE, (0, 12), "13 3 3 3"),
-    "miss": (VERMILION, (13, -3), "2 4"),
+    "miss": (VERMILION, (16, -3), "2 4"),
 }
 
 
@@ -56,10 +58,9 @@ def draw_railheads(canvas: Canvas, words: Words, result: Trace) -> str:
 
 def draw_paths(canvas: Canvas, words: Words, result: Trace, names: Collection[str]) -> str:
     """The paths of these units and of the extenders. An arrow leads from the end of each to its target."""
-    walks: dict[str, list[Walk]] = {lane: [] for lane in _LANES}
+    found = list(_walks(result, names))
+    walks = {lane: [(route.hexes, target) for own, route, target in found if own == lane] for lane in _LANES}
     crosses: set[str] = set()
-    for lane, walk in _walks(result, names):
-        walks[lane].append(walk)
     for rulings in explain(result, [name for name in names if not result.units[name].traces]).values():
         facts = rulings[0].facts.get("cause", {}).get("facts", rulings[0].facts)
         gap: Mapping[str, Any] = facts.get("gap") or {}
@@ -73,25 +74,44 @@ def draw_paths(canvas: Canvas, words: Words, result: Trace, names: Collection[st
         "miss": words.say("nearest miss"),
     }
     layers = [_lane(canvas, lane, own, titles[lane]) for lane, own in walks.items()]
-    cross = stroke("M-8-8 8 8M8-8-8 8", "#fff", 7.5, stroke_linecap="round")
-    cross += stroke("M-8-8 8 8M8-8-8 8", "#b03a00", 4, stroke_linecap="round")
+    if len(names) <= MOST_COUNTED:
+        layers += [_running_cost(canvas, words, lane, route) for lane, route, _ in found]
+    cross = stroke("M-7-7 7 7M7-7-7 7", "#fff", 7.5, stroke_linecap="round")
+    cross += stroke("M-7-7 7 7M7-7-7 7", "#b03a00", 4, stroke_linecap="round")
     for cell in sorted(canvas.shown(crosses)):
-        layers.append(placed(canvas.at(cell), cross))
+        layers.append(placed(canvas.at(cell), placed(_LANES["miss"][1], cross)))
         canvas.key(cross, words.say("where the enemy cuts it"))
     return "".join(layers)
 
 
-def _walks(result: Trace, names: Collection[str]) -> Iterator[tuple[str, Walk]]:
+def _running_cost(canvas: Canvas, words: Words, lane: str, route: Route) -> str:
+    colour, offset, _ = _LANES[lane]
+
+    def disc(label: str) -> str:
+        circle = svg.tag("circle", r=9.5, fill="#fffdf5", stroke=colour, stroke_width=1.8)
+        return circle + svg.text(label, 0, 3.9, 12 if len(label) < 3 else 9.5, bold=True)
+
+    walked, discs = steps(canvas.map, route), []
+    for step, total in zip(walked, accumulate(step.cost for step in walked), strict=True):
+        for cell in canvas.shown([step.hex]):
+            (x, y), aside = canvas.at(cell), 2 if cell in canvas.map.ground.places else 1
+            discs.append(placed((x + offset[0] * aside, y + offset[1] * min(aside, 1.4)), disc(figure(total))))
+            canvas.key(disc("2"), words.say("points so far"))
+    return "".join(discs)
+
+
+def _walks(result: Trace, names: Collection[str]) -> Iterator[tuple[str, Route, str]]:
+    """Each path with its lane and its target."""
     units = result.position.sides[result.side].units
     for name in names:
         supply, hex = result.units[name], units[name].hex
         if supply.route and supply.railhead:
-            yield supply.status, (supply.route.hexes, hex if supply.hq else supply.railhead)
+            yield supply.status, supply.route, hex if supply.hq else supply.railhead
         for share in supply.shares:
-            yield "eats", (share.route.hexes, hex if share.hq else share.dump)
+            yield "eats", share.route, hex if share.hq else share.dump
     for supply in result.extenders.values():
         if supply.route and supply.railhead:
-            yield "extender", (supply.route.hexes, supply.railhead)
+            yield "extender", supply.route, supply.railhead
 
 
 def _lane(canvas: Canvas, lane: str, walks: list[Walk], title: str) -> str:
@@ -103,11 +123,11 @@ def _lane(canvas: Canvas, lane: str, walks: list[Walk], title: str) -> str:
         return casing + stroke(d, colour, 3.2, stroke_dasharray=dashes) + heads
 
     # Paths that share a step draw it once, or their dashes would fill each other in.
-    steps = {(min(join), max(join)) for hexes, _ in walks for join in canvas.joins(pairwise(hexes))}
+    joins = {(min(join), max(join)) for hexes, _ in walks for join in canvas.joins(pairwise(hexes))}
     lasts = sorted(canvas.joins((hexes[-1], target) for hexes, target in walks if hexes[-1] != target))
-    if not steps and not lasts:
+    if not joins and not lasts:
         return ""
-    d = "".join(svg.path(map(canvas.at, step)) for step in sorted(steps))
+    d = "".join(svg.path(map(canvas.at, step)) for step in sorted(joins))
     d += "".join(svg.path([canvas.at(one), canvas.between(one, other)]) for one, other in lasts)
     canvas.key(line("M-15 0H7", "M16 0 5 5V-5Z"), title)
     return placed(offset, line(d, "".join(_arrow(canvas, *last) for last in lasts)))

@@ -15,6 +15,7 @@ _RULINGS = {
     "draws": translatable("Draws from {railhead}: {cost} of {limit}"),
     "thrown": translatable("{hq} throws to it: {cost} of {limit}, with supply drawn from {railhead}"),
     "eats": translatable("Eats {re} from the dump at {dump}, {cost_points} away"),
+    "eats_here": translatable("Eats {re} from the dump at {dump}"),
     "eats_thrown": translatable("Eats {re} from the dump at {dump}, thrown {cost_points} by {hq}"),
     "pinned": translatable("The player has pinned {pin}"),
     "pin_set_aside": translatable("The pin on {pin} is set aside, as it would serve nobody"),
@@ -94,7 +95,7 @@ def _clause(code: str, facts: Facts, words: Words) -> str:
     if "limit" in facts:
         values["limit"] = words.points(facts["limit"], facts["mobility"])
     elif code == "eats":
-        code = "eats_thrown" if facts["hq"] else code
+        code = "eats_thrown" if facts["hq"] else code if facts["cost"] else "eats_here"
         values["cost_points"] = words.points(facts["cost"], facts["mobility"])
     elif code == "split" and not facts["gap"]:
         code = "split_divisional"

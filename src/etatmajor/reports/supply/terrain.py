@@ -53,11 +53,12 @@ def draw_ground(canvas: Canvas, words: Words, controlled: Collection[str] = ()) 
     """A scan, if the map has one, stands in for all but the grid and the controlled rail."""
     map = canvas.map
     rails = [pair for line in map.lines if line.kind == RAIL for pair in pairwise(line.hexes)]
-    band = _controlled(canvas, words, rails, set(controlled))
     grid = stroke(canvas.hexagons(canvas.cells), "#7d7156", 0.7, stroke_opacity=0.5)
     if map.image:
+        band = _controlled(canvas, words, rails, set(controlled))
         return [_scan(canvas, map.image), grid, svg.tag("g", band, opacity=0.6)]
-    return [*_terrain(canvas, words), grid, *_hexsides(canvas, words), band, *_lines(canvas, words)]
+    land, lines = [*_terrain(canvas, words), grid, *_hexsides(canvas, words)], _lines(canvas, words)
+    return [*land, _controlled(canvas, words, rails, set(controlled)), *lines]
 
 
 def draw_numbers(canvas: Canvas, busy: Set[Cell]) -> str:

@@ -85,7 +85,8 @@ class Words:
 
     def points(self, number: Number, mobility: str) -> str:
         values = {"number": figure(number), "mobility": MOBILITIES[mobility]}
-        return self.count("{number} {mobility} point", "{number} {mobility} points", math.ceil(number), **values)
+        count = math.floor(number) if self.language.code == "fr" else math.ceil(number)  # 1½ is singular in French
+        return self.count("{number} {mobility} point", "{number} {mobility} points", count, **values)
 
     def re(self, number: Number) -> str:
         return self.say("{number} RE", number=figure(number))
