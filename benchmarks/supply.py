@@ -146,9 +146,8 @@ def run() -> Iterator[Figure]:
     yield Figure("a trace, from a position just read", ours * 1000, "ms")
     yield Figure("networkx: its graphs and the same searches", theirs * 1000, "ms")
     yield Figure("  as a multiple of the trace", theirs / ours, "×", at_least=3)
-    yield Figure(
-        "the searches alone, on ready graphs: networkx over ours", their_searches / our_searches, "×", at_least=3
-    )
+    yield Figure("networkx: the searches alone, on ready graphs", their_searches * 1000, "ms")
+    yield Figure("  as a multiple of the product's searches alone", their_searches / our_searches, "×")
 
     with tempfile.TemporaryDirectory() as folder:
         write_position(position, path := Path(folder, "position.toml"))

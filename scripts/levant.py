@@ -100,7 +100,7 @@ extenders = [{ hex = "20.24", range = 10, mobility = "truck" }]
 "Garrison" = { hex = "26.10", rating = 1, nation = "Transjordan" }
 
 [sides.vichy]
-sources = ["18.33", "29.33"]
+sources = ["19.33", "29.33"]
 dumps = { "31.31" = 10, "34.21" = 3 }
 
 [sides.vichy.units]
@@ -112,7 +112,7 @@ dumps = { "31.31" = 10, "34.21" = 3 }
 "1/22 RTA" = { hex = "18.32", re = 0.5, rating = 3, formation = "22 RTA" }
 "2/22 RTA" = { hex = "20.33", re = 0.5, rating = 3, formation = "22 RTA" }
 "3/22 RTA" = { hex = "22.32", re = 0.5, rating = 3, formation = "22 RTA" }
-"RACL" = { hex = "18.33", rating = 3, can_attack = false }
+"RACL" = { hex = "19.33", rating = 3, can_attack = false }
 "1 BCL" = { hex = "21.33", re = 0.5, rating = 1 }
 # Mount Hermon
 "Hermon" = { hex = "25.31", hq = { range = 8, mobility = "leg" } }

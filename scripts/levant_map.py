@@ -1,4 +1,4 @@
-"""The map of the levant-1941 example, as a position with no pieces. See scripts/levant.py.
+"""The map of the levant-1941 example, with no pieces. See scripts/levant.py.
 
 Natural Earth gives the coast, the lakes, the Jordan, most towns, the course of the roads and the railways that still
 exist. Relief, the other rivers, the smaller places and the Haifa–Deraa line are sketched here, as longitude, latitude.
@@ -6,14 +6,19 @@ exist. Relief, the other rivers, the smaller places and the Haifa–Deraa line a
 
 import json
 import math
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import networkx as nx
 from shapely import LineString, Point, Polygon, box, get_num_coordinates, unary_union
 from shapely.geometry import shape
+from shapely.geometry.base import BaseGeometry
 
 from etatmajor.supply import Grid, Line, Map, Sheet
+from etatmajor.supply.board import Costs
+from etatmajor.supply.grid import Cell
 
 GRID = Grid((Sheet((10, 10), (36, 33)),))
 WEST, SOUTH = 34.75, 31.935  # the centre of the first hex
@@ -98,7 +103,7 @@ TRAILS = [
 CELLS = sorted(GRID.cells)
 
 
-def centre(cell):
+def centre(cell: Cell) -> Point:
     (x, y), (x0, y0) = GRID.centre(cell), GRID.centre(CELLS[0])
     return Point(WEST + (x - x0) * EASTWARD, SOUTH + (y0 - y) * NORTHWARD)
 
@@ -107,16 +112,16 @@ CENTRES = {cell: centre(cell) for cell in CELLS}
 FRAME = box(*unary_union(list(CENTRES.values())).buffer(0.02).bounds)
 
 
-def features(path):
+def features(path: Path) -> list[tuple[dict[str, Any], BaseGeometry]]:
     collection = json.loads(path.read_text(encoding="utf-8"))
     return [(feature["properties"], shape(feature["geometry"])) for feature in collection["features"]]
 
 
-def nearest(point, cells):
+def nearest(point: Point, cells: list[Cell]) -> Cell:
     return min(cells, key=lambda cell: CENTRES[cell].distance(point))
 
 
-def terrain(folder):
+def terrain(folder: Path) -> dict[Cell, str]:
     land = unary_union([area for _, area in features(folder / "admin1.geojson") if area.intersects(FRAME)])
     lakes = unary_union([lake for _, lake in features(folder / "levant/lakes.geojson")])
     shore = land.union(lakes.buffer(0.05)).buffer(0.022)  # a hex with some coast in it is land
@@ -132,7 +137,7 @@ def terrain(folder):
     return hexes
 
 
-def hexsides(courses, dry):
+def hexsides(courses: list[BaseGeometry], dry: list[Cell]) -> tuple[tuple[str, str], ...]:
     """Those whose two centres lie on opposite banks."""
     pairs = [(one, other) for one in dry for other in GRID.around[one] if one < other and other in dry]
     banks = [(pair, LineString([CENTRES[cell] for cell in pair])) for pair in sorted(pairs)]
@@ -143,7 +148,7 @@ def hexsides(courses, dry):
     )
 
 
-def follow(guide, dry):
+def follow(guide: BaseGeometry, dry: list[Cell]) -> nx.Graph:
     """A graph of the dry hexes on which the shortest paths keep close to some real lines."""
     away = {cell: min(guide.distance(CENTRES[cell]) / NORTHWARD, 1.5) for cell in dry}
     graph = nx.Graph()
@@ -153,7 +158,7 @@ def follow(guide, dry):
     return graph
 
 
-def line(kind, graph, stops, gauge="standard"):
+def line(kind: str, graph: nx.Graph, stops: list[Cell], gauge: str = "standard") -> Line:
     cells = stops[:1]
     for one, other in pairwise(stops):
         cells += nx.shortest_path(graph, one, other, weight="weight")[1:]
@@ -162,7 +167,7 @@ def line(kind, graph, stops, gauge="standard"):
     return Line(kind, tuple(GRID.label[cell] for cell in cells), gauge)
 
 
-def build_map(folder: Path, costs) -> Map:
+def build_map(folder: Path, costs: Mapping[str, Costs]) -> Map:
     hexes = terrain(folder)
     dry = [cell for cell in CELLS if hexes.get(cell) not in ("sea", "lake")]
     towns = {
@@ -171,10 +176,10 @@ def build_map(folder: Path, costs) -> Map:
     points = towns | {name: Point(at) for name, at in VILLAGES.items()}
     places = {name: nearest(at, dry) for name, at in sorted(points.items())}
 
-    def stops(names):
+    def stops(names: Sequence[str | tuple[float, float]]) -> list[Cell]:
         return [places[name] if isinstance(name, str) else nearest(Point(name), dry) for name in names]
 
-    def layer(name):
+    def layer(name: str) -> list[BaseGeometry]:
         return [
             geometry
             for about, geometry in features(folder / f"levant/{name}.geojson")

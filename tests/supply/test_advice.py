@@ -113,6 +113,17 @@ def test_threats_are_ranked_and_can_be_kept_near_the_enemy():
     ]
 
 
+@pytest.mark.parametrize("range_", [5, 20, 90])
+def test_a_long_throw_is_found_however_far_the_hq_is(range_):
+    """HQs are filed by the squares of the map that they could reach."""
+    hq = f'HQ = {{ hex = "10.10", hq = {{ range = {range_}, mobility = "truck" }} }}'
+    road = ", ".join(f'"10.{row}"' for row in range(10, 301))
+    position = corridor(
+        hq + '\nA = { hex = "10.10" }', map=f'lines = [{{ kind = "road", hexes = [{road}] }}]', length=300
+    )
+    assert list(reach(trace(position, "allies"), "A")) == [f"10.{row}" for row in range(10, 12 + 3 * range_)]
+
+
 def test_an_hq_in_combat_mode_is_in_supply_all_along_connected_rail():
     position = corridor(
         'HQ = { hex = "10.10", hq = { range = 1, mobility = "truck" } }', map=f"lines = [{rail(10, 20)}]"

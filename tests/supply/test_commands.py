@@ -45,6 +45,18 @@ def test_the_example_has_every_status_and_says_whose_map_it_is(supply):
     assert result["units"]["2/31"]["steps"][-1] == {"hex": "20.31", "cost": 2, "kinds": ["hills"]}
 
 
+def test_no_piece_of_the_example_is_at_sea():
+    position = read_example("levant-1941")
+    for side in position.sides.values():
+        hexes = {*side.sources, *side.dumps, *(unit.hex for unit in side.units.values())}
+        assert {position.map.hexes.get(hex) for hex in hexes}.isdisjoint({"sea", "lake"})
+
+
+def test_a_map_alone_has_no_side_to_check(cli):
+    cli("supply", "example", "lessons")
+    assert "no side to check" in cli("supply", "trace", "map.toml", code=2).stderr
+
+
 def test_the_railway_of_the_example_runs_from_haifa_to_amman():
     map = read_example("levant-1941").map
     rail = {hex for line in map.lines if line.kind == "rail" for hex in line.hexes}
@@ -126,14 +138,20 @@ def test_what_if(supply):
         "--add",
         "allies",
         "Légion",
-        "Haifa re=2, nation=Free France, hq.range=3, hq.mobility=leg",
+        "Haifa re=0,5 eat=false, nation=Free France, hq.range=3, hq.mobility=leg",
     )
     units = answer(supply("what-if", *LEVANT, *changes, "--out", "new.toml", "--json"))["units"]
     assert (units["Gentforce"]["before"]["status"], units["Gentforce"]["after"]["status"]) == ("draw", "out")
     assert units["Légion"]["before"] is None
     assert "7 Aus" not in units
     added = read_position("new.toml").unit("allies", "legion")
-    assert (added.hex, added.re, added.nation, added.hq.mobility) == ("13.22", 2, "Free France", "leg")
+    assert (added.hex, added.re, added.eat, added.nation, added.hq.mobility) == (
+        "13.22",
+        0.5,
+        False,
+        "Free France",
+        "leg",
+    )
     assert "short of Deraa (28.20): 29.23 is in the zone of 3/24 Col" in supply("what-if", *LEVANT, *changes).stdout
 
 
@@ -170,6 +188,20 @@ def test_explain_fixes_threats_and_reach(supply):
     near = ("reach", *LEVANT, "Arab Legion", "--within", "1")
     assert answer(supply(*near, "--json", "--picture", "r.svg"))["hexes"] == {"34.17": "draw", "34.18": "draw"}
     assert "draws (2 hexes): 34.17–34.18" in supply(*near).stdout
+
+
+def test_a_huge_map_is_drawn_only_in_part(supply):
+    save(corridor_text("").replace('last = "11.30"', 'last = "400.400"'))
+    assert "--area" in supply("draw", "p.toml", "p.svg", code=2).stderr
+    supply("draw", "p.toml", "p.svg", "--area", "12.12", "10.10")
+    assert {"10.10", "12.12"} <= set(texts(Path("p.svg").read_text(encoding="utf-8")))
+
+
+def test_a_summary_explains_the_first_failures_and_names_the_rest(supply):
+    save(corridor_text("\n".join(f'U{n} = {{ hex = "10.{20 + n % 10}" }}' for n in range(52))))
+    summary = supply("trace", "p.toml", "--side", "allies").stdout
+    assert "- U0, U10, U20, U30 and U40 (10.20) — 4 truck points short of 10.10" in summary
+    assert "Also U50 and U51." in summary
 
 
 def test_users_text_stays_text(supply):

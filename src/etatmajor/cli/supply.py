@@ -29,6 +29,7 @@ from etatmajor.formats.supply.arguments import Pairs, read_changes, read_pins
 from etatmajor.reports import supply as reports
 from etatmajor.reports.document import Document
 from etatmajor.reports.markdown import to_markdown
+from etatmajor.supply.memo import building
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -74,6 +75,7 @@ def example(name: str, out: Path) -> None:
 @click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position after the phase."))
 @click.option("--report", type=PATH, metavar="DIR", help=translatable("Write a full report and the board there."))
 @_area
+@building()
 def trace(
     path: Path,
     side: str | None,
@@ -246,6 +248,8 @@ def draw(path: Path, picture: Path, area: reports.Area | None) -> None:
 
 def _read(path: Path, side: str | None) -> tuple[rules.Position, str]:
     position = read_position(path)
+    if not position.sides:
+        raise InputError(Problem(Message("this file has a map but no side to check"), file=str(path)))
     if side is None and len(position.sides) != 1:
         cause = Message("{cause}; the choices are {choices}", cause=Message("name a side"), choices=(*position.sides,))
         raise InputError(Problem(cause, "--side"))

@@ -14,7 +14,7 @@ from etatmajor.supply.settings import MOBILITIES, Mobility
 
 RAIL = "rail"
 Costs = Mapping[Mobility, Fraction | None]  # None is prohibited
-Steps = Memo[Cell, list[tuple[int, Cell]]]
+Steps = Memo[Cell, tuple[tuple[int, Cell], ...]]
 Railway = Mapping[Cell, tuple[Cell, ...]]
 Between = tuple[tuple[str, ...], tuple[str, ...]]  # two hexes: the kinds of line that join them, and of hexside
 Way = tuple[int, tuple[str, ...]]
@@ -135,7 +135,7 @@ class Ground:
             ways.append((sum(costs), crossed))
         return min(ways, default=None)
 
-    def _steps(self, mobility: Mobility, here: Cell) -> list[tuple[int, Cell]]:
+    def _steps(self, mobility: Mobility, here: Cell) -> tuple[tuple[int, Cell], ...]:
         # `step` for each neighbour, with the look-ups that they share made once.
         ways, terrain, default = self._ways, self._terrain.get, self._default
         left, between = terrain(here, default), self._between.get(here, _NOTHING).get
@@ -143,8 +143,7 @@ class Ground:
         for there in self.grid.around[here][1:]:
             if way := ways[mobility, left, terrain(there, default), between(there, _BARE)]:
                 steps.append((way[0], there))
-        steps.sort()
-        return steps
+        return tuple(sorted(steps))
 
     def _railway(self, gauges: tuple[str, ...] | None) -> Railway:
         joined: defaultdict[Cell, set[Cell]] = defaultdict(set)

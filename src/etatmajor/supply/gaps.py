@@ -7,13 +7,13 @@ from itertools import pairwise
 from typing import Any
 
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.paths import Field, Halo, Link, SearchKey
+from etatmajor.supply.paths import Field, Halo, Link, Search, SearchKey
 from etatmajor.supply.settings import Mobility
 from etatmajor.supply.survey import Survey
 
 Facts = dict[str, Any]
 
-_LOOK_BEYOND = (4, 12)  # points past the limit: a near look, then a far one
+_LOOK_BEYOND = 12  # points past the limit
 
 
 def plain(number: Fraction) -> int | float:
@@ -63,20 +63,17 @@ class Gaps:
 
     def _beyond(self, field: Field, key: SearchKey, halo: Halo) -> tuple[Cell, Link] | None:
         start, mobility, limit = key
-        for more in _LOOK_BEYOND:
-            if found := _nearest(field.search((start, mobility, limit + more * self._ground.scale)).links(halo)):
-                return found
-        return None
+        farther = (start, mobility, limit + _LOOK_BEYOND * self._ground.scale)
+        return _nearest(Search(farther, self._ground, field.barred(mobility), halo.keys()).links(halo))
 
     def _terrain(self, key: SearchKey, target: Cell, path: Sequence[Cell]) -> Facts | None:
         """What bars the straight way if that would be short enough, or else the dearest step of the legal way."""
         start, mobility, limit = key
-        straight = self._straight(start, target)
-        if not path or (len(straight) - 1) * self._ground.scale <= limit:
-            for here, there in pairwise(straight):
-                if self._ground.step(here, there, mobility) is None:
-                    kind, terrain = self._ground.barrier(here, there, mobility)
-                    return {"kind": kind, "terrain": (terrain,), **self._between(here, there)}
+        steps = {pair: self._ground.step(*pair, mobility) for pair in pairwise(self._straight(start, target))}
+        barred = next((pair for pair, way in steps.items() if way is None), None)
+        if barred and (not path or sum(way[0] if way else self._ground.scale for way in steps.values()) <= limit):
+            kind, terrain = self._ground.barrier(*barred, mobility)
+            return {"kind": kind, "terrain": (terrain,), **self._between(*barred)}
         return self._dearest(path, mobility)
 
     def _dearest(self, path: Sequence[Cell], mobility: Mobility) -> Facts | None:

@@ -112,10 +112,16 @@ class Grid:
         samples = (2 * STRIDE + 2, 3 * STRIDE + 3)
         return [tuple(offset for offset in near if self.distance(cell, cell + offset) <= 1) for cell in samples]
 
+    @cached_property
+    def _same(self) -> Mapping[Cell, Cell]:
+        """One object for each cell: a dictionary finds that quicker than an equal number."""
+        return dict(zip(self.label, self.label, strict=True))
+
     def _around(self, cell: Cell) -> tuple[Cell, ...]:
         line = cell % STRIDE if self.pointy else cell // STRIDE
+        same = self._same
         near = [cell + offset for offset in self._offsets[line % 2]]
-        return tuple(filter(self.label.__contains__, near))
+        return tuple([same[there] for there in near if there in same])
 
     def _cell(self, label: str) -> Cell:
         if not (found := LABEL.fullmatch(label)):

@@ -1,6 +1,8 @@
-"""A table that fills itself, so that a large map costs only what is looked at."""
+"""Tables that fill themselves, so that a large map costs only what is looked at."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 K = TypeVar("K")
@@ -18,3 +20,15 @@ class Memo(dict[K, V]):
     def __missing__(self, key: K) -> V:
         value = self[key] = self._make(key)
         return value
+
+
+@contextmanager
+def building() -> Iterator[None]:
+    """Hold off the garbage collector while tables fill. It would find nothing, and take a third of the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

@@ -153,10 +153,11 @@ class Misses:
     def _short_throws(self, unit: Unit) -> Iterator[Miss]:
         """Of the HQs that could feed it, the two whose range comes closest."""
         survey, cell = self._survey, self._grid.cell[unit.hex]
+        throws = [(hq, search.key) for hq, search in survey.hqs_near(cell) if hq.may_feed(unit)]
         able = [
             (self._grid.distance(key[0], cell) - key[2] / survey.ground.scale, hq.name, key)
-            for hq, key in survey.hqs_near(cell)
-            if hq.may_feed(unit) and survey.feed(hq) is not None
+            for hq, key in throws
+            if survey.feed(hq) is not None
         ]
         for beyond, name, key in sorted(able)[:2]:
             if beyond <= 6:

@@ -17,9 +17,10 @@ class Search:
 
     __slots__ = ("_before", "_paths", "_served", "cost", "key")
 
-    def __init__(self, key: SearchKey, ground: Ground, barred: Set[Cell]) -> None:
+    def __init__(self, key: SearchKey, ground: Ground, barred: Set[Cell], goals: Set[Cell] = frozenset()) -> None:
+        """With `goals`, it stops at the nearest of them, and is right about that one only."""
         self.key = key
-        self.cost, self._before = _dijkstra(key, ground, barred)
+        self.cost, self._before = _dijkstra(key, ground, barred, goals)
         self._paths: dict[Cell, tuple[Cell, ...]] = {}
         self._served: set[Cell] | None = None
 
@@ -52,7 +53,9 @@ class Search:
         return found
 
 
-def _dijkstra(key: SearchKey, ground: Ground, barred: Set[Cell]) -> tuple[dict[Cell, int], dict[Cell, Cell]]:
+def _dijkstra(
+    key: SearchKey, ground: Ground, barred: Set[Cell], goals: Set[Cell]
+) -> tuple[dict[Cell, int], dict[Cell, Cell]]:
     """Each cell's cost, and the cell before it. Few costs wait at a time, so a list for each beats a heap."""
     start, mobility, limit = key
     steps, worth_leaving = ground.steps[mobility], limit - ground.cheapest[mobility]
@@ -60,6 +63,8 @@ def _dijkstra(key: SearchKey, ground: Ground, barred: Set[Cell]) -> tuple[dict[C
     waiting = defaultdict(list, {} if start in barred else {0: [start]})
     while waiting:
         spent = min(waiting)
+        if goals and not goals.isdisjoint(waiting[spent]):
+            break
         left = limit - spent
         for here in waiting.pop(spent):
             if cost[here] < spent:

@@ -10,6 +10,7 @@ from etatmajor.core.dice import Dice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.supply.grid import Cell
+from etatmajor.supply.memo import building
 from etatmajor.supply.paths import Link
 from etatmajor.supply.plan import Claim
 from etatmajor.supply.position import Position, Unit
@@ -85,6 +86,7 @@ class Trace:
         return sum((units[name].re for name, supply in self.units.items() if supply.status in statuses), Fraction())
 
 
+@building()
 def trace(position: Position, side: str, dice: Dice | None = None) -> Trace:
     """Check the supply of one side. Without dice, attrition is listed but not rolled."""
     side = position.side_name(side)

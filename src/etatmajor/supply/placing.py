@@ -34,12 +34,14 @@ class Trials:
         self._base = base = Survey(result.position.with_side(result.side, units=others), result.side, result.survey)
         self._claims = claims_of(base, {key: base.options(party) for key, party in base.parties.items()})
         self._doubtful = [key for key in base.parties if key in self._claims or key[1] in side.pins]
-        throws = [base.field.search(base.throw_key(hq)).key for hq in [*base.hqs, *[unit] * bool(unit.hq)]]
+        throws = {base.throw_key(other)[1:] for other in side.units.values() if other.hq}
         draws = {base.draw_key(other)[1:] for other in side.units.values()}
         # How far a unit's presence is felt, short of the railway: an HQ's draw, then its throw.
         self._felt = max(base.ground.radius(*key) for key in draws)
-        self._felt += max((base.ground.radius(*key[1:]) for key in throws), default=0)
+        self._felt += max((base.ground.radius(*key) for key in throws), default=0)
         self._plans: dict[Claim, Plan] = {}
+        for hq in base.hqs:
+            base.field.search(base.throw_key(hq))  # made once here, for every trial to inherit
 
     def may_stand(self, cell: Cell) -> bool:
         return cell not in self._base.field.held and self._base.ground.habitable(cell)

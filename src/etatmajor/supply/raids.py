@@ -126,7 +126,7 @@ class _Watch:
                 self._users[cell].append(key)
         self._sections = _sections(survey.network)
         self._bridged = set(_extender_paths(survey))
-        self._networks: dict[object, tuple[Network, set[Cell]]] = {}
+        self._networks: dict[frozenset[Cell], tuple[Network, set[Cell]]] = {}
 
     def exposed(self) -> set[Cell]:
         """Every hex from which an enemy would touch something."""
@@ -138,7 +138,7 @@ class _Watch:
         survey = self._survey
         hit = {near for near in survey.grid.around[cell] if near not in survey.friends}
         field = survey.field.altered(survey.field.held | {cell}, survey.field.closed | hit, hit)
-        network, lost = self._network(field, cell, hit)
+        network, lost = self._network(field, hit)
         raid = _Raid(survey, field, network)
         changed: dict[PartyKey, Claim | None] = {}
         shut = hit | lost
@@ -175,17 +175,15 @@ class _Watch:
                     queue.append(rival)
         return claims
 
-    def _network(self, field: Field, cell: Cell, hit: set[Cell]) -> tuple[Network, set[Cell]]:
+    def _network(self, field: Field, hit: set[Cell]) -> tuple[Network, set[Cell]]:
         """The network under a raid, and the railheads lost. Raids that cut the same sections of line share it."""
         before = self._survey.network
         cuts = frozenset(self._sections[near] for near in hit if near in self._sections)
-        key = cuts if self._bridged.isdisjoint(hit) else cell
-        if key not in self._networks:
+        shared = self._networks if self._bridged.isdisjoint(hit) else {}
+        if cuts not in shared:
             network = Network(field, self._survey.side, before.stations)
-            if not isinstance(key, frozenset):
-                return network, before.railheads - network.railheads
-            self._networks[key] = network, before.railheads - network.railheads
-        return self._networks[key]
+            shared[cuts] = network, before.railheads - network.railheads
+        return shared[cuts]
 
     def _whole_options(self, key: PartyKey) -> list[Option]:
         survey, party = self._survey, self._survey.parties[key]

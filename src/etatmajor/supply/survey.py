@@ -5,7 +5,7 @@ Everything is worked out when first asked for, so that advice can try a change a
 
 import copy
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from etatmajor.supply.grid import STRIDE, Cell
 from etatmajor.supply.memo import Memo
 from etatmajor.supply.network import Network
-from etatmajor.supply.paths import Field, Link, SearchKey, halo_of
+from etatmajor.supply.paths import Field, Link, Search, SearchKey, halo_of
 from etatmajor.supply.plan import Claim, Planner
 from etatmajor.supply.position import Pin, Position, Unit
 from etatmajor.supply.rations import Eater, weight
@@ -71,6 +71,7 @@ class Survey:
         self.field, self.network = field, network
         self._railheads: Memo[SearchKey, Links] = Memo(self._find_railheads)
         self._dumps: Memo[SearchKey, Links] = Memo(self._find_dumps)
+        self._near = Memo(self._find_near)
         self._throws: Memo[Cell, list[tuple[Unit, Link]]] = Memo(self._find_throws)
         self._stores: dict[str, bool] = {}
         self._feeds: dict[str, Cell | None] = {}
@@ -192,11 +193,10 @@ class Survey:
         eaters = sorted(Eater(unit.name, weight(unit.re), self.larder(unit)) for unit in left)
         return tuple(tuple(eater for eater in eaters if eater.name not in part) for part in parts)
 
-    def hqs_near(self, cell: Cell) -> Iterable[Thrower]:
-        """At least every HQ whose throw could reach this cell on any ground."""
+    def hqs_near(self, cell: Cell) -> list[tuple[Unit, Search]]:
+        """At least every HQ whose throw could reach this cell on any ground, with that throw."""
         column, row = divmod(cell, STRIDE)
-        blocks = self._hqs_by_block
-        return *blocks.get((column // _BLOCK, row // _BLOCK), ()), *blocks.get(None, ()), *self._added
+        return self._near[column // _BLOCK, row // _BLOCK]
 
     def _draw_options(self, party: Party) -> Iterator[Option]:
         served: dict[Cell, dict[str, Link]] = {}
@@ -228,13 +228,14 @@ class Survey:
         links = self.field.search(key).links(self._dump_halo)
         return {dump: link for dump, link in links.items() if dump not in self.field.held}
 
+    def _find_near(self, block: tuple[int, int]) -> list[tuple[Unit, Search]]:
+        hqs = (*self._hqs_by_block.get(block, ()), *self._hqs_by_block.get(None, ()), *self._added)
+        return [(hq, self.field.search(key)) for hq, key in hqs]
+
     def _find_throws(self, cell: Cell) -> list[tuple[Unit, Link]]:
-        around, found = self.grid.around[cell], []
-        for hq, key in self.hqs_near(cell):
-            search = self.field.search(key)
-            if not search.cost.keys().isdisjoint(around) and (link := search.link(around)):
-                found.append((hq, link))
-        return found
+        around = self.grid.around[cell]
+        reaching = [(hq, search) for hq, search in self.hqs_near(cell) if not search.cost.keys().isdisjoint(around)]
+        return [(hq, link) for hq, search in reaching if (link := search.link(around))]
 
     def _stocks(self) -> dict[Cell, int]:
         return {self.grid.cell[hex]: tokens for hex, tokens in self.side.dumps.items() if tokens}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
@@ -14,15 +14,14 @@ from etatmajor.formats.supply.sides import mode as mode_named
 from etatmajor.formats.supply.sides import read_unit
 from etatmajor.formats.supply.values import hex_text
 from etatmajor.formats.table import Source
-from etatmajor.formats.values import BadValue, as_table
+from etatmajor.formats.values import BadValue
 from etatmajor.supply import Add, Change, Move, Pin, Position, Remove, SetMode, SetPin
 from etatmajor.supply.changes import checked_pin
 from etatmajor.supply.position import Mode
 
 Pairs = Sequence[tuple[str, str]]
 
-_FIRST_KEY = re.compile(r"[\s,;]+(?=[a-z_.]+\s*=)")
-_BARE_WORDS = re.compile(r"""=\s*(?!(?:true|false|[\d.]+)\s*(?:[,}]|$))([^\s"'{,}][^"',}=]*)""")
+_KEY = re.compile(r"[\s,;]+([\w.]+)\s*=\s*")
 
 
 def read_changes(
@@ -78,12 +77,17 @@ def _remove(position: Position, name: str) -> Change:
 
 
 def _add(position: Position, side: str, name: str, where: str) -> Change:
-    hex, *keys = _FIRST_KEY.split(where, maxsplit=1)
-    # Quotes are hard to type in a shell, so words go without them.
-    quoted = _BARE_WORDS.sub(lambda word: f"='{word[1].strip()}'", "".join(keys))
-    source = Source.from_toml(f"unit = {{ {quoted} }}")
-    given = source.open({**source.root.get("unit", as_table, {}), "hex": position.hex(hex)}, ())
-    unit = read_unit(read_name(given, name), given, hex_text)
+    """`where` is a hex, then any keys of a unit. Quotes are hard to type in a shell, so values need none."""
+    hex, *parts = _KEY.split(where)
+    keys: dict[str, Any] = {}
+    for key, typed in zip(parts[::2], parts[1::2], strict=True):
+        value = typed.strip(" ,;\"'")
+        table = keys.setdefault("hq", {}) if key.startswith("hq.") else keys
+        if not isinstance(table, dict) or (key := key.removeprefix("hq.")) in table:
+            raise InputError(Problem(Message("this name is given twice"), key))
+        table[key] = {"true": True, "false": False}.get(value.lower(), value)
+    source = Source(keys | {"hex": position.hex(hex)})
+    unit = read_unit(read_name(source.root, name), source.root, hex_text)
     source.check()
     return Add(position.side_name(side), unit)
 

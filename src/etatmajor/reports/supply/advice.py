@@ -6,7 +6,7 @@ from itertools import groupby
 from etatmajor.core.messages import Term
 from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph
 from etatmajor.reports.language import Language
-from etatmajor.reports.supply.documents import HEX, UNIT, inexact, located, supplier, totals
+from etatmajor.reports.supply.documents import HEX, UNIT, causes, inexact, located, supplier, totals
 from etatmajor.reports.supply.sentences import messages
 from etatmajor.reports.supply.words import MODES, STATUSES, Words, figure
 from etatmajor.supply import Add, Change, Fix, Move, Remove, SetEating, SetMode, SetPin, Status, Threat, Trace, WhatIf
@@ -20,15 +20,13 @@ def what_if_document(trial: WhatIf, language: Language | None = None) -> Documen
         [shift.unit, *(supplier(supply, words) if supply else "—" for supply in (shift.before, shift.after))]
         for shift in sorted(trial.shifts, key=lambda shift: (not shift.gain, shift.gain))
     ]
-    said = messages(
-        trial.after, language, [shift.unit for shift in trial.shifts if shift.after and not shift.after.traces]
-    )
+    failing = [shift.unit for shift in trial.shifts if shift.after and not shift.after.traces]
     return [
         Heading(words.say("What if: {changes}", changes=_changes(trial.changes, words)), 1),
         Grid([words.show(name) for name in (UNIT, before, after)], rows)
         if rows
         else Paragraph(words.say("No unit’s supply changes.")),
-        *([Bullets([f"{located(trial.after, name)} — {text}" for name, text in said.items()])] if said else []),
+        *([causes(trial.after, failing, words)] if failing else []),
         Bullets(
             [
                 f"{words.show(when)} — {totals(result, words)}"

@@ -4,11 +4,14 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
 from etatmajor.reports import svg
 from etatmajor.reports.svg import Point, short
 from etatmajor.supply import Position
 from etatmajor.supply.grid import STRIDE, Cell
 
+MOST_DRAWN = 60_000
 HEX = 72.0  # between the centres of hexes that touch
 RADIUS = HEX / math.sqrt(3)
 
@@ -27,8 +30,16 @@ class Canvas:
             columns, rows = map(
                 sorted, zip(*(divmod(grid.cell[position.hex(hex)], STRIDE) for hex in area), strict=True)
             )
-            inside = (c * STRIDE + r for c in range(columns[0], columns[1] + 1) for r in range(rows[0], rows[1] + 1))
-            self.cells = grid.cells.intersection(inside)
+            self.cells = frozenset(
+                cell
+                for cell in grid.cells
+                if columns[0] <= cell // STRIDE <= columns[1] and rows[0] <= cell % STRIDE <= rows[1]
+            )
+        if len(self.cells) > MOST_DRAWN:
+            cause = Message(
+                "a picture holds at most {most} hexes; choose a part of the map with --area", most=MOST_DRAWN
+            )
+            raise InputError(Problem(cause))
         turn = math.pi / 6 if grid.pointy else 0
         self._corners = [
             (RADIUS * math.cos(turn + i * math.pi / 3), RADIUS * math.sin(turn + i * math.pi / 3)) for i in range(6)

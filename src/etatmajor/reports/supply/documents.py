@@ -1,5 +1,6 @@
 """The supply phase as a document: a summary for the terminal, the full report, and some units in detail."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 
@@ -10,7 +11,7 @@ from etatmajor.reports.supply.sentences import messages, sentence
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.supply import Position, Route, Supply, Trace, explain, steps
 
-MOST_LISTED = 100  # a summary does not list more units on trace than this
+MOST_LISTED, MOST_EXPLAINED = 100, 50  # in a summary: the units on trace, and those out or eating
 
 UNIT, HEX = Term("supply column", "Unit"), Term("supply column", "Hex")
 _COST = Term("supply column", "Cost")
@@ -18,7 +19,7 @@ _COST = Term("supply column", "Cost")
 
 def summary_document(result: Trace, language: Language | None = None) -> Document:
     words = Words(result.position, language)
-    return [*_opening(result, words), *_traced(result, words, in_full=False), *_closing(result, words)]
+    return [*_opening(result, words), *_traced(result, words, in_full=False), *_closing(result, words, in_full=False)]
 
 
 def report_document(result: Trace, language: Language | None = None, picture: str | None = None) -> Document:
@@ -26,7 +27,7 @@ def report_document(result: Trace, language: Language | None = None, picture: st
     words = Words(result.position, language)
     board = [Picture(picture, title(result, words))] if picture else []
     traced = _traced(result, words, in_full=True)
-    return [*_opening(result, words), *board, *_closing(result, words), *traced]
+    return [*_opening(result, words), *board, *_closing(result, words, in_full=True), *traced]
 
 
 def units_document(result: Trace, names: Iterable[str], language: Language | None = None) -> Document:
@@ -52,6 +53,14 @@ def title(result: Trace, words: Words) -> str:
 
 def located(result: Trace, name: str) -> str:
     return f"{name} ({result.position.sides[result.side].units[name].hex})"
+
+
+def causes(result: Trace, names: Iterable[str], words: Words) -> Bullets:
+    """Units of one hex that fail alike share a line."""
+    units, alike = result.position.sides[result.side].units, defaultdict(list)
+    for name, said in messages(result, words.language, names).items():
+        alike[units[name].hex, said].append(name)
+    return Bullets([f"{words.join(own)} ({hex}) — {said}" for (hex, said), own in alike.items()])
 
 
 def totals(result: Trace, words: Words) -> str:
@@ -87,12 +96,16 @@ def _opening(result: Trace, words: Words) -> Iterator[Block]:
     yield from _owed(position.sides[result.side].losses, words)
 
 
-def _closing(result: Trace, words: Words) -> Iterator[Block]:
+def _closing(result: Trace, words: Words, in_full: bool) -> Iterator[Block]:
     for status, heading in (("out", words.say("Out of supply")), ("eats", words.say("Eating off the map"))):
         if names := [name for name, supply in result.units.items() if supply.status == status]:
-            said = messages(result, words.language, names)
+            told = names if in_full else names[:MOST_EXPLAINED]
             yield Heading(heading)
-            yield Bullets([f"{located(result, name)} — {said[name]}" for name in names])
+            yield causes(result, told, words)
+            if rest := names[len(told) :]:
+                yield Paragraph(
+                    words.say("Also {units}. --report and --json give every cause.", units=words.join(rest))
+                )
     yield from _pins(result, words)
     yield from _dumps(result, words)
     yield from _attrition(result, words)
