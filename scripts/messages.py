@@ -2,7 +2,7 @@
 
     python scripts/messages.py [DOMAIN]...
 
-Each game is a domain, and "common" has the rest. Texts that "common" holds are left out of the others.
+Each part of the product is a domain, and "common" has the rest. Texts that "common" holds are left out of the others.
 """
 
 import ast
@@ -14,8 +14,8 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 PACKAGE = Path(__file__).resolve().parent.parent / "src" / "etatmajor"
-GAMES = ("campaign", "supply", "skirmish")
-DOMAINS = ("common", *GAMES)
+PARTS = ("web", "importing", "topics", "tables", "campaign", "supply", "skirmish")  # a path's first match is its domain
+DOMAINS = ("common", *PARTS)
 LANGUAGES = {"fr": "nplurals=2; plural=(n > 1);", "es": "nplurals=2; plural=(n != 1);"}
 
 Key = tuple[str | None, str | tuple[str, ...]]
@@ -23,7 +23,7 @@ Key = tuple[str | None, str | tuple[str, ...]]
 
 def domain_of(path: Path) -> str:
     names = path.relative_to(PACKAGE).with_suffix("").parts
-    return next((game for game in GAMES if game in names), "common")
+    return next((part for part in PARTS if part in names), "campaign" if "store" in names else "common")
 
 
 def extract(path: Path) -> Iterator[Key]:
@@ -61,14 +61,15 @@ def read(language: str, domain: str) -> Catalog:
 
 
 def update(language: str, domain: str) -> None:
-    old = read(language, domain)
+    catalogues = [read(language, name) for name in (domain, *DOMAINS)]  # a text may have moved, or be shared
     headers = {"Language": language, "Plural-Forms": LANGUAGES[language], "Content-Type": "text/plain; charset=utf-8"}
     new = Catalog(language)
     new.mime_headers = list(headers.items())
     for context, text in texts(domain):
-        known = old.get(text, context)
+        found = (catalogue.get(text, context) for catalogue in catalogues)
+        known = next((entry for entry in found if entry and entry.string and all(entry.string)), None)
         new.add(text, known.string if known else None, context=context).flags.clear()
-        if not known or not (all(known.string) and known.string):
+        if not known:
             print(f"{language}/{domain}: {text!r}" + (f" ({context})" if context else ""))
     path = catalogue_path(language, domain)
     path.parent.mkdir(parents=True, exist_ok=True)

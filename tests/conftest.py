@@ -11,8 +11,11 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def in_english(monkeypatch):
+def own_environment(monkeypatch, tmp_path_factory):
+    """English, and never the user's own campaigns."""
     monkeypatch.setenv("ETATMAJOR_LANG", "en")
+    monkeypatch.setenv("ETATMAJOR_DATA", str(tmp_path_factory.mktemp("data")))
+    monkeypatch.delenv("ETATMAJOR_DATABASE_URL", raising=False)
 
 
 @pytest.fixture

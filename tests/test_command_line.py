@@ -7,7 +7,7 @@ from etatmajor.cli import main
 
 
 def test_help_is_translated(cli, monkeypatch):
-    assert "Résoudre le tour en cours" in cli("campaign", "resolve", "--lang", "fr", "--help").stdout
+    assert "Résoudre le tour en cours" in cli("campaign", "resolve", "--help", "--lang", "fr").stdout
     monkeypatch.delenv("ETATMAJOR_LANG")
     monkeypatch.setenv("LC_ALL", "es_ES.UTF-8")
     assert "Arbitrar la campaña" in cli("--help").stdout

@@ -37,6 +37,13 @@ def test_the_campaign_examples_run(cli, capsys):
     assert len(parse_position(blocks("campaign-files.md", "toml")[0]).formations) == 2
 
 
+def test_the_stored_campaigns_examples_run(cli, capsys):
+    for line in "".join(blocks("campaign-stored.md", "sh")).splitlines():
+        cli(*shlex.split(line)[1:])
+    exec("\n".join(blocks("campaign-stored.md", "python")), {})
+    assert "1941-07-15" in capsys.readouterr().out
+
+
 def test_every_command_and_option_is_documented():
     missing = []
     for path, command in commands(main):

@@ -55,6 +55,7 @@ def _regions(
             "name": name,
             "names": region.names or None,
             "owner": world["exceptions"]["owners"].get(name, owners[region.state]),
+            "country": region.state if owners[region.state] == "neutral" else None,
             "terrain": None if region.terrain == "open" else region.terrain,
             "front": None if region.front == "east-centre" else region.front,
             "borders": numbers(borders.get(name, [])),

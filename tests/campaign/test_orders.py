@@ -70,8 +70,10 @@ def test_holding_and_travelling(end, by, to):
         "12 heures de retard, désolé",
         "A brave, a fool and 3 others",
         "# my orders",
-        "> 180 – Prudente – C – 2",
-        '[quote="Falke"]180 – Prudente – C – 2\n[quote]12 - Héroïque - A - 1[/quote]\n[/quote]',
+        "Le 180 attaque Minsk demain.",
+        "180 will hold the line, I hope.",
+        "12 more things: no retreat!",
+        "2 brave men",
         "+1",
     ],
 )
@@ -95,6 +97,10 @@ def test_chat_is_not_an_order(line):
         ("18O - Prudente - C - 2", "begins its line with the formation's number"),
         ("hier : 180 - Prudente - C - 2", "begins its line with the formation's number"),
         ("# 180 - Prudente - C - 2", "begins as a comment"),
+        ("> 180 - Prudente - C - 2", "a quoted order"),
+        ("[quote]180 - Prudente - C - 2[/quote]", "a quoted order"),
+        ("77 - Furieuse - X - 99", "Furieuse is not a posture"),
+        ("180 prudente 2", "followed by the attitude"),
         ("(180 - Prudente - C - 2)", "in brackets"),
         ("181 - Prudente - C - 2", "no formation 181"),
         ("53 - Prudente - C - 2", "no formation 53; the choices are 12, 180"),
@@ -119,6 +125,13 @@ def test_a_bad_order_is_refused_with_its_line_and_cause(line, cause):
     assert (refusal.line, refusal.text) == (3, line)
     assert cause in str(refusal.cause)
     assert outcome.position.formations["axis/12"].region == "1"
+
+
+def test_a_quotation_of_an_order_is_passed_over():
+    text = (
+        '180 - Prudente - C - 2\n[quote="Falke"]\n[quote]Oui[/quote]\n180 - Héroïque - C - 6[/quote]\n> 180 brave A 6'
+    )
+    assert [(order.line, order.to) for order in parse_orders(text, "axis", POSITION)] == [(1, ("2",))]
 
 
 def test_separators_tell_one_hyphenated_name_from_two():

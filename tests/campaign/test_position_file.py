@@ -45,6 +45,10 @@ holiday_answer_days = 5
 pursuit_on = 2
 recovery_percent = 25
 supply_range = 1
+holidays = [[2026-12-20, 2027-01-03]]
+replacements = { axis = 500 }
+objectives = { 2 = 3 }
+end_date = 1945-05-08
 """
 
 

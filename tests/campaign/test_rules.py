@@ -3,7 +3,7 @@
 import pytest
 
 from etatmajor import InputError
-from etatmajor.campaign import Result, settle, view
+from etatmajor.campaign import Result, Verdict, settle, view
 from etatmajor.reports.campaign import to_json
 from tests.campaign.front import TOML, edited, turn
 
@@ -32,9 +32,9 @@ def test_a_tie_that_matters_is_flagged_and_the_umpire_can_settle_it():
         ("allies/53", "axis/180", ())
     ]
 
-    settled = turn(**orders, first=["axis/180"])
+    settled = turn(**orders, verdicts=[Verdict("axis/180", "first")])
     assert settled.position.battles[0].sheet.region == "2"
-    assert not [ruling for ruling in settled.rulings if ruling.rule == "C6"]
+    assert not [ruling for ruling in settled.rulings if ruling.code == "tie"]
 
 
 def test_a_tie_that_decides_nothing_is_not_flagged():
@@ -55,7 +55,50 @@ def test_a_tie_for_the_last_room_is_flagged_only_if_one_is_left_out():
 def test_officers_may_agree_on_their_commander():
     orders = {"axis": "180 - Héroïque - C - 2\n12 - Héroïque - C - 2", "allies": "53 - Héroïque - A - Non"}
     assert turn(TWINS, **orders).position.battles[0].sheet.commanders["axis"] == 180
-    assert turn(TWINS, **orders, commanders=["axis/12"]).position.battles[0].sheet.commanders["axis"] == 12
+    agreed = turn(TWINS, **orders, verdicts=[Verdict("axis/12", "commands")])
+    assert agreed.position.battles[0].sheet.commanders["axis"] == 12
+
+
+@pytest.mark.parametrize(
+    ("order", "dice", "kind", "by_the_rules", "overruled"),
+    [
+        ("180 - Prudente - A - 2", (), "fights", "1", "2"),
+        ("180 - Prudente - A - 2", (), "stays", "1", "2"),
+        ("180 - Héroïque - A - 2", (), "declines", "2", "1"),
+        ("180 - Héroïque - A - Air 2", (1, 1), "withdraws", "2", "1"),
+        ("180 - Héroïque - A - 2 - 3", (), "passes", "2", "3"),
+        ("180 - Héroïque - A - Air 3", (6, 1), "goes", "1", "3"),
+        ("180 - Héroïque - A - Air 3", (1, 1), "cancelled", "3", "1"),
+    ],
+)
+def test_the_umpire_overrules(order, dice, kind, by_the_rules, overruled):
+    plain, ruled = (
+        turn(TOML, order, "53 - Héroïque - A - Non", dice, verdicts=verdicts)
+        for verdicts in ([], [Verdict("axis/180", kind)])
+    )
+    assert [outcome.position.formations["axis/180"].region for outcome in (plain, ruled)] == [by_the_rules, overruled]
+    assert said(ruled)[0].startswith("The umpire rules that Axis 180 ")
+    assert "umpire" not in str(said(ruled, "allies"))
+
+
+def test_the_umpire_spares_favours_and_directs():
+    idle = edited(('"Graf"', '"Graf", idle = 5'))
+    assert turn(idle).removed == ("axis/12",)
+    assert turn(idle, verdicts=[Verdict("axis/12", "spared")]).removed == ()
+
+    unharmed = turn(TOML, "180 - Héroïque - A - Air 3", dice=(1, 6), verdicts=[Verdict("axis/180", "unharmed")])
+    assert unharmed.position.formations["axis/180"].strength == 2000
+
+    faster = edited(('53 = { type = "infantry"', '53 = { type = "armoured"'))
+    head_on = turn(
+        faster, "180 - Héroïque - A - 2", "53 - Héroïque - A - 1", verdicts=[Verdict("axis/180", "priority")]
+    )
+    assert head_on.position.battles[0].sheet.region == "2"
+
+    sent = turn(
+        edited(('"neutral"', '"allies"')), "180 - Héroïque - A - 2", verdicts=[Verdict("allies/53", "withdraws", "5")]
+    )
+    assert sent.position.formations["allies/53"].region == "5"
 
 
 def test_comparing_strengths_never_tells_the_enemys():

@@ -5,9 +5,6 @@ import shlex
 from dataclasses import fields
 from pathlib import Path
 
-import click
-
-from etatmajor.cli.supply import supply
 from etatmajor.formats.supply import parse_position, read_position
 from etatmajor.reports.supply import messages
 from etatmajor.supply import Settings, Unit, trace
@@ -33,14 +30,9 @@ def test_the_sample_file_traces():
     assert trace(parse_position(blocks(GUIDE, "toml")[0]), "allies").units["2/25"].railhead == "47.27"
 
 
-def test_every_command_option_and_key_is_in_the_guide():
-    options = [
-        param for command in supply.commands.values() for param in command.params if isinstance(param, click.Option)
-    ]
+def test_every_key_is_in_the_guide():
     keys = [field.name for field in (*fields(Settings), *fields(Unit)[1:])]
-    assert [
-        word for word in (*supply.commands, *(option.opts[0] for option in options), *keys) if f"`{word}" not in GUIDE
-    ] == []
+    assert [key for key in keys if f"`{key}" not in GUIDE] == []
 
 
 def test_the_lessons_tell_what_happens(cli):

@@ -9,6 +9,7 @@ from etatmajor.campaign.resolution import resolve
 from etatmajor.campaign.secrecy import Sighting, View, view
 from etatmajor.campaign.settings import Settings
 from etatmajor.campaign.settlement import settle
+from etatmajor.campaign.verdicts import Verdict
 
 __all__ = [
     "NEUTRAL",
@@ -27,6 +28,7 @@ __all__ = [
     "Sheet",
     "Sighting",
     "Strait",
+    "Verdict",
     "View",
     "Voyage",
     "check_order",

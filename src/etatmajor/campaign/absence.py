@@ -29,6 +29,6 @@ def count_absences(board: Board, orders: Mapping[str, Order], absent: list[str])
         if piece.formation.excused or not piece.formation.officer:
             continue
         piece.formation = replace(piece.formation, idle=piece.formation.idle + 1)
-        if piece.formation.idle >= board.settings.absence_turns:
+        if piece.formation.idle >= board.settings.absence_turns and "spared" not in piece.verdicts:
             board.rule("C5", "dissolved", piece, region=piece.region, turns=piece.formation.idle)
             board.remove(piece)

@@ -1,5 +1,6 @@
 """The working copy that one turn or one settlement moves its pieces on. It never leaves the rules."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -9,7 +10,7 @@ from etatmajor.campaign.outcome import Move
 from etatmajor.campaign.position import Formation, Position
 from etatmajor.core.rulings import Ruling
 
-NEVER = (float("inf"), 0)  # the time of an order that was not given
+NEVER = (math.inf, math.inf)  # the time of an order that was not given
 
 
 class Piece:
@@ -17,7 +18,7 @@ class Piece:
 
     __slots__ = (
         "by", "came_from", "claim", "concerted", "formation", "key", "manoeuvre", "moved", "path", "place", "points",
-        "posted", "posture", "region", "side", "size", "withdrew",
+        "posted", "posture", "region", "side", "size", "verdicts", "withdrew",
     )  # fmt: skip
 
     def __init__(self, formation: Formation, position: Position) -> None:
@@ -32,13 +33,14 @@ class Piece:
         self.concerted = False
         self.by = "land"
         self.path: tuple[str, ...] = ()
-        self.posted: tuple[float, int] = NEVER
+        self.posted: tuple[float, float] = NEVER
         # C6: the lower claim goes first, and equal claims are a tie. No two places are equal.
         self.claim: tuple[Any, ...] = ()
         self.place = 0
         self.points = position.settings.movement_points
         self.moved = False
         self.withdrew = False
+        self.verdicts: tuple[str, ...] = ()  # the umpire's
         self.came_from: str | None = None  # the region that it last left by land
 
 
@@ -58,6 +60,7 @@ class Board:
         self.stacks: defaultdict[str, list[Piece]] = defaultdict(list)
         self.rulings: list[Ruling] = []
         self.moves: list[Move] = []
+        self.sent_to: dict[str, str] = {}  # where the umpire has a formation withdraw
         self._ties: set[tuple[str, str]] = set()
         for piece in self.pieces.values():
             if piece.region:

@@ -19,9 +19,12 @@ def withdraw_the_unwilling(board: Board, regions: list[str], starved: Collection
         stack = sorted(board.stacks[region], key=by_place)
         willing = [piece for piece in stack if _wants_to_fight(board, piece, stack)]
         unwilling += [(piece, _pinner(piece, willing)) for piece in stack if piece not in willing]
+    unwilling = [(piece, pinner) for piece, pinner in unwilling if "stays" not in piece.verdicts]
     in_contact = set(regions)
     for piece, pinner in sorted(unwilling, key=lambda pair: pair[0].place):
-        if not piece.points:
+        if "withdraws" in piece.verdicts and (to := way_out(board, piece, "C15", in_contact)):
+            withdraw(board, piece, to, "C15", "withdrew")
+        elif not piece.points:
             board.rule("C15", "no_points", piece, region=piece.region)
         elif piece.key in starved:
             board.rule("C28", "cannot_withdraw", piece, region=piece.region)
@@ -37,7 +40,15 @@ def withdraw_the_unwilling(board: Board, regions: list[str], starved: Collection
 
 def withdraw(board: Board, piece: Piece, to: str, rule: str, code: str) -> None:
     assert piece.region is not None
-    board.rule(rule, code, piece, region=piece.region, to=to, back=to == piece.came_from)
+    board.rule(
+        rule,
+        code,
+        piece,
+        region=piece.region,
+        to=to,
+        back=to == piece.came_from,
+        sent=to == board.sent_to.get(piece.key),
+    )
     board.seen_leaving(piece, piece.region)
     board.displace(piece, to, "withdrawal")
 
@@ -68,7 +79,9 @@ def _wants_to_fight(board: Board, piece: Piece, stack: list[Piece]) -> bool:
         most=None if percent is None else own * percent // 100,
         by_strength=by_strength,
     )
-    return fights
+    return "withdraws" not in piece.verdicts and (
+        "fights" in piece.verdicts or (fights and "declines" not in piece.verdicts)
+    )
 
 
 def _pinner(piece: Piece, willing: list[Piece]) -> Piece | None:

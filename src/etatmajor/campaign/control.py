@@ -50,8 +50,9 @@ def way_out(board: Board, piece: Piece, rule: str, in_contact: Collection[str] =
     assert piece.region is not None
     enemy = board.position.enemy_of(piece.side)
 
-    def preference(region: str) -> tuple[bool, int]:
-        return region != piece.came_from, sum(board.owners[other] == enemy for other in board.regions[region].borders)
+    def preference(region: str) -> tuple[bool, bool, int]:
+        danger = sum(board.owners[other] == enemy for other in board.regions[region].borders)
+        return region != board.sent_to.get(piece.key), region != piece.came_from, danger
 
     for region in sorted(board.regions[piece.region].borders, key=preference):  # borders are sorted by id
         why = obstacle(board, piece, region, in_contact)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from etatmajor.campaign.board import Board, Piece
 from etatmajor.campaign.losses import take_loss
 from etatmajor.campaign.voyages import sea_route
-from etatmajor.core.dice import Dice, GivenDice
+from etatmajor.core.dice import Dice
 
 
 def cut_at_war(board: Board, pieces: list[Piece]) -> None:
@@ -31,7 +31,7 @@ def roll_hazards(board: Board, pieces: list[Piece], dice: Dice) -> set[str]:
         season = board.settings.season(board.position.date)
         modifier = route.modifier if route else board.settings.air_modifiers[weather][season]
         rolled.append((piece, _roll(board, piece, dice, weather, modifier)))
-    if isinstance(dice, GivenDice):  # only then does the order decide who gets which roll
+    if dice.in_turn:  # only then does the order decide who gets which roll
         for (first, rolls), (second, others) in pairwise(rolled):
             if rolls != others:
                 board.flag_tie(first, second, "C13", first.region)
@@ -44,9 +44,9 @@ def _roll(board: Board, piece: Piece, dice: Dice, weather: str, modifier: int) -
     limit = board.settings.cancel_on
     code = "cancelled" if die + modifier >= limit else "goes_ahead"
     board.rule("C13", code, piece, region=to, by=piece.by, weather=weather, die=die, modifier=modifier, limit=limit)
-    if code == "cancelled":
+    if "cancelled" in piece.verdicts or (code == "cancelled" and "goes" not in piece.verdicts):
         piece.path = ()
-    percent = board.settings.hazard_percent[loss_die - 1]
+    percent = 0 if "unharmed" in piece.verdicts else board.settings.hazard_percent[loss_die - 1]
     loss = take_loss(piece, piece.formation.strength * percent // 100)
     board.rule("C13", "hazard_loss" if percent else "unharmed", piece, region=to, die=loss_die, percent=percent, **loss)
     if not piece.formation.strength:

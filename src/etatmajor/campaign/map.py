@@ -32,6 +32,7 @@ class Region(Place):
     port: bool = False
     stronghold: bool = False
     depot: bool = False
+    country: str = ""  # so that the umpire can bring a neutral one into the war
     at: Point | None = None  # for drawing only, as is the shape
     shape: tuple[Point, ...] = ()
 

@@ -1,6 +1,7 @@
 """C4: an order, and the reasons to refuse one."""
 
 import datetime
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -28,6 +29,11 @@ class Order:
     @property
     def key(self) -> str:
         return f"{self.side}/{self.number}"
+
+    @property
+    def posted(self) -> tuple[float, float]:
+        """C6: by time, then by line. Orders with no time come after those with one."""
+        return self.time.timestamp() if self.time else math.inf, self.line
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,18 +67,10 @@ def standing_orders(position: Position, given: Iterable[Order | Refusal]) -> tup
         else:
             valid.append(order)
     standing: dict[str, Order] = {}
-    for _, order in sorted(zip(posting_times(valid), valid, strict=True), key=lambda pair: pair[0]):
+    for order in sorted(valid, key=lambda order: order.posted):
         standing.pop(order.key, None)
         standing[order.key] = order
     return standing, sorted(refused, key=lambda refusal: (refusal.side, refusal.line))
-
-
-def posting_times(orders: list[Order]) -> list[tuple[float, int]]:
-    """C6: by time and then by line, or by line alone unless every order has a time."""
-    times = [order.time.timestamp() for order in orders if order.time]
-    if len(times) < len(orders):
-        times = [0.0] * len(orders)
-    return [(time, order.line) for time, order in zip(times, orders, strict=True)]
 
 
 def _refusal(position: Position, order: Order, starved: frozenset[str]) -> Refusal | None:

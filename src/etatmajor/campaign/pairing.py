@@ -25,7 +25,7 @@ def pair_off(board: Board, regions: list[str]) -> dict[str, list[Pairing]]:
                     board.flag_tie(first[0], second[0], "C18", region)
     in_contact = set(regions)
     for piece, first_force in sorted(unpaired, key=lambda pair: pair[0].place):
-        if to := way_out(board, piece, "C18", in_contact):
+        if "stays" not in piece.verdicts and (to := way_out(board, piece, "C18", in_contact)):
             withdraw(board, piece, to, "C18", "unpaired")
         else:
             first_force.append(piece)

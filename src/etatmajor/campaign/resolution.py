@@ -1,6 +1,6 @@
 """A turn, from its orders to the next position."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from etatmajor.campaign import absence
@@ -12,14 +12,13 @@ from etatmajor.campaign.control import announce_control, take_control
 from etatmajor.campaign.departures import cut_at_war, roll_hazards
 from etatmajor.campaign.depots import unsupplied
 from etatmajor.campaign.movement import move_everyone
-from etatmajor.campaign.orders import Order, Refusal, posting_times, standing_orders
+from etatmajor.campaign.orders import Order, Refusal, standing_orders
 from etatmajor.campaign.outcome import Outcome
 from etatmajor.campaign.pairing import pair_off
 from etatmajor.campaign.position import Formation, Position
 from etatmajor.campaign.sheets import begin_battle
+from etatmajor.campaign.verdicts import VERDICTS, Verdict, standing_verdicts
 from etatmajor.core.dice import Dice, RandomDice
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
 from etatmajor.core.names import id_order
 
 
@@ -27,27 +26,20 @@ def resolve(
     position: Position,
     orders: Iterable[Order | Refusal] = (),
     dice: Dice | None = None,
-    *,
-    first: Sequence[str] = (),
-    commanders: Sequence[str] = (),
+    verdicts: Iterable[Verdict] = (),
 ) -> Outcome:
-    """Resolve the open turn. A bad order is refused and the turn goes on.
-
-    `first` names the formations that the umpire puts ahead in a tie (C6), and `commanders` those that their officers
-    agree should command (C19), as in "axis/180".
-    """
-    if unknown := [key for key in (*first, *commanders) if key not in position.formations]:
-        raise InputError(*(Problem(Message("there is no formation {key}", key=key)) for key in unknown))
+    """Resolve the open turn. A bad order is refused and the turn goes on."""
     standing, refused = standing_orders(position, orders)
     absent = absence.absentees(position, standing)
     board = Board(position)
+    _take_verdicts(board, standing_verdicts(position, verdicts))
     absence.count_absences(board, standing, absent)
 
-    pieces = _take_orders(board, standing, first)
+    pieces = _take_orders(board, standing)
     cut_at_war(board, pieces)
     slow = roll_hazards(board, pieces, dice or RandomDice())
     move_everyone(board, [piece for piece in pieces if piece.key in board.pieces], slow)
-    battles = _fight(board, commanders)
+    battles = _fight(board)
 
     fighting = {*position.engaged, *(key for battle in battles for key in battle.precedence)}
     following = replace(
@@ -71,12 +63,22 @@ def resolve(
     )
 
 
-def _take_orders(board: Board, orders: Mapping[str, Order], first: Sequence[str]) -> list[Piece]:
+def _take_verdicts(board: Board, verdicts: list[Verdict]) -> None:
+    for verdict in verdicts:
+        piece = board.pieces[verdict.formation]
+        piece.verdicts += (verdict.kind,)
+        if verdict.to:
+            board.sent_to[piece.key] = verdict.to
+        if verdict.kind != "commands":  # that one is the officers' own, and C19 tells of it
+            board.rule(VERDICTS[verdict.kind][0], "overruled", piece, verdict=verdict.kind)
+
+
+def _take_orders(board: Board, orders: Mapping[str, Order]) -> list[Piece]:
     """Tell each piece what it is to do, and return them all in processing order (C6)."""
-    for (key, order), posted in zip(orders.items(), posting_times(list(orders.values())), strict=True):
+    for key, order in orders.items():
         piece = board.pieces[key]
         piece.posture, piece.concerted = order.posture, order.attitude == "C"
-        piece.by, piece.path, piece.posted = order.by, order.to, posted
+        piece.by, piece.path, piece.posted = order.by, order.to, order.posted
     for piece in board.pieces.values():
         formation, origin = piece.formation, piece.region
         if formation.territorial or formation.caught:
@@ -88,12 +90,12 @@ def _take_orders(board: Board, orders: Mapping[str, Order], first: Sequence[str]
             piece.by, piece.path, origin = "sea", (voyage.to,), voyage.port
         assert origin is not None
         terrain = board.settings.terrains.index(board.regions[origin].terrain)
-        favour = first.index(piece.key) if piece.key in first else len(first)
-        piece.claim = (-piece.manoeuvre, -piece.size, terrain, -formation.rank, piece.posted, favour)
+        by_the_rule = (-piece.manoeuvre, -piece.size, terrain, -formation.rank, piece.posted)
+        piece.claim = ("priority" not in piece.verdicts, *by_the_rule, "first" not in piece.verdicts)
     return board.order_by_claim(board.pieces.values())
 
 
-def _fight(board: Board, commanders: Sequence[str]) -> list[Battle]:
+def _fight(board: Board) -> list[Battle]:
     regions = regions_in_contact(board)
     continued = board.continued.intersection(regions)
     board.continued -= continued
@@ -101,7 +103,7 @@ def _fight(board: Board, commanders: Sequence[str]) -> list[Battle]:
     pairings = pair_off(board, regions)
     take_control(board)
     battles = [
-        begin_battle(board, region, number, pairing, region in continued, commanders)
+        begin_battle(board, region, number, pairing, region in continued)
         for region, paired in pairings.items()
         for number, pairing in enumerate(paired, 1)
     ]

@@ -97,7 +97,7 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
         resolved_name=before.turn_name,
         settled=_sheet(outcome.settled, side) if outcome.settled else None,
         removed={key: before.formations[key] for key in in_order(list(outcome.removed))},
-        rulings=_rulings(outcome.rulings, side) if side else outcome.rulings,
+        rulings=told_rulings(outcome.rulings, side),
         moves=tuple(
             sorted((move for move in outcome.moves if own(move.formation)), key=lambda m: key_order(m.formation))
         ),
@@ -120,8 +120,10 @@ def _sheet(sheet: Sheet, side: str | None) -> Sheet:
     return replace(sheet, points={side: sheet.points[side]}) if side else sheet
 
 
-def _rulings(rulings: tuple[Ruling, ...], side: str) -> tuple[Ruling, ...]:
-    """Sorted afresh, since the order in which they were made follows the enemy's ranks and orders too."""
+def told_rulings(rulings: tuple[Ruling, ...], side: str | None) -> tuple[Ruling, ...]:
+    """A side's are sorted afresh, since the order in which they were made follows the enemy's ranks and orders too."""
+    if side is None:
+        return rulings
 
     def order(ruling: Ruling) -> tuple[object, ...]:
         about = key_order(ruling.about) if ruling.about else ("", 0)

@@ -84,11 +84,16 @@ class Settings:
     silence_days: int = 7
     answer_days: int = 7
     holiday_answer_days: int = 14
+    holidays: tuple[tuple[datetime.date, datetime.date], ...] = ()  # real dates, first and last day
     # C23, C25
     pursuit_on: int = 4
     recovery_percent: int = 10
     # C28
     supply_range: int = 3
+    # Options of ours, for a stored campaign: points each turn by side and by region, and the last day of play.
+    replacements: Mapping[str, int] = field(default_factory=dict)
+    objectives: Mapping[str, int] = field(default_factory=dict)
+    end_date: datetime.date | None = None
 
     def season(self, date: datetime.date) -> int:
         return self.seasons[date.month - 1] - 1

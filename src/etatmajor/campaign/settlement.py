@@ -26,7 +26,7 @@ _OBSTACLES = {
 
 
 def settle(position: Position, result: Result, dice: Dice | None = None, *, first: Sequence[str] = ()) -> Outcome:
-    """Apply a result, or raise `InputError` if it asks for what the rules forbid. `first` is as for `resolve`."""
+    """Apply a result, or raise `InputError` if the rules forbid it. The formations in `first` win any tie."""
     battle = find_battle(position, result.battle)
     others = tuple(other for other in position.battles if other is not battle)
     board = Board(position)

@@ -1,7 +1,6 @@
 """C19, C20: a pairing becomes a battle and its sheet."""
 
 from bisect import bisect_left
-from collections.abc import Collection
 
 from etatmajor.campaign.battle import Battle, Sheet
 from etatmajor.campaign.board import Board, Piece
@@ -11,9 +10,7 @@ from etatmajor.campaign.position import key_order
 _STANCES = ("moving", "immobile", "entrenched")  # least dug in first
 
 
-def begin_battle(
-    board: Board, region: str, number: int, pairing: Pairing, continued: bool, agreed: Collection[str]
-) -> Battle:
+def begin_battle(board: Board, region: str, number: int, pairing: Pairing, continued: bool) -> Battle:
     settings, position = board.settings, board.position
     forces = dict(zip(position.sides, pairing, strict=True))
     fighters = sorted(pairing[0] + pairing[1], key=lambda piece: key_order(piece.key))
@@ -33,7 +30,7 @@ def begin_battle(
         type=kind,
         attacker=_attacker(forces, stances),
         forces={side: tuple(sorted(piece.formation.number for piece in force)) for side, force in forces.items()},
-        commanders={side: _commander(board, force, battle, agreed).formation.number for side, force in forces.items()},
+        commanders={side: _commander(board, force, battle).formation.number for side, force in forces.items()},
         points={side: sum(piece.formation.strength for piece in force) for side, force in forces.items()},
         airborne=tuple(piece.key for piece in fighters if piece.by == "air" and piece.moved),
         turns=figure(settings.battle_turns[kind]),
@@ -82,9 +79,15 @@ def _attacker(forces: dict[str, Force], stances: dict[str, str]) -> str | None:
     return min(stances, key=lambda side: _STANCES.index(stances[side]))
 
 
-def _commander(board: Board, force: Force, battle: str, agreed: Collection[str]) -> Piece:
+def _commander(board: Board, force: Force, battle: str) -> Piece:
     def merit(piece: Piece) -> tuple[object, ...]:
-        return piece.key not in agreed, piece.formation.territorial, -piece.formation.rank, piece.posted, piece.place
+        return (
+            "commands" not in piece.verdicts,
+            piece.formation.territorial,
+            -piece.formation.rank,
+            piece.posted,
+            piece.place,
+        )
 
     first, *others = sorted(force, key=merit)
     if others:

@@ -58,17 +58,16 @@ class Traffic:
     def head_on(self, track: Track, step: int) -> tuple[Track, Track] | None:
         """If enemies cross its border the other way: the first of each side, in processing order."""
         here, there = track.route[step - 1 : step + 1]
-        friend = enemy = None
-        for other in self.near[here]:
-            if other.tries[step]:
-                lane = other.route[step - 1 : step + 1]
-                if other.side == track.side:
-                    friend = friend or (other if lane == (here, there) else None)
-                elif not enemy and lane == (there, here):
-                    enemy = other
-        if not (friend and enemy):
+        lanes = ((here, there), (there, here))
+        crossers = [t for t in self.near[here] if t.tries[step] and t.route[step - 1 : step + 1] in lanes]
+        if len(crossers) < 2:
             return None
-        return (friend, enemy) if friend.piece.place < enemy.piece.place else (enemy, friend)
+        opposed = [
+            one for one in crossers if any(o.side != one.side and o.route[step] != one.route[step] for o in crossers)
+        ]
+        if track not in opposed:
+            return None
+        return opposed[0], next(other for other in opposed if other.side != opposed[0].side)
 
     def _play(self, tracks: list[Track]) -> None:
         for step in range(1, self.steps + 1):
@@ -89,7 +88,7 @@ class Traffic:
             return False
         if step == 1:
             return piece.path[0] != piece.region  # C16: an attack where it stands crosses nothing
-        return track.crossed(step - 1) and not self.enemies(track, step - 1)
+        return track.crossed(step - 1) and (not self.enemies(track, step - 1) or "passes" in piece.verdicts)
 
     def _reaches(self, track: Track, step: int) -> str | None:
         piece = track.piece

@@ -1,13 +1,15 @@
 """What the commands share: their language, their usual options, and printing."""
 
 import copy
+import importlib
 import json
 import locale
 import os
 import re
 import shutil
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -49,13 +51,46 @@ class Command(click.Command):
         shown.params = [_translated(param) if isinstance(param, click.Option) else param for param in self.params]
         click.Command.format_help(shown, ctx, formatter)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # --help is answered as soon as it is met, so a --lang after it must be seen first.
+        for option, code in pairwise(args):
+            if option == "--lang" and code in LANGUAGES:
+                ctx.meta["language"] = code
+        return super().parse_args(ctx, args)
+
     def get_short_help_str(self, limit: int = 45) -> str:
-        return click.Command.get_short_help_str(_translated(self), limit)
+        return click.Command.get_short_help_str(_translated(self), 200)  # a list of commands wraps
 
 
 class Group(Command, click.Group):
     command_class = Command
     group_class = type
+
+
+class LazyGroup(Group):
+    """Imports only the module of the command that is run, to start quickly."""
+
+    def __init__(self, name: str, modules: Mapping[str, str], **settings: Any) -> None:
+        super().__init__(name, **settings)
+        self._modules = modules
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self._modules)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self._modules:
+            return None
+        found = vars(importlib.import_module(self._modules[cmd_name])).values()
+        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+
+
+def command(help: str, name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
+    """Make a command, with --lang."""
+
+    def make(function: Callable[..., None]) -> click.Command:
+        return lang_option(click.command(name, cls=Command, help=help)(function))
+
+    return make
 
 
 def _translated(thing: Any) -> Any:
@@ -87,12 +122,13 @@ lang_option = click.option(
     help=translatable("The language of reports and messages. By default, that of your system."),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help=translatable("Print JSON in place of the summary."))
-dice_option = click.option(
-    "--dice",
-    metavar="6,5",
-    callback=_read_dice,
-    help=translatable("Rolls made at the table, used in turn. By default, etatmajor rolls."),
-)
+
+
+def dice_option_saying(help: str) -> Callable[[Callable[..., Any]], Any]:
+    return click.option("--dice", metavar="6,5", callback=_read_dice, help=help)
+
+
+dice_option = dice_option_saying(translatable("Rolls made at the table, used in turn. By default, etatmajor rolls."))
 
 
 def print_json(data: object) -> None:

@@ -6,7 +6,7 @@ import click
 
 from etatmajor.campaign import resolve
 from etatmajor.cli import common
-from etatmajor.cli.campaign import report_files
+from etatmajor.cli.campaign.files import report_files
 from etatmajor.core.dice import RandomDice
 from etatmajor.core.messages import translatable
 from etatmajor.formats.campaign import position_to_toml, read_orders, read_position

@@ -1,6 +1,5 @@
 """The `etatmajor` command."""
 
-import importlib
 import io
 import os
 import sys
@@ -9,7 +8,7 @@ import traceback
 
 import click
 
-from etatmajor.cli.common import Group, complain, language
+from etatmajor.cli.common import LazyGroup, complain, language
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message, translatable
 
@@ -17,18 +16,7 @@ COMMANDS = ("campaign", "supply", "skirmish", "demo")
 MOST_PROBLEMS_SHOWN = 200
 
 
-class Main(Group):
-    """Imports only the module of the command that is run, to start quickly."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = getattr(importlib.import_module(f"etatmajor.cli.{cmd_name}"), cmd_name)
-        return command
-
+class Main(LazyGroup):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
@@ -40,14 +28,13 @@ class Main(Group):
             ctx.exit(2)
 
 
-@click.group(
-    cls=Main,
+main = Main(
+    "etatmajor",
+    {name: f"etatmajor.cli.{name}" for name in COMMANDS},
     help=translatable("A wargame umpire that does the bookkeeping and explains each decision by its rule."),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-@click.version_option(package_name="etatmajor", message="%(prog)s %(version)s")
-def main() -> None:
-    pass
+click.version_option(package_name="etatmajor", message="%(prog)s %(version)s")(main)
 
 
 def run() -> None:

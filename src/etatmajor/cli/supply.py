@@ -11,7 +11,7 @@ from etatmajor import supply as rules
 from etatmajor.cli.common import (
     PATH,
     Group,
-    dice_option,
+    dice_option_saying,
     json_option,
     lang_option,
     language,
@@ -19,7 +19,7 @@ from etatmajor.cli.common import (
     print_json,
     print_written,
 )
-from etatmajor.core.dice import Dice, GivenDice
+from etatmajor.core.dice import Dice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.examples import write_example
@@ -70,7 +70,7 @@ def example(name: str, out: Path) -> None:
     metavar="NAME CHOICE",
     help=translatable("Make a formation or a lone unit trace through this HQ or railhead, for this phase."),
 )
-@dice_option
+@dice_option_saying(translatable("Attrition rolls made at the table: two dice a stack, from the lowest hex."))
 @click.option("--roll", is_flag=True, help=translatable("Let etatmajor roll for attrition."))
 @click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position after the phase."))
 @click.option("--report", type=PATH, metavar="DIR", help=translatable("Write a full report and the board there."))
@@ -89,7 +89,7 @@ def trace(
 ) -> None:
     position, side = _read(path, side)
     pinned = rules.apply(position, *read_pins(position, side, pin))
-    result = rules.trace(pinned, side, dice if roll or isinstance(dice, GivenDice) else None)
+    result = rules.trace(pinned, side, dice if roll or dice.in_turn else None)
     files: dict[Path, str | bytes] = {}
     if report:
         board = reports.draw_trace(result, language(), area)
@@ -99,12 +99,6 @@ def trace(
         after = rules.after_phase(result).with_side(side, pins=position.sides[side].pins)
         files[out] = position_to_toml(after, out.parent)
     _finish(files, reports.trace_json(result, language()) if as_json else reports.summary_document(result, language()))
-
-
-# Here, unlike in the other games, no dice are rolled unless the player asks.
-next(
-    option for option in trace.params if isinstance(option, click.Option) and option.name == "dice"
-).help = translatable("Attrition rolls made at the table: two dice a stack, from the lowest hex.")
 
 
 @supply.command(help=translatable("Show the path of some units step by step, or why they have none."))

@@ -10,12 +10,16 @@ from etatmajor.core.messages import Message
 
 
 class Dice(Protocol):
+    in_turn: bool  # whether a roll depends on how many came before it
+
     def roll(self, purpose: str, faces: int = 6) -> int:
         """One die. `purpose` tells this roll from every other of the turn: "axis/180 cancellation"."""
 
 
 class RandomDice:
     """The product's own rolls. With a seed, a purpose always gets the same roll, whatever else is rolled."""
+
+    in_turn = False
 
     def __init__(self, seed: int | str | None = None) -> None:
         self._seed = os.urandom(16) if seed is None else str(seed).encode()
@@ -27,6 +31,8 @@ class RandomDice:
 
 class GivenDice:
     """Rolls made at the table, used in turn. Spare ones are ignored."""
+
+    in_turn = True
 
     def __init__(self, rolls: Iterable[int]) -> None:
         self._rolls = tuple(rolls)

@@ -30,3 +30,8 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return "\n".join(str(problem.message) for problem in self.problems)
+
+
+def refusal(cause: Message, place: str = "", rule: str = "") -> InputError:
+    """The error for a single problem."""
+    return InputError(Problem(cause, place, rule))

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -40,6 +41,15 @@ def write_new_files(files: Mapping[Path, str]) -> None:
         if os.path.isfile(path) and path.read_bytes() != content.encode():  # noqa: PTH113 (never raises)
             raise file_error(path, Message("a different file is already there; choose another folder, or remove it"))
     write_files(files)
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder that cannot be written to, without making it."""
+    existing = next(each for each in (folder.absolute(), *folder.absolute().parents) if os.path.exists(each))  # noqa: PTH110
+    try:
+        tempfile.TemporaryFile(dir=existing).close()
+    except OSError as error:
+        raise file_error(folder, Message("the file cannot be written: {why}", why=system_cause(error))) from None
 
 
 def _write(path: Path, content: str | bytes, like: Path) -> None:

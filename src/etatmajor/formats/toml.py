@@ -24,7 +24,9 @@ _TOKEN = re.compile(r"""
     | [“„«]\s?(?P<quoted>[^"“”»\n]*?)\s?[”“»] | ‘(?P<single>[^"‘’\n]*)’
     | (?P<space>[\u00a0\u2009\u202f]) | (?P<invisible>\u200b)
 """, re.VERBOSE)  # fmt: skip
-_FENCE = re.compile(r"^```\w*[ \t]*$|\A\s*?\[code\](?=[\s\S]*\[/code\])|\[/code\]\s*\Z", re.MULTILINE)  # pasted from a chat
+_FENCE = re.compile(
+    r"^```\w*[ \t]*$|\A\s*?\[code\](?=[\s\S]*\[/code\])|\[/code\]\s*\Z", re.MULTILINE
+)  # pasted from a chat
 _LONG_KEY = re.compile(rf"^\s*\[*\s*(?:{_PART}\s*\.\s*){{50}}", re.MULTILINE)
 
 

@@ -75,7 +75,7 @@ def number(value: object) -> float:
 
 def point(value: object) -> tuple[float, float]:
     if not isinstance(value, list) or len(value) != 2:
-        raise expected(Message("a point such as [10, 25]"), value)
+        raise BadValue(Message("a point is two numbers, as in [10, 25]"))
     return number(value[0]), number(value[1])
 
 

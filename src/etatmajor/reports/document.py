@@ -49,6 +49,16 @@ Block = Heading | Paragraph | Bullets | Grid | Verbatim | Picture
 Document = list[Block]
 
 
+def section(title: str, blocks: Document, level: int = 2) -> Document:
+    """Nothing, if there is nothing to put under the title."""
+    return [Heading(title, level), *blocks] if blocks else []
+
+
+def grid(header: Sequence[object], rows: Sequence[Sequence[object]]) -> Document:
+    """Nothing, if there is no row."""
+    return [Grid(list(map(str, header)), [list(map(str, row)) for row in rows])] if rows else []
+
+
 def printable(text: str) -> str:
     """The text on one line, with nothing that could steer a terminal or break a file."""
     return _UNPRINTABLE.sub(" ", text)

@@ -15,7 +15,7 @@ def to_text(document: Document, width: int = 120, bold: bool = False) -> str:
     console = Console(file=page, width=width, force_terminal=bold, force_jupyter=False, legacy_windows=False)
     for block in document:
         if not isinstance(block, Picture):
-            console.print(_block(block))
+            console.print(_block(block), soft_wrap=isinstance(block, Verbatim))
             if not isinstance(block, Heading) or block.level == 1:
                 console.print()
     return "\n".join(line.rstrip() for line in page.getvalue().rstrip().split("\n")) + "\n"

@@ -9,10 +9,9 @@ import click
 
 from etatmajor.cli.common import (
     PATH,
-    Command,
+    command,
     complain,
     json_option,
-    lang_option,
     language,
     print_document,
     print_json,
@@ -39,18 +38,9 @@ save_option = click.option(
 )
 
 
-class _Command(Command):
-    def get_short_help_str(self, limit: int = 45) -> str:
-        return super().get_short_help_str(200)  # the whole first sentence, which the list of commands wraps
-
-
-def command(name: str, summary: str) -> Callable[[Callback], click.Command]:
-    return lambda callback: click.command(name, cls=_Command, help=summary)(lang_option(callback))
-
-
-def play_command(name: str, summary: str) -> Callable[[Callback], click.Command]:
+def play_command(help: str, name: str) -> Callable[[Callback], click.Command]:
     """A command that takes a roster one step further."""
-    return lambda callback: command(name, summary)(roster_argument(json_option(rules_option(save_option(callback)))))
+    return lambda callback: command(help, name)(roster_argument(json_option(rules_option(save_option(callback)))))
 
 
 def finish(outcome: Outcome, out: Path | None, as_json: bool) -> None:

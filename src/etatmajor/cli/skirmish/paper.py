@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import PATH, language, print_written
-from etatmajor.cli.skirmish.options import command, roster_argument, rules_option
+from etatmajor.cli.common import PATH, command, language, print_written
+from etatmajor.cli.skirmish.options import roster_argument, rules_option
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.output import write_files
@@ -24,7 +24,7 @@ paper_option = click.option(
 )
 
 
-@command("sheet", translatable("Print each unit's sheet (K12), and the table if figures have positions."))
+@command(translatable("Print each unit's sheet (K12), and the table if figures have positions."), "sheet")
 @roster_argument
 @pdf_option
 @paper_option
@@ -36,7 +36,7 @@ def sheet(roster: Path, out: Path, paper: str, units: list[str], no_table: bool,
     _write(out, unit_sheets(read_roster(roster, rules), language(), paper, units, table=not no_table))
 
 
-@command("blank", translatable("Print a page of blank unit sheets."))
+@command(translatable("Print a page of blank unit sheets."), "blank")
 @pdf_option
 @paper_option
 @click.option(
@@ -52,7 +52,7 @@ def blank(out: Path, paper: str, figures: int, rules: Path | None) -> None:
     _write(out, blank_sheets(language(), paper, figures, read_rules(rules)))
 
 
-@command("picture", translatable("Draw the table, with links, obstacles and dispersed figures."))
+@command(translatable("Draw the table, with links, obstacles and dispersed figures."), "picture")
 @roster_argument
 @click.option("--out", type=PATH, required=True, metavar="FILE", help=translatable("The .png or .svg file to write."))
 @rules_option

@@ -18,7 +18,7 @@ Words = tuple[str, ...]
 unit_argument = click.argument("unit")
 
 
-@play_command("move", translatable("Move figures, then check every unit's formation (K6, K7)."))
+@play_command(translatable("Move figures, then check every unit's formation (K6, K7)."), "move")
 @click.option("--to", nargs=4, multiple=True, metavar="UNIT FIGURE X Y", help=translatable("Put a figure there."))
 @click.option(
     "--by", nargs=3, multiple=True, metavar="UNIT DX DY", help=translatable("Shift a unit's figures in formation.")
@@ -41,7 +41,7 @@ def move(
     finish(skirmish.move(read_roster(roster, rules), points, steps, ends=not more), out, as_json)
 
 
-@play_command("mark", translatable("Say who is dispersed, in a unit without positions (K7)."))
+@play_command(translatable("Say who is dispersed, in a unit without positions (K7)."), "mark")
 @unit_argument
 @click.option("--dispersed", multiple=True, metavar="A,B", help=translatable("Figures that have lost touch."))
 @click.option("--formed", multiple=True, metavar="A,B", help=translatable("Figures that are back in formation."))
@@ -55,7 +55,7 @@ def mark(
     finish(skirmish.mark(before, unit, leaving, back), out, as_json)
 
 
-@play_command("wound", translatable("Tick wound boxes; a figure with all of them ticked is a casualty (K10)."))
+@play_command(translatable("Tick wound boxes; a figure with all of them ticked is a casualty (K10)."), "wound")
 @unit_argument
 @click.argument("figures", nargs=-1, required=True)
 @click.option(
@@ -68,7 +68,7 @@ def wound(
     finish(skirmish.wound(before, unit, *figure_ids(figures, before, unit), boxes=boxes), out, as_json)
 
 
-@play_command("casualties", translatable("Take casualties from a unit, its dispersed figures first (K10)."))
+@play_command(translatable("Take casualties from a unit, its dispersed figures first (K10)."), "casualties")
 @unit_argument
 @click.argument("count", type=int)
 @click.option("--pick", multiple=True, metavar="A,B", help=translatable("Who falls. By default, the last listed."))
@@ -81,15 +81,15 @@ def casualties(
     finish(skirmish.take_casualties(before, unit, count, picked, whole_unit=not part), out, as_json)
 
 
-@play_command("morale", translatable("Play the morale phase: write the sheets, and test the dispersed (K4, K5, K8)."))
+@play_command(translatable("Play the morale phase: write the sheets, and test the dispersed (K4, K5, K8)."), "morale")
 @dice_option
 def morale(roster: Path, rules: Path | None, out: Path | None, as_json: bool, dice: Dice) -> None:
     finish(skirmish.morale_phase(read_roster(roster, rules), dice), out, as_json)
 
 
 @play_command(
-    "split",
     translatable("Split a veteran squad in two (K11). FIGURES go in the first half: by default, those listed first."),
+    "split",
 )
 @unit_argument
 @click.argument("figures", nargs=-1)
@@ -107,7 +107,7 @@ def split(
     finish(skirmish.split(before, unit, figure_ids(figures, before, unit), names), out, as_json)
 
 
-@play_command("join", translatable("Join the halves of a split squad (K11). UNIT is the squad, or either half."))
+@play_command(translatable("Join the halves of a split squad (K11). UNIT is the squad, or either half."), "join")
 @unit_argument
 def join(roster: Path, rules: Path | None, out: Path | None, as_json: bool, unit: str) -> None:
     finish(skirmish.join(read_roster(roster, rules), unit), out, as_json)

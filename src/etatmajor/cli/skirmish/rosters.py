@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from etatmajor import skirmish
-from etatmajor.cli.common import PATH, json_option, language, print_document, print_json, print_written
-from etatmajor.cli.skirmish.options import command, finish, point, roster_argument, rules_option, save_option
+from etatmajor.cli.common import PATH, command, json_option, language, print_document, print_json, print_written
+from etatmajor.cli.skirmish.options import finish, point, roster_argument, rules_option, save_option
 from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.examples import write_example
@@ -17,7 +17,7 @@ from etatmajor.reports.skirmish import character_document, check_document, check
 from etatmajor.skirmish.outcome import refuse
 
 
-@command("check", translatable("Check formation, and give fire and morale as of the morale phase. Changes nothing."))
+@command(translatable("Check formation, and give fire and morale as of the morale phase. Changes nothing."), "check")
 @roster_argument
 @rules_option
 @json_option
@@ -29,7 +29,7 @@ def check(roster: Path, rules: Path | None, as_json: bool) -> None:
         print_document(check_document(read, skirmish.check(read), language()))
 
 
-@command("example", translatable("Write a ready roster: village, german, us, british or soviet."))
+@command(translatable("Write a ready roster: village, german, us, british or soviet."), "example")
 @click.argument("name")
 @click.option("--out", type=PATH, default=".", metavar="DIR", help=translatable("The folder for the roster."))
 def example(name: str, out: Path) -> None:
@@ -37,7 +37,7 @@ def example(name: str, out: Path) -> None:
 
 
 @command(
-    "rules", translatable("Write the stand-in values to a file, to correct from your rulebook and give to --rules.")
+    translatable("Write the stand-in values to a file, to correct from your rulebook and give to --rules."), "rules"
 )
 @click.option("--out", type=PATH, required=True, metavar="FILE", help=translatable("The rules file to write."))
 def rules(out: Path) -> None:
@@ -45,7 +45,7 @@ def rules(out: Path) -> None:
     print_written([out])
 
 
-@command("character", translatable("Turn a role-playing character into a figure (K13)."))
+@command(translatable("Turn a role-playing character into a figure (K13)."), "character")
 @click.argument("name")
 @click.option("--will", type=int, required=True, metavar="N", help=translatable("The character's will."))
 @click.option("--weapon", metavar="WEAPON", help=translatable("The weapon carried, such as smg or rifle."))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from etatmajor.campaign import Position
+from etatmajor.campaign import Position, Verdict
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, is_number, with_hint
@@ -23,12 +23,16 @@ def side(position: Position, typed: str, option: str) -> str:
     raise InputError(Problem(with_hint(Message("unknown side {side}", side=typed), typed, position.sides), option))
 
 
-def formation(position: Position, typed: str, option: str) -> str:
-    """The key of "axis/180"."""
+def formation_key(position: Position, typed: str, option: str) -> str:
+    """The key of "axis/180", whether or not there is such a formation."""
     name, slash, number = typed.strip().rpartition("/")
     if not slash or not is_number(number):
         raise _unreadable(typed, f"{position.sides[0]}/180", option)
-    key = f"{side(position, name, option)}/{int(number)}"
+    return f"{side(position, name, option)}/{int(number)}"
+
+
+def formation(position: Position, typed: str, option: str) -> str:
+    key = formation_key(position, typed, option)
     if key not in position.formations:
         raise InputError(Problem(Message("there is no formation {key}", key=key), option))
     return key
@@ -66,6 +70,22 @@ def points(position: Position, typed: Iterable[str], option: str) -> dict[str, i
 def retreats(position: Position, typed: Iterable[str], option: str) -> dict[str, str]:
     given = _pairs(typed, lambda name: formation(position, name, option), option, f"{position.sides[0]}/180=14")
     return {key: region(position, to, option) for key, to in given.items()}
+
+
+def verdict(position: Position, key: str, kind: str, to: str | None, option: str) -> Verdict:
+    return Verdict(formation(position, key, option), fold(kind.strip()), region(position, to, option) if to else None)
+
+
+def verdicts(position: Position, typed: Iterable[str], option: str) -> list[Verdict]:
+    """From "axis/180=fights" or "axis/180=withdraws:13"."""
+    found = []
+    for each in typed:
+        key, equals, rest = each.partition("=")
+        if not equals:
+            raise _unreadable(each, f"{position.sides[0]}/180=fights", option)
+        kind, _, to = rest.partition(":")
+        found.append(verdict(position, key, kind, to, option))
+    return found
 
 
 def _pairs(typed: Iterable[str], read_name: Callable[[str], str], option: str, example: str) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import json
 import math
 import struct
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -24,15 +25,22 @@ def atlas_path(name: str) -> Path:
 
 def read_atlas(game_map: Map) -> Atlas:
     """Open the files that the map names. With none, the atlas holds only the shapes of its regions, if any."""
-    atlas = Atlas()
-    if game_map.atlas:
-        atlas = _parse(read_bytes(atlas_path(game_map.atlas)), game_map.atlas)
+    return make_atlas(game_map, read_artwork(game_map))
+
+
+def read_artwork(game_map: Map) -> dict[str, bytes]:
+    """The contents of its "atlas" and of its "image", where it has them."""
+    paths = {"atlas": game_map.atlas and atlas_path(game_map.atlas), "image": game_map.image}
+    return {kind: read_bytes(path) for kind, path in paths.items() if path}
+
+
+def make_atlas(game_map: Map, artwork: Mapping[str, bytes]) -> Atlas:
+    atlas = _parse(artwork["atlas"], game_map.atlas or "atlas") if "atlas" in artwork else Atlas()
     if shapes := {name: ((region.shape,),) for name, region in game_map.regions.items() if region.shape}:
         atlas = replace(atlas, regions={**atlas.regions, **shapes})
-    if game_map.image:
-        image = read_bytes(game_map.image)
-        size = _image_size(image, game_map.image)
-        atlas = replace(atlas, image=image, size=atlas.size or size)
+    if "image" in artwork:
+        size = _image_size(artwork["image"], game_map.image or "image")
+        atlas = replace(atlas, image=artwork["image"], size=atlas.size or size)
     return atlas
 
 

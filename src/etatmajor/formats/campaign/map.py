@@ -116,6 +116,7 @@ def _regions(
                 port=entry.get("port", flag, False),
                 stronghold=entry.get("stronghold", flag, False),
                 depot=entry.get("depot", flag, False),
+                country=entry.get("country", text, ""),
                 at=entry.get("at", point),
                 shape=shape,
             ),

@@ -17,6 +17,7 @@ from etatmajor.formats.campaign.words import (
     MONTHS,
     POSTURE_SPELLINGS,
     POSTURES,
+    WAYS,
     Word,
     split_words,
 )
@@ -42,10 +43,19 @@ def parse_orders(text: str, side: str, position: Position) -> list[Order | Refus
     if side not in position.sides:
         raise InputError(Problem(with_hint(Message("unknown side {side}", side=side), side, position.sides)))
     reader = _Reader(position, side)
-    lines = _unquoted(re.sub(r"\r\n?", "\n", text)).split("\n")
-    return [
-        found for number, line in enumerate(lines, 1) if (found := reader.read(line[:LONGEST_LINE].strip(), number))
-    ]
+    text = re.sub(r"\r\n?", "\n", text)
+    found: list[Order | Refusal] = []
+    quoted: list[Order] = []
+    for number, (line, own) in enumerate(zip(text.split("\n"), _unquoted(text).split("\n"), strict=True), 1):
+        if read := reader.read(own, number):
+            found.append(read)
+        elif own != line and isinstance(read := reader.read(_QUOTE.sub(" ", line), number), Order):
+            quoted.append(replace(read, text=line.strip()[:LONGEST_LINE]))
+    # A quotation usually repeats an order. One that does not was perhaps meant as one.
+    given = {order.number for order in found if isinstance(order, Order)}
+    cause = Message("a quoted order does not count")
+    found += [Refusal(side, order.line, order.text, cause) for order in quoted if order.number not in given]
+    return sorted(found, key=lambda each: each.line)
 
 
 def _unquoted(text: str) -> str:
@@ -68,6 +78,7 @@ class _Reader:
         self._gazetteer = Gazetteer(position.map)
 
     def read(self, line: str, number: int) -> Order | Refusal | None:
+        line = line[:LONGEST_LINE].strip()
         versions = list(_versions(line))
         found = [self._read_words(_unlabelled(split_words(version)), line, number) for version in versions]
         if re.match(r"#\s|//", line):  # a comment, but say so if it hides a whole order
@@ -106,26 +117,33 @@ class _Reader:
         return (legal or orders)[0]
 
     def _looks_like_order(self, words: list[Word]) -> bool:
-        folded = [word.folded for word in words]
-        for index in (index for index, word in enumerate(folded) if word in POSTURES):
-            attitude = any(word.folded in ATTITUDES and word.written != "à" for word in words[index + 1 : index + 2])
-            after_number = index > 0 and folded[index - 1][:1].isdigit()
-            if (after_number and (index == 1 or words[index].separated)) or (attitude and _in_fields(words[index:])):
-                return True
-            if after_number and attitude:
-                return True
-        if len(words) < 2 or not is_number(folded[0]) or _is_date(words):
+        if any(_is_posture_field(words, index) for index, word in enumerate(words) if word.folded in POSTURES):
+            return True
+        if len(words) < 2 or not is_number(words[0].folded) or _is_date(words):
             return False
-        if len(words) > 2 and folded[2] in ("a", "c") and (words[2].separated or words[2].written in "AC"):
+        if len(words) > 2 and words[2].folded in ("a", "c") and (words[2].separated or words[2].written in "AC"):
             return True
         if len(words) > 8:
             return False
-        known = f"{self._side}/{int(folded[0])}" in self._position.formations
-        telling = [
-            word for word in words[1:] if word.folded in HOLD or word.folded in POSTURES or self._gazetteer.find([word])
-        ]
+        known = f"{self._side}/{int(words[0].folded)}" in self._position.formations
+        telling = [self._belongs_in_an_order(word) for word in words[1:]]
+        if not words[1].separated and words[1].gap != "-":  # a sentence, unless it has only the words of an order
+            return (known and all(telling)) or _near_posture(words)
         fields = sum(word.separated for word in words[1:])
-        return (known and bool(telling)) or (fields >= 2 and (known or bool(telling))) or _near_posture(words)
+        return fields >= (1 if known and any(telling) else 2 if known or any(telling) else 3) or _near_posture(words)
+
+    def _belongs_in_an_order(self, word: Word) -> bool:
+        return any(word.folded in words for words in (HOLD, POSTURES, ATTITUDES, WAYS)) or bool(
+            self._gazetteer.find([word])
+        )
+
+
+def _is_posture_field(words: list[Word], index: int) -> bool:
+    """Whether the posture at that index is set in an order, and not in a sentence."""
+    attitude = any(word.folded in ATTITUDES and word.written != "à" for word in words[index + 1 : index + 2])
+    if index and words[index - 1].folded[:1].isdigit():
+        return attitude or words[index].separated
+    return attitude and _in_fields(words[index:])
 
 
 def _versions(line: str) -> Iterator[str]:

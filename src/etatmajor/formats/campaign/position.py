@@ -2,7 +2,9 @@
 
 import datetime
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Position
 from etatmajor.campaign.calendar import FIRST_DAYS
@@ -12,7 +14,7 @@ from etatmajor.formats import values
 from etatmajor.formats.campaign.battles import read_battles
 from etatmajor.formats.campaign.formations import read_formations
 from etatmajor.formats.campaign.map import beside, one_of, read_map
-from etatmajor.formats.campaign.settings import read_settings
+from etatmajor.formats.campaign.settings import check_names, read_settings
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.table import Source
 from etatmajor.formats.text import FilePath, read_text
@@ -32,7 +34,15 @@ def read_example(name: str) -> Position:
 
 def parse_position(toml: str, name: str = "", folder: FilePath = ".") -> Position:
     """Raise `InputError` with every problem at once. The files that the position names are looked for in `folder`."""
-    source = Source.from_toml(toml, name)
+    return _read(Source.from_toml(toml, name), folder)
+
+
+def position_from_data(data: Mapping[str, Any]) -> Position:
+    """The reverse of `position_to_data`, with the same checks as a file. It opens no file, whatever the data says."""
+    return _read(Source({key: value for key, value in data.items() if key not in ("map", "atlas", "image")}), ".")
+
+
+def _read(source: Source, folder: FilePath) -> Position:
     source.require_format(FORMAT)
     root, sources, roots = source.root, [source], [(source.root, Path(folder))]
     if map_name := root.get("map", text):
@@ -42,8 +52,9 @@ def parse_position(toml: str, name: str = "", folder: FilePath = ".") -> Positio
         roots.append((map_source.root, path.parent))
 
     sides = root.get("sides", _sides, USUAL_SIDES)
-    settings = read_settings(root.table("settings"))
+    settings = read_settings(settings_table := root.table("settings"))
     game_map, owners = read_map(roots, sides, settings)
+    check_names(settings_table, settings, sides, owners)
     formations = read_formations(root.table("formations"), sides, owners, settings)
     position = Position(
         date=root.need("date", _turn_date) or datetime.date.min,

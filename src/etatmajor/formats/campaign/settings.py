@@ -1,12 +1,13 @@
 """The `[settings]` of a position: any part of `Settings`, under the same names."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, fields, replace
 from itertools import pairwise
 from typing import Any
 
 from etatmajor.campaign.settings import TYPES, Settings, Title
 from etatmajor.core.messages import Message
+from etatmajor.core.names import with_hint
 from etatmajor.formats import values
 from etatmajor.formats.table import Table
 from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, text, whole
@@ -24,6 +25,13 @@ def _row(convert: Convert[Any], length: int | None = None) -> Convert[tuple[Any,
         return row
 
     return read
+
+
+def _period(value: object) -> tuple[Any, ...]:
+    first, last = _row(values.date, 2)(value)
+    if first > last:
+        raise BadValue(Message("{first} is after {last}", first=first, last=last))
+    return first, last
 
 
 _PERCENT = whole(0, 100)
@@ -50,6 +58,8 @@ _VALUES: dict[str, Convert[Any]] = {
     "pursuit_on": whole(1, 7),
     "recovery_percent": _PERCENT,
     "supply_range": whole(0, 1000),
+    "holidays": list_of(_period),
+    "end_date": values.date,
 }
 # Tables are merged with the defaults, entry by entry. Some take new names: a front, a weather, a size.
 _TABLES: dict[str, Convert[Any]] = {
@@ -60,8 +70,10 @@ _TABLES: dict[str, Convert[Any]] = {
     "air_modifiers": _row(whole(-6, 6)),
     "posture_percent": whole(0),
     "battle_turns": _row(whole(1)),
+    "replacements": whole(0),
+    "objectives": whole(0),
 }
-_OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers")
+_OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "replacements", "objectives")
 
 
 def read_settings(table: Table) -> Settings:
@@ -96,6 +108,14 @@ def _check(table: Table, settings: Settings) -> None:
             table.complain(
                 name, Message("{names}: {columns} seasons need as many values", names=short, columns=columns)
             )
+
+
+def check_names(table: Table, settings: Settings, sides: Collection[str], regions: Collection[str]) -> None:
+    """The settings that name sides and regions, which are read after them."""
+    for side in (side for side in settings.replacements if side not in sides):
+        table.complain("replacements", with_hint(Message("unknown side {side}", side=side), side, sides))
+    for region in (region for region in settings.objectives if region not in regions):
+        table.complain("objectives", Message("unknown region {region}", region=region))
 
 
 def changed_settings(settings: Settings) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from dataclasses import MISSING, asdict, fields
 from pathlib import Path
 from typing import Any
 
-from etatmajor.campaign import Battle, Formation, Position, Settings
+from etatmajor.campaign import Battle, Formation, Position
 from etatmajor.formats.campaign.position import FORMAT
 from etatmajor.formats.campaign.settings import changed_settings
 from etatmajor.formats.output import write_files
@@ -21,31 +21,41 @@ def write_position(position: Position, path: FilePath) -> None:
 
 def position_to_toml(position: Position, folder: FilePath = ".") -> str:
     """The text of a file to be kept in `folder`, from which it names its atlas and its image."""
+    data = position_to_data(position)
+    tables: dict[tuple[str, ...], dict[str, Any]] = {(): data}
+    tables |= {(name,): data.pop(name) for name in ("settings", "regions", "seas", "straits")}
+    for name in ("formations", "battles"):
+        tables |= {(name, key): entries for key, entries in data.pop(name).items()}
+    for formation in position.formations.values():
+        if formation.strength == formation.size and formation.men == position.settings.fresh_men(
+            formation.type, formation.size
+        ):
+            tables["formations", formation.side][str(formation.number)].update(men=None, materiel=None)
+    data |= {"atlas": _file(position.map.atlas, folder), "image": _file(position.map.image, folder)}
+    return "".join(toml_table(path, entries) for path, entries in tables.items() if entries)
+
+
+def position_to_data(position: Position) -> dict[str, Any]:
+    """The tables of its file, less the names of its atlas and image. What is None is to be left out."""
     game_map = position.map
-    top = {
+    formations: dict[str, dict[str, Any]] = {}
+    for formation in position.formations.values():
+        formations.setdefault(formation.side, {})[str(formation.number)] = _formation(formation)
+    return {
         "format": FORMAT,
         "title": position.title or None,
         "date": position.date,
         "turn_name": position.turn_name or None,
         "sides": position.sides,
         "supply": position.supply,
-        "atlas": _file(game_map.atlas, folder),
-        "image": _file(game_map.image, folder),
         "continued": [_id(name) for name in game_map.regions if name in position.continued] or None,
+        "settings": changed_settings(position.settings),
+        "regions": {name: {"owner": position.owners[name], **_entry(r)} for name, r in game_map.regions.items()},
+        "seas": {name: {"weather": sea.weather, **_entry(sea)} for name, sea in game_map.seas.items()},
+        "straits": {name: _entry(strait) for name, strait in game_map.straits.items()},
+        "formations": formations,
+        "battles": {battle.sheet.id: _battle(battle) for battle in position.battles},
     }
-    regions = {name: {"owner": position.owners[name], **_entry(region)} for name, region in game_map.regions.items()}
-    tables: dict[tuple[str, ...], dict[str, Any]] = {
-        (): top,
-        ("settings",): changed_settings(position.settings),
-        ("regions",): regions,
-        ("seas",): {name: {"weather": sea.weather, **_entry(sea)} for name, sea in game_map.seas.items()},
-        ("straits",): {name: _entry(strait) for name, strait in game_map.straits.items()},
-    }
-    for formation in position.formations.values():
-        army = tables.setdefault(("formations", formation.side), {})
-        army[str(formation.number)] = _formation(formation, position.settings)
-    tables |= {("battles", battle.sheet.id): _battle(battle) for battle in position.battles}
-    return "".join(toml_table(path, entries) for path, entries in tables.items() if entries)
 
 
 def _entry(value: Any, *left_out: str) -> dict[str, Any]:
@@ -66,9 +76,8 @@ def _id(name: Any) -> Any:
     return int(name) if plain else name
 
 
-def _formation(formation: Formation, settings: Settings) -> dict[str, Any]:
-    fresh = formation.strength == formation.size and formation.men == settings.fresh_men(formation.type, formation.size)
-    entry = _entry(formation, "side", "number", "key", *(("men", "materiel") if fresh else ()))
+def _formation(formation: Formation) -> dict[str, Any]:
+    entry = _entry(formation, "side", "number", "key")
     return entry | ({"voyage": _entry(formation.voyage)} if formation.voyage else {})
 
 

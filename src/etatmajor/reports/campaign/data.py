@@ -19,7 +19,7 @@ def to_json(view: View, language: Language | None = None) -> dict[str, Any]:
         "removed": list(view.removed),
         "owners": dict(view.owners),
         "battles": [_battle(sheet) for sheet in view.battles],
-        "orders": {side: [_order(order) for order in view.orders if order.side == side] for side in sides},
+        "orders": {side: [order_data(order) for order in view.orders if order.side == side] for side in sides},
         "moves": [{"formation": move.formation, "kind": move.kind, "route": list(move.route)} for move in view.moves],
         "participation": sorted({name for names in view.participation.values() for name in names}),
         "absent": list(view.absent),
@@ -67,7 +67,7 @@ def _battle(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def _order(order: Order) -> dict[str, Any]:
+def order_data(order: Order) -> dict[str, Any]:
     return {
         "number": order.number,
         "posture": order.posture,

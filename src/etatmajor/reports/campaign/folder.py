@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from etatmajor.campaign import View
@@ -15,14 +15,16 @@ from etatmajor.reports.campaign.map.picture import draw
 from etatmajor.reports.campaign.report import report
 from etatmajor.reports.campaign.sheets import commanders_sheet
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import Document, Picture, printable
+from etatmajor.reports.document import Block, Document, Picture, printable
 from etatmajor.reports.language import Language
 from etatmajor.reports.markdown import to_markdown
 from etatmajor.reports.typeset import to_png
 
 
-def report_folder(views: list[View], atlas: Atlas, language: Language) -> dict[str, str | bytes]:
-    """The files by their path in the folder. Each view's files are made from that view alone."""
+def report_folder(
+    views: list[View], atlas: Atlas, language: Language, annex: Callable[[Wording], Document] = lambda _: []
+) -> dict[str, str | bytes]:
+    """The files by their path in the folder. Each view's files are made from that view alone, and from its annex."""
     chart = Chart(views[0].map, atlas)
     canvases = {"map": Canvas(chart, None)}
     canvases |= {f"map-{name}": Canvas(chart, front) for front, name in _file_names(chart.fronts).items()}
@@ -37,13 +39,13 @@ def report_folder(views: list[View], atlas: Atlas, language: Language) -> dict[s
                 files[f"{folder}/{name}.svg"] = drawing.svg
                 pngs[f"{folder}/{name}.png"] = pool.submit(to_png, drawing.svg, drawing.width)
                 pictures.append(Picture(f"{name}.png", drawing.title))
-            files |= {f"{folder}/{name}": text for name, text in texts(words, pictures).items()}
+            files |= {f"{folder}/{name}": text for name, text in texts(words, pictures, annex(words)).items()}
     return files | {name: png.result() for name, png in pngs.items()}
 
 
-def texts(words: Wording, maps: list[Picture]) -> dict[str, str]:
+def texts(words: Wording, maps: list[Picture], annex: Sequence[Block] = ()) -> dict[str, str]:
     view = words.view
-    files = _both("report", report(view, words.language, maps))
+    files = _both("report", report(view, words.language, maps, annex))
     if view.side:
         return files | {"order-form.txt": "".join(f"{printable(line)}\n" for line in order_form(view.side, words))}
     names = _file_names(sheet.id for sheet in view.battles)

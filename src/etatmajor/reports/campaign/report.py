@@ -3,14 +3,24 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from etatmajor.campaign import Formation, Move, Order, Sheet, View
+from etatmajor.campaign import Formation, Move, Order, Refusal, Sheet, View
 from etatmajor.core.messages import Message, Term
 from etatmajor.core.names import fold
 from etatmajor.reports.campaign.form import order_form
 from etatmajor.reports.campaign.rulings import tell_rulings
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture, Verbatim
+from etatmajor.reports.document import (
+    Block,
+    Bullets,
+    Document,
+    Heading,
+    Paragraph,
+    Picture,
+    Verbatim,
+    grid,
+    section,
+)
 from etatmajor.reports.language import Language
 
 _UNORDERED = {
@@ -20,23 +30,26 @@ _UNORDERED = {
 }
 
 
-def report(view: View, language: Language | None = None, maps: Sequence[Picture] = ()) -> Document:
+def report(
+    view: View, language: Language | None = None, maps: Sequence[Picture] = (), annex: Sequence[Block] = ()
+) -> Document:
     """All that the view holds, ready to post."""
     words = Wording(view, language or Language())
     say = words.say
     return [
         *_head(words),
         *maps[:1],
-        *_refused(words),
-        *_section(say("Moves"), _by_side(words, _moves)),
-        *_section(say("Rulings"), tell_rulings(words)),
-        *_section(say("Regions at war"), _battles(words, view.battles)),
-        *_section(say("Losses"), _losses(words)),
-        *_section(say("Participation and absences"), _by_side(words, _attendance)),
-        *_section(say("Formations"), _by_side(words, _formations)),
-        *_section(say("Enemy in sight"), _sightings(words)),
-        *_section(say("Orders for {turn}", turn=words.open_turn()), _by_side(words, _form)),
-        *_section(say("Maps of the fronts"), list(maps[1:])),
+        *refused_orders(words, view.refused),
+        *section(say("Moves"), _by_side(words, _moves)),
+        *section(say("Rulings"), tell_rulings(words)),
+        *section(say("Regions at war"), _battles(words, view.battles)),
+        *section(say("Losses"), _losses(words)),
+        *section(say("Participation and absences"), _by_side(words, _attendance)),
+        *section(say("Formations"), _by_side(words, _formations)),
+        *section(say("Enemy in sight"), _sightings(words)),
+        *section(say("Orders for {turn}", turn=words.open_turn()), _by_side(words, _form)),
+        *annex,
+        *section(say("Maps of the fronts"), list(maps[1:])),
     ]
 
 
@@ -46,26 +59,19 @@ def summary(view: View, language: Language | None = None) -> Document:
     say = words.say
     return [
         *_head(words),
-        *_section(say("Moves"), _by_side(words, _moves)),
-        *_section(say("Rulings"), tell_rulings(words)),
-        *_section(say("Regions at war"), _battles(words, view.battles)),
-        *_section(say("Participation and absences"), _by_side(words, _attendance)),
-        *_refused(words),
+        *section(say("Moves"), _by_side(words, _moves)),
+        *section(say("Rulings"), tell_rulings(words)),
+        *section(say("Regions at war"), _battles(words, [s for s in view.battles if s.date == view.resolved])),
+        *section(say("Losses"), _losses(words)),
+        *section(say("Participation and absences"), _by_side(words, _attendance)),
+        *refused_orders(words, view.refused),
     ]
-
-
-def _section(title: str, blocks: Document, level: int = 2) -> Document:
-    return [Heading(title, level), *blocks] if blocks else []
-
-
-def _grid(header: list[str], rows: list[list[str]]) -> Document:
-    return [Grid(header, rows)] if rows else []
 
 
 def _by_side(words: Wording, part: Callable[[Wording, str], Document]) -> Document:
     if words.view.side:
         return part(words, words.view.side)
-    return [block for side in words.view.sides for block in _section(words.side(side), part(words, side), 3)]
+    return [block for side in words.view.sides for block in section(words.side(side), part(words, side), 3)]
 
 
 def _head(words: Wording) -> Document:
@@ -85,7 +91,7 @@ def _head(words: Wording) -> Document:
     ]
 
 
-def _refused(words: Wording) -> Document:
+def refused_orders(words: Wording, refused: Sequence[Refusal]) -> Document:
     lines = [
         words.say(
             "{side}, line {line}, “{text}”: {cause} ({rule})",
@@ -95,9 +101,9 @@ def _refused(words: Wording) -> Document:
             cause=refusal.cause,
             rule=refusal.rule,
         )
-        for refusal in words.view.refused
+        for refusal in refused
     ]
-    return _section(words.say("Refused orders"), [Bullets(lines)] if lines else [])
+    return section(words.say("Refused orders"), [Bullets(lines)] if lines else [])
 
 
 def _moves(words: Wording, side: str) -> Document:
@@ -112,8 +118,8 @@ def _moves(words: Wording, side: str) -> Document:
         if formation.side == side and (key in orders or key in moves)
     ]
     if view.settled:
-        return _grid([say("Formation"), say("Officer"), say("Route")], [[*row[:2], row[3]] for row in rows])
-    return _grid([say("Formation"), say("Officer"), say("Order"), say("Route")], rows)
+        return grid([say("Formation"), say("Officer"), say("Route")], [[*row[:2], row[3]] for row in rows])
+    return grid([say("Formation"), say("Officer"), say("Order"), say("Route")], rows)
 
 
 def _move_row(words: Wording, formation: Formation, order: Order | None, moves: list[Move]) -> list[str]:
@@ -152,7 +158,7 @@ def _losses(words: Wording) -> Document:
         say("Total lost"),
         say("Strength left"),
     ]
-    return _grid([*header, say("Rule")], rows)
+    return grid([*header, say("Rule")], rows)
 
 
 def _attendance(words: Wording, side: str) -> Document:
@@ -162,7 +168,7 @@ def _attendance(words: Wording, side: str) -> Document:
         blocks.append(Paragraph(say("A participation point (C5) for {officers}.", officers=sorted(earned, key=fold))))
     absent = [f for key in view.absent if (f := view.formations.get(key) or view.removed[key]).side == side]
     rows = [[str(f.number), f.officer or say("the staff"), _absence(words, f)] for f in absent]
-    return blocks + _grid([say("No order"), say("Officer"), say("Absence")], rows)
+    return blocks + grid([say("No order"), say("Officer"), say("Absence")], rows)
 
 
 def _absence(words: Wording, formation: Formation) -> str:
@@ -190,7 +196,7 @@ def _formations(words: Wording, side: str) -> Document:
         for f in words.view.formations.values()
         if f.side == side
     ]
-    return _grid(
+    return grid(
         [say("Formation"), say("Officer"), say("Type and size"), say("Strength"), say("Region"), say("Situation")], rows
     )
 
@@ -208,7 +214,7 @@ def _state(words: Wording, formation: Formation, battles: dict[str, str]) -> str
 
 def _sightings(words: Wording) -> Document:
     rows = [[str(seen.number), words.kind(seen), words.region(seen.region)] for seen in words.view.sightings]
-    return _grid([words.say("Formation"), words.say("Type and size"), words.say("Region")], rows)
+    return grid([words.say("Formation"), words.say("Type and size"), words.say("Region")], rows)
 
 
 def _form(words: Wording, side: str) -> Document:

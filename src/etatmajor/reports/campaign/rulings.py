@@ -14,6 +14,7 @@ _CONTACT = Message("Contact")
 _VOYAGES = Message("Sea and air")
 # Each section has the codes of its rulings, in order.
 _OF_A_TURN = {
+    Message("The umpire's verdicts"): "overruled",
     Message("Dissolved"): "dissolved",
     _VOYAGES: "cancelled goes_ahead unharmed hazard_loss destroyed landed at_sea dropped",
     Message("Orders cut short"): "at_war over_passing over_stacked head_on stopped",

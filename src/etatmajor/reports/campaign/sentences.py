@@ -11,6 +11,7 @@ Facts = dict[str, Any]
 
 _PLAIN = {
     "dissolved": translatable("{who} is dissolved in {region}, after {turns} turns without an order"),
+    "overruled": translatable("The umpire rules that {who} {verdict}"),
     "tie": translatable(
         "Only a tie put {who} ahead of {other} under {under}: the lower number went first, then the side listed first. "
         "The umpire may settle it otherwise"
@@ -77,6 +78,20 @@ _STANCES = {
     "immobile": Term("stance", "immobile"),
     "entrenched": Term("stance", "entrenched"),
 }
+VERDICTS = {
+    "spared": Message("is not dissolved"),
+    "first": Message("wins any tie"),
+    "priority": Message("goes before all others"),
+    "passes": Message("is not stopped by the enemy"),
+    "goes": Message("travels whatever the die"),
+    "cancelled": Message("does not travel"),
+    "unharmed": Message("loses nothing in transit"),
+    "fights": Message("wants to fight"),
+    "declines": Message("does not want to fight"),
+    "stays": Message("does not withdraw"),
+    "withdraws": Message("withdraws if a neighbour is open"),
+    "commands": Message("commands its force"),
+}
 _COMMAND = {
     "agreed": translatable("{who} commands in battle {battle}, as its officers agreed"),
     "field": translatable("{who} commands in battle {battle}, ahead of the territorial units"),
@@ -101,6 +116,8 @@ def _named(ruling: Ruling, words: Wording) -> Facts:
     for keys, name in ((("who", "other"), words.formation), (("side",), words.side)):
         facts |= {key: name(facts[key]) for key in keys if facts.get(key)}
     facts |= {key: words.region(facts[key]) for key in ("region", "to", "ends") if key in facts}
+    if verdict := facts.get("verdict"):
+        facts["verdict"] = VERDICTS[verdict]
     if weather := facts.get("weather"):
         sea = words.view.map.seas.get(weather) if facts["by"] == "sea" else None
         facts["weather"] = (words.name(sea) or sea.id) if sea else words.term(FRONTS, weather)
@@ -135,6 +152,8 @@ def _unwilling(facts: Facts) -> Message:
 
 
 def _way(facts: Facts) -> Message:
+    if facts.get("sent"):
+        return Message("as the umpire ruled")
     return Message("the way it came") if facts.get("back") else Message("the safest open neighbour")
 
 

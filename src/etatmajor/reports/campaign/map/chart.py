@@ -26,7 +26,7 @@ class Chart:
         given = {name: shape for name, shape in given.items() if shape.area}
         # A diagram has discs and links. A real map has land, and sea around it.
         self.diagram = not given
-        self.discs = _discs(game_map, given)
+        self.discs = _discs(game_map, given, atlas.size)
         self.shapes = {name: given[name] if name in given else self.discs[name] for name in game_map.regions}
         self.unit = math.sqrt(statistics.median(shape.area for shape in self.shapes.values()))
         self.anchors = {name: self._anchor(shape) for name, shape in self.shapes.items()}
@@ -76,7 +76,7 @@ def area(polygons: tuple[Polygon, ...]) -> BaseGeometry:
     return shapely.union_all(shapely.make_valid(parts, method="structure", keep_collapsed=False))
 
 
-def _discs(game_map: Map, shapes: dict[str, BaseGeometry]) -> dict[str, BaseGeometry]:
+def _discs(game_map: Map, shapes: dict[str, BaseGeometry], size: Point | None) -> dict[str, BaseGeometry]:
     """A disc for each region that has no shape."""
     missing = [name for name in game_map.regions if name not in shapes]
     if not missing:
@@ -84,12 +84,22 @@ def _discs(game_map: Map, shapes: dict[str, BaseGeometry]) -> dict[str, BaseGeom
     places = {name: (shape.centroid.x, shape.centroid.y) for name, shape in shapes.items()}
     places |= {name: at for name in missing if (at := game_map.regions[name].at)}
     if len(set(places.values())) < min(2, len(game_map.regions)) and not shapes:
-        places = automatic_layout(game_map)
+        places = _fitted(automatic_layout(game_map), size)
     step = math.sqrt(statistics.median(s.area for s in shapes.values())) if shapes else _spacing(list(places.values()))
     for name in missing:
         if name not in places:
             places[name] = _beside_neighbours(game_map, name, places, step)
     return {name: shapely.Point(places[name]).buffer(step * 0.37, 16) for name in missing}
+
+
+def _fitted(places: dict[str, Point], size: Point | None) -> dict[str, Point]:
+    """Spread a layout over the map's image, if it has one."""
+    if size is None:
+        return places
+    points = np.array(list(places.values()))
+    points -= points.min(axis=0) - 0.5
+    points *= min(size / (points.max(axis=0) + 0.5))
+    return {name: (x, y) for name, (x, y) in zip(places, points.tolist(), strict=True)}
 
 
 def _spacing(points: list[Point]) -> float:

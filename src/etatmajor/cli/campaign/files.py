@@ -1,13 +1,15 @@
-"""`etatmajor campaign`: a turn or a result, from file to file."""
+"""A turn or a result, from file to file."""
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import click
 
 from etatmajor import campaign as rules
 from etatmajor.cli import common
-from etatmajor.cli.common import PATH
+from etatmajor.cli.campaign.options import first_option, read_result, report_option, result_options
+from etatmajor.cli.common import PATH, command
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
@@ -19,31 +21,16 @@ from etatmajor.reports.campaign import summary, to_json
 
 position_argument = click.argument("position_file", metavar="POSITION", type=PATH)
 out_option = click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position that results."))
-report_option = click.option(
-    "--report",
-    type=PATH,
-    metavar="DIR",
-    help=translatable("Write the reports and maps of the umpire and of each side."),
-)
-first_option = click.option(
-    "--first", multiple=True, metavar="SIDE/NUMBER", help=translatable("Settle a tie in favour of this formation (C6).")
-)
 
 
-@click.group(cls=common.Group, help=translatable("Umpire the MCP campaign: turns, battles, reports and maps."))
-def campaign() -> None:
-    pass
-
-
-@campaign.command(help=translatable("Write an example's position and orders into a folder: europe-1941."))
+@command(translatable("Write an example's position and orders into a folder: europe-1941."))
 @click.argument("name")
 @click.option("--out", type=PATH, default=".", metavar="DIR", help=translatable("The folder to write to."))
-@common.lang_option
 def example(name: str, out: Path) -> None:
     common.print_written(write_example("campaign", name, out))
 
 
-@campaign.command(help=translatable("Resolve the open turn from each side's orders."))
+@command(translatable("Resolve the open turn from each side's orders."))
 @position_argument
 @click.option("--orders", multiple=True, metavar="SIDE=FILE", help=translatable("A side's orders, earliest first."))
 @click.option(
@@ -52,16 +39,22 @@ def example(name: str, out: Path) -> None:
     metavar="SIDE/NUMBER",
     help=translatable("A commander that the officers agreed on (C19)."),
 )
+@click.option(
+    "--overrule",
+    multiple=True,
+    metavar="SIDE/NUMBER=VERDICT",
+    help=translatable("Overrule the rules for one formation."),
+)
 @first_option
 @common.dice_option
 @out_option
 @report_option
 @common.json_option
-@common.lang_option
 def resolve(
     position_file: Path,
     orders: tuple[str, ...],
     commander: tuple[str, ...],
+    overrule: tuple[str, ...],
     first: tuple[str, ...],
     dice: Dice,
     out: Path | None,
@@ -76,75 +69,33 @@ def resolve(
         given += (found := files.read_orders(path, side, position))
         if not found:
             common.complain(common.language().say("Warning: {path} holds no order.", path=path))
-    outcome = rules.resolve(
-        position,
-        given,
-        dice,
-        first=arguments.formations(position, first, "--first"),
-        commanders=arguments.formations(position, commander, "--commander"),
-    )
+    verdicts = [rules.Verdict(key, "first") for key in arguments.formations(position, first, "--first")]
+    verdicts += [rules.Verdict(key, "commands") for key in arguments.formations(position, commander, "--commander")]
+    outcome = rules.resolve(position, given, dice, verdicts + arguments.verdicts(position, overrule, "--overrule"))
     _deliver(outcome, out, report, as_json)
 
 
-@campaign.command(help=translatable("Apply the result of a battle: losses, retreats and pursuit."))
+@command(translatable("Apply the result of a battle: losses, retreats and pursuit."))
 @position_argument
 @click.option("--battle", required=True, metavar="ID", help=translatable("The battle, such as 156-1."))
-@click.option("--winner", metavar="SIDE", help=translatable("The side that won."))
-@click.option("--draw", is_flag=True, help=translatable("The battle was a draw."))
-@click.option("--abandoned", is_flag=True, help=translatable("The battle was abandoned (C21)."))
-@click.option(
-    "--lost", multiple=True, metavar="SIDE=POINTS", help=translatable("A side's points lost, from the final screen.")
-)
-@click.option(
-    "--retreat", multiple=True, metavar="SIDE/NUMBER=REGION", help=translatable("Where a formation falls back (C22).")
-)
-@click.option(
-    "--hold", multiple=True, metavar="SIDE/NUMBER", help=translatable("A beaten formation that holds on (C24).")
-)
-@click.option("--pursue", multiple=True, metavar="SIDE/NUMBER", help=translatable("A winner that pursues (C23)."))
-@first_option
+@result_options
 @common.dice_option
 @out_option
 @report_option
 @common.json_option
-@common.lang_option
 def settle(
-    position_file: Path,
-    battle: str,
-    winner: str | None,
-    draw: bool,
-    abandoned: bool,
-    lost: tuple[str, ...],
-    retreat: tuple[str, ...],
-    hold: tuple[str, ...],
-    pursue: tuple[str, ...],
-    first: tuple[str, ...],
-    dice: Dice,
-    out: Path | None,
-    report: Path | None,
-    as_json: bool,
+    position_file: Path, battle: str, dice: Dice, out: Path | None, report: Path | None, as_json: bool, **typed: Any
 ) -> None:
-    if (winner is not None) + draw + abandoned != 1:
-        raise InputError(Problem(Message("give one of --winner, --draw and --abandoned")))
     position = files.read_position(position_file)
-    result = rules.Result(
-        battle,
-        winner=None if winner is None else arguments.side(position, winner, "--winner"),
-        abandoned=abandoned,
-        lost=arguments.points(position, lost, "--lost"),
-        retreats=arguments.retreats(position, retreat, "--retreat"),
-        hold=arguments.formations(position, hold, "--hold"),
-        pursue=arguments.formations(position, pursue, "--pursue"),
-    )
-    outcome = rules.settle(position, result, dice, first=arguments.formations(position, first, "--first"))
+    result, first = read_result(position, battle, **typed)
+    outcome = rules.settle(position, result, dice, first=first)
     _deliver(outcome, out, report, as_json)
 
 
-@campaign.command("report", help=translatable("Write the reports and maps of a position as it stands."))
+@command(translatable("Write the reports and maps of a position as it stands."))
 @position_argument
 @click.option("--out", type=PATH, required=True, metavar="DIR", help=translatable("The folder to write to."))
-@common.lang_option
-def report_position(position_file: Path, out: Path) -> None:
+def report(position_file: Path, out: Path) -> None:
     position = files.read_position(position_file)
     write_files(report_files(rules.Outcome(position, position), out))
     common.print_written([out])

@@ -1,0 +1,18 @@
+"""`etatmajor campaign`."""
+
+from etatmajor.cli.common import LazyGroup
+from etatmajor.core.messages import translatable
+
+_MODULES = {
+    "files": "example resolve settle report",
+    "stored": "create list post lock reopen advance show status",
+    "umpire": "undo rollback order overrule edit officer secret allot end",
+    "battles": "battle",
+    "records": "log dice ledger history export restore verify",
+}
+
+campaign = LazyGroup(
+    "campaign",
+    {name: f"{__name__}.{module}" for module, names in _MODULES.items() for name in names.split()},
+    help=translatable("Umpire the MCP campaign, from files or stored with its journal."),
+)

@@ -1,0 +1,94 @@
+"""Options that several campaign commands share."""
+
+import getpass
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+from etatmajor.campaign import Position, Result
+from etatmajor.cli.common import PATH
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message, translatable
+from etatmajor.formats import values
+from etatmajor.formats.campaign import arguments
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError, ImportError):
+        return "umpire"
+
+
+def _read_date(_context: click.Context, option: click.Parameter, typed: str | None) -> object:
+    try:
+        return typed and values.date(typed)
+    except values.BadValue as bad:
+        raise refusal(bad.causes[0], option.opts[0]) from None
+
+
+def _many(name: str, metavar: str, help: str) -> Callable[[F], F]:
+    return click.option(name, multiple=True, metavar=metavar, help=help)
+
+
+name_argument = click.argument("name")
+by_option = click.option("--by", default=_user, metavar="WHO", help=translatable("Who is doing this, for the journal."))
+reason_option = click.option("--reason", default="", metavar="TEXT", help=translatable("Why, for the journal."))
+side_option = click.option("--side", metavar="SIDE", help=translatable("Only what this side may see."))
+own_side_option = click.option("--side", required=True, metavar="SIDE", help=translatable("The side that does this."))
+turn_option = click.option(
+    "--turn", metavar="DATE", callback=_read_date, help=translatable("A turn, by its first day, such as 1941-06-15.")
+)
+preview_option = click.option("--preview", is_flag=True, help=translatable("Show what would happen, and keep nothing."))
+report_option = click.option(
+    "--report",
+    type=PATH,
+    metavar="DIR",
+    help=translatable("Write the reports and maps of the umpire and of each side."),
+)
+first_option = _many("--first", "SIDE/NUMBER", translatable("Settle a tie in favour of this formation (C6)."))
+retreat_option = _many("--retreat", "SIDE/NUMBER=REGION", translatable("Where a formation falls back (C22)."))
+hold_option = _many("--hold", "SIDE/NUMBER", translatable("A beaten formation that holds on (C24)."))
+pursue_option = _many("--pursue", "SIDE/NUMBER", translatable("A winner that pursues (C23)."))
+
+
+def result_options(function: F) -> F:
+    """Those that `read_result` takes."""
+    options = [
+        click.option("--winner", metavar="SIDE", help=translatable("The side that won.")),
+        click.option("--draw", is_flag=True, help=translatable("The battle was a draw.")),
+        click.option("--abandoned", is_flag=True, help=translatable("The battle was abandoned (C21).")),
+        _many("--lost", "SIDE=POINTS", translatable("A side's points lost, from the final screen.")),
+        retreat_option,
+        hold_option,
+        pursue_option,
+        first_option,
+    ]
+    for option in reversed(options):
+        function = option(function)
+    return function
+
+
+def read_result(position: Position, battle: str, **typed: Any) -> tuple[Result, tuple[str, ...]]:
+    """The result, and the formations that win any tie."""
+    winner = typed["winner"]
+    if (winner is not None) + typed["draw"] + typed["abandoned"] != 1:
+        raise refusal(Message("give one of --winner, --draw and --abandoned"))
+    result = Result(
+        battle,
+        winner=None if winner is None else arguments.side(position, winner, "--winner"),
+        abandoned=typed["abandoned"],
+        lost=arguments.points(position, typed["lost"], "--lost"),
+        retreats=arguments.retreats(position, typed["retreat"], "--retreat"),
+        hold=arguments.formations(position, typed["hold"], "--hold"),
+        pursue=arguments.formations(position, typed["pursue"], "--pursue"),
+    )
+    return result, arguments.formations(position, typed["first"], "--first")
+
+
+def read_side(position: Position, typed: str | None) -> str | None:
+    """That of --side. Without it, the umpire."""
+    return None if typed is None else arguments.side(position, typed, "--side")

@@ -1,0 +1,139 @@
+"""What a stored campaign has on record: its journal, dice and ledger, and its exports."""
+
+import datetime
+from pathlib import Path
+
+import click
+
+from etatmajor import store
+from etatmajor.cli import common
+from etatmajor.cli.campaign import options, telling
+from etatmajor.cli.common import PATH, command
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message, translatable
+from etatmajor.formats.campaign import arguments
+from etatmajor.formats.output import write_files
+from etatmajor.formats.plain import plain
+from etatmajor.formats.spreadsheet import Rows, spreadsheet
+from etatmajor.reports.campaign.journal import dice_section, log_table
+from etatmajor.reports.campaign.ledger import history_rows, officer_rows
+from etatmajor.reports.document import Paragraph, grid
+from etatmajor.store.reporting import dice_book
+
+table_option = click.option("--out", type=PATH, metavar="FILE", help=translatable("Write it as a .csv or .xlsx file."))
+
+
+@command(translatable("List the entries of the journal."))
+@options.name_argument
+@options.side_option
+@options.turn_option
+@common.json_option
+def log(name: str, side: str | None, turn: datetime.date | None, as_json: bool) -> None:
+    with store.reading(name) as journal:
+        words = telling.wording(journal, options.read_side(journal.position, side))
+        notices = [notice for notice in store.log(journal, words.view.side) if turn in (None, notice.turn)]
+    if as_json:
+        common.print_json(plain(notices))
+    else:
+        common.print_document(log_table(notices, words))
+
+
+@command(translatable("List the dice: hashes, the secrets that may be known, and the rolls."))
+@options.name_argument
+@options.side_option
+@options.turn_option
+@common.json_option
+def dice(name: str, side: str | None, turn: datetime.date | None, as_json: bool) -> None:
+    with store.reading(name) as journal:
+        words = telling.wording(journal, options.read_side(journal.position, side))
+        secrets, rolls = dice_book(journal, words.view.side, turn)
+    if as_json:
+        common.print_json(
+            {"secrets": plain(secrets), "rolls": [{"turn": plain(day)} | plain(roll) for day, roll in rolls]}
+        )
+    else:
+        common.print_document(dice_section(secrets, rolls, words))
+
+
+@command(translatable("Show each officer's participation, battles, results and losses."))
+@options.name_argument
+@options.side_option
+@table_option
+def ledger(name: str, side: str | None, out: Path | None) -> None:
+    with store.reading(name) as journal:
+        words = telling.wording(journal, options.read_side(journal.position, side))
+        _table(officer_rows(store.services(journal, words.view.side), words), out, words.say("Officers"))
+
+
+@command(translatable("Show the history of each formation, or of one."))
+@options.name_argument
+@click.argument("formation", required=False)
+@options.side_option
+@table_option
+def history(name: str, formation: str | None, side: str | None, out: Path | None) -> None:
+    with store.reading(name) as journal:
+        words = telling.wording(journal, options.read_side(journal.position, side))
+        key = formation and arguments.formation_key(journal.position, formation, "")
+        events = store.formation_history(journal, words.view.side, key)
+    if key and not events and key not in words.view.formations:
+        raise refusal(Message("there is no formation {key}", key=key))
+    _table(history_rows(events, words), out, words.say("Formations"))
+
+
+def _table(rows: Rows, out: Path | None, title: str) -> None:
+    if out:
+        write_files({out: spreadsheet(out, rows, title, common.language().code)})
+        common.print_written([out])
+    else:
+        common.print_document(
+            grid(rows[0], rows[1:]) or [Paragraph(common.language().say("Nothing has happened yet."))]
+        )
+
+
+@command(translatable("Write the campaign as a .zip, or its position as a .toml. A full export is announced."))
+@options.name_argument
+@click.option("--out", type=PATH, required=True, metavar="FILE", help=translatable("The file to write."))
+@options.side_option
+@options.by_option
+def export(name: str, out: Path, side: str | None, by: str) -> None:
+    kind = out.suffix.lower()
+    if kind not in (".zip", ".toml") or (side is not None and kind != ".zip"):
+        raise refusal(Message("the name must end in .zip, or in .toml for the umpire's position"), str(out))
+    if side is not None:
+        with store.reading(name) as journal:
+            write_files({out: store.export_side(journal, arguments.side(journal.position, side, "--side"))})
+    else:
+        with store.writing(name, by) as journal:  # if the file cannot be written, nothing is announced
+            write_files({out: store.export(journal)} if kind == ".zip" else store.export_position(journal, out))
+        telling.confirm(journal)
+    common.print_written([out])
+
+
+@command(translatable("Store a campaign from its full export. It never replaces one."))
+@click.argument("file", type=PATH)
+@click.option("--as", "name", metavar="NEW_NAME", help=translatable("Store it under another name."))
+def restore(file: Path, name: str | None) -> None:
+    click.echo(common.language().say("{name} is restored.", name=store.restore(file, name)))
+
+
+@command(translatable("Check an export's journal and rolls, with no database."))
+@click.argument("file", type=PATH)
+@click.option("--against", type=PATH, metavar="FILE", help=translatable("A full export, to check a side's against."))
+def verify(file: Path, against: Path | None) -> None:
+    say, found = common.language().say, store.verify(file, against)
+    lines = [
+        say(
+            "{file} is intact. Entries: {entries}. The last one's hash: {hash}",
+            file=file,
+            entries=len(found.bodies),
+            hash=found.hash,
+        ),
+        say(
+            "Rolls that follow from their secret: {checked}. Entered by hand: {by_hand}. "
+            "Waiting for their secret: {waiting}.",
+            checked=found.checked,
+            by_hand=found.by_hand,
+            waiting=found.waiting,
+        ),
+    ]
+    common.print_document([Paragraph(line) for line in lines])

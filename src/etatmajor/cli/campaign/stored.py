@@ -1,0 +1,145 @@
+"""A stored campaign, turn by turn."""
+
+import datetime
+from pathlib import Path
+
+import click
+
+from etatmajor import store
+from etatmajor.campaign import view
+from etatmajor.cli import common
+from etatmajor.cli.campaign import options, telling
+from etatmajor.cli.common import PATH, command
+from etatmajor.core.dice import Dice
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message, translatable
+from etatmajor.core.names import with_hint
+from etatmajor.formats import campaign as files
+from etatmajor.formats.campaign import arguments
+from etatmajor.formats.examples import example_names
+from etatmajor.reports.campaign import report as whole_report
+from etatmajor.reports.campaign.report import refused_orders
+from etatmajor.reports.campaign.status import orders_table, status_report
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import Heading, Paragraph, grid
+from etatmajor.store import journal as journals
+from etatmajor.store.database import database_settings
+from etatmajor.store.reporting import annex, show_json
+
+
+@command(translatable("Store a new campaign, from a position file or an example."))
+@options.name_argument
+@click.option(
+    "--from", "source", required=True, metavar="POSITION", help=translatable("A position file, or europe-1941.")
+)
+@options.by_option
+def create(name: str, source: str, by: str) -> None:
+    examples = example_names("campaign")
+    if not Path(source).is_file() and source not in examples and not Path(source).suffix:
+        raise refusal(with_hint(Message("there is no such file or example"), source, examples), source)
+    is_example = source in examples and not Path(source).is_file()
+    store.create(name, files.read_example(source) if is_example else files.read_position(source), by)
+    with store.reading(name) as journal:
+        words = telling.wording(journal)
+    click.echo(
+        words.say(
+            "{name} is created. Orders are open for the turn of {turn}.", name=journal.name, turn=words.open_turn()
+        )
+    )
+
+
+@command(translatable("List the stored campaigns."), "list")
+def list_() -> None:
+    say, rows = common.language().say, []
+    for name in store.campaign_names():
+        with store.reading(name) as journal:
+            rows.append([name, telling.wording(journal).open_turn(), journal.last.number])
+    where = say("Stored campaigns: {count}, in {database}", count=len(rows), database=database_settings()["NAME"])
+    common.print_document([*grid([say("The campaign"), say("Game turn"), say("Entries")], rows), Paragraph(where)])
+
+
+@command(translatable("Post a file of orders for a side. They are checked at once."))
+@options.name_argument
+@options.own_side_option
+@click.argument("file", type=PATH)
+@options.by_option
+def post(name: str, side: str, file: Path, by: str) -> None:
+    with store.writing(name, by) as journal:
+        side = arguments.side(journal.position, side, "--side")
+        accepted, refused = store.post(journal, side, files.read_orders(file, side, journal.position))
+    words = telling.wording(journal, side)
+    common.print_document([*orders_table(accepted, words), *refused_orders(words, refused)])
+    telling.confirm(journal)
+
+
+@command(translatable("Lock the orders. From then on, a preview has the real dice."))
+@options.name_argument
+@options.by_option
+def lock(name: str, by: str) -> None:
+    with store.writing(name, by) as journal:
+        store.lock(journal)
+    telling.confirm(journal)
+
+
+@command(translatable("Take orders again after a lock. Changes are flagged to both sides."))
+@options.name_argument
+@options.reason_option
+@options.by_option
+def reopen(name: str, reason: str, by: str) -> None:
+    with store.writing(name, by) as journal:
+        store.reopen(journal, reason)
+    telling.confirm(journal)
+
+
+@command(translatable("Resolve the open turn of a stored campaign."))
+@options.name_argument
+@options.preview_option
+@options.turn_option
+@common.dice_option
+@options.report_option
+@common.json_option
+@options.by_option
+def advance(
+    name: str, preview: bool, turn: datetime.date | None, dice: Dice, report: Path | None, as_json: bool, by: str
+) -> None:
+    asked = journals.now()
+    telling.check_report(report)
+    if preview:
+        with store.reading(name) as journal:
+            outcome, dummy = store.preview(journal, telling.by_hand(dice))
+        telling.deliver(name, outcome, report, as_json, telling.preview_banner(dummy), preview=True, dummy_dice=dummy)
+        return
+    with store.writing(name, by) as journal:
+        outcome = store.advance(journal, telling.by_hand(dice), turn=turn, asked=asked)
+    telling.deliver(name, outcome, report, as_json)
+    if not as_json:
+        telling.confirm(journal)
+
+
+@command(translatable("Show the campaign as its last change left it, or a past turn as it was resolved."))
+@options.name_argument
+@options.side_option
+@options.turn_option
+@options.report_option
+@common.json_option
+def show(name: str, side: str | None, turn: datetime.date | None, report: Path | None, as_json: bool) -> None:
+    language = common.language()
+    with store.reading(name) as journal:
+        outcome = store.outcome_at(journal, turn)
+        seen = view(outcome, side := options.read_side(journal.position, side))
+        if as_json:
+            common.print_json(show_json(journal, seen, language))
+        elif not report:
+            common.print_document(whole_report(seen, language, annex=annex(journal, Wording(seen, language))))
+    if report:
+        telling.write_report(name, outcome, report, side)
+
+
+@command(translatable("Show who has ordered, the battles' clocks and the score."))
+@options.name_argument
+@options.side_option
+def status(name: str, side: str | None) -> None:
+    with store.reading(name) as journal:
+        words = telling.wording(journal, options.read_side(journal.position, side))
+        told = status_report(store.status(journal, words.view.side), words, journals.now())
+    common.print_document([Heading(f"{journal.name} — {words.reader()}", 1), *told])

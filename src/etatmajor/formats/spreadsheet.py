@@ -1,0 +1,57 @@
+"""A table as CSV or xlsx. Users' text never becomes a formula."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from etatmajor.core.messages import Message
+from etatmajor.formats.text import file_error
+
+Rows = Sequence[Sequence[str | int]]  # the header first
+
+_CONTROL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def spreadsheet(path: Path, rows: Rows, title: str, language: str) -> bytes:
+    """The contents for that path, by its extension."""
+    rows = [[_CONTROL.sub(" ", cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
+    if path.suffix.lower() == ".csv":
+        return _csv(rows, "," if language == "en" else ";")  # what Excel expects in that language
+    if path.suffix.lower() == ".xlsx":
+        return _xlsx(rows, title)
+    raise file_error(path, Message("the name must end in .csv or .xlsx"))
+
+
+def _csv(rows: Rows, separator: str) -> bytes:
+    # Opened with the other separator, a cell would split there, and what follows could start a formula too.
+    def guarded(cell: str | int) -> str | int:
+        return re.sub(r"(?:^|(?<=[,;]))(?=[\s\"]*[=+\-@])", "'", cell) if isinstance(cell, str) else cell
+
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows([map(guarded, row) for row in rows])
+    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+
+
+def _xlsx(rows: Rows, title: str) -> bytes:
+    from openpyxl import Workbook
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook()
+    sheet = book.worksheets[0]
+    sheet.title, sheet.freeze_panes = title, "A2"
+    for line, row in enumerate(rows, 1):
+        for column, value in enumerate(row, 1):
+            cell = sheet.cell(line, column, value)
+            if isinstance(value, str):
+                cell.data_type = "s"  # openpyxl takes "=…" for a formula, and "#N/A" for an error
+            if line == 1:
+                cell.font = Font(bold=True)
+    for column, cells in enumerate(zip(*rows, strict=True), 1):
+        sheet.column_dimensions[get_column_letter(column)].width = min(90, 3 + max(len(str(cell)) for cell in cells))
+    sheet.auto_filter.ref = sheet.dimensions
+    content = io.BytesIO()
+    book.save(content)
+    return content.getvalue()

@@ -1,0 +1,158 @@
+"""The entries of a journal as sentences, and its dice."""
+
+import datetime
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from etatmajor.campaign.records import Notice, Roll, Secret
+from etatmajor.core.messages import Message, translatable
+from etatmajor.reports.campaign.sentences import VERDICTS
+from etatmajor.reports.campaign.wording import TYPES, Wording
+from etatmajor.reports.document import Bullets, Document, Paragraph, Verbatim, grid, section
+
+ENTRIES = {
+    "create": translatable("The campaign is created"),
+    "create formation": translatable("{formation} is created in {region}: {type} {size}, under {officer}"),
+    "secrets": translatable("The hashes of the turn's dice are published"),
+    "new_secret": translatable("The secret of the dice of {side} is replaced; the old one was {old}"),
+    "post": translatable("{side} posts orders: {accepted} accepted, {refused} refused"),
+    "order": translatable("The umpire enters for {side}: {orders}"),
+    "lock": translatable("The orders are locked"),
+    "reopen": translatable("The orders are reopened, with the same dice"),
+    "changed": translatable("{side} has changed its orders since they were locked"),
+    "advance": translatable("The turn is resolved"),
+    "advance by hand": translatable("The turn is resolved, with dice entered by hand"),
+    "overrule": translatable("The turn is resolved again, on a verdict of the umpire's"),
+    "verdict": translatable("The umpire rules ahead that {formation} {verdict}"),
+    "undo": translatable("The umpire undoes this, of the turn of {turn}: {undone}"),
+    "rollback": translatable("The campaign goes back to the turn of {turn}"),
+    "export": translatable("The whole campaign is exported, with both sides' secrets"),
+    "move": translatable("{formation} is moved to {region}"),
+    "reinforce": translatable("The strength of {formation} changes by {points}"),
+    "reinforce and resize": translatable(
+        "The strength of {formation} changes by {points}, and its size becomes {size}"
+    ),
+    "merge": translatable("{formation} is merged into {into}"),
+    "split": translatable("{formation} detaches {size} points as formation {number}"),
+    "rename": translatable("{formation} takes the number {number}"),
+    "disband": translatable("{formation} is disbanded"),
+    "evacuate": translatable("{formation} is evacuated to {region}"),
+    "surrender": translatable("{formation} surrenders"),
+    "divert": translatable("{formation} is diverted to {region}"),
+    "assign": translatable("{formation} is given to {officer}"),
+    "allot": translatable("{formation} receives {points} replacement points"),
+    "owner": translatable("{region} is given to: {owner}"),
+    "enter-war": translatable("These regions enter the war with {side}: {regions}"),
+    "turn-name": translatable("The turn is named {name}"),
+    "setting": translatable("The setting {name} becomes {value}"),
+    "holiday": translatable("A holiday period runs from {first} to {last}"),
+    "officer-add": translatable("{name} joins {side}"),
+    "officer-promote": translatable("{officer} now has rank {rank}"),
+    "officer-excuse": translatable("The absence of {officer} is excused"),
+    "officer-recall": translatable("The absence of {officer} is no longer excused"),
+    "officer-replace": translatable("{name} takes over from {officer}"),
+    "officer-remove": translatable("{officer} leaves the campaign"),
+    "battle-commander": translatable("Battle {battle}: {formation} commands its force"),
+    "battle-title": translatable("Battle {battle} is played in {title}"),
+    "alive": translatable("Battle {battle}: a sign of life from {side}"),
+    "call": translatable("Battle {battle}: {side} calls the umpire"),
+    "step_in": translatable("Battle {battle}: the umpire asks {side} to answer"),
+    "ceasefire": translatable("Battle {battle}: {side} offers a ceasefire"),
+    "no ceasefire": translatable("Battle {battle}: {side} takes back its offer of a ceasefire"),
+    "choices": translatable("Battle {battle}: {side} gives its choices for a defeat or a draw"),
+    "pursuit": translatable("Battle {battle}: a pursuit is declared for {formations}"),
+    "lapsed": translatable("Battle {battle}: the choice made for {formation} is not allowed by {under}, and lapses"),
+    "result": translatable("Battle {battle} is won by: {side}"),
+    "draw": translatable("Battle {battle} is a draw"),
+    "abandoned": translatable("Battle {battle} is abandoned"),
+    "end": translatable("The campaign ends, and is won by: {winner}"),
+    "end undecided": translatable("The campaign ends with no winner"),
+}
+
+
+def _variant(kind: str, facts: Mapping[str, Any]) -> str:
+    variants = {
+        "create formation": kind == "create" and facts,
+        "advance by hand": kind == "advance" and facts["by_hand"],
+        "reinforce and resize": kind == "reinforce" and facts["size"],
+        "no ceasefire": kind == "ceasefire" and not facts["offered"],
+        "abandoned": kind == "result" and facts["abandoned"],
+        "draw": kind == "result" and not facts["side"],
+        "end undecided": kind == "end" and not facts["winner"],
+    }
+    return next((name for name, applies in variants.items() if applies), kind)
+
+
+def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
+    namers: dict[str, Callable[[Any], object]] = {
+        "formation": words.formation,
+        "into": words.formation,
+        "formations": lambda keys: [words.formation(key) for key in keys],
+        "region": words.region,
+        "regions": lambda names: [words.region(name) for name in names],
+        "side": words.side,
+        "owner": words.side,
+        "winner": words.side,
+        "officer": lambda key: key.partition("/")[2],
+        "type": TYPES.get,
+        "verdict": VERDICTS.get,
+        "turn": lambda date: words.turn(datetime.date.fromisoformat(date)),
+        "orders": lambda orders: [order["text"] or order["number"] for order in orders],
+        "refused": len,
+    }
+    named = {"officer": Message("the staff"), "accepted": len(facts.get("orders", ()))}
+    named |= {name: namers.get(name, str)(value) for name, value in facts.items() if value is not None}
+    if kind == "undo":
+        named["undone"] = _happened(facts["kind"], facts["facts"], words)
+    return Message(ENTRIES[_variant(kind, facts)], **named)
+
+
+def notice_sentence(notice: Notice, words: Wording) -> str:
+    said = _happened(notice.kind, notice.facts, words)
+    return (
+        words.say("{said}. Reason: {reason}", said=said, reason=notice.reason)
+        if notice.reason
+        else f"{words.language.show(said)}."
+    )
+
+
+def when(time: datetime.datetime) -> str:
+    return f"{time.astimezone(datetime.UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def log_table(notices: Sequence[Notice], words: Wording) -> Document:
+    say = words.say
+    numbered = words.view.side is None
+    rows = [
+        [*[each.number] * numbered, when(each.time), each.turn, each.author, _marked(each, words)] for each in notices
+    ]
+    return grid([*[say("Entry")] * numbered, say("Time"), say("Game turn"), say("Author"), say("What happened")], rows)
+
+
+def _marked(notice: Notice, words: Wording) -> str:
+    said = notice_sentence(notice, words)
+    return words.say("[no longer in force] {said}", said=said) if notice.undone else said
+
+
+def announcements_section(notices: Sequence[Notice], words: Wording) -> Document:
+    lines = [f"{when(each.time)} — {notice_sentence(each, words)}" for each in notices]
+    return section(words.say("Announcements"), [Bullets(lines)] if lines else [])
+
+
+def dice_section(secrets: Sequence[Secret], rolls: Sequence[tuple[datetime.date, Roll]], words: Wording) -> Document:
+    """The hashes and secrets are set as code, to be copied."""
+    say = words.say
+    lines = []
+    for secret in secrets:
+        name = f"{secret.turn} {words.side(secret.side)}" + (f" ({say('replaced')})" if secret.replaced else "")
+        lines.append(say("{name}, hash: {hash}", name=name, hash=secret.hash))
+        if secret.value:
+            lines.append(say("{name}, secret: {secret}", name=name, secret=secret.value))
+    rows = [
+        [turn, roll.purpose, roll.value, roll.secret[:8] if roll.secret else say("by hand")] for turn, roll in rolls
+    ]
+    guide = say(
+        "A roll follows from its purpose and from its side's secret, whose hash is published before orders open."
+    )
+    table = grid([say("Game turn"), say("Purpose"), say("Roll"), say("Secret's hash")], rows)
+    return section(say("Dice of the campaign"), [Paragraph(guide), Verbatim(lines), *table])

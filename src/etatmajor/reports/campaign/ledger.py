@@ -1,0 +1,72 @@
+"""The ledger as tables, header first, for the terminal or a spreadsheet."""
+
+from collections.abc import Sequence
+
+from etatmajor.campaign import Move, Order
+from etatmajor.campaign.records import Event, Notice, Service
+from etatmajor.core.messages import Message, Term
+from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.sentences import sentence
+from etatmajor.reports.campaign.wording import Wording
+
+Rows = list[list[str | int]]
+
+_COUNTS = {
+    "participation": Term("column", "Participation"),
+    "absences": Term("column", "Absences"),
+    "battles": Term("column", "Battles"),
+    "commanded": Term("column", "Commanded"),
+    "won": Term("column", "Won"),
+    "drawn": Term("column", "Drawn"),
+    "lost": Term("column", "Lost"),
+    "abandoned": Term("column", "Abandoned"),
+    "men": Term("column", "Men lost"),
+    "materiel": Term("column", "Materiel lost"),
+}
+
+
+def officer_rows(services: Sequence[Service], words: Wording) -> Rows:
+    names = [
+        Term("column", "Side"),
+        Message("Officer"),
+        Term("column", "Rank"),
+        Message("Situation"),
+        Message("Formations"),
+    ]
+    rows: Rows = [[words.language.show(name) for name in (*names, *_COUNTS.values())]]
+    for service in services:
+        officer = service.officer
+        situation = words.say("has left") if not service.serving else words.say("on leave") * officer.excused
+        rank = officer.rank if service.serving else ""
+        counts = (service.counts.get(name, 0) for name in _COUNTS)
+        rows.append(
+            [words.side(officer.side), officer.name, rank, situation, words.language.show(service.formations), *counts]
+        )
+    return rows
+
+
+def history_rows(events: Sequence[Event], words: Wording) -> Rows:
+    names = [
+        Term("column", "Side"),
+        Message("Formation"),
+        Message("Game turn"),
+        Message("Officer"),
+        Message("What happened"),
+    ]
+    rows: Rows = [[words.language.show(name) for name in names]]
+    for event in events:
+        side, _, number = event.formation.partition("/")
+        rows.append([words.side(side), int(number), event.turn.isoformat(), event.officer or "", _told(event, words)])
+    return rows
+
+
+def _told(event: Event, words: Wording) -> str:
+    match event.what:
+        case Order() as order:
+            return words.say("Order: {order}", order=words.order(order))
+        case Move(route=route):
+            return words.say("Route: {route}", route=" → ".join(map(words.region, route)))
+        case Notice() as notice:
+            return notice_sentence(notice, words)
+        case ruling:
+            return sentence(ruling, words)

@@ -1,0 +1,133 @@
+"""The open turn of a stored campaign: its orders so far, its battles and their clocks, and the score."""
+
+import datetime
+from collections.abc import Sequence
+
+from etatmajor.campaign import Order, Sheet
+from etatmajor.campaign.clocks import BattleFile, answer_due, last_heard, may_call_from
+from etatmajor.campaign.records import Status
+from etatmajor.core.messages import Term, translatable
+from etatmajor.reports.campaign.journal import when
+from etatmajor.reports.campaign.report import refused_orders
+from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
+
+_SIDE = Term("column", "Side")
+_PHASES = {
+    "open": translatable("Orders are open for the turn of {turn}."),
+    "locked": translatable("Orders are locked for the turn of {turn}."),
+    "reopened": translatable("Orders are reopened for the turn of {turn}, with the same dice."),
+    "over": translatable("The last turn has been played."),
+    "ended": translatable("The campaign has ended."),
+}
+
+
+def status_report(status: Status, words: Wording, now: datetime.datetime) -> Document:
+    say = words.say
+    return [
+        Paragraph(say(_PHASES[status.phase], turn=words.open_turn())),
+        *section(say("Orders posted"), orders_table(status.orders, words)),
+        *refused_orders(words, status.refused),
+        *section(
+            say("Still without an order"), _missing(status, words) if status.phase not in ("over", "ended") else []
+        ),
+        *section(
+            say("Battles being played"), [b for sheet, file in status.battles for b in _battle(sheet, file, words, now)]
+        ),
+        *standing(status, words),
+    ]
+
+
+def orders_table(orders: Sequence[Order], words: Wording) -> Document:
+    officers = {key: formation.officer or "" for key, formation in words.view.formations.items()}
+    rows = [
+        [words.side(order.side), words.order(order), officers[order.key], when(order.time) if order.time else ""]
+        for order in sorted(orders, key=lambda order: order.side)
+    ]
+    return grid([words.language.show(_SIDE), words.say("Order"), words.say("Officer"), words.say("Time")], rows)
+
+
+def _missing(status: Status, words: Wording) -> Document:
+    waiting: dict[tuple[str, str], list[int]] = {}
+    for formation in (words.view.formations[key] for key in status.missing):
+        waiting.setdefault((formation.side, formation.officer or words.say("the staff")), []).append(formation.number)
+    rows = [
+        [words.side(side), officer, words.language.show(numbers)]
+        for (side, officer), numbers in sorted(waiting.items())
+    ]
+    return grid([words.language.show(_SIDE), words.say("Officer"), words.say("Formations")], rows)
+
+
+def _battle(sheet: Sheet, file: BattleFile, words: Wording, now: datetime.datetime) -> Document:
+    return [Heading(sheet_title(sheet, words), 3), Bullets(file_lines(file, words, now))]
+
+
+def battle_report(sheet: Sheet, file: BattleFile, words: Wording, now: datetime.datetime) -> Document:
+    return [
+        Heading(sheet_title(sheet, words), 1),
+        Bullets(sheet_lines(sheet, words)),
+        Bullets(file_lines(file, words, now)),
+    ]
+
+
+def file_lines(file: BattleFile, words: Wording, now: datetime.datetime) -> list[str]:
+    say = words.say
+    lines = [_clock(file, side, words, now) for side in words.view.sides]
+    if len(file.ceasefire) == 2:
+        lines.append(say("A ceasefire is agreed: the result can be entered (C21)."))
+    elif file.ceasefire:
+        lines.append(say("{side} offers a ceasefire (C21).", side=words.side(file.ceasefire[0])))
+    for key, to in file.retreats.items():
+        lines.append(
+            say(
+                "Unless it wins, {who} falls back to {region} (C22).", who=words.formation(key), region=words.region(to)
+            )
+        )
+    lines += [say("If it is beaten, {who} holds on (C24).", who=words.formation(key)) for key in file.hold]
+    return lines + [say("If it wins, {who} pursues (C23).", who=words.formation(key)) for key in file.pursue]
+
+
+def _clock(file: BattleFile, side: str, words: Wording, now: datetime.datetime) -> str:
+    say, settings, heard = words.say, words.view.settings, last_heard(file, side)
+    said = say("{side}: last sign of life {time}.", side=words.side(side), time=when(heard))
+    if (due := answer_due(file, side, settings)) and due <= now:
+        return say(
+            "{said} It did not answer the umpire by {due}: the battle is to be abandoned (C21).",
+            said=said,
+            due=when(due),
+        )
+    if due:
+        return say("{said} It must answer the umpire by {due} (C21).", said=said, due=when(due))
+    if side in file.called and file.called[side] > heard:
+        return say("{said} Its opponent has called the umpire (C21).", said=said)
+    if may_call_from(file, side, settings) <= now:
+        return say("{said} Its opponent may call the umpire (C21).", said=said)
+    return said
+
+
+def standing(status: Status, words: Wording) -> Document:
+    """The score and the replacements, where the campaign has them."""
+    say, view = words.say, words.view
+    lines = []
+    if view.settings.objectives or any(status.score.values()):
+        for side, score in status.score.items():
+            held = [words.region(name) for name in view.settings.objectives if view.owners[name] == side]
+            lines.append(
+                say(
+                    "{side}: score {score}; objectives held: {held}.",
+                    side=words.side(side),
+                    score=score,
+                    held=held or "0",
+                )
+            )
+    if view.settings.replacements or any(status.reserve.values()):
+        lines += [
+            say("{side}: {points} replacement points to allot.", side=words.side(s), points=n)
+            for s, n in status.reserve.items()
+        ]
+    if status.winner:
+        lines.append(say("Winner of the campaign: {side}.", side=words.side(status.winner)))
+    elif view.settings.end_date and status.phase != "ended":
+        lines.append(say("The last day of the campaign is {date}.", date=view.settings.end_date))
+    return section(say("Score and replacements"), [Bullets(lines)] if lines else [])

@@ -1,0 +1,70 @@
+"""A campaign kept in a database: an append-only journal, and every operation on it.
+
+    with store.writing("club", author="Ann") as journal:
+        store.advance(journal)
+
+This is the only package that writes the database. Importing it does not import Django.
+"""
+
+from etatmajor.store.archive import export, export_position, export_side, restore
+from etatmajor.store.battles import (
+    call_umpire,
+    choose,
+    declare_pursuit,
+    enter_result,
+    offer_ceasefire,
+    preview_result,
+    sign_of_life,
+    step_in,
+)
+from etatmajor.store.campaigns import atlas_of, campaign_names, create
+from etatmajor.store.dice import known_secrets, replace_secret
+from etatmajor.store.history import outcome_at, roll_back, undo
+from etatmajor.store.journal import Journal, reading, writing
+from etatmajor.store.ledger import formation_history, services
+from etatmajor.store.orders import enter_orders, lock, post, reopen
+from etatmajor.store.powers import POWERS, use_power
+from etatmajor.store.telling import log, status
+from etatmajor.store.turns import advance, overrule, preview, rule_ahead
+from etatmajor.store.verification import verify
+
+__all__ = [
+    "POWERS",
+    "Journal",
+    "advance",
+    "atlas_of",
+    "call_umpire",
+    "campaign_names",
+    "choose",
+    "create",
+    "declare_pursuit",
+    "enter_orders",
+    "enter_result",
+    "export",
+    "export_position",
+    "export_side",
+    "formation_history",
+    "known_secrets",
+    "lock",
+    "log",
+    "offer_ceasefire",
+    "outcome_at",
+    "overrule",
+    "post",
+    "preview",
+    "preview_result",
+    "reading",
+    "reopen",
+    "replace_secret",
+    "restore",
+    "roll_back",
+    "rule_ahead",
+    "services",
+    "sign_of_life",
+    "status",
+    "step_in",
+    "undo",
+    "use_power",
+    "verify",
+    "writing",
+]

@@ -1,0 +1,230 @@
+"""A battle from its sheet to its result. What its players say is kept as notes, which no undo takes back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from etatmajor.campaign import Outcome, Result, Sheet, settle
+from etatmajor.campaign.clocks import BattleFile, is_overdue, may_call_from
+from etatmajor.campaign.results import find_battle
+from etatmajor.core.dice import Dice, RandomDice
+from etatmajor.core.errors import InputError, Problem, refusal
+from etatmajor.core.messages import Message
+from etatmajor.store import journal as journals
+from etatmajor.store.dice import KeptDice, current_hashes, known_secrets, rolled_by_hand
+from etatmajor.store.entry import RESOLUTIONS, Entry
+from etatmajor.store.history import lineage
+from etatmajor.store.journal import Journal
+from etatmajor.store.orders import flag_change
+
+_CHOICE_OF_RULE = {"C22": "retreats", "C24": "hold", "C23": "pursue", "C28": "pursue"}
+
+
+def subject_of(sheet: Sheet) -> str:
+    """A battle's id comes back each time its region goes to war. With the date, it is unique."""
+    return f"{sheet.date} {sheet.id}"
+
+
+def sheet_of(journal: Journal, battle: str) -> Sheet:
+    return find_battle(journal.position, battle).sheet
+
+
+def battle_file(journal: Journal, sheet: Sheet, side: str | None = None) -> BattleFile:
+    """As far as that side may know it: the enemy's choices are left out."""
+    began = journal.entries(*RESOLUTIONS, turn=sheet.date) or [journal.entry(1)]
+    file = BattleFile(began[-1].time)
+    for entry in journal.entries(subject=subject_of(sheet)):
+        if side is None or side in entry.audience:
+            file = _filed(file, entry)
+    fighters = {key for each in sheet.forces for key in sheet.keys(each)}  # the umpire may have changed the forces
+    return replace(
+        file,
+        retreats={key: to for key, to in file.retreats.items() if key in fighters},
+        hold=tuple(key for key in file.hold if key in fighters),
+        pursue=tuple(key for key in file.pursue if key in fighters),
+    )
+
+
+def _filed(file: BattleFile, entry: Entry) -> BattleFile:
+    facts, side = entry.facts, entry.facts.get("side", "")
+    heard = {**file.heard, side: entry.time}
+    match entry.kind:
+        case "alive":
+            return replace(file, heard=heard)
+        case "call":
+            return replace(file, heard=heard, called={**file.called, facts["silent"]: entry.time})
+        case "step_in":
+            return replace(file, stepped_in={**file.stepped_in, side: entry.time})
+        case "ceasefire":
+            others = tuple(each for each in file.ceasefire if each != side)
+            return replace(file, heard=heard, ceasefire=others + (side,) * facts["offered"])
+        case "choices":  # a side's latest choices replace its earlier ones
+            retreats = {key: to for key, to in file.retreats.items() if not key.startswith(f"{side}/")}
+            hold = tuple(key for key in file.hold if not key.startswith(f"{side}/"))
+            return replace(file, retreats=retreats | facts["retreats"], hold=(*hold, *facts["hold"]))
+        case "pursuit":
+            return replace(file, pursue=(*file.pursue, *facts["formations"]))
+    return file
+
+
+def _note(
+    journal: Journal, sheet: Sheet, kind: str, side: str, secret: bool = False, reason: str = "", **facts: Any
+) -> None:
+    facts |= {"battle": sheet.id, "side": side}
+    journal.note(kind, facts, [side] if secret else None, subject=subject_of(sheet), reason=reason)
+
+
+def sign_of_life(journal: Journal, battle: str, side: str) -> None:
+    """C21: that side has played or answered, which stops the clock against it."""
+    _note(journal, sheet_of(journal, battle), "alive", side)
+
+
+def call_umpire(journal: Journal, battle: str, side: str) -> None:
+    """C21: that side has waited a week for its opponent."""
+    sheet, silent = sheet_of(journal, battle), journal.position.enemy_of(side)
+    allowed = may_call_from(battle_file(journal, sheet), silent, journal.position.settings)
+    if journals.now() < allowed:
+        cause = Message("the umpire can be called from {time}", time=f"{allowed:%Y-%m-%d %H:%M} UTC")
+        raise refusal(cause, sheet.id, "C21")
+    _note(journal, sheet, "call", side, silent=silent)
+
+
+def step_in(journal: Journal, battle: str, silent: str, reason: str = "") -> None:
+    """C21: the umpire asks the silent side to answer, which starts its clock."""
+    _note(journal, sheet_of(journal, battle), "step_in", silent, reason=reason)
+
+
+def offer_ceasefire(journal: Journal, battle: str, side: str, offered: bool = True) -> None:
+    """C21: it is agreed once both sides offer it. The result is then entered as usual."""
+    _note(journal, sheet_of(journal, battle), "ceasefire", side, offered=offered)
+
+
+def choose(journal: Journal, battle: str, side: str, retreats: Mapping[str, str], hold: Sequence[str]) -> None:
+    """Where a side's formations go unless it wins, and which of them hold on if it loses."""
+    sheet = sheet_of(journal, battle)
+    _check_fighters(sheet, side, [*retreats, *hold])
+    found = find_battle(journal.position, battle)
+    problems = [
+        Problem(Message("it cannot hold on: it had to be heroic, and not to have moved"), key, "C24")
+        for key in hold
+        if key not in found.steadfast
+    ]
+    if problems := problems + [
+        Problem(Message("it cannot both retreat and hold on"), key, "C22") for key in hold if key in retreats
+    ]:
+        raise InputError(*problems)
+    _note(journal, sheet, "choices", side, secret=True, retreats=retreats, hold=hold)
+
+
+def declare_pursuit(journal: Journal, battle: str, side: str, formations: Sequence[str]) -> None:
+    """C23. It cannot be taken back, and its die comes from the secret of the turn in which it is first declared."""
+    sheet = sheet_of(journal, battle)
+    _check_fighters(sheet, side, formations)
+    new = [key for key in dict.fromkeys(formations) if key not in battle_file(journal, sheet).pursue]
+    if not new:
+        return
+    secret = _pursuit_secret(journal, sheet, side)
+    if secret and _die_is_known(journal, sheet, side, secret):
+        raise refusal(Message("the die of this pursuit may be known already, so no one can join it"), sheet.id, "C23")
+    secret = secret or current_hashes(journal, journal.position.date)[side]
+    _note(journal, sheet, "pursuit", side, secret=True, formations=new, hash=secret)
+    if _die_is_known(journal, sheet, side, secret):  # a turn that was resolved, then reopened
+        flag_change(journal, side)
+
+
+def _check_fighters(sheet: Sheet, side: str, keys: Sequence[str]) -> None:
+    cause = Message("it does not fight for {side} in battle {battle}", side=side, battle=sheet.id)
+    if strangers := [Problem(cause, key) for key in keys if key not in sheet.keys(side)]:
+        raise InputError(*strangers)
+
+
+def _pursuit_secret(journal: Journal, sheet: Sheet, side: str) -> str | None:
+    declared = journal.entries("pursuit", subject=subject_of(sheet))
+    return next((entry.facts["hash"] for entry in declared if entry.facts["side"] == side), None)
+
+
+def _die_is_known(journal: Journal, sheet: Sheet, side: str, secret: str) -> bool:
+    rolled = any(
+        roll.side == side for entry in journal.entries("result", subject=subject_of(sheet)) for roll in entry.rolls
+    )
+    return rolled or any(each.hash == secret and each.value for each in known_secrets(journal, side))
+
+
+def enter_result(
+    journal: Journal, result: Result, by_hand: Dice | None = None, reason: str = "", first: Sequence[str] = ()
+) -> Outcome:
+    """Settle a battle, with the choices that its sides have made and any that the result adds."""
+    sheet = sheet_of(journal, result.battle)
+    file = battle_file(journal, sheet)
+    if result.abandoned and not reason.strip() and not is_overdue(file, journal.position.settings, journals.now()):
+        raise refusal(Message("no clock has run out, so give a reason, such as a known defection"), "--reason", "C21")
+    result, lapsed = _with_choices(journal, result, file, first)
+    dice: KeptDice | None = None
+    if result.winner and result.pursue:
+        declare_pursuit(journal, sheet.id, result.winner, result.pursue)
+        secret = _pursuit_secret(journal, sheet, result.winner) or ""
+        earlier = rolled_by_hand(journal.entries("result", subject=subject_of(sheet)))
+        dice = KeptDice(journal, {result.winner: secret}, by_hand, earlier)
+    outcome = settle(journal.position, result, dice, first=first)
+    for problem in lapsed:
+        _note(
+            journal, sheet, "lapsed", problem.place.partition("/")[0], True, formation=problem.place, under=problem.rule
+        )
+    journal.step(
+        "result",
+        replace(journal.state, position=outcome.position),
+        {"battle": sheet.id, "side": result.winner, "abandoned": result.abandoned},
+        outcome=outcome,
+        subject=subject_of(sheet),
+        input={"result": result, "first": first},
+        rolls=dice.rolls if dice else (),
+        reason=reason,
+    )
+    return outcome
+
+
+def preview_result(journal: Journal, result: Result, first: Sequence[str] = ()) -> Outcome:
+    """What `enter_result` would give. The die of a pursuit is a dummy."""
+    result, _ = _with_choices(journal, result, battle_file(journal, sheet_of(journal, result.battle)), first)
+    return settle(journal.position, result, RandomDice("preview"), first=first)
+
+
+def _with_choices(
+    journal: Journal, result: Result, file: BattleFile, first: Sequence[str]
+) -> tuple[Result, list[Problem]]:
+    """A choice made ahead lapses if the rules turn out to forbid it. One given with the result is refused instead."""
+
+    def wins(key: str) -> bool:
+        return key.startswith(f"{result.winner}/")
+
+    given = {*result.retreats, *result.hold}
+    ahead = {
+        "retreats": {key for key in file.retreats if not wins(key)} - given,
+        "hold": {key for key in file.hold if result.winner and not wins(key)} - given,
+        "pursue": {key for key in file.pursue if wins(key)} - set(result.pursue),
+    }
+    lapsed: list[Problem] = []
+    while True:
+        whole = replace(
+            result,
+            retreats={**{key: file.retreats[key] for key in sorted(ahead["retreats"])}, **result.retreats},
+            hold=(*sorted(ahead["hold"]), *result.hold),
+            pursue=(*sorted(ahead["pursue"]), *result.pursue),
+        )
+        try:
+            settle(journal.position, whole, RandomDice("preview"), first=first)  # no refusal depends on the die
+        except InputError as error:
+            found = [p for p in error.problems if p.place in ahead.get(_CHOICE_OF_RULE.get(p.rule, ""), ())]
+            if not found:
+                raise
+            for problem in found:
+                ahead[_CHOICE_OF_RULE[problem.rule]].discard(problem.place)
+            lapsed += found
+        else:
+            return whole, lapsed
+
+
+def settled_outcome(journal: Journal, battle: str) -> Outcome | None:
+    """The result in force of the latest battle with that id, if it has one."""
+    results = [step for step in lineage(journal.entries()) if step.kind == "result" and step.facts["battle"] == battle]
+    return journal.outcome_of(results[-1]) if results else None

@@ -1,0 +1,54 @@
+"""Creating and listing campaigns."""
+
+import unicodedata
+
+from etatmajor.campaign import Position
+from etatmajor.campaign.atlas import Atlas
+from etatmajor.campaign.books import open_books
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
+from etatmajor.store.database import connected
+from etatmajor.store.dice import publish_secrets
+from etatmajor.store.journal import Journal, begin
+from etatmajor.store.state import State, checked
+
+LONGEST_NAME = 80
+
+
+def create(name: str, position: Position, author: str = "umpire") -> None:
+    """The map's atlas and image are copied in, so the campaign needs no file afterwards."""
+    name, artwork = checked_name(name), read_artwork(position.map)
+    make_atlas(position.map, artwork)  # refuse a bad picture now, not at the first report
+    position = checked(position)
+    with connected():
+        from etatmajor.store.rows import Rows, atomic
+
+        with atomic():
+            rows = Rows.create(name)
+            state = State(
+                position, open_books(position), {kind: rows.put(content) for kind, content in artwork.items()}
+            )
+            publish_secrets(begin(rows, state, author))
+
+
+def checked_name(name: str) -> str:
+    name = unicodedata.normalize("NFC", name.strip())
+    if not 0 < len(name) <= LONGEST_NAME or not name.isprintable():
+        raise refusal(Message("a campaign's name has 1 to {most} printable characters", most=LONGEST_NAME))
+    return name
+
+
+def campaign_names() -> list[str]:
+    with connected():
+        from etatmajor.store.rows import names
+
+        return names()
+
+
+def artwork_of(journal: Journal) -> dict[str, bytes]:
+    return {kind: journal.rows.get(name) for kind, name in journal.state.artwork.items()}
+
+
+def atlas_of(journal: Journal) -> Atlas:
+    return make_atlas(journal.position.map, artwork_of(journal))

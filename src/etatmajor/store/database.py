@@ -1,0 +1,119 @@
+"""Opening the database, which is created and migrated on first use. Django is imported only from here on."""
+
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats.text import system_cause
+
+APP = "etatmajor"
+WAIT = 60  # seconds, for another process to finish writing
+
+_lock = threading.Lock()
+_ready: list[dict[str, Any]] = []  # the settings of the database in use, once it is migrated
+
+
+def data_folder() -> Path:
+    from platformdirs import user_data_path
+
+    return Path(os.environ.get("ETATMAJOR_DATA") or user_data_path(APP, appauthor=False)).expanduser().absolute()
+
+
+def database_settings() -> dict[str, Any]:
+    url = os.environ.get("ETATMAJOR_DATABASE_URL")
+    if not url:
+        # IMMEDIATE takes the write lock at once, so writers queue instead of failing halfway.
+        options = {"transaction_mode": "IMMEDIATE", "timeout": WAIT, "init_command": "PRAGMA synchronous=FULL"}
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder() / "etatmajor.sqlite3", "OPTIONS": options}
+    import dj_database_url
+
+    try:
+        parsed = dict(dj_database_url.parse(url))
+    except ValueError:
+        parsed = {}
+    if parsed.get("ENGINE") != "django.db.backends.postgresql" or not parsed["NAME"]:
+        # The URL is not repeated: it may hold a password.
+        raise refusal(Message("expected postgresql://user:password@host/database"), "ETATMAJOR_DATABASE_URL")
+    return parsed
+
+
+@contextmanager
+def connected() -> Iterator[None]:
+    """Work on the database that the environment names. Its failures become errors that a user can read."""
+    from django.db import Error
+
+    wanted = database_settings()
+    try:
+        with _lock:
+            if _ready != [wanted]:
+                _ready.clear()
+                _open(wanted)
+                _ready.append(wanted)
+        yield
+    except (Error, sqlite3.Error) as error:
+        why = " ".join(str(error).split())
+        raise refusal(Message("the database cannot be used: {why}", why=why), str(wanted["NAME"])) from error
+
+
+def _open(wanted: dict[str, Any]) -> None:
+    import django
+    from django.conf import settings
+    from django.db import connections
+
+    if isinstance(path := wanted["NAME"], Path):
+        _create_sqlite(path)
+    if not settings.configured:
+        settings.configure(INSTALLED_APPS=["etatmajor.store"], DATABASES={"default": dict(wanted)}, TIME_ZONE="UTC")
+        django.setup()
+    else:  # a program that goes from one database to another
+        connections["default"].close()
+        del connections["default"]
+        connections.settings.update(connections.configure_settings({"default": dict(wanted)}))
+    _migrate()
+
+
+def _create_sqlite(path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(0o600)  # it holds both sides' secrets
+    except OSError as error:
+        raise refusal(Message("the database cannot be used: {why}", why=system_cause(error)), str(path)) from None
+    # With a write-ahead log, readers never wait. Switching to it does not queue as other writes do.
+    deadline = time.monotonic() + WAIT
+    while True:
+        try:
+            with closing(sqlite3.connect(path, timeout=WAIT)) as connection:
+                connection.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+
+
+def _migrate() -> None:
+    """All in one transaction, under a lock: it may be killed, or run by two processes at once."""
+    from django.db import connection, transaction
+    from django.db.migrations.executor import MigrationExecutor
+
+    loader = MigrationExecutor(connection).loader
+    applied, known = set(loader.applied_migrations), set(loader.disk_migrations)
+    if any(app == APP for app, _ in applied - known):
+        cause = Message("this database comes from a newer etatmajor; please upgrade")
+        raise refusal(cause, str(connection.settings_dict["NAME"]))
+    if known <= applied:
+        return
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        if connection.vendor == "postgresql":
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [APP])
+        executor = MigrationExecutor(connection)
+        executor.migrate(executor.loader.graph.leaf_nodes())

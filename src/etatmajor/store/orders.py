@@ -1,0 +1,126 @@
+"""Posting orders, and locking them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from etatmajor.campaign import Order, Position, Refusal, check_order
+from etatmajor.campaign.books import is_past_its_end
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.store.entry import RESOLUTIONS, Entry
+from etatmajor.store.journal import Journal, require_reason
+from etatmajor.store.outcomes import order_from, refusal_from
+from etatmajor.store.state import State
+
+_PHASES = ("lock", "reopen", *RESOLUTIONS)
+
+
+def phase(journal: Journal) -> str:
+    """Open, locked, reopened, over or ended. A turn whose resolution was undone is reopened."""
+    if journal.state.books.ended:
+        return "ended"
+    if is_past_its_end(journal.position):
+        return "over"
+    marks = journal.entries(*_PHASES, turn=journal.position.date)
+    return "open" if not marks else "locked" if marks[-1].kind == "lock" else "reopened"
+
+
+def require_turn(journal: Journal) -> None:
+    if phase(journal) == "ended":
+        raise refusal(Message("the campaign has ended; undo that to play on"), journal.name)
+    if phase(journal) == "over":
+        cause = Message("its last turn has been played; settle its battles and end it, or change end_date")
+        raise refusal(cause, journal.name)
+
+
+def lock(journal: Journal) -> None:
+    require_turn(journal)
+    if phase(journal) == "locked":
+        raise refusal(Message("the orders are already locked"), journal.name)
+    journal.note("lock", {})
+
+
+def reopen(journal: Journal, reason: str) -> None:
+    require_reason(reason)
+    if phase(journal) != "locked":
+        raise refusal(Message("the orders are not locked"), journal.name)
+    journal.note("reopen", {}, reason=reason)
+
+
+def post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
+    """Check a side's orders and keep them, the refused ones too. Return those accepted and those refused."""
+    require_turn(journal)
+    if phase(journal) == "locked":
+        raise refusal(Message("the orders are locked; the umpire can reopen them, or enter one"), journal.name, "C3")
+    orders, refused = _sift(journal, side, given)
+    journal.note("post", _facts(journal.position, side, orders, refused), [side])
+    if orders:
+        flag_change(journal, side)
+    return orders, refused
+
+
+def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], reason: str) -> list[Order]:
+    """The umpire's entry for someone: taken even after the lock, whole or not at all, and it can be undone."""
+    require_reason(reason)
+    require_turn(journal)
+    orders, refused = _sift(journal, side, given)
+    if refused:
+        raise refusal(refused[0].cause, refused[0].text, refused[0].rule)
+    state = replace(journal.state, edits=(*journal.state.edits, journal.last.number + 1))
+    journal.step("order", state, _facts(journal.position, side, orders, []), [side], reason=reason)
+    flag_change(journal, side)
+    return orders
+
+
+def _sift(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
+    orders, refused, time = [], [], journal.next_time()
+    for each in given:
+        if each.side != side:
+            raise ValueError(f"an order of {each.side} among those of {side}")
+        if isinstance(each, Refusal):
+            refused.append(each)
+        elif fault := check_order(journal.position, each):
+            refused.append(fault)
+        else:
+            orders.append(replace(each, time=each.time or time))
+    if not orders and not refused:
+        raise refusal(Message("there is no order in it; one looks like 180 – Prudente – C – 14"))
+    return orders, refused
+
+
+def _facts(position: Position, side: str, orders: list[Order], refused: list[Refusal]) -> dict[str, object]:
+    officers = [position.formations[order.key].officer for order in orders]
+    return {"side": side, "orders": orders, "officers": officers, "refused": refused}
+
+
+def flag_change(journal: Journal, side: str) -> None:
+    """Once the dice could be known, both sides are told that orders have changed: once for each lock, and no more."""
+    marks = journal.entries("lock", *RESOLUTIONS, "changed", turn=journal.position.date)
+    marks = [entry for entry in marks if entry.kind != "changed" or entry.facts["side"] == side]
+    if marks and marks[-1].kind != "changed":
+        journal.note("changed", {"side": side})
+
+
+def given_orders(journal: Journal, state: State, until: int | None = None) -> list[Order | Refusal]:
+    """All that was given for the turn of that state, up to an entry, as `resolve` takes it."""
+    given: list[Order | Refusal] = []
+    for entry in journal.entries("post", "order", "rename", turn=state.position.date):
+        if entry.number > (until or entry.number) or (entry.is_step and entry.number not in state.edits):
+            continue
+        if entry.kind == "rename":  # an order follows its formation to its new number
+            old, number = entry.facts["formation"], entry.facts["number"]
+            given = [replace(o, number=number) if isinstance(o, Order) and o.key == old else o for o in given]
+        else:
+            given += _posted(entry, state)
+    return given
+
+
+def _posted(entry: Entry, state: State) -> list[Order | Refusal]:
+    posted: list[Order | Refusal] = list(map(refusal_from, entry.facts["refused"]))
+    for order, officer in zip(map(order_from, entry.facts["orders"]), entry.facts["officers"], strict=True):
+        if officer and f"{order.side}/{officer}" not in state.books.officers:
+            cause = Message("{officer} has left the campaign, so the order does not run", officer=officer)
+            posted.append(Refusal(order.side, order.line, order.text, cause))
+        else:
+            posted.append(order)
+    return posted

@@ -1,0 +1,67 @@
+"""A stored campaign's reports: those of its outcome, with its announcements, its score and its dice."""
+
+import datetime
+from dataclasses import replace
+from typing import Any
+
+from etatmajor.campaign import Outcome, View, view
+from etatmajor.campaign.records import Roll, Secret
+from etatmajor.reports.campaign import to_json
+from etatmajor.reports.campaign.data import order_data
+from etatmajor.reports.campaign.journal import announcements_section, dice_section
+from etatmajor.reports.campaign.status import standing
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import Document
+from etatmajor.reports.language import Language
+from etatmajor.store.campaigns import atlas_of
+from etatmajor.store.dice import known_rolls, known_secrets
+from etatmajor.store.entry import RESOLUTIONS
+from etatmajor.store.journal import Journal
+from etatmajor.store.telling import announcements, status
+
+
+def dice_book(
+    journal: Journal, side: str | None, turn: datetime.date | None = None
+) -> tuple[list[Secret], list[tuple[datetime.date, Roll]]]:
+    """The secrets and the rolls that the reader may know, those of undone attempts too, each once."""
+    ended = journal.state.books.ended
+    entries = journal.entries(*RESOLUTIONS, "result", turn=turn)
+    rolls = dict.fromkeys((entry.turn, roll) for entry in entries for roll in known_rolls(entry, side, ended))
+    return known_secrets(journal, side, turn), list(rolls)
+
+
+def annex(journal: Journal, words: Wording) -> Document:
+    """What a stored campaign adds to the report of that view: for the turn resolved, and for the one that follows."""
+    seen = words.view
+    turns = [turn for turn in (seen.resolved, seen.date) if turn]
+    books = [dice_book(journal, seen.side, turn) for turn in turns]
+    return [
+        *(standing(status(journal, seen.side), words) if seen.date == journal.position.date else []),
+        *announcements_section([each for turn in turns for each in announcements(journal, seen.side, turn)], words),
+        *dice_section([s for secrets, _ in books for s in secrets], [r for _, rolls in books for r in rolls], words),
+    ]
+
+
+def report_files(
+    journal: Journal, outcome: Outcome, language: Language, side: str | None = None, banner: str = ""
+) -> dict[str, str | bytes]:
+    """The folder of reports: one side's, or everyone's. A preview has a banner on every page and map, and no annex."""
+    from etatmajor.reports.campaign.folder import report_folder  # shapely, numpy and typst
+
+    views = [bannered(view(outcome, each), banner) for each in ([side] if side else [None, *outcome.position.sides])]
+    return report_folder(views, atlas_of(journal), language, lambda words: [] if banner else annex(journal, words))
+
+
+def bannered(seen: View, banner: str) -> View:
+    return replace(seen, title=banner) if banner else seen
+
+
+def show_json(journal: Journal, seen: View, language: Language) -> dict[str, Any]:
+    """The rulebook's JSON. For the present, it has the open turn's orders and the books too; never a hash or a time."""
+    data = to_json(seen, language)
+    if seen.date != journal.position.date:
+        return data
+    now = status(journal, seen.side)
+    posted = {side: [order_data(order) for order in now.orders if order.side == side] for side in data["orders"]}
+    books = {"score": now.score, "replacements": now.reserve, "ended": now.phase == "ended", "winner": now.winner}
+    return data | {"posted": posted} | books

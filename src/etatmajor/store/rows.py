@@ -1,0 +1,88 @@
+"""Every query. Import this only inside `database.connected`."""
+
+import datetime
+import zlib
+from collections.abc import Collection, Iterable, Iterator
+
+from django.db import IntegrityError, transaction
+
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold, with_hint
+from etatmajor.store import models
+from etatmajor.store.entry import Entry, digest
+
+atomic = transaction.atomic
+
+
+def names() -> list[str]:
+    return sorted(models.Campaign.objects.values_list("name", flat=True), key=fold)
+
+
+class Rows:
+    """Those of one campaign."""
+
+    def __init__(self, campaign: models.Campaign) -> None:
+        self.name = campaign.name
+        self._campaign = campaign
+        self._entries = models.Entry.objects.filter(campaign=campaign).order_by("number").values_list("body", flat=True)
+        self._blobs = models.Blob.objects.filter(campaign=campaign)
+
+    @classmethod
+    def create(cls, name: str) -> "Rows":
+        try:
+            with atomic():
+                return cls(models.Campaign.objects.create(name=name, key=fold(name)))
+        except IntegrityError:
+            raise refusal(Message("there is already a campaign named {name}; choose another name", name=name)) from None
+
+    @classmethod
+    def find(cls, name: str, lock: bool) -> "Rows":
+        """The campaign is the unit of locking. SQLite has locked the whole file already."""
+        campaigns = models.Campaign.objects.select_for_update() if lock else models.Campaign.objects.all()
+        found = campaigns.filter(key=fold(name.strip())).first() if name.isprintable() else None
+        if found is None:
+            raise refusal(with_hint(Message("there is no campaign named {name}", name=name), name, names()))
+        return cls(found)
+
+    def last(self) -> Entry:
+        return Entry.from_body(self._entries.reverse()[0])
+
+    def entry(self, number: int) -> Entry:
+        return Entry.from_body(self._entries.get(number=number))
+
+    def entries(
+        self, until: int, kinds: Collection[str], turn: datetime.date | None, subject: str | None
+    ) -> list[Entry]:
+        wanted = {"kind__in": kinds or None, "turn": turn, "subject": subject}
+        # Sorted here: told to order by number, SQLite walks the whole journal instead of the narrower index.
+        bodies = self._entries.order_by().filter(**{name: value for name, value in wanted.items() if value is not None})
+        return sorted((e for e in map(Entry.from_body, bodies) if e.number <= until), key=lambda entry: entry.number)
+
+    def append(self, entries: Iterable[Entry]) -> None:
+        models.Entry.objects.bulk_create(
+            models.Entry(
+                campaign=self._campaign, number=e.number, kind=e.kind, turn=e.turn, subject=e.subject, body=e.body
+            )
+            for e in entries
+        )
+
+    def put(self, content: bytes) -> str:
+        name = digest(content)
+        if not self._blobs.filter(digest=name).exists():
+            models.Blob.objects.create(campaign=self._campaign, digest=name, compressed=zlib.compress(content))
+        return name
+
+    def get(self, name: str) -> bytes:
+        stored = self._blobs.filter(digest=name).values_list("compressed", flat=True).first()
+        try:
+            content = zlib.decompress(stored or b"")
+        except zlib.error:
+            content = b""
+        if digest(content) != name:
+            raise refusal(Message("its data is damaged; restore it from an export"), self.name)
+        return content
+
+    def blobs(self) -> Iterator[tuple[str, bytes]]:
+        for name in sorted(self._blobs.values_list("digest", flat=True)):
+            yield name, self.get(name)

@@ -1,0 +1,102 @@
+"""Resolving a stored turn: for good, as a preview, or again with a verdict of the umpire's."""
+
+import datetime
+from collections.abc import Sequence
+from dataclasses import replace
+
+from etatmajor.campaign import Outcome, Verdict, resolve
+from etatmajor.campaign.books import after_turn
+from etatmajor.campaign.verdicts import standing_verdicts
+from etatmajor.core.dice import Dice, RandomDice
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.store import journal as journals
+from etatmajor.store.dice import KeptDice, current_hashes, publish_secrets, rolled_by_hand
+from etatmajor.store.entry import RESOLUTIONS
+from etatmajor.store.journal import Journal, require_reason
+from etatmajor.store.orders import given_orders, phase, require_turn
+from etatmajor.store.state import State
+
+
+def advance(
+    journal: Journal,
+    by_hand: Dice | None = None,
+    *,
+    turn: datetime.date | None = None,
+    asked: datetime.datetime | None = None,
+) -> Outcome:
+    """Lock the orders and resolve the open turn.
+
+    Two requests at once must not play two turns, so give the `turn` that is meant, or the time when it was `asked`.
+    """
+    require_turn(journal)
+    if turn and turn != journal.position.date:
+        raise refusal(Message("the open turn is that of {open}, not {turn}", open=journal.position.date, turn=turn))
+    if asked and (head := journal.head).kind == "advance" and asked < head.time <= journals.now():
+        raise refusal(Message("someone else has just resolved the turn of {turn}", turn=head.turn), journal.name)
+    return _play(journal, "advance", journal.last.head, journal.state.verdicts, journal.last.number, by_hand)
+
+
+def preview(journal: Journal, by_hand: Dice | None = None) -> tuple[Outcome, bool]:
+    """What `advance` would give, and whether its dice are dummies, as they are until the orders have been locked."""
+    require_turn(journal)
+    state = journal.state
+    marks = journal.entries("lock", *RESOLUTIONS, "new_secret", turn=state.position.date)
+    dummy = by_hand is None and phase(journal) != "locked" and (not marks or marks[-1].kind == "new_secret")
+    dice = RandomDice("preview") if dummy else _dice(journal, state, by_hand)
+    return resolve(state.position, given_orders(journal, state), dice, state.verdicts), dummy
+
+
+def overrule(journal: Journal, verdict: Verdict, reason: str) -> Outcome:
+    """Resolve the last turn again, with the same orders and dice. Undo brings the first resolution back."""
+    require_reason(reason)
+    head = journal.head
+    if head.kind not in RESOLUTIONS or head.follows is None:
+        cause = Message("the last change was not a turn; undo back to one, or give the verdict ahead of the open turn")
+        raise refusal(cause, journal.name)
+    verdicts = [*(Verdict(**earlier) for earlier in head.input["verdicts"]), verdict]
+    return _play(journal, "overrule", head.follows, verdicts, head.input["until"], None, reason)
+
+
+def rule_ahead(journal: Journal, verdict: Verdict, reason: str) -> None:
+    """Keep a verdict for when the open turn is resolved."""
+    require_reason(reason)
+    state = journal.state
+    verdicts = tuple(standing_verdicts(state.position, [*state.verdicts, verdict]))
+    facts = {"formation": verdict.formation, "verdict": verdict.kind, "to": verdict.to}
+    side = state.position.formations[verdict.formation].side
+    journal.step("verdict", replace(state, verdicts=verdicts), facts, [side], reason=reason)
+
+
+def _dice(journal: Journal, state: State, by_hand: Dice | None) -> KeptDice:
+    turn = state.position.date
+    attempts = journal.entries(*RESOLUTIONS, "new_secret", turn=turn)
+    return KeptDice(journal, current_hashes(journal, turn), by_hand, rolled_by_hand(attempts))
+
+
+def _play(
+    journal: Journal,
+    kind: str,
+    follows: int,
+    verdicts: Sequence[Verdict],
+    until: int,
+    by_hand: Dice | None,
+    reason: str = "",
+) -> Outcome:
+    state = journal.state_at(journal.entry(follows))
+    dice = _dice(journal, state, by_hand)
+    outcome = resolve(state.position, given_orders(journal, state, until), dice, verdicts)
+    following = State(outcome.position, after_turn(state.books, outcome.position), state.artwork)
+    journal.step(
+        kind,
+        following,
+        {"by_hand": by_hand is not None},
+        outcome=outcome,
+        follows=follows,
+        turn=state.position.date,
+        input={"until": until, "verdicts": verdicts},
+        rolls=dice.rolls,
+        reason=reason,
+    )
+    publish_secrets(journal)
+    return outcome
