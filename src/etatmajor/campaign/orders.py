@@ -25,6 +25,7 @@ class Order:
     line: int = 0
     text: str = ""  # as it was written
     time: datetime.datetime | None = None  # of posting, with its zone
+    author: str = ""  # who posted it, where its source says
 
     @property
     def key(self) -> str:

@@ -39,6 +39,7 @@ class Settings:
     # C5, C6
     absence_turns: int = 6
     terrains: tuple[str, ...] = ("open", "desert", "forest", "hills", "town", "marsh", "mountain")
+    timezone: str = "UTC"  # of a time of posting that names none
     # C7, C9, C12
     movement_points: int = 2
     stack_limit: int = 7000

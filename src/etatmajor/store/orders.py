@@ -7,6 +7,7 @@ from etatmajor.campaign import Order, Position, Refusal, check_order
 from etatmajor.campaign.books import is_past_its_end
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats.topics.reposting import timed
 from etatmajor.store.entry import RESOLUTIONS, Entry
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.outcomes import order_from, refusal_from
@@ -73,19 +74,36 @@ def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], 
 
 
 def _sift(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
-    orders, refused, time = [], [], journal.next_time()
+    given, orders, refused = list(given), [], []
+    has_times = any(isinstance(each, Order) and each.time for each in given)
+    past = _past_orders(journal, side) if has_times else {}
     for each in given:
         if each.side != side:
             raise ValueError(f"an order of {each.side} among those of {side}")
         if isinstance(each, Refusal):
             refused.append(each)
+        elif turn := past.get(_identity(each)):
+            cause = Message("this order was already posted, for the turn of {turn}", turn=turn)
+            refused.append(Refusal(side, each.line, each.text, cause))
         elif fault := check_order(journal.position, each):
             refused.append(fault)
         else:
-            orders.append(replace(each, time=each.time or time))
+            orders.append(each)
     if not orders and not refused:
         raise refusal(Message("there is no order in it; one looks like 180 – Prudente – C – 14"))
-    return orders, refused
+    stored = given_orders(journal, journal.state) if has_times else []
+    return timed(orders, [each for each in stored if isinstance(each, Order)], journal.next_time()), refused
+
+
+def _past_orders(journal: Journal, side: str) -> dict[object, str]:
+    """The turn of each earlier order: a channel's export, or a long topic, has them all again."""
+    today = journal.position.date
+    entries = [entry for entry in journal.entries("post") if entry.facts["side"] == side and entry.turn < today]
+    return {_identity(order_from(data)): str(entry.turn) for entry in entries for data in entry.facts["orders"]}
+
+
+def _identity(order: Order) -> object:
+    return order.author, order.text, order.time and order.time.replace(microsecond=0)
 
 
 def _facts(position: Position, side: str, orders: list[Order], refused: list[Refusal]) -> dict[str, object]:
@@ -112,7 +130,8 @@ def given_orders(journal: Journal, state: State, until: int | None = None) -> li
             given = [replace(o, number=number) if isinstance(o, Order) and o.key == old else o for o in given]
         else:
             given += _posted(entry, state)
-    return given
+    # A topic that is posted again has the same bad lines.
+    return list({each if isinstance(each, Refusal) else index: each for index, each in enumerate(given)}.values())
 
 
 def _posted(entry: Entry, state: State) -> list[Order | Refusal]:

@@ -1,6 +1,6 @@
 """A turn or a result, from file to file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,8 @@ from etatmajor.formats.campaign import arguments
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.output import write_files
 from etatmajor.reports.campaign import summary, to_json
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import Bullets, Document, section
 
 position_argument = click.argument("position_file", metavar="POSITION", type=PATH)
 out_option = click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position that results."))
@@ -72,7 +74,7 @@ def resolve(
     verdicts = [rules.Verdict(key, "first") for key in arguments.formations(position, first, "--first")]
     verdicts += [rules.Verdict(key, "commands") for key in arguments.formations(position, commander, "--commander")]
     outcome = rules.resolve(position, given, dice, verdicts + arguments.verdicts(position, overrule, "--overrule"))
-    _deliver(outcome, out, report, as_json)
+    _deliver(outcome, out, report, as_json, files.order_warnings(position, given))
 
 
 @command(translatable("Apply the result of a battle: losses, retreats and pursuit."))
@@ -114,16 +116,33 @@ def _refuse_to_replace(out: Path | None, inputs: Iterable[str]) -> None:
         raise InputError(Problem(Message("this would replace a file of orders"), "--out", file=str(out)))
 
 
-def _deliver(outcome: rules.Outcome, out: Path | None, report: Path | None, as_json: bool) -> None:
+def warning_lines(warnings: Iterable[files.Caution], words: Wording) -> Document:
+    lines = [
+        words.say(
+            "{side}, line {line}, “{text}”: {cause}",
+            side=words.side(warning.side),
+            line=warning.line,
+            text=warning.text[:120],
+            cause=warning.cause,
+        )
+        for warning in warnings
+    ]
+    return section(words.say("Orders to check"), [Bullets(lines)] if lines else [])
+
+
+def _deliver(
+    outcome: rules.Outcome, out: Path | None, report: Path | None, as_json: bool, warnings: Sequence[files.Caution] = ()
+) -> None:
     written = report_files(outcome, report) if report else {}
     if out:  # last, so that a failure leaves the old position to try again from
         written[out] = files.position_to_toml(outcome.position, out.parent)
     write_files(written)
     seen, language = rules.view(outcome), common.language()
     if as_json:
-        common.print_json(to_json(seen, language))
+        listed = [{"side": w.side, "line": w.line, "message": language.show(w.cause), "text": w.text} for w in warnings]
+        common.print_json(to_json(seen, language) | {"warnings": listed})
         return
-    common.print_document(summary(seen, language))
+    common.print_document([*summary(seen, language), *warning_lines(warnings, Wording(seen, language))])
     common.print_written(filter(None, (report, out)))
     if not out:
         common.complain(language.say("The new position was not saved: add --out FILE to keep it."))

@@ -9,6 +9,7 @@ from etatmajor import store
 from etatmajor.campaign import view
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, telling
+from etatmajor.cli.campaign.files import warning_lines
 from etatmajor.cli.common import PATH, command
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import refusal
@@ -24,6 +25,7 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Heading, Paragraph, grid
 from etatmajor.store import journal as journals
 from etatmajor.store.database import database_settings
+from etatmajor.store.orders import given_orders
 from etatmajor.store.reporting import annex, show_json
 
 
@@ -67,8 +69,11 @@ def post(name: str, side: str, file: Path, by: str) -> None:
     with store.writing(name, by) as journal:
         side = arguments.side(journal.position, side, "--side")
         accepted, refused = store.post(journal, side, files.read_orders(file, side, journal.position))
+        warnings = files.order_warnings(journal.position, accepted, given_orders(journal, journal.state))
     words = telling.wording(journal, side)
-    common.print_document([*orders_table(accepted, words), *refused_orders(words, refused)])
+    common.print_document(
+        [*orders_table(accepted, words), *refused_orders(words, refused), *warning_lines(warnings, words)]
+    )
     telling.confirm(journal)
 
 

@@ -1,74 +1,99 @@
-"""C4: orders as officers type them, one to a line, among chat."""
+"""C4: orders as officers type them, one to a line, among chat. `formats.topics` finds the lines in any source."""
 
+import datetime
+import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from etatmajor.campaign import Order, Position, Refusal, check_order
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, is_number, with_hint
+from etatmajor.formats.campaign import arguments
 from etatmajor.formats.campaign.destinations import Gazetteer, Reading
 from etatmajor.formats.campaign.words import (
     ATTITUDES,
+    FIELD_LABELS,
     HOLD,
     LABELS,
-    MONTHS,
+    LINKS,
     POSTURE_SPELLINGS,
     POSTURES,
     WAYS,
     Word,
     split_words,
 )
-from etatmajor.formats.text import FilePath, read_text
+from etatmajor.formats.text import FilePath, read_bytes
+from etatmajor.formats.topics import Context, Line, Post, Role, decode_posts, parse_posts
+from etatmajor.formats.topics.dates import MONTH_NAMES, find_zone
+from etatmajor.formats.topics.judging import counted
+from etatmajor.formats.topics.posts import QUOTE_TAG
 
 LONGEST_LINE = 2000
 
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060]|\x1b\\[[0-9;]*m")
-_TAG = re.compile(r"\[/?(?:b|i|u|s|\*|list|code|color|size|font|center|left|right|spoiler|hide)(?:=[^\]]*)?\]", re.I)
-_QUOTE = re.compile(r"(\[quote(?:[= ][^\]\n]{0,200})?\]|\[/quote\])", re.I)
-_COMMENT = re.compile(r"(?<=\S)\s+(?:#\s|//).*|\s(?:[:;]-?[)(DPp]|:\w+:)(?=\s|$)")
+_STYLES = (
+    r"b|i|u|s|strike|del|em|strong|\*|list|ul|ol|li|code|color|colour|size|font|span|center|left|right|justify|align"
+    r"|indent|spoiler|hide|highlight|url|table|tr|td|th|h\d|p|br|hr"
+)
+_TAG = re.compile(rf"\[img.*?\[/img\]|\[/?(?:{_STYLES})(?:[=:][^\]]*)?\]|</?(?:{_STYLES})(?: [^<>]*)?/?>", re.I)
+_MENTION = re.compile(r"^\s*@\w+|<a?[@:][^<>\s]*>")
+_COMMENT = re.compile(r"(?<=\S)\s+(?:#\s|//).*|\s(?:[:;]-?[)(DPp]|:\w+:|\((?:edited|modifié|editado)\))(?=\s|$)")
 _BRACKETS = re.compile(r"\([^()]*\)")
-_LIST_NUMBER = re.compile(r"^\s*\d{1,3}[.)]\s+(?=\d+\W+[^\W\d])")
+_LIST_NUMBER = re.compile(r"^\s*\d{1,3}[.)]\s+(?=[*_]*\d+\W+[^\W\d])")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}\b|\d\d?[:h]\d\d\b")
+_ORDINAL = re.compile(r"(\d+)(?:e|eme|ere?|st|nd|rd|th)")
+_GLUED = re.compile(r"(\d+)([^\W\d]{5,})|([ac])(\d+)", re.I)  # "180Prudente", "C14"
+
+Time = datetime.datetime | None
 
 
-def read_orders(path: FilePath, side: str, position: Position) -> list[Order | Refusal]:
-    return parse_orders(read_text(path), side, position)
+def read_orders(path: FilePath, side: str, position: Position, now: Time = None) -> list[Order | Refusal]:
+    """Without `now`, a date such as "yesterday" counts from when the file was saved."""
+    data = read_bytes(path)
+    with suppress(OSError, ValueError, OverflowError):
+        now = now or datetime.datetime.fromtimestamp(Path(path).stat().st_mtime, datetime.UTC)
+    return decode_orders(data, side, position, str(path), now)
 
 
-def parse_orders(text: str, side: str, position: Position) -> list[Order | Refusal]:
-    """An order for each line that is one, and a refusal for each that only looks like one. `resolve` takes both."""
+def decode_orders(
+    data: bytes, side: str, position: Position, name: str = "", now: Time = None
+) -> list[Order | Refusal]:
+    """As `parse_orders`, for a workbook or for text in any usual encoding. `name` is for errors."""
+    return _orders(lambda context: decode_posts(data, context), side, position, name, now)
+
+
+def parse_orders(text: str, side: str, position: Position, now: Time = None) -> list[Order | Refusal]:
+    """An order for each line that is one, and a refusal for each that only looks like one. `resolve` takes both.
+
+    `now` is when the text was copied. Without it, a post whose date is relative or has no year takes its neighbour's.
+    """
+    return _orders(lambda context: parse_posts(text, context), side, position, "", now)
+
+
+def _orders(
+    find_posts: Callable[[Context], list[Post]], side: str, position: Position, name: str, now: Time
+) -> list[Order | Refusal]:
     if side not in position.sides:
         raise InputError(Problem(with_hint(Message("unknown side {side}", side=side), side, position.sides)))
-    reader = _Reader(position, side)
-    text = re.sub(r"\r\n?", "\n", text)
-    found: list[Order | Refusal] = []
-    quoted: list[Order] = []
-    for number, (line, own) in enumerate(zip(text.split("\n"), _unquoted(text).split("\n"), strict=True), 1):
-        if read := reader.read(own, number):
-            found.append(read)
-        elif own != line and isinstance(read := reader.read(_QUOTE.sub(" ", line), number), Order):
-            quoted.append(replace(read, text=line.strip()[:LONGEST_LINE]))
-    # A quotation usually repeats an order. One that does not was perhaps meant as one.
-    given = {order.number for order in found if isinstance(order, Order)}
-    cause = Message("a quoted order does not count")
-    found += [Refusal(side, order.line, order.text, cause) for order in quoted if order.number not in given]
-    return sorted(found, key=lambda each: each.line)
 
+    def is_enemy(typed: str) -> bool:
+        """Whether a sheet's name or a cell names the other side, and not this one: "Alliés", "Ordres Alliés"."""
+        named = set()
+        for word in {typed, *typed.split()} - {""}:
+            with suppress(InputError):
+                named.add(arguments.side(position, word, ""))
+        return named == {position.enemy_of(side)}
 
-def _unquoted(text: str) -> str:
-    """Blank out what is quoted from another post. Lines keep their numbers, and an unclosed quote hides nothing."""
-    parts = _QUOTE.split(text)
-    opened: list[int] = []
-    for index in range(1, len(parts), 2):
-        if parts[index][1] != "/":
-            opened.append(index)
-        elif opened:
-            start = opened.pop()
-            parts[start : index + 1] = [re.sub(r"[^\n]", "", part) for part in parts[start : index + 1]]
-    return re.sub(r"(?m)^[ \t]*>.*", "", "".join(parts))
+    try:
+        posts = find_posts(Context(find_zone(position.settings.timezone) or datetime.UTC, now, is_enemy))
+    except InputError as error:
+        raise InputError(*(replace(problem, file=name) for problem in error.problems)) from None
+    return counted(posts, _Reader(position, side).read, position)
 
 
 class _Reader:
@@ -77,10 +102,14 @@ class _Reader:
         self._side = side
         self._gazetteer = Gazetteer(position.map)
 
-    def read(self, line: str, number: int) -> Order | Refusal | None:
-        line = line[:LONGEST_LINE].strip()
-        versions = list(_versions(line))
-        found = [self._read_words(_unlabelled(split_words(version)), line, number) for version in versions]
+    def read(self, source: Line) -> Order | Refusal | None:
+        line, number = source.text.strip()[:LONGEST_LINE], source.number
+        found = [
+            self._read_words(words, line, number)
+            if words and (source.role is Role.ROW or self._looks_like_order(words))
+            else None
+            for words in (_bare(split_words(version)) for version in _versions(line))
+        ]
         if re.match(r"#\s|//", line):  # a comment, but say so if it hides a whole order
             cause = Message("the line begins as a comment, so its order does not count")
             return Refusal(self._side, number, line, cause) if isinstance(found[-1], Order) else None
@@ -93,14 +122,12 @@ class _Reader:
             return Refusal(self._side, number, line, Message("an order in brackets does not count"))
         return found[-1]
 
-    def _read_words(self, words: list[Word], line: str, number: int) -> Order | Refusal | None:
-        if not self._looks_like_order(words):
-            return None
+    def _read_words(self, words: list[Word], line: str, number: int) -> Order | Refusal:
         if cause := _bad_head(words):
             return Refusal(self._side, number, line, cause)
         posture, attitude = POSTURES[words[1].folded], ATTITUDES[words[2].folded]
         order = Order(self._side, int(words[0].folded), posture, attitude, line=number, text=line)
-        readings = self._gazetteer.readings(words[3:])
+        readings = self._gazetteer.readings(words[3:]) or self._gazetteer.readings(_without(words[3:], LINKS))
         if not readings:
             return Refusal(self._side, number, line, self._gazetteer.complaint(words[3:]))
         return self._choose(order, readings)
@@ -148,8 +175,14 @@ def _is_posture_field(words: list[Word], index: int) -> bool:
 
 def _versions(line: str) -> Iterator[str]:
     """The line without its markup and comments, then without its brackets too if it has any."""
+    if "Ã" in line or "â€" in line:  # UTF-8 that some program took for cp1252
+        with suppress(UnicodeError):
+            line = line.encode("cp1252").decode()
+    if "[" in line or "<" in line:
+        line = _TAG.sub(" ", QUOTE_TAG.sub(" ", line))
+    line = re.sub(r"&#?\w{2,7};", lambda entity: html.unescape(entity[0]), _MENTION.sub(" ", line))
     line = _INVISIBLE.sub("", unicodedata.normalize("NFKC", line))
-    line = _COMMENT.sub("", _LIST_NUMBER.sub("", _TAG.sub(" ", line)))
+    line = _COMMENT.sub("", _LIST_NUMBER.sub("", line))
     yield line
     if "(" in line:
         while (shorter := _BRACKETS.sub(" ", line)) != line:
@@ -157,9 +190,31 @@ def _versions(line: str) -> Iterator[str]:
         yield line.partition("(")[0]
 
 
-def _unlabelled(words: list[Word]) -> list[Word]:
+def _bare(words: list[Word]) -> list[Word]:
+    """The words from the number on, without labels, and parted where a space was left out."""
     start = next((index for index, word in enumerate(words) if word.folded not in LABELS), 0)
-    return words[start:] if words and is_number(words[start].folded) else words
+    if not words or not words[start].folded[:1].isdigit():
+        return words
+    bare = _without(words[start:], FIELD_LABELS, before=":")
+    for index in (0, 2):
+        glued = _GLUED.fullmatch(bare[index].written) if index < len(bare) else None
+        parts = split_words(" ".join(filter(None, glued.groups()))) if glued else []
+        if parts and (parts[1] if index == 0 else bare[1]).folded in POSTURES:
+            bare[index : index + 1] = [parts[0]._replace(gap=bare[index].gap), parts[1]]
+    if (ordinal := _ORDINAL.fullmatch(bare[0].folded)) and len(bare) > 2 and bare[1].folded in POSTURES:
+        bare[0] = bare[0]._replace(folded=ordinal[1])
+    return bare if is_number(bare[0].folded) else words
+
+
+def _without(words: list[Word], labels: frozenset[str], before: str = "") -> list[Word]:
+    """Drop those labels that are followed by a word, and by that mark. Each leaves a separator."""
+    kept = words[-1:]
+    for word in reversed(words[:-1]):
+        if word.folded in labels and before in kept[-1].gap:
+            kept[-1] = kept[-1]._replace(gap=" – ")
+        else:
+            kept.append(word)
+    return kept[::-1]
 
 
 def _in_fields(words: list[Word]) -> bool:
@@ -170,7 +225,7 @@ def _in_fields(words: list[Word]) -> bool:
 
 def _is_date(words: list[Word]) -> bool:
     text = "".join(word.gap + word.written for word in words).lstrip(words[0].gap)
-    return bool(_DATE.match(text)) or any(word.folded in MONTHS for word in words[1:5])
+    return bool(_DATE.match(text)) or any(word.folded in MONTH_NAMES for word in words[1:5])
 
 
 def _near_posture(words: list[Word]) -> bool:
@@ -185,6 +240,8 @@ def _bad_head(words: list[Word]) -> Message | None:
     """What is wrong with the number, the posture and the attitude."""
     if not is_number(words[0].folded):
         return Message("an order begins its line with the formation's number, as in 180 – Prudente – C – 14")
+    if len(words) == 1:
+        return Message("the posture is missing")
     posture, attitude = words[1], words[2] if len(words) > 2 else None
     if posture.folded not in POSTURES:
         if guess := closest(posture.written, POSTURE_SPELLINGS):

@@ -1,5 +1,6 @@
 """The `[settings]` of a position: any part of `Settings`, under the same names."""
 
+import zoneinfo
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, fields, replace
 from itertools import pairwise
@@ -10,6 +11,7 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
 from etatmajor.formats import values
 from etatmajor.formats.table import Table
+from etatmajor.formats.topics.dates import find_zone
 from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, text, whole
 
 DEFAULTS = Settings()
@@ -34,10 +36,21 @@ def _period(value: object) -> tuple[Any, ...]:
     return first, last
 
 
+def _timezone(value: object) -> str:
+    name = text(value)
+    if not find_zone(name):
+        cause = Message("{name} is not a time zone such as Europe/Paris or UTC+1", name=name)
+        raise BadValue(
+            with_hint(cause, name if "/" in name else f"Europe/{name}", sorted(zoneinfo.available_timezones()))
+        )
+    return name
+
+
 _PERCENT = whole(0, 100)
 _VALUES: dict[str, Convert[Any]] = {
     "absence_turns": whole(1),
     "terrains": _row(text),
+    "timezone": _timezone,
     "movement_points": whole(1, 6),
     "stack_limit": whole(1),
     "passing_limit": whole(1),

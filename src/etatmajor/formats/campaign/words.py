@@ -27,24 +27,21 @@ ATTITUDES = _meanings(
         "C": "c concerte concertee concerted concertada concertado",
     }
 )
-HOLD = frozenset(("non", "hold", "no"))
+HOLD = frozenset(("non", "hold", "no", "aucun", "aucune", "none", "stay", "ninguno", "ninguna"))
 WAYS = _meanings({"sea": "mer sea mar", "air": "air aire"})
 # What may stand before the number: "Formation n° 180", "Correction : 180".
 LABELS = frozenset(
     re.findall(
         r"\w+",
         "formation formacion unite unit unidad n no numero number la le the ordre order orden correction correccion "
-        "edit rectificatif bataillon battalion batallon compagnie company compania regiment regimiento brigade brigada",
+        "edit rectificatif bataillon battalion batallon compagnie company compania regiment regimiento brigade brigada "
+        "ordres orders ordenes je corrige corrijo mon mes my mi mis voici voila here is aqui nouvel nouveau new nuevo "
+        "nueva pour for para de du of ma finalement finally finalmente donc update rectification erratum contre",
     )
 )
-MONTHS = frozenset(
-    re.findall(
-        r"\w+",
-        "janvier fevrier mars avril mai juin juillet aout septembre octobre novembre decembre "
-        "january february march april may june july august september october november december "
-        "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
-    )
-)
+# What may stand before each of the other parts: "Posture : Prudente", "vers 14 puis 50".
+FIELD_LABELS = frozenset(("posture", "postura", "attitude", "actitud", "destination", "destino", "region", "regions"))
+LINKS = frozenset(("vers", "puis", "ensuite", "to", "then", "hacia", "luego", "despues"))
 
 _WORD = re.compile(r"([\W_]*)(\d+(?![^\W_])|[^\W_]+)")
 _WITHIN_A_NAME = re.compile(r"\s*|[-‐‑']|\.\s*|'\s+")

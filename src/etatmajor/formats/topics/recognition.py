@@ -1,0 +1,65 @@
+"""Telling the forms apart. The readers that need a library are imported only when their form is met."""
+
+import datetime
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats.text import MAX_MEGABYTES, decode
+from etatmajor.formats.topics.cells import is_workbook, split_cells
+from etatmajor.formats.topics.exports import JSON_START, discord_posts, discourse_posts
+from etatmajor.formats.topics.pasted import pasted_posts
+from etatmajor.formats.topics.posts import Post, body
+from etatmajor.formats.topics.rows import header_score, sheet_posts
+from etatmajor.formats.topics.timeline import set_times
+
+_HTML = re.compile(r"\s*<(?:!doctype|!--|\?xml|(?:html|head|body|meta|div|table|p|ul|span|article)[\s>])", re.I)
+_ARCHIVE = re.compile(r"\s*(?:[\w-]+:.*\n(?:[ \t].*\n){0,9}){0,9}?content-type: multipart/related", re.I)
+
+
+@dataclass(frozen=True)
+class Context:
+    zone: datetime.tzinfo = datetime.UTC  # of a time that names none
+    now: datetime.datetime | None = None  # when the topic was copied: "yesterday" counts from it
+    is_enemy: Callable[[str], bool] = lambda name: False  # whether a sheet or a row belongs to the other side
+
+
+def decode_posts(data: bytes, context: Context) -> list[Post]:
+    check_size(len(data))
+    if not is_workbook(data):
+        return parse_posts(decode(data), context)
+    from etatmajor.formats.topics.workbook import read_workbook
+
+    posts = sheet_posts(read_workbook(data), context.is_enemy)
+    set_times(posts, context.zone, context.now)
+    return posts
+
+
+def parse_posts(text: str, context: Context) -> list[Post]:
+    """Text of no known form is one post, with no author and no time."""
+    check_size(len(text))
+    text = re.sub(r"\r\n?|[\u2028\u2029]", "\n", text.encode(errors="replace").decode())
+    posts = _posts(text.replace("\ufeff", "").replace("\0", ""), context)
+    set_times(posts, context.zone, context.now)
+    return posts
+
+
+def check_size(size: int) -> None:
+    if size > MAX_MEGABYTES * 2**20:
+        raise refusal(Message("the file is larger than the limit of {limit} MB", limit=MAX_MEGABYTES))
+
+
+def _posts(text: str, context: Context) -> list[Post]:
+    if JSON_START.match(text):
+        return discord_posts(text)
+    if (archived := _ARCHIVE.match(text[:5000])) or _HTML.match(text):
+        from etatmajor.formats.topics.pages import archived_page, page_posts
+
+        return page_posts(archived_page(text.lstrip()) if archived else text)
+    # A forum has headings such as "Auteur, Message" too, and a message in Discord's CSV may copy a forum.
+    if "AuthorID" not in text[:300] and (posts := discourse_posts(text) or pasted_posts(text)):
+        return posts
+    sheet = split_cells(text, header_score)
+    return sheet_posts([sheet], context.is_enemy) if sheet else [Post(body(text))]
