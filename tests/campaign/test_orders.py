@@ -34,6 +34,13 @@ POSITION = parse_position(TOML)
         "Correction : #180\u00a0– Pru\u00addente –\u200b C – 2 – 3",
         "180 - Prudente - C - \x1b[31m2\x1b[0m - 3",
         "| 180 | Prudente | C | 2 | 3 |",
+        "Je corrige mon ordre : 180 – Prudente – C – 2 – 3",
+        "@Arbitre la 180e : prudente, C, vers 2 puis 3",
+        "Formation : 180 – Posture : Prudente – Attitude : C – Destination : 2 – 3",
+        "180Prudente C2 3",
+        "[b:1x2y]180[/b:1x2y]&nbsp;&ndash; Prudente &#8211; C - <b>2</b> - 3 [img]smile.gif[/img] <:char:123>",
+        "180 â€“ Prudente â€“ C â€“ Saint-LÃ´ â€“ 3",
+        "180 – ~~Héroïque~~ Prudente – C – 2 – 3",
     ],
 )
 def test_spellings_of_one_order(line):
@@ -99,6 +106,7 @@ def test_chat_is_not_an_order(line):
         ("# 180 - Prudente - C - 2", "begins as a comment"),
         ("> 180 - Prudente - C - 2", "a quoted order"),
         ("[quote]180 - Prudente - C - 2[/quote]", "a quoted order"),
+        ("[s]180 - Prudente - C - 2[/s]", "struck out"),
         ("77 - Furieuse - X - 99", "Furieuse is not a posture"),
         ("180 prudente 2", "followed by the attitude"),
         ("(180 - Prudente - C - 2)", "in brackets"),

@@ -18,6 +18,7 @@ EVERY_SETTING = """
 manoeuvre = { infantry = 2 }
 men_percent = { infantry = 60 }
 sizes = { division = 6000 }
+timezone = "UTC+1"
 absence_turns = 3
 terrains = ["open", "jungle"]
 movement_points = 3
@@ -174,3 +175,10 @@ def test_a_damaged_position_is_refused_or_can_be_played_on():
         outcomes = [resolve(position), *(settle(position, Result(b.sheet.id, "axis")) for b in position.battles)]
         assert all(report(view(outcome)) for outcome in outcomes)
     assert 50 < opened < 400
+
+
+def test_the_time_zone_is_checked_and_kept():
+    position = parse_position(TOML + '[settings]\ntimezone = "Europe/Madrid"')
+    assert parse_position(position_to_toml(position)).settings.timezone == "Europe/Madrid"
+    with pytest.raises(InputError, match="did you mean Europe/Paris"):
+        parse_position(TOML + '[settings]\ntimezone = "Paris"')

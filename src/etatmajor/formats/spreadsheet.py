@@ -4,13 +4,16 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from pathlib import Path
 
 from etatmajor.core.messages import Message
 from etatmajor.formats.text import file_error
 
-Rows = Sequence[Sequence[str | int]]  # the header first
+Cell = str | int | float
+Rows = Sequence[Sequence[Cell]]  # the header first
 
+_AS_TEXT = "@"  # so that hex 43.30, typed there, keeps its zero
 _CONTROL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -26,7 +29,11 @@ def spreadsheet(path: Path, rows: Rows, title: str, language: str) -> bytes:
 
 def _csv(rows: Rows, separator: str) -> bytes:
     # Opened with the other separator, a cell would split there, and what follows could start a formula too.
-    def guarded(cell: str | int) -> str | int:
+    def guarded(cell: Cell) -> Cell:
+        if isinstance(cell, float):  # a fourth place keeps 1.125 from being read as a thousand
+            return re.sub(r"(\.\d{3})$", r"\g<1>0", f"{Decimal(repr(cell)):f}").replace(
+                ".", "," if separator == ";" else "."
+            )
         return re.sub(r"(?:^|(?<=[,;]))(?=[\s\"]*[=+\-@])", "'", cell) if isinstance(cell, str) else cell
 
     text = io.StringIO()
@@ -44,13 +51,18 @@ def _xlsx(rows: Rows, title: str) -> bytes:
     sheet.title, sheet.freeze_panes = title, "A2"
     for line, row in enumerate(rows, 1):
         for column, value in enumerate(row, 1):
-            cell = sheet.cell(line, column, value)
+            cell = sheet.cell(line, column, None if value == "" else value)
             if isinstance(value, str):
+                cell.number_format = _AS_TEXT
+            if isinstance(value, str) and value:
                 cell.data_type = "s"  # openpyxl takes "=…" for a formula, and "#N/A" for an error
             if line == 1:
                 cell.font = Font(bold=True)
     for column, cells in enumerate(zip(*rows, strict=True), 1):
-        sheet.column_dimensions[get_column_letter(column)].width = min(90, 3 + max(len(str(cell)) for cell in cells))
+        dimension = sheet.column_dimensions[get_column_letter(column)]
+        dimension.width = min(90, 3 + max(len(str(cell)) for cell in cells))
+        if all(isinstance(cell, str) for cell in cells):
+            dimension.number_format = _AS_TEXT
     sheet.auto_filter.ref = sheet.dimensions
     content = io.BytesIO()
     book.save(content)

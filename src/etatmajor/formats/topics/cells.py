@@ -7,9 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
+from etatmajor.formats.text import MAX_MEGABYTES
 
 HEADER_WITHIN = 50  # rows that are not blank
 _SEPARATORS = "\t;,|"
@@ -37,6 +38,18 @@ class Sheet(NamedTuple):
 
 
 Score = Callable[[Sequence[str]], int]  # how much a row looks like the header: 0 if it is not
+
+
+def check_size(size: int) -> None:
+    if size > MAX_MEGABYTES * 2**20:
+        raise refusal(Message("the file is larger than the limit of {limit} MB", limit=MAX_MEGABYTES))
+
+
+def clean_text(text: str) -> str:
+    """Pasted text, as `formats.text.decode` would give it, and with nothing that a database refuses."""
+    check_size(len(text))
+    text = text.encode(errors="replace").decode().replace("\ufeff", "").replace("\0", "")
+    return re.sub(r"\r\n?|[\u2028\u2029]", "\n", text)
 
 
 def is_workbook(data: bytes) -> bool:

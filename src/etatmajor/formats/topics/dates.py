@@ -4,6 +4,7 @@ import datetime
 import re
 import zoneinfo
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass
 
 from etatmajor.core.names import fold
@@ -107,10 +108,8 @@ def split_stamp(line: str) -> tuple[str, Stamp] | None:
 
 def _stamp(text: str) -> Stamp | None:
     if found := _DATE.fullmatch(text):
-        try:
+        with suppress(KeyError, ValueError):  # not a month, not a weekday, or 25 o'clock
             return _dated(found)
-        except (KeyError, ValueError):  # not a month, not a weekday, or 25 o'clock
-            return None
     if text in _JUST_NOW:
         return Stamp(ago=datetime.timedelta())
     if found := _AGO[0].fullmatch(text) or _AGO[1].fullmatch(text):

@@ -24,7 +24,7 @@ def discourse_posts(text: str) -> list[Post] | None:
         line += content.count("\n")
     # The date is that of the last edit. A post was there before any that follows it.
     later = None
-    for _, post in sorted(reversed(numbered), key=lambda pair: -pair[0]):
+    for _, post in sorted(numbered, key=lambda pair: pair[0])[::-1]:
         if post.stamp and later and _sequence(later) < _sequence(post):
             post.stamp = later.stamp
         later = post if post.stamp else later
@@ -61,5 +61,6 @@ def _message(message: Any, index: int, numbering: Numbering) -> Post | None:
     author = author if isinstance(author, dict) else {"name": author}
     names = [tidy_name(name) for key in ("nickname", "name", "username") if isinstance(name := author.get(key), str)]
     names = [name for name in names if name] or [""]
-    content = (message["content"] or "").encode(errors="replace").decode().replace("\0", "")
-    return Post(numbering.body(content), names[0], read_stamp(str(message.get("timestamp"))), alias=names[-1])
+    return Post(
+        numbering.body(message["content"] or ""), names[0], read_stamp(str(message.get("timestamp"))), alias=names[-1]
+    )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from etatmajor.core.messages import Message
+from etatmajor.formats.topics.cells import clean_text
 from etatmajor.formats.topics.dates import Stamp
 
 QUOTE_TAG = re.compile(r"(\[quote(?:[=: ][^\]\n]{0,200})?\]|\[/quote(?::\w{1,12})?\])", re.I)
@@ -85,7 +86,7 @@ class Numbering:
         self._discord = discord
 
     def body(self, text: str, at_least: int = 1) -> list[Line]:
-        text = re.sub(r"\r\n?", "\n", text)
+        text = clean_text(text)
         first = max(self._next, at_least)
         self._next = first + text.count("\n") + 1
         return body(text, first, self._discord)
@@ -93,4 +94,4 @@ class Numbering:
 
 def tidy_name(name: str) -> str:
     """An author on one line, and of a length to be stored."""
-    return " ".join(name.encode(errors="replace").decode().replace("\0", "").split())[:100]
+    return " ".join(clean_text(name).split())[:100]

@@ -5,10 +5,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
-from etatmajor.formats.text import MAX_MEGABYTES, decode
-from etatmajor.formats.topics.cells import is_workbook, split_cells
+from etatmajor.formats.text import decode
+from etatmajor.formats.topics.cells import check_size, clean_text, is_workbook, split_cells
 from etatmajor.formats.topics.exports import JSON_START, discord_posts, discourse_posts
 from etatmajor.formats.topics.pasted import pasted_posts
 from etatmajor.formats.topics.posts import Post, body
@@ -39,16 +37,9 @@ def decode_posts(data: bytes, context: Context) -> list[Post]:
 
 def parse_posts(text: str, context: Context) -> list[Post]:
     """Text of no known form is one post, with no author and no time."""
-    check_size(len(text))
-    text = re.sub(r"\r\n?|[\u2028\u2029]", "\n", text.encode(errors="replace").decode())
-    posts = _posts(text.replace("\ufeff", "").replace("\0", ""), context)
+    posts = _posts(clean_text(text), context)
     set_times(posts, context.zone, context.now)
     return posts
-
-
-def check_size(size: int) -> None:
-    if size > MAX_MEGABYTES * 2**20:
-        raise refusal(Message("the file is larger than the limit of {limit} MB", limit=MAX_MEGABYTES))
 
 
 def _posts(text: str, context: Context) -> list[Post]:

@@ -28,12 +28,21 @@ def set_times(posts: list[Post], zone: datetime.tzinfo, now: Time | None) -> Non
     dated = [time for time in times if time]
     if not dated:
         return
-    falls = sum(one > other for one, other in pairwise(dated))
-    newest_first = falls > max(1, sum(one < other for one, other in pairwise(dated)))
-    step = -1 if newest_first else 1
+    step = -1 if _is_newest_first(stamps, times) else 1
     last = dated[::step][0]
     for post, time in list(zip(posts, times, strict=True))[::step]:
         post.time = last = _following(last, time, post.stamp).astimezone(datetime.UTC)
+
+
+def _is_newest_first(stamps: list[Stamp | None], times: Times) -> bool:
+    """Only dates that are written alike are compared, as the time of copying may be wrong."""
+    dated = [((s.days_ago is None, s.ago is None), time) for s, time in zip(stamps, times, strict=True) if s and time]
+    steps = [
+        other.replace(fold=1).timestamp() - one.timestamp()
+        for (kind, one), (other_kind, other) in pairwise(dated)
+        if kind == other_kind
+    ]
+    return sum(step < 0 for step in steps) > sum(step > 0 for step in steps)
 
 
 def _following(last: Time, time: Time | None, stamp: Stamp | None) -> Time:

@@ -41,10 +41,11 @@ class _Quotation:
             return line._replace(text=text, role=Role.ASIDE)
         inside = self.follows(text) or not self._begun
         self._begun = True
-        if inside or (self._of_another and any(f"\n{gist(text)}\n" in source for source in self._sources)):
+        if inside:
             return line._replace(text=text, role=Role.ASIDE)
-        self._unread = []
-        return line if self._traced else line._replace(role=Role.AFTER_QUOTE, quoting=self._name)
+        self._unread, whole = [], f"\n{gist(text)}\n"
+        resumed = self._of_another and any(whole in source for source in self._sources)  # after a cut, perhaps
+        return line._replace(role=Role.AFTER_QUOTE, quoting=self._name) if resumed or not self._traced else line
 
 
 def mark_quotes(posts: list[Post]) -> None:

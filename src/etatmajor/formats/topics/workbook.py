@@ -16,7 +16,7 @@ MOST_CELLS = 5_000_000  # in all, from A1 to the last filled row and column of e
 
 _CELL = re.compile(rb"<(?:\w+:)?(row|c)((?:\s[^<>]*)?)(?<!/)>")
 _PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,12})""")
-_UNCOMPUTED = re.compile(rb'<c (r="\w+")(?![^<>]*t="str")[^<>]*><f[^<>]*>([^<]*)</f>(?:<v ?/>|<v></v>)?</c>')
+_UNCOMPUTED = re.compile(rb'<c (r="\w+")(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
 def read_workbook(data: bytes) -> list[Sheet]:
@@ -54,7 +54,7 @@ def _prepared(data: bytes) -> io.BytesIO:
                 cause = Message("this workbook spans more than {most} cells; delete any stray ones", most=MOST_CELLS)
                 raise refusal(cause)
             # calamine would give #N/A, and a formula that was never computed, as empty cells.
-            xml = _UNCOMPUTED.sub(rb'<c \1 t="str"><v>=\2</v></c>', xml.replace(b' t="e">', b' t="str">'))
+            xml = _UNCOMPUTED.sub(rb'<c \1 t="str"><v>#VALUE!</v></c>', xml.replace(b' t="e">', b' t="str">'))
             out.writestr(name, re.sub(rb' uniqueCount="\d+"', b"", xml))
     copy.seek(0)
     return copy
