@@ -84,6 +84,7 @@ def test_no_heading_means_two_columns(name):
         "Émile;brest;2 000;Blindée;9;Axe;x",
         "Bando\tFormación\tTipo\tTamaño\tRegión\tOficial\tAtrincherada\n"
         "Eje\t9,0\tacorazada\tbatallón\t6.0\tÉmile\tSÍ\nTotal\t1",
+        "side|formation|type|size|region|officer|entrenched\naxis|9|armoured|2,0E+03|6.0E+00|Émile|1",
         'sep=,\r\nSide,Number,Type,Size,Region,Officer,Entrenched,\r\n"axis", 9 ,armored,"2,000",6,Émile,TRUE,\r\n',
     ],
 )
@@ -128,8 +129,12 @@ def test_a_new_map_from_names_alone():
     assert "Manche is a new sea" in str(imported.notes[0])
 
 
+def test_a_region_may_be_named_like_a_total():
+    assert list(parse_table("Nom;Camp\nSomme;Axe\nTotal;1", Regions()).game.owners) == ["Somme"]
+
+
 def test_units_take_decimal_commas_fractions_and_places():
-    table = "Camp;Unité;Hex;ER;Portée;Mobilité\naxe;A;43,29;0,5;;\naxe;B;homs;1/3;4,5;à pied"
+    table = "Camp;Unité;Hex;ER;Portée;Mobilité\naxe;A;４３，２９;0,5;;\naxe;B;homs;1/3;4,5;à pied"
     units = parse_table(table, Units(LEVANT)).game.sides["axis"].units
     assert (units["A"].hex, units["A"].re, units["B"].hex, units["B"].re) == ("43.29", 0.5, "44.20", Fraction(1, 3))
     assert (units["B"].hq.range, units["B"].hq.mobility) == (4.5, "leg")
@@ -198,6 +203,8 @@ ROSTER = "Unit;Side;Kind;Figure;Type;Weapon;Morale;X;Y\n"
         ("regions", workbook(A=[["Region", "Borders"], [1, 2.6]]), "took for a number"),
         ("regions", workbook(A=[["Region", "Name"], [1, "#N/A"]]), "column B (Name): its formula gives no value"),
         ("regions", workbook(A=[["Region", "Name"]], B=[["Region", "Name"]]), "several sheets"),
+        ("regions", "Region;Name\n#REF!;Kiev", "row 2, column A (Region): its formula"),
+        ("formations", "Side;Formation\naxis;n/a", "row 2, column B (Formation): expected a whole number"),
         ("formations", "Formation;Size\n180;1000", "the column Side is missing"),
         ("formations", "Side;Formation;Size\naxis;180;8000", "row 2: the stack in region 1"),
         ("units", workbook(A=[["Side", "Unit", "RE"], ["axis", "HQ", datetime.date(2025, 2, 1)]]), "made a date"),

@@ -65,6 +65,12 @@ def test_a_later_post_wins_even_if_it_goes_back_to_the_first_order(post):
     assert texts(post(phpbb(("Tournepic", HOLD, "4 nov. 2025 09:05")))) == [HOLD]
 
 
+def test_the_last_of_several_orders_of_one_day_wins(post):
+    first, second = (f"Date;Ordre\n2025-11-03;{HOLD}", f"\n2025-11-03;{ATTACK}\n2025-11-03;{HOLD}")
+    post(first)
+    assert texts(post(first + second)) == [HOLD]
+
+
 def test_an_edited_post_replaces_its_old_text(post):
     old = phpbb(("Tournepic", f"Bonjour,\nvoici :\n{HOLD}"))
     post(old)

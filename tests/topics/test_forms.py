@@ -91,6 +91,20 @@ def test_a_page_saved_as_one_file():
     assert gist(standing(f"{head}Content-Transfer-Encoding: quoted-printable\n\n{page}\n--b--\n")) == CLEAN
 
 
+def test_an_export_pasted_in_a_fence():
+    assert gist(standing(b"```json\n" + FILES["discord.json"] + b"\n```")) == CLEAN
+
+
+@pytest.mark.parametrize("line", [f"[03/11/2025 09:05] {ATTACK}", f"[03/11/2025 09:05] Tournepic: {ATTACK}"])
+def test_an_order_is_never_taken_for_a_heading(line):
+    assert [each.text for each in read(line)] == [line]
+
+
+def test_a_dated_title_is_no_post():
+    (order,) = read(f"Clôture — 16 novembre 2025 23:59\n{ATTACK}")
+    assert (order.author, order.time) == ("", None)
+
+
 def test_a_code_box_keeps_its_lines_and_a_wrapped_line_is_one():
     content = (
         f"<pre><code>116 brave A 21\n12 heroic A 21</code></pre>180 – Prudente\n – C – 14<br><s>{HOLD}</s> {ATTACK}"
@@ -155,6 +169,8 @@ def test_an_unmarked_signature_is_known_by_its_return_or_else_reported():
     order, doubt = read(phpbb(("Tournepic", ATTACK + motto)))
     assert (order.text, doubt.text) == (ATTACK, HOLD)
     assert "may be a signature" in str(doubt.cause)
+    unclosed = phpbb(("Tournepic", ATTACK + motto), ("Tournepic", "Oui.")).replace("Haut\n", "")
+    assert causes(unclosed) == [str(doubt.cause)]
 
 
 @pytest.mark.parametrize(

@@ -72,6 +72,10 @@ def test_a_recent_correction_wins_whatever_the_reference_time(now):
     assert [order.text for order in standing(topic, now=now)] == [ATTACK]
 
 
+def test_discord_gives_no_day_for_today():
+    assert times(f"A — Hier à 23:10\n{HOLD}\nB — 7:05\n{ATTACK}") == ["2025-11-16 23:10", "2025-11-17 07:05"]
+
+
 def test_newest_first():
     dates = ["Hier à 9:00", "4 nov. 2025 09:05", "3 nov. 2025 09:05"]
     topic = phpbb(*(("Tournepic", text, date) for text, date in zip([ATTACK, HOLD, HOLD], dates, strict=True)))

@@ -53,6 +53,13 @@ def post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple
     require_turn(journal)
     if phase(journal) == "locked":
         raise refusal(Message("the orders are locked; the umpire can reopen them, or enter one"), journal.name, "C3")
+    given = list(given)
+    numbered = [each for each in given if isinstance(each, Order)]
+    if (
+        len(numbered) >= 4
+        and sum(order.key not in journal.position.formations for order in numbered) > len(numbered) / 2
+    ):
+        raise refusal(Message("most of these formations are not this side's; is it the other side's file?"), side)
     orders, refused = _sift(journal, side, given)
     journal.note("post", _facts(journal.position, side, orders, refused), [side])
     if orders:
@@ -71,6 +78,26 @@ def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], 
     journal.step("order", state, _facts(journal.position, side, orders, []), [side], reason=reason)
     flag_change(journal, side)
     return orders
+
+
+def withdraw_post(journal: Journal, number: int, reason: str) -> None:
+    """Strike out a post of the open turn, with its refused lines. This can be undone."""
+    require_reason(reason)
+    entry = journal.entry(number)
+    if (entry.kind, entry.turn) != ("post", journal.position.date):
+        raise refusal(Message("entry {number} is not a post of the open turn", number=number))
+    state, side = replace(journal.state, edits=(*journal.state.edits, journal.last.number + 1)), entry.facts["side"]
+    journal.step("withdraw", state, {"side": side}, [side], input={"entry": number}, reason=reason)
+    flag_change(journal, side)
+
+
+def check_renumbering(journal: Journal, key: str) -> None:
+    """A roll follows from its formation's number, so a new number would be a new roll."""
+    if journal.entries("lock", *RESOLUTIONS, turn=journal.position.date) and any(
+        isinstance(order, Order) and order.key == key and order.by != "land"
+        for order in given_orders(journal, journal.state)
+    ):
+        raise refusal(Message("its dice for this turn may be known; give it a new number next turn"), key, "C13")
 
 
 def _sift(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
@@ -122,9 +149,10 @@ def flag_change(journal: Journal, side: str) -> None:
 def given_orders(journal: Journal, state: State, until: int | None = None) -> list[Order | Refusal]:
     """All that was given for the turn of that state, up to an entry, as `resolve` takes it."""
     given: list[Order | Refusal] = []
-    for entry in journal.entries("post", "order", "rename", turn=state.position.date):
-        if entry.number > (until or entry.number) or (entry.is_step and entry.number not in state.edits):
-            continue
+    entries = journal.entries("post", "order", "rename", "withdraw", turn=state.position.date)
+    entries = [e for e in entries if e.number <= (until or e.number) and (not e.is_step or e.number in state.edits)]
+    withdrawn = {entry.input["entry"] for entry in entries if entry.kind == "withdraw"}
+    for entry in (entry for entry in entries if entry.kind != "withdraw" and entry.number not in withdrawn):
         if entry.kind == "rename":  # an order follows its formation to its new number
             old, number = entry.facts["formation"], entry.facts["number"]
             given = [replace(o, number=number) if isinstance(o, Order) and o.key == old else o for o in given]

@@ -32,7 +32,7 @@ from etatmajor.formats.tables.columns import (
 from etatmajor.formats.tables.kind import Entry, Kind, Record, flattened, nested
 from etatmajor.formats.toml import KeyPath, dotted
 from etatmajor.formats.topics.cells import Number
-from etatmajor.formats.values import BadValue
+from etatmajor.formats.values import BadValue, whole
 
 FIRST_TURN = datetime.date(1941, 6, 15)  # of a position that is made from a table alone
 
@@ -66,6 +66,7 @@ _SIZES = {
     "regiment": "regiment, régiment, regimiento",
     "brigade": "brigade, brigade, brigada",
 }
+_NUMBER = Content(lambda cell: whole()(POINTS.read(cell)))
 _LINKS = ("borders", "air_links", "rails")
 # The cell is kept whole until every region is known. With a comma between them, 14 and 50 would become 14.5.
 _LIST = Content(lambda cell: cell, lambda names, language: "; ".join(map(str, names)))
@@ -239,7 +240,7 @@ class Formations(Kind[Position]):
     def columns(self) -> list[Column]:
         return [
             Column("side", SIDE, side(self._position.sides, closed=True)),
-            Column("number", "Formation, Formation, Formación, numéro, no, n, #, id, unit, unité, unidad", POINTS),
+            Column("number", "Formation, Formation, Formación, numéro, no, n, #, id, unit, unité, unidad", _NUMBER),
             Column("type", "Type, Type, Tipo", words(_TYPES)),
             Column("size", "Size, Taille, Tamaño, points, puntos", size(words(_SIZES, self._position.settings.sizes))),
             Column("region", "Region, Région, Región, position, posición", _region(self._data)),

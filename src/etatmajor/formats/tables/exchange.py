@@ -98,8 +98,8 @@ def _imported(sheets: Callable[[Headings], list[Sheet]], kind: Kind[G], options:
     if options.side:
         side = _side(columns, options.side)
         entries = [Entry(row, record | {"side": record.get("side") or side}) for row, record in entries]
-    for key in (key for key in kind.required if all(key not in entry.record for entry in entries)):
-        if all(column.key != key for column in reader.columns.values()):
+    for key in kind.required:
+        if all(key not in entry.record for entry in entries):
             raise refusal(Message("the column {name} is missing", name=headings.names[key]))
     merged = kind.merge(list(_identified(entries, kind, reader)), options.replace)
     game = _built(kind, merged, reader)

@@ -14,7 +14,7 @@ from etatmajor.formats.values import BadValue
 MOST_ROWS = 100_000
 _BLANKS = ("", "-", "–", "—")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/[AD]|[¡¿]?[A-Z/0]{3,8}[!?])")
-_TOTAL = re.compile(r"(?:sous |sub ?|grand )?(?:total|totals|totaux|totales|somme|suma?)(?: general)?")
+_TOTAL = re.compile(r"(?:sous |sub ?|grand )?(?:totals?|totaux|totales)(?: general)?")
 
 
 class Headings:
@@ -38,9 +38,10 @@ class Headings:
 def choose_sheet(sheets: list[Sheet], headings: Headings, name: str) -> Sheet:
     """The one that is named, else the one whose header suits best."""
     if name:
-        sheets, names = [s for s in sheets if fold(s.name) == fold(name)], [sheet.name for sheet in sheets]
+        known = [sheet.name for sheet in sheets]
+        sheets = [sheet for sheet in sheets if fold(sheet.name) == fold(name)]
         if not sheets:
-            raise refusal(with_hint(Message("there is no sheet named {name}", name=name), name, names))
+            raise refusal(with_hint(Message("there is no sheet named {name}", name=name), name, known))
     scores = [
         0 if (at := find_header(sheet.rows, headings.score)) is None else headings.score(sheet.rows[at].cells)
         for sheet in sheets
@@ -49,8 +50,8 @@ def choose_sheet(sheets: list[Sheet], headings: Headings, name: str) -> Sheet:
         raise headings.no_header()
     likely = [sheet for sheet, score in zip(sheets, scores, strict=True) if 2 * score > max(scores)]
     if len(likely) > 1:
-        names_ = tuple(sheet.name for sheet in likely)
-        raise refusal(Message("several sheets could hold this table ({names}); name the one to read", names=names_))
+        names = tuple(sheet.name for sheet in likely)
+        raise refusal(Message("several sheets could hold this table ({names}); name the one to read", names=names))
     return likely[0]
 
 
@@ -109,6 +110,7 @@ class Reader:
             try:
                 record[column.key] = _value(row.cells[index] if index < len(row.cells) else "", column)
             except BadValue as bad:
+                record[column.key] = None
                 self.complain(row.number, column.key, bad.causes[0], bad.rule)
         return Entry(row.number, record)
 

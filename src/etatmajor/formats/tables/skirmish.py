@@ -68,12 +68,14 @@ class Figures(Kind[Roster]):
         weapons = self._roster.settings.weapons if self._roster else ()
         return [
             Column("unit", "Unit, Unité, Unidad", ID),
-            Column("name", "Unit name, Nom de l’unité, Nombre de la unidad, nom, nombre", TEXT),
+            Column("name", "Unit name, Nom de l’unité, Nombre de la unidad, nom", TEXT),
             Column("side", SIDE, side(sides)),
             Column("nation", "Nation, Nation, Nación, nationality, nationalité, nacionalidad", TEXT),
             Column("kind", "Unit kind, Type d’unité, Tipo de unidad, unit type, genre, clase", words(_KINDS)),
             Column("id", "Figure, Figurine, Figura", ID),
-            Column("count", "Count, Effectif, Cantidad, quantity, quantité, qty, nb, nombre de figurines", WHOLE),
+            Column(
+                "count", "Count, Effectif, Cantidad, quantity, quantité, qty, nb, nombre, nombre de figurines", WHOLE
+            ),
             Column("type", "Type, Type, Tipo, quality, qualité, calidad", words(_TYPES)),
             Column("weapon", "Weapon, Arme, Arma", words(_WEAPONS, weapons)),
             Column("morale", "Morale, Moral, Moral", WHOLE),

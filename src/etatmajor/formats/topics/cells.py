@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -15,6 +16,8 @@ from etatmajor.formats.text import MAX_MEGABYTES
 HEADER_WITHIN = 50  # rows that are not blank
 _SEPARATORS = "\t;,|"
 _GUARD = re.compile(r"(?:^|(?<=[,;]))'(?=[\s\"]*[=+\-@])")  # what keeps an exported text from being a formula
+_SCIENTIFIC = re.compile(r"-?[0-9](?:[.,][0-9]{1,15})?[Ee][-+]0[0-9]")
+_WIDE = re.compile("[０-９．，－]+")
 _LAST = "\0"
 
 
@@ -107,4 +110,13 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
 
 def _cell(cell: str) -> str:
     cell = _GUARD.sub("", cell).strip() if "'" in cell else cell.strip()
-    return cell[2:-1] if cell.startswith('="') and cell.endswith('"') else cell  # Excel's way to keep a zero
+    if cell.startswith('="') and cell.endswith('"'):  # Excel's way to keep a zero
+        return cell[2:-1]
+    if _SCIENTIFIC.fullmatch(cell):
+        return Number(f"{float(cell.replace(',', '.')):.15g}")
+    return narrowed(cell)
+
+
+def narrowed(cell: str) -> str:
+    """A number typed in full-width digits, in plain ones."""
+    return unicodedata.normalize("NFKC", cell) if _WIDE.fullmatch(cell) else cell

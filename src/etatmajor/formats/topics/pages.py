@@ -13,7 +13,7 @@ from etatmajor.core.messages import Message
 from etatmajor.formats.text import decode
 from etatmajor.formats.topics.dates import Stamp, read_stamp, split_stamp
 from etatmajor.formats.topics.pasted import page_zone, pasted_posts
-from etatmajor.formats.topics.posts import Numbering, Post, body, tidy_name
+from etatmajor.formats.topics.posts import Numbering, Post, body, signed, tidy_name
 
 
 class _Layout(NamedTuple):
@@ -35,7 +35,14 @@ _LAYOUTS = (
     _Layout(  # phpBB, and Forumactif's themes
         ".post",
         (".content", ".entry-content", ".post-entry", ".post-content", ".postbody"),
-        (".author .username, .author .username-coloured", ".author strong", ".postprofile-name", ".name", "dt"),
+        (
+            ".author .username, .author .username-coloured",
+            ".author strong",
+            ".postprofile-name",
+            ".name",
+            ".postprofile dt",
+            ".author a",
+        ),
         ".author, .topic-date, .postdetails, .posthead",
     ),
 )
@@ -70,16 +77,15 @@ def archived_page(text: str) -> str:
 
 
 def _posts(page: LexborHTMLParser, layout: _Layout) -> list[Post]:
+    found = [(node, _first(node, layout.content)) for node in page.css(layout.post)]
+    if all(content is None for _, content in found):
+        return []
     posts, numbering, seen = [], Numbering(), set()
-    for node in page.css(layout.post):
-        content = _first(node, layout.content)
-        if content is None or content.mem_id in seen:
-            continue
-        seen.add(content.mem_id)
-        author = _first(node, layout.author)
-        posts.append(
-            Post(numbering.body(_text(content)), tidy_name(author.text()) if author else "", _stamp(node, layout))
-        )
+    for node, content in ((node, content or node) for node, content in found):
+        if content.mem_id not in seen:  # one post may be wrapped in another
+            seen.add(content.mem_id)
+            author, lines = _first(node, layout.author), signed(numbering.body(_text(content)))
+            posts.append(Post(lines, tidy_name(author.text()) if author else "", _stamp(node, layout)))
     return posts
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from etatmajor.formats.topics.dates import Stamp, find_zone, split_stamp
-from etatmajor.formats.topics.posts import Line, Post, Role, body, tidy_name
+from etatmajor.formats.topics.posts import Line, Post, Role, body, signed, tidy_name
 from etatmajor.formats.topics.unmarked import mark_quotes, mark_signatures
 
 _ICON = (
@@ -22,7 +22,7 @@ _STYLES = {
     for style, pattern in {
         "phpbb": rf"(?:.{{0,200}}?{_ICON} ?|\W*){_BY}(?P<name>.{{1,60}}?) ?[»›](?: le| on| el)?",
         "subject": rf"{_ICON}? ?(?:sujet|subject|asunto|tema) ?:.*",
-        "posted": rf"(?:(?:sujet du message|post subject|asunto) ?:.*)?{_ICON}? ?{_ICON}(?: le| on| el)? ?:",
+        "posted": rf"(?:(?:sujet du message|post subject|asunto) ?:.*)?{_ICON}? ?{_ICON}(?: le| on| el)? ?:?",
         "message": rf"{_ICON} ?(?:{_BY}| )(?P<name>[^:]{{1,60}}?){_THEN}",
         "by": rf"{_BY}(?P<name>[^:]{{1,40}}?){_THEN}",
         "chat": r"(?P<name>[^–—:;\t]{1,40}?) ?—",
@@ -30,6 +30,7 @@ _STYLES = {
 }
 _WEAK = ("by", "chat")  # a sentence may look like one of these
 _EXPORTED = re.compile(r"\[([^\]]{8,40})\] (.{1,60}?)(?: \(pinned\))?")  # DiscordChatExporter's text
+_CLOCK_ALONE = re.compile(r"— (?=\d\d?:\d\d(?: [AP]M)?$)")  # as Discord shows today's messages
 _SUBJECT_AFTER = re.compile(r"(?<=[\dm])\s+(?:sujet du message|post subject|título del mensaje|asunto)\s?:.*", re.I)
 _END = re.compile(r"(?:haut|top|arriba|(?:revenir en haut|back to top|volver arriba)\b.{0,200})", re.I)
 _FURNITURE = re.compile(
@@ -38,17 +39,12 @@ _FURNITURE = re.compile(
     re.I,
 )
 _POST_COUNT = re.compile(r"(?:nombre de messages|messages|posts|mensajes|date d.inscription|join date)\s?:", re.I)
-_EDITED = re.compile(
-    r"(?:derni[èe]re (?:[ée]dition|modification)|modifi[ée] en dernier|last edited|[úu]ltima edici[óo]n"
-    r"|editado por [úu]ltima vez) (?:par|by|por) .*\d",
-    re.I,
-)
-_SIGNATURE_RULE = re.compile(r"\s*_{15,20}\s*|-- ")
 _ZONE = re.compile(
     r"(?:fuseau horaire|heures (?:sont )?au format|all times are|todos los horarios son)[^\n]{0,20}?"
     r"((?:utc|gmt)(?: ?[-+−] ?\d\d?(?::\d\d)?)?)([^\n]{0,15}\[ ?(?:dst|heure d.été))?",
     re.I,
 )
+_NO_NAME = re.compile(r"\d\W+[^\W\d]{4,}\W+\w+\W+\w")  # an order, after the time at which it was given
 _PROFILE_LINES = 30
 
 
@@ -68,16 +64,19 @@ def pasted_posts(text: str) -> list[Post] | None:
         return None
     gaps = list(zip(headers, [*(header.first for header in headers[1:]), len(lines)], strict=True))
     ends = [_end(lines, header.last + 1, stop) for header, stop in gaps]
-    if 2 * sum(end < stop for end, (_, stop) in zip(ends, gaps, strict=True)) < len(gaps):
+    closed = 2 * sum(end < stop for end, (_, stop) in zip(ends, gaps, strict=True)) >= len(gaps)
+    if not closed:
         ends = [stop for _, stop in gaps]  # this theme has no such link, so "Top" was someone's word
     zone, posts = page_zone(text), list[Post]()
     for (header, _), start, end in zip(gaps, [0, *ends], ends, strict=False):
         author = header.name or _profile_name(lines[max(start, header.first - _PROFILE_LINES) : header.first], posts)
         stamp = replace(header.stamp, zone=header.stamp.zone or zone)
-        posts.append(Post(_body(raw, header.last + 1, end), tidy_name(author), stamp))
+        posts.append(
+            Post(signed(body("\n".join(raw[header.last + 1 : end]), header.last + 2)), tidy_name(author), stamp)
+        )
     mark_quotes(posts)
     if headers[0].style == "phpbb":
-        mark_signatures(posts)
+        mark_signatures(posts, closed)
     for post, (_, stop), end in zip(posts[:-1], gaps, ends, strict=False):
         post.lines += [Line(index + 1, raw[index], Role.MARGIN) for index in range(end, stop) if lines[index]]
     before, after = "\n".join(raw[: headers[0].first]), "\n".join(raw[ends[-1] :])
@@ -96,16 +95,17 @@ def page_zone(text: str) -> datetime.tzinfo | None:
 def _headers(lines: list[str]) -> list[_Header]:
     """Those in the commonest style: the others are chat that ends in a date."""
     found = [header for index, line in enumerate(lines) if line and (header := _header(lines, index))]
+    found = [header for header in found if not _NO_NAME.search(header.name)]
     if not found:
         return []
     styles = Counter(header.style for header in found)
     style = max(styles, key=lambda style: (styles[style], style not in _WEAK))
     found = [header for header in found if header.style == style]
-    return [] if style in _WEAK and len(found) == 1 and any(lines[: found[0].first]) else found
+    return [] if style in _WEAK and len(found) == 1 else found
 
 
 def _header(lines: list[str], index: int) -> _Header | None:
-    line = lines[index]
+    line = _CLOCK_ALONE.sub("— today ", lines[index])
     if (exported := _EXPORTED.fullmatch(line)) and (dated := split_stamp(exported[1])) and not dated[0]:
         return _Header(index, index, "export", exported[2], dated[1])
     if not (dated := split_stamp(_SUBJECT_AFTER.sub("", line[:600]).replace("Empty", " "))):
@@ -137,15 +137,3 @@ def _profile_name(lines: list[str], earlier: list[Post]) -> str:
     if opening < 0 and names and names.count(names[-1]) > 1:
         return names[-1]  # it is also the avatar's text
     return names[0] if names else ""
-
-
-def _body(raw: list[str], start: int, end: int) -> list[Line]:
-    """An edit notice or a rule closes the author's words, and the signature follows."""
-    lines = body("\n".join(raw[start:end]), start + 1)
-    closing = (
-        index
-        for index, line in enumerate(lines)
-        if line.role is Role.OWN and (_SIGNATURE_RULE.fullmatch(line.text) or _EDITED.match(line.text.strip()))
-    )
-    cut = next(closing, len(lines))
-    return lines[:cut] + [line._replace(role=Role.MARGIN) for line in lines[cut:]]

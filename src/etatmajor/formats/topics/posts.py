@@ -15,6 +15,12 @@ QUOTE_TAG = re.compile(r"(\[quote(?:[=: ][^\]\n]{0,200})?\]|\[/quote(?::\w{1,12}
 _STRIKE_TAG = re.compile(r"(\[/?(?:s|strike|del)(?::\w{1,12})?\]|</?(?:s|strike|del)>)", re.I)
 _MARKDOWN = re.compile(r"^[ \t]*>>> [\s\S]*|^[ \t]*>.*|~~[^~\n]+~~", re.M)
 _PLAIN = re.compile(r"^[ \t]*>.*|~~[^~\n]+~~", re.M)
+_EDITED = re.compile(
+    r"(?:derni[èe]re (?:[ée]dition|modification)|modifi[ée] en dernier|last edited|[úu]ltima edici[óo]n"
+    r"|editado por [úu]ltima vez) (?:par|by|por) .*\d",
+    re.I,
+)
+_SIGNATURE_RULE = re.compile(r"\s*_{15,20}\s*|-- ")
 
 
 class Role(enum.Enum):
@@ -76,6 +82,17 @@ def _without(tags: re.Pattern[str], text: str) -> str:
 
 def _blank(text: str) -> str:
     return "\n" * text.count("\n")
+
+
+def signed(lines: list[Line]) -> list[Line]:
+    """On a forum, an edit notice or a rule closes the author's words, and the signature follows."""
+    closing = (
+        index
+        for index, line in enumerate(lines)
+        if line.role is Role.OWN and (_SIGNATURE_RULE.fullmatch(line.text) or _EDITED.match(line.text.strip()))
+    )
+    cut = next(closing, len(lines))
+    return lines[:cut] + [line._replace(role=Role.MARGIN) for line in lines[cut:]]
 
 
 class Numbering:

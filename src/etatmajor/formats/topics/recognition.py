@@ -43,8 +43,8 @@ def parse_posts(text: str, context: Context) -> list[Post]:
 
 
 def _posts(text: str, context: Context) -> list[Post]:
-    if JSON_START.match(text):
-        return discord_posts(text)
+    if lead := JSON_START.match(text):
+        return discord_posts(text, lead.end())
     if (archived := _ARCHIVE.match(text[:5000])) or _HTML.match(text):
         from etatmajor.formats.topics.pages import archived_page, page_posts
 

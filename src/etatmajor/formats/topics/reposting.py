@@ -20,20 +20,25 @@ def timed(orders: list[Order], stored: Iterable[Order], now: datetime.datetime) 
     # A date such as "5 minutes ago" moves at each reading, so a post is also known by its place in the topic:
     # but only if the whole topic is there again, or an officer could not go back to an earlier order.
     whole = {key for key, olds in known.items() if all(_place(old) in places for old in olds if old.author)}
-    return [replace(order, time=_time(order, known[order.key], order.key in whole, now)) for order in orders]
+    result, latest = [], dict[object, datetime.datetime]()
+    for order in orders:
+        time, moment = _time(order, known[order.key], order.key in whole, now), (order.key, order.time)
+        latest[moment] = max(time, latest.get(moment, time))  # of two in one minute, the later line still wins
+        result.append(replace(order, time=latest[moment]))
+    return result
 
 
 def _place(order: Order) -> tuple[str, str, str, int]:
     return order.key, order.author, order.text, order.line
 
 
-def _time(order: Order, known: list[Order], whole: bool, now: datetime.datetime) -> datetime.datetime | None:
+def _time(order: Order, known: list[Order], whole: bool, now: datetime.datetime) -> datetime.datetime:
     if order.time is None:
         return now
     beside = [old for old in known if abs(old.posted[0] - order.posted[0]) < _SAME_MOMENT]
     same = [old for old in beside if (old.author, old.text) == (order.author, order.text)]
     same = same or [old for old in known if whole and old.author and _place(old) == _place(order)]
     if same:
-        return same[0].time
+        return same[0].time or now
     # An edited post keeps its date, and must still replace what it said. No order is later than its posting here.
     return min(max([order.time, *(old.time + _TICK for old in beside if old.time)]), now)

@@ -68,20 +68,22 @@ def mark_quotes(posts: list[Post]) -> None:
             earlier[key].append(whole)
 
 
-def mark_signatures(posts: list[Post]) -> None:
-    """A signature ends each post of its author. With one post to go by, it can only be suspected."""
+def mark_signatures(posts: list[Post], closed: bool) -> None:
+    """A signature ends each post of its author. It can only be suspected with one post to go by, or if nothing
+    has `closed` the posts, which then run on into the next profile."""
     by_author: defaultdict[str, dict[tuple[str, ...], list[Post]]] = defaultdict(dict)
     for post in posts:
         texts = tuple(line.text.strip() for line in post.lines)
         by_author[post.author].setdefault(texts, []).append(post)
     for versions in by_author.values():
-        if len(versions) == 1:
-            for post in next(iter(versions.values())):
+        own = [post for alike in versions.values() for post in alike]
+        if len(versions) == 1 or not closed:
+            for post in own:
                 post.lines = [_in_role(line, Role.LAST_WORDS) for line in post.lines]
             continue
         columns = list(zip(*map(reversed, versions), strict=False))[:-1]  # a post is more than its signature
         length = next((index for index, texts in enumerate(columns) if len(set(texts)) > 1), len(columns))
-        for post in (post for alike in versions.values() for post in alike if length):
+        for post in own if length else ():
             first, *others = post.lines[-length:]
             post.lines[-length:] = [_in_role(first, Role.REFRAIN), *(_in_role(line, Role.MARGIN) for line in others)]
 

@@ -9,7 +9,7 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats.topics.cells import Moment, Number, Row, Sheet
+from etatmajor.formats.topics.cells import Moment, Number, Row, Sheet, narrowed
 
 MOST_MEGABYTES = 100  # once unpacked
 MOST_CELLS = 5_000_000  # in all, from A1 to the last filled row and column of each sheet
@@ -85,7 +85,7 @@ def _rows(sheet: CalamineSheet) -> list[Row]:
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        return value.replace("\0", "").strip()
+        return narrowed(value.replace("\0", "").strip())
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float):
