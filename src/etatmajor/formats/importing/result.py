@@ -1,0 +1,71 @@
+"""What an import understood, before anything is written."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from etatmajor.core.messages import Message
+
+POSITION, MAP = "position.toml", "map.toml"
+MOST_NAMED = 12  # in one warning
+LONGEST_NAME = 120
+
+Say = Callable[[Message], str]  # puts the comments of the files in the user's language
+
+
+@dataclass(frozen=True)
+class Import:
+    format: str  # "triplea", "tiled" or "vassal"
+    title: str
+    files: Mapping[str, str | bytes] = field(repr=False)  # by name; the position is always `POSITION`
+    counts: Mapping[str, int]
+    warnings: tuple[Message, ...]
+    details: Mapping[str, object] = field(default_factory=dict, repr=False)  # plain data, as in the JSON
+    revised: Mapping[str, str] = field(default_factory=dict, repr=False)  # the user's texts that `files` carry on
+
+    @property
+    def game(self) -> str:
+        return "campaign" if self.format == "triplea" else "supply"
+
+
+class Warnings(list[Message]):
+    def about(self, what: Message, names: Iterable[object]) -> None:
+        """One warning for all that share a cause, if there are any."""
+        if listed := list(dict.fromkeys(names)):
+            self.append(Message("{what}: {names}", what=what, names=some(listed)))
+
+
+def some(names: list[object] | list[str]) -> tuple[object, ...]:
+    more = len(names) - MOST_NAMED
+    return (*names[:MOST_NAMED], Message("… and {more} more", more=more)) if more > 0 else tuple(names)
+
+
+def tidy(name: str) -> str:
+    """A name from someone else's file, as ours take it: short, on one line, and with nothing unprintable."""
+    shown = "".join(letter if letter.isprintable() else " " for letter in name[: 4 * LONGEST_NAME])
+    return " ".join(unicodedata.normalize("NFC", shown).split())[:LONGEST_NAME].strip()
+
+
+class Names:
+    """Hands out each name once: "Inf", then "Inf (2)"."""
+
+    def __init__(self, *taken: str) -> None:
+        self._uses = dict.fromkeys(taken, 1)
+
+    def unique(self, name: str) -> str:
+        new = name
+        while new in self._uses:
+            self._uses[name] += 1
+            new = f"{name} ({self._uses[name]})"
+        self._uses[new] = 1
+        return new
+
+
+def stem(path: str) -> str:
+    """The name of an image or other file, without its folder and its extension."""
+    return tidy(re.sub(r"\.[A-Za-z]{3,4}$", "", path.replace("\\", "/").rpartition("/")[2]))
+
+
+def comment(text: str) -> str:
+    return "".join(f"# {line}\n" for line in text.split("\n"))

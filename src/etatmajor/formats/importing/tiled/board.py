@@ -1,0 +1,79 @@
+"""Putting the supply map together."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from etatmajor.core.messages import Message
+from etatmajor.formats.importing.bundle import Bundle
+from etatmajor.formats.importing.markup import truth
+from etatmajor.formats.importing.result import MAP, POSITION, Import, Say, Warnings, comment, stem
+from etatmajor.formats.importing.supply_files import map_text, position_text
+from etatmajor.formats.importing.terrain import VOID
+from etatmajor.formats.importing.tiled.document import read_document
+from etatmajor.formats.importing.tiled.geometry import Geometry
+from etatmajor.formats.importing.tiled.ground import Ground, is_known
+from etatmajor.formats.importing.tiled.layers import Layer, flatten, read_cells
+from etatmajor.formats.importing.tiled.objects import Objects
+from etatmajor.formats.importing.tiled.tiles import Tiles
+from etatmajor.supply import Map, Position
+from etatmajor.supply.board import Line
+from etatmajor.supply.grid import Grid, Pair
+
+
+def import_tiled(bundle: Bundle, name: str, say: Say) -> Import:
+    warnings, document = Warnings(), read_document(bundle, name)
+    geometry, layers = Geometry.read(document), list(flatten(Layer(document)))
+    tiled = [layer for layer in layers if layer.type == "tilelayer"]
+    cells = read_cells(tiled, document.get("infinite", truth, False))
+    ground = Ground(cells, Tiles(document, bundle, name, warnings))
+    if not ground.terrain:
+        raise document.error(Message("the map has no tile in any layer"))
+    grid, shift = geometry.grid(ground.terrain, document.file)
+    labels = {cell: grid.write((cell[0] + shift[0], cell[1] + shift[1])) for cell in sorted(ground.terrain)}
+    if any(shift):
+        cause = Message("hex numbers cannot be negative, so Tiled's cell 0, 0 is hex {hex}", hex=grid.write(shift))
+        warnings.append(cause)
+    objects = Objects(geometry, grid, labels)
+    objects.read(layers, warnings)
+    _warn(ground, layers, geometry, warnings)
+
+    hexes = {label: ground.terrain[cell].name for cell, label in labels.items()}
+    lines = (*_tile_lines(ground, grid, labels), *objects.lines)
+    hexsides = {kind: tuple(sorted(pairs)) for kind, pairs in objects.hexsides.items() if pairs}
+    used = {VOID, *hexes.values(), *hexsides, *(line.kind for line in lines)}
+    costs = {kind: row for kind, row in ground.costs.items() if kind in used}
+    board = Map(grid, VOID, costs, hexes, hexsides, lines, objects.places)
+    title = stem(name) or "Tiled"
+    position = position_text(Position(board, {}, title=title)) + _example(board, say)
+    counts = {"hexes": len(hexes), "places": len(board.places), "lines": len(lines)}
+    details = {"terrain": dict(Counter(hexes.values()).most_common())}
+    return Import("tiled", title, {POSITION: position, MAP: map_text(board)}, counts, tuple(warnings), details)
+
+
+def _tile_lines(ground: Ground, grid: Grid, labels: Mapping[Pair, str]) -> Iterator[Line]:
+    for kind, cells in ground.lines.items():
+        own = {grid.cell[labels[cell]] for cell in cells}
+        pairs = ((cell, other) for cell in sorted(own) for other in grid.around[cell] if other > cell and other in own)
+        yield from (Line(kind, grid.labels(pair)) for pair in pairs)
+
+
+def _warn(ground: Ground, layers: list[Layer], geometry: Geometry, warnings: Warnings) -> None:
+    unknown = (tile.name for tile in ground.terrain.values() if not is_known(tile))
+    warnings.about(Message("unknown terrain is taken as open"), unknown)
+    warnings.about(Message("unknown tiles that lie on a known terrain are left out"), ground.passed_over)
+    if ground.lines:
+        warnings.append(Message("road and railway tiles are joined to all their like that they touch: check the lines"))
+    pictures = (layer.fields.name() for layer in layers if layer.type == "imagelayer")
+    warnings.about(Message("image layers are left out"), pictures)
+    tiled = [layer for layer in layers if layer.type == "tilelayer"]
+    hidden = (layer.fields.name() for layer in tiled if not layer.visible)
+    warnings.about(Message("hidden layers count only where no other has a tile"), hidden)
+    moved = (layer.fields.name() for layer in tiled if max(map(abs, layer.offset)) >= min(geometry.tile) / 2)
+    warnings.about(Message("the offset of these layers is ignored"), moved)
+    warnings.append(Message("the costs in {file} are stand-ins unless a tile gives them: check them", file=MAP))
+
+
+def _example(board: Map, say: Say) -> str:
+    hex = next((hex for hex, kind in board.hexes.items() if board.costs[kind]["truck"]), next(iter(board.hexes)))
+    lines = ["[sides.allies]", f'sources = ["{hex}"]', "[sides.allies.units]", f'"1 Bde" = {{ hex = "{hex}", re = 1 }}']
+    return "\n" + comment("\n".join([say(Message("Add the sides and their units here, like this:")), *lines]))

@@ -1,0 +1,86 @@
+"""The layers of a map, and the tile in each of their cells."""
+
+import base64
+import struct
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from etatmajor.core.messages import Message
+from etatmajor.core.names import is_number
+from etatmajor.formats.importing.markup import Fields, integer, string, truth
+from etatmajor.formats.importing.tiled.document import MOST_DEPTH
+from etatmajor.formats.values import whole
+from etatmajor.supply.grid import Pair
+
+MOST_CELLS = 5_000_000  # in all its layers, the empty ones included
+TILE_BITS = 2**28 - 1  # the four above these flip or turn the tile
+
+
+@dataclass(frozen=True)
+class Layer:
+    fields: Fields
+    visible: bool = True
+    offset: tuple[float, float] = (0, 0)  # in pixels, with that of its groups
+
+    @property
+    def type(self) -> str:
+        return self.fields.name("type")
+
+
+def flatten(group: Layer, depth: int = 0) -> Iterator[Layer]:
+    """From the bottom up."""
+    if depth > MOST_DEPTH:
+        raise group.fields.error(Message("the file is nested too deeply"))
+    for fields in group.fields.rows("layers"):
+        offset = group.offset[0] + fields.number("offsetx"), group.offset[1] + fields.number("offsety")
+        layer = Layer(fields, group.visible and fields.get("visible", truth, True), offset)
+        yield from flatten(layer, depth + 1) if layer.type == "group" else [layer]
+
+
+def read_cells(layers: list[Layer], infinite: bool) -> Iterator[tuple[Layer, dict[Pair, int]]]:
+    room = MOST_CELLS
+    for layer in layers:
+        cells = {}
+        chunks = layer.fields.rows("chunks")
+        for chunk in chunks if chunks or infinite else [layer.fields]:
+            width, height = chunk.need("width", whole(1)), chunk.need("height", whole(1))
+            if (room := room - width * height) < 0:
+                raise chunk.error(Message("the layers have more than the limit of {most} cells", most=MOST_CELLS))
+            left, top = chunk.get("x", integer, 0), chunk.get("y", integer, 0)
+            for index, tile in enumerate(_tiles(chunk, layer.fields.name("compression"), width * height)):
+                if tile & TILE_BITS:
+                    cells[left + index % width, top + index // width] = tile & TILE_BITS
+        yield layer, cells
+
+
+def _tiles(chunk: Fields, compression: str, count: int) -> list[int]:
+    if isinstance(data := chunk.data.get("data"), list):
+        tiles = [int(tile) for tile in data if is_number(str(tile))] if len(data) == count else []
+    else:
+        packed = _unpacked(chunk, compression, 4 * count)
+        tiles = list(struct.unpack(f"<{count}I", packed)) if len(packed) == 4 * count else []
+    if len(tiles) != count:
+        raise chunk.error(Message("the layer is damaged: it should hold {count} tile numbers", count=count))
+    return tiles
+
+
+def _unpacked(chunk: Fields, compression: str, size: int) -> bytes:
+    """Empty if it is damaged. It is never inflated far beyond the size that it should have."""
+    if compression not in ("", "zlib", "gzip"):
+        cause = Message(
+            "layers compressed with {method} cannot be read; in Tiled's map properties, set the tile layer format to "
+            "CSV and save again",
+            method=compression,
+        )
+        raise chunk.error(cause)
+    text = "".join(chunk.need("data", string).split())
+    try:
+        packed = base64.b64decode(text, validate=True)
+        if not compression:
+            return packed
+        inflater = zlib.decompressobj(zlib.MAX_WBITS + 32)  # either header
+        data = inflater.decompress(packed, size + 1)
+    except (ValueError, zlib.error):
+        return b""
+    return data if inflater.eof else b""

@@ -1,0 +1,158 @@
+"""The boards of a map as a save lays them out, and the patches of hexes on them."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from etatmajor.core.messages import Message
+from etatmajor.formats.importing.bundle import MOST_BINARY, Bundle, beside
+from etatmajor.formats.importing.result import Warnings, tidy
+from etatmajor.formats.importing.vassal.hexes import Box, HexGrid, Numbering, Point, nearest
+from etatmajor.formats.importing.vassal.module import Board, Window, Zone
+from etatmajor.formats.importing.vassal.replay import Slot
+from etatmajor.formats.supply.images import _measure
+from etatmajor.formats.text import file_error
+from etatmajor.supply.grid import Pair
+
+MOST_BOARDS, MOST_ZONE_POINTS = 100, 100_000  # on one map
+
+
+@dataclass(frozen=True, eq=False)
+class Laid:
+    board: Board
+    corner: Point  # in the map's pixels
+    reversed: bool
+    size: Point | None  # in its own
+    picture: bytes | None = field(repr=False)
+
+    @property
+    def lost(self) -> bool:
+        """Nothing can be found on a board that is upside down, unless its size is known."""
+        return self.reversed and not self.size
+
+    def local(self, point: Point) -> Point:
+        scale = self.board.magnification
+        return self._turned(((point[0] - self.corner[0]) / scale, (point[1] - self.corner[1]) / scale))
+
+    def on_map(self, point: Point) -> Point:
+        (x, y), scale = self._turned(point), self.board.magnification
+        return x * scale + self.corner[0], y * scale + self.corner[1]
+
+    def holds(self, point: Point) -> bool:
+        x, y = self.local(point)
+        return min(x, y) >= 0 and (not self.size or (x <= self.size[0] and y <= self.size[1]))
+
+    def zone_at(self, point: Point) -> Zone | None:
+        local = self.local(point)
+        return next((zone for zone in self.board.zones if _inside(local, zone.path)), None)
+
+    def _turned(self, point: Point) -> Point:
+        return (self.size[0] - point[0], self.size[1] - point[1]) if self.reversed and self.size else point
+
+
+@dataclass(frozen=True, eq=False)
+class Patch:
+    """A board's grid or a zone's."""
+
+    laid: Laid
+    zone: Zone | None
+    grid: HexGrid
+    box: Box | None  # in the board's pixels
+    numbering: Numbering | None  # None if it has none that can be followed
+
+    def raw(self, point: Point) -> Pair:
+        return self.grid.raw(self.laid.local(point))
+
+    def centre(self, raw: Pair) -> Point:
+        return self.laid.on_map(self.grid.centre(raw))
+
+    def number(self, raw: Pair) -> Pair:
+        """Ours: across the page first, and 1 for A."""
+        numbering = self.numbering or Numbering()
+        column, row = numbering.number(raw)
+        pair = column + numbering.column.letters, row + numbering.row.letters
+        return pair[::-1] if self.grid.sideways else pair
+
+    def raw_of(self, number: Pair) -> Pair:
+        numbering = self.numbering or Numbering()
+        column, row = number[::-1] if self.grid.sideways else number
+        return numbering.raw((column - numbering.column.letters, row - numbering.row.letters))
+
+
+def lay_out(window: Window, slots: list[Slot], bundle: Bundle, build_file: str, warnings: Warnings) -> list[Laid]:
+    boards = [window.boards[slot.board] for slot in slots]
+    if len(boards) > MOST_BOARDS or sum(len(zone.path) + 1 for b in boards for zone in b.zones) > MOST_ZONE_POINTS:
+        cause = Message(
+            "the map is above the limit of {boards} boards, or {points} points in its zones",
+            boards=MOST_BOARDS,
+            points=MOST_ZONE_POINTS,
+        )
+        raise file_error(bundle.shown(build_file), cause)
+    pictures = {name: _picture(bundle, build_file, name) for name in {board.image for board in boards if board.image}}
+    missing = (tidy(board.image) for board in boards if board.image and not pictures[board.image])
+    warnings.about(Message("these board images are missing from the module, or are not PNG, JPEG or GIF"), missing)
+    laid = [
+        Laid(board, window.edge, slot.reversed, *(pictures.get(board.image) or (board.size, None)))
+        for slot, board in zip(slots, boards, strict=True)
+    ]
+    placed, adrift = [], []
+    for slot, each in zip(slots, laid, strict=True):
+        before = [[o for s, o in zip(slots, laid, strict=True) if _is_before(s, slot, axis)] for axis in (0, 1)]
+        if all(other.size for other in before[0] + before[1]):
+            x, y = (sum(o.size[axis] * o.board.magnification for o in before[axis] if o.size) for axis in (0, 1))
+            placed.append(replace(each, corner=(window.edge[0] + x, window.edge[1] + y)))
+        else:
+            adrift.append(each.board.name)
+    warnings.about(Message("without the images, the first board's grid is stretched over these boards"), adrift)
+    lost = (each.board.name for each in placed if each.lost)
+    warnings.about(Message("without its image, no piece can be placed on a board that is upside down"), lost)
+    return placed
+
+
+def _is_before(one: Slot, other: Slot, axis: int) -> bool:
+    if axis == 0:
+        return one.row == other.row and one.column < other.column
+    return one.column == other.column and one.row < other.row
+
+
+def _picture(bundle: Bundle, build_file: str, name: str) -> tuple[Point, bytes] | None:
+    # Old modules leave out the extension of a GIF.
+    paths = (beside(build_file, f"images/{name}{end}") for end in ("", ".gif"))
+    if not (found := next(filter(None, map(bundle.find, paths)), None)):
+        return None
+    data = bundle.read(found, MOST_BINARY)
+    if data.startswith(b"GIF8") and len(data) > 10:
+        size: Point = struct.unpack_from("<HH", data, 6)
+    else:
+        _, size = _measure(data) or ("", (0, 0))
+    return (size, data) if min(size) else None
+
+
+def patches(laid: Laid) -> Iterator[Patch]:
+    if laid.board.grid:
+        yield _patch(laid, None, laid.board.grid, (0, 0, *laid.size) if laid.size else None)
+    for zone in laid.board.zones:
+        if zone.grid and zone.path:
+            xs, ys = zip(*zone.path, strict=True)
+            yield _patch(laid, zone, zone.grid, (min(xs), min(ys), max(xs), max(ys)))
+
+
+def _patch(laid: Laid, zone: Zone | None, grid: HexGrid, box: Box | None) -> Patch:
+    numbering = grid.numbering
+    if numbering and box:
+        # As in VASSAL, which divides the width by the height of a hex whichever way the grid lies.
+        across, down = nearest((box[2] - box[0]) / grid.dy), nearest((box[3] - box[1]) / grid.dx)
+        numbering = replace(numbering, most=(down, across) if grid.sideways else (across, down))
+    elif numbering and (numbering.column.descends or numbering.row.descends):
+        numbering = None
+    return Patch(laid, zone, grid, box, numbering)
+
+
+def _inside(point: Point, path: tuple[Point, ...]) -> bool:
+    """Whether a ray to the right crosses the outline an odd number of times."""
+    x, y = point
+    sides = pairwise((*path, *path[:1]))
+    return (
+        sum((y0 > y) != (y1 > y) and x < x0 + (y - y0) * (x1 - x0) / (y1 - y0) for (x0, y0), (x1, y1) in sides) % 2 > 0
+    )

@@ -1,0 +1,107 @@
+"""From a save's bytes to its commands. They can hold passwords, so no message here quotes one."""
+
+import io
+import lzma
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from etatmajor.core.errors import InputError
+from etatmajor.core.messages import Message
+from etatmajor.formats.importing.bundle import MOST_BINARY, Archive, Bundle, beside, is_zip
+from etatmajor.formats.importing.markup import parse_xml
+from etatmajor.formats.importing.result import Warnings, tidy
+from etatmajor.formats.text import decode, file_error
+
+SAVED_GAME = "savedGame"
+MOST_COMMANDS = 2_000_000
+MOST_NESTING = 200
+
+_ESCAPE = "\x1b"
+_HEX, _RAW, _XZ, _BEGIN = b"!VCSK", b"!VOBS", b"\xfd7zXZ\0", b"begin_save"
+
+
+@dataclass(frozen=True)
+class Save:
+    file: str
+    text: str = ""
+    module: str = ""  # the name and version that it was made with, where it says
+    version: str = ""
+
+    def __repr__(self) -> str:
+        return f"Save({self.file!r})"
+
+
+def is_save(head: bytes) -> bool:
+    return head.removeprefix(b"\xef\xbb\xbf").startswith((_HEX, _RAW, _BEGIN))
+
+
+def read_save(bundle: Bundle, name: str, warnings: Warnings) -> Save:
+    file, data = bundle.shown(name), bundle.read(name, MOST_BINARY)
+    if is_zip(data):
+        bundle, name = Archive(io.BytesIO(data), file), SAVED_GAME
+        if not (found := bundle.find(name)):
+            raise damaged(file)
+        data = bundle.read(found, MOST_BINARY)
+    elif name == SAVED_GAME:
+        file = bundle.label
+    if data.startswith((_RAW, _XZ)):
+        warnings.append(Message("this save is in a form known only from drafts of VASSAL 3.8: check the result"))
+    text = _clear(data, file)
+    if not (about := name.endswith(SAVED_GAME) and bundle.find(beside(name, "moduledata"))):
+        return Save(file, text)
+    root = parse_xml(bundle.read(about), bundle.shown(about))
+    return Save(file, text, tidy(root.findtext("name", "")), tidy(root.findtext("version", "")))
+
+
+def _clear(data: bytes, file: str) -> str:
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    try:
+        if data.startswith(_XZ):
+            inflater = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=MOST_BINARY * 2**20)
+            data = inflater.decompress(data, MOST_BINARY * 2**20)
+            if not inflater.eof and not inflater.needs_input:
+                raise file_error(file, Message("the file is larger than the limit of {limit} MB", limit=MOST_BINARY))
+        elif data.startswith((_HEX, _RAW)):
+            keyed = bytes.fromhex(data[5:].decode()) if data.startswith(_HEX) else data[5:]
+            data = keyed[1:].translate(bytes(byte ^ keyed[0] for byte in range(256)))
+    except (UnicodeError, ValueError, IndexError, lzma.LZMAError) as error:
+        raise (error if isinstance(error, InputError) else damaged(file)) from None
+    try:
+        return decode(data)
+    except InputError:
+        raise damaged(file) from None
+
+
+def damaged(file: str) -> InputError:
+    return file_error(file, Message("the save is damaged or incomplete, or in a form that etatmajor does not know"))
+
+
+def commands(save: Save) -> Iterator[tuple[str, bool]]:
+    """Each in turn, and whether it opens a step of a log."""
+    if save.text.count(_ESCAPE) > MOST_COMMANDS:
+        raise file_error(save.file, Message("the file has more than the limit of {most} elements", most=MOST_COMMANDS))
+    waiting = [(save.text, 0)]
+    while waiting:
+        command, depth = waiting.pop()
+        if depth > MOST_NESTING:
+            raise file_error(save.file, Message("the file is nested too deeply"))
+        if _ESCAPE in command:
+            waiting += [(part, depth + 1) for part in reversed(split(command, _ESCAPE))]
+        else:
+            yield command.removeprefix("LOG\t"), command.startswith("LOG\t")
+
+
+def split(text: str, delimiter: str) -> list[str]:
+    """A backslash escapes the delimiter and nothing else. A token loses one pair of single quotes."""
+    escaped = "\\" + delimiter
+    if escaped in text:
+        # No text has a NUL, and this is several times quicker than a pattern that looks behind.
+        tokens = [token.replace("\0", delimiter) for token in text.replace(escaped, "\0").split(delimiter)]
+    else:
+        tokens = text.split(delimiter)
+    return [token[1:-1] if len(token) > 1 and token[0] == token[-1] == "'" else token for token in tokens]
+
+
+def whole_number(text: str) -> int | None:
+    return int(text) if re.fullmatch(r"-?[0-9]{1,10}", text) else None

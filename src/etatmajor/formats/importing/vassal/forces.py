@@ -1,0 +1,111 @@
+"""From pieces on hexes to the units, dumps, sources and extenders of each side."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold
+from etatmajor.formats.importing.result import Names, Warnings
+from etatmajor.formats.importing.vassal.kinds import KINDS, Meaning
+from etatmajor.formats.importing.vassal.replay import Place
+from etatmajor.supply import Side, Unit
+
+UNKNOWN_SIDE = "unknown"
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A piece on a hex."""
+
+    name: str
+    kind: str
+    hex: str
+    place: Place
+    height: int
+    meaning: Meaning
+
+
+def make_sides(pieces: list[Standing], given: Mapping[str, Side], warnings: Warnings) -> dict[str, Side]:
+    """`given` has what the user wrote about each side, which the pieces add to."""
+    markers = defaultdict(list)
+    for piece in sorted(pieces, key=lambda piece: piece.height):
+        if piece.meaning.role == "marker":
+            markers[piece.place].append(piece)
+    spelling = _Spelling()
+    sides = {spelling("side", name): side for name, side in given.items()}
+    armies = _armies([piece for piece in pieces if piece.meaning.role not in ("marker", "ignore")], spelling, warnings)
+    for name, army in sorted(armies.items()):
+        names = Names()
+        units = (
+            spelling.mended(replace(_marked(piece, markers[piece.place]), name=names.unique(piece.name), hex=piece.hex))
+            for piece in army
+            if piece.meaning.role == "unit"
+        )
+        sides[name] = _supplied(replace(sides.get(name, Side()), units={unit.name: unit for unit in units}), army)
+    return sides
+
+
+def _armies(pieces: list[Standing], spelling: "_Spelling", warnings: Warnings) -> dict[str, list[Standing]]:
+    # With no side known at all there is nothing to mislead, and the user can at least see the pieces.
+    fallback = "" if any(piece.meaning.side for piece in pieces) else UNKNOWN_SIDE
+    sides = [spelling("side", piece.meaning.side or fallback) for piece in pieces]
+    present: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for piece, side in zip(pieces, sides, strict=True):
+        if side and piece.meaning.role == "unit":
+            present[piece.hex][side] += 1
+    holders = {hex: units.most_common(1)[0][0] for hex, units in present.items()}
+    armies, unknown, ousted = defaultdict(list), [], []
+    for piece, side in zip(pieces, sides, strict=True):
+        is_unit = piece.meaning.role == "unit"
+        owner = side if is_unit else side or holders.get(piece.hex, "")  # both sides often share their supply counters
+        if owner and is_unit and owner != holders[piece.hex]:
+            ousted.append(f"{piece.name} ({piece.hex})")  # a position cannot have enemies in one hex
+        elif owner:
+            armies[owner].append(piece)
+        if fallback or not owner:
+            unknown.append(piece.kind)
+    cause = Message("these kinds have no side, and take no part until you give them one in {file}", file=KINDS)
+    warnings.about(cause, sorted(unknown))
+    warnings.about(Message("these units share a hex with the enemy, and are left out"), ousted)
+    return armies
+
+
+def _marked(piece: Standing, markers: list[Standing]) -> Unit:
+    """A marker counts for the units under it in its stack."""
+    unit = piece.meaning.unit
+    for mark in (marker.meaning.unit for marker in markers if marker.height > piece.height):
+        unit = replace(unit, out_of_supply=True) if mark.out_of_supply else unit
+        unit = replace(unit, mode=mark.mode) if mark.mode != "combat" else unit
+    return unit
+
+
+def _supplied(side: Side, army: list[Standing]) -> Side:
+    dumps, sources, extenders = Counter(side.dumps), list(side.sources), list(side.extenders)
+    for piece in army:
+        if piece.meaning.role == "dump":
+            dumps[piece.hex] += piece.meaning.tokens
+        elif piece.meaning.role == "source":
+            sources.append(piece.hex)
+        elif piece.meaning.role == "extender" and piece.meaning.extender:
+            extenders.append(replace(piece.meaning.extender, hex=piece.hex))
+    return replace(side, dumps=dict(dumps), sources=tuple(dict.fromkeys(sources)), extenders=tuple(extenders))
+
+
+class _Spelling:
+    """The first spelling of each name, as "Axis" and "axis" would be enemies."""
+
+    def __init__(self) -> None:
+        self._first: dict[tuple[str, str], str] = {}
+
+    def __call__(self, what: str, name: str) -> str:
+        return self._first.setdefault((what, fold(name)), name)
+
+    def mended(self, unit: Unit) -> Unit:
+        return replace(
+            unit,
+            formation=unit.formation and self("formation", unit.formation),
+            division=unit.division and self("division", unit.division),
+            nation=unit.nation and self("nation", unit.nation),
+            hq=unit.hq and replace(unit.hq, division=unit.hq.division and self("division", unit.hq.division)),
+        )

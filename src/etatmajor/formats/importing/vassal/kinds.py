@@ -1,0 +1,145 @@
+"""`pieces.toml`: what the user has said that each kind of piece is."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from typing import Any, cast, get_args
+
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold
+from etatmajor.formats.importing.vassal.traits import Face, Piece
+from etatmajor.formats.supply.maps import read_name
+from etatmajor.formats.supply.settings import read_settings
+from etatmajor.formats.supply.sides import read_side, read_unit
+from etatmajor.formats.supply.values import mobility, points
+from etatmajor.formats.table import Source, Table
+from etatmajor.formats.values import as_table, choice, flag, text, whole
+from etatmajor.supply import Extender, Map, Position, Unit
+from etatmajor.supply.position import RailControl
+from etatmajor.supply.settings import Mobility
+
+KINDS = "pieces.toml"
+FORMAT = 1
+ROLES = ("unit", "dump", "source", "extender", "marker", "ignore")
+SIDE_MARKS = ("side", "camp", "bando", "faction", "owner", "player")
+
+Entry = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Meaning:
+    role: str
+    side: str | None
+    unit: Unit  # with no name or hex. Of a marker, only the mode and the supply mark count
+    tokens: int
+    extender: Extender | None
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    entry: Entry
+    faces: Mapping[str, Entry] = field(default_factory=dict)  # by folded name
+    suggested: bool = False
+
+
+class Kinds:
+    def __init__(self, content: str) -> None:
+        self.source = Source.from_toml(content, KINDS) if content.strip() else Source({}, KINDS)
+        self.source.require_format(FORMAT)
+        root = self.source.root
+        self.module, self.map = root.get("module", text), root.get("map", text)
+        self.concealed = root.get("concealed", flag, False)
+        self._faces = _faces(root.table("faces"))
+        self._kinds: dict[str, Kind] = {}
+        # Lists of tables, so that new suggestions can be added to the end of the file.
+        checked = [root.table("kinds")] if root.get("kinds", lambda v: isinstance(v, dict)) else root.rows("kinds")
+        for block in [*root.rows("suggested"), *checked]:
+            for name, table in block.tables():
+                kind = Kind(name, _entry(table, "faces"), _faces(table.table("faces")), block not in checked)
+                self._kinds[fold(name)] = kind
+        root.skip(("sides", "settings", "rail_control"))
+        self.source.check()
+        self._patterns = sorted((name for name in self._kinds if "*" in name), key=len, reverse=True)
+
+    def position(self, board: Map, title: str) -> Position:
+        """With no pieces yet: the keys that the file shares with a position."""
+        root = self.source.root
+        listed = root.table("sides")
+        sides = {read_name(listed, name): read_side(table, board) for name, table in listed.tables()}
+        for name, side in sides.items():
+            if side.units:
+                listed.complain(name, Message("unknown key {key}", key="units"))
+        control = cast(RailControl, root.get("rail_control", choice(get_args(RailControl)), "traced"))
+        settings = read_settings(root.table("settings"))
+        self.source.check()
+        return Position(board, sides, control, settings, title)
+
+    def find(self, piece: Piece) -> Kind | None:
+        """The user's word comes before a suggestion, and the closest name before a wider one."""
+        names = [fold(name) for name in (label(piece), piece.name, general(label(piece)), general(piece.name))]
+        wide = (each for each in self._patterns if any(fnmatchcase(name, each.replace("[", "[[]")) for name in names))
+        found = [self._kinds[name] for name in (*names, *wide) if name in self._kinds]
+        return min(found, key=lambda kind: kind.suggested, default=None)
+
+    def meaning(self, piece: Piece, kind: Kind) -> Meaning:
+        entry = dict(kind.entry)
+        for name in map(fold, showing(piece)):
+            entry |= self._faces.get(name, {})
+            entry |= kind.faces.get(name, {})
+        return _meaning(entry, Source({}), ())
+
+
+def label(piece: Piece) -> str:
+    """Its name, with its image and its side where they tell it from others of that name."""
+    side = marked(piece, SIDE_MARKS)
+    return " | ".join(filter(None, (piece.name, piece.image if fold(piece.image) != fold(piece.name) else "", side)))
+
+
+def general(name: str) -> str:
+    return re.sub(r"[0-9#]+", "#", name)
+
+
+def marked(piece: Piece, keys: tuple[str, ...]) -> str:
+    marks = {fold(key): value for key, value in piece.marks.items()}
+    return next((marks[key] for key in keys if marks.get(key)), "")
+
+
+def face_names(face: Face) -> list[str]:
+    """The most telling first."""
+    return [name for name in (face.name, face.layer and f"{face.layer}:{face.level}", face.image) if name]
+
+
+def showing(piece: Piece) -> Iterator[str]:
+    """Every name for what it now shows. The later ones override the earlier."""
+    yield from (f"{key}={value}" for key, value in {**piece.marks, **piece.values}.items())
+    for face in piece.shown:
+        yield from filter(None, (general(face.image), *reversed(face_names(face))))
+
+
+def _faces(table: Table) -> dict[str, Entry]:
+    return {fold(name): _entry(face) for name, face in table.tables()}
+
+
+def _entry(table: Table, *others: str) -> Entry:
+    """Its keys as they are written, once they have been checked."""
+    entry = {key: table.get(key, lambda value: value) for key in table if key not in others}
+    if "hex" in entry:
+        table.complain("hex", Message("unknown key {key}", key="hex"))
+    _meaning(entry, table.source, table.path)
+    return entry
+
+
+def _meaning(entry: Entry, source: Source, path: tuple[str | int, ...]) -> Meaning:
+    table = source.open({**entry, "hex": ""}, path)
+    extender = None
+    if table.get("extender", as_table) is not None:
+        own = table.table("extender")
+        reach, by = own.need("range", points), own.need("mobility", mobility)
+        extender = Extender("", reach, cast(Mobility, by)) if reach is not None and by else None
+    role = table.get("role", choice(ROLES), "extender" if extender else "dump" if "tokens" in entry else "unit")
+    if role == "extender" and "extender" not in entry:
+        table.complain(None, Message("{key} is missing", key="extender"))
+    unit = replace(read_unit("", table, str), hex="")
+    return Meaning(role, table.get("side", text), unit, table.get("tokens", whole(0, 1000), 4), extender)

@@ -1,0 +1,97 @@
+"""The boards' images as the one PNG or JPEG that a supply map is drawn on."""
+
+import json
+import math
+import tempfile
+from pathlib import Path
+
+from etatmajor.core.messages import Message
+from etatmajor.formats.importing.result import Warnings
+from etatmajor.formats.importing.vassal.boards import Laid
+from etatmajor.formats.importing.vassal.hexes import Point
+from etatmajor.formats.importing.vassal.lattice import Lattice
+from etatmajor.formats.supply.images import MOST_MEGAPIXELS, _measure
+from etatmajor.formats.text import MAX_MEGABYTES
+from etatmajor.supply import MapImage
+
+_JOINED_PIXELS = (16_000_000, 4_000_000)  # the second is sure to fit in a file
+_TEMPLATE = b"""
+#let data = json(bytes(sys.inputs.data))
+#set page(width: data.width * 1pt, height: data.height * 1pt, margin: 0pt)
+#for (index, part) in data.parts.enumerate() {
+  let file = read(str(index), encoding: none)
+  let picture = image(file, width: part.width * 1pt, height: part.height * 1pt, fit: "stretch")
+  place(dx: part.x * 1pt, dy: part.y * 1pt, rotate(part.turn * 1deg, picture))
+}
+"""
+
+
+def make_picture(lattice: Lattice, warnings: Warnings) -> MapImage | None:
+    boards = [laid for laid in lattice.boards if laid.picture]
+    sheets = lattice.grid.sheets
+    ends = lattice.pixel(sheets[0].cell(*sheets[0].first)), lattice.pixel(sheets[-1].cell(*sheets[-1].last))
+    if not boards:
+        return None
+    main = lattice.main.laid
+    if min(abs(ends[0][axis] - ends[1][axis]) for axis in (0, 1)) >= lattice.main.grid.dy / 4 and all(
+        map(_sane, boards)
+    ):
+        whole = boards == [main] and _image(main.picture or b"", *ends)
+        if image := whole or _joined(boards, main, ends):
+            return image
+    warnings.append(Message("the board's image is damaged, too large or too narrow to draw on, and is left out"))
+    return None
+
+
+def _sane(laid: Laid) -> bool:
+    return math.prod(laid.size or ()) <= MOST_MEGAPIXELS * 10**6
+
+
+def _image(data: bytes, first: Point, last: Point) -> MapImage | None:
+    found = _measure(data)
+    if not found or len(data) > MAX_MEGABYTES * 2**20:
+        return None
+    first, last = ((round(x, 2), round(y, 2)) for x, y in (first, last))
+    return MapImage("board.png" if found[0] == "image/png" else "board.jpg", data, *found, first, last)
+
+
+def _joined(boards: list[Laid], main: Laid, ends: tuple[Point, Point]) -> MapImage | None:
+    """Several boards, a GIF or too large a file: redrawn the way up that the main board is."""
+    boxes = []
+    for laid in boards:
+        xs, ys = zip(*(main.local(laid.on_map(corner)) for corner in ((0, 0), laid.size or (0, 0))), strict=True)
+        boxes.append((min(xs), min(ys), max(xs), max(ys)))
+    left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
+    width, height = max(box[2] for box in boxes) - left, max(box[3] for box in boxes) - top
+    parts = [
+        {
+            "x": x0 - left,
+            "y": y0 - top,
+            "width": x1 - x0,
+            "height": y1 - y0,
+            "turn": 180 * (laid.reversed != main.reversed),
+        }
+        for laid, (x0, y0, x1, y1) in zip(boards, boxes, strict=True)
+    ]
+    for pixels in _JOINED_PIXELS:
+        scale = min(1, math.sqrt(pixels / (width * height)), 16_000 / max(width, height))
+        data = _render(boards, {"width": width, "height": height, "parts": parts}, scale)
+        if data is None:
+            break
+        if image := _image(data, *(((x - left) * scale, (y - top) * scale) for x, y in ends)):
+            return image
+    return None
+
+
+def _render(boards: list[Laid], layout: object, scale: float) -> bytes | None:
+    import typst
+
+    with tempfile.TemporaryDirectory() as folder:
+        for index, laid in enumerate(boards):
+            Path(folder, str(index)).write_bytes(laid.picture or b"")
+        compiler = typst.Compiler(_TEMPLATE, root=Path(folder), font_paths=typst.Fonts(include_system_fonts=False))
+        try:
+            pages = compiler.compile(format="png", ppi=72 * scale, sys_inputs={"data": json.dumps(layout)})
+        except typst.TypstError:
+            return None
+    return pages[0] if isinstance(pages, list) else pages

@@ -1,0 +1,155 @@
+"""Putting the supply position together."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+
+from etatmajor.core.messages import Message
+from etatmajor.formats.importing.bundle import Bundle
+from etatmajor.formats.importing.markup import parse_xml
+from etatmajor.formats.importing.result import MAP, POSITION, Import, Say, Warnings, stem, tidy
+from etatmajor.formats.importing.supply_files import position_text
+from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
+from etatmajor.formats.importing.vassal.boards import lay_out
+from etatmajor.formats.importing.vassal.choosing import check_module, choose_window
+from etatmajor.formats.importing.vassal.commands import read_save
+from etatmajor.formats.importing.vassal.forces import Standing, make_sides
+from etatmajor.formats.importing.vassal.kinds import KINDS, Kinds, face_names
+from etatmajor.formats.importing.vassal.lattice import Lattice, Spot
+from etatmajor.formats.importing.vassal.module import read_module
+from etatmajor.formats.importing.vassal.picture import make_picture
+from etatmajor.formats.importing.vassal.remembering import kept_map, new_kinds_text, new_map_text
+from etatmajor.formats.importing.vassal.replay import Place, Played, play
+from etatmajor.formats.importing.vassal.suggestions import suggest
+from etatmajor.formats.importing.vassal.traits import Piece
+from etatmajor.supply import Map, Position
+from etatmajor.supply.grid import Grid
+
+
+@dataclass(frozen=True)
+class Located:
+    piece: Piece
+    place: Place
+    height: int
+    spot: Spot
+    hex: str | None
+
+
+def import_vassal(
+    bundle: Bundle, name: str, module_bundle: Bundle, build_file: str, remembered: Mapping[str, str], say: Say
+) -> Import:
+    warnings, file = Warnings(), module_bundle.shown(build_file)
+    save = read_save(bundle, name, warnings)
+    module = read_module(parse_xml(module_bundle.read(build_file), file), file)
+    played = play(save, {f"Map{index}": window.name for index, window in enumerate(module.windows)})
+    kinds = Kinds(text := remembered.get(KINDS, ""))
+    check_module(save, module, kinds, warnings)
+    window, slots = choose_window(module, played, kinds.map, file)
+    here = [each.place for each in played.pieces if each.place and each.place.map == window.name]
+    visible = [each for each in played.pieces if kinds.concealed or not each.piece.concealed]
+    seen = [(each, each.place) for each in visible if each.place and each.place.map == window.name]
+
+    boards = lay_out(window, slots, module_bundle, build_file, warnings)
+    lattice = Lattice(boards, [place[1:] for _, place in seen], file, warnings)
+    files, grid = _map_files(lattice, remembered.get(MAP), say, warnings)
+    locate = cache(lattice.locate)
+    located = [
+        Located(each.piece, place, each.height, spot, None if spot.cell is None else grid.label.get(spot.cell))
+        for each, place in seen
+        for spot in [locate(place[1:])]
+    ]
+    _warn_of_places(located, warnings)
+    _warn_of_the_rest(played, window.name, len(here) - len(seen), warnings)
+
+    new = (each.piece for each in located if each.hex and not kinds.find(each.piece))
+    text = text if text.strip() else new_kinds_text(module.name, tidy(window.name), say)
+    text += suggest(new, [each.piece for each in visible], module.sides)
+    title = stem(save.file) or module.name or "VASSAL"
+    position, placed = _position(Kinds(text), located, Map(grid, OPEN, all_usual_costs()), title, warnings)
+    counts = {
+        "pieces": len(played.pieces) + played.unreadable,
+        "on_map": len(here),
+        "stacks": len(set(here)),
+        "on_hexes": sum(bool(each.hex) for each in located),
+        "units": sum(len(side.units) for side in position.sides.values()),
+        "steps": played.steps,
+    }
+    details = {"module": module.name, "map": tidy(window.name), "sides": list(position.sides), "placed": placed}
+    files = {POSITION: position_text(position), KINDS: text, **files}
+    return Import("vassal", title, files, counts, tuple(warnings), details, remembered)
+
+
+def _map_files(lattice: Lattice, kept: str | None, say: Say, warnings: Warnings) -> tuple[dict[str, str | bytes], Grid]:
+    if kept is not None:
+        text, grid = kept_map(kept, lattice)
+        return {MAP: text}, grid
+    image = make_picture(lattice, warnings)
+    warnings.append(Message("VASSAL's terrain is only a picture: every hex is open until you fill in {file}", file=MAP))
+    text = new_map_text(Map(lattice.grid, OPEN, all_usual_costs(), image=image), lattice, say)
+    return {MAP: text, **({image.file: image.data} if image else {})}, lattice.grid
+
+
+def _position(
+    kinds: Kinds, located: list[Located], board: Map, title: str, warnings: Warnings
+) -> tuple[Position, list[dict[str, object]]]:
+    """And what became of each piece of the map."""
+    standing, placed, suggested = [], [], []
+    for each in located:
+        known: dict[str, object] = dict.fromkeys(("kind", "suggested", "role", "side"))
+        if kind := kinds.find(each.piece):
+            meaning = kinds.meaning(each.piece, kind)
+            known = {"kind": kind.name, "suggested": kind.suggested, "role": meaning.role, "side": meaning.side}
+            if each.hex:
+                standing.append(Standing(each.piece.name, kind.name, each.hex, each.place, each.height, meaning))
+                suggested += [kind.name] * kind.suggested
+        placed.append(_entry(each) | known)
+    warnings.about(Message("these kinds are only suggestions; check them in {file}", file=KINDS), sorted(suggested))
+    position = kinds.position(board, title)
+    sides = make_sides(standing, position.sides, warnings)
+    cause = Message("these sides have no source of supply; list their sources in {file}", file=KINDS)
+    warnings.about(cause, (name for name, side in sides.items() if not side.sources))
+    return replace(position, sides=sides), placed
+
+
+def _entry(each: Located) -> dict[str, object]:
+    return {
+        "name": each.piece.name,
+        "hex": each.hex,
+        "raw": each.spot.raw,
+        "printed": each.spot.printed,
+        "zone": each.spot.zone or None,
+        "faces": [name for face in each.piece.shown for name in face_names(face)[:1]],
+        "marks": dict(each.piece.marks),
+    }
+
+
+def _warn_of_places(located: list[Located], warnings: Warnings) -> None:
+    for each in located:
+        printed, hex = each.spot.printed, each.hex
+        if printed and hex and re.sub(r"\W", "", printed) != re.sub(r"\D", "", hex):
+            cause = Message("hexes are written column.row in numbers: VASSAL's {old} is {new}", old=printed, new=hex)
+            warnings.append(cause)
+            break
+    boxed = (each.spot.zone for each in located if each.spot.zone and not each.spot.raw)
+    warnings.about(Message("the pieces in these zones are on no hex, and are left out"), boxed)
+    off = (each.piece.name for each in located if not each.hex and (each.spot.raw or not each.spot.zone))
+    warnings.about(Message("these pieces are off the grid of {file}, and are left out", file=MAP), off)
+    astray = (f"{each.piece.name} ({each.hex})" for each in located if each.hex and each.spot.astray)
+    warnings.about(Message("these pieces are far from the centre of their hex; check them"), astray)
+
+
+def _warn_of_the_rest(played: Played, main: str, concealed: int, warnings: Warnings) -> None:
+    elsewhere = Counter(each.place.map for each in played.pieces if each.place and each.place.map != main)
+    listed = (f"{tidy(name)} ({count})" for name, count in elsewhere.most_common())
+    warnings.about(Message("the pieces on other maps are left out"), listed)
+    if nowhere := sum(each.place is None for each in played.pieces):
+        warnings.append(Message("pieces that are on no map are left out: {count}", count=nowhere))
+    if played.unreadable:
+        warnings.append(Message("pieces that cannot be read are left out: {count}", count=played.unreadable))
+    if concealed:
+        cause = Message(
+            "concealed pieces are left out, unless {file} has concealed = true: {count}", file=KINDS, count=concealed
+        )
+        warnings.append(cause)

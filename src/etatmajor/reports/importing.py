@@ -1,0 +1,75 @@
+"""What an import understood, as a document and as JSON."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from etatmajor.core.messages import Message, Term
+from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
+from etatmajor.reports.language import Language
+
+FORMATS = {
+    "triplea": Message("A TripleA map, as a campaign position."),
+    "tiled": Message("A Tiled map, as a supply map."),
+    "vassal": Message("A VASSAL game, as a supply position."),
+}
+COUNTS = {
+    "regions": Term("import count", "Land regions"),
+    "borders": Term("import count", "Land borders"),
+    "seas": Term("import count", "Sea zones"),
+    "coastal": Term("import count", "Regions with a coast"),
+    "canals": Term("import count", "Canals and straits"),
+    "owned": Term("import count", "Regions that a player owns"),
+    "unconnected": Term("import count", "Regions that touch nothing"),
+    "formations": Term("import count", "Formations"),
+    "hexes": Term("import count", "Hexes"),
+    "places": Term("import count", "Places"),
+    "lines": Term("import count", "Stretches of road and railway"),
+    "pieces": Term("import count", "Pieces in the game"),
+    "on_map": Term("import count", "Pieces on the map"),
+    "stacks": Term("import count", "Stacks on the map"),
+    "on_hexes": Term("import count", "Pieces on hexes"),
+    "units": Term("import count", "Combat units"),
+    "steps": Term("import count", "Steps of the log played"),
+}
+
+
+class Understood(Protocol):
+    """A `formats.importing.Import`, which this layer may not name."""
+
+    @property
+    def format(self) -> str: ...
+    @property
+    def game(self) -> str: ...
+    @property
+    def title(self) -> str: ...
+    @property
+    def files(self) -> Mapping[str, str | bytes]: ...
+    @property
+    def counts(self) -> Mapping[str, int]: ...
+    @property
+    def warnings(self) -> tuple[Message, ...]: ...
+    @property
+    def details(self) -> Mapping[str, object]: ...
+
+
+def import_document(found: Understood, language: Language) -> Document:
+    rows = [(language.show(COUNTS[name]), count) for name, count in found.counts.items() if count]
+    warnings = [text[:1].upper() + text[1:] for text in map(language.show, found.warnings)]
+    return [
+        Heading(found.title, 1),
+        Paragraph(language.show(FORMATS[found.format])),
+        *grid([language.show(Term("import count", "Found")), language.show(Term("import count", "Number"))], rows),
+        *section(language.say("To check, and not carried over"), [Bullets(warnings)] if warnings else []),
+    ]
+
+
+def import_data(found: Understood, language: Language) -> dict[str, object]:
+    return {
+        "format": found.format,
+        "game": found.game,
+        "title": found.title,
+        **found.counts,
+        "files": list(found.files),
+        "warnings": [language.show(warning) for warning in found.warnings],
+        **found.details,
+    }
