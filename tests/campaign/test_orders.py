@@ -37,6 +37,7 @@ POSITION = parse_position(TOML)
         "Je corrige mon ordre : 180 – Prudente – C – 2 – 3",
         "@Arbitre la 180e : prudente, C, vers 2 puis 3",
         "Formation : 180 – Posture : Prudente – Attitude : C – Destination : 2 – 3",
+        "**Falke** : 180 – Prudente – C – Région 2 – Région 3",
         "180Prudente C2 3",
         "[b:1x2y]180[/b:1x2y]&nbsp;&ndash; Prudente &#8211; C - <b>2</b> - 3 [img]smile.gif[/img] <:char:123>",
         "180 â€“ Prudente â€“ C â€“ Saint-LÃ´ â€“ 3",
@@ -107,6 +108,7 @@ def test_chat_is_not_an_order(line):
         ("> 180 - Prudente - C - 2", "a quoted order"),
         ("[quote]180 - Prudente - C - 2[/quote]", "a quoted order"),
         ("[s]180 - Prudente - C - 2[/s]", "struck out"),
+        ("Graf : 180 - Prudente - C - 2", "begins its line with the formation's number"),
         ("77 - Furieuse - X - 99", "Furieuse is not a posture"),
         ("180 prudente 2", "followed by the attitude"),
         ("(180 - Prudente - C - 2)", "in brackets"),
@@ -133,6 +135,12 @@ def test_a_bad_order_is_refused_with_its_line_and_cause(line, cause):
     assert (refusal.line, refusal.text) == (3, line)
     assert cause in str(refusal.cause)
     assert outcome.position.formations["axis/12"].region == "1"
+
+
+@pytest.mark.parametrize("between", ["[*]", "<br>", " ; "])
+def test_two_orders_on_one_line(between):
+    orders = parse_orders(f"180 - Prudente - C - 2{between}12 - Héroïque - A - 1", "axis", POSITION)
+    assert [(order.number, order.to) for order in orders] == [(180, ("2",)), (12, ("1",))]
 
 
 def test_a_quotation_of_an_order_is_passed_over():

@@ -57,6 +57,8 @@ THEMES = {
     "forumactif": "{who}\nColonel\nMessages : 3\nSujet: Re: Ordres 1944   Lun 3 Nov 2025 - {hour}:05\n{text}\n"
     "J'aime\nRevenir en haut Aller en bas",
     "forumactif message": "Ordres Empty Re: Ordres\nMessage {who} Lun 3 Nov - {hour}:05\n{text}\n{who}\nMessages : 3",
+    "forumactif glued": "Message{who}Lun 3 Nov - {hour}:05\n{text}",
+    "forumactif no link": "{who}\nColonel\nColonel\nMessages : 3\nSujet: Re: Ordres Lun 3 Nov - {hour}:05\n{text}",
     "forumactif by": "Message par {who} le Lun 3 Nov - {hour}:05\n{text}\nRevenir en haut",
     "foroactivo": "{who}\nMensajes : 3\n"
     "MensajeTema: Re: Órdenes   EmptyLun 3 Nov 2025 - {hour}:05\n{text}\nVolver arriba",
@@ -91,8 +93,9 @@ def test_a_page_saved_as_one_file():
     assert gist(standing(f"{head}Content-Transfer-Encoding: quoted-printable\n\n{page}\n--b--\n")) == CLEAN
 
 
-def test_an_export_pasted_in_a_fence():
-    assert gist(standing(b"```json\n" + FILES["discord.json"] + b"\n```")) == CLEAN
+@pytest.mark.parametrize("name", ["discord.json", "phpbb-saved.html"])
+def test_a_source_pasted_in_a_fence(name):
+    assert gist(standing(b"```text\n" + FILES[name] + b"\n```")) == CLEAN
 
 
 @pytest.mark.parametrize("line", [f"[03/11/2025 09:05] {ATTACK}", f"[03/11/2025 09:05] Tournepic: {ATTACK}"])
@@ -184,6 +187,15 @@ def test_an_unmarked_signature_is_known_by_its_return_or_else_reported():
 )
 def test_what_only_looks_like_a_signature_counts(posts):
     assert [order.text for order in standing(phpbb(*(("Tournepic", text) for text in posts)))] == [ATTACK]
+
+
+def test_a_post_with_an_unreadable_date_is_not_lost_in_the_signature_above():
+    topic = phpbb(
+        ("Tournepic", f"{HOLD}\n{'_' * 17}\nDevise"),
+        ("Tournepic", f"Je corrige :\n{ATTACK}", "tantôt"),
+        ("Brumelin", "Bien."),
+    )
+    assert [order.text for order in standing(topic)] == [ATTACK]
 
 
 def test_a_bad_order_in_a_topic_has_its_line():

@@ -12,7 +12,7 @@ from pathlib import Path
 from etatmajor.campaign import Order, Position, Refusal, check_order
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
-from etatmajor.core.names import closest, is_number, with_hint
+from etatmajor.core.names import closest, fold, is_number, with_hint
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.campaign.destinations import Gazetteer, Reading
 from etatmajor.formats.campaign.words import (
@@ -41,10 +41,13 @@ _STYLES = (
     r"|indent|spoiler|hide|highlight|url|table|tr|td|th|h\d|p|br|hr"
 )
 _TAG = re.compile(rf"\[img.*?\[/img\]|\[/?(?:{_STYLES})(?:[=:][^\]]*)?\]|</?(?:{_STYLES})(?: [^<>]*)?/?>", re.I)
+_ITEM = re.compile(r"\[\*\]|\[/(?:tr|li)\]|<br ?/?>", re.I)
+_NEXT_ORDER = re.compile(r";\s+(?=\d+[^\w;]+[^\W\d]{5,}[^\w;]+[AC]\b)", re.I)
+_SIGNED = re.compile(r"\W{0,9}(\w[^:]{0,60}):\W{0,9}([0-9]{1,9})\b")
 _MENTION = re.compile(r"^\s*@\w+|<a?[@:][^<>\s]*>")
 _COMMENT = re.compile(r"(?<=\S)\s+(?:#\s|//).*|\s(?:[:;]-?[)(DPp]|:\w+:|\((?:edited|modifié|editado)\))(?=\s|$)")
 _BRACKETS = re.compile(r"\([^()]*\)")
-_LIST_NUMBER = re.compile(r"^\s*\d{1,3}[.)]\s+(?=[*_]*\d+\W+[^\W\d])")
+_LIST_NUMBER = re.compile(r"^\s*\d{1,3}[.)]\s+(?=[*_`]*\d+\W+[^\W\d])")
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}\b|\d\d?[:h]\d\d\b")
 _ORDINAL = re.compile(r"(\d+)(?:e|eme|ere?|st|nd|rd|th)")
 _GLUED = re.compile(r"(\d+)([^\W\d]{5,})|([ac])(\d+)", re.I)  # "180Prudente", "C14"
@@ -93,7 +96,19 @@ def _orders(
         posts = find_posts(Context(find_zone(position.settings.timezone) or datetime.UTC, now, is_enemy))
     except InputError as error:
         raise InputError(*(replace(problem, file=name) for problem in error.problems)) from None
+    for post in posts:
+        post.lines = [part for line in post.lines for part in _parted(line)]
     return counted(posts, _Reader(position, side).read, position)
+
+
+def _parted(line: Line) -> list[Line]:
+    """A list in BBCode or HTML may be all on one line, and so may orders with semicolons between them."""
+    parts = _ITEM.split(line.text)
+    if len(parts) == 1 and ";" in line.text and not re.search("[(#]|//", line.text):  # not within a comment
+        parts = _NEXT_ORDER.split(line.text)
+        if not any(word.folded in POSTURES for word in split_words(parts[0][:LONGEST_LINE])[1:2]):
+            return [line]
+    return [line._replace(text=part) for part in parts] if len(parts) > 1 else [line]
 
 
 class _Reader:
@@ -108,7 +123,7 @@ class _Reader:
             self._read_words(words, line, number)
             if words and (source.role is Role.ROW or self._looks_like_order(words))
             else None
-            for words in (_bare(split_words(version)) for version in _versions(line))
+            for words in (_bare(split_words(version)) for version in _versions(self._unsigned(line)))
         ]
         if re.match(r"#\s|//", line):  # a comment, but say so if it hides a whole order
             cause = Message("the line begins as a comment, so its order does not count")
@@ -121,6 +136,13 @@ class _Reader:
         if found[-1] is None and found[0] is not None:
             return Refusal(self._side, number, line, Message("an order in brackets does not count"))
         return found[-1]
+
+    def _unsigned(self, line: str) -> str:
+        """Without the name of the formation's own officer before it, as in "Falke : 180 – …"."""
+        signed = _SIGNED.match(line)
+        formation = signed and self._position.formations.get(f"{self._side}/{int(signed[2])}")
+        own = signed and formation and fold(formation.officer or "") == fold(signed[1].strip(" *"))
+        return line[signed.start(2) :] if signed and own else line
 
     def _read_words(self, words: list[Word], line: str, number: int) -> Order | Refusal:
         if cause := _bad_head(words):

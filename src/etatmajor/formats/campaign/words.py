@@ -41,7 +41,7 @@ LABELS = frozenset(
 )
 # What may stand before each of the other parts: "Posture : Prudente", "vers 14 puis 50".
 FIELD_LABELS = frozenset(("posture", "postura", "attitude", "actitud", "destination", "destino", "region", "regions"))
-LINKS = frozenset(("vers", "puis", "ensuite", "to", "then", "hacia", "luego", "despues"))
+LINKS = frozenset(("vers", "puis", "ensuite", "to", "then", "hacia", "luego", "despues", "region"))
 
 _WORD = re.compile(r"([\W_]*)(\d+(?![^\W_])|[^\W_]+)")
 _WITHIN_A_NAME = re.compile(r"\s*|[-‐‑']|\.\s*|'\s+")

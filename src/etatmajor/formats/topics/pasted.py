@@ -4,6 +4,7 @@ import datetime
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from etatmajor.formats.topics.dates import Stamp, find_zone, split_stamp
@@ -14,7 +15,8 @@ _ICON = (
     r"(?:(?:unread |new |nouveau |nuevo )?(?:message|post|mensaje|nota)(?: non lu| sin leer)?"
     r"|post[ée]d?|publi[ée]|publicado)"
 )
-_BY = r"(?:par|by|por|de) ?:? "
+_NAME_FOLLOWS = r"(?: |(?-i:(?=[A-ZÀ-Ý])))"  # a paste may lose the space
+_BY = rf"(?:par|by|por|de) ?:?{_NAME_FOLLOWS}"
 _THEN = r"(?: ?[»›•·,:–—-]| le| on| el)*"
 # What stands before the date, in each theme. Where it has no name, the profile above it begins with one.
 _STYLES = {
@@ -23,7 +25,7 @@ _STYLES = {
         "phpbb": rf"(?:.{{0,200}}?{_ICON} ?|\W*){_BY}(?P<name>.{{1,60}}?) ?[»›](?: le| on| el)?",
         "subject": rf"{_ICON}? ?(?:sujet|subject|asunto|tema) ?:.*",
         "posted": rf"(?:(?:sujet du message|post subject|asunto) ?:.*)?{_ICON}? ?{_ICON}(?: le| on| el)? ?:?",
-        "message": rf"{_ICON} ?(?:{_BY}| )(?P<name>[^:]{{1,60}}?){_THEN}",
+        "message": rf"{_ICON} ?(?:{_BY}|{_NAME_FOLLOWS})(?P<name>[^:]{{1,60}}?){_THEN}",
         "by": rf"{_BY}(?P<name>[^:]{{1,40}}?){_THEN}",
         "chat": r"(?P<name>[^–—:;\t]{1,40}?) ?—",
     }.items()
@@ -31,11 +33,16 @@ _STYLES = {
 _WEAK = ("by", "chat")  # a sentence may look like one of these
 _EXPORTED = re.compile(r"\[([^\]]{8,40})\] (.{1,60}?)(?: \(pinned\))?")  # DiscordChatExporter's text
 _CLOCK_ALONE = re.compile(r"— (?=\d\d?:\d\d(?: [AP]M)?$)")  # as Discord shows today's messages
+# Forumactif's icon reads "Empty", and may be all that parts the date from what comes before.
+_GLUE = re.compile(r"Empty|(?<=\w)(?=(?:Lun|Mar|Mer|Jeu|Ven|Sam|Dim) \d|Hier |Aujourd)")
 _SUBJECT_AFTER = re.compile(r"(?<=[\dm])\s+(?:sujet du message|post subject|título del mensaje|asunto)\s?:.*", re.I)
 _END = re.compile(r"(?:haut|top|arriba|(?:revenir en haut|back to top|volver arriba)\b.{0,200})", re.I)
+_OPENING = re.compile(
+    rf"{_END.pattern}|(?:auteur|author|autor) (?:message|mensaje)|aller en bas|go down|ir abajo", re.I
+)
 _FURNITURE = re.compile(
-    r"(?:auteur|author|autor)\s+(?:message|mensaje)|aller en bas|go down|ir abajo|j.aime.*|je n.aime pas|(?:dis)?like"
-    r"|.* (?:aimen?t? ce message|likes? this post)|avatar d.*|user avatar|en ligne|hors.ligne|o(?:n|ff)line",
+    r"j.aime.*|je n.aime pas|(?:dis)?like|.* (?:aimen?t? ce message|likes? this post)|avatar d.*|user avatar"
+    r"|en ligne|hors.ligne|o(?:n|ff)line",
     re.I,
 )
 _POST_COUNT = re.compile(r"(?:nombre de messages|messages|posts|mensajes|date d.inscription|join date)\s?:", re.I)
@@ -68,12 +75,11 @@ def pasted_posts(text: str) -> list[Post] | None:
     if not closed:
         ends = [stop for _, stop in gaps]  # this theme has no such link, so "Top" was someone's word
     zone, posts = page_zone(text), list[Post]()
-    for (header, _), start, end in zip(gaps, [0, *ends], ends, strict=False):
-        author = header.name or _profile_name(lines[max(start, header.first - _PROFILE_LINES) : header.first], posts)
+    for header, start, end in zip(headers, [0, *(header.last + 1 for header in headers)], ends, strict=False):
+        above = lines[max(start, header.first - _PROFILE_LINES) : header.first]
+        author = header.name or _profile_name(above, first_post=not start)
         stamp = replace(header.stamp, zone=header.stamp.zone or zone)
-        posts.append(
-            Post(signed(body("\n".join(raw[header.last + 1 : end]), header.last + 2)), tidy_name(author), stamp)
-        )
+        posts.append(Post(_body(raw, header.last + 1, end), tidy_name(author), stamp))
     mark_quotes(posts)
     if headers[0].style == "phpbb":
         mark_signatures(posts, closed)
@@ -108,7 +114,7 @@ def _header(lines: list[str], index: int) -> _Header | None:
     line = _CLOCK_ALONE.sub("— today ", lines[index])
     if (exported := _EXPORTED.fullmatch(line)) and (dated := split_stamp(exported[1])) and not dated[0]:
         return _Header(index, index, "export", exported[2], dated[1])
-    if not (dated := split_stamp(_SUBJECT_AFTER.sub("", line[:600]).replace("Empty", " "))):
+    if not (dated := split_stamp(_GLUE.sub(" ", _SUBJECT_AFTER.sub("", line[:600])))):
         return None
     (before, stamp), first = dated, index
     if len(before) < 2 and index:  # the date has a line to itself
@@ -125,15 +131,22 @@ def _end(lines: list[str], start: int, stop: int) -> int:
     return next((index for index in range(stop - 1, start - 1, -1) if _END.fullmatch(lines[index])), stop)
 
 
-def _profile_name(lines: list[str], earlier: list[Post]) -> str:
-    """The name that heads the profile in these lines."""
-    lines = [line for line in lines if line]
-    marks = [index for index, line in enumerate(lines) if _END.fullmatch(line) or _FURNITURE.fullmatch(line)]
-    count = next((index for index, line in enumerate(lines) if _POST_COUNT.match(line)), len(lines))
-    opening = next((index for index in marks if index < count), -1)
-    if not earlier:  # the page's own heading comes first
-        opening = max((index for index in marks if index < count), default=-1)
-    names = [line for index, line in enumerate(lines[:count]) if index > opening and index not in marks]
-    if opening < 0 and names and names.count(names[-1]) > 1:
-        return names[-1]  # it is also the avatar's text
-    return names[0] if names else ""
+def _body(raw: list[str], start: int, end: int) -> list[Line]:
+    """A post whose heading could not be read is part of the one above, but not of its signature."""
+    lines = body("\n".join(raw[start:end]), start + 1)
+    cuts = [index for index, line in enumerate(lines) if _END.fullmatch(line.text.strip())]
+    return [line for first, last in pairwise([0, *cuts, len(lines)]) for line in signed(lines[first:last])]
+
+
+def _profile_name(lines: list[str], first_post: bool) -> str:
+    """The name that heads the profile with which these lines end."""
+    lines = [line for line in lines if line and not _FURNITURE.fullmatch(line)]
+    start = max((index + 1 for index, line in enumerate(lines) if _OPENING.fullmatch(line)), default=None)
+    counts = [index for index, line in enumerate(lines) if index >= (start or 0) and _POST_COUNT.match(line)]
+    names = lines[start : counts[0] if counts else None]
+    if start is None and counts and len(names) > 2:  # a picture's text repeats the name, or else the rank
+        if names[-1] == names[-2]:
+            return names[-3]
+        if names[-1] in names[-5:-1]:
+            return names[-1]
+    return names[0] if names and (start or first_post) else ""

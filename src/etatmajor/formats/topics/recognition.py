@@ -13,7 +13,9 @@ from etatmajor.formats.topics.posts import Post, body
 from etatmajor.formats.topics.rows import header_score, sheet_posts
 from etatmajor.formats.topics.timeline import set_times
 
-_HTML = re.compile(r"\s*<(?:!doctype|!--|\?xml|(?:html|head|body|meta|div|table|p|ul|span|article)[\s>])", re.I)
+_HTML = re.compile(
+    r"\s*<(?:!--|\?xml|(?:head|body|meta|div|table|p|ul|span|article)[\s>])|[^<]{0,500}<(?:!doctype|html[\s>])", re.I
+)
 _ARCHIVE = re.compile(r"\s*(?:[\w-]+:.*\n(?:[ \t].*\n){0,9}){0,9}?content-type: multipart/related", re.I)
 
 
