@@ -1,4 +1,10 @@
-"""For mypy, and for `python -m django makemigrations etatmajor --settings scripts.django_settings`."""
+"""For mypy, and for `python -m django makemigrations --settings scripts.django_settings`."""
 
-INSTALLED_APPS = ["etatmajor.store"]
+INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "etatmajor.store", "etatmajor.store.club"]
+AUTH_USER_MODEL = "club.Person"
 DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
+
+# Ours, which `etatmajor.web.site` sets.
+SITE_URL: str = ""
+DEMO_LINKS: dict[str, tuple[str, int]] = {}
+WEBHOOK_SERVICES: list[str] = []

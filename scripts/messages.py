@@ -6,6 +6,7 @@ Each part of the product is a domain, and "common" has the rest. Texts that "com
 """
 
 import ast
+import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,11 +24,16 @@ Key = tuple[str | None, str | tuple[str, ...]]
 
 def domain_of(path: Path) -> str:
     names = path.relative_to(PACKAGE).with_suffix("").parts
+    if "club" in names:
+        return "web"
     return next((part for part in PARTS if part in names), "campaign" if "store" in names else "common")
 
 
 def extract(path: Path) -> Iterator[Key]:
     """The texts marked in a file. Our messages nest in one another, so this walks the syntax tree."""
+    if path.suffix == ".html":
+        yield from ((None, text) for text in re.findall(r'{% say "([^"]+)"', path.read_text(encoding="utf-8")))
+        return
     calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
@@ -42,7 +48,7 @@ def extract(path: Path) -> Iterator[Key]:
 
 def texts(domain: str) -> list[Key]:
     """Every translatable text of a domain, as (context, text), in the order of the source."""
-    paths = [path for path in sorted(PACKAGE.rglob("*.py")) if domain_of(path) == domain]
+    paths = [path for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.html")]) if domain_of(path) == domain]
     found = {key: None for path in paths for key in extract(path)}
     shared = set() if domain == "common" else set(texts("common"))
     return [key for key in found if key not in shared]

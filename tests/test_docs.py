@@ -47,7 +47,7 @@ def test_the_stored_campaigns_examples_run(cli, capsys):
 def test_every_command_and_option_is_documented():
     missing = []
     for path, command in commands(main):
-        pages = "".join(text for name, text in PAGES.items() if name.startswith((path[0], "README")))
+        pages = "".join(text for name, text in PAGES.items() if name.startswith((path[0], "web", "hosting")))
         names = [" ".join(path[-2:]), *(param.opts[0] for param in command.params if isinstance(param, click.Option))]
         missing += [(path, name) for name in names if not re.search(rf"{name}\b", pages)]
     assert missing == []

@@ -1,52 +1,9 @@
-import datetime
 import json
-import os
-import uuid
 from pathlib import Path
 
-import psycopg
 import pytest
 
-from etatmajor.store import journal
 from tests.campaign.front import TOML
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def fresh_database(request, monkeypatch, tmp_path_factory):
-    """Use an empty database of each kind. Call it to go on to another."""
-    server = os.environ.get("ETATMAJOR_TEST_POSTGRES")
-    if request.param == "postgresql" and not server:
-        pytest.skip("no PostgreSQL: set ETATMAJOR_TEST_POSTGRES to a server's URL, as .ci/run does")
-    made = []
-
-    def run(statement):
-        with psycopg.connect(server, autocommit=True) as connection:
-            connection.execute(statement)
-
-    def another():
-        if request.param == "sqlite":
-            monkeypatch.setenv("ETATMAJOR_DATA", str(tmp_path_factory.mktemp("data")))
-            return
-        made.append(name := f"etatmajor_test_{uuid.uuid4().hex}")
-        run(f"CREATE DATABASE {name}")
-        monkeypatch.setenv("ETATMAJOR_DATABASE_URL", f"{server.rpartition('/')[0]}/{name}")
-
-    another()
-    yield another
-    for name in made:
-        run(f"DROP DATABASE {name} WITH (FORCE)")
-
-
-@pytest.fixture
-def clock(monkeypatch):
-    """The real time stands still, until `clock(days)` moves it on."""
-    time = [datetime.datetime(2026, 3, 2, 12, tzinfo=datetime.UTC)]
-    monkeypatch.setattr(journal, "now", lambda: time[0])
-
-    def move(days):
-        time[0] += datetime.timedelta(days=days)
-
-    return move
 
 
 class Club:

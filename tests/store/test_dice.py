@@ -56,6 +56,16 @@ def test_orders_changed_since_the_lock_are_flagged_to_both_sides_once(club):
     assert (told.count("Axis has changed its orders"), "180" in told) == (1, False)
 
 
+def test_a_new_number_is_not_a_new_roll(club):
+    club.edit("edit rename", "axis/1", "21")
+    club("lock")
+    assert "may be known" in club.edit("edit rename", "axis/2", "22", code=2)
+    club.edit("edit rename", "axis/180", "181")  # it has no dice to roll
+    club("undo")
+    club("undo")
+    assert "Axis has changed its orders" in club("log", "--side", "allies")
+
+
 def test_hashes_come_first_and_each_side_gets_only_its_own_secret_after_the_turn(club):
     assert (len(club.json("dice", "--side", "axis")["secrets"]), secrets(club)) == (2, [])
     club("advance")

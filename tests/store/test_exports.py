@@ -129,6 +129,13 @@ def test_a_restore_never_overwrites(club, cli):
     assert json.loads(cli("campaign", "show", "copy", "--json").stdout) == club.json()
 
 
+def test_an_export_replaces_only_an_earlier_one_of_the_same_thing(club):
+    club("export", "--out", "full.zip")
+    assert "already there" in club("export", "--side", "axis", "--out", "full.zip", code=2)
+    assert "already there" in club("export", "--out", "start.toml", code=2)
+    assert store.verify("full.zip").side is None
+
+
 def test_a_full_export_is_announced_and_a_sides_is_not(club):
     club("export", "--side", "axis", "--out", "axis.zip")
     assert club("log", "--side", "allies").count("is exported") == 1
@@ -160,8 +167,8 @@ def test_all_that_a_side_gets_is_the_same_whatever_the_enemys_secrets(new_club, 
             club(*command, "--side", "axis")
             for command in (["log"], ["status"], ["ledger"], ["history"], ["battle show", "2-1"])
         ]
-        club("export", "--side", "axis", "--out", "axis.zip")
-        files = unzipped("axis.zip")
+        club("export", "--side", "axis", "--out", f"{name}.zip")
+        files = unzipped(f"{name}.zip")
         entries = [json.loads(line)["entry"] for line in files["journal.jsonl"].splitlines()]
         for entry in entries:  # hashes differ, as they do between any two campaigns
             entry["facts"].pop("hashes", None)

@@ -94,6 +94,27 @@ def test_the_umpires_order_replaces_the_officers_until_it_is_undone(club):
     assert club.json()["posted"]["axis"][0]["to"] == ["2"]
 
 
+def test_a_post_for_the_wrong_side_is_refused_or_can_be_struck_out(club):
+    assert "the other side's file" in club.post(
+        "allies", AXIS + "\n7 - Héroïque - A - 1\n53 - Héroïque - A - 1", code=2
+    )
+    club.post("allies", "180 - Héroïque - A - 2\n53 - Héroïque - A - 3")
+    club.edit("withdraw", "3")
+    assert "not a post" in club.edit("withdraw", "4", code=2)
+    assert "180 -" not in str(club.json("advance"))
+    assert club.where()["allies/53"] == "2"
+    club("undo")
+    club("undo")
+    assert club.json()["posted"]["allies"][0]["number"] == 53
+
+
+def test_a_side_cannot_tell_that_the_enemy_was_edited(club):
+    club.fight()
+    before = club("show", "--side", "axis"), club.json("show", "--side", "axis")
+    club.edit("edit reinforce", "allies/54", "-100")
+    assert (club("show", "--side", "axis"), club.json("show", "--side", "axis")) == before
+
+
 def test_overruling_resolves_the_same_turn_again(club):
     club.post("axis", AXIS)
     club.post("allies", ALLIES)

@@ -14,7 +14,9 @@ def find_battle(position: Position, name: str) -> Battle:
     battles = {battle.sheet.id: battle for battle in position.battles}
     if name not in battles:
         cause = Message("no battle {battle} is waiting for a result", battle=name)
-        raise InputError(Problem(with_hint(cause, name, battles)))
+        raise InputError(
+            Problem(with_hint(cause, name, [each for each in battles if each.startswith(f"{name}-")] or battles))
+        )
     return battles[name]
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from etatmajor.campaign.battle import Sheet
 from etatmajor.campaign.depots import unsupplied
-from etatmajor.campaign.map import Map
+from etatmajor.campaign.map import NEUTRAL, Map
 from etatmajor.campaign.orders import Order, Refusal
 from etatmajor.campaign.outcome import Move, Outcome
 from etatmajor.campaign.position import Formation, Position, key_order
@@ -40,6 +40,7 @@ class View(Drawable):
     sides: tuple[str, str]
     map: Map
     settings: Settings
+    supply: str | None
     date: datetime.date  # of the open turn
     turn_name: str
     owners: Mapping[str, str]
@@ -85,6 +86,7 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
         sides=position.sides,
         map=position.map,
         settings=position.settings,
+        supply=position.supply,
         date=position.date,
         turn_name=position.turn_name,
         owners={region: position.owners[region] for region in position.map.regions},
@@ -106,6 +108,14 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
         participation={name: officers for name, officers in outcome.participation.items() if side in (None, name)},
         absent=tuple(in_order(list(outcome.absent))),
     )
+
+
+def public_view(position: Position) -> View:
+    """What anyone may know: the owners, and where the battles are."""
+    empty = view(replace(position, formations={}, battles=()), position.sides[0])
+    sheets = (battle.sheet for battle in position.battles)
+    blanks = (Sheet(s.region, s.number, s.date, "", None, {}, {}, {}, (), 0, 0, (0, 0), "", False) for s in sheets)
+    return replace(empty, side=NEUTRAL, battles=tuple(blanks))
 
 
 def _sightings(position: Position, side: str) -> tuple[Sighting, ...]:

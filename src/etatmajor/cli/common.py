@@ -5,7 +5,6 @@ import importlib
 import json
 import locale
 import os
-import re
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping
@@ -16,9 +15,10 @@ from typing import Any
 import click
 
 from etatmajor.core.dice import Dice, GivenDice, RandomDice
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
-from etatmajor.core.names import is_number
+from etatmajor.core.names import with_hint
+from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.document import Document, printable
 from etatmajor.reports.language import LANGUAGES, Language
 
@@ -78,8 +78,10 @@ class LazyGroup(Group):
         return list(self._modules)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self._modules:
+        if cmd_name not in self._modules and ctx.resilient_parsing:  # the shell is completing a word
             return None
+        if cmd_name not in self._modules:
+            raise refusal(with_hint(Message("there is no command {name}", name=cmd_name), cmd_name, self._modules))
         found = vars(importlib.import_module(self._modules[cmd_name])).values()
         return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
 
@@ -105,12 +107,7 @@ def _keep_language(context: click.Context, _: click.Parameter, code: str | None)
 
 
 def _read_dice(_context: click.Context, _: click.Parameter, rolls: str | None) -> Dice:
-    if rolls is None:
-        return RandomDice()
-    words = re.findall(r"[^\s,;]+", rolls)
-    if not all(map(is_number, words)):
-        raise InputError(Problem(Message("expected rolls such as 6,5, not {rolls}", rolls=rolls), "--dice"))
-    return GivenDice(map(int, words))
+    return RandomDice() if rolls is None else GivenDice(dice_rolls(rolls))
 
 
 lang_option = click.option(

@@ -1,30 +1,45 @@
 """`etatmajor demo`."""
 
-from pathlib import Path
+import os
+import tempfile
+import threading
+import webbrowser
 
 import click
 
-from etatmajor.campaign import resolve
 from etatmajor.cli import common
-from etatmajor.cli.campaign.files import report_files
-from etatmajor.core.dice import RandomDice
+from etatmajor.cli.serve import stop_on_terminate
 from etatmajor.core.messages import translatable
-from etatmajor.formats.campaign import position_to_toml, read_orders, read_position
-from etatmajor.formats.examples import write_example
-from etatmajor.formats.output import write_files
+from etatmajor.web import server, site
 
 
-@click.command(cls=common.Command, help=translatable("Resolve the first turn of Europe 1941, and write its reports."))
-@click.option("--out", type=common.PATH, default="demo", metavar="DIR", help=translatable("The folder to write to."))
-@common.lang_option
-def demo(out: Path) -> None:
-    say = common.language().say
-    write_example("campaign", "europe-1941", out)
-    position = read_position(out / "position.toml")
-    orders = [order for side in position.sides for order in read_orders(out / f"{side}.txt", side, position)]
-    outcome = resolve(position, orders, RandomDice(1941))
-    click.echo(say("Resolved {orders} orders on Europe 1941. Drawing the maps…", orders=len(outcome.orders)))
-    reports = out / "reports"
-    write_files(report_files(outcome, reports) | {out / "next.toml": position_to_toml(outcome.position, out)})
-    click.echo(say("The reports are in {folder}", folder=reports.absolute()))
-    click.echo(say("Begin with {map} and {report}", map=Path("umpire", "map.png"), report=Path("umpire", "report.md")))
+@common.command(translatable("Open a throwaway Europe 1941 in the browser, a few turns in."))
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help=translatable("The port. By default, any that is free."),
+)
+@click.option("--no-browser", is_flag=True, help=translatable("Only print the links."))
+def demo(port: int, no_browser: bool) -> None:
+    language = common.language()
+    listener, url = server.listen("127.0.0.1", port)
+    stop_on_terminate()
+    with tempfile.TemporaryDirectory(prefix="etatmajor-demo-", ignore_cleanup_errors=True) as folder:
+        # It must touch neither the user's own campaigns nor a real site's database or mail.
+        for name in ("ETATMAJOR_DATABASE_URL", "ETATMAJOR_URL", "ETATMAJOR_SECRET_KEY", "ETATMAJOR_MAIL_URL"):
+            os.environ.pop(name, None)
+        os.environ["ETATMAJOR_DATA"] = folder
+        common.complain(language.say("Playing the first turns of Europe 1941…"))
+        site.start(url)
+        from etatmajor.web.campaign.maps import draw_ahead
+        from etatmajor.web.demo import build
+
+        links = build(language.code)
+        draw_ahead()
+        click.echo("".join(f"{name:<7} {link}\n" for name, link in links.items()))
+        click.echo(language.say("Each link signs you in. Nothing is kept: press Ctrl+C to stop."))
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[links["axis"]], daemon=True).start()
+        server.serve(listener)

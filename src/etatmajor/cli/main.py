@@ -12,7 +12,16 @@ from etatmajor.cli.common import LazyGroup, complain, language
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message, translatable
 
-COMMANDS = ("campaign", "supply", "skirmish", "demo")
+COMMANDS = {  # and their modules
+    "demo": "demo",
+    "serve": "serve",
+    "account": "serve",
+    "campaign": "campaign",
+    "supply": "supply",
+    "skirmish": "skirmish",
+    "import": "importing",
+    "table": "tables",
+}
 MOST_PROBLEMS_SHOWN = 200
 
 
@@ -30,7 +39,7 @@ class Main(LazyGroup):
 
 main = Main(
     "etatmajor",
-    {name: f"etatmajor.cli.{name}" for name in COMMANDS},
+    {name: f"etatmajor.cli.{module}" for name, module in COMMANDS.items()},
     help=translatable("A wargame umpire that does the bookkeeping and explains each decision by its rule."),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )

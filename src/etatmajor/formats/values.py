@@ -2,10 +2,12 @@
 
 import datetime
 import math
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
+from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, is_number, with_hint
 
@@ -103,6 +105,13 @@ def choice(names: Iterable[str], aliases: Mapping[str, str] | None = None) -> Co
         return known[fold(word)]
 
     return convert
+
+
+def dice_rolls(typed: str) -> list[int]:
+    words = re.findall(r"[^\s,;]+", typed)
+    if not all(map(is_number, words)):
+        raise refusal(Message("expected rolls such as 6,5, not {rolls}", rolls=typed), "--dice")
+    return list(map(int, words))
 
 
 def as_table(value: object) -> Mapping[str, Any]:

@@ -1,5 +1,6 @@
 """French, Spanish and English, from the gettext catalogues in `locale/`."""
 
+import datetime
 import gettext
 import io
 from collections.abc import Iterable
@@ -36,6 +37,13 @@ class Language:
         """A list as in "14, 21 and 50"."""
         *first, last = list(items) or [""]
         return self.say("{first} and {last}", first=first, last=last) if first else self.show(last)
+
+    def time(self, moment: datetime.datetime) -> str:
+        """A real time, in its own zone."""
+        from babel.dates import format_date
+
+        day = format_date(moment.date(), "full", locale="en_GB" if self.code == "en" else self.code)
+        return f"{day}, {moment:%H:%M %Z}"
 
     def _translate(self, template: str) -> str:
         return without_context(self._catalogue.gettext(template))

@@ -94,7 +94,10 @@ def pick_living(unit: Unit, names: Iterable[str], problems: list[Problem]) -> li
 def warnings(roster: Roster) -> Iterator[Ruling]:
     settings = roster.settings
     meant = {name: closest(name, settings.split_nations) for name in {unit.nation for unit in roster.units.values()}}
+    sides = list(dict.fromkeys(fold(unit.side) for unit in roster.units.values()))
     for unit in roster.units.values():
+        if sides.index(fold(unit.side)) > 1:  # far more often a slip than a game for three
+            yield ruling("K6", "third-side", unit.id, word=unit.side)
         least, most = settings.usual_size(unit.kind)
         if not least <= len(unit.figures) <= most:
             yield ruling("K3", "size", unit.id, kind=unit.kind, figures=len(unit.figures), least=least, most=most)

@@ -22,7 +22,7 @@ from etatmajor.store.dice import known_secrets, replace_secret
 from etatmajor.store.history import outcome_at, roll_back, undo
 from etatmajor.store.journal import Journal, reading, writing
 from etatmajor.store.ledger import formation_history, services
-from etatmajor.store.orders import enter_orders, lock, post, reopen
+from etatmajor.store.orders import enter_orders, lock, post, reopen, withdraw_post
 from etatmajor.store.powers import POWERS, use_power
 from etatmajor.store.telling import log, status
 from etatmajor.store.turns import advance, overrule, preview, rule_ahead
@@ -66,5 +66,6 @@ __all__ = [
     "undo",
     "use_power",
     "verify",
+    "withdraw_post",
     "writing",
 ]

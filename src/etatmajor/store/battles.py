@@ -103,7 +103,16 @@ def choose(journal: Journal, battle: str, side: str, retreats: Mapping[str, str]
     """Where a side's formations go unless it wins, and which of them hold on if it loses."""
     sheet = sheet_of(journal, battle)
     _check_fighters(sheet, side, [*retreats, *hold])
-    found = find_battle(journal.position, battle)
+    found, borders = find_battle(journal.position, battle), journal.position.map.regions[sheet.region].borders
+    for key, to in retreats.items():
+        if to not in borders:
+            cause = Message(
+                "it cannot retreat from {region} to {to}: {why}",
+                region=sheet.region,
+                to=to,
+                why=Message("it is not a neighbour"),
+            )
+            raise refusal(cause, key, "C22")
     problems = [
         Problem(Message("it cannot hold on: it had to be heroic, and not to have moved"), key, "C24")
         for key in hold

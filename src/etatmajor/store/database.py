@@ -76,7 +76,7 @@ def _open(wanted: dict[str, Any]) -> None:
         connections["default"].close()
         del connections["default"]
         connections.settings.update(connections.configure_settings({"default": dict(wanted)}))
-    _migrate()
+    migrate(APP)
 
 
 def _create_sqlite(path: Path) -> None:
@@ -99,21 +99,24 @@ def _create_sqlite(path: Path) -> None:
             time.sleep(0.05)
 
 
-def _migrate() -> None:
-    """All in one transaction, under a lock: it may be killed, or run by two processes at once."""
+def migrate(only: str | None = None) -> None:
+    """Bring one application up to date, or all those installed.
+
+    All in one transaction, under a lock: it may be killed, or run by two processes at once.
+    """
     from django.db import connection, transaction
     from django.db.migrations.executor import MigrationExecutor
 
     loader = MigrationExecutor(connection).loader
     applied, known = set(loader.applied_migrations), set(loader.disk_migrations)
-    if any(app == APP for app, _ in applied - known):
+    if any(app in loader.migrated_apps for app, _ in applied - known):
         cause = Message("this database comes from a newer etatmajor; please upgrade")
         raise refusal(cause, str(connection.settings_dict["NAME"]))
-    if known <= applied:
+    if all(key in applied for key in known if only in (None, key[0])):
         return
     with connection.constraint_checks_disabled(), transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [APP])
         executor = MigrationExecutor(connection)
-        executor.migrate(executor.loader.graph.leaf_nodes())
+        executor.migrate(executor.loader.graph.leaf_nodes(only))

@@ -1,6 +1,6 @@
 """The values that a power takes, read from what was typed in a command or a form."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,8 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, is_number, with_hint
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments
+from etatmajor.reports.campaign import wording
+from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.store.state import State
 
 
@@ -41,9 +43,18 @@ def _officer(state: State, typed: str) -> str:
     return found[0]
 
 
+def _in_any_language(terms: Mapping[str, Message]) -> dict[str, str]:
+    """Reports use the reader's own words, so those are what gets typed."""
+    return {Language(code).show(term): name for code in LANGUAGES for name, term in terms.items()}
+
+
 def _size(state: State, typed: str) -> int:
     sizes = state.position.settings.sizes
-    return sizes[values.choice(sizes)(typed)] if typed[:1].isalpha() else values.whole(1)(typed)
+    return (
+        sizes[values.choice(sizes, _in_any_language(wording.SIZES))(typed)]
+        if typed[:1].isalpha()
+        else values.whole(1)(typed)
+    )
 
 
 def _points(_: State, typed: str) -> int:
@@ -80,7 +91,7 @@ _READERS: dict[str, Callable[[State, str], Any]] = {
     ),
     "battle": lambda state, typed: find_battle(state.position, typed).sheet.id,
     "officer": _officer,
-    "type": lambda _, typed: values.choice(TYPES)(typed),
+    "type": lambda _, typed: values.choice(TYPES, _in_any_language(wording.TYPES))(typed),
     "size": _size,
     "points": _points,
     "number": lambda _, typed: values.whole(0)(typed),

@@ -1,6 +1,7 @@
 """Going back. Nothing is deleted: an undo or a rollback is one more entry."""
 
 import datetime
+from dataclasses import replace
 
 from etatmajor.campaign import Outcome
 from etatmajor.core.errors import refusal
@@ -8,6 +9,7 @@ from etatmajor.core.messages import Message
 from etatmajor.store.dice import publish_secrets
 from etatmajor.store.entry import RESOLUTIONS, Entry
 from etatmajor.store.journal import Journal, require_reason
+from etatmajor.store.orders import flag_change
 
 
 def undo(journal: Journal, reason: str = "") -> Entry:
@@ -18,6 +20,8 @@ def undo(journal: Journal, reason: str = "") -> Entry:
     facts = {"kind": head.kind, "turn": head.turn, "facts": head.facts}
     journal.go_back("undo", journal.entry(head.replaces), facts, head.audience, reason)
     publish_secrets(journal)
+    if head.kind in ("order", "withdraw", "rename"):  # each changes an order, or the roll that it gets
+        flag_change(journal, head.audience[0])
     return head
 
 
@@ -58,6 +62,13 @@ def resolution_of(journal: Journal, turn: datetime.date) -> Entry:
 
 
 def outcome_at(journal: Journal, turn: datetime.date | None = None) -> Outcome:
-    """A past turn as it was resolved; by default, or for the open turn, the campaign as its latest step left it."""
-    past = turn is not None and turn != journal.position.date
-    return journal.outcome_of(resolution_of(journal, turn) if turn and past else journal.head)
+    """A past turn as it was resolved; by default, the latest turn or result with the present position.
+
+    Edits since then show only in the position. Otherwise a side could tell that one had been made to the enemy.
+    """
+    if turn is not None and turn != journal.position.date:
+        return journal.outcome_of(resolution_of(journal, turn))
+    step = journal.head
+    while step.follows and not step.outcome:
+        step = journal.entry(step.follows)
+    return replace(journal.outcome_of(step), position=journal.position)

@@ -85,9 +85,7 @@ class Journal:
         return self._states[entry.state]
 
     def outcome_of(self, step: Entry) -> Outcome:
-        """What a step did. For a rollback, what the step that it went back to did."""
-        while step.kind == "rollback" and step.follows:
-            step = self.entry(step.follows)
+        """What a step did."""
         after = self.state_at(step).position
         before = self.state_at(self.entry(step.follows)).position if step.follows else after
         return (

@@ -12,6 +12,7 @@ from etatmajor.store import changes
 from etatmajor.store.entry import Entry
 from etatmajor.store.fields import Field
 from etatmajor.store.journal import Journal, require_reason
+from etatmajor.store.orders import check_renumbering
 from etatmajor.store.state import State, checked
 
 
@@ -145,6 +146,8 @@ def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object)
     if power.needs_reason:
         require_reason(reason)
     given = _read(before, power, typed)
+    if kind == "rename":
+        check_renumbering(journal, given["formation"])
     state = power.apply(before, **given)
     position = checked(state.position)
     # A verdict given ahead follows its formation to a new number, and goes if the formation does.

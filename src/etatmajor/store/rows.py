@@ -24,7 +24,7 @@ class Rows:
 
     def __init__(self, campaign: models.Campaign) -> None:
         self.name = campaign.name
-        self._campaign = campaign
+        self.campaign = campaign
         self._entries = models.Entry.objects.filter(campaign=campaign).order_by("number").values_list("body", flat=True)
         self._blobs = models.Blob.objects.filter(campaign=campaign)
 
@@ -62,7 +62,7 @@ class Rows:
     def append(self, entries: Iterable[Entry]) -> None:
         models.Entry.objects.bulk_create(
             models.Entry(
-                campaign=self._campaign, number=e.number, kind=e.kind, turn=e.turn, subject=e.subject, body=e.body
+                campaign=self.campaign, number=e.number, kind=e.kind, turn=e.turn, subject=e.subject, body=e.body
             )
             for e in entries
         )
@@ -70,7 +70,7 @@ class Rows:
     def put(self, content: bytes) -> str:
         name = digest(content)
         if not self._blobs.filter(digest=name).exists():
-            models.Blob.objects.create(campaign=self._campaign, digest=name, compressed=zlib.compress(content))
+            models.Blob.objects.create(campaign=self.campaign, digest=name, compressed=zlib.compress(content))
         return name
 
     def get(self, name: str) -> bytes:

@@ -119,6 +119,18 @@ def verify(path: FilePath, against: FilePath | None = None) -> Verified:
     return verified
 
 
+def holds_other_export(path: FilePath, name: str, side: str | None) -> bool:
+    """Whether a file is there that is not an earlier export of the same thing, and so must not be replaced."""
+    if not Path(path).exists():
+        return False
+    try:
+        with Archive(path) as archive:
+            manifest = _manifest(archive)
+    except InputError:
+        return True
+    return (manifest["name"], manifest["side"]) != (name, side)
+
+
 def check_archive(archive: Archive) -> Verified:
     manifest = _manifest(archive)
     verified = Verified(manifest["name"], manifest["side"])

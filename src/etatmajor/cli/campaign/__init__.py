@@ -6,7 +6,7 @@ from etatmajor.core.messages import translatable
 _MODULES = {
     "files": "example resolve settle report",
     "stored": "create list post lock reopen advance show status",
-    "umpire": "undo rollback order overrule edit officer secret allot end",
+    "umpire": "undo rollback order withdraw overrule edit officer secret allot end",
     "battles": "battle",
     "records": "log dice ledger history export restore verify",
 }

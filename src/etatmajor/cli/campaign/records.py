@@ -19,6 +19,7 @@ from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
 from etatmajor.reports.document import Paragraph, grid
 from etatmajor.store.reporting import dice_book
+from etatmajor.store.verification import holds_other_export
 
 table_option = click.option("--out", type=PATH, metavar="FILE", help=translatable("Write it as a .csv or .xlsx file."))
 
@@ -99,13 +100,15 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
     kind = out.suffix.lower()
     if kind not in (".zip", ".toml") or (side is not None and kind != ".zip"):
         raise refusal(Message("the name must end in .zip, or in .toml for the umpire's position"), str(out))
-    if side is not None:
-        with store.reading(name) as journal:
-            write_files({out: store.export_side(journal, arguments.side(journal.position, side, "--side"))})
-    else:
-        with store.writing(name, by) as journal:  # if the file cannot be written, nothing is announced
-            write_files({out: store.export(journal)} if kind == ".zip" else store.export_position(journal, out))
-        telling.confirm(journal)
+    with store.writing(name, by) as journal:  # if the file cannot be written, nothing is announced
+        side = options.read_side(journal.position, side)
+        if holds_other_export(out, journal.name, side) if kind == ".zip" else out.exists():
+            raise refusal(Message("another file is already there; choose a new name, or remove it"), str(out))
+        if kind == ".zip":
+            write_files({out: store.export_side(journal, side) if side else store.export(journal)})
+        else:
+            write_files(store.export_position(journal, out))
+    telling.confirm(journal)
     common.print_written([out])
 
 

@@ -90,6 +90,17 @@ def order(name: str, side: str, text: str, reason: str, by: str) -> None:
     telling.confirm(journal)
 
 
+@command(translatable("Strike out a post of the open turn, by its number in the log."))
+@options.name_argument
+@click.argument("entry", type=int)
+@options.reason_option
+@options.by_option
+def withdraw(name: str, entry: int, reason: str, by: str) -> None:
+    with store.writing(name, by) as journal:
+        store.withdraw_post(journal, entry, reason)
+    telling.confirm(journal)
+
+
 @command(translatable("Overrule a ruling or settle a tie, and resolve the last turn again with the same dice."))
 @options.name_argument
 @click.argument("formation")
@@ -114,13 +125,16 @@ def overrule(
     telling.check_report(report)
     with store.writing(name, by) as journal:
         # The formation may be one that the last turn removed.
-        position = journal.position if ahead else store.outcome_at(journal).before
+        before = journal.position
+        position = before if ahead else store.outcome_at(journal).before
         given = arguments.verdict(position, formation, verdict, to, "")
         if ahead:
             store.rule_ahead(journal, given, reason)
         outcome = None if ahead else store.overrule(journal, given, reason)
     if outcome:
         telling.deliver(name, outcome, report, as_json)
+        if outcome.position == before:
+            common.complain(common.language().say("Warning: this verdict has changed nothing in the position."))
     if not as_json:
         telling.confirm(journal)
 

@@ -8,16 +8,16 @@ from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Position
 from etatmajor.campaign.calendar import FIRST_DAYS
-from etatmajor.core.errors import InputError
+from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.formats import values
 from etatmajor.formats.campaign.battles import read_battles
 from etatmajor.formats.campaign.formations import read_formations
 from etatmajor.formats.campaign.map import beside, one_of, read_map
 from etatmajor.formats.campaign.settings import check_names, read_settings
-from etatmajor.formats.examples import example_folder
+from etatmajor.formats.examples import example_folder, example_names
 from etatmajor.formats.table import Source
-from etatmajor.formats.text import FilePath, read_text
+from etatmajor.formats.text import FilePath, decode, read_text
 from etatmajor.formats.values import BadValue, choice, list_of, text
 
 FORMAT = 1
@@ -35,6 +35,18 @@ def read_example(name: str) -> Position:
 def parse_position(toml: str, name: str = "", folder: FilePath = ".") -> Position:
     """Raise `InputError` with every problem at once. The files that the position names are looked for in `folder`."""
     return _read(Source.from_toml(toml, name), folder)
+
+
+def parse_upload(content: bytes, name: str) -> Position:
+    """A position that someone has sent. It may name a bundled atlas, but no file: that would be one of the server's."""
+    source = Source.from_toml(decode(content, name), name)
+    for key in ("map", "image", "atlas"):
+        if key in source.root and source.root.get(key, text) not in (
+            example_names("campaign") if key == "atlas" else ()
+        ):
+            cause = Message("a file that is sent cannot name another; use the command campaign create for this one")
+            raise InputError(Problem(cause, key, file=name))
+    return _read(source, ".")
 
 
 def position_from_data(data: Mapping[str, Any]) -> Position:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from etatmajor.campaign import Formation, Order, Sheet, View
+from etatmajor.campaign import Formation, Order, Refusal, Sheet, View
 from etatmajor.core.rulings import Ruling
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
@@ -23,10 +23,7 @@ def to_json(view: View, language: Language | None = None) -> dict[str, Any]:
         "moves": [{"formation": move.formation, "kind": move.kind, "route": list(move.route)} for move in view.moves],
         "participation": sorted({name for names in view.participation.values() for name in names}),
         "absent": list(view.absent),
-        "refused": [
-            {"side": r.side, "line": r.line, "message": words.language.show(r.cause), "rule": r.rule, "text": r.text}
-            for r in view.refused
-        ],
+        "refused": [refusal_data(refusal, words.language) for refusal in view.refused],
         "rulings": [_ruling(ruling, words) for ruling in view.rulings],
     }
     return data | ({"side": view.side, "sightings": [asdict(seen) for seen in view.sightings]} if view.side else {})
@@ -75,6 +72,11 @@ def order_data(order: Order) -> dict[str, Any]:
         "by": order.by,
         "to": list(order.to),
     }
+
+
+def refusal_data(refusal: Refusal, language: Language) -> dict[str, Any]:
+    message = language.show(refusal.cause)
+    return {"side": refusal.side, "line": refusal.line, "message": message, "rule": refusal.rule, "text": refusal.text}
 
 
 def _ruling(ruling: Ruling, words: Wording) -> dict[str, Any]:

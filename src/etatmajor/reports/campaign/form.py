@@ -1,19 +1,25 @@
 """Next turn's order form. Sent back as it is, it orders everyone to hold."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from etatmajor.campaign import Order
 from etatmajor.reports.campaign.wording import Wording
 
 
-def order_form(side: str, words: Wording) -> list[str]:
-    """A line for each formation that can take an order, by officer, with its last posture and attitude."""
+def order_form(
+    side: str, words: Wording, keys: Sequence[str] | None = None, standing: Mapping[str, Order] | None = None
+) -> list[str]:
+    """A line for each formation, by officer: its standing order, else a hold in its last posture."""
     view = words.view
     last = {order.key: order for order in view.orders}
-    ready = [formation for key in view.ready if (formation := view.formations[key]).side == side]
+    ready = [
+        formation for key in (view.ready if keys is None else keys) if (formation := view.formations[key]).side == side
+    ]
     lines = []
     for formation in sorted(ready, key=lambda formation: formation.officer or ""):
         order = last.get(formation.key) or Order(side, formation.number, "discreet", "A")
+        order = (standing or {}).get(formation.key) or replace(order, to=(), by="land")
         note = ", ".join(filter(None, (formation.officer, words.kind(formation), words.region(formation.region))))
-        lines.append(f"{words.order(replace(order, to=(), by='land')):<32}  # {note}")
+        lines.append(f"{words.order(order):<32}  # {note}")
     return lines

@@ -7,7 +7,7 @@ from typing import Any
 from etatmajor.campaign.records import Notice, Roll, Secret
 from etatmajor.core.messages import Message, translatable
 from etatmajor.reports.campaign.sentences import VERDICTS
-from etatmajor.reports.campaign.wording import TYPES, Wording
+from etatmajor.reports.campaign.wording import TYPES, Wording, capital
 from etatmajor.reports.document import Bullets, Document, Paragraph, Verbatim, grid, section
 
 ENTRIES = {
@@ -17,6 +17,7 @@ ENTRIES = {
     "new_secret": translatable("The secret of the dice of {side} is replaced; the old one was {old}"),
     "post": translatable("{side} posts orders: {accepted} accepted, {refused} refused"),
     "order": translatable("The umpire enters for {side}: {orders}"),
+    "withdraw": translatable("The umpire strikes out a post of {side}"),
     "lock": translatable("The orders are locked"),
     "reopen": translatable("The orders are reopened, with the same dice"),
     "changed": translatable("{side} has changed its orders since they were locked"),
@@ -65,6 +66,14 @@ ENTRIES = {
     "result": translatable("Battle {battle} is won by: {side}"),
     "draw": translatable("Battle {battle} is a draw"),
     "abandoned": translatable("Battle {battle} is abandoned"),
+    "backs": translatable("Battle {battle}: {name} wants {formation} to command"),
+    "claim": translatable("Battle {battle}: {side} reports a result"),
+    "dispute": translatable("Battle {battle}: {side} disputes the result that was reported"),
+    "unveiled": translatable("The umpire, who plays for {side}, looks at the whole campaign"),
+    "adopted": translatable("The site's administrator becomes an umpire"),
+    "neutral": translatable("{name} becomes a neutral umpire, and sees the whole campaign"),
+    "deadline": translatable("The deadline is now {time}"),
+    "paused": translatable("The campaign is paused"),
     "end": translatable("The campaign ends, and is won by: {winner}"),
     "end undecided": translatable("The campaign ends with no winner"),
 }
@@ -85,9 +94,9 @@ def _variant(kind: str, facts: Mapping[str, Any]) -> str:
 
 def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
     namers: dict[str, Callable[[Any], object]] = {
-        "formation": words.formation,
-        "into": words.formation,
-        "formations": lambda keys: [words.formation(key) for key in keys],
+        "formation": words.subject,
+        "into": words.subject,
+        "formations": lambda keys: [words.subject(key) for key in keys],
         "region": words.region,
         "regions": lambda names: [words.region(name) for name in names],
         "side": words.side,
@@ -108,23 +117,16 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
 
 
 def notice_sentence(notice: Notice, words: Wording) -> str:
-    said = _happened(notice.kind, notice.facts, words)
-    return (
-        words.say("{said}. Reason: {reason}", said=said, reason=notice.reason)
-        if notice.reason
-        else f"{words.language.show(said)}."
-    )
-
-
-def when(time: datetime.datetime) -> str:
-    return f"{time.astimezone(datetime.UTC):%Y-%m-%d %H:%M} UTC"
+    said = capital(words.language.show(_happened(notice.kind, notice.facts, words)))
+    return words.say("{said}. Reason: {reason}", said=said, reason=notice.reason) if notice.reason else f"{said}."
 
 
 def log_table(notices: Sequence[Notice], words: Wording) -> Document:
     say = words.say
     numbered = words.view.side is None
     rows = [
-        [*[each.number] * numbered, when(each.time), each.turn, each.author, _marked(each, words)] for each in notices
+        [*[each.number] * numbered, words.when(each.time), each.turn, each.author, _marked(each, words)]
+        for each in notices
     ]
     return grid([*[say("Entry")] * numbered, say("Time"), say("Game turn"), say("Author"), say("What happened")], rows)
 
@@ -135,7 +137,7 @@ def _marked(notice: Notice, words: Wording) -> str:
 
 
 def announcements_section(notices: Sequence[Notice], words: Wording) -> Document:
-    lines = [f"{when(each.time)} — {notice_sentence(each, words)}" for each in notices]
+    lines = [f"{words.when(each.time)} — {notice_sentence(each, words)}" for each in notices]
     return section(words.say("Announcements"), [Bullets(lines)] if lines else [])
 
 

@@ -53,7 +53,7 @@ def report(
     ]
 
 
-def summary(view: View, language: Language | None = None) -> Document:
+def summary(view: View, language: Language | None = None, attendance: bool = True) -> Document:
     """What happened. Refused orders come last, where they are seen as the text scrolls by."""
     words = Wording(view, language or Language())
     say = words.say
@@ -63,7 +63,7 @@ def summary(view: View, language: Language | None = None) -> Document:
         *section(say("Rulings"), tell_rulings(words)),
         *section(say("Regions at war"), _battles(words, [s for s in view.battles if s.date == view.resolved])),
         *section(say("Losses"), _losses(words)),
-        *section(say("Participation and absences"), _by_side(words, _attendance)),
+        *section(say("Participation and absences"), _by_side(words, _attendance) if attendance else []),
         *refused_orders(words, view.refused),
     ]
 
@@ -75,20 +75,20 @@ def _by_side(words: Wording, part: Callable[[Wording, str], Document]) -> Docume
 
 
 def _head(words: Wording) -> Document:
+    title = " — ".join(filter(None, (words.view.title, words.occasion(), words.reader())))
+    return [Heading(title, 1), *([Paragraph(headline(words))] if words.view.resolved else [])]
+
+
+def headline(words: Wording) -> str:
+    """A resolved turn in one line."""
     view, count = words.view, words.language.count
-    title = " — ".join(filter(None, (view.title, words.occasion(), words.reader())))
-    if not view.resolved:
-        return [Heading(title, 1)]
     figures = [
         count("{n} order", "{n} orders", len(view.orders)),
         count("{n} refused", "{n} refused", len(view.refused)),
         count("{n} new battle", "{n} new battles", sum(sheet.date == view.resolved for sheet in view.battles)),
         count("{n} region taken", "{n} regions taken", sum(ruling.code == "taken" for ruling in view.rulings)),
     ]
-    return [
-        Heading(title, 1),
-        Paragraph(words.say("{figures}. Next turn: {turn}.", figures=figures, turn=words.open_turn())),
-    ]
+    return words.say("{figures}. Next turn: {turn}.", figures=figures, turn=words.open_turn())
 
 
 def refused_orders(words: Wording, refused: Sequence[Refusal]) -> Document:

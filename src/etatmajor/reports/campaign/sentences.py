@@ -5,7 +5,7 @@ from typing import Any
 
 from etatmajor.core.messages import Message, Term, translatable
 from etatmajor.core.rulings import Ruling
-from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, Wording
+from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, Wording, capital
 
 Facts = dict[str, Any]
 
@@ -105,15 +105,17 @@ def sentence(ruling: Ruling, words: Wording) -> str:
     facts = _named(ruling, words)
     compose = _COMPOSED.get(ruling.code)
     said = compose(facts) if compose else Message(_PLAIN[ruling.code], **facts)
+    if ruling.facts.get("ends", "") is None:  # it was at sea, and stays there
+        said = Message("{who} cannot land in {region}, and stays at sea", **facts)
     if "other" in ruling.hidden:
         said = Message(_HIDDEN[ruling.rule], said=said, **facts)
-    return words.say("{said} ({rule}).", said=said, rule=ruling.rule)
+    return capital(words.say("{said} ({rule}).", said=said, rule=ruling.rule))
 
 
 def _named(ruling: Ruling, words: Wording) -> Facts:
     """The facts, with names in place of ids."""
     facts = {**ruling.facts, **ruling.hidden, "who": ruling.about}
-    for keys, name in ((("who", "other"), words.formation), (("side",), words.side)):
+    for keys, name in ((("who", "other"), words.subject), (("side",), words.side)):
         facts |= {key: name(facts[key]) for key in keys if facts.get(key)}
     facts |= {key: words.region(facts[key]) for key in ("region", "to", "ends") if key in facts}
     if verdict := facts.get("verdict"):
@@ -123,9 +125,7 @@ def _named(ruling: Ruling, words: Wording) -> Facts:
         facts["weather"] = (words.name(sea) or sea.id) if sea else words.term(FRONTS, weather)
         facts["modifier"] = f"{facts['modifier']:+}"
     if force := facts.get("force"):
-        facts["force"] = words.language.join(
-            [words.formation(force[0]), *(key.rpartition("/")[2] for key in force[1:])]
-        )
+        facts["force"] = words.language.join([words.subject(force[0]), *(key.rpartition("/")[2] for key in force[1:])])
     return facts
 
 

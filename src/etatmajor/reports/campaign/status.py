@@ -7,14 +7,13 @@ from etatmajor.campaign import Order, Sheet
 from etatmajor.campaign.clocks import BattleFile, answer_due, last_heard, may_call_from
 from etatmajor.campaign.records import Status
 from etatmajor.core.messages import Term, translatable
-from etatmajor.reports.campaign.journal import when
 from etatmajor.reports.campaign.report import refused_orders
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
 
 _SIDE = Term("column", "Side")
-_PHASES = {
+PHASES = {
     "open": translatable("Orders are open for the turn of {turn}."),
     "locked": translatable("Orders are locked for the turn of {turn}."),
     "reopened": translatable("Orders are reopened for the turn of {turn}, with the same dice."),
@@ -26,11 +25,12 @@ _PHASES = {
 def status_report(status: Status, words: Wording, now: datetime.datetime) -> Document:
     say = words.say
     return [
-        Paragraph(say(_PHASES[status.phase], turn=words.open_turn())),
+        Paragraph(say(PHASES[status.phase], turn=words.open_turn())),
         *section(say("Orders posted"), orders_table(status.orders, words)),
         *refused_orders(words, status.refused),
         *section(
-            say("Still without an order"), _missing(status, words) if status.phase not in ("over", "ended") else []
+            say("Still without an order"),
+            missing_table(status.missing, words) if status.phase not in ("over", "ended") else [],
         ),
         *section(
             say("Battles being played"), [b for sheet, file in status.battles for b in _battle(sheet, file, words, now)]
@@ -42,15 +42,15 @@ def status_report(status: Status, words: Wording, now: datetime.datetime) -> Doc
 def orders_table(orders: Sequence[Order], words: Wording) -> Document:
     officers = {key: formation.officer or "" for key, formation in words.view.formations.items()}
     rows = [
-        [words.side(order.side), words.order(order), officers[order.key], when(order.time) if order.time else ""]
+        [words.side(order.side), words.order(order), officers[order.key], words.when(order.time) if order.time else ""]
         for order in sorted(orders, key=lambda order: order.side)
     ]
     return grid([words.language.show(_SIDE), words.say("Order"), words.say("Officer"), words.say("Time")], rows)
 
 
-def _missing(status: Status, words: Wording) -> Document:
+def missing_table(keys: Sequence[str], words: Wording) -> Document:
     waiting: dict[tuple[str, str], list[int]] = {}
-    for formation in (words.view.formations[key] for key in status.missing):
+    for formation in (words.view.formations[key] for key in keys):
         waiting.setdefault((formation.side, formation.officer or words.say("the staff")), []).append(formation.number)
     rows = [
         [words.side(side), officer, words.language.show(numbers)]
@@ -90,15 +90,15 @@ def file_lines(file: BattleFile, words: Wording, now: datetime.datetime) -> list
 
 def _clock(file: BattleFile, side: str, words: Wording, now: datetime.datetime) -> str:
     say, settings, heard = words.say, words.view.settings, last_heard(file, side)
-    said = say("{side}: last sign of life {time}.", side=words.side(side), time=when(heard))
+    said = say("{side}: last sign of life {time}.", side=words.side(side), time=words.when(heard))
     if (due := answer_due(file, side, settings)) and due <= now:
         return say(
             "{said} It did not answer the umpire by {due}: the battle is to be abandoned (C21).",
             said=said,
-            due=when(due),
+            due=words.when(due),
         )
     if due:
-        return say("{said} It must answer the umpire by {due} (C21).", said=said, due=when(due))
+        return say("{said} It must answer the umpire by {due} (C21).", said=said, due=words.when(due))
     if side in file.called and file.called[side] > heard:
         return say("{said} Its opponent has called the umpire (C21).", said=said)
     if may_call_from(file, side, settings) <= now:

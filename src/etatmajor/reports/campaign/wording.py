@@ -1,6 +1,7 @@
 """What things are called in a campaign report."""
 
 import datetime
+import re
 from collections.abc import Mapping
 
 from etatmajor.campaign import Formation, Order, Sighting, View
@@ -55,13 +56,23 @@ BATTLES = {
 }
 
 
+def capital(sentence: str) -> str:
+    """For one that begins with a formation's article. A user's name that begins one keeps its case."""
+    return re.sub(r"^la(?= \d)", "La", sentence)
+
+
 class Wording:
     """The names of one view, in one language."""
 
-    def __init__(self, view: View, language: Language) -> None:
+    def __init__(self, view: View, language: Language, zone: datetime.tzinfo = datetime.UTC) -> None:
         self.view = view
         self.language = language
         self.say = language.say
+        self._zone = zone
+
+    def when(self, time: datetime.datetime) -> str:
+        """A real time, in the reader's zone."""
+        return f"{time.astimezone(self._zone):%Y-%m-%d %H:%M %Z}"
 
     def term(self, terms: Mapping[str, Message], name: str) -> str:
         """A word of ours is translated; one that a campaign has added stays as it is."""
@@ -76,6 +87,11 @@ class Wording:
     def formation(self, key: str) -> str:
         side, _, number = key.rpartition("/")
         return f"{self.side(side)} {number}"
+
+    def subject(self, key: str) -> str:
+        """A formation within a sentence, where French and Spanish want an article."""
+        side, _, number = key.rpartition("/")
+        return self.say("{side} {number}", side=self.side(side), number=number)
 
     def name(self, place: Place) -> str:
         return place.name_in(self.language.code)

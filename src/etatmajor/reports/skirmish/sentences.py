@@ -15,6 +15,7 @@ Facts = Mapping[str, Any]
 _SENTENCES = {
     "size": translatable("This {kind} starts with {figures}, where {least} to {most} figures are usual"),
     "misspelt": translatable('"{word}" is not read as {guess}; correct it if that was meant'),
+    "third-side": translatable('"{word}" is a third side, the enemy of both the others; check how the sides are spelt'),
     "enlisted": translatable("{figure} joins the unit, as its figure number {figures}"),
     "fire": translatable("Fire {fire}: {sum}"),
     "morale": translatable("Morale {morale}: {sum}"),

@@ -55,10 +55,14 @@ def heading(canvas: Canvas, words: Wording, width: float) -> str:
     )
 
 
+def entries(canvas: Canvas, words: Wording) -> list[list[Entry]]:
+    groups = _owners(canvas, words), _types(words), _sizes(words), _moves(canvas, words), _ground(canvas, words)
+    return list(map(list, groups))
+
+
 def legend(canvas: Canvas, words: Wording, width: float, zoom: float) -> tuple[str, float]:
     """The legend and its height. It is drawn `zoom` times larger than it is laid out, which the scale bar must undo."""
-    groups = [list(_owners(canvas, words)), list(_types(words)), list(_sizes(words)), list(_moves(canvas, words))]
-    groups.append(list(_ground(canvas, words)))
+    groups = entries(canvas, words)
     for most in range(3, 12):  # as few rows as the width allows
         columns = [group[start : start + most] for group in groups for start in range(0, len(group), most)]
         widths = [_SIGN + 18 + max(svg.text_width(meaning, _SIZE) for _, meaning in column) for column in columns]
@@ -87,19 +91,25 @@ def _owners(canvas: Canvas, words: Wording) -> Iterator[Entry]:
         yield backdrop.stroke("M-20 0H20", style.BORDER, 3), words.say("border")
 
 
+def _own(words: Wording, otherwise: int) -> str:
+    """The side whose colours the samples take."""
+    view = words.view
+    return view.side if view.side and view.side in view.sides else view.sides[otherwise]
+
+
 def _counter(piece: Formation | Sighting, words: Wording) -> str:
     colours = style.SIDE_COLOURS[words.view.sides.index(piece.side)]
     return at(-16, -15, symbols.counter(piece, colours, words.view.settings), scale=0.66)
 
 
 def _types(words: Wording) -> Iterator[Entry]:
-    side, size = words.view.side or words.view.sides[0], words.view.settings.sizes["battalion"]
+    side, size = _own(words, 0), words.view.settings.sizes["battalion"]
     for kind in TYPES:
         yield _counter(Sighting(side, 12, kind, size, ""), words), words.term(TYPES, kind)
 
 
 def _sizes(words: Wording) -> Iterator[Entry]:
-    side, sizes = words.view.side or words.view.sides[1], words.view.settings.sizes
+    side, sizes = _own(words, 1), words.view.settings.sizes
     for name in SIZES:
         yield (
             _counter(Sighting(side, 12, "infantry", sizes[name], ""), words),
@@ -113,7 +123,7 @@ def _sizes(words: Wording) -> Iterator[Entry]:
 
 def _moves(canvas: Canvas, words: Wording) -> Iterator[Entry]:
     view = words.view
-    colour = style.SIDE_COLOURS[view.sides.index(view.side) if view.side else 0].arrow
+    colour = style.SIDE_COLOURS[view.sides.index(_own(words, 0))].arrow
     for kind, meaning in _ARROWS.items() if view.moves else ():
         yield (
             at(0, 0, arrow(shapely.LineString([(-28, 0), (28, 0)]), kind, colour), scale=0.8),
@@ -137,6 +147,8 @@ def _ground(canvas: Canvas, words: Wording) -> Iterator[Entry]:
 def _footer(canvas: Canvas, words: Wording, width: float, zoom: float) -> str:
     atlas = canvas.chart.atlas
     notes = [words.say("A counter has its number, then its size: 2k is 2000 points.")]
+    if afloat := [words.formation(key) for key, formation in words.view.formations.items() if formation.voyage]:
+        notes.insert(0, words.say("At sea: {formations}.", formations=afloat))
     if words.view.side:
         notes.append(words.say("The enemy is shown only in or next to your regions."))
     footer = svg.text(svg.shorten(" ".join(notes), width - 400, 14), 0, 0, 14, text_anchor="start", font_style="italic")

@@ -39,7 +39,7 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
     view = words.view
     ground = Ground(canvas)
     lettering = backdrop.lettering(ground, words.language.code)
-    placed = ground.place_all(_plaques(canvas, words))
+    placed = ground.place_all(all_plaques(canvas, words))
     moves, tracks = arrows(view, canvas, placed)
     links = backdrop.links(canvas, view)
     layers = [
@@ -54,14 +54,14 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
         backdrop.front_line(canvas, view),
         backdrop.at_war("".join(canvas.paths.get(name, "") for name in dict.fromkeys(s.region for s in view.battles))),
         *(name for name, room in lettering if not room.intersects(tracks)),
-        *_leaders(canvas, placed),
+        *leaders(canvas, placed),
         moves,
         *(each.plaque.draw(each.left, each.top) for each in placed.values()),
     ]
     return _framed(canvas, words, layers, placed)
 
 
-def _plaques(canvas: Canvas, words: Wording) -> dict[str, list[Plaque]]:
+def all_plaques(canvas: Canvas, words: Wording) -> dict[str, list[Plaque]]:
     view = words.view
     pieces: defaultdict[str | None, list[Piece]] = defaultdict(list)
     shown: list[Piece] = [*view.formations.values(), *view.sightings]
@@ -82,7 +82,7 @@ def _veil(canvas: Canvas) -> str:
     return backdrop.fill("".join(others), PAPER, opacity=0.36)
 
 
-def _leaders(canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
+def leaders(canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
     lines = []
     for name, each in placed.items():
         plaque = shapely.union_all([shapely.box(*row) for row in each.rows()])

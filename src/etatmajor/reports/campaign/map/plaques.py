@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from etatmajor.campaign import Formation, Region, Sighting
+from etatmajor.campaign import Formation, Region, Settings, Sighting
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style, symbols
 from etatmajor.reports.campaign.map.symbols import COUNTER_HEIGHT, COUNTER_WIDTH, at
@@ -61,7 +61,7 @@ def plaques(region: Region, pieces: list[Piece], at_war: bool, words: Wording) -
     """The ways to set it out, the handsomest first."""
     view = words.view
     armies = [
-        [(symbols.counter(piece, colours, view.settings), COUNTER_WIDTH) for piece in pieces if piece.side == side]
+        [(_counter(piece, colours, view.settings), COUNTER_WIDTH) for piece in pieces if piece.side == side]
         for side, colours in zip(view.sides, style.SIDE_COLOURS, strict=True)
     ]
     most = max(map(len, armies))
@@ -70,6 +70,11 @@ def plaques(region: Region, pieces: list[Piece], at_war: bool, words: Wording) -
     if all(armies) and len(pieces) <= 3:
         stacks.insert(0, [Row(armies[0] + armies[1], COUNTER_HEIGHT + _GAP)])
     return [Plaque(label, stack) for stack in stacks for label in _labels(region, at_war, words)]
+
+
+def _counter(piece: Piece, colours: style.Colours, settings: Settings) -> str:
+    """Named, so that a page can tell which one is picked."""
+    return svg.tag("g", symbols.counter(piece, colours, settings), data_formation=f"{piece.side}/{piece.number}")
 
 
 def _stacked(armies: list[list[tuple[str, int]]], across: int) -> list[Row]:

@@ -1,0 +1,59 @@
+"""The campaign's pages, on the demo's Europe 1941, in the system's Chromium over loopback."""
+
+import statistics
+from collections.abc import Iterator
+from typing import Any
+
+from benchmarks.timing import Figure
+from tests.web.browser import CHROMIUM, chromium, running
+
+_USABLE = """async () => {
+  while (!document.body.dataset.ready || [...document.images].some((image) => !image.complete)) await new Promise(requestAnimationFrame);
+  await new Promise(requestAnimationFrame);
+  return performance.now();
+}"""
+_CONFIRMED = """async () => {
+  const start = performance.now();
+  document.querySelector("#panel form").requestSubmit();
+  while (!document.querySelector(".notices")) await new Promise((resolve) => setTimeout(resolve));
+  return performance.now() - start;
+}"""
+_FRAMES = """() => {
+  window.frames_ = [];
+  const tick = (time) => (frames_.push(time), requestAnimationFrame(tick));
+  requestAnimationFrame(tick);
+}"""
+
+
+def run() -> Iterator[Figure]:
+    if not CHROMIUM:
+        print("  skipped: there is no Chromium")
+        return
+    with running("demo", "--no-browser", "--lang", "en", addresses=3) as links, chromium() as browser:
+        loads = []
+        for _ in range(5):  # each with an empty cache
+            page = browser.new_context(viewport={"width": 1360, "height": 860}).new_page()
+            page.goto(links[1])
+            page.goto(page.url + "map/", wait_until="commit")
+            page.wait_for_selector("body", state="attached")
+            loads.append(page.evaluate(_USABLE))
+        yield Figure("The map is usable, on a first visit", statistics.median(loads), "ms", at_most=1000)
+        yield Figure("Dragging the map", _frame_rate(page), "frames/s", at_least=30)
+        times = []
+        for _ in range(15):
+            page.locator("a[data-pick]").first.click()
+            page.wait_for_selector("#move")
+            page.wait_for_timeout(600)  # the map glides to the formation
+            times.append(page.evaluate(_CONFIRMED))
+        yield Figure("An order is confirmed on the page", statistics.median(times), "ms", at_most=100)
+
+
+def _frame_rate(page: Any) -> float:
+    page.mouse.move(700, 500)
+    page.mouse.down()
+    page.evaluate(_FRAMES)
+    for x, y in ((100, 200), (800, 700), (100, 700), (700, 500)):
+        page.mouse.move(x, y, steps=30)
+    frames = page.evaluate("frames_")
+    page.mouse.up()
+    return 1000 * (len(frames) - 1) / (frames[-1] - frames[0])

@@ -1,0 +1,52 @@
+"""A turn, step by step. It is made from a reader's two views, before and after, so it shows nothing more."""
+
+from dataclasses import dataclass, replace
+
+from etatmajor.campaign import Move, View
+from etatmajor.core.messages import Message
+from etatmajor.core.rulings import Ruling
+
+_BEFORE_MOVING = ("C5", "C9", "C13", "C17")
+_ON_THE_WAY = ("C8", "C11", "C12")
+
+
+@dataclass(frozen=True)
+class Frame:
+    title: Message
+    view: View
+    rulings: tuple[Ruling, ...]
+
+
+def frames(before: View, after: View) -> list[Frame]:
+    """The enemy stays where it was last seen until the last frame: its route is a secret."""
+    steps = after.settings.movement_points
+
+    def told(rules: tuple[str, ...]) -> tuple[Ruling, ...]:
+        return tuple(ruling for ruling in after.rulings if ruling.rule in rules)
+
+    def arrives(ruling: Ruling) -> int:
+        """The step at which a formation was stopped, or landed."""
+        crossed = sum(len(m.route) - 1 for m in after.moves if m.formation == ruling.about and m.kind == "land")
+        return min(steps, crossed + (ruling.code == "head_on")) if ruling.rule == "C8" else steps
+
+    found = [Frame(Message("Before the turn"), before, told(_BEFORE_MOVING))]
+    for step in range(1, steps + 1):
+        moves = [part for move in after.moves if (part := _so_far(move, step, steps))]
+        places = {move.formation: move.route[-1] for move in moves}
+        formations = {key: replace(f, region=places.get(key, f.region)) for key, f in before.formations.items()}
+        formations |= {key: f for key, f in after.formations.items() if f.voyage and key in places}
+        rulings = tuple(ruling for ruling in told(_ON_THE_WAY) if arrives(ruling) == step)
+        found.append(
+            Frame(
+                Message("Step {step}", step=step), replace(before, formations=formations, moves=tuple(moves)), rulings
+            )
+        )
+    rest = tuple(r for r in after.rulings if r.rule not in _BEFORE_MOVING + _ON_THE_WAY)
+    withdrawals = tuple(move for move in after.moves if move.kind == "withdrawal")
+    return [*found, Frame(Message("Withdrawals and battles"), replace(after, moves=withdrawals), rest)]
+
+
+def _so_far(move: Move, step: int, steps: int) -> Move | None:
+    if move.kind == "land":
+        return replace(move, route=move.route[: step + 1])
+    return move if move.kind in ("sea", "air") and step == steps else None

@@ -1,0 +1,156 @@
+"""A result that one side reports and the other confirms or disputes, and the files that go with a battle."""
+
+import datetime
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from etatmajor.campaign import Outcome, Result, Sheet
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.store.battles import enter_result, sign_of_life, subject_of
+from etatmajor.store.club.models import Seat, Upload
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.journal import Journal, require_reason
+from etatmajor.store.powers import use_power
+
+STANDS_AFTER = datetime.timedelta(days=7)
+MOST_MEGABYTES, MOST_UPLOADS = 10, 10  # a file; and for one side in one battle
+
+
+@dataclass(frozen=True)
+class Claim:
+    side: str
+    time: datetime.datetime
+    winner: str | None
+    lost: Mapping[str, int]
+    disputed: bool = False  # this claim
+    for_staff: bool = False  # there has been a dispute, so the battle is now the staffs' matter
+
+
+def claim_of(journal: Journal, sheet: Sheet) -> Claim | None:
+    claim = None
+    for entry in journal.entries("claim", "dispute", "result", subject=subject_of(sheet)):
+        if entry.kind == "claim":
+            facts = entry.facts
+            claim = Claim(
+                facts["side"], entry.time, facts["winner"], facts["lost"], for_staff=bool(claim and claim.for_staff)
+            )
+        elif entry.kind == "dispute" and claim:
+            claim = replace(claim, disputed=True, for_staff=True)
+        else:
+            claim = None  # its result was entered, and has been undone
+    return claim
+
+
+def speaks_for_side(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> bool:
+    """The commander or the staff; after a dispute, the staff alone if the side has one."""
+    if viewer.is_staff or not viewer.commands(sheet):
+        return viewer.is_staff
+    staff = Seat.objects.filter(campaign=viewer.journal.rows.campaign, side=viewer.own_side).exclude(role="officer")
+    return not (claim and claim.for_staff and staff.exists())
+
+
+def _require_voice(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> None:
+    if not speaks_for_side(viewer, sheet, claim):
+        raise refusal(
+            Message("only the force's commander or its staff can do this, and after a dispute only the staff")
+        )
+
+
+def _require_bearable(viewer: Viewer, sheet: Sheet, lost: Mapping[str, int]) -> None:
+    """Each side vouches for its own figure: a refusal of the enemy's would tell the enemy's strength."""
+    points, had = lost.get(viewer.own_side, 0), sheet.points[viewer.own_side]
+    if points > had or min(lost.values(), default=0) < 0:
+        raise refusal(
+            Message("it cannot lose {points} points: it had {had}", points=points, had=had), viewer.own_side, "C25"
+        )
+
+
+def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mapping[str, int]) -> None:
+    journal = viewer.journal
+    _require_voice(viewer, sheet, claim_of(journal, sheet))
+    if unknown := {winner, *lost} - {None, *journal.position.sides}:
+        raise refusal(Message("unknown side {side}", side=unknown.pop()))
+    _require_bearable(viewer, sheet, lost)
+    facts = {"battle": sheet.id, "side": viewer.own_side, "winner": winner, "lost": lost}
+    journal.note("claim", facts, subject=subject_of(sheet))
+    sign_of_life(journal, sheet.id, viewer.own_side)
+
+
+def _to_answer(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None) -> Claim:
+    claim = claim_of(viewer.journal, sheet)
+    _require_voice(viewer, sheet, claim)
+    if claim is None or claim.side == viewer.own_side:
+        raise refusal(Message("your opponent has reported no result"))
+    if made and made != claim.time:
+        raise refusal(Message("your opponent has changed the result since you opened this page; read it again"))
+    return claim
+
+
+def confirm_result(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None = None) -> Outcome:
+    """`made` is the time of the claim that was in sight."""
+    claim = _to_answer(viewer, sheet, made)
+    _require_bearable(viewer, sheet, claim.lost)
+    return let_stand(viewer.journal, sheet, claim)
+
+
+def dispute_result(viewer: Viewer, sheet: Sheet, reason: str, made: datetime.datetime | None = None) -> None:
+    require_reason(reason)
+    _to_answer(viewer, sheet, made)
+    viewer.journal.note(
+        "dispute", {"battle": sheet.id, "side": viewer.own_side}, subject=subject_of(sheet), reason=reason
+    )
+    sign_of_life(viewer.journal, sheet.id, viewer.own_side)
+
+
+def let_stand(journal: Journal, sheet: Sheet, claim: Claim) -> Outcome:
+    formations = journal.position.formations
+    had = {side: sum(formations[key].strength for key in sheet.keys(side)) for side in claim.lost}
+    return enter_result(
+        journal, Result(sheet.id, claim.winner, lost={side: min(n, had[side]) for side, n in claim.lost.items()})
+    )
+
+
+def back_commander(viewer: Viewer, sheet: Sheet, formation: str) -> None:
+    """C19: the command changes once all the force's players back the same formation, or if the staff says so."""
+    journal, side = viewer.journal, viewer.own_side
+    assert viewer.seat
+    facts = {"battle": sheet.id, "name": viewer.seat.officer or viewer.seat.person.name, "formation": formation}
+    journal.note("backs", facts, [side], subject=subject_of(sheet))
+    backed = {
+        e.facts["name"]: e.facts["formation"]
+        for e in journal.entries("backs", subject=subject_of(sheet))
+        if side in e.audience
+    }
+    force = [journal.position.formations[key] for key in sheet.keys(side)]
+    agreed = viewer.is_staff or all(
+        backed.get(f.officer) == formation for f in force if f.officer and viewer.is_played(f)
+    )
+    if agreed and formation != f"{side}/{sheet.commanders[side]}":
+        use_power(journal, "battle-commander", battle=sheet.id, formation=formation)
+
+
+def hand_in(viewer: Viewer, sheet: Sheet, name: str, content: bytes, password: str | None = None) -> None:
+    """With a password, even an empty one, it is a saved game for the umpire. Otherwise it is the final screen."""
+    place = {"campaign": viewer.journal.rows.campaign, "subject": subject_of(sheet), "side": viewer.own_side}
+    if len(content) > MOST_MEGABYTES * 2**20:
+        raise refusal(Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
+    if password is None and not content.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+        raise refusal(Message("a screenshot must be a PNG or a JPEG"))
+    if Upload.objects.filter(**place).count() >= MOST_UPLOADS:
+        raise refusal(Message("a side can hand in {most} files for a battle", most=MOST_UPLOADS))
+    details = {"is_screenshot": password is None, "name": name[-120:], "password": password or "", "content": content}
+    Upload.objects.create(token=secrets.token_hex(16), **place, **details)
+    sign_of_life(viewer.journal, sheet.id, viewer.own_side)
+
+
+def uploads_for(viewer: Viewer, subject: str) -> list[Upload]:
+    """A screenshot is shown to the other side once a result is reported, and to the public once it is in."""
+    found = (
+        Upload.objects.filter(campaign=viewer.journal.rows.campaign, subject=subject).defer("content").order_by("pk")
+    )
+    if viewer.is_umpire and (not viewer.own_side or viewer.is_unveiled):
+        return list(found)
+    shown = viewer.journal.entries("result", *["claim"] * bool(viewer.own_side), subject=subject)
+    return [upload for upload in found if upload.is_screenshot and (shown or upload.side == viewer.own_side)]

@@ -1,0 +1,117 @@
+"""Reminders and results for each reader, made from that reader's view. `outbox` sends them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from django.conf import settings
+
+from etatmajor.campaign import view
+from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.report import headline
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.language import Language
+from etatmajor.store.club import outbox
+from etatmajor.store.club.models import Schedule, Seat, Webhook
+from etatmajor.store.entry import RESOLUTIONS, Entry
+from etatmajor.store.journal import Journal
+from etatmajor.store.telling import notice, status
+
+_FOR_ALL = (
+    *RESOLUTIONS,
+    "undo",
+    "rollback",
+    "unveiled",
+    "neutral",
+    "export",
+    "new_secret",
+    "deadline",
+    "paused",
+    "end",
+)
+_FOR_FIGHTERS = ("claim", "dispute", "call", "step_in", "ceasefire", "result")
+
+
+@dataclass(frozen=True)
+class Reader:
+    address: str
+    side: str | None  # a playing umpire reads as a player
+    language: Language
+    timezone: str
+    seat: Seat | None  # None for a side's webhook
+
+
+def _readers(journal: Journal, schedule: Schedule) -> Iterator[Reader]:
+    campaign = journal.rows.campaign
+    seats = Seat.objects.filter(campaign=campaign).exclude(person__email="").select_related("person")
+    for seat in seats.order_by("pk") if outbox.can_mail() else ():
+        yield Reader(seat.person.email, seat.side or None, Language(seat.person.language), seat.person.timezone, seat)
+    for hook in Webhook.objects.filter(campaign=campaign).order_by("side"):
+        yield Reader(hook.url, hook.side, Language(hook.language), schedule.timezone, None)
+
+
+def _send(journal: Journal, reader: Reader, lines: list[str]) -> None:
+    link = f"{settings.SITE_URL}/c/{journal.rows.campaign.pk}/"
+    outbox.queue(reader.seat is not None, reader.address, f"{journal.name}: {lines[0]}", "\n".join([*lines, link]))
+
+
+def _deadline(schedule: Schedule, reader: Reader) -> list[str]:
+    if schedule.deadline is None or schedule.paused:
+        return []
+    return [
+        reader.language.say(
+            "Orders are due by {time}.",
+            time=reader.language.time(schedule.deadline.astimezone(ZoneInfo(reader.timezone))),
+        )
+    ]
+
+
+def tell_news(journal: Journal, schedule: Schedule) -> None:
+    """The entries since last time, whether they came from the site or from the command line."""
+    entries = [journal.entry(number) for number in range(schedule.told + 1, journal.last.number + 1)]
+    news = [entry for entry in entries if entry.kind in _FOR_ALL + _FOR_FIGHTERS]
+    schedule.told = journal.last.number
+    for reader in _readers(journal, schedule) if news else ():
+        if lines := [line for entry in news for line in _lines(journal, schedule, entry, reader)]:
+            _send(journal, reader, lines)
+
+
+def _lines(journal: Journal, schedule: Schedule, entry: Entry, reader: Reader) -> list[str]:
+    told = notice(entry, reader.side)
+    if told is None or (entry.kind in _FOR_FIGHTERS and not _is_concerned(journal, entry, reader)):
+        return []
+    if entry.kind not in RESOLUTIONS:
+        return [notice_sentence(told, Wording(view(journal.position, reader.side), reader.language))]
+    words = Wording(view(journal.outcome_of(entry), reader.side), reader.language)
+    return [f"{words.occasion()} — {notice_sentence(told, words)}", headline(words), *_deadline(schedule, reader)]
+
+
+def _is_concerned(journal: Journal, entry: Entry, reader: Reader) -> bool:
+    """Its officers, the staffs, and the umpires of its front."""
+    position = journal.state_at(journal.entry(entry.follows) if entry.follows else entry).position
+    sheet = next((battle.sheet for battle in position.battles if battle.sheet.id == entry.facts["battle"]), None)
+    seat = reader.seat
+    if seat is None or sheet is None:
+        return seat is None
+    if seat.role == "officer":
+        return any(position.formations[key].officer == seat.officer for key in sheet.keys(seat.side))
+    return bool(seat.side) or seat.front in ("", position.map.regions[sheet.region].front)
+
+
+def remind(journal: Journal, schedule: Schedule) -> None:
+    """Those who have formations without an order."""
+    formations = journal.position.formations
+    missing = {side: [formations[key] for key in status(journal, side).missing] for side in journal.position.sides}
+    for reader in _readers(journal, schedule):
+        seat = reader.seat
+        own = [
+            f.number
+            for f in missing.get(reader.side or "", ())
+            if not seat or seat.role != "officer" or f.officer == seat.officer
+        ]
+        if own:
+            _send(
+                journal,
+                reader,
+                [*_deadline(schedule, reader), reader.language.say("Still without an order: {numbers}.", numbers=own)],
+            )

@@ -1,0 +1,108 @@
+from typing import ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+
+from etatmajor.core.names import fold
+from etatmajor.store.models import Campaign
+
+
+class People(BaseUserManager["Person"]):
+    def get_by_natural_key(self, username: str | None) -> "Person":
+        return self.get(key=fold((username or "").strip()))
+
+
+class Person(AbstractBaseUser):
+    name = models.CharField(max_length=40)
+    key = models.CharField(max_length=200, unique=True)  # the name without case or accents
+    email = models.EmailField(blank=True)
+    language = models.CharField(max_length=2, default="en")
+    timezone = models.CharField(max_length=64, default="UTC")
+    is_admin = models.BooleanField(default=False)  # may create campaigns; it shows no one's secrets
+    calendar_token = models.CharField(max_length=64, unique=True)
+    api_token_hash = models.CharField(max_length=64, blank=True, db_index=True)
+
+    objects: ClassVar[People] = People()
+    USERNAME_FIELD = "key"
+
+
+class Place(models.Model):
+    """A part in a campaign. An umpire with a side is a playing umpire."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+    role = models.CharField(max_length=10)  # officer, staff or umpire
+    side = models.CharField(max_length=40, blank=True)
+    officer = models.CharField(max_length=300, blank=True)  # the name in the campaign's roster
+    front = models.CharField(max_length=300, blank=True)  # for an umpire of one front
+
+    class Meta:
+        abstract = True
+
+
+class Seat(Place):
+    person = models.ForeignKey(Person, models.CASCADE)
+    ready_for = models.DateField(null=True)  # the turn that its holder is ready to see resolved
+    unveiled_until = models.DateTimeField(null=True)  # while a playing umpire sees everything
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["campaign", "person"], name="one_seat_a_person"),)
+
+
+class Invitation(Place):
+    token_hash = models.CharField(max_length=64, unique=True)
+    expires = models.DateTimeField()
+
+
+class Schedule(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE)
+    public = models.BooleanField(default=False)
+    # Deadlines fall every `days` from `anchor`, at its hour in `timezone`. Without an anchor there are none.
+    anchor = models.DateTimeField(null=True)
+    timezone = models.CharField(max_length=64, default="UTC")
+    days = models.PositiveSmallIntegerField(default=14)
+    grace_minutes = models.PositiveSmallIntegerField(default=0)
+    automatic = models.BooleanField(default=False)  # resolve at the deadline, and not only lock
+    early = models.BooleanField(default=False)  # resolve once everyone is ready
+    paused = models.BooleanField(default=False)
+    # The open turn
+    turn = models.DateField(null=True)
+    deadline = models.DateTimeField(null=True)
+    reminded = models.BooleanField(default=False)
+    closed = models.BooleanField(default=False)  # its deadline has been acted on
+    # For the scheduler: when to look again, and the last entry that has been told
+    wake = models.DateTimeField(null=True)
+    told = models.PositiveIntegerField(default=0)
+
+
+class Webhook(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+    side = models.CharField(max_length=40)
+    url = models.TextField()
+    language = models.CharField(max_length=2)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["campaign", "side"], name="one_webhook_a_side"),)
+
+
+class Delivery(models.Model):
+    """A message waiting to be sent. It is removed once it has gone."""
+
+    by_mail = models.BooleanField()
+    address = models.TextField()
+    subject = models.TextField()
+    body = models.TextField()
+    attempts = models.PositiveSmallIntegerField(default=0)
+    due = models.DateTimeField(db_index=True)
+
+
+class Upload(models.Model):
+    """A battle's final screen, or a saved game and its password."""
+
+    token = models.CharField(max_length=32, unique=True)  # its address: a number would count the enemy's uploads
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+    subject = models.TextField()
+    side = models.CharField(max_length=40)
+    is_screenshot = models.BooleanField()
+    name = models.CharField(max_length=120, blank=True)
+    password = models.CharField(max_length=120, blank=True)
+    content = models.BinaryField()

@@ -1,0 +1,89 @@
+"""What a campaign does by itself. Each is looked at under its lock, so any number of processes may run this."""
+
+import datetime
+import logging
+
+from django.db.models import F, OuterRef, Q, Subquery
+
+from etatmajor.campaign import Result, Sheet
+from etatmajor.campaign.clocks import answer_due, is_overdue, last_heard
+from etatmajor.store import journal as journals
+from etatmajor.store.battles import battle_file, enter_result, step_in, subject_of
+from etatmajor.store.club import claims, deadlines, messages
+from etatmajor.store.club.models import Schedule, Seat
+from etatmajor.store.club.viewer import has_neutral_umpire
+from etatmajor.store.journal import Journal
+from etatmajor.store.models import Entry
+from etatmajor.store.orders import lock, phase
+from etatmajor.store.turns import advance
+
+AUTHOR = "etatmajor"
+LONGEST_SLEEP = datetime.timedelta(minutes=30)
+
+log = logging.getLogger("etatmajor")
+
+
+def run_due() -> None:
+    """One campaign's failure does not hold up the others."""
+    last = Entry.objects.filter(campaign=OuterRef("campaign")).order_by("-number").values("number")[:1]
+    due = Schedule.objects.annotate(last=Subquery(last)).filter(
+        Q(wake=None) | Q(wake__lte=journals.now()) | Q(last__gt=F("told"))
+    )
+    for name in list(due.order_by("pk").values_list("campaign__name", flat=True)):
+        try:
+            with journals.writing(name, AUTHOR) as journal:
+                tend(journal)
+        except Exception:
+            log.exception("The scheduler failed on the campaign %s", name)
+
+
+def tend(journal: Journal) -> None:
+    schedule = deadlines.schedule_of(journal)
+    if not schedule.paused and not journal.state.books.ended:
+        for battle in () if has_neutral_umpire(journal) else journal.position.battles:
+            _run_clocks(journal, battle.sheet)
+        _run_turn(journal, schedule)
+        schedule.save()
+        schedule = deadlines.schedule_of(journal)
+    messages.tell_news(journal, schedule)
+    now = journals.now()
+    times = [now + LONGEST_SLEEP, deadlines.closes(schedule), _reminder(schedule)]
+    schedule.wake = min(time for time in times if time and time > now)
+    schedule.save()
+
+
+def _reminder(schedule: Schedule) -> datetime.datetime | None:
+    if schedule.reminded or schedule.deadline is None:
+        return None
+    return schedule.deadline - min(datetime.timedelta(days=2), datetime.timedelta(days=schedule.days) / 4)
+
+
+def _run_turn(journal: Journal, schedule: Schedule) -> None:
+    now = phase(journal)
+    if now == "over":
+        return
+    late = deadlines.is_late(schedule)
+    schedule.closed |= late
+    if (late and schedule.automatic) or (schedule.early and deadlines.everyone_is_ready(journal)):
+        advance(journal)
+        Seat.objects.filter(campaign=journal.rows.campaign).update(ready_for=None)  # or an undo would resolve it again
+    elif late and now != "locked":
+        lock(journal)
+    elif (time := _reminder(schedule)) and time <= journals.now() and now != "locked":
+        schedule.reminded = True
+        messages.remind(journal, schedule)
+
+
+def _run_clocks(journal: Journal, sheet: Sheet) -> None:
+    """C21, with no neutral umpire to step in; and a result that is left unanswered."""
+    settings, now = journal.position.settings, journals.now()
+    claim, file = claims.claim_of(journal, sheet), battle_file(journal, sheet)
+    if claim and not claim.disputed:
+        if claim.time + claims.STANDS_AFTER <= now:
+            claims.let_stand(journal, sheet, claim)
+    elif is_overdue(file, settings, now) and not journal.entries("result", subject=subject_of(sheet)):
+        enter_result(journal, Result(sheet.id, abandoned=True))  # but not again, if an umpire has undone that
+    else:
+        for silent, called in file.called.items():
+            if called > last_heard(file, silent) and not answer_due(file, silent, settings):
+                step_in(journal, sheet.id, silent)

@@ -1,0 +1,98 @@
+"""Seats, and the invitations that give them."""
+
+import datetime
+import secrets
+
+from django.db import transaction
+
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold
+from etatmajor.store import journal as journals
+from etatmajor.store.club.accounts import token_hash
+from etatmajor.store.club.models import Invitation, Person, Schedule, Seat
+from etatmajor.store.journal import Journal
+from etatmajor.store.powers import use_power
+
+INVITATION_DAYS = 14
+
+
+def take_charge(journal: Journal, person: Person, side: str = "") -> Seat:
+    """Seat the first umpire of a campaign, which puts it on the site."""
+    campaign = journal.rows.campaign
+    if Seat.objects.filter(campaign=campaign, role="umpire").exists():
+        raise refusal(Message("this campaign has an umpire already"))
+    Schedule.objects.get_or_create(
+        campaign=campaign, defaults={"told": journal.last.number, "timezone": person.timezone}
+    )
+    return Seat.objects.update_or_create(campaign=campaign, person=person, defaults={"role": "umpire", "side": side})[0]
+
+
+def enrol(journal: Journal, side: str, name: str) -> str:
+    """The roster's spelling of an officer's name. A new name is added to the roster."""
+    for officer in journal.state.books.officers.values():
+        if (officer.side, fold(officer.name)) == (side, fold(name.strip())):
+            return officer.name
+    return str(use_power(journal, "officer-add", "—", side=side, name=name).facts["name"])
+
+
+def invite(journal: Journal, role: str, side: str, officer: str = "", front: str = "") -> str:
+    """A token that can be used once, for two weeks."""
+    if role != "umpire" and not side:
+        raise refusal(Message("an officer or a member of the staff needs a side"))
+    if role == "officer" and not officer.strip():
+        raise refusal(Message("give the officer's name: one of the campaign's, or a new one"))
+    Invitation.objects.create(
+        campaign=journal.rows.campaign,
+        role=role,
+        side=side,
+        officer=enrol(journal, side, officer) if side and officer.strip() else "",
+        front=front if role == "umpire" else "",
+        token_hash=token_hash(token := secrets.token_urlsafe(24)),
+        expires=journals.now() + datetime.timedelta(days=INVITATION_DAYS),
+    )
+    return token
+
+
+def find_invitation(token: str) -> Invitation:
+    found = Invitation.objects.filter(token_hash=token_hash(token), expires__gt=journals.now()).first()
+    if found is None:
+        raise refusal(Message("this invitation has been used, or has expired; ask your umpire for another"))
+    return found
+
+
+def accept(token: str, person: Person) -> Seat:
+    invitation = find_invitation(token)
+    with journals.writing(invitation.campaign.name, person.name) as journal:
+        find_invitation(token).delete()  # again, now that no one else can
+        if Seat.objects.filter(campaign=invitation.campaign, person=person).exists():
+            raise refusal(Message("you already have a place in this campaign"))
+        if invitation.role == "umpire" and not invitation.side and not journal.state.books.ended:
+            journal.note("neutral", {"name": person.name})
+        return add_seat(
+            journal, person, **{name: getattr(invitation, name) for name in ("role", "side", "officer", "front")}
+        )
+
+
+def add_seat(journal: Journal, person: Person, **place: str) -> Seat:
+    return Seat.objects.create(campaign=journal.rows.campaign, person=person, **place)
+
+
+def remove_seat(seat: Seat) -> None:
+    with transaction.atomic():
+        others = Seat.objects.filter(campaign=seat.campaign, role="umpire").exclude(pk=seat.pk)
+        if seat.role == "umpire" and not others.exists():
+            raise refusal(Message("a campaign keeps at least one umpire"))
+        seat.delete()
+
+
+def cancel_invitations(journal: Journal, side: str | None) -> None:
+    """Those of one side's officers, or all."""
+    found = Invitation.objects.filter(campaign=journal.rows.campaign)
+    (found if side is None else found.filter(side=side, role="officer")).delete()
+
+
+def may_reset(umpire: Person, person: Person) -> bool:
+    """An umpire who resets a password can enter the account, so it must hold nothing that he or she cannot see."""
+    mine = Seat.objects.filter(person=umpire, role="umpire", side="").values("campaign")
+    return not person.is_admin and not Seat.objects.filter(person=person).exclude(campaign__in=mine).exists()

@@ -1,0 +1,130 @@
+"""The JSON API. A token acts as its owner, through the same `Viewer` as the pages."""
+
+import datetime
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from ninja import Field, NinjaAPI, Schema
+from ninja.security import HttpBearer
+
+from etatmajor import store
+from etatmajor.campaign import Sheet
+from etatmajor.campaign.results import find_battle
+from etatmajor.core.errors import InputError, refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats.campaign import parse_orders
+from etatmajor.reports.campaign.data import order_data, refusal_data
+from etatmajor.store.club import accounts, claims
+from etatmajor.store.club.deadlines import schedule_of
+from etatmajor.store.club.models import Person, Seat
+from etatmajor.store.club.ordering import Conflict, give_orders
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.reporting import show_json
+from etatmajor.web.pages import causes, language
+
+
+class Token(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> Person | None:
+        return accounts.person_of_token(token)
+
+
+# Its own page of docs would load scripts from a third party.
+api = NinjaAPI(title="etatmajor", version="1", auth=Token(), docs_url=None, urls_namespace="api")
+
+
+@api.exception_handler(InputError)
+def _refused(request: HttpRequest, error: InputError) -> HttpResponse:
+    return api.create_response(request, {"errors": causes(error)}, status=409 if isinstance(error, Conflict) else 400)
+
+
+class Orders(Schema):
+    text: str = Field(description="Orders as they would be typed, one to a line", max_length=200_000)
+    turn: datetime.date | None = Field(None, description="Refuse them unless this turn is the open one")
+
+
+class Result(Schema):
+    winner: str | None = Field(description="A side, or null for a draw")
+    lost: dict[str, int] = Field({}, description="The points lost, by side")
+
+
+class Dispute(Schema):
+    reason: str = Field(max_length=1000)
+
+
+@contextmanager
+def _viewing(request: HttpRequest, pk: int, writes: bool = False) -> Iterator[Viewer]:
+    person = request.auth  # type: ignore[attr-defined]
+    seat = Seat.objects.filter(campaign=pk, person=person).select_related("campaign").first()
+    if seat is None:
+        raise Http404
+    if writes and not seat.side:
+        raise refusal(Message("you play for neither side"))
+    with store.writing(seat.campaign.name, person.name) if writes else store.reading(seat.campaign.name) as journal:
+        yield Viewer(journal, seat, schedule_of(journal))
+
+
+def _sheet(viewer: Viewer, battle: str) -> Sheet:
+    return find_battle(viewer.journal.position, battle).sheet
+
+
+@api.get("/campaigns", summary="Your campaigns")
+def campaigns(request: HttpRequest) -> list[dict[str, Any]]:
+    seats = Seat.objects.filter(person=request.auth).select_related("campaign").order_by("campaign")  # type: ignore[attr-defined]
+    return [
+        {
+            "id": s.campaign_id,
+            "name": s.campaign.name,
+            "role": s.role,
+            "side": s.side or None,
+            "officer": s.officer or None,
+        }
+        for s in seats
+    ]
+
+
+@api.get("/campaigns/{int:pk}", summary="Your side's view: the present, or a past turn as it was resolved")
+def campaign(request: HttpRequest, pk: int, turn: datetime.date | None = None) -> dict[str, Any]:
+    with _viewing(request, pk) as viewer:
+        seen = viewer.sees(store.outcome_at(viewer.journal, turn) if turn else viewer.journal.position)
+        return show_json(viewer.journal, seen, language()) | {"deadline": viewer.schedule.deadline}
+
+
+@api.post("/campaigns/{int:pk}/orders", summary="Post orders for your formations")
+def orders(request: HttpRequest, pk: int, body: Orders) -> dict[str, Any]:
+    with _viewing(request, pk, writes=True) as viewer:
+        accepted, refused = give_orders(
+            viewer, parse_orders(body.text, viewer.own_side, viewer.journal.position), body.turn
+        )
+    return {
+        "accepted": list(map(order_data, accepted)),
+        "refused": [refusal_data(each, language()) for each in refused],
+    }
+
+
+@api.post("/campaigns/{int:pk}/battles/{battle}/result", summary="Report a result, for your opponent to confirm")
+def result(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str, str]:
+    with _viewing(request, pk, writes=True) as viewer:
+        claims.report_result(viewer, _sheet(viewer, battle), body.winner, body.lost)
+    return {"status": "reported"}
+
+
+@api.post(
+    "/campaigns/{int:pk}/battles/{battle}/confirm",
+    summary="Confirm the result, if it is the one that your opponent reported",
+)
+def confirm(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str, str]:
+    with _viewing(request, pk, writes=True) as viewer:
+        claim = claims.claim_of(viewer.journal, sheet := _sheet(viewer, battle))
+        if claim and (claim.winner, claim.lost) != (body.winner, body.lost):
+            raise refusal(Message("that is not the result that was reported"))
+        claims.confirm_result(viewer, sheet)
+    return {"status": "settled"}
+
+
+@api.post("/campaigns/{int:pk}/battles/{battle}/dispute", summary="Dispute the result that your opponent reported")
+def dispute(request: HttpRequest, pk: int, battle: str, body: Dispute) -> dict[str, str]:
+    with _viewing(request, pk, writes=True) as viewer:
+        claims.dispute_result(viewer, _sheet(viewer, battle), body.reason)
+    return {"status": "disputed"}

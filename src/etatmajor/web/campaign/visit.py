@@ -1,0 +1,153 @@
+"""One request for a page of a campaign: who asks, whether they may, and the means to answer."""
+
+import datetime
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property, wraps
+from typing import Any
+from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from etatmajor import store
+from etatmajor.campaign import View
+from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.wording import FRONTS, SIDES, Wording
+from etatmajor.store.club.deadlines import schedule_of
+from etatmajor.store.club.models import Place, Schedule, Seat
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.telling import notice
+from etatmajor.web.pages import Data, Fields, form_page, language, person_of, say
+
+Page = Callable[..., HttpResponse]
+
+# Who may ask for a page: the property of `Viewer` that must be true.
+ANYONE, READERS, PLAYERS = "role", "sees_history", "own_side"
+STAFF, LEADERS, UMPIRES, ALL_SEEING = "is_staff", "leads", "is_umpire", "umpires_all"
+
+
+def campaign_page(allowed: str) -> Callable[[Page], Page]:
+    """Turn a function of a `Visit` into a Django view. To an outsider, a private campaign does not exist."""
+
+    def decorate(page: Page) -> Page:
+        @wraps(page)
+        def view(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponse:
+            person = person_of(request)
+            schedule = Schedule.objects.filter(campaign=pk).select_related("campaign").first() if pk < 2**31 else None
+            seat = Seat.objects.filter(campaign=pk, person=person).first() if person and schedule else None
+            if schedule and (seat or schedule.public):
+                with store.reading(schedule.campaign.name) as journal:
+                    visit = Visit(request, Viewer(journal, seat, schedule_of(journal)))
+                    if getattr(visit.viewer, allowed):
+                        return page(visit, **arguments)
+                if allowed == ALL_SEEING and visit.viewer.is_umpire:  # a playing umpire is asked first
+                    return redirect(visit.url("unveil", next=request.get_full_path()))
+            if not person:
+                return redirect_to_login(request.get_full_path())
+            raise PermissionDenied if seat else Http404
+
+        return view
+
+    return decorate
+
+
+class Visit:
+    def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
+        self.request = request
+        self.viewer = viewer
+        self.journal = viewer.journal
+        self.campaign = viewer.journal.rows.campaign
+
+    @cached_property
+    def words(self) -> Wording:
+        """Those of the present position."""
+        return self.wording(self.viewer.now)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        person = person_of(self.request)
+        return ZoneInfo(person.timezone if person else self.viewer.schedule.timezone)
+
+    def wording(self, seen: View) -> Wording:
+        return Wording(seen, language(), self.zone)
+
+    def time(self, moment: datetime.datetime) -> str:
+        return language().time(moment.astimezone(self.zone))
+
+    def url(self, page: str, *arguments: object, **query: object) -> str:
+        given = {name: value for name, value in query.items() if value is not None}
+        return reverse(page, args=[self.campaign.pk, *arguments]) + "?" * bool(given) + urlencode(given)
+
+    @contextmanager
+    def writing(self, quietly: bool = False) -> Iterator[Viewer]:
+        """The campaign under its lock, as it is by then. The next page says what was written."""
+        person = person_of(self.request)
+        assert person
+        with store.writing(self.campaign.name, person.name) as journal:
+            yield (viewer := Viewer(journal, self.viewer.seat, schedule_of(journal)))
+        for entry in () if quietly else journal.written:
+            if entry.kind not in ("secrets", "post") and (told := notice(entry, viewer.side)):
+                messages.success(self.request, notice_sentence(told, self.wording(viewer.now)))
+
+    def render(self, template: str, title: str, status: int = 200, **context: Any) -> HttpResponse:
+        return render(self.request, template, {"visit": self, "title": title, **context}, status=status)
+
+    def form(
+        self, title: str, fields: Fields, act: Callable[[Data], HttpResponse | str], **context: Any
+    ) -> HttpResponse:
+        return form_page(self.request, title, fields, act, visit=self, **context)
+
+    def action(
+        self, title: str, fields: Fields, act: Callable[[Viewer, Data], object], back: str, **context: Any
+    ) -> HttpResponse:
+        """A form that changes the campaign, then goes back."""
+
+        def locked(data: Data) -> str:
+            with self.writing() as viewer:
+                act(viewer, data)
+            return back
+
+        return self.form(title, fields, locked, back=back, **context)
+
+    def sides(self) -> list[tuple[str, str]]:
+        return [(side, self.words.side(side)) for side in self.viewer.now.sides]
+
+    def regions(self) -> list[tuple[str, str]]:
+        return [(name, self.words.region(name)) for name in self.viewer.now.owners]
+
+    @property
+    def place(self) -> str:
+        return place_name(self.viewer.seat) if self.viewer.seat else say("Spectator")
+
+    @property
+    def tabs(self) -> list[tuple[str, str, bool]]:
+        viewer = self.viewer
+        tabs = [
+            ("campaign", say("To do") if viewer.own_side else say("Overview"), True),
+            ("map", say("Map and orders") if viewer.own_side else say("Map"), True),
+            ("report", say("Reports"), viewer.sees_history),
+            ("battles", say("All battles"), True),
+            ("staff", say("Staff"), viewer.is_staff),
+            ("records", say("Records"), viewer.sees_history),
+            ("desk", say("Umpire"), viewer.is_umpire),
+        ]
+        urls = [(self.url(page), name) for page, name, shown in tabs if shown]
+        here = max((url for url, _ in urls if self.request.path.startswith(url)), key=len)
+        return [(url, name, url == here) for url, name in urls]
+
+
+def place_name(place: Place) -> str:
+    show = language().show
+    role = {
+        "officer": say("Officer"),
+        "staff": say("Staff"),
+        "umpire": say("Playing umpire") if place.side else say("Umpire"),
+    }
+    parts = [role[place.role], SIDES.get(place.side, place.side), place.officer, FRONTS.get(place.front, place.front)]
+    return " · ".join(show(part) for part in parts if part)

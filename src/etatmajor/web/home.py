@@ -1,0 +1,138 @@
+"""The front page, a new campaign, and the calendar feed."""
+
+import datetime
+import re
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from etatmajor import store
+from etatmajor.campaign import Position
+from etatmajor.formats.campaign import arguments, read_example
+from etatmajor.formats.campaign.position import parse_upload
+from etatmajor.formats.examples import example_names
+from etatmajor.reports.language import Language
+from etatmajor.store import journal as journals
+from etatmajor.store.club import accounts, seats
+from etatmajor.store.club.models import Person, Schedule, Seat
+from etatmajor.store.models import Campaign
+from etatmajor.web.campaign.visit import place_name
+from etatmajor.web.pages import Data, choice_field, form_page, person_of, say, text_field
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    person = person_of(request)
+    if not person and not Person.objects.exists():
+        return redirect("set up")
+    own = (
+        list(Seat.objects.filter(person=person).select_related("campaign").order_by("campaign__key")) if person else []
+    )
+    context = {
+        "title": say("Your campaigns") if person else "etatmajor",
+        "own": [(seat.campaign, place_name(seat)) for seat in own],
+        "public": Campaign.objects.filter(schedule__public=True)
+        .exclude(pk__in=[seat.campaign_id for seat in own])
+        .order_by("key"),
+        "unclaimed": Campaign.objects.filter(schedule=None).order_by("key") if person and person.is_admin else [],
+    }
+    return render(request, "home.html", context)
+
+
+def _admin(request: HttpRequest) -> Person:
+    person = person_of(request)
+    if not person or not person.is_admin:
+        raise PermissionDenied
+    return person
+
+
+@login_required
+def new_campaign(request: HttpRequest) -> HttpResponse:
+    person = _admin(request)
+
+    def act(data: Data) -> str:
+        position = _position(data)
+        side = data["side"] and arguments.side(position, data["side"], "")
+        with accounts.whole():
+            store.create(data["name"], position, person.name)
+            with store.writing(data["name"], person.name) as journal:
+                seats.take_charge(journal, person, side)
+        messages.success(request, say("The campaign is created. Set its deadline, then invite its players."))
+        return reverse("schedule", args=[journal.rows.campaign.pk])
+
+    fields = {
+        "name": text_field(say("The campaign's name"), 80),
+        "example": choice_field(
+            say("Scenario"), [(name, read_example(name).title) for name in example_names("campaign")]
+        ),
+        "file": forms.FileField(
+            label=say("Or a position file of your own"), required=False, widget=forms.FileInput({"accept": ".toml"})
+        ),
+        "side": text_field(
+            say("If you will play too, your side"),
+            40,
+            required=False,
+            help_text=say(
+                "Axis or Allies, say. A playing umpire sees only that side's view. Leave it empty to be neutral."
+            ),
+        ),
+    }
+    return form_page(request, say("New campaign"), fields, act, submit=say("Create the campaign"))
+
+
+def _position(data: Data) -> Position:
+    return parse_upload(data["file"].read(), data["file"].name) if data["file"] else read_example(data["example"])
+
+
+@login_required
+@require_POST
+def adopt(request: HttpRequest, pk: int) -> HttpResponse:
+    """Put on the site a campaign that was created or restored from the command line."""
+    person = _admin(request)
+    with store.writing(get_object_or_404(Campaign, pk=pk).name, person.name) as journal:
+        seats.take_charge(journal, person)
+        if not journal.state.books.ended:
+            journal.note("adopted", {})
+    return redirect("desk", pk)
+
+
+def calendar(request: HttpRequest, token: str) -> HttpResponse:
+    """RFC 5545. It holds only the campaigns' names and deadlines."""
+    person = get_object_or_404(Person, calendar_token=token)
+    lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//etatmajor//deadlines//EN", "X-WR-CALNAME:etatmajor"]
+    for schedule in (
+        Schedule.objects.filter(campaign__seat__person=person, paused=False).select_related("campaign").order_by("pk")
+    ):
+        if schedule.deadline and not schedule.closed:
+            url = settings.SITE_URL + reverse("campaign", args=[schedule.campaign_id])
+            summary = Language(person.language).say("{campaign}: orders are due", campaign=schedule.campaign.name)
+            lines += [
+                "BEGIN:VEVENT",
+                f"UID:{url}{schedule.turn}",
+                f"DTSTAMP:{_utc(journals.now())}",
+                f"DTSTART:{_utc(schedule.deadline)}",
+            ]
+            lines += ["SUMMARY:" + re.sub(r"[\\;,]", r"\\\g<0>", summary), f"URL:{url}", "END:VEVENT"]
+    return HttpResponse(
+        "".join(f"{_folded(line)}\r\n" for line in [*lines, "END:VCALENDAR"]), "text/calendar; charset=utf-8"
+    )
+
+
+def _utc(time: datetime.datetime) -> str:
+    return f"{time.astimezone(datetime.UTC):%Y%m%dT%H%M%SZ}"
+
+
+def _folded(line: str) -> str:
+    """A line holds at most 75 bytes, and goes on after a space."""
+    parts = [""]
+    for letter in line:
+        if len((parts[-1] + letter).encode()) > 74:
+            parts.append("")
+        parts[-1] += letter
+    return "\r\n ".join(parts)

@@ -1,0 +1,110 @@
+"""What the pages share: their language, documents as HTML, and the form that nearly every action is."""
+
+import zoneinfo
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import translation
+from django.utils.http import content_disposition_header
+from django.utils.safestring import SafeString, mark_safe
+
+from etatmajor.core.errors import InputError
+from etatmajor.core.messages import Message
+from etatmajor.reports.document import Document
+from etatmajor.reports.html import to_html
+from etatmajor.reports.language import LANGUAGES, Language
+from etatmajor.store.club.models import Person
+
+Fields = Mapping[str, forms.Field]
+Data = dict[str, Any]
+
+
+def language() -> Language:
+    code = (translation.get_language() or "")[:2]
+    return Language(code if code in LANGUAGES else "en")
+
+
+def say(template: str, /, **values: object) -> str:
+    return language().show(Message(template, **values))
+
+
+def causes(error: InputError) -> list[str]:
+    """A page has no options, so a place such as --reason is left out."""
+    said = [language().show(p.cause if p.place.startswith("--") else p.message) for p in error.problems[:200]]
+    return [text[:1].upper() + text[1:] for text in said]
+
+
+def person_of(request: HttpRequest) -> Person | None:
+    return request.user if request.user.is_authenticated else None
+
+
+def html(document: Document) -> SafeString:
+    return mark_safe(to_html(document, "/rules/"))  # it escapes every text
+
+
+def download(content: str | bytes, name: str, kind: str = "application/octet-stream") -> HttpResponse:
+    return HttpResponse(content, kind, headers={"Content-Disposition": content_disposition_header(True, name) or ""})
+
+
+def build_form(request: HttpRequest, fields: Fields) -> forms.Form:
+    posted = request.method == "POST"
+    form = forms.Form(request.POST if posted else None, request.FILES if posted else None, label_suffix="")
+    form.fields.update(fields)
+    return form
+
+
+def form_page(
+    request: HttpRequest, title: str, fields: Fields, act: Callable[[Data], HttpResponse | str], **context: Any
+) -> HttpResponse:
+    """Show a form. Once it is sent and valid, `act` does the work and gives a reply, or an address to go to.
+
+    If it raises `InputError`, the form comes back with the causes and with all that was typed.
+    """
+    form, errors = build_form(request, fields), []
+    if form.is_valid():
+        try:
+            done = act(form.cleaned_data)
+            return redirect(done) if isinstance(done, str) else done
+        except InputError as error:
+            errors = causes(error)
+    context |= {"title": title, "form": form, "errors": errors}
+    return render(request, "form.html", context, status=400 if form.is_bound else 200)
+
+
+def text_field(label: str, most: int = 300, **options: Any) -> forms.CharField:
+    return forms.CharField(label=label, max_length=most, **options)
+
+
+def choice_field(
+    label: str, choices: Iterable[tuple[str, str]], blank: str | None = None, **options: Any
+) -> forms.ChoiceField:
+    """With `blank`, the name of the empty choice, it may be left empty."""
+    listed = [("", blank), *choices] if blank is not None else list(choices)
+    return forms.ChoiceField(label=label, choices=listed, required=blank is None, **options)
+
+
+def tick_field(label: str, initial: bool = False) -> forms.BooleanField:
+    return forms.BooleanField(label=label, initial=initial, required=False)
+
+
+def reason_field(required: bool = True) -> forms.CharField:
+    return text_field(say("Reason, for the journal"), 1000, required=required)
+
+
+@cache
+def _zones() -> list[tuple[str, str]]:
+    return [
+        (name, name.replace("_", " "))
+        for name in sorted(zoneinfo.available_timezones())
+        if "/" in name or name == "UTC"
+    ]
+
+
+def zone_field(initial: str | None) -> forms.ChoiceField:
+    """With no initial value, the page's script picks the browser's own."""
+    widget = forms.Select({} if initial else {"data-guess-zone": "yes"})
+    return choice_field(say("Time zone"), _zones(), initial=initial or "UTC", widget=widget)

@@ -1,0 +1,70 @@
+"""Serving the site, with the scheduler and the outbox running beside it."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats.text import system_cause
+from etatmajor.web.site import MOST_REQUEST_BYTES
+
+TICK = 5  # seconds
+
+
+def listen(host: str, port: int) -> tuple[socket.socket, str]:
+    """The socket, and its address as a browser would type it. Port 0 takes any that is free."""
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
+        )
+    except OSError as error:
+        cause = Message(
+            "cannot listen on {host}, port {port}: {why}; try another --port",
+            host=host,
+            port=port,
+            why=system_cause(error),
+        )
+        raise refusal(cause) from None
+    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    return listener, f"http://{name}:{listener.getsockname()[1]}"
+
+
+def serve(listener: socket.socket) -> None:
+    """Until it is interrupted. `site.start` must have been called."""
+    import waitress
+    from django.core.handlers.wsgi import WSGIHandler
+
+    from etatmajor.store.club import outbox, scheduler
+    from etatmajor.web.campaign.maps import draw_ahead
+
+    # Each has its own thread: a slow mail server must not hold up a turn.
+    for work in (scheduler.run_due, outbox.send_due, draw_ahead):
+        threading.Thread(target=_repeat, args=[work], daemon=True).start()
+    waitress.serve(
+        WSGIHandler(),
+        sockets=[listener],
+        threads=8,
+        connection_limit=500,
+        max_request_body_size=MOST_REQUEST_BYTES,
+        trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
+        ident="etatmajor",
+        _quiet=True,
+        trusted_proxy=os.environ.get("ETATMAJOR_PROXY", "127.0.0.1"),
+    )
+
+
+def _repeat(work: Callable[[], None]) -> None:
+    from django.db import connection
+
+    while True:
+        try:
+            work()
+        except Exception:
+            logging.getLogger("etatmajor").exception("%s failed, and will be tried again", work.__name__)
+        finally:
+            connection.close()  # so that a database that has restarted is found again
+        time.sleep(TICK)

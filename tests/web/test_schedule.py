@@ -1,0 +1,161 @@
+"""The clock starts on Monday 2 March 2026, at noon UTC. Summer time begins in Paris on the 29th."""
+
+import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+from django.core import mail
+from django.db import connection
+from django.test import override_settings
+
+from etatmajor import store
+from etatmajor.store.club import accounts, outbox, scheduler
+from etatmajor.store.club.models import Delivery, Schedule
+from tests.web.conftest import open_site
+from tests.web.table import Table
+from tests.web.test_accounts import MAIL
+
+SUNDAY = {"deadline": "2026-03-15T21:00", "timezone": "Europe/Paris", "automatic": "on"}
+
+
+def deadline():
+    return f"{Schedule.objects.get().deadline:%m-%d %H:%M}"
+
+
+@pytest.fixture
+def table(table):
+    table.umpire.send("desk/schedule/", **SUNDAY)
+    return table
+
+
+def test_deadlines_keep_their_local_hour_and_do_not_drift(table, clock):
+    clock(13.3)
+    assert (table.tick(), deadline()) == ("1941-11-01", "03-15 20:00")
+    clock(2)  # it is resolved late
+    assert (table.tick(), deadline()) == ("1941-11-15", "03-29 19:00")
+    accounts.update_person(accounts.find_person("falke"), timezone="America/New_York")
+    assert "Sunday, 29 March 2026, 15:00 EDT" in table.falke.read("")
+    assert (
+        "DTSTART:20260329T190000Z\r\nSUMMARY:club: orders are due"
+        in table.stranger.get("/calendar/calendar-falke.ics").content.decode()
+    )
+
+
+def test_a_server_that_was_down_catches_up_by_one_turn_once(table, clock):
+    clock(100)
+    assert [table.tick() for _ in range(3)] == ["1941-11-15"] * 3
+    assert deadline() == "06-21 19:00"
+
+
+def test_grace_then_a_late_order_is_refused_even_before_the_scheduler_looks(table, clock):
+    table.umpire.send("desk/schedule/", grace_minutes=60, automatic="")
+    clock(13 + 8.5 / 24)
+    table.tick()
+    table.falke.send("map/text/", text="180 - Héroïque - A - 2")
+    clock(1 / 24)
+    assert "too late" in table.falke.send("map/text/", 400, text="180 - Héroïque - A - 6")
+    assert table.tick() == "1941-11-01"
+    assert "Orders are locked" in table.falke.read("")
+    table.umpire.send("desk/extend/", hours=24)
+    table.tick()
+    table.falke.send("map/text/", text="180 - Héroïque - A - 6")
+
+
+def test_an_extension_is_for_one_turn(table, clock):
+    table.umpire.send("desk/extend/", hours=48)
+    clock(15)
+    assert table.tick() == "1941-11-01"
+    clock(0.5)
+    assert (table.tick(), deadline()) == ("1941-11-15", "03-29 19:00")
+
+
+def test_a_pause_stops_everything_and_puts_the_deadline_off(table, clock):
+    table.umpire.send("desk/pause/")
+    clock(30)
+    assert table.tick() == "1941-11-01"
+    table.falke.send("map/text/", text="180 - Héroïque - A - 2")
+    table.umpire.send("desk/resume/")
+    assert (table.tick(), deadline()) == ("1941-11-01", "04-12 19:00")
+
+
+def test_early_once_everyone_is_ready_and_not_again_after_an_undo(table):
+    table.umpire.send("desk/schedule/", early="on")
+    for player in (table.falke, table.graf, table.chief, table.orlov, table.stavka):
+        assert table.tick() == "1941-11-01"
+        player.send("", ready="yes")
+    assert [table.tick(), table.tick()] == ["1941-11-15"] * 2
+    table.umpire.send("desk/undo/")
+    assert table.tick() == "1941-11-01"
+
+
+def test_several_schedulers_resolve_a_turn_once(fresh_database, clock):
+    def run(_):
+        scheduler.run_due()
+        connection.close()
+
+    open_site()
+    Table().umpire.send("desk/schedule/", **SUNDAY)
+    clock(14)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(run, range(4)))
+    with store.reading("club") as journal:
+        assert len(journal.entries("advance")) == 1
+
+
+@MAIL
+def test_reminders_and_results_by_mail_hold_only_the_readers_own(table, clock):
+    def sent():
+        mail.outbox = []
+        table.tick()
+        outbox.send_due()
+        return {message.to[0].partition("@")[0]: message.body for message in mail.outbox}
+
+    table.falke.send("map/text/", text="180 - Héroïque - A - 2")
+    sent()
+    clock(12)
+    reminders = sent()
+    assert sorted(reminders) == ["chief", "graf", "orlov", "stavka"]
+    assert ("order: 12." in reminders["chief"], "order: 53, 54." in reminders["stavka"], sent()) == (True, True, {})
+    clock(2)
+    results = sent()
+    assert ["1 order, 0 refused" in results[name] for name in ("falke", "orlov", "umpire")] == [True, False, True]
+
+
+@pytest.fixture
+def webhook():
+    """A server of our own, which fails at first."""
+    received = []
+
+    class Hook(BaseHTTPRequestHandler):
+        def do_POST(self):
+            received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["message"])
+            self.send_response(500 if len(received) == 1 else 200)
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Hook) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02]).start()
+        yield f"json://127.0.0.1:{server.server_port}/hook", received
+        server.shutdown()
+
+
+def test_a_failed_delivery_is_retried_and_blocks_no_turn(table, clock, webhook):
+    url, received = webhook
+    assert "only to these services: discord" in table.chief.send("people/webhooks/", 400, axis=url)
+    with override_settings(WEBHOOK_SERVICES=["json"]):
+        table.tick()
+        table.chief.send("people/webhooks/", axis=url, allies=url)
+        table.umpire.send("desk/powers/turn-name/", name="@everyone", reason="x")
+        clock(14)
+        assert table.tick() == "1941-11-15"
+        outbox.send_due()
+        outbox.send_due()
+        assert len(received) == 1
+        clock(0.01)
+        outbox.send_due()
+    assert (len(received), Delivery.objects.count()) == (2, 0)
+    assert received[1].startswith("@\u200beveryone — The turn is resolved.")

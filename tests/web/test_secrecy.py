@@ -1,0 +1,179 @@
+"""Every route, as each role, on two campaigns that differ only in the enemy's secrets."""
+
+import io
+import itertools
+import re
+import zipfile
+from types import SimpleNamespace
+
+import openpyxl
+from django.core import mail
+from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
+
+from etatmajor import store
+from etatmajor.formats.campaign import parse_orders
+from etatmajor.store import dice
+from etatmajor.store.club import accounts, outbox
+from etatmajor.store.club.models import Upload
+from etatmajor.web.campaign import maps
+from tests.campaign.front import edited
+from tests.web.conftest import open_site
+from tests.web.table import Table, Visitor
+from tests.web.test_accounts import MAIL
+
+# A second front, so that one battle is settled and one is not.
+REAR = """8 = { owner = "allies", borders = [6, 9] }
+9 = { owner = "allies", borders = [10] }
+10 = { owner = "allies", borders = [4] }
+"""
+START = (
+    edited(("\n[seas]", f"{REAR}[seas]")) + '55 = { type = "infantry", size = 1000, region = 8, officer = "Petrov" }\n'
+)
+OTHER = edited(('"Petrov"', '"Petrov", rank = 4, men = 5, materiel = 77, idle = 2'), toml=START)
+OTHER += '99 = { type = "armoured", size = 1000, region = 10 }\n'
+SAMPLES = {
+    "pk": [1],
+    "battle": ["2-1", "8-1"],
+    "date": ["1941-11-01"],
+    "key": ["orlov", "falke"],
+    "kind": list(store.POWERS),
+    "token": ["calendar-falke", "the-enemys-file"],
+    "name": [
+        *(
+            "under.svg",
+            "over.svg",
+            "shapes.json",
+            "officers",
+            "officers.csv",
+            "officers.xlsx",
+            "formations",
+            "formations.csv",
+        ),
+        *("journal", "dice", "report", "confirm", "choices", "ceasefire", "call", "settle", "commander", "file"),
+    ],
+}
+QUERIES = {
+    "map": ["pick=12", "pick=180", "pick=53"],
+    "pieces": [f"turn=1941-11-01&step={step}" for step in ("", 0, 1, 2, 3)],
+    "record": ["formation=allies/54", "formation=allies/99", "formation=axis/180"],
+    "api:campaign": ["turn=1941-11-01"],
+}
+# Sent to every form. The enemy's unseen formation is named, in case a refusal gives it away.
+PROBE = {
+    "text": "99 heroic A hold",
+    "own": "12 heroic A sea 7",
+    "enemy": "99 heroic A hold\n54 brave A 3",
+    "formation": "allies/99",
+}
+CHANGES_THINGS = {"sign out", "publish", "lock", "pause", "resume", "cancel invitations", "token"}
+
+
+def routes(resolver=None, prefix="", names=()):
+    for pattern in (resolver or get_resolver()).url_patterns:
+        inner = (*names, *pattern.pattern.converters)
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern, f"{pattern.namespace}:" if pattern.namespace else prefix, inner)
+        else:
+            for values in itertools.product(*(SAMPLES[name] for name in inner)):
+                try:
+                    url = reverse(prefix + pattern.name, kwargs=dict(zip(inner, values, strict=True)))
+                except NoReverseMatch:  # a file's name, where an action's is wanted
+                    continue
+                yield from ((pattern.name, f"{url}?{query}") for query in ["", *QUERIES.get(prefix + pattern.name, ())])
+
+
+def content_of(response):
+    """Less what differs between any two runs: form tokens, salted hashes, and the date inside a workbook."""
+    if response.get("Content-Type") == "application/zip":
+        with zipfile.ZipFile(io.BytesIO(response.content)) as archive:
+            return [re.sub(rb'"(hash|previous|seal)": ?"\w*"', b"", archive.read(name)) for name in archive.namelist()]
+    if ".xlsx" in response.get("Content-Disposition", ""):
+        return list(openpyxl.load_workbook(io.BytesIO(response.content)).active.values)
+    return re.sub(rb'csrfmiddlewaretoken" value="\w+"', b"", response.content)
+
+
+def play(busy, monkeypatch, clock):
+    counter = itertools.count()
+    monkeypatch.setattr(dice, "secrets", SimpleNamespace(token_hex=lambda _: f"secret {next(counter)}"))
+    maps._kept.clear()
+    open_site()
+    table = Table(OTHER if busy else START, umpire_plays="axis")
+
+    def enemy(text):
+        with store.writing("club", "stavka") as journal:
+            store.post(journal, "allies", parse_orders(text, "allies", journal.position))
+
+    steps = [
+        lambda: table.umpire.send("desk/schedule/", public="on", deadline="2026-03-15T21:00"),
+        lambda: table.chief.send("map/text/", text="180 - Héroïque - A - 2\n12 - Héroïque - A - 8"),
+        lambda: enemy(
+            "53 brave C hold\n55 brave C hold\n54 cautious A hold\n99 oops"
+            if busy
+            else "53 heroic A hold\n55 heroic A hold"
+        ),
+        lambda: table.umpire.send("desk/publish/"),
+        lambda: table.chief.send("battles/8-1/report/", winner="/", lost0=10, lost1=20),
+        lambda: table.stavka.send("battles/8-1/confirm/"),
+        lambda: busy and enemy("54 heroic A air 10\n99 heroic C hold"),
+        lambda: busy and table.orlov.send("battles/2-1/choices/", beaten0="3"),
+        lambda: busy and table.stavka.send("staff/officer-excuse/", officer="allies/Petrov", reason="ill"),
+        lambda: busy and table.stavka.send("people/invite-officer/", name="Newcomer"),
+        lambda: busy and table.orlov.send("", ready="yes"),
+    ]
+    for step in steps:
+        clock(0.25)
+        step()
+    if busy:
+        place = {"campaign_id": 1, "subject": "1941-11-01 2-1", "side": "allies", "is_screenshot": False}
+        Upload.objects.create(token="the-enemys-file", name="game.txt", password="hunter2", content=b"moves", **place)
+    mail.outbox = []
+    clock(9.25)
+    table.tick()
+    outbox.send_due()
+    replies = {("mail", message.to[0]): (message.subject, message.body) for message in mail.outbox}
+    replies |= {
+        (name, *key): reply for name in ("falke", "chief", "umpire", None, "stavka") for key, reply in walk(name)
+    }
+    clock(-12)
+    return replies
+
+
+def walk(name):
+    visitor = Visitor(name)
+    token = visitor.get("/rules/").cookies["csrftoken"].value
+    headers = {"Authorization": f"Bearer {accounts.new_api_token(accounts.find_person(name))}"} if name else {}
+    for route, url in routes():
+        if name == "stavka" and route not in ("map", "staff"):
+            continue
+        replies = {"GET": visitor.client.get(url, headers=headers)}
+        if url.startswith("/api/"):
+            replies["POST"] = visitor.client.post(
+                url, {"text": PROBE["text"], "winner": "x"}, "application/json", headers=headers
+            )
+        elif route not in CHANGES_THINGS and route not in (
+            "battle action",
+            "picture",
+            "layer",
+            "pieces",
+            "record",
+            "side export",
+        ):
+            replies["POST"] = visitor.client.post(
+                url, PROBE | {"csrfmiddlewaretoken": token, "turn": "1941-11-15", "seen": "2000-01-01"}
+            )
+        for method, response in replies.items():
+            yield (method, url), (response.status_code, response.get("Location"), content_of(response))
+
+
+@MAIL
+def test_every_reply_to_a_side_is_the_same_whatever_the_enemys_secrets(monkeypatch, clock, tmp_path):
+    quiet = play(False, monkeypatch, clock)
+    monkeypatch.setenv("ETATMAJOR_DATA", str(tmp_path))
+    busy = play(True, monkeypatch, clock)
+    differing = {key for key in quiet | busy if quiet.get(key) != busy.get(key)}
+    enemys = {key for key in differing if key[0] == "stavka" or key[1] in ("stavka@example.org", "orlov@example.org")}
+    assert sorted(differing - enemys, key=str) == []
+    assert len(enemys) > 3  # the two campaigns do differ
+    answered = {key[2] for key, reply in quiet.items() if key[0] != "mail" and reply[0] == 200}
+    assert len(answered) > 80
+    assert ("mail", "falke@example.org") in quiet
