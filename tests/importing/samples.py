@@ -103,8 +103,8 @@ Legend  <  (0,0) (9,0) (9,9) >
 TRIPLEA = {
     "map/games/isthmus.xml": GAME,
     "map/polygons.txt": POLYGONS,
-    "map/centers.txt": "Nord  (120,80)\nPeak  (40,250)\nWest Sea  (50,50)\n",
-    "map/map.properties": "# size\nmap.width=300\nmap.height = 320\n",
+    "map/centers.txt": "Nord  (120,80)\nPeak  (40,250)\nWest Sea  (50,50)\nSUD  (1,1)\n",
+    "map/map.properties": '# size\nmap.width=300\nmap.height = "320"\n',
 }
 
 

@@ -43,7 +43,7 @@ def packed(data, compression=""):
         packed(zlib.compress(PACKED), "zlib"),
         packed(gzip.compress(PACKED), "gzip"),
         tmx(layer(ROWS)).encode("utf-16"),
-        tmj([{"type": "tilelayer", "width": 3, "height": 2, "data": CELLS}]),
+        tmj([{"type": "tilelayer", "width": 3, "height": 2, "data": [1.0, *CELLS[1:]]}]),
         tmj([{"type": "tilelayer", "width": 3, "height": 2, "data": base64.b64encode(PACKED).decode()}]),
         tmj([{"type": "tilelayer", "chunks": [{"x": 0, "y": 0, "width": 3, "height": 2, "data": CELLS}]}], infinite=1),
     ],
@@ -140,8 +140,9 @@ def test_a_tileset_is_read_only_within_what_was_given(tmp_path):
         (tmx(layer([[1]]) + layer([[1]], 'x="900" y="900"')), "limit of 500000 hexes"),
         (tmx("<group>" * 60 + "</group>" * 60), "nested too deeply"),
         (tmj([])[:-9], "line 1: the JSON is damaged"),
+        (tmj([{"type": "tilelayer", "chunks": [{"x": None, "width": 1, "height": 1}]}]), "x: expected a number"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_refusals(load, content, cause):
     with pytest.raises(InputError, match=cause):

@@ -40,7 +40,7 @@ def test_regions_owners_and_formations(source, tmp_path):
     assert (position.settings.objectives, position.date.year) == ({nord.id: 1}, 1914)
     forces = {position.map.regions[f.region].name: (f.type, f.size) for f in position.formations.values()}
     assert forces == {"Nord": ("infantry", 2000), "Évora": ("armoured", 5000), "Sud": ("combined", 1000)}
-    for lost in ("open: Tundra", "not territories: Legend", "left out: plane", "neutral: Greys", "discs: Peak"):
+    for lost in ("open: Tundra", "not territories: Legend, SUD", "left out: plane", "neutral: Greys", "discs: Peak"):
         assert lost in said(found)
 
 

@@ -84,6 +84,13 @@ def test_flat_traits_and_a_layer_that_follows_a_property(load):
     assert units(load(game(flat))[1])["Axis 1"].mode == "move"
 
 
+def test_a_layer_that_is_off_shows_nothing_and_old_layers_are_read(load):
+    old = "emb;;;;;;;0;0;a.gif,Combat;b.gif,Strat"
+    traits = faces(-2, *MODES), (old, 2), (old, -2)
+    _, position = load(game(*(piece(n, f"Axis {n}", own, at=("Main", 15, 17)) for n, own in enumerate(traits))))
+    assert [unit.mode for unit in units(position).values()] == ["combat", "strat", "combat"]
+
+
 def test_a_log_is_played_to_its_end(load):
     flipped = [faces(2, *MODES)]
     steps = [
@@ -131,6 +138,7 @@ def test_markers_dumps_sources_and_extenders(load):
 
 def test_the_users_word_comes_first(load):
     kinds = """
+    module = "STEPPE"
     [faces]
     "Mode:1" = { rating = 2 }
     [kinds]

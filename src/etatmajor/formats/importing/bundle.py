@@ -94,7 +94,7 @@ class Folder(Bundle):
             return None
 
     def _holds(self, path: Path) -> bool:
-        return path.is_file() and path.resolve().is_relative_to(self._root)
+        return os.path.isfile(path) and path.resolve().is_relative_to(self._root)  # noqa: PTH113 (never raises)
 
     def _start(self, name: str, size: int) -> bytes:
         with opened(self._root / name) as file:

@@ -47,7 +47,7 @@ def read_cells(layers: list[Layer], infinite: bool) -> Iterator[tuple[Layer, dic
             width, height = chunk.need("width", whole(1)), chunk.need("height", whole(1))
             if (room := room - width * height) < 0:
                 raise chunk.error(Message("the layers have more than the limit of {most} cells", most=MOST_CELLS))
-            left, top = chunk.get("x", integer, 0), chunk.get("y", integer, 0)
+            left, top = (chunk.need(key, integer) if chunks else chunk.get(key, integer, 0) for key in "xy")
             for index, tile in enumerate(_tiles(chunk, layer.fields.name("compression"), width * height)):
                 if tile & TILE_BITS:
                     cells[left + index % width, top + index // width] = tile & TILE_BITS
@@ -56,7 +56,8 @@ def read_cells(layers: list[Layer], infinite: bool) -> Iterator[tuple[Layer, dic
 
 def _tiles(chunk: Fields, compression: str, count: int) -> list[int]:
     if isinstance(data := chunk.data.get("data"), list):
-        tiles = [int(tile) for tile in data if is_number(str(tile))] if len(data) == count else []
+        whole_numbers = (str(tile).removesuffix(".0") for tile in data)  # some scripts write 3.0
+        tiles = [int(tile) for tile in whole_numbers if is_number(tile)] if len(data) == count else []
     else:
         packed = _unpacked(chunk, compression, 4 * count)
         tiles = list(struct.unpack(f"<{count}I", packed)) if len(packed) == 4 * count else []

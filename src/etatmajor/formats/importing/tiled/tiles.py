@@ -1,6 +1,5 @@
 """What terrain each tile stands for."""
 
-import contextlib
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
@@ -109,5 +108,5 @@ def _painted(tileset: Fields) -> Iterator[tuple[int, str]]:
         names = {str(number): colour.name() for number, colour in enumerate(brush.rows("colors"), 1)}
         for tile in brush.rows("wangtiles"):
             corners = Counter(names[word] for word in words(str(tile.data.get("wangid"))) if word in names)
-            with contextlib.suppress(IndexError):
+            if corners:
                 yield tile.need("tileid", integer), corners.most_common(1)[0][0]

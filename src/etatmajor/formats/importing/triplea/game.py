@@ -109,7 +109,7 @@ def _attachments(root: Element, warnings: Warnings) -> tuple[dict[str, Options],
         for option in element.iterfind("option"):
             options.setdefault(option.get("name", ""), []).append(option.get("value", ""))
         if "foreach" in element.attrib:
-            templates += [tidy(element.get("name", ""))] * (element.get("type", "unitType") != "player")
+            templates.append(tidy(element.get("name", "")))
         elif "canalName" in options:
             canal = canals[tidy(options["canalName"][0])]
             canal.zones.append(target)

@@ -24,6 +24,7 @@ _GAP = 2.0  # each stops short of the line drawn between territories, and must g
 _POINT = r"\(\s*-?[0-9]{1,6}\s*,\s*-?[0-9]{1,6}\s*\)"
 _RINGS = re.compile(rf"([^<]+)((?:<(?:\s*{_POINT})*+\s*>\s*)++)")
 _CENTRE = re.compile(rf"(.+)({_POINT})\s*")
+_SIZE = re.compile(r"""^[ \t]*map\.(width|height)[ \t=:"']+([1-9][0-9]{0,5})["' \t]*$""", re.MULTILINE)
 _NUMBER = re.compile(r"-?[0-9]+")
 
 
@@ -46,7 +47,7 @@ class MapFiles:
 
     def size(self) -> Point | None:
         text, _ = self._text("map.properties")
-        found = dict(re.findall(r"(?m)^[ \t]*map\.(width|height)[ \t]*[=:][ \t]*([1-9][0-9]{0,5})[ \t]*$", text))
+        found = dict(_SIZE.findall(text))
         return (int(found["width"]), int(found["height"])) if len(found) == 2 else None
 
     def _lines(self, name: str, form: re.Pattern[str]) -> Iterator[re.Match[str]]:
@@ -78,7 +79,8 @@ def make_atlas(
         warnings.append(Message("polygons.txt is missing or gives no land a shape, so regions are drawn as discs"))
         return None, set()
     warnings.about(Message("these territories have no shape, and are drawn as discs"), sorted(ids.keys() - shapes))
-    warnings.about(Message("these shapes are not territories"), sorted(outlines.keys() - ids - set(game.water)))
+    strays = {*outlines, *centres}.difference(game.land, game.water)
+    warnings.about(Message("these shapes or centres are not territories"), sorted(strays))
     size = files.size() or np.maximum(shapely.total_bounds(list(shapes.values()))[2:], 1).tolist()
     letters = float(np.median(shapely.area(list(shapes.values())))) ** 0.5 / 8
     atlas = {

@@ -13,7 +13,7 @@ from etatmajor.formats.text import file_error
 
 
 def check_module(save: Save, module: Module, kinds: Kinds, warnings: Warnings) -> None:
-    if kinds.module and module.name and kinds.module != module.name:
+    if kinds.module and module.name and fold(kinds.module) != fold(module.name):
         cause = Message(
             "this file is for the module {old}, not {new}; choose another folder, or change its module line",
             old=kinds.module,

@@ -4,7 +4,7 @@ import io
 import lzma
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
@@ -24,12 +24,9 @@ _HEX, _RAW, _XZ, _BEGIN = b"!VCSK", b"!VOBS", b"\xfd7zXZ\0", b"begin_save"
 @dataclass(frozen=True)
 class Save:
     file: str
-    text: str = ""
+    text: str = field(repr=False)
     module: str = ""  # the name and version that it was made with, where it says
     version: str = ""
-
-    def __repr__(self) -> str:
-        return f"Save({self.file!r})"
 
 
 def is_save(head: bytes) -> bool:
@@ -60,16 +57,13 @@ def _clear(data: bytes, file: str) -> str:
         if data.startswith(_XZ):
             inflater = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=MOST_BINARY * 2**20)
             data = inflater.decompress(data, MOST_BINARY * 2**20)
-            if not inflater.eof and not inflater.needs_input:
-                raise file_error(file, Message("the file is larger than the limit of {limit} MB", limit=MOST_BINARY))
+            if not inflater.eof:
+                raise damaged(file)
         elif data.startswith((_HEX, _RAW)):
             keyed = bytes.fromhex(data[5:].decode()) if data.startswith(_HEX) else data[5:]
             data = keyed[1:].translate(bytes(byte ^ keyed[0] for byte in range(256)))
-    except (UnicodeError, ValueError, IndexError, lzma.LZMAError) as error:
-        raise (error if isinstance(error, InputError) else damaged(file)) from None
-    try:
         return decode(data)
-    except InputError:
+    except (ValueError, IndexError, lzma.LZMAError):
         raise damaged(file) from None
 
 

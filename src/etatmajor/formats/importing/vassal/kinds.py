@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any, cast, get_args
 
 from etatmajor.core.messages import Message
@@ -85,7 +86,7 @@ class Kinds:
 
     def meaning(self, piece: Piece, kind: Kind) -> Meaning:
         entry = dict(kind.entry)
-        for name in map(fold, showing(piece)):
+        for name in map(fold, showing(piece) if self._faces or kind.faces else ()):
             entry |= self._faces.get(name, {})
             entry |= kind.faces.get(name, {})
         return _meaning(entry, Source({}), ())
@@ -97,6 +98,7 @@ def label(piece: Piece) -> str:
     return " | ".join(filter(None, (piece.name, piece.image if fold(piece.image) != fold(piece.name) else "", side)))
 
 
+@lru_cache(maxsize=4096)
 def general(name: str) -> str:
     return re.sub(r"[0-9#]+", "#", name)
 
@@ -141,5 +143,5 @@ def _meaning(entry: Entry, source: Source, path: tuple[str | int, ...]) -> Meani
     role = table.get("role", choice(ROLES), "extender" if extender else "dump" if "tokens" in entry else "unit")
     if role == "extender" and "extender" not in entry:
         table.complain(None, Message("{key} is missing", key="extender"))
-    unit = replace(read_unit("", table, str), hex="")
+    unit = read_unit("", table, str)
     return Meaning(role, table.get("side", text), unit, table.get("tokens", whole(0, 1000), 4), extender)

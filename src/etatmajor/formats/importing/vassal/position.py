@@ -83,11 +83,10 @@ def import_vassal(
 
 def _map_files(lattice: Lattice, kept: str | None, say: Say, warnings: Warnings) -> tuple[dict[str, str | bytes], Grid]:
     if kept is not None:
-        text, grid = kept_map(kept, lattice)
+        text, grid = kept_map(kept, lattice, warnings)
         return {MAP: text}, grid
     image = make_picture(lattice, warnings)
-    warnings.append(Message("VASSAL's terrain is only a picture: every hex is open until you fill in {file}", file=MAP))
-    text = new_map_text(Map(lattice.grid, OPEN, all_usual_costs(), image=image), lattice, say)
+    text = new_map_text(Map(lattice.grid, OPEN, all_usual_costs(), image=image), lattice, say, warnings)
     return {MAP: text, **({image.file: image.data} if image else {})}, lattice.grid
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
-from etatmajor.formats.importing.result import MAP, Say, comment
+from etatmajor.formats.importing.result import MAP, Say, Warnings, comment
 from etatmajor.formats.importing.supply_files import map_text
 from etatmajor.formats.importing.vassal.kinds import FORMAT
 from etatmajor.formats.importing.vassal.lattice import Lattice
@@ -16,6 +16,7 @@ from etatmajor.formats.toml import toml_table
 from etatmajor.supply import Map
 from etatmajor.supply.grid import Grid
 
+_BARE = Message("VASSAL's terrain is only a picture: every hex is open until you fill in {file}", file=MAP)
 _SIGNATURE = re.compile(r"^# grid ([0-9a-f]+)$", re.MULTILINE)
 _LAST = re.compile(r'^last = "[0-9.]+"', re.MULTILINE)
 
@@ -37,12 +38,13 @@ def new_kinds_text(module: str, window: str, say: Say) -> str:
     return top + "\n" + comment("\n".join([*map(say, advice), *(f"  {line}" for line in examples)]))
 
 
-def new_map_text(board: Map, lattice: Lattice, say: Say) -> str:
+def new_map_text(board: Map, lattice: Lattice, say: Say, warnings: Warnings) -> str:
+    warnings.append(_BARE)
     advice = Message("Add the terrain, roads, railways and places here. Later imports keep this file.")
     return comment(f"{say(advice)}\ngrid {lattice.signature}") + map_text(board)
 
 
-def kept_map(text: str, lattice: Lattice) -> tuple[str, Grid]:
+def kept_map(text: str, lattice: Lattice, warnings: Warnings) -> tuple[str, Grid]:
     """The user's map and its grid. On a board of unknown size, it grows as the pieces spread."""
     if (signature := _SIGNATURE.search(text)) is None or signature[1] != lattice.signature:
         cause = Message("this map was not made for these boards and images; choose another folder, or rename the file")
@@ -54,6 +56,8 @@ def kept_map(text: str, lattice: Lattice) -> tuple[str, Grid]:
     table.skip(table)
     if grid is None:
         raise InputError(*source.problems())
+    if "hexes" not in table and "lines" not in table:
+        warnings.append(_BARE)
     if lattice.main.box or len(grid.sheets) > 1 or "image" in table or len(_LAST.findall(text)) != 1:
         return text, grid
     (old,), new = grid.sheets, lattice.grid.sheets[0]

@@ -2,7 +2,9 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from etatmajor.formats.importing.result import MOST_NAMED, comment
@@ -101,7 +103,7 @@ def _guess(piece: Piece, side: str | None) -> Entry:
         return {"role": "marker", **state}
     if own & _NOT_UNITS and not own & _HQ:
         return {"role": "ignore"}
-    states = dict(found for face in piece.faces for found in _face_state(face, piece))
+    states = dict(_face_states(piece.faces, piece.image if state else ""))
     return entry | _unit(piece, said) | ({"faces": states} if states else {})
 
 
@@ -129,14 +131,18 @@ def _tokens(name: str) -> int | None:
     return 4 if re.search(r"^(\w+ )?(sp|supply dump|dump|depot)$", said) else None
 
 
-def _face_state(face: Face, piece: Piece) -> Iterable[tuple[str, Mapping[str, Any]]]:
-    """A word in the piece's own name says nothing of one face, nor does the name of a layer that has several."""
-    alone = sum(other.layer == face.layer for other in piece.faces) == 1
-    image = general(face.image) if face.image != piece.image or not _state(piece.name) else ""
-    names = (face.name, image, f"{face.layer}:{face.level}" if alone else "")
-    return [(name, state) for name in names if (state := _state(name))][:1]
+def _face_states(faces: tuple[Face, ...], own_image: str) -> Iterator[tuple[str, Entry]]:
+    """A word of the piece's own name says nothing of one face, nor does the name of a layer that has several."""
+    levels = Counter(face.layer for face in faces)
+    for face in faces:
+        image = general(face.image) if face.image != own_image else ""
+        for name in (face.name, image, f"{face.layer}:{face.level}" if levels[face.layer] == 1 else ""):
+            if state := _state(name):
+                yield name, state
+                break
 
 
+@lru_cache(maxsize=4096)
 def _state(name: str) -> Entry | None:
     said = " ".join(words(name))
     return next((state for known, state in _STATES.items() if re.search(rf"\b({known})\b", said)), None)

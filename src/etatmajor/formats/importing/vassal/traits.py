@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from etatmajor.formats.importing.result import stem, tidy
 from etatmajor.formats.importing.vassal.commands import split, whole_number
@@ -57,15 +58,20 @@ def read_piece(types: list[str], states: list[str]) -> Piece | None:
         elif kind in ("hide", "obs"):
             concealed |= split(state, ";")[0] not in ("null", "")
         elif kind in ("emb", "emb2"):
-            layers.append((split(trait, ";"), state))
+            layers.append((_layer(trait), state))
     faces, shown = list[Face](), list[Face]()
-    for fields, state in layers:
-        levels = list(_levels(fields))
+    for (fields, levels), state in layers:
         level = _level(fields, state, marks | values, len(levels))
         faces += levels
-        shown += [face for face in levels if face.level == level]
+        shown += levels[level - 1 : level] if level > 0 else ()
     image = stem(basic[3]) or next((face.image for face in faces if face.image), "")
     return Piece(tidy(basic[4]) or image or "?", image, marks, values, tuple(faces), tuple(shown), concealed)
+
+
+@lru_cache(maxsize=4096)  # most layers come from a prototype, and are the same on every piece
+def _layer(trait: str) -> tuple[list[str], tuple[Face, ...]]:
+    fields = split(trait, ";")
+    return fields, tuple(_levels(fields))
 
 
 def _levels(fields: list[str]) -> Iterator[Face]:
@@ -81,10 +87,11 @@ def _levels(fields: list[str]) -> Iterator[Face]:
 
 def _level(fields: list[str], state: str, properties: Mapping[str, str], levels: int) -> int:
     """Negative when the layer is off."""
-    followed = whole_number(properties.get(_at(fields, _PROPERTY).strip("{}$"), ""))
-    if _at(fields, _FOLLOWS) == "true" and followed is not None:
+    if _at(fields, _FOLLOWS) == "true":
+        followed = whole_number(properties.get(_at(fields, _PROPERTY).strip("{}$"), ""))
         first = whole_number(_at(fields, _FIRST))
-        return min(max(followed - (1 if first is None else first) + 1, 1), levels)
+        if followed is not None:
+            return min(max(followed - (1 if first is None else first) + 1, 1), levels)
     return whole_number(split(state, ";")[0]) or -1
 
 
