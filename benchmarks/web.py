@@ -8,7 +8,8 @@ from benchmarks.timing import Figure
 from tests.web.browser import CHROMIUM, chromium, running
 
 _USABLE = """async () => {
-  while (!document.body.dataset.ready || [...document.images].some((image) => !image.complete)) await new Promise(requestAnimationFrame);
+  const drawn = () => document.body.dataset.ready && [...document.images].every((image) => image.complete);
+  while (!drawn()) await new Promise(requestAnimationFrame);
   await new Promise(requestAnimationFrame);
   return performance.now();
 }"""

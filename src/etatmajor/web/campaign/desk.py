@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -13,7 +14,7 @@ from etatmajor.campaign import Verdict
 from etatmajor.core.dice import GivenDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats.campaign import parse_orders
+from etatmajor.formats.campaign import order_warnings, parse_orders
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.campaign import summary
 from etatmajor.reports.campaign.journal import notice_sentence
@@ -21,6 +22,7 @@ from etatmajor.reports.campaign.sentences import VERDICTS
 from etatmajor.reports.campaign.status import missing_table, orders_table
 from etatmajor.store.club import viewer as viewers
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.orders import given_orders
 from etatmajor.store.telling import notice
 from etatmajor.web.campaign.battles import battle_list
 from etatmajor.web.campaign.overview import turn_banner
@@ -174,8 +176,11 @@ def overrule(visit: Visit) -> HttpResponse:
 @campaign_page(ALL_SEEING)
 def enter_orders(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
-        given = parse_orders(data["text"], data["side"], viewer.journal.position)
-        store.enter_orders(viewer.journal, data["side"], given, data["reason"])
+        journal = viewer.journal
+        given = parse_orders(data["text"], data["side"], journal.position, journal.next_time())
+        taken = store.enter_orders(journal, data["side"], given, data["reason"])
+        for each in order_warnings(journal.position, taken, given_orders(journal, journal.state)):
+            messages.warning(visit.request, f"{each.text}: {language().show(each.cause)}")
 
     fields = {
         "side": choice_field(say("For the side"), visit.sides(), widget=forms.RadioSelect),

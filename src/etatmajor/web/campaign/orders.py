@@ -257,13 +257,16 @@ def what_if(visit: Visit) -> HttpResponse:
         ),
         "enemy": _text_field(say("Your guess at the enemy's orders"), "\n".join(guesses), False),
     }
-    form, result = build_form(visit.request, fields), []
+    form, result, errors = build_form(visit.request, fields), [], []
     if form.is_valid():
-        given = [
-            *parse_orders(form.cleaned_data["own"], viewer.own_side, position),
-            *parse_orders(form.cleaned_data["enemy"], enemy, position),
-        ]
-        result = summary(view(forecast(words.view, given)), language(), attendance=False)[1:]
+        try:
+            given = [
+                *parse_orders(form.cleaned_data["own"], viewer.own_side, position),
+                *parse_orders(form.cleaned_data["enemy"], enemy, position),
+            ]
+            result = summary(view(forecast(words.view, given)), language(), attendance=False)[1:]
+        except InputError as error:
+            errors = causes(error)
     intro = say(
         "The real rules, on only what your side knows. The enemy is at full strength, every die is a 1, and nothing "
         "is sent."
@@ -272,6 +275,7 @@ def what_if(visit: Visit) -> HttpResponse:
         "form.html",
         say("What if…"),
         form=form,
+        errors=errors,
         intro=intro,
         submit=say("Try it"),
         back=visit.url("map"),
