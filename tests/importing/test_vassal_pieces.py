@@ -136,6 +136,11 @@ def test_markers_dumps_sources_and_extenders(load):
     assert (side.dumps, side.sources, side.extenders) == ({"01.01": 11}, ("01.01",), (Extender("01.01", 10, "leg"),))
 
 
+@pytest.mark.parametrize("name", ["Soviet 1 T-34", "Soviet 2 SP Gun", "Soviet Arty 3 SP", "Soviet 4 Reserve Div"])
+def test_a_unit_is_not_taken_for_a_dump_or_a_marker(load, name):
+    assert list(units(load(game(piece(1, name, at=("Main", 15, 17))))[1])) == [name]
+
+
 def test_the_users_word_comes_first(load):
     kinds = """
     module = "STEPPE"

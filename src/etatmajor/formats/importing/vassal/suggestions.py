@@ -47,7 +47,8 @@ _MARKED: dict[str, tuple[tuple[str, ...], Convert[Any]]] = {
     "steps": (("steps",), whole(1, 100)),
     "rating": (("ar", "rating", "actionrating", "action rating"), whole(0, 5)),
 }
-_PERSONAL = {"formation", "division", "rating", "steps", "tokens"}  # next week's piece of another number may differ
+# What a later piece with another number is unlikely to share.
+_PERSONAL = {"formation", "division", "rating", "steps", "tokens", "hq"}
 
 
 def suggest(new: Iterable[Piece], everyone: list[Piece], roster: tuple[str, ...]) -> str:
@@ -91,9 +92,8 @@ def _guess(piece: Piece, side: str | None) -> Entry:
     own, entry = set(said), dict[str, Any]({"side": side} if side else {})
     state = _state(piece.name)
     if "extender" in own:
-        return entry | {
-            "extender": {"range": 10, "mobility": "leg"} if "wagon" in own else {"range": 20, "mobility": "truck"}
-        }
+        reach, by = (10, "leg") if "wagon" in own else (20, "truck")
+        return entry | {"extender": {"range": reach, "mobility": by}}
     if "source" in own:
         return entry | {"role": "source"}
     if (tokens := _tokens(piece.name)) and not own & _NOT_DUMPS:
@@ -116,7 +116,9 @@ def _unit(piece: Piece, said: list[str]) -> dict[str, Any]:
         with contextlib.suppress(BadValue):
             entry["hq"]["mobility"] = mobility(marked(piece, ("mobility",)))
     else:
-        entry |= next(({"re": re} for known, re in _SIZES.items() if set(known.split("|")).intersection(said)), {})
+        entry |= next(
+            ({"re": usual} for known, usual in _SIZES.items() if set(known.split("|")).intersection(said)), {}
+        )
     for key, (marks, convert) in _MARKED.items():
         with contextlib.suppress(BadValue):
             entry[key] = convert(marked(piece, marks))
@@ -126,7 +128,7 @@ def _unit(piece: Piece, said: list[str]) -> dict[str, Any]:
 def _tokens(name: str) -> int | None:
     """Those of "2 SP", "3T" or "dump"."""
     said = " ".join(words(name))
-    if found := re.search(r"\b([0-9]{1,2}) (sp|t|tokens?)\b", said):
+    if found := re.search(r"\b([0-9]{1,2}) (sp|t|tokens?)$", said):
         return int(found[1]) * (4 if found[2] == "sp" else 1)
     return 4 if re.search(r"^(\w+ )?(sp|supply dump|dump|depot)$", said) else None
 
