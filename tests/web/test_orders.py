@@ -152,3 +152,11 @@ def test_the_api(table):
     call("orlov", "/1/battles/2-1/confirm", result)
     assert table.position.owners["2"] == "axis"
     call("falke", "/2", status=404)
+
+
+def test_a_formation_in_battle_is_offered_no_order(table):
+    assert "Give the order" in table.falke.read("map/?pick=180")
+    table.fight()
+    panel = table.falke.read("map/?pick=180")
+    assert "in battle" in panel
+    assert "Give the order" not in panel

@@ -98,7 +98,11 @@ def trace(
         files |= _picture_file(report / "board.png", lambda: board) | {report / "board.svg": board}
     if out:
         if any(stack.lost is None for stack in result.attrition.values()):
-            complain(language().say("Warning: attrition is not rolled, so this position records no loss. Add --roll or --dice."))
+            complain(
+                language().say(
+                    "Warning: attrition is not rolled, so this position records no loss. Add --roll or --dice."
+                )
+            )
         after = rules.after_phase(result).with_side(side, pins=position.sides[side].pins)
         files[out] = position_to_toml(after, out.parent)
     _finish(files, reports.trace_json(result, language()) if as_json else reports.summary_document(result, language()))

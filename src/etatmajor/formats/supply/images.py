@@ -43,7 +43,7 @@ def read_image(table: Table, folder: Path | None) -> MapImage | None:
     except InputError as error:
         table.complain("image", error.problems[0].message)
         return None
-    found = _measure(data)
+    found = measure(data)
     if found is None or not 0 < found[1][0] * found[1][1] <= MOST_MEGAPIXELS * 10**6:
         table.complain(
             "image", Message("expected a PNG or JPEG image of at most {most} megapixels", most=MOST_MEGAPIXELS)
@@ -52,7 +52,7 @@ def read_image(table: Table, folder: Path | None) -> MapImage | None:
     return MapImage(str(path.resolve()), data, *found, first, last)
 
 
-def _measure(data: bytes) -> tuple[str, tuple[int, int]] | None:
+def measure(data: bytes) -> tuple[str, tuple[int, int]] | None:
     """The media type, width and height, from the header."""
     if data.startswith(b"\x89PNG\r\n\x1a\n") and b"IEND" in data[24:]:
         width, height = struct.unpack_from(">II", data, 16)

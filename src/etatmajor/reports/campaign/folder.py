@@ -27,7 +27,8 @@ def report_folder(
     """The files by their path in the folder. Each view's files are made from that view alone, and from its annex."""
     chart = Chart(views[0].map, atlas)
     canvases = {"map": Canvas(chart, None)}
-    canvases |= {f"map-{name}": Canvas(chart, front) for front, name in _file_names(chart.fronts).items()}
+    if len(chart.fronts) > 1:
+        canvases |= {f"map-{name}": Canvas(chart, front) for front, name in _file_names(chart.fronts).items()}
     files: dict[str, str | bytes] = {}
     pngs: dict[str, Future[bytes]] = {}
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:  # typst lets other threads run

@@ -19,6 +19,7 @@ SAMPLE = "M-15 0H15"
 # A mark is repeated twice on a tile 36 wide, so that no terrain is told by its colour alone.
 _LOOKS = {
     "open": ("#efe8cb", "", ""),
+    "void": ("#ffffff", "", ""),  # where an imported map has no tile
     "desert": ("#f3e2b3", "#c9ad6c", "M0 0h.6M7 4h.6M-5 6h.6"),
     "hills": ("#e0d2a4", "#b39d68", "M-7 2q7-9 14 0"),
     "rough": ("#d2bb8c", "#9e8252", "M-7 3l4-6 4 6M3 1l2-3 3 5"),

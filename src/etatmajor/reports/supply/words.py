@@ -29,6 +29,7 @@ MOBILITIES = {"leg": Term("mobility", "leg"), "track": Term("mobility", "track")
 # A map names its own kinds. These usual ones are translated; any other is shown as it is written.
 _KINDS = {
     "open": Term("hex kind", "open"),
+    "void": Term("hex kind", "off the map"),
     "desert": Term("hex kind", "desert"),
     "hills": Term("hex kind", "hills"),
     "rough": Term("hex kind", "rough"),

@@ -98,7 +98,8 @@ def _panel(visit: Visit) -> dict[str, Any] | HttpResponse:
     plan = {"side": viewer.own_side, "orders": arrows, "mine": [f.key for f in mine if f.key in words.view.ready]}
     focus = [f.region for f in ([pick] if pick else [f for f in mine if viewer.owns(f)]) if f.region]
     context: dict[str, Any] = {"plan": json.dumps(plan | {"picked": pick and pick.key, "focus": focus})}
-    if pick and pick in mine:
+    # An order that comes for a formation now in battle still gets its form back, with the refusal.
+    if pick and pick in mine and (pick.key in words.view.ready or visit.request.method == "POST"):
         return _order_form(visit, words, pick, status.orders, context)
     if visit.request.method == "POST":
         raise Http404

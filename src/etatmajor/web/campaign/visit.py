@@ -138,7 +138,10 @@ class Visit:
             ("desk", say("Umpire"), viewer.is_umpire),
         ]
         urls = [(self.url(page), name) for page, name, shown in tabs if shown]
-        here = max((url for url, _ in urls if self.request.path.startswith(url)), key=len)
+        path = self.request.path
+        if path.startswith(self.url("people")):  # these pages have no tab of their own
+            path = self.url("desk" if viewer.is_umpire else "staff")
+        here = max((url for url, _ in urls if path.startswith(url)), key=len)
         return [(url, name, url == here) for url, name in urls]
 
 

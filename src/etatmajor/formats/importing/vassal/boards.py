@@ -11,7 +11,7 @@ from etatmajor.formats.importing.result import Warnings, tidy
 from etatmajor.formats.importing.vassal.hexes import Box, HexGrid, Numbering, Point, nearest
 from etatmajor.formats.importing.vassal.module import Board, Window, Zone
 from etatmajor.formats.importing.vassal.replay import Slot
-from etatmajor.formats.supply.images import _measure
+from etatmajor.formats.supply.images import measure
 from etatmajor.formats.text import file_error
 from etatmajor.supply.grid import Pair
 
@@ -125,7 +125,7 @@ def _picture(bundle: Bundle, build_file: str, name: str) -> tuple[Point, bytes] 
     if data.startswith(b"GIF8") and len(data) > 10:
         size: Point = struct.unpack_from("<HH", data, 6)
     else:
-        _, size = _measure(data) or ("", (0, 0))
+        _, size = measure(data) or ("", (0, 0))
     return (size, data) if min(size) else None
 
 

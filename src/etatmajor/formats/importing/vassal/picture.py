@@ -10,7 +10,7 @@ from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.boards import Laid
 from etatmajor.formats.importing.vassal.hexes import Point
 from etatmajor.formats.importing.vassal.lattice import Lattice
-from etatmajor.formats.supply.images import MOST_MEGAPIXELS, _measure
+from etatmajor.formats.supply.images import MOST_MEGAPIXELS, measure
 from etatmajor.formats.text import MAX_MEGABYTES
 from etatmajor.supply import MapImage
 
@@ -48,7 +48,7 @@ def _sane(laid: Laid) -> bool:
 
 
 def _image(data: bytes, first: Point, last: Point) -> MapImage | None:
-    found = _measure(data)
+    found = measure(data)
     if not found or len(data) > MAX_MEGABYTES * 2**20:
         return None
     first, last = ((round(x, 2), round(y, 2)) for x, y in (first, last))
