@@ -15,7 +15,8 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 PACKAGE = Path(__file__).resolve().parent.parent / "src" / "etatmajor"
-PARTS = ("web", "importing", "topics", "tables", "campaign", "supply", "skirmish")  # a path's first match is its domain
+# A path's first match is its domain.
+PARTS = ("board", "tabletop", "maker", "web", "importing", "topics", "tables", "campaign", "supply", "skirmish")
 DOMAINS = ("common", *PARTS)
 LANGUAGES = {"fr": "nplurals=2; plural=(n > 1);", "es": "nplurals=2; plural=(n != 1);"}
 

@@ -104,5 +104,8 @@ urlpatterns = [
     path("rules/", rules.rules, name="rules"),
     path("campaigns/new/", home.new_campaign, name="new campaign"),
     path("c/<int:pk>/", include(_CAMPAIGN)),
+    path("maps/", include("etatmajor.web.maker.urls")),
+    path("supply/", include("etatmajor.web.board.urls")),
+    path("skirmish/", include("etatmajor.web.tabletop.urls")),
     path("api/", api.urls),
 ]

@@ -106,3 +106,36 @@ class Upload(models.Model):
     name = models.CharField(max_length=120, blank=True)
     password = models.CharField(max_length=120, blank=True)
     content = models.BinaryField()
+
+
+class Work(models.Model):
+    """Something that one person builds, and that is saved as it goes: a campaign's map, a supply board or a roster."""
+
+    person = models.ForeignKey(Person, models.CASCADE)
+    kind = models.CharField(max_length=10)
+    name = models.CharField(max_length=80)
+    token = models.CharField(max_length=32, unique=True)  # its owner's address for it
+    read_token = models.CharField(max_length=32, blank=True, db_index=True)  # those of its links, once it is shared
+    write_token = models.CharField(max_length=32, blank=True, db_index=True)
+    step = models.PositiveIntegerField(default=1)  # the present one; any later ones were undone
+    version = models.PositiveIntegerField(default=1)  # it grows at every change, undo included
+
+
+class WorkStep(models.Model):
+    work = models.ForeignKey(Work, models.CASCADE)
+    number = models.PositiveIntegerField()
+    content = models.BinaryField()  # JSON, compressed
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["work", "number"], name="one_step_a_number"),)
+
+
+class WorkFile(models.Model):
+    """A picture or an atlas. Undo leaves these alone."""
+
+    work = models.ForeignKey(Work, models.CASCADE)
+    name = models.CharField(max_length=80)
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["work", "name"], name="one_file_a_name"),)

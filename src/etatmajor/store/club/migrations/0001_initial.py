@@ -97,6 +97,20 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Work",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("kind", models.CharField(max_length=10)),
+                ("name", models.CharField(max_length=80)),
+                ("token", models.CharField(max_length=32, unique=True)),
+                ("read_token", models.CharField(blank=True, db_index=True, max_length=32)),
+                ("write_token", models.CharField(blank=True, db_index=True, max_length=32)),
+                ("step", models.PositiveIntegerField(default=1)),
+                ("version", models.PositiveIntegerField(default=1)),
+                ("person", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Seat",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -124,6 +138,30 @@ class Migration(migrations.Migration):
             ],
             options={
                 "constraints": [models.UniqueConstraint(fields=("campaign", "side"), name="one_webhook_a_side")],
+            },
+        ),
+        migrations.CreateModel(
+            name="WorkFile",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=80)),
+                ("content", models.BinaryField()),
+                ("work", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="club.work")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("work", "name"), name="one_file_a_name")],
+            },
+        ),
+        migrations.CreateModel(
+            name="WorkStep",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("number", models.PositiveIntegerField()),
+                ("content", models.BinaryField()),
+                ("work", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="club.work")),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("work", "number"), name="one_step_a_number")],
             },
         ),
     ]

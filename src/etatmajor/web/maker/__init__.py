@@ -1,0 +1,1 @@
+"""A club's own campaign map."""

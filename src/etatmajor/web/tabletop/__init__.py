@@ -1,0 +1,1 @@
+"""The skirmish: rosters, the play sheet and the table."""

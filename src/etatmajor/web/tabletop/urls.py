@@ -1,0 +1,4 @@
+from etatmajor.web.works import common_routes
+
+app_name = "skirmish"
+urlpatterns = [*common_routes(app_name)]
