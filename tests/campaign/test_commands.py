@@ -28,7 +28,7 @@ def test_the_summary(campaign):
 
 def test_the_reports_of_a_turn_and_of_its_battle(campaign):
     campaign("resolve", *ORDERS, "--report", "r", "--lang", "fr", "--out", "p.toml")
-    common = {"report.md", "report.bbcode", "map.png", "map.svg", "map-east-centre.png", "map-east-centre.svg"}
+    common = {"report.md", "report.bbcode", "map.png", "map.svg"}
     assert {folder.name: {file.name for file in folder.iterdir()} for folder in Path("r").iterdir()} == {
         "umpire": common | {"battles"},
         "axis": common | {"order-form.txt"},

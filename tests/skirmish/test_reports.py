@@ -77,6 +77,7 @@ def every_ruling():
         unit("cut", (-20, 0), (-20, 20)),
         unit("e", (-20, 10), side="allies"),
         unit("gone", size=1, A=DEAD),
+        unit("stray", (90, 90), side="axsi"),
     )
     for table in (village, plain, odd):
         yield from ((told, table) for told in (*check(table).rulings, *check(table).warnings))
