@@ -1,6 +1,7 @@
 """position.toml and the opening orders."""
 
 from collections import defaultdict
+from itertools import pairwise
 from typing import Any
 
 from etatmajor.formats.toml import toml_table
@@ -8,8 +9,8 @@ from scripts.europe.facts import Region, read_rows, read_text, read_toml
 
 SIDES = ("axis", "allies")
 HEADING = """\
-# Europe on 15 June 1941. The map is made with Natural Earth. Owners and terrain are model-labelled; the forces and
-# their officers are invented.
+# Europe on 15 June 1941. The map is made with Natural Earth. Owners, terrain, depots and railways are
+# model-labelled; the forces and their officers are invented.
 """
 
 
@@ -46,6 +47,8 @@ def _regions(
         for other in others:
             air_links[name].append(other)
             air_links[other].append(name)
+    supply = read_toml("supply.toml")
+    depots, rails = {regions[name].number for name in supply["depots"]}, _rails(supply["railways"], borders)
 
     def numbers(names: list[str]) -> list[int] | None:
         return sorted(regions[name].number for name in names) or None
@@ -60,12 +63,24 @@ def _regions(
             "front": None if region.front == "east-centre" else region.front,
             "borders": numbers(borders.get(name, [])),
             "air_links": numbers(air_links[name]),
+            "rails": numbers(list(rails[name])),
             "seas": world["exceptions"]["seas"].get(name, seas.get(name)),
             "port": "port" in region.kinds or None,
             "stronghold": bool(region.kinds & {"city", "island"}) or None,
+            "depot": region.number in depots or None,
         }
         for name, region in regions.items()
     }
+
+
+def _rails(lines: list[str], borders: dict[str, list[str]]) -> dict[str, set[str]]:
+    rails = defaultdict(set)
+    for one, other in (pair for line in lines for pair in pairwise(line.split(" > "))):
+        if other not in borders.get(one, ()):
+            raise ValueError(f"supply.toml: a railway runs from {one} to {other}, which share no border")
+        rails[one].add(other)
+        rails[other].add(one)
+    return rails
 
 
 def _formations(side: str, regions: dict[str, Region]) -> dict[str, object]:

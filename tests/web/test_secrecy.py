@@ -29,6 +29,13 @@ REAR = """8 = { owner = "allies", borders = [6, 9] }
 START = (
     edited(("\n[seas]", f"{REAR}[seas]")) + '55 = { type = "infantry", size = 1000, region = 8, officer = "Petrov" }\n'
 )
+# Both options are on: supply (C28), and the table (C29).
+START = edited(
+    ("sides =", 'supply = "rail"\nsettings = { on_the_table = true }\nsides ='),
+    ('"Minsk"', '"Minsk", depot = true, rails = [2, 6]'),
+    ('"Vyazma"', '"Vyazma", depot = true, rails = [3, 10]'),
+    toml=START,
+)
 OTHER = edited(('"Petrov"', '"Petrov", rank = 4, men = 5, materiel = 77, idle = 2'), toml=START)
 OTHER += '99 = { type = "armoured", size = 1000, region = 10 }\n'
 SAMPLES = {
@@ -65,7 +72,7 @@ PROBE = {
     "enemy": "99 heroic A hold\n54 brave A 3",
     "formation": "allies/99",
 }
-CHANGES_THINGS = {"sign out", "publish", "lock", "pause", "resume", "cancel invitations", "token"}
+CHANGES_THINGS = {"set up table", "sign out", "publish", "lock", "pause", "resume", "cancel invitations", "token"}
 
 
 def routes(resolver=None, prefix="", names=()):
@@ -176,4 +183,5 @@ def test_every_reply_to_a_side_is_the_same_whatever_the_enemys_secrets(monkeypat
     assert len(enemys) > 3  # the two campaigns do differ
     answered = {key[2] for key, reply in quiet.items() if key[0] != "mail" and reply[0] == 200}
     assert len(answered) > 80
+    assert quiet["falke", "GET", "/c/1/battles/2-1/table/?"][0] == 200
     assert ("mail", "falke@example.org") in quiet

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from etatmajor.campaign.battle import Battle
+from etatmajor.campaign.depots import supplied_regions
 from etatmajor.campaign.orders import Order, Refusal, standing_orders
 from etatmajor.campaign.outcome import Outcome
 from etatmajor.campaign.position import Formation, Position, key_order
@@ -74,6 +75,30 @@ def _candidates(position: Position, formation: Formation) -> Iterator[Choice]:
             yield Choice("sea", (to,), faces(route.modifier), route.slow)
     for to in chain(*islice(position.map.rings(start, by_air=True), settings.air_range)):
         yield Choice("air", (to,), faces(settings.air_modifiers[regions[to].front][settings.season(position.date)]))
+
+
+def outruns_supply(position: Position, side: str, route: tuple[str, ...]) -> bool:
+    """C28: whether that route ends out of supply, once its undefended regions are taken and if no one else moves."""
+    if not position.supply or not route:
+        return False
+    taken = set(route) - position.occupied[position.enemy_of(side)]
+    after = replace(position, owners={**position.owners, **dict.fromkeys(taken, side)})
+    return route[-1] not in supplied_regions(after, side)
+
+
+def left_unsupplied(outcome: Outcome, side: str) -> dict[str, str]:
+    """C28: that side's formations whose orders end out of supply, each with its region or the one that it sails to."""
+    position, found = outcome.position, {}
+    fed = supplied_regions(position, side)
+    for order in outcome.orders if position.supply else ():
+        formation = position.formations.get(order.key)
+        if not formation or order.side != side or not order.to:
+            continue
+        if formation.region and formation.region not in fed:
+            found[order.key] = formation.region
+        elif formation.voyage and outruns_supply(position, side, (formation.voyage.to,)):
+            found[order.key] = formation.voyage.to
+    return found
 
 
 def forecast(seen: View, orders: Iterable[Order | Refusal]) -> Outcome:

@@ -91,6 +91,9 @@ class Settings:
     recovery_percent: int = 10
     # C28
     supply_range: int = 3
+    # C29: whether a battle may be fought as a skirmish, and the figures proposed for its stronger force.
+    on_the_table: bool = False
+    table_figures: int = 40
     # Options of ours, for a stored campaign: points each turn by side and by region, and the last day of play.
     replacements: Mapping[str, int] = field(default_factory=dict)
     objectives: Mapping[str, int] = field(default_factory=dict)

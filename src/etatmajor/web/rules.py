@@ -118,6 +118,10 @@ _RULES = (
         "Supply, an option. A formation within three clear regions of a depot is supplied. One that is not cannot "
         "advance into enemy regions, withdraw or pursue."
     ),
+    translatable(
+        "On the table, an option. The two commanders may fight a battle as a skirmish. A force loses the same share "
+        "of its points as of its figures."
+    ),
 )
 
 

@@ -71,6 +71,8 @@ _VALUES: dict[str, Convert[Any]] = {
     "pursuit_on": whole(1, 7),
     "recovery_percent": _PERCENT,
     "supply_range": whole(0, 1000),
+    "on_the_table": flag,
+    "table_figures": whole(2, 500),
     "holidays": list_of(_period),
     "end_date": values.date,
 }

@@ -121,6 +121,14 @@ class Work(models.Model):
     version = models.PositiveIntegerField(default=1)  # it grows at every change, undo included
 
 
+class Skirmish(models.Model):
+    """C29: the rosters with which a battle is fought on the table."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+    subject = models.TextField()
+    work = models.OneToOneField(Work, models.CASCADE)
+
+
 class WorkStep(models.Model):
     work = models.ForeignKey(Work, models.CASCADE)
     number = models.PositiveIntegerField()

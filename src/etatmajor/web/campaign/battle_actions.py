@@ -11,7 +11,7 @@ from django.http import Http404, HttpResponse
 from etatmajor import store
 from etatmajor.campaign import Result, Sheet
 from etatmajor.store.battles import battle_file, sheet_of
-from etatmajor.store.club import claims
+from etatmajor.store.club import claims, skirmishes
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
@@ -29,10 +29,13 @@ class Action:
 
 def offered_actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> list[dict[str, Any]]:
     actions = _actions(visit, sheet, claim)
-    return [
+    links = [
         {"url": visit.url("battle action", sheet.id, name), "title": each.title, "main": each.main}
         for name, each in actions.items()
     ]
+    if skirmishes.may_see(visit.viewer, sheet):
+        links.insert(1, {"url": visit.url("table", sheet.id), "title": say("Fight it on the table"), "main": False})
+    return links
 
 
 @campaign_page(READERS)

@@ -12,7 +12,7 @@ from django.shortcuts import redirect
 
 from etatmajor import store
 from etatmajor.campaign import Formation, Order, Refusal, view
-from etatmajor.campaign.foresight import Choice, choices, forecast, known_position
+from etatmajor.campaign.foresight import Choice, choices, forecast, known_position, left_unsupplied, outruns_supply
 from etatmajor.campaign.settings import POSTURES
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.formats.campaign import parse_orders
@@ -65,9 +65,20 @@ def _brought_up_to_date(form: forms.Form) -> None:
 
 def warnings(words: Wording, orders: Sequence[Order], about: Callable[[Formation], bool]) -> Document:
     """What these orders run into, if the enemy in sight stands and fights."""
-    rulings = view(forecast(words.view, orders), words.view.side).rulings
+    outcome = forecast(words.view, orders)
+    rulings = view(outcome, words.view.side).rulings
     own = [r for r in rulings if r.code in _WORTH_A_WARNING and r.about and about(words.view.formations[r.about])]
-    return [Bullets([sentence(ruling, words) for ruling in own])] if own else []
+    starved = [
+        say(
+            "{who} outruns its supply in {region}: from there it cannot advance, withdraw or pursue (C28)",
+            who=words.formation(key),
+            region=words.region(region),
+        )
+        for key, region in left_unsupplied(outcome, words.view.side or "").items()
+        if about(words.view.formations[key])
+    ]
+    lines = [*starved, *(sentence(ruling, words) for ruling in own)]
+    return [Bullets(lines)] if lines else []
 
 
 @campaign_page(ANYONE)
@@ -146,6 +157,7 @@ def _order_form(
         strength=formation.strength,
         region=words.region(formation.region),
     )
+    context["unsupplied"] = formation.key in (words.view.unsupplied or ())
     return context | {"picked": formation, "where": where, "form": form, "groups": groups, "errors": errors}
 
 
@@ -180,7 +192,8 @@ def _value(choice: Choice) -> str:
 def _moves(formation: Formation, words: Wording, chosen: str) -> list[tuple[str, list[dict[str, Any]]]]:
     names = {"land": say("By land"), "sea": say("By sea"), "air": say("By air")}
     groups: dict[str, list[dict[str, Any]]] = {}
-    for choice in choices(known_position(words.view), formation.key):
+    position = known_position(words.view)
+    for choice in choices(position, formation.key):
         label = " → ".join(map(words.region, choice.to)) or say("Hold its position")
         if choice.to == (formation.region,):
             label = say("Attack where it stands")
@@ -190,8 +203,10 @@ def _moves(formation: Formation, words: Wording, chosen: str) -> list[tuple[str,
             )
         if choice.slow:
             label = say("{move}, two turns", move=label)
+        if outruns := outruns_supply(position, formation.side, choice.to):
+            label = say("{move}, out of supply", move=label)
         groups.setdefault(choice.by, []).append(
-            {"value": _value(choice), "label": label, "chosen": _value(choice) == chosen}
+            {"value": _value(choice), "label": label, "chosen": _value(choice) == chosen, "outruns": outruns}
         )
     return [(names[by], options) for by, options in groups.items()]
 
@@ -236,6 +251,7 @@ def typed_orders(visit: Visit) -> HttpResponse:
         "errors": errors,
         "intro": intro,
         "submit": say("Send the orders"),
+        "links": [(visit.url("pasted orders"), say("Orders from a forum or a file"))],
         "back": visit.url("map"),
     }
     return visit.render("form.html", say("Type or paste orders"), 400 if form.is_bound else 200, **context)

@@ -46,6 +46,7 @@ def formation_rows(visit: Visit, formations: list[Formation], status: Status) ->
             "what": words.kind(formation),
             "where": words.region(formation.region),
             "order": words.order(orders[formation.key]).partition(" – ")[2] if formation.key in orders else "",
+            "unsupplied": formation.key in (words.view.unsupplied or ()),
             "missing": formation.key in status.missing,
             "busy": "" if formation.key in words.view.ready else _busy(formation),
             "url": visit.url("map", pick=formation.number) if formation.key in words.view.ready else "",

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import backdrop, legend, style, symbols
+from etatmajor.reports.campaign.map import backdrop, legend, style, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrows
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.picture import all_plaques, leaders
@@ -60,7 +60,9 @@ def pieces(canvas: Canvas, words: Wording) -> dict[str, Any]:
             for name, owner in view.owners.items()
         },
         "links": backdrop.links(canvas, view),
-        "under": "".join([*under, *leaders(canvas, placed), arrows(view, canvas, placed)[0]]),
+        "under": "".join(
+            [supply.layer(canvas, view), *under, *leaders(canvas, placed), arrows(view, canvas, placed)[0]]
+        ),
         "plaques": "".join(each.plaque.draw(each.left, each.top) for each in placed.values()),
         "busiest": _busiest(canvas, [sheet.region for sheet in view.battles]),
         "arrows": {side: colours[side].arrow for side in view.sides},

@@ -8,7 +8,7 @@ import shapely
 from etatmajor.campaign import NEUTRAL, Formation, Sighting
 from etatmajor.core.messages import Message, Term
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import backdrop, style, symbols
+from etatmajor.reports.campaign.map import backdrop, style, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrow
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.symbols import at
@@ -57,7 +57,7 @@ def heading(canvas: Canvas, words: Wording, width: float) -> str:
 
 def entries(canvas: Canvas, words: Wording) -> list[list[Entry]]:
     groups = _owners(canvas, words), _types(words), _sizes(words), _moves(canvas, words), _ground(canvas, words)
-    return list(map(list, groups))
+    return [*map(list, groups), *filter(None, [list(_supply(canvas, words))])]
 
 
 def legend(canvas: Canvas, words: Wording, width: float, zoom: float) -> tuple[str, float]:
@@ -142,6 +142,17 @@ def _ground(canvas: Canvas, words: Wording) -> Iterator[Entry]:
     for kind in symbols.TERRAIN:
         if any(region.terrain == kind for region in regions) and not canvas.chart.atlas.image:
             yield at(0, 0, symbols.terrain_sign(kind), scale=1.4), words.term(TERRAINS, kind)
+
+
+def _supply(canvas: Canvas, words: Wording) -> Iterator[Entry]:
+    view = words.view
+    if not view.supply:
+        return
+    if view.side != NEUTRAL:
+        yield supply.area(_SWATCH), words.say("in supply") if view.side else words.say("in its owner's supply")
+    yield at(0, 0, symbols.depot(), scale=1.4), words.say("depot")
+    if view.supply == "rail" and any(region.rails for region in canvas.chart.map.regions.values()):
+        yield supply.railway("M-20 0H20"), words.say("railway")
 
 
 def _footer(canvas: Canvas, words: Wording, width: float, zoom: float) -> str:

@@ -8,7 +8,7 @@ import shapely
 from etatmajor.campaign import View
 from etatmajor.campaign.atlas import Atlas
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import backdrop, legend, symbols
+from etatmajor.reports.campaign.map import backdrop, legend, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrows
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.chart import Chart
@@ -50,6 +50,7 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
         backdrop.waters_and_borders(canvas),
         "" if canvas.chart.diagram else links,
         backdrop.cities(canvas),
+        supply.layer(canvas, view),
         _veil(canvas),
         backdrop.front_line(canvas, view),
         backdrop.at_war("".join(canvas.paths.get(name, "") for name in dict.fromkeys(s.region for s in view.battles))),

@@ -92,6 +92,7 @@ def _labels(region: Region, at_war: bool, words: Wording) -> Iterator[list[Row]]
     height = 27 if at_war else _LINE + 1
     head = [_lettered(region.id, _NUMBER, True, colour, height)]
     signs = [(symbols.stronghold(), region.stronghold), (symbols.port(), region.port)]
+    signs.append((symbols.depot(), region.depot and bool(words.view.supply)))
     head += [(at(7, height / 2 - 0.5, sign), 14) for sign, shown in signs if shown]
     if at_war:
         head.insert(0, (at(13, 13, symbols.battle()), 26))

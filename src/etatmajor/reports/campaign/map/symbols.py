@@ -80,6 +80,12 @@ def stronghold() -> str:
     return tag("path", d=star, fill=INK, stroke=style.LABEL_HALO, stroke_width=2.4, paint_order="stroke")
 
 
+def depot() -> str:
+    """A disc with its lower part filled: the military sign of a supply point."""
+    disc = tag("circle", r=6.2, fill="#fff", stroke=style.SUPPLY, stroke_width=1.8)
+    return disc + tag("path", d="M-6 .8H6A6 6 0 0 1-6 .8Z", fill=style.SUPPLY)
+
+
 def battle() -> str:
     """Crossed swords on a disc, 26 across."""
     swords = "M-6.5-6.5L6.5 6.5M6.5-6.5L-6.5 6.5M1.8 6.2L6.2 1.8M-1.8 6.2L-6.2 1.8"

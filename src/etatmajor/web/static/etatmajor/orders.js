@@ -14,6 +14,7 @@ const moves = () => [...(list()?.options ?? [])].map((option) => ({ option, ...p
 function draw() {
   if (!plan) return;
   const chosen = list() ? parse(list().value) : null;
+  if (chosen) panel.querySelector("#outruns").hidden = !list().selectedOptions[0]?.hasAttribute("data-outruns");
   const orders = plan.orders.filter((order) => !chosen || order.formation !== plan.picked);
   const drawn = orders.map((order) => ({ ...order, colour: map.pieces.arrows[plan.side] }));
   if (chosen) drawn.push({ by: chosen.by, route: [list().form.dataset.start, ...chosen.to], colour: "#007a59" });

@@ -1,0 +1,40 @@
+"""C28 on the map: where the reader's formations would be in supply, and the railways. Depots are on the plaques."""
+
+import shapely
+
+from etatmajor.campaign import NEUTRAL, View
+from etatmajor.campaign.depots import supplied_regions
+from etatmajor.campaign.foresight import known_position
+from etatmajor.reports import svg
+from etatmajor.reports.campaign.map import backdrop, style
+from etatmajor.reports.campaign.map.canvas import Canvas, outline
+from etatmajor.reports.svg import INK
+
+
+def layer(canvas: Canvas, view: View) -> str:
+    if not view.supply:
+        return ""
+    fed = shapely.union_all([canvas.shapes[name] for name in shown_as_supplied(view) if name in canvas.shapes])
+    return area(outline(fed)) + (railway(_tracks(canvas)) if view.supply == "rail" else "")
+
+
+def shown_as_supplied(view: View) -> list[str]:
+    """For a side, the enemy's regions within reach too. For the umpire, the regions that their owner supplies."""
+    if view.side == NEUTRAL:
+        return []  # a gap would tell the public where a formation stands
+    position = known_position(view)
+    fed = {side: supplied_regions(position, side) for side in view.sides if view.side in (None, side)}
+    return [name for name, owner in view.owners.items() if owner != NEUTRAL and name in fed[view.side or owner]]
+
+
+def area(d: str) -> str:
+    return backdrop.fill(d, "#3fae5a", fill_opacity=0.24, stroke=style.SUPPLY, stroke_width=3.5)
+
+
+def railway(d: str) -> str:
+    return backdrop.stroke(d, INK, 4.2, opacity=0.75) + backdrop.stroke(d, "#fff", 2, stroke_dasharray="8 8")
+
+
+def _tracks(canvas: Canvas) -> str:
+    pairs = [(name, other) for name, region in canvas.chart.map.regions.items() for other in region.rails]
+    return "".join(svg.path([canvas.anchor(a), canvas.anchor(b)]) for a, b in pairs if a < b)
