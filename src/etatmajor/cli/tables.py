@@ -1,6 +1,5 @@
 """Tables to and from CSV and xlsx."""
 
-from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,8 +14,7 @@ from etatmajor.formats import campaign, skirmish, supply, tables
 from etatmajor.formats.output import write_files
 from etatmajor.formats.spreadsheet import spreadsheet
 from etatmajor.formats.text import read_bytes
-from etatmajor.reports.document import Bullets, Document, Paragraph, grid, section
-from etatmajor.reports.language import Language
+from etatmajor.reports.tables import table_data, table_document
 
 
 class _Kind(NamedTuple):
@@ -36,12 +34,6 @@ _KINDS = {
     "roster": _Kind(
         Term("sheet", "Roster"), tables.Figures, skirmish.read_roster, lambda it, _: skirmish.roster_to_toml(it), True
     ),
-}
-_STATES = {
-    "added": Term("row of a table", "added"),
-    "changed": Term("row of a table", "changed"),
-    "same": Term("row of a table", "same"),
-    "removed": Term("row of a table", "removed"),
 }
 
 table = common.Group("table", help=translatable("Regions, formations, supply units and rosters as CSV or xlsx."))
@@ -84,9 +76,9 @@ def import_(
     if out:
         write_files({out: chosen.to_toml(imported.game, out.parent)})
     if as_json:
-        common.print_json(_to_json(imported, language))
+        common.print_json(table_data(imported, language))
         return
-    common.print_document(_understood(imported, language))
+    common.print_document(table_document(imported, language))
     common.print_written([out] if out else [])
     if not out:
         common.complain(language.say("Nothing was written: add --out FILE to keep the result."))
@@ -94,41 +86,3 @@ def import_(
 
 table.add_command(export)
 table.add_command(import_)
-
-
-def _counts(imported: tables.Imported[Any]) -> dict[str, int]:
-    counts = Counter[str](change.state for change in imported.changes)
-    return {state: counts[state] for state in _STATES} | {"kept": imported.kept}
-
-
-def _to_json(imported: tables.Imported[Any], language: Language) -> dict[str, object]:
-    rows = [{"state": change.state, "cells": change.cells, "changed": change.changed} for change in imported.changes]
-    return {
-        **_counts(imported),
-        "header": imported.header,
-        "rows": rows,
-        "notes": list(map(language.show, imported.notes)),
-    }
-
-
-def _understood(imported: tables.Imported[Any], language: Language) -> Document:
-    """A column that is blank all the way down is left out, for the table to fit a screen."""
-    changes = imported.changes
-    used = [index for index in range(len(imported.header)) if any(change.cells[index] != "" for change in changes)]
-    rows = [
-        [
-            language.show(_STATES[change.state]) + (f" ({', '.join(change.changed)})" if change.changed else ""),
-            *(change.cells[index] for index in used),
-        ]
-        for change in changes
-    ]
-    total = language.say(
-        "Added: {added}. Changed: {changed}. The same: {same}. Removed: {removed}. Not in the table, and kept: {kept}.",
-        **_counts(imported),
-    )
-    notes: Document = [Bullets(list(map(language.show, imported.notes)))] if imported.notes else []
-    return [
-        *grid(["", *(imported.header[index] for index in used)], rows),
-        Paragraph(total),
-        *section(language.say("To check"), notes),
-    ]

@@ -1,6 +1,7 @@
 """Creating and listing campaigns."""
 
 import unicodedata
+from collections.abc import Mapping
 
 from etatmajor.campaign import Position
 from etatmajor.campaign.atlas import Atlas
@@ -16,9 +17,9 @@ from etatmajor.store.state import State, checked
 LONGEST_NAME = 80
 
 
-def create(name: str, position: Position, author: str = "umpire") -> None:
-    """The map's atlas and image are copied in, so the campaign needs no file afterwards."""
-    name, artwork = checked_name(name), read_artwork(position.map)
+def create(name: str, position: Position, author: str = "umpire", artwork: Mapping[str, bytes] | None = None) -> None:
+    """The map's atlas and image, or else `artwork`, are copied in, so the campaign needs no file afterwards."""
+    name, artwork = checked_name(name), read_artwork(position.map) if artwork is None else artwork
     make_atlas(position.map, artwork)  # refuse a bad picture now, not at the first report
     position = checked(position)
     with connected():

@@ -60,7 +60,7 @@ def post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple
         and sum(order.key not in journal.position.formations for order in numbered) > len(numbered) / 2
     ):
         raise refusal(Message("most of these formations are not this side's; is it the other side's file?"), side)
-    orders, refused = _sift(journal, side, given)
+    orders, refused = sift(journal, side, given)
     journal.note("post", _facts(journal.position, side, orders, refused), [side])
     if orders:
         flag_change(journal, side)
@@ -71,7 +71,7 @@ def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], 
     """The umpire's entry for someone: taken even after the lock, whole or not at all, and it can be undone."""
     require_reason(reason)
     require_turn(journal)
-    orders, refused = _sift(journal, side, given)
+    orders, refused = sift(journal, side, given)
     if refused:
         raise refusal(refused[0].cause, refused[0].text, refused[0].rule)
     state = replace(journal.state, edits=(*journal.state.edits, journal.last.number + 1))
@@ -100,7 +100,7 @@ def check_renumbering(journal: Journal, key: str) -> None:
         raise refusal(Message("its dice for this turn may be known; give it a new number next turn"), key, "C13")
 
 
-def _sift(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
+def sift(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
     given, orders, refused = list(given), [], []
     has_times = any(isinstance(each, Order) and each.time for each in given)
     past = _past_orders(journal, side) if has_times else {}

@@ -45,7 +45,7 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "home.html", context)
 
 
-def _admin(request: HttpRequest) -> Person:
+def admin(request: HttpRequest) -> Person:
     person = person_of(request)
     if not person or not person.is_admin:
         raise PermissionDenied
@@ -54,17 +54,10 @@ def _admin(request: HttpRequest) -> Person:
 
 @login_required
 def new_campaign(request: HttpRequest) -> HttpResponse:
-    person = _admin(request)
+    person = admin(request)
 
     def act(data: Data) -> str:
-        position = _position(data)
-        side = data["side"] and arguments.side(position, data["side"], "")
-        with accounts.whole():
-            store.create(data["name"], position, person.name)
-            with store.writing(data["name"], person.name) as journal:
-                seats.take_charge(journal, person, side)
-        messages.success(request, say("The campaign is created. Set its deadline, then invite its players."))
-        return reverse("schedule", args=[journal.rows.campaign.pk])
+        return begin_campaign(request, person, data, _position(data))
 
     fields = {
         "name": text_field(say("The campaign's name"), 80),
@@ -74,16 +67,27 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
         "file": forms.FileField(
             label=say("Or a position file of your own"), required=False, widget=forms.FileInput({"accept": ".toml"})
         ),
-        "side": text_field(
-            say("If you will play too, your side"),
-            40,
-            required=False,
-            help_text=say(
-                "Axis or Allies, say. A playing umpire sees only that side's view. Leave it empty to be neutral."
-            ),
-        ),
+        "side": side_field(),
     }
-    return form_page(request, say("New campaign"), fields, act, submit=say("Create the campaign"))
+    links = [(reverse("maps:new"), say("Make a map of your own"))]
+    return form_page(request, say("New campaign"), fields, act, submit=say("Create the campaign"), links=links)
+
+
+def side_field() -> forms.Field:
+    hint = say("Axis or Allies, say. A playing umpire sees only that side's view. Leave it empty to be neutral.")
+    return text_field(say("If you will play too, your side"), 40, required=False, help_text=hint)
+
+
+def begin_campaign(
+    request: HttpRequest, person: Person, data: Data, position: Position, artwork: dict[str, bytes] | None = None
+) -> str:
+    side = data["side"] and arguments.side(position, data["side"], "")
+    with accounts.whole():
+        store.create(data["name"], position, person.name, artwork)
+        with store.writing(data["name"], person.name) as journal:
+            seats.take_charge(journal, person, side)
+    messages.success(request, say("The campaign is created. Set its deadline, then invite its players."))
+    return reverse("schedule", args=[journal.rows.campaign.pk])
 
 
 def _position(data: Data) -> Position:
@@ -94,7 +98,7 @@ def _position(data: Data) -> Position:
 @require_POST
 def adopt(request: HttpRequest, pk: int) -> HttpResponse:
     """Put on the site a campaign that was created or restored from the command line."""
-    person = _admin(request)
+    person = admin(request)
     with store.writing(get_object_or_404(Campaign, pk=pk).name, person.name) as journal:
         seats.take_charge(journal, person)
         if not journal.state.books.ended:

@@ -45,8 +45,10 @@ def give_orders(
         raise refusal(
             Message("the orders are locked, so this one came too late; only the umpire can enter it now"), rule="C3"
         )
-    checked = [_checked(viewer, each) for each in given]
-    orders = [each for each in checked if isinstance(each, Order)]
+    checked = [checked_for(viewer, each) for each in given]
+    # Pasted times say which order corrects which. The one that stands counts from now, whatever was typed.
+    latest = standing_orders(journal.position, [each for each in checked if isinstance(each, Order)])[0]
+    orders = [replace(order, time=None) for order in sorted(latest.values(), key=lambda order: order.line)]
     if not checked:
         raise refusal(Message("there is no order in it; one looks like 180 – Prudente – C – 14"))
     standing = own_orders(viewer) if seen else {}
@@ -66,7 +68,7 @@ def give_orders(
     return accepted, [each for each in checked if isinstance(each, Refusal)]
 
 
-def _checked(viewer: Viewer, order: Order | Refusal) -> Order | Refusal:
+def checked_for(viewer: Viewer, order: Order | Refusal) -> Order | Refusal:
     if isinstance(order, Refusal):
         return order
     position = viewer.journal.position
@@ -76,4 +78,4 @@ def _checked(viewer: Viewer, order: Order | Refusal) -> Order | Refusal:
         return Refusal(
             order.side, order.line, order.text, Message("{number} is not one of your formations", number=order.number)
         )
-    return replace(order, time=None)  # its time is now, whatever was typed
+    return order

@@ -83,6 +83,10 @@ def files_of(work: Work, *names: str) -> dict[str, bytes]:
     return {file.name: bytes(file.content) for file in WorkFile.objects.filter(work=work, name__in=names)}
 
 
+def has_file(work: Work, name: str) -> bool:
+    return WorkFile.objects.filter(work=work, name=name).exists()
+
+
 def put_file(work: Work, name: str, content: bytes) -> None:
     WorkFile.objects.update_or_create(work=work, name=name, defaults={"content": content})
 

@@ -1,0 +1,67 @@
+"""What was understood of a table, before it is applied."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from etatmajor.core.messages import Message, Term
+from etatmajor.reports.document import Bullets, Document, Paragraph, grid, section
+from etatmajor.reports.language import Language
+
+_STATES = {
+    "added": Term("row of a table", "added"),
+    "changed": Term("row of a table", "changed"),
+    "same": Term("row of a table", "same"),
+    "removed": Term("row of a table", "removed"),
+}
+
+
+class Imported(Protocol):
+    """A `formats.tables.Imported`, which this layer may not name."""
+
+    @property
+    def header(self) -> Sequence[str]: ...
+    @property
+    def changes(self) -> Sequence[Any]: ...
+    @property
+    def kept(self) -> int: ...
+    @property
+    def notes(self) -> Sequence[Message]: ...
+
+
+def _counts(imported: Imported) -> dict[str, int]:
+    counts = Counter[str](change.state for change in imported.changes)
+    return {state: counts[state] for state in _STATES} | {"kept": imported.kept}
+
+
+def table_data(imported: Imported, language: Language) -> dict[str, object]:
+    rows = [{"state": change.state, "cells": change.cells, "changed": change.changed} for change in imported.changes]
+    return {
+        **_counts(imported),
+        "header": imported.header,
+        "rows": rows,
+        "notes": list(map(language.show, imported.notes)),
+    }
+
+
+def table_document(imported: Imported, language: Language) -> Document:
+    """A column that is blank all the way down is left out, for the table to fit a screen."""
+    changes = imported.changes
+    used = [index for index in range(len(imported.header)) if any(change.cells[index] != "" for change in changes)]
+    rows = [
+        [
+            language.show(_STATES[change.state]) + (f" ({', '.join(change.changed)})" if change.changed else ""),
+            *(change.cells[index] for index in used),
+        ]
+        for change in changes
+    ]
+    total = language.say(
+        "Added: {added}. Changed: {changed}. The same: {same}. Removed: {removed}. Not in the table, and kept: {kept}.",
+        **_counts(imported),
+    )
+    notes: Document = [Bullets(list(map(language.show, imported.notes)))] if imported.notes else []
+    return [
+        *grid(["", *(imported.header[index] for index in used)], rows),
+        Paragraph(total),
+        *section(language.say("To check"), notes),
+    ]

@@ -1,0 +1,143 @@
+// The editor of a campaign's map. Every edit goes to the server, whose reply has the panel and all that is drawn.
+
+const [container, panel, tools, brush] = ["map", "panel", "tools", "brush"].map((id) => document.getElementById(id));
+const backdrop = await (await fetch(container.dataset.backdrop)).json();
+const LINES = {
+  borders: { color: "#2b2722", weight: 2, opacity: 0.75 },
+  rails: { color: "#b3121b", weight: 4, dashArray: "8 8" },
+  air_links: { color: "#1f6fb2", weight: 3, dashArray: "2 7" },
+};
+const spot = ([x, y]) => [-y, x];
+const [left, top, right, bottom] = backdrop.frame;
+const frame = L.latLngBounds(spot([left, top]), spot([right, bottom]));
+const map = L.map(container, { crs: L.CRS.Simple, minZoom: -12, maxZoom: 12, zoomSnap: 0.25, preferCanvas: true, doubleClickZoom: false, attributionControl: false, zoomControl: false });
+L.control.zoom({ zoomInTitle: container.dataset.zoomIn, zoomOutTitle: container.dataset.zoomOut }).addTo(map);
+map.fitBounds(frame, { animate: false });
+map.setMinZoom(map.getZoom() - 1).setMaxZoom(map.getZoom() + 5);
+new ResizeObserver(() => map.invalidateSize()).observe(container);
+if (backdrop.image) L.imageOverlay(backdrop.image, frame, { pane: "tilePane" }).addTo(map);
+else L.rectangle(frame, { stroke: false, fillColor: Object.keys(backdrop.shapes).length ? "#a9c9d6" : "#f6f0df", fillOpacity: 1, interactive: false }).addTo(map);
+const drawn = L.layerGroup().addTo(map);
+
+let scene, tool, anchor; // anchor: the region whose links are being drawn
+let queue = Promise.resolve();
+
+const make = (name, text) => Object.assign(document.createElement(name), { textContent: text });
+const placeOf = (id) => spot(backdrop.shapes[id]?.at ?? scene.regions[id].at);
+const address = (region) => scene.address + (region ? `?region=${encodeURIComponent(region)}` : "");
+const pointOf = ({ lng, lat }) => ({ x: +lng.toFixed(2), y: +(-lat).toFixed(2) });
+
+function draw() {
+  drawn.clearLayers();
+  const regions = Object.entries(scene.regions);
+  for (const [id, region] of regions.filter(([id]) => backdrop.shapes[id])) {
+    const rings = backdrop.shapes[id].polygons.map((polygon) => polygon.map((ring) => ring.map(spot)));
+    L.polygon(rings, { color: "#6d6454", weight: 1, fillColor: region.fill, fillOpacity: 0.6, bubblingMouseEvents: false })
+      .on("click", (event) => (tool === "add" ? add(event) : pick(id)))
+      .addTo(drawn);
+  }
+  for (const [kind, look] of Object.entries(LINES)) {
+    // Where regions have outlines, their borders are drawn only while they are being edited.
+    const shown = (id, other) => kind !== "borders" || tool === kind || !(backdrop.shapes[id] && backdrop.shapes[other]);
+    const lines = regions.flatMap(([id, region]) => region[kind].filter((other) => shown(id, other)).map((other) => [placeOf(id), placeOf(other)]));
+    if (lines.length) L.polyline(lines, { ...look, interactive: false }).addTo(drawn);
+  }
+  for (const [id, region] of regions) marker(id, region).addTo(drawn).getElement().dataset.region = id;
+  thinOut();
+}
+
+function marker(id, region) {
+  const html = document.createDocumentFragment();
+  Object.assign(html.appendChild(make("b", id.slice(0, 4))).style, { background: region.fill, color: region.ink });
+  if (region.name || region.port) html.append(make("span", region.name + (region.port ? " ⚓" : "")));
+  if (region.formations) html.append(make("i", region.formations));
+  const icon = L.divIcon({ html: "", iconSize: [30, 30], className: `spot${id === scene.selected ? " selected" : ""}` });
+  const draggable = scene.writes && tool === "select" && !backdrop.shapes[id];
+  return L.marker(placeOf(id), { icon, draggable, title: region.title, zIndexOffset: id === scene.selected ? 1000 : 0 })
+    .on("add", ({ target }) => target.getElement().append(html))
+    .on("click", () => pick(id))
+    .on("keydown", ({ originalEvent }) => originalEvent.key === "Enter" && pick(id))
+    .on("dragend", ({ target }) => edit(id, { edit: "move", ...pointOf(target.getLatLng()) }));
+}
+
+function thinOut() {
+  const [a, b] = [frame.getNorthWest(), frame.getSouthEast()].map((corner) => map.latLngToLayerPoint(corner));
+  container.classList.toggle("crowded", ((b.x - a.x) * (b.y - a.y)) / Object.keys(scene.regions).length < 9000);
+}
+
+function add({ latlng }) {
+  if (tool === "add") edit(null, { edit: "add", owner: brush.value, ...pointOf(latlng) });
+}
+
+function pick(id) {
+  if (tool === "owner") edit(id, { edit: "owner", owner: brush.value });
+  else if (!(tool in LINES)) send(address(id));
+  else if (anchor && anchor !== id) edit(anchor, { edit: "link", kind: tool, other: id });
+  else send(address((anchor = anchor ? null : id)));
+}
+
+function edit(region, values) {
+  send(address(region), new URLSearchParams({ ...values, csrfmiddlewaretoken: tools.querySelector("input").value }));
+}
+
+// One at a time and in order, however fast the clicks come. `quietly` leaves the panel alone, for someone typing in it.
+function send(url, body, quietly = false) {
+  queue = queue.then(async () => {
+    container.setAttribute("aria-busy", "true");
+    const reply = await fetch(url, { method: body ? "POST" : "GET", body, headers: { "X-Panel": "yes" } }).catch(() => null);
+    const fresh = document.createElement("template");
+    fresh.innerHTML = (await reply?.text().catch(() => "")) ?? "";
+    const root = fresh.content.querySelector("#scene");
+    panel.querySelector(".errors")?.remove();
+    if (root) show(root, quietly && reply.ok);
+    else panel.prepend(Object.assign(make("p", panel.dataset.offline), { className: "errors", role: "alert" }));
+    container.setAttribute("aria-busy", "false");
+  });
+}
+
+function show(root, quietly) {
+  scene = JSON.parse(root.dataset.scene);
+  if (quietly) {
+    for (const part of ["h1", "[data-history]"]) panel.querySelector(part).replaceWith(root.querySelector(part));
+  } else panel.replaceChildren(root);
+  if (anchor && !scene.regions[anchor]) anchor = null;
+  history.replaceState(null, "", address(scene.selected));
+  draw();
+}
+
+function choose(name) {
+  [tool, anchor] = [name, null];
+  for (const button of tools.querySelectorAll("[data-tool]")) button.setAttribute("aria-pressed", button.dataset.tool === tool);
+  document.getElementById("hint").textContent = tools.querySelector(`[data-tool="${tool}"]`).dataset.hint;
+  brush.hidden = !["add", "owner"].includes(tool);
+  container.classList.toggle("adding", tool === "add");
+  draw();
+}
+
+const valuesOf = (form, submitter) => new URLSearchParams(new FormData(form, submitter));
+tools.addEventListener("click", ({ target }) => {
+  if (!target.dataset.tool) return;
+  choose(target.dataset.tool);
+  if (tool in LINES) send(address(null));
+});
+panel.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-panel]");
+  if (!link) return;
+  event.preventDefault();
+  anchor = null;
+  send(link.href);
+});
+panel.addEventListener("change", ({ target }) => {
+  // The owner decides which formations the panel offers.
+  if ("savesItself" in target.form.dataset) send(target.form.action, valuesOf(target.form), target.name !== "owner");
+});
+panel.addEventListener("submit", (event) => {
+  event.preventDefault();
+  anchor = null;
+  send(event.submitter?.getAttribute("formaction") ?? event.target.action, valuesOf(event.target, event.submitter));
+});
+map.on("click", add).on("zoomend", thinOut);
+
+scene = JSON.parse(panel.querySelector("#scene").dataset.scene);
+choose(scene.writes && !Object.keys(scene.regions).length ? "add" : "select");
+document.body.dataset.ready = "yes";

@@ -1,0 +1,60 @@
+"""From a picture to a resolved turn, by pointing."""
+
+from playwright.sync_api import expect
+
+from tests.importing.samples import png
+from tests.web.browser import running
+from tests.web.test_browser import new_page, press, pytestmark  # noqa: F401 (a fixture, and the skip with no browser)
+
+
+def test_a_club_makes_its_map_and_plays_on_it(new_page):  # noqa: F811
+    with running("serve", "--port", "0") as (site,):
+        page = new_page()
+        page.goto(site)
+        page.get_by_label("Your name").fill("Ann")
+        page.get_by_label("Choose a password").fill("a long password")
+        press(page, "Create my account", "Make a map of your own")
+        page.get_by_label("The map's name").fill("Islands")
+        page.get_by_label("a picture").set_input_files(
+            {"name": "a.png", "mimeType": "image/png", "buffer": png(400, 300)}
+        )
+        press(page, "Begin")
+        page.wait_for_selector("body[data-ready]")
+
+        def spot(number):
+            return page.locator(f".spot[data-region='{number}']")
+
+        def pick(number):
+            spot(number).click()
+            expect(spot(number)).to_contain_class("selected")
+
+        box = page.locator("#map").bounding_box()
+        for number, owner in enumerate(("axis", "axis", "allies"), 1):
+            page.locator("#brush").select_option(owner)
+            page.mouse.click(box["x"] + box["width"] * number / 4, box["y"] + box["height"] / 2)
+            expect(spot(number)).to_be_visible()
+        press(page, "Borders")
+        expect(page.locator(".warnings")).to_contain_text("Cut off from the rest")
+        pick(2)
+        for number in (1, 3):
+            with page.expect_response(lambda response: response.status == 200):
+                spot(number).click()
+            expect(page.locator("#map")).to_have_attribute("aria-busy", "false")
+        press(page, "Select")
+        for number, name in ((1, "Lemnos"), (3, "Naxos")):
+            pick(number)
+            page.get_by_label("Name", exact=True).fill(name)
+            page.get_by_label("Officer").fill(f"Of {name}")
+            expect(spot(number)).to_contain_text(name)
+            press(page, "Place a formation")
+            expect(page.locator("#panel .list")).to_contain_text(f"Of {name}")
+        press(page, "The whole map")
+        expect(page.locator("#panel .notices")).to_contain_text("Every owned region can be reached")
+
+        press(page, "Start a campaign on it", "Create the campaign", "Save", "Umpire", "Orders from a forum")
+        page.locator("textarea").fill("1 – Heroic – A – 2 – Naxos")
+        page.get_by_label("Axis").check()
+        press(page, "Show what is understood", "Apply it", "Publish the turn", "Publish the turn")
+        page.wait_for_selector("body[data-ready]")
+        expect(page.locator("aside")).to_contain_text("3 Naxos")
+        expect(page.locator("#map [data-formation='axis/1']")).to_be_attached()
