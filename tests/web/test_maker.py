@@ -196,3 +196,17 @@ def test_only_a_link_lets_another_person_in(editor, table):
     table.graf.get(writing, 404)
     owner.send(f"{editor.url}delete/")
     assert not Work.objects.exists()
+
+
+def test_an_occupied_region_cannot_become_neutral(editor):
+    editor.edit("place", 1, number=7, type="infantry", size=2000)
+    assert "cannot be neutral" in editor.edit("owner", 1, 400, owner="neutral")
+
+
+def test_any_region_of_an_imported_map_can_be_removed(table):
+    editor = Editor(table.umpire, file=SimpleUploadedFile("map.zip", zipped(TRIPLEA)))
+    assert editor.position.settings.objectives
+    assert editor.position.map.straits
+    for region in editor.position.owners:
+        editor.edit("remove", region)
+    assert editor.position.owners == {}

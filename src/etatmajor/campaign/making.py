@@ -8,6 +8,7 @@ from typing import Any
 from etatmajor.campaign.edits import with_formations
 from etatmajor.campaign.map import NEUTRAL, Map, Point, Region, Sea
 from etatmajor.campaign.position import Position
+from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, is_number
 
@@ -31,6 +32,8 @@ def add_region(position: Position, at: Point, owner: str) -> Position:
 
 
 def set_owner(position: Position, region: str, owner: str) -> Position:
+    if owner == NEUTRAL and any(region in regions for regions in position.occupied.values()):
+        raise refusal(Message("{region} cannot be neutral while formations are in it or bound for it", region=region))
     return replace(position, owners={**position.owners, region: owner})
 
 
@@ -73,7 +76,9 @@ def toggle_link(position: Position, kind: str, one: str, other: str) -> Position
 
 
 def remove_region(position: Position, region: str) -> Position:
-    """Its links, its formations and any strait that it is a shore of go with it."""
+    """Its links, its formations, its worth as an objective and any strait that it is a shore of go with it."""
+    objectives = {name: worth for name, worth in position.settings.objectives.items() if name != region}
+    position = replace(position, settings=replace(position.settings, objectives=objectives))
     position = with_formations(position, [], [f.key for f in position.formations.values() if f.region == region])
     old = position.map
     regions = {name: _unlinked(each, region, *LINKS) for name, each in old.regions.items() if name != region}

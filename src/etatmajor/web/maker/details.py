@@ -10,7 +10,8 @@ from django.http import Http404, HttpResponse
 
 from etatmajor.campaign import Position, making, view
 from etatmajor.campaign.calendar import FIRST_DAYS
-from etatmajor.core.messages import Term
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message, Term
 from etatmajor.formats import tables
 from etatmajor.formats.spreadsheet import spreadsheet
 from etatmajor.reports.campaign.wording import Wording
@@ -67,6 +68,8 @@ def first_turn(opened: Opened) -> HttpResponse:
     def act(data: Data) -> str:
         day: datetime.date = data["date"]
         start = day.replace(day=max(first for first in FIRST_DAYS if first <= day.day))
+        if start.year == datetime.MAXYEAR:
+            raise refusal(Message("that date is too far ahead"))
         drafts.change(opened.work, lambda it: replace(it, date=start))
         return opened.url()
 
