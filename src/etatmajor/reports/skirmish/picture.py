@@ -38,12 +38,12 @@ def draw_roster(roster: Roster, language: Language | None = None) -> str:
         table = Tabletop(roster, found, language, (_MARGIN, y), _INNER)
         parts.append(table.draw())
         y = table.foot + 26
-    legend, y = _legend(roster, language, y + 20)
+    key, y = legend(roster, language, y + 20)
     cards, y = _cards(roster, found, language, y + 24)
-    return svg.picture(WIDTH, y + 14, title, *parts, legend, cards)
+    return svg.picture(WIDTH, y + 14, title, *parts, key, cards)
 
 
-def _legend(roster: Roster, language: Language, y: float) -> tuple[str, float]:
+def legend(roster: Roster, language: Language, y: float) -> tuple[str, float]:
     parts, x = [], float(_MARGIN)
     for mark, meaning in _legend_entries(roster, language):
         words = svg.shorten(language.show(meaning), 260, 14)

@@ -1,6 +1,6 @@
 """The table from above: terrain, figures, links, and what breaks them. North is up."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count, pairwise
 from math import ceil, dist, floor
 from statistics import fmean, median
@@ -28,10 +28,13 @@ def extent(roster: Roster) -> list[Point]:
 
 
 class Tabletop:
-    def __init__(self, roster: Roster, found: Check, language: Language, corner: Point, width: float) -> None:
+    def __init__(
+        self, roster: Roster, found: Check, language: Language, corner: Point, width: float, frame: Sequence[Point] = ()
+    ) -> None:
+        """It shows the points of `frame`, or else all that is on the table."""
         self._roster, self._found, self._language = roster, found, language
         self._styles = tokens.side_styles(roster)
-        xs, ys = zip(*extent(roster), strict=True)
+        xs, ys = zip(*(frame or extent(roster)), strict=True)
         wide, high, border = max(xs) - min(xs), max(ys) - min(ys), 40
         self._left, self._top, self._width = corner[0] + _AXIS, corner[1], width - _AXIS
         across, down = (self._width - 2 * border) / max(wide, 1), (_TALLEST - 2 * border) / max(high, 1)
@@ -39,7 +42,7 @@ class Tabletop:
         self._height = max(high * self._scale + 2 * border, 220)
         self._west = (min(xs) + max(xs) - self._width / self._scale) / 2
         self._north = (min(ys) + max(ys) + self._height / self._scale) / 2
-        self._radius = self._token_radius()
+        self.radius = self._token_radius()
         self._lettering = Lettering((self._left + 3, self._top + 3, self._left + self._width - 3, self.foot - 3))
 
     @property
@@ -54,7 +57,7 @@ class Tabletop:
             *map(self._terrain, sorted(self._roster.obstacles, key=lambda obstacle: obstacle.kind != "wood")),
             *(part for unit in units for part in self._links(unit)),
             *(part for unit in units for part in self._broken_links(unit)),
-            *(tokens.casualty(at, self._radius) for unit in units for at in self._casualties(unit)),
+            *(tokens.casualty(at, self.radius) for unit in units for at in self._casualties(unit)),
             *(part for unit in units for part in self._break_marks(unit)),
             *(part for unit in units for part in self._figures(unit)),
             *(part for unit in units for part in self._unit_names(unit)),
@@ -63,7 +66,7 @@ class Tabletop:
         frame = {"x": self._left, "y": self._top, "width": self._width, "height": self._height}
         return "".join(layers) + tag("rect", fill="none", stroke=INK, stroke_width=1.6, **frame)
 
-    def _at(self, point: Point) -> Point:
+    def at(self, point: Point) -> Point:
         return self._left + (point[0] - self._west) * self._scale, self._top + (self._north - point[1]) * self._scale
 
     def _token_radius(self) -> float:
@@ -80,11 +83,11 @@ class Tabletop:
         east, south = self._west + self._width / self._scale, self._north - self._height / self._scale
         lines = []
         for metres in range(ceil(self._west / step) * step, floor(east) + 1, step):
-            x, _ = self._at((metres, 0))
+            x, _ = self.at((metres, 0))
             lines.append(svg.path([(x, self._top), (x, self.foot)]))
             yield svg.text(signed(metres), x, self.foot + 15, 12)
         for metres in range(ceil(south / step) * step, floor(self._north) + 1, step):
-            _, y = self._at((0, metres))
+            _, y = self.at((0, metres))
             lines.append(svg.path([(self._left, y), (self._left + self._width, y)]))
             yield svg.text(signed(metres), self._left - 5, y + 4, 12, text_anchor="end")
         yield tag("path", d="".join(lines), stroke=INK, stroke_width=0.5, opacity=0.18, fill="none")
@@ -92,7 +95,7 @@ class Tabletop:
         yield svg.text(note, self._left + self._width, self._top - 8, 13, text_anchor="end", font_style="italic")
 
     def _terrain(self, obstacle: Obstacle) -> str:
-        outline = list(map(self._at, obstacle.outline))
+        outline = list(map(self.at, obstacle.outline))
         for one, other in pairwise([*outline, outline[0]]):
             self._lettering.avoid_line(one, other, harm=2)
         return tokens.terrain(obstacle.kind, outline)
@@ -100,9 +103,9 @@ class Tabletop:
     def _links(self, unit: Unit) -> Iterator[str]:
         at = unit.positions
         for link in self._found.units[unit.id].links:
-            one, other = self._at(at[link.one]), self._at(at[link.other])
+            one, other = self.at(at[link.one]), self.at(at[link.other])
             self._lettering.avoid_line(one, other, harm=4)
-            yield self._styles[unit.side].link(one, other, by_sight=link.by_sight, weight=max(self._radius / 11, 0.5))
+            yield self._styles[unit.side].link(one, other, by_sight=link.by_sight, weight=max(self.radius / 11, 0.5))
 
     def _breaks(self, unit: Unit) -> Iterator[Mapping[str, Any]]:
         """The facts of the shortest broken link of each dispersed group."""
@@ -113,19 +116,19 @@ class Tabletop:
 
     def _broken_links(self, unit: Unit) -> Iterator[str]:
         for facts in self._breaks(unit):
-            one, other = (self._at(unit.positions[facts[end]]) for end in ("figure", "other"))
+            one, other = (self.at(unit.positions[facts[end]]) for end in ("figure", "other"))
             self._lettering.avoid_line(one, other, harm=6)
             yield tokens.broken_link(one, other)
             if len(facts.get("enemies", ())) == 2:  # their line is not always among the links that are drawn
                 enemy = self._roster.units[facts["enemy"]]
-                ends = (self._at(enemy.positions[name]) for name in facts["enemies"])
-                yield self._styles[enemy.side].link(*ends, by_sight=False, weight=max(self._radius / 11, 0.5))
+                ends = (self.at(enemy.positions[name]) for name in facts["enemies"])
+                yield self._styles[enemy.side].link(*ends, by_sight=False, weight=max(self.radius / 11, 0.5))
 
     def _break_marks(self, unit: Unit) -> Iterator[str]:
         for facts in self._breaks(unit):
-            start, end = (self._at(unit.positions[facts[end]]) for end in ("figure", "other"))
-            mark, size = self._at(facts["point"]), max(self._radius * 0.42, 2)
-            if dist(mark, start) < (clear := self._radius * 1.55 + size * 1.5):  # it would be under the figure
+            start, end = (self.at(unit.positions[facts[end]]) for end in ("figure", "other"))
+            mark, size = self.at(facts["point"]), max(self.radius * 0.42, 2)
+            if dist(mark, start) < (clear := self.radius * 1.55 + size * 1.5):  # it would be under the figure
                 share = min(clear / dist(start, end), 0.5)
                 mark = (start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share)
             self._lettering.avoid(mark, size, size)
@@ -134,16 +137,16 @@ class Tabletop:
     def _casualties(self, unit: Unit) -> Iterator[Point]:
         for figure in unit.figures:
             if figure.casualty and figure.at:
-                self._lettering.avoid(self._at(figure.at), self._radius / 2, self._radius, harm=10)
-                yield self._at(figure.at)
+                self._lettering.avoid(self.at(figure.at), self.radius / 2, self.radius, harm=10)
+                yield self.at(figure.at)
 
     def _figures(self, unit: Unit) -> Iterator[str]:
         labels, dispersed = tokens.token_labels(unit), self._found.units[unit.id].dispersed
         for name, point in unit.positions.items():
-            room = self._radius * (1.5 if name in dispersed else 1)
-            self._lettering.avoid(self._at(point), room, room)
+            room = self.radius * (1.5 if name in dispersed else 1)
+            self._lettering.avoid(self.at(point), room, room)
             token = self._styles[unit.side].token(
-                self._at(point), self._radius, labels[name], dispersed=name in dispersed
+                self.at(point), self.radius, labels[name], dispersed=name in dispersed
             )
             yield tag("g", tag("title", svg.plain(f"{unit.title}: {name}")), token)
 
@@ -152,15 +155,15 @@ class Tabletop:
         found, at = self._found.units[unit.id], unit.positions
         for group in found.groups if at else ():
             formed = group == found.formed
-            size = max(9.0, self._radius * (1.5 if formed else 1.2))
+            size = max(9.0, self.radius * (1.5 if formed else 1.2))
             name = svg.shorten(unit.title, size * 11, size, bold=formed)
             width = svg.text_width(name, size, bold=formed)
-            points = [self._at(at[figure]) for figure in group]
+            points = [self.at(at[figure]) for figure in group]
             middle = (fmean(x for x, _ in points), fmean(y for _, y in points))
             wishes = [
                 (spot, cost + dist(point, middle) / 25)
                 for point in points
-                for spot, cost in around(point, width, size, self._radius * (1.1 if formed else 1.6) + 5)
+                for spot, cost in around(point, width, size, self.radius * (1.1 if formed else 1.6) + 5)
             ]
             if spot := self._lettering.place(width, size, wishes):
                 style = None if formed else "italic"
@@ -168,8 +171,8 @@ class Tabletop:
 
     def _obstacle_name(self, number: int, obstacle: Obstacle) -> str:
         """Its number, as the reports give it, and its name: inside it where there is room."""
-        xs, ys = zip(*map(self._at, obstacle.outline), strict=True)
-        wide, high, size = max(xs) - min(xs), max(ys) - min(ys), max(9.0, self._radius * 1.35)
+        xs, ys = zip(*map(self.at, obstacle.outline), strict=True)
+        wide, high, size = max(xs) - min(xs), max(ys) - min(ys), max(9.0, self.radius * 1.35)
         if max(wide, high) < 2 * size:
             return ""
         name = svg.shorten(f"{number} · {obstacle.name}" if obstacle.name else str(number), size * 12, size)

@@ -1,23 +1,74 @@
-"""A roster as saved work: each step holds the tables of its file, under "roster"."""
+"""A roster as saved work. Each step holds the tables of its file, and what was ruled, in every language."""
+
+import json
+from collections.abc import Callable
+
+from django.db import transaction
 
 from etatmajor.formats.skirmish import roster_from_data, roster_to_data
-from etatmajor.skirmish import Roster
+from etatmajor.reports.language import LANGUAGES, Language
+from etatmajor.reports.skirmish import sentence
+from etatmajor.skirmish import Outcome, Roster
 from etatmajor.store.club import works
 from etatmajor.store.club.models import Person, Work
 
 KIND = "skirmish"
+_RECEIPTS, _MOST_RECEIPTS = "receipts.json", 2000  # a file, so that undo does not forget them
 
 
 def create_work(person: Person, name: str, roster: Roster) -> Work:
-    return works.create(person, KIND, name, {"roster": checked_data(roster)})
+    return works.create(person, KIND, name, {"roster": _checked(roster)})
 
 
 def roster_of(work: Work) -> Roster:
     return roster_from_data(works.data_of(work)["roster"])
 
 
-def checked_data(roster: Roster) -> works.Data:
+def save(work: Work, make: Callable[[Roster], Roster | Outcome], version: int | None = None) -> None:
+    """The rulings of a morale phase are kept until the next one, and the others for one step."""
+
+    def step(data: works.Data) -> works.Data:
+        before = roster_from_data(data["roster"])
+        made = make(before)
+        outcome = made if isinstance(made, Outcome) else Outcome(made, ())
+        roster, told = _checked(outcome.roster), _told(outcome)
+        if outcome.roster.turn != before.turn:
+            return {"roster": roster, "phase": told}
+        return {"roster": roster, "phase": data.get("phase", []), "last": told}
+
+    works.change(work, step, version)
+
+
+def once(work: Work, tap: str, act: Callable[[], None]) -> None:
+    """A browser that got no reply sends its tap again. `act` must lock the work, as every change does."""
+    if tap in _receipts(work):
+        return
+    with transaction.atomic():
+        act()
+        if tap in (seen := _receipts(work)):  # its twin got the lock first
+            transaction.set_rollback(True)
+        else:
+            works.put_file(work, _RECEIPTS, json.dumps([*seen, tap][-_MOST_RECEIPTS:]).encode())
+
+
+def _receipts(work: Work) -> list[str]:
+    return list(json.loads(works.files_of(work, _RECEIPTS).get(_RECEIPTS, b"[]")))
+
+
+def _checked(roster: Roster) -> works.Data:
     """Read back before it is saved, so that a saved roster always opens."""
     data = roster_to_data(roster)
     roster_from_data(data)
     return data
+
+
+def _told(outcome: Outcome) -> list[works.Data]:
+    languages = [Language(code) for code in LANGUAGES]
+    return [
+        {
+            "unit": outcome.roster.units[ruling.facts["unit"]].title,
+            "code": ruling.code,
+            "says": {language.code: sentence(ruling, outcome.roster, language) for language in languages},
+        }
+        for ruling in outcome.rulings
+    ]

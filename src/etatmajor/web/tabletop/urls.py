@@ -1,28 +1,20 @@
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import path
 
-from etatmajor.reports.skirmish import check_document
-from etatmajor.skirmish import check
-from etatmajor.store.club import works
-from etatmajor.web.pages import html, language, person_of
-from etatmajor.web.tabletop.saving import KIND, roster_of
-from etatmajor.web.works import Opened, common_routes, work_page
-
-
-@login_required
-def _list(request: HttpRequest) -> HttpResponse:
-    assert (person := person_of(request))
-    links = [(f"{work.token}/", work.name) for work in works.works_of(person, KIND)]
-    return render(request, "page.html", {"title": language().say("Skirmish"), "links": links})
-
-
-@work_page(KIND)
-def _open(opened: Opened) -> HttpResponse:
-    roster = roster_of(opened.work)
-    return opened.render("page.html", opened.work.name, body=html(check_document(roster, check(roster), language())))
-
+from etatmajor.web.tabletop import builder, files, listing, live, play, table
+from etatmajor.web.tabletop.saving import KIND
+from etatmajor.web.works import WRITERS, common_routes, work_page
 
 app_name = KIND
-urlpatterns = [path("", _list, name="list"), path("<slug:token>/", _open, name="open"), *common_routes(KIND)]
+_page = work_page(KIND)
+urlpatterns = [
+    path("", listing.page, name="list"),
+    path("import/", files.upload, name="upload"),
+    path("worker.js", listing.worker, name="worker"),
+    path("<slug:token>/", _page(builder.page), name="open"),
+    path("<slug:token>/play/", _page(play.page), name="play"),
+    path("<slug:token>/table/", _page(table.page), name="table"),
+    path("<slug:token>/version/", _page(live.version), name="version"),
+    path("<slug:token>/files/<str:name>", _page(files.file), name="file"),
+    path("<slug:token>/import/", work_page(KIND, WRITERS)(files.merge), name="import"),
+    *common_routes(KIND),
+]

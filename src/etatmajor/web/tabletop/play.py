@@ -1,0 +1,49 @@
+"""The play sheet, for a phone beside the table."""
+
+from django.http import HttpResponse
+
+from etatmajor import skirmish
+from etatmajor.core.dice import GivenDice, RandomDice
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats.values import dice_rolls
+from etatmajor.skirmish import Outcome, Roster
+from etatmajor.web.tabletop.live import Action, Context, Form, live_page
+from etatmajor.web.tabletop.units import unit_cards
+from etatmajor.web.works import Opened
+
+
+def page(opened: Opened) -> HttpResponse:
+    return live_page(opened, "play", _ACTIONS, _describe)
+
+
+def _describe(roster: Roster) -> Context:
+    cards = unit_cards(roster)
+    tested = [f"{card['unit'].title} {figure}" for card in cards for figure in card["found"].dispersed]
+    return {"cards": cards, "tested": ", ".join(tested)}
+
+
+def _morale(roster: Roster, form: Form) -> Outcome:
+    if form.number("turn") != roster.turn:  # two players may both press the button
+        raise refusal(Message("the turn has changed since this was asked; look at the sheet, and ask again"))
+    return skirmish.morale_phase(roster, GivenDice(dice_rolls(form["dice"])) if form["dice"] else RandomDice())
+
+
+def _casualties(roster: Roster, form: Form) -> Outcome:
+    if roster.unit(form["unit"]).positions:  # the dispersed fall first, so a move in the table view must end
+        roster = skirmish.move(roster).roster
+    return skirmish.take_casualties(
+        roster, form["unit"], form.number("count"), form.all("pick"), whole_unit=not form["part"]
+    )
+
+
+_ACTIONS: dict[str, Action] = {
+    "wound": lambda roster, form: skirmish.wound(roster, form["unit"], form["figure"]),
+    "heal": lambda roster, form: skirmish.wound(roster, form["unit"], form["figure"], boxes=-1),
+    "disperse": lambda roster, form: skirmish.mark(roster, form["unit"], dispersed=[form["figure"]]),
+    "rejoin": lambda roster, form: skirmish.mark(roster, form["unit"], formed=[form["figure"]]),
+    "casualties": _casualties,
+    "morale": _morale,
+    "split": lambda roster, form: skirmish.split(roster, form["unit"], form.all("pick")),
+    "join": lambda roster, form: skirmish.join(roster, form["unit"]),
+}
