@@ -45,6 +45,8 @@ answer_days = 4
 holiday_answer_days = 5
 pursuit_on = 2
 recovery_percent = 25
+on_the_table = true
+table_figures = 24
 supply_range = 1
 holidays = [[2026-12-20, 2027-01-03]]
 replacements = { axis = 500 }

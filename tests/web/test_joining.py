@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 from etatmajor import skirmish
 from etatmajor.store.club import works
 from etatmajor.store.club.models import Work
-from etatmajor.web.tabletop.saving import checked_data, roster_of
+from etatmajor.web.tabletop.saving import save
 from tests.campaign.front import edited
 from tests.campaign.test_joining import SUPPLIED
 from tests.web.table import Table
@@ -15,9 +15,7 @@ PAGE = "battles/2-1/table/"
 
 
 def lose(unit, count):
-    work = Work.objects.get()
-    roster = skirmish.take_casualties(roster_of(work), unit, count).roster
-    works.change(work, lambda data: data | {"roster": checked_data(roster)})
+    save(Work.objects.get(), lambda roster: skirmish.take_casualties(roster, unit, count))
 
 
 def roster_link(visitor):

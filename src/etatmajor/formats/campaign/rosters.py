@@ -48,7 +48,7 @@ def _unit(side: str, number: int, size: int, name: str) -> Unit:
         Figure(letter, FigureType.REGULAR, "lmg" if letter == "B" else "rifle", _MORALE)
         for letter in ascii_uppercase[1:size]
     ]
-    return Unit(f"{side}-{number}", side, kind, (leader, *men), name=f"{name} {number}")
+    return Unit(f"{side}-{number}", side, kind, (leader, *men), name=f"{name} #{number}")
 
 
 def units_of(roster: Roster, side: str) -> list[Unit]:

@@ -97,7 +97,7 @@ def _page(visit: Visit, sheet: Sheet, form: forms.Form | None, errors: list[str]
         forces, form, errors = [], None, causes(error)
     return visit.render(
         "on_the_table.html",
-        say("On the table: {battle}", battle=sheet_title(sheet, visit.words)),
+        say("{battle}, on the table", battle=sheet_title(sheet, visit.words)),
         status,
         forces=forces,
         work=work and {"version": work.version, "url": _address(visit, sheet, work)},

@@ -8,14 +8,14 @@ from etatmajor.campaign.foresight import known_position
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import backdrop, style
 from etatmajor.reports.campaign.map.canvas import Canvas, outline
-from etatmajor.reports.svg import INK
+from etatmajor.reports.svg import INK, tag
 
 
 def layer(canvas: Canvas, view: View) -> str:
     if not view.supply:
         return ""
     fed = shapely.union_all([canvas.shapes[name] for name in shown_as_supplied(view) if name in canvas.shapes])
-    return area(outline(fed)) + (railway(_tracks(canvas)) if view.supply == "rail" else "")
+    return _dots() + area(outline(fed)) + (railway(_tracks(canvas)) if view.supply == "rail" else "")
 
 
 def shown_as_supplied(view: View) -> list[str]:
@@ -28,7 +28,13 @@ def shown_as_supplied(view: View) -> list[str]:
 
 
 def area(d: str) -> str:
-    return backdrop.fill(d, "#3fae5a", fill_opacity=0.24, stroke=style.SUPPLY, stroke_width=3.5)
+    """Dots, since a tint would hide the owner's colour and the moves that a page offers."""
+    return backdrop.fill(d, "url(#supply)", stroke=style.SUPPLY, stroke_width=3)
+
+
+def _dots() -> str:
+    dots = (tag("circle", cx=at, cy=at, r=2.1, fill=style.SUPPLY, opacity=0.5) for at in (5, 15))
+    return tag("defs", tag("pattern", *dots, id="supply", width=20, height=20, patternUnits="userSpaceOnUse"))
 
 
 def railway(d: str) -> str:
