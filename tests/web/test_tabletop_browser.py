@@ -63,7 +63,7 @@ def test_build_and_print_a_squad(page, faults):
 
     gunner = page.get_by_role("form", name="unit B")
     gunner.get_by_label("Weapon").select_option("hmg")
-    expect(page.get_by_role("alert")).to_contain_text("heavy weapon")
+    expect(page.get_by_role("alert")).to_contain_text("New unit B: hmg is a heavy weapon")
     forgive(faults, "400")
     gunner.get_by_label("Weapon").select_option("lmg")
     expect(gunner.locator(".fire")).to_have_text("8/8/6")

@@ -1,16 +1,19 @@
 """The builder's changes. Most edit the tables of the roster's file, so that its reader judges them."""
 
+import re
 from collections.abc import Callable, Container
 from dataclasses import replace
 from itertools import count
 
-from etatmajor.core.errors import Problem, refusal
+from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.skirmish import read_example, roster_from_data, roster_to_data
+from etatmajor.formats.toml import dotted
 from etatmajor.skirmish import Roster, Unit, enlist
 from etatmajor.skirmish.outcome import refuse
 from etatmajor.skirmish.settings import STAND_INS
 from etatmajor.store.club.works import Data
+from etatmajor.web.pages import say
 from etatmajor.web.tabletop.live import Action, Form
 
 PLATOONS = ("german", "us", "british", "soviet")
@@ -22,20 +25,36 @@ def has_begun(roster: Roster) -> bool:
 
 
 def blank_roster() -> Roster:
-    return roster_from_data({"morale": USUAL_MORALE, "units": {"unit": _blank_unit("allies")}})
+    return roster_from_data({"morale": USUAL_MORALE, "units": {"unit": _blank_unit(say("New unit"), "allies")}})
 
 
-def _blank_unit(side: str) -> Data:
-    return {"side": side, "kind": "squad", "figures": [{"count": 1, "type": "veteran", "weapon": "smg"}]}
+def _blank_unit(name: str, side: str) -> Data:
+    return {"name": name, "side": side, "kind": "squad", "figures": [{"count": 1, "type": "veteran", "weapon": "smg"}]}
 
 
 def _editing(edit: Callable[[Data, Roster, Form], None]) -> Action:
     def action(roster: Roster, form: Form) -> Roster:
         data = roster_to_data(roster)
         edit(data, roster, form)
-        return roster_from_data(data)
+        return _read(data, roster)
 
     return action
+
+
+def _read(data: Data, roster: Roster) -> Roster:
+    try:
+        return roster_from_data(data)
+    except InputError as error:
+        raise InputError(*(_on_the_page(problem, roster) for problem in error.problems)) from None
+
+
+def _on_the_page(problem: Problem, roster: Roster) -> Problem:
+    """The page shows a unit's name, where a file has its key."""
+    for unit in roster.units.values():
+        if problem.place.startswith(key := dotted(("units", unit.id)) + "."):
+            figure = re.match(r"figures\.([^.]+)", problem.place.removeprefix(key))
+            return replace(problem, place=f"{unit.title} {figure[1]}" if figure else unit.title)
+    return problem
 
 
 def _put(table: Data, **values: object) -> Data:
@@ -105,7 +124,7 @@ def _recruit(roster: Roster, form: Form, row: Data) -> Roster:
         number = row["count"] if isinstance(row["count"], int) else 1
         row["at"] = [[x + 3 * step, y] for step in range(1, min(number, 100) + 1)] or [x, y]
     data["units"][old.id]["figures"].append(row)
-    for figure in roster_from_data(data).units[old.id].figures[len(old.figures) :]:
+    for figure in _read(data, roster).units[old.id].figures[len(old.figures) :]:
         roster = enlist(roster, old.id, figure).roster
     return roster
 
@@ -127,7 +146,8 @@ def _add_character(roster: Roster, form: Form) -> Roster:
 
 
 def _add_blank_unit(data: Data, roster: Roster, _: Form) -> None:
-    unit = _blank_unit([*roster.units.values()][-1].side) | ({} if roster.morale else {"morale": USUAL_MORALE})
+    name = _free(say("New unit"), {unit.title for unit in roster.units.values()})
+    unit = _blank_unit(name, [*roster.units.values()][-1].side) | ({} if roster.morale else {"morale": USUAL_MORALE})
     data["units"][_free("unit", {*roster.units, *roster.splits})] = unit
 
 

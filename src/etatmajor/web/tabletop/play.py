@@ -12,6 +12,9 @@ from etatmajor.web.tabletop.live import Action, Context, Form, live_page
 from etatmajor.web.tabletop.units import unit_cards
 from etatmajor.web.works import Opened
 
+# The last step's rulings that its result does not show by itself.
+_EXPLAINED = ("taken-dispersed", "taken-formed", "taken-in-reach", "split", "joined")
+
 
 def page(opened: Opened) -> HttpResponse:
     return live_page(opened, "play", _ACTIONS, _describe)
@@ -20,7 +23,7 @@ def page(opened: Opened) -> HttpResponse:
 def _describe(roster: Roster) -> Context:
     cards = unit_cards(roster)
     tested = [f"{card['unit'].title} {figure}" for card in cards for figure in card["found"].dispersed]
-    return {"cards": cards, "tested": ", ".join(tested)}
+    return {"cards": cards, "tested": ", ".join(tested), "explained": _EXPLAINED}
 
 
 def _morale(roster: Roster, form: Form) -> Outcome:

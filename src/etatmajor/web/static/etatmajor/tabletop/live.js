@@ -47,6 +47,7 @@ function listItem(text) {
 
 async function request(url, options) {
   const reply = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE) });
+  if (reply.status > 501) throw new Error("a proxy answers, but the site is away");
   return { ok: reply.ok && !reply.redirected, text: await reply.text() };
 }
 
