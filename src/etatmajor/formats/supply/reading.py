@@ -31,10 +31,14 @@ def read_example(name: str) -> Position:
 
 def parse_position(content: str, name: str = "", folder: FilePath | None = None) -> Position:
     """`name` is for errors. A map file or image is looked for from `folder`; without one, no file is opened."""
-    source = Source.from_toml(content, name)
+    return position_from(Source.from_toml(content, name), folder)
+
+
+def position_from(source: Source, folder: FilePath | None = None, on: Map | None = None) -> Position:
+    """With `on`, the source holds only the pieces, and that is their map."""
     source.require_format(FORMAT)
     root = source.root
-    map, problems = _map(root, None if folder is None else Path(folder))
+    map, problems = (on, []) if on else _map(root, None if folder is None else Path(folder))
     listed = root.table("sides")
     tables: dict[str, Table] = {}
     for key, table in listed.tables():

@@ -27,17 +27,22 @@ def write_position(position: Position, path: FilePath) -> None:
 def position_to_toml(position: Position, folder: FilePath | None = None) -> str:
     """With the `folder` where it will be saved, a map that is still as in its own file is named, not copied."""
     home = None if folder is None else Path(folder).resolve()
+    linked = _linked_map(position.map, home) if home else None
+    return pieces_to_toml(position, linked or _map(position.map, home) + _costs(position.map))
+
+
+def pieces_to_toml(position: Position, map: str = "") -> str:
+    """All but the map, unless its text is given."""
     top = {
         "format": FORMAT,
         "title": position.title,
         "note": position.note,
         "rail_control": None if position.rail_control == "traced" else position.rail_control,
     }
-    linked = _linked_map(position.map, home) if home else None
     settings = settings_entries(position.settings)
     return (
         toml_table((), top)
-        + (linked or _map(position.map, home) + _costs(position.map))
+        + map
         + (toml_table(("settings",), settings) if settings else "")
         + "".join(table for name, side in position.sides.items() for table in _side(name, side))
     )

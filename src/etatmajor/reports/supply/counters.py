@@ -14,7 +14,7 @@ WIDTH, HEIGHT = 46, 42
 MOST_IN_A_STACK = 3
 _STAR = "M0-8 2.1-2.6 7.8-2.5 3.3 1.1 4.8 6.5 0 3.4-4.8 6.5-3.3 1.1-7.8-2.5-2.1-2.6Z"
 _CROSS = "M-2.4-3.7 0-1.3 2.4-3.7 3.7-2.4 1.3 0 3.7 2.4 2.4 3.7 0 1.3-2.4 3.7-3.7 2.4-1.3 0-3.7-2.4Z"
-_INITIALS = {
+INITIALS = {
     "move": Term("mode initial", "M"),
     "strat": Term("mode initial", "S"),
     "reserve": Term("mode initial", "R"),
@@ -91,7 +91,7 @@ def _add_keys(canvas: Canvas, words: Words, unit: Unit) -> None:
         canvas.key(placed((-5, 0), _flag(svg.INK)), words.say("HQ, with its throw"))
     else:
         canvas.key(placed((0, -1), _rating(3, svg.INK), scale=1.2), words.say("action rating"))
-    if unit.mode in _INITIALS:
+    if unit.mode in INITIALS:
         canvas.key(placed((0, 0), _mode(unit, words), scale=1.3), words.show(MODES[unit.mode]))
 
 
@@ -164,7 +164,7 @@ def _flag(ink: str) -> str:
 
 
 def _mode(unit: Unit, words: Words) -> str:
-    if unit.mode not in _INITIALS:
+    if unit.mode not in INITIALS:
         return ""
     disc = svg.tag("circle", r=5.2, fill="#fff", stroke=svg.INK, stroke_width=0.7)
-    return disc + svg.text(words.show(_INITIALS[unit.mode]), 0, 2.7, 8, bold=True)
+    return disc + svg.text(words.show(INITIALS[unit.mode]), 0, 2.7, 8, bold=True)

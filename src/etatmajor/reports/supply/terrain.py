@@ -2,8 +2,8 @@
 
 import base64
 from collections import defaultdict
-from collections.abc import Collection, Set
-from itertools import pairwise
+from collections.abc import Collection, Iterable, Set
+from itertools import cycle, pairwise
 
 from etatmajor.core.names import fold
 from etatmajor.reports import svg
@@ -48,6 +48,12 @@ _WATER = "#4b8fb8"
 _RIVERS = {"river", "riviere", "fleuve", "rio", "canal"}
 _STREAMS = {"stream", "wadi", "ruisseau", "oued", "arroyo"}
 _TRAILS = {"trail", "track", "piste", "sentier", "pista", "senda"}
+
+
+def fills(kinds: Iterable[str]) -> dict[str, str]:
+    """A colour for each kind of terrain."""
+    spare = cycle(_SPARE_FILLS)
+    return {kind: _LOOKS[look][0] if (look := _LOOK_OF.get(fold(kind))) else next(spare) for kind in kinds}
 
 
 def draw_ground(canvas: Canvas, words: Words, controlled: Collection[str] = ()) -> list[str]:

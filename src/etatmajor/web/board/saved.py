@@ -1,0 +1,151 @@
+"""A board as it is saved: the texts of its map and its pieces. What they were parsed to is kept between requests."""
+
+import hashlib
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
+
+from etatmajor import supply
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats.supply import parse_position, position_to_toml
+from etatmajor.formats.supply.packed import scan_from
+from etatmajor.formats.supply.reading import position_from
+from etatmajor.formats.supply.writing import pieces_to_toml
+from etatmajor.formats.table import Source
+from etatmajor.formats.toml import parse_toml
+from etatmajor.store.club import works
+from etatmajor.store.club.models import Person, Work, WorkFile
+from etatmajor.supply import Map, MapImage, Position, Trace
+
+KIND = "supply"
+MOST_SCANS = 10  # the earlier ones stay, for undo
+
+Data = dict[str, Any]
+
+
+@dataclass
+class Board:
+    """`position` has no scan: that is a file of the work, described by `data["scan"]`."""
+
+    work: Work
+    data: Data
+    position: Position
+    traces: dict[str, Trace] = field(default_factory=dict)
+
+    def trace(self, side: str) -> Trace:
+        if side not in self.traces:
+            self.traces[side] = supply.trace(self.position, side)
+        return self.traces[side]
+
+    def side(self, wanted: str | None) -> str:
+        """The one asked for, or else the first."""
+        return wanted if wanted and wanted in self.position.sides else next(iter(self.position.sides))
+
+    def having(self, position: Position, **data: object) -> "Board":
+        map = self.data["map"] if position.map is self.position.map else _map_text(position.map)
+        return Board(self.work, self.data | {"map": map, "pieces": pieces_to_toml(position), **data}, position)
+
+    def changed(self, side: str, *changes: supply.Change) -> "Board":
+        """Only the searches that the changes touch are made again."""
+        after = supply.what_if(self.trace(side), *changes).after
+        return replace(self.having(after.position), traces={side: after})
+
+    def edited(self, edit: Callable[[Data], object]) -> "Board":
+        """`edit` changes the keys of the position's file, which then passes the checks of any file."""
+        keys = parse_toml(position_to_toml(self.position))
+        edit(keys)
+        return self.having(position_from(Source(keys)))
+
+    def replaced(self, position: Position, **data: object) -> "Board":
+        """By a position that brings its own scan, or none."""
+        image = position.map.image
+        if image and WorkFile.objects.filter(work=self.work, name__startswith="scan").count() >= MOST_SCANS:
+            raise refusal(Message("a board takes {most} scans; download it and start a new one", most=MOST_SCANS))
+        if image:
+            works.put_file(self.work, _file_name(image), image.data)
+        return self.having(_bare(position), scan=_described(image), **data)
+
+    def whole(self) -> Position:
+        """With its scan."""
+        if not (scan := self.data["scan"]):
+            return self.position
+        image = scan_from(works.files_of(self.work, scan["file"])[scan["file"]], scan["file"])
+        first, last = (scan[end] and tuple(scan[end]) for end in ("first", "last"))
+        return replace(self.position, map=replace(self.position.map, image=replace(image, first=first, last=last)))
+
+
+@dataclass
+class _Slot:
+    lock: threading.Lock = field(default_factory=threading.Lock)  # a trace fills its tables as it is read
+    board: Board | None = None
+
+
+@lru_cache(maxsize=8)
+def _slot(token: str) -> _Slot:
+    return _Slot()
+
+
+@contextmanager
+def reading(work: Work) -> Iterator[Board]:
+    with (slot := _slot(work.token)).lock:
+        slot.board = _loaded(work, works.data_of(work), slot.board)
+        yield slot.board
+
+
+def change(work: Work, make: Callable[[Board], Board], version: int | None = None) -> None:
+    """One step to undo. The rules run before the database is locked, so a change made meanwhile is a refusal."""
+    with (slot := _slot(work.token)).lock:
+        work.refresh_from_db()
+        seen = work.version if version is None else version
+        slot.board = _loaded(work, works.data_of(work), slot.board)
+        made = make(slot.board)
+        works.change(work, lambda _: made.data, seen)
+        slot.board = made
+
+
+def create(
+    person: Person, name: str, position: Position, files: Mapping[str, bytes] | None = None, **more: Any
+) -> Work:
+    image, position = position.map.image, _bare(position)
+    data = {"map": _map_text(position.map), "pieces": pieces_to_toml(position), "scan": _described(image), **more}
+    return works.create(
+        person, KIND, name, data, {**(files or {}), **({_file_name(image): image.data} if image else {})}
+    )
+
+
+def _loaded(work: Work, data: Data, kept: Board | None) -> Board:
+    same_map = kept and kept.data["map"] == data["map"]
+    if kept and same_map and kept.data["pieces"] == data["pieces"]:
+        return Board(work, data, kept.position, kept.traces)
+    map = kept.position.map if kept and same_map else parse_position(data["map"]).map
+    return Board(work, data, position_from(Source.from_toml(data["pieces"]), on=map))
+
+
+def _bare(position: Position) -> Position:
+    """With no scan or file of its own, and with a side to show even if it is only a map."""
+    sides = position.sides or {"A": supply.Side(), "B": supply.Side()}
+    return replace(position, map=replace(position.map, image=None, file=None), sides=sides)
+
+
+def _map_text(map: Map) -> str:
+    return position_to_toml(Position(map, {}))
+
+
+def _file_name(image: MapImage) -> str:
+    return f"scan-{hashlib.sha256(image.data).hexdigest()[:20]}"
+
+
+def _described(image: MapImage | None) -> Data | None:
+    if image is None:
+        return None
+    return {
+        "file": _file_name(image),
+        "type": image.media_type,
+        "size": image.size,
+        "first": image.first,
+        "last": image.last,
+    }

@@ -1,0 +1,112 @@
+"""Understanding an upload: our own files, a Tiled map or a VASSAL save. Nothing is saved here."""
+
+import io
+import re
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, cast
+
+from etatmajor.core.errors import InputError
+from etatmajor.core.messages import Message
+from etatmajor.formats.importing import Import, understand
+from etatmajor.formats.importing.bundle import Archive, is_zip
+from etatmajor.formats.importing.result import MAP, POSITION, stem
+from etatmajor.formats.importing.vassal.kinds import KINDS
+from etatmajor.formats.supply.packed import Find, bare, unpack_position
+from etatmajor.formats.supply.reading import position_from
+from etatmajor.formats.supply.writing import pieces_to_toml
+from etatmajor.formats.table import Source
+from etatmajor.formats.text import MAX_MEGABYTES, decode, file_error
+from etatmajor.supply import Position, Side
+from etatmajor.web.board import kinds
+from etatmajor.web.pages import language
+
+Files = Mapping[str, bytes]  # by name; the first is the one to read, and the others go with it
+Typed = Sequence[tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    position: Position
+    notes: list[Message] = field(default_factory=list)
+    found: Import | None = None
+    vassal: dict[str, str] | None = None  # what the next save is read with
+    kinds: list[dict[str, Any]] = field(default_factory=list)
+
+
+def safe_name(name: str) -> str:
+    """A name that is safe for a file in a folder of our own, on any system."""
+    name = re.sub(r"[^\w .()-]", "_", bare(name))[-60:].strip(". ")
+    return f"_{name}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)?(\..*)?", name) else name
+
+
+def read_upload(files: Files, remembered: Mapping[str, str] | None, typed: Typed) -> Upload:
+    name, content = next(iter(files.items()))
+    if name.lower().endswith(".toml"):
+        return _ours(name, content, files.get)
+    if is_zip(content):
+        archive = Archive(io.BytesIO(content), name)
+        inside = {bare(each): each for each in archive.names}
+        if POSITION in inside:
+            return _ours(
+                name, archive.read(inside[POSITION]), lambda f: archive.read(inside[f]) if f in inside else None
+            )
+    return _foreign(files, remembered or {}, typed)
+
+
+def _ours(name: str, content: bytes, find: Find) -> Upload:
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise file_error(name, Message("a position file may have {most} MB", most=MAX_MEGABYTES))
+    notes: list[Message] = []
+    position = unpack_position(decode(content, name), name, find, notes)
+    return Upload(position.title or stem(name), position, notes)
+
+
+def _foreign(files: Files, remembered: Mapping[str, str], typed: Typed) -> Upload:
+    found = _understood(files, remembered)
+    if found.game != "supply":
+        raise file_error(
+            next(iter(files)), Message("this is a TripleA map, which makes a campaign, not a supply board")
+        )
+    if found.format == "vassal" and typed:
+        found = _understood(files, {**remembered, KINDS: kinds.revised(str(found.files[KINDS]), typed)})
+    made = {name: own.encode() if isinstance(own, str) else own for name, own in found.files.items()}
+    position = unpack_position(str(found.files[POSITION]), POSITION, made.get, [])
+    if found.format != "vassal":
+        return Upload(found.title, position, found=found)
+    texts = {name: str(found.files[name]) for name in (KINDS, MAP)}
+    rows = kinds.kind_rows(texts[KINDS], cast(list[dict[str, Any]], found.details["placed"]))
+    return Upload(found.title, position, [], found, texts, rows)
+
+
+def _understood(files: Files, remembered: Mapping[str, str]) -> Import:
+    """In a folder of its own, which the importers do not leave, and whose path no message gives."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in files.items():
+            Path(folder, name).write_bytes(content)
+        first, *others = (Path(folder, name) for name in files)
+        module = next((path for path in others if first.suffix.lower() in (".vsav", ".vlog")), None)
+        try:
+            return understand(first, module, remembered=remembered, say=language().show)
+        except InputError as error:
+            problems = (replace(p, file=p.file.replace(folder, "").lstrip("/\\")) for p in error.problems)
+            raise InputError(*problems) from None
+
+
+def next_save(old: Position, new: Position) -> Position:
+    """The new pieces, with what VASSAL does not know: the painted map, the sources, and the settings."""
+    grid, grown = old.map.grid, new.map.grid
+    larger = replace(grown, sheets=grid.sheets) == grid and grown.cells > grid.cells
+    sides = {name: _carried(old.sides.get(name, Side()), own) for name, own in new.sides.items()}
+    pieces = pieces_to_toml(replace(old, sides=sides or old.sides, title=new.title))
+    return position_from(Source.from_toml(pieces), on=replace(old.map, grid=grown) if larger else old.map)
+
+
+def _carried(old: Side, new: Side) -> Side:
+    sources = tuple(dict.fromkeys([*old.sources, *new.sources]))
+    return replace(
+        new, sources=sources, gauges=old.gauges, dumps=new.dumps or old.dumps, extenders=new.extenders or old.extenders
+    )

@@ -1,0 +1,203 @@
+// The supply board. The server judges every change and writes the panel; this sends the changes and draws the answer.
+
+import { stroke } from "./brushes.js";
+import { Painter, counter, hexagon, stacked } from "./draw.js";
+import { Hexes } from "./hexes.js";
+import { Making } from "./making.js";
+import { View } from "./view.js";
+
+const [root, panel, errors, sides, names] = ["board", "panel", "errors", "side", "names"].map((id) => document.getElementById(id));
+const { url, csrf, writes } = root.dataset;
+const before = JSON.parse(sessionStorage.getItem(url) ?? "{}"); // as it was left, on coming back from a form
+const asked = { tab: "play", side: "", owner: "", unit: "", hex: "", ...before.asked };
+if (location.hash === "#tab=paint") asked.tab = "paint";
+history.replaceState(null, "", url);
+
+export const scene = { overlays: new Set(before.overlays ?? ["rail"]), advice: {}, units: [] };
+export const view = new View(root.querySelector("canvas"), {
+  draw: (context, box, scale) => scene.map && new Painter(context, box, scale, scene).all(),
+  drawOver,
+  grab,
+  tap: (point) => (scene.brush ? making.addClick(point) : scene.tab !== "paint" && pick(null, scene.map?.at(point))),
+});
+const making = new Making(scene, panel, { view, act, complain });
+let queue = Promise.resolve();
+let pending = 0;
+
+function complain(causes) {
+  errors.replaceChildren(...causes.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+  errors.hidden = !causes.length;
+}
+
+// One request at a time, in order. Gives whether it was accepted.
+function inTurn(request) {
+  root.setAttribute("aria-busy", ++pending > 0);
+  queue = queue.then(request).then((response) => response.json()).then(show).catch(() => {
+    complain([root.dataset.failed]);
+    return false;
+  }).finally(() => root.setAttribute("aria-busy", --pending > 0));
+  return queue;
+}
+
+const query = (more) => new URLSearchParams({ ...asked, map: scene.map?.key ?? "", ...more });
+const post = (path, more) => fetch(url + path, { method: "POST", headers: { "X-CSRFToken": csrf }, ...more });
+const getState = () => fetch(`${url}state/?${query()}`);
+const load = (changes) => (Object.assign(asked, changes), inTurn(getState));
+
+// A fix or a phase is only right for the board that was shown.
+export function act(fields) {
+  const sent = { ...asked, ...fields, ...(["fix", "phase"].includes(fields.action) && { version: scene.version }) };
+  return inTurn(() => post("state/", { body: query(sent) }));
+}
+
+function show(state) {
+  const first = !scene.map;
+  const typed = panel.querySelector("#dice")?.value;
+  if (state.map) setMap(state.map);
+  setPieces(state.pieces);
+  Object.assign(scene, { tab: state.tab, paths: state.paths, version: state.version, advice: {} });
+  if (!state.sides.includes(asked.side)) asked.side = state.side;
+  sides.replaceChildren(...state.sides.map((side) => new Option(side, side, false, side === state.side)));
+  panel.innerHTML = state.panel; // the server has escaped every name in it
+  if (state.errors.length && panel.querySelector("#dice")) panel.querySelector("#dice").value = typed ?? "";
+  for (const button of root.querySelectorAll("[data-step]")) button.disabled = !state[button.dataset.step];
+  for (const button of root.querySelectorAll("[data-tab]")) button.setAttribute("aria-pressed", button.dataset.tab === state.tab);
+  if (first) frame();
+  complain(state.errors);
+  making.update();
+  showOverlays();
+  return !state.errors.length;
+}
+
+function setMap(map) {
+  const changed = scene.map?.scan?.url !== map.scan?.url;
+  scene.map = new Hexes(map);
+  if (!changed) return;
+  scene.image = null;
+  if (!map.scan) return;
+  const image = Object.assign(new Image(), { src: map.scan.url, onerror: () => complain([root.dataset.badScan]) });
+  image.onload = () => {
+    if (scene.map.scan?.url === map.scan.url) scene.image = image;
+    view.redraw();
+  };
+}
+
+function setPieces(pieces) {
+  scene.pieces = pieces;
+  scene.units = pieces.units.map(([side, name, hex, status, caption]) => ({ side, name, hex, status, caption }));
+  scene.picked = scene.units.find((unit) => unit.side === asked.owner && unit.name === asked.unit);
+  scene.stacks = new Map();
+  for (const unit of scene.units) scene.stacks.set(unit.hex, [...(scene.stacks.get(unit.hex) ?? []), unit]);
+}
+
+// The first view is of the pieces, close enough to read them.
+function frame() {
+  if (before.view) return Object.assign(view, before.view);
+  const hexes = scene.map.of([...scene.stacks.keys()]);
+  if (hexes.length < 10) return view.fit(scene.map.box);
+  const [xs, ys] = ["x", "y"].map((axis) => hexes.map((hex) => hex[axis]).sort((one, other) => one - other));
+  view.fit([xs[0], ys[0], xs.at(-1), ys.at(-1)]);
+  if (view.scale < 48) Object.assign(view, { scale: 48, x: xs[xs.length >> 1], y: ys[ys.length >> 1] });
+}
+
+function showOverlays() {
+  for (const button of panel.querySelectorAll("[data-overlay]")) button.setAttribute("aria-pressed", scene.overlays.has(button.dataset.overlay));
+  for (const box of panel.querySelectorAll("[data-advice]")) {
+    box.hidden = box.dataset.advice !== "fixes" && !scene.overlays.has(box.dataset.advice);
+    if (box.hidden) (delete scene.advice[box.dataset.advice], box.replaceChildren());
+    else if (!box.hasChildNodes()) advise(box);
+  }
+  view.redraw();
+}
+
+async function advise(box) {
+  box.textContent = root.dataset.working;
+  await new Promise((resolve) => setTimeout(resolve, 250)); // a quick next move need not wait behind it
+  if (!box.isConnected || box.hidden) return;
+  const answer = await fetch(`${url}advice/${box.dataset.advice}/?${query()}`).then((response) => response.json()).catch(() => null);
+  if (!box.isConnected || box.hidden) return;
+  if (!answer) return (box.textContent = root.dataset.failed);
+  box.innerHTML = answer.html;
+  scene.advice[box.dataset.advice] = answer.hexes;
+  view.redraw();
+}
+
+function outline(context, hex) {
+  hexagon(context, scene.map, hex);
+  Object.assign(context, { strokeStyle: "#d5182a", lineWidth: 0.06 }).stroke();
+}
+
+function drawOver(context, scale) {
+  const hex = scene.tab === "play" && !scene.picked && scene.map.named.get(asked.hex);
+  if (hex) outline(context, hex);
+  making.drawClicks(context, scale);
+}
+
+function pick(unit, hex) {
+  return load({ tab: "play", owner: unit?.side ?? "", unit: unit?.name ?? "", hex: hex?.label ?? "" });
+}
+
+function goTo(unit) {
+  if (!unit) return;
+  const { x, y } = scene.map.named.get(unit.hex);
+  if (unit.hex !== scene.picked?.hex) Object.assign(view, { x, y, scale: Math.max(view.scale, 48) });
+  pick(unit).then(() => panel.querySelector("#picked")?.scrollIntoView({ block: "nearest" }));
+}
+
+function grab(start) {
+  if (!scene.map || scene.brush?.tool === "fit") return null;
+  if (scene.brush) return stroke(scene.map, scene.brush, start, act);
+  const stack = scene.tab !== "paint" && scene.stacks.get(scene.map.at(start)?.label);
+  if (!stack) return null;
+  const unit = stacked(stack, scene.picked).at(-1);
+  let point;
+  return {
+    move: (to) => (point = writes && to),
+    draw(context) {
+      if (point && scene.map.at(point)) outline(context, scene.map.at(point));
+      if (point) counter(context, unit, point, view.scale, true);
+    },
+    end() {
+      const to = point && scene.map.at(point)?.label;
+      if (!to || to === unit.hex) return pick(unit === scene.picked && !point ? stack[(stack.indexOf(unit) + 1) % stack.length] : unit);
+      Object.assign(asked, { owner: unit.side, unit: unit.name });
+      act({ action: "move", to });
+    },
+  };
+}
+
+const step = (name) => inTurn(() => post(`${name}/`, { redirect: "manual" }).then(getState));
+
+root.addEventListener("click", ({ target }) => {
+  const data = target.closest("button")?.dataset ?? {};
+  if (data.tab) load({ tab: data.tab });
+  if (data.zoom) view.zoom(Number(data.zoom));
+  if (data.step) step(data.step);
+  if (data.unit) goTo(scene.units.find((unit) => unit.side === data.owner && unit.name === data.unit));
+  if (data.overlay) (scene.overlays.delete(data.overlay) || scene.overlays.add(data.overlay), showOverlays());
+});
+root.addEventListener("change", ({ target }) => {
+  if (target === sides) load({ side: sides.value });
+  const named = target.id === "find" ? scene.units.filter((unit) => unit.name.toLowerCase() === target.value.trim().toLowerCase()) : [];
+  goTo(named.find((unit) => unit.side === asked.side) ?? named[0]);
+  if (target.form?.hasAttribute("data-at-once")) target.form.requestSubmit();
+});
+panel.addEventListener("focusin", ({ target }) => {
+  if (target.id === "find") names.replaceChildren(...scene.units.slice(0, 5000).map((unit) => new Option(unit.side, unit.name)));
+});
+panel.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { action } = event.target.dataset;
+  if (action) act({ action, ...Object.fromEntries(new FormData(event.target, event.submitter)) });
+});
+addEventListener("keydown", (event) => {
+  if (!writes || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input")) return;
+  step(event.shiftKey ? "redo" : "undo");
+});
+addEventListener("pagehide", () => {
+  const { x, y, scale } = view;
+  if (scene.map) sessionStorage.setItem(url, JSON.stringify({ asked, overlays: [...scene.overlays], view: { x, y, scale } }));
+});
+
+await load();
+document.body.dataset.ready = "yes";

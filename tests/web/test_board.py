@@ -1,0 +1,178 @@
+"""The supply board's pages, without their script."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from etatmajor import supply
+from etatmajor.formats.supply import parse_position, read_example
+from etatmajor.store.club import accounts, works
+from etatmajor.web.board import saved
+from etatmajor.web.board.examples import add_example
+from tests.importing import samples
+from tests.web.table import Visitor
+
+
+class Desk(Visitor):
+    def __init__(self, name):
+        accounts.create_person(name, "a long password")
+        super().__init__(name)
+        self.token = self.get("/rules/").cookies["csrftoken"].value
+        self.work = add_example(accounts.find_person(name))
+        self.url = f"/supply/{self.work.token}/"
+
+    def post(self, url, **fields):
+        return self.client.post(url, fields | {"csrfmiddlewaretoken": self.token})
+
+    def act(self, action, **fields):
+        return self.post(f"{self.url}state/", action=action, **{"side": "allies", "owner": "allies"} | fields).json()
+
+    def upload(self, files, url="/supply/import/", **fields):
+        first, *others = (SimpleUploadedFile(n, c.encode() if isinstance(c, str) else c) for n, c in files.items())
+        answer = self.post(url, file=first, others=others, **fields).json()
+        self.url = answer.get("go", self.url)
+        return answer
+
+    @property
+    def position(self):
+        """As another process would read it."""
+        saved._slot.cache_clear()
+        with saved.reading(works.find("supply", self.url.split("/")[2], self.work.person).work) as board:
+            return board.whole()
+
+
+@pytest.fixture
+def ann(empty_site):
+    return Desk("ann")
+
+
+def test_every_status_after_a_move_is_that_of_a_new_trace(ann):
+    state = ann.act("move", owner="vichy", unit="2/16 RTT", to="28.22")
+    expected = supply.trace(ann.position, "allies")
+    shown = {name: status for side, name, _, status, _ in state["pieces"]["units"] if side == "allies"}
+    assert shown == {name: own.status for name, own in expected.units.items()}
+    assert not expected.units["Gentforce"].traces
+
+
+def test_fixes_orders_and_pins_are_applied(ann):
+    ann.act("fix", unit="Royals", fix="0")
+    assert supply.trace(ann.position, "allies").units["Royals"].status != "out"
+    ann.act("orders", unit="Royals", mode="strat")
+    assert (ann.position.unit("allies", "Royals").mode, ann.position.unit("allies", "Royals").eat) == ("strat", False)
+    ann.act("pin", unit="2/31", through="hq:7 Aus")
+    assert ann.position.sides["allies"].pins[ann.position.unit("allies", "2/31").formation].hq == "7 Aus"
+
+
+@pytest.mark.parametrize(
+    ("action", "fields", "cause"),
+    [
+        ("move", {"unit": "Royals", "to": "99.99"}, "off the map"),
+        ("phase", {"dice": "3"}, "Too few dice"),
+        ("phase", {"version": "77"}, "has changed since"),
+        ("lose", {"loser": "Royals"}, "no loss is owed"),
+        ("terrain", {"stroke": '[["28.22", "cheese"]]'}, "not in the cost table"),
+        ("terrain", {"stroke": "{"}, "cannot be read"),
+        ("line", {"kind": "road", "stroke": '[["28.22"], ["28.25"]]'}, "do not touch"),
+    ],
+)
+def test_a_refused_action_changes_nothing(ann, action, fields, cause):
+    state = ann.act(action, **fields)
+    assert cause in state["errors"][0]
+    assert not state["undo"]
+
+
+def test_rubbing_out_splits_a_line(ann):
+    before = ann.position.map.lines
+    hexes = [[f"10.1{row}"] for row in range(1, 7)]
+    assert ann.act("line", kind="road", stroke=json.dumps(hexes))["errors"] == []
+    ann.act("line", kind="", stroke=json.dumps(hexes[2:4]))
+    assert [line.hexes for line in ann.position.map.lines[len(before) :]] == [
+        ("10.11", "10.12", "10.13"),
+        ("10.14", "10.15", "10.16"),
+    ]
+
+
+def test_a_board_is_private_and_a_reading_link_changes_nothing(ann):
+    bob = Desk("bob")
+    for page in ("", "state/", "scan/", "files/position", "advice/threats/", "costs/", "import/"):
+        bob.get(ann.url + page, 404)
+    works.share(ann.work, True)
+    link = f"/supply/{ann.work.read_token}/"
+    for page in ("", "state/?tab=files", "state/?owner=allies&unit=Royals", "state/?tab=phase"):
+        assert ann.work.token not in bob.get(link + page).content.decode()
+    assert bob.post(f"{link}state/", action="remove", owner="allies", unit="Royals").status_code == 403
+
+
+def test_files_go_out_and_come_back_whole(ann):
+    assert parse_position(ann.get(f"{ann.url}files/position").content.decode()) == read_example("levant-1941")
+    assert "expected a PNG" in ann.send(f"{ann.url}grid/", 400, scan=SimpleUploadedFile("a.png", b"no"))
+    ann.send(f"{ann.url}grid/", scan=SimpleUploadedFile("a.png", samples.png(9, 9)))
+    before = ann.position
+    assert b"<image" in ann.get(f"{ann.url}files/board.svg").content
+    assert "go" in ann.upload({"position.zip": ann.get(f"{ann.url}files/position").content}, apply="")
+    assert ann.position == before
+    assert before.map.image.size == (9, 9)
+
+
+def test_an_upload_names_no_file_of_the_server(ann, tmp_path):
+    text = ann.get(f"{ann.url}files/position").content.decode()
+    samples.write(tmp_path, {"map.toml": text, "scan.png": samples.png(9, 9)})
+    linked = ann.upload({"a.toml": f"map = '{tmp_path / 'map.toml'}'"})
+    assert "send that file too" in linked["errors"][0]
+    ann.upload({"a.toml": text.replace("[map]", f"[map]\nimage = '{tmp_path / 'scan.png'}'")}, apply="")
+    assert ann.position == read_example("levant-1941")
+    assert ann.upload({"notes.txt": "hello"})["errors"][0].startswith("Notes.txt: no TripleA map")
+
+
+def test_the_forms_edit_units_hexes_costs_and_sides(ann):
+    before = ann.position
+    for page in ("unit/?side=allies&unit=7 Aus", "sides/", "grid/"):
+        ann.send(ann.url + page)
+    assert ann.position == before
+    ann.send(f"{ann.url}unit/?side=allies&hex=10.11", name="<b>New", re="1/3", **{"hq.range": "8"})
+    ann.send(f"{ann.url}hex/?side=allies&hex=10.11", place="Port", source="on", tokens="5", range="10")
+    side = ann.position.sides["allies"]
+    assert (side.units["<b>New"].hq.range, side.dumps["10.11"], side.sources[-1]) == (8, 5, "10.11")
+    assert "&lt;b&gt;New" in ann.get(f"{ann.url}state/?side=allies&owner=allies&unit=<b>New").json()["panel"]
+    assert "already has a unit" in ann.send(f"{ann.url}unit/?side=allies&hex=10.11", 400, name="Royals")
+    kinds = [*before.map.costs, "ice"]
+    costs = {"kind": kinds, "leg": ["1"] * len(kinds), "track": ["1/3"] * len(kinds)}
+    assert "costs.ice.truck" in ann.send(f"{ann.url}costs/", 400, **costs, truck=["x"] * len(kinds)).lower()
+    ann.send(f"{ann.url}costs/", **costs, truck=["no"] * len(kinds))
+    assert ann.position.map.costs["ice"]["truck"] is None
+
+
+def test_a_pasted_table_is_shown_before_it_is_applied(ann):
+    sent = {"text": "Unité;Hex;ER\nRaid;10.11;0,5", "side": "vichy"}
+    assert "added" in ann.post(f"{ann.url}table/", **sent).json()["html"]
+    assert "Raid" not in ann.position.sides["vichy"].units
+    ann.post(f"{ann.url}table/", **sent, apply="")
+    assert ann.position.unit("vichy", "Raid").re == 0.5
+    assert "could be" in ann.post(f"{ann.url}table/", text="Unit;Hex\nRaid;10.2").json()["errors"][0]
+
+
+def test_a_tiled_map_becomes_a_board(ann):
+    files = {"front.tmx": samples.tmx(samples.layer([[1, 2], [2, 1]]))}
+    assert "Hexes: 4." in ann.upload(files)["html"]
+    assert len(works.works_of(ann.work.person, "supply")) == 1
+    ann.upload(files, apply="")
+    assert len(ann.get(f"{ann.url}state/").json()["map"]["labels"]) == 4
+
+
+def test_the_next_vassal_save_keeps_the_kinds_the_module_and_the_painted_map(ann):
+    def save(column, level):
+        at = ("Main", *samples.centre(column, 1))
+        return samples.vsav(samples.game(samples.piece(1, "Guards", samples.faces(level, "Front", "Verso"), at=at)))
+
+    kinds = json.dumps([["Guards | face#", "unit", "Reds", "1/2", "2", "4", "", "", "truck", "", "", "Verso", ""]])
+    assert "go" in ann.upload({"1.vsav": save(1, 1), "buildFile.xml": samples.build_file()}, kinds=kinds, apply="")
+    first = ann.position.unit("Reds", "Guards")
+    assert (first.re, first.steps, first.mode) == (0.5, 2, "combat")
+    ann.act("terrain", stroke='[["03.03", "woods"]]')
+    ann.send(f"{ann.url}hex/?side=Reds&hex=01.01", source="on")
+    assert "go" in ann.upload({"2.vsav": save(3, 2)}, f"{ann.url}import/", apply="")
+    position = ann.position
+    assert position.unit("Reds", "Guards") == replace(first, hex="04.02", mode="reserve")
+    assert (position.map.hexes, position.sides["Reds"].sources) == ({"03.03": "woods"}, ("01.01",))
