@@ -19,7 +19,10 @@ def supplied_regions(position: Position, side: str) -> set[str]:
 def _sources(position: Position, side: str, depots: set[str], clear: set[str]) -> set[str]:
     """The clear depots, and the ports and railheads that count as such."""
     regions = position.map.regions
-    seas = {sea for name in depots if regions[name].port for sea in seas_reached(position, side, name)}
+    seas: set[str] = set()
+    for name in depots:
+        if regions[name].port and not seas.issuperset(regions[name].seas):  # else another depot reaches as far
+            seas |= seas_reached(position, side, name)
     ports = {name for name in clear if regions[name].port and seas.intersection(regions[name].seas)}
     railed, ends = set(depots), depots
     while ends and position.supply == "rail":

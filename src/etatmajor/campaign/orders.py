@@ -53,7 +53,8 @@ Fault = tuple[Message, str]  # the cause and the rule
 
 def check_order(position: Position, order: Order) -> Refusal | None:
     """Why the order would be refused, if it would. The cause tells nothing that its side cannot see."""
-    return _refusal(position, order, unsupplied(position))
+    advances = any(position.owners.get(region) != order.side for region in order.to)  # only then does supply matter
+    return _refusal(position, order, unsupplied(position) if advances else frozenset())
 
 
 def standing_orders(position: Position, given: Iterable[Order | Refusal]) -> tuple[dict[str, Order], list[Refusal]]:
