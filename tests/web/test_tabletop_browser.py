@@ -142,6 +142,7 @@ def test_a_building_breaks_a_link_and_another_player_sees_it(page):
     expect(page.locator(".handle")).to_have_count(6)
     other = page.context.new_page()
     other.goto(page.url)
+    page.bring_to_front()  # behind another, a page takes its mouse events slowly
     drag(page, [2, 2], [10, 30])
     expect(page.locator("#breaks")).to_contain_text("all in formation")
 
@@ -150,6 +151,7 @@ def test_a_building_breaks_a_link_and_another_player_sees_it(page):
     drag(page, [1, 12], [25, 20])
     for viewer in (page, other):
         expect(viewer.locator("#breaks")).to_contain_text("Barn (building 1) blocks sight", timeout=15000)
+    other.close()
 
     press(page, "Draw a wood")
     for corner in ([40, 10], [60, 12], [50, 30], [40, 10]):

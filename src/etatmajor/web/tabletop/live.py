@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core.messages import Message, Term
 from etatmajor.formats.skirmish import roster_from_data
 from etatmajor.reports.skirmish.words import stage
 from etatmajor.skirmish import Outcome, Roster
@@ -70,6 +70,7 @@ def live_page(
         roster=roster,
         stage=language().show(stage(roster)),
         tabs=[(opened.url(name), label, name == page) for name, label in tabs.items()],
+        undo=language().show(Term("button on a phone", "Undo")),
         can_undo=works.can_step(opened.work, -1),
         can_redo=works.can_step(opened.work, 1),
         last=_by_unit(data.get("last", [])),
