@@ -110,6 +110,8 @@ def test_files_go_out_and_come_back_whole(ann):
     assert "expected a PNG" in ann.send(f"{ann.url}grid/", 400, scan=SimpleUploadedFile("a.png", b"no"))
     ann.send(f"{ann.url}grid/", scan=SimpleUploadedFile("a.png", samples.png(9, 9)))
     before = ann.position
+    assert b"Royals" in ann.get(f"{ann.url}files/supply.md").content
+    assert b"Royals" in ann.get(f"{ann.url}files/units.csv").content
     assert b"<image" in ann.get(f"{ann.url}files/board.svg").content
     assert "go" in ann.upload({"position.zip": ann.get(f"{ann.url}files/position").content}, apply="")
     assert ann.position == before
@@ -166,7 +168,9 @@ def test_the_next_vassal_save_keeps_the_kinds_the_module_and_the_painted_map(ann
         at = ("Main", *samples.centre(column, 1))
         return samples.vsav(samples.game(samples.piece(1, "Guards", samples.faces(level, "Front", "Verso"), at=at)))
 
-    kinds = json.dumps([["Guards | face#", "unit", "Reds", "1/2", "2", "4", "", "", "truck", "", "", "Verso", ""]])
+    kinds = json.dumps(
+        [["Guards | face#", "unit", "Reds", "1", "1/2", "2", "4", "", "", "", "truck", "", "", "Verso", ""]]
+    )
     assert "go" in ann.upload({"1.vsav": save(1, 1), "buildFile.xml": samples.build_file()}, kinds=kinds, apply="")
     first = ann.position.unit("Reds", "Guards")
     assert (first.re, first.steps, first.mode) == (0.5, 2, "combat")
@@ -176,3 +180,14 @@ def test_the_next_vassal_save_keeps_the_kinds_the_module_and_the_painted_map(ann
     position = ann.position
     assert position.unit("Reds", "Guards") == replace(first, hex="04.02", mode="reserve")
     assert (position.map.hexes, position.sides["Reds"].sources) == ({"03.03": "woods"}, ("01.01",))
+
+
+def test_a_fit_with_a_mistyped_number_is_refused(ann):
+    ann.send(f"{ann.url}grid/", scan=SimpleUploadedFile("a.png", samples.png(9, 9)))
+    grid = ann.position.map.grid
+    hexes = ("10.10", "35.12", "20.30", "30.25")
+    clicks = [[hex, *(2000 + 50 * value for value in grid.centre(grid.cell[hex]))] for hex in hexes]
+    assert ann.act("fit", clicks=json.dumps(clicks))["errors"] == []
+    clicks[3][0] = "30.27"
+    assert "No grid passes" in ann.act("fit", clicks=json.dumps(clicks))["errors"][0]
+    assert ann.position.map.image.first == pytest.approx(clicks[0][1:], abs=0.1)

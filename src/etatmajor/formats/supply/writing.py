@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from fractions import Fraction
+from functools import lru_cache
 from pathlib import Path
 
 from etatmajor.core.errors import InputError
@@ -98,9 +99,15 @@ def _side(name: str, side: Side) -> Iterator[str]:
         "losses": side.losses or None,
     }
     yield toml_table(("sides", name), entries)
-    for key, pieces in (("pins", side.pins), ("units", side.units)):
-        if pieces:
-            yield toml_table(("sides", name, key), {own: _piece(piece) for own, piece in pieces.items()})
+    if side.pins:
+        yield toml_table(("sides", name, "pins"), {own: _piece(pin) for own, pin in side.pins.items()})
+    if side.units:
+        yield toml_table(("sides", name, "units"), {}) + "".join(map(_unit_line, side.units, side.units.values()))
+
+
+@lru_cache(maxsize=16_384)  # a board is written again at every move
+def _unit_line(name: str, unit: Unit) -> str:
+    return toml_table((), {name: _piece(unit)})
 
 
 def _piece(piece: Unit | HQ | Extender | Pin) -> dict[str, object]:

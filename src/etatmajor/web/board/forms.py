@@ -240,15 +240,15 @@ def sides(opened: Opened) -> HttpResponse:
         position = board.position
 
     def edit(file: Data, data: Data) -> None:
-        renamed = {data["new"]: {}} if data["new"] else {}
+        added: Data = {data["new"]: {}} if data["new"] else {}
         listed = {}
         for index, own in enumerate(file["sides"].values()):
             gauges = [gauge.strip() for gauge in data[f"gauges{index}"].split(",") if gauge.strip()]
             own.pop("gauges", None)
             listed[data[f"name{index}"]] = own | ({"gauges": gauges} if gauges else {})
-        if len(listed | renamed) < len(file["sides"]) + len(renamed):
+        if len(listed | added) < len(file["sides"]) + len(added):
             raise refusal(Message("two sides have the same name"))
-        file.update(sides=listed | renamed, rail_control="connected" if data["connected"] else "traced")
+        file.update(sides=listed | added, rail_control="connected" if data["connected"] else "traced")
 
     fields: dict[str, forms.Field] = {}
     for index, (name, own) in enumerate(position.sides.items()):

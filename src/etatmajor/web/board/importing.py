@@ -137,6 +137,7 @@ def _preview(upload: Upload) -> Answer:
         "notes": list(map(show, upload.notes)),
         "roles": list(zip(ROLES, roles, strict=True)),
         "mobilities": [(key, show(name)) for key, name in MOBILITIES.items()],
+        "any_mode": [("", "—"), *((key, show(name)) for key, name in MODES.items())],
         "modes": [show(MODES[mode]) for mode in kinds.FACE_MODES],
     }
     return {"html": render_to_string("board/import_preview.html", context)}

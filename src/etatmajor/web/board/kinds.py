@@ -8,7 +8,8 @@ from etatmajor.formats.toml import parse_toml, toml_table
 
 Entry = dict[str, Any]
 FACE_MODES = ("move", "strat", "reserve", "disorganized")
-_PLAIN = ("side", "re", "steps", "rating", "tokens")
+_NAMES, _NUMBERS = ("side", "formation"), ("re", "steps", "rating", "tokens")
+_PLAIN = (*_NAMES, *_NUMBERS, "mode")
 COLUMNS = ("role", *_PLAIN, "range", "mobility", *FACE_MODES)
 _BETWEEN_FACES = "; "
 
@@ -58,7 +59,7 @@ def _entry(old: Entry, cells: Mapping[str, str]) -> Entry:
     entry = {key: value for key, value in old.items() if key not in (*COLUMNS, "hq", "extender", "faces")}
     for key in ("role", *_PLAIN):
         if value := cells[key]:
-            entry[key] = int(value) if key != "side" and value.isdecimal() and len(value) < 9 else value
+            entry[key] = int(value) if key in _NUMBERS and value.isdecimal() and len(value) < 9 else value
     if cells["range"]:
         key = "extender" if cells["role"] == "extender" else "hq"
         entry[key] = old.get(key, {}) | {"range": cells["range"], "mobility": cells["mobility"]}

@@ -8,7 +8,7 @@ from etatmajor import supply
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
 from etatmajor.reports.supply.counters import INITIALS
 from etatmajor.reports.supply.terrain import fills
-from etatmajor.reports.supply.words import figure
+from etatmajor.reports.supply.words import Words, figure
 from etatmajor.supply import Map, Trace
 from etatmajor.web.board.fitting import scan_box
 from etatmajor.web.board.saved import Board
@@ -35,6 +35,7 @@ def map_json(board: Board, scan_url: str) -> Json:
         "terrain": map.terrain,
         "painted": map.hexes,
         "fills": terrain_fills(map),
+        "names": {kind: Words(board.position, language()).kind(kind) for kind in map.costs},
         "looks": {kind: kind_of(kind) for kind in map.costs},
         "hexsides": map.hexsides,
         "lines": [[line.kind, line.gauge, line.hexes] for line in map.lines],

@@ -46,7 +46,7 @@ def safe_name(name: str) -> str:
 def read_upload(files: Files, remembered: Mapping[str, str] | None, typed: Typed) -> Upload:
     name, content = next(iter(files.items()))
     if name.lower().endswith(".toml"):
-        return _ours(name, content, files.get)
+        return _ours(name, content, lambda file: files.get(safe_name(file)))
     if is_zip(content):
         archive = Archive(io.BytesIO(content), name)
         inside = {bare(each): each for each in archive.names}

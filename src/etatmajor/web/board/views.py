@@ -16,7 +16,8 @@ from etatmajor.core.errors import InputError
 from etatmajor.formats.spreadsheet import spreadsheet
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.formats.tables import Units, export_table
-from etatmajor.reports.supply import draw_trace, threats_document
+from etatmajor.reports.markdown import to_markdown
+from etatmajor.reports.supply import draw_trace, report_document, threats_document
 from etatmajor.reports.supply.advice import fix_sentence
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.store.club import works
@@ -115,6 +116,9 @@ def file(opened: Opened, name: str) -> HttpResponse:
             return download(
                 spreadsheet(Path(name), export_table(Units(board.position), code), say("Units"), code), name
             )
+        if name == "supply.md":
+            result = board.trace(board.side(opened.request.GET.get("side")))
+            return download(to_markdown(report_document(result, language())), name)
         if name == "board.svg":
             result = supply.trace(board.whole(), board.side(opened.request.GET.get("side")))
             return download(draw_trace(result, language()), name)

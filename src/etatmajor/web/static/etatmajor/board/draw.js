@@ -108,7 +108,7 @@ export class Painter {
     if (!painting) this.#overlays();
     if (this.scale >= DETAILED) this.#grid(hexes);
     if (painting || !scene.image) this.#ways();
-    for (const [hex, kind] of scene.suggested ?? []) if (this.shows(hex)) disc(context, hex, 0.22, map.fills[kind]);
+    this.#suggestions();
     if (!painting) lines(context, scene.paths.map((path) => map.of(path)), "path");
     if (this.scale >= LETTERED) this.#places();
     if (!painting) this.#pieces();
@@ -130,8 +130,16 @@ export class Painter {
     }
   }
 
+  // Several terrains have much the same colour, so each dot is named too.
+  #suggestions() {
+    for (const [hex, kind] of (this.scene.suggested ?? []).filter(([hex]) => this.shows(hex))) {
+      disc(this.context, hex, 0.27, this.map.fills[kind]);
+      if (this.scale >= LETTERED) text(this.context, this.map.names[kind].slice(0, 4), hex.x, hex.y, 0.21, INK, { most: 0.48 });
+    }
+  }
+
   #grid(hexes) {
-    Object.assign(this.context, { strokeStyle: "#7d715655", lineWidth: 0.8 / this.scale });
+    Object.assign(this.context, { strokeStyle: this.scene.image && this.scene.tab === "paint" ? "#d5182a99" : "#7d715655", lineWidth: 0.8 / this.scale });
     for (const hex of hexes) (hexagon(this.context, this.map, hex), this.context.stroke());
     if (this.scale >= 48) for (const hex of hexes) text(this.context, hex.label, hex.x, hex.y - 0.38, 0.16, "#665e51");
   }
