@@ -14,6 +14,8 @@ from etatmajor.formats.campaign import read_example, read_orders
 from etatmajor.formats.examples import example_folder
 from etatmajor.store import journal as journals
 from etatmajor.store.club import accounts, deadlines, seats
+from etatmajor.web.board import examples as board
+from etatmajor.web.tabletop import examples as tabletop
 
 NAME, EXAMPLE, TURNS = "Europe 1941", "europe-1941", 3
 _BOLDNESS = {"axis": 0.6, "allies": 0.1}  # it is the summer of 1941
@@ -41,6 +43,9 @@ def build(language: str) -> dict[str, str]:
             ]
             store.post(journal, side, others[::2])
     links = {name: secrets.token_urlsafe(24) for name in ("umpire", *journal.position.sides)}
+    for person in map(accounts.find_person, links):
+        board.add_example(person)
+        tabletop.add_example(person)
     settings.DEMO_LINKS.update({token: (name, journal.rows.campaign.pk) for name, token in links.items()})
     return {name: settings.SITE_URL + reverse("demo", args=[token]) for name, token in links.items()}
 
