@@ -56,7 +56,7 @@ def test_a_position_that_was_there_first_is_kept(cli, tmp_path):
         (b"", "the file is empty"),
         (b"Dear Anne", "no TripleA map, Tiled map, or VASSAL save or log was recognised"),
         (TILESET, "was recognised"),
-        (SAVE, "give the .vmod file with --module"),
+        (SAVE, "give the .vmod file too"),
         (zipped({"buildFile": build_file()}), "this is a VASSAL module"),
         (zipped(TRIPLEA)[:-40], "the zip is damaged"),
         (zipped(TRIPLEA | {"../../evil.txt": "x"}), "leads out of it: ../../evil.txt"),

@@ -121,7 +121,7 @@ def test_a_tileset_is_read_only_within_what_was_given(tmp_path):
     assert alone.details["terrain"] == {"tile 1": 1}
     assert "with --file front.tmx" in said(alone)
     assert understand(tmp_path, file="front.tmx").details["terrain"] == {"clear": 1}
-    with pytest.raises(InputError, match=r"choose one with --file: maps/front.tmx, maps/other.tmx"):
+    with pytest.raises(InputError, match=r"use --file in a command: maps/front.tmx, maps/other.tmx"):
         understand(tmp_path)
 
 

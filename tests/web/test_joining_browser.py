@@ -43,12 +43,12 @@ def take_casualties(page, name, count):
 def test_a_battle_is_settled_from_a_skirmish(site, new_page):  # noqa: F811
     axis, allies = open_battle(new_page(), site, "falke"), open_battle(new_page(), site, "orlov")
     press(axis, "Fight it on the table", "Set up these rosters")
-    losses = axis.url
+
     take_casualties(axis, "Axis #1", 3)
     press(allies, "Fight it on the table")
     take_casualties(allies, "Allies #2", 9)
 
-    axis.goto(losses)
+    press(axis, "All battles", "Battle 2-1", "Fight it on the table")
     expect(axis.locator(".document b")).to_have_text(["Points lost: 150", "Points lost: 450"])
     axis.get_by_label("Axis", exact=True).check()
     press(axis, "Report these losses")

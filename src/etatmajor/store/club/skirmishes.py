@@ -7,7 +7,7 @@ from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.store.battles import subject_of
 from etatmajor.store.club import works
-from etatmajor.store.club.models import Skirmish, Work
+from etatmajor.store.club.models import Person, Skirmish, Work
 from etatmajor.store.club.viewer import Viewer
 
 
@@ -20,6 +20,12 @@ def work_of(viewer: Viewer, sheet: Sheet) -> Work | None:
     return Work.objects.filter(
         skirmish__campaign=viewer.journal.rows.campaign, skirmish__subject=_subject(sheet)
     ).first()
+
+
+def campaign_of(work: Work, person: Person) -> int | None:
+    """The campaign whose battle this is, for someone who has a place in it."""
+    found = Skirmish.objects.filter(work=work, campaign__seat__person=person).first()
+    return found.campaign_id if found else None
 
 
 def set_up(viewer: Viewer, sheet: Sheet, create: Callable[[], Work]) -> None:

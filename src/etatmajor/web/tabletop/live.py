@@ -7,14 +7,15 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message, Term
 from etatmajor.formats.skirmish import roster_from_data
 from etatmajor.reports.skirmish.words import stage
 from etatmajor.skirmish import Outcome, Roster
-from etatmajor.store.club import works
-from etatmajor.web.pages import causes, language, say
+from etatmajor.store.club import skirmishes, works
+from etatmajor.web.pages import causes, language, person_of, say
 from etatmajor.web.tabletop import saving
 from etatmajor.web.works import Opened
 
@@ -45,6 +46,12 @@ class Form:
         return value
 
 
+def _way_back(opened: Opened) -> list[tuple[str, str, bool]]:
+    person = person_of(opened.request)
+    campaign = person and skirmishes.campaign_of(opened.work, person)
+    return [(reverse("battles", args=[campaign]), say("All battles"), False)] if campaign else []
+
+
 def live_page(
     opened: Opened, page: str, actions: Mapping[str, Action], describe: Callable[[Roster], Context]
 ) -> HttpResponse:
@@ -69,7 +76,7 @@ def live_page(
         errors=errors,
         roster=roster,
         stage=language().show(stage(roster)),
-        tabs=[(opened.url(name), label, name == page) for name, label in tabs.items()],
+        tabs=[(opened.url(name), label, name == page) for name, label in tabs.items()] + _way_back(opened),
         undo=language().show(Term("button on a phone", "Undo")),
         can_undo=works.can_step(opened.work, -1),
         can_redo=works.can_step(opened.work, 1),
