@@ -32,6 +32,9 @@ export function text(context, words, x, y, size, fill, { halo, most = 9, bold } 
   context.scale(size / 20, size / 20); // browsers do not draw fonts of a fraction of a pixel well
   context.font = `${bold ? "600 " : ""}20px system-ui, sans-serif`;
   Object.assign(context, { fillStyle: fill, strokeStyle: "#fffdf6dd", lineWidth: 5 });
+  // A long name loses its middle before it is squeezed past reading: its ends tell units apart.
+  const fit = Math.floor((most / size) * 3.8);
+  if (words.length > fit && fit > 4) words = `${words.slice(0, fit >> 1)}…${words.slice(1 - (fit >> 1))}`;
   if (halo) context.strokeText(words, 0, 0, (most * 20) / size);
   context.fillText(words, 0, 0, (most * 20) / size);
   context.restore();
