@@ -103,7 +103,9 @@ def _choose(everything: list[_Found], path: FilePath, wanted: str | None) -> tup
     """What to import, and the other games on the same TripleA map."""
     found = [each for each in everything if each.kind != "module"]
     if not found and everything:
-        raise file_error(path, Message("this is a VASSAL module; give it with a save or a log (--module, in a command)"))
+        raise file_error(
+            path, Message("this is a VASSAL module; give it with a save or a log (--module, in a command)")
+        )
     if not found:
         raise file_error(path, Message("no TripleA map, Tiled map, or VASSAL save or log was recognised here"))
     names = [each.name for each in found]
@@ -115,7 +117,9 @@ def _choose(everything: list[_Found], path: FilePath, wanted: str | None) -> tup
             raise file_error(path, Message("{name} is not here; --file takes {names}", name=wanted, names=some(names)))
     one_map = all(each.kind == "triplea" and _folder(each) == _folder(found[0]) for each in found)
     if len(found) > 1 and not one_map:
-        cause = Message("several files could be imported; give only one, or use --file in a command: {names}", names=some(names))
+        cause = Message(
+            "several files could be imported; give only one, or use --file in a command: {names}", names=some(names)
+        )
         raise file_error(path, cause)
     return found[0], [each.name for each in found[1:]]
 
@@ -129,7 +133,9 @@ def _module(found: list[_Found], given: FilePath | None, save: Path, stack: Exit
     if not found and given:
         raise file_error(given, Message("this is not a VASSAL module (.vmod) or its build file"))
     if len(set(map(_folder, found))) != 1:
-        raise file_error(save, Message("a VASSAL save needs its module: give the .vmod file too (--module, in a command)"))
+        raise file_error(
+            save, Message("a VASSAL save needs its module: give the .vmod file too (--module, in a command)")
+        )
     return found[-1]  # buildFile.xml, if the former buildFile was left beside it
 
 
