@@ -44,7 +44,7 @@ def table_data(imported: Imported, language: Language) -> dict[str, object]:
     }
 
 
-def table_document(imported: Imported, language: Language) -> Document:
+def changes_table(imported: Imported, language: Language) -> Document:
     """A column that is blank all the way down is left out, for the table to fit a screen."""
     changes = imported.changes
     used = [index for index in range(len(imported.header)) if any(change.cells[index] != "" for change in changes)]
@@ -55,13 +55,17 @@ def table_document(imported: Imported, language: Language) -> Document:
         ]
         for change in changes
     ]
+    return grid(["", *(imported.header[index] for index in used)], rows)
+
+
+def table_document(imported: Imported, language: Language) -> Document:
     total = language.say(
         "Added: {added}. Changed: {changed}. The same: {same}. Removed: {removed}. Not in the table, and kept: {kept}.",
         **_counts(imported),
     )
     notes: Document = [Bullets(list(map(language.show, imported.notes)))] if imported.notes else []
     return [
-        *grid(["", *(imported.header[index] for index in used)], rows),
+        *changes_table(imported, language),
         Paragraph(total),
         *section(language.say("To check"), notes),
     ]

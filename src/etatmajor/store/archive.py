@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.campaign import view
+from etatmajor.core import pictures
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.campaign import position_to_toml
@@ -36,7 +37,7 @@ def export_position(journal: Journal, path: Path) -> dict[Path, str | bytes]:
     files: dict[Path, str | bytes] = {}
     names: dict[str, Any] = {}
     for kind, content in artwork_of(journal).items():
-        suffix = ".json" if kind == "atlas" else ".png" if content.startswith(b"\x89PNG") else ".jpg"
+        suffix = ".json" if kind == "atlas" else pictures.suffix(content)
         files[beside := path.absolute().with_name(f"{path.stem}-{kind}{suffix}")] = content
         names[kind] = str(beside)
     position = replace(journal.position, map=replace(journal.position.map, **names))

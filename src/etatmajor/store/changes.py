@@ -12,8 +12,7 @@ from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.campaign.position import position_from_data
-from etatmajor.formats.campaign.writing import position_to_data
-from etatmajor.formats.plain import plain
+from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.formats.toml import parse_toml
 from etatmajor.store.state import State
 
@@ -136,7 +135,7 @@ def name_turn(state: State, name: str) -> State:
 
 def change_setting(state: State, name: str, value: str) -> State:
     """The name may be dotted, and the value is as in a position file. "default" takes the change back."""
-    data = plain(position_to_data(state.position), keep_none=False)
+    data = position_to_plain(state.position)
     *tables, key = name.split(".")
     table = data if name in ("supply", "title") else data["settings"]
     for part in tables:

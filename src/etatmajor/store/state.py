@@ -8,8 +8,8 @@ from functools import lru_cache
 from etatmajor.campaign import Position, Verdict
 from etatmajor.campaign.books import Books, Officer
 from etatmajor.formats.campaign.position import position_from_data
-from etatmajor.formats.campaign.writing import position_to_data
-from etatmajor.formats.plain import canonical, plain
+from etatmajor.formats.campaign.writing import position_to_plain
+from etatmajor.formats.plain import canonical
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class State:
 
 def save_state(state: State, put: Callable[[bytes], str]) -> str:
     """The map goes in a blob of its own, since it seldom changes."""
-    position = plain(position_to_data(state.position), keep_none=False)
+    position = position_to_plain(state.position)
     game_map = {name: position.pop(name) for name in ("regions", "seas", "straits")}
     owners = {name: region.pop("owner") for name, region in game_map["regions"].items()}
     rest = {"books": state.books, "artwork": state.artwork, "verdicts": state.verdicts, "edits": state.edits}
@@ -52,4 +52,4 @@ def _decode(content: bytes, map_content: bytes) -> State:
 
 def checked(position: Position) -> Position:
     """The position as it would be read back. It raises `InputError` for whatever a file could not hold."""
-    return position_from_data(plain(position_to_data(position), keep_none=False))
+    return position_from_data(position_to_plain(position))

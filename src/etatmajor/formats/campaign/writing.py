@@ -9,6 +9,7 @@ from etatmajor.campaign import Battle, Formation, Position
 from etatmajor.formats.campaign.position import FORMAT
 from etatmajor.formats.campaign.settings import changed_settings
 from etatmajor.formats.output import write_files
+from etatmajor.formats.plain import plain
 from etatmajor.formats.text import FilePath
 from etatmajor.formats.toml import toml_table
 
@@ -56,6 +57,12 @@ def position_to_data(position: Position) -> dict[str, Any]:
         "formations": formations,
         "battles": {battle.sheet.id: _battle(battle) for battle in position.battles},
     }
+
+
+def position_to_plain(position: Position) -> dict[str, Any]:
+    """The same, as JSON can hold it."""
+    data: dict[str, Any] = plain(position_to_data(position), keep_none=False)
+    return data
 
 
 def _entry(value: Any, *left_out: str) -> dict[str, Any]:

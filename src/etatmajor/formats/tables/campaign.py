@@ -12,8 +12,7 @@ from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, fold
 from etatmajor.formats.campaign.position import USUAL_SIDES, position_from_data
-from etatmajor.formats.campaign.writing import position_to_data
-from etatmajor.formats.plain import plain
+from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.formats.tables.columns import (
     FLAG,
     ID,
@@ -106,11 +105,6 @@ class _Places:
         return [self.find(part) for part in parts]
 
 
-def _data(position: Position) -> dict[str, Any]:
-    data: dict[str, Any] = plain(position_to_data(position), keep_none=False)
-    return data
-
-
 def _records(entries: dict[str, Any]) -> list[Record]:
     return [{"id": name, **flattened(entry)} for name, entry in entries.items()]
 
@@ -131,7 +125,9 @@ class Regions(Kind[Position]):
     def __init__(self, position: Position | None = None) -> None:
         """With no position, an import makes a new one."""
         self._position = position
-        self._data: dict[str, Any] = _data(position) if position else {"date": FIRST_TURN, "regions": {}, "seas": {}}
+        self._data: dict[str, Any] = (
+            position_to_plain(position) if position else {"date": FIRST_TURN, "regions": {}, "seas": {}}
+        )
 
     def of(self, game: Position) -> "Regions":
         return Regions(game)
@@ -232,7 +228,7 @@ class Formations(Kind[Position]):
 
     def __init__(self, position: Position) -> None:
         self._position = position
-        self._data = _data(position)
+        self._data = position_to_plain(position)
 
     def of(self, game: Position) -> "Formations":
         return Formations(game)

@@ -20,8 +20,9 @@ from etatmajor.supply import Position
 from etatmajor.web.board import kinds, saved
 from etatmajor.web.board.actions import rows
 from etatmajor.web.board.saved import KIND, Board
-from etatmajor.web.board.uploads import Upload, next_save, read_upload, safe_name
+from etatmajor.web.board.uploads import Upload, next_save, read_upload
 from etatmajor.web.pages import causes, html, language, person_of, say
+from etatmajor.web.uploads import safe_name
 from etatmajor.web.works import WRITERS, Opened, work_page
 
 MODULE = "module.vmod"

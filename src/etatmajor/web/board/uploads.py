@@ -1,16 +1,12 @@
 """Understanding an upload: our own files, a Tiled map or a VASSAL save. Nothing is saved here."""
 
 import io
-import re
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, cast
 
-from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
-from etatmajor.formats.importing import Import, understand
+from etatmajor.formats.importing import Import
 from etatmajor.formats.importing.bundle import Archive, is_zip
 from etatmajor.formats.importing.result import MAP, POSITION, stem
 from etatmajor.formats.importing.vassal.kinds import KINDS
@@ -21,9 +17,8 @@ from etatmajor.formats.table import Source
 from etatmajor.formats.text import MAX_MEGABYTES, decode, file_error
 from etatmajor.supply import Position, Side
 from etatmajor.web.board import kinds
-from etatmajor.web.pages import language
+from etatmajor.web.uploads import Files, safe_name, understand_upload
 
-Files = Mapping[str, bytes]  # by name; the first is the one to read, and the others go with it
 Typed = Sequence[tuple[str, ...]]
 
 
@@ -35,12 +30,6 @@ class Upload:
     found: Import | None = None
     vassal: dict[str, str] | None = None  # what the next save is read with
     kinds: list[dict[str, Any]] = field(default_factory=list)
-
-
-def safe_name(name: str) -> str:
-    """A name that is safe for a file in a folder of our own, on any system."""
-    name = re.sub(r"[^\w .()-]", "_", bare(name))[-60:].strip(". ")
-    return f"_{name}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)?(\..*)?", name) else name
 
 
 def read_upload(files: Files, remembered: Mapping[str, str] | None, typed: Typed) -> Upload:
@@ -66,13 +55,13 @@ def _ours(name: str, content: bytes, find: Find) -> Upload:
 
 
 def _foreign(files: Files, remembered: Mapping[str, str], typed: Typed) -> Upload:
-    found = _understood(files, remembered)
+    found = understand_upload(files, remembered)
     if found.game != "supply":
         raise file_error(
             next(iter(files)), Message("this is a TripleA map, which makes a campaign, not a supply board")
         )
     if found.format == "vassal" and typed:
-        found = _understood(files, {**remembered, KINDS: kinds.revised(str(found.files[KINDS]), typed)})
+        found = understand_upload(files, {**remembered, KINDS: kinds.revised(str(found.files[KINDS]), typed)})
     made = {name: own.encode() if isinstance(own, str) else own for name, own in found.files.items()}
     position = unpack_position(str(found.files[POSITION]), POSITION, made.get, [])
     if found.format != "vassal":
@@ -80,20 +69,6 @@ def _foreign(files: Files, remembered: Mapping[str, str], typed: Typed) -> Uploa
     texts = {name: str(found.files[name]) for name in (KINDS, MAP)}
     rows = kinds.kind_rows(texts[KINDS], cast(list[dict[str, Any]], found.details["placed"]))
     return Upload(found.title, position, [], found, texts, rows)
-
-
-def _understood(files: Files, remembered: Mapping[str, str]) -> Import:
-    """In a folder of its own, which the importers do not leave, and whose path no message gives."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name, content in files.items():
-            Path(folder, name).write_bytes(content)
-        first, *others = (Path(folder, name) for name in files)
-        module = next((path for path in others if first.suffix.lower() in (".vsav", ".vlog")), None)
-        try:
-            return understand(first, module, remembered=remembered, say=language().show)
-        except InputError as error:
-            problems = (replace(p, file=p.file.replace(folder, "").lstrip("/\\")) for p in error.problems)
-            raise InputError(*problems) from None
 
 
 def next_save(old: Position, new: Position) -> Position:

@@ -5,6 +5,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 
 from etatmajor.campaign import Sheet
+from etatmajor.core import pictures
 from etatmajor.reports.campaign import summary
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
@@ -160,5 +161,5 @@ def upload(visit: Visit, token: str) -> HttpResponse:
         raise Http404
     content = bytes(found.content)
     if found.is_screenshot:
-        return HttpResponse(content, "image/png" if content.startswith(b"\x89PNG") else "image/jpeg")
+        return HttpResponse(content, pictures.media_type(content))
     return download(content, found.name)

@@ -13,6 +13,7 @@ from etatmajor.campaign.calendar import FIRST_DAYS
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, Term
 from etatmajor.formats import tables
+from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.formats.spreadsheet import spreadsheet
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.tables import table_document
@@ -103,7 +104,7 @@ def import_table(opened: Opened, name: str) -> HttpResponse:
     def read(content: bytes, file: str, data: Data) -> Understood:
         options = tables.Options(replace=data["replace"], language=language().code)
         imported = tables.decode_table(content, kind, options, file)
-        result = drafts.as_data(replace(imported.game, date=position.date))
+        result = position_to_plain(replace(imported.game, date=position.date))
         return Understood(table_document(imported, language()), {"position": result, "version": opened.work.version})
 
     def apply(payload: Any) -> str:

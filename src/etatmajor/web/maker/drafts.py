@@ -8,8 +8,7 @@ from etatmajor.campaign import Position, making
 from etatmajor.campaign.atlas import Atlas
 from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.formats.campaign.position import position_from_data
-from etatmajor.formats.campaign.writing import position_to_data
-from etatmajor.formats.plain import plain
+from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.reports.campaign.map.chart import Chart
 from etatmajor.store.club import works
 from etatmajor.store.club.models import Person, Work
@@ -23,7 +22,7 @@ def create(person: Person, name: str, position: Position, artwork: Mapping[str, 
     frame = (0.0, 0.0, *(atlas.size or BLANK_SIZE))
     if not atlas.size and any(region.at or region.shape for region in position.map.regions.values()):
         frame = Chart(position.map, atlas).bounds(None)  # a file's own units
-    data = {"position": as_data(_all_placed(position, atlas)), "frame": list(map(float, frame))}
+    data = {"position": position_to_plain(_all_placed(position, atlas)), "frame": list(map(float, frame))}
     return works.create(person, KIND, name, data, artwork)
 
 
@@ -40,15 +39,10 @@ def change(work: Work, edit: Callable[[Position], Position], version: int | None
         position = edit(from_data(data["position"]))
         if not all(region.at or region.shape for region in position.map.regions.values()):
             position = _all_placed(position, make_atlas(position.map, artwork_of(work)))
-        from_data(written := as_data(position))  # refuse whatever a file could not hold
+        from_data(written := position_to_plain(position))  # refuse whatever a file could not hold
         return data | {"position": written}
 
     works.change(work, make, version)
-
-
-def as_data(position: Position) -> works.Data:
-    data: works.Data = plain(position_to_data(position), keep_none=False)
-    return data
 
 
 def from_data(data: works.Data) -> Position:

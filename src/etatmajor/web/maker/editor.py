@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -12,6 +13,7 @@ from django.shortcuts import redirect
 
 from etatmajor.campaign import NEUTRAL, Position, edits, making, view
 from etatmajor.campaign.settings import TYPES
+from etatmajor.core import pictures
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.campaign.atlas import make_atlas
@@ -169,7 +171,7 @@ def _scene(opened: Opened, words: Wording, selected: str) -> dict[str, Any]:
     seen = words.view
     colours = {side: colour.counter for side, colour in zip(seen.sides, style.SIDE_COLOURS, strict=True)}
     inks = {side: colour.ink for side, colour in zip(seen.sides, style.SIDE_COLOURS, strict=True)}
-    counts = [f.region for f in seen.formations.values()]
+    counts = Counter(f.region for f in seen.formations.values())
     regions = {
         name: {
             "at": region.at,
@@ -178,7 +180,7 @@ def _scene(opened: Opened, words: Wording, selected: str) -> dict[str, Any]:
             "fill": colours.get(seen.owners[name], style.NEUTRAL_LAND),
             "ink": inks.get(seen.owners[name], "#000"),
             "port": region.port,
-            "formations": counts.count(name),
+            "formations": counts[name],
             **{kind: [other for other in getattr(region, kind) if other > name] for kind in making.LINKS},
         }
         for name, region in seen.map.regions.items()
@@ -203,4 +205,4 @@ def backdrop(opened: Opened) -> HttpResponse:
 def image(opened: Opened) -> HttpResponse:
     if not (content := works.files_of(opened.work, "image").get("image")):
         raise Http404
-    return HttpResponse(content, "image/png" if content.startswith(b"\x89PNG") else "image/jpeg")
+    return HttpResponse(content, pictures.media_type(content))

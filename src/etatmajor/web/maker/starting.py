@@ -2,10 +2,8 @@
 
 import datetime
 import io
-import tempfile
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 from django import forms
 from django.contrib.auth.decorators import login_required
@@ -15,19 +13,21 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from etatmajor.campaign import Position, making
-from etatmajor.core.errors import InputError, refusal
+from etatmajor.core import pictures
+from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.campaign import position_to_toml, read_example
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
 from etatmajor.formats.campaign.position import USUAL_SIDES, parse_position, parse_upload
 from etatmajor.formats.examples import example_names
-from etatmajor.formats.importing import Import, understand
+from etatmajor.formats.importing import Import
 from etatmajor.formats.importing.result import POSITION
 from etatmajor.reports.importing import import_document
 from etatmajor.store.club import works
 from etatmajor.web import home
 from etatmajor.web.maker import drafts
 from etatmajor.web.pages import Data, choice_field, download, form_page, html, language, person_of, say, text_field
+from etatmajor.web.uploads import safe_name, understand_upload
 from etatmajor.web.works import WRITERS, Opened, work_page
 
 FIRST_TURN = datetime.date(1941, 6, 15)
@@ -87,13 +87,7 @@ def _start(data: Data) -> tuple[Position, dict[str, bytes], Import | None]:
 
 
 def _imported(file: UploadedFile) -> Import:
-    with tempfile.TemporaryDirectory() as folder:  # of its own, since an importer looks at what lies beside a file
-        (path := Path(folder, "upload")).write_bytes(file.read())
-        try:
-            found = understand(path, say=language().show)
-        except InputError as error:
-            renamed = (replace(each, file=each.file.replace(str(path), file.name or "")) for each in error.problems)
-            raise InputError(*renamed) from None
+    found = understand_upload({safe_name(file.name or ""): file.read()}, {})
     if found.game != "campaign":
         raise refusal(Message("this is a map of hexes: open it on the supply board"), file.name or "")
     return found
@@ -135,10 +129,7 @@ def play(opened: Opened) -> HttpResponse:
 @work_page(drafts.KIND)
 def files(opened: Opened) -> HttpResponse:
     position, artwork = drafts.position_of(opened.work), drafts.artwork_of(opened.work)
-    names = {
-        "atlas": "atlas.json",
-        "image": "map.png" if artwork.get("image", b"").startswith(b"\x89PNG") else "map.jpg",
-    }
+    names = {"atlas": "atlas.json", "image": "map" + pictures.suffix(artwork.get("image", b""))}
     game_map = replace(position.map, **{kind: names[kind] for kind in artwork})  # type: ignore[arg-type]
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -10,25 +10,19 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, Term
+from etatmajor.core.messages import Message
 from etatmajor.formats import tables
 from etatmajor.formats.skirmish import parse_roster, roster_from_data, roster_to_data, roster_to_toml
 from etatmajor.formats.spreadsheet import spreadsheet
 from etatmajor.formats.text import MAX_MEGABYTES, decode, file_error
-from etatmajor.reports.document import Bullets, Document, grid
+from etatmajor.reports.document import Bullets, Document
 from etatmajor.reports.skirmish import blank_sheets, check_document, draw_roster, unit_sheets
+from etatmajor.reports.tables import changes_table
 from etatmajor.skirmish import Roster, check
 from etatmajor.web.pages import Data, Fields, download, form_page, html, language, person_of, say, tick_field
 from etatmajor.web.tabletop import saving
 from etatmajor.web.tabletop.live import Form
 from etatmajor.web.works import Opened
-
-_STATES = {
-    "added": Term("row of a table", "added"),
-    "changed": Term("row of a table", "changed"),
-    "same": Term("row of a table", "same"),
-    "removed": Term("row of a table", "removed"),
-}
 
 
 def file(opened: Opened, name: str) -> HttpResponse:
@@ -117,17 +111,8 @@ def _read(data: Data, into: Roster | None) -> tuple[Roster, Document]:
 
 
 def _described(imported: tables.Imported[Roster]) -> tuple[Roster, Document]:
-    show, changes = language().show, imported.changes
-    used = [index for index in range(len(imported.header)) if any(change.cells[index] != "" for change in changes)]
-    rows = [
-        [
-            show(_STATES[change.state]) + (f" ({', '.join(change.changed)})" if change.changed else ""),
-            *(change.cells[index] for index in used),
-        ]
-        for change in changes
-    ]
-    notes: Document = [Bullets(list(map(show, imported.notes)))] if imported.notes else []
-    return imported.game, [*notes, *grid(["", *(imported.header[index] for index in used)], rows)]
+    notes: Document = [Bullets(list(map(language().show, imported.notes)))] if imported.notes else []
+    return imported.game, [*notes, *changes_table(imported, language())]
 
 
 def _confirmed(request: HttpRequest) -> Roster:

@@ -9,6 +9,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from etatmajor.campaign import View
+from etatmajor.core import pictures
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style, symbols
 from etatmajor.reports.campaign.map.canvas import CELL, Canvas, outline
@@ -28,9 +29,9 @@ def fill(d: str, colour: str, **more: object) -> str:
 def sea_and_land(canvas: Canvas) -> str:
     atlas = canvas.chart.atlas
     if atlas.image and atlas.size:
-        (x, y), kind = canvas.point((0, 0)), "png" if atlas.image.startswith(b"\x89PNG") else "jpeg"
+        (x, y), kind = canvas.point((0, 0)), pictures.media_type(atlas.image)
         size = {"width": atlas.size[0] * canvas.scale, "height": atlas.size[1] * canvas.scale}
-        return tag("image", x=x, y=y, **size, href=f"data:image/{kind};base64,{base64.b64encode(atlas.image).decode()}")
+        return tag("image", x=x, y=y, **size, href=f"data:{kind};base64,{base64.b64encode(atlas.image).decode()}")
     if canvas.chart.diagram:
         return ""
     coast = outline(canvas.fit(canvas.chart.land).simplify(2))
