@@ -30,9 +30,9 @@ def commands(group, path=()):
 
 
 def test_the_campaign_examples_run(cli, capsys):
-    for line in "".join(blocks("campaign.md", "sh")).splitlines():
+    for line in "".join(blocks("campaign-commands.md", "sh")).splitlines():
         cli(*shlex.split(line)[1:])
-    exec("\n".join(blocks("campaign.md", "python")), {})
+    exec("\n".join(blocks("campaign-commands.md", "python")), {})
     assert "Bataille 131-1" in capsys.readouterr().out
     assert len(parse_position(blocks("campaign-files.md", "toml")[0]).formations) == 2
 
@@ -47,7 +47,7 @@ def test_the_stored_campaigns_examples_run(cli, capsys):
 def test_every_command_and_option_is_documented():
     missing = []
     for path, command in commands(main):
-        pages = "".join(text for name, text in PAGES.items() if name.startswith((path[0], "web", "hosting")))
+        pages = "".join(text for name, text in PAGES.items() if name.startswith((path[0], "web", "hosting", "umpire")))
         names = [" ".join(path[-2:]), *(param.opts[0] for param in command.params if isinstance(param, click.Option))]
         missing += [(path, name) for name in names if not re.search(rf"{name}\b", pages)]
     assert missing == []

@@ -10,7 +10,7 @@ import pytest
 from etatmajor.formats.skirmish import parse_roster, read_roster
 from etatmajor.formats.skirmish.settings import SETTINGS
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "skirmish.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[2] / "docs" / "skirmish-commands.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from etatmajor.reports.supply import messages
 from etatmajor.supply import Settings, Unit, trace
 
 DOCS = Path(__file__).parents[2] / "docs"
-GUIDE, LESSONS = ((DOCS / name).read_text(encoding="utf-8") for name in ("supply.md", "supply-lessons.md"))
+GUIDE, LESSONS = ((DOCS / name).read_text(encoding="utf-8") for name in ("supply-commands.md", "supply-lessons.md"))
 
 
 def blocks(page, language):

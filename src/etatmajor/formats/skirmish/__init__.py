@@ -1,4 +1,4 @@
-"""Roster files, and the rules file that replaces the stand-ins. See docs/skirmish.md."""
+"""Roster files, and the rules file that replaces the stand-ins. See docs/skirmish-commands.md."""
 
 from etatmajor.formats.skirmish.reading import (
     parse_roster,
