@@ -15,8 +15,16 @@ from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
 PACKAGE = Path(__file__).resolve().parent.parent / "src" / "etatmajor"
-# A path's first match is its domain.
-PARTS = ("board", "tabletop", "maker", "web", "importing", "topics", "tables", "campaign", "supply", "skirmish")
+# A file is in the first domain whose names are all in its path.
+PARTS = {
+    "board": {"board", "web"},
+    "tabletop": {"tabletop", "web"},
+    "maker": {"maker"},
+    "headquarters": {"web", "campaign"},
+    "web": {"web"},
+    "store": {"store"},
+    **{name: {name} for name in ("importing", "topics", "tables", "campaign", "supply", "skirmish")},
+}
 DOMAINS = ("common", *PARTS)
 LANGUAGES = {"fr": "nplurals=2; plural=(n > 1);", "es": "nplurals=2; plural=(n != 1);"}
 
@@ -24,10 +32,8 @@ Key = tuple[str | None, str | tuple[str, ...]]
 
 
 def domain_of(path: Path) -> str:
-    names = path.relative_to(PACKAGE).with_suffix("").parts
-    if "club" in names:
-        return "web"
-    return next((part for part in PARTS if part in names), "campaign" if "store" in names else "common")
+    names = set(path.relative_to(PACKAGE).with_suffix("").parts)
+    return next((domain for domain, needed in PARTS.items() if needed <= names), "common")
 
 
 def extract(path: Path) -> Iterator[Key]:
@@ -67,8 +73,7 @@ def read(language: str, domain: str) -> Catalog:
         return read_po(file)
 
 
-def update(language: str, domain: str) -> None:
-    catalogues = [read(language, name) for name in (domain, *DOMAINS)]  # a text may have moved, or be shared
+def update(language: str, domain: str, catalogues: list[Catalog]) -> None:
     headers = {"Language": language, "Plural-Forms": LANGUAGES[language], "Content-Type": "text/plain; charset=utf-8"}
     new = Catalog(language)
     new.mime_headers = list(headers.items())
@@ -88,6 +93,7 @@ def update(language: str, domain: str) -> None:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or DOMAINS:
-        for code in LANGUAGES:
-            update(code, name)
+    for code in LANGUAGES:
+        before = {name: read(code, name) for name in DOMAINS}  # a text may have moved, or be shared
+        for name in sys.argv[1:] or DOMAINS:
+            update(code, name, [before[name], *before.values()])

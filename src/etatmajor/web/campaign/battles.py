@@ -79,7 +79,9 @@ def results_list(visit: Visit) -> list[dict[str, str]]:
 
 @campaign_page(ANYONE)
 def battles(visit: Visit) -> HttpResponse:
-    return visit.render("battles.html", say("All battles"), battles=battle_list(visit), results=results_list(visit))
+    return visit.render(
+        "campaign/battles.html", say("All battles"), battles=battle_list(visit), results=results_list(visit)
+    )
 
 
 def _uploads(visit: Visit, subject: str) -> list[dict[str, Any]]:
@@ -100,7 +102,7 @@ def battle(visit: Visit, battle: str) -> HttpResponse:
     leaders = [visit.journal.position.formations[f"{side}/{number}"] for side, number in sheet.commanders.items()]
     opponent = next((f for f in leaders if f.side != viewer.own_side), None) if viewer.commands(sheet) else None
     return visit.render(
-        "battle.html",
+        "campaign/battle.html",
         sheet_title(sheet, words),
         sheet=html([Bullets(sheet_lines(sheet, words))]),
         opponent=opponent and (opponent.officer or say("the staff")),
@@ -150,7 +152,10 @@ def _result_page(visit: Visit, entry: Entry | None) -> HttpResponse:
         summary(visit.viewer.sees(visit.journal.outcome_of(entry)), language())[1:] if visit.viewer.sees_history else []
     )
     return visit.render(
-        "battle.html", notice_sentence(told, visit.words), result=html(body), uploads=_uploads(visit, entry.subject)
+        "campaign/battle.html",
+        notice_sentence(told, visit.words),
+        result=html(body),
+        uploads=_uploads(visit, entry.subject),
     )
 
 

@@ -42,7 +42,7 @@ def desk(visit: Visit) -> HttpResponse:
 
     orders, missing = [order for order in status.orders if on_front(order.key)], list(filter(on_front, status.missing))
     return visit.render(
-        "desk.html",
+        "campaign/desk.html",
         say("The umpire's desk"),
         banner=turn_banner(visit),
         phase=status.phase,

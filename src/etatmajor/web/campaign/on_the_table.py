@@ -96,7 +96,7 @@ def _page(visit: Visit, sheet: Sheet, form: forms.Form | None, errors: list[str]
     except InputError as error:
         forces, form, errors = [], None, causes(error)
     return visit.render(
-        "on_the_table.html",
+        "campaign/on_the_table.html",
         say("{battle}, on the table", battle=sheet_title(sheet, visit.words)),
         status,
         forces=forces,

@@ -91,9 +91,13 @@ def map_page(visit: Visit) -> HttpResponse:
         context |= found
     status = 400 if visit.request.method == "POST" else 200
     if "X-Panel" in visit.request.headers:
-        return visit.render("order_panel.html", "", status, **context)
+        return visit.render("campaign/order_panel.html", "", status, **context)
     return visit.render(
-        "map.html", say("Map and orders") if viewer.own_side else say("Map"), status, **map_context(visit), **context
+        "campaign/map.html",
+        say("Map and orders") if viewer.own_side else say("Map"),
+        status,
+        **map_context(visit),
+        **context,
     )
 
 

@@ -71,7 +71,7 @@ def overview(visit: Visit) -> HttpResponse:
         "battles": battle_list(visit, own=viewer.role == "officer"),
     }
     if not viewer.sees_history:
-        return visit.render("overview.html", say("Overview"), results=results_list(visit)[:10], **context)
+        return visit.render("campaign/overview.html", say("Overview"), results=results_list(visit)[:10], **context)
     status = store.status(journal, viewer.side)
     own = [formation for formation in words.view.formations.values() if viewer.owns(formation)]
     past = [entry.turn for entry in journal.entries(*RESOLUTIONS) if entry.turn < words.view.date]
@@ -84,7 +84,7 @@ def overview(visit: Visit) -> HttpResponse:
         }
     news = announcements(journal, viewer.side, words.view.date)[-8:]
     return visit.render(
-        "overview.html",
+        "campaign/overview.html",
         say("To do") if viewer.own_side else say("Overview"),
         rows=formation_rows(visit, own, status),
         missing=sum(formation.key in status.missing for formation in own),

@@ -25,7 +25,10 @@ def staff(visit: Visit) -> HttpResponse:
         view(visit.journal.position, side).formations.values(), key=lambda f: (f.territorial, f.officer or "")
     )
     return visit.render(
-        "staff.html", say("Staff"), rows=formation_rows(visit, formations, status), reserve=status.reserve[side]
+        "campaign/staff.html",
+        say("Staff"),
+        rows=formation_rows(visit, formations, status),
+        reserve=status.reserve[side],
     )
 
 
@@ -47,7 +50,7 @@ def people(visit: Visit) -> HttpResponse:
                     "reset": visit.url("reset link", seat.person.key) if _may_reset(viewer, seat) else "",
                 }
             )
-    return visit.render("people.html", say("Players and invitations"), rows=rows)
+    return visit.render("campaign/people.html", say("Players and invitations"), rows=rows)
 
 
 def _may_reset(viewer: Viewer, seat: Seat) -> bool:

@@ -37,7 +37,7 @@ def report(visit: Visit) -> HttpResponse:
         )
     fronts = sorted({region.front for region in seen.map.regions.values()})
     return visit.render(
-        "report.html",
+        "campaign/report.html",
         words.occasion(),
         turns=[(each, words.turn(each), each == turn) for each in reversed(turns)],
         steps=steps,
@@ -95,7 +95,7 @@ def records(visit: Visit, name: str = "officers") -> HttpResponse:
             else dice_section(*dice_book(journal, side), words)[1:]
         )
     return visit.render(
-        "records.html",
+        "campaign/records.html",
         titles[page],
         pages=[(visit.url("record", each), title, each == page) for each, title in titles.items()],
         files=[(visit.url("record", f"{page}.{each}"), each.upper()) for each in ("xlsx", "csv") if page in tables],
