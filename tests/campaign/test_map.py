@@ -100,7 +100,7 @@ def test_shapes_points_and_an_image_of_the_users_own(tmp_path):
     assert "data:image/png;base64" in position._repr_svg_()
 
 
-@pytest.mark.parametrize(("key", "cause"), [("image", "PNG or a JPEG"), ("atlas", "not an atlas")])
+@pytest.mark.parametrize(("key", "cause"), [("image", "PNG or JPEG"), ("atlas", "not an atlas")])
 def test_a_wrong_file_is_named(tmp_path, key, cause):
     (tmp_path / "notes").write_text("[1]", encoding="utf-8")
     position = parse_position(edited(("format = 1", f'{key} = "notes"')), folder=tmp_path)

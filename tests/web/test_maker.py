@@ -169,7 +169,7 @@ def test_a_triplea_map_becomes_a_campaign_with_its_shapes(table):
 @pytest.mark.parametrize(
     ("field", "name", "content", "cause"),
     [
-        ("picture", "map.png", b"not a picture", "must be a PNG or a JPEG"),
+        ("picture", "map.png", b"not a picture", "expected a PNG or JPEG"),
         ("file", "map.zip", b"PK\x03\x04 cut short", "Map.zip"),
         ("file", "p.toml", b'image = "/etc/hostname"', "cannot name another"),
     ],

@@ -36,3 +36,4 @@ class Atlas:
     kilometres: float | None = None  # in one unit
     credit: str = ""
     image: bytes | None = None  # a PNG or a JPEG of `size`, laid under everything
+    image_type: str = "image/png"

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.campaign import view
-from etatmajor.core import pictures
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml
 from etatmajor.formats.plain import canonical, plain
 from etatmajor.formats.text import FilePath

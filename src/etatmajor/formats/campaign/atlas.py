@@ -2,7 +2,6 @@
 
 import json
 import math
-import struct
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -11,12 +10,10 @@ from typing import Any
 
 from etatmajor.campaign import Map
 from etatmajor.campaign.atlas import Atlas, Lettering, Line, Polygon
-from etatmajor.campaign.map import Point
 from etatmajor.core.messages import Message
 from etatmajor.formats.examples import SCENARIOS, example_names
+from etatmajor.formats.pictures import check_picture
 from etatmajor.formats.text import decode, file_error, read_bytes
-
-MOST_PIXELS = 100_000_000
 
 
 def atlas_path(name: str) -> Path:
@@ -39,8 +36,8 @@ def make_atlas(game_map: Map, artwork: Mapping[str, bytes]) -> Atlas:
     if shapes := {name: ((region.shape,),) for name, region in game_map.regions.items() if region.shape}:
         atlas = replace(atlas, regions={**atlas.regions, **shapes})
     if "image" in artwork:
-        size = _image_size(artwork["image"], game_map.image or "image")
-        atlas = replace(atlas, image=artwork["image"], size=atlas.size or size)
+        header = check_picture(artwork["image"], game_map.image or "image")
+        atlas = replace(atlas, image=artwork["image"], image_type=header.media_type, size=atlas.size or header.size)
     return atlas
 
 
@@ -81,27 +78,3 @@ def _lettering(label: dict[str, Any]) -> Lettering:
     return Lettering(
         str(label["kind"]), _line(label["at"], 1)[0], float(label.get("angle", 0)), float(label["size"]), names
     )
-
-
-def _image_size(image: bytes, name: str) -> Point:
-    try:
-        width, height = struct.unpack_from(">II", image, 16) if image.startswith(b"\x89PNG") else _jpeg_size(image)
-    except struct.error:
-        width = height = 0
-    if not width * height:
-        raise file_error(name, Message("the map's image must be a PNG or a JPEG"))
-    if width * height > MOST_PIXELS:
-        raise file_error(name, Message("the image is above the limit of {most} megapixels", most=MOST_PIXELS // 10**6))
-    return width, height
-
-
-def _jpeg_size(image: bytes) -> tuple[int, int]:
-    """Walk the segments as far as the frame header."""
-    offset = 2
-    while image.startswith(b"\xff\xd8"):
-        marker, length = struct.unpack_from(">HH", image, offset)
-        if marker in (0xFFC0, 0xFFC1, 0xFFC2):
-            height, width = struct.unpack_from(">HH", image, offset + 5)
-            return width, height
-        offset += 2 + length
-    return 0, 0

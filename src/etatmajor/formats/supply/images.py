@@ -1,17 +1,14 @@
 """The scan that a map may name."""
 
-import struct
 from pathlib import Path
 
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
+from etatmajor.formats.pictures import check_picture
 from etatmajor.formats.table import Table
 from etatmajor.formats.text import read_bytes
 from etatmajor.formats.values import BadValue, Convert, expected, point
 from etatmajor.supply.board import MapImage
-
-MOST_MEGAPIXELS = 150
-_JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
 def file_in(folder: Path | None) -> Convert[Path]:
@@ -40,27 +37,8 @@ def read_image(table: Table, folder: Path | None) -> MapImage | None:
         return None
     try:
         data = read_bytes(path)
+        header = check_picture(data)
     except InputError as error:
         table.complain("image", error.problems[0].message)
         return None
-    found = measure(data)
-    if found is None or not 0 < found[1][0] * found[1][1] <= MOST_MEGAPIXELS * 10**6:
-        table.complain(
-            "image", Message("expected a PNG or JPEG image of at most {most} megapixels", most=MOST_MEGAPIXELS)
-        )
-        return None
-    return MapImage(str(path.resolve()), data, *found, first, last)
-
-
-def measure(data: bytes) -> tuple[str, tuple[int, int]] | None:
-    """The media type, width and height, from the header."""
-    if data.startswith(b"\x89PNG\r\n\x1a\n") and b"IEND" in data[24:]:
-        width, height = struct.unpack_from(">II", data, 16)
-        return "image/png", (width, height)
-    at = 2 if data.startswith(b"\xff\xd8") else len(data)
-    while at + 9 <= len(data) and data[at] == 0xFF:
-        marker, length, _, height, width = struct.unpack_from(">xBHBHH", data, at)
-        if marker in _JPEG_FRAMES:
-            return "image/jpeg", (width, height)
-        at += 1 if marker == 0xFF else 2 + length
-    return None
+    return MapImage(str(path.resolve()), data, header.media_type, header.size, first, last)

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.core.messages import Message
-from etatmajor.formats.supply.images import MOST_MEGAPIXELS, measure
+from etatmajor.formats.pictures import check_picture, suffix
 from etatmajor.formats.supply.reading import position_from
 from etatmajor.formats.table import Source
-from etatmajor.formats.text import MAX_MEGABYTES, decode, file_error
+from etatmajor.formats.text import decode, file_error
 from etatmajor.formats.toml import parse_toml
 from etatmajor.formats.values import point
 from etatmajor.supply import Map, MapImage, Position
@@ -21,15 +21,7 @@ def bare(name: str) -> str:
 
 
 def scan_from(data: bytes, name: str) -> MapImage:
-    found = measure(data)
-    if not found or len(data) > MAX_MEGABYTES * 2**20 or not 0 < found[1][0] * found[1][1] <= MOST_MEGAPIXELS * 10**6:
-        cause = Message(
-            "expected a PNG or JPEG image of at most {size} MB and {most} megapixels",
-            size=MAX_MEGABYTES,
-            most=MOST_MEGAPIXELS,
-        )
-        raise file_error(name, cause)
-    return MapImage("scan.png" if found[0] == "image/png" else "scan.jpg", data, *found)
+    return MapImage("scan" + suffix(data), data, *check_picture(data, name))
 
 
 def unpack_position(text: str, name: str, find: Find, notes: list[Message]) -> Position:

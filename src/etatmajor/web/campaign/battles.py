@@ -5,7 +5,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 
 from etatmajor.campaign import Sheet
-from etatmajor.core import pictures
+from etatmajor.formats import pictures
 from etatmajor.reports.campaign import summary
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title

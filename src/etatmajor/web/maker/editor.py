@@ -13,9 +13,9 @@ from django.shortcuts import redirect
 
 from etatmajor.campaign import NEUTRAL, Position, edits, making, view
 from etatmajor.campaign.settings import TYPES
-from etatmajor.core import pictures
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats import pictures
 from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.map import style

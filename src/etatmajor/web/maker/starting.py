@@ -13,9 +13,9 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from etatmajor.campaign import Position, making
-from etatmajor.core import pictures
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml, read_example
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
 from etatmajor.formats.campaign.position import USUAL_SIDES, parse_position, parse_upload

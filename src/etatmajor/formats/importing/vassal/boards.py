@@ -11,7 +11,7 @@ from etatmajor.formats.importing.result import Warnings, tidy
 from etatmajor.formats.importing.vassal.hexes import Box, HexGrid, Numbering, Point, nearest
 from etatmajor.formats.importing.vassal.module import Board, Window, Zone
 from etatmajor.formats.importing.vassal.replay import Slot
-from etatmajor.formats.supply.images import measure
+from etatmajor.formats.pictures import measure
 from etatmajor.formats.text import file_error
 from etatmajor.supply.grid import Pair
 

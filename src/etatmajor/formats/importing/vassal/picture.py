@@ -10,7 +10,7 @@ from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.boards import Laid
 from etatmajor.formats.importing.vassal.hexes import Point
 from etatmajor.formats.importing.vassal.lattice import Lattice
-from etatmajor.formats.supply.images import MOST_MEGAPIXELS, measure
+from etatmajor.formats.pictures import MOST_MEGAPIXELS, measure
 from etatmajor.formats.text import MAX_MEGABYTES
 from etatmajor.supply import MapImage
 

@@ -9,7 +9,6 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from etatmajor.campaign import View
-from etatmajor.core import pictures
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style, symbols
 from etatmajor.reports.campaign.map.canvas import CELL, Canvas, outline
@@ -29,9 +28,10 @@ def fill(d: str, colour: str, **more: object) -> str:
 def sea_and_land(canvas: Canvas) -> str:
     atlas = canvas.chart.atlas
     if atlas.image and atlas.size:
-        (x, y), kind = canvas.point((0, 0)), pictures.media_type(atlas.image)
+        x, y = canvas.point((0, 0))
         size = {"width": atlas.size[0] * canvas.scale, "height": atlas.size[1] * canvas.scale}
-        return tag("image", x=x, y=y, **size, href=f"data:{kind};base64,{base64.b64encode(atlas.image).decode()}")
+        content = base64.b64encode(atlas.image).decode()
+        return tag("image", x=x, y=y, **size, href=f"data:{atlas.image_type};base64,{content}")
     if canvas.chart.diagram:
         return ""
     coast = outline(canvas.fit(canvas.chart.land).simplify(2))
