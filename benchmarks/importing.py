@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import Figure, command_seconds, seconds
-from etatmajor.formats.importing import understand
+from etatmajor.formats.importing.recognise import understand
 from tests.importing import samples
 
 SETS = "ETATMAJOR_PUBLIC_SETS"

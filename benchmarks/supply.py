@@ -13,7 +13,9 @@ import networkx as nx
 from benchmarks.timing import Figure, command_seconds, peak_memory, seconds
 from etatmajor import supply
 from etatmajor.formats.supply import parse_position, write_position
-from etatmajor.supply import HQ, Extender, Grid, Line, Map, Position, Sheet, Side, Unit
+from etatmajor.supply import HQ, Extender, Map, Position, Side, Unit
+from etatmajor.supply.board import Line
+from etatmajor.supply.grid import Grid, Sheet
 from etatmajor.supply.paths import Search, SearchKey
 from etatmajor.supply.settings import MOBILITIES, Mobility
 

@@ -16,9 +16,9 @@ from shapely import LineString, Point, Polygon, box, get_num_coordinates, unary_
 from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
-from etatmajor.supply import Grid, Line, Map, Sheet
-from etatmajor.supply.board import Costs
-from etatmajor.supply.grid import Cell
+from etatmajor.supply import Map
+from etatmajor.supply.board import Costs, Line
+from etatmajor.supply.grid import Cell, Grid, Sheet
 
 GRID = Grid((Sheet((10, 10), (36, 33)),))
 WEST, SOUTH = 34.75, 31.935  # the centre of the first hex

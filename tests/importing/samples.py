@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
-from etatmajor.formats.importing import apply, read_remembered, understand
+from etatmajor.formats.importing import read_import, write_import
 from etatmajor.formats.supply import read_position
 
 
@@ -32,8 +32,8 @@ def said(found):
 
 def imported(path, out, module=None):
     """What was understood, and the supply position that it wrote."""
-    found = understand(path, module, remembered=read_remembered(out))
-    apply(found, out)
+    found = read_import(path, module=module, folder=out)
+    write_import(found, out)
     return found, read_position(out / "position.toml")
 
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from etatmajor import InputError
-from etatmajor.formats.importing import bundle, understand
+from etatmajor.formats.importing import bundle
+from etatmajor.formats.importing.recognise import understand
 from tests.importing.samples import GAME, TILESET, TRIPLEA, build_file, game, layer, piece, tmx, vsav, write, zipped
 
 SAVE = vsav(game(piece(1, "Axis", at=("Main", 15, 17))))

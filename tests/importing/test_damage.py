@@ -10,8 +10,8 @@ import pytest
 
 from etatmajor import InputError
 from etatmajor.formats import campaign, supply
-from etatmajor.formats.importing import understand
-from etatmajor.reports.importing import import_data, import_document
+from etatmajor.formats.importing.recognise import understand
+from etatmajor.reports.importing import import_document, import_json
 from etatmajor.reports.language import Language
 from tests.importing import samples
 from tests.importing.samples import PASSWORD, TRIPLEA, board, build_file, element, hex_grid, layer, numbering, zipped
@@ -73,7 +73,7 @@ def test_damage(tmp_path, kind, name):
             refused += 1
             continue
         assert import_document(found, Language())
-        assert PASSWORD not in json.dumps(import_data(found, Language()), allow_nan=False) + str(found.files)
+        assert PASSWORD not in json.dumps(import_json(found, Language()), allow_nan=False) + str(found.files)
         shutil.rmtree(out, ignore_errors=True)
         samples.write(out, found.files)
         if found.game == "campaign":

@@ -4,7 +4,8 @@ import shapely
 from etatmajor import InputError
 from etatmajor.campaign.voyages import sea_route
 from etatmajor.formats.campaign import read_atlas, read_position
-from etatmajor.formats.importing import apply, understand
+from etatmajor.formats.importing import write_import
+from etatmajor.formats.importing.recognise import understand
 from tests.importing.samples import GAME, POLYGONS, TRIPLEA, said, write, zipped
 
 
@@ -14,7 +15,7 @@ def source(tmp_path):
 
 
 def position_of(path, out):
-    apply(found := understand(path), out)
+    write_import(found := understand(path), out)
     return found, read_position(out / "position.toml")
 
 

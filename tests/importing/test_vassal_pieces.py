@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from etatmajor import InputError
-from etatmajor.formats.importing import understand
+from etatmajor.formats.importing.recognise import understand
 from etatmajor.formats.importing.vassal.commands import split
 from etatmajor.supply import HQ, Extender
 from tests.importing import samples

@@ -15,9 +15,8 @@ from etatmajor.formats.skirmish import (
     roster_from_data,
     roster_to_data,
     roster_to_toml,
-    rules_template,
 )
-from etatmajor.formats.skirmish.settings import SETTINGS
+from etatmajor.formats.skirmish.settings import SETTINGS, rules_template
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish import check_document, draw_roster
 from etatmajor.skirmish import Settings, Weapon, check, morale_phase, split, take_casualties
@@ -200,18 +199,23 @@ def test_every_setting_can_be_given_in_a_file():
     assert set(SETTINGS) == {field.name for field in fields(Settings)} - {"weapons", "confirmed"}
 
 
-def test_one_file_replaces_every_stand_in_and_wins_over_the_roster():
+def test_one_file_replaces_every_stand_in_and_wins_over_the_roster(tmp_path):
     text = crew('"1 veteran rifleman"', head="[weapons]\nrifle = { power = [9, 9, 9] }\nbow = { power = [1, 1, 0] }")
     assert parse_roster(text).settings.stands_in("wound_boxes")
-    roster = parse_roster(text, rules=rules_template().replace("[2, 2, 1]", "[3, 2, 2]"))
+    (tmp_path / "roster.toml").write_text(text, encoding="utf-8")
+    (tmp_path / "rules.toml").write_text(rules_template().replace("[2, 2, 1]", "[3, 2, 2]"), encoding="utf-8")
+    roster = read_roster(tmp_path / "roster.toml", rules=tmp_path / "rules.toml")
     settings = parse_roster(roster_to_toml(roster)).settings
     assert (settings.weapons["rifle"], settings.weapons["bow"]) == (Weapon((3, 2, 2)), Weapon((1, 1, 0)))
     assert not settings.stands_in(*STAND_INS)
     assert not any(weapon.stand_in for weapon in settings.weapons.values())
 
 
-def test_errors_in_both_files_come_together():
-    lines = refusal(parse_roster, crew("{ type = 0 }"), "r.toml", "[settings]\nwound_box = 3", "rules.toml")
+def test_errors_in_both_files_come_together(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "r.toml").write_text(crew("{ type = 0 }"), encoding="utf-8")
+    (tmp_path / "rules.toml").write_text("[settings]\nwound_box = 3", encoding="utf-8")
+    lines = refusal(read_roster, "r.toml", rules="rules.toml")
     assert [line.partition(",")[0] for line in lines] == ["rules.toml", "r.toml"]
 
 
@@ -256,6 +260,6 @@ def test_a_damaged_roster_is_refused_cleanly_or_plays():
             refused += 1
             continue
         assert parse_roster(roster_to_toml(roster)) == roster
-        assert check_document(roster, check(roster), Language())
+        assert check_document(roster, check(roster), language=Language())
         assert seed % 10 or draw_roster(roster)
     assert 100 < refused < 280

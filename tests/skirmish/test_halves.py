@@ -17,7 +17,7 @@ def next_phase(outcome):
 
 def test_halves_keep_the_loss_so_far_and_count_their_own_figures():
     squad = unit("u", size=13, A={"morale": 27}, B=DEAD, C=DEAD, M=LOST)
-    table = split(roster(unit("before"), squad, unit("after")), "u", "ADEFG").roster
+    table = split(roster(unit("before"), squad, unit("after")), "u", first="ADEFG").roster
     assert list(table.units) == ["before", "u-a", "u-b", "after"]
     assert sheet(table, "u-a") == ((10, 10, 5), 19 - 2)
     assert sheet(table, "u-b") == ((10, 10, 5), 17 - 2)
@@ -37,11 +37,11 @@ def test_a_joined_squad_has_every_casualty():
 
 def test_a_joined_squad_may_split_again():
     table = join(split(roster(unit("u")), "u").roster, "u").roster
-    assert letters(split(table, "u", "ACEGI", ("x", "y")).roster.units["y"].figures) == "BDFHJ"
+    assert letters(split(table, "u", first="ACEGI", names=("x", "y")).roster.units["y"].figures) == "BDFHJ"
 
 
 def test_each_half_is_checked_on_its_own():
-    table = split(roster(box(-9, -9, 9, 40, "wood"), unit("u", *IN_LINE)), "u", "ABCIJ").roster
+    table = split(roster(box(-9, -9, 9, 40, "wood"), unit("u", *IN_LINE)), "u", first="ABCIJ").roster
     assert letters(table.units["u-a"].dispersed) == "IJ"
 
 
@@ -58,7 +58,7 @@ def test_each_half_is_checked_on_its_own():
     ],
 )
 def test_a_split_that_k11_forbids_says_why(squad, first, words):
-    (line,) = refusal(split, roster(squad), "u", first)
+    (line,) = refusal(split, roster(squad), "u", first=first)
     assert words in line
     assert line.endswith("(K11)")
 
@@ -109,10 +109,10 @@ def test_a_split_then_a_join_loses_no_figure_and_no_casualty(on_the_table):
         squad = squad.with_figures(replace(figure, casualty=True) for figure in chance.sample(squad.figures, dead))
         first = chance.sample(letters(squad.living), chance.randint(max(5, living - 7), min(7, living - 5)))
 
-        table, lost = split(roster(squad), "u", first).roster, set()
+        table, lost = split(roster(squad), "u", first=first).roster, set()
         for half in ("u-a", "u-b"):
             if not on_the_table:
-                table = mark(table, half, chance.sample(letters(table.units[half].living), 2)).roster
+                table = mark(table, half, dispersed=chance.sample(letters(table.units[half].living), 2)).roster
             outcome = take_casualties(table, half, chance.randint(1, 4))
             table, lost = next_phase(outcome), lost | {told.facts["figure"] for told in outcome.rulings}
         table = join(parse_roster(roster_to_toml(table)), "u-a").roster

@@ -8,8 +8,8 @@ from etatmajor.skirmish import (
     Entry,
     FigureType,
     Settings,
+    character_figure,
     check,
-    convert,
     enlist,
     mark,
     morale_phase,
@@ -38,20 +38,20 @@ def test_a_quiet_turn_adds_no_line_to_the_sheet():
 
 
 def test_moving_checks_formation_and_leaves_the_sheet():
-    table = move(roster(WALL, FOUR), {"u": {"D": (30, 0)}}).roster
+    table = move(roster(WALL, FOUR), to={"u": {"D": (30, 0)}}).roster
     assert (letters(table.units["u"].dispersed), sheet(table, "u")) == ("D", ((8, 8, 4), 17))
 
 
 def test_formation_is_not_checked_during_movement():
     """Were it checked halfway, A would be the dispersed one, and would stay so on the tie that follows."""
-    halfway = move(roster(WALL, FOUR), {"u": {"B": (30, 0), "C": (30, 2), "D": (30, 4)}}, ends=False).roster
+    halfway = move(roster(WALL, FOUR), to={"u": {"B": (30, 0), "C": (30, 2), "D": (30, 4)}}, ends=False).roster
     assert not halfway.units["u"].dispersed
-    assert letters(move(halfway, {"u": {"D": (0, 2)}}).roster.units["u"].formed) == "AD"
+    assert letters(move(halfway, to={"u": {"D": (0, 2)}}).roster.units["u"].formed) == "AD"
 
 
 def test_the_first_move_starts_from_the_formation_that_check_shows():
     table = roster(WALL, unit("u", (0, 0), (0, 2), (0, 4), (30, 0), (30, 2)))
-    assert letters(move(table, {"u": {"C": (30, 4)}}).roster.units["u"].formed) == "AB"
+    assert letters(move(table, to={"u": {"C": (30, 4)}}).roster.units["u"].formed) == "AB"
 
 
 def test_a_move_can_cut_an_enemy_in_two():
@@ -71,14 +71,14 @@ def test_a_shift_leaves_the_dispersed_and_the_dead():
 
 def test_a_unit_played_by_marks_is_put_on_the_table_whole_or_not_at_all():
     table = roster(unit("u", size=2))
-    assert move(table, {"u": {"A": (0, 0), "B": (1, 0)}}).roster.units["u"].positions == {"A": (0, 0), "B": (1, 0)}
-    assert "no position for B" in refusal(move, table, {"u": {"A": (0, 0)}})[0]
+    assert move(table, to={"u": {"A": (0, 0), "B": (1, 0)}}).roster.units["u"].positions == {"A": (0, 0), "B": (1, 0)}
+    assert "no position for B" in refusal(move, table, to={"u": {"A": (0, 0)}})[0]
     assert "no living figure with a position" in refusal(move, table, by={"u": (1, 1)})[0]
 
 
 def test_every_bad_move_is_told_at_once():
     table = roster(unit("u", (0, 0), (0, 2), B=DEAD))
-    assert refusal(move, table, {"x": {}, "u": {"Z": (0, 0), "B": (0, 0), "A": (float("nan"), 0)}}) == [
+    assert refusal(move, table, to={"x": {}, "u": {"Z": (0, 0), "B": (0, 0), "A": (float("nan"), 0)}}) == [
         "there is no unit x; the choices are u",
         "u: there is no figure Z; the choices are A, B (K1)",
         "u/B: this figure is a casualty (K10)",
@@ -92,8 +92,8 @@ def test_marks_are_set_and_lifted_whatever_the_case():
 
 
 def test_marks_that_cannot_stand_are_refused():
-    assert "has positions" in refusal(mark, roster(FOUR), "u", "A")[0]
-    assert "both dispersed and in formation" in refusal(mark, roster(unit("u")), "u", "A", "A")[0]
+    assert "has positions" in refusal(mark, roster(FOUR), "u", dispersed="A")[0]
+    assert "both dispersed and in formation" in refusal(mark, roster(unit("u")), "u", dispersed="A", formed="A")[0]
 
 
 def fallen(outcome):
@@ -104,7 +104,7 @@ def fallen(outcome):
     ("count", "pick", "taken"), [(1, "", "D"), (1, "B", "B"), (2, "", "DB"), (3, "", "DBJ"), (4, "AB", "BDAJ")]
 )
 def test_casualties_come_from_the_dispersed_first(count, pick, taken):
-    outcome = take_casualties(roster(unit("u", B=LOST, D=LOST)), "u", count, pick)
+    outcome = take_casualties(roster(unit("u", B=LOST, D=LOST)), "u", count, pick=pick)
     assert fallen(outcome) == taken
     assert set(letters(outcome.roster.units["u"].living)) == set("ABCDEFGHIJ") - set(taken)
 
@@ -116,10 +116,10 @@ def test_the_dispersed_are_taken_however_far_they_are():
 
 def test_a_pick_cannot_spare_the_dispersed_unless_they_are_out_of_reach():
     table = roster(unit("u", B=LOST, D=LOST))
-    assert refusal(take_casualties, table, "u", 2, "AB") == [
+    assert refusal(take_casualties, table, "u", 2, pick="AB") == [
         "u/A: casualties come from the dispersed first: B, D (K10)"
     ]
-    assert fallen(take_casualties(table, "u", 1, "A", whole_unit=False)) == "A"
+    assert fallen(take_casualties(table, "u", 1, pick="A", whole_unit=False)) == "A"
 
 
 @pytest.mark.parametrize(
@@ -133,7 +133,7 @@ def test_a_pick_cannot_spare_the_dispersed_unless_they_are_out_of_reach():
     ],
 )
 def test_casualties_that_do_not_add_up_are_refused(count, pick, whole, words):
-    (line,) = refusal(take_casualties, roster(unit("u")), "u", count, pick, whole_unit=whole)
+    (line,) = refusal(take_casualties, roster(unit("u")), "u", count, pick=pick, whole_unit=whole)
     assert words in line
 
 
@@ -146,7 +146,7 @@ def test_the_last_box_makes_a_casualty_and_can_be_rubbed_out():
     assert state(table := wound(table, "u", "A", boxes=2).roster) == (4, True)
     assert refusal(wound, table, "u", "A") == ["u/A: this figure is a casualty (K10)"]
     assert state(table := wound(table, "u", "A", boxes=-1).roster) == (3, False)
-    assert state(wound(take_casualties(table, "u", 1, "A").roster, "u", "A", boxes=-1).roster) == (3, False)
+    assert state(wound(take_casualties(table, "u", 1, pick="A").roster, "u", "A", boxes=-1).roster) == (3, False)
 
 
 def test_a_test_passes_on_its_target_and_fails_above_it():
@@ -178,20 +178,20 @@ def test_seeded_dice_differ_by_die_figure_and_turn():
 @pytest.mark.parametrize(("to", "reminded"), [((28, 0), False), ((32, 0), True), ((30, 0), True), ((5, 0), False)])
 def test_a_failed_figure_is_reminded_until_it_comes_closer(to, reminded):
     table = morale_phase(roster(WALL, unit("u", (0, 0), (0, 2), (30, 0))), GivenDice([10, 10, 10])).roster
-    outcome = move(table, {"u": {"C": to}})
+    outcome = move(table, to={"u": {"C": to}})
     assert any(told.code == "must-return" for told in outcome.rulings) == reminded
     assert outcome.roster.units["u"].figures[2].must_return == reminded
 
 
 def test_a_character_becomes_a_figure_and_joins_a_unit():
-    figure = convert("Ana", Character(6, {"smg": 11, "rifle": 19}, use_best=True), "smg")
+    figure = character_figure("Ana", Character(6, {"smg": 11, "rifle": 19}, use_best=True), "smg")
     assert (figure.type, figure.morale) == (FigureType.VETERAN, 18)
     assert check(enlist(roster(unit("u", size=1)), "u", figure).roster).units["u"].fire == (5, 4, 1)
-    assert convert("Doc", Character(5), None).type == FigureType.NON_COMBATANT
+    assert character_figure("Doc", Character(5), None).type == FigureType.NON_COMBATANT
 
 
 def test_a_bad_character_is_refused():
-    assert [line[-4:] for line in refusal(convert, "Ana", Character(11), "sling")] == ["K13)", "K13)", "(K2)"]
+    assert [line[-4:] for line in refusal(character_figure, "Ana", Character(11), "sling")] == ["K13)", "K13)", "(K2)"]
     begun = wound(roster(FOUR), "u", "A").roster
-    lines = refusal(enlist, begun, "u", convert("A", Character(5, {"hmg": 12}), "hmg"))
+    lines = refusal(enlist, begun, "u", character_figure("A", Character(5, {"hmg": 12}), "hmg"))
     assert [line.rpartition(" ")[2] for line in lines] == ["(K1)", "(K3)", "(K6)", "(K11)"]

@@ -8,16 +8,18 @@ import pytest
 from pypdf import PdfReader
 
 from etatmajor.core.dice import GivenDice
-from etatmajor.formats.skirmish import parse_roster, read_example, roster_to_toml, rules_template
+from etatmajor.formats.skirmish import read_example, read_roster, write_roster
+from etatmajor.formats.skirmish.settings import rules_template
 from etatmajor.reports.language import LANGUAGES, Language
-from etatmajor.reports.skirmish import blank_sheets, check_json, draw_roster, ruling_json, sentence, unit_sheets
+from etatmajor.reports.skirmish import blank_sheets, check_json, draw_roster, sentence, unit_sheets
+from etatmajor.reports.skirmish.data import ruling_json
 from etatmajor.reports.skirmish.sentences import _SENTENCES
 from etatmajor.reports.skirmish.sheets import sheet_data
 from etatmajor.reports.skirmish.words import decimal
 from etatmajor.skirmish import (
     Character,
+    character_figure,
     check,
-    convert,
     enlist,
     join,
     mark,
@@ -34,7 +36,7 @@ AWKWARD = '#panic() ] $x$ _b_ <i> & {0} \\ "'
 
 
 def said(table, code, language=ENGLISH):
-    return [sentence(told, table, language) for told in check(table).rulings if told.code == code]
+    return [sentence(told, table, language=language) for told in check(table).rulings if told.code == code]
 
 
 def test_each_value_shows_its_sum_and_its_rule():
@@ -84,15 +86,15 @@ def every_ruling():
     tested = morale_phase(village, GivenDice([1] * 3 + [10] * 9))
     for outcome in (
         tested,
-        move(tested.roster, {"able": {"I": (20, 50)}}),
-        mark(plain, "u", "A", "B"),
+        move(tested.roster, to={"able": {"I": (20, 50)}}),
+        mark(plain, "u", dispersed="A", formed="B"),
         wound(village, "baker", "A", "G", boxes=2),
-        take_casualties(plain, "u", 3, "A"),
-        take_casualties(plain, "u", 1, "A", whole_unit=False),
+        take_casualties(plain, "u", 3, pick="A"),
+        take_casualties(plain, "u", 1, pick="A", whole_unit=False),
         halves := split(plain, "u"),
         join(halves.roster, "u"),
-        enlist(plain, "u", convert("Ana", Character(5, {"knife": 12}), "smg")),
-        enlist(plain, "u", convert("Doc", Character(5), None)),
+        enlist(plain, "u", character_figure("Ana", Character(5, {"knife": 12}), "smg")),
+        enlist(plain, "u", character_figure("Doc", Character(5), None)),
     ):
         yield from ((told, outcome.roster) for told in outcome.rulings)
 
@@ -108,7 +110,7 @@ def test_every_kind_of_ruling_is_said_in_every_language():
 
 def test_json_has_the_links():
     table = roster(unit("u", (0, 0), (3, 0), (30, 0)))
-    assert check_json(table, check(table), ENGLISH)["units"]["u"]["links"] == [
+    assert check_json(table, check(table), language=ENGLISH)["units"]["u"]["links"] == [
         {"one": "A", "other": "B", "by_sight": False},
         {"one": "B", "other": "C", "by_sight": True},
     ]
@@ -124,7 +126,7 @@ def words(page, **options):
 
 def test_the_sheet_has_the_rows_of_k12_in_the_games_own_terms():
     table = roster(unit("u", size=3, kind="crew", A={"weapon": "smg", "morale": 20}))
-    (page,) = pages(unit_sheets(table, Language("es")))
+    (page,) = pages(unit_sheets(table, language=Language("es")))
     text = words(page).replace("Total ", "")
     for row in ("Hoja de Unidad", "dotación", "ID A B C", "Tipo 3 3 3", "fc 3 2* 2*", "fm 2 2* 2*", "fl 0 1* 1*"):
         assert row.lower() in text.lower()
@@ -134,9 +136,11 @@ def test_the_sheet_has_the_rows_of_k12_in_the_games_own_terms():
     assert "* Valor provisional" in text
 
 
-def test_a_rules_file_takes_every_star_off_the_sheet():
-    table = parse_roster(roster_to_toml(read_example("village")), rules=rules_template())
-    assert "*" not in words(pages(unit_sheets(table, ENGLISH, units=["able"], table=False))[0])
+def test_a_rules_file_takes_every_star_off_the_sheet(tmp_path):
+    write_roster(read_example("village"), tmp_path / "village.toml")
+    (tmp_path / "rules.toml").write_text(rules_template(), encoding="utf-8")
+    table = read_roster(tmp_path / "village.toml", rules=tmp_path / "rules.toml")
+    assert "*" not in words(pages(unit_sheets(table, language=ENGLISH, units=["able"], table=False))[0])
 
 
 def test_the_printed_totals_wait_for_the_morale_phase():
@@ -157,7 +161,7 @@ def named(name, size, stem):
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
 def test_no_unit_is_cut_and_no_name_leaves_the_page(paper, size):
     units = [named("a", 16, "Ñúñez"), named("b", 16, "W" * 280), named("c", 3, AWKWARD), named("d", 49, "é")]
-    found = pages(unit_sheets(replace(roster(*units), title="Épernay " * 35), ENGLISH, paper))
+    found = pages(unit_sheets(replace(roster(*units), title="Épernay " * 35), language=ENGLISH, paper=paper))
     assert {(round(page.mediabox.width), round(page.mediabox.height)) for page in found} == {size}
     starts = []
     texts = [words(page, visitor_text=lambda text, cm, *_: text.strip() and starts.append(cm[4:])) for page in found]
@@ -173,20 +177,20 @@ def test_no_unit_is_cut_and_no_name_leaves_the_page(paper, size):
 
 def test_an_army_is_too_much_for_one_pdf():
     army = roster(*(unit(str(number)) for number in range(101)))
-    assert "too many sheets" in refusal(unit_sheets, army, ENGLISH)[0]
+    assert "too many sheets" in refusal(unit_sheets, army)[0]
     assert len(sheet_data(army, ENGLISH, units=["7", "7", "100"])["units"]) == 2
 
 
 @pytest.mark.parametrize(("figures", "sheets"), [(12, 3), (16, 2), (30, 1)])
 def test_blank_sheets_fill_one_page(figures, sheets):
-    (page,) = pages(blank_sheets(Language("fr"), "letter", figures))
+    (page,) = pages(blank_sheets(language=Language("fr"), paper="letter", figures=figures))
     assert words(page).count("Total") == sheets
 
 
 def test_the_table_follows_the_sheets_only_if_there_is_one():
     table = roster(WALL, unit("u", (0, 0), (30, 0)))
-    assert "broken link" in words(pages(unit_sheets(table, ENGLISH))[1])
-    assert len(pages(unit_sheets(table, ENGLISH, table=False))) == 1
+    assert "broken link" in words(pages(unit_sheets(table, language=ENGLISH))[1])
+    assert len(pages(unit_sheets(table, language=ENGLISH, table=False))) == 1
 
 
 def drawn(table):

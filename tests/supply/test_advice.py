@@ -24,7 +24,7 @@ TOWN = f'places.Town = "10.20"\nlines = [{rail(10, 20)}]'
 
 
 def ideas(position, name="A", within=8):
-    return [(fix.kind, *fix.changes) for fix in fixes(trace(position, "allies"), name, within)]
+    return [(fix.kind, *fix.changes) for fix in fixes(trace(position, "allies"), name, within=within)]
 
 
 def test_what_if_lists_only_those_that_change():

@@ -12,23 +12,10 @@ import pytest
 from etatmajor import InputError
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.supply import messages
-from etatmajor.supply import (
-    Add,
-    Move,
-    Remove,
-    SetMode,
-    Unit,
-    apply,
-    explain,
-    fixes,
-    reach,
-    steps,
-    threats,
-    trace,
-    what_if,
-)
+from etatmajor.supply import Add, Move, Remove, SetMode, Unit, apply, explain, fixes, reach, threats, trace, what_if
 from etatmajor.supply.phase import GRADE, STATUSES
 from etatmajor.supply.position import MODES
+from etatmajor.supply.reasons import steps
 from tests.supply.naive import Naive
 from tests.supply.positions import random_position
 
@@ -168,7 +155,7 @@ def test_each_fix_works_and_no_shorter_move_does(seed):
             assert set(fix.worse) == {
                 n for n, s in after.units.items() if GRADE[s.status] < GRADE[result.units[n].status]
             }
-        better = [hex for hex, status in reach(result, unit.name, 3).items() if GRADE[status] > grade]
+        better = [hex for hex, status in reach(result, unit.name, within=3).items() if GRADE[status] > grade]
         nearest = min((grid.distance(grid.cell[unit.hex], grid.cell[hex]) for hex in better), default=None)
         assert min((fix.hexes for fix in found if fix.kind == "move"), default=None) == nearest
 
@@ -177,7 +164,7 @@ def test_each_fix_works_and_no_shorter_move_does(seed):
 def test_every_failure_has_a_cause_and_a_true_shortfall(seed):
     position = random_position(seed, pins=seed % 2)
     result, naive = trace(position, "allies"), Naive(position, "allies")
-    said = messages(result, Language(LANGUAGES[seed % 3]))
+    said = messages(result, language=Language(LANGUAGES[seed % 3]))
     for name, rulings in explain(result).items():
         assert "None" not in said[name]
         assert {ruling.rule for ruling in rulings} >= ({"S10"} if not result.units[name].traces else set())

@@ -192,8 +192,8 @@ def test_explain_fixes_threats_and_reach(supply):
 
 def test_a_huge_map_is_drawn_only_in_part(supply):
     save(corridor_text("").replace('last = "11.30"', 'last = "400.400"'))
-    assert "--area" in supply("draw", "p.toml", "p.svg", code=2).stderr
-    supply("draw", "p.toml", "p.svg", "--area", "12.12", "10.10")
+    assert "--area" in supply("picture", "p.toml", "--out", "p.svg", code=2).stderr
+    supply("picture", "p.toml", "--out", "p.svg", "--area", "12.12", "10.10")
     assert {"10.10", "12.12"} <= set(texts(Path("p.svg").read_text(encoding="utf-8")))
 
 

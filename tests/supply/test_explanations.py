@@ -118,7 +118,7 @@ def test_a_place_behind_the_enemy_is_not_taken_for_the_nearest_miss():
     ],
 )
 def test_languages(code, words):
-    assert messages(trace(corridor(at(18)), "allies"), Language(code))["A"].startswith(words)
+    assert messages(trace(corridor(at(18)), "allies"), language=Language(code))["A"].startswith(words)
 
 
 def test_figures_are_written_as_on_a_chart():

@@ -33,7 +33,7 @@ MAP = '[map]\nfirst = "1.1"\nlast = "4.4"\nlow_columns = "even"\nterrain = "open
 
 def refusal(text, folder=None):
     with pytest.raises(InputError) as caught:
-        parse_position(text, "p.toml", folder)
+        parse_position(text, name="p.toml", folder=folder)
     return str(caught.value).split("\n")
 
 

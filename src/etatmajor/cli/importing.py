@@ -5,9 +5,11 @@ from pathlib import Path
 import click
 
 from etatmajor.cli import common
-from etatmajor.core.messages import translatable
-from etatmajor.formats.importing import apply, read_remembered, understand
-from etatmajor.reports.importing import import_data, import_document
+from etatmajor.cli.progress import progress
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message, translatable
+from etatmajor.formats.importing import read_import, write_import
+from etatmajor.reports.importing import import_document, import_json
 
 
 @common.command(translatable("Import a TripleA map, a Tiled hex map, or a VASSAL save or log."), "import")
@@ -19,15 +21,18 @@ from etatmajor.reports.importing import import_data, import_document
     help=translatable("The module (.vmod) or build file of a VASSAL save."),
 )
 @click.option("--file", metavar="NAME", help=translatable("The game, map or save to take, if PATH holds several."))
-@click.option("--out", type=common.PATH, required=True, metavar="DIR", help=translatable("The folder to write to."))
+@click.option("--out", type=common.PATH, metavar="DIR", help=translatable("The folder to write to."))
 @click.option("--preview", is_flag=True, help=translatable("Show what was understood, and write nothing."))
 @common.json_option
-def import_(path: Path, module: Path | None, file: str | None, out: Path, preview: bool, as_json: bool) -> None:
+def import_(path: Path, module: Path | None, file: str | None, out: Path | None, preview: bool, as_json: bool) -> None:
     language = common.language()
-    found = understand(path, module, file=file, remembered=read_remembered(out), say=language.show)
-    written = [] if preview else apply(found, out)
+    if out is None and not preview:
+        raise refusal(Message("give the folder to write to, or look first with --preview"), "--out")
+    with progress(language.say("Importing {path}", path=path)):
+        found = read_import(path, module=module, file=file, folder=out, say=language.show)
+    written = write_import(found, out) if out and not preview else []
     if as_json:
-        common.print_json(import_data(found, language))
+        common.print_json(import_json(found, language))
     else:
         common.print_document(import_document(found, language))
     common.print_written(written)

@@ -30,7 +30,12 @@ _KINDS = {
     "formations": _Kind(
         Term("sheet", "Formations"), tables.Formations, campaign.read_position, campaign.position_to_toml
     ),
-    "units": _Kind(Term("sheet", "Units"), tables.Units, supply.read_position, supply.position_to_toml),
+    "units": _Kind(
+        Term("sheet", "Units"),
+        tables.Units,
+        supply.read_position,
+        lambda it, to: supply.position_to_toml(it, folder=to),
+    ),
     "roster": _Kind(
         Term("sheet", "Roster"), tables.Figures, skirmish.read_roster, lambda it, _: skirmish.roster_to_toml(it), True
     ),

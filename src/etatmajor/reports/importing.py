@@ -63,7 +63,7 @@ def import_document(found: Understood, language: Language) -> Document:
     ]
 
 
-def import_data(found: Understood, language: Language) -> dict[str, object]:
+def import_json(found: Understood, language: Language) -> dict[str, object]:
     return {
         "format": found.format,
         "game": found.game,

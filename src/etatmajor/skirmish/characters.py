@@ -11,7 +11,9 @@ from etatmajor.skirmish.roster import Character, Figure, FigureType, Roster
 from etatmajor.skirmish.settings import Settings
 
 
-def convert(name: str, character: Character, weapon: str | None, settings: Settings | None = None) -> Figure:
+def character_figure(
+    name: str, character: Character, weapon: str | None, *, settings: Settings | None = None
+) -> Figure:
     """The figure that stands for a character. One with no combat skill is a non-combatant."""
     settings = settings or Settings()
     morale = character.will * settings.morale_per_will

@@ -21,12 +21,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class FireGroup:
+    """Dispersed figures that may fire together (K9)."""
+
     figures: Group
     fire: Fire
 
 
 @dataclass(frozen=True)
 class UnitCheck:
+    """What a check finds of one unit."""
+
     fire: Fire
     morale: int
     formed: Group
@@ -42,6 +46,8 @@ class UnitCheck:
 
 @dataclass(frozen=True)
 class Check:
+    """What a check finds of each unit, and what is unusual in the roster."""
+
     units: Mapping[str, UnitCheck]
     warnings: tuple[Ruling, ...]
 

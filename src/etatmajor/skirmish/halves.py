@@ -14,7 +14,7 @@ from etatmajor.skirmish.roster import Figure, Roster, Split, Unit, ids
 from etatmajor.skirmish.turn import begin, write_up
 
 
-def split(roster: Roster, unit: str, first: Iterable[str] = (), names: tuple[str, str] | None = None) -> Outcome:
+def split(roster: Roster, unit: str, *, first: Iterable[str] = (), names: tuple[str, str] | None = None) -> Outcome:
     """Split a squad. The `first` half has the figures named, or else the first half of those listed."""
     roster = begin(roster)
     squad = roster.unit(unit)

@@ -36,7 +36,7 @@ def _ticked(figure: Figure, boxes: int, full: int) -> Figure:
 
 
 def take_casualties(
-    roster: Roster, unit: str, count: int, pick: Iterable[str] = (), *, whole_unit: bool = True
+    roster: Roster, unit: str, count: int, *, pick: Iterable[str] = (), whole_unit: bool = True
 ) -> Outcome:
     """Remove figures: the dispersed first, then those in formation. Among equals, those picked, then the last listed.
 

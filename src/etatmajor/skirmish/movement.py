@@ -19,9 +19,9 @@ T = TypeVar("T")
 
 def move(
     roster: Roster,
+    *,
     to: Mapping[str, Mapping[str, Point]] | None = None,
     by: Mapping[str, Point] | None = None,
-    *,
     ends: bool = True,
 ) -> Outcome:
     """Shift the figures in formation of whole units `by` a step, then put single figures where `to` says.
@@ -102,7 +102,7 @@ def _end_movement(roster: Roster, moved: Container[str]) -> Outcome:
     return Outcome(roster.with_units(units), tuple(rulings))
 
 
-def mark(roster: Roster, unit: str, dispersed: Iterable[str] = (), formed: Iterable[str] = ()) -> Outcome:
+def mark(roster: Roster, unit: str, *, dispersed: Iterable[str] = (), formed: Iterable[str] = ()) -> Outcome:
     """Take the player's word for which figures are dispersed, and which are back in formation."""
     roster = begin(roster)
     before = roster.unit(unit)

@@ -10,6 +10,8 @@ from etatmajor.skirmish.roster import Roster
 
 @dataclass(frozen=True)
 class Outcome:
+    """The roster after a step of play, and the rulings that led to it."""
+
     roster: Roster
     rulings: tuple[Ruling, ...]
 

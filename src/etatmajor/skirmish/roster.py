@@ -14,6 +14,8 @@ Point = tuple[float, float]  # metres, which are centimetres on the table
 
 
 class FigureType(IntEnum):
+    """K1. Its number multiplies the power of the figure's weapon."""
+
     NON_COMBATANT = 0
     NOVICE = 1
     REGULAR = 2
@@ -31,6 +33,8 @@ class Character:
 
 @dataclass(frozen=True, slots=True)
 class Figure:
+    """One soldier (K1)."""
+
     id: str
     type: FigureType
     weapon: str | None
@@ -54,6 +58,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Unit:
+    """A crew, a half-squad or a squad (K3)."""
+
     id: str
     side: str
     kind: str
@@ -113,6 +119,8 @@ class Split:
 
 @dataclass(frozen=True)
 class Obstacle:
+    """A building or a wood, which blocks sight (K6)."""
+
     kind: str  # "building" or "wood"
     outline: tuple[Point, ...]
     name: str = ""
@@ -120,6 +128,8 @@ class Obstacle:
 
 @dataclass(frozen=True)
 class Roster(Drawable):
+    """The units of a skirmish and their table, as a roster file gives them."""
+
     units: Mapping[str, Unit]
     obstacles: tuple[Obstacle, ...] = ()
     settings: Settings = field(default_factory=Settings)

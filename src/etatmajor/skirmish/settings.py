@@ -9,6 +9,8 @@ KINDS = ("crew", "half-squad", "squad")
 
 @dataclass(frozen=True)
 class Weapon:
+    """A weapon's power at each range, and whether only a crew carries it (K2, K3)."""
+
     power: Fire
     heavy: bool = False
     stand_in: bool = False  # the power is ours, for want of the game's table
@@ -28,6 +30,8 @@ STAND_INS = ("test_dice", "die_faces", "wound_boxes", "regular_skill", "veteran_
 
 @dataclass(frozen=True)
 class Settings:
+    """The numbers of the rules, each with the game's value or our stand-in as its default."""
+
     weapons: Mapping[str, Weapon] = field(default_factory=WEAPONS.copy)  # K2
     highest_morale: int = 30  # K1
     crew_size: tuple[int, int] = (2, 4)  # K3

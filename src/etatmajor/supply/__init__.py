@@ -1,6 +1,6 @@
 """Trace supply and rail control in the Operational Combat Series. The rules S1 to S13 are in docs/supply-rules.md."""
 
-from etatmajor.supply.board import Line, Map, MapImage
+from etatmajor.supply.board import Map
 from etatmajor.supply.changes import (
     Add,
     Change,
@@ -14,12 +14,11 @@ from etatmajor.supply.changes import (
     apply,
     what_if,
 )
-from etatmajor.supply.grid import Grid, Sheet
 from etatmajor.supply.phase import Attrition, Route, Share, Status, Supply, Trace, after_phase, take_losses, trace
 from etatmajor.supply.placing import reach
 from etatmajor.supply.position import HQ, Extender, Pin, Position, Side, Unit
 from etatmajor.supply.raids import Threat, threats
-from etatmajor.supply.reasons import Step, explain, steps
+from etatmajor.supply.reasons import explain
 from etatmajor.supply.remedies import Fix, fixes
 from etatmajor.supply.settings import Settings
 
@@ -30,10 +29,7 @@ __all__ = [
     "Change",
     "Extender",
     "Fix",
-    "Grid",
-    "Line",
     "Map",
-    "MapImage",
     "Move",
     "Pin",
     "Position",
@@ -44,11 +40,9 @@ __all__ = [
     "SetPin",
     "Settings",
     "Share",
-    "Sheet",
     "Shift",
     "Side",
     "Status",
-    "Step",
     "Supply",
     "Threat",
     "Trace",
@@ -59,7 +53,6 @@ __all__ = [
     "explain",
     "fixes",
     "reach",
-    "steps",
     "take_losses",
     "threats",
     "trace",

@@ -44,6 +44,8 @@ class MapImage:
 
 @dataclass(frozen=True)
 class Map:
+    """The hexes, what is in and between them, and what each costs."""
+
     grid: Grid
     terrain: str  # of every hex not in `hexes`
     costs: Mapping[str, Costs] = field(repr=False)

@@ -14,6 +14,8 @@ from etatmajor.supply.survey import Survey
 
 @dataclass(frozen=True)
 class Move:
+    """Put a unit in another hex."""
+
     side: str
     unit: str
     hex: str  # or the name of a place
@@ -21,18 +23,24 @@ class Move:
 
 @dataclass(frozen=True)
 class Add:
+    """Bring a new unit on to the map."""
+
     side: str
     unit: Unit
 
 
 @dataclass(frozen=True)
 class Remove:
+    """Take a unit off the map."""
+
     side: str
     unit: str
 
 
 @dataclass(frozen=True)
 class SetMode:
+    """Change a unit's mode."""
+
     side: str
     unit: str
     mode: Mode
@@ -40,6 +48,8 @@ class SetMode:
 
 @dataclass(frozen=True)
 class SetEating:
+    """Let a unit eat off the map, or keep it from doing so (S10)."""
+
     side: str
     unit: str
     eat: bool
@@ -47,6 +57,8 @@ class SetEating:
 
 @dataclass(frozen=True)
 class SetPin:
+    """Pin a player's own choice (S9), or with None leave it to the plan again."""
+
     side: str
     name: str  # a formation, or a unit that has none
     pin: Pin | None
@@ -71,6 +83,8 @@ class Shift:
 
 @dataclass(frozen=True)
 class WhatIf:
+    """The supply phase before and after some changes, and the units that they touch."""
+
     changes: tuple[Change, ...]
     shifts: tuple[Shift, ...]
     before: Trace = field(repr=False)

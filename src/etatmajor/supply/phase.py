@@ -44,6 +44,8 @@ class Share:
 
 @dataclass(frozen=True, slots=True)
 class Supply:
+    """How one unit is supplied, if it is."""
+
     status: Status
     railhead: str | None = None  # for a throw, the HQ's
     hq: str | None = None
@@ -57,6 +59,8 @@ class Supply:
 
 @dataclass(frozen=True)
 class Attrition:
+    """The check of one stack that is out of supply (S12)."""
+
     units: tuple[str, ...]
     rating: int
     steps: int
@@ -67,6 +71,8 @@ class Attrition:
 
 @dataclass(frozen=True)
 class Trace:
+    """The supply phase of one side."""
+
     position: Position = field(repr=False)
     side: str
     units: Mapping[str, Supply] = field(repr=False)
@@ -87,7 +93,7 @@ class Trace:
 
 
 @building()
-def trace(position: Position, side: str, dice: Dice | None = None) -> Trace:
+def trace(position: Position, side: str, *, dice: Dice | None = None) -> Trace:
     """Check the supply of one side. Without dice, attrition is listed but not rolled."""
     side = position.side_name(side)
     return conclude(Survey(position, side), side, dice)

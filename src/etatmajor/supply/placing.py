@@ -10,12 +10,12 @@ from etatmajor.supply.position import Unit
 from etatmajor.supply.survey import Party, PartyKey, Survey, party_key
 
 
-def reach(result: Trace, name: str, within: int | None = None) -> dict[str, Status]:
+def reach(result: Trace, unit: str, *, within: int | None = None) -> dict[str, Status]:
     """Every hex where this unit would be in supply, and how, if nothing else moved. `within` is in hexes from it."""
-    unit, grid = result.position.unit(result.side, name), result.survey.grid
-    here = grid.cell[unit.hex]
+    mover, grid = result.position.unit(result.side, unit), result.survey.grid
+    here = grid.cell[mover.hex]
     cells = grid.cells if within is None else chain([here], *islice(grid.rings(here), within))
-    trials = Trials(result, unit)
+    trials = Trials(result, mover)
     statuses = {cell: trials.status(cell) for cell in sorted(cells) if cell == here or trials.may_stand(cell)}
     return {grid.label[cell]: status for cell, status in statuses.items() if status != "out"}
 

@@ -20,6 +20,8 @@ MODES: tuple[Mode, ...] = get_args(Mode)
 
 @dataclass(frozen=True, slots=True)
 class HQ:
+    """The throw of a headquarters (S7)."""
+
     range: Fraction
     mobility: Mobility
     division: str | None = None  # makes it a divisional HQ
@@ -27,6 +29,8 @@ class HQ:
 
 @dataclass(frozen=True, slots=True)
 class Unit:
+    """A combat unit, or an HQ."""
+
     name: str
     hex: str
     re: Fraction = Fraction(1)
@@ -62,6 +66,8 @@ class Unit:
 
 @dataclass(frozen=True)
 class Extender:
+    """A piece that makes its hex a railhead if it reaches another (S8)."""
+
     hex: str
     range: Fraction
     mobility: Mobility
@@ -78,6 +84,8 @@ class Pin:
 
 @dataclass(frozen=True)
 class Side:
+    """All that one side has on the map."""
+
     units: Mapping[str, Unit] = field(default_factory=dict, repr=False)
     sources: tuple[str, ...] = ()
     gauges: tuple[str, ...] | None = None  # None for all
@@ -89,6 +97,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Position(Drawable):
+    """A map and the pieces on it, as a position file gives them."""
+
     map: Map
     sides: Mapping[str, Side]
     rail_control: RailControl = "traced"

@@ -22,6 +22,8 @@ from etatmajor.supply.survey import Links, Option, Party, PartyKey, Survey
 
 @dataclass(frozen=True)
 class Threat:
+    """What one more enemy unit in a hex would do."""
+
     hex: str
     re: Fraction  # cut off: of the units that are worse off, less any that a new plan leaves better off
     out: Fraction  # how many more RE are out of supply once the dumps have done what they can
@@ -29,7 +31,7 @@ class Threat:
     distance: int | None  # in hexes, from the nearest enemy
 
 
-def threats(result: Trace, within: int | None = None) -> list[Threat]:
+def threats(result: Trace, *, within: int | None = None) -> list[Threat]:
     """Where an enemy with a zone would hurt, worst first. `within` keeps to that many hexes from an enemy unit."""
     survey = result.survey
     watch = _Watch(result)

@@ -27,12 +27,11 @@ def steps(map: Map, route: Route) -> list[Step]:
     return [Step(hex, ground.points[way[0]], way[1]) for hex, way in ways if way]
 
 
-def explain(result: Trace, names: Iterable[str] | None = None) -> dict[str, tuple[Ruling, ...]]:
+def explain(result: Trace, *, units: Iterable[str] | None = None) -> dict[str, tuple[Ruling, ...]]:
     """The rulings on some units, or on all. For a unit without trace supply, the nearest miss comes first."""
     misses = Misses(result.survey)
-    all_units = result.survey.units.values()
-    units = all_units if names is None else result.position.units(result.side, names)
-    return {unit.name: tuple(_rulings(result, misses, unit)) for unit in units}
+    told = result.survey.units.values() if units is None else result.position.units(result.side, units)
+    return {unit.name: tuple(_rulings(result, misses, unit)) for unit in told}
 
 
 def _rulings(result: Trace, misses: Misses, unit: Unit) -> Iterator[Ruling]:

@@ -23,6 +23,8 @@ _FRIENDS_TRIED = 6
 
 @dataclass(frozen=True)
 class Fix:
+    """Some changes that leave a unit better supplied, and what they do to the others."""
+
     kind: Kind
     changes: tuple[Change, ...]
     hexes: int  # moved, in all, as the crow flies: movement allowances are the player's to check
@@ -33,19 +35,18 @@ class Fix:
     also: tuple[str, ...] = ()  # other hexes, as near, that would feed the unit as well
 
 
-def fixes(result: Trace, name: str, within: int = 8) -> list[Fix]:
+def fixes(result: Trace, unit: str, *, within: int = 8) -> list[Fix]:
     """Ways to feed a unit that is out, or to put one that eats back on trace. No piece moves over `within` hexes.
 
     The harmless come first, then those that give trace supply, then the shortest. An attack comes last.
     """
-    unit = result.position.unit(result.side, name)
-    if result.units[unit.name].traces:
+    hungry = result.position.unit(result.side, unit)
+    if result.units[hungry.name].traces:
         return []
-    search = _Search(result, unit, within)
-    found = [*search.orders(), *search.moves(unit), *search.against_the_enemy(), *search.hq_moves()]
-    return _worthwhile(
-        sorted(found, key=lambda fix: (fix.kind == "attack", fix.harm, -GRADE[fix.status], fix.hexes)), unit
-    )
+    search = _Search(result, hungry, within)
+    found = [*search.orders(), *search.moves(hungry), *search.against_the_enemy(), *search.hq_moves()]
+    found.sort(key=lambda fix: (fix.kind == "attack", fix.harm, -GRADE[fix.status], fix.hexes))
+    return _worthwhile(found, hungry)
 
 
 def _worthwhile(ranked: list[Fix], unit: Unit) -> list[Fix]:
@@ -101,7 +102,7 @@ class _Search:
 
     def against_the_enemy(self) -> Iterator[Fix]:
         """For each path or railway that the enemy closes: negate its zones there, or drive it off."""
-        rulings = explain(self._result, [self._unit.name])[self._unit.name]
+        rulings = explain(self._result, units=[self._unit.name])[self._unit.name]
         for blocked in dict.fromkeys(hexes for ruling in rulings for hexes in _blocked(ruling.facts)):
             cells = [self._grid.cell[hex] for hex in blocked]
             if self._survey.field.held.isdisjoint(cells):

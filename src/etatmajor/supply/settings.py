@@ -20,6 +20,8 @@ _ATTRITION = {
 
 @dataclass(frozen=True)
 class Settings:
+    """The numbers of the rules, each with the game's value as its default."""
+
     zones_stop: tuple[Mobility, ...] = ("truck",)  # S2
     draw_range: Fraction = Fraction(5)  # S6
     draw_mobility: Mobility = "truck"

@@ -7,7 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from etatmajor.core.errors import InputError
-from etatmajor.formats.importing import Import, understand
+from etatmajor.formats.importing import Import
+from etatmajor.formats.importing.recognise import understand
 from etatmajor.formats.supply.packed import bare
 from etatmajor.web.pages import language
 

@@ -45,7 +45,7 @@ def play_command(help: str, name: str) -> Callable[[Callback], click.Command]:
 
 def finish(outcome: Outcome, out: Path | None, as_json: bool) -> None:
     """Save a step of play if asked to, then tell it."""
-    report = outcome_json(outcome, language()) if as_json else outcome_document(outcome, language())
+    report = outcome_json(outcome, language=language()) if as_json else outcome_document(outcome, language=language())
     if out:
         write_roster(outcome.roster, out)
     if isinstance(report, dict):

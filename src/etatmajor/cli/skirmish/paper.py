@@ -9,7 +9,8 @@ from etatmajor.cli.skirmish.options import roster_argument, rules_option
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.output import write_files
-from etatmajor.formats.skirmish import read_roster, read_rules
+from etatmajor.formats.skirmish import read_roster
+from etatmajor.formats.skirmish.reading import read_rules
 from etatmajor.reports.skirmish import blank_sheets, draw_roster, unit_sheets
 from etatmajor.skirmish.faults import MOST_FIGURES
 
@@ -33,7 +34,12 @@ paper_option = click.option(
 @rules_option
 def sheet(roster: Path, out: Path, paper: str, units: list[str], no_table: bool, rules: Path | None) -> None:
     _suffix(out, ".pdf")
-    _write(out, unit_sheets(read_roster(roster, rules), language(), paper, units, table=not no_table))
+    _write(
+        out,
+        unit_sheets(
+            read_roster(roster, rules=rules), language=language(), paper=paper, units=units, table=not no_table
+        ),
+    )
 
 
 @command(translatable("Print a page of blank unit sheets."), "blank")
@@ -49,7 +55,7 @@ def sheet(roster: Path, out: Path, paper: str, units: list[str], no_table: bool,
 @rules_option
 def blank(out: Path, paper: str, figures: int, rules: Path | None) -> None:
     _suffix(out, ".pdf")
-    _write(out, blank_sheets(language(), paper, figures, read_rules(rules)))
+    _write(out, blank_sheets(language=language(), paper=paper, figures=figures, settings=read_rules(rules)))
 
 
 @command(translatable("Draw the table, with links, obstacles and dispersed figures."), "picture")
@@ -60,7 +66,7 @@ def picture(roster: Path, out: Path, rules: Path | None) -> None:
     from etatmajor.reports.typeset import to_png
 
     suffix = _suffix(out, ".png", ".svg")
-    drawing = draw_roster(read_roster(roster, rules), language())
+    drawing = draw_roster(read_roster(roster, rules=rules), language=language())
     _write(out, to_png(drawing, PNG_WIDTH) if suffix == ".png" else drawing)
 
 

@@ -38,7 +38,7 @@ def move(
         (east, north), (dx, dy) = steps.get(unit, (0, 0)), point(x, y, "--by", problems)
         steps[unit] = east + dx, north + dy
     refuse(problems)
-    finish(skirmish.move(read_roster(roster, rules), points, steps, ends=not more), out, as_json)
+    finish(skirmish.move(read_roster(roster, rules=rules), to=points, by=steps, ends=not more), out, as_json)
 
 
 @play_command(translatable("Say who is dispersed, in a unit without positions (K7)."), "mark")
@@ -48,11 +48,11 @@ def move(
 def mark(
     roster: Path, rules: Path | None, out: Path | None, as_json: bool, unit: str, dispersed: Words, formed: Words
 ) -> None:
-    before = read_roster(roster, rules)
+    before = read_roster(roster, rules=rules)
     leaving, back = figure_ids(dispersed, before, unit), figure_ids(formed, before, unit)
     if not leaving and not back:
         refuse([Problem(Message("name some figures with --dispersed or --formed"))])
-    finish(skirmish.mark(before, unit, leaving, back), out, as_json)
+    finish(skirmish.mark(before, unit, dispersed=leaving, formed=back), out, as_json)
 
 
 @play_command(translatable("Tick wound boxes; a figure with all of them ticked is a casualty (K10)."), "wound")
@@ -64,7 +64,7 @@ def mark(
 def wound(
     roster: Path, rules: Path | None, out: Path | None, as_json: bool, unit: str, figures: Words, boxes: int
 ) -> None:
-    before = read_roster(roster, rules)
+    before = read_roster(roster, rules=rules)
     finish(skirmish.wound(before, unit, *figure_ids(figures, before, unit), boxes=boxes), out, as_json)
 
 
@@ -76,15 +76,15 @@ def wound(
 def casualties(
     roster: Path, rules: Path | None, out: Path | None, as_json: bool, unit: str, count: int, pick: Words, part: bool
 ) -> None:
-    before = read_roster(roster, rules)
+    before = read_roster(roster, rules=rules)
     picked = figure_ids(pick, before, unit)
-    finish(skirmish.take_casualties(before, unit, count, picked, whole_unit=not part), out, as_json)
+    finish(skirmish.take_casualties(before, unit, count, pick=picked, whole_unit=not part), out, as_json)
 
 
 @play_command(translatable("Play the morale phase: write the sheets, and test the dispersed (K4, K5, K8)."), "morale")
 @dice_option
 def morale(roster: Path, rules: Path | None, out: Path | None, as_json: bool, dice: Dice) -> None:
-    finish(skirmish.morale_phase(read_roster(roster, rules), dice), out, as_json)
+    finish(skirmish.morale_phase(read_roster(roster, rules=rules), dice), out, as_json)
 
 
 @play_command(
@@ -103,14 +103,14 @@ def split(
     figures: Words,
     names: tuple[str, str] | None,
 ) -> None:
-    before = read_roster(roster, rules)
-    finish(skirmish.split(before, unit, figure_ids(figures, before, unit), names), out, as_json)
+    before = read_roster(roster, rules=rules)
+    finish(skirmish.split(before, unit, first=figure_ids(figures, before, unit), names=names), out, as_json)
 
 
 @play_command(translatable("Join the halves of a split squad (K11). UNIT is the squad, or either half."), "join")
 @unit_argument
 def join(roster: Path, rules: Path | None, out: Path | None, as_json: bool, unit: str) -> None:
-    finish(skirmish.join(read_roster(roster, rules), unit), out, as_json)
+    finish(skirmish.join(read_roster(roster, rules=rules), unit), out, as_json)
 
 
 COMMANDS = (move, mark, wound, casualties, morale, split, join)

@@ -11,9 +11,15 @@ from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.output import write_new_files
-from etatmajor.formats.skirmish import figure_to_toml, read_character, read_roster, read_rules, rules_template
+from etatmajor.formats.skirmish import read_roster
+from etatmajor.formats.skirmish.reading import read_character, read_rules
+from etatmajor.formats.skirmish.settings import rules_template
+from etatmajor.formats.skirmish.writing import figure_to_toml
 from etatmajor.reports.document import printable
-from etatmajor.reports.skirmish import character_document, check_document, check_json, ruling_json
+from etatmajor.reports.skirmish import check_document, check_json
+from etatmajor.reports.skirmish.data import ruling_json
+from etatmajor.reports.skirmish.documents import character_document
+from etatmajor.skirmish.characters import conversion
 from etatmajor.skirmish.outcome import refuse
 
 
@@ -22,11 +28,11 @@ from etatmajor.skirmish.outcome import refuse
 @rules_option
 @json_option
 def check(roster: Path, rules: Path | None, as_json: bool) -> None:
-    read = read_roster(roster, rules)
+    read = read_roster(roster, rules=rules)
     if as_json:
-        print_json(check_json(read, skirmish.check(read), language()))
+        print_json(check_json(read, skirmish.check(read), language=language()))
     else:
-        print_document(check_document(read, skirmish.check(read), language()))
+        print_document(check_document(read, skirmish.check(read), language=language()))
 
 
 @command(translatable("Write a ready roster: village, german, us, british or soviet."), "example")
@@ -75,18 +81,18 @@ def character(
         problems.append(Problem(Message("this name is given twice"), "--skill", "K13"))
     position = at and list(point(*at, "--at", problems))
     refuse(problems)
-    roster = read_roster(into[0], rules) if into else skirmish.Roster({}, settings=read_rules(rules))
+    roster = read_roster(into[0], rules=rules) if into else skirmish.Roster({}, settings=read_rules(rules))
     row = {"id": name, "weapon": weapon, "will": will, "skills": dict(skills), "use_best": best, "at": position}
     figure = read_character(row, roster.settings)
     if into:
         finish(skirmish.enlist(roster, into[1], figure), out, as_json)
         return
-    conversion = skirmish.conversion("", figure, roster.settings)
+    told = conversion("", figure, roster.settings)
     if as_json:
         values = {"id": figure.id, "type": figure.type, "weapon": figure.weapon, "morale": figure.morale}
-        print_json({"figure": values, "rulings": [ruling_json(conversion, roster, language())]})
+        print_json({"figure": values, "rulings": [ruling_json(told, roster, language())]})
     else:
-        print_document(character_document(conversion, language()))
+        print_document(character_document(told, language()))
         click.echo("\n" + language().say("Its line in a unit's figures:"))
         click.echo(printable(figure_to_toml(figure)))  # not in the document, which would wrap it
 

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
-from etatmajor.formats.importing.result import MAP, Import
+from etatmajor.formats.importing.recognise import understand
+from etatmajor.formats.importing.result import MAP, Import, Say
 from etatmajor.formats.importing.vassal.kinds import KINDS
 from etatmajor.formats.output import write_files
 from etatmajor.formats.text import FilePath, decode, read_bytes, read_text
@@ -16,12 +17,25 @@ from etatmajor.formats.text import FilePath, decode, read_bytes, read_text
 RECORD = ".imported.json"  # the digest of each file as the last import made it
 
 
-def read_remembered(folder: FilePath) -> dict[str, str]:
-    """What the user has said there about a VASSAL game, for `understand`."""
-    return {name: read_text(path) for name in (KINDS, MAP) if os.path.isfile(path := Path(folder, name))}  # noqa: PTH113
+def read_import(
+    path: FilePath,
+    *,
+    module: FilePath | None = None,
+    file: str | None = None,
+    folder: FilePath | None = None,
+    say: Say = str,
+) -> Import:
+    """Read a TripleA map, a Tiled map, or a VASSAL save with its `module`. Only `write_import` writes.
+
+    `file` chooses among several in a folder or zip. `folder` is where the import will go: what the user has written
+    there about the same VASSAL game is carried on. `say` words the comments of the files, as `Language.show` does.
+    """
+    kept = [Path(folder, name) for name in (KINDS, MAP)] if folder else []
+    remembered = {each.name: read_text(each) for each in kept if os.path.isfile(each)}  # noqa: PTH113 (never raises)
+    return understand(path, module, file=file, remembered=remembered, say=say)
 
 
-def apply(found: Import, folder: FilePath) -> list[Path]:
+def write_import(found: Import, folder: FilePath) -> list[Path]:
     """Write its files, all or none. Returns those that changed."""
     record = _read_record(Path(folder, RECORD))
     files: dict[Path, str | bytes] = {}

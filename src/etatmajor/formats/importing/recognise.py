@@ -38,11 +38,7 @@ def understand(
     remembered: Mapping[str, str] | None = None,
     say: Say = str,
 ) -> Import:
-    """Read a TripleA map, a Tiled map or a VASSAL save. Nothing is written: `apply` does that.
-
-    `file` chooses among several in a folder or zip. `remembered` holds the texts of the user's files from an earlier
-    import of the same VASSAL game, by name.
-    """
+    """As `read_import`. `remembered` holds the texts of the user's files from an earlier import, by name."""
     with ExitStack() as stack:
         everything = _look(Path(path), stack)
         found, others = _choose(everything, path, file)

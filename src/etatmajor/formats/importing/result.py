@@ -16,6 +16,8 @@ Say = Callable[[Message], str]  # puts the comments of the files in the user's l
 
 @dataclass(frozen=True)
 class Import:
+    """The files that an import would write, with what it found and what it left out."""
+
     format: str  # "triplea", "tiled" or "vassal"
     title: str
     files: Mapping[str, str | bytes] = field(repr=False)  # by name; the position is always `POSITION`

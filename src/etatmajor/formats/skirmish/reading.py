@@ -18,10 +18,10 @@ from etatmajor.formats.table import Source, Table
 from etatmajor.formats.text import FilePath, file_error, read_text
 from etatmajor.formats.toml import parse_toml
 from etatmajor.formats.values import BadValue, as_list, flag, list_of, point, text, whole
-from etatmajor.skirmish import Entry, Figure, Obstacle, Roster, Settings, Split, Unit
+from etatmajor.skirmish import Entry, Figure, Obstacle, Roster, Settings, Unit
 from etatmajor.skirmish.faults import MOST_FIGURES, position_faults, unit_faults
 from etatmajor.skirmish.outcome import refuse
-from etatmajor.skirmish.roster import Point, ids
+from etatmajor.skirmish.roster import Point, Split, ids
 
 FORMAT = 1
 MOST_CHARACTERS = 3_000_000
@@ -31,22 +31,21 @@ MOST_OBSTACLES = 2_000
 MOST_CORNERS = 500
 
 
-def read_roster(path: FilePath, rules: FilePath | None = None) -> Roster:
+def read_roster(path: FilePath, *, rules: FilePath | None = None) -> Roster:
     """`rules` is a file of `[weapons]` and `[settings]`, which win over the roster's own."""
     content = read_text(path)
-    if rules is None:
-        return parse_roster(content, str(path))
-    return parse_roster(content, str(path), read_text(rules), str(rules))
+    return _roster(_parse(content, str(path)), str(path), content, rules)
 
 
 def read_example(name: str) -> Roster:
+    """A bundled roster: "village", "german", "us", "british" or "soviet"."""
     return read_roster(example_folder("skirmish", name) / f"{name}.toml")
 
 
 def read_rules(path: FilePath | None) -> Settings:
     """The settings of a rules file, or ours if there is none."""
     problems: list[Problem] = []
-    settings = Settings() if path is None else _with_rules(Settings(), read_text(path), str(path), problems)
+    settings = Settings() if path is None else _with_rules(Settings(), path, problems)
     refuse(problems)
     return settings
 
@@ -60,13 +59,14 @@ def read_character(row: Mapping[str, Any], settings: Settings) -> Figure:
     return figures[0]
 
 
-def parse_roster(text: str, name: str = "", rules: str | None = None, rules_name: str = "") -> Roster:
-    return _roster(_parse(text, name), name, text, rules, rules_name)
+def parse_roster(content: str, *, name: str = "") -> Roster:
+    """The text of a roster file. `name` is for errors."""
+    return _roster(_parse(content, name), name, content)
 
 
-def roster_from_data(data: Mapping[str, Any], name: str = "") -> Roster:
+def roster_from_data(data: Mapping[str, Any], *, name: str = "") -> Roster:
     """A roster from the tables and lists of its file, as a form or a spreadsheet would give them."""
-    return _roster(data, name, "", None, "")
+    return _roster(data, name, "")
 
 
 def _parse(content: str, name: str) -> dict[str, Any]:
@@ -77,7 +77,8 @@ def _parse(content: str, name: str) -> dict[str, Any]:
     return parse_toml(content, name)
 
 
-def _with_rules(settings: Settings, content: str, name: str, problems: list[Problem]) -> Settings:
+def _with_rules(settings: Settings, path: FilePath, problems: list[Problem]) -> Settings:
+    content, name = read_text(path), str(path)
     data = _parse(content, name)
     source = Source(data, name, content)
     source.require_format(FORMAT)
@@ -86,13 +87,13 @@ def _with_rules(settings: Settings, content: str, name: str, problems: list[Prob
     return settings
 
 
-def _roster(data: Mapping[str, Any], name: str, content: str, rules: str | None, rules_name: str) -> Roster:
+def _roster(data: Mapping[str, Any], name: str, content: str, rules: FilePath | None = None) -> Roster:
     source, problems = Source(data, name, content), list[Problem]()
     source.require_format(FORMAT)
     root = source.root
     settings = read_settings(root, Settings())
     if rules is not None:
-        settings = _with_rules(settings, rules, rules_name, problems)
+        settings = _with_rules(settings, rules, problems)
     reader = _UnitReader(root, settings)
     units, splits = reader.units(), reader.splits()
     roster = Roster(

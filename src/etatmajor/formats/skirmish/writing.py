@@ -13,10 +13,12 @@ from etatmajor.skirmish import Figure, Obstacle, Roster, Unit
 
 
 def write_roster(roster: Roster, path: FilePath) -> None:
+    """Save it whole or not at all."""
     write_files({Path(path): roster_to_toml(roster)})
 
 
 def roster_to_toml(roster: Roster) -> str:
+    """The text of its file, a figure a line."""
     data = roster_to_data(roster)
     parts = [toml_table((), {key: value for key, value in data.items() if not isinstance(value, dict | list)})]
     parts += [toml_table((key,), data[key]) for key in ("weapons", "settings") if key in data]

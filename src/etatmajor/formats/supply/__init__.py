@@ -1,4 +1,4 @@
-"""Supply positions and maps as TOML files. The format is in docs/supply-commands.md."""
+"""Supply positions and maps as TOML files. The format is in docs/supply-files.md."""
 
 from etatmajor.formats.supply.reading import parse_position, read_example, read_position
 from etatmajor.formats.supply.writing import position_to_toml, write_position

@@ -11,7 +11,8 @@ from etatmajor.formats.table import Source
 from etatmajor.formats.text import decode, file_error
 from etatmajor.formats.toml import parse_toml
 from etatmajor.formats.values import point
-from etatmajor.supply import Map, MapImage, Position
+from etatmajor.supply import Map, Position
+from etatmajor.supply.board import MapImage
 
 Find = Callable[[str], bytes | None]  # a file that came with it, by its bare name
 

@@ -22,14 +22,16 @@ FORMAT = 1
 
 
 def read_position(path: FilePath) -> Position:
-    return parse_position(read_text(path), str(path), Path(path).parent)
+    """A position file, with the map file and the image that it names."""
+    return parse_position(read_text(path), name=str(path), folder=Path(path).parent)
 
 
 def read_example(name: str) -> Position:
+    """A bundled position: "levant-1941" or "lessons"."""
     return read_position(example_folder("supply", name) / "position.toml")
 
 
-def parse_position(content: str, name: str = "", folder: FilePath | None = None) -> Position:
+def parse_position(content: str, *, name: str = "", folder: FilePath | None = None) -> Position:
     """`name` is for errors. A map file or image is looked for from `folder`; without one, no file is opened."""
     return position_from(Source.from_toml(content, name), folder)
 

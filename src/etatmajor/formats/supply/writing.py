@@ -22,10 +22,11 @@ from etatmajor.supply.position import HQ, Extender, Pin, Position, Side, Unit
 
 
 def write_position(position: Position, path: FilePath) -> None:
-    write_files({Path(path): position_to_toml(position, Path(path).parent)})
+    """Save it whole or not at all. A map that has its own file stays there."""
+    write_files({Path(path): position_to_toml(position, folder=Path(path).parent)})
 
 
-def position_to_toml(position: Position, folder: FilePath | None = None) -> str:
+def position_to_toml(position: Position, *, folder: FilePath | None = None) -> str:
     """With the `folder` where it will be saved, a map that is still as in its own file is named, not copied."""
     home = None if folder is None else Path(folder).resolve()
     linked = _linked_map(position.map, home) if home else None

@@ -10,7 +10,8 @@ from etatmajor.skirmish import Check, Outcome, Roster, Unit, UnitCheck
 from etatmajor.skirmish.roster import ids
 
 
-def check_json(roster: Roster, found: Check, language: Language) -> dict[str, Any]:
+def check_json(roster: Roster, found: Check, *, language: Language | None = None) -> dict[str, Any]:
+    """What `skirmish check --json` prints."""
     return {
         "units": {name: _checked(roster.units[name], unit) for name, unit in found.units.items()},
         "warnings": [ruling_json(warning, roster, language) for warning in found.warnings],
@@ -18,7 +19,8 @@ def check_json(roster: Roster, found: Check, language: Language) -> dict[str, An
     }
 
 
-def outcome_json(outcome: Outcome, language: Language) -> dict[str, Any]:
+def outcome_json(outcome: Outcome, *, language: Language | None = None) -> dict[str, Any]:
+    """What a step of play prints with --json."""
     roster = outcome.roster
     return {
         "turn": roster.turn,
@@ -28,10 +30,10 @@ def outcome_json(outcome: Outcome, language: Language) -> dict[str, Any]:
     }
 
 
-def ruling_json(ruling: Ruling, roster: Roster, language: Language) -> dict[str, Any]:
+def ruling_json(ruling: Ruling, roster: Roster, language: Language | None) -> dict[str, Any]:
     facts = dict(ruling.facts)
     head = {"unit": facts.pop("unit"), "figure": facts.pop("figure"), "rule": ruling.rule, "code": ruling.code}
-    return head | {"message": sentence(ruling, roster, language), "facts": facts}
+    return head | {"message": sentence(ruling, roster, language=language), "facts": facts}
 
 
 def _checked(unit: Unit, found: UnitCheck) -> dict[str, Any]:

@@ -12,7 +12,9 @@ from etatmajor.skirmish import Check, Entry, Outcome, Roster, Unit, UnitCheck
 from etatmajor.skirmish.roster import ids
 
 
-def check_document(roster: Roster, found: Check, language: Language) -> Document:
+def check_document(roster: Roster, found: Check, *, language: Language | None = None) -> Document:
+    """A table of the units, then each one's rulings, then the warnings."""
+    language = language or Language()
     document: Document = [Heading(roster.title or language.say("Formation check"), 1)]
     document.append(_grid([(unit, found.units[name]) for name, unit in roster.units.items()], language))
     if waiting := [
@@ -25,14 +27,14 @@ def check_document(roster: Roster, found: Check, language: Language) -> Document
         document.append(Paragraph(still))
     document += _by_unit(found.rulings, roster, language)
     if found.warnings:
-        warnings = [f"{warning.about}: {sentence(warning, roster, language)}" for warning in found.warnings]
+        warnings = [f"{warning.about}: {sentence(warning, roster, language=language)}" for warning in found.warnings]
         document += [Heading(language.show(Term("skirmish report", "Warnings"))), Bullets(warnings)]
     return document + _stand_in_note(found.rulings, language)
 
 
-def outcome_document(outcome: Outcome, language: Language) -> Document:
+def outcome_document(outcome: Outcome, *, language: Language | None = None) -> Document:
     """What a step of play did, then the sheets of the units that it touched."""
-    roster = outcome.roster
+    roster, language = outcome.roster, language or Language()
     document: Document = [Heading(language.show(stage(roster)), 1), *_by_unit(outcome.rulings, roster, language)]
     touched = {ruling.facts["unit"] for ruling in outcome.rulings}
     if written := [(unit, unit.sheet[-1]) for unit in roster.units.values() if unit.id in touched and unit.sheet]:
@@ -47,7 +49,7 @@ def outcome_document(outcome: Outcome, language: Language) -> Document:
 
 
 def character_document(conversion: Ruling, language: Language) -> Document:
-    return [Paragraph(sentence(conversion, Roster({}), language)), *_stand_in_note([conversion], language)]
+    return [Paragraph(sentence(conversion, Roster({}), language=language)), *_stand_in_note([conversion], language)]
 
 
 def _grid(units: Sequence[tuple[Unit, UnitCheck | Entry]], language: Language) -> Grid:
@@ -76,7 +78,7 @@ def _grid(units: Sequence[tuple[Unit, UnitCheck | Entry]], language: Language) -
 def _by_unit(rulings: Iterable[Ruling], roster: Roster, language: Language) -> Document:
     said: dict[str, list[str]] = {}
     for ruling in rulings:
-        said.setdefault(ruling.facts["unit"], []).append(sentence(ruling, roster, language))
+        said.setdefault(ruling.facts["unit"], []).append(sentence(ruling, roster, language=language))
     document: Document = []
     for name, sentences in said.items():
         unit = roster.units[name]

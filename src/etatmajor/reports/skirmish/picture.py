@@ -22,7 +22,7 @@ _PITCH = _CARD / _IN_A_ROW
 _MOST_CARDS = 30
 
 
-def draw_roster(roster: Roster, language: Language | None = None) -> str:
+def draw_roster(roster: Roster, *, language: Language | None = None) -> str:
     """An SVG picture of the roster as `check` finds it."""
     language, found = language or Language(), check(roster)
     title = roster.title or language.say("Skirmish")

@@ -58,8 +58,9 @@ _SENTENCES = {
 }
 
 
-def sentence(ruling: Ruling, roster: Roster, language: Language) -> str:
-    facts = ruling.facts
+def sentence(ruling: Ruling, roster: Roster, *, language: Language | None = None) -> str:
+    """A ruling on this roster, with its sum and its rule."""
+    facts, language = ruling.facts, language or Language()
     if ruling.code in _SENTENCES:
         shown = _SHOWN[ruling.code](facts, language) if ruling.code in _SHOWN else {}
         if "enemy" in facts:

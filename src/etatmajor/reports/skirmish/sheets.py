@@ -23,9 +23,10 @@ from etatmajor.reports.skirmish.words import (
     slashed,
     stage,
 )
-from etatmajor.skirmish import Figure, Roster, Settings, Unit, begin
+from etatmajor.skirmish import Figure, Roster, Settings, Unit
 from etatmajor.skirmish.settings import STAND_INS
 from etatmajor.skirmish.sums import figure_fire, fire_sum, unit_morale
+from etatmajor.skirmish.turn import begin
 
 TEMPLATE = Path(__file__).with_name("sheet.typ")
 PAPERS = {"a4": "a4", "letter": "us-letter"}  # by typst's names
@@ -36,15 +37,22 @@ _LONGEST_ID = 75  # points, at the size of 8 that an id is set in when it is tur
 
 
 def unit_sheets(
-    roster: Roster, language: Language, paper: str = "a4", units: Iterable[str] = (), *, table: bool = True
+    roster: Roster,
+    *,
+    language: Language | None = None,
+    paper: str = "a4",
+    units: Iterable[str] = (),
+    table: bool = True,
 ) -> bytes:
     """A PDF of these units' sheets, or of all, then a picture of the `table` if figures stand on it."""
-    return _pdf(sheet_data(roster, language, paper, units, table=table))
+    return _pdf(sheet_data(roster, language or Language(), paper, units, table=table))
 
 
-def blank_sheets(language: Language, paper: str = "a4", figures: int = 12, settings: Settings | None = None) -> bytes:
+def blank_sheets(
+    *, language: Language | None = None, paper: str = "a4", figures: int = 12, settings: Settings | None = None
+) -> bytes:
     """A PDF page of sheets to fill in by hand."""
-    return _pdf(blank_data(language, paper, figures, settings or Settings()))
+    return _pdf(blank_data(language or Language(), paper, figures, settings or Settings()))
 
 
 def _pdf(data: dict[str, Any]) -> bytes:
@@ -64,7 +72,7 @@ def sheet_data(
     data["stage"] = language.show(stage(roster))
     data["units"] = [_unit(unit, begun, language) for unit in chosen]
     if table and any(unit.positions for unit in chosen):
-        data["picture"] = draw_roster(roster, language).replace(f'"{svg.PAPER}"', '"#fff"')  # to spare the ink
+        data["picture"] = draw_roster(roster, language=language).replace(f'"{svg.PAPER}"', '"#fff"')  # to spare the ink
     return data
 
 

@@ -39,7 +39,7 @@ def what_if_document(trial: WhatIf, language: Language | None = None) -> Documen
 
 def fixes_document(result: Trace, found: Mapping[str, Sequence[Fix]], language: Language | None = None) -> Document:
     words, document = Words(result.position, language), Document()
-    for name, said in messages(result, language, found).items():
+    for name, said in messages(result, language=language, units=found).items():
         document += [Heading(located(result, name)), Paragraph(said)]
         if found[name]:
             document.append(Bullets([fix_sentence(fix, words) for fix in found[name]]))

@@ -10,9 +10,10 @@ from etatmajor.reports.language import Language
 from etatmajor.reports.supply.advice import fix_sentence
 from etatmajor.reports.supply.sentences import message
 from etatmajor.reports.supply.words import Words
-from etatmajor.supply import Change, Fix, Map, Route, Status, Supply, Threat, Trace, WhatIf, explain, steps
+from etatmajor.supply import Change, Fix, Map, Route, Status, Supply, Threat, Trace, WhatIf, explain
 from etatmajor.supply.gaps import plain
 from etatmajor.supply.phase import STATUSES
+from etatmajor.supply.reasons import steps
 
 Json = dict[str, Any]
 
@@ -20,12 +21,14 @@ _NO_ROUTE = {"cost": None, "path": None, "mobility": None, "steps": None}
 _CHANGES = {"SetMode": "mode", "SetEating": "eat", "SetPin": "pin"}
 
 
-def trace_json(result: Trace, language: Language | None = None, names: Iterable[str] | None = None) -> Json:
-    """With `names`, only those units are listed."""
+def trace_json(result: Trace, *, language: Language | None = None, units: Iterable[str] | None = None) -> Json:
+    """What `supply trace --json` prints. With `units`, only those are listed."""
     words = Words(result.position, language)
     return {
         "side": result.side,
-        "units": {name: _unit(result.units[name], found, words) for name, found in explain(result, names).items()},
+        "units": {
+            name: _unit(result.units[name], found, words) for name, found in explain(result, units=units).items()
+        },
         "railheads": result.railheads,
         "controlled_rail": result.controlled_rail,
         "open_rail": result.open_rail,
@@ -39,7 +42,7 @@ def trace_json(result: Trace, language: Language | None = None, names: Iterable[
 
 def what_if_json(trial: WhatIf, language: Language | None = None) -> Json:
     words, map = Words(trial.after.position, language), trial.after.position.map
-    rulings = explain(trial.after, [shift.unit for shift in trial.shifts if shift.after])
+    rulings = explain(trial.after, units=[shift.unit for shift in trial.shifts if shift.after])
     return {
         "changes": [_change(change) for change in trial.changes],
         "units": {

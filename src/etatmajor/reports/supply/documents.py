@@ -9,7 +9,8 @@ from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, 
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.sentences import messages, sentence
 from etatmajor.reports.supply.words import Words, figure
-from etatmajor.supply import Position, Route, Supply, Trace, explain, steps
+from etatmajor.supply import Position, Route, Supply, Trace, explain
+from etatmajor.supply.reasons import steps
 
 MOST_LISTED, MOST_EXPLAINED = 100, 50  # in a summary: the units on trace, and those out or eating
 
@@ -22,7 +23,7 @@ def summary_document(result: Trace, language: Language | None = None) -> Documen
     return [*_opening(result, words), *_traced(result, words, in_full=False), *_closing(result, words, in_full=False)]
 
 
-def report_document(result: Trace, language: Language | None = None, picture: str | None = None) -> Document:
+def report_document(result: Trace, *, language: Language | None = None, picture: str | None = None) -> Document:
     """Everything, with each path step by step. `picture` is the file of the board, beside the report."""
     words = Words(result.position, language)
     board = [Picture(picture, title(result, words))] if picture else []
@@ -32,7 +33,7 @@ def report_document(result: Trace, language: Language | None = None, picture: st
 
 def units_document(result: Trace, names: Iterable[str], language: Language | None = None) -> Document:
     words, document = Words(result.position, language), list[Block]()
-    for name, rulings in explain(result, names).items():
+    for name, rulings in explain(result, units=names).items():
         supply = result.units[name]
         document.append(
             Heading(words.say("{where}: {cause}", where=located(result, name), cause=words.status(supply.status)))
@@ -58,7 +59,7 @@ def located(result: Trace, name: str) -> str:
 def causes(result: Trace, names: Iterable[str], words: Words) -> Bullets:
     """Units of one hex that fail alike share a line."""
     units, alike = result.position.sides[result.side].units, defaultdict(list)
-    for name, said in messages(result, words.language, names).items():
+    for name, said in messages(result, language=words.language, units=names).items():
         alike[units[name].hex, said].append(name)
     return Bullets([f"{words.join(own)} ({hex}) — {said}" for (hex, said), own in alike.items()])
 
@@ -168,7 +169,7 @@ def _pins(result: Trace, words: Words) -> Iterator[Block]:
     members = {unit.name: party for unit in side.units.values() if (party := unit.formation or unit.name) in side.pins}
     said = {
         members[name]: sentence(ruling, words)
-        for name, rulings in explain(result, members).items()
+        for name, rulings in explain(result, units=members).items()
         for ruling in rulings
         if ruling.code in ("pinned", "pin_set_aside")
     }

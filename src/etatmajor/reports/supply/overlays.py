@@ -8,8 +8,9 @@ from etatmajor.reports import svg
 from etatmajor.reports.supply.canvas import PURPLE, VERMILION, Canvas, placed, stroke
 from etatmajor.reports.supply.counters import STATUS_LOOKS, glyph
 from etatmajor.reports.supply.words import Words, figure
-from etatmajor.supply import Route, Status, Threat, Trace, explain, steps
+from etatmajor.supply import Route, Status, Threat, Trace, explain
 from etatmajor.supply.grid import Cell
+from etatmajor.supply.reasons import steps
 
 MOST_COUNTED = 4  # with more units than this, the cost of each step would be clutter
 
@@ -61,7 +62,7 @@ def draw_paths(canvas: Canvas, words: Words, result: Trace, names: Collection[st
     found = list(_walks(result, names))
     walks = {lane: [(route.hexes, target) for own, route, target in found if own == lane] for lane in _LANES}
     crosses: set[str] = set()
-    for rulings in explain(result, [name for name in names if not result.units[name].traces]).values():
+    for rulings in explain(result, units=[name for name in names if not result.units[name].traces]).values():
         facts = rulings[0].facts.get("cause", {}).get("facts", rulings[0].facts)
         gap: Mapping[str, Any] = facts.get("gap") or {}
         crosses.update(gap.get("blocked", ()), facts.get("blocked", ()))

@@ -22,8 +22,8 @@ _MOST_PIXELS = 40_000_000
 _OWN = Look("#fffdf5", svg.INK)
 
 
-def draw_position(position: Position, language: Language | None = None, area: Area | None = None) -> str:
-    """The map and the pieces, coloured by side."""
+def draw_position(position: Position, *, language: Language | None = None, area: Area | None = None) -> str:
+    """The map and the pieces, coloured by side. In each picture, `area` is two corners of the part to draw."""
     words, canvas = Words(position, language), Canvas(position, area)
     ground = draw_ground(canvas, words)
     canvas.section()
@@ -37,28 +37,30 @@ def draw_position(position: Position, language: Language | None = None, area: Ar
 
 
 def draw_trace(
-    result: Trace, language: Language | None = None, area: Area | None = None, names: Iterable[str] | None = None
+    result: Trace, *, language: Language | None = None, area: Area | None = None, units: Iterable[str] | None = None
 ) -> str:
     """A supply check, with the paths of every unit or of those named."""
     words, canvas = Words(result.position, language), Canvas(result.position, area)
-    shown = result.units if names is None else [unit.name for unit in result.position.units(result.side, names)]
+    shown = result.units if units is None else [unit.name for unit in result.position.units(result.side, units)]
     ground, pieces = _board(canvas, words, result)
     paths = draw_paths(canvas, words, result, shown)
     return _sheet(canvas, words, title(result, words), totals(result, words), [*ground, paths], pieces)
 
 
 def draw_reach(
-    result: Trace, name: str, hexes: Mapping[str, Status], language: Language | None = None, area: Area | None = None
+    result: Trace, unit: str, hexes: Mapping[str, Status], *, language: Language | None = None, area: Area | None = None
 ) -> str:
+    """The hexes that `reach` found for a unit, with the rest of the map in shadow."""
     words, canvas = Words(result.position, language), Canvas(result.position, area)
     ground, pieces = _board(canvas, words, result)
     tints = draw_statuses(canvas, words, hexes)
-    return _sheet(canvas, words, reach_title(result, name, words), "", [*ground, tints], pieces)
+    return _sheet(canvas, words, reach_title(result, unit, words), "", [*ground, tints], pieces)
 
 
 def draw_threats(
-    result: Trace, threats: Sequence[Threat], language: Language | None = None, area: Area | None = None
+    result: Trace, threats: Sequence[Threat], *, language: Language | None = None, area: Area | None = None
 ) -> str:
+    """A disc on each hex that `threats` found."""
     words, canvas = Words(result.position, language), Canvas(result.position, area)
     ground, pieces = _board(canvas, words, result)
     discs = draw_dangers(canvas, words, threats)

@@ -71,10 +71,10 @@ _OBSTACLES = {
 }
 
 
-def messages(result: Trace, language: Language | None = None, names: Iterable[str] | None = None) -> dict[str, str]:
+def messages(result: Trace, *, language: Language | None = None, units: Iterable[str] | None = None) -> dict[str, str]:
     """For each unit, or for those named, how it is supplied or why it is not."""
     words = Words(result.position, language)
-    return {name: message(rulings, words) for name, rulings in explain(result, names).items()}
+    return {name: message(rulings, words) for name, rulings in explain(result, units=units).items()}
 
 
 def message(rulings: Iterable[Ruling], words: Words) -> str:

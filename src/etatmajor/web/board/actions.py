@@ -74,7 +74,7 @@ def _fix(board: Board, side: str, sent: Sent) -> Board:
 
 
 def _phase(board: Board, side: str, sent: Sent) -> Board:
-    result = supply.trace(board.position, side, _dice(sent.get("dice", "")))
+    result = supply.trace(board.position, side, dice=_dice(sent.get("dice", "")))
     rolls = [[hex, check.roll, check.modifier, check.lost] for hex, check in result.attrition.items()]
     record = {"side": side, "rolls": rolls, "tokens": sum(result.tokens.values())}
     return board.having(supply.after_phase(result), phase=record)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.supply import Grid
+from etatmajor.supply.grid import Grid
 
 Point = tuple[float, float]
 FEWEST_CLICKS = 3

@@ -20,8 +20,8 @@ from etatmajor.formats.supply.values import written
 from etatmajor.formats.table import Source
 from etatmajor.formats.tables import Units
 from etatmajor.reports.supply.words import MOBILITIES, MODES, Words
-from etatmajor.supply import MapImage, Position
-from etatmajor.supply.board import Costs
+from etatmajor.supply import Position
+from etatmajor.supply.board import Costs, MapImage
 from etatmajor.web.board import saved
 from etatmajor.web.board.saved import KIND, Board
 from etatmajor.web.pages import (

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.supply import Line, Map
+from etatmajor.supply import Map
+from etatmajor.supply.board import Line
 
 Pair = tuple[str, str]
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
-from etatmajor.reports.supply import losses_document, messages, summary_document, units_document
-from etatmajor.reports.supply.documents import supplier, totals
+from etatmajor.reports.supply import messages
+from etatmajor.reports.supply.documents import losses_document, summary_document, supplier, totals, units_document
 from etatmajor.reports.supply.words import MODES, STATUSES, Words
 from etatmajor.supply import Pin, Trace, Unit
 from etatmajor.supply.board import RAIL
@@ -59,7 +59,7 @@ def _supply(result: Trace, unit: Unit, words: Words) -> Context:
     return {
         "supply": own,
         "supplier": supplier(own, words),
-        "why": messages(result, words.language, [unit.name])[unit.name],
+        "why": messages(result, language=words.language, units=[unit.name])[unit.name],
         "steps": html(units_document(result, [unit.name], words.language)[2:]),
         "pinned": pin != Pin(),
         "pin": pin,

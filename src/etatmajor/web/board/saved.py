@@ -19,7 +19,8 @@ from etatmajor.formats.table import Source
 from etatmajor.formats.toml import parse_toml
 from etatmajor.store.club import works
 from etatmajor.store.club.models import Person, Work, WorkFile
-from etatmajor.supply import Map, MapImage, Position, Trace
+from etatmajor.supply import Map, Position, Trace
+from etatmajor.supply.board import MapImage
 
 KIND = "supply"
 MOST_SCANS = 10  # the earlier ones stay, for undo

@@ -83,11 +83,11 @@ def paths_of(result: Trace, name: str) -> list[tuple[str, ...]]:
 
 
 def reach_of(result: Trace, name: str) -> Mapping[str, str]:
-    return supply.reach(result, name, REACH_WITHIN if is_large(result.position.map) else None)
+    return supply.reach(result, name, within=REACH_WITHIN if is_large(result.position.map) else None)
 
 
 def threats_of(result: Trace) -> list[supply.Threat]:
-    return supply.threats(result, THREATS_WITHIN if is_large(result.position.map) else None)
+    return supply.threats(result, within=THREATS_WITHIN if is_large(result.position.map) else None)
 
 
 def is_large(map: Map) -> bool:

@@ -17,8 +17,8 @@ from etatmajor.formats.spreadsheet import spreadsheet
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.formats.tables import Units, export_table
 from etatmajor.reports.markdown import to_markdown
-from etatmajor.reports.supply import draw_trace, report_document, threats_document
-from etatmajor.reports.supply.advice import fix_sentence
+from etatmajor.reports.supply import draw_trace, report_document
+from etatmajor.reports.supply.advice import fix_sentence, threats_document
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.store.club import works
 from etatmajor.web.board import actions, panels, saved, scene
@@ -118,10 +118,10 @@ def file(opened: Opened, name: str) -> HttpResponse:
             )
         if name == "supply.md":
             result = board.trace(board.side(opened.request.GET.get("side")))
-            return download(to_markdown(report_document(result, language())), name)
+            return download(to_markdown(report_document(result, language=language())), name)
         if name == "board.svg":
             result = supply.trace(board.whole(), board.side(opened.request.GET.get("side")))
-            return download(draw_trace(result, language()), name)
+            return download(draw_trace(result, language=language()), name)
     raise Http404
 
 

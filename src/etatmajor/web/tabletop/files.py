@@ -35,11 +35,15 @@ def file(opened: Opened, name: str) -> HttpResponse:
             rows = tables.export_table(tables.Figures(roster), spoken.code)
             return download(spreadsheet(Path(name), rows, say("Roster"), spoken.code), named)
         case "sheets.pdf":
-            return download(unit_sheets(roster, spoken, paper, query.getlist("unit")), named, "application/pdf")
+            return download(
+                unit_sheets(roster, language=spoken, paper=paper, units=query.getlist("unit")), named, "application/pdf"
+            )
         case "blank.pdf":
-            return download(blank_sheets(spoken, paper, settings=roster.settings), name, "application/pdf")
+            return download(
+                blank_sheets(language=spoken, paper=paper, settings=roster.settings), name, "application/pdf"
+            )
         case "table.svg":
-            return download(draw_roster(roster, spoken), named, "image/svg+xml")
+            return download(draw_roster(roster, language=spoken), named, "image/svg+xml")
     raise Http404
 
 
@@ -106,8 +110,8 @@ def _read(data: Data, into: Roster | None) -> tuple[Roster, Document]:
         raise file_error(sent.name, Message("the file is larger than the limit of {limit} MB", limit=MAX_MEGABYTES))
     if not sent.name.lower().endswith(".toml"):
         return _described(tables.decode_table(sent.read(), kind, options, sent.name))
-    roster = parse_roster(decode(sent.read(), sent.name), sent.name)
-    return roster, check_document(roster, check(roster), language())
+    roster = parse_roster(decode(sent.read(), sent.name), name=sent.name)
+    return roster, check_document(roster, check(roster), language=language())
 
 
 def _described(imported: tables.Imported[Roster]) -> tuple[Roster, Document]:

@@ -36,7 +36,7 @@ def _casualties(roster: Roster, form: Form) -> Outcome:
     if roster.unit(form["unit"]).positions:  # the dispersed fall first, so a move in the table view must end
         roster = skirmish.move(roster).roster
     return skirmish.take_casualties(
-        roster, form["unit"], form.number("count"), form.all("pick"), whole_unit=not form["part"]
+        roster, form["unit"], form.number("count"), pick=form.all("pick"), whole_unit=not form["part"]
     )
 
 
@@ -47,6 +47,6 @@ _ACTIONS: dict[str, Action] = {
     "rejoin": lambda roster, form: skirmish.mark(roster, form["unit"], formed=[form["figure"]]),
     "casualties": _casualties,
     "morale": _morale,
-    "split": lambda roster, form: skirmish.split(roster, form["unit"], form.all("pick")),
+    "split": lambda roster, form: skirmish.split(roster, form["unit"], first=form.all("pick")),
     "join": lambda roster, form: skirmish.join(roster, form["unit"]),
 }

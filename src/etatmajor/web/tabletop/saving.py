@@ -68,7 +68,7 @@ def _told(outcome: Outcome) -> list[works.Data]:
         {
             "unit": outcome.roster.units[ruling.facts["unit"]].title,
             "code": ruling.code,
-            "says": {language.code: sentence(ruling, outcome.roster, language) for language in languages},
+            "says": {language.code: sentence(ruling, outcome.roster, language=language) for language in languages},
         }
         for ruling in outcome.rulings
     ]

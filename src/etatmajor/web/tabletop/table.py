@@ -86,7 +86,7 @@ def _moved(roster: Roster, outcome: Outcome) -> Roster | Outcome:
 
 
 def _move(roster: Roster, form: Form) -> Roster | Outcome:
-    return _moved(roster, skirmish.move(roster, {form["unit"]: {form["figure"]: _points(form)[0]}}, ends=False))
+    return _moved(roster, skirmish.move(roster, to={form["unit"]: {form["figure"]: _points(form)[0]}}, ends=False))
 
 
 def _shift(roster: Roster, form: Form) -> Roster | Outcome:

@@ -12,7 +12,11 @@ def unit_cards(roster: Roster) -> list[Context]:
     found = check(roster)
     return [
         _card(roster, unit, found.units[name])
-        | {"warnings": [sentence(told, roster, language()) for told in found.warnings if told.facts["unit"] == name]}
+        | {
+            "warnings": [
+                sentence(told, roster, language=language()) for told in found.warnings if told.facts["unit"] == name
+            ]
+        }
         for name, unit in roster.units.items()
     ]
 
@@ -23,7 +27,7 @@ def weapon_name(roster: Roster, weapon: str) -> str:
 
 def _card(roster: Roster, unit: Unit, found: UnitCheck) -> Context:
     written = unit.sheet[-1] if unit.sheet else found
-    said = [(told.rule, sentence(told, roster, language())) for told in found.rulings]
+    said = [(told.rule, sentence(told, roster, language=language())) for told in found.rulings]
     return {
         "unit": unit,
         "about": description(unit, language()),
@@ -34,7 +38,7 @@ def _card(roster: Roster, unit: Unit, found: UnitCheck) -> Context:
         "figures": [_row(roster, unit, figure, found) for figure in unit.figures],
         "sums": [text for _, text in said],
         "conversions": [text for rule, text in said if rule == "K13"],
-        "breaks": [sentence(told, roster, language()) for told in found.breaks.values()],
+        "breaks": [sentence(told, roster, language=language()) for told in found.breaks.values()],
         "groups": [(", ".join(group.figures), slashed(group.fire)) for group in found.fire_groups],
     }
 

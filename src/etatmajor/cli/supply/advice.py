@@ -1,0 +1,115 @@
+"""The commands that advise: what if, fixes, threats and reach."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from etatmajor import supply
+from etatmajor.cli.common import PATH, language
+from etatmajor.cli.progress import progress
+from etatmajor.cli.supply.options import area_option, drawn, finish, picture_option, read_side, side_command
+from etatmajor.core.messages import translatable
+from etatmajor.formats.supply import position_to_toml
+from etatmajor.formats.supply.arguments import read_changes
+from etatmajor.reports.supply import draw_reach, draw_threats, draw_trace
+from etatmajor.reports.supply.advice import fixes_document, reach_document, threats_document, what_if_document
+from etatmajor.reports.supply.canvas import Area
+from etatmajor.reports.supply.data import fixes_json, reach_json, threats_json, what_if_json
+
+_HEXES = click.IntRange(0, 10_000)
+
+
+@side_command(translatable("Try some changes, to either side, and list whose supply changes."), "what-if")
+@click.option("--move", nargs=2, multiple=True, metavar="UNIT HEX", help=translatable("Move a unit."))
+@click.option("--mode", nargs=2, multiple=True, metavar="UNIT MODE", help=translatable("Change a unit’s mode."))
+@click.option(
+    "--add",
+    nargs=3,
+    multiple=True,
+    metavar="SIDE UNIT HEX",
+    help=translatable('Add a unit. Its keys may follow the hex: "45.29 re=2, mode=move".'),
+)
+@click.option("--remove", multiple=True, metavar="UNIT", help=translatable("Remove a unit."))
+@click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position with these changes."))
+@picture_option
+@area_option
+def what_if(
+    path: Path, side: str | None, as_json: bool, out: Path | None, picture: Path | None, area: Area | None, **typed: Any
+) -> None:
+    position, side = read_side(path, side)
+    trial, spoken = supply.what_if(supply.trace(position, side), *read_changes(position, **typed)), language()
+    files = drawn(picture, lambda: draw_trace(trial.after, language=spoken, area=area))
+    if out:
+        files[out] = position_to_toml(trial.after.position, folder=out.parent)
+    finish(files, what_if_json(trial, spoken) if as_json else what_if_document(trial, spoken))
+
+
+@side_command(translatable("Find the smallest changes that would feed some units, or all that are out."), "fixes")
+@click.argument("units", metavar="[UNIT]...", nargs=-1)
+@click.option(
+    "--within",
+    type=click.IntRange(0, 100),
+    default=8,
+    metavar="N",
+    help=translatable("The most hexes that a piece may be moved. By default, 8."),
+)
+def fixes(path: Path, side: str | None, as_json: bool, units: list[str], within: int) -> None:
+    result, spoken = supply.trace(*read_side(path, side)), language()
+    out = [name for name, found in result.units.items() if found.status == "out"]
+    hungry, found = result.position.units(result.side, units or out), {}
+    with progress(spoken.say("Looking for fixes")) as advance:
+        for done, unit in enumerate(hungry, 1):
+            found[unit.name] = supply.fixes(result, unit.name, within=within)
+            advance(done, len(hungry))
+    finish({}, fixes_json(result, found, spoken) if as_json else fixes_document(result, found, spoken))
+
+
+@side_command(translatable("List the hexes where one enemy unit would cut supply, the worst first."), "threats")
+@click.option(
+    "--within",
+    type=_HEXES,
+    metavar="N",
+    help=translatable("Only hexes this near to an enemy unit. By default, the whole map."),
+)
+@click.option(
+    "--top",
+    type=click.IntRange(1),
+    default=20,
+    metavar="N",
+    help=translatable("The rows that the summary shows. By default, 20."),
+)
+@picture_option
+@area_option
+def threats(
+    path: Path, side: str | None, as_json: bool, within: int | None, top: int, picture: Path | None, area: Area | None
+) -> None:
+    result, spoken = supply.trace(*read_side(path, side)), language()
+    with progress(spoken.say("Trying each hex")):
+        found = supply.threats(result, within=within)
+    files = drawn(picture, lambda: draw_threats(result, found, language=spoken, area=area))
+    finish(files, threats_json(found) if as_json else threats_document(result, found, spoken, top))
+
+
+@side_command(translatable("List every hex where a unit would be in supply."), "reach")
+@click.argument("unit")
+@click.option(
+    "--within",
+    type=_HEXES,
+    metavar="N",
+    help=translatable("Only hexes this near to the unit. By default, the whole map."),
+)
+@picture_option
+@area_option
+def reach(
+    path: Path, side: str | None, as_json: bool, unit: str, within: int | None, picture: Path | None, area: Area | None
+) -> None:
+    result, spoken = supply.trace(*read_side(path, side)), language()
+    name = result.position.unit(result.side, unit).name
+    with progress(spoken.say("Trying each hex")):
+        hexes = supply.reach(result, name, within=within)
+    files = drawn(picture, lambda: draw_reach(result, name, hexes, language=spoken, area=area))
+    finish(files, reach_json(name, hexes) if as_json else reach_document(result, name, hexes, spoken))
+
+
+COMMANDS = (what_if, fixes, threats, reach)

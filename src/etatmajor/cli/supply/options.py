@@ -1,0 +1,74 @@
+"""What the supply commands share."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import click
+
+from etatmajor.cli.common import PATH, command, json_option, language, print_document, print_json, print_written
+from etatmajor.cli.progress import progress
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message, translatable
+from etatmajor.formats.output import write_files
+from etatmajor.formats.supply import read_position
+from etatmajor.formats.text import file_error
+from etatmajor.reports.document import Document
+from etatmajor.reports.supply import to_png
+from etatmajor.supply import Position
+
+Files = dict[Path, str | bytes]
+
+
+def picture_name(_context: click.Context, _: click.Parameter, path: Path | None) -> Path | None:
+    """Checked before the work begins. It also keeps a slip of the hand from drawing over the position."""
+    if path and path.suffix.lower() not in (".png", ".svg"):
+        raise file_error(path, Message("the name of a picture must end in .png or .svg"))
+    return path
+
+
+position_argument = click.argument("path", metavar="POSITION", type=PATH)
+area_option = click.option(
+    "--area", nargs=2, metavar="HEX HEX", help=translatable("Draw only the part of the map between these two corners.")
+)
+picture_option = click.option(
+    "--picture",
+    type=PATH,
+    metavar="FILE",
+    callback=picture_name,
+    help=translatable("Draw it on the map, in this .png or .svg file."),
+)
+
+
+def side_command(help: str, name: str) -> Callable[[Callable[..., None]], click.Command]:
+    """A command about the supply of one side."""
+    side_option = click.option("--side", metavar="SIDE", help=translatable("The side whose supply is checked."))
+    return lambda callback: command(help, name)(position_argument(side_option(json_option(callback))))
+
+
+def read_side(path: Path, side: str | None) -> tuple[Position, str]:
+    """The position, and the side as it spells it."""
+    position = read_position(path)
+    if not position.sides:
+        raise file_error(path, Message("this file has a map but no side to check"))
+    if side is None and len(position.sides) != 1:
+        cause = Message("{cause}; the choices are {choices}", cause=Message("name a side"), choices=(*position.sides,))
+        raise refusal(cause, "--side")
+    return position, position.side_name(next(iter(position.sides)) if side is None else side)
+
+
+def drawn(path: Path | None, draw: Callable[[], str]) -> Files:
+    """The file of a picture, if one was asked for."""
+    if path is None:
+        return {}
+    with progress(language().say("Drawing the map")):
+        return {path: draw() if path.suffix.lower() == ".svg" else to_png(draw())}
+
+
+def finish(files: Files, answer: Document | Mapping[str, object] | None = None) -> None:
+    """Nothing is written or printed until everything is worked out."""
+    write_files(files)
+    if isinstance(answer, list):
+        print_document(answer)
+    elif answer is not None:
+        print_json(answer)
+    print_written(files)

@@ -1,0 +1,106 @@
+"""The commands of a supply phase."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from etatmajor import supply
+from etatmajor.cli.common import PATH, complain, language
+from etatmajor.cli.progress import progress
+from etatmajor.cli.supply.options import Files, area_option, drawn, finish, picture_option, read_side, side_command
+from etatmajor.core.dice import GivenDice, RandomDice
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message, translatable
+from etatmajor.formats.supply import position_to_toml
+from etatmajor.formats.supply.arguments import Pairs, read_pins
+from etatmajor.formats.values import dice_rolls
+from etatmajor.reports.markdown import to_markdown
+from etatmajor.reports.supply import draw_trace, report_document, to_png, trace_json
+from etatmajor.reports.supply.canvas import Area
+from etatmajor.reports.supply.documents import losses_document, summary_document, units_document
+from etatmajor.supply.memo import building
+
+
+@side_command(translatable("Run a side’s supply phase: who traces, who eats, who is out, and why."), "trace")
+@click.option(
+    "--pin",
+    nargs=2,
+    multiple=True,
+    metavar="NAME CHOICE",
+    help=translatable("Make a formation or a lone unit trace through this HQ or railhead, for this phase."),
+)
+@click.option(
+    "--dice",
+    metavar="6,5",
+    help=translatable("Attrition rolls made at the table: two dice a stack, from the lowest hex."),
+)
+@click.option("--roll", is_flag=True, help=translatable("Let etatmajor roll for attrition."))
+@click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position after the phase."))
+@click.option("--report", type=PATH, metavar="DIR", help=translatable("Write a full report and the board there."))
+@area_option
+@building()
+def trace(
+    path: Path,
+    side: str | None,
+    as_json: bool,
+    pin: Pairs,
+    dice: str | None,
+    roll: bool,
+    out: Path | None,
+    report: Path | None,
+    area: Area | None,
+) -> None:
+    if roll and dice is not None:
+        raise refusal(Message("give --dice or --roll, not both"))
+    rolls, spoken = dice_rolls(dice or ""), language()
+    position, side = read_side(path, side)
+    pinned = supply.apply(position, *read_pins(position, side, pin))
+    result = supply.trace(pinned, side, dice=RandomDice() if roll else None if dice is None else GivenDice(rolls))
+    files = _report(result, report, area) if report else {}
+    if out:
+        after = supply.after_phase(result).with_side(side, pins=position.sides[side].pins)  # --pin is for one phase
+        files[out] = position_to_toml(after, folder=out.parent)
+    finish(files, trace_json(result, language=spoken) if as_json else summary_document(result, spoken))
+
+    if len(rolls) > (used := 2 * len(result.attrition)):
+        complain(
+            spoken.say("Warning: more dice than needed. Given: {given}; used: {used}.", given=len(rolls), used=used)
+        )
+    if out and any(stack.lost is None for stack in result.attrition.values()):
+        complain(
+            spoken.say("Warning: attrition is not rolled, so this position records no loss. Add --roll or --dice.")
+        )
+
+
+def _report(result: supply.Trace, folder: Path, area: Area | None) -> Files:
+    spoken = language()
+    with progress(spoken.say("Drawing the map")):
+        board = draw_trace(result, language=spoken, area=area)
+        text = to_markdown(report_document(result, language=spoken, picture="board.png"))
+        return {folder / "supply.md": text, folder / "board.png": to_png(board), folder / "board.svg": board}
+
+
+@side_command(translatable("Show the path of some units step by step, or why they have none."), "explain")
+@click.argument("units", metavar="UNIT...", nargs=-1, required=True)
+@picture_option
+@area_option
+def explain(
+    path: Path, side: str | None, as_json: bool, units: list[str], picture: Path | None, area: Area | None
+) -> None:
+    result, spoken = supply.trace(*read_side(path, side)), language()
+    answer = trace_json(result, language=spoken, units=units) if as_json else units_document(result, units, spoken)
+    finish(drawn(picture, lambda: draw_trace(result, language=spoken, area=area, units=units)), answer)
+
+
+@side_command(translatable("Remove the steps lost to attrition. Name a unit once for each step that it loses."), "lose")
+@click.argument("units", metavar="UNIT...", nargs=-1, required=True)
+@click.option("--out", type=PATH, metavar="FILE", required=True, help=translatable("Write the position without them."))
+def lose(path: Path, side: str | None, as_json: bool, units: list[str], out: Path) -> None:
+    position, side = read_side(path, side)
+    after = supply.take_losses(position, side, Counter(unit.name for unit in position.units(side, units)))
+    answer = {"losses": after.sides[side].losses} if as_json else losses_document(after, side, language())
+    finish({out: position_to_toml(after, folder=out.parent)}, answer)
+
+
+COMMANDS = (trace, explain, lose)

@@ -1,0 +1,39 @@
+"""The commands that start and show a position."""
+
+from pathlib import Path
+
+import click
+
+from etatmajor.cli.common import PATH, command, language, print_written
+from etatmajor.cli.supply.options import area_option, drawn, finish, picture_name, position_argument
+from etatmajor.core.messages import translatable
+from etatmajor.formats.examples import write_example
+from etatmajor.formats.supply import read_position
+from etatmajor.reports.supply import draw_position
+from etatmajor.reports.supply.canvas import Area
+
+
+@command(translatable("Write an example position to try: levant-1941 or lessons."), "example")
+@click.argument("name")
+@click.option("--out", type=PATH, metavar="DIR", default=".", help=translatable("The folder for position.toml."))
+def example(name: str, out: Path) -> None:
+    print_written(write_example("supply", name.lower(), out))
+
+
+@command(translatable("Draw the map and the pieces, with no supply check."), "picture")
+@position_argument
+@click.option(
+    "--out",
+    type=PATH,
+    required=True,
+    metavar="FILE",
+    callback=picture_name,
+    help=translatable("The .png or .svg file to write."),
+)
+@area_option
+def picture(path: Path, out: Path, area: Area | None) -> None:
+    position = read_position(path)
+    finish(drawn(out, lambda: draw_position(position, language=language(), area=area)))
+
+
+COMMANDS = (example, picture)
