@@ -140,7 +140,7 @@ def test_a_kill_after_any_write_leaves_nothing_half_done(fresh_database, tmp_pat
     with store.writing("club") as journal:
         (tmp_path / "club.zip").write_bytes(store.export(journal))
         assert journal.position.date == datetime.date(1941, 11, 15)
-    assert len(store.verify(tmp_path / "club.zip").bodies) == 5
+    assert store.verify(tmp_path / "club.zip").entries == 5
 
 
 # Runs a command once told to, so that several begin at the same moment.

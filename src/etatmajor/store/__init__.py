@@ -6,7 +6,6 @@
 This is the only package that writes the database. Importing it does not import Django.
 """
 
-from etatmajor.store.archive import export, export_position, export_side, restore
 from etatmajor.store.battles import (
     call_umpire,
     choose,
@@ -19,6 +18,7 @@ from etatmajor.store.battles import (
 )
 from etatmajor.store.campaigns import atlas_of, campaign_names, create
 from etatmajor.store.dice import known_secrets, replace_secret
+from etatmajor.store.exports import export, export_position, export_side, restore
 from etatmajor.store.history import outcome_at, roll_back, undo
 from etatmajor.store.journal import Journal, reading, writing
 from etatmajor.store.ledger import formation_history, services

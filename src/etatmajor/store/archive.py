@@ -1,119 +1,123 @@
-"""A campaign as a zip file: the whole of it, or what one side may have. See docs/campaign-journal.md."""
+"""An export's zip file, opened for reading. See docs/campaign-journal.md."""
 
-import io
 import json
+import lzma
 import zipfile
+import zlib
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from etatmajor.campaign import view
-from etatmajor.core.errors import refusal
+from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
-from etatmajor.formats import pictures
-from etatmajor.formats.campaign import position_to_toml
-from etatmajor.formats.plain import canonical, plain
-from etatmajor.formats.text import FilePath
-from etatmajor.reports.campaign import to_json
-from etatmajor.store.campaigns import artwork_of, checked_name
-from etatmajor.store.database import connected
-from etatmajor.store.dice import known_rolls, known_secrets
-from etatmajor.store.entry import RESOLUTIONS, Entry, digest
-from etatmajor.store.journal import Journal
-from etatmajor.store.telling import notice
-from etatmajor.store.verification import FORMAT, PRODUCT, Archive, check_archive
+from etatmajor.formats.text import FilePath, file_error, system_cause
+
+PRODUCT, FORMAT = "etatmajor campaign", 1
+MOST_MEGABYTES, MOST_MEGABYTES_EACH = 1000, 25  # unpacked: the whole, and any one blob or entry
+
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError)
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
+_MOST_BYTES = MOST_MEGABYTES_EACH * 2**20
+_MOST_BLANK_LINES = 100_000
 
 
-def export(journal: Journal) -> bytes:
-    """Everything, secrets included. While the campaign runs, that is announced, so it needs `writing`."""
-    _announce(journal)
-    return _zip(journal, None, [entry.body for entry in journal.entries()], dict(journal.rows.blobs()))
+class Archive:
+    """It is only ever read by the names that we expect, so nothing in it reaches the disk."""
+
+    def __init__(self, path: FilePath) -> None:
+        self._path = path
+        if not Path(path).is_file():
+            raise self.error(Message("there is no such file"))
+        with self._reading():
+            self._zip = zipfile.ZipFile(path)
+        self._names = set(self._zip.namelist())
+        if sum(member.file_size for member in self._zip.infolist()) > MOST_MEGABYTES * 2**20:
+            self._zip.close()
+            raise self._too_large()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._zip.close()
+
+    def error(self, cause: Message) -> InputError:
+        return file_error(self._path, cause)
+
+    def manifest(self) -> dict[str, Any]:
+        content = self._read("manifest.json")
+        kinds: dict[str, Any] = {"name": str, "side": str | None, "entries": int, "hash": str}
+        try:
+            manifest: dict[str, Any] = json.loads(content)
+            ours, newer = manifest["product"] == PRODUCT, manifest["format"] > FORMAT
+            good = ours and (newer or all(isinstance(manifest[key], kind) for key, kind in kinds.items()))
+        except MALFORMED:
+            good = False
+        if not good:
+            raise self.error(Message("its manifest.json is damaged, or not that of a campaign"))
+        if newer:
+            raise self.error(
+                Message("format {found} comes from a newer etatmajor; please upgrade", found=manifest["format"])
+            )
+        return manifest
+
+    def lines(self) -> Iterator[bytes]:
+        """Those of the journal, one at a time: that of a long campaign is large."""
+        self._require("journal.jsonl")
+        blank = 0
+        with self._reading(), self._zip.open("journal.jsonl") as member:
+            while (line := member.readline(_MOST_BYTES + 1)) and len(line) <= _MOST_BYTES:
+                if line.strip():
+                    yield line
+                elif (blank := blank + 1) > _MOST_BLANK_LINES:
+                    break
+        if line:
+            raise self._too_large()
+
+    def blob_names(self) -> list[str]:
+        names = (name.removeprefix("blobs/") for name in self._names if name.startswith("blobs/"))
+        return sorted(filter(None, names))
+
+    def find_blob(self, name: str) -> bytes | None:
+        return self._read(f"blobs/{name}") if f"blobs/{name}" in self._names else None
+
+    def _read(self, name: str) -> bytes:
+        self._require(name)
+        with self._reading(), self._zip.open(name) as member:
+            content = member.read(_MOST_BYTES + 1)  # whatever size its header claims
+        if len(content) > _MOST_BYTES:
+            raise self._too_large()
+        return content
+
+    def _require(self, name: str) -> None:
+        if name not in self._names:
+            raise self.error(Message("this is not a whole export of a campaign: it has no {name}", name=name))
+
+    def _too_large(self) -> InputError:
+        cause = Message(
+            "unpacked, it is above the limit of {all} MB, or {each} MB for one part",
+            all=MOST_MEGABYTES,
+            each=MOST_MEGABYTES_EACH,
+        )
+        return self.error(cause)
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except _UNREADABLE as error:
+            cause = Message("this is not a zip file, or it is damaged ({why})", why=system_cause(error))
+            raise self.error(cause) from None
 
 
-def export_position(journal: Journal, path: Path) -> dict[Path, str | bytes]:
-    """The position as a file, with its atlas and image beside it. It is announced as a full export is."""
-    _announce(journal)
-    files: dict[Path, str | bytes] = {}
-    names: dict[str, Any] = {}
-    for kind, content in artwork_of(journal).items():
-        suffix = ".json" if kind == "atlas" else pictures.suffix(content)
-        files[beside := path.absolute().with_name(f"{path.stem}-{kind}{suffix}")] = content
-        names[kind] = str(beside)
-    position = replace(journal.position, map=replace(journal.position.map, **names))
-    return files | {path: position_to_toml(position, path.parent)}
-
-
-def _announce(journal: Journal) -> None:
-    if not journal.state.books.ended:
-        journal.note("export", {})
-
-
-def export_side(journal: Journal, side: str) -> bytes:
-    """A side's own entries and its view of the rest, in a chain of its own."""
-    view(journal.position, side)  # refuses an unknown side
-    bodies: list[str] = []
-    for told in _told(journal, side):
-        previous = digest(bodies[-1].encode()) if bodies else ""
-        bodies.append(canonical(told | {"number": len(bodies) + 1, "previous": previous}).decode())
-    blobs = {secret.hash: secret.value.encode() for secret in known_secrets(journal, side) if secret.value}
-    return _zip(journal, side, bodies, blobs)
-
-
-def _told(journal: Journal, side: str) -> Iterator[dict[str, Any]]:
-    for entry in journal.entries():
-        if told := notice(entry, side):
-            data = plain(told) | {"rolls": known_rolls(entry, side, ended=False)}
-            del data["undone"]
-            if entry.outcome or entry.number == 1:
-                data["view"] = to_json(view(journal.outcome_of(entry), side))
-            if entry.kind in RESOLUTIONS:
-                data["seal"] = entry.seal  # all that the side gets of the enemy's entries
-            yield data
-
-
-def _zip(journal: Journal, side: str | None, bodies: list[str], blobs: dict[str, bytes]) -> bytes:
-    hashes = [digest(body.encode()) for body in bodies]
-    manifest = {
-        "product": PRODUCT,
-        "format": FORMAT,
-        "name": journal.name,
-        "side": side,
-        "entries": len(bodies),
-        "hash": hashes[-1],
-    }
-    files = {
-        "manifest.json": json.dumps(manifest, indent=2).encode(),
-        "journal.jsonl": "".join(
-            f'{{"hash":"{name}","entry":{body}}}\n' for name, body in zip(hashes, bodies, strict=True)
-        ).encode(),
-    }
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in (files | {f"blobs/{name}": blob for name, blob in blobs.items()}).items():
-            member = zipfile.ZipInfo(name)  # with no date, the same journal gives the same file
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
-
-
-def restore(path: FilePath, name: str | None = None) -> str:
-    """Verify a full export and store it, under its own name unless another is given. It never replaces a campaign."""
-    with Archive(path) as archive:
-        checked = check_archive(archive)
-        if checked.side:
-            raise archive.error(Message("this is the export of one side; only a full export can be restored"))
-        name = checked_name(checked.name if name is None else name)
-        with connected():
-            from etatmajor.store.rows import Rows, atomic, names
-
-            if name in names():
-                raise refusal(
-                    Message("there is already a campaign named {name}; restore it with --as NEW_NAME", name=name)
-                )
-            with atomic():
-                rows = Rows.create(name)
-                for blob in archive.blob_names():
-                    rows.put(archive.blob(blob))
-                rows.append(map(Entry.from_body, checked.bodies))
-    return name
+def holds_other_export(path: FilePath, name: str, side: str | None) -> bool:
+    """Whether a file is there that is not an earlier export of the same thing, and so must not be replaced."""
+    if not Path(path).exists():
+        return False
+    try:
+        with Archive(path) as archive:
+            manifest = archive.manifest()
+    except InputError:
+        return True
+    return (manifest["name"], manifest["side"]) != (name, side)

@@ -2,11 +2,11 @@
 
 import datetime
 import zlib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
 from django.db import IntegrityError, transaction
 
-from etatmajor.core.errors import refusal
+from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
 from etatmajor.store import models
@@ -46,10 +46,10 @@ class Rows:
         return cls(found)
 
     def last(self) -> Entry:
-        return Entry.from_body(self._entries.reverse()[0])
+        return self._entry(self._entries.last())
 
     def entry(self, number: int) -> Entry:
-        return Entry.from_body(self._entries.get(number=number))
+        return self._entry(self._entries.filter(number=number).first())
 
     def entries(
         self, until: int, kinds: Collection[str], turn: datetime.date | None, subject: str | None
@@ -57,7 +57,7 @@ class Rows:
         wanted = {"kind__in": kinds or None, "turn": turn, "subject": subject}
         # Sorted here: told to order by number, SQLite walks the whole journal instead of the narrower index.
         bodies = self._entries.order_by().filter(**{name: value for name, value in wanted.items() if value is not None})
-        return sorted((e for e in map(Entry.from_body, bodies) if e.number <= until), key=lambda entry: entry.number)
+        return sorted((e for e in map(self._entry, bodies) if e.number <= until), key=lambda entry: entry.number)
 
     def append(self, entries: Iterable[Entry]) -> None:
         models.Entry.objects.bulk_create(
@@ -74,15 +74,29 @@ class Rows:
         return name
 
     def get(self, name: str) -> bytes:
-        stored = self._blobs.filter(digest=name).values_list("compressed", flat=True).first()
-        try:
-            content = zlib.decompress(stored or b"")
-        except zlib.error:
-            content = b""
-        if digest(content) != name:
-            raise refusal(Message("its data is damaged; restore it from an export"), self.name)
+        content = self.find_blob(name)
+        if content is None or digest(content) != name:
+            raise self._damaged()
         return content
 
-    def blobs(self) -> Iterator[tuple[str, bytes]]:
-        for name in sorted(self._blobs.values_list("digest", flat=True)):
-            yield name, self.get(name)
+    def find_blob(self, name: str) -> bytes | None:
+        """As it is stored, unchecked."""
+        try:
+            return zlib.decompress(self._blobs.filter(digest=name).values_list("compressed", flat=True).first() or b"")
+        except zlib.error:
+            return None
+
+    def blob_names(self) -> list[str]:
+        return sorted(self._blobs.values_list("digest", flat=True))
+
+    def bodies(self) -> list[str]:
+        return list(self._entries)
+
+    def _entry(self, body: str | None) -> Entry:
+        try:
+            return Entry.from_body(body or "")
+        except (ValueError, KeyError, TypeError):
+            raise self._damaged() from None
+
+    def _damaged(self) -> InputError:
+        return refusal(Message("its data is damaged; restore it from an export"), self.name)

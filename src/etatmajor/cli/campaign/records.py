@@ -18,8 +18,8 @@ from etatmajor.formats.spreadsheet import Rows, spreadsheet
 from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
 from etatmajor.reports.document import Paragraph, grid
+from etatmajor.store.archive import holds_other_export
 from etatmajor.store.reporting import dice_book
-from etatmajor.store.verification import holds_other_export
 
 table_option = click.option("--out", type=PATH, metavar="FILE", help=translatable("Write it as a .csv or .xlsx file."))
 
@@ -123,12 +123,12 @@ def restore(file: Path, name: str | None) -> None:
 @click.argument("file", type=PATH)
 @click.option("--against", type=PATH, metavar="FILE", help=translatable("A full export, to check a side's against."))
 def verify(file: Path, against: Path | None) -> None:
-    say, found = common.language().say, store.verify(file, against)
+    say, found = common.language().say, store.verify(file, against=against)
     lines = [
         say(
             "{file} is intact. Entries: {entries}. The last one's hash: {hash}",
             file=file,
-            entries=len(found.bodies),
+            entries=found.entries,
             hash=found.hash,
         ),
         say(
