@@ -1,9 +1,12 @@
 import sys
 import tempfile
+from importlib.metadata import version
 
 import pytest
+from click.shell_completion import ShellComplete
 
 from etatmajor.cli import main
+from etatmajor.cli.progress import progress
 
 
 def test_help_is_translated(cli, monkeypatch):
@@ -23,3 +26,48 @@ def test_a_fault_of_ours_shows_no_traceback(monkeypatch, capsys, tmp_path):
     (log,) = tmp_path.iterdir()
     assert capsys.readouterr().err.endswith(f"Please report it, with the file {log}\n")
     assert "ZeroDivisionError" in log.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("campaign post", "il manque NAME"),
+        ("serve --prot 1", "l’option --prot n’existe pas"),
+        ("serve --port x", "donnez un nombre entier de 0 à 65535"),
+        ("serve --port", "il manque sa valeur"),
+        ("serve --log-requests=1", "elle ne prend pas de valeur"),
+        ("completion tcsh", "les choix possibles sont bash, zsh, fish, powershell"),
+        ("doctor now", "cette commande n’est pas comprise"),
+    ],
+)
+def test_usage_errors_are_translated(cli, arguments, said):
+    error = cli("--lang", "fr", *arguments.split(), code=2).stderr
+    assert (said in error, f"etatmajor {arguments.split()[0]}" in error) == (True, True), error
+
+
+def test_the_version_is_the_projects(cli):
+    assert cli("--version").stdout == f"etatmajor {version('etatmajor')}\n"
+
+
+@pytest.mark.parametrize("shell", ["bash", "zsh", "fish", "powershell"])
+def test_each_shell_gets_its_script(cli, shell):
+    assert f"{shell}_complete" in cli("completion", shell).stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [("camp", ["campaign"]), ("campaign adv", ["advance"]), ("serve --lang f", ["fr"]), ("nonsense --x", [])],
+)
+def test_words_are_completed(typed, offered):
+    *words, last = typed.split()
+    completer = ShellComplete(main.main, {}, "etatmajor", "_ETATMAJOR_COMPLETE")
+    assert [item.value for item in completer.get_completions(words, last)] == offered
+
+
+def test_progress_shows_only_on_a_terminal(monkeypatch, capsys):
+    for terminal in (False, True):
+        monkeypatch.setattr(sys.stderr, "isatty", lambda answer=terminal: answer)
+        monkeypatch.setenv("TERM", "xterm")
+        with progress("[bold]Copying") as advance:
+            advance(1, 2)
+        assert ("[bold]Copying" in capsys.readouterr().err) == terminal

@@ -14,6 +14,7 @@ from typing import Any
 
 import click
 
+from etatmajor.cli.usage import usage_problem
 from etatmajor.core.dice import Dice, GivenDice, RandomDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
@@ -43,8 +44,23 @@ def _system_language() -> str:
     return code if code in LANGUAGES else "en"
 
 
+class _Formatter(click.HelpFormatter):
+    def write_usage(self, prog: str, args: str = "", prefix: str | None = None) -> None:
+        super().write_usage(prog, args, language().say("Usage:") + " ")
+
+    def write_heading(self, heading: str) -> None:
+        headings = {"Options": Message("Options:"), "Commands": Message("Commands:")}
+        self.write(language().show(headings.get(heading, f"{heading}:")) + "\n")
+
+
+class _Context(click.Context):
+    formatter_class = _Formatter
+
+
 class Command(click.Command):
-    """A command whose help is shown in the user's language."""
+    """A command whose help and usage errors are in the user's language."""
+
+    context_class = _Context
 
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         shown = _translated(self)
@@ -56,7 +72,19 @@ class Command(click.Command):
         for option, code in pairwise(args):
             if option == "--lang" and code in LANGUAGES:
                 ctx.meta["language"] = code
-        return super().parse_args(ctx, args)
+        try:
+            return super().parse_args(ctx, args)
+        except click.exceptions.NoArgsIsHelpError:
+            raise
+        except click.UsageError as error:
+            complain(language().show(usage_problem(error, self.params).message))
+            complain(language().say("For help: {command} --help", command=ctx.command_path))
+            ctx.exit(2)
+
+    def get_help_option(self, ctx: click.Context) -> click.Option | None:
+        if option := super().get_help_option(ctx):
+            option.help = language().say("Show this help.")
+        return option
 
     def get_short_help_str(self, limit: int = 45) -> str:
         return click.Command.get_short_help_str(_translated(self), 200)  # a list of commands wraps

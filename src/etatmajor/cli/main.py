@@ -8,19 +8,23 @@ import traceback
 
 import click
 
-from etatmajor.cli.common import LazyGroup, complain, language
-from etatmajor.core.errors import InputError
+from etatmajor.cli.common import LazyGroup, complain, lang_option, language
+from etatmajor.core.errors import DatabaseError, InputError
 from etatmajor.core.messages import Message, translatable
 
 COMMANDS = {  # and their modules
     "demo": "demo",
     "serve": "serve",
-    "account": "serve",
     "campaign": "campaign",
     "supply": "supply",
     "skirmish": "skirmish",
     "import": "importing",
     "table": "tables",
+    "account": "hosting",
+    "backup": "hosting",
+    "restore": "hosting",
+    "doctor": "hosting",
+    "completion": "completion",
 }
 MOST_PROBLEMS_SHOWN = 200
 
@@ -35,6 +39,9 @@ class Main(LazyGroup):
             if (more := len(error.problems) - MOST_PROBLEMS_SHOWN) > 0:
                 complain(language().say("… and {more} more", more=more))
             ctx.exit(2)
+        except DatabaseError as error:
+            complain(language().show(error.problem.message))
+            ctx.exit(2)
 
 
 main = Main(
@@ -43,7 +50,9 @@ main = Main(
     help=translatable("A wargame umpire that does the bookkeeping and explains each decision by its rule."),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-click.version_option(package_name="etatmajor", message="%(prog)s %(version)s")(main)
+_VERSION = translatable("Show the version.")
+click.version_option(package_name="etatmajor", message="%(prog)s %(version)s", help=_VERSION)(main)
+lang_option(main)
 
 
 def run() -> None:

@@ -1,4 +1,4 @@
-"""`etatmajor serve` and `etatmajor account`."""
+"""`etatmajor serve`."""
 
 import signal
 import sys
@@ -31,20 +31,10 @@ def stop_on_terminate() -> None:
     metavar="N",
     help=translatable("The port. By default, 8000."),
 )
-def serve(host: str, port: int) -> None:
+@click.option("--log-requests", is_flag=True, help=translatable("Log every request, and not only faults and turns."))
+def serve(host: str, port: int, log_requests: bool) -> None:
     listener, url = server.listen(host, port)
     stop_on_terminate()
     site.start(url)
     click.echo(common.language().say("Serving on {url} — press Ctrl+C to stop.", url=url))
-    server.serve(listener)
-
-
-@common.command(translatable("Print a link with which someone chooses a new password. It needs no mail server."))
-@click.argument("name")
-@click.option("--admin", is_flag=True, help=translatable("Let this account create campaigns, making it if need be."))
-def account(name: str, admin: bool) -> None:
-    site.start(f"http://127.0.0.1:{USUAL_PORT}")
-    from etatmajor.store.club import accounts
-    from etatmajor.web.accounts import reset_link
-
-    click.echo(reset_link(accounts.make_admin(name) if admin else accounts.find_person(name)))
+    server.serve(listener, log_requests)

@@ -32,6 +32,17 @@ class InputError(ValueError):
         return "\n".join(str(problem.message) for problem in self.problems)
 
 
+class DatabaseError(Exception):
+    """The database is out of reach, full or damaged. What was given may be right, and can be sent again."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem)
+        self.problem = problem
+
+    def __str__(self) -> str:
+        return str(self.problem.message)
+
+
 def refusal(cause: Message, place: str = "", rule: str = "") -> InputError:
     """The error for a single problem."""
     return InputError(Problem(cause, place, rule))

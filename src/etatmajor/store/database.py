@@ -9,12 +9,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from etatmajor.core.errors import refusal
+from etatmajor.core.errors import DatabaseError, Problem, refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.text import system_cause
 
 APP = "etatmajor"
 WAIT = 60  # seconds, for another process to finish writing
+# A server's threads keep their connections, and find a database that has restarted.
+_KEPT_OPEN = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 _lock = threading.Lock()
 _ready: list[dict[str, Any]] = []  # the settings of the database in use, once it is migrated
@@ -31,17 +33,21 @@ def database_settings() -> dict[str, Any]:
     if not url:
         # IMMEDIATE takes the write lock at once, so writers queue instead of failing halfway.
         options = {"transaction_mode": "IMMEDIATE", "timeout": WAIT, "init_command": "PRAGMA synchronous=FULL"}
-        return {"ENGINE": "django.db.backends.sqlite3", "NAME": data_folder() / "etatmajor.sqlite3", "OPTIONS": options}
+        return sqlite_settings(data_folder() / "etatmajor.sqlite3", **options) | _KEPT_OPEN
     import dj_database_url
 
     try:
-        parsed = dict(dj_database_url.parse(url))
+        parsed: dict[str, Any] = dict(dj_database_url.parse(url))
     except ValueError:
         parsed = {}
     if parsed.get("ENGINE") != "django.db.backends.postgresql" or not parsed["NAME"]:
         # The URL is not repeated: it may hold a password.
         raise refusal(Message("expected postgresql://user:password@host/database"), "ETATMAJOR_DATABASE_URL")
-    return parsed
+    return parsed | _KEPT_OPEN | {"OPTIONS": {"connect_timeout": 5, **parsed.get("OPTIONS", {})}}
+
+
+def sqlite_settings(path: Path, **options: object) -> dict[str, Any]:
+    return {"ENGINE": "django.db.backends.sqlite3", "NAME": path, "OPTIONS": options}
 
 
 @contextmanager
@@ -58,8 +64,11 @@ def connected() -> Iterator[None]:
                 _ready.append(wanted)
         yield
     except (Error, sqlite3.Error) as error:
-        why = " ".join(str(error).split())
-        raise refusal(Message("the database cannot be used: {why}", why=why), str(wanted["NAME"])) from error
+        raise _unusable(wanted["NAME"], " ".join(str(error).split())) from error
+
+
+def _unusable(name: object, why: str) -> DatabaseError:
+    return DatabaseError(Problem(Message("the database cannot be used: {why}", why=why), str(name)))
 
 
 def _open(wanted: dict[str, Any]) -> None:
@@ -85,7 +94,7 @@ def _create_sqlite(path: Path) -> None:
         if not path.exists():
             path.touch(0o600)  # it holds both sides' secrets
     except OSError as error:
-        raise refusal(Message("the database cannot be used: {why}", why=system_cause(error)), str(path)) from None
+        raise _unusable(path, system_cause(error)) from None
     # With a write-ahead log, readers never wait. Switching to it does not queue as other writes do.
     deadline = time.monotonic() + WAIT
     while True:
@@ -99,14 +108,15 @@ def _create_sqlite(path: Path) -> None:
             time.sleep(0.05)
 
 
-def migrate(only: str | None = None) -> None:
+def migrate(only: str | None = None, using: str = "default") -> None:
     """Bring one application up to date, or all those installed.
 
     All in one transaction, under a lock: it may be killed, or run by two processes at once.
     """
-    from django.db import connection, transaction
+    from django.db import connections, transaction
     from django.db.migrations.executor import MigrationExecutor
 
+    connection = connections[using]
     loader = MigrationExecutor(connection).loader
     applied, known = set(loader.applied_migrations), set(loader.disk_migrations)
     if any(app in loader.migrated_apps for app, _ in applied - known):
@@ -114,7 +124,7 @@ def migrate(only: str | None = None) -> None:
         raise refusal(cause, str(connection.settings_dict["NAME"]))
     if all(key in applied for key in known if only in (None, key[0])):
         return
-    with connection.constraint_checks_disabled(), transaction.atomic():
+    with connection.constraint_checks_disabled(), transaction.atomic(using):
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [APP])

@@ -7,21 +7,22 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Field, NinjaAPI, Schema
+from ninja.errors import HttpError, ValidationError
 from ninja.security import HttpBearer
 
 from etatmajor import store
-from etatmajor.campaign import Sheet
-from etatmajor.campaign.results import find_battle
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.reports.campaign.data import order_data, refusal_data
+from etatmajor.store.battles import sheet_of
 from etatmajor.store.club import accounts, claims
 from etatmajor.store.club.deadlines import schedule_of
 from etatmajor.store.club.models import Person, Seat
-from etatmajor.store.club.ordering import Conflict, give_orders
+from etatmajor.store.club.ordering import give_orders
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.reporting import show_json
+from etatmajor.web.errors import not_found
 from etatmajor.web.pages import causes, language
 
 
@@ -36,7 +37,24 @@ api = NinjaAPI(title="etatmajor", version="1", auth=Token(), docs_url=None, urls
 
 @api.exception_handler(InputError)
 def _refused(request: HttpRequest, error: InputError) -> HttpResponse:
-    return api.create_response(request, {"errors": causes(error)}, status=409 if isinstance(error, Conflict) else 400)
+    return api.create_response(request, {"errors": causes(error)}, status=400)
+
+
+@api.exception_handler(ValidationError)
+def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    errors = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors[:200]]
+    return api.create_response(request, {"errors": errors}, status=400)
+
+
+@api.exception_handler(HttpError)
+def _failed(request: HttpRequest, error: HttpError) -> HttpResponse:
+    """A missing token, or a body that is not JSON."""
+    return api.create_response(request, {"errors": [str(error)]}, status=error.status_code)
+
+
+@api.exception_handler(Http404)
+def _missing(request: HttpRequest, error: Http404) -> HttpResponse:
+    return not_found(request, error)
 
 
 class Orders(Schema):
@@ -56,17 +74,13 @@ class Dispute(Schema):
 @contextmanager
 def _viewing(request: HttpRequest, pk: int, writes: bool = False) -> Iterator[Viewer]:
     person = request.auth  # type: ignore[attr-defined]
-    seat = Seat.objects.filter(campaign=pk, person=person).select_related("campaign").first()
+    seat = Seat.objects.filter(campaign=pk, person=person).select_related("campaign").first() if pk < 2**31 else None
     if seat is None:
         raise Http404
     if writes and not seat.side:
         raise refusal(Message("you play for neither side"))
     with store.writing(seat.campaign.name, person.name) if writes else store.reading(seat.campaign.name) as journal:
         yield Viewer(journal, seat, schedule_of(journal))
-
-
-def _sheet(viewer: Viewer, battle: str) -> Sheet:
-    return find_battle(viewer.journal.position, battle).sheet
 
 
 @api.get("/campaigns", summary="Your campaigns")
@@ -106,7 +120,7 @@ def orders(request: HttpRequest, pk: int, body: Orders) -> dict[str, Any]:
 @api.post("/campaigns/{int:pk}/battles/{battle}/result", summary="Report a result, for your opponent to confirm")
 def result(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str, str]:
     with _viewing(request, pk, writes=True) as viewer:
-        claims.report_result(viewer, _sheet(viewer, battle), body.winner, body.lost)
+        claims.report_result(viewer, sheet_of(viewer.journal, battle), body.winner, body.lost)
     return {"status": "reported"}
 
 
@@ -116,7 +130,7 @@ def result(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str
 )
 def confirm(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str, str]:
     with _viewing(request, pk, writes=True) as viewer:
-        claim = claims.claim_of(viewer.journal, sheet := _sheet(viewer, battle))
+        claim = claims.claim_of(viewer.journal, sheet := sheet_of(viewer.journal, battle))
         if claim and (claim.winner, claim.lost) != (body.winner, body.lost):
             raise refusal(Message("that is not the result that was reported"))
         claims.confirm_result(viewer, sheet)
@@ -126,5 +140,5 @@ def confirm(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[st
 @api.post("/campaigns/{int:pk}/battles/{battle}/dispute", summary="Dispute the result that your opponent reported")
 def dispute(request: HttpRequest, pk: int, battle: str, body: Dispute) -> dict[str, str]:
     with _viewing(request, pk, writes=True) as viewer:
-        claims.dispute_result(viewer, _sheet(viewer, battle), body.reason)
+        claims.dispute_result(viewer, sheet_of(viewer.journal, battle), body.reason)
     return {"status": "disputed"}

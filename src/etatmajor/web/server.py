@@ -10,6 +10,7 @@ from collections.abc import Callable
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.text import system_cause
+from etatmajor.web.logs import OURS, REQUESTS
 from etatmajor.web.site import MOST_REQUEST_BYTES
 
 TICK = 5  # seconds
@@ -33,28 +34,38 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
     return listener, f"http://{name}:{listener.getsockname()[1]}"
 
 
-def serve(listener: socket.socket) -> None:
+def serve(listener: socket.socket, log_requests: bool = False) -> None:
     """Until it is interrupted. `site.start` must have been called."""
     import waitress
     from django.core.handlers.wsgi import WSGIHandler
 
-    from etatmajor.store.club import outbox, scheduler
+    from etatmajor.store.club import outbox
     from etatmajor.web.campaign.maps import draw_ahead
 
+    if log_requests:
+        logging.getLogger(REQUESTS).setLevel(logging.INFO)
     # Each has its own thread: a slow mail server must not hold up a turn.
-    for work in (scheduler.run_due, outbox.send_due, draw_ahead):
+    for work in (run_scheduler, outbox.send_due, draw_ahead):
         threading.Thread(target=_repeat, args=[work], daemon=True).start()
     waitress.serve(
         WSGIHandler(),
         sockets=[listener],
         threads=8,
-        connection_limit=500,
+        connection_limit=500,  # on Windows, select() takes no more than 512
         max_request_body_size=MOST_REQUEST_BYTES,
         trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
         ident="etatmajor",
         _quiet=True,
         trusted_proxy=os.environ.get("ETATMAJOR_PROXY", "127.0.0.1"),
     )
+
+
+def run_scheduler() -> None:
+    from etatmajor.store.club import scheduler
+    from etatmajor.web import health
+
+    if scheduler.run_due():
+        health.note_round()
 
 
 def _repeat(work: Callable[[], None]) -> None:
@@ -64,7 +75,7 @@ def _repeat(work: Callable[[], None]) -> None:
         try:
             work()
         except Exception:
-            logging.getLogger("etatmajor").exception("%s failed, and will be tried again", work.__name__)
+            logging.getLogger(OURS).exception("%s failed, and will be tried again", work.__name__)
         finally:
             connection.close()  # so that a database that has restarted is found again
         time.sleep(TICK)

@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import re
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -10,7 +11,9 @@ from urllib.parse import unquote, urlsplit
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats.output import write_files
 from etatmajor.store.database import connected, data_folder, database_settings, migrate
+from etatmajor.web.logs import logging_settings
 
 HERE = Path(__file__).parent
 MOST_REQUEST_BYTES = 25 * 2**20
@@ -18,9 +21,11 @@ MOST_REQUEST_BYTES = 25 * 2**20
 
 def start(url: str) -> None:
     """Set Django up, and bring the database up to date. ETATMAJOR_URL comes before `url`."""
-    configure(
-        os.environ.get("ETATMAJOR_URL", url).rstrip("/"), os.environ.get("ETATMAJOR_SECRET_KEY") or _kept_secret()
-    )
+    from django.conf import settings
+
+    if not settings.configured:
+        secret_key = os.environ.get("ETATMAJOR_SECRET_KEY") or _kept_secret()
+        configure((os.environ.get("ETATMAJOR_URL") or url).rstrip("/"), secret_key)
     with connected():
         migrate()
 
@@ -32,7 +37,7 @@ def _kept_secret() -> str:
         if not path.exists():
             draft = path.with_name(f"secret-key.{os.getpid()}")
             draft.touch(0o600)
-            draft.write_text(secrets.token_urlsafe(50), encoding="ascii")
+            write_files({draft: secrets.token_urlsafe(50)})
             with suppress(FileExistsError):  # of two servers that start at once, the first wins
                 draft.rename(path) if os.name == "nt" else path.hardlink_to(draft)
             draft.unlink(missing_ok=True)
@@ -45,9 +50,10 @@ def configure(url: str, secret_key: str) -> None:
     import django
     from django.conf import settings
 
-    address = urlsplit(url)
-    if address.scheme not in ("http", "https") or not address.hostname or address.path:
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?", url):
         raise refusal(Message("expected an address such as https://campaign.example.org"), "ETATMAJOR_URL")
+    address = urlsplit(url)
+    host = re.sub(r":\d+$", "", address.netloc).lower()
     leaflet = importlib.util.find_spec("leaflet")  # only its scripts are used, so it is not imported
     assert leaflet and leaflet.origin
     settings.configure(
@@ -55,7 +61,7 @@ def configure(url: str, secret_key: str) -> None:
         SITE_URL=url,
         DEMO_LINKS={},
         WEBHOOK_SERVICES=os.environ.get("ETATMAJOR_WEBHOOKS", "discord").replace(",", " ").split(),
-        ALLOWED_HOSTS=[address.hostname, "localhost", "127.0.0.1", "[::1]"],
+        ALLOWED_HOSTS=[host, "localhost", "127.0.0.1", "[::1]"],
         CSRF_TRUSTED_ORIGINS=[url],
         CSRF_FAILURE_VIEW="etatmajor.web.errors.stale_form",
         ROOT_URLCONF="etatmajor.web.urls",
@@ -100,19 +106,10 @@ def configure(url: str, secret_key: str) -> None:
         WHITENOISE_USE_FINDERS=True,
         DATA_UPLOAD_MAX_MEMORY_SIZE=2 * 2**20,
         DATA_UPLOAD_MAX_NUMBER_FILES=3,
-        LOGGING={
-            "version": 1,
-            "disable_existing_loggers": False,
-            # Only faults: the address of a refused request may hold an invitation.
-            "handlers": {"faults": {"class": "logging.StreamHandler", "level": "ERROR"}},
-            "loggers": {
-                name: {"handlers": ["faults"], "propagate": False}
-                for name in ("django", "axes", "apprise", "waitress.queue")
-            },
-        },
+        LOGGING=logging_settings(),
         **_sign_in(),
-        **_transport(address.scheme == "https"),
-        **_mail(address.hostname),
+        **(_over_tls(address.netloc) if address.scheme == "https" else {}),
+        **_mail(host),
     )
     django.setup()
 
@@ -138,14 +135,23 @@ def _sign_in() -> dict[str, Any]:
     }
 
 
-def _transport(secure: bool) -> dict[str, Any]:
-    return {"SESSION_COOKIE_SECURE": secure, "CSRF_COOKIE_SECURE": secure, "SECURE_HSTS_SECONDS": 31_536_000 * secure}
+def _over_tls(host: str) -> dict[str, Any]:
+    return {
+        "SESSION_COOKIE_SECURE": True,
+        "CSRF_COOKIE_SECURE": True,
+        "SECURE_SSL_REDIRECT": True,
+        "SECURE_SSL_HOST": host,
+        "SECURE_REDIRECT_EXEMPT": ["^health$"],  # a monitor may ask the process itself
+        "SECURE_HSTS_SECONDS": 365 * 24 * 3600,
+        "SECURE_HSTS_INCLUDE_SUBDOMAINS": True,
+        "SECURE_HSTS_PRELOAD": True,
+    }
 
 
 def _mail(host: str) -> dict[str, Any]:
-    server = urlsplit(os.environ.get("ETATMAJOR_MAIL_URL", ""))
     ports = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
     try:
+        server = urlsplit(os.environ.get("ETATMAJOR_MAIL_URL", ""))
         port = server.port or ports[server.scheme] if server.geturl() else 0
     except (KeyError, ValueError):
         raise refusal(Message("expected smtp+tls://user:password@host"), "ETATMAJOR_MAIL_URL") from None

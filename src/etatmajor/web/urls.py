@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from etatmajor.web import accounts, home, rules
+from etatmajor.web import accounts, health, home, rules
 from etatmajor.web.api import api
 
 handler400 = "etatmajor.web.errors.bad_request"
@@ -29,4 +29,5 @@ urlpatterns = [
     path("supply/", include("etatmajor.web.board.urls")),
     path("skirmish/", include("etatmajor.web.tabletop.urls")),
     path("api/", api.urls),
+    path("health", health.health, name="health"),
 ]

@@ -10,6 +10,7 @@ from etatmajor.campaign import view
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import printable
 from etatmajor.reports.language import Language
 from etatmajor.store.club import outbox
 from etatmajor.store.club.models import Schedule, Seat, Webhook
@@ -52,7 +53,8 @@ def _readers(journal: Journal, schedule: Schedule) -> Iterator[Reader]:
 
 def _send(journal: Journal, reader: Reader, lines: list[str]) -> None:
     link = f"{settings.SITE_URL}/c/{journal.rows.campaign.pk}/"
-    outbox.queue(reader.seat is not None, reader.address, f"{journal.name}: {lines[0]}", "\n".join([*lines, link]))
+    body = "\n".join([*map(printable, lines), link])
+    outbox.queue(reader.seat is not None, reader.address, f"{journal.name}: {lines[0]}", body)
 
 
 def _deadline(schedule: Schedule, reader: Reader) -> list[str]:

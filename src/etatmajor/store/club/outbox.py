@@ -58,29 +58,34 @@ def send_due() -> None:
         # Whoever puts the next attempt off is the one to make this one: two processes never both send it.
         if not Delivery.objects.filter(pk=delivery.pk, attempts=delivery.attempts).update(attempts=attempts, due=retry):
             continue
-        sent = _send(delivery)
-        if not sent:
-            log.warning("Message %s was not delivered, at attempt %s of %s", delivery.pk, attempts, MOST_ATTEMPTS)
-        if sent or attempts >= MOST_ATTEMPTS:
+        try:
+            failure = None if _send(delivery) else "refused"
+        except (OSError, ValueError) as error:
+            failure = type(error).__name__  # its text may hold the address
+        if failure:
+            way = "mail" if delivery.by_mail else "webhook"
+            log.warning("Message %d by %s failed at attempt %d: %s", delivery.pk, way, attempts, failure)
+        if not failure or attempts >= MOST_ATTEMPTS:
             delivery.delete()
 
 
 def _send(delivery: Delivery) -> bool:
-    try:
-        if delivery.by_mail:
-            return bool(send_mail(delivery.subject, delivery.body, None, [delivery.address]))
-        import apprise
+    if delivery.by_mail:
+        return bool(send_mail(delivery.subject, delivery.body, None, [delivery.address]))
+    import apprise
 
-        service = apprise.Apprise(asset=apprise.AppriseAsset(async_mode=False))
-        return (
-            is_allowed(delivery.address)
-            and service.add(delivery.address)
-            and bool(service.notify(_inert(delivery.body)))
-        )
-    except (OSError, ValueError):
-        return False
+    service = apprise.Apprise(asset=apprise.AppriseAsset(async_mode=False))
+    return (
+        is_allowed(delivery.address)
+        and service.add(delivery.address)
+        and bool(service.notify(for_chat(delivery.body, markdown=bool(_DISCORD.fullmatch(delivery.address)))))
+    )
 
 
-def _inert(text: str) -> str:
-    """In a chat, a name must not call everyone, nor become a link."""
-    return re.sub(r"[@\[<]|\](?=\()", "\\g<0>\u200b", text)
+def for_chat(body: str, markdown: bool) -> str:
+    """A name must not call everyone, become a link, or hide what follows. The last line is our own link."""
+    text, _, link = body.rpartition("\n")
+    text = re.sub(r"[@\[<]|\](?=\()|:(?=//)", "\\g<0>\u200b", text)
+    if markdown:
+        text = re.sub(r"[\\*_~|`]|^[>#-]", r"\\\g<0>", text, flags=re.MULTILINE)
+    return f"{text}\n{link}"

@@ -23,18 +23,30 @@ LONGEST_SLEEP = datetime.timedelta(minutes=30)
 log = logging.getLogger("etatmajor")
 
 
-def run_due() -> None:
-    """One campaign's failure does not hold up the others."""
+def run_due() -> bool:
+    """Whether all went well. One campaign's failure does not hold up the others."""
     last = Entry.objects.filter(campaign=OuterRef("campaign")).order_by("-number").values("number")[:1]
     due = Schedule.objects.annotate(last=Subquery(last)).filter(
         Q(wake=None) | Q(wake__lte=journals.now()) | Q(last__gt=F("told"))
     )
-    for name in list(due.order_by("pk").values_list("campaign__name", flat=True)):
+    went_well = True
+    # Shuffled, so that several processes share the work instead of queueing for the same campaign.
+    for pk, name in list(due.order_by("?").values_list("campaign", "campaign__name")):
         try:
-            with journals.writing(name, AUTHOR) as journal:
-                tend(journal)
+            if due.filter(campaign=pk).exists():
+                _tend_and_log(name)
         except Exception:
-            log.exception("The scheduler failed on the campaign %s", name)
+            log.exception("The scheduler failed on campaign %d", pk)
+            went_well = False
+    return went_well
+
+
+def _tend_and_log(name: str) -> None:
+    with journals.writing(name, AUTHOR) as journal:
+        tend(journal)
+    for entry in journal.written:
+        if entry.kind in ("lock", "advance", "result"):  # those that both sides are told of
+            log.info("Campaign %d, turn of %s: %s", journal.rows.campaign.pk, entry.turn, entry.kind)
 
 
 def tend(journal: Journal) -> None:

@@ -1,0 +1,130 @@
+"""The commands of whoever hosts a site: `account`, `backup`, `restore` and `doctor`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from etatmajor.cli import common
+from etatmajor.cli.progress import progress
+from etatmajor.cli.serve import USUAL_PORT
+from etatmajor.core.errors import InputError, Problem, refusal
+from etatmajor.core.messages import Message, translatable
+from etatmajor.store.database import connected
+from etatmajor.web import site
+
+
+@contextmanager
+def _site() -> Iterator[None]:
+    """The club's modules can be imported only inside this."""
+    site.start(f"http://127.0.0.1:{USUAL_PORT}")
+    with connected():
+        yield
+
+
+@common.command(translatable("Print a link with which someone chooses a new password. It needs no mail server."))
+@click.argument("name")
+@click.option("--admin", is_flag=True, help=translatable("Let this account create campaigns, making it if need be."))
+def account(name: str, admin: bool) -> None:
+    with _site():
+        from etatmajor.store.club import accounts
+        from etatmajor.web.accounts import reset_link
+
+        click.echo(reset_link(accounts.make_admin(name) if admin else accounts.find_person(name)))
+
+
+@common.command(translatable("Copy the whole site to a file, or to a dated file in a folder. It may go on serving."))
+@click.argument("path", type=common.PATH)
+@click.option(
+    "--keep", type=click.IntRange(1), metavar="N", help=translatable("Remove all but the folder's N newest backups.")
+)
+def backup(path: Path, keep: int | None) -> None:
+    say, is_folder = common.language().say, path.is_dir() or not path.suffix
+    if keep and not is_folder:
+        raise refusal(Message("this needs a folder, not a file"), "--keep")
+    with _site():
+        from etatmajor.store.club.backup import back_up, dated_name, prune
+
+        file = path / dated_name() if is_folder else path
+        with progress(say("Copying…")) as advance:
+            back_up(file, advance)
+        click.echo(say("Wrote {path}", path=file))
+        for old in prune(path, keep) if keep else ():
+            click.echo(say("Removed {path}", path=old))
+
+
+@common.command(translatable("Fill an empty site from a backup, and verify its journals."))
+@click.argument("file", type=common.PATH)
+def restore(file: Path) -> None:
+    say = common.language().say
+    with _site():
+        from etatmajor.store.club import backup
+
+        with progress(say("Copying…")) as advance:
+            paused = backup.restore(file, advance)
+        click.echo(say("The site is restored from {file}.", file=file))
+        for name in paused:
+            click.echo(say("{name} is paused, since its deadline has passed. Its umpire can resume it.", name=name))
+        _conclude(_check_journals())
+
+
+@common.command(translatable("Check the site's settings and every campaign's journal."))
+@click.option("--mail", metavar="ADDRESS", help=translatable("Also send a trial message to this address."))
+def doctor(mail: str | None) -> None:
+    with _site():
+        _conclude([*_check_settings(), *_check_journals(), *(_check_mail(mail) if mail else ())])
+
+
+def _conclude(problems: list[Problem]) -> None:
+    for problem in problems:
+        common.complain(common.language().show(problem.message))
+    if problems:
+        raise click.exceptions.Exit(1)
+
+
+def _check_settings() -> list[Problem]:
+    from django.conf import settings
+    from django.core.checks import run_checks
+
+    say, public = common.language().say, settings.SITE_URL.startswith("https:")
+    click.echo(say("Database: {name}", name=settings.DATABASES["default"]["NAME"]))
+    if not public:
+        click.echo(say("{url} has no TLS, so it is for this computer or a private network.", url=settings.SITE_URL))
+    found = run_checks(include_deployment_checks=public)
+    if public and not found:
+        click.echo(say("Django's deployment check is clean for {url}.", url=settings.SITE_URL))
+    return [Problem(Message("Django's check says: {why}", why=each.msg), each.id or "") for each in found]
+
+
+def _check_journals() -> list[Problem]:
+    from etatmajor import store
+    from etatmajor.store.verification import check_stored
+
+    say, names, problems = common.language().say, store.campaign_names(), []
+    with progress(say("Verifying the journals…")) as advance:
+        for done, name in enumerate(names):
+            advance(done, len(names))
+            try:
+                with store.reading(name) as journal:
+                    check_stored(journal)
+            except InputError as error:
+                problems.append(error.problems[0])
+    click.echo(say("Journals that are intact: {good} of {all}.", good=len(names) - len(problems), all=len(names)))
+    return problems
+
+
+def _check_mail(address: str) -> list[Problem]:
+    from django.core.mail import send_mail
+
+    from etatmajor.store.club.outbox import can_mail
+
+    say = common.language().say
+    if not can_mail():
+        return [Problem(Message("it is not set, so no mail is sent"), "ETATMAJOR_MAIL_URL")]
+    try:
+        send_mail("etatmajor", say("This site can send mail."), None, [address])
+    except (OSError, ValueError) as error:
+        return [Problem(Message("the message was not sent: {why}", why=error), "ETATMAJOR_MAIL_URL")]
+    click.echo(say("A trial message is on its way to {address}.", address=address))
+    return []
