@@ -7,7 +7,7 @@ from django.test import Client, override_settings
 from etatmajor import store
 from etatmajor.formats.campaign import parse_position
 from etatmajor.store.club import accounts, outbox
-from etatmajor.web.accounts import reset_link
+from etatmajor.web.passwords import reset_link
 from tests.campaign.front import TOML, edited
 from tests.web.table import Visitor, text_of
 
@@ -43,7 +43,7 @@ def test_a_stored_campaign_can_be_put_on_the_site(table):
     store.create("old", parse_position(TOML))
     table.umpire.get("/c/2/", 404)
     assert "The umpire's desk" in table.umpire.send("/")
-    assert "administrator becomes an umpire" in table.umpire.read("/c/2/records/journal")
+    assert "administrator becomes an umpire" in table.umpire.read("/c/2/records/journal/")
 
 
 def test_an_invitation_works_once_and_expires(table, clock):

@@ -60,9 +60,9 @@ SAMPLES = {
     ],
 }
 QUERIES = {
-    "map": ["pick=12", "pick=180", "pick=53"],
-    "pieces": [f"turn=1941-11-01&step={step}" for step in ("", 0, 1, 2, 3)],
-    "record": ["formation=allies/54", "formation=allies/99", "formation=axis/180"],
+    "campaign:map": ["pick=12", "pick=180", "pick=53"],
+    "campaign:pieces": [f"turn=1941-11-01&step={step}" for step in ("", 0, 1, 2, 3)],
+    "campaign:record": ["formation=allies/54", "formation=allies/99", "formation=axis/180"],
     "api:campaign": ["turn=1941-11-01"],
 }
 # Sent to every form. The enemy's unseen formation is named, in case a refusal gives it away.
@@ -125,7 +125,7 @@ def play(busy, monkeypatch, clock):
         lambda: table.stavka.send("battles/8-1/confirm/"),
         lambda: busy and enemy("54 heroic A air 10\n99 heroic C hold"),
         lambda: busy and table.orlov.send("battles/2-1/choices/", beaten0="3"),
-        lambda: busy and table.stavka.send("staff/officer-excuse/", officer="allies/Petrov", reason="ill"),
+        lambda: busy and table.stavka.send("staff/powers/officer-excuse/", officer="allies/Petrov", reason="ill"),
         lambda: busy and table.stavka.send("people/invite-officer/", name="Newcomer"),
         lambda: busy and table.orlov.send("", ready="yes"),
     ]
@@ -165,6 +165,7 @@ def walk(name):
             "layer",
             "pieces",
             "record",
+            "record file",
             "side export",
         ):
             replies["POST"] = visitor.client.post(

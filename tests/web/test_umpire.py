@@ -74,10 +74,10 @@ def test_an_umpire_of_a_front_gets_its_business(table):
 
 
 def test_the_staff_assigns_its_own_formations_only(table):
-    table.chief.send("staff/assign/", formation="axis/12", officer="axis/Falke", reason="x")
+    table.chief.send("staff/powers/assign/", formation="axis/12", officer="axis/Falke", reason="x")
     assert "12 6 Brest" in table.falke.read("")
-    table.chief.send("staff/assign/", 400, formation="allies/53", reason="x")
-    table.chief.get("staff/disband/", 404)
+    table.chief.send("staff/powers/assign/", 400, formation="allies/53", reason="x")
+    table.chief.get("staff/powers/disband/", 404)
     table.falke.get("staff/", 403)
 
 

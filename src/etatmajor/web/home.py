@@ -1,10 +1,6 @@
-"""The front page, a new campaign, and the calendar feed."""
-
-import datetime
-import re
+"""The front page, and putting a campaign on the site."""
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -18,10 +14,8 @@ from etatmajor.campaign import Position
 from etatmajor.formats.campaign import arguments, read_example
 from etatmajor.formats.campaign.position import parse_upload
 from etatmajor.formats.examples import example_names
-from etatmajor.reports.language import Language
-from etatmajor.store import journal as journals
 from etatmajor.store.club import accounts, seats
-from etatmajor.store.club.models import Person, Schedule, Seat
+from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.models import Campaign
 from etatmajor.web.campaign.visit import place_name
 from etatmajor.web.pages import Data, choice_field, form_page, person_of, say, text_field
@@ -87,7 +81,7 @@ def begin_campaign(
         with store.writing(data["name"], person.name) as journal:
             seats.take_charge(journal, person, side)
     messages.success(request, say("The campaign is created. Set its deadline, then invite its players."))
-    return reverse("schedule", args=[journal.rows.campaign.pk])
+    return reverse("campaign:schedule", args=[journal.rows.campaign.pk])
 
 
 def _position(data: Data) -> Position:
@@ -103,40 +97,4 @@ def adopt(request: HttpRequest, pk: int) -> HttpResponse:
         seats.take_charge(journal, person)
         if not journal.state.books.ended:
             journal.note("adopted", {})
-    return redirect("desk", pk)
-
-
-def calendar(request: HttpRequest, token: str) -> HttpResponse:
-    """RFC 5545. It holds only the campaigns' names and deadlines."""
-    person = get_object_or_404(Person, calendar_token=token)
-    lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//etatmajor//deadlines//EN", "X-WR-CALNAME:etatmajor"]
-    for schedule in (
-        Schedule.objects.filter(campaign__seat__person=person, paused=False).select_related("campaign").order_by("pk")
-    ):
-        if schedule.deadline and not schedule.closed:
-            url = settings.SITE_URL + reverse("campaign", args=[schedule.campaign_id])
-            summary = Language(person.language).say("{campaign}: orders are due", campaign=schedule.campaign.name)
-            lines += [
-                "BEGIN:VEVENT",
-                f"UID:{url}{schedule.turn}",
-                f"DTSTAMP:{_utc(journals.now())}",
-                f"DTSTART:{_utc(schedule.deadline)}",
-            ]
-            lines += ["SUMMARY:" + re.sub(r"[\\;,]", r"\\\g<0>", summary), f"URL:{url}", "END:VEVENT"]
-    return HttpResponse(
-        "".join(f"{_folded(line)}\r\n" for line in [*lines, "END:VCALENDAR"]), "text/calendar; charset=utf-8"
-    )
-
-
-def _utc(time: datetime.datetime) -> str:
-    return f"{time.astimezone(datetime.UTC):%Y%m%dT%H%M%SZ}"
-
-
-def _folded(line: str) -> str:
-    """A line holds at most 75 bytes, and goes on after a space."""
-    parts = [""]
-    for letter in line:
-        if len((parts[-1] + letter).encode()) > 74:
-            parts.append("")
-        parts[-1] += letter
-    return "\r\n ".join(parts)
+    return redirect("campaign:desk", pk)

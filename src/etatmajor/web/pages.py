@@ -9,7 +9,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import translation
-from django.utils.http import content_disposition_header
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString, mark_safe
 
 from etatmajor.core.errors import InputError
@@ -40,6 +40,18 @@ def causes(error: InputError) -> list[str]:
 
 def person_of(request: HttpRequest) -> Person | None:
     return request.user if request.user.is_authenticated else None
+
+
+def signed_in(request: HttpRequest) -> Person:
+    person = person_of(request)
+    assert person  # the page requires it
+    return person
+
+
+def onward(request: HttpRequest, otherwise: str) -> str:
+    """The page that was asked for first, if it is one of this site's."""
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    return wanted if wanted.startswith("/") and url_has_allowed_host_and_scheme(wanted, None) else otherwise
 
 
 def html(document: Document) -> SafeString:

@@ -257,4 +257,4 @@ def unveil(visit: Visit) -> HttpResponse:
 def veil(visit: Visit) -> HttpResponse:
     assert visit.viewer.seat
     viewers.veil(visit.viewer.seat)
-    return redirect(visit.url("campaign"))
+    return redirect(visit.url("overview"))

@@ -227,7 +227,7 @@ def _text_field(label: str, initial: str, required: bool = True) -> forms.CharFi
 
 
 @campaign_page(PLAYERS)
-def typed_orders(visit: Visit) -> HttpResponse:
+def type_orders(visit: Visit) -> HttpResponse:
     viewer, words = visit.viewer, _side_words(visit)
     orders = own_orders(viewer)
     # The staff starts from a blank: a filled form would order the whole side at a stroke.
@@ -255,7 +255,7 @@ def typed_orders(visit: Visit) -> HttpResponse:
         "errors": errors,
         "intro": intro,
         "submit": say("Send the orders"),
-        "links": [(visit.url("pasted orders"), say("Orders from a forum or a file"))],
+        "links": [(visit.url("paste own orders"), say("Orders from a forum or a file"))],
         "back": visit.url("map"),
     }
     return visit.render("form.html", say("Type or paste orders"), 400 if form.is_bound else 200, **context)

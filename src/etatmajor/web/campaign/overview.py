@@ -104,4 +104,4 @@ def ready(visit: Visit) -> HttpResponse:
             viewer.journal.position.date
         ):  # and not one that has just been resolved
             deadlines.set_ready(viewer.journal, viewer.seat, "ready" in visit.request.POST)
-    return redirect(visit.url("campaign"))
+    return redirect(visit.url("overview"))

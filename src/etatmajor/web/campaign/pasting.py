@@ -25,7 +25,7 @@ from etatmajor.web.preview import Understood, preview_page
 
 
 @campaign_page(PLAYERS)
-def own_side(visit: Visit) -> HttpResponse:
+def paste_own_orders(visit: Visit) -> HttpResponse:
     """A player's orders count from now, since the times of a pasted topic could be made up (C6)."""
     side = visit.viewer.own_side
 
@@ -44,7 +44,7 @@ def own_side(visit: Visit) -> HttpResponse:
 
 
 @campaign_page(ALL_SEEING)
-def any_side(visit: Visit) -> HttpResponse:
+def paste_any_orders(visit: Visit) -> HttpResponse:
     def read(content: bytes, name: str, data: Data) -> Understood:
         given = _decoded(visit, content, name, data["side"])
         refused = sift(visit.journal, data["side"], given)[1]

@@ -11,10 +11,10 @@ from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.store.club import outbox, seats
 from etatmajor.store.club.models import Seat, Webhook
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.web.accounts import reset_link
 from etatmajor.web.campaign.overview import formation_rows
 from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, STAFF, Visit, campaign_page, place_name
 from etatmajor.web.pages import Data, Fields, choice_field, language, say, text_field
+from etatmajor.web.passwords import reset_link
 
 
 @campaign_page(STAFF)
@@ -47,7 +47,7 @@ def people(visit: Visit) -> HttpResponse:
                     "place": place_name(seat if known else Seat(role=seat.role, side=seat.side)),
                     "ready": known and seat.ready_for == viewer.journal.position.date,
                     "remove": visit.url("unseat", seat.person.key) if viewer.umpires_all else "",
-                    "reset": visit.url("reset link", seat.person.key) if _may_reset(viewer, seat) else "",
+                    "reset": visit.url("password link", seat.person.key) if _may_reset(viewer, seat) else "",
                 }
             )
     return visit.render("campaign/people.html", say("Players and invitations"), rows=rows)

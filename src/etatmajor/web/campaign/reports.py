@@ -98,7 +98,9 @@ def records(visit: Visit, name: str = "officers") -> HttpResponse:
         "campaign/records.html",
         titles[page],
         pages=[(visit.url("record", each), title, each == page) for each, title in titles.items()],
-        files=[(visit.url("record", f"{page}.{each}"), each.upper()) for each in ("xlsx", "csv") if page in tables],
+        files=[
+            (visit.url("record file", f"{page}.{each}"), each.upper()) for each in ("xlsx", "csv") if page in tables
+        ],
         formations=[(key, words.formation(key), key == chosen) for key in words.view.formations]
         if page == "formations"
         else [],

@@ -82,7 +82,7 @@ class Visit:
 
     def url(self, page: str, *arguments: object, **query: object) -> str:
         given = {name: value for name, value in query.items() if value is not None}
-        return reverse(page, args=[self.campaign.pk, *arguments]) + "?" * bool(given) + urlencode(given)
+        return reverse(f"campaign:{page}", args=[self.campaign.pk, *arguments]) + "?" * bool(given) + urlencode(given)
 
     @contextmanager
     def writing(self, quietly: bool = False) -> Iterator[Viewer]:
@@ -129,7 +129,7 @@ class Visit:
     def tabs(self) -> list[tuple[str, str, bool]]:
         viewer = self.viewer
         tabs = [
-            ("campaign", say("To do") if viewer.own_side else say("Overview"), True),
+            ("overview", say("To do") if viewer.own_side else say("Overview"), True),
             ("map", say("Map and orders") if viewer.own_side else say("Map"), True),
             ("report", say("Reports"), viewer.sees_history),
             ("battles", say("All battles"), True),

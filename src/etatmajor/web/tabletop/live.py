@@ -49,7 +49,7 @@ class Form:
 def _way_back(opened: Opened) -> list[tuple[str, str, bool]]:
     person = person_of(opened.request)
     campaign = person and skirmishes.campaign_of(opened.work, person)
-    return [(reverse("battles", args=[campaign]), say("All battles"), False)] if campaign else []
+    return [(reverse("campaign:battles", args=[campaign]), say("All battles"), False)] if campaign else []
 
 
 def live_page(
