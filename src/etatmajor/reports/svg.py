@@ -1,8 +1,9 @@
 """Writing SVG. Text and attributes are escaped here, so that no drawing code has to think of it."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
 
 from etatmajor.reports.document import printable
@@ -24,20 +25,27 @@ _MEASURED = (
     "61 33 91 62 55 58 57 43 43 36 60 53 78 56 56 45 31 22 31 47",
 )
 _WIDTHS = [list(map(int, widths.split())) for widths in _MEASURED]
+_HARMLESS = re.compile(r"[A-Za-z0-9 #().,-]*")  # as most attributes are, which saves escaping them
 
 
 def tag(name: str, /, *children: str, **attributes: object) -> str:
     """An element around markup. `stroke_width=2` is written stroke-width="2"; None is left out."""
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_attribute(value)}"'
-        for key, value in attributes.items()
-        if value is not None
+        [f' {_name(key)}="{_attribute(value)}"' for key, value in attributes.items() if value is not None]
     )
     return f"<{name}{written}>{''.join(children)}</{name}>" if children else f"<{name}{written}/>"
 
 
+@cache
+def _name(keyword: str) -> str:
+    return keyword.rstrip("_").replace("_", "-")
+
+
 def _attribute(value: object) -> str:
-    return short(value, 3) if isinstance(value, float) else plain(str(value))
+    if isinstance(value, float):
+        return short(value, 3)
+    written = str(value)
+    return written if _HARMLESS.fullmatch(written) else plain(written)
 
 
 def plain(words: str) -> str:
@@ -98,4 +106,5 @@ def shorten(words: str, width: float, size: float, bold: bool = False) -> str:
 
 def path(points: Iterable[Point], closed: bool = False) -> str:
     """The `d` of a line through points."""
-    return "M" + " ".join(f"{short(x)} {short(y)}" for x, y in points) + "Z" * closed
+    numbers = "".join([f"{x:.1f} {y:.1f} " for x, y in points]).replace(".0 ", " ")
+    return "M" + numbers.rstrip() + "Z" * closed

@@ -16,7 +16,15 @@ _PICTURE = b"""
 
 def to_png(svg: str, width: int) -> bytes:
     """An SVG picture as a PNG that many pixels wide."""
-    return typeset(_PICTURE, {"svg": svg, "width": width}, "png")[0]
+    png = typeset(_PICTURE, {"svg": svg, "width": width}, "png")[0]
+    _forget()
+    return png
+
+
+def _forget() -> None:
+    """typst keeps the pixels of its last ten pictures, a gigabyte for large maps, and has no call to drop them."""
+    for _ in range(11):
+        typeset(b"#set page(width: 1pt, height: 1pt)", None, "png")
 
 
 def typeset(template: Path | bytes, data: Any, kind: Literal["pdf", "png"], ppi: float = 72) -> list[bytes]:

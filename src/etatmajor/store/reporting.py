@@ -1,6 +1,7 @@
 """A stored campaign's reports: those of its outcome, with its announcements, its score and its dice."""
 
 import datetime
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -43,13 +44,20 @@ def annex(journal: Journal, words: Wording) -> Document:
 
 
 def report_files(
-    journal: Journal, outcome: Outcome, language: Language, side: str | None = None, banner: str = ""
+    journal: Journal,
+    outcome: Outcome,
+    language: Language,
+    side: str | None = None,
+    banner: str = "",
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, str | bytes]:
     """The folder of reports: one side's, or everyone's. A preview has a banner on every page and map, and no annex."""
     from etatmajor.reports.campaign.folder import report_folder  # shapely, numpy and typst
 
     views = [bannered(view(outcome, each), banner) for each in ([side] if side else [None, *outcome.position.sides])]
-    return report_folder(views, atlas_of(journal), language, lambda words: [] if banner else annex(journal, words))
+    return report_folder(
+        views, atlas_of(journal), language, lambda words: [] if banner else annex(journal, words), progress
+    )
 
 
 def bannered(seen: View, banner: str) -> View:

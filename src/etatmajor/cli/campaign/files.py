@@ -10,6 +10,7 @@ from etatmajor import campaign as rules
 from etatmajor.cli import common
 from etatmajor.cli.campaign.options import first_option, read_result, report_option, result_options
 from etatmajor.cli.common import PATH, command
+from etatmajor.cli.progress import progress
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
@@ -107,7 +108,8 @@ def report_files(outcome: rules.Outcome, folder: Path) -> dict[Path, str | bytes
     from etatmajor.reports.campaign.folder import report_folder  # shapely, numpy and typst
 
     views = [rules.view(outcome, side) for side in (None, *outcome.position.sides)]
-    contents = report_folder(views, files.read_atlas(outcome.position.map), common.language())
+    with progress(common.language().say("Drawing the maps")) as done:
+        contents = report_folder(views, files.read_atlas(outcome.position.map), common.language(), progress=done)
     return {folder / name: content for name, content in contents.items()}
 
 

@@ -7,6 +7,7 @@ import click
 from etatmajor import store
 from etatmajor.campaign import Outcome, view
 from etatmajor.cli import common
+from etatmajor.cli.progress import progress
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
@@ -45,8 +46,8 @@ def check_report(folder: Path | None) -> None:
 
 
 def write_report(name: str, outcome: Outcome, folder: Path, side: str | None = None, banner: str = "") -> None:
-    with store.reading(name) as journal:
-        files = report_files(journal, outcome, common.language(), side, banner)
+    with store.reading(name) as journal, progress(common.language().say("Drawing the maps")) as done:
+        files = report_files(journal, outcome, common.language(), side, banner, done)
     write_files({folder / file: content for file, content in files.items()})
     common.print_written([folder])
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 
 from etatmajor.campaign import View
 from etatmajor.campaign.atlas import Atlas
@@ -18,19 +18,23 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Block, Document, Picture, printable
 from etatmajor.reports.language import Language
 from etatmajor.reports.markdown import to_markdown
-from etatmajor.reports.typeset import to_png
 
 
 def report_folder(
-    views: list[View], atlas: Atlas, language: Language, annex: Callable[[Wording], Document] = lambda _: []
+    views: list[View],
+    atlas: Atlas,
+    language: Language,
+    annex: Callable[[Wording], Document] = lambda _: [],
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> dict[str, str | bytes]:
-    """The files by their path in the folder. Each view's files are made from that view alone, and from its annex."""
-    chart = Chart(views[0].map, atlas)
-    canvases = {"map": Canvas(chart, None)}
-    if len(chart.fronts) > 1:
-        canvases |= {f"map-{name}": Canvas(chart, front) for front, name in _file_names(chart.fronts).items()}
+    """The files by their path in the folder. Each view's files are made from that view alone, and from its annex.
+
+    `progress` is told how many maps are done, and of how many.
+    """
+    canvases = _canvases(views[0], atlas)
     files: dict[str, str | bytes] = {}
     pngs: dict[str, Future[bytes]] = {}
+    maps = len(views) * len(canvases)
     with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:  # typst lets other threads run
         for view in views:
             words, folder = Wording(view, language), view.side or "umpire"
@@ -38,10 +42,21 @@ def report_folder(
             for name, canvas in canvases.items():
                 drawing = draw(canvas, words)
                 files[f"{folder}/{name}.svg"] = drawing.svg
-                pngs[f"{folder}/{name}.png"] = pool.submit(to_png, drawing.svg, drawing.width)
+                pngs[f"{folder}/{name}.png"] = pool.submit(drawing.png)
+                progress(sum(png.done() for png in pngs.values()), maps)
                 pictures.append(Picture(f"{name}.png", drawing.title))
             files |= {f"{folder}/{name}": text for name, text in texts(words, pictures, annex(words)).items()}
+        for _ in as_completed(pngs.values()):
+            progress(sum(png.done() for png in pngs.values()), maps)
     return files | {name: png.result() for name, png in pngs.items()}
+
+
+def _canvases(view: View, atlas: Atlas) -> dict[str, Canvas]:
+    """By file name: the whole map, then each front if there are several. A result has only the front of its battle."""
+    chart = Chart(view.map, atlas)
+    names = _file_names(chart.fronts) if len(chart.fronts) > 1 else {}
+    shown = [front for front in names if not view.settled or front == view.map.regions[view.settled.region].front]
+    return {"map": Canvas(chart, None)} | {f"map-{names[front]}": Canvas(chart, front) for front in shown}
 
 
 def texts(words: Wording, maps: list[Picture], annex: Sequence[Block] = ()) -> dict[str, str]:

@@ -1,10 +1,12 @@
 """Arrows for the moves, from plaque to plaque, bent to keep clear of the others."""
 
 import math
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely.ops import substring
 
 from etatmajor.campaign import View
@@ -25,31 +27,41 @@ _SHORTEST = 34
 def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, shapely.MultiLineString]:
     """The arrows, and the lines that they follow."""
     colours = {side: colours.arrow for side, colours in zip(view.sides, style.SIDE_COLOURS, strict=True)}
-    plaques = {
-        name: shapely.union_all([shapely.box(*row) for row in p.rows()]).buffer(3, 1) for name, p in placed.items()
-    }
-    obstacles = shapely.STRtree(list(plaques.values()))
+    plaques = {name: each.shape.buffer(3, 1) for name, each in placed.items()} if view.moves else {}
+    picture = shapely.box(0, 0, canvas.width, canvas.height)
     afloat = {key for key, formation in view.formations.items() if formation.voyage}
     moves = {
         (move.formation.rpartition("/")[0], _KINDS.get(move.kind, move.kind), move.route, move.formation in afloat)
         for move in view.moves
     }
-    drawn, lines = [], list[shapely.LineString]()
-
-    def clutter(line: shapely.LineString) -> float:
-        hidden = sum(line.intersection(shape).length for shape in obstacles.geometries[obstacles.query(line)])
-        doubled = sum(line.intersection(other.buffer(9, 2)).length for other in lines if line.dwithin(other, 9))
-        return float(hidden + doubled + 4 * max(0, _SHORTEST - line.length) + 0.25 * line.length)
-
+    drawn, lines, obstacles = [], [], list(plaques.values())
     for side, kind, route, at_sea in sorted(moves):
         stops = [placed[name].middle if name in placed else canvas.anchor(name) for name in route]
-        ends = [plaques.get(route[0]), plaques.get(route[-1])]
         waters = [canvas.point(point) for point in seaway(canvas.chart, *route)] if kind == "sea" else []
-        shapes = [_smooth([stops[0], *waters, stops[-1]])] if len(waters) > 1 else [_bent(stops, b) for b in _BENDS]
-        if choices := [line for points in shapes if (line := _between(points, ends, 0.6 if at_sea else 1))]:
-            lines.append(line := min(choices, key=clutter))
+        if not picture.dwithin(shapely.LineString([stops[0], *waters, *stops[1:]]), _SHORTEST):
+            continue  # on another front
+        curves = [_smooth([stops[0], *waters, stops[-1]])] if len(waters) > 1 else (_bent(stops, b) for b in _BENDS)
+        ends = [plaques[name] for name in (route[0], route[-1]) if name in plaques]
+        choices = (line for points in curves if (line := _between(points, ends, 0.6 if at_sea else 1)))
+        if line := _clearest(choices, obstacles):
+            lines.append(line)
+            obstacles.append(line.buffer(9, 2))
             drawn.append(arrow(line, kind, colours[side]))
     return "".join(drawn), shapely.MultiLineString(lines)
+
+
+def _clearest(choices: Iterable[shapely.LineString], obstacles: list[shapely.Polygon]) -> shapely.LineString | None:
+    """The one that least runs over plaques and arrows, and is neither stubby nor long. The straightest come first."""
+    nearby = shapely.STRtree(obstacles)
+    least, best = math.inf, None
+    for line in choices:
+        hidden = shapely.length(shapely.intersection(line, nearby.geometries[nearby.query(line)])).sum()
+        clutter = hidden + 4 * max(0, _SHORTEST - line.length)
+        if clutter + 0.25 * line.length < least:
+            least, best = clutter + 0.25 * line.length, line
+        if not clutter:
+            break
+    return best
 
 
 def arrow(line: shapely.LineString, kind: str, colour: str) -> str:
@@ -99,14 +111,18 @@ def _smooth(points: list[Point]) -> list[Point]:
     return [*curve, points[-1]]
 
 
-def _between(points: list[Point], ends: list[shapely.Polygon | None], share: float) -> shapely.LineString | None:
+def _between(points: list[Point], ends: list[shapely.Polygon], share: float) -> shapely.LineString | None:
     """The stretch from where the curve leaves one plaque to where it meets the other, or a share of that."""
-    line = shapely.LineString(points)
-    distances = np.linspace(0, line.length, max(2, int(line.length / 2)))
-    samples = shapely.line_interpolate_point(line, distances)
-    clear = np.flatnonzero(~(shapely.intersects(ends[0], samples) | shapely.intersects(ends[1], samples)))
+    xs, ys = np.array(points).T
+    along = np.append(0, np.hypot(np.diff(xs), np.diff(ys)).cumsum())
+
+    def spots(distances: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.column_stack([np.interp(distances, along, xs), np.interp(distances, along, ys)])
+
+    clear = np.arange(0, along[-1], 2.0)
+    for end in ends:
+        clear = clear[~shapely.intersects_xy(end, spots(clear))]
     if len(clear) < 4:
         return None
-    start, end = distances[clear[0]], distances[clear[-1]]
-    stretch = substring(line, start, start + (end - start) * share)
-    return stretch if isinstance(stretch, shapely.LineString) else None
+    start, stop = clear[0], clear[0] + (clear[-1] - clear[0]) * share
+    return shapely.LineString(spots(np.concatenate([[start], along[(along > start) & (along < stop)], [stop]])))

@@ -1,18 +1,20 @@
-"""All that lies under the plaques: sea, land, owners, rivers, borders and the front line."""
+"""All that lies under the plaques: sea, land, owners, rivers, borders and the front line.
+
+What is translucent has `fill_opacity` or `stroke_opacity`. With `opacity`, a renderer first paints it on a layer of its
+own, which took a third of a PNG's time.
+"""
 
 import base64
 import math
-import random
-from collections.abc import Iterator
+from collections.abc import Mapping
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from etatmajor.campaign import View
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import style, symbols
-from etatmajor.reports.campaign.map.canvas import CELL, Canvas, outline
-from etatmajor.reports.campaign.map.chart import area
+from etatmajor.reports.campaign.map import style
+from etatmajor.reports.campaign.map.canvas import Canvas, kept, outline
 from etatmajor.reports.campaign.map.placement import Ground
 from etatmajor.reports.svg import INK, tag
 
@@ -25,6 +27,7 @@ def fill(d: str, colour: str, **more: object) -> str:
     return tag("path", d=d, fill=colour, fill_rule="evenodd", **more) if d else ""
 
 
+@kept
 def sea_and_land(canvas: Canvas) -> str:
     atlas = canvas.chart.atlas
     if atlas.image and atlas.size:
@@ -39,8 +42,8 @@ def sea_and_land(canvas: Canvas) -> str:
         [
             tag("rect", width=canvas.width, height=canvas.height, fill=style.SEA),
             tag("defs", tag("path", id="coast", d=coast, fill="none", stroke=style.SHALLOWS)),
-            *(tag("use", href="#coast", stroke_width=width, opacity=0.22) for width in (40, 22, 9)),
-            stroke(canvas.lines(atlas.graticule), style.WATER_INK, 0.8, opacity=0.35),
+            *(tag("use", href="#coast", stroke_width=width, stroke_opacity=0.22) for width in (40, 22, 9)),
+            stroke(canvas.lines(atlas.graticule), style.WATER_INK, 0.8, stroke_opacity=0.35),
             fill(outline(canvas.fit(canvas.chart.outer_land)), style.OUTER_LAND, stroke="#a39b88", stroke_width=0.8),
         ]
     )
@@ -58,10 +61,11 @@ def regions(canvas: Canvas, view: View) -> str:
     return "".join(layers)
 
 
+@kept
 def waters_and_borders(canvas: Canvas) -> str:
     atlas = canvas.chart.atlas
     rivers = [canvas.lines(line for rank, line in atlas.rivers if min(max(rank, 1), 3) == each) for each in (1, 2, 3)]
-    lakes = outline(canvas.fit(area(atlas.lakes)))
+    lakes = outline(canvas.fit(canvas.chart.lakes))
     return "".join(
         [
             *(
@@ -86,14 +90,19 @@ def cities(canvas: Canvas) -> str:
 
 def front_line(canvas: Canvas, view: View) -> str:
     """A band of each side's colour, and a line between them."""
-    owned = [[s for name, s in canvas.shapes.items() if view.owners[name] == side] for side in view.sides]
+    return "" if canvas.chart.diagram else _front_line(canvas, view.sides, view.owners)
+
+
+@kept
+def _front_line(canvas: Canvas, sides: tuple[str, str], owners: Mapping[str, str]) -> str:
+    owned = [[shape for name, shape in canvas.shapes.items() if owners[name] == side] for side in sides]
     first, second = (shapely.union_all(shapes) for shapes in owned)
-    if first.is_empty or second.is_empty or canvas.chart.diagram:
+    if first.is_empty or second.is_empty:
         return ""
     line = shapely.line_merge(first.boundary.intersection(second.buffer(1.5, 1)))
     line = shapely.MultiLineString([part for part in shapely.get_parts(line) if part.length > 8])
     bands = [
-        fill(outline(line.buffer(11, 3).intersection(land)), colours.edge, opacity=0.55)
+        fill(outline(line.buffer(11, 3).intersection(land)), colours.edge, fill_opacity=0.55)
         for land, colours in zip((first, second), style.SIDE_COLOURS, strict=True)
     ]
     return "".join(bands) + front_stroke(outline(line))
@@ -144,7 +153,7 @@ def _mainland(canvas: Canvas, region: str) -> BaseGeometry:
     return largest
 
 
-def lettering(ground: Ground, language: str) -> list[tuple[str, BaseGeometry]]:
+def lettering(ground: Ground, language: str) -> list[tuple[str, shapely.Polygon]]:
     """The names of the seas, each with the room that it takes, which it keeps against the plaques."""
     canvas, drawn = ground.canvas, []
     for label in canvas.chart.atlas.lettering:
@@ -162,32 +171,7 @@ def lettering(ground: Ground, language: str) -> list[tuple[str, BaseGeometry]]:
         turn = f"rotate({svg.short(label.angle)} {svg.short(x)} {svg.short(y)})"
         markup = svg.text(words, x, y + size * 0.3, size, bold=False, halo="", transform=turn, **look)
         drawn.append((markup, shapely.LineString([(x - dx, y - dy), (x + dx, y + dy)]).buffer(size / 2)))
-    return list(drawn)
-
-
-def terrain(ground: Ground) -> str:
-    """Signs strewn over each region, wherever the plaques have left room."""
-    signs = [tag("g", symbols.terrain_sign(name), id=name) for name in symbols.TERRAIN]
-    return tag("defs", *signs) + tag("g", *_strewn(ground), opacity=0.62) if not ground.canvas.chart.atlas.image else ""
-
-
-def _strewn(ground: Ground) -> Iterator[str]:
-    canvas = ground.canvas
-    for name, shape in canvas.shapes.items():
-        kind = canvas.chart.map.regions[name].terrain
-        if kind not in symbols.TERRAIN:
-            continue
-        step, chance = {"town": 22, "forest": 27, "desert": 44}.get(kind, 33), random.Random(name)
-        left, top, right, bottom = map(int, shape.bounds)
-        for row, middle in enumerate(range(top, bottom, step * 5 // 6)):
-            for centre in range(left + row % 2 * step // 2, right, step):
-                x, y = centre + chance.randint(-5, 5), middle + chance.randint(-4, 4)
-                if canvas.shows((x, y), 16) and ground.is_free((x - 8, y - 6, x + 8, y + 6)):
-                    around = canvas.cells[
-                        (y - 9) // CELL : (y + 9) // CELL + 1, (x - 11) // CELL : (x + 11) // CELL + 1
-                    ]
-                    if (around == canvas.numbers[name]).all():
-                        yield tag("use", href=f"#{kind}", x=x, y=y)
+    return drawn
 
 
 def leader(start: svg.Point, end: svg.Point) -> str:

@@ -1,7 +1,8 @@
 """One picture of a chart, in pixels: the whole map or a front."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 import shapely
@@ -21,6 +22,9 @@ _LEAST = 1000, 420
 _MOST_SIDE = 5200  # a long front is drawn smaller to keep within this, but never smaller than the whole map
 _LIMIT = 14_000
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 
 class Canvas:
     def __init__(self, chart: Chart, front: str | None) -> None:
@@ -37,6 +41,7 @@ class Canvas:
         self._origin = np.array([left + right, top + bottom]) / 2 - np.array([self.width, self.height]) / 2 / self.scale
         shapes = {name: self.fit(shape) for name, shape in chart.shapes.items()}
         self.shapes = {name: shape for name, shape in shapes.items() if not shape.is_empty}
+        self.kept: dict[object, tuple[object, Any]] = {}
 
     def point(self, at: Point) -> Point:
         x, y = (at - self._origin) * self.scale
@@ -79,6 +84,20 @@ class Canvas:
             shapely.prepare(shape)
             window[shapely.contains_xy(shape, (columns + left + 0.5) * CELL, (rows + top + 0.5) * CELL)] = number
         return cells
+
+
+def kept(draw: Callable[Concatenate[Canvas, P], T]) -> Callable[Concatenate[Canvas, P], T]:
+    """Keep a layer's latest drawing with its canvas, since the umpire and both sides get the same one in turn."""
+
+    @wraps(draw)
+    def draw_once(canvas: Canvas, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        latest = canvas.kept.get(draw)
+        if latest is None or latest[0] != (args, kwargs):
+            latest = canvas.kept[draw] = (args, kwargs), draw(canvas, *args, **kwargs)
+        drawn: T = latest[1]
+        return drawn
+
+    return draw_once
 
 
 def outline(shape: BaseGeometry) -> str:

@@ -46,6 +46,10 @@ class Chart:
         pairs = [(name, other) for name, region in self.map.regions.items() for other in region.borders if name < other]
         return [(a, b) for a, b in pairs if not shapely.dwithin(self.shapes[a], self.shapes[b], self.unit / 50)]
 
+    @cached_property
+    def lakes(self) -> BaseGeometry:
+        return area(self.atlas.lakes)
+
     def bounds(self, front: str | None) -> Bounds:
         """What a picture of that front, or of the whole map, takes in."""
         whole = (0.0, 0.0, *self.atlas.size) if self.atlas.size and not self.discs else None

@@ -9,6 +9,7 @@ from etatmajor.reports.campaign.map.arrows import arrows
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.picture import all_plaques, leaders
 from etatmajor.reports.campaign.map.placement import Ground
+from etatmajor.reports.campaign.map.terrain import terrain
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.svg import tag
 
@@ -29,7 +30,7 @@ def over_the_regions(canvas: Canvas) -> str:
     ground = Ground(canvas)
     for x, y in map(canvas.anchor, canvas.shapes):
         ground.take((x - 44, y - 22, x + 44, y + 22))  # where its name will most likely be
-    layers = backdrop.terrain(ground), backdrop.waters_and_borders(canvas), backdrop.cities(canvas)
+    layers = terrain(ground), backdrop.waters_and_borders(canvas), backdrop.cities(canvas)
     return _sheet(canvas.width, canvas.height, *layers)
 
 

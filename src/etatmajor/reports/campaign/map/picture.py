@@ -10,16 +10,18 @@ from etatmajor.campaign.atlas import Atlas
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import backdrop, legend, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrows
-from etatmajor.reports.campaign.map.canvas import Canvas
+from etatmajor.reports.campaign.map.canvas import Canvas, outline
 from etatmajor.reports.campaign.map.chart import Chart
 from etatmajor.reports.campaign.map.placement import Ground, Placed
 from etatmajor.reports.campaign.map.plaques import Piece, Plaque, plaques
 from etatmajor.reports.campaign.map.symbols import at
+from etatmajor.reports.campaign.map.terrain import terrain
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
 from etatmajor.reports.svg import INK, PAPER, tag
 
 MOST_PIXELS = 24_000_000  # in a PNG; the SVG keeps all the detail of a larger map
+_CLIP = "url(#frame)"
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,12 @@ class Drawing:
     title: str
     width: int  # for a PNG
     placed: dict[str, Placed]
+
+    def png(self) -> bytes:
+        from etatmajor.reports.typeset import to_png  # typst is slow to import, and SVG has no use for it
+
+        # Clipping takes a sixth of the time, and the mount already hides all that a PNG would show beyond the frame.
+        return to_png(self.svg.replace(f' clip-path="{_CLIP}"', "", 1), self.width)
 
 
 def draw_map(view: View, atlas: Atlas | None = None, language: Language | None = None, front: str | None = None) -> str:
@@ -46,7 +54,7 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
         backdrop.sea_and_land(canvas),
         links if canvas.chart.diagram else "",
         backdrop.regions(canvas, view),
-        backdrop.terrain(ground),
+        terrain(ground),
         backdrop.waters_and_borders(canvas),
         "" if canvas.chart.diagram else links,
         backdrop.cities(canvas),
@@ -80,14 +88,13 @@ def _veil(canvas: Canvas) -> str:
     """The other fronts are paler."""
     regions = canvas.chart.map.regions
     others = (path for name, path in canvas.paths.items() if canvas.front not in (None, regions[name].front))
-    return backdrop.fill("".join(others), PAPER, opacity=0.36)
+    return backdrop.fill("".join(others), PAPER, fill_opacity=0.36)
 
 
 def leaders(canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
     lines = []
     for name, each in placed.items():
-        plaque = shapely.union_all([shapely.box(*row) for row in each.rows()])
-        anchor = shapely.Point(canvas.anchor(name))
+        plaque, anchor = each.shape, shapely.Point(canvas.anchor(name))
         if plaque.distance(anchor) > 6 and plaque.intersection(canvas.shapes[name]).area < 0.4 * plaque.area:
             start, end = shapely.get_coordinates(shapely.shortest_line(plaque, anchor)).tolist()
             lines.append(backdrop.leader(start, end))
@@ -102,20 +109,23 @@ def _framed(canvas: Canvas, words: Wording, layers: list[str], placed: dict[str,
     size = {"width": canvas.width, "height": canvas.height}
     rule = 5 * zoom
     outer = {name: length + 2 * rule for name, length in size.items()}
+    sheet = shapely.box(-margin - 1, -top - 1, width - margin + 1, height - top + 1)
+    mount = outline(sheet.difference(shapely.box(0, 0, canvas.width, canvas.height)))
     title = legend.title(canvas, words)
     picture = svg.picture(
         width,
         height,
         f"{title} — {words.occasion()}",
         tag("defs", symbols.war_hatching(), tag("clipPath", tag("rect", **size), id="frame")),
-        at(margin, 0, legend.heading(canvas, words, across), scale=zoom),
         at(
             margin,
             top,
-            tag("g", *layers, clip_path="url(#frame)"),
+            tag("g", *layers, clip_path=_CLIP),
+            backdrop.fill(mount, PAPER),
             tag("rect", **size, fill="none", stroke=INK, stroke_width=zoom),
             tag("rect", x=-rule, y=-rule, **outer, fill="none", stroke=INK, stroke_width=2.5 * zoom),
         ),
+        at(margin, 0, legend.heading(canvas, words, across), scale=zoom),
         at(margin, top + canvas.height, key, scale=zoom),
     )
     return Drawing(picture, title, round(width * min(1.0, (MOST_PIXELS / (width * height)) ** 0.5)), placed)

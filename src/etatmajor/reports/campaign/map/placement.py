@@ -2,9 +2,12 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from etatmajor.reports.campaign.map.canvas import CELL, Canvas
 from etatmajor.reports.campaign.map.plaques import Plaque
@@ -36,6 +39,10 @@ class Placed:
         left, top, right, bottom = self.box
         return (left + right) / 2, (top + bottom) / 2
 
+    @cached_property
+    def shape(self) -> BaseGeometry:
+        return shapely.union_all(shapely.box(*np.array(self.rows()).T))
+
     def rows(self) -> list[Box]:
         return [
             (self.left + x, self.top + y, self.left + x + row.width, self.top + y + row.height)
@@ -52,9 +59,6 @@ class Ground:
 
     def take(self, box: Box, margin: float = 2) -> None:
         self.taken[_cells(box, margin)] = True
-
-    def is_free(self, box: Box) -> bool:
-        return not self.taken[_cells(box, 0)].any()
 
     def place_all(self, choices: dict[str, list[Plaque]]) -> dict[str, Placed]:
         """The regions that are shortest of room choose first."""
@@ -82,13 +86,16 @@ class Ground:
             costs = np.where(cells == self.canvas.numbers[region], 0, np.where(cells >= 0, _ABROAD, _OFFSHORE))
             totals = _summed(np.where(self.taken[rows, columns], 1e9, costs))
             corner = columns.start * CELL, rows.start * CELL
-            spots = [(_best_spot(p, totals, (x - corner[0], y - corner[1]), small), p) for p in plaques]
-            scored = [
-                (spot[0] + order * _PLAINER, spot[1], plaque) for order, (spot, plaque) in enumerate(spots) if spot
-            ]
-            if scored:
-                _, (left, top), plaque = min(scored, key=lambda each: each[0])
-                return Placed(plaque, corner[0] + left, corner[1] + top)
+            least, best = math.inf, None
+            for order, plaque in enumerate(plaques):
+                if order * _PLAINER >= least:
+                    break  # no plainer shape can do better
+                spot = _best_spot(plaque, totals, (x - corner[0], y - corner[1]), small)
+                if spot and spot[0] + order * _PLAINER < least:
+                    left, top = spot[1]
+                    least, best = spot[0] + order * _PLAINER, Placed(plaque, corner[0] + left, corner[1] + top)
+            if best:
+                return best
         return None  # only a picture that is full from edge to edge
 
 
@@ -100,7 +107,9 @@ def _cells(box: Box, margin: float) -> tuple[slice, slice]:
 
 def _summed(costs: NDArray[np.float64]) -> NDArray[np.float64]:
     """A summed-area table, which gives the total of any rectangle from its four corners."""
-    return np.pad(costs.cumsum(0).cumsum(1), ((1, 0), (1, 0)))
+    totals = np.zeros((costs.shape[0] + 1, costs.shape[1] + 1))
+    costs.cumsum(0).cumsum(1, out=totals[1:, 1:])
+    return totals
 
 
 def _best_spot(plaque: Plaque, totals: NDArray[np.float64], anchor: Point, small: bool) -> tuple[float, Point] | None:
@@ -118,9 +127,9 @@ def _best_spot(plaque: Plaque, totals: NDArray[np.float64], anchor: Point, small
         cost += corner(rows.stop, columns.stop) - corner(rows.start, columns.stop)
         cost += corner(rows.start, columns.start) - corner(rows.stop, columns.start)
         covered += (rows.stop - rows.start) * (columns.stop - columns.start)
-    ys, xs = np.ogrid[:down, :across]
+    ys, xs = np.arange(down)[:, None], np.arange(across)
     middle = sum(row.height for row in (plaque.label if small else plaque.rows)) / 2
-    away = np.hypot(xs * CELL + width / 2 - anchor[0], ys * CELL + middle - anchor[1])
+    away = np.sqrt((xs * CELL + width / 2 - anchor[0]) ** 2 + (ys * CELL + middle - anchor[1]) ** 2)
     cost = cost / covered + _DISTANCE * (10 if small else 1) * away
     top, left = np.unravel_index(np.argmin(cost), cost.shape)
     return (float(cost[top, left]), (float(left * CELL), float(top * CELL))) if cost[top, left] < 1e4 else None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 from etatmajor.campaign import Formation, Region, Settings, Sighting
 from etatmajor.reports import svg
@@ -23,7 +24,7 @@ class Row:
     items: Sequence[tuple[str, float]]
     height: float
 
-    @property
+    @cached_property
     def width(self) -> float:
         return sum(width for _, width in self.items) + _GAP * (len(self.items) - 1)
 
@@ -37,7 +38,7 @@ class Plaque:
     def rows(self) -> list[Row]:
         return self.label + self.stack
 
-    @property
+    @cached_property
     def size(self) -> tuple[float, float]:
         return max(row.width for row in self.rows), sum(row.height for row in self.rows)
 
@@ -69,7 +70,8 @@ def plaques(region: Region, pieces: list[Piece], at_war: bool, words: Wording) -
     stacks = [_stacked(armies, across) for across in sorted(widths, key=lambda across: (across == 1, -across))]
     if all(armies) and len(pieces) <= 3:
         stacks.insert(0, [Row(armies[0] + armies[1], COUNTER_HEIGHT + _GAP)])
-    return [Plaque(label, stack) for stack in stacks for label in _labels(region, at_war, words)]
+    labels = list(_labels(region, at_war, words))
+    return [Plaque(label, stack) for stack in stacks for label in labels]
 
 
 def _counter(piece: Piece, colours: style.Colours, settings: Settings) -> str:
@@ -91,9 +93,9 @@ def _labels(region: Region, at_war: bool, words: Wording) -> Iterator[list[Row]]
     colour = style.FRONT if at_war else svg.INK
     height = 27 if at_war else _LINE + 1
     head = [_lettered(region.id, _NUMBER, True, colour, height)]
-    signs = [(symbols.stronghold(), region.stronghold), (symbols.port(), region.port)]
-    signs.append((symbols.depot(), region.depot and bool(words.view.supply)))
-    head += [(at(7, height / 2 - 0.5, sign), 14) for sign, shown in signs if shown]
+    signs = [(symbols.stronghold, region.stronghold), (symbols.port, region.port)]
+    signs.append((symbols.depot, region.depot and bool(words.view.supply)))
+    head += [(at(7, height / 2 - 0.5, sign()), 14) for sign, shown in signs if shown]
     if at_war:
         head.insert(0, (at(13, 13, symbols.battle()), 26))
 
@@ -114,6 +116,7 @@ def _labels(region: Region, at_war: bool, words: Wording) -> Iterator[list[Row]]
         ]
 
 
+@lru_cache(maxsize=4096)
 def _lettered(words: str, size: float, bold: bool, colour: str, height: float) -> tuple[str, float]:
     words = svg.shorten(words, _LONGEST, size, bold)
     width = svg.text_width(words, size, bold)

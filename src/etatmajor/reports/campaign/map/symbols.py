@@ -43,7 +43,7 @@ def counter(piece: Formation | Sighting, colours: style.Colours, settings: Setti
     fit = min(1.0, (COUNTER_WIDTH - 10) / (svg.text_width(number, 16.5, True) + svg.text_width(size, 12.5)))
     echelon = next((name for name in reversed(_ECHELONS) if piece.size >= settings.sizes[name]), "company")
     parts = [
-        tag("rect", x=1.5, y=1.5, width=COUNTER_WIDTH, height=COUNTER_HEIGHT, rx=3, fill="#000", opacity=0.3),
+        tag("rect", x=1.5, y=1.5, width=COUNTER_WIDTH, height=COUNTER_HEIGHT, rx=3, fill="#000", fill_opacity=0.3),
         tag("rect", width=COUNTER_WIDTH, height=COUNTER_HEIGHT, rx=3, fill=colours.counter, stroke=INK),
         tag("path", d=f"M11 10H37V27H11Z{_ECHELONS[echelon]}{_MARKS[piece.type]}", **_pen(colours.ink, 1.4)),
         svg.text(number, 3, 41.5, 16.5 * fit, bold=True, text_anchor="start", fill=colours.ink),
