@@ -64,11 +64,11 @@ def run() -> Iterator[Figure]:
 def _upload(page: Any, position: Position) -> float:
     press(page, "Import a file")
     content = position_to_toml(position).encode()
-    page.locator("#file").set_input_files({"name": "monster.toml", "mimeType": "text/plain", "buffer": content})
+    page.locator("#id_file").set_input_files({"name": "monster.toml", "mimeType": "text/plain", "buffer": content})
     press(page, "Show what is understood")
-    page.wait_for_selector("#preview h2")
+    page.wait_for_selector("#understood h2")
     start = time.perf_counter()
-    press(page, "Apply")
+    press(page, "Apply it")
     settle(page)
     return time.perf_counter() - start
 

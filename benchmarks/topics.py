@@ -13,7 +13,8 @@ from benchmarks.timing import Figure, seconds
 from etatmajor.campaign import Order, Position
 from etatmajor.formats.campaign import decode_orders, read_example
 from etatmajor.formats.spreadsheet import spreadsheet
-from etatmajor.formats.tables import Regions, decode_table, export_table
+from etatmajor.formats.tables.campaign import Regions
+from etatmajor.formats.tables.exchange import decode_table, export_table
 
 POSTS = 2000
 START = datetime.datetime(2025, 11, 3, 9, 5, tzinfo=datetime.UTC)

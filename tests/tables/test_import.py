@@ -9,16 +9,11 @@ from hypothesis import strategies as st
 from etatmajor.core.errors import InputError
 from etatmajor.formats import campaign, skirmish, supply
 from etatmajor.formats.spreadsheet import spreadsheet
-from etatmajor.formats.tables import (
-    Figures,
-    Formations,
-    Options,
-    Regions,
-    Units,
-    decode_table,
-    export_table,
-    parse_table,
-)
+from etatmajor.formats.tables import parse_table, read_table, write_table
+from etatmajor.formats.tables.campaign import Formations, Regions
+from etatmajor.formats.tables.exchange import Options, decode_table, export_table
+from etatmajor.formats.tables.skirmish import Figures
+from etatmajor.formats.tables.supply import Units
 from tests.campaign.front import TOML, edited
 from tests.topics.test_sheets import workbook
 
@@ -49,7 +44,7 @@ def exported(kind, suffix="csv", language="en"):
 
 def problems(source, kind, **options):
     with pytest.raises(InputError) as error:
-        (decode_table if isinstance(source, bytes) else parse_table)(source, kind, Options(**options))
+        decode_table(source, kind, Options(**options))
     return str(error.value).split("\n")
 
 
@@ -96,7 +91,7 @@ def test_a_table_as_people_save_it(table, encoding):
 
 
 def test_a_missing_column_keeps_its_values_and_a_blank_cell_clears_one():
-    imported = parse_table("Formation;Size;Officer;Oficer\n180;3000;;Graf", Formations(FRONT), Options(side="Axe"))
+    imported = decode_table("Formation;Size;Officer;Oficer\n180;3000;;Graf", Formations(FRONT), Options(side="Axe"))
     formation = imported.game.formations["axis/180"]
     assert (formation.strength, formation.officer, formation.region) == (3000, None, "1")
     assert [(change.state, change.changed) for change in imported.changes] == [("changed", ("Size", "Officer"))]
@@ -107,13 +102,13 @@ def test_a_missing_column_keeps_its_values_and_a_blank_cell_clears_one():
 
 
 def test_replacing_spares_the_other_side():
-    imported = parse_table("Side;Formation\naxis;180", Formations(FRONT), Options(replace=True))
+    imported = decode_table("Side;Formation\naxis;180", Formations(FRONT), Options(replace=True))
     assert list(imported.game.formations) == ["allies/53", "allies/54", "axis/180"]
     assert [(change.state, change.cells) for change in imported.changes][1] == ("removed", ("Axis", 12))
 
 
 def test_a_row_has_the_last_word_on_its_borders():
-    regions = parse_table("Region;Borders\n1;Brest, 3 4", Regions(FRONT)).game.map.regions
+    regions = decode_table("Region;Borders\n1;Brest, 3 4", Regions(FRONT)).game.map.regions
     assert (regions["1"].borders, regions["2"].borders, regions["4"].borders) == (
         ("3", "4", "6"),
         ("3", "5"),
@@ -123,19 +118,19 @@ def test_a_row_has_the_last_word_on_its_borders():
 
 def test_a_new_map_from_names_alone():
     table = "Nom;Camp;Voisins;Mer;X;Y\nLe Mans;Bleus;Saint-Lô;;1,5;2\nSaint-Lô;Rouges;;Manche;-3;4"
-    position = (imported := parse_table(table, Regions())).game
+    position = (imported := decode_table(table, Regions())).game
     assert (position.sides, list(position.map.seas)) == (("Bleus", "Rouges"), ["Manche"])
     assert (position.map.regions["Saint-Lô"].borders, position.map.regions["Le Mans"].at) == (("Le Mans",), (1.5, 2))
     assert "Manche is a new sea" in str(imported.notes[0])
 
 
 def test_a_region_may_be_named_like_a_total():
-    assert list(parse_table("Nom;Camp\nSomme;Axe\nTotal;1", Regions()).game.owners) == ["Somme"]
+    assert list(decode_table("Nom;Camp\nSomme;Axe\nTotal;1", Regions()).game.owners) == ["Somme"]
 
 
 def test_units_take_decimal_commas_fractions_and_places():
     table = "Camp;Unité;Hex;ER;Portée;Mobilité\naxe;A;４３，２９;0,5;;\naxe;B;homs;1/3;4,5;à pied"
-    units = parse_table(table, Units(LEVANT)).game.sides["axis"].units
+    units = decode_table(table, Units(LEVANT)).game.sides["axis"].units
     assert (units["A"].hex, units["A"].re, units["B"].hex, units["B"].re) == ("43.29", 0.5, "44.20", Fraction(1, 3))
     assert (units["B"].hq.range, units["B"].hq.mobility) == (4.5, "leg")
 
@@ -160,7 +155,7 @@ def test_a_roster_says_each_unit_once_and_counts_figures():
         "Unité;Camp;Type d'unité;Effectif;Type;Arme;Moral\n"
         "Alpha;Axe;escouade;;vétéran;PM;20\n;;;7;réguliers;fusil;17\nBravo;Axe;équipe;2;novice;mortier;15"
     )
-    units = parse_table(table, Figures()).game.units
+    units = decode_table(table, Figures()).game.units
     assert [(unit.id, unit.side, unit.kind, len(unit.figures)) for unit in units.values()] == [
         ("Alpha", "axis", "squad", 8),
         ("Bravo", "axis", "crew", 2),
@@ -191,7 +186,7 @@ ROSTER = "Unit;Side;Kind;Figure;Type;Weapon;Morale;X;Y\n"
 @pytest.mark.parametrize(
     ("name", "table", "cause"),
     [
-        ("regions", "", "no row names the columns"),
+        ("regions", "", "the file is empty"),
         ("regions", "Region;Owner", "no row under its headings"),
         ("regions", "Region;Owner;Propriétaire\n1;axis;axis", "row 1: columns B and C are both"),
         ("regions", "Region,Borders\n1,2,6", "row 2: it has more cells"),
@@ -264,7 +259,7 @@ def test_damage_gives_a_sound_game_or_a_clean_refusal(name, edits, replace):
     for row, column, cell in edits:
         rows[row % len(rows)][column % len(rows[0])] = cell
     try:
-        game = parse_table("\n".join(map("\t".join, rows)), kind, Options(replace=replace)).game
+        game = decode_table("\n".join(map("\t".join, rows)), kind, Options(replace=replace)).game
     except InputError as error:
         assert error.problems
         assert str(error)
@@ -274,3 +269,18 @@ def test_damage_gives_a_sound_game_or_a_clean_refusal(name, edits, replace):
     else:
         files = supply if name == "units" else campaign
         assert files.parse_position(files.position_to_toml(game)) == game
+
+
+@pytest.mark.parametrize(
+    ("kind", "game"), [("regions", FRONT), ("formations", FRONT), ("units", LEVANT), ("roster", VILLAGE)]
+)
+def test_the_library_names_a_table_as_the_command_does(kind, game, tmp_path):
+    write_table(game, tmp_path / "t.csv", kind, language="fr")
+    assert read_table(tmp_path / "t.csv", kind, game).game == game
+    pasted = parse_table((tmp_path / "t.csv").read_text("utf-8-sig"), kind, game)
+    assert {change.state for change in pasted.changes} == {"same"}
+
+
+def test_a_table_of_another_game_is_the_callers_mistake():
+    with pytest.raises(ValueError, match=r"no table 'units' of a .*Roster"):
+        parse_table("Unit;Hex", "units", VILLAGE)

@@ -72,7 +72,7 @@ def shoot(page, name):
 
 
 def test_a_line_is_cut_by_dragging_and_restored_then_the_phase_is_run_on_a_phone(page):
-    press(page, "Start from the example")
+    press(page, "The example: the Levant in 1941")
     settle(page)
     cut, totals = page.locator("#failing [data-unit=Gentforce]"), page.locator("#totals").inner_text()
     expect(cut).to_have_count(0)
@@ -156,13 +156,13 @@ def test_a_map_is_painted_over_a_scan(page, tmp_path):
     ]
     assert [sorted(pair) for pair in map.hexsides["river"]] == [["05.02", "05.03"]]
 
-    page.goto(page.url.rsplit("/", 2)[0] + "/import/")
+    page.goto(page.url.rsplit("/", 3)[0] + "/import/")
     save = samples.vsav(samples.game(samples.piece(1, "Guards", at=("Main", *samples.centre(1, 1)))))
     samples.write(tmp_path, {"week.vsav": save, "buildFile.xml": samples.build_file()})
-    page.locator("#file").set_input_files(tmp_path / "week.vsav")
-    page.locator("#others").set_input_files(tmp_path / "buildFile.xml")
+    page.locator("#id_file").set_input_files(tmp_path / "week.vsav")
+    page.locator("#id_others").set_input_files(tmp_path / "buildFile.xml")
     press(page, "Show what is understood")
-    page.locator("[data-kind=Guards]").get_by_label("Side").fill("Reds")
+    page.locator("[data-row=Guards]").get_by_label("Side").fill("Reds")
     shoot(page, "kinds")
-    press(page, "Apply")
+    press(page, "Apply it")
     expect(page.locator("#side")).to_have_value("Reds")

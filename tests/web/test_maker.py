@@ -3,9 +3,11 @@ import io
 import json
 import re
 import zipfile
+from dataclasses import replace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
 from etatmajor.campaign import making
@@ -18,9 +20,13 @@ from tests.web.table import text_of
 
 
 class Editor:
-    def __init__(self, visitor, **start):
+    def __init__(self, visitor, file=None, **start):
         self.visitor = visitor
-        self.said = visitor.send("/maps/new/", name="Islands", **start)
+        if file:
+            self.said = visitor.send("/maps/import/", file=SimpleUploadedFile("map.zip", file))
+            visitor.form_of(visitor.last)(file=SimpleUploadedFile("map.zip", file))
+        else:
+            visitor.send("/maps/new/", name="Islands", **start)
         self.url = f"/maps/{Work.objects.latest('pk').token}/"
 
     def edit(self, edit, region="", status=200, url=None, **values):
@@ -128,7 +134,7 @@ def test_a_name_stays_text(editor):
 
 
 def test_a_table_is_shown_before_it_is_applied(editor):
-    shown = editor.visitor.send(f"{editor.url}tables/regions/", text="Région;Nom;Camp;Frontières\n4;Lemnos;Alliés;3")
+    shown = editor.visitor.send(f"{editor.url}import/regions/", text="Région;Nom;Camp;Frontières\n4;Lemnos;Alliés;3")
     assert "Lemnos" in shown
     assert "4" not in editor.position.owners
     apply = editor.visitor.form_of(editor.visitor.last)
@@ -136,13 +142,13 @@ def test_a_table_is_shown_before_it_is_applied(editor):
     assert editor.position.map.regions["4"].at
     assert editor.position.map.regions["1"].at == (50, 100)
     assert "it has changed since" in apply(400).lower()
-    assert b"Lemnos" in editor.visitor.get(f"{editor.url}tables/regions.csv").content
+    assert b"Lemnos" in editor.visitor.get(f"{editor.url}files/regions.csv").content
 
 
 def test_a_blank_sheet_takes_a_table(table):
     editor = Editor(table.graf)
-    table.graf.send(f"{editor.url}turn/", date="1943-07-20")
-    table.graf.send(f"{editor.url}tables/regions/", text="Region,Owner,Borders\n1,axis,2\n2,allies,")
+    table.graf.send(f"{editor.url}settings/", date="1943-07-20")
+    table.graf.send(f"{editor.url}import/regions/", text="Region,Owner,Borders\n1,axis,2\n2,allies,")
     table.graf.form_of(table.graf.last)()
     assert (str(editor.position.date), editor.position.owners) == ("1943-07-15", {"1": "axis", "2": "allies"})
     table.graf.get(f"{editor.url}play/", 403)
@@ -150,17 +156,53 @@ def test_a_blank_sheet_takes_a_table(table):
 
 def test_its_files_open_as_the_same_position(editor, tmp_path):
     editor.edit("place", 3, number=7, type="infantry", size=2000, officer="Ann")
-    zipfile.ZipFile(io.BytesIO(editor.visitor.get(f"{editor.url}map.zip").content)).extractall(tmp_path)
+    zipfile.ZipFile(io.BytesIO(editor.visitor.get(f"{editor.url}files/position.zip").content)).extractall(tmp_path)
     position = read_position(tmp_path / "position.toml")
     assert (position.formations, position.map.regions) == (editor.position.formations, editor.position.map.regions)
     assert position.map.image == str(tmp_path / "map.png")
 
 
+def test_its_download_can_be_imported_again(editor):
+    before = editor.position
+    again = Editor(editor.visitor, file=editor.visitor.get(f"{editor.url}files/position.zip").content)
+    assert again.url != editor.url
+    assert again.position == replace(before, title="Islands")
+    assert again.visitor.get(f"{again.url}picture/").content == png(400, 300)
+
+
+def test_two_people_who_edit_one_region_lose_nothing_in_silence(editor):
+    seen = LexborHTMLParser(editor.visitor.get(f"{editor.url}?region=1").content).css_first("[name=seen]")
+    shown = {name: value for name, value in json.loads(seen.attributes["value"]).items() if value}
+
+    def send(status=200, **changes):
+        return editor.edit("region", 1, status, **shown | changes, seen=seen.attributes["value"])
+
+    send(name="Lemnos")
+    send(terrain="hills")
+    assert "Name: someone else has just changed this" in send(400, name="Naxos")
+    region = editor.position.map.regions["1"]
+    assert (region.name, region.terrain) == ("Lemnos", "hills")
+
+
+def test_a_strait_is_added_changed_and_removed(editor):
+    editor.describe(1, seas="North, South")
+    page, ends = f"{editor.url}strait/", {"other_sea": "South", "shore": "1", "other_shore": "3"}
+    assert "two different seas" in editor.visitor.send(page, 400, name="Sound")
+    editor.visitor.send(page, name="Sound", **ends, open_while_neutral="allies")
+    assert "already a strait" in editor.visitor.send(page, 400, name="Sound", **ends)
+    editor.visitor.send(f"{page}?strait=Sound", slow="on")
+    found = editor.position.map.straits["Sound"]
+    assert (found.seas, found.shores, found.open_while_neutral) == (("North", "South"), ("1", "3"), "allies")
+    assert found.slow
+    editor.visitor.send(f"{page}?strait=Sound", remove="on")
+    assert not editor.position.map.straits
+
+
 def test_a_triplea_map_becomes_a_campaign_with_its_shapes(table):
-    editor = Editor(table.umpire, file=SimpleUploadedFile("map.zip", zipped(TRIPLEA)))
+    editor = Editor(table.umpire, file=zipped(TRIPLEA))
     assert "Land regions" in editor.said
-    assert table.umpire.get(f"{editor.url}backdrop.json").json()["shapes"]
-    table.umpire.send(f"{editor.url}play/")
+    assert table.umpire.get(f"{editor.url}backdrop/").json()["shapes"]
+    table.umpire.send(f"{editor.url}play/", name="Islands")
     with store.reading("Islands") as journal:
         assert journal.position.owners == editor.position.owners
         assert store.atlas_of(journal).regions
@@ -172,10 +214,16 @@ def test_a_triplea_map_becomes_a_campaign_with_its_shapes(table):
         ("picture", "map.png", b"not a picture", "expected a PNG or JPEG"),
         ("file", "map.zip", b"PK\x03\x04 cut short", "Map.zip"),
         ("file", "p.toml", b'image = "/etc/hostname"', "cannot name another"),
+        ("file", "p.zip", zipped({"position.toml": 'image = "../scan.png"'}), "cannot name another"),
     ],
 )
 def test_a_bad_start_is_refused(table, field, name, content, cause):
-    assert cause in table.umpire.send("/maps/new/", 400, name="x", **{field: SimpleUploadedFile(name, content)})
+    assert cause in table.umpire.send(
+        "/maps/new/" if field == "picture" else "/maps/import/",
+        400,
+        name="x",
+        **{field: SimpleUploadedFile(name, content)},
+    )
     assert not Work.objects.exists()
 
 
@@ -204,7 +252,7 @@ def test_an_occupied_region_cannot_become_neutral(editor):
 
 
 def test_any_region_of_an_imported_map_can_be_removed(table):
-    editor = Editor(table.umpire, file=SimpleUploadedFile("map.zip", zipped(TRIPLEA)))
+    editor = Editor(table.umpire, file=zipped(TRIPLEA))
     assert editor.position.settings.objectives
     assert editor.position.map.straits
     for region in editor.position.owners:

@@ -7,6 +7,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from etatmajor.formats.skirmish import parse_roster, read_example, roster_to_toml
+from etatmajor.formats.skirmish.settings import SETTINGS
+from etatmajor.skirmish.settings import STAND_INS
 from etatmajor.store.club import accounts, works
 from etatmajor.web.tabletop import edits, play, table
 from etatmajor.web.tabletop.examples import add_example
@@ -57,7 +59,7 @@ def test_only_a_link_lets_another_in_and_only_one_lets_them_write(ann):
     bob = Player("bob")
     works.share(ann.work, True)
     reading, writing = (f"/skirmish/{token}/" for token in (ann.work.read_token, ann.work.write_token))
-    for page in (*PAGES, "version/", "files/roster.toml", "import/"):
+    for page in (*PAGES, "version/", "files/", "settings/", "files/roster.toml", "import/"):
         bob.get(ann.home + page, 404)
     for page in PAGES:
         shown = bob.get(reading + page).content.decode()
@@ -158,3 +160,21 @@ def test_any_action_is_done_or_refused_and_the_roster_still_opens(ann):
         assert ann.last.status_code == 200 or after == before
         works.step(ann.work, -1)
     assert seen == {200, 400}
+
+
+def test_every_setting_has_a_field(ann):
+    page = ann.home + "settings/"
+    shown = ann.get(page).content.decode()
+    assert {key for key in SETTINGS if f'name="{key}"' not in shown} == {*STAND_INS}
+    ann.post(ann.home, do="stand-in", key="wound_boxes", value="4")
+    ann.send(page, crew_size="1–6", link_distance="7,5", split_nations="US; british", fire_divisor="")
+    found = roster_of(ann.work).settings
+    assert (found.crew_size, found.link_distance, found.split_nations) == ((1, 6), 7.5, ("us", "british"))
+    assert (found.fire_divisor, found.confirmed) == (3, {"wound_boxes"})
+    assert "Least and most figures in a squad (K3): expected" in ann.send(page, 400, squad_size="12, 8")
+
+
+def test_a_pasted_roster_file_is_not_taken_for_a_table(ann):
+    ann.post(ann.home + "import/", text=roster_to_toml(read_example("us")))
+    ann.form_of(ann.last)()
+    assert roster_of(ann.work) == read_example("us")

@@ -121,6 +121,14 @@ def test_a_morale_phase_on_a_phone_across_a_lost_connection(page, faults):
     press(page, "Undo")
     expect(page.locator(".unit")).to_have_count(7)
 
+    copies = "async () => (await caches.keys()).length"
+    page.goto(page.url.split("/skirmish/")[0])
+    assert page.evaluate(copies) == 1
+    page.locator(".menu summary").click()
+    press(page, "Sign out")
+    expect(page.locator("main").get_by_role("link", name="Sign in")).to_be_visible()
+    assert page.evaluate(copies) == 0
+
 
 def drag(page, start, end):
     """From one point of the table to another, in metres."""

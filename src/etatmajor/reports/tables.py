@@ -14,6 +14,7 @@ _STATES = {
     "same": Term("row of a table", "same"),
     "removed": Term("row of a table", "removed"),
 }
+_LOOKED_AT_FIRST = ("removed", "changed", "added", "same")
 
 
 class Imported(Protocol):
@@ -44,9 +45,11 @@ def table_data(imported: Imported, language: Language) -> dict[str, object]:
     }
 
 
-def changes_table(imported: Imported, language: Language) -> Document:
+def _changes_table(imported: Imported, language: Language, most: int | None) -> Document:
     """A column that is blank all the way down is left out, for the table to fit a screen."""
     changes = imported.changes
+    if most and len(changes) > most:
+        changes = sorted(changes, key=lambda change: _LOOKED_AT_FIRST.index(change.state))[:most]
     used = [index for index in range(len(imported.header)) if any(change.cells[index] != "" for change in changes)]
     rows = [
         [
@@ -58,14 +61,17 @@ def changes_table(imported: Imported, language: Language) -> Document:
     return grid(["", *(imported.header[index] for index in used)], rows)
 
 
-def table_document(imported: Imported, language: Language) -> Document:
+def table_document(imported: Imported, language: Language, most: int | None = None) -> Document:
+    """Of more than `most` rows, those that remove or change something are shown first."""
     total = language.say(
         "Added: {added}. Changed: {changed}. The same: {same}. Removed: {removed}. Not in the table, and kept: {kept}.",
         **_counts(imported),
     )
     notes: Document = [Bullets(list(map(language.show, imported.notes)))] if imported.notes else []
+    if most and len(imported.changes) > most:
+        total += " " + language.say("Only {most} rows are shown.", most=most)
     return [
-        *changes_table(imported, language),
+        *_changes_table(imported, language, most),
         Paragraph(total),
         *section(language.say("To check"), notes),
     ]

@@ -1,15 +1,20 @@
-"""Handing uploaded files to the importers, which read from a folder."""
+"""Files that are sent together: in a zip of our own, or for the importers, which read from a folder."""
 
+import io
 import re
 import tempfile
+import zipfile
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from etatmajor.core.errors import InputError
 from etatmajor.formats.importing import Import
+from etatmajor.formats.importing.bundle import Archive, is_zip
 from etatmajor.formats.importing.recognise import understand
-from etatmajor.formats.supply.packed import bare
+from etatmajor.formats.importing.result import POSITION
+from etatmajor.formats.supply.packed import Find, bare
+from etatmajor.formats.text import MAX_MEGABYTES
 from etatmajor.web.pages import language
 
 Files = Mapping[str, bytes]  # by `safe_name`; the first is the one to read, and the others go with it
@@ -19,6 +24,25 @@ def safe_name(name: str) -> str:
     """A name that is safe for a file in a folder of our own, on any system."""
     name = re.sub(r"[^\w .()-]", "_", bare(name))[-60:].strip(". ")
     return f"_{name}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)?(\..*)?", name) else name
+
+
+def zipped(files: Mapping[str, str | bytes]) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()
+
+
+def own_zip(content: bytes, name: str) -> Find | None:
+    """How to get at its files, if this is a zip that holds a position of ours."""
+    if not is_zip(content):
+        return None
+    archive = Archive(io.BytesIO(content), name)
+    inside = {bare(each): each for each in archive.names}
+    if POSITION not in inside:
+        return None
+    return lambda file: archive.read(inside[file], MAX_MEGABYTES) if file in inside else None
 
 
 def understand_upload(files: Files, remembered: Mapping[str, str]) -> Import:

@@ -120,6 +120,7 @@ def _position(data: dict[str, Any], old: Position | None) -> Position:
 
 
 class Regions(Kind[Position]):
+    title = "Regions, Régions, Regiones"
     identity = required = ("id",)
 
     def __init__(self, position: Position | None = None) -> None:
@@ -224,6 +225,7 @@ def _sides(records: list[Record]) -> list[str]:
 
 
 class Formations(Kind[Position]):
+    title = "Formations, Formations, Formaciones"
     identity = required = ("side", "number")
 
     def __init__(self, position: Position) -> None:

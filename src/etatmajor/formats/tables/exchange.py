@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Generic, Literal
 
@@ -31,6 +31,8 @@ class Options:
 
 @dataclass(frozen=True)
 class Change:
+    """One row of the result: "added", "changed", the "same" or "removed"."""
+
     state: State
     cells: tuple[Cell, ...]  # as an export would have them
     changed: tuple[str, ...] = ()  # the headings of those that differ
@@ -40,7 +42,7 @@ class Change:
 class Imported(Generic[G]):
     """What was understood, to be shown before `game` is kept."""
 
-    game: G
+    game: G  # the position or the roster, with the table applied
     header: tuple[str, ...]
     changes: tuple[Change, ...]
     kept: int  # entries that the table does not list, and leaves as they were
@@ -59,37 +61,31 @@ def export_table(kind: Kind[G], language: str = "en", side: str = "") -> Rows:
     return [header, *([column.cell(record, language) for column in columns] for record in records)]
 
 
-def decode_table(data: bytes, kind: Kind[G], options: Options | None = None, name: str = "") -> Imported[G]:
-    """From an xlsx or CSV file. `InputError` has every problem, with its row and column; `name` is for those."""
-
-    def sheets(headings: Headings) -> list[Sheet]:
-        check_size(len(data))
-        if not is_workbook(data):
-            return _text_sheets(decode(data), headings)
-        from etatmajor.formats.topics.workbook import read_workbook
-
-        return read_workbook(data)
-
+def decode_table(data: bytes | str, kind: Kind[G], options: Options | None = None, name: str = "") -> Imported[G]:
+    """From the bytes of an xlsx or CSV file, or from pasted cells. `name` is the file's, for the problems."""
     try:
-        return _imported(sheets, kind, options or Options())
+        return _imported(data, kind, options or Options())
     except InputError as error:
         raise InputError(*(dataclasses.replace(problem, file=name) for problem in error.problems)) from None
 
 
-def parse_table(text: str, kind: Kind[G], options: Options | None = None) -> Imported[G]:
-    """From pasted cells."""
-    return _imported(lambda headings: _text_sheets(text, headings), kind, options or Options())
+def _sheets(data: bytes | str, headings: Headings) -> list[Sheet]:
+    check_size(len(data))
+    if isinstance(data, bytes) and is_workbook(data):
+        from etatmajor.formats.topics.workbook import read_workbook
 
-
-def _text_sheets(text: str, headings: Headings) -> list[Sheet]:
+        return read_workbook(data)
+    text = decode(data) if isinstance(data, bytes) else data
+    if not text.strip():
+        raise refusal(Message("the file is empty"))
     sheet = split_cells(clean_text(text), headings.score)
     return [sheet] if sheet else []
 
 
-def _imported(sheets: Callable[[Headings], list[Sheet]], kind: Kind[G], options: Options) -> Imported[G]:
+def _imported(data: bytes | str, kind: Kind[G], options: Options) -> Imported[G]:
     columns = kind.columns()
     headings = Headings(columns, options.language)
-    reader = Reader(choose_sheet(sheets(headings), headings, options.sheet), headings)
+    reader = Reader(choose_sheet(_sheets(data, headings), headings, options.sheet), headings)
     reader.check()
     entries = reader.entries()
     if not entries:

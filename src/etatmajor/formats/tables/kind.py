@@ -23,6 +23,7 @@ class Entry(NamedTuple):
 class Kind(ABC, Generic[G]):
     """One kind of table, for one position or roster. Rows are checked by the reader of that game's own files."""
 
+    title: ClassVar[str]  # of its sheet, in the three languages
     identity: ClassVar[tuple[str, ...]]  # the columns that say which entry a row is
     required: ClassVar[tuple[str, ...]]  # those that no row may leave blank
 

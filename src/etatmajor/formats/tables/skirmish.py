@@ -52,6 +52,7 @@ _SKILLS = Content(_skills, lambda skills, language: "; ".join(f"{name} {level}" 
 
 
 class Figures(Kind[Roster]):
+    title = "Roster, Liste d’unités, Lista de unidades"
     identity = ("unit", "id")
     required = ("unit",)
 

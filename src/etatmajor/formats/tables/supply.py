@@ -35,6 +35,7 @@ _AMOUNT = Content(lambda cell: DECIMAL.read(cell) if re.fullmatch(r"[\d.,]+", ce
 
 
 class Units(Kind[Position]):
+    title = "Units, Unités, Unidades"
     identity = required = ("side", "name")
 
     def __init__(self, position: Position) -> None:

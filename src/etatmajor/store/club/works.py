@@ -13,7 +13,11 @@ from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.store.club.models import Person, Work, WorkFile, WorkStep
 
-MOST_WORKS, MOST_STEPS, LONGEST_NAME = 200, 100, 80  # for one person; to undo
+FORMAT = 1  # of a step: a JSON object, compressed by zlib, with this under "format" and the keys of its kind
+MOST_WORKS = 200  # for one person
+MOST_STEPS = 100  # to undo
+MOST_MEGABYTES = 5  # in one step, before it is compressed
+LONGEST_NAME = 80
 
 Data = dict[str, Any]
 
@@ -51,6 +55,8 @@ def find(kind: str, token: str, person: Person | None) -> Access | None:
 def data_of(work: Work) -> Data:
     step = WorkStep.objects.get(work=work, number=F("work__step"))
     data: Data = json.loads(zlib.decompress(step.content))
+    if data.pop("format") > FORMAT:
+        raise refusal(Message("this was saved by a later release of etatmajor; upgrade to open it"))
     return data
 
 
@@ -83,12 +89,16 @@ def files_of(work: Work, *names: str) -> dict[str, bytes]:
     return {file.name: bytes(file.content) for file in WorkFile.objects.filter(work=work, name__in=names)}
 
 
-def has_file(work: Work, name: str) -> bool:
-    return WorkFile.objects.filter(work=work, name=name).exists()
+def file_names(work: Work) -> set[str]:
+    return set(WorkFile.objects.filter(work=work).values_list("name", flat=True))
 
 
 def put_file(work: Work, name: str, content: bytes) -> None:
     WorkFile.objects.update_or_create(work=work, name=name, defaults={"content": content})
+
+
+def delete(work: Work) -> None:
+    work.delete()
 
 
 def rename(work: Work, name: str) -> None:
@@ -112,7 +122,10 @@ def _go_to(work: Work, number: int) -> None:
 
 
 def _packed(data: Data) -> bytes:
-    return zlib.compress(json.dumps(data, allow_nan=False).encode(), 1)
+    text = json.dumps({"format": FORMAT, **data}, allow_nan=False, separators=(",", ":"))
+    if len(text) > MOST_MEGABYTES * 2**20:
+        raise refusal(Message("the site keeps at most {most} MB of a map, a board or a roster", most=MOST_MEGABYTES))
+    return zlib.compress(text.encode(), 1)
 
 
 def _token() -> str:

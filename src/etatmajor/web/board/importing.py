@@ -1,124 +1,107 @@
-"""The pages that take a file or pasted cells. Each is sent twice: to show what was understood, then to apply it."""
+"""The pages that take a file or pasted cells for a board."""
 
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django import forms
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.formats.importing.result import POSITION
 from etatmajor.formats.importing.vassal.kinds import ROLES
-from etatmajor.formats.tables import Imported, Options, Units, decode_table, parse_table
+from etatmajor.formats.supply.writing import pieces_to_toml
+from etatmajor.formats.tables.supply import Units
+from etatmajor.reports.document import Document, Heading, Paragraph
 from etatmajor.reports.importing import import_document
-from etatmajor.reports.supply.words import MOBILITIES, MODES
+from etatmajor.reports.supply.words import MODES
 from etatmajor.store.club import works
-from etatmajor.supply import Position
+from etatmajor.store.club.models import Person
 from etatmajor.web.board import kinds, saved
 from etatmajor.web.board.actions import rows
+from etatmajor.web.board.forms import mobilities
 from etatmajor.web.board.saved import KIND, Board
 from etatmajor.web.board.uploads import Upload, next_save, read_upload
-from etatmajor.web.pages import causes, html, language, person_of, say
-from etatmajor.web.uploads import safe_name
-from etatmajor.web.works import WRITERS, Opened, work_page
+from etatmajor.web.pages import Data, language, say
+from etatmajor.web.preview import Understood, preview_page, sent_content
+from etatmajor.web.spreadsheets import table_page
+from etatmajor.web.uploads import Files, safe_name
+from etatmajor.web.works import WRITERS, Opened, own_page, work_page
 
 MODULE = "module.vmod"
-Answer = dict[str, Any]
 
 
-@login_required
-def new_from_file(request: HttpRequest) -> HttpResponse:
-    def answer() -> Answer:
-        files, person = _files(request), person_of(request)
-        upload = read_upload(files, None, _typed(request))
-        if "apply" not in request.POST:
-            return _preview(upload)
-        assert person
-        work = saved.create(person, upload.name, upload.position, _module(files, upload), vassal=upload.vassal)
-        return {"go": reverse("supply:open", args=[work.token])}
+class _SeveralFiles(forms.FileInput):
+    allow_multiple_selected = True
 
-    return _page(request, "board/import.html", answer, title=say("Import a file"), back=reverse("supply:list"))
+
+@own_page
+def new_from_file(request: HttpRequest, person: Person) -> HttpResponse:
+    def keep(upload: Upload, module: Files) -> str:
+        work = saved.create(person, upload.name, upload.position, module, vassal=upload.vassal)
+        return reverse("supply:open", args=[work.token])
+
+    return _page(request, keep, None, {}, "", reverse("supply:list"))
 
 
 @work_page(KIND, WRITERS)
 def into_board(opened: Opened) -> HttpResponse:
-    request, remembered = opened.request, works.data_of(opened.work).get("vassal")
-
-    def answer() -> Answer:
-        files = _files(request)
-        kept = works.files_of(opened.work, MODULE) if remembered and len(files) == 1 else {}
-        upload = read_upload(
-            files | {name: own for name, own in kept.items() if name not in files}, remembered, _typed(request)
-        )
-        if "apply" not in request.POST:
-            return _preview(upload)
+    def keep(upload: Upload, module: Files) -> str:
         saved.change(opened.work, lambda board: _applied(board, upload))
-        for name, content in _module(files, upload).items():
+        for name, content in module.items():
             works.put_file(opened.work, name, content)
-        return {"go": opened.url()}
+        return opened.url()
 
-    intro = (
-        say("A later save of this game keeps the map, the sources and the kinds of piece. Its module is remembered.")
-        if remembered
-        else say("The file takes the place of this board. You can undo that.")
+    if not (remembered := works.data_of(opened.work).get("vassal")):
+        intro = say("The file takes the place of this board. You can undo that.")
+        return _page(opened.request, keep, None, {}, intro, opened.url("files"))
+    intro = say(
+        "A later save of this game keeps the map, the sources and the kinds of piece. Its module is remembered."
     )
-    return _page(request, "board/import.html", answer, title=say("Import a file"), back=opened.url(), intro=intro)
+    return _page(opened.request, keep, remembered, works.files_of(opened.work, MODULE), intro, opened.url("files"))
 
 
 @work_page(KIND, WRITERS)
-def table(opened: Opened) -> HttpResponse:
-    post, upload = opened.request.POST, opened.request.FILES.get("file")
+def units(opened: Opened) -> HttpResponse:
+    def save(pieces: str, version: int) -> None:
+        saved.change(opened.work, lambda board: board.with_pieces(pieces), version)
 
-    def read(board: Board) -> Imported[Position]:
-        options = Options(board.side(post.get("side")), "replace" in post, post.get("sheet", ""), language().code)
-        if upload:
-            return decode_table(upload.read(), Units(board.position), options, upload.name or "")
-        return parse_table(post.get("text", ""), Units(board.position), options)
-
-    def answer() -> Answer:
-        if "apply" in post:
-            saved.change(opened.work, lambda board: board.having(read(board).game))
-            return {"go": opened.url()}
-        with saved.reading(opened.work) as board:
-            found = read(board)
-        states = {"added": say("added"), "changed": say("changed"), "same": say("the same"), "removed": say("removed")}
-        context = {
-            "found": found,
-            "rows": [(states[change.state], change) for change in found.changes],
-            "notes": list(map(language().show, found.notes)),
-        }
-        return {"html": render_to_string("board/table_preview.html", context)}
-
-    with saved.reading(opened.work) as board:
-        sides = list(board.position.sides)
-    return _page(opened.request, "board/table.html", answer, title=say("Import units"), back=opened.url(), sides=sides)
+    position = saved.board_of(opened.work).position
+    return table_page(opened, "units", Units(position), pieces_to_toml, save, list(position.sides))
 
 
-def _page(request: HttpRequest, template: str, answer: Callable[[], Answer], **context: Any) -> HttpResponse:
-    if request.method != "POST":
-        return render(request, template, context)
-    try:
-        return JsonResponse(answer())
-    except InputError as error:
-        return JsonResponse({"errors": causes(error)})
+def _page(
+    request: HttpRequest,
+    keep: Callable[[Upload, Files], str],
+    remembered: dict[str, str] | None,
+    kept_module: Files,
+    intro: str,
+    back: str,
+) -> HttpResponse:
+    """A scan or a module is too large for a payload, so the files are read again to be applied."""
 
+    def understand(content: bytes, name: str) -> tuple[Upload, Files]:
+        others = {safe_name(each.name or ""): each.read() for each in request.FILES.getlist("others")}
+        typed = rows(request.POST.get("rows", "[]"), str, *[str] * len(kinds.COLUMNS))
+        upload = read_upload({safe_name(name or POSITION): content, **(others or kept_module)}, remembered, typed)
+        saved.check_size(upload.position)
+        return upload, {MODULE: next(iter(others.values()))} if upload.vassal and others else {}
 
-def _files(request: HttpRequest) -> dict[str, bytes]:
-    if "file" not in request.FILES:
-        raise refusal(Message("choose a file"))
-    sent = [*request.FILES.getlist("file"), *request.FILES.getlist("others")]
-    return {safe_name(each.name or ""): each.read() for each in sent}
+    def read(content: bytes, name: str, _: Data) -> Understood:
+        upload = understand(content, name)[0]
+        return Understood(_document(upload), True, _kinds_form(upload) if upload.kinds else "")
 
+    def apply(_: Any) -> str:
+        return keep(*understand(*sent_content(request)))
 
-def _typed(request: HttpRequest) -> list[tuple[str, ...]]:
-    return rows(request.POST.get("kinds", "[]"), str, *[str] * len(kinds.COLUMNS))
-
-
-def _module(files: dict[str, bytes], upload: Upload) -> dict[str, bytes]:
-    return {MODULE: list(files.values())[1]} if upload.vassal and len(files) > 1 else {}
+    others = forms.Field(
+        label=say("Up to two files that go with it"),
+        help_text=say("The VASSAL module, a tileset, or a position’s map and scan."),
+        required=False,
+        widget=_SeveralFiles,
+    )
+    intro = f"{say('A position, a Tiled map, a VASSAL save or log, or a zip.')} {intro}"
+    return preview_page(request, say("Import a file"), {"others": others}, read, apply, intro=intro, back=back)
 
 
 def _applied(board: Board, upload: Upload) -> Board:
@@ -127,18 +110,47 @@ def _applied(board: Board, upload: Upload) -> Board:
     return board.replaced(upload.position, vassal=upload.vassal, phase=None)
 
 
-def _preview(upload: Upload) -> Answer:
-    show, position = language().show, upload.position
+def _document(upload: Upload) -> Document:
+    counts = [say("Hexes: {count}.", count=len(upload.position.map.grid.cells))]
+    for name, side in upload.position.sides.items():
+        counts.append(say("Units of {side}: {count}.", side=name, count=len(side.units)))
+    document: Document = [Heading(upload.name), Paragraph(" ".join(counts))]
+    document += [Paragraph(language().show(note)) for note in upload.notes]
+    if upload.found:
+        hint = say(
+            "On this site, map.toml is the board’s Map tab, pieces.toml is the table of kinds, and a source is set by "
+            "picking its hex."
+        )
+        document += [*import_document(upload.found, language())[1:], Paragraph(hint)]
+    return document
+
+
+def _kinds_form(upload: Upload) -> str:
+    show = language().show
     roles = (say("unit"), say("dump"), say("source"), say("extender"), say("marker"), say("ignore it"))
-    context = {
-        "upload": upload,
-        "document": upload.found and html(import_document(upload.found, language())[1:]),
-        "hexes": len(position.map.grid.cells),
-        "sides": [(name, len(side.units)) for name, side in position.sides.items()],
-        "notes": list(map(show, upload.notes)),
-        "roles": list(zip(ROLES, roles, strict=True)),
-        "mobilities": [(key, show(name)) for key, name in MOBILITIES.items()],
-        "any_mode": [("", "—"), *((key, show(name)) for key, name in MODES.items())],
-        "modes": [show(MODES[mode]) for mode in kinds.FACE_MODES],
+    labels = {
+        "role": say("Role"),
+        "side": say("Side"),
+        "formation": say("Formation"),
+        "division": say("Division"),
+        "nation": say("Nation"),
+        "re": say("RE"),
+        "steps": say("Steps"),
+        "rating": say("Action rating"),
+        "tokens": say("Tokens in a dump"),
+        "mode": say("Mode"),
+        "range": say("Range"),
+        "mobility": say("Mobility"),
+        "hq.division": say("HQ of the division"),
+        **{mode: show(MODES[mode]) for mode in kinds.FACE_MODES},
     }
-    return {"html": render_to_string("board/import_preview.html", context)}
+    choices = {
+        "role": list(zip(ROLES, roles, strict=True)),
+        "mobility": mobilities(),
+        "mode": [("", "—"), *((key, show(name)) for key, name in MODES.items())],
+    }
+    lines = [
+        (kind, [(column, labels[column], kind["cells"][column], choices.get(column)) for column in kinds.COLUMNS])
+        for kind in upload.kinds
+    ]
+    return render_to_string("board/kinds.html", {"labels": [labels[key] for key in kinds.COLUMNS], "kinds": lines})

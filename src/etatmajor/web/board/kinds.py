@@ -8,9 +8,9 @@ from etatmajor.formats.toml import parse_toml, toml_table
 
 Entry = dict[str, Any]
 FACE_MODES = ("move", "strat", "reserve", "disorganized")
-_NAMES, _NUMBERS = ("side", "formation"), ("re", "steps", "rating", "tokens")
+_NAMES, _NUMBERS = ("side", "formation", "division", "nation"), ("re", "steps", "rating", "tokens")
 _PLAIN = (*_NAMES, *_NUMBERS, "mode")
-COLUMNS = ("role", *_PLAIN, "range", "mobility", *FACE_MODES)
+COLUMNS = ("role", *_PLAIN, "range", "mobility", "hq.division", *FACE_MODES)
 _BETWEEN_FACES = "; "
 
 
@@ -51,6 +51,7 @@ def _cells(entry: Entry) -> dict[str, str]:
         **{key: str(entry.get(key, "")) for key in _PLAIN},
         "range": str(reach.get("range", "")),
         "mobility": reach.get("mobility", "truck"),
+        "hq.division": entry.get("hq", {}).get("division", ""),
         **{mode: _BETWEEN_FACES.join(f for f, own in faces.items() if own.get("mode") == mode) for mode in FACE_MODES},
     }
 
@@ -63,6 +64,8 @@ def _entry(old: Entry, cells: Mapping[str, str]) -> Entry:
     if cells["range"]:
         key = "extender" if cells["role"] == "extender" else "hq"
         entry[key] = old.get(key, {}) | {"range": cells["range"], "mobility": cells["mobility"]}
+        if key == "hq":
+            entry[key]["division"] = cells["hq.division"] or None
     faces = {
         face: {key: value for key, value in own.items() if key != "mode" or value not in FACE_MODES}
         for face, own in old.get("faces", {}).items()

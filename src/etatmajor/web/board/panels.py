@@ -86,7 +86,9 @@ def phase(board: Board, side: str, sent: Mapping[str, Any]) -> Context:
 def paint(board: Board, side: str, sent: Mapping[str, Any]) -> Context:
     map, words = board.position.map, Words(board.position, language())
     fills, drawn = scene.terrain_fills(map), {line.kind for line in map.lines}
-    own = [kind for kind in map.costs if not kind_of(kind)]  # a name of the user's could be any of the three
+    # A name of the user's could be terrain, a hexside or a line, until it is used as one.
+    used = {map.terrain, *map.hexes.values(), *map.hexsides, *drawn}
+    own = [kind for kind in map.costs if not kind_of(kind) and kind not in used]
     hexsides = [k for k in map.costs if k in map.hexsides or k in own or kind_of(k) in HEXSIDES]
     lines = [k for k in map.costs if k != RAIL and (k in drawn or k in own or kind_of(k) in LINES)]
     names = {"standard": say("standard gauge"), "narrow": say("narrow gauge")}
@@ -102,8 +104,4 @@ def paint(board: Board, side: str, sent: Mapping[str, Any]) -> Context:
     }
 
 
-def files(board: Board, side: str, sent: Mapping[str, Any]) -> Context:
-    return {"vassal": bool(board.data.get("vassal"))}
-
-
-TABS = {"play": play, "phase": phase, "paint": paint, "files": files}
+TABS = {"play": play, "phase": phase, "paint": paint}

@@ -1,4 +1,11 @@
-"""A board as it is saved: the texts of its map and its pieces. What they were parsed to is kept between requests."""
+"""A board as it is saved. What it was parsed to is kept between requests.
+
+| Key of a step | Content |
+| `map`, `pieces` | Two texts of a position file: one with its map and costs, and one with all the rest. |
+| `scan` | Null, or the name of the work's `file`, its `type` and `size`, and the `first` and `last` hex in pixels. |
+| `phase` | If any: the `side`, `tokens` and `rolls` (hex, roll, modifier, steps lost) of the last one. |
+| `vassal` | If any: the texts of `pieces.toml` and `map.toml`. The module is the work's file `module.vmod`. |
+"""
 
 import hashlib
 import threading
@@ -18,12 +25,14 @@ from etatmajor.formats.supply.writing import pieces_to_toml
 from etatmajor.formats.table import Source
 from etatmajor.formats.toml import parse_toml
 from etatmajor.store.club import works
-from etatmajor.store.club.models import Person, Work, WorkFile
+from etatmajor.store.club.models import Person, Work
 from etatmajor.supply import Map, Position, Trace
 from etatmajor.supply.board import MapImage
 
 KIND = "supply"
 MOST_SCANS = 10  # the earlier ones stay, for undo
+# Lower than the limits of a file: a link is enough to have the server trace a board.
+MOST_HEXES, MOST_UNITS, MOST_EFFORT = 60_000, 10_000, 300_000
 
 Data = dict[str, Any]
 
@@ -47,8 +56,12 @@ class Board:
         return wanted if wanted and wanted in self.position.sides else next(iter(self.position.sides))
 
     def having(self, position: Position, **data: object) -> "Board":
+        check_size(position)
         map = self.data["map"] if position.map is self.position.map else _map_text(position.map)
         return Board(self.work, self.data | {"map": map, "pieces": pieces_to_toml(position), **data}, position)
+
+    def with_pieces(self, text: str) -> "Board":
+        return self.having(position_from(Source.from_toml(text), on=self.position.map))
 
     def changed(self, side: str, *changes: supply.Change) -> "Board":
         """Only the searches that the changes touch are made again."""
@@ -63,8 +76,9 @@ class Board:
 
     def replaced(self, position: Position, **data: object) -> "Board":
         """By a position that brings its own scan, or none."""
-        image = position.map.image
-        if image and WorkFile.objects.filter(work=self.work, name__startswith="scan").count() >= MOST_SCANS:
+        check_size(position)
+        image, scans = position.map.image, {name for name in works.file_names(self.work) if name.startswith("scan")}
+        if image and len(scans | {_file_name(image)}) > MOST_SCANS:
             raise refusal(Message("a board takes {most} scans; download it and start a new one", most=MOST_SCANS))
         if image:
             works.put_file(self.work, _file_name(image), image.data)
@@ -97,6 +111,12 @@ def reading(work: Work) -> Iterator[Board]:
         yield slot.board
 
 
+def board_of(work: Work) -> Board:
+    """For what needs no trace."""
+    with reading(work) as board:
+        return board
+
+
 def change(work: Work, make: Callable[[Board], Board], version: int | None = None) -> None:
     """One step to undo. The rules run before the database is locked, so a change made meanwhile is a refusal."""
     with (slot := _slot(work.token)).lock:
@@ -111,11 +131,25 @@ def change(work: Work, make: Callable[[Board], Board], version: int | None = Non
 def create(
     person: Person, name: str, position: Position, files: Mapping[str, bytes] | None = None, **more: Any
 ) -> Work:
+    check_size(position)
     image, position = position.map.image, _bare(position)
     data = {"map": _map_text(position.map), "pieces": pieces_to_toml(position), "scan": _described(image), **more}
     return works.create(
         person, KIND, name, data, {**(files or {}), **({_file_name(image): image.data} if image else {})}
     )
+
+
+def check_size(position: Position) -> None:
+    units = sum(len(side.units) for side in position.sides.values())
+    if len(position.map.grid.cells) > MOST_HEXES or units > MOST_UNITS:
+        cause = Message(
+            "a board on the site has at most {hexes} hexes and {units} units; the commands take more",
+            hexes=MOST_HEXES,
+            units=MOST_UNITS,
+        )
+        raise refusal(cause)
+    if position.settings.plan_effort > MOST_EFFORT:
+        raise refusal(Message("on the site, this is at most {most}", most=MOST_EFFORT), "settings.plan_effort")
 
 
 def _loaded(work: Work, data: Data, kept: Board | None) -> Board:

@@ -1,23 +1,21 @@
 """Understanding an upload: our own files, a Tiled map or a VASSAL save. Nothing is saved here."""
 
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 from etatmajor.core.messages import Message
 from etatmajor.formats.importing import Import
-from etatmajor.formats.importing.bundle import Archive, is_zip
 from etatmajor.formats.importing.result import MAP, POSITION, stem
 from etatmajor.formats.importing.vassal.kinds import KINDS
-from etatmajor.formats.supply.packed import Find, bare, unpack_position
+from etatmajor.formats.supply.packed import Find, unpack_position
 from etatmajor.formats.supply.reading import position_from
 from etatmajor.formats.supply.writing import pieces_to_toml
 from etatmajor.formats.table import Source
 from etatmajor.formats.text import MAX_MEGABYTES, decode, file_error
 from etatmajor.supply import Position, Side
 from etatmajor.web.board import kinds
-from etatmajor.web.uploads import Files, safe_name, understand_upload
+from etatmajor.web.uploads import Files, own_zip, safe_name, understand_upload
 
 Typed = Sequence[tuple[str, ...]]
 
@@ -36,13 +34,8 @@ def read_upload(files: Files, remembered: Mapping[str, str] | None, typed: Typed
     name, content = next(iter(files.items()))
     if name.lower().endswith(".toml"):
         return _ours(name, content, lambda file: files.get(safe_name(file)))
-    if is_zip(content):
-        archive = Archive(io.BytesIO(content), name)
-        inside = {bare(each): each for each in archive.names}
-        if POSITION in inside:
-            return _ours(
-                name, archive.read(inside[POSITION]), lambda f: archive.read(inside[f]) if f in inside else None
-            )
+    if find := own_zip(content, name):
+        return _ours(name, find(POSITION) or b"", find)
     return _foreign(files, remembered or {}, typed)
 
 

@@ -1,26 +1,29 @@
-"""The supply board."""
-
 from django.urls import path
 
-from etatmajor.web.board import forms, importing, views
+from etatmajor.web.board import files, importing, listing, map_forms, piece_forms, settings, views
+from etatmajor.web.board.saved import KIND
 from etatmajor.web.works import common_routes
 
-app_name = "supply"
+app_name = KIND
 urlpatterns = [
-    path("", views.boards, name="list"),
-    path("new/", forms.new_map, name="new"),
-    path("import/", importing.new_from_file, name="new from file"),
-    path("<slug:token>/", views.page, name="open"),
+    path("new/", map_forms.new_map, name="new"),
+    *common_routes(
+        KIND,
+        listing=listing.page,
+        new_from_file=importing.new_from_file,
+        main=views.page,
+        settings_form=settings.page,
+        files=files.page,
+        file=files.file,
+    ),
+    path("<slug:token>/import/", importing.into_board, name="import"),
+    path("<slug:token>/import/units/", importing.units, name="import units"),
+    path("<slug:token>/picture/", views.scan, name="picture"),
     path("<slug:token>/state/", views.state, name="state"),
     path("<slug:token>/advice/<str:name>/", views.advice, name="advice"),
-    path("<slug:token>/scan/", views.scan, name="scan"),
-    path("<slug:token>/files/<str:name>", views.file, name="file"),
-    path("<slug:token>/grid/", forms.grid, name="grid"),
-    path("<slug:token>/costs/", forms.costs, name="costs"),
-    path("<slug:token>/unit/", forms.unit, name="unit"),
-    path("<slug:token>/hex/", forms.hex, name="hex"),
-    path("<slug:token>/sides/", forms.sides, name="sides"),
-    path("<slug:token>/import/", importing.into_board, name="import"),
-    path("<slug:token>/table/", importing.table, name="table"),
-    *common_routes(app_name),
+    path("<slug:token>/grid/", map_forms.grid, name="grid"),
+    path("<slug:token>/costs/", map_forms.costs, name="costs"),
+    path("<slug:token>/unit/", piece_forms.unit, name="unit"),
+    path("<slug:token>/hex/", piece_forms.hex, name="hex"),
+    path("<slug:token>/sides/", piece_forms.sides, name="sides"),
 ]

@@ -1,40 +1,20 @@
-"""The list of boards, a board's page, and what its script asks for."""
+"""A board's page, and what its script asks for."""
 
-import io
-import zipfile
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.http import Http404, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from etatmajor import supply
 from etatmajor.core.errors import InputError
-from etatmajor.formats.spreadsheet import spreadsheet
-from etatmajor.formats.supply import position_to_toml
-from etatmajor.formats.tables import Units, export_table
-from etatmajor.reports.markdown import to_markdown
-from etatmajor.reports.supply import draw_trace, report_document
 from etatmajor.reports.supply.advice import fix_sentence, threats_document
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.store.club import works
 from etatmajor.web.board import actions, panels, saved, scene
-from etatmajor.web.board.examples import add_example
 from etatmajor.web.board.saved import KIND, Board
-from etatmajor.web.pages import causes, download, html, language, person_of, say
+from etatmajor.web.pages import causes, html, language
 from etatmajor.web.works import Opened, work_page
-
-
-@login_required
-def boards(request: HttpRequest) -> HttpResponse:
-    person = person_of(request)
-    assert person
-    if request.method == "POST":
-        return redirect("supply:open", add_example(person).token)
-    return render(request, "board/list.html", {"title": say("Supply boards"), "boards": works.works_of(person, KIND)})
 
 
 @work_page(KIND)
@@ -45,8 +25,9 @@ def page(opened: Opened) -> HttpResponse:
 @work_page(KIND)
 def state(opened: Opened) -> HttpResponse:
     """A POST acts first. A refusal is part of the answer, which then shows the board as it still is."""
-    sent, errors = (opened.request.POST if opened.request.method == "POST" else opened.request.GET), []
-    if opened.request.method == "POST":
+    acts, errors = opened.request.method == "POST", []
+    sent = opened.request.POST if acts else opened.request.GET
+    if acts:
         version = sent.get("version", "")
         try:
             seen = int(version) if version.isdecimal() and len(version) < 12 else None
@@ -68,7 +49,7 @@ def _state(opened: Opened, board: Board, sent: Mapping[str, Any]) -> scene.Json:
         "sides": list(board.position.sides),
         "undo": works.can_step(opened.work, -1),
         "redo": works.can_step(opened.work, 1),
-        "map": None if sent.get("map") == scene.map_key(board) else scene.map_json(board, opened.url("scan")),
+        "map": None if sent.get("map") == scene.map_key(board) else scene.map_json(board, opened.url("picture")),
         "pieces": scene.pieces_json(result),
         "paths": scene.paths_of(result, unit.name) if unit and sent["owner"] == side else [],
         "panel": render_to_string(f"board/{tab}.html", context),
@@ -104,33 +85,3 @@ def scan(opened: Opened) -> HttpResponse:
     if not (found := works.data_of(opened.work)["scan"]):
         raise Http404
     return HttpResponse(works.files_of(opened.work, found["file"])[found["file"]], found["type"])
-
-
-@work_page(KIND)
-def file(opened: Opened, name: str) -> HttpResponse:
-    with saved.reading(opened.work) as board:
-        if name == "position":
-            return _position_file(board)
-        if name in ("units.csv", "units.xlsx"):
-            code = language().code
-            return download(
-                spreadsheet(Path(name), export_table(Units(board.position), code), say("Units"), code), name
-            )
-        if name == "supply.md":
-            result = board.trace(board.side(opened.request.GET.get("side")))
-            return download(to_markdown(report_document(result, language=language())), name)
-        if name == "board.svg":
-            result = supply.trace(board.whole(), board.side(opened.request.GET.get("side")))
-            return download(draw_trace(result, language=language()), name)
-    raise Http404
-
-
-def _position_file(board: Board) -> HttpResponse:
-    position = board.whole()
-    if not (image := position.map.image):
-        return download(position_to_toml(position), "position.toml")
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr("position.toml", position_to_toml(position))
-        archive.writestr(image.file, image.data)
-    return download(content.getvalue(), "position.zip")

@@ -1,25 +1,18 @@
-"""The parts of a map that are not clicked on: its seas, its first turn, and its tables."""
+"""The parts of a map that are not clicked on: its seas, its straits and its first turn."""
 
 import datetime
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from django import forms
 from django.http import Http404, HttpResponse
 
-from etatmajor.campaign import Position, making, view
+from etatmajor.campaign import Strait, making, view
 from etatmajor.campaign.calendar import FIRST_DAYS
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, Term
-from etatmajor.formats import tables
-from etatmajor.formats.campaign.writing import position_to_plain
-from etatmajor.formats.spreadsheet import spreadsheet
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.tables import table_document
 from etatmajor.web.maker import drafts
-from etatmajor.web.pages import Data, choice_field, download, language, say, tick_field
-from etatmajor.web.preview import Understood, preview_page
+from etatmajor.web.pages import Data, choice_field, language, say, text_field, tick_field
 from etatmajor.web.works import WRITERS, Opened, work_page
 
 _WEATHERS = {
@@ -27,7 +20,6 @@ _WEATHERS = {
     "arctic": Term("weather", "Arctic"),
     "mediterranean": Term("weather", "Mediterranean"),
 }
-_TITLES = {"regions": Term("sheet", "Regions"), "formations": Term("sheet", "Formations")}
 
 
 @work_page(drafts.KIND, WRITERS)
@@ -38,14 +30,11 @@ def sea(opened: Opened) -> HttpResponse:
     words, name = Wording(view(position), language()), found.id
 
     def act(data: Data) -> str:
-        def edit(it: Position) -> Position:
-            return (
-                making.remove_sea(it, name)
-                if data["remove"]
-                else making.change_sea(it, name, data["weather"], data["joins"])
-            )
-
-        drafts.change(opened.work, edit, opened.work.version)
+        if data["remove"]:
+            changed = making.remove_sea(position, name)
+        else:
+            changed = making.change_sea(position, name, data["weather"], data["joins"])
+        drafts.save(opened.work, changed, opened.work.version)
         return opened.url()
 
     weathers = [(each, words.term(_WEATHERS, each)) for each in position.settings.sea_modifiers]
@@ -65,62 +54,68 @@ def sea(opened: Opened) -> HttpResponse:
 
 
 @work_page(drafts.KIND, WRITERS)
+def strait(opened: Opened) -> HttpResponse:
+    """A new one, unless the address names one."""
+    position = drafts.position_of(opened.work)
+    words, straits = Wording(view(position), language()), position.map.straits
+    old = straits.get(opened.request.GET.get("strait", ""))
+    shown = (words.name(old) or old.id) if old else ""
+
+    def act(data: Data) -> str:
+        others = {name: each for name, each in straits.items() if each is not old}
+        if not data.get("remove"):
+            made = _strait(old, shown, data)
+            if made.id in others:
+                raise refusal(Message("there is already a strait named {name}", name=made.id))
+            others[made.id] = made
+        drafts.save(opened.work, replace(position, map=replace(position.map, straits=others)), opened.work.version)
+        return opened.url()
+
+    seas = [(each.id, words.name(each) or each.id) for each in position.map.seas.values()]
+    regions = [(name, words.region(name)) for name in position.owners]
+    ends = (*old.seas, *old.shores) if old else (None,) * 4
+    fields = {
+        "name": text_field(say("Name"), 80, initial=shown),
+        "sea": choice_field(say("It leads from this sea"), seas, initial=ends[0]),
+        "other_sea": choice_field(say("To this sea"), seas, initial=ends[1]),
+        "shore": choice_field(say("One shore"), regions, initial=ends[2]),
+        "other_shore": choice_field(say("The other shore"), regions, initial=ends[3]),
+        "open_while_neutral": choice_field(
+            say("Also open to this side while it holds one shore and the other is neutral"),
+            [(side, words.side(side)) for side in position.sides],
+            "—",
+            initial=old and old.open_while_neutral,
+        ),
+        "slow": tick_field(say("A voyage through it takes two turns"), bool(old and old.slow)),
+        **({"remove": tick_field(say("Remove this strait"))} if old else {}),
+    }
+    intro = say("A strait is open to a side that holds both shores (C11).")
+    return opened.form(shown or say("Add a strait"), fields, act, intro=intro)
+
+
+def _strait(old: Strait | None, old_name: str, data: Data) -> Strait:
+    seas, shores = (data["sea"], data["other_sea"]), (data["shore"], data["other_shore"])
+    if seas[0] == seas[1] or shores[0] == shores[1]:
+        raise refusal(Message("a strait lies between two different seas, and has two different shores"), rule="C11")
+    name = " ".join(data["name"].split())
+    named = old if old and name == old_name else Strait(old.id if old else name, name)
+    return replace(
+        named, seas=seas, shores=shores, open_while_neutral=data["open_while_neutral"] or None, slow=data["slow"]
+    )
+
+
+@work_page(drafts.KIND, WRITERS)
 def first_turn(opened: Opened) -> HttpResponse:
+    position = drafts.position_of(opened.work)
+
     def act(data: Data) -> str:
         day: datetime.date = data["date"]
         start = day.replace(day=max(first for first in FIRST_DAYS if first <= day.day))
         if start.year == datetime.MAXYEAR:
             raise refusal(Message("that date is too far ahead"))
-        drafts.change(opened.work, lambda it: replace(it, date=start))
+        drafts.save(opened.work, replace(position, date=start), opened.work.version)
         return opened.url()
 
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    field = forms.DateField(label=say("Any day in it"), initial=drafts.position_of(opened.work).date, widget=widget)
+    field = forms.DateField(label=say("Any day in it"), initial=position.date, widget=widget)
     return opened.form(say("The first turn"), {"date": field}, act)
-
-
-def _kind(name: str, position: Position) -> tables.Kind[Position]:
-    if name not in _TITLES or (name == "formations" and not position.owners):
-        raise Http404
-    if name == "formations":
-        return tables.Formations(position)
-    return tables.Regions(position if position.owners else None)
-
-
-@work_page(drafts.KIND)
-def export_table(opened: Opened, name: str) -> HttpResponse:
-    file = Path(name)
-    if file.suffix not in (".csv", ".xlsx"):
-        raise Http404
-    rows = tables.export_table(_kind(file.stem, drafts.position_of(opened.work)), language().code)
-    return download(spreadsheet(file, rows, language().show(_TITLES[file.stem]), language().code), name)
-
-
-@work_page(drafts.KIND, WRITERS)
-def import_table(opened: Opened, name: str) -> HttpResponse:
-    position = drafts.position_of(opened.work)
-    kind = _kind(name, position)
-
-    def read(content: bytes, file: str, data: Data) -> Understood:
-        options = tables.Options(replace=data["replace"], language=language().code)
-        imported = tables.decode_table(content, kind, options, file)
-        result = position_to_plain(replace(imported.game, date=position.date))
-        return Understood(table_document(imported, language()), {"position": result, "version": opened.work.version})
-
-    def apply(payload: Any) -> str:
-        drafts.change(opened.work, lambda _: drafts.from_data(payload["position"]), payload["version"])
-        return opened.url()
-
-    return preview_page(
-        opened.request,
-        language().show(_TITLES[name]),
-        {"replace": tick_field(say("Remove what the table does not list."))},
-        read,
-        apply,
-        intro=say("CSV, xlsx or copied cells. The quickest start is to download the table, edit it, and send it back."),
-        links=[
-            (opened.url("export", f"{name}.{each}"), say("Download as {format}", format=each))
-            for each in ("xlsx", "csv")
-        ],
-        back=opened.url(),
-    )

@@ -1,11 +1,18 @@
-"""A map in the making, as saved work: its position, the frame that it is drawn in, and its atlas and picture."""
+"""A map in the making, as saved work. Its files are its `atlas` and its `image`, where it has them.
+
+| Key of a step | Content |
+| `position` | The tables of a position file, which may have no region yet. |
+| `frame` | The left, top, right and bottom of the sheet that it is drawn on. |
+"""
 
 import datetime
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from etatmajor.campaign import Position, making
 from etatmajor.campaign.atlas import Atlas
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
 from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.formats.campaign.position import position_from_data
 from etatmajor.formats.campaign.writing import position_to_plain
@@ -15,9 +22,11 @@ from etatmajor.store.club.models import Person, Work
 
 KIND = "maps"
 BLANK_SIZE = (1600.0, 1000.0)
+MOST_REGIONS, MOST_FORMATIONS = 3000, 5000  # each click reads and draws them all
 
 
 def create(person: Person, name: str, position: Position, artwork: Mapping[str, bytes]) -> Work:
+    check_size(position)
     atlas = make_atlas(position.map, artwork)
     frame = (0.0, 0.0, *(atlas.size or BLANK_SIZE))
     if not atlas.size and any(region.at or region.shape for region in position.map.regions.values()):
@@ -34,15 +43,24 @@ def artwork_of(work: Work) -> dict[str, bytes]:
     return works.files_of(work, "atlas", "image")
 
 
-def change(work: Work, edit: Callable[[Position], Position], version: int | None = None) -> None:
-    def make(data: works.Data) -> works.Data:
-        position = edit(from_data(data["position"]))
-        if not all(region.at or region.shape for region in position.map.regions.values()):
-            position = _all_placed(position, make_atlas(position.map, artwork_of(work)))
-        from_data(written := position_to_plain(position))  # refuse whatever a file could not hold
-        return data | {"position": written}
+def save(work: Work, position: Position, version: int) -> Position:
+    """`version` is the one that the position was made from. Gives it as it will be read again."""
+    check_size(position)
+    if not all(region.at or region.shape for region in position.map.regions.values()):
+        position = _all_placed(position, make_atlas(position.map, artwork_of(work)))
+    checked = from_data(written := position_to_plain(position))  # refuse whatever a file could not hold
+    works.change(work, lambda data: data | {"position": written}, version)
+    return checked
 
-    works.change(work, make, version)
+
+def check_size(position: Position) -> None:
+    if len(position.owners) > MOST_REGIONS or len(position.formations) > MOST_FORMATIONS:
+        cause = Message(
+            "the map maker takes at most {regions} regions and {formations} formations",
+            regions=MOST_REGIONS,
+            formations=MOST_FORMATIONS,
+        )
+        raise refusal(cause)
 
 
 def from_data(data: works.Data) -> Position:

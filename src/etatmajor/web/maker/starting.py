@@ -1,116 +1,130 @@
 """The list of one's maps, a new one from whatever a club has, and what a finished one becomes."""
 
-import datetime
-import io
-import zipfile
 from dataclasses import replace
+from typing import Any, NamedTuple
 
-from django import forms
-from django.contrib.auth.decorators import login_required
-from django.core.files.uploadedfile import UploadedFile
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from etatmajor.campaign import Position, making
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats import pictures
-from etatmajor.formats.campaign import position_to_toml, read_example
+from etatmajor.formats.campaign import read_example
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
-from etatmajor.formats.campaign.position import USUAL_SIDES, parse_position, parse_upload
+from etatmajor.formats.campaign.position import USUAL_SIDES, parse_position, parse_upload, position_from_data
 from etatmajor.formats.examples import example_names
-from etatmajor.formats.importing import Import
-from etatmajor.formats.importing.result import POSITION
+from etatmajor.formats.importing.result import POSITION, stem
+from etatmajor.formats.supply.packed import Find, bare
+from etatmajor.formats.tables.campaign import FIRST_TURN
+from etatmajor.formats.text import decode
+from etatmajor.formats.toml import parse_toml
+from etatmajor.reports.document import Document, Heading, Paragraph
 from etatmajor.reports.importing import import_document
 from etatmajor.store.club import works
+from etatmajor.store.club.models import Person, Work
 from etatmajor.web import home
 from etatmajor.web.maker import drafts
-from etatmajor.web.pages import Data, choice_field, download, form_page, html, language, person_of, say, text_field
-from etatmajor.web.uploads import safe_name, understand_upload
-from etatmajor.web.works import WRITERS, Opened, work_page
+from etatmajor.web.maker.files import picture_field
+from etatmajor.web.pages import Data, form_page, language, say, text_field
+from etatmajor.web.preview import Understood, preview_page, sent_content
+from etatmajor.web.uploads import own_zip, safe_name, understand_upload
+from etatmajor.web.works import WRITERS, Opened, list_page, own_page, work_page
 
-FIRST_TURN = datetime.date(1941, 6, 15)
+
+class _Start(NamedTuple):
+    position: Position
+    artwork: dict[str, bytes]
+    remarks: Document
 
 
-@login_required
-def maps(request: HttpRequest) -> HttpResponse:
-    person = person_of(request)
-    assert person
-    return render(
-        request, "maker/list.html", {"title": say("Campaign maps"), "maps": works.works_of(person, drafts.KIND)}
+@own_page
+def maps(request: HttpRequest, person: Person) -> HttpResponse:
+    examples = {name: read_example(name) for name in example_names("campaign")}
+
+    def start(name: str) -> Work:
+        return drafts.create(person, examples[name].title, examples[name], read_artwork(examples[name].map))
+
+    return list_page(
+        request,
+        person,
+        drafts.KIND,
+        {name: say("The example: {title}", title=position.title) for name, position in examples.items()},
+        start,
+        title=say("Campaign maps"),
+        intro=say(
+            "Make a map for a campaign of your own: on a picture, from a scenario, from TripleA or from a spreadsheet."
+        ),
+        links=[(reverse("maps:new"), say("A new map"))],
     )
 
 
-@login_required
-def new(request: HttpRequest) -> HttpResponse:
-    person = person_of(request)
-    assert person
+@own_page
+def new(request: HttpRequest, person: Person) -> HttpResponse:
+    def act(data: Data) -> str:
+        artwork = {"image": data["picture"].read()} if data["picture"] else {}
+        work = drafts.create(person, data["name"], making.blank(FIRST_TURN, USUAL_SIDES), artwork)
+        return reverse("maps:open", args=[work.token])
 
-    def act(data: Data) -> HttpResponse | str:
-        if sum(bool(data[name]) for name in ("picture", "example", "file")) > 1:
-            raise refusal(Message("start from one thing only: a picture, a scenario or a file"))
-        position, artwork, found = _start(data)
-        url = reverse("maps:open", args=[drafts.create(person, data["name"], position, artwork).token])
-        if not found:
-            return url
-        body = html(import_document(found, language())[1:])
-        return render(request, "page.html", {"title": found.title, "body": body, "links": [(url, say("Open the map"))]})
-
-    examples = [(name, read_example(name).title) for name in example_names("campaign")]
     fields = {
         "name": text_field(say("The map's name"), works.LONGEST_NAME),
-        "picture": _picture_field(say("Start from a picture of your map (PNG or JPEG)"), required=False),
-        "example": choice_field(say("Or from a scenario"), examples, "—"),
-        "file": forms.FileField(label=say("Or from a TripleA map (zip) or a position file"), required=False),
+        "picture": picture_field(say("Start from a picture of your map (PNG or JPEG)"), required=False),
     }
-    intro = say("With none of these, you start from a blank sheet.")
-    return form_page(request, say("New map"), fields, act, intro=intro, submit=say("Begin"), back=reverse("maps:list"))
+    intro = say("With no picture, you start from a blank sheet.")
+    links = [(reverse("maps:list"), say("Or start from the example, or from a file"))]
+    return form_page(request, say("A new map"), fields, act, intro=intro, submit=say("Begin"), links=links)
 
 
-def _picture_field(label: str, required: bool = True) -> forms.FileField:
-    return forms.FileField(label=label, required=required, widget=forms.FileInput({"accept": "image/png,image/jpeg"}))
+@own_page
+def new_from_file(request: HttpRequest, person: Person) -> HttpResponse:
+    def read(content: bytes, file: str, _: Data) -> Understood:
+        position, artwork, remarks = _understand(content, file)
+        drafts.check_size(position)
+        make_atlas(position.map, artwork)  # a damaged picture is refused now
+        name = position.title or stem(file) or say("A new map")
+        counts = say(
+            "Regions: {regions}. Formations: {formations}.",
+            regions=len(position.owners),
+            formations=len(position.formations),
+        )
+        return Understood([Heading(name), Paragraph(counts), *remarks], name)
+
+    def apply(name: Any) -> str:
+        position, artwork, _ = _understand(*sent_content(request))
+        return reverse("maps:open", args=[drafts.create(person, name, position, artwork).token])
+
+    intro = say("A position, the zip of one with its picture, or the zip of a TripleA map.")
+    return preview_page(request, say("Import a file"), {}, read, apply, intro=intro, back=reverse("maps:list"))
 
 
-def _start(data: Data) -> tuple[Position, dict[str, bytes], Import | None]:
-    file = data["file"]
-    if file and not file.name.lower().endswith((".toml", ".txt")):
-        found = _imported(file)
-        # Our own importer wrote this text, and reading it opens neither its atlas nor any other file.
-        position = parse_position(str(found.files[POSITION]))
-        atlas = found.files.get("atlas.json", "")
-        return position, {"atlas": atlas.encode() if isinstance(atlas, str) else atlas} if atlas else {}, found
-    if file or data["example"]:
-        position = parse_upload(file.read(), file.name) if file else read_example(data["example"])
-        return position, read_artwork(position.map), None
-    return making.blank(FIRST_TURN, USUAL_SIDES), {"image": data["picture"].read()} if data["picture"] else {}, None
-
-
-def _imported(file: UploadedFile) -> Import:
-    found = understand_upload({safe_name(file.name or ""): file.read()}, {})
+def _understand(content: bytes, file: str) -> _Start:
+    if not file or file.lower().endswith((".toml", ".txt")):
+        return _alone(content, file)
+    if find := own_zip(content, file):
+        return _unpacked(find)
+    found = understand_upload({safe_name(file): content}, {})
     if found.game != "campaign":
-        raise refusal(Message("this is a map of hexes: open it on the supply board"), file.name or "")
-    return found
+        raise refusal(Message("this is a map of hexes: open it on the supply board"), file)
+    # Our own importer wrote this text, and reading it opens neither its atlas nor any other file.
+    position = parse_position(str(found.files[POSITION]))
+    atlas = found.files.get("atlas.json", "")
+    artwork = {"atlas": atlas.encode() if isinstance(atlas, str) else atlas} if atlas else {}
+    return _Start(position, artwork, import_document(found, language())[1:])
 
 
-@work_page(drafts.KIND, WRITERS)
-def picture(opened: Opened) -> HttpResponse:
-    """Another picture of the same size takes the old one's place, so the regions stay where they are."""
-    artwork, game_map = drafts.artwork_of(opened.work), drafts.position_of(opened.work).map
-    if "image" not in artwork:
-        raise Http404
+def _alone(content: bytes, file: str) -> _Start:
+    position = parse_upload(content, file)
+    return _Start(position, read_artwork(position.map), [])
 
-    def act(data: Data) -> str:
-        content = data["picture"].read()
-        old, new = (make_atlas(game_map, {"image": each}).size for each in (artwork["image"], content))
-        if old and old != new:
-            raise refusal(
-                Message("it must be as large as the old one, {width} by {height} pixels", width=old[0], height=old[1])
-            )
-        works.put_file(opened.work, "image", content)
-        return opened.url()
 
-    return opened.form(say("Replace the picture"), {"picture": _picture_field(say("The new picture"))}, act)
+def _unpacked(find: Find) -> _Start:
+    """The atlas and the picture that it names are looked for in the zip, never on the disk."""
+    content = find(POSITION) or b""
+    data = parse_toml(decode(content, POSITION), POSITION)
+    named = [kind for kind in ("atlas", "image") if kind in data]
+    artwork: dict[str, bytes] = {kind: found for kind in named if (found := find(bare(str(data[kind]))))}
+    if "map" in data or len(artwork) < len(named):
+        return _alone(content, POSITION)
+    return _Start(position_from_data(data), artwork, [])
 
 
 @work_page(drafts.KIND, WRITERS)
@@ -124,16 +138,3 @@ def play(opened: Opened) -> HttpResponse:
     fields = {"name": text_field(say("The campaign's name"), 80, initial=opened.work.name), "side": home.side_field()}
     intro = say("The campaign takes a copy of the map as it is now.")
     return opened.form(say("Start a campaign on it"), fields, act, intro=intro, submit=say("Create the campaign"))
-
-
-@work_page(drafts.KIND)
-def files(opened: Opened) -> HttpResponse:
-    position, artwork = drafts.position_of(opened.work), drafts.artwork_of(opened.work)
-    names = {"atlas": "atlas.json", "image": "map" + pictures.suffix(artwork.get("image", b""))}
-    game_map = replace(position.map, **{kind: names[kind] for kind in artwork})  # type: ignore[arg-type]
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(POSITION, position_to_toml(replace(position, map=game_map, title=opened.work.name)))
-        for kind, data in artwork.items():
-            archive.writestr(names[kind], data)
-    return download(content.getvalue(), "map.zip", "application/zip")

@@ -1,22 +1,27 @@
 from django.urls import path
 
-from etatmajor.web.maker import details, editor, starting
+from etatmajor.web.maker import details, editor, files, starting
 from etatmajor.web.maker.drafts import KIND
 from etatmajor.web.works import common_routes
 
 app_name = KIND
 urlpatterns = [
-    path("", starting.maps, name="list"),
     path("new/", starting.new, name="new"),
-    path("<slug:token>/", editor.editor, name="open"),
-    path("<slug:token>/backdrop.json", editor.backdrop, name="backdrop"),
-    path("<slug:token>/image", editor.image, name="image"),
-    path("<slug:token>/picture/", starting.picture, name="replace picture"),
-    path("<slug:token>/play/", starting.play, name="play"),
-    path("<slug:token>/map.zip", starting.files, name="files"),
+    *common_routes(
+        KIND,
+        listing=starting.maps,
+        new_from_file=starting.new_from_file,
+        main=editor.editor,
+        settings_form=details.first_turn,
+        files=files.page,
+        file=files.file,
+    ),
+    path("<slug:token>/import/regions/", files.import_table, {"name": "regions"}, name="import regions"),
+    path("<slug:token>/import/formations/", files.import_table, {"name": "formations"}, name="import formations"),
+    path("<slug:token>/import/picture/", files.import_picture, name="import picture"),
+    path("<slug:token>/picture/", editor.picture, name="picture"),
+    path("<slug:token>/backdrop/", editor.backdrop, name="backdrop"),
     path("<slug:token>/sea/", details.sea, name="sea"),
-    path("<slug:token>/turn/", details.first_turn, name="turn"),
-    path("<slug:token>/tables/<str:name>/", details.import_table, name="import"),
-    path("<slug:token>/tables/<str:name>", details.export_table, name="export"),
-    *common_routes(KIND),
+    path("<slug:token>/strait/", details.strait, name="strait"),
+    path("<slug:token>/play/", starting.play, name="play"),
 ]

@@ -11,10 +11,12 @@ from etatmajor.skirmish import Roster
 from etatmajor.web.pages import language, say
 from etatmajor.web.tabletop.edits import EDITS, PLATOONS, has_begun
 from etatmajor.web.tabletop.live import Context, live_page
+from etatmajor.web.tabletop.saving import KIND
 from etatmajor.web.tabletop.units import unit_cards, weapon_name
-from etatmajor.web.works import Opened
+from etatmajor.web.works import Opened, work_page
 
 
+@work_page(KIND)
 def page(opened: Opened) -> HttpResponse:
     return live_page(opened, "open", EDITS, _describe)
 

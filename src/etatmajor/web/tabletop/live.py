@@ -10,14 +10,14 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message, Term
+from etatmajor.core.messages import Message
 from etatmajor.formats.skirmish import roster_from_data
 from etatmajor.reports.skirmish.words import stage
 from etatmajor.skirmish import Outcome, Roster
 from etatmajor.store.club import skirmishes, works
 from etatmajor.web.pages import causes, language, person_of, say
 from etatmajor.web.tabletop import saving
-from etatmajor.web.works import Opened
+from etatmajor.web.works import Opened, work_page
 
 Action = Callable[[Roster, "Form"], Roster | Outcome]
 Context = dict[str, Any]
@@ -68,7 +68,7 @@ def live_page(
         opened.work.refresh_from_db()
     data = works.data_of(opened.work)
     roster = roster_from_data(data["roster"])
-    tabs = {"open": say("Roster"), "play": say("Play sheet"), "table": say("Table view")}
+    tabs = {"open": say("Roster"), "play": say("Play sheet"), "table": say("Table view"), "files": say("Files")}
     return opened.render(
         f"tabletop/{page}.html",
         opened.work.name,
@@ -77,9 +77,7 @@ def live_page(
         roster=roster,
         stage=language().show(stage(roster)),
         tabs=[(opened.url(name), label, name == page) for name, label in tabs.items()] + _way_back(opened),
-        undo=language().show(Term("button on a phone", "Undo")),
-        can_undo=works.can_step(opened.work, -1),
-        can_redo=works.can_step(opened.work, 1),
+        **opened.history(),
         last=_by_unit(data.get("last", [])),
         phase=_by_unit(data.get("phase", [])),
         tests=_by_unit([told for told in data.get("phase", []) if told["code"] in ("passed", "failed")]),
@@ -87,6 +85,7 @@ def live_page(
     )
 
 
+@work_page(saving.KIND)
 def version(opened: Opened) -> HttpResponse:
     """An open page asks for this, to follow what others do."""
     return HttpResponse(str(opened.work.version), "text/plain")

@@ -1,6 +1,8 @@
 """The play sheet, for a phone beside the table."""
 
-from django.http import HttpResponse
+from pathlib import Path
+
+from django.http import HttpRequest, HttpResponse
 
 from etatmajor import skirmish
 from etatmajor.core.dice import GivenDice, RandomDice
@@ -9,15 +11,23 @@ from etatmajor.core.messages import Message
 from etatmajor.formats.values import dice_rolls
 from etatmajor.skirmish import Outcome, Roster
 from etatmajor.web.tabletop.live import Action, Context, Form, live_page
+from etatmajor.web.tabletop.saving import KIND
 from etatmajor.web.tabletop.units import unit_cards
-from etatmajor.web.works import Opened
+from etatmajor.web.works import Opened, work_page
 
 # The last step's rulings that its result does not show by itself.
 _EXPLAINED = ("taken-dispersed", "taken-formed", "taken-in-reach", "split", "joined")
+_WORKER = Path(__file__).parent.parent / "static" / "etatmajor" / "tabletop" / "worker.js"
 
 
+@work_page(KIND)
 def page(opened: Opened) -> HttpResponse:
     return live_page(opened, "play", _ACTIONS, _describe)
+
+
+def worker(_: HttpRequest) -> HttpResponse:
+    """It looks after the whole site, to see a sign-out from any page. That needs a header that static files lack."""
+    return HttpResponse(_WORKER.read_bytes(), "text/javascript", headers={"Service-Worker-Allowed": "/"})
 
 
 def _describe(roster: Roster) -> Context:

@@ -1,4 +1,9 @@
-"""A roster as saved work. Each step holds the tables of its file, and what was ruled, in every language."""
+"""A roster as saved work.
+
+| Key of a step | Content |
+| `roster` | The tables of a roster file. |
+| `phase`, `last` | If any: what was ruled. Each has its `unit`, its `code`, and what it `says` in each language. |
+"""
 
 import json
 from collections.abc import Callable

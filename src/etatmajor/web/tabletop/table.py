@@ -19,13 +19,15 @@ from etatmajor.skirmish.roster import Point
 from etatmajor.web.pages import language
 from etatmajor.web.tabletop.edits import has_begun
 from etatmajor.web.tabletop.live import Action, Context, Form, live_page
+from etatmajor.web.tabletop.saving import KIND
 from etatmajor.web.tabletop.units import unit_cards
-from etatmajor.web.works import Opened
+from etatmajor.web.works import Opened, work_page
 
 _SMALLEST = [(0.0, 0.0), (80.0, 50.0)]  # of the tables shown, in metres
 _IN_A_ROW, _PITCH = 6, 3  # of a unit that is put on the table
 
 
+@work_page(KIND)
 def page(opened: Opened) -> HttpResponse:
     return live_page(opened, "table", _ACTIONS, _describe)
 

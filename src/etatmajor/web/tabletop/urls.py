@@ -1,20 +1,23 @@
 from django.urls import path
 
-from etatmajor.web.tabletop import builder, files, listing, live, play, table
+from etatmajor.web.tabletop import builder, files, importing, listing, live, play, settings, table
 from etatmajor.web.tabletop.saving import KIND
-from etatmajor.web.works import WRITERS, common_routes, work_page
+from etatmajor.web.works import common_routes
 
 app_name = KIND
-_page = work_page(KIND)
 urlpatterns = [
-    path("", listing.page, name="list"),
-    path("import/", files.upload, name="upload"),
-    path("worker.js", listing.worker, name="worker"),
-    path("<slug:token>/", _page(builder.page), name="open"),
-    path("<slug:token>/play/", _page(play.page), name="play"),
-    path("<slug:token>/table/", _page(table.page), name="table"),
-    path("<slug:token>/version/", _page(live.version), name="version"),
-    path("<slug:token>/files/<str:name>", _page(files.file), name="file"),
-    path("<slug:token>/import/", work_page(KIND, WRITERS)(files.merge), name="import"),
-    *common_routes(KIND),
+    path("worker.js", play.worker, name="worker"),
+    *common_routes(
+        KIND,
+        listing=listing.page,
+        new_from_file=importing.new_from_file,
+        main=builder.page,
+        settings_form=settings.page,
+        files=files.page,
+        file=files.file,
+    ),
+    path("<slug:token>/import/", importing.into_roster, name="import"),
+    path("<slug:token>/play/", play.page, name="play"),
+    path("<slug:token>/table/", table.page, name="table"),
+    path("<slug:token>/version/", live.version, name="version"),
 ]

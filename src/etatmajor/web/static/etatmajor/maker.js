@@ -1,5 +1,7 @@
 // The editor of a campaign's map. Every edit goes to the server, whose reply has the panel and all that is drawn.
 
+import { causesOf, complain, pageOf, queue, request } from "./requests.js";
+
 const [container, panel, tools, brush] = ["map", "panel", "tools", "brush"].map((id) => document.getElementById(id));
 const backdrop = await (await fetch(container.dataset.backdrop)).json();
 const LINES = {
@@ -20,7 +22,7 @@ else L.rectangle(frame, { stroke: false, fillColor: Object.keys(backdrop.shapes)
 const drawn = L.layerGroup().addTo(map);
 
 let scene, tool, anchor; // anchor: the region whose links are being drawn
-let queue = Promise.resolve();
+const inTurn = queue(container);
 
 const make = (name, text) => Object.assign(document.createElement(name), { textContent: text });
 const placeOf = (id) => spot(backdrop.shapes[id]?.at ?? scene.regions[id].at);
@@ -77,32 +79,52 @@ function pick(id) {
 }
 
 function edit(region, values) {
-  send(address(region), new URLSearchParams({ ...values, csrfmiddlewaretoken: tools.querySelector("input").value }));
+  send(address(region), new URLSearchParams(values));
 }
 
-// One at a time and in order, however fast the clicks come. `quietly` leaves the panel alone, for someone typing in it.
-function send(url, body, quietly = false) {
-  queue = queue.then(async () => {
-    container.setAttribute("aria-busy", "true");
-    const reply = await fetch(url, { method: body ? "POST" : "GET", body, headers: { "X-Panel": "yes" } }).catch(() => null);
-    const fresh = document.createElement("template");
-    fresh.innerHTML = (await reply?.text().catch(() => "")) ?? "";
-    const root = fresh.content.querySelector("#scene");
-    panel.querySelector(".errors")?.remove();
-    if (root) show(root, quietly && reply.ok);
-    else panel.prepend(Object.assign(make("p", panel.dataset.offline), { className: "errors", role: "alert" }));
-    container.setAttribute("aria-busy", "false");
+function send(url, body) {
+  inTurn(async () => {
+    const root = await exchange(url, body);
+    if (root) show(root);
   });
 }
 
-function show(root, quietly) {
+// The panel that the server answers with. If there is none, the present one says why.
+async function exchange(url, body) {
+  const page = pageOf(await request(url, body));
+  const root = page.getElementById("scene");
+  complain(panel.querySelector(".errors"), root ? [] : causesOf(page, panel.dataset.offline));
+  return root;
+}
+
+function show(root, parts) {
   scene = JSON.parse(root.dataset.scene);
-  if (quietly) {
-    for (const part of ["h1", "[data-history]"]) panel.querySelector(part).replaceWith(root.querySelector(part));
-  } else panel.replaceChildren(root);
+  if (parts) parts.forEach((part) => panel.querySelector(part).replaceWith(root.querySelector(part)));
+  else panel.replaceChildren(root);
   if (anchor && !scene.regions[anchor]) anchor = null;
   history.replaceState(null, "", address(scene.selected));
   draw();
+}
+
+const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
+
+// The region's form stays, for someone who is typing in it. Its field "seen" says what each value was changed from.
+function saveRegion(form, changed) {
+  inTurn(async () => {
+    const fields = [...form.querySelectorAll("input:not([type=hidden]), select")];
+    const sent = fields.map(valueOf);
+    const root = await exchange(form.action, valuesOf(form));
+    if (!root) return;
+    // The owner decides which formations the panel offers.
+    if (changed === "owner" || !form.isConnected || root.querySelector(".errors li")) return show(root);
+    const seen = JSON.parse(root.querySelector("[name=seen]").value);
+    fields.forEach((field, index) => {
+      if (valueOf(field) !== sent[index]) seen[field.name] = sent[index]; // changed again meanwhile
+      else if (seen[field.name] !== sent[index]) field[field.type === "checkbox" ? "checked" : "value"] = seen[field.name];
+    });
+    form.elements.seen.value = JSON.stringify(seen);
+    show(root, ["h1", "[data-history]"]);
+  });
 }
 
 function choose(name) {
@@ -128,8 +150,7 @@ panel.addEventListener("click", (event) => {
   send(link.href);
 });
 panel.addEventListener("change", ({ target }) => {
-  // The owner decides which formations the panel offers.
-  if ("savesItself" in target.form.dataset) send(target.form.action, valuesOf(target.form), target.name !== "owner");
+  if ("savesItself" in target.form.dataset) saveRegion(target.form, target.name);
 });
 panel.addEventListener("submit", (event) => {
   event.preventDefault();

@@ -1,5 +1,6 @@
 // The supply board. The server judges every change and writes the panel; this sends the changes and draws the answer.
 
+import * as requests from "../requests.js";
 import { stroke } from "./brushes.js";
 import { Painter, counter, hexagon, stacked } from "./draw.js";
 import { Hexes } from "./hexes.js";
@@ -7,7 +8,7 @@ import { Making } from "./making.js";
 import { View } from "./view.js";
 
 const [root, panel, errors, sides, names] = ["board", "panel", "errors", "side", "names"].map((id) => document.getElementById(id));
-const { url, csrf, writes } = root.dataset;
+const { url, writes } = root.dataset;
 const before = JSON.parse(sessionStorage.getItem(url) ?? "{}"); // as it was left, on coming back from a form
 const asked = { tab: "play", side: "", owner: "", unit: "", hex: "", ...before.asked };
 if (location.hash === "#tab=paint") asked.tab = "paint";
@@ -20,34 +21,32 @@ export const view = new View(root.querySelector("canvas"), {
   grab,
   tap: (point) => (scene.brush ? making.addClick(point) : scene.tab !== "paint" && pick(null, scene.map?.at(point))),
 });
+const complain = (causes) => requests.complain(errors, causes);
 const making = new Making(scene, panel, { view, act, complain });
-let queue = Promise.resolve();
-let pending = 0;
-
-function complain(causes) {
-  errors.replaceChildren(...causes.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
-  errors.hidden = !causes.length;
-}
-
-// One request at a time, in order. Gives whether it was accepted.
-function inTurn(request) {
-  root.setAttribute("aria-busy", ++pending > 0);
-  queue = queue.then(request).then((response) => response.json()).then(show).catch(() => {
-    complain([root.dataset.failed]);
-    return false;
-  }).finally(() => root.setAttribute("aria-busy", --pending > 0));
-  return queue;
-}
+const inTurn = requests.queue(root);
 
 const query = (more) => new URLSearchParams({ ...asked, map: scene.map?.key ?? "", ...more });
-const post = (path, more) => fetch(url + path, { method: "POST", headers: { "X-CSRFToken": csrf }, ...more });
-const getState = () => fetch(`${url}state/?${query()}`);
-const load = (changes) => (Object.assign(asked, changes), inTurn(getState));
+const getState = () => requests.request(`${url}state/?${query()}`);
+
+// Gives whether it was accepted.
+function update(send) {
+  return inTurn(async () => {
+    const reply = await send();
+    if (reply?.ok) return show(JSON.parse(reply.text));
+    complain(requests.causesOf(requests.pageOf(reply), root.dataset.failed));
+    return false;
+  });
+}
+
+function load(changes) {
+  Object.assign(asked, changes);
+  return update(getState);
+}
 
 // A fix or a phase is only right for the board that was shown.
 export function act(fields) {
   const sent = { ...asked, ...fields, ...(["fix", "phase"].includes(fields.action) && { version: scene.version }) };
-  return inTurn(() => post("state/", { body: query(sent) }));
+  return update(() => requests.request(`${url}state/`, query(sent)));
 }
 
 function show(state) {
@@ -114,9 +113,10 @@ async function advise(box) {
   box.textContent = root.dataset.working;
   await new Promise((resolve) => setTimeout(resolve, 250)); // a quick next move need not wait behind it
   if (!box.isConnected || box.hidden) return;
-  const answer = await fetch(`${url}advice/${box.dataset.advice}/?${query()}`).then((response) => response.json()).catch(() => null);
+  const reply = await requests.request(`${url}advice/${box.dataset.advice}/?${query()}`);
   if (!box.isConnected || box.hidden) return;
-  if (!answer) return (box.textContent = root.dataset.failed);
+  if (!reply?.ok) return (box.textContent = requests.causesOf(requests.pageOf(reply), root.dataset.failed).join(" "));
+  const answer = JSON.parse(reply.text);
   box.innerHTML = answer.html;
   scene.advice[box.dataset.advice] = answer.hexes;
   view.redraw();
@@ -139,8 +139,8 @@ function pick(unit, hex) {
 
 function goTo(unit) {
   if (!unit) return;
-  const { x, y } = scene.map.named.get(unit.hex);
-  if (unit.hex !== scene.picked?.hex) Object.assign(view, { x, y, scale: Math.max(view.scale, 48) });
+  view.scale = Math.max(view.scale, 48);
+  view.bringIntoSight(scene.map.named.get(unit.hex), scene.map.box);
   pick(unit).then(() => panel.querySelector("#picked")?.scrollIntoView({ block: "nearest" }));
 }
 
@@ -166,7 +166,7 @@ function grab(start) {
   };
 }
 
-const step = (name) => inTurn(() => post(`${name}/`, { redirect: "manual" }).then(getState));
+const step = (name) => update(() => requests.request(`${url}${name}/`, new URLSearchParams()).then(getState));
 
 root.addEventListener("click", ({ target }) => {
   const data = target.closest("button")?.dataset ?? {};

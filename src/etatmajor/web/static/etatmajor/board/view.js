@@ -45,6 +45,15 @@ export class View {
     Object.assign(this, { x: (left + right) / 2, y: (top + bottom) / 2, scale });
   }
 
+  // Centre on a point, but show no more than a hex or so of what lies beyond the edges of the map.
+  bringIntoSight({ x, y }, [left, top, right, bottom]) {
+    const within = (value, low, high, pixels) => {
+      const half = Math.min(pixels / this.scale / 2 - 1.5, (high - low) / 2);
+      return Math.max(low + half, Math.min(high - half, value));
+    };
+    Object.assign(this, { x: within(x, left, right, this.canvas.clientWidth), y: within(y, top, bottom, this.canvas.clientHeight) });
+  }
+
   zoom(factor, about = this) {
     const scale = Math.max(1, Math.min(200, this.scale * factor));
     const kept = this.scale / scale;

@@ -1,7 +1,8 @@
 // Every form of the page goes through one queue: kept first, then sent in order. The reply is the page as it now stands.
 
+import { listItem, pageOf, queue, request } from "../requests.js";
 import { morph } from "./morph.js";
-import * as queue from "./queue.js";
+import * as kept from "./taps.js";
 
 const RETRY = 3000;
 const PATIENCE = 20000;
@@ -9,12 +10,12 @@ const live = document.getElementById("live");
 const notice = document.getElementById("waiting");
 const refusals = document.getElementById("refusals");
 const forms = new Map(); // of the taps made since the page was loaded
+const inTurn = queue(); // the page is busy while taps wait, not while it follows the others
 let latest = live.cloneNode(true);
 let trouble = ""; // "offline", or "refused" if the site answers with some other page
-let busy = false;
 
 export function send(fields, label, form) {
-  forms.set(queue.add(new URLSearchParams(fields), label), form);
+  forms.set(kept.add(new URLSearchParams(fields), label), form);
   refusals.replaceChildren();
   show();
   sync();
@@ -29,7 +30,7 @@ function submit(form, button) {
 }
 
 function show() {
-  const taps = queue.waiting();
+  const taps = kept.waiting();
   morph(live, latest.cloneNode(true));
   live.setAttribute("aria-busy", taps.length > 0);
   notice.hidden = !trouble;
@@ -41,19 +42,9 @@ function show() {
   live.dispatchEvent(new CustomEvent("shown", { detail: taps.map((tap) => new URLSearchParams(tap.body)) }));
 }
 
-function listItem(text) {
-  return Object.assign(document.createElement("li"), { textContent: text });
-}
-
-async function request(url, options) {
-  const reply = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE) });
-  if (reply.status > 501) throw new Error("a proxy answers, but the site is away");
-  return { ok: reply.ok && !reply.redirected, text: await reply.text() };
-}
-
 // The roster's page in a reply, or null if it is some other page.
-function take(url, text) {
-  const page = new DOMParser().parseFromString(text, "text/html");
+function take(url, reply) {
+  const page = pageOf(reply);
   const fresh = page.getElementById("live");
   if (fresh && url === location.pathname) {
     latest = fresh.cloneNode(true);
@@ -62,45 +53,46 @@ function take(url, text) {
   return fresh;
 }
 
+const troubleWith = (reply) => (reply ? "refused" : "offline");
+
+// This and `follow` give the trouble, if there is any.
 async function deliver(tap) {
-  const headers = {
-    "Content-Type": "application/x-www-form-urlencoded",
-    "X-CSRFToken": live.querySelector("[name=csrfmiddlewaretoken]").value,
-  };
-  const { ok, text } = await request(tap.url, { method: "POST", headers, body: `${tap.body}&tap=${tap.id}` });
-  const fresh = take(tap.url, text);
-  if (!fresh) return false;
-  queue.remove(tap.id);
+  const reply = await request(tap.url, new URLSearchParams(`${tap.body}&tap=${tap.id}`), PATIENCE);
+  const fresh = take(tap.url, reply);
+  if (!fresh) return troubleWith(reply);
+  kept.remove(tap.id);
   const errors = fresh.querySelector(".errors");
   errors?.prepend(listItem(tap.label));
   if (errors) refusals.append(errors);
-  if (ok && forms.get(tap.id)?.hasAttribute("data-once")) forms.get(tap.id).reset();
+  if (reply.ok && forms.get(tap.id)?.hasAttribute("data-once")) forms.get(tap.id).reset();
   forms.delete(tap.id);
   trouble = "";
   show();
-  if (ok) live.dispatchEvent(new CustomEvent("done", { detail: new URLSearchParams(tap.body) }));
-  return true;
+  if (reply.ok) live.dispatchEvent(new CustomEvent("done", { detail: new URLSearchParams(tap.body) }));
+  return "";
 }
 
 async function follow() {
-  const version = await request(`${live.dataset.home}version/`);
-  if (!version.ok || version.text === latest.dataset.version) return version.ok;
-  return Boolean(take(location.pathname, (await request(location.pathname)).text));
+  const version = await request(`${live.dataset.home}version/`, null, PATIENCE);
+  if (!version?.ok) return troubleWith(version);
+  if (version.text === latest.dataset.version) return "";
+  const reply = await request(location.pathname, null, PATIENCE);
+  return take(location.pathname, reply) ? "" : troubleWith(reply);
 }
 
-async function sync() {
-  if (busy) return;
-  busy = true;
+async function exchange() {
   const before = [trouble, latest];
-  try {
-    let taken = queue.waiting().length > 0 || (await follow());
-    while (taken && queue.waiting().length) taken = await deliver(queue.waiting()[0]);
-    trouble = taken ? "" : "refused";
-  } catch {
-    trouble = "offline";
-  }
-  busy = false;
+  let found = kept.waiting().length ? "" : await follow();
+  while (!found && kept.waiting().length) found = await deliver(kept.waiting()[0]);
+  trouble = found;
   if (trouble !== before[0] || latest !== before[1]) show();
+}
+
+const sync = () => inTurn(exchange);
+
+async function keepUp() {
+  if (!document.hidden || kept.waiting().length) await sync().catch(() => {});
+  setTimeout(keepUp, RETRY);
 }
 
 live.addEventListener("submit", (event) => {
@@ -111,13 +103,12 @@ live.addEventListener("submit", (event) => {
 live.addEventListener("change", ({ target: { form } }) => form?.hasAttribute("data-live") && form.reportValidity() && submit(form));
 refusals.addEventListener("click", () => refusals.replaceChildren());
 notice.querySelector("button").addEventListener("click", () => {
-  for (const tap of queue.waiting()) queue.remove(tap.id);
+  for (const tap of kept.waiting()) kept.remove(tap.id);
   show();
 });
 addEventListener("online", sync);
 addEventListener("storage", show);
 addEventListener("DOMContentLoaded", () => {
   show();
-  sync();
-  setInterval(() => (!document.hidden || queue.waiting().length) && sync(), RETRY);
+  keepUp();
 });
