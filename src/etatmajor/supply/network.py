@@ -33,6 +33,13 @@ class Network:
     def halo(self) -> Halo:
         return halo_of(self.railheads, self._field.ground.grid)
 
+    @cached_property
+    def frontier(self) -> set[Cell]:
+        """At least every cell whose opening would change the network."""
+        field = self._field
+        onward = {there for here in self.connected for there in self.railway[here]}
+        return onward.union(self.sources, *(field.search(key).served(field.ground.grid) for key in self.extenders))
+
     def traced(self, railheads: Iterable[Cell]) -> set[Cell]:
         """The rail over which these railheads trace to a source, on both sides of any extender."""
         seen: set[Cell] = set()

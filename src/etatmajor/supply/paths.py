@@ -1,5 +1,6 @@
 """Cheapest paths past the enemy (S1 to S3)."""
 
+import heapq
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Set
 from typing import NamedTuple
@@ -114,7 +115,7 @@ class Field:
         self.closed = closed  # held, or in a zone that no friend negates
         self.searches: dict[SearchKey, Search] = {}
         self._earlier: Mapping[SearchKey, Search] = {}
-        self._stale: set[Cell] = set()
+        self._stale: Mapping[bool, set[Cell]] = {}  # for the mobilities that zones stop, and for the others
 
     def barred(self, mobility: Mobility) -> Set[Cell]:
         return self.closed if mobility in self.zones_stop else self.held
@@ -123,14 +124,36 @@ class Field:
         found = self.searches.get(key)
         if found is None:
             found = self._earlier.get(key)
-            if found is None or not found.cost.keys().isdisjoint(self._stale):
+            if found is None or not found.cost.keys().isdisjoint(self._stale[key[1] in self.zones_stop]):
                 found = Search(key, self.ground, self.barred(key[1]))
             self.searches[key] = found
         return found
 
-    def altered(self, held: Set[Cell], closed: Set[Cell], changed: Iterable[Cell]) -> "Field":
-        """A field that differs in a few cells. It reuses the searches that came nowhere near them."""
+    def starts(self, targets: Iterable[Cell], mobility: Mobility, limit: int) -> set[Cell]:
+        """Every open cell from which a path within the limit ends on or next to one of these targets."""
+        ground, barred, found = self.ground, self.barred(mobility), set()
+        around = ground.grid.around
+        waiting = sorted((0, end) for target in targets for end in around[target] if end not in barred)
+        while waiting:
+            spent, there = heapq.heappop(waiting)
+            if there not in found:
+                found.add(there)
+                for here in around[there]:
+                    way = None if here in found or here in barred else ground.step(here, there, mobility)
+                    if way and spent + way[0] <= limit:
+                        heapq.heappush(waiting, (spent + way[0], here))
+        return found
+
+    def altered(self, held: Set[Cell], closed: Set[Cell], taken: Set[Cell], zoned: Set[Cell]) -> "Field":
+        """A field where `held` differs in the cells `taken`, and `closed` in those `zoned`.
+
+        It reuses the searches that came nowhere near them.
+        """
+        around = self.ground.grid.around
         other = Field(self.ground, self.zones_stop, held, closed)
         other._earlier = self.searches
-        other._stale = {near for cell in changed for near in self.ground.grid.around[cell]}
+        other._stale = {
+            stopped: {near for cell in changed for near in around[cell]}
+            for stopped, changed in ((True, zoned), (False, taken))
+        }
         return other

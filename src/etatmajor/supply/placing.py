@@ -1,9 +1,11 @@
 """Reach: trying one unit in many hexes."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
 
 from etatmajor.supply.grid import Cell
+from etatmajor.supply.paths import halo_of
 from etatmajor.supply.phase import Status, Trace, chosen, claims_of
 from etatmajor.supply.plan import Claim, Plan, dumps_of
 from etatmajor.supply.position import Unit
@@ -14,9 +16,11 @@ def reach(result: Trace, unit: str, *, within: int | None = None) -> dict[str, S
     """Every hex where this unit would be in supply, and how, if nothing else moved. `within` is in hexes from it."""
     mover, grid = result.position.unit(result.side, unit), result.survey.grid
     here = grid.cell[mover.hex]
-    cells = grid.cells if within is None else chain([here], *islice(grid.rings(here), within))
+    near = grid.cells if within is None else chain([here], *islice(grid.rings(here), within))
     trials = Trials(result, mover)
-    statuses = {cell: trials.status(cell) for cell in sorted(cells) if cell == here or trials.may_stand(cell)}
+    cells = sorted(cell for cell in near if cell == here or trials.may_stand(cell))
+    plain = trials.plain_statuses(cells)
+    statuses = {cell: plain.get(cell) or trials.status(cell) for cell in cells}
     return {grid.label[cell]: status for cell, status in statuses.items() if status != "out"}
 
 
@@ -34,17 +38,40 @@ class Trials:
         self._base = base = Survey(result.position.with_side(result.side, units=others), result.side, result.survey)
         self._claims = claims_of(base, {key: base.options(party) for key, party in base.parties.items()})
         self._doubtful = [key for key in base.parties if key in self._claims or key[1] in side.pins]
-        throws = {base.throw_key(other)[1:] for other in side.units.values() if other.hq}
-        draws = {base.draw_key(other)[1:] for other in side.units.values()}
-        # How far a unit's presence is felt, short of the railway: an HQ's draw, then its throw.
-        self._felt = max(base.ground.radius(*key) for key in draws)
-        self._felt += max((base.ground.radius(*key) for key in throws), default=0)
         self._plans: dict[Claim, Plan] = {}
         for hq in base.hqs:
             base.field.search(base.throw_key(hq))  # made once here, for every trial to inherit
 
     def may_stand(self, cell: Cell) -> bool:
         return cell not in self._base.field.held and self._base.ground.habitable(cell)
+
+    def plain_statuses(self, cells: list[Cell]) -> dict[Cell, Status]:
+        """Where no trial is needed: it is beyond every railhead, dump and throw, or it draws with all its party.
+
+        Two searches back from the targets do the work of one from each cell.
+        """
+        base, unit = self._base, self._unit
+        _, mobility, limit = base.draw_key(unit)
+        here, radius = base.grid.cell[unit.hex], base.ground.radius(mobility, limit)
+        farthest = max(base.grid.distance(here, cell) for cell in cells) + radius
+
+        def drawing_from(targets: Iterable[Cell]) -> set[Cell]:
+            near = (target for target in targets if base.grid.distance(here, target) <= farthest)
+            return base.field.starts(near, mobility, limit)
+
+        party = base.parties.get(party_key(unit), ())
+        shared = base.network.railheads.intersection(*map(base.railheads, party))
+        pinned = base.pin(unit).railhead or base.pin(unit).hq
+        drawing = set() if pinned else drawing_from(shared)
+        hopeful = drawing_from([*base.network.railheads, *base.planner.stocks])
+        for hq in base.hqs:
+            if hq.may_feed(unit) and base.has_stores(hq):
+                hopeful |= base.field.search(base.throw_key(hq)).served(base.grid)
+        if unit.hq and unit.mode == "combat":  # it makes its own railhead
+            hopeful.update(base.network.connected)
+            drawing.update(() if pinned or party else base.network.connected)
+        hopeful |= base.field.closed  # where it negates a zone, anything may open
+        return {cell: "draw" if cell in drawing else "out" for cell in cells if cell in drawing or cell not in hopeful}
 
     def status(self, cell: Cell, of: str | None = None) -> Status:
         """The status of the unit, or of another, once the unit is put in this cell."""
@@ -75,17 +102,41 @@ class Trials:
         return "throw" if option.thrown and option.hq != unit.name else "draw"
 
     def _rivals(self, trial: Survey, placed: Unit, but: PartyKey) -> list[Claim]:
-        base, cell = self._base, self._base.grid.cell[placed.hex]
-        everywhere = bool(trial.network.railheads - base.network.railheads - {cell})
-        nearby = placed.hq or cell in base.field.closed
+        """The claims of the other parties. Only those that the placed unit may have helped are worked out again."""
+        touched = {party_key(placed), *(() if trial is self._base else self._helped(trial, placed))}
         claims = []
         for key in {*self._doubtful, party_key(placed)} - {but}:
-            party, claim = self._party(key, placed), self._claims.get(key)
-            felt = nearby and any(base.grid.distance(cell, base.grid.cell[unit.hex]) <= self._felt for unit in party)
-            if everywhere or felt or key == party_key(placed):
-                claim = trial.claim(party, trial.options(party))
+            party = self._party(key, placed)
+            claim = trial.claim(party, trial.options(party)) if key in touched else self._claims.get(key)
             claims += [claim] if claim else []
         return claims
 
+    def _helped(self, trial: Survey, placed: Unit) -> list[PartyKey]:
+        """The doubtful parties with a new way to draw, or in reach of an HQ with a new throw or new stores."""
+        base, grid = self._base, self._base.grid
+        new_halo = halo_of(trial.network.railheads - base.network.railheads, grid).keys()
+
+        def draws_more(unit: Unit) -> bool:
+            before = base.field.search(key := base.draw_key(unit))
+            return trial.field.search(key) is not before or not before.cost.keys().isdisjoint(new_halo)
+
+        def throws_more(hq: Unit) -> bool:
+            if trial.field.search(key := base.throw_key(hq)) is not base.field.search(key):
+                return True
+            return draws_more(hq) and _stores(trial, hq) != _stores(base, hq)
+
+        hqs = [*filter(throws_more, base.hqs), *([placed] if placed.hq else [])]
+        throws = (trial.field.search(trial.throw_key(hq)) for hq in hqs if trial.has_stores(hq))
+        thrown = set[Cell]().union(*(throw.served(grid) for throw in throws))
+        return [
+            key
+            for key in self._doubtful
+            if any(grid.cell[unit.hex] in thrown or draws_more(unit) for unit in base.parties[key])
+        ]
+
     def _party(self, key: PartyKey, placed: Unit) -> Party:
         return self._base.parties.get(key, ()) + (placed,) * (key == party_key(placed))
+
+
+def _stores(survey: Survey, hq: Unit) -> tuple[bool, set[Cell]]:
+    return survey.feed(hq) is not None, set(survey.dumps(hq))

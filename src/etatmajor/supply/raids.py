@@ -139,7 +139,7 @@ class _Watch:
         """With an enemy in this cell: the weight cut off, the weight newly out, and who is worse off."""
         survey = self._survey
         hit = {near for near in survey.grid.around[cell] if near not in survey.friends}
-        field = survey.field.altered(survey.field.held | {cell}, survey.field.closed | hit, hit)
+        field = survey.field.altered(survey.field.held | {cell}, survey.field.closed | hit, {cell}, hit)
         network, lost = self._network(field, hit)
         raid = _Raid(survey, field, network)
         changed: dict[PartyKey, Claim | None] = {}

@@ -60,7 +60,7 @@ class Survey:
         held = {cell[unit.hex] for unit in self.enemies}
         closed = held | (self.zones - self.friends)
         if earlier:
-            field = earlier.field.altered(held, closed, (held ^ earlier.field.held) | (closed ^ earlier.field.closed))
+            field = earlier.field.altered(held, closed, held ^ earlier.field.held, closed ^ earlier.field.closed)
         else:
             field = Field(self.ground, position.settings.zones_stop, held, closed)
         self.hqs = [unit for unit in self.units.values() if unit.hq]
@@ -79,12 +79,11 @@ class Survey:
     def with_unit(self, unit: Unit) -> "Survey":
         """As if this unit were added, at almost no cost. `parties` and `units` do not list it."""
         cell, field, network = self.grid.cell[unit.hex], self.field, self.network
-        negates = cell in field.closed
-        field = field.altered(field.held, field.closed - {cell} if negates else field.closed, [cell] * negates)
-        if unit.hq and unit.mode == "combat" and cell in network.railway:
-            network = Network(field, self.side, network.stations | {cell})
-        elif negates:
-            network = Network(field, self.side, network.stations)
+        opened = field.closed & {cell}
+        field = field.altered(field.held, field.closed - opened if opened else field.closed, set(), opened)
+        halts = unit.hq is not None and unit.mode == "combat"
+        if (halts and cell in network.connected) or (opened and cell in network.frontier):
+            network = Network(field, self.side, network.stations | {cell} if halts else network.stations)
         _ = self._hqs_by_block  # filed once, for all the copies
         other = copy.copy(self)
         other._added = (*self._added, (unit, self.throw_key(unit))) if unit.hq else self._added
