@@ -21,6 +21,14 @@ def fold(text: str) -> str:
     return "".join(letter for letter in letters if unicodedata.category(letter) not in ("Mn", "Cf"))
 
 
+def tidy(name: str, longest: int = 120) -> str:
+    """A name from a form or from someone else's file: short, on one line, and with nothing unprintable."""
+    shown = name[: 4 * longest]
+    if not shown.isprintable():
+        shown = "".join(letter if letter.isprintable() else " " for letter in shown)
+    return " ".join(unicodedata.normalize("NFC", shown).split())[:longest].strip()
+
+
 def is_number(text: str) -> bool:
     """Whether `int` can safely read it as a whole number."""
     return text.isascii() and text.isdigit() and len(text) <= 18

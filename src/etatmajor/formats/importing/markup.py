@@ -13,8 +13,8 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
+from etatmajor.core.names import tidy
 from etatmajor.formats import values
-from etatmajor.formats.importing.result import tidy
 from etatmajor.formats.text import decode, file_error
 from etatmajor.formats.values import BadValue, Convert, as_table, expected, list_of
 

@@ -1,15 +1,14 @@
 """What an import understood, before anything is written."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from etatmajor.core.messages import Message
+from etatmajor.core.names import tidy
 
 POSITION, MAP = "position.toml", "map.toml"
 MOST_NAMED = 12  # in one warning
-LONGEST_NAME = 120
 
 Say = Callable[[Message], str]  # puts the comments of the files in the user's language
 
@@ -41,12 +40,6 @@ class Warnings(list[Message]):
 def some(names: list[object] | list[str]) -> tuple[object, ...]:
     more = len(names) - MOST_NAMED
     return (*names[:MOST_NAMED], Message("… and {more} more", more=more)) if more > 0 else tuple(names)
-
-
-def tidy(name: str) -> str:
-    """A name from someone else's file, as ours take it: short, on one line, and with nothing unprintable."""
-    shown = "".join(letter if letter.isprintable() else " " for letter in name[: 4 * LONGEST_NAME])
-    return " ".join(unicodedata.normalize("NFC", shown).split())[:LONGEST_NAME].strip()
 
 
 class Names:

@@ -11,6 +11,7 @@ from django.db.models import F, Q
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.core.names import tidy
 from etatmajor.store.club.models import Person, Work, WorkFile, WorkStep
 
 FORMAT = 1  # of a step: a JSON object, compressed by zlib, with this under "format" and the keys of its kind
@@ -32,7 +33,7 @@ def create(person: Person, kind: str, name: str, data: Data, files: Mapping[str,
     with transaction.atomic():
         if Work.objects.filter(person=person).count() >= MOST_WORKS:
             raise refusal(Message("you can keep {most} maps, boards and rosters; delete one first", most=MOST_WORKS))
-        work = Work.objects.create(person=person, kind=kind, name=_tidy(name), token=_token())
+        work = Work.objects.create(person=person, kind=kind, name=tidy(name, LONGEST_NAME) or "?", token=_token())
         WorkStep.objects.create(work=work, number=1, content=_packed(data))
         for file, content in (files or {}).items():
             put_file(work, file, content)
@@ -102,7 +103,7 @@ def delete(work: Work) -> None:
 
 
 def rename(work: Work, name: str) -> None:
-    Work.objects.filter(pk=work.pk).update(name=_tidy(name))
+    Work.objects.filter(pk=work.pk).update(name=tidy(name, LONGEST_NAME) or "?")
 
 
 def share(work: Work, shared: bool) -> None:
@@ -130,7 +131,3 @@ def _packed(data: Data) -> bytes:
 
 def _token() -> str:
     return secrets.token_urlsafe(18)
-
-
-def _tidy(name: str) -> str:
-    return " ".join("".join(each if each.isprintable() else " " for each in name).split())[:LONGEST_NAME] or "?"

@@ -12,8 +12,9 @@ from shapely.geometry.base import BaseGeometry
 from etatmajor.campaign.map import Point
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
+from etatmajor.core.names import tidy
 from etatmajor.formats.importing.bundle import Bundle, beside
-from etatmajor.formats.importing.result import Warnings, tidy
+from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.triplea.game import Game
 from etatmajor.formats.text import decode
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from etatmajor.core.messages import Message
+from etatmajor.core.names import tidy
 from etatmajor.formats.importing.bundle import MOST_BINARY, Bundle, beside
-from etatmajor.formats.importing.result import Warnings, tidy
+from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.hexes import Box, HexGrid, Numbering, Point, nearest
 from etatmajor.formats.importing.vassal.module import Board, Window, Zone
 from etatmajor.formats.importing.vassal.replay import Slot

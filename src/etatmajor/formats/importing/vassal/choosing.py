@@ -3,8 +3,8 @@
 from collections import Counter
 
 from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, with_hint
-from etatmajor.formats.importing.result import Warnings, some, tidy
+from etatmajor.core.names import fold, tidy, with_hint
+from etatmajor.formats.importing.result import Warnings, some
 from etatmajor.formats.importing.vassal.commands import Save
 from etatmajor.formats.importing.vassal.kinds import KINDS, Kinds
 from etatmajor.formats.importing.vassal.module import Module, Window

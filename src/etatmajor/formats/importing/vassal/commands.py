@@ -8,9 +8,10 @@ from dataclasses import dataclass, field
 
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
+from etatmajor.core.names import tidy
 from etatmajor.formats.importing.bundle import MOST_BINARY, Archive, Bundle, beside, is_zip
 from etatmajor.formats.importing.markup import parse_xml
-from etatmajor.formats.importing.result import Warnings, tidy
+from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.text import decode, file_error
 
 SAVED_GAME = "savedGame"

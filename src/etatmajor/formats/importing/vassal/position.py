@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from etatmajor.core.messages import Message
+from etatmajor.core.names import tidy
 from etatmajor.formats.importing.bundle import Bundle
 from etatmajor.formats.importing.markup import parse_xml
-from etatmajor.formats.importing.result import MAP, POSITION, Import, Say, Warnings, stem, tidy
+from etatmajor.formats.importing.result import MAP, POSITION, Import, Say, Warnings, stem
 from etatmajor.formats.importing.supply_files import position_text
 from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
 from etatmajor.formats.importing.vassal.boards import lay_out

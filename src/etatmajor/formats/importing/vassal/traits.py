@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from etatmajor.formats.importing.result import stem, tidy
+from etatmajor.core.names import tidy
+from etatmajor.formats.importing.result import stem
 from etatmajor.formats.importing.vassal.commands import split, whole_number
 
 MOST_TRAITS = 1000
