@@ -24,7 +24,7 @@ def run() -> Iterator[Figure]:
     yield from _growth()
     yield _command("Europe 1941", example_folder("campaign", "europe-1941"))
     position, orders = _crowded(1)
-    cuts = sum(ruling.rule == "C9" for ruling in resolve(position, orders, RandomDice(0)).rulings)
+    cuts = sum(ruling.rule == "C9" for ruling in resolve(position, orders, dice=RandomDice(0)).rulings)
     with tempfile.TemporaryDirectory() as folder:
         write_position(position, Path(folder, "position.toml"))
         words = Wording(view(position), Language())
@@ -46,7 +46,7 @@ def _beside_diplomacy() -> Iterator[Figure]:
             game.set_orders(power, given)
 
     # `resolve` checks the orders and adjudicates them. The peer has a call for each.
-    works = (lambda: resolve(position, orders, RandomDice(0)), check, lambda: next(ready)[0].process())
+    works = (lambda: resolve(position, orders, dice=RandomDice(0)), check, lambda: next(ready)[0].process())
     ours, checking, judging = seconds(*works, repeats=REPEATS)
     rate, count = len(orders) / ours, sum(map(len, turns[0][1].values()))
     yield Figure("Europe 1941, checked and resolved", rate, "orders/s")
@@ -70,7 +70,7 @@ def _crowded(scale: int) -> tuple[Position, list[Order]]:
 
 def _growth() -> Iterator[Figure]:
     small, large = _crowded(1), _crowded(10)
-    works = [lambda: resolve(*small, RandomDice(0)), lambda: resolve(*large, RandomDice(0))]
+    works = [lambda: resolve(*small, dice=RandomDice(0)), lambda: resolve(*large, dice=RandomDice(0))]
     short, long = seconds(*works, repeats=REPEATS)
     yield Figure("Ten times the regions and formations: time", long / short, "times", at_most=12)
     yield Figure(

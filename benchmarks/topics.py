@@ -11,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.timing import Figure, seconds
 from etatmajor.campaign import Order, Position
-from etatmajor.formats.campaign import decode_orders, read_example
+from etatmajor.formats.campaign import parse_orders, read_example
 from etatmajor.formats.spreadsheet import spreadsheet
 from etatmajor.formats.tables.campaign import Regions
 from etatmajor.formats.tables.exchange import decode_table, export_table
@@ -102,7 +102,7 @@ def run() -> Iterator[Figure]:
     position = read_example("europe-1941")
     small, large = posts(position, POSTS), posts(position, 10 * POSTS)
     for name, write in FORMS.items():
-        works = [partial(decode_orders, write(each), "axis", position, now=large[-1][1]) for each in (small, large)]
+        works = [partial(parse_orders, write(each), "axis", position, now=large[-1][1]) for each in (small, large)]
         orders = [(order.author, order.time) for order in works[0]() if isinstance(order, Order)]
         assert orders == [post[:2] for post in small], name
         one, ten = seconds(*works, repeats=3)

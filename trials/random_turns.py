@@ -24,7 +24,7 @@ from etatmajor.campaign import Battle, Outcome, Position, Result, Settings, Verd
 from etatmajor.campaign.verdicts import VERDICTS
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import parse_position, position_to_toml, read_example
-from etatmajor.reports.campaign import report, to_json
+from etatmajor.reports.campaign import report_document, view_json
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.markdown import to_markdown
 from tests.campaign.generators import both_sides_orders, random_position, random_result
@@ -125,7 +125,7 @@ def _opening(chance: random.Random, on_europe: bool) -> Position:
 
 def _turn(position: Position, chance: random.Random, tally: Tally) -> Position:
     dice = RandomDice(chance.getrandbits(64))
-    outcome = resolve(position, both_sides_orders(chance, position), dice, verdicts=_verdicts(position, chance))
+    outcome = resolve(position, both_sides_orders(chance, position), dice=dice, verdicts=_verdicts(position, chance))
     position = _told(outcome, chance, tally)
     for battle in chance.sample(position.battles, len(position.battles)):
         if chance.random() < 0.7:
@@ -142,10 +142,10 @@ def _settled(position: Position, battle: Battle, chance: random.Random, dice: Ra
     """The rules may refuse a retreat, a hold or a pursuit, but never a bare victory, draw or abandonment."""
     name = battle.sheet.id
     bare = [Result(name), Result(name, abandoned=True), *(Result(name, side) for side in position.sides)]
-    outcomes = [settle(position, result, dice) for result in bare]
+    outcomes = [settle(position, result, dice=dice) for result in bare]
     for _ in range(4):
         with suppress(InputError):
-            return settle(position, random_result(chance, position, battle), dice)
+            return settle(position, random_result(chance, position, battle), dice=dice)
     return chance.choice(outcomes)
 
 
@@ -169,9 +169,9 @@ def _told(outcome: Outcome, chance: random.Random, tally: Tally) -> Position:
     """Put each ruling into a sentence for one reader, and now and then the whole report."""
     tally.update(ruling.code for ruling in outcome.rulings)
     seen, language = view(outcome, chance.choice((None, *outcome.position.sides))), Language(chance.choice(LANGUAGES))
-    to_json(seen, language)
+    view_json(seen, language=language)
     if chance.random() < 0.1:
-        to_markdown(report(seen, language))
+        to_markdown(report_document(seen, language=language))
     return outcome.position
 
 

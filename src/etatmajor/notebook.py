@@ -3,7 +3,7 @@
 from etatmajor import campaign, skirmish, supply
 from etatmajor.core.drawable import Drawable
 from etatmajor.formats.campaign import read_atlas
-from etatmajor.reports.campaign.map import draw_map
+from etatmajor.reports.campaign import draw_map
 from etatmajor.reports.skirmish import draw_roster
 from etatmajor.reports.supply import draw_position
 
@@ -13,7 +13,7 @@ def draw(value: Drawable) -> str:
         case campaign.Position():
             return draw(campaign.view(value))
         case campaign.View():
-            return draw_map(value, read_atlas(value.map))
+            return draw_map(value, atlas=read_atlas(value.map))
         case supply.Position():
             return draw_position(value)
         case skirmish.Roster():

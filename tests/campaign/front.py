@@ -45,4 +45,4 @@ def edited(*changes, toml=TOML):
 def turn(toml=TOML, axis="", allies="", dice=(), **options):
     position = parse_position(toml) if isinstance(toml, str) else toml
     orders = parse_orders(axis, "axis", position) + parse_orders(allies, "allies", position)
-    return resolve(position, orders, GivenDice(dice), **options)
+    return resolve(position, orders, dice=GivenDice(dice), **options)

@@ -126,13 +126,13 @@ def random_campaign(seed, turns, **sizes):
     for turn in range(turns):
         dice = f"{seed}/{turn}"
         orders = both_sides_orders(chance, position)
-        outcome = resolve(position, orders, RandomDice(dice))
+        outcome = resolve(position, orders, dice=RandomDice(dice))
         yield outcome, orders, dice
         for battle in outcome.position.battles:
             for _ in range(chance.choice((0, 4, 4))):
                 result = random_result(chance, outcome.position, battle)
                 try:
-                    outcome = settle(outcome.position, result, RandomDice(dice))
+                    outcome = settle(outcome.position, result, dice=RandomDice(dice))
                 except InputError:
                     continue
                 yield outcome, result, dice

@@ -14,7 +14,7 @@ from etatmajor.formats.campaign import parse_orders, parse_position, read_positi
 from etatmajor.formats.campaign.rosters import Toll, propose_roster, tolls
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.skirmish import roster_from_data, roster_to_data
-from etatmajor.reports.campaign.map.picture import draw_map
+from etatmajor.reports.campaign import draw_map
 from etatmajor.reports.campaign.map.supply import shown_as_supplied
 from tests.campaign.front import TOML, edited, turn
 

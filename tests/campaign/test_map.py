@@ -11,7 +11,7 @@ from etatmajor.campaign import resolve, view
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import parse_position, read_atlas, read_example, read_orders
 from etatmajor.formats.examples import example_folder
-from etatmajor.reports.campaign.map import draw_map
+from etatmajor.reports.campaign import draw_map
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.chart import Chart
 from etatmajor.reports.campaign.map.layout import automatic_layout
@@ -42,7 +42,7 @@ def check_plaques(seen, chart, front, language="en"):
 def test_on_europe_no_plaque_hides_another_or_strays(front, language):
     position, folder = read_example("europe-1941"), example_folder("campaign", "europe-1941")
     orders = [order for side in position.sides for order in read_orders(folder / f"{side}.txt", side, position)]
-    seen = view(resolve(position, orders, RandomDice(1)))
+    seen = view(resolve(position, orders, dice=RandomDice(1)))
     canvas, placed = check_plaques(seen, Chart(position.map, read_atlas(position.map)), front, language)
     own = [name for name in placed if front in (None, position.map.regions[name].front)]
     assert [name for name in own if canvas.shapes[name].distance(shapely.box(*placed[name].box)) > 10] == []
@@ -51,7 +51,7 @@ def test_on_europe_no_plaque_hides_another_or_strays(front, language):
 def test_on_a_crowded_front_no_plaque_hides_another():
     chance = random.Random(0)
     position = random_position(chance, regions=30, formations=90)
-    seen = view(resolve(position, both_sides_orders(chance, position), RandomDice(0)))
+    seen = view(resolve(position, both_sides_orders(chance, position), dice=RandomDice(0)))
     check_plaques(seen, Chart(position.map, read_atlas(position.map)), None)
 
 

@@ -10,7 +10,7 @@ from etatmajor.campaign import Result, Settings, resolve, settle, view
 from etatmajor.formats.campaign import parse_position, position_to_toml, read_position, write_position
 from etatmajor.formats.campaign.settings import changed_settings
 from etatmajor.formats.toml import toml_table
-from etatmajor.reports.campaign import report
+from etatmajor.reports.campaign import report_document
 from tests.campaign.front import TOML, edited, turn
 
 EVERY_SETTING = """
@@ -57,7 +57,7 @@ end_date = 1945-05-08
 
 def problems(toml):
     with pytest.raises(InputError) as raised:
-        parse_position(toml, "p.toml")
+        parse_position(toml, name="p.toml")
     return str(raised.value).splitlines()
 
 
@@ -175,7 +175,7 @@ def test_a_damaged_position_is_refused_or_can_be_played_on():
             continue
         opened += 1
         outcomes = [resolve(position), *(settle(position, Result(b.sheet.id, "axis")) for b in position.battles)]
-        assert all(report(view(outcome)) for outcome in outcomes)
+        assert all(report_document(view(outcome)) for outcome in outcomes)
     assert 50 < opened < 400
 
 

@@ -12,7 +12,7 @@ import pytest
 from etatmajor.campaign import Result, Settings, resolve, settle, view
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import parse_orders, parse_position, position_to_toml
-from etatmajor.reports.campaign import report, to_json
+from etatmajor.reports.campaign import report_document, view_json
 from etatmajor.reports.campaign.form import order_form
 from etatmajor.reports.campaign.sentences import CODES
 from etatmajor.reports.campaign.wording import Wording
@@ -30,7 +30,7 @@ def campaign(seed):
 
 
 def again(position, given, dice):
-    return (settle if isinstance(given, Result) else resolve)(position, given, RandomDice(dice))
+    return (settle if isinstance(given, Result) else resolve)(position, given, dice=RandomDice(dice))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -68,7 +68,7 @@ def test_the_order_of_the_tables_in_the_file_changes_nothing(seed):
         position = parse_position("\n\n".join([top, *map("\n".join, shuffled)]))
         assert position == outcome.before
         replayed = again(position, given, dice)
-        assert json.dumps(to_json(view(replayed))) == json.dumps(to_json(view(outcome)))
+        assert json.dumps(view_json(view(replayed))) == json.dumps(view_json(view(outcome)))
         assert position_to_toml(replayed.position) == position_to_toml(outcome.position)
 
 
@@ -81,8 +81,10 @@ def test_every_kind_of_ruling_is_told_in_each_report(code):
                 told |= {ruling.code for ruling in outcome.rulings}
                 for side in (None, "axis", "allies"):
                     seen = view(outcome, side)
-                    text = to_markdown(report(seen, language))
-                    rulings = [r for r in to_json(seen, language)["rulings"] if side or r["code"] != "seen_leaving"]
+                    text = to_markdown(report_document(seen, language=language))
+                    rulings = [
+                        r for r in view_json(seen, language=language)["rulings"] if side or r["code"] != "seen_leaving"
+                    ]
                     assert [r for r in rulings if r["message"] not in text] == []
                     assert not re.search(r"[{}]|None", text)
     assert CODES - told <= {"cannot_withdraw", "overruled", "not_redeployed"}  # these have tests of their own

@@ -126,7 +126,7 @@ def compare(outcome, verdict, dice):
 def compare_turn(position, orders, seed):
     dice = NotedDice(seed), NotedDice(seed)
     verdict = referee.resolve(position, orders, dice[1])
-    outcome = resolve(position, orders, dice[0])
+    outcome = resolve(position, orders, dice=dice[0])
     compare(outcome, verdict, dice)
     return outcome.position, verdict.owed
 
@@ -137,9 +137,9 @@ def compare_result(position, result, seed):
         verdict = referee.settle(position, result, dice[1])
     except referee.ForbiddenError:
         with pytest.raises(InputError):
-            settle(position, result, dice[0])
+            settle(position, result, dice=dice[0])
         return position, set()
-    outcome = settle(position, result, dice[0])
+    outcome = settle(position, result, dice=dice[0])
     compare(outcome, verdict, dice)
     return outcome.position, verdict.owed
 

@@ -4,14 +4,14 @@ import pytest
 
 from etatmajor import InputError
 from etatmajor.campaign import Result, Verdict, settle, view
-from etatmajor.reports.campaign import to_json
+from etatmajor.reports.campaign import view_json
 from tests.campaign.front import TOML, edited, turn
 
 TWINS = edited(('"armoured", size = 1000, region = 6', '"infantry", size = 2000, region = 1'))
 
 
 def said(outcome, side=None):
-    return [ruling["message"] for ruling in to_json(view(outcome, side))["rulings"]]
+    return [ruling["message"] for ruling in view_json(view(outcome, side))["rulings"]]
 
 
 def test_a_withdrawal_is_told_with_its_figures():
@@ -106,7 +106,7 @@ def test_comparing_strengths_never_tells_the_enemys():
     outcome = turn(toml + "[settings]\ncompare_strengths = true", "180 - Prudente - A - 2", "53 - Héroïque - A - Non")
     assert outcome.position.battles
     assert any("2000 against 901" in line for line in said(outcome))
-    assert "901" not in str(to_json(view(outcome, "axis")))
+    assert "901" not in str(view_json(view(outcome, "axis")))
 
 
 def test_out_of_supply_a_formation_neither_withdraws_nor_pursues():

@@ -9,7 +9,7 @@ from etatmajor.campaign import Result, resolve, settle, view
 from etatmajor.campaign.atlas import Atlas
 from etatmajor.campaign.settings import POSTURES
 from etatmajor.core.dice import RandomDice
-from etatmajor.reports.campaign import to_json
+from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.folder import report_folder, texts
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
@@ -86,10 +86,10 @@ def test_random_secrets_that_change_no_move_change_no_report(seed):
             else order
             for order in given
         ]
-        other = resolve(replace(outcome.before, formations=formations), orders, RandomDice(dice))
+        other = resolve(replace(outcome.before, formations=formations), orders, dice=RandomDice(dice))
         if what_happened(other) == what_happened(outcome):
             compared += 1
             views = [view(each, "axis") for each in (outcome, other)]
-            assert to_json(views[0]) == to_json(views[1])
+            assert view_json(views[0]) == view_json(views[1])
             assert texts(Wording(views[0], Language()), []) == texts(Wording(views[1], Language()), [])
     assert compared > 5

@@ -4,7 +4,7 @@ import pytest
 
 from etatmajor import InputError, store
 from etatmajor.campaign import view
-from etatmajor.reports.campaign import to_json
+from etatmajor.reports.campaign import view_json
 from tests.campaign.front import TOML, edited, turn
 
 AXIS, ALLIES = "180 - Prudente - A - 2 - 3\n12 - Prudante - A - 1\n12 - Héroïque - A - Mer 7", "53 - Héroïque - A - Non"
@@ -13,7 +13,7 @@ AXIS, ALLIES = "180 - Prudente - A - 2 - 3\n12 - Prudante - A - 1\n12 - Héroïq
 def test_a_stored_turn_is_the_turn_of_the_files(club):
     assert "Prudante: did you mean Prudente?" in club.post("axis", AXIS)
     club.post("allies", ALLIES)
-    expected = to_json(view(turn(TOML, AXIS, "\n" * 9 + ALLIES, dice=(1, 5))))
+    expected = view_json(view(turn(TOML, AXIS, "\n" * 9 + ALLIES, dice=(1, 5))))
     assert [order["number"] for order in club.json()["posted"]["axis"]] == [180, 12]
     assert club.json("advance", "--dice", "1,5") == expected
     assert expected.items() <= club.json().items()

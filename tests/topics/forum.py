@@ -5,7 +5,7 @@ from pathlib import Path
 
 from etatmajor.campaign import Refusal
 from etatmajor.campaign.orders import standing_orders
-from etatmajor.formats.campaign import decode_orders, parse_orders, read_position
+from etatmajor.formats.campaign import parse_orders, read_position
 
 SAMPLES = Path(__file__).parent / "samples"
 POSITION = read_position(SAMPLES / "position.toml")
@@ -14,8 +14,7 @@ HOLD, ATTACK = "212 – Prudente – A – Non", "212 – Courageuse – A – 2
 
 
 def read(source, now=NOW, position=POSITION):
-    reader = decode_orders if isinstance(source, bytes) else parse_orders
-    return reader(source, "axis", position, now=now)
+    return parse_orders(source, "axis", position, now=now)
 
 
 def standing(source, **options):

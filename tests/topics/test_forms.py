@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from etatmajor.campaign import Order, Refusal, resolve
 from etatmajor.core.errors import InputError
-from etatmajor.formats.campaign import order_warnings
+from etatmajor.formats.topics.judging import order_warnings
 from tests.topics.forum import ATTACK, HOLD, POSITION, SAMPLES, causes, gist, phpbb, read, standing, times
 
 FILES = {path.name: path.read_bytes() for path in sorted(SAMPLES.glob("[a-z]*"))}

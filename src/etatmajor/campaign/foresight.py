@@ -106,7 +106,7 @@ def forecast(seen: View, orders: Iterable[Order | Refusal]) -> Outcome:
     position = known_position(seen)
     enemies = (position.formations[f"{enemy.side}/{enemy.number}"] for enemy in seen.sightings)
     standing = [Order(f.side, f.number, "heroic", "C", line=-1) for f in enemies if position.takes_orders(f)]
-    return resolve(position, [*standing, *orders], _Ones())
+    return resolve(position, [*standing, *orders], dice=_Ones())
 
 
 class _Ones:

@@ -23,6 +23,8 @@ class Place:
 
 @dataclass(frozen=True, slots=True)
 class Region(Place):
+    """Where formations stand. Its links are the ids of other regions, and `seas` those of its coasts."""
+
     borders: tuple[str, ...] = ()
     air_links: tuple[str, ...] = ()
     rails: tuple[str, ...] = ()
@@ -39,12 +41,16 @@ class Region(Place):
 
 @dataclass(frozen=True, slots=True)
 class Sea(Place):
+    """C11: a voyage may pass freely to the seas that it `joins`."""
+
     weather: str = "atlantic"
     joins: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Strait(Place):
+    """C11: it links two seas for the side that holds both its shores."""
+
     seas: tuple[str, ...] = ()
     shores: tuple[str, ...] = ()
     open_while_neutral: str | None = None

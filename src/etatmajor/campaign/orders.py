@@ -16,6 +16,8 @@ from etatmajor.core.names import with_hint
 
 @dataclass(frozen=True, slots=True)
 class Order:
+    """C4: what one formation is to do this turn."""
+
     side: str
     number: int
     posture: str
@@ -39,6 +41,8 @@ class Order:
 
 @dataclass(frozen=True, slots=True)
 class Refusal:
+    """An order that does not count, and why."""
+
     side: str
     line: int
     text: str

@@ -11,6 +11,8 @@ from etatmajor.core.rulings import Ruling
 
 @dataclass(frozen=True, slots=True)
 class Move:
+    """Where a formation went, by order or not."""
+
     formation: str
     kind: str  # land, sea, air, withdrawal, pursuit or redeployment
     route: tuple[str, ...]  # from its start; a voyage still under way has its landing place last
@@ -18,6 +20,8 @@ class Move:
 
 @dataclass(frozen=True)
 class Outcome:
+    """A turn or a settlement: the position before, the one after, and why. `view` gives a side its part."""
+
     before: Position
     position: Position
     rulings: tuple[Ruling, ...] = ()

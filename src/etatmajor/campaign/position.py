@@ -23,6 +23,8 @@ class Voyage:
 
 @dataclass(frozen=True)
 class Formation:
+    """C1. Its size is nominal, and its strength is its men and its materiel."""
+
     side: str
     number: int
     type: str
@@ -66,6 +68,8 @@ def key_order(key: str) -> tuple[str, int]:
 
 @dataclass(frozen=True, repr=False)
 class Position(Drawable):
+    """The whole of a campaign between two commands, with both sides' secrets."""
+
     date: datetime.date  # the first day of the open turn
     sides: tuple[str, str]
     map: Map

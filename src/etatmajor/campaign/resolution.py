@@ -25,10 +25,14 @@ from etatmajor.core.names import id_order
 def resolve(
     position: Position,
     orders: Iterable[Order | Refusal] = (),
+    *,
     dice: Dice | None = None,
     verdicts: Iterable[Verdict] = (),
 ) -> Outcome:
-    """Resolve the open turn. A bad order is refused and the turn goes on."""
+    """Resolve the open turn, from both sides' orders. A bad order is refused and the turn goes on.
+
+    Without `dice`, each call rolls afresh. `verdicts` are the umpire's last word on single formations.
+    """
     standing, refused = standing_orders(position, orders)
     absent = absence.absentees(position, standing)
     board = Board(position)

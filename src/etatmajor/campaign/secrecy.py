@@ -34,6 +34,8 @@ class Sighting:
 
 @dataclass(frozen=True, repr=False)
 class View(Drawable):
+    """What one reader may know. Reports and maps are made from it."""
+
     side: str | None  # None for the umpire, who sees everything
     # Known to all
     title: str

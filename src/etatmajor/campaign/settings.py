@@ -28,6 +28,8 @@ class Title:
 
 @dataclass(frozen=True)
 class Settings:
+    """Every number and table of the rules, under the names of a position's `[settings]`."""
+
     # C1, C25
     manoeuvre: Mapping[str, int] = _table(
         {"infantry": 1, "combined": 2, "armoured": 3, "mechanised": 4, "territorial": 1}

@@ -25,7 +25,7 @@ _OBSTACLES = {
 }
 
 
-def settle(position: Position, result: Result, dice: Dice | None = None, *, first: Sequence[str] = ()) -> Outcome:
+def settle(position: Position, result: Result, *, dice: Dice | None = None, first: Sequence[str] = ()) -> Outcome:
     """Apply a result, or raise `InputError` if the rules forbid it. The formations in `first` win any tie."""
     battle = find_battle(position, result.battle)
     others = tuple(other for other in position.battles if other is not battle)

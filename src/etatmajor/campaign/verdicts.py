@@ -27,6 +27,8 @@ VERDICTS = {
 
 @dataclass(frozen=True)
 class Verdict:
+    """The umpire's last word on one formation. `kind` is a word such as "fights" or "withdraws"."""
+
     formation: str  # "axis/180"
     kind: str
     to: str | None = None  # where it withdraws, if that is open

@@ -174,7 +174,7 @@ def enter_result(
         secret = _pursuit_secret(journal, sheet, result.winner) or ""
         earlier = rolled_by_hand(journal.entries("result", subject=subject_of(sheet)))
         dice = KeptDice(journal, {result.winner: secret}, by_hand, earlier)
-    outcome = settle(journal.position, result, dice, first=first)
+    outcome = settle(journal.position, result, dice=dice, first=first)
     for problem in lapsed:
         _note(
             journal, sheet, "lapsed", problem.place.partition("/")[0], True, formation=problem.place, under=problem.rule
@@ -195,7 +195,7 @@ def enter_result(
 def preview_result(journal: Journal, result: Result, first: Sequence[str] = ()) -> Outcome:
     """What `enter_result` would give. The die of a pursuit is a dummy."""
     result, _ = _with_choices(journal, result, battle_file(journal, sheet_of(journal, result.battle)), first)
-    return settle(journal.position, result, RandomDice("preview"), first=first)
+    return settle(journal.position, result, dice=RandomDice("preview"), first=first)
 
 
 def _with_choices(
@@ -221,7 +221,7 @@ def _with_choices(
             pursue=(*sorted(ahead["pursue"]), *result.pursue),
         )
         try:
-            settle(journal.position, whole, RandomDice("preview"), first=first)  # no refusal depends on the die
+            settle(journal.position, whole, dice=RandomDice("preview"), first=first)  # no refusal depends on the die
         except InputError as error:
             found = [p for p in error.problems if p.place in ahead.get(_CHOICE_OF_RULE.get(p.rule, ""), ())]
             if not found:

@@ -15,7 +15,7 @@ from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml
 from etatmajor.formats.plain import canonical, plain
 from etatmajor.formats.text import FilePath
-from etatmajor.reports.campaign import to_json
+from etatmajor.reports.campaign import view_json
 from etatmajor.store.archive import FORMAT, PRODUCT, Archive
 from etatmajor.store.campaigns import artwork_of, checked_name
 from etatmajor.store.database import connected
@@ -43,7 +43,7 @@ def export_position(journal: Journal, path: Path) -> dict[Path, str | bytes]:
         files[beside := path.absolute().with_name(f"{path.stem}-{kind}{suffix}")] = content
         names[kind] = str(beside)
     position = replace(journal.position, map=replace(journal.position.map, **names))
-    return files | {path: position_to_toml(position, path.parent)}
+    return files | {path: position_to_toml(position, folder=path.parent)}
 
 
 def _announce(journal: Journal) -> None:
@@ -68,7 +68,7 @@ def _told(journal: Journal, side: str) -> Iterator[dict[str, Any]]:
             data = plain(told) | {"rolls": known_rolls(entry, side, ended=False)}
             del data["undone"]
             if entry.outcome or entry.number == 1:
-                data["view"] = to_json(view(journal.outcome_of(entry), side))
+                data["view"] = view_json(view(journal.outcome_of(entry), side))
             if entry.kind in RESOLUTIONS:
                 data["seal"] = entry.seal  # all that the side gets of the enemy's entries
             yield data

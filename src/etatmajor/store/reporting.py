@@ -7,7 +7,7 @@ from typing import Any
 
 from etatmajor.campaign import Outcome, View, view
 from etatmajor.campaign.records import Roll, Secret
-from etatmajor.reports.campaign import to_json
+from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.data import order_data
 from etatmajor.reports.campaign.journal import announcements_section, dice_section
 from etatmajor.reports.campaign.status import standing
@@ -66,7 +66,7 @@ def bannered(seen: View, banner: str) -> View:
 
 def show_json(journal: Journal, seen: View, language: Language) -> dict[str, Any]:
     """The rulebook's JSON. For the present, it has the open turn's orders and the books too; never a hash or a time."""
-    data = to_json(seen, language)
+    data = view_json(seen, language=language)
     if seen.date != journal.position.date:
         return data
     now = status(journal, seen.side)

@@ -44,7 +44,7 @@ def preview(journal: Journal, by_hand: Dice | None = None) -> tuple[Outcome, boo
     marks = journal.entries("lock", *RESOLUTIONS, "new_secret", turn=state.position.date)
     dummy = by_hand is None and phase(journal) != "locked" and (not marks or marks[-1].kind == "new_secret")
     dice = RandomDice("preview") if dummy else _dice(journal, state, by_hand)
-    return resolve(state.position, given_orders(journal, state), dice, state.verdicts), dummy
+    return resolve(state.position, given_orders(journal, state), dice=dice, verdicts=state.verdicts), dummy
 
 
 def overrule(journal: Journal, verdict: Verdict, reason: str) -> Outcome:
@@ -85,7 +85,7 @@ def _play(
 ) -> Outcome:
     state = journal.state_at(journal.entry(follows))
     dice = _dice(journal, state, by_hand)
-    outcome = resolve(state.position, given_orders(journal, state, until), dice, verdicts)
+    outcome = resolve(state.position, given_orders(journal, state, until), dice=dice, verdicts=verdicts)
     following = State(outcome.position, after_turn(state.books, outcome.position), state.artwork)
     journal.step(
         kind,

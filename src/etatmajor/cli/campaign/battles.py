@@ -16,7 +16,7 @@ from etatmajor.core.dice import Dice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.campaign import arguments
-from etatmajor.reports.campaign import summary
+from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import battle_report
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, settled_outcome, sheet_of

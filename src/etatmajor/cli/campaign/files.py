@@ -18,7 +18,9 @@ from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.output import write_files
-from etatmajor.reports.campaign import summary, to_json
+from etatmajor.formats.topics.judging import Caution, order_warnings
+from etatmajor.reports.campaign import view_json
+from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets, Document, section
 
@@ -74,8 +76,10 @@ def resolve(
             common.complain(common.language().say("Warning: {path} holds no order.", path=path))
     verdicts = [rules.Verdict(key, "first") for key in arguments.formations(position, first, "--first")]
     verdicts += [rules.Verdict(key, "commands") for key in arguments.formations(position, commander, "--commander")]
-    outcome = rules.resolve(position, given, dice, verdicts + arguments.verdicts(position, overrule, "--overrule"))
-    _deliver(outcome, out, report, as_json, files.order_warnings(position, given))
+    outcome = rules.resolve(
+        position, given, dice=dice, verdicts=verdicts + arguments.verdicts(position, overrule, "--overrule")
+    )
+    _deliver(outcome, out, report, as_json, order_warnings(position, given))
 
 
 @command(translatable("Apply the result of a battle: losses, retreats and pursuit."))
@@ -91,7 +95,7 @@ def settle(
 ) -> None:
     position = files.read_position(position_file)
     result, first = read_result(position, battle, **typed)
-    outcome = rules.settle(position, result, dice, first=first)
+    outcome = rules.settle(position, result, dice=dice, first=first)
     _deliver(outcome, out, report, as_json)
 
 
@@ -118,7 +122,7 @@ def _refuse_to_replace(out: Path | None, inputs: Iterable[str]) -> None:
         raise InputError(Problem(Message("this would replace a file of orders"), "--out", file=str(out)))
 
 
-def warning_lines(warnings: Iterable[files.Caution], words: Wording) -> Document:
+def warning_lines(warnings: Iterable[Caution], words: Wording) -> Document:
     lines = [
         words.say(
             "{side}, line {line}, “{text}”: {cause}",
@@ -133,16 +137,16 @@ def warning_lines(warnings: Iterable[files.Caution], words: Wording) -> Document
 
 
 def _deliver(
-    outcome: rules.Outcome, out: Path | None, report: Path | None, as_json: bool, warnings: Sequence[files.Caution] = ()
+    outcome: rules.Outcome, out: Path | None, report: Path | None, as_json: bool, warnings: Sequence[Caution] = ()
 ) -> None:
     written = report_files(outcome, report) if report else {}
     if out:  # last, so that a failure leaves the old position to try again from
-        written[out] = files.position_to_toml(outcome.position, out.parent)
+        written[out] = files.position_to_toml(outcome.position, folder=out.parent)
     write_files(written)
     seen, language = rules.view(outcome), common.language()
     if as_json:
         listed = [{"side": w.side, "line": w.line, "message": language.show(w.cause), "text": w.text} for w in warnings]
-        common.print_json(to_json(seen, language) | {"warnings": listed})
+        common.print_json(view_json(seen, language=language) | {"warnings": listed})
         return
     common.print_document([*summary(seen, language), *warning_lines(warnings, Wording(seen, language))])
     common.print_written(filter(None, (report, out)))

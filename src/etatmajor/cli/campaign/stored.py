@@ -18,8 +18,8 @@ from etatmajor.core.names import with_hint
 from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.examples import example_names
-from etatmajor.reports.campaign import report as whole_report
-from etatmajor.reports.campaign.report import refused_orders
+from etatmajor.formats.topics.judging import order_warnings
+from etatmajor.reports.campaign.report import refused_orders, whole_report
 from etatmajor.reports.campaign.status import orders_table, status_report
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Heading, Paragraph, grid
@@ -69,7 +69,7 @@ def post(name: str, side: str, file: Path, by: str) -> None:
     with store.writing(name, by) as journal:
         side = arguments.side(journal.position, side, "--side")
         accepted, refused = store.post(journal, side, files.read_orders(file, side, journal.position))
-        warnings = files.order_warnings(journal.position, accepted, given_orders(journal, journal.state))
+        warnings = order_warnings(journal.position, accepted, given_orders(journal, journal.state))
     words = telling.wording(journal, side)
     common.print_document(
         [*orders_table(accepted, words), *refused_orders(words, refused), *warning_lines(warnings, words)]

@@ -12,8 +12,9 @@ from etatmajor.core.dice import Dice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.formats.output import check_folder, write_files
-from etatmajor.reports.campaign import summary, to_json
+from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import printable
 from etatmajor.store.reporting import bannered, report_files
@@ -56,7 +57,7 @@ def deliver(name: str, outcome: Outcome, report: Path | None, as_json: bool, ban
     """Print an outcome, and write its reports. With a banner it is a preview."""
     seen, language = bannered(view(outcome), banner), common.language()
     if as_json:
-        common.print_json(to_json(seen, language) | more)
+        common.print_json(view_json(seen, language=language) | more)
     else:
         common.print_document(summary(seen, language))
     if banner:

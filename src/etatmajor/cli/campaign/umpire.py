@@ -86,7 +86,7 @@ def rollback(name: str, entry: int, reason: str, by: str) -> None:
 def order(name: str, side: str, text: str, reason: str, by: str) -> None:
     with store.writing(name, by) as journal:
         side = arguments.side(journal.position, side, "--side")
-        store.enter_orders(journal, side, parse_orders(text, side, journal.position, journal.next_time()), reason)
+        store.enter_orders(journal, side, parse_orders(text, side, journal.position, now=journal.next_time()), reason)
     telling.confirm(journal)
 
 

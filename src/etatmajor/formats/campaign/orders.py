@@ -4,7 +4,7 @@ import datetime
 import html
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -28,10 +28,10 @@ from etatmajor.formats.campaign.words import (
     split_words,
 )
 from etatmajor.formats.text import FilePath, read_bytes
-from etatmajor.formats.topics import Context, Line, Post, Role, decode_posts, parse_posts
 from etatmajor.formats.topics.dates import MONTH_NAMES, find_zone
 from etatmajor.formats.topics.judging import counted
-from etatmajor.formats.topics.posts import QUOTE_TAG
+from etatmajor.formats.topics.posts import QUOTE_TAG, Line, Role
+from etatmajor.formats.topics.recognition import Context, decode_posts, parse_posts
 
 LONGEST_LINE = 2000
 
@@ -55,32 +55,23 @@ _GLUED = re.compile(r"(\d+)([^\W\d]{5,})|([ac])(\d+)", re.I)  # "180Prudente", "
 Time = datetime.datetime | None
 
 
-def read_orders(path: FilePath, side: str, position: Position, now: Time = None) -> list[Order | Refusal]:
-    """Without `now`, a date such as "yesterday" counts from when the file was saved."""
+def read_orders(path: FilePath, side: str, position: Position, *, now: Time = None) -> list[Order | Refusal]:
+    """As `parse_orders`, for a file. Without `now`, a date such as "yesterday" counts from when the file was saved."""
     data = read_bytes(path)
     with suppress(OSError, ValueError, OverflowError):
         now = now or datetime.datetime.fromtimestamp(Path(path).stat().st_mtime, datetime.UTC)
-    return decode_orders(data, side, position, str(path), now)
+    return parse_orders(data, side, position, name=str(path), now=now)
 
 
-def decode_orders(
-    data: bytes, side: str, position: Position, name: str = "", now: Time = None
+def parse_orders(
+    content: str | bytes, side: str, position: Position, *, name: str = "", now: Time = None
 ) -> list[Order | Refusal]:
-    """As `parse_orders`, for a workbook or for text in any usual encoding. `name` is for errors."""
-    return _orders(lambda context: decode_posts(data, context), side, position, name, now)
-
-
-def parse_orders(text: str, side: str, position: Position, now: Time = None) -> list[Order | Refusal]:
     """An order for each line that is one, and a refusal for each that only looks like one. `resolve` takes both.
 
-    `now` is when the text was copied. Without it, a post whose date is relative or has no year takes its neighbour's.
+    The content is a list of orders, a forum topic, an export or a sheet; as bytes, it may be a workbook or text in any
+    usual encoding. `name` is the file's, for errors. `now` is when it was copied: without it, a post whose date is
+    relative or has no year takes its neighbour's.
     """
-    return _orders(lambda context: parse_posts(text, context), side, position, "", now)
-
-
-def _orders(
-    find_posts: Callable[[Context], list[Post]], side: str, position: Position, name: str, now: Time
-) -> list[Order | Refusal]:
     if side not in position.sides:
         raise InputError(Problem(with_hint(Message("unknown side {side}", side=side), side, position.sides)))
 
@@ -92,13 +83,14 @@ def _orders(
                 named.add(arguments.side(position, word, ""))
         return named == {position.enemy_of(side)}
 
+    context = Context(find_zone(position.settings.timezone) or datetime.UTC, now, is_enemy)
     try:
-        posts = find_posts(Context(find_zone(position.settings.timezone) or datetime.UTC, now, is_enemy))
+        posts = decode_posts(content, context) if isinstance(content, bytes) else parse_posts(content, context)
+        for post in posts:
+            post.lines = [part for line in post.lines for part in _parted(line)]
+        return counted(posts, _Reader(position, side).read, position)
     except InputError as error:
         raise InputError(*(replace(problem, file=name) for problem in error.problems)) from None
-    for post in posts:
-        post.lines = [part for line in post.lines for part in _parted(line)]
-    return counted(posts, _Reader(position, side).read, position)
 
 
 def _parted(line: Line) -> list[Line]:

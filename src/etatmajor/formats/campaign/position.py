@@ -17,36 +17,41 @@ from etatmajor.formats.campaign.map import beside, one_of, read_map
 from etatmajor.formats.campaign.settings import check_names, read_settings
 from etatmajor.formats.examples import example_folder, example_names
 from etatmajor.formats.table import Source
-from etatmajor.formats.text import FilePath, decode, read_text
+from etatmajor.formats.text import FilePath, decode, file_error, read_text
 from etatmajor.formats.values import BadValue, choice, list_of, text
 
 FORMAT = 1
+MOST_MEGABYTES = 3
 USUAL_SIDES = ("axis", "allies")
 
 
 def read_position(path: FilePath) -> Position:
-    return parse_position(read_text(path), str(path), Path(path).parent)
+    """As `parse_position`, for a file in any usual encoding."""
+    return parse_position(read_text(path), name=str(path), folder=Path(path).parent)
 
 
 def read_example(name: str) -> Position:
+    """The opening position of a bundled campaign: "europe-1941"."""
     return read_position(example_folder("campaign", name) / "position.toml")
 
 
-def parse_position(toml: str, name: str = "", folder: FilePath = ".") -> Position:
-    """Raise `InputError` with every problem at once. The files that the position names are looked for in `folder`."""
-    return _read(Source.from_toml(toml, name), folder)
+def parse_position(content: str, *, name: str = "", folder: FilePath | None = None) -> Position:
+    """Read TOML, or raise `InputError` with every problem at once. `name` is the file's, for those problems.
+
+    The files that it names are looked for in `folder`. With none, it may name a bundled atlas but no file, so that a
+    text that someone has sent cannot open one of the server's.
+    """
+    source = _source(content, name)
+    for key in ("map", "image", "atlas") if folder is None else ():
+        allowed = example_names("campaign") if key == "atlas" else []
+        if key in source.root and source.root.get(key, text) not in allowed:
+            cause = Message("a file that is sent cannot name another; use the command campaign create for this one")
+            raise InputError(Problem(cause, key, file=name))
+    return _read(source, folder or ".")
 
 
 def parse_upload(content: bytes, name: str) -> Position:
-    """A position that someone has sent. It may name a bundled atlas, but no file: that would be one of the server's."""
-    source = Source.from_toml(decode(content, name), name)
-    for key in ("map", "image", "atlas"):
-        if key in source.root and source.root.get(key, text) not in (
-            example_names("campaign") if key == "atlas" else ()
-        ):
-            cause = Message("a file that is sent cannot name another; use the command campaign create for this one")
-            raise InputError(Problem(cause, key, file=name))
-    return _read(source, ".")
+    return parse_position(decode(content, name), name=name)
 
 
 def position_from_data(data: Mapping[str, Any]) -> Position:
@@ -54,12 +59,18 @@ def position_from_data(data: Mapping[str, Any]) -> Position:
     return _read(Source({key: value for key, value in data.items() if key not in ("map", "atlas", "image")}), ".")
 
 
+def _source(content: str, name: str) -> Source:
+    if len(content) > MOST_MEGABYTES * 2**20:
+        raise file_error(name, Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
+    return Source.from_toml(content, name)
+
+
 def _read(source: Source, folder: FilePath) -> Position:
     source.require_format(FORMAT)
     root, sources, roots = source.root, [source], [(source.root, Path(folder))]
     if map_name := root.get("map", text):
         path = beside(Path(folder), map_name)
-        sources.append(map_source := Source.from_toml(read_text(path), map_name))
+        sources.append(map_source := _source(read_text(path), map_name))
         map_source.require_format(FORMAT)
         roots.append((map_source.root, path.parent))
 

@@ -17,10 +17,11 @@ _REGION_KEYS = {"borders", "air_links", "rails", "shores", "region", "port", "to
 
 
 def write_position(position: Position, path: FilePath) -> None:
-    write_files({Path(path): position_to_toml(position, Path(path).parent)})
+    """Write it whole, map included. If that fails, a file that was there is left as it was."""
+    write_files({Path(path): position_to_toml(position, folder=Path(path).parent)})
 
 
-def position_to_toml(position: Position, folder: FilePath = ".") -> str:
+def position_to_toml(position: Position, *, folder: FilePath = ".") -> str:
     """The text of a file to be kept in `folder`, from which it names its atlas and its image."""
     data = position_to_data(position)
     tables: dict[tuple[str, ...], dict[str, Any]] = {(): data}

@@ -1,9 +1,10 @@
 """The campaign for people. Everything here takes a `View`, so that a side is told only what it may see.
 
-The map and the folder of reports are in `map` and `folder`, which are slower to import.
+Without a `language`, it is in English.
 """
 
-from etatmajor.reports.campaign.data import to_json
-from etatmajor.reports.campaign.report import report, summary
+from etatmajor.reports.campaign.data import view_json
+from etatmajor.reports.campaign.drawing import draw_map
+from etatmajor.reports.campaign.report import report_document
 
-__all__ = ["report", "summary", "to_json"]
+__all__ = ["draw_map", "report_document", "view_json"]

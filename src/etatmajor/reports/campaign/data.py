@@ -10,7 +10,8 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
 
 
-def to_json(view: View, language: Language | None = None) -> dict[str, Any]:
+def view_json(view: View, *, language: Language | None = None) -> dict[str, Any]:
+    """The view as plain values, as `--json` prints it. The keys are in docs/campaign-files.md."""
     words = Wording(view, language or Language())
     sides = [view.side] if view.side else view.sides
     data = {

@@ -12,7 +12,7 @@ from etatmajor.reports.campaign.form import order_form
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.chart import Chart
 from etatmajor.reports.campaign.map.picture import draw
-from etatmajor.reports.campaign.report import report
+from etatmajor.reports.campaign.report import whole_report
 from etatmajor.reports.campaign.sheets import commanders_sheet
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Block, Document, Picture, printable
@@ -61,7 +61,7 @@ def _canvases(view: View, atlas: Atlas) -> dict[str, Canvas]:
 
 def texts(words: Wording, maps: list[Picture], annex: Sequence[Block] = ()) -> dict[str, str]:
     view = words.view
-    files = _both("report", report(view, words.language, maps, annex))
+    files = _both("report", whole_report(view, words.language, maps, annex))
     if view.side:
         return files | {"order-form.txt": "".join(f"{printable(line)}\n" for line in order_form(view.side, words))}
     names = _file_names(sheet.id for sheet in view.battles)

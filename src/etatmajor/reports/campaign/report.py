@@ -30,11 +30,14 @@ _UNORDERED = {
 }
 
 
-def report(
-    view: View, language: Language | None = None, maps: Sequence[Picture] = (), annex: Sequence[Block] = ()
-) -> Document:
-    """All that the view holds, ready to post."""
-    words = Wording(view, language or Language())
+def report_document(view: View, *, language: Language | None = None) -> Document:
+    """All that the view holds, ready to post: moves, rulings, battles, losses, formations and the next order form."""
+    return whole_report(view, language or Language())
+
+
+def whole_report(view: View, language: Language, maps: Sequence[Picture] = (), annex: Sequence[Block] = ()) -> Document:
+    """With its maps, the whole one first, and with what a stored campaign adds."""
+    words = Wording(view, language)
     say = words.say
     return [
         *_head(words),
@@ -53,9 +56,9 @@ def report(
     ]
 
 
-def summary(view: View, language: Language | None = None, attendance: bool = True) -> Document:
+def summary(view: View, language: Language, attendance: bool = True) -> Document:
     """What happened. Refused orders come last, where they are seen as the text scrolls by."""
-    words = Wording(view, language or Language())
+    words = Wording(view, language)
     say = words.say
     return [
         *_head(words),

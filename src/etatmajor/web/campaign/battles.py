@@ -6,8 +6,8 @@ from django.http import Http404, HttpResponse
 
 from etatmajor.campaign import Sheet
 from etatmajor.formats import pictures
-from etatmajor.reports.campaign import summary
 from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.status import file_lines
 from etatmajor.reports.document import Bullets

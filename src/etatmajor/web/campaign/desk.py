@@ -14,10 +14,11 @@ from etatmajor.campaign import Verdict
 from etatmajor.core.dice import GivenDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats.campaign import order_warnings, parse_orders
+from etatmajor.formats.campaign import parse_orders
+from etatmajor.formats.topics.judging import order_warnings
 from etatmajor.formats.values import dice_rolls
-from etatmajor.reports.campaign import summary
 from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.sentences import VERDICTS
 from etatmajor.reports.campaign.status import missing_table, orders_table
 from etatmajor.store.club import viewer as viewers
@@ -177,7 +178,7 @@ def overrule(visit: Visit) -> HttpResponse:
 def enter_orders(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
         journal = viewer.journal
-        given = parse_orders(data["text"], data["side"], journal.position, journal.next_time())
+        given = parse_orders(data["text"], data["side"], journal.position, now=journal.next_time())
         taken = store.enter_orders(journal, data["side"], given, data["reason"])
         for each in order_warnings(journal.position, taken, given_orders(journal, journal.state)):
             messages.warning(visit.request, f"{each.text}: {language().show(each.cause)}")

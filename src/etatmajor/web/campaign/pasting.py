@@ -12,8 +12,9 @@ from etatmajor import store
 from etatmajor.campaign import Order, Refusal
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats.campaign import decode_orders, order_warnings
+from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.plain import plain
+from etatmajor.formats.topics.judging import order_warnings
 from etatmajor.reports.campaign.report import refused_orders
 from etatmajor.reports.document import Bullets, Document, grid, section
 from etatmajor.store.club.ordering import checked_for, give_orders, latest_time, own_orders
@@ -70,7 +71,7 @@ def _page(visit: Visit, fields: Fields, read: Any, apply: Any, back: str) -> Htt
 
 
 def _decoded(visit: Visit, content: bytes, name: str, side: str) -> list[Order | Refusal]:
-    return decode_orders(content, side, visit.journal.position, name, visit.journal.next_time())
+    return parse_orders(content, side, visit.journal.position, name=name, now=visit.journal.next_time())
 
 
 def _understood(visit: Visit, orders: Sequence[Order], refused: Sequence[Refusal], **more: object) -> Understood:

@@ -8,9 +8,9 @@ from etatmajor import store
 from etatmajor.campaign import view
 from etatmajor.formats.spreadsheet import spreadsheet
 from etatmajor.reports.bbcode import to_bbcode
-from etatmajor.reports.campaign import report as whole_report
 from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
+from etatmajor.reports.campaign.report import whole_report
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.reports.document import Bullets, Paragraph, grid

@@ -105,7 +105,7 @@ def _understand(content: bytes, file: str) -> _Start:
     if found.game != "campaign":
         raise refusal(Message("this is a map of hexes: open it on the supply board"), file)
     # Our own importer wrote this text, and reading it opens neither its atlas nor any other file.
-    position = parse_position(str(found.files[POSITION]))
+    position = parse_position(str(found.files[POSITION]), folder=".")
     atlas = found.files.get("atlas.json", "")
     artwork = {"atlas": atlas.encode() if isinstance(atlas, str) else atlas} if atlas else {}
     return _Start(position, artwork, import_document(found, language())[1:])

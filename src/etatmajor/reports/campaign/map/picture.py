@@ -5,19 +5,15 @@ from dataclasses import dataclass
 
 import shapely
 
-from etatmajor.campaign import View
-from etatmajor.campaign.atlas import Atlas
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import backdrop, legend, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrows
 from etatmajor.reports.campaign.map.canvas import Canvas, outline
-from etatmajor.reports.campaign.map.chart import Chart
 from etatmajor.reports.campaign.map.placement import Ground, Placed
 from etatmajor.reports.campaign.map.plaques import Piece, Plaque, plaques
 from etatmajor.reports.campaign.map.symbols import at
 from etatmajor.reports.campaign.map.terrain import terrain
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.language import Language
 from etatmajor.reports.svg import INK, PAPER, tag
 
 MOST_PIXELS = 24_000_000  # in a PNG; the SVG keeps all the detail of a larger map
@@ -36,11 +32,6 @@ class Drawing:
 
         # Clipping takes a sixth of the time, and the mount already hides all that a PNG would show beyond the frame.
         return to_png(self.svg.replace(f' clip-path="{_CLIP}"', "", 1), self.width)
-
-
-def draw_map(view: View, atlas: Atlas | None = None, language: Language | None = None, front: str | None = None) -> str:
-    """The map as that view knows it, whole or for one front. Without an atlas it is laid out automatically."""
-    return draw(Canvas(Chart(view.map, atlas or Atlas()), front), Wording(view, language or Language())).svg
 
 
 def draw(canvas: Canvas, words: Wording) -> Drawing:
