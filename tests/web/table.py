@@ -52,7 +52,8 @@ class Visitor:
                     "checked" in field.attributes
                 )
         for field in form.css("select"):
-            option = field.css_first("[selected]") or field.css_first("option")
+            options = field.css("option:not([value=''])" if "required" in field.attributes else "option")
+            option = next((each for each in options if "selected" in each.attributes), options[0] if options else None)
             values[field.attributes["name"]] = (option and (option.attributes["value"] or "")) or ""
         values |= {field.attributes["name"]: field.text() for field in form.css("textarea[name]")}
         url = form.attributes.get("action") or response.wsgi_request.get_full_path()

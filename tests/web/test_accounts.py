@@ -47,7 +47,7 @@ def test_a_stored_campaign_can_be_put_on_the_site(table):
 
 
 def test_an_invitation_works_once_and_expires(table, clock):
-    table.umpire.send("people/invite/", officer="allies/Petrov")
+    table.umpire.send("people/invite/officers/", officers="allies/Petrov")
     link, newcomer = table.umpire.link(), Visitor()
     assert "is taken" in newcomer.send(link, 400, **NEWCOMER | {"name": "FALKE"})
     assert "too common" in newcomer.send(link, 400, **NEWCOMER | {"password": "password"})
@@ -55,7 +55,7 @@ def test_an_invitation_works_once_and_expires(table, clock):
     assert ("Officer · Allies · Petrov" in landed, "54 4 Vyazma infantry 3000 No order" in landed) == (True, True)
     assert "has been used" in Visitor().read(link, 400)
 
-    table.chief.send("people/invite-officer/", name="Huber")
+    table.chief.send("people/invite/officers/", name="Huber")
     assert "already have a place" in table.orlov.send(table.chief.link(), 400)
     clock(14.1)
     assert "has expired" in Visitor().read(table.chief.link(), 400)
@@ -89,7 +89,7 @@ def test_a_password_is_reset_with_no_mail_server(table):
 def test_an_umpire_cannot_reset_an_account_that_plays_elsewhere(table):
     accounts.make_admin("graf")
     table.graf.send("/campaigns/new/", name="other")
-    table.graf.send("/c/2/people/invite/", role="staff", side="axis")
+    table.graf.send("/c/2/people/invite/staff/", side="axis")
     table.falke.send(table.graf.link())
     table.graf.get("/c/2/people/falke/password/", 403)
     table.umpire.get("people/graf/password/", 403)

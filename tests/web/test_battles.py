@@ -128,3 +128,55 @@ def test_files_and_passwords_are_for_the_umpire_alone(table):
     table.orlov.send("battles/2-1/confirm/")
     table.umpire.send("desk/powers/end/")
     assert (readers(game), readers(screen)) == ([], ["falke", "orlov", "stranger"])
+
+
+@pytest.fixture
+def chase(empty_site):
+    """Armour against infantry, which has two ways out."""
+    table = Table(edited(('"neutral"', '"allies"'), ('180 = { type = "infantry"', '180 = { type = "armoured"')))
+    table.fight()
+    return table
+
+
+def test_a_pursuit_and_a_retreat_are_given_with_the_result_and_its_confirmation(chase):
+    assert "pursues" not in chase.orlov.read("battles/2-1/choices/")  # it is too slow
+    assert "Hold on" not in chase.orlov.read("battles/2-1/choices/")  # this is no stronghold
+    assert "Axis 180 pursues (C23)" in chase.falke.send("battles/2-1/report/", **WON, pursue0="on").replace(
+        "( C23 )", "(C23)"
+    )
+    page = chase.orlov.read("battles/2-1/confirm/")
+    assert "Battle 2-1: 2 Saint-Lô" in page
+    assert "Points lost: Axis 200, Allies 1000" in page
+    assert "pursu" not in page
+    chase.orlov.send("battles/2-1/confirm/", beaten0="5")
+    assert chase.position.formations["allies/53"].region == "5"
+    assert "pursuit" in chase.falke.read("records/dice/")
+    assert "no longer being played" in chase.orlov.read("battles/2-1/confirm/")
+
+
+def test_a_form_that_was_open_does_not_take_back_a_newer_choice(chase):
+    chase.falke.send("battles/2-1/report/", **WON)
+    confirm = chase.stavka.open_form("battles/2-1/confirm/")
+    chase.orlov.send("battles/2-1/choices/", beaten0="5")
+    confirm()
+    assert chase.position.formations["allies/53"].region == "5"
+
+
+def test_the_umpire_enters_a_retreat_with_the_result_and_a_closed_region_is_refused(chase):
+    chase.umpire.send("desk/powers/create/", side="allies", formation=7, size=6000, region="3", reason="x")
+    assert "3 Côte-d'Or, closed now" in chase.umpire.read("battles/2-1/settle/")
+    assert "cannot retreat" in chase.umpire.send("battles/2-1/settle/", 400, **WON, beaten1="3")
+    assert "falls back" not in chase.orlov.read("battles/2-1/")
+    chase.umpire.send("battles/2-1/settle/", **WON, beaten1="5")
+    assert chase.position.formations["allies/53"].region == "5"
+
+
+def test_a_dispute_shows_its_reason_and_a_commander_the_opponents_name(empty_site):
+    table = Table(edited(('"Orlov"', '"Zhukov"')))
+    table.chief.send("map/text/", text="180 heroic A 2")
+    table.stavka.send("map/text/", text="53 heroic A hold")
+    table.umpire.send("desk/publish/")
+    assert "your opponent is Zhukov, played by stavka" in table.falke.read("battles/2-1/")
+    table.falke.send("battles/2-1/report/", **WON)
+    table.stavka.send("battles/2-1/dispute/", reason="we lost <b>100</b>")
+    assert "Allies: we lost <b>100</b>" in table.umpire.read("battles/2-1/settle/")

@@ -43,7 +43,7 @@ def press(page, *names):
 
 
 def open_map(page):
-    press(page, "Map and orders")
+    press(page, "Map")
     page.wait_for_selector("body[data-ready]")
 
 
@@ -57,10 +57,8 @@ def click_on_map(page, selector):
 
 
 def join(umpire, page, officer):
-    press(umpire, "Umpire", "Players and invitations", "Invite a player")
-    umpire.get_by_label("An officer that no one plays").select_option(
-        value=umpire.locator("option", has_text=officer).get_attribute("value")
-    )
+    press(umpire, "Umpire", "Players and invitations", "Invite officers")
+    umpire.get_by_label(officer).check()
     press(umpire, "Make the link")
     page.goto(umpire.locator("textarea").input_value())
     page.get_by_label("Choose a password").fill("a long password")
@@ -118,7 +116,7 @@ def test_two_turns(new_page):
         press(allies, "To do", "Battle 131-1")
         expect(allies.locator("figure img")).to_have_js_property("naturalWidth", 80)
         press(allies, "Confirm the result", "Confirm the result")
-        expect(allies.locator("h1")).to_have_text("Battle 131-1 is won by: Axis.")
+        expect(allies.locator("h1")).to_contain_text("Battle 131-1 is won by: Axis.")
         expect(allies.locator("main")).to_contain_text("bears 1000 of the 1000 points lost")
 
         # Turn 2: by the keyboard alone.

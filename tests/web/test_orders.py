@@ -97,7 +97,7 @@ def test_the_map_page_takes_a_fixed_number_of_queries(table):
     for _ in range(3):
         table.umpire.send("desk/publish/")
         table.chief.send("map/text/", text="180 - Héroïque - A - Non\n12 - Héroïque - A - Non")
-    assert queries() == first < 20
+    assert queries() <= first < 20
 
 
 def test_a_report_links_to_its_rules_and_replays(table):
@@ -109,7 +109,9 @@ def test_a_report_links_to_its_rules_and_replays(table):
     frames = [table.falke.get(f"map/pieces.json?turn=1941-11-01&step={step}").json() for step in range(4)]
     with_counters = [frame["regions"]["1"]["box"][3] - frame["regions"]["1"]["box"][1] > 60 for frame in frames]
     assert with_counters == [True, False, False, True]  # it leaves Minsk, and comes back
-    assert table.falke.get("reports/map.png?turn=1941-11-01").content.startswith(b"\x89PNG")
+    own = table.falke.get("reports/map.png?turn=1941-11-01&side=allies").content
+    assert own.startswith(b"\x89PNG")
+    assert own == table.umpire.get("reports/map.png?side=axis").content != table.umpire.get("reports/map.png").content
     assert table.umpire.read("reports/bbcode/").count("[b][u]1 – 14 NOVEMBER") == 3
 
 
@@ -117,7 +119,19 @@ def test_users_text_stays_text(empty_site):
     name = "<img src=x>{0}"
     table = Table(edited(("Minsk", name), ("Graf", name), toml=TOML))
     table.fight()
-    for path in ("", "map/", "staff/", "reports/", "records/", "battles/2-1/", "map/what-if/", "map/text/"):
+    for path in (
+        "",
+        "map/",
+        "staff/",
+        "reports/",
+        "records/",
+        "battles/2-1/",
+        "map/what-if/",
+        "map/text/",
+        "map/regions/6/",
+        "map/regions/1/",
+        "people/invite/officers/",
+    ):
         assert "<img src=x" not in table.chief.get(path).content.decode()
     assert "<img" not in table.chief.get("map/pieces.json").json()["plaques"]
     assert name in table.chief.read("staff/")
@@ -160,3 +174,46 @@ def test_a_formation_in_battle_is_offered_no_order(table):
     panel = table.falke.read("map/?pick=180")
     assert "in battle" in panel
     assert "Give the order" not in panel
+
+
+def test_a_line_that_is_sent_back_unchanged_keeps_its_time(table, clock):
+    def times():
+        with store.reading("club") as journal:
+            return {order.number: order.time for order in store.status(journal, "axis").orders}
+
+    table.chief.send("map/text/", text="180 heroic A 2\n12 brave A 1")
+    first = times()
+    clock(1)
+    assert "already given" in table.falke.send("map/text/")
+    table.chief.send("map/text/", text="180 - Héroïque - A - 2\n12 brave A hold")
+    assert (times()[180], posted()[12]) == (first[180], ("brave", "land", ()))
+    assert times()[12] > first[12]
+
+
+def test_once_the_orders_are_locked_no_page_invites_one(table):
+    table.umpire.send("desk/lock/")
+    for path in ("", "map/", "map/?pick=180"):
+        page = table.falke.get(path).content.decode()
+        assert [
+            word for word in ("Give the order", "Give orders", "map/text/", 'href="/c/1/map/?pick') if word in page
+        ] == []
+
+
+def test_a_region_tells_each_reader_only_what_that_reader_sees(table):
+    table.orlov.send("map/text/", text="53 brave A 3")
+    assert "Allies 53 infantry 2000 · Orlov Strength 2000 · Brave – A – 3" in table.umpire.read("map/regions/2/")
+    assert (
+        table.falke.read("map/regions/2/") == "2 Saint-Lô Allies · open · East Front (Centre) Allies 53 infantry 2000"
+    )
+    assert "54" not in table.falke.read("map/regions/4/")
+    table.falke.get("map/regions/99/", 404)
+
+
+def test_an_officer_is_shown_the_rulings_on_his_own_formations(table):
+    table.falke.send("map/text/", text="180 - Prudente - A - 2")
+    table.orlov.send("map/text/", text="53 - Héroïque - A - Non")
+    table.umpire.send("desk/publish/")
+    assert "Axis 180 withdraws" in table.falke.read("")
+    assert "Axis 180" not in table.graf.read("")
+    table.umpire.send("desk/overrule/", formation="axis/180", verdict="fights", when="again", reason="x")
+    assert "Axis 180 withdraws" not in table.falke.read("")

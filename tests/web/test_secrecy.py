@@ -42,6 +42,8 @@ SAMPLES = {
     "pk": [1],
     "battle": ["2-1", "8-1"],
     "date": ["1941-11-01"],
+    "region": ["2", "4", "10"],
+    "format": ["csv", "xlsx"],
     "key": ["orlov", "falke"],
     "kind": list(store.POWERS),
     "token": ["calendar-falke", "the-enemys-file"],
@@ -51,10 +53,7 @@ SAMPLES = {
             "over.svg",
             "shapes.json",
             "officers",
-            "officers.csv",
-            "officers.xlsx",
             "formations",
-            "formations.csv",
         ),
         *("journal", "dice", "report", "confirm", "choices", "ceasefire", "call", "settle", "commander", "file"),
     ],
@@ -71,6 +70,7 @@ PROBE = {
     "own": "12 heroic A sea 7",
     "enemy": "99 heroic A hold\n54 brave A 3",
     "formation": "allies/99",
+    "officers": "allies/Petrov",
 }
 CHANGES_THINGS = {"set up table", "sign out", "publish", "lock", "pause", "resume", "cancel invitations", "token"}
 
@@ -126,7 +126,7 @@ def play(busy, monkeypatch, clock):
         lambda: busy and enemy("54 heroic A air 10\n99 heroic C hold"),
         lambda: busy and table.orlov.send("battles/2-1/choices/", beaten0="3"),
         lambda: busy and table.stavka.send("staff/powers/officer-excuse/", officer="allies/Petrov", reason="ill"),
-        lambda: busy and table.stavka.send("people/invite-officer/", name="Newcomer"),
+        lambda: busy and table.stavka.send("people/invite/officers/", name="Newcomer"),
         lambda: busy and table.orlov.send("", ready="yes"),
     ]
     for step in steps:

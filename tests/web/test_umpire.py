@@ -2,11 +2,12 @@ import pytest
 
 from etatmajor import store
 from etatmajor.store.club import seats
+from tests.campaign.front import edited
 from tests.web.table import Table, Visitor
 
 VALUES = {
     "move": {"region": "1"},
-    "create": {"formation": "axis/7", "size": 1000},
+    "create": {"side": "axis", "formation": 7, "size": 1000},
     "reinforce": {"points": -100},
     "split": {"number": 7, "size": 500},
     "rename": {"number": 7},
@@ -70,6 +71,8 @@ def test_an_umpire_of_a_front_gets_its_business(table):
         other = Visitor()
         other.send(link, name=front, password="a long password")
         assert other.read("desk/").count("Battle 2-1") == battles
+        assert "Your powers cover the whole campaign" in other.read("desk/")
+        assert "Battle 2-1" in other.read("desk/?all")
     assert "south becomes a neutral umpire" in table.orlov.read("")
 
 
@@ -94,3 +97,47 @@ def test_spectators(table):
     table.umpire.send("desk/powers/end/")
     assert "Falke Heroic – A – 2" in table.stranger.read("reports/")
     assert "Falke" in table.orlov.read("records/")
+
+
+def test_the_figures_of_the_rules_change_together_in_either_direction(table):
+    for stack, passing in ((12_000, 15_000), (4000, 5000)):
+        table.umpire.send("desk/figures/", stack_limit=stack, passing_limit=passing, compare_strengths="on", reason="x")
+        settings = table.position.settings
+        assert (settings.stack_limit, settings.passing_limit, settings.compare_strengths) == (stack, passing, True)
+    table.umpire.send("desk/figures/", 400, air_range=5, stack_limit=1000, reason="below a stack on the map")
+    assert table.position.settings.air_range == 2
+
+
+def test_objectives_replacements_and_a_last_day_are_set_without_a_file(table):
+    values = {"end_date": "1941-11-14", "replacements.axis": 300, "objective": "2", "worth": 4}
+    table.umpire.send("desk/victory/", reason="x", **values)
+    table.umpire.send("desk/publish/")
+    page = table.chief.read("")
+    assert "Allies: score 4" in page
+    assert "300 replacement points" in page
+    assert "End the campaign" in table.umpire.read("desk/")
+    table.umpire.send("desk/victory/", reason="x", **{"objectives.2": "", "end_date": ""})
+    assert (table.position.settings.objectives, table.position.settings.end_date) == ({}, None)
+    table.umpire.send("desk/powers/end/")
+    assert "Winner of the campaign: Allies" in table.falke.read("map/")
+
+
+def test_a_forums_times_are_read_in_the_zone_of_the_deadlines(table):
+    table.umpire.send("desk/schedule/", timezone="Europe/Paris")
+    topic = "Ordres\npar Falke » 24 févr. 2026, 21:03\n180 - Héroïque - A - 2\nHaut\n"
+    assert "Falke 2026-02-24 20:03 UTC" in table.umpire.send("desk/paste/", side="axis", text=topic)
+
+
+def test_several_officers_are_invited_at_once_and_the_staff_sees_only_its_own(empty_site):
+    table = Table(edited(('"Orlov"', '"Zhukov"')))
+    page = table.umpire.send(
+        "people/invite/officers/", officers=["allies/Zhukov", "allies/Petrov"], name="Huber", side="axis"
+    )
+    assert page.count("/join/") == 3
+    assert "Officer · Allies · Zhukov http://" in page
+    waiting = table.chief.read("people/")
+    assert ("Huber" in waiting, "Zhukov" in waiting) == (True, False)
+    table.chief.send("people/invite/officers/", 400, officers=["allies/Petrov"])
+    table.chief.send("people/invite/officers/", name="Spy", side="allies")
+    assert "Officer · Axis · Spy" in table.umpire.read("people/")
+    assert "not of the side" in table.umpire.send("people/invite/staff/", 400, side="axis", officer="allies/Petrov")

@@ -1,5 +1,7 @@
 """The front page, and putting a campaign on the site."""
 
+from dataclasses import replace
+
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -76,6 +78,8 @@ def begin_campaign(
     request: HttpRequest, person: Person, data: Data, position: Position, artwork: dict[str, bytes] | None = None
 ) -> str:
     side = data["side"] and arguments.side(position, data["side"], "")
+    if position.settings.timezone == "UTC":  # C6: a forum's times are most likely in its umpire's zone
+        position = replace(position, settings=replace(position.settings, timezone=person.timezone))
     with accounts.whole():
         store.create(data["name"], position, person.name, artwork)
         with store.writing(data["name"], person.name) as journal:

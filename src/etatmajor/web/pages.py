@@ -99,6 +99,11 @@ def choice_field(
     return forms.ChoiceField(label=label, choices=listed, required=blank is None, **options)
 
 
+def pick_field(label: str, choices: Iterable[tuple[str, str]]) -> forms.ChoiceField:
+    """A list that starts with nothing picked, where taking the first by mistake would do harm."""
+    return choice_field(label, [("", "—"), *choices])
+
+
 def tick_field(label: str, initial: bool = False) -> forms.BooleanField:
     return forms.BooleanField(label=label, initial=initial, required=False)
 

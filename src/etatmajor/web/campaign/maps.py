@@ -3,9 +3,8 @@
 import gzip
 import json
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any
+from typing import Any, TypeVar
 
 from django.http import Http404, HttpResponse
 from django.utils.safestring import mark_safe
@@ -20,22 +19,24 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.typeset import to_png
 from etatmajor.store.club.models import Schedule
+from etatmajor.web.campaign.memory import Memory
 from etatmajor.web.campaign.turns import turn_frames, turn_of
 from etatmajor.web.campaign.visit import ANYONE, READERS, Visit, campaign_page
 from etatmajor.web.pages import download, language
 
-_MOST_KEPT, _MOST_AHEAD = 300, 5  # layers; campaigns
-_kept: OrderedDict[Hashable, Any] = OrderedDict()
+T = TypeVar("T")
+
+_MOST_AHEAD = 5  # campaigns
+_kept = Memory(300)
 _drawing = threading.RLock()  # shapes are prepared in place, so one thread draws at a time
 
 
-def _remember(key: Hashable, make: Callable[[], Any]) -> Any:
-    if (found := _kept.get(key)) is None:
-        with _drawing:
-            found = _kept[key] = _kept.get(key) or make()
-            if len(_kept) > _MOST_KEPT:
-                _kept.popitem(last=False)
-    return found
+def _remember(key: Hashable, make: Callable[[], T]) -> T:
+    def draw_once() -> T:
+        with _drawing:  # another thread may have drawn it while this one waited
+            return _kept.recall(key, make)
+
+    return _kept.recall(key, draw_once)
 
 
 def _map_key(journal: store.Journal) -> str:
@@ -44,10 +45,7 @@ def _map_key(journal: store.Journal) -> str:
 
 
 def canvas_of(journal: store.Journal) -> Canvas:
-    found: Canvas = _remember(
-        _map_key(journal), lambda: Canvas(Chart(journal.position.map, store.atlas_of(journal)), None)
-    )
-    return found
+    return _remember(_map_key(journal), lambda: Canvas(Chart(journal.position.map, store.atlas_of(journal)), None))
 
 
 def _packed(content: object) -> bytes:
@@ -62,10 +60,8 @@ def _fixed(journal: store.Journal, name: str, code: str) -> bytes:
     }
     if name not in makers:
         raise Http404
-    found: bytes = _remember(
-        (_map_key(journal), name, code * (name == "under.svg")), lambda: _packed(makers[name](canvas_of(journal)))
-    )
-    return found
+    lettering = code if name == "under.svg" else ""  # the other layers have no words
+    return _remember((_map_key(journal), name, lettering), lambda: _packed(makers[name](canvas_of(journal))))
 
 
 def _pieces(
@@ -74,8 +70,7 @@ def _pieces(
     def make() -> bytes:
         return _packed(layers.pieces(canvas_of(journal), Wording(seen(), Language(code))))
 
-    found: bytes = _remember((journal.last.state, journal.last.head, journal.name, reader, code, frame), make)
-    return found
+    return _remember((journal.last.state, journal.last.head, journal.name, reader, code, frame), make)
 
 
 def _reply(visit: Visit, packed: bytes, name: str) -> HttpResponse:
@@ -114,14 +109,17 @@ def pieces(visit: Visit) -> HttpResponse:
 
 @campaign_page(READERS)
 def picture(visit: Visit) -> HttpResponse:
-    """The framed map, whole or for a front, to post on a forum."""
-    turn, front = turn_of(visit), visit.request.GET.get("front") or None
+    """The framed map, whole or for a front, to post on a forum. One who sees everything may ask for a side's."""
+    turn, asked = turn_of(visit), visit.request.GET
+    front, side = asked.get("front") or None, visit.viewer.side or asked.get("side") or None
     chart = canvas_of(visit.journal).chart
-    if front not in (None, *chart.fronts):
+    if front not in (None, *chart.fronts) or side not in (None, *visit.viewer.now.sides):
         raise Http404
+    words = visit.wording(view(store.outcome_at(visit.journal, turn), side))
     with _drawing:
-        drawing = draw(Canvas(chart, front), visit.wording(turn_frames(visit, turn)[0]))
-    return download(to_png(drawing.svg, drawing.width), f"{turn}-{front or 'map'}.png", "image/png")
+        drawing = draw(Canvas(chart, front), words)
+    name = f"{turn}-{side or 'umpire'}-{front or 'map'}.png"
+    return download(to_png(drawing.svg, drawing.width), name, "image/png")
 
 
 def map_context(visit: Visit, seen: View | None = None, **frame: object) -> dict[str, Any]:
@@ -130,7 +128,11 @@ def map_context(visit: Visit, seen: View | None = None, **frame: object) -> dict
     urls = {
         name.partition(".")[0]: visit.url("layer", name, lang=code) for name in ("under.svg", "over.svg", "shapes.json")
     }
-    key = layers.key(canvas_of(visit.journal), visit.wording(seen or visit.viewer.now))
+
+    def legend() -> list[tuple[str, str]]:
+        return layers.key(canvas_of(visit.journal), visit.wording(seen or visit.viewer.now))
+
+    key = legend() if seen else visit.recall("legend", legend)
     return {
         "layers": urls | {"pieces": visit.url("pieces", **frame)},
         "key": [(mark_safe(sign), meaning) for sign, meaning in key],

@@ -1,5 +1,6 @@
 """Where everyone lands: what needs doing."""
 
+from collections import Counter
 from typing import Any
 
 from django.http import HttpResponse
@@ -7,101 +8,83 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from etatmajor import store
-from etatmajor.campaign import Formation
-from etatmajor.campaign.records import Status
 from etatmajor.reports.campaign.journal import announcements_section
 from etatmajor.reports.campaign.report import headline
-from etatmajor.reports.campaign.status import PHASES, standing
-from etatmajor.store import journal as journals
+from etatmajor.reports.campaign.status import standing
+from etatmajor.reports.document import Document
 from etatmajor.store.club import deadlines
 from etatmajor.store.entry import RESOLUTIONS
-from etatmajor.store.orders import phase
 from etatmajor.store.telling import announcements
-from etatmajor.web.campaign.battles import battle_list, results_list
+from etatmajor.web.campaign.battle.pages import battle_list, results_list
+from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, turn_banner, without_order
+from etatmajor.web.campaign.turns import own_rulings, rulings_by_formation
 from etatmajor.web.campaign.visit import ANYONE, PLAYERS, Visit, campaign_page
-from etatmajor.web.pages import html, language, say
+from etatmajor.web.pages import html, say
 
-
-def turn_banner(visit: Visit) -> dict[str, str]:
-    """The open turn and its deadline, in the reader's own time zone."""
-    from babel.dates import format_timedelta
-
-    schedule, now = visit.viewer.schedule, phase(visit.journal)
-    banner = {"phase": say(PHASES[now], turn=visit.words.open_turn())}
-    if schedule.paused:
-        banner["deadline"] = say("The campaign is paused") + "."
-    elif schedule.deadline and now in ("open", "reopened") and not schedule.closed:
-        banner["deadline"] = say("Orders are due by {time}.", time=visit.time(schedule.deadline))
-        banner["left"] = format_timedelta(
-            schedule.deadline - journals.now(), add_direction=True, threshold=2, locale=language().code
-        )
-    return banner
-
-
-def formation_rows(visit: Visit, formations: list[Formation], status: Status) -> list[dict[str, Any]]:
-    words, orders = visit.words, {order.key: order for order in status.orders}
-    return [
-        {
-            "formation": formation,
-            "what": words.kind(formation),
-            "where": words.region(formation.region),
-            "order": words.order(orders[formation.key]).partition(" – ")[2] if formation.key in orders else "",
-            "unsupplied": formation.key in (words.view.unsupplied or ()),
-            "missing": formation.key in status.missing,
-            "busy": "" if formation.key in words.view.ready else _busy(formation),
-            "url": visit.url("map", pick=formation.number) if formation.key in words.view.ready else "",
-        }
-        for formation in formations
-    ]
-
-
-def _busy(formation: Formation) -> str:
-    if formation.territorial:
-        return say("garrison")
-    return (
-        say("at sea") if formation.voyage else say("caught up in a pursuit") if formation.caught else say("in battle")
-    )
+_MOST_NEWS = 8
 
 
 @campaign_page(ANYONE)
 def overview(visit: Visit) -> HttpResponse:
-    viewer, journal, words = visit.viewer, visit.journal, visit.words
+    viewer, words = visit.viewer, visit.words
+    plays, held = viewer.own_side and not viewer.ended, Counter(words.view.owners.values())
     context: dict[str, Any] = {
         "banner": turn_banner(visit),
         "battles": battle_list(visit, own=viewer.role == "officer"),
+        "held": [(name, held[side]) for side, name in visit.sides()],
     }
     if not viewer.sees_history:
         return visit.render("campaign/overview.html", say("Overview"), results=results_list(visit)[:10], **context)
-    status = store.status(journal, viewer.side)
-    own = [formation for formation in words.view.formations.values() if viewer.owns(formation)]
-    past = [entry.turn for entry in journal.entries(*RESOLUTIONS) if entry.turn < words.view.date]
-    if past:
-        last = visit.wording(viewer.sees(store.outcome_at(journal, max(past))))
-        context["last"] = {
-            "name": last.occasion(),
-            "headline": headline(last),
-            "url": visit.url("report", turn=max(past)),
-        }
-    news = announcements(journal, viewer.side, words.view.date)[-8:]
+    missing = [each for each in without_order(visit) if viewer.leads or viewer.owns(each)]
+    news = announcements(visit.journal, viewer.side, words.view.date)[-_MOST_NEWS:]
     return visit.render(
         "campaign/overview.html",
-        say("To do") if viewer.own_side else say("Overview"),
-        rows=formation_rows(visit, own, status),
-        missing=sum(formation.key in status.missing for formation in own),
-        side_missing=len(status.missing) if viewer.leads and status.phase in ("open", "reopened") else 0,
+        say("To do") if plays else say("Overview"),
+        plays=plays,
+        rows=formation_rows(visit, filter(viewer.owns, words.view.formations.values())),
+        own_missing=sum(map(viewer.owns, missing)),
+        missing=len(missing) if visit.takes_orders else 0,
+        notes=absence_warnings(visit, missing),
         ready=viewer.seat and viewer.seat.ready_for == words.view.date,
-        more=html([*standing(status, words), *announcements_section(news[::-1], words)]),
+        last=_last_turn(visit),
+        more=html([*_score(visit), *announcements_section(news[::-1], words)]),
         **context,
     )
+
+
+def _last_turn(visit: Visit) -> dict[str, Any] | None:
+    def read() -> dict[str, Any] | None:
+        journal = visit.journal
+        past = [entry.turn for entry in journal.entries(*RESOLUTIONS) if entry.turn < journal.position.date]
+        if not past:
+            return None
+        words = visit.wording(visit.viewer.sees(store.outcome_at(journal, max(past))))
+        return {
+            "name": words.occasion(),
+            "headline": headline(words),
+            "url": visit.url("report", turn=max(past)),
+            "rulings": rulings_by_formation(words),
+        }
+
+    last = visit.recall(("last turn", visit.journal.head.hash), read)
+    return last and last | {"own": own_rulings(visit, last["rulings"])}
+
+
+def _score(visit: Visit) -> Document:
+    """Most campaigns keep none, and the whole status is slow to read."""
+    settings, books = visit.viewer.now.settings, visit.journal.state.books
+    kept = settings.objectives or settings.replacements or settings.end_date
+    if kept or any(books.score.values()) or any(books.reserve.values()):
+        return standing(store.status(visit.journal, visit.viewer.side), visit.words)
+    return []
 
 
 @require_POST
 @campaign_page(PLAYERS)
 def ready(visit: Visit) -> HttpResponse:
+    posted = visit.request.POST
     with visit.writing() as viewer:
         assert viewer.seat
-        if visit.request.POST.get("turn") == str(
-            viewer.journal.position.date
-        ):  # and not one that has just been resolved
-            deadlines.set_ready(viewer.journal, viewer.seat, "ready" in visit.request.POST)
+        if posted.get("turn") == str(viewer.journal.position.date):  # and not one that has just been resolved
+            deadlines.set_ready(viewer.journal, viewer.seat, "ready" in posted)
     return redirect(visit.url("overview"))

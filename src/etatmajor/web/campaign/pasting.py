@@ -1,27 +1,24 @@
 """Orders from a forum topic, a chat or a spreadsheet, shown before they are taken."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 
 from etatmajor import store
 from etatmajor.campaign import Order, Refusal
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.plain import plain
 from etatmajor.formats.topics.judging import order_warnings
 from etatmajor.reports.campaign.report import refused_orders
 from etatmajor.reports.document import Bullets, Document, grid, section
-from etatmajor.store.club.ordering import checked_for, give_orders, latest_time, own_orders
+from etatmajor.store.club.ordering import checked_for, give_orders, latest_time
 from etatmajor.store.orders import sift
 from etatmajor.store.outcomes import order_from
-from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, Visit, campaign_page
-from etatmajor.web.pages import Data, Fields, choice_field, language, say
+from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, Visit, campaign_page, changed_meanwhile
+from etatmajor.web.pages import Data, Fields, language, say
 from etatmajor.web.preview import Understood, preview_page
 
 
@@ -33,7 +30,7 @@ def paste_own_orders(visit: Visit) -> HttpResponse:
     def read(content: bytes, name: str, _: Data) -> Understood:
         checked = [checked_for(visit.viewer, each) for each in _decoded(visit, content, name, side)]
         orders, refused = sift(visit.journal, side, checked)
-        return _understood(visit, orders, refused, seen=latest_time(own_orders(visit.viewer).values()))
+        return _understood(visit, orders, refused, seen=latest_time(visit.own_orders.values()))
 
     def apply(payload: Any) -> str:
         turn, seen = datetime.date.fromisoformat(payload["turn"]), datetime.datetime.fromisoformat(payload["seen"])
@@ -56,16 +53,18 @@ def paste_any_orders(visit: Visit) -> HttpResponse:
     def apply(payload: Any) -> str:
         with visit.writing() as viewer:
             if payload["turn"] != str(viewer.journal.position.date):
-                raise refusal(Message("the campaign has changed since you opened this page; open it again"))
+                raise changed_meanwhile()
             taken = store.post(viewer.journal, payload["side"], map(order_from, payload["orders"]))
         return _taken(visit, *taken, "desk")
 
-    side = choice_field(say("For the side"), visit.sides(), widget=forms.RadioSelect)
-    return _page(visit, {"side": side}, read, apply, "desk")
+    return _page(visit, {"side": visit.side_field()}, read, apply, "desk")
 
 
-def _page(visit: Visit, fields: Fields, read: Any, apply: Any, back: str) -> HttpResponse:
+def _page(
+    visit: Visit, fields: Fields, read: Callable[[bytes, str, Data], Understood], apply: Callable[[Any], str], back: str
+) -> HttpResponse:
     intro = say("A saved or copied forum topic, a Discord export, CSV or xlsx. Quotations and chat are passed over.")
+    intro += " " + say("A time with no zone is read in {zone}.", zone=visit.viewer.now.settings.timezone)
     title = say("Orders from a forum or a file")
     return preview_page(visit.request, title, fields, read, apply, visit=visit, intro=intro, back=visit.url(back))
 

@@ -1,46 +1,42 @@
 """A side's staff page, and who has a place in the campaign."""
 
-from django.conf import settings
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
-from etatmajor import store
-from etatmajor.campaign import view
-from etatmajor.reports.campaign.wording import FRONTS
+from etatmajor.store import journal as journals
 from etatmajor.store.club import outbox, seats
-from etatmajor.store.club.models import Seat, Webhook
+from etatmajor.store.club.models import Invitation, Seat, Webhook
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.web.campaign.overview import formation_rows
+from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, without_order
 from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, STAFF, Visit, campaign_page, place_name
-from etatmajor.web.pages import Data, Fields, choice_field, language, say, text_field
+from etatmajor.web.pages import Data, language, say, text_field
 from etatmajor.web.passwords import reset_link
 
 
 @campaign_page(STAFF)
 def staff(visit: Visit) -> HttpResponse:
     side = visit.viewer.own_side
-    status = store.status(visit.journal, side)
-    formations = sorted(
-        view(visit.journal.position, side).formations.values(), key=lambda f: (f.territorial, f.officer or "")
-    )
+    formations = sorted(visit.own_words.view.formations.values(), key=lambda f: (f.territorial, f.officer or ""))
+    missing = [formation for formation in without_order(visit) if formation.side == side]
+    players = dict(Seat.objects.filter(campaign=visit.campaign, side=side).values_list("officer", "person__name"))
     return visit.render(
         "campaign/staff.html",
         say("Staff"),
-        rows=formation_rows(visit, formations, status),
-        reserve=status.reserve[side],
+        rows=[row | {"player": players.get(row["formation"].officer)} for row in formation_rows(visit, formations)],
+        missing=missing,
+        notes=absence_warnings(visit, missing),
+        reserve=visit.journal.state.books.reserve[side],
     )
 
 
 @campaign_page(LEADERS)
 def people(visit: Visit) -> HttpResponse:
-    viewer = visit.viewer
-    rows = []
-    for seat in (
-        Seat.objects.filter(campaign=visit.campaign).select_related("person").order_by("side", "role", "person__key")
-    ):
-        if viewer.umpires_all or seat.side in ("", viewer.own_side) or seat.role == "umpire":
-            known = viewer.umpires_all or seat.side == viewer.own_side
+    viewer, rows = visit.viewer, []
+    places = Seat.objects.filter(campaign=visit.campaign).select_related("person")
+    for seat in places.order_by("side", "role", "person__key"):
+        known = viewer.umpires_all or seat.side == viewer.own_side
+        if known or seat.role == "umpire":
             rows.append(
                 {
                     "name": seat.person.name,
@@ -50,89 +46,15 @@ def people(visit: Visit) -> HttpResponse:
                     "reset": visit.url("password link", seat.person.key) if _may_reset(viewer, seat) else "",
                 }
             )
-    return visit.render("campaign/people.html", say("Players and invitations"), rows=rows)
+    unused = Invitation.objects.filter(campaign=visit.campaign, expires__gt=journals.now()).order_by("pk")
+    if not viewer.umpires_all:
+        unused = unused.filter(side=viewer.own_side, role="officer")
+    invited = [(place_name(each), visit.time(each.expires)) for each in unused]
+    return visit.render("campaign/people.html", say("Players and invitations"), rows=rows, invited=invited)
 
 
 def _may_reset(viewer: Viewer, seat: Seat) -> bool:
     return viewer.is_umpire and viewer.seat is not None and seats.may_reset(viewer.seat.person, seat.person)
-
-
-def _invitation_page(visit: Visit, token: str) -> HttpResponse:
-    link = settings.SITE_URL + reverse("join", args=[token])
-    copies = [(say("Send this link to the player alone. It works once, for two weeks."), link)]
-    links = [(visit.request.path, say("Invite someone else")), (visit.url("people"), say("Players and invitations"))]
-    return visit.render("page.html", say("Invitation"), copies=copies, links=links)
-
-
-def _officer_fields(visit: Visit, sides: list[str]) -> Fields:
-    taken = set(Seat.objects.filter(campaign=visit.campaign).values_list("side", "officer"))
-    free = [
-        each
-        for each in visit.journal.state.books.officers.values()
-        if each.side in sides and (each.side, each.name) not in taken
-    ]
-    return {
-        "officer": choice_field(
-            say("An officer that no one plays yet"),
-            [(each.key, f"{visit.words.side(each.side)} · {each.name}") for each in free],
-            "—",
-        ),
-        "name": text_field(say("Or the name of a new officer"), 60, required=False),
-    }
-
-
-@campaign_page(STAFF)
-def invite_officer(visit: Visit) -> HttpResponse:
-    side = visit.viewer.own_side
-
-    def act(data: Data) -> HttpResponse:
-        with visit.writing() as viewer:
-            token = seats.invite(viewer.journal, "officer", side, data["officer"].partition("/")[2] or data["name"])
-        return _invitation_page(visit, token)
-
-    return visit.form(
-        say("Invite an officer"),
-        _officer_fields(visit, [side]),
-        act,
-        submit=say("Make the link"),
-        back=visit.url("people"),
-    )
-
-
-@campaign_page(ALL_SEEING)
-def invite(visit: Visit) -> HttpResponse:
-    def act(data: Data) -> HttpResponse:
-        side, _, officer = data["officer"].partition("/")
-        with visit.writing() as viewer:
-            token = seats.invite(
-                viewer.journal, data["role"], side or data["side"], officer or data["name"], data["front"]
-            )
-        return _invitation_page(visit, token)
-
-    fronts = sorted({region.front for region in visit.viewer.now.map.regions.values()})
-    fields = {
-        "role": choice_field(
-            say("Place"), [("officer", say("Officer")), ("staff", say("Staff")), ("umpire", say("Umpire"))]
-        ),
-        **_officer_fields(visit, list(visit.viewer.now.sides)),
-        "side": choice_field(
-            say("Side, unless an officer is picked above"), visit.sides(), say("None: a neutral umpire")
-        ),
-        "front": choice_field(
-            say("An umpire's front"), [(front, visit.words.term(FRONTS, front)) for front in fronts], say("All fronts")
-        ),
-    }
-    return visit.form(
-        say("Invite a player or an umpire"), fields, act, submit=say("Make the link"), back=visit.url("people")
-    )
-
-
-@campaign_page(LEADERS)
-def cancel_invitations(visit: Visit) -> HttpResponse:
-    def act(viewer: Viewer, _: Data) -> None:
-        seats.cancel_invitations(viewer.journal, None if viewer.umpires_all else viewer.own_side)
-
-    return visit.action(say("Cancel the unused invitations"), {}, act, visit.url("people"))
 
 
 def _seat(visit: Visit, key: str) -> Seat:
@@ -188,4 +110,6 @@ def webhooks(visit: Visit) -> HttpResponse:
         "Reminders and results are posted there, with that side's secrets. In Discord, copy the webhook's address "
         "from the settings of a private channel."
     )
-    return visit.action(say("Discord and other webhooks"), fields, act, visit.url("people"), intro=intro)
+    return visit.action(
+        say("Discord and other webhooks"), fields, act, visit.url("people"), intro=intro, submit=say("Save")
+    )

@@ -12,7 +12,7 @@ from etatmajor.reports.campaign.wording import TYPES
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.fields import Field
 from etatmajor.web.campaign.visit import ALL_SEEING, STAFF, Visit, campaign_page
-from etatmajor.web.pages import Data, choice_field, language, reason_field, say, text_field
+from etatmajor.web.pages import Data, choice_field, language, pick_field, reason_field, say, text_field
 
 _LABELS = {
     "formation": translatable("Formation"),
@@ -39,17 +39,21 @@ _OF_THE_STAFF = ("assign", "allot", "officer-add", "officer-excuse", "officer-re
 
 
 def power_links(visit: Visit) -> list[tuple[str, list[tuple[str, str]]]]:
-    groups: dict[str, list[tuple[str, str]]] = {say("Formations"): [], say("Officers"): [], say("The campaign"): []}
+    formations, officers, others = [], [], []
     for kind, power in store.POWERS.items():
-        group = (
-            say("Officers")
-            if kind.startswith("officer")
-            else say("Formations")
-            if power.fields[0].name == "formation"
-            else say("The campaign")
-        )
-        groups[group].append((visit.url("power", kind), say(power.help).partition(". ")[0].rstrip(".")))
-    return list(groups.items())
+        link = visit.url("power", kind), _title_and_intro(kind)[0]
+        if kind.startswith("officer"):
+            officers.append(link)
+        elif power.fields[0].name == "formation":
+            formations.append(link)
+        else:
+            others.append(link)
+    return [(say("Formations"), formations), (say("Officers"), officers), (say("The campaign"), others)]
+
+
+def _title_and_intro(kind: str) -> tuple[str, str]:
+    title, _, intro = say(store.POWERS[kind].help).partition(". ")
+    return title.rstrip("."), intro
 
 
 @campaign_page(ALL_SEEING)
@@ -70,42 +74,42 @@ def staff_power(visit: Visit, kind: str) -> HttpResponse:
 def _form(visit: Visit, kind: str, side: str | None, back: str) -> HttpResponse:
     chosen = store.POWERS[kind]
     fields = {field.name: _field(visit, kind, field, side) for field in chosen.fields}
+    if kind == "create":  # a formation that is not there yet is named by its side and its number
+        fields = {"side": visit.side_field(), **fields}
     for name, field in fields.items():
         field.initial = visit.request.GET.get(name)
 
     def act(viewer: Viewer, data: Data) -> None:
         reason = data.pop("reason")
+        if kind == "create":
+            data["formation"] = f"{data.pop('side')}/{data['formation']}"
         typed = {name: value for name, value in data.items() if value not in ("", None)}
         store.use_power(viewer.journal, kind, reason, **typed)
 
-    title, _, intro = say(chosen.help).partition(". ")
-    return visit.action(
-        title.rstrip("."), fields | {"reason": reason_field(chosen.needs_reason)}, act, back, intro=intro
-    )
+    title, intro = _title_and_intro(kind)
+    submit = say("End the campaign") if kind == "end" else say("Save")
+    fields["reason"] = reason_field(chosen.needs_reason)
+    return visit.action(title, fields, act, back, intro=intro, submit=submit)
 
 
 def _field(visit: Visit, kind: str, field: Field, side: str | None) -> forms.Field:
     label = say(_LABELS[field.name])
     if (choices := _choices(visit, kind, field, side)) is not None:
-        return choice_field(label, choices, None if field.required else "—")
+        return pick_field(label, choices) if field.required else choice_field(label, choices, "—")
+    if field.kind == "new formation":
+        return forms.IntegerField(label=say("Its number"), min_value=0)
     if field.kind in ("number", "size", "points"):
         return forms.IntegerField(label=label, required=field.required)
     if field.kind == "date":
         return forms.DateField(label=label, widget=forms.DateInput({"type": "date"}), input_formats=["%Y-%m-%d"])
-    hints = {
-        "new formation": say("A side and a number, such as axis/180."),
-        "neutral regions": ", ".join(
-            sorted(
-                {
-                    r.country
-                    for name, r in visit.viewer.now.map.regions.items()
-                    if visit.viewer.now.owners[name] == NEUTRAL
-                }
-                - {""}
-            )
-        ),
-    }
-    return text_field(label, help_text=hints.get(field.kind, ""), required=field.required)
+    hint = _neutral_countries(visit) if field.kind == "neutral regions" else ""
+    return text_field(label, help_text=hint, required=field.required)
+
+
+def _neutral_countries(visit: Visit) -> str:
+    seen = visit.viewer.now
+    countries = {region.country for name, region in seen.map.regions.items() if seen.owners[name] == NEUTRAL}
+    return ", ".join(sorted(countries - {""}))
 
 
 def _choices(visit: Visit, kind: str, field: Field, side: str | None) -> list[tuple[str, str]] | None:

@@ -3,12 +3,17 @@
 import datetime
 
 from django.http import Http404
+from django.utils.safestring import SafeString
 
 from etatmajor import store
-from etatmajor.campaign import View
+from etatmajor.campaign import Formation, View
 from etatmajor.campaign.calendar import next_turn
 from etatmajor.reports.campaign.replay import Frame, frames
+from etatmajor.reports.campaign.sentences import sentence
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import Bullets
 from etatmajor.web.campaign.visit import Visit
+from etatmajor.web.pages import html
 
 
 def past_turns(visit: Visit) -> list[datetime.date]:
@@ -31,3 +36,14 @@ def turn_frames(visit: Visit, turn: datetime.date) -> tuple[View, list[Frame]]:
     outcome = store.outcome_at(visit.journal, turn)
     whole = visit.viewer.sees(outcome)
     return whole, frames(visit.viewer.sees(outcome.before), whole)
+
+
+def rulings_by_formation(words: Wording) -> list[tuple[Formation, str]]:
+    known = {**words.view.removed, **words.view.formations}
+    return [(known[r.about], sentence(r, words)) for r in words.view.rulings if r.about and r.about in known]
+
+
+def own_rulings(visit: Visit, rulings: list[tuple[Formation, str]]) -> SafeString:
+    """An officer's own few lines, out of a report on the whole side."""
+    lines = [line for formation, line in rulings if visit.viewer.owns(formation)]
+    return html([Bullets(lines)] if lines else [])

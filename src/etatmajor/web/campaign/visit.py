@@ -1,13 +1,14 @@
 """One request for a page of a campaign: who asks, whether they may, and the means to answer."""
 
 import datetime
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, wraps
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -16,20 +17,28 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from etatmajor import store
-from etatmajor.campaign import View
+from etatmajor.campaign import Order, Sheet, View, view
+from etatmajor.campaign.orders import standing_orders
+from etatmajor.core.errors import InputError, refusal
+from etatmajor.core.messages import Message
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.wording import FRONTS, SIDES, Wording
-from etatmajor.store.club.deadlines import schedule_of
+from etatmajor.store.club.deadlines import is_late, schedule_of
 from etatmajor.store.club.models import Place, Schedule, Seat
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.orders import given_orders, phase
 from etatmajor.store.telling import notice
-from etatmajor.web.pages import Data, Fields, form_page, language, person_of, say
+from etatmajor.web.campaign.memory import Memory
+from etatmajor.web.pages import Data, Fields, choice_field, form_page, language, person_of, say
 
 Page = Callable[..., HttpResponse]
+T = TypeVar("T")
 
 # Who may ask for a page: the property of `Viewer` that must be true.
 ANYONE, READERS, PLAYERS = "role", "sees_history", "own_side"
 STAFF, LEADERS, UMPIRES, ALL_SEEING = "is_staff", "leads", "is_umpire", "umpires_all"
+
+_memory = Memory(500)
 
 
 def campaign_page(allowed: str) -> Callable[[Page], Page]:
@@ -37,7 +46,7 @@ def campaign_page(allowed: str) -> Callable[[Page], Page]:
 
     def decorate(page: Page) -> Page:
         @wraps(page)
-        def view(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponse:
+        def respond(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponse:
             person = person_of(request)
             schedule = Schedule.objects.filter(campaign=pk).select_related("campaign").first() if pk < 2**31 else None
             seat = Seat.objects.filter(campaign=pk, person=person).first() if person and schedule else None
@@ -52,9 +61,13 @@ def campaign_page(allowed: str) -> Callable[[Page], Page]:
                 return redirect_to_login(request.get_full_path())
             raise PermissionDenied if seat else Http404
 
-        return view
+        return respond
 
     return decorate
+
+
+def changed_meanwhile() -> InputError:
+    return refusal(Message("the campaign has changed since you opened this page; open it again"))
 
 
 class Visit:
@@ -69,6 +82,43 @@ class Visit:
         """Those of the present position."""
         return self.wording(self.viewer.now)
 
+    @cached_property
+    def own_words(self) -> Wording:
+        """Orders are given on one's own side's view, even by an umpire who can see more just now."""
+        side = self.viewer.own_side
+        return self.words if self.viewer.side == side else self.wording(view(self.journal.position, side))
+
+    @cached_property
+    def phase(self) -> str:
+        return phase(self.journal)
+
+    @property
+    def takes_orders(self) -> bool:
+        return self.phase in ("open", "reopened") and not is_late(self.viewer.schedule)
+
+    @cached_property
+    def orders(self) -> dict[str, Order]:
+        """The standing orders that the reader may see, by formation."""
+        journal, side = self.journal, self.viewer.side
+
+        def read() -> dict[str, Order]:
+            given = [each for each in given_orders(journal, journal.state) if side in (None, each.side)]
+            return standing_orders(journal.position, given)[0]
+
+        return self.recall(("orders", journal.last.hash), read)
+
+    @cached_property
+    def own_orders(self) -> dict[str, Order]:
+        return {key: order for key, order in self.orders.items() if order.side == self.viewer.own_side}
+
+    def recall(self, what: Hashable, make: Callable[[], T]) -> T:
+        """Work something out once for all who share this position, view and language. `what` names all else."""
+        shared = self.campaign.pk, self.journal.last.state, self.viewer.side, language().code
+        return _memory.recall((*shared, what), make)
+
+    def sheet(self, battle: str) -> Sheet | None:
+        return next((sheet for sheet in self.viewer.now.battles if sheet.id == battle), None)
+
     @property
     def zone(self) -> ZoneInfo:
         person = person_of(self.request)
@@ -82,7 +132,8 @@ class Visit:
 
     def url(self, page: str, *arguments: object, **query: object) -> str:
         given = {name: value for name, value in query.items() if value is not None}
-        return reverse(f"campaign:{page}", args=[self.campaign.pk, *arguments]) + "?" * bool(given) + urlencode(given)
+        path = reverse(f"campaign:{page}", args=[self.campaign.pk, *arguments])
+        return f"{path}?{urlencode(given)}" if given else path
 
     @contextmanager
     def writing(self, quietly: bool = False) -> Iterator[Viewer]:
@@ -91,8 +142,10 @@ class Visit:
         assert person
         with store.writing(self.campaign.name, person.name) as journal:
             yield (viewer := Viewer(journal, self.viewer.seat, schedule_of(journal)))
+        # A result has its own page, and a sign of life goes without saying beside anything else.
+        unsaid = ("secrets", "post", "result", "alive") if len(journal.written) > 1 else ("post", "result")
         for entry in () if quietly else journal.written:
-            if entry.kind not in ("secrets", "post") and (told := notice(entry, viewer.side)):
+            if entry.kind not in unsaid and (told := notice(entry, viewer.side)):
                 messages.success(self.request, notice_sentence(told, self.wording(viewer.now)))
 
     def render(self, template: str, title: str, status: int = 200, **context: Any) -> HttpResponse:
@@ -104,19 +157,28 @@ class Visit:
         return form_page(self.request, title, fields, act, visit=self, **context)
 
     def action(
-        self, title: str, fields: Fields, act: Callable[[Viewer, Data], object], back: str, **context: Any
+        self,
+        title: str,
+        fields: Fields,
+        act: Callable[[Viewer, Data], object],
+        back: str,
+        then: str = "",
+        **context: Any,
     ) -> HttpResponse:
-        """A form that changes the campaign, then goes back."""
+        """A form that changes the campaign, and then goes back unless it has somewhere else to go."""
 
         def locked(data: Data) -> str:
             with self.writing() as viewer:
                 act(viewer, data)
-            return back
+            return then or back
 
-        return self.form(title, fields, locked, back=back, **context)
+        return self.form(title, fields, locked, back=back, **{"submit": title, **context})
 
     def sides(self) -> list[tuple[str, str]]:
         return [(side, self.words.side(side)) for side in self.viewer.now.sides]
+
+    def side_field(self, label: str = "") -> forms.Field:
+        return choice_field(label or say("For the side"), self.sides(), widget=forms.RadioSelect)
 
     def regions(self) -> list[tuple[str, str]]:
         return [(name, self.words.region(name)) for name in self.viewer.now.owners]
@@ -129,10 +191,10 @@ class Visit:
     def tabs(self) -> list[tuple[str, str, bool]]:
         viewer = self.viewer
         tabs = [
-            ("overview", say("To do") if viewer.own_side else say("Overview"), True),
-            ("map", say("Map and orders") if viewer.own_side else say("Map"), True),
+            ("overview", say("To do") if viewer.own_side and not viewer.ended else say("Overview"), True),
+            ("map", say("Map"), True),
             ("report", say("Reports"), viewer.sees_history),
-            ("battles", say("All battles"), True),
+            ("battles", say("Battles"), True),
             ("staff", say("Staff"), viewer.is_staff),
             ("records", say("Records"), viewer.sees_history),
             ("desk", say("Umpire"), viewer.is_umpire),

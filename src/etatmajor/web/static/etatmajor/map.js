@@ -20,6 +20,7 @@ export class CampaignMap {
       const [shapes, pieces] = await Promise.all([getJson(container.dataset.shapes), getJson(container.dataset.pieces)]);
       const map = new CampaignMap(container, shapes);
       map.show(pieces);
+      map.#addFinder(container.dataset.find);
       return map;
     } catch (error) {
       container.textContent = container.dataset.failed;
@@ -30,6 +31,7 @@ export class CampaignMap {
   constructor(container, shapes) {
     const { under, over, zoomIn, zoomOut } = container.dataset;
     this.shapes = shapes;
+    this.regionUrl = container.dataset.regionUrl;
     this.whole = L.latLngBounds([[-shapes.height, 0], [0, shapes.width]]);
     this.leaflet = L.map(container, {
       crs: L.CRS.Simple,
@@ -65,6 +67,25 @@ export class CampaignMap {
     sheet.style.zIndex = zIndex; // Leaflet's own option is for images only
     L.svgOverlay(sheet, this.whole).addTo(this.leaflet);
     return Array.from({ length: groups }, () => sheet.appendChild(element("g")));
+  }
+
+  #addFinder(label) {
+    const list = Object.assign(document.createElement("select"), { className: "finder", ariaLabel: label });
+    list.append(new Option(label, ""), ...Object.entries(this.pieces.regions).map(([id, { name }]) => new Option(name, id)));
+    list.addEventListener("change", () => this.focus([list.value]));
+    L.DomEvent.disableClickPropagation(list);
+    Object.assign(L.control({ position: "topright" }), { onAdd: () => list }).addTo(this.leaflet);
+  }
+
+  // What the reader knows of a region now, in a bubble over its name.
+  async describe(id) {
+    const box = this.pieces.regions[id]?.box;
+    // Encoded twice, as the server's own addresses are: an id may hold a slash.
+    const name = encodeURIComponent(encodeURIComponent(id).replaceAll(".", "%2E"));
+    const response = box && (await fetch(`${this.regionUrl}${name}/`).catch(() => null));
+    if (!response?.ok || response.redirected) return;
+    const maxHeight = this.leaflet.getSize().y * 0.6;
+    this.leaflet.openPopup(await response.text(), [-box[1], (box[0] + box[2]) / 2], { minWidth: 200, maxHeight });
   }
 
   show(pieces) {

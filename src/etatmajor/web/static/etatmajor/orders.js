@@ -12,11 +12,10 @@ const parse = (value) => ({ by: value.split("\t")[0], to: value.split("\t").slic
 const moves = () => [...(list()?.options ?? [])].map((option) => ({ option, ...parse(option.value) }));
 
 function draw() {
-  if (!plan) return;
   const chosen = list() ? parse(list().value) : null;
   if (chosen) panel.querySelector("#outruns").hidden = !list().selectedOptions[0]?.hasAttribute("data-outruns");
   const orders = plan.orders.filter((order) => !chosen || order.formation !== plan.picked);
-  const drawn = orders.map((order) => ({ ...order, colour: map.pieces.arrows[plan.side] }));
+  const drawn = orders.map((order) => ({ ...order, colour: map.pieces.arrows[order.side] }));
   if (chosen) drawn.push({ by: chosen.by, route: [list().form.dataset.start, ...chosen.to], colour: "#007a59" });
   const moving = drawn.filter(({ route }) => route.length > 1 && route[0] !== route[1]);
   map.arrows.replaceChildren(...moving.map(({ route, by, colour }) => arrow(route.map((id) => map.pieces.regions[id].box), by, colour)));
@@ -55,10 +54,10 @@ function pickRegion(id) {
 }
 
 function readPanel(first) {
-  plan = JSON.parse(panel.querySelector("#plan").dataset.plan ?? "null");
+  plan = JSON.parse(panel.querySelector("#plan").dataset.plan);
   way = list() ? parse(list().value).by : "land";
   draw();
-  if (plan && (first || plan.picked)) map.focus(plan.focus, { animate: !first, margin: plan.picked ? 380 : 260 });
+  if (first || plan.picked) map.focus(plan.focus, { animate: !first, margin: plan.picked ? 380 : 260 });
 }
 
 async function replacePanel(url, options = {}) {
@@ -80,6 +79,7 @@ async function replacePanel(url, options = {}) {
     return note.scrollIntoView();
   }
   panel.innerHTML = text;
+  map.leaflet.closePopup();
   history.replaceState(null, "", response.url);
   panel.parentElement.scrollTop = 0;
   panel.querySelector("h1").focus({ preventScroll: true });
@@ -107,8 +107,9 @@ panel.addEventListener("submit", (event) => {
 map.onPick((formation, region) => {
   // While an order is being given, a counter in reach stands for its region, unless that is the start.
   const reachable = list() && region !== list().form.dataset.start && map.regions.get(region)?.classList.contains("reach");
-  if (!reachable && plan?.mine.includes(formation) && formation !== plan.picked) replacePanel(`?pick=${formation.split("/").at(-1)}`);
+  if (!reachable && plan.mine.includes(formation) && formation !== plan.picked) replacePanel(`?pick=${formation.split("/").at(-1)}`);
   else if (list() && region) pickRegion(region);
+  else if (region) map.describe(region);
 });
 
 readPanel(true);

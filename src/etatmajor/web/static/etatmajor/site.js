@@ -15,4 +15,10 @@ for (const button of document.querySelectorAll("button[data-copy]")) {
   });
 }
 
-document.querySelector("nav [aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+// With the keyboard, each arrow key is a change, so the form's own button stays.
+for (const form of document.querySelectorAll("form[data-send-on-change]")) {
+  let pointed = false;
+  form.addEventListener("pointerdown", () => (pointed = true));
+  form.addEventListener("keydown", () => (pointed = false));
+  form.addEventListener("change", () => pointed && form.requestSubmit());
+}

@@ -1,10 +1,14 @@
-"""The list of battles, and each battle's page. What can be done there is in `battle_actions`."""
+"""The list of battles, and each battle's page. What can be done there is in `actions`."""
 
+import datetime
+from collections.abc import Iterator
 from typing import Any
 
 from django.http import Http404, HttpResponse
 
 from etatmajor.campaign import Sheet
+from etatmajor.campaign.clocks import is_overdue
+from etatmajor.core.names import fold
 from etatmajor.formats import pictures
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.report import summary
@@ -14,49 +18,66 @@ from etatmajor.reports.document import Bullets
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, subject_of
 from etatmajor.store.club import claims
-from etatmajor.store.club.models import Upload
+from etatmajor.store.club.models import Seat, Upload
 from etatmajor.store.entry import Entry
 from etatmajor.store.history import lineage
 from etatmajor.store.telling import notice
-from etatmajor.web.campaign.battle_actions import offered_actions
+from etatmajor.web.campaign.battle.actions import offered_actions
+from etatmajor.web.campaign.battle.results import claim_lines
 from etatmajor.web.campaign.visit import ANYONE, READERS, Visit, campaign_page
 from etatmajor.web.pages import download, html, language, say
 
 
 def battle_list(visit: Visit, own: bool = False, front: str = "") -> list[dict[str, Any]]:
-    viewer, words = visit.viewer, visit.words
-    return [
-        {
-            "title": sheet_title(sheet, words),
-            "url": visit.url("battle", sheet.id) if viewer.sees_history else "",
-            "note": _needs(visit, sheet) if viewer.seat else "",
-        }
-        for sheet in sorted(words.view.battles, key=lambda sheet: not any(map(viewer.owns, viewer.fighters(sheet))))
-        if (not own or viewer.fighters(sheet)) and front in ("", words.view.map.regions[sheet.region].front)
-    ]
+    """Those that wait for the reader come first."""
+    viewer, words, rows = visit.viewer, visit.words, []
+    for sheet in sorted(words.view.battles, key=lambda sheet: not any(map(viewer.owns, viewer.fighters(sheet)))):
+        if (own and not viewer.fighters(sheet)) or front not in ("", words.view.map.regions[sheet.region].front):
+            continue
+        alert = _alert(visit, sheet) if viewer.seat and not viewer.ended else ""
+        rows.append(
+            {
+                "title": sheet_title(sheet, words),
+                "url": visit.url("battle", sheet.id) if viewer.sees_history else "",
+                "note": " · ".join(_particulars(visit, sheet)),
+                "alert": alert,
+            }
+        )
+    return sorted(rows, key=lambda row: not row["alert"])
 
 
-def _needs(visit: Visit, sheet: Sheet) -> str:
+def _alert(visit: Visit, sheet: Sheet) -> str:
     viewer, claim = visit.viewer, claims.claim_of(visit.journal, sheet)
     if claim and claim.disputed:
         return say("The result is disputed")
+    if claim and claim.side == viewer.own_side:
+        return say("Waiting for your opponent")
     if claim:
-        return (
-            say("Waiting for your opponent")
-            if claim.side == viewer.own_side
-            else say("A result is waiting to be confirmed")
-        )
+        return say("A result is waiting to be confirmed")
     file = battle_file(visit.journal, sheet, viewer.side)
+    if is_overdue(file, viewer.now.settings, journals.now()):
+        return say("A side has not answered in time")
     if any(time > file.heard.get(side, file.begun) for side, time in file.called.items()):
         return say("The umpire has been called")
-    own = [formation.number for formation in viewer.fighters(sheet) if viewer.owns(formation)]
-    if own and sheet.commanders[viewer.own_side] in own:
-        return say("You are in command")
-    return say("Your formations here: {numbers}", numbers=own) if own else ""
+    return ""
+
+
+def _particulars(visit: Visit, sheet: Sheet) -> Iterator[str]:
+    if visit.viewer.commands(sheet):
+        yield say("You are in command")
+    if sheet.forces:  # a spectator's sheet has none
+        one, other = (f"{name} {', '.join(map(str, sheet.forces[side]))}" for side, name in visit.sides())
+        yield say("{one} against {other}", one=one, other=other)
+    yield visit.words.turn(sheet.date)
 
 
 def _results(visit: Visit) -> list[Entry]:
     return [step for step in lineage(visit.journal.entries()) if step.kind == "result"][::-1]
+
+
+def _where_and_when(visit: Visit, result: Entry) -> str:
+    date, _, battle = result.subject.partition(" ")
+    return f"{visit.words.region(battle.rpartition('-')[0])} · {visit.words.turn(datetime.date.fromisoformat(date))}"
 
 
 def results_list(visit: Visit) -> list[dict[str, str]]:
@@ -66,11 +87,10 @@ def results_list(visit: Visit) -> list[dict[str, str]]:
         told = notice(entry, visit.viewer.now.sides[0])  # as a side is told it, with no figure and no reason
         assert told
         date, _, battle = entry.subject.partition(" ")
-        where = words.region(battle.rpartition("-")[0])
         rows.append(
             {
-                "title": f"{where} — {notice_sentence(told, words)}",
-                "note": date,
+                "title": notice_sentence(told, words),
+                "note": _where_and_when(visit, entry),
                 "url": visit.url("result", date, battle),
             }
         )
@@ -80,7 +100,7 @@ def results_list(visit: Visit) -> list[dict[str, str]]:
 @campaign_page(ANYONE)
 def battles(visit: Visit) -> HttpResponse:
     return visit.render(
-        "campaign/battles.html", say("All battles"), battles=battle_list(visit), results=results_list(visit)
+        "campaign/battles.html", say("Battles"), battles=battle_list(visit), results=results_list(visit)
     )
 
 
@@ -94,49 +114,37 @@ def _uploads(visit: Visit, subject: str) -> list[dict[str, Any]]:
 @campaign_page(READERS)
 def battle(visit: Visit, battle: str) -> HttpResponse:
     viewer, words = visit.viewer, visit.words
-    if battle not in (sheet.id for sheet in words.view.battles):
+    if visit.sheet(battle) is None:
         last = next((entry for entry in _results(visit) if entry.facts["battle"] == battle), None)
         return _result_page(visit, last)
     sheet = viewer.whole_sheet(battle)
     claim = claims.claim_of(visit.journal, sheet)
-    leaders = [visit.journal.position.formations[f"{side}/{number}"] for side, number in sheet.commanders.items()]
-    opponent = next((f for f in leaders if f.side != viewer.own_side), None) if viewer.commands(sheet) else None
+    actions = offered_actions(visit, sheet, claim)
     return visit.render(
         "campaign/battle.html",
         sheet_title(sheet, words),
         sheet=html([Bullets(sheet_lines(sheet, words))]),
-        opponent=opponent and (opponent.officer or say("the staff")),
+        opponent=viewer.commands(sheet) and _opponent(visit, sheet),
         clocks=html([Bullets(file_lines(battle_file(visit.journal, sheet, viewer.side), words, journals.now()))]),
-        claim=claim and _claim(visit, claim),
-        actions=offered_actions(visit, sheet, claim),
+        notes=claim and claim_lines(visit, sheet, claim),
+        actions=[action for action in actions if action["prominent"]],
+        others=[action for action in actions if not action["prominent"]],
         uploads=_uploads(visit, subject_of(sheet)),
     )
 
 
-def _claim(visit: Visit, claim: claims.Claim) -> list[str]:
-    words = visit.words
-    verdict = say("won by: {side}", side=words.side(claim.winner)) if claim.winner else say("a draw")
-    lost = [f"{words.side(side)} {points}" for side, points in claim.lost.items()]
-    lines = [
-        say(
-            "{side} reports: {verdict}. Points lost: {lost}.",
-            side=words.side(claim.side),
-            verdict=verdict,
-            lost=lost or "0",
-        )
-    ]
-    if claim.disputed:
-        judged = visit.viewer.has_neutral_umpire
-        lines.append(
-            say("It is disputed, and the umpire will decide.")
-            if judged
-            else say("It is disputed, and the two staffs must agree on a result.")
-        )
-    elif not visit.viewer.has_neutral_umpire:
-        lines.append(
-            say("Unless it is answered, it stands from {time}.", time=visit.time(claim.time + claims.STANDS_AFTER))
-        )
-    return lines
+def _opponent(visit: Visit, sheet: Sheet) -> str:
+    """The two commanders must find each other to play, so each is told the other's name on the site."""
+    position = visit.journal.position
+    enemy = position.enemy_of(visit.viewer.own_side)
+    officer = position.formations[f"{enemy}/{sheet.commanders[enemy]}"].officer
+    enemies = Seat.objects.filter(campaign=visit.campaign, side=enemy).order_by("pk")
+    names = enemies.values_list("person__name", flat=True)
+    players = list(names.filter(officer=officer) if officer else []) or list(names.exclude(role="officer"))
+    name = officer or say("the staff")
+    if not players or [fold(each) for each in players] == [fold(name)]:
+        return name
+    return say("{officer}, played by {players}", officer=name, players=language().join(players))
 
 
 @campaign_page(ANYONE)
@@ -154,6 +162,7 @@ def _result_page(visit: Visit, entry: Entry | None) -> HttpResponse:
     return visit.render(
         "campaign/battle.html",
         notice_sentence(told, visit.words),
+        subtitle=_where_and_when(visit, entry),
         result=html(body),
         uploads=_uploads(visit, entry.subject),
     )

@@ -19,13 +19,14 @@ from etatmajor.skirmish import Roster
 from etatmajor.store.battles import sheet_of
 from etatmajor.store.club import claims, skirmishes
 from etatmajor.store.club.models import Work
+from etatmajor.web.campaign.battle.results import winner_field, winner_of
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
-from etatmajor.web.pages import Data, build_form, causes, choice_field, person_of, say
+from etatmajor.web.pages import Data, build_form, causes, say, signed_in
 from etatmajor.web.tabletop.saving import create_work, roster_of
 
 
 def _sheet(visit: Visit, battle: str) -> Sheet:
-    sheet = next((sheet for sheet in visit.viewer.now.battles if sheet.id == battle), None)
+    sheet = visit.sheet(battle)
     if sheet is None or not visit.viewer.now.settings.on_the_table:
         raise Http404
     if not skirmishes.may_see(visit.viewer, sheet):
@@ -40,8 +41,7 @@ def _proposal(visit: Visit, sheet: Sheet) -> Roster:
 @require_POST
 @campaign_page(READERS)
 def set_up(visit: Visit, battle: str) -> HttpResponse:
-    roster, person = _proposal(visit, _sheet(visit, battle)), person_of(visit.request)
-    assert person
+    roster, person = _proposal(visit, _sheet(visit, battle)), signed_in(visit.request)
     try:
         with visit.writing() as viewer:
             sheet = sheet_of(viewer.journal, battle)
@@ -58,7 +58,7 @@ def table(visit: Visit, battle: str) -> HttpResponse:
     if work is None or not _may_report(visit, sheet):
         return _page(visit, sheet, None, [])
     fields = {
-        "winner": choice_field(say("Winner"), [*visit.sides(), ("/", say("A draw"))], widget=forms.RadioSelect),
+        "winner": winner_field(visit),
         "version": forms.IntegerField(widget=forms.HiddenInput),
     }
     form, errors = build_form(visit.request, fields), []
@@ -86,7 +86,7 @@ def _report(visit: Visit, battle: str, data: Data) -> None:
         if work is None or work.version != data["version"]:
             raise refusal(Message("the rosters have changed since you opened this page; check the losses again"))
         lost = {side: toll.lost for side, toll in tolls(sheet, roster_of(work)).items()}
-        claims.report_result(viewer, sheet, None if data["winner"] == "/" else data["winner"], lost)
+        claims.report_result(viewer, sheet, winner_of(data), lost)
 
 
 def _page(visit: Visit, sheet: Sheet, form: forms.Form | None, errors: list[str]) -> HttpResponse:

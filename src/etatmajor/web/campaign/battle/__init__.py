@@ -1,0 +1,1 @@
+"""A battle on the site, from its sheet to its result."""

@@ -1,0 +1,145 @@
+"""What can be done on a battle's page. Each action is offered only to those who may use it."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from etatmajor import store
+from etatmajor.campaign import Sheet
+from etatmajor.reports.campaign.sheets import sheet_title
+from etatmajor.store.battles import battle_file, sheet_of
+from etatmajor.store.club import claims, skirmishes
+from etatmajor.store.club.claims import Claim
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.web.campaign.battle.action import Action
+from etatmajor.web.campaign.battle.results import picture_field, players_results, umpires_results
+from etatmajor.web.campaign.battle.wishes import Wishes
+from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
+from etatmajor.web.pages import Data, choice_field, say, text_field
+
+_PROMINENT = ("report", "confirm", "dispute", "settle", "choices")
+
+
+def offered_actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> list[dict[str, Any]]:
+    links = [
+        {
+            "url": visit.url("battle action", sheet.id, name),
+            "title": action.title,
+            "main": action.main,
+            "prominent": name in _PROMINENT,
+        }
+        for name, action in _actions(visit, sheet, claim).items()
+    ]
+    if skirmishes.may_see(visit.viewer, sheet):
+        links.append({"url": visit.url("table", sheet.id), "title": say("Fight it on the table"), "prominent": True})
+    return links
+
+
+@campaign_page(READERS)
+def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
+    sheet, back = visit.sheet(battle), visit.url("battle", battle)
+    if sheet is None:
+        messages.warning(visit.request, say("This battle is no longer being played."))
+        return redirect(back)
+    action = _actions(visit, sheet, claims.claim_of(visit.journal, sheet)).get(name)
+    if action is None:
+        raise PermissionDenied
+
+    def act(viewer: Viewer, data: Data) -> None:
+        action.act(viewer, sheet_of(viewer.journal, battle), data)
+
+    subtitle = sheet_title(sheet, visit.words)
+    return visit.action(
+        action.title, action.fields, act, back, subtitle=subtitle, intro=action.intro, notes=action.notes
+    )
+
+
+def _actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Action]:
+    viewer, actions = visit.viewer, dict[str, Action]()
+    if viewer.ended:
+        return actions
+    if claims.speaks_for_side(viewer, sheet, claim):
+        actions |= players_results(visit, sheet, claim) | _clock_actions(visit, sheet) | _game_actions(visit, sheet)
+    if viewer.fighters(sheet):
+        actions |= _fighters_actions(visit, sheet)
+    if viewer.umpires_all:
+        actions |= umpires_results(visit, sheet, claim)
+        actions["step-in"] = Action(
+            say("Ask a silent side to answer"),
+            lambda viewer, sheet, data: store.step_in(viewer.journal, sheet.id, data["side"]),
+            {"side": visit.side_field(say("The silent side"))},
+            say("This starts its clock. If that runs out, the battle is to be abandoned (C21)."),
+        )
+    return actions
+
+
+def _clock_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
+    """C21."""
+    side = visit.viewer.own_side
+    offered = side in battle_file(visit.journal, sheet, side).ceasefire
+    return {
+        "alive": Action(
+            say("We are still playing"),
+            lambda viewer, sheet, _: store.sign_of_life(viewer.journal, sheet.id, side),
+            intro=say("This sign of life stops any clock that runs against your side (C21)."),
+        ),
+        "ceasefire": Action(
+            say("Take back the ceasefire") if offered else say("Offer or accept a ceasefire"),
+            lambda viewer, sheet, _: store.offer_ceasefire(viewer.journal, sheet.id, side, not offered),
+            intro=say("Once both sides offer it, stop the game and report its result as usual (C21)."),
+        ),
+        "call": Action(
+            say("Call the umpire"),
+            lambda viewer, sheet, _: store.call_umpire(viewer.journal, sheet.id, side),
+            intro=say("You may, after a week with no sign of life from your opponent (C21)."),
+        ),
+    }
+
+
+def _game_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
+    def choose_title(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        store.use_power(viewer.journal, "battle-title", battle=sheet.id, title=data["title"])
+
+    def hand_in(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        claims.hand_in(viewer, sheet, data["file"].name, data["file"].read(), data.get("password"))
+        messages.success(visit.request, say("The file is handed in."))
+
+    title = text_field(say("Game"), 60, initial=sheet.title)
+    actions = {
+        "title": Action(say("Change the game played"), choose_title, {"title": title}),
+        "screenshot": Action(say("Post the final screen"), hand_in, {"file": picture_field(required=True)}),
+    }
+    if visit.viewer.has_neutral_umpire:
+        fields = {
+            "file": forms.FileField(label=say("The last turn's file")),
+            "password": text_field(say("Its password in the game"), 120, required=False),
+        }
+        intro = say("Only the umpire can read them.")
+        actions["file"] = Action(say("Hand in my file and password"), hand_in, fields, intro)
+    return actions
+
+
+def _fighters_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
+    side, actions = visit.viewer.own_side, {}
+    wishes = Wishes(visit, sheet, visit.viewer.fighters(sheet))
+    if fields := wishes.fields():
+        intro = say("The enemy is not told of these choices.")
+        actions["choices"] = Action(say("Retreat, hold or pursuit"), wishes.record, fields, intro)
+    if len(sheet.forces[side]) > 1:
+        formations = [visit.viewer.now.formations[key] for key in sheet.keys(side)]
+        leaders = [(f.key, f"{f.number} · {f.officer or say('the staff')}") for f in formations]
+        present = f"{side}/{sheet.commanders[side]}"
+        actions["commander"] = Action(
+            say("Agree on the commander"),
+            lambda viewer, sheet, data: claims.back_commander(viewer, sheet, data["formation"]),
+            {"formation": choice_field(say("Commander"), leaders, initial=present, widget=forms.RadioSelect)},
+            say(
+                "The command changes once every officer of the force has made the same choice, or if the staff "
+                "decides (C19)."
+            ),
+        )
+    return actions

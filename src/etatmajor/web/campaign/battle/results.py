@@ -1,0 +1,151 @@
+"""A battle's result: reported by one side and answered by the other, or entered by the umpire."""
+
+from django import forms
+
+from etatmajor import store
+from etatmajor.campaign import Result, Sheet
+from etatmajor.store.battles import subject_of
+from etatmajor.store.club import claims
+from etatmajor.store.club.claims import Claim
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.web.campaign.battle.action import Action
+from etatmajor.web.campaign.battle.wishes import Wishes
+from etatmajor.web.campaign.visit import Visit
+from etatmajor.web.pages import Data, choice_field, reason_field, say, text_field
+
+_DRAW = "/"  # no side's name
+
+
+def winner_field(visit: Visit, claim: Claim | None = None) -> forms.Field:
+    choices = [*visit.sides(), (_DRAW, say("A draw"))]
+    return choice_field(say("Winner"), choices, initial=claim and (claim.winner or _DRAW), widget=forms.RadioSelect)
+
+
+def winner_of(data: Data) -> str | None:
+    return None if data["winner"] == _DRAW else str(data["winner"])
+
+
+def _result_fields(visit: Visit, claim: Claim | None) -> dict[str, forms.Field]:
+    fields = {"winner": winner_field(visit, claim)}
+    for number, (side, name) in enumerate(visit.sides()):
+        fields[f"lost{number}"] = forms.IntegerField(
+            label=say("Points lost by: {side}", side=name),
+            min_value=0,
+            max_value=10**9,
+            initial=claim and claim.lost.get(side),
+        )
+    return fields
+
+
+def _lost(viewer: Viewer, data: Data) -> dict[str, int]:
+    return {side: data[f"lost{number}"] for number, side in enumerate(viewer.journal.position.sides)}
+
+
+def picture_field(required: bool) -> forms.FileField:
+    return forms.FileField(
+        label=say("The final screen, as PNG or JPEG"),
+        required=required,
+        widget=forms.FileInput({"accept": "image/png,image/jpeg"}),
+    )
+
+
+def claim_lines(visit: Visit, sheet: Sheet, claim: Claim) -> list[str]:
+    """What was reported, and what becomes of it."""
+    words, judged = visit.words, visit.viewer.has_neutral_umpire
+    verdict = say("won by: {side}", side=words.side(claim.winner)) if claim.winner else say("a draw")
+    lost = [f"{name} {claim.lost.get(side, 0)}" for side, name in visit.sides()]
+    lines = [
+        say("{side} reports: {verdict}. Points lost: {lost}.", side=words.side(claim.side), verdict=verdict, lost=lost)
+    ]
+    if claim.disputed:
+        dispute = visit.journal.entries("dispute", subject=subject_of(sheet))[-1]  # both sides may read it
+        lines.append(say("{why}: {text}", why=words.side(dispute.facts["side"]), text=dispute.reason))
+        lines.append(
+            say("It is disputed, and the umpire will decide.")
+            if judged
+            else say("It is disputed, and the two staffs must agree on a result.")
+        )
+    elif not judged:
+        time = visit.time(claim.time + claims.STANDS_AFTER)
+        lines.append(say("Unless it is answered, it stands from {time}.", time=time))
+    return lines
+
+
+def players_results(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Action]:
+    """The opponent's result is answered before another is given."""
+    wishes = Wishes(visit, sheet, visit.viewer.fighters(sheet))
+    theirs = claim if claim and claim.side != visit.viewer.own_side else None
+    actions = _answers(visit, sheet, theirs, wishes) if theirs else {}
+    if not theirs or theirs.disputed:
+        actions["report"] = _report(visit, None if theirs else claim, wishes, main=claim is None)
+    return actions
+
+
+def _report(visit: Visit, earlier: Claim | None, wishes: Wishes, main: bool) -> Action:
+    def report(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        if file := data["file"]:
+            claims.hand_in(viewer, sheet, file.name, file.read())
+        wishes.record(viewer, sheet, data)
+        claims.report_result(viewer, sheet, winner_of(data), _lost(viewer, data))
+
+    return Action(
+        say("Correct the result") if earlier else say("Report the result"),
+        report,
+        _result_fields(visit, earlier) | wishes.fields() | {"file": picture_field(required=False)},
+        say(
+            "Copy the points lost from the final screen. The battle is settled as soon as your opponent confirms. "
+            "Your retreats and pursuits stay secret."
+        ),
+        main=main,
+    )
+
+
+def _answers(visit: Visit, sheet: Sheet, claim: Claim, wishes: Wishes) -> dict[str, Action]:
+    def confirm(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        wishes.record(viewer, sheet, data)
+        claims.confirm_result(viewer, sheet, data["made"])
+
+    def dispute(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        claims.dispute_result(viewer, sheet, data["reason"], data["made"])
+
+    made = {"made": forms.DateTimeField(widget=forms.HiddenInput, initial=claim.time.isoformat())}
+    notes = claim_lines(visit, sheet, claim)
+    why = text_field(say("What is wrong with it? Both sides will read this."), 1000)
+    return {
+        "confirm": Action(
+            say("Confirm the result"),
+            confirm,
+            made | wishes.fields([claim.winner]),
+            say("The battle is settled as soon as you confirm."),
+            notes,
+            main=True,
+        ),
+        "dispute": Action(say("Dispute the result"), dispute, made | {"reason": why}, notes=notes),
+    }
+
+
+def umpires_results(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Action]:
+    formations = visit.viewer.now.formations
+    wishes = Wishes(visit, sheet, [formations[key] for side in visit.viewer.now.sides for key in sheet.keys(side)])
+
+    def settle(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        wishes.record(viewer, sheet, data)
+        result = Result(sheet.id, winner_of(data), lost=_lost(viewer, data))
+        store.enter_result(viewer.journal, wishes.added_to(result, data), reason=data["reason"])
+
+    def abandon(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        store.enter_result(viewer.journal, Result(sheet.id, abandoned=True), reason=data["reason"])
+
+    why = {"reason": reason_field(required=False)}
+    return {
+        "settle": Action(
+            say("Enter the result as umpire"),
+            settle,
+            _result_fields(visit, claim) | wishes.fields() | why,
+            notes=claim_lines(visit, sheet, claim) if claim else (),
+            main=True,
+        ),
+        "abandon": Action(
+            say("Abandon the battle"), abandon, why, say("Both forces fall back, and neither takes losses (C21).")
+        ),
+    }

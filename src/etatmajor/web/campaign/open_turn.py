@@ -1,0 +1,97 @@
+"""The open turn as several pages show it: its deadline, the formations' orders, and who risks being dissolved."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from etatmajor.campaign import Formation
+from etatmajor.reports.campaign.status import PHASES
+from etatmajor.store import journal as journals
+from etatmajor.web.campaign.visit import Visit
+from etatmajor.web.pages import language, say
+
+
+def turn_banner(visit: Visit) -> dict[str, str]:
+    """The open turn and its deadline, in the reader's own time zone."""
+    from babel.dates import format_timedelta
+
+    schedule, winner = visit.viewer.schedule, visit.journal.state.books.winner
+    banner = {"phase": say(PHASES[visit.phase], turn=visit.words.open_turn())}
+    if visit.viewer.ended:
+        banner["deadline"] = say("Winner of the campaign: {side}.", side=visit.words.side(winner)) if winner else ""
+    elif schedule.paused:
+        banner["deadline"] = say("The campaign is paused") + "."
+    elif schedule.deadline and visit.takes_orders and not schedule.closed:
+        banner["deadline"] = say("Orders are due by {time}.", time=visit.time(schedule.deadline))
+        banner["left"] = format_timedelta(
+            schedule.deadline - journals.now(), add_direction=True, threshold=2, locale=language().code
+        )
+    return banner
+
+
+def without_order(visit: Visit) -> list[Formation]:
+    """All those in the reader's view that could still be given one."""
+    seen = visit.viewer.now
+    if visit.phase in ("over", "ended"):
+        return []
+    return [seen.formations[key] for key in seen.ready if key not in visit.orders]
+
+
+def formation_rows(visit: Visit, formations: Iterable[Formation]) -> list[dict[str, Any]]:
+    words, ready = visit.words, set(visit.viewer.now.ready)
+    missing = {formation.key for formation in without_order(visit)}
+    map_url = visit.url("map")
+
+    def row(formation: Formation) -> dict[str, Any]:
+        key, order = formation.key, visit.orders.get(formation.key)
+        may_order = key in ready and visit.takes_orders and visit.viewer.may_order(formation)
+        return {
+            "formation": formation,
+            "what": words.kind(formation),
+            "where": words.region(formation.region),
+            "order": words.order(order).partition(" – ")[2] if order else "",
+            "unsupplied": key in (words.view.unsupplied or ()),
+            "missing": key in missing,
+            "last_chance": key in missing and _turns_left(visit, formation) == 1,
+            "busy": "" if key in ready else _busy(formation),
+            "url": f"{map_url}?pick={formation.number}" if may_order else "",
+        }
+
+    return [row(formation) for formation in formations]
+
+
+def _busy(formation: Formation) -> str:
+    if formation.territorial:
+        return say("garrison")
+    if formation.voyage:
+        return say("at sea")
+    return say("caught up in a pursuit") if formation.caught else say("in battle")
+
+
+def _turns_left(visit: Visit, formation: Formation) -> int | None:
+    """C5: with no order, 1 is dissolved as the open turn is resolved. None is never dissolved."""
+    if formation.excused or not formation.officer:
+        return None
+    return max(1, visit.viewer.now.settings.absence_turns - formation.idle)
+
+
+def absence_warnings(visit: Visit, missing: Iterable[Formation]) -> list[str]:
+    left = [_turns_left(visit, formation) for formation in missing]
+    now, next_turn, warnings = left.count(1), left.count(2), []
+    if now:
+        warnings.append(
+            language().count(
+                "{n} formation will be dissolved this turn, unless it gets an order or its officer is excused (C5).",
+                "{n} formations will be dissolved this turn, unless they get an order or their officers are excused "
+                "(C5).",
+                now,
+            )
+        )
+    if next_turn:
+        warnings.append(
+            language().count(
+                "{n} formation will be dissolved next turn, if it has had no order by then (C5).",
+                "{n} formations will be dissolved next turn, if they have had no order by then (C5).",
+                next_turn,
+            )
+        )
+    return warnings

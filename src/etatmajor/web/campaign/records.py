@@ -1,0 +1,96 @@
+"""The ledger, the formations' histories, the journal and the dice, as pages and as files."""
+
+from pathlib import Path
+from typing import Any
+
+from django.http import Http404, HttpResponse
+
+from etatmajor import store
+from etatmajor.campaign.position import key_order
+from etatmajor.formats.spreadsheet import spreadsheet
+from etatmajor.reports.campaign.journal import dice_section, log_table
+from etatmajor.reports.campaign.ledger import history_rows, officer_rows
+from etatmajor.reports.document import Document, grid
+from etatmajor.store.reporting import dice_book
+from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, READERS, Visit, campaign_page
+from etatmajor.web.pages import download, html, language, say
+
+_TABLES, _KINDS = ("officers", "formations"), ("xlsx", "csv")
+
+
+def _titles() -> dict[str, str]:
+    return {
+        "officers": say("Officers"),
+        "formations": say("Formations"),
+        "journal": say("Journal"),
+        "dice": say("Dice of the campaign"),
+    }
+
+
+def _rows(visit: Visit, name: str, formation: str | None = None) -> Any:
+    journal, side = visit.journal, visit.viewer.side
+    if name == "officers":
+        return officer_rows(store.services(journal, side), visit.words)
+    return history_rows(store.formation_history(journal, side, formation), visit.words)
+
+
+@campaign_page(READERS)
+def records(visit: Visit, name: str = "officers") -> HttpResponse:
+    titles = _titles()
+    if name not in titles:
+        raise Http404
+    keys = _formations(visit) if name == "formations" else []
+    chosen = visit.request.GET.get("formation") or next(iter(keys), "")  # all of them would be thousands of lines
+    return visit.render(
+        "campaign/records.html",
+        titles[name],
+        name=name,
+        pages=[(visit.url("record", each), title, each == name) for each, title in titles.items()],
+        files=[(visit.url("record file", name, kind), kind.upper()) for kind in _KINDS if name in _TABLES],
+        formations=[(key, visit.words.formation(key), key == chosen) for key in keys],
+        body=html(_document(visit, name, chosen)),
+    )
+
+
+def _formations(visit: Visit) -> list[str]:
+    """The reader's own first. Those that began the campaign keep their history once they are gone."""
+    first = visit.viewer.sees(visit.journal.state_at(visit.journal.entry(1)).position).formations
+    known = {**first, **visit.viewer.now.formations}
+    return sorted(known, key=lambda key: (not visit.viewer.owns(known[key]), key_order(key)))
+
+
+def _document(visit: Visit, name: str, formation: str) -> Document:
+    journal, side = visit.journal, visit.viewer.side
+    if name == "journal":
+        return log_table(store.log(journal, side)[::-1], visit.words)
+    if name == "dice":
+        return dice_section(*dice_book(journal, side), visit.words)[1:]
+    header, *rows = _rows(visit, name, formation)
+    return grid(header, rows)
+
+
+@campaign_page(READERS)
+def record_file(visit: Visit, name: str, format: str) -> HttpResponse:
+    if name not in _TABLES or format not in _KINDS:
+        raise Http404
+    file = f"{name}.{format}"
+    return download(spreadsheet(Path(file), _rows(visit, name), _titles()[name], language().code), file)
+
+
+@campaign_page(PLAYERS)
+def side_export(visit: Visit) -> HttpResponse:
+    return download(
+        store.export_side(visit.journal, visit.viewer.own_side), f"{visit.viewer.own_side}.zip", "application/zip"
+    )
+
+
+@campaign_page(ALL_SEEING)
+def full_export(visit: Visit) -> HttpResponse:
+    def act(_: object) -> HttpResponse:
+        with visit.writing(quietly=True) as viewer:
+            return download(store.export(viewer.journal), "campaign.zip", "application/zip")
+
+    intro = say("It holds both sides' orders and dice. While the campaign runs, both sides are told.")
+    return visit.form(
+        say("Export the whole campaign"), {}, act, intro=intro, submit=say("Download"), back=visit.url("desk")
+    )
