@@ -5,13 +5,29 @@ import lzma
 from fractions import Fraction
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from etatmajor import InputError
 from etatmajor.formats.importing.recognise import understand
 from etatmajor.formats.importing.vassal.commands import split
+from etatmajor.formats.importing.vassal.traits import chain
 from etatmajor.supply import HQ, Extender
 from tests.importing import samples
-from tests.importing.samples import PASSWORD, build_file, centre, faces, game, join, mark, piece, said, stack, vsav
+from tests.importing.samples import (
+    PASSWORD,
+    build_file,
+    centre,
+    faces,
+    game,
+    join,
+    mark,
+    nest,
+    piece,
+    said,
+    stack,
+    vsav,
+)
 
 MODES = ("Combat", "+ (Move)")
 WEEK = [
@@ -260,3 +276,12 @@ def test_a_kept_map_must_be_of_the_same_grid(load):
 def test_another_version_of_the_module_is_a_warning(tmp_path):
     samples.write(tmp_path, {"a.vsav": vsav(TEXT, "2"), "buildFile": build_file()})
     assert "made with Steppe 2, and the module is Steppe 1" in said(understand(tmp_path))
+
+
+@given(st.lists(st.text("ab;\\\t'", max_size=4), min_size=1, max_size=5))
+def test_a_chain_of_traits_is_read_as_by_unescaping_each_link_in_turn(links):
+    rest, expected = nest(links), []
+    while "\t" in rest:
+        *outer, rest = split(rest, "\t")
+        expected += outer
+    assert chain(nest(links)) == [*expected, rest]

@@ -5,6 +5,7 @@ import lzma
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
@@ -98,5 +99,6 @@ def split(text: str, delimiter: str) -> list[str]:
     return [token[1:-1] if len(token) > 1 and token[0] == token[-1] == "'" else token for token in tokens]
 
 
+@lru_cache(maxsize=4096)
 def whole_number(text: str) -> int | None:
     return int(text) if re.fullmatch(r"-?[0-9]{1,10}", text) else None

@@ -54,6 +54,7 @@ class Kinds:
         self.concealed = root.get("concealed", flag, False)
         self._faces = _faces(root.table("faces"))
         self._kinds: dict[str, Kind] = {}
+        self._meanings: dict[tuple[str, tuple[str, ...]], Meaning] = {}  # by kind, and the faces that count
         # Lists of tables, so that new suggestions can be added to the end of the file.
         checked = [root.table("kinds")] if root.get("kinds", lambda v: isinstance(v, dict)) else root.rows("kinds")
         for block in [*root.rows("suggested"), *checked]:
@@ -85,11 +86,14 @@ class Kinds:
         return min(found, key=lambda kind: kind.suggested, default=None)
 
     def meaning(self, piece: Piece, kind: Kind) -> Meaning:
-        entry = dict(kind.entry)
-        for name in map(fold, showing(piece) if self._faces or kind.faces else ()):
-            entry |= self._faces.get(name, {})
-            entry |= kind.faces.get(name, {})
-        return _meaning(entry, Source({}), ())
+        names = tuple(name for name in showing(piece) if name in self._faces or name in kind.faces)
+        if (kind.name, names) not in self._meanings:
+            entry = dict(kind.entry)
+            for name in names:
+                entry |= self._faces.get(name, {})
+                entry |= kind.faces.get(name, {})
+            self._meanings[kind.name, names] = _meaning(entry, Source({}), ())
+        return self._meanings[kind.name, names]
 
 
 def label(piece: Piece) -> str:
@@ -114,10 +118,15 @@ def face_names(face: Face) -> list[str]:
 
 
 def showing(piece: Piece) -> Iterator[str]:
-    """Every name for what it now shows. The later ones override the earlier."""
-    yield from (f"{key}={value}" for key, value in {**piece.marks, **piece.values}.items())
+    """Every name for what it now shows, folded. The later ones override the earlier."""
+    yield from (fold(f"{key}={value}") for key, value in {**piece.marks, **piece.values}.items())
     for face in piece.shown:
-        yield from filter(None, (general(face.image), *reversed(face_names(face))))
+        yield from _folded_names(face)
+
+
+@lru_cache(maxsize=4096)
+def _folded_names(face: Face) -> tuple[str, ...]:
+    return tuple(fold(name) for name in (general(face.image), *reversed(face_names(face))) if name)
 
 
 def _faces(table: Table) -> dict[str, Entry]:

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -103,7 +103,7 @@ def _guess(piece: Piece, side: str | None) -> Entry:
         return {"role": "marker", **state}
     if own & _NOT_UNITS and not own & _HQ:
         return {"role": "ignore"}
-    states = dict(_face_states(piece.faces, piece.image if state else ""))
+    states = _face_states(piece.faces, piece.image if state else "")
     return entry | _unit(piece, said) | ({"faces": states} if states else {})
 
 
@@ -120,8 +120,9 @@ def _unit(piece: Piece, said: list[str]) -> dict[str, Any]:
             ({"re": usual} for known, usual in _SIZES.items() if set(known.split("|")).intersection(said)), {}
         )
     for key, (marks, convert) in _MARKED.items():
-        with contextlib.suppress(BadValue):
-            entry[key] = convert(marked(piece, marks))
+        if value := marked(piece, marks):
+            with contextlib.suppress(BadValue):
+                entry[key] = convert(value)
     return entry
 
 
@@ -133,15 +134,17 @@ def _tokens(name: str) -> int | None:
     return 4 if re.search(r"^(\w+ )?(sp|supply dump|dump|depot)$", said) else None
 
 
-def _face_states(faces: tuple[Face, ...], own_image: str) -> Iterator[tuple[str, Entry]]:
+@lru_cache(maxsize=4096)
+def _face_states(faces: tuple[Face, ...], own_image: str) -> Entry:
     """A word of the piece's own name says nothing of one face, nor does the name of a layer that has several."""
-    levels = Counter(face.layer for face in faces)
+    levels, states = Counter(face.layer for face in faces), {}
     for face in faces:
         image = general(face.image) if face.image != own_image else ""
         for name in (face.name, image, f"{face.layer}:{face.level}" if levels[face.layer] == 1 else ""):
             if state := _state(name):
-                yield name, state
+                states[name] = state
                 break
+    return states
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from etatmajor.core.names import tidy
 from etatmajor.formats.importing.result import stem
@@ -12,8 +13,7 @@ MOST_TRAITS = 1000
 _IMAGES, _NAMES, _LAYER, _FOLLOWS, _PROPERTY, _FIRST = 16, 17, 19, 22, 23, 24  # in the type of a layer
 
 
-@dataclass(frozen=True)
-class Face:
+class Face(NamedTuple):
     """One level of a layer."""
 
     name: str
@@ -35,6 +35,11 @@ class Piece:
 
 def chain(text: str) -> list[str]:
     """Its links, outermost first. Each holds the rest, escaped once more; or else they lie side by side."""
+    parts = text.split("\t", MOST_TRAITS)
+    bare = [*(part.rstrip("\\") for part in parts[:-1]), parts[-1]]
+    escapes = [len(part) - len(link) for part, link in zip(parts, bare, strict=True)]
+    if len(parts) <= MOST_TRAITS and escapes == [*range(len(parts) - 1), 0] and "\t'" not in f"\t{text}":
+        return bare  # the usual case, in one pass: no link is quoted or has a tab of its own
     links: list[str] = []
     while "\t" in text and len(links) <= MOST_TRAITS:
         *outer, text = split(text, "\t")
@@ -60,9 +65,9 @@ def read_piece(types: list[str], states: list[str]) -> Piece | None:
             concealed |= split(state, ";")[0] not in ("null", "")
         elif kind in ("emb", "emb2"):
             layers.append((_layer(trait), state))
-    faces, shown = list[Face](), list[Face]()
+    faces, shown, properties = list[Face](), list[Face](), marks | values
     for (fields, levels), state in layers:
-        level = _level(fields, state, marks | values, len(levels))
+        level = _level(fields, state, properties, len(levels))
         faces += levels
         shown += levels[level - 1 : level] if level > 0 else ()
     image = stem(basic[3]) or next((face.image for face in faces if face.image), "")
