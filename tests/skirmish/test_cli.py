@@ -60,6 +60,11 @@ def test_check_says_what_the_sheet_still_shows(run):
     assert "the sheets still say (K5): gruppe1 19/17/8 and 18" in text
 
 
+def test_spare_dice_are_not_passed_over_in_silence(run):
+    assert "Warning" not in run(f"morale village.toml --dice {'1,' * 12}").stderr
+    assert "more dice than needed. Given: 15; used: 12." in run(f"morale village.toml --dice {'1,' * 15}").stderr
+
+
 def test_the_morale_phase_rolls_by_itself_and_speaks_spanish(run):
     text = run("morale village.toml --lang es").stdout
     assert len(re.findall(r"supera la prueba: \d+ \+ \d+ \+ \d+ = ", text)) == 4
@@ -69,7 +74,7 @@ def test_the_morale_phase_rolls_by_itself_and_speaks_spanish(run):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("morale village.toml --dice 1,2 --out new.toml", "takes 12 dice"),
+        ("morale village.toml --dice 1,2 --out new.toml", "too few dice: 2 given, and this phase takes 12, 3 for each"),
         ("morale village.toml --dice 11 --out new.toml", "1 to 10, not 11"),
         ("split german.toml gruppe2 --out german.toml", "majority of veterans"),
         ("wound german.toml grupe1 A --out german.toml", "did you mean gruppe1?"),

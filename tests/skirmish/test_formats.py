@@ -146,7 +146,6 @@ def test_all_errors_come_at_once_with_line_unit_figure_and_rule():
         ("morale = 17", "there is no unit"),
         (crew(), "1 to 100 figures"),
         (crew('"60 regular riflemen"', '"60 regular riflemen"'), "1 to 100 figures"),
-        (crew('"999999999 regular riflemen"'), "from 1 to 100"),
         (crew('"7 elite riflemen"'), 'as in "7 regular riflemen"'),
         (crew("{ type = 0 }"), "id is missing"),
         (crew('{ id = "A", weapon = "smg" }'), "type is missing"),

@@ -163,7 +163,7 @@ def test_the_dice_follow_the_settings():
 
 def test_missing_dice_are_counted_out():
     lines = refusal(morale_phase, roster(unit("u", B=LOST, D=LOST)), GivenDice([1, 2, 3]))
-    assert lines[-1] == "this phase takes 6 dice, 3 for each of these in turn: u/B, u/D (K8)"
+    assert lines == ["too few dice: 3 given, and this phase takes 6, 3 for each of these in turn: u/B, u/D (K8)"]
 
 
 def test_seeded_dice_differ_by_die_figure_and_turn():

@@ -130,7 +130,7 @@ def test_each_threat_equals_a_new_trace(seed):
     assert [threat.re for threat in found] == sorted((threat.re for threat in found), reverse=True)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(36))
 def test_reach_equals_a_new_trace_in_each_hex(seed):
     position = random_position(seed, pins=seed % 2)
     units = position.sides["allies"].units.values()

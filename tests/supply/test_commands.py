@@ -87,6 +87,23 @@ def test_a_whole_phase_then_the_losses(supply):
     assert (list(side.units), side.units["Big"].steps, side.losses) == (["Fed", "Eater", "Big"], 2, {})
 
 
+def test_the_wrong_number_of_dice_is_told(supply):
+    assert supply("trace", *LEVANT, "--dice", "6", code=2).stderr == (
+        "too few dice: 1 given, and attrition takes 4, two for each of these in turn: 24.26, 35.17 (S12)\n"
+    )
+    assert "1 to 6, not 7" in supply("trace", *LEVANT, "--dice", "1,2,3,7", code=2).stderr
+    assert "not both" in supply("trace", *LEVANT, "--dice", "1,2,3,4", "--roll", code=2).stderr
+    assert supply("trace", *LEVANT, "--dice", "1,2,3,4").stderr == ""
+    assert "Given: 6; used: 4." in supply("trace", *LEVANT, "--dice", "1,2,3,4,5,6").stderr
+
+
+def test_a_cause_is_told_once(supply):
+    said = " ".join(supply("what-if", *LEVANT, "--move", "2/16 RTT", "28.22").stdout.split())
+    assert said.count("1½ truck points short of Deraa (28.20): 29.23 is in the zone of 3/24 Col") == 1
+    assert "The dump at Deraa (28.20) is out of reach too (S10)." in said
+    assert "Collet (33.28) — Gentforce is in range, but cannot throw what it does not draw (S7)." in said
+
+
 def test_dice_are_rolled_only_on_request(supply):
     assert {check["lost"] for check in answer(supply("trace", *LEVANT, "--json"))["attrition"].values()} == {None}
     assert all(

@@ -66,13 +66,16 @@ def _roll(roster: Roster, tested: list[tuple[str, str]], dice: Dice) -> dict[tup
             for who in tested
         }
     except InputError as error:
+        if (given := error.problems[0].cause.values.get("given")) is None:
+            raise
         need = Message(
-            "this phase takes {total} dice, {count} for each of these in turn: {figures}",
+            "too few dice: {given} given, and this phase takes {total}, {count} for each of these in turn: {figures}",
+            given=given,
             total=count * len(tested),
             count=count,
             figures=tuple(place(*who) for who in tested),
         )
-        raise InputError(*error.problems, Problem(need, rule="K8")) from None
+        raise InputError(Problem(need, rule="K8")) from None
 
 
 def _test(roster: Roster, unit: str, figure: str, rolls: tuple[int, ...], target: int) -> Ruling:

@@ -1,7 +1,7 @@
 """The map: terrain, hexsides, lines and places, and what a step over them costs (S1)."""
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -87,6 +87,8 @@ class Ground:
             mobility: min((cost for kind in entered if (cost := prices[kind]) is not None), default=self.scale)
             for mobility, prices in self._prices.items()
         }
+        counts = Counter(map.hexes.values()) + Counter({map.terrain: len(map.grid.label) - len(map.hexes)})
+        self._common = [kind for kind, count in counts.items() if 10 * count >= len(map.grid.label)] or list(counts)
         self.places = frozenset(cell[hex] for hex in map.places.values())
         # From each cell, the cost and the end of every legal step, cheapest first.
         self.steps: dict[Mobility, Steps] = {mobility: Memo(partial(self._steps, mobility)) for mobility in MOBILITIES}
@@ -123,6 +125,14 @@ class Ground:
         """No path within this limit serves a target that is more hexes away."""
         cheapest = self.cheapest[mobility]
         return limit // cheapest + 1 if cheapest else len(self.grid.cells)
+
+    def area(self, mobility: Mobility, limit: int) -> int:
+        """About how many hexes a search covers, on the easiest terrain that is common."""
+        cost = min((cost for kind in self._common if (cost := self._prices[mobility][kind]) is not None), default=None)
+        if cost == 0:
+            return len(self.grid.label)
+        radius = 0 if cost is None else limit // cost
+        return min(3 * radius * (radius + 1) + 1, len(self.grid.label))
 
     def _price(self, cost: Fraction | None) -> int | None:
         return None if cost is None else self.ticks(cost)

@@ -31,6 +31,10 @@ class Sheet:
     letter: str = ""
     shift: Pair = (0, 0)  # from its own numbers to those of the whole map
 
+    @property
+    def hexes(self) -> int:
+        return (self.last[0] - self.first[0] + 1) * (self.last[1] - self.first[1] + 1)
+
     def holds(self, column: int, row: int) -> bool:
         return self.first[0] <= column <= self.last[0] and self.first[1] <= row <= self.last[1]
 

@@ -181,16 +181,31 @@ def _attrition(survey: Survey, out: list[Unit], side: str, dice: Dice | None) ->
     settings, stacks = survey.position.settings, defaultdict(list)
     for unit in out:
         stacks[survey.grid.cell[unit.hex]].append(unit)
+    rolls = _rolls(dice, side, survey.grid.labels(stacks)) if dice else {}
     checks = {}
     for cell, units in sorted(stacks.items()):
         hex, steps = survey.grid.label[cell], sum(unit.steps for unit in units)
         modifier = settings.large_stack_modifier if steps >= settings.large_stack else 0
         check = Attrition(tuple(unit.name for unit in units), max(unit.rating for unit in units), steps, modifier)
-        if dice:
-            roll = dice.roll(f"{side} {hex} (1/2)") + dice.roll(f"{side} {hex} (2/2)")
+        if roll := rolls.get(hex):
             check = replace(check, roll=roll, lost=_loss(check, roll + modifier, settings))
         checks[hex] = check
     return checks
+
+
+def _rolls(dice: Dice, side: str, hexes: tuple[str, ...]) -> dict[str, int]:
+    try:
+        return {hex: dice.roll(f"{side} {hex} (1/2)") + dice.roll(f"{side} {hex} (2/2)") for hex in hexes}
+    except InputError as error:
+        if (given := error.problems[0].cause.values.get("given")) is None:
+            raise
+        cause = Message(
+            "too few dice: {given} given, and attrition takes {total}, two for each of these in turn: {hexes}",
+            given=given,
+            total=2 * len(hexes),
+            hexes=hexes,
+        )
+        raise InputError(Problem(cause, rule="S12")) from None
 
 
 def _loss(check: Attrition, total: int, settings: Settings) -> int:

@@ -39,7 +39,9 @@ def _rulings(result: Trace, misses: Misses, unit: Unit) -> Iterator[Ruling]:
     if supply.traces:
         yield _success(result, unit, supply)
     else:
-        failures = _failures(result, misses, unit) + ([misses.eating(unit)] if supply.status == "out" else [])
+        failures = _failures(result, misses, unit)
+        if supply.status == "out":
+            failures.append(_once(misses.eating(unit), failures))
         yield from (Ruling(miss.rule, miss.code, unit.name, miss.facts) for miss in failures)
     for share in supply.shares:
         facts = {"dump": share.dump, "re": plain(share.re), "hq": share.hq, "cost": plain(share.route.cost)}
@@ -48,6 +50,14 @@ def _rulings(result: Trace, misses: Misses, unit: Unit) -> Iterator[Ruling]:
     if (pin := survey.pin(unit)).railhead or pin.hq:
         kept = survey.pinned_option(survey.parties[party_key(unit)], pin)
         yield Ruling("S9", "pinned" if kept else "pin_set_aside", unit.name, {"railhead": pin.railhead, "hq": pin.hq})
+
+
+def _once(eating: Miss, failures: list[Miss]) -> Miss:
+    """A dump often lies on the railhead that has just been missed, and the same way is not told twice."""
+    gap = eating.facts.get("gap")
+    if gap and any(gap == failure.facts.get("gap") for failure in failures):
+        return eating._replace(code="dump_as_far", facts={"dump": gap["target"]})
+    return eating
 
 
 def _success(result: Trace, unit: Unit, supply: Supply) -> Ruling:

@@ -4,12 +4,14 @@ Everything is worked out when first asked for, so that advice can try a change a
 """
 
 import copy
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
 from etatmajor.supply.grid import STRIDE, Cell
 from etatmajor.supply.memo import Memo
 from etatmajor.supply.network import Network
@@ -23,6 +25,7 @@ PartyKey = tuple[bool, str]
 Links = Mapping[Cell, Link]
 Thrower = tuple[Unit, SearchKey]
 
+MOST_SEARCHED = 5_000_000  # hexes, by all the searches of one side together
 _BLOCK = 16  # HQs are filed by squares of this many hexes a side
 _NO_PIN = Pin()
 
@@ -64,6 +67,8 @@ class Survey:
         else:
             field = Field(self.ground, position.settings.zones_stop, held, closed)
         self.hqs = [unit for unit in self.units.values() if unit.hq]
+        if not earlier:
+            self._check_extent()
         halted = {cell[unit.hex] for unit in self.hqs if unit.mode == "combat"}
         self._start(field, Network(field, self.side, self.ground.places | halted))
 
@@ -235,6 +240,19 @@ class Survey:
         around = self.grid.around[cell]
         reaching = [(hq, search) for hq, search in self.hqs_near(cell) if not search.cost.keys().isdisjoint(around)]
         return [(hq, link) for hq, search in reaching if (link := search.link(around))]
+
+    def _check_extent(self) -> None:
+        """Refuse at once what would fill the memory: a huge map that costs nothing to cross, or ranges that span it."""
+        keys = {*map(self.draw_key, self.units.values()), *map(self.throw_key, self.hqs)}
+        kinds = Counter(key[1:] for key in keys)
+        kinds.update((extender.mobility, self.ground.ticks(extender.range)) for extender in self.side.extenders)
+        if (hexes := sum(count * self.ground.area(*kind) for kind, count in kinds.items())) > MOST_SEARCHED:
+            cause = Message(
+                "the units' ranges cover {hexes} hexes in all, and the limit is {most}; check the costs and the ranges",
+                hexes=hexes,
+                most=MOST_SEARCHED,
+            )
+            raise refusal(cause)
 
     def _stocks(self) -> dict[Cell, int]:
         return {self.grid.cell[hex]: tokens for hex, tokens in self.side.dumps.items() if tokens}

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from etatmajor.cli.common import PATH, command, language, print_written
+from etatmajor.cli.progress import progress
 from etatmajor.cli.skirmish.options import roster_argument, rules_option
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
@@ -34,12 +35,10 @@ paper_option = click.option(
 @rules_option
 def sheet(roster: Path, out: Path, paper: str, units: list[str], no_table: bool, rules: Path | None) -> None:
     _suffix(out, ".pdf")
-    _write(
-        out,
-        unit_sheets(
-            read_roster(roster, rules=rules), language=language(), paper=paper, units=units, table=not no_table
-        ),
-    )
+    with progress(language().say("Setting the sheets")):
+        read = read_roster(roster, rules=rules)
+        pdf = unit_sheets(read, language=language(), paper=paper, units=units, table=not no_table)
+    _write(out, pdf)
 
 
 @command(translatable("Print a page of blank unit sheets."), "blank")
@@ -66,8 +65,10 @@ def picture(roster: Path, out: Path, rules: Path | None) -> None:
     from etatmajor.reports.typeset import to_png
 
     suffix = _suffix(out, ".png", ".svg")
-    drawing = draw_roster(read_roster(roster, rules=rules), language=language())
-    _write(out, to_png(drawing, PNG_WIDTH) if suffix == ".png" else drawing)
+    with progress(language().say("Drawing the table")):
+        drawing = draw_roster(read_roster(roster, rules=rules), language=language())
+        content = to_png(drawing, PNG_WIDTH) if suffix == ".png" else drawing
+    _write(out, content)
 
 
 def _suffix(out: Path, *allowed: str) -> str:

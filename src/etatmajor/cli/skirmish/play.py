@@ -5,12 +5,13 @@ from pathlib import Path
 import click
 
 from etatmajor import skirmish
-from etatmajor.cli.common import dice_option
+from etatmajor.cli.common import complain, language
 from etatmajor.cli.skirmish.options import figure_ids, finish, play_command, point
-from etatmajor.core.dice import Dice
+from etatmajor.core.dice import GivenDice, RandomDice
 from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.skirmish import read_roster
+from etatmajor.formats.values import dice_rolls
 from etatmajor.skirmish.outcome import place, refuse
 from etatmajor.skirmish.roster import Point
 
@@ -82,9 +83,21 @@ def casualties(
 
 
 @play_command(translatable("Play the morale phase: write the sheets, and test the dispersed (K4, K5, K8)."), "morale")
-@dice_option
-def morale(roster: Path, rules: Path | None, out: Path | None, as_json: bool, dice: Dice) -> None:
-    finish(skirmish.morale_phase(read_roster(roster, rules=rules), dice), out, as_json)
+@click.option(
+    "--dice",
+    metavar="2,9,4",
+    help=translatable("The rolls made at the table, for each dispersed figure in turn. By default, etatmajor rolls."),
+)
+def morale(roster: Path, rules: Path | None, out: Path | None, as_json: bool, dice: str | None) -> None:
+    rolls = dice_rolls(dice or "")
+    outcome = skirmish.morale_phase(
+        read_roster(roster, rules=rules), RandomDice() if dice is None else GivenDice(rolls)
+    )
+    finish(outcome, out, as_json)
+    if len(rolls) > (used := sum(len(ruling.facts.get("rolls", ())) for ruling in outcome.rulings)):
+        complain(
+            language().say("Warning: more dice than needed. Given: {given}; used: {used}.", given=len(rolls), used=used)
+        )
 
 
 @play_command(

@@ -27,6 +27,7 @@ FORMAT = 1
 MOST_CHARACTERS = 3_000_000
 MOST_IN_ALL = 10_000  # figures
 MOST_PAIRS = 100_000  # of figures on the table, within their units: what a check may have to test
+MOST_SIDES = 20
 MOST_OBSTACLES = 2_000
 MOST_CORNERS = 500
 
@@ -153,9 +154,12 @@ class _UnitReader:
         if self._count > MOST_IN_ALL:
             raise file_error(table.source.name, Message("a roster has at most {most} figures", most=MOST_IN_ALL))
         side = table.need("side", text) or ""
+        side = self._sides.setdefault(fold(side), side)  # "Axis" is no enemy of "axis"
+        if len(self._sides) > MOST_SIDES:
+            raise file_error(table.source.name, Message("a roster has at most {most} sides", most=MOST_SIDES))
         unit = Unit(
             name,
-            self._sides.setdefault(fold(side), side),  # "Axis" is no enemy of "axis"
+            side,
             table.need("kind", UNIT_KINDS) or "crew",
             tuple(figure for figure, _ in rows),
             nation=table.get("nation", nation, ""),

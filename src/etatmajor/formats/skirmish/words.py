@@ -8,6 +8,7 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
 from etatmajor.formats.values import BadValue, Convert, text, whole
 from etatmajor.skirmish import FigureType
+from etatmajor.skirmish.faults import MOST_FIGURES
 
 TYPE_NAMES = ("non-combatant", "novice", "regular", "veteran")  # by FigureType
 
@@ -105,14 +106,18 @@ def weapon_among(weapons: Iterable[str]) -> Convert[str]:
 
 def phrase(value: str) -> dict[str, Any]:
     """A line such as "7 regular riflemen" or "2 veteranos con subfusil", as the table that it stands for."""
-    found = re.fullmatch(r"(?:(\d{1,9}) ?(?:[x×] )?)?(.*)", text(value))
+    found = re.fullmatch(r"(?:([-−]?[0-9]+(?:[., ][0-9]+)*) ?(?:[x×] )?)?(.*)", text(value))
     assert found is not None
+    count = found[1] or "1"
+    if not (count.isdigit() and 1 <= int(count) <= MOST_FIGURES):
+        cause = Message("a unit has 1 to {most} figures, not {count}", most=MOST_FIGURES, count=count[:60])
+        raise BadValue(cause, rule="K1")
     words = found[2].split()
     for size in (2, 1):  # "non combattant" is a type of two words
         for start in range(len(words) - size + 1):
             if (name := TYPES.find(" ".join(words[start : start + size]))) is not None:
                 rest = words[:start] + words[start + size :]
                 weapon = " ".join(word for word in rest if word.lower() not in ("with", "avec", "con"))
-                return {"count": int(found[1] or 1), "type": name} | ({"weapon": weapon} if weapon else {})
+                return {"count": int(count), "type": name} | ({"weapon": weapon} if weapon else {})
     cause = Message('expected a number, a type and a weapon, as in "7 regular riflemen", not "{text}"', text=value[:60])
     raise BadValue(cause, rule="K1")

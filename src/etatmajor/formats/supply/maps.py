@@ -1,7 +1,8 @@
 """Reading `[map]` and `[costs]`."""
 
+import math
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 
 from etatmajor.core.messages import Message
@@ -15,6 +16,8 @@ from etatmajor.supply.board import RAIL, Costs, Line, Map
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.settings import MOBILITIES
 
+MOST_TICKS = 10**12  # to a point: the searches count in the common denominator of all the costs
+
 
 def read_costs(table: Table) -> dict[str, Costs]:
     """By kind. Kinds are compared without case or accents."""
@@ -26,6 +29,9 @@ def read_costs(table: Table) -> dict[str, Costs]:
         # A row that is no table has had its complaint: its kind is not unknown as well.
         row = {mobility: rows[key].need(mobility, cost) if key in rows else None for mobility in MOBILITIES}
         costs[RAIL if folded == RAIL else kind] = row
+    denominators = {each.denominator for row in costs.values() for each in row.values() if each}
+    if any(common > MOST_TICKS for common in accumulate(denominators, math.lcm)):
+        table.complain(None, Message("these costs use too many different fractions; round some of them"))
     return costs
 
 

@@ -7,11 +7,15 @@ from typing import Any, Literal
 from etatmajor.core.messages import Message
 from etatmajor.formats.supply.values import hex_text
 from etatmajor.formats.table import Table
-from etatmajor.formats.values import choice, expected
+from etatmajor.formats.values import BadValue, choice, expected
 from etatmajor.supply.grid import LABEL, Grid, Pair, Sheet
 
 MOST_HEXES = 500_000
 MOST_SHEETS = 100
+HIGHEST = 9999  # column or row
+TOO_LARGE = Message(
+    "the map is above the limit of {most} hexes, numbered up to {highest}", most=MOST_HEXES, highest=HIGHEST
+)
 
 
 def read_grid(table: Table) -> Grid | None:
@@ -24,7 +28,7 @@ def read_grid(table: Table) -> Grid | None:
     if not (pointy and rows and columns and shifted and found):
         return None
     sheets, digits = found
-    hexes = sum((sheet.last[0] - sheet.first[0] + 1) * (sheet.last[1] - sheet.first[1] + 1) for sheet in sheets)
+    hexes = sum(sheet.hexes for sheet in sheets)
     if hexes > MOST_HEXES:
         table.complain(None, Message("the map has {hexes} hexes; the limit is {most}", hexes=hexes, most=MOST_HEXES))
         return None
@@ -100,7 +104,9 @@ def _sheet(table: Table) -> tuple[Sheet, Pair] | None:
 
 def _corner(value: object) -> tuple[Pair, Pair]:
     """Its column and row, and the digits of each."""
-    found = LABEL.fullmatch(hex_text(value))
+    found = LABEL.fullmatch(written := hex_text(value))
+    if re.fullmatch(r"\s*[0-9]+\s*[.,]\s*[0-9]+\s*", written) and not found:
+        raise BadValue(TOO_LARGE)
     if not found or found[1]:
         raise expected(Message('a hex such as "43.30"'), value)
     return (int(found[2]), int(found[3])), (len(found[2]), len(found[3]))

@@ -10,7 +10,7 @@ from etatmajor.formats.examples import example_folder
 from etatmajor.formats.supply.images import file_in
 from etatmajor.formats.supply.maps import read_costs, read_map, read_name
 from etatmajor.formats.supply.settings import read_settings
-from etatmajor.formats.supply.sides import read_pins, read_side
+from etatmajor.formats.supply.sides import read_pins, read_side, too_many
 from etatmajor.formats.table import Source, Table
 from etatmajor.formats.text import FilePath, read_text
 from etatmajor.formats.values import choice, text
@@ -19,6 +19,7 @@ from etatmajor.supply.changes import clashes
 from etatmajor.supply.position import Position, RailControl
 
 FORMAT = 1
+MOST_SIDES = 100
 
 
 def read_position(path: FilePath) -> Position:
@@ -42,6 +43,8 @@ def position_from(source: Source, folder: FilePath | None = None, on: Map | None
     root = source.root
     map, problems = (on, []) if on else _map(root, None if folder is None else Path(folder))
     listed = root.table("sides")
+    if (count := len(list(listed))) > MOST_SIDES:
+        raise InputError(Problem(too_many(count, MOST_SIDES), "sides", file=source.name))
     tables: dict[str, Table] = {}
     for key, table in listed.tables():
         if tables.setdefault(read_name(listed, key), table) is not table:

@@ -16,7 +16,7 @@ from etatmajor.supply.changes import checked_pin
 from etatmajor.supply.position import HQ, MODES, Extender, Mode, Pin, Position, Side, Unit
 from etatmajor.supply.settings import Mobility
 
-MOST_UNITS, MOST_EXTENDERS = 50_000, 500  # a side
+MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
 
 _ONE = Fraction(1)
 mode = choice(MODES, {"dg": "disorganized", "disorganised": "disorganized"})
@@ -27,7 +27,7 @@ _steps = whole(1, 100)
 def read_side(table: Table, map: Map | None) -> Side:
     hex, extenders = hex_on(map.grid if map else None), table.rows("extenders")
     if len(extenders) > MOST_EXTENDERS:
-        table.complain("extenders", _too_many(len(extenders), MOST_EXTENDERS))
+        table.complain("extenders", too_many(len(extenders), MOST_EXTENDERS))
     return Side(
         units=_units(table.table("units"), hex),
         sources=tuple(dict.fromkeys(table.items("sources", hex))),
@@ -40,6 +40,10 @@ def read_side(table: Table, map: Map | None) -> Side:
 
 def read_pins(table: Table, position: Position | None, side: str) -> dict[str, Pin]:
     """They name units and places, so they are judged once those are read."""
+    if (count := len(list(table))) > MOST_PINS:
+        table.skip(table)
+        table.complain(None, too_many(count, MOST_PINS))
+        return {}
     pins = {}
     for key, entry in table.tables():
         pin = Pin(entry.get("railhead", hex_text), entry.get("hq", text), entry.get("dump", hex_text))
@@ -73,7 +77,7 @@ def read_unit(name: str, table: Table, hex: Convert[str]) -> Unit:
 def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
     if (count := len(list(table))) > MOST_UNITS:
         table.skip(table)
-        table.complain(None, _too_many(count, MOST_UNITS))
+        table.complain(None, too_many(count, MOST_UNITS))
         return {}
     units: dict[str, Unit] = {}
     spellings: dict[tuple[str, str], str] = {}
@@ -95,7 +99,7 @@ def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
     return units
 
 
-def _too_many(count: int, most: int) -> Message:
+def too_many(count: int, most: int) -> Message:
     return Message("there are {count} of these; the limit is {most}", count=count, most=most)
 
 

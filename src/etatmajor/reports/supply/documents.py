@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from itertools import accumulate
 
 from etatmajor.core.messages import Term
+from etatmajor.core.rulings import Ruling
 from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture
 from etatmajor.reports.language import Language
-from etatmajor.reports.supply.sentences import messages, sentence
+from etatmajor.reports.supply.sentences import message, sentence
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.supply import Position, Route, Supply, Trace, explain
 from etatmajor.supply.reasons import steps
@@ -57,10 +59,19 @@ def located(result: Trace, name: str) -> str:
 
 
 def causes(result: Trace, names: Iterable[str], words: Words) -> Bullets:
-    """Units of one hex that fail alike share a line."""
+    """Units of one hex that fail alike share a line. Why an HQ cannot draw is told once, on its own line."""
     units, alike = result.position.sides[result.side].units, defaultdict(list)
-    for name, said in messages(result, language=words.language, units=names).items():
-        alike[units[name].hex, said].append(name)
+    rulings = explain(result, units=names)
+
+    def shortened(ruling: Ruling) -> Ruling:
+        if ruling.code == "hq_cannot_draw":
+            hq, why = ruling.facts["hq"], ruling.facts["cause"]["facts"]
+            if any(told.facts == why for told in rulings.get(hq, ())):
+                return replace(ruling, code="hq_told", facts={"hq": hq})
+        return ruling
+
+    for name, own in rulings.items():
+        alike[units[name].hex, message(map(shortened, own), words)].append(name)
     return Bullets([f"{words.join(own)} ({hex}) — {said}" for (hex, said), own in alike.items()])
 
 

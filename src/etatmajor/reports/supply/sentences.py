@@ -36,6 +36,7 @@ _RULINGS = {
     "rail_leads_nowhere": translatable("It reaches {hex}, but no railway runs from there to a source"),
     "throw_short": "{gap}",
     "hq_cannot_draw": translatable("{hq} is in range, but cannot throw what it does not draw. {hq}: {cause}"),
+    "hq_told": translatable("{hq} is in range, but cannot throw what it does not draw"),
     "hq_in_strat": translatable("{hq} is in range, but cannot throw in strat mode"),
     "hq_divisional": translatable(
         "{hq} is in range, but feeds only {division} and the one-step units of its nation that are in no formation"
@@ -46,6 +47,7 @@ _RULINGS = {
     "dump_captured": translatable("It cannot eat from the dump in reach: {obstacle}"),
     "dump_empty": translatable("The dump at {dump} is empty"),
     "dump_short": translatable("No dump is in reach. {gap}"),
+    "dump_as_far": translatable("The dump at {dump} is out of reach too"),
     "pinned_dump_useless": translatable("It is pinned to the dump at {dump}, which is empty or out of reach"),
     "dumps_too_small": translatable(
         "It needs {re}, and is fed whole or not at all: at {dumps} there is food for {feeds}"

@@ -1,0 +1,35 @@
+"""What is too large, or is no roster at all, gets one clear line."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.importing.samples import png
+
+
+def squad(row, name="u", side="a"):
+    return f'[units.{name}]\nside = "{side}"\nkind = "squad"\nmorale = 17\nfigures = [{row}]\n'.encode()
+
+
+REFUSED = {
+    "empty": (b"", "the file is empty"),
+    "a picture": (png(8, 8), "this is not a text file"),
+    "nested": (b"a = " + b"[" * 100_000 + b"]" * 100_000, "nested too deeply"),
+    "a billion": (squad('"1000000000 riflemen"'), "1 to 100 figures, not 1000000000 (K1)"),
+    "a billion regulars": (squad('"1000000000 regular riflemen"'), "1 to 100 figures, not 1000000000 (K1)"),
+    "a billion counted": (squad("{ count = 1000000000, type = 0 }"), "from 1 to 100, not 1000000000 (K1)"),
+    "a thousand": (squad('"1,000 regular riflemen"'), "not 1,000 (K1)"),
+    "a spaced thousand": (squad('"1 000 fusiliers réguliers"'), "not 1 000 (K1)"),
+    "a half": (squad('"2.5 regular riflemen"'), "not 2.5 (K1)"),
+    "negative": (squad('"-3 regular riflemen"'), "not -3 (K1)"),
+    "nan": (squad('{ id = "A", type = 0, at = [nan, 0] }'), "not nan"),
+    "sides": (b"".join(squad('"1 non-combatant"', f"u{n}", f"s{n}") for n in range(21)), "at most 20 sides"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_it_is_refused_in_one_line(cli, name):
+    content, words = REFUSED[name]
+    Path("r.toml").write_bytes(content)
+    (line,) = cli("skirmish", "check", "r.toml", code=2).stderr.splitlines()
+    assert words in line
