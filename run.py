@@ -4,6 +4,7 @@ python3 run.py demo            any etatmajor command, with its arguments
 python3 run.py test            the tests; further arguments go to pytest
 python3 run.py check           ruff, mypy and the import layers
 python3 run.py bench           the benchmarks; name some to run only those
+python3 run.py trial           the trials of load and faults, likewise
 """
 
 # This file must still parse on an old Python, to tell its user to upgrade.
@@ -21,6 +22,7 @@ PYTHON = str(TOOLS / "python")
 TASKS = {
     "test": ("dev", [[PYTHON, "-m", "pytest", "-n", "auto"]]),
     "bench": ("bench", [[PYTHON, "-m", "benchmarks"]]),
+    "trial": ("dev", [[PYTHON, "-m", "trials"]]),
     "check": (
         "dev",
         [

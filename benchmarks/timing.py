@@ -18,13 +18,17 @@ class Figure:
     at_most: float | None = None
     at_least: float | None = None
 
+    @property
+    def missed(self) -> bool:
+        too_high = self.at_most is not None and self.value > self.at_most
+        return too_high or (self.at_least is not None and self.value < self.at_least)
+
     def __str__(self) -> str:
-        line = f"{self.name:<66} {self.value:>10,.{0 if self.value >= 100 else 2}f} {self.unit:<9}"
-        if self.at_most is not None:
-            return f"{line} aim: at most {self.at_most:g}" + " MISSED" * (self.value > self.at_most)
-        if self.at_least is not None:
-            return f"{line} aim: at least {self.at_least:g}" + " MISSED" * (self.value < self.at_least)
-        return line.rstrip()
+        places = 0 if self.value >= 100 or isinstance(self.value, int) else 2
+        line = f"{self.name:<66} {self.value:>10,.{places}f} {self.unit:<9}"
+        limits = {"at most": self.at_most, "at least": self.at_least}
+        aims = [f"{word} {limit:g}" for word, limit in limits.items() if limit is not None]
+        return f"{line} aim: {', '.join(aims)}" + " MISSED" * self.missed if aims else line.rstrip()
 
 
 def seconds(*works: Callable[[], object], repeats: int = 9) -> list[float]:

@@ -1,0 +1,5 @@
+import sys
+
+from benchmarks.runner import run_modules
+
+sys.exit(min(1, run_modules("trials", ["rush", "deadline", "faults", "limits", "random_turns"])))

@@ -1,0 +1,60 @@
+"""100 campaigns of Europe 1941 share one deadline, and two server processes share them."""
+
+import time
+from collections.abc import Iterator
+
+from benchmarks.timing import Figure
+from etatmajor import store
+from etatmajor.formats.campaign import read_example, read_orders
+from etatmajor.formats.examples import example_folder
+from etatmajor.web.server import TICK
+from trials import site
+from trials.rush import centile
+
+
+def run() -> Iterator[Figure]:
+    for kind in site.databases():
+        yield from shared_deadline(kind, 100)
+
+
+def shared_deadline(kind: str, count: int) -> Iterator[Figure]:
+    with site.empty_site(kind):
+        names = _campaigns(count)
+        _, (bystander, *_) = site.found("bystander", site.europe(4))
+        with site.Server() as first, site.Server() as second:
+            deadline = site.set_deadline(names, 2 + count / 5).timestamp()
+            time.sleep(max(0, deadline - time.time()))
+            browser, waiting = bystander.browser(first), set(names)
+            browser.get("map/text/")
+            values = browser.hidden_fields() | {"text": f"{bystander.number} - regular - C - no", "seen": "2999-01-01"}
+            while waiting and time.time() < deadline + 300:
+                browser.post("map/text/", values)
+                time.sleep(0.25)
+                while waiting and site.turns_resolved(name := min(waiting)):
+                    waiting.remove(name)
+            time.sleep(2 * TICK)  # time for either process to do it again
+        turns = [site.turns_resolved(name) for name in names]
+        yield Figure(f"{kind}: campaigns resolved exactly once", sum(len(t) == 1 for t in turns), "", at_least=count)
+        shares = [server.log.count(": advance") for server in (first, second)]
+        yield Figure(f"{kind}: of those, by the less busy process", min(shares), "")
+        last = max((turn.time.timestamp() for each in turns for turn in each), default=float("inf"))
+        yield Figure(f"{kind}: the last is resolved, after the deadline", last - deadline, "s")
+        posts = browser.requests[1:]
+        yield Figure(f"{kind}: another campaign's orders that fail", sum(s != 302 for s, _ in posts), "", at_most=0)
+        yield Figure(f"{kind}: their answer, 95th centile", centile([taken for _, taken in posts] * 2), "ms")
+        yield site.broken_journals(kind)
+
+
+def _campaigns(count: int) -> list[str]:
+    from etatmajor.store.club import accounts, seats
+
+    position, folder = read_example("europe-1941"), example_folder("campaign", "europe-1941")
+    orders = {side: read_orders(folder / f"{side}.txt", side, position) for side in position.sides}
+    umpire, names = accounts.create_person("umpire", None), [f"campaign {number}" for number in range(count)]
+    for name in names:
+        store.create(name, position)
+        with store.writing(name) as journal:
+            seats.take_charge(journal, umpire)
+            for side, given in orders.items():
+                store.post(journal, side, given)
+    return names

@@ -1,0 +1,170 @@
+"""While players write, the server is killed, the database crashes and the disk fills. It needs Linux."""
+
+import errno
+import os
+import random
+import signal
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import psycopg
+
+from benchmarks.timing import Figure
+from etatmajor.store.database import data_folder
+from trials import site
+from trials.postgres import Postgres
+from trials.writers import Writers, wait_until
+
+DISK = "200m"
+
+
+def run() -> Iterator[Figure]:
+    for kind in site.databases():
+        yield from kills(kind, 100)
+        if kind == site.POSTGRESQL:  # SQLite has no server to restart
+            yield from crashes(10)
+        yield from backups(kind, 5)
+        yield from full_disk(kind, 3)
+
+
+@contextmanager
+def _busy(name: str) -> Iterator[tuple[site.Server, Writers]]:
+    position = site.europe(8)
+    patient = replace(position.settings, absence_turns=10_000)
+    umpire, officers = site.found(name, replace(position, settings=patient))
+    with site.Server() as server, Writers(name, server, umpire, officers) as writers:
+        yield server, writers
+
+
+def kills(kind: str, times: int) -> Iterator[Figure]:
+    chance, caught = random.Random(2), 0
+    with site.empty_site(kind) as database:
+        with _busy("kills") as (server, writers):
+            for _ in range(times):
+                writers.wait_for_orders(chance.randint(1, 12))
+                caught += _freeze_in_mid_write(server, database)
+                server.kill()
+                server.start()
+            writers.wait_for_orders(1)
+        yield Figure(f"{kind}, kills: with a write open", caught, "", at_least=times)
+        yield from writers.audit(f"{kind}, kills")
+
+
+def _freeze_in_mid_write(server: site.Server, database: Postgres | None) -> bool:
+    """Stop the process again and again, until it is found stopped inside a transaction."""
+
+    def is_writing() -> bool:
+        server.process.send_signal(signal.SIGSTOP)
+        time.sleep(0.005)
+        if _has_open_write(database):
+            return True
+        server.process.send_signal(signal.SIGCONT)
+        return False
+
+    return wait_until(is_writing)
+
+
+def _has_open_write(database: Postgres | None) -> bool:
+    if database:
+        query = "SELECT 1 FROM pg_stat_activity WHERE backend_xid IS NOT NULL AND state = 'idle in transaction'"
+        with psycopg.connect(database.url) as connection:
+            return bool(connection.execute(query).fetchone())
+    try:
+        with closing(sqlite3.connect(data_folder() / "etatmajor.sqlite3", timeout=0)) as connection:
+            connection.execute("BEGIN IMMEDIATE")
+    except sqlite3.OperationalError:
+        return True
+    return False
+
+
+def crashes(times: int) -> Iterator[Figure]:
+    label, recovered = "PostgreSQL, crashes", 0
+    with site.empty_site(site.POSTGRESQL) as database:
+        with _busy("crashes") as (_, writers):
+            writers.wait_for_orders(20)
+            for _ in range(times):
+                database.crash()
+                time.sleep(1)
+                database.start()
+                recovered += writers.wait_for_orders(20)
+        yield Figure(f"{label}: after which the same server goes on", recovered, "", at_least=times)
+        _reconnect()
+        yield from writers.audit(label)
+
+
+def backups(kind: str, times: int) -> Iterator[Figure]:
+    """Each is restored to the other kind of database, if there is one."""
+    taken, whole = [], 0
+    with tempfile.TemporaryDirectory() as folder:
+        with site.empty_site(kind), _busy("backups") as (_, writers):
+            for number in range(times):
+                writers.wait_for_orders(20)
+                taken.append((Path(folder, f"{number}.sqlite3"), set(writers.orders), set(writers.turns)))
+                _command("backup", taken[-1][0])
+        failed = sum(count for status, count in writers.answers.items() if status not in (200, 302, 400))
+        for path, writers.orders, writers.turns in taken:
+            with site.empty_site(next((other for other in site.databases() if other != kind), kind)):
+                _command("restore", path)
+                whole += not any(figure.missed for figure in writers.audit(""))
+    yield Figure(f"{kind}, backups: requests that fail meanwhile", failed, "", at_most=0)
+    yield Figure(f"{kind}, backups: restored with every earlier write", whole, "", at_least=times)
+
+
+def _command(*arguments: object) -> None:
+    subprocess.run([sys.executable, "-m", "etatmajor", *map(str, arguments)], check=True, stdout=subprocess.DEVNULL)
+
+
+def full_disk(kind: str, times: int) -> Iterator[Figure]:
+    if os.geteuid() != 0:
+        print("  The full disk is skipped: only root can mount a small one")
+        return
+    label, recovered = f"{kind}, full disk", 0
+    with _small_disk() as disk, site.empty_site(kind, disk) as database:
+        with _busy("full") as (_, writers):
+            writers.wait_for_orders(20)
+            for _ in range(times):
+                refused = writers.answers[503]
+                with _filled(disk):
+                    was_felt = wait_until(lambda least=refused + 20: writers.answers[503] >= least)
+                if database:
+                    database.start()  # it stops if its log cannot grow
+                recovered += was_felt and writers.wait_for_orders(20)
+        yield Figure(f"{label}: refuses, then goes on once there is room", recovered, "", at_least=times)
+        _reconnect()
+        yield from writers.audit(label)
+
+
+@contextmanager
+def _small_disk() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(["mount", "-t", "tmpfs", "-o", f"size={DISK}", "tmpfs", folder], check=True)
+        try:
+            yield Path(folder)
+        finally:
+            subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+@contextmanager
+def _filled(disk: Path) -> Iterator[None]:
+    with (ballast := disk / "ballast").open("wb", buffering=0) as file:
+        try:
+            while True:
+                file.write(bytes(2**16))
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+    yield
+    ballast.unlink()
+
+
+def _reconnect() -> None:
+    from django.db import connection
+
+    connection.close()

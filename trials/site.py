@@ -1,0 +1,156 @@
+"""A site for a trial: its database, its campaigns and its server processes."""
+
+import datetime
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+
+from benchmarks.timing import Figure
+from etatmajor import InputError, store
+from etatmajor.campaign import NEUTRAL, Formation, Position
+from etatmajor.formats.campaign import read_example
+from etatmajor.store.entry import Entry
+from etatmajor.store.verification import check_stored
+from etatmajor.web import site
+from trials.browser import Browser
+from trials.postgres import Postgres, postgres, programs
+
+SQLITE, POSTGRESQL = "SQLite", "PostgreSQL"
+
+
+def databases() -> list[str]:
+    if not programs():
+        print("  PostgreSQL is skipped: there is no initdb")
+    return [SQLITE, POSTGRESQL] if programs() else [SQLITE]
+
+
+@contextmanager
+def empty_site(kind: str, disk: Path | None = None) -> Iterator[Postgres | None]:
+    """This process and the servers that it starts use it, and nothing of the user's own site."""
+    from django.db import connections
+
+    for name in [name for name in os.environ if name.startswith("ETATMAJOR_")]:
+        del os.environ[name]
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory(dir=disk))
+        os.environ.update(ETATMAJOR_DATA=folder, ETATMAJOR_LANG="en", ETATMAJOR_SECRET_KEY="only for a trial")
+        server = stack.enter_context(postgres(disk)) if kind == POSTGRESQL else None
+        if server:
+            os.environ["ETATMAJOR_DATABASE_URL"] = server.url
+        site.start("http://127.0.0.1")
+        stack.callback(connections.close_all)
+        yield server
+
+
+class Server:
+    """`etatmajor serve`, in a process of its own."""
+
+    def __init__(self) -> None:
+        self.port = 0
+        self._log = tempfile.TemporaryFile("a+", encoding="utf-8")  # noqa: SIM115 (closed on exit)
+
+    def __enter__(self) -> "Server":
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+        self._log.seek(0)
+        self.log = self._log.read()
+        self._log.close()
+
+    def start(self) -> None:
+        command = [sys.executable, "-m", "etatmajor", "serve", "--port", str(self.port)]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=self._log, encoding="utf-8")
+        with self.process.stdout as output:
+            self.port = int(re.search(r"127\.0\.0\.1:(\d+)", output.readline())[1])
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+@dataclass
+class Player:
+    campaign: int
+    side: str
+    number: int  # of his or her formation
+    session: str
+
+    def browser(self, server: Server) -> Browser:
+        return Browser(server.port, f"/c/{self.campaign}/", self.session)
+
+
+def europe(officers: int) -> Position:
+    """Europe 1941 with exactly so many formations that take orders, each under an officer of its own."""
+    position = read_example("europe-1941")
+    movers = [each for each in position.formations.values() if position.takes_orders(each)]
+    held = Counter(each.region for each in position.formations.values())
+    rear = [name for name in position.owners if held[name] < 2]
+    spare = (
+        Formation(position.owners[name], 1000 + n, "infantry", size=1000, men=700, materiel=300, region=name)
+        for n, name in enumerate(rear)
+        if position.owners[name] != NEUTRAL
+    )
+    chosen = islice(chain(movers, spare), officers)
+    formations = [replace(each, officer=f"Officer {n}") for n, each in enumerate(chosen)]
+    formations += [each for each in position.formations.values() if not position.takes_orders(each)]
+    return replace(position, formations={each.key: each for each in formations})
+
+
+def found(name: str, position: Position) -> tuple[Player, list[Player]]:
+    """A campaign, its umpire and its officers, all signed in."""
+    from django.db import transaction
+    from django.test import Client
+
+    from etatmajor.store.club import accounts, seats
+
+    def signed_in(person: object, side: str = "", number: int = 0) -> Player:
+        (client := Client()).force_login(person, "django.contrib.auth.backends.ModelBackend")
+        return Player(journal.rows.campaign.pk, side, number, client.cookies["sessionid"].value)
+
+    store.create(name, position)
+    with transaction.atomic(), store.writing(name) as journal:
+        seats.take_charge(journal, umpire := accounts.create_person(f"{name} umpire", None))
+        officers = []
+        for each in filter(position.takes_orders, position.formations.values()):
+            person = accounts.create_person(f"{name} {each.officer}", None)
+            seats.add_seat(journal, person, role="officer", side=each.side, officer=each.officer)
+            officers.append(signed_in(person, each.side, each.number))
+        return signed_in(umpire), officers
+
+
+def set_deadline(names: list[str], seconds: float) -> datetime.datetime:
+    """At which these campaigns resolve by themselves."""
+    from etatmajor.store.club import deadlines
+
+    deadline = datetime.datetime.now(datetime.UTC) + datetime.timedelta(seconds=seconds)
+    for name in names:
+        with store.writing(name) as journal:
+            deadlines.configure(journal, deadline, automatic=True)
+    return deadline
+
+
+def turns_resolved(name: str) -> list[Entry]:
+    with store.reading(name) as journal:
+        return journal.entries("advance")
+
+
+def broken_journals(label: str) -> Figure:
+    broken = 0
+    for name in store.campaign_names():
+        try:
+            with store.reading(name) as journal:
+                check_stored(journal)
+        except InputError as error:
+            print(f"  {error}")
+            broken += 1
+    return Figure(f"{label}: journals that do not verify", broken, "", at_most=0)
