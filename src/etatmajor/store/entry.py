@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from etatmajor.campaign import Order
 from etatmajor.campaign.records import Roll
 from etatmajor.formats.plain import canonical
+from etatmajor.store.outcomes import order_from
 
 RESOLUTIONS = ("advance", "overrule")  # the kinds that resolve a turn
 
@@ -48,6 +50,11 @@ class Entry:
     @cached_property
     def body(self) -> str:
         return canonical(self).decode()
+
+    @cached_property
+    def orders(self) -> tuple[Order, ...]:
+        """Those that it posts."""
+        return tuple(map(order_from, self.facts["orders"]))
 
     @property
     def hash(self) -> str:

@@ -10,7 +10,7 @@ from etatmajor.core.messages import Message
 from etatmajor.formats.topics.reposting import timed
 from etatmajor.store.entry import RESOLUTIONS, Entry
 from etatmajor.store.journal import Journal, require_reason
-from etatmajor.store.outcomes import order_from, refusal_from
+from etatmajor.store.outcomes import refusal_from
 from etatmajor.store.state import State
 
 _PHASES = ("lock", "reopen", *RESOLUTIONS)
@@ -126,7 +126,7 @@ def _past_orders(journal: Journal, side: str) -> dict[object, str]:
     """The turn of each earlier order: a channel's export, or a long topic, has them all again."""
     today = journal.position.date
     entries = [entry for entry in journal.entries("post") if entry.facts["side"] == side and entry.turn < today]
-    return {_identity(order_from(data)): str(entry.turn) for entry in entries for data in entry.facts["orders"]}
+    return {_identity(order): str(entry.turn) for entry in entries for order in entry.orders}
 
 
 def _identity(order: Order) -> object:
@@ -164,7 +164,7 @@ def given_orders(journal: Journal, state: State, until: int | None = None) -> li
 
 def _posted(entry: Entry, state: State) -> list[Order | Refusal]:
     posted: list[Order | Refusal] = list(map(refusal_from, entry.facts["refused"]))
-    for order, officer in zip(map(order_from, entry.facts["orders"]), entry.facts["officers"], strict=True):
+    for order, officer in zip(entry.orders, entry.facts["officers"], strict=True):
         if officer and f"{order.side}/{officer}" not in state.books.officers:
             cause = Message("{officer} has left the campaign, so the order does not run", officer=officer)
             posted.append(Refusal(order.side, order.line, order.text, cause))

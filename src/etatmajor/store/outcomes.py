@@ -3,7 +3,7 @@
 import datetime
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from etatmajor.campaign import Move, Order, Outcome, Position, Refusal, Result
@@ -70,7 +70,7 @@ def decode_outcome(content: bytes) -> Record:
 
 def order_from(data: dict[str, Any]) -> Order:
     time = data["time"] and datetime.datetime.fromisoformat(data["time"])
-    return replace(Order(**data), to=tuple(data["to"]), time=time)
+    return Order(**data | {"to": tuple(data["to"]), "time": time})
 
 
 def refusal_from(data: dict[str, Any]) -> Refusal:

@@ -3,6 +3,7 @@
 import datetime
 import zlib
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 from django.db import IntegrityError, transaction
 
@@ -13,6 +14,9 @@ from etatmajor.store import models
 from etatmajor.store.entry import Entry, digest
 
 atomic = transaction.atomic
+
+# Every page reads all the posts of the open turn, and entries never change. Long ones would fill the memory.
+_parsed, _SHORT = lru_cache(maxsize=4096)(Entry.from_body), 4096
 
 
 def names() -> list[str]:
@@ -94,7 +98,7 @@ class Rows:
 
     def _entry(self, body: str | None) -> Entry:
         try:
-            return Entry.from_body(body or "")
+            return _parsed(body) if body and len(body) < _SHORT else Entry.from_body(body or "")
         except (ValueError, KeyError, TypeError):
             raise self._damaged() from None
 

@@ -31,13 +31,21 @@ def save_state(state: State, put: Callable[[bytes], str]) -> str:
 
 
 def load_state(name: str, get: Callable[[str], bytes]) -> State:
-    content = get(name)
-    return _decode(content, get(json.loads(content)["map"]))
+    return _load(_Source(name, get))
 
 
-@lru_cache(maxsize=16)
-def _decode(content: bytes, map_content: bytes) -> State:
-    data, game_map = json.loads(content), json.loads(map_content)
+@dataclass(frozen=True)
+class _Source:
+    """A state's name is the hash of its content, so the name alone is the key of the cache."""
+
+    name: str
+    get: Callable[[str], bytes] = field(compare=False)
+
+
+@lru_cache(maxsize=32)
+def _load(source: _Source) -> State:
+    data = json.loads(source.get(source.name))
+    game_map = json.loads(source.get(data["map"]))
     for name, owner in data["owners"].items():
         game_map["regions"][name]["owner"] = owner
     officers = {key: Officer(**officer) for key, officer in data["books"]["officers"].items()}
