@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from itertools import cycle
 
 from benchmarks.timing import Figure
 from etatmajor import store
@@ -9,7 +10,6 @@ from etatmajor.formats.campaign import read_example, read_orders
 from etatmajor.formats.examples import example_folder
 from etatmajor.web.server import TICK
 from trials import site
-from trials.rush import centile
 
 
 def run() -> Iterator[Figure]:
@@ -24,11 +24,12 @@ def shared_deadline(kind: str, count: int) -> Iterator[Figure]:
         with site.Server() as first, site.Server() as second:
             deadline = site.set_deadline(names, 2 + count / 5).timestamp()
             time.sleep(max(0, deadline - time.time()))
-            browser, waiting = bystander.browser(first), set(names)
-            browser.get("map/text/")
-            values = browser.hidden_fields() | {"text": f"{bystander.number} - regular - C - no", "seen": "2999-01-01"}
-            while waiting and time.time() < deadline + 300:
-                browser.post("map/text/", values)
+            browsers, waiting = [bystander.browser(first), bystander.browser(second)], set(names)
+            for browser in cycle(browsers):
+                if not waiting or time.time() > deadline + 300:
+                    break
+                browser.get("map/text/")
+                browser.post("map/text/", browser.hidden_fields() | {"text": f"{bystander.number} - regular - C - no"})
                 time.sleep(0.25)
                 while waiting and site.turns_resolved(name := min(waiting)):
                     waiting.remove(name)
@@ -39,9 +40,9 @@ def shared_deadline(kind: str, count: int) -> Iterator[Figure]:
         yield Figure(f"{kind}: of those, by the less busy process", min(shares), "")
         last = max((turn.time.timestamp() for each in turns for turn in each), default=float("inf"))
         yield Figure(f"{kind}: the last is resolved, after the deadline", last - deadline, "s")
-        posts = browser.requests[1:]
+        posts = [request for browser in browsers for request in browser.requests[1::2]]
         yield Figure(f"{kind}: another campaign's orders that fail", sum(s != 302 for s, _ in posts), "", at_most=0)
-        yield Figure(f"{kind}: their answer, 95th centile", centile([taken for _, taken in posts] * 2), "ms")
+        yield Figure(f"{kind}: the slowest of them", max(taken for _, taken in posts) * 1000, "ms")
         yield site.broken_journals(kind)
 
 

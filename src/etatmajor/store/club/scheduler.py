@@ -2,7 +2,9 @@
 
 import datetime
 import logging
+import time
 
+from django.db import connection
 from django.db.models import F, OuterRef, Q, Subquery
 
 from etatmajor.campaign import Result, Sheet
@@ -47,6 +49,8 @@ def _tend_and_log(name: str) -> None:
     for entry in journal.written:
         if entry.kind in ("lock", "advance", "result"):  # those that both sides are told of
             log.info("Campaign %d, turn of %s: %s", journal.rows.campaign.pk, entry.turn, entry.kind)
+    if journal.written and connection.vendor == "sqlite":
+        time.sleep(0.1)  # SQLite has no queue: a waiting writer looks for a free lock ten times a second
 
 
 def tend(journal: Journal) -> None:
@@ -60,7 +64,7 @@ def tend(journal: Journal) -> None:
     messages.tell_news(journal, schedule)
     now = journals.now()
     times = [now + LONGEST_SLEEP, deadlines.closes(schedule), _reminder(schedule)]
-    schedule.wake = min(time for time in times if time and time > now)
+    schedule.wake = min(moment for moment in times if moment and moment > now)
     schedule.save()
 
 
@@ -81,7 +85,7 @@ def _run_turn(journal: Journal, schedule: Schedule) -> None:
         Seat.objects.filter(campaign=journal.rows.campaign).update(ready_for=None)  # or an undo would resolve it again
     elif late and now != "locked":
         lock(journal)
-    elif (time := _reminder(schedule)) and time <= journals.now() and now != "locked":
+    elif (reminder := _reminder(schedule)) and reminder <= journals.now() and now != "locked":
         schedule.reminded = True
         messages.remind(journal, schedule)
 

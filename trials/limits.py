@@ -1,0 +1,91 @@
+"""Files that are far past the limits, or not what they claim to be, given to each command that reads one."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.timing import Figure
+from etatmajor.formats.examples import example_folder
+
+COMMANDS = [
+    "campaign resolve {}",
+    "campaign resolve europe/position.toml --orders axis={}",
+    "campaign create club --from {}",
+    "campaign restore {}",
+    "supply trace {} --side allies",
+    "skirmish check {}",
+    "import {} --out imported",
+    "table import formations {} --into europe/position.toml --preview",
+    "restore {}",
+]
+
+
+def run() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        _command("campaign example europe-1941 --out europe", Path(folder))
+        for name, path in _bad_files(Path(folder)):
+            tried = {command: _command(command.format(path.name), Path(folder)) for command in COMMANDS}
+            unclear = [command for command, (status, said, *_) in tried.items() if status != 2 or path.name not in said]
+            for command in unclear:
+                print(f"  {command}: {tried[command][0]} {tried[command][1][:200]!r}")
+            yield Figure(f"{name}: commands that do not refuse it by name", len(unclear), "", at_most=0)
+            yield Figure(f"{name}: the slowest", max(seconds for *_, seconds, _ in tried.values()), "s", at_most=5)
+            yield Figure(f"{name}: the most memory", max(peak for *_, peak in tried.values()), "MB", at_most=1000)
+
+
+def _bad_files(folder: Path) -> Iterator[tuple[str, Path]]:
+    def file(name: str, content: bytes) -> Path:
+        (path := folder / name).write_bytes(content)
+        return path
+
+    yield "An empty file", file("empty.toml", b"")
+    yield "A picture", file("picture.toml", (Path(__file__).parents[1] / "docs/images/web-orders.png").read_bytes())
+    yield "Lists nested 100,000 deep", file("lists.toml", b"a = " + b"[" * 100_000 + b"]" * 100_000)
+    yield "Keys nested 100,000 deep", file("keys.toml", b"a." * 100_000 + b"a = 1")
+    yield "Inline keys nested 100,000 deep", file("inline.toml", b"a = { " + b"a." * 100_000 + b"a = 1 }")
+    position = (example_folder("campaign", "europe-1941") / "position.toml").read_bytes()
+    with (huge := folder / "huge.toml").open("wb") as growing:
+        while growing.tell() < 270 * 2**20:
+            growing.write(position)
+    yield "A position of 270 MB", huge
+    yield "Small tables, just under the size limit", _tables(folder / "tables.toml")
+    hexes = (example_folder("supply", "levant-1941") / "position.toml").read_text(encoding="utf-8")
+    hexes, changes = re.subn(r"(?m)^(columns|rows) = .*", r"\1 = [1, 900000]", hexes)
+    assert changes == 2
+    yield "900,000 × 900,000 hexes", file("hexes.toml", hexes.encode())
+    yield "A zip that unpacks to 1.5 GB", _bomb(folder / "bomb.zip")
+
+
+def _tables(path: Path) -> Path:
+    with path.open("w", encoding="ascii") as file:
+        file.writelines(f"[t{number}]\n" for number in range(1_900_000))
+    return path
+
+
+def _bomb(path: Path) -> Path:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive, archive.open("journal.jsonl", "w") as member:
+        for _ in range(1500):
+            member.write(b"\n" * 2**20)
+    return path
+
+
+def _command(line: str, folder: Path) -> tuple[int, str, float, float]:
+    """Its exit code, its complaint, its seconds and its peak memory in MB."""
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("ETATMAJOR_")}
+    environment |= {"ETATMAJOR_DATA": tempfile.mkdtemp(dir=folder), "ETATMAJOR_LANG": "en"}
+    command, began = [sys.executable, "-m", "etatmajor", *line.split()], time.perf_counter()
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as said:
+        process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=said)
+        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+            if time.perf_counter() > began + 60:
+                process.kill()
+            time.sleep(0.01)
+        process.returncode = os.waitstatus_to_exitcode(ended[1])
+        said.seek(0)
+        return process.returncode, said.read(), time.perf_counter() - began, ended[2].ru_maxrss / 1024
