@@ -15,22 +15,23 @@ from etatmajor.formats.examples import example_folder
 
 COMMANDS = [
     "campaign resolve {}",
-    "campaign resolve europe/position.toml --orders axis={}",
     "campaign create club --from {}",
     "campaign restore {}",
     "supply trace {} --side allies",
     "skirmish check {}",
     "import {} --out imported",
-    "table import formations {} --into europe/position.toml --preview",
+    "table import formations {} --into europe/position.toml",
     "restore {}",
 ]
+ORDERS = "campaign resolve europe/position.toml --orders axis={}"  # a text with no order in it gets only a warning
 
 
 def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         _command("campaign example europe-1941 --out europe", Path(folder))
         for name, path in _bad_files(Path(folder)):
-            tried = {command: _command(command.format(path.name), Path(folder)) for command in COMMANDS}
+            commands = [ORDERS] if path.suffix == ".txt" else COMMANDS
+            tried = {command: _command(command.format(path.name), Path(folder)) for command in commands}
             unclear = [command for command, (status, said, *_) in tried.items() if status != 2 or path.name not in said]
             for command in unclear:
                 print(f"  {command}: {tried[command][0]} {tried[command][1][:200]!r}")
@@ -54,18 +55,16 @@ def _bad_files(folder: Path) -> Iterator[tuple[str, Path]]:
         while growing.tell() < 270 * 2**20:
             growing.write(position)
     yield "A position of 270 MB", huge
-    yield "Small tables, just under the size limit", _tables(folder / "tables.toml")
+    yield "1,900,000 tables", file("tables.toml", b"[[table]]\n" * 1_900_000)
+    yield "100,000 unknown keys", file("unknown.toml", b"".join(b"k%d = 1\n" % number for number in range(100_000)))
+    yield "19 MB of blank lines", file("blank.toml", b"a = [" + b" \n" * 9_500_000)
+    yield "One line of open quotes", file("quotes.toml", b"a = " + "«\\".encode() * 500_000 + b'"\\' * 500_000)
     hexes = (example_folder("supply", "levant-1941") / "position.toml").read_text(encoding="utf-8")
-    hexes, changes = re.subn(r"(?m)^(columns|rows) = .*", r"\1 = [1, 900000]", hexes)
-    assert changes == 2
+    hexes, changes = re.subn(r"(?m)^last = .*", 'last = "900009.900009"', hexes)
+    assert changes == 1
     yield "900,000 × 900,000 hexes", file("hexes.toml", hexes.encode())
+    yield "700,000 orders", file("orders.txt", b"1 - Prudante - C - Moscu\n" * 700_000)
     yield "A zip that unpacks to 1.5 GB", _bomb(folder / "bomb.zip")
-
-
-def _tables(path: Path) -> Path:
-    with path.open("w", encoding="ascii") as file:
-        file.writelines(f"[t{number}]\n" for number in range(1_900_000))
-    return path
 
 
 def _bomb(path: Path) -> Path:

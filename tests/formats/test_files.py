@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 
 from etatmajor import InputError
 from etatmajor.formats.output import write_files
+from etatmajor.formats.table import Source
 from etatmajor.formats.text import decode, read_text
 from etatmajor.formats.toml import key_lines, parse_toml, toml_table
+from etatmajor.formats.values import whole
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
@@ -94,3 +96,37 @@ def test_a_file_held_by_another_program_is_named(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="next: the file cannot be written: Access is denied"):
         write_files({tmp_path / "next": "new"})
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("a = { " + "a." * 100_000 + "a = 1 }", "nested too deeply"),
+        ("[" + '"a" . ' * 100_000 + "a]", "nested too deeply"),
+        ("1." * 100_000 + "1 = 1", "nested too deeply"),
+        ("[a]\n" * 200_001, "200000 tables"),
+        ("a.b.c = 1\n" * 100_001, "200000 tables"),
+        ("a = [" + "1," * 1_500_000 + "]", "1500000 lines and values"),
+        ("a = " + "«" * 200_000 + '"\\' * 200_000, "a value cannot be read"),
+    ],
+    ids=range(7),
+)
+def test_toml_that_would_take_minutes_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_toml(text)
+
+
+def test_dots_in_texts_and_decimals_are_not_nesting():
+    dots = "a." * 100
+    text = f"a = '{dots}'  # {dots}\nb = [{'1.5, ' * 200_001}]"
+    assert parse_toml(text) == {"a": dots, "b": [1.5] * 200_001}
+
+
+@pytest.mark.parametrize("text", ["a = [" + "'x'," * 5000 + "]", "".join(f"k{n} = 1\n" for n in range(5000))], ids="ab")
+def test_checking_stops_at_a_thousand_problems_and_says_so(text):
+    with pytest.raises(InputError) as raised:
+        source = Source.from_toml(text)
+        source.root.items("a", whole())
+        source.check()
+    first, *others = raised.value.problems
+    assert (str(first.cause), len(others)) == ("checking stopped at 1000 problems", 1000)

@@ -5,6 +5,7 @@ checks between values run in the same pass. `Source.check` then adds every key t
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import Any, TypeVar, overload
 
 from etatmajor.core.errors import InputError, Problem
@@ -14,6 +15,8 @@ from etatmajor.formats.toml import KeyPath, dotted, key_lines, parse_toml
 from etatmajor.formats.values import BadValue, Convert, as_list, as_table, whole
 
 T = TypeVar("T")
+
+MOST_PROBLEMS = 1000  # finding a likely fix for each is slow
 
 
 class Source:
@@ -43,17 +46,26 @@ class Source:
 
     def note(self, path: KeyPath, cause: Message, rule: str = "") -> None:
         self._noted.append((path, cause, rule))
+        if len(self._noted) > MOST_PROBLEMS:
+            raise InputError(*self._placed(self._noted))
 
     def problems(self) -> list[Problem]:
         """All that is wrong, in the order of the file."""
-        noted = self._noted + [found for table in self._tables for found in table.key_problems()]
+        of_keys = (found for table in self._tables for found in table.key_problems())
+        return self._placed([*self._noted, *islice(of_keys, MOST_PROBLEMS + 1 - len(self._noted))])
+
+    def _placed(self, noted: list[tuple[KeyPath, Message, str]]) -> list[Problem]:
         lines = key_lines(self._text) if noted else {}
 
         def line(path: KeyPath) -> int | None:
             return next((lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in lines), None)
 
         problems = [Problem(cause, dotted(path), rule, self.name, line(path)) for path, cause, rule in noted]
-        return sorted(problems, key=lambda problem: problem.line or 0)
+        problems.sort(key=lambda problem: problem.line or 0)
+        if len(problems) > MOST_PROBLEMS:
+            stopped = Message("checking stopped at {most} problems", most=MOST_PROBLEMS)
+            return [Problem(stopped, file=self.name), *problems[:MOST_PROBLEMS]]
+        return problems
 
     def check(self) -> None:
         if problems := self.problems():
@@ -130,7 +142,9 @@ class Table:
             cause = with_hint(Message("unknown key {key}", key=key), key, sorted(self._asked))
             yield (*self.path, key), cause, ""
         for key in self._missing:
-            if not any(closest(other, self._asked) == key for other in unknown):  # one typo is one problem
+            if not any(
+                closest(other, self._asked) == key for other in unknown[:MOST_PROBLEMS]
+            ):  # one typo is one problem
                 yield self.path, Message("{key} is missing", key=key), ""
 
     def _numbered(self, key: str, convert: Convert[T]) -> Iterator[tuple[int, T]]:

@@ -19,31 +19,52 @@ _DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
 _HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
 _ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
 _WHERE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
-_TOKEN = re.compile(r"""
-    \"\"\"[\s\S]*?\"\"\" | '''[\s\S]*?''' | "(?:[^"\\\n]|\\.)*" | '[^'\n]*' | \#.*
-    | [“„«]\s?(?P<quoted>[^"“”»\n]*?)\s?[”“»] | ‘(?P<single>[^"‘’\n]*)’
+_STRING_OR_COMMENT = r"""
+    \"\"\"[\s\S]*?(?:\"\"\"|\Z) | \'\'\'[\s\S]*?(?:\'\'\'|\Z) | "(?:[^"\\\n]++|\\.)*+"? | '[^'\n]*+'? | \#.*
+"""
+_TOKEN = re.compile(_STRING_OR_COMMENT + r"""
+    | [“„«]\s?(?P<quoted>[^"“”„«»\n]*?)\s?[”“»] | ‘(?P<single>[^"‘’\n]*)’
     | (?P<space>[\u00a0\u2009\u202f]) | (?P<invisible>\u200b)
 """, re.VERBOSE)  # fmt: skip
-_FENCE = re.compile(
+_FENCE = re.compile(  # pasted from a chat or a forum
     r"^```\w*[ \t]*$|\A\s*?\[code\](?=[\s\S]*\[/code\])|\[/code\]\s*\Z", re.MULTILINE
-)  # pasted from a chat
-_LONG_KEY = re.compile(rf"^\s*\[*\s*(?:{_PART}\s*\.\s*){{50}}", re.MULTILINE)
+)
+_TEXT_OR_DECIMAL = re.compile(_STRING_OR_COMMENT + r"| (?<![\w.])\d++\.\d++(?!\s*+[.=])", re.VERBOSE)
+_LONG_KEY = re.compile(r"(?:\.[ \t]*+[\w-]++[ \t]*+){50}")
+_TABLE = re.compile(r"^[ \t]*+\[[^,\n]*+$|\.", re.MULTILINE)  # a header, or a part of a dotted key
+
+MOST_VALUES, MOST_TABLES = 1_500_000, 200_000
 
 
 def parse_toml(text: str, name: str = "") -> dict[str, Any]:
     if not text.strip():
         raise file_error(name, Message("the file is empty"))
     try:
-        if _LONG_KEY.search(text):  # tomllib would take quadratic time and memory over it
-            raise RecursionError
         try:
-            return tomllib.loads(text)
+            return _load(text, name)
         except tomllib.TOMLDecodeError:
-            return tomllib.loads(_TOKEN.sub(_untypeset, _FENCE.sub("", text)))
+            return _load(_TOKEN.sub(_untypeset, _FENCE.sub("", text)), name)
     except RecursionError:
         raise file_error(name, Message("the file is nested too deeply")) from None
+    except InputError:
+        raise
     except ValueError as error:
         raise InputError(_syntax_problem(str(error), text, name)) from None
+
+
+def _load(text: str, name: str) -> dict[str, Any]:
+    """Measure first: tomllib takes a kilobyte for each table, and quadratic time over a long dotted key."""
+    bare = _TEXT_OR_DECIMAL.sub("x", text)
+    if _LONG_KEY.search(bare):
+        raise RecursionError
+    if sum(map(bare.count, "=,[{.\n")) > MOST_VALUES or len(_TABLE.findall(bare)) > MOST_TABLES:
+        cause = Message(
+            "the file is above the limit of {values} lines and values, or {tables} tables",
+            values=MOST_VALUES,
+            tables=MOST_TABLES,
+        )
+        raise file_error(name, cause)
+    return tomllib.loads(text)
 
 
 def _untypeset(token: re.Match[str]) -> str:

@@ -16,6 +16,7 @@ Convert = Callable[[Any], T]
 
 LARGEST = 10**9
 LONGEST_TEXT = 300
+MOST_CAUSES = 100  # for one list
 
 
 class BadValue(Exception):
@@ -136,6 +137,8 @@ def list_of(convert: Convert[T]) -> Convert[tuple[T, ...]]:
                 items.append(convert(item))
             except BadValue as bad:
                 causes += bad.causes
+                if len(causes) >= MOST_CAUSES:
+                    break
         if causes:
             raise BadValue(*causes)
         return tuple(items)
