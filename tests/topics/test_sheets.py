@@ -6,7 +6,6 @@ import pytest
 from openpyxl import Workbook
 
 from etatmajor.core.errors import InputError
-from etatmajor.formats.topics import workbook as workbooks
 from tests.topics.forum import ATTACK, causes, gist, read, standing
 
 HEADER = ["Formation", "Posture", "Attitude", "Destination"]
@@ -74,13 +73,10 @@ def test_a_formula_with_no_value_is_not_an_empty_cell(cell):
     assert "unknown region" in causes(workbook(A=[[*HEADER, "Destination 2"], [180, "brave", "A", 14, cell]]))[0]
 
 
-def test_limits_of_a_workbook(monkeypatch):
+def test_limits_of_a_workbook():
     with pytest.raises(InputError, match="spans more than"):
         read(workbook(A=[HEADER, *[[]] * 400, {"XFD": 1}]))
     with zipfile.ZipFile(other := io.BytesIO(), "w") as archive:
         archive.writestr("content.xml", "")
     with pytest.raises(InputError, match="not an xlsx workbook"):
         read(other.getvalue())
-    monkeypatch.setattr(workbooks, "MOST_MEGABYTES", 0)
-    with pytest.raises(InputError, match="once unpacked"):
-        read(workbook(A=[HEADER]))

@@ -1,19 +1,17 @@
 """The values that a power takes, read from what was typed in a command or a form."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from etatmajor.campaign import NEUTRAL
 from etatmajor.campaign.results import find_battle
-from etatmajor.campaign.settings import TYPES
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, is_number, with_hint
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments
-from etatmajor.reports.campaign import wording
-from etatmajor.reports.language import LANGUAGES, Language
+from etatmajor.reports.campaign import keywords, wording
 from etatmajor.store.state import State
 
 
@@ -43,17 +41,17 @@ def _officer(state: State, typed: str) -> str:
     return found[0]
 
 
-def _in_any_language(terms: Mapping[str, Message]) -> dict[str, str]:
+def _keyword(typed: str, terms: keywords.Terms) -> str:
     """Reports use the reader's own words, so those are what gets typed."""
-    return {Language(code).show(term): name for code in LANGUAGES for name, term in terms.items()}
+    if found := keywords.meaning(typed, terms):
+        return found
+    raise values.BadValue(keywords.hinted(Message("unknown value {value}", value=typed), typed, terms))
 
 
 def _size(state: State, typed: str) -> int:
     sizes = state.position.settings.sizes
     return (
-        sizes[values.choice(sizes, _in_any_language(wording.SIZES))(typed)]
-        if typed[:1].isalpha()
-        else values.whole(1)(typed)
+        sizes[_keyword(typed, keywords.among(wording.SIZES, sizes))] if typed[:1].isalpha() else values.whole(1)(typed)
     )
 
 
@@ -65,14 +63,15 @@ def _neutral_regions(state: State, typed: str) -> list[str]:
     """Countries or regions, with commas between them."""
     position, found = state.position, []
     neutral = [position.map.regions[name] for name, owner in position.owners.items() if owner == NEUTRAL]
+    countries = keywords.among(keywords.COUNTRIES, sorted({region.country for region in neutral} - {""}))
     for name in map(str.strip, typed.split(",")):
-        regions = [region.id for region in neutral if region.country and fold(region.country) == fold(name)]
+        country = keywords.meaning(name, countries)
+        regions = [region.id for region in neutral if region.country == country]
         try:
             regions = regions or [arguments.region(position, name, "")]
         except InputError:
-            countries = sorted({region.country for region in neutral} - {""})
             raise values.BadValue(
-                with_hint(Message("there is no neutral country or region {name}", name=name), name, countries)
+                keywords.hinted(Message("there is no neutral country or region {name}", name=name), name, countries)
             ) from None
         if position.owners[regions[0]] != NEUTRAL:
             raise values.BadValue(Message("{region} is not neutral", region=name))
@@ -91,7 +90,7 @@ _READERS: dict[str, Callable[[State, str], Any]] = {
     ),
     "battle": lambda state, typed: find_battle(state.position, typed).sheet.id,
     "officer": _officer,
-    "type": lambda _, typed: values.choice(TYPES, _in_any_language(wording.TYPES))(typed),
+    "type": lambda _, typed: _keyword(typed, wording.TYPES),
     "size": _size,
     "points": _points,
     "number": lambda _, typed: values.whole(0)(typed),

@@ -8,7 +8,7 @@ import click
 
 from etatmajor import campaign as rules
 from etatmajor.cli import common
-from etatmajor.cli.campaign.options import first_option, read_result, report_option, result_options
+from etatmajor.cli.campaign.options import first_option, read_overrule, read_result, report_option, result_options
 from etatmajor.cli.common import PATH, command
 from etatmajor.cli.progress import progress
 from etatmajor.core.dice import Dice
@@ -76,9 +76,8 @@ def resolve(
             common.complain(common.language().say("Warning: {path} holds no order.", path=path))
     verdicts = [rules.Verdict(key, "first") for key in arguments.formations(position, first, "--first")]
     verdicts += [rules.Verdict(key, "commands") for key in arguments.formations(position, commander, "--commander")]
-    outcome = rules.resolve(
-        position, given, dice=dice, verdicts=verdicts + arguments.verdicts(position, overrule, "--overrule")
-    )
+    verdicts += [read_overrule(position, typed) for typed in overrule]
+    outcome = rules.resolve(position, given, dice=dice, verdicts=verdicts)
     _deliver(outcome, out, report, as_json, order_warnings(position, given))
 
 

@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 
 import click
 
-from etatmajor.campaign import Position, Result
+from etatmajor.campaign import Position, Result, Verdict
 from etatmajor.cli.common import PATH
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments
+from etatmajor.reports.campaign import keywords
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -87,6 +88,26 @@ def read_result(position: Position, battle: str, **typed: Any) -> tuple[Result, 
         pursue=arguments.formations(position, typed["pursue"], "--pursue"),
     )
     return result, arguments.formations(position, typed["first"], "--first")
+
+
+def read_keyword(typed: str, terms: keywords.Terms, place: str) -> str:
+    if found := keywords.meaning(typed, terms):
+        return found
+    raise refusal(keywords.hinted(Message("unknown value {value}", value=typed), typed, terms), place)
+
+
+def read_verdict(position: Position, formation: str, kind: str, to: str | None, place: str = "") -> Verdict:
+    key, region = arguments.formation(position, formation, place), arguments.region(position, to, place) if to else None
+    return Verdict(key, read_keyword(kind, keywords.VERDICTS, place), region)
+
+
+def read_overrule(position: Position, typed: str) -> Verdict:
+    """From "axis/180=fights" or "axis/180=withdraws:13"."""
+    formation, equals, rest = typed.partition("=")
+    if not equals:
+        raise arguments.unreadable(typed, f"{position.sides[0]}/180=fights", "--overrule")
+    kind, _, to = rest.partition(":")
+    return read_verdict(position, formation, kind, to, "--overrule")
 
 
 def read_side(position: Position, typed: str | None) -> str | None:

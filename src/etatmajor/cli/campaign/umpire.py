@@ -11,6 +11,7 @@ from etatmajor.cli.campaign import options, telling
 from etatmajor.cli.common import Group, command
 from etatmajor.core.messages import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
+from etatmajor.reports.campaign import keywords
 
 
 def power_command(kind: str, name: str) -> click.Command:
@@ -18,6 +19,9 @@ def power_command(kind: str, name: str) -> click.Command:
     power = store.POWERS[kind]
 
     def run(campaign: str, reason: str, by: str, **typed: str | None) -> None:
+        if kind == "setting":
+            setting, dot, entry = str(typed["name"]).partition(".")
+            typed["name"] = options.read_keyword(setting, keywords.SETTINGS, "") + dot + entry
         with store.writing(campaign, by) as journal:
             store.use_power(journal, kind, reason, **typed)
         telling.confirm(journal)
@@ -127,7 +131,7 @@ def overrule(
         # The formation may be one that the last turn removed.
         before = journal.position
         position = before if ahead else store.outcome_at(journal).before
-        given = arguments.verdict(position, formation, verdict, to, "")
+        given = options.read_verdict(position, formation, verdict, to)
         if ahead:
             store.rule_ahead(journal, given, reason)
         outcome = None if ahead else store.overrule(journal, given, reason)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from etatmajor.campaign import Position, Verdict
+from etatmajor.campaign import Position
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, is_number, with_hint
@@ -27,7 +27,7 @@ def formation_key(position: Position, typed: str, option: str) -> str:
     """The key of "axis/180", whether or not there is such a formation."""
     name, slash, number = typed.strip().rpartition("/")
     if not slash or not is_number(number):
-        raise _unreadable(typed, f"{position.sides[0]}/180", option)
+        raise unreadable(typed, f"{position.sides[0]}/180", option)
     return f"{side(position, name, option)}/{int(number)}"
 
 
@@ -63,7 +63,7 @@ def points(position: Position, typed: Iterable[str], option: str) -> dict[str, i
     given = {name: re.sub(r"\s", "", value) for name, value in by_side(position, typed, option, example).items()}
     for name, value in given.items():
         if not is_number(value):
-            raise _unreadable(f"{name}={value}", example, option)
+            raise unreadable(f"{name}={value}", example, option)
     return {name: int(value) for name, value in given.items()}
 
 
@@ -72,35 +72,19 @@ def retreats(position: Position, typed: Iterable[str], option: str) -> dict[str,
     return {key: region(position, to, option) for key, to in given.items()}
 
 
-def verdict(position: Position, key: str, kind: str, to: str | None, option: str) -> Verdict:
-    return Verdict(formation(position, key, option), fold(kind.strip()), region(position, to, option) if to else None)
-
-
-def verdicts(position: Position, typed: Iterable[str], option: str) -> list[Verdict]:
-    """From "axis/180=fights" or "axis/180=withdraws:13"."""
-    found = []
-    for each in typed:
-        key, equals, rest = each.partition("=")
-        if not equals:
-            raise _unreadable(each, f"{position.sides[0]}/180=fights", option)
-        kind, _, to = rest.partition(":")
-        found.append(verdict(position, key, kind, to, option))
-    return found
-
-
 def _pairs(typed: Iterable[str], read_name: Callable[[str], str], option: str, example: str) -> dict[str, str]:
     pairs = {}
     for each in typed:
         name, _, value = each.partition("=")
         if not value.strip():
-            raise _unreadable(each, example, option)
+            raise unreadable(each, example, option)
         if (key := read_name(name)) in pairs:
             raise InputError(Problem(Message("{name} is given twice", name=key), option))
         pairs[key] = value.strip()
     return pairs
 
 
-def _unreadable(typed: str, example: str, option: str) -> InputError:
+def unreadable(typed: str, example: str, option: str) -> InputError:
     return InputError(
         Problem(Message("expected something like {example}, not {typed}", example=example, typed=typed), option)
     )

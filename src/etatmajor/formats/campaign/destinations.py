@@ -11,6 +11,7 @@ from etatmajor.formats.campaign.words import HOLD, WAYS, Word, split_words
 
 MOST_WORDS = 24
 MOST_READINGS = 200
+MOST_GUESSES = 50  # for one file: each searches all the names
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Gazetteer:
             for key in dict.fromkeys([own, *keys, *(own + key for key in keys), *(key + own for key in keys)]):
                 self._ids[key].append(region.id)
         self._regions = game_map.regions
+        self._seas = {
+            _key(split_words(name)) for sea in game_map.seas.values() for name in (sea.name, *sea.names.values())
+        }
+        self._guesses = 0
         self._longest = max(map(len, self._ids))
 
     def find(self, words: list[Word]) -> list[str]:
@@ -76,14 +81,19 @@ class Gazetteer:
             return Message("nothing may follow {word}; put any comment in brackets", word=words[0].written)
         if any(word.folded in WAYS for word in words[1:-1]):
             return Message("a move by sea or air takes the whole turn, and names one region")
-        if words[0].folded in WAYS:
-            words = words[1:]
-            if not words:
-                return Message("a move by sea or air takes the whole turn, and names one region")
-        unknown = next((part for part in _parts(words) if not self.readings(part)), words)
+        way, rest = (words[0].written, words[1:]) if words[0].folded in WAYS else ("", words)
+        if not rest:
+            return Message("after {way}, name the region where it lands, as in {way} 45", way=way)
+        if _key(words) in self._seas or _key(rest) in self._seas:
+            return Message("a sea is not a destination: name the region where it lands, as in Sea 45")
+        return self._unknown(rest)
+
+    def _unknown(self, words: list[Word]) -> Message:
+        unknown = next((part for part in _parts(words[:MOST_WORDS]) if not self.readings(part)), words)
         written = "".join(word.gap + word.written for word in unknown)[len(unknown[0].gap) :][:80]
         cause = Message("unknown region {region}", region=written)
-        if guess := closest(written, [*self._written, "Non", "hold"]):
+        self._guesses += 1
+        if self._guesses <= MOST_GUESSES and (guess := closest(written, [*self._written, "Non", "hold"])):
             return Message("{cause}: did you mean {guess}?", cause=cause, guess=guess)
         if len(unknown) > 1 and self.find(unknown[:1]):
             return Message("{cause}; put any comment in brackets", cause=cause)

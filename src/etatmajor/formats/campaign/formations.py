@@ -1,6 +1,6 @@
 """The `[formations.SIDE]` tables of a position."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection
 
 from etatmajor.campaign import Formation, Settings, Voyage
@@ -97,18 +97,16 @@ def _voyage(entry: Table, region: Convert[str]) -> Voyage:
 
 
 def _check_stacks(formations: dict[str, Formation], entries: dict[str, Table], limit: int) -> None:
-    totals: Counter[tuple[str, str | None]] = Counter()
+    stacks: defaultdict[tuple[str, str | None], list[Formation]] = defaultdict(list)
     for formation in formations.values():
-        totals[formation.side, formation.region] += formation.size
-    last = {(formation.side, formation.region): key for key, formation in formations.items()}
-    for (side, region), total in totals.items():
-        if region and total > limit:
-            numbers = tuple(f.number for f in formations.values() if (f.side, f.region) == (side, region))
+        stacks[formation.side, formation.region].append(formation)
+    for (_, region), stack in stacks.items():
+        if region and (total := sum(formation.size for formation in stack)) > limit:
             cause = Message(
                 "the stack in region {region} ({numbers}) has {total} points, above the limit of {limit}",
                 region=region,
-                numbers=numbers,
+                numbers=tuple(formation.number for formation in stack),
                 total=total,
                 limit=limit,
             )
-            entries[last[side, region]].complain(None, cause, "C9")
+            entries[stack[-1].key].complain(None, cause, "C9")

@@ -1,5 +1,6 @@
 """Regions, seas and straits, from a position and from the map file that it may name."""
 
+import itertools
 import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -13,6 +14,7 @@ from etatmajor.formats.table import Table
 from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, point, text
 
 _LANGUAGES = ("fr", "es", "en")
+_MOST_HINTS = 20  # each searches all the names
 
 
 class Layers:
@@ -43,11 +45,13 @@ class Layers:
 
 def one_of(names: Collection[str], kind: Message) -> Convert[str]:
     """The id of a region, or of a sea."""
+    faults = itertools.count()
 
     def convert(value: object) -> str:
         name = text(value)
         if name not in names:
-            raise BadValue(with_hint(Message("there is no {kind} {name}", kind=kind, name=name), name, names))
+            cause = Message("there is no {kind} {name}", kind=kind, name=name)
+            raise BadValue(with_hint(cause, name, names) if next(faults) < _MOST_HINTS else cause)
         return name
 
     return convert

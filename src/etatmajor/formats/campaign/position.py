@@ -13,15 +13,16 @@ from etatmajor.core.messages import Message
 from etatmajor.formats import values
 from etatmajor.formats.campaign.battles import read_battles
 from etatmajor.formats.campaign.formations import read_formations
+from etatmajor.formats.campaign.limits import check_counts, check_length
 from etatmajor.formats.campaign.map import beside, one_of, read_map
 from etatmajor.formats.campaign.settings import check_names, read_settings
 from etatmajor.formats.examples import example_folder, example_names
 from etatmajor.formats.table import Source
-from etatmajor.formats.text import FilePath, decode, file_error, read_text
+from etatmajor.formats.text import FilePath, decode, read_text
+from etatmajor.formats.toml import parse_toml
 from etatmajor.formats.values import BadValue, choice, list_of, text
 
 FORMAT = 1
-MOST_MEGABYTES = 3
 USUAL_SIDES = ("axis", "allies")
 
 
@@ -56,13 +57,15 @@ def parse_upload(content: bytes, name: str) -> Position:
 
 def position_from_data(data: Mapping[str, Any]) -> Position:
     """The reverse of `position_to_data`, with the same checks as a file. It opens no file, whatever the data says."""
+    check_counts(data, "")
     return _read(Source({key: value for key, value in data.items() if key not in ("map", "atlas", "image")}), ".")
 
 
 def _source(content: str, name: str) -> Source:
-    if len(content) > MOST_MEGABYTES * 2**20:
-        raise file_error(name, Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
-    return Source.from_toml(content, name)
+    check_length(content, name)
+    data = parse_toml(content, name)
+    check_counts(data, name)
+    return Source(data, name, content)
 
 
 def _read(source: Source, folder: FilePath) -> Position:

@@ -6,12 +6,13 @@ from typing import Any
 
 from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats.topics import limits
 from etatmajor.formats.topics.dates import read_stamp
 from etatmajor.formats.topics.posts import Numbering, Post, Role, body, tidy_name
 
 _DISCOURSE = re.compile(r"^[ \t]*([^|\n]{1,100})\|[ \t]*(\d{4}-\d\d-\d\d[^|\n]{0,30})\|[ \t]*#(\d{1,9})[ \t]*$", re.M)
 # A fence or a remark may come first.
-JSON_START = re.compile(r'\s*(?:(?:```\w*|\[code\]|//.*\n|#.*\n)\s*){0,3}(?=(?:\[\s*)?\{\s*")')
+JSON_START = re.compile(r'\s*+(?:(?:```\w*|\[code\]|//.*\n|#.*\n)\s*+){0,3}(?=(?:\[\s*)?\{\s*")')
 _WRITTEN_BY_PEOPLE = ("Default", "Reply", "0", "19")  # the others are notices, which may repeat a message
 
 
@@ -48,6 +49,7 @@ def discord_posts(text: str, start: int) -> list[Post]:
     messages = data.get("messages") if isinstance(data, dict) else data
     if not isinstance(messages, list):
         raise refusal(Message("this JSON has no list of messages, as DiscordChatExporter writes one"))
+    limits.check(len(messages), limits.MOST_POSTS, Message("messages"))
     numbering = Numbering(discord=True)
     posts = [_message(message, index, numbering) for index, message in enumerate(messages, 1)]
     return [*posts, Post(numbering.body(text[end:]))]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from etatmajor.campaign import Order, Position, Refusal
 from etatmajor.campaign.orders import standing_orders
 from etatmajor.core.messages import Message
+from etatmajor.formats.topics import limits
 from etatmajor.formats.topics.posts import Line, Post, Role
 from etatmajor.formats.topics.unmarked import gist
 
@@ -36,8 +37,13 @@ def counted(posts: list[Post], read: Callable[[Line], Read | None], position: Po
     """The authors' own orders and refusals, by line. `read` makes one or the other of a line, or nothing of chat."""
     found: list[Read] = []
     uncounted: list[tuple[Order, Role]] = []
+    seen = faulty = 0
     for post in posts:
         for each, role in _post_orders(post, read, position):
+            seen += 1
+            faulty += isinstance(each, Refusal) or each.key not in position.formations
+            limits.check(seen, limits.MOST_ORDERS, Message("orders"))
+            limits.check(faulty, limits.MOST_FAULTY, Message("orders that cannot be read"))
             if role in (*_UNCOUNTED, Role.REFRAIN) and isinstance(each, Order):
                 uncounted.append((each, role))
             elif role not in _UNCOUNTED:

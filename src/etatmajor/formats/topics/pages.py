@@ -4,6 +4,7 @@ import email
 import email.policy
 import re
 from dataclasses import replace
+from itertools import accumulate
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -11,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.text import decode
+from etatmajor.formats.topics import limits
 from etatmajor.formats.topics.dates import Stamp, read_stamp, split_stamp
 from etatmajor.formats.topics.pasted import page_zone, pasted_posts
 from etatmajor.formats.topics.posts import Numbering, Post, body, signed, tidy_name
@@ -48,11 +50,14 @@ _LAYOUTS = (
 )
 _UNREAD = "script, style, template, textarea, select, head, .signature, .signature_div, .sig-content, .notice"
 _BLOCKS = frozenset(re.findall(r"\w+", "p div li ul ol dl dt dd tr table pre h1 h2 h3 h4 h5 h6 hr br cite section"))
+_SELDOM_CLOSED = "br|hr|img|input|meta|link|source|wbr|col|use|path|p|li|dd|dt|tr|td|th|option"
+_NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_SELDOM_CLOSED})\b)[a-z]", re.I)
 _JOINED = re.compile("inscription|enregistr|joined|join date|registr", re.I)
 _QUOTE_CLASSES = frozenset(("quote", "quotecontent", "quotetitle", "cite"))
 
 
 def page_posts(html: str) -> list[Post]:
+    _check_tags(html)
     page = LexborHTMLParser(html)
     for node in reversed(page.css(_UNREAD)):  # the inner ones first
         node.decompose()
@@ -65,7 +70,15 @@ def page_posts(html: str) -> list[Post]:
                 post.stamp = post.stamp and replace(post.stamp, zone=post.stamp.zone or zone)
             return posts
     text = _text(page.body)  # an unknown theme reads as it would if it were pasted
+    limits.check_text(text.count("\n"), len(text))
     return pasted_posts(text) or [Post(body(text))]
+
+
+def _check_tags(html: str) -> None:
+    limits.check(html.count("<"), limits.MOST_TAGS, Message("HTML tags"))
+    depths = accumulate(-1 if closing else 1 for closing in _NESTING_TAG.findall(html))
+    if max(depths, default=0) > limits.MOST_DEPTH:
+        raise refusal(Message("the file is nested too deeply"))
 
 
 def archived_page(text: str) -> str:

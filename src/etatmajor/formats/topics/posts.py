@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from etatmajor.core.messages import Message
+from etatmajor.formats.topics import limits
 from etatmajor.formats.topics.cells import clean_text
 from etatmajor.formats.topics.dates import Stamp
 
@@ -100,12 +101,15 @@ class Numbering:
 
     def __init__(self, discord: bool = False) -> None:
         self._next = 1
+        self._characters = 0
         self._discord = discord
 
     def body(self, text: str, at_least: int = 1) -> list[Line]:
         text = clean_text(text)
         first = max(self._next, at_least)
         self._next = first + text.count("\n") + 1
+        self._characters += len(text)
+        limits.check_text(self._next, self._characters)
         return body(text, first, self._discord)
 
 

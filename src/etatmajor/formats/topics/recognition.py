@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from etatmajor.formats.text import decode
+from etatmajor.formats.topics import limits
 from etatmajor.formats.topics.cells import check_size, clean_text, is_workbook, split_cells
 from etatmajor.formats.topics.exports import JSON_START, discord_posts, discourse_posts
 from etatmajor.formats.topics.pasted import pasted_posts
@@ -14,7 +15,7 @@ from etatmajor.formats.topics.rows import header_score, sheet_posts
 from etatmajor.formats.topics.timeline import set_times
 
 _HTML = re.compile(
-    r"\s*<(?:!--|\?xml|(?:head|body|meta|div|table|p|ul|span|article)[\s>])|[^<]{0,500}<(?:!doctype|html[\s>])", re.I
+    r"\s*+<(?:!--|\?xml|(?:head|body|meta|div|table|p|ul|span|article)[\s>])|[^<]{0,500}<(?:!doctype|html[\s>])", re.I
 )
 _ARCHIVE = re.compile(r"\s*(?:[\w-]+:.*\n(?:[ \t].*\n){0,9}){0,9}?content-type: multipart/related", re.I)
 
@@ -32,14 +33,18 @@ def decode_posts(data: bytes, context: Context) -> list[Post]:
         return parse_posts(decode(data), context)
     from etatmajor.formats.topics.workbook import read_workbook
 
-    posts = sheet_posts(read_workbook(data), context.is_enemy)
-    set_times(posts, context.zone, context.now)
-    return posts
+    return _timed(sheet_posts(read_workbook(data, limits.MOST_UNPACKED_MEGABYTES), context.is_enemy), context)
 
 
 def parse_posts(text: str, context: Context) -> list[Post]:
     """Text of no known form is one post, with no author and no time."""
-    posts = _posts(clean_text(text), context)
+    return _timed(_posts(clean_text(text), context), context)
+
+
+def _timed(posts: list[Post], context: Context) -> list[Post]:
+    limits.check_text(
+        sum(len(post.lines) for post in posts), sum(len(line.text) for post in posts for line in post.lines)
+    )
     set_times(posts, context.zone, context.now)
     return posts
 
@@ -51,6 +56,7 @@ def _posts(text: str, context: Context) -> list[Post]:
         from etatmajor.formats.topics.pages import archived_page, page_posts
 
         return page_posts(archived_page(text.lstrip()) if archived else text)
+    limits.check_text(text.count("\n"), len(text))
     # A forum has headings such as "Auteur, Message" too, and a message in Discord's CSV may copy a forum.
     if "AuthorID" not in text[:300] and (posts := discourse_posts(text) or pasted_posts(text)):
         return posts

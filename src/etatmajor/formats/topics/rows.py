@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats.topics import limits
 from etatmajor.formats.topics.cells import Row, Sheet, find_header, heading
 from etatmajor.formats.topics.dates import read_stamp
 from etatmajor.formats.topics.posts import Line, Numbering, Post, Role, tidy_name
@@ -70,6 +71,7 @@ def _ordinal(name: str) -> int:
 def sheet_posts(sheets: list[Sheet], is_enemy: Callable[[str], bool]) -> list[Post]:
     """The other side's sheet and rows are passed over in silence: a refusal would show them to this side."""
     sheets = [sheet for sheet in sheets if sheet.rows and not is_enemy(sheet.name)]
+    limits.check(sum(len(sheet.rows) for sheet in sheets), limits.MOST_POSTS, Message("rows"))
     headed = [(sheet, at) for sheet in sheets if (at := find_header(sheet.rows, header_score)) is not None]
     found = [sheet for sheet, _ in headed] or [sheet for sheet in sheets if any(map(_has_a_number, sheet.rows))]
     if len(found) > 1:

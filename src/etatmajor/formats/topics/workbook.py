@@ -19,11 +19,11 @@ _PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,12})""")
 _UNCOMPUTED = re.compile(rb'<c (r="\w+")(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 
 
-def read_workbook(data: bytes) -> list[Sheet]:
+def read_workbook(data: bytes, most_megabytes: int = MOST_MEGABYTES) -> list[Sheet]:
     if not data.startswith(b"PK"):
         raise refusal(Message("this is an old Office file, or one with a password; save it as xlsx or CSV"))
     try:
-        book = CalamineWorkbook.from_filelike(_prepared(data))
+        book = CalamineWorkbook.from_filelike(_prepared(data, most_megabytes))
         shown = [
             sheet.name
             for sheet in book.sheets_metadata
@@ -36,16 +36,16 @@ def read_workbook(data: bytes) -> list[Sheet]:
         raise refusal(Message("this workbook is damaged or cut short; save it again")) from None
 
 
-def _prepared(data: bytes) -> io.BytesIO:
+def _prepared(data: bytes, most_megabytes: int) -> io.BytesIO:
     """A copy whose size has been checked, as calamine sets aside memory for every cell up to the last."""
     copy, cells = io.BytesIO(), 0
     with zipfile.ZipFile(io.BytesIO(data)) as archive, zipfile.ZipFile(copy, "w") as out:
         parts = {part.filename: part for part in archive.infolist() if part.filename.endswith((".xml", ".rels"))}
         if not any(name.lower().endswith("workbook.xml") for name in parts):
             raise refusal(Message("this file is not an xlsx workbook; save it as xlsx or CSV"))
-        if sum(part.file_size for part in parts.values()) > MOST_MEGABYTES * 2**20:
+        if sum(part.file_size for part in parts.values()) > most_megabytes * 2**20:
             raise refusal(
-                Message("once unpacked, this workbook is above the limit of {limit} MB", limit=MOST_MEGABYTES)
+                Message("once unpacked, this workbook is above the limit of {limit} MB", limit=most_megabytes)
             )
         for name, part in parts.items():
             with archive.open(part) as file:

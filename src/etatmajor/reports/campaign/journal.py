@@ -6,6 +6,7 @@ from typing import Any
 
 from etatmajor.campaign.records import Notice, Roll, Secret
 from etatmajor.core.messages import Message, translatable
+from etatmajor.reports.campaign.keywords import SETTINGS
 from etatmajor.reports.campaign.sentences import VERDICTS
 from etatmajor.reports.campaign.wording import TYPES, Wording, capital
 from etatmajor.reports.document import Bullets, Document, Paragraph, Verbatim, grid, section
@@ -111,6 +112,9 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
     }
     named = {"officer": Message("the staff"), "accepted": len(facts.get("orders", ()))}
     named |= {name: namers.get(name, str)(value) for name, value in facts.items() if value is not None}
+    if kind == "setting":
+        setting, dot, entry = facts["name"].partition(".")
+        named["name"] = words.term(SETTINGS, setting) + dot + entry
     if kind == "undo":
         named["undone"] = _happened(facts["kind"], facts["facts"], words)
     return Message(ENTRIES[_variant(kind, facts)], **named)
