@@ -284,3 +284,12 @@ def test_the_library_names_a_table_as_the_command_does(kind, game, tmp_path):
 def test_a_table_of_another_game_is_the_callers_mistake():
     with pytest.raises(ValueError, match=r"no table 'units' of a .*Roster"):
         parse_table("Unit;Hex", "units", VILLAGE)
+
+
+@pytest.mark.parametrize("rows", ["1;axis\n" * 20_001, "1;axis\n" * 100_001, "1" + ";" * 10**6 + "x"], ids=len)
+def test_a_table_above_the_limit_is_refused(rows):
+    assert problems(f"Region;Owner\n{rows}", Regions()) == ["a table has at most 20000 rows and 1000000 cells"]
+
+
+def test_empty_rows_at_the_end_do_not_count():
+    assert len(parse_table("Region;Owner;Name\n1;axis;\n" + ";;\n" * 10**6, "regions").changes) == 1

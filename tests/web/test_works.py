@@ -3,15 +3,19 @@
 import json
 import threading
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from selectolax.lexbor import LexborHTMLParser
 
+from etatmajor.core.errors import InputError
 from etatmajor.store.club import accounts, works
 from etatmajor.store.club.models import Work, WorkStep
+from etatmajor.web import patience
 from etatmajor.web import works as pages
+from etatmajor.web.board import scene
 from tests.importing.samples import png, zipped
 from tests.web.table import Visitor
 
@@ -19,6 +23,7 @@ STARTS = {"supply": "example", "skirmish": "village", "maps": "europe-1941"}
 DEEP = b"a = " + b"[" * 100_000
 HUGE_MAP = b'[map]\nfirst = "1.1"\nlast = "900000.900000"\nlow_columns = "even"\nterrain = "open"'
 LARGE_MAP = HUGE_MAP.replace(b"900000", b"250") + b"\n[costs]\nopen = { leg = 1, track = 1, truck = 1 }"
+HOST = b"Unit;Side;Unit kind;Count;Type;Weapon" + b"".join(b"\n%d;axis;squad;99;2;rifle" % n for n in range(11))
 HUGE_PICTURE = png(1, 1)[:16] + (20_000).to_bytes(4) * 2 + png(1, 1)[24:]
 
 
@@ -52,6 +57,8 @@ def test_every_link_of_the_page_of_files_works(ann, kind):
         ("supply", "import/", "a.toml", LARGE_MAP, "at most 60000 hexes"),
         ("supply", "import/", "a.toml", b"", "is empty"),
         ("supply", "import/", "a.zip", zipped({"position.toml": " " * 21 * 2**20}), "limit of 20 MB"),
+        ("supply", "import/", "a.toml", b"#" * (2 * 2**20 + 1), "up to 2 MB"),
+        ("skirmish", "import/", "a.csv", HOST, "at most 1000 figures"),
         ("supply", "import/units/", "a.xlsx", b"", "is empty"),
         ("skirmish", "import/", "a.toml", DEEP, "nested too deeply"),
         ("skirmish", "import/", "a.toml", b"", "is empty"),
@@ -75,6 +82,20 @@ def test_a_step_above_the_limit_is_refused(ann, monkeypatch):
     home = start(ann, "skirmish")
     monkeypatch.setattr(works, "MOST_MEGABYTES", 0)
     assert "the site keeps at most" in ann.send(f"{home}settings/", 400).lower()
+
+
+def test_a_search_that_never_ends_is_given_up_and_the_board_still_works(ann, monkeypatch):
+    def endless(*_):
+        while True:
+            with suppress(InputError):
+                pass
+
+    home = start(ann, "supply")
+    with monkeypatch.context() as patched:
+        patched.setattr(patience, "MOST_SECONDS", 0.05)
+        patched.setattr(scene, "threats_of", endless)
+        assert "The site gives up on this" in ann.read(f"{home}advice/threats/", 400)
+    assert ann.get(f"{home}state/").json()["pieces"]["units"]
 
 
 def test_a_busy_link_is_turned_away_and_its_owner_is_not(ann, monkeypatch):

@@ -8,6 +8,7 @@ import click
 
 from etatmajor.cli import common
 from etatmajor.cli.common import PATH, command
+from etatmajor.cli.progress import progress
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats import campaign, skirmish, supply, tables
@@ -36,7 +37,9 @@ kind_argument = click.argument("kind", type=click.Choice(list(_KINDS), case_sens
 @click.option("--out", type=PATH, required=True, metavar="TABLE", help=translatable("The .csv or .xlsx file to write."))
 @click.option("--side", default="", metavar="SIDE", help=translatable("Only the rows of this side."))
 def export(kind: str, file: Path, out: Path, side: str) -> None:
-    tables.write_table(_KINDS[kind].read(file), out, kind, side=side, language=common.language().code)
+    language = common.language()
+    with progress(language.say("Writing the table")):
+        tables.write_table(_KINDS[kind].read(file), out, kind, side=side, language=language.code)
     common.print_written([out])
 
 
@@ -55,8 +58,9 @@ def import_(
     chosen, language = _KINDS[kind], common.language()
     if out and (out.resolve() == file.resolve() or out.suffix.lower() in (".csv", ".xlsx")):
         raise InputError(Problem(Message("the result is a TOML file, not a table"), "--out", file=str(out)))
-    game = chosen.read(into) if into else None
-    imported = tables.read_table(file, kind, game, side=side, replace=replace, sheet=sheet, language=language.code)
+    with progress(language.say("Reading the table")):
+        game = chosen.read(into) if into else None
+        imported = tables.read_table(file, kind, game, side=side, replace=replace, sheet=sheet, language=language.code)
     if out:
         chosen.write(imported.game, out)
     if as_json:

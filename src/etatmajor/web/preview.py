@@ -14,6 +14,7 @@ from django.shortcuts import redirect, render
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.reports.document import Document
+from etatmajor.web import patience
 from etatmajor.web.pages import Data, Fields, build_form, causes, html, say, text_field
 
 
@@ -38,7 +39,8 @@ def preview_page(
         if signed:
             return _go(request, apply(_unsigned(signer, signed)))
         if form.is_valid():
-            found = read(*sent_content(request), form.cleaned_data)
+            with patience.limited():
+                found = read(*sent_content(request), form.cleaned_data)
             signed = "" if found.payload is None else signer.sign_object(found.payload, compress=True)
             context |= {"found": found, "body": html(found.document)}
     except InputError as error:

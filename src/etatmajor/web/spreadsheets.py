@@ -14,6 +14,7 @@ from etatmajor.reports.document import Document
 from etatmajor.reports.tables import table_document
 from etatmajor.web.pages import Data, Fields, choice_field, download, language, say, text_field, tick_field
 from etatmajor.web.preview import Understood, preview_page
+from etatmajor.web.uploads import parsable
 from etatmajor.web.works import Links, Opened
 
 MOST_SHOWN = 2000  # rows
@@ -44,7 +45,7 @@ def table_fields(sides: Sequence[str] = (), replace: bool = True) -> Fields:
 def read_sent_table(kind: Kind[G], content: bytes, name: str, data: Data) -> tuple[G, Document]:
     """`data` is that of `table_fields`."""
     options = Options(data.get("side", ""), data.get("replace", False), data["sheet"], language().code)
-    imported = decode_table(content, kind, options, name)
+    imported = decode_table(parsable(content, name), kind, options, name)
     return imported.game, table_document(imported, language(), MOST_SHOWN)
 
 

@@ -9,13 +9,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from etatmajor.core.errors import InputError
+from etatmajor.core.messages import Message
 from etatmajor.formats.importing import Import
 from etatmajor.formats.importing.bundle import Archive, is_zip
 from etatmajor.formats.importing.recognise import understand
 from etatmajor.formats.importing.result import POSITION
 from etatmajor.formats.supply.packed import Find, bare
-from etatmajor.formats.text import MAX_MEGABYTES
+from etatmajor.formats.text import MAX_MEGABYTES, file_error
 from etatmajor.web.pages import language
+
+MOST_PARSED = 2  # megabytes: five times a position of 190 × 140 hexes and 3,000 units
 
 Files = Mapping[str, bytes]  # by `safe_name`; the first is the one to read, and the others go with it
 
@@ -24,6 +27,14 @@ def safe_name(name: str) -> str:
     """A name that is safe for a file in a folder of our own, on any system."""
     name = re.sub(r"[^\w .()-]", "_", bare(name))[-60:].strip(". ")
     return f"_{name}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)?(\..*)?", name) else name
+
+
+def parsable(content: bytes, name: str) -> bytes:
+    """A TOML file or a table that is small enough to be read in a few seconds."""
+    if len(content) > MOST_PARSED * 2**20:
+        cause = Message("the site reads such a file up to {most} MB; the commands take more", most=MOST_PARSED)
+        raise file_error(name, cause)
+    return content
 
 
 def zipped(files: Mapping[str, str | bytes]) -> bytes:

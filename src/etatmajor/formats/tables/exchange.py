@@ -12,7 +12,7 @@ from etatmajor.core.names import with_hint
 from etatmajor.formats.spreadsheet import Cell, Rows
 from etatmajor.formats.tables.columns import Column, in_language
 from etatmajor.formats.tables.kind import Entry, G, Key, Kind, Record
-from etatmajor.formats.tables.reading import Headings, Reader, choose_sheet
+from etatmajor.formats.tables.reading import MOST_CELLS, MOST_ROWS, Headings, Reader, choose_sheet, too_large
 from etatmajor.formats.text import decode
 from etatmajor.formats.toml import dotted
 from etatmajor.formats.topics.cells import Sheet, check_size, clean_text, is_workbook, split_cells
@@ -78,7 +78,10 @@ def _sheets(data: bytes | str, headings: Headings) -> list[Sheet]:
     text = decode(data) if isinstance(data, bytes) else data
     if not text.strip():
         raise refusal(Message("the file is empty"))
-    sheet = split_cells(clean_text(text), headings.score)
+    text = clean_text(text).rstrip(",;\t \n")  # a spreadsheet may add a million empty rows
+    if text.count("\n") > 5 * MOST_ROWS or max(map(text.count, ",;\t|")) > MOST_CELLS:  # before the slow part
+        raise too_large()
+    sheet = split_cells(text, headings.score)
     return [sheet] if sheet else []
 
 

@@ -11,10 +11,14 @@ from etatmajor.formats.tables.kind import Entry
 from etatmajor.formats.topics.cells import Moment, Row, Sheet, column_letter, find_header, heading
 from etatmajor.formats.values import BadValue
 
-MOST_ROWS = 100_000
+MOST_ROWS, MOST_CELLS = 20_000, 1_000_000
 _BLANKS = ("", "-", "–", "—")
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/[AD]|[¡¿]?[A-Z/0]{3,8}[!?])")
 _TOTAL = re.compile(r"(?:sous |sub ?|grand )?(?:totals?|totaux|totales)(?: general)?")
+
+
+def too_large() -> InputError:
+    return refusal(Message("a table has at most {rows} rows and {cells} cells", rows=MOST_ROWS, cells=MOST_CELLS))
 
 
 class Headings:
@@ -68,7 +72,7 @@ class Reader:
             raise headings.no_header()
         self.header, self._rows = sheet.rows[at], sheet.rows[at + 1 :]
         if len(self._rows) > MOST_ROWS:
-            raise refusal(Message("the table has more than the limit of {most} rows", most=MOST_ROWS))
+            raise too_large()
         self._width = max(index for index, cell in enumerate(self.header.cells) if cell) + 1
         for index, cell in enumerate(self.header.cells[: self._width]):
             self._take_heading(index, cell)

@@ -1,6 +1,7 @@
 """The pages that take a file or pasted cells for a board."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -17,6 +18,7 @@ from etatmajor.reports.importing import import_document
 from etatmajor.reports.supply.words import MODES
 from etatmajor.store.club import works
 from etatmajor.store.club.models import Person
+from etatmajor.supply import Position
 from etatmajor.web.board import kinds, saved
 from etatmajor.web.board.actions import rows
 from etatmajor.web.board.forms import mobilities
@@ -47,9 +49,7 @@ def new_from_file(request: HttpRequest, person: Person) -> HttpResponse:
 @work_page(KIND, WRITERS)
 def into_board(opened: Opened) -> HttpResponse:
     def keep(upload: Upload, module: Files) -> str:
-        saved.change(opened.work, lambda board: _applied(board, upload))
-        for name, content in module.items():
-            works.put_file(opened.work, name, content)
+        saved.change(opened.work, lambda board: _applied(board, upload, module))
         return opened.url()
 
     if not (remembered := works.data_of(opened.work).get("vassal")):
@@ -66,8 +66,12 @@ def units(opened: Opened) -> HttpResponse:
     def save(pieces: str, version: int) -> None:
         saved.change(opened.work, lambda board: board.with_pieces(pieces), version)
 
+    def pack(result: Position) -> str:
+        saved.check_size(result)
+        return pieces_to_toml(result)
+
     position = saved.board_of(opened.work).position
-    return table_page(opened, "units", Units(position), pieces_to_toml, save, list(position.sides))
+    return table_page(opened, "units", Units(position), pack, save, list(position.sides))
 
 
 def _page(
@@ -104,10 +108,12 @@ def _page(
     return preview_page(request, say("Import a file"), {"others": others}, read, apply, intro=intro, back=back)
 
 
-def _applied(board: Board, upload: Upload) -> Board:
+def _applied(board: Board, upload: Upload, module: Files) -> Board:
     if upload.vassal and board.data.get("vassal"):
-        return board.having(next_save(board.position, upload.position), vassal=upload.vassal, phase=None)
-    return board.replaced(upload.position, vassal=upload.vassal, phase=None)
+        made = board.having(next_save(board.position, upload.position), vassal=upload.vassal, phase=None)
+    else:
+        made = board.replaced(upload.position, vassal=upload.vassal, phase=None)
+    return replace(made, new_files={**made.new_files, **module})
 
 
 def _document(upload: Upload) -> Document:

@@ -15,8 +15,10 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
+from django.db import transaction
+
 from etatmajor import supply
-from etatmajor.core.errors import refusal
+from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.supply import parse_position, position_to_toml
 from etatmajor.formats.supply.packed import scan_from
@@ -28,6 +30,7 @@ from etatmajor.store.club import works
 from etatmajor.store.club.models import Person, Work
 from etatmajor.supply import Map, Position, Trace
 from etatmajor.supply.board import MapImage
+from etatmajor.web import patience
 
 KIND = "supply"
 MOST_SCANS = 10  # the earlier ones stay, for undo
@@ -45,6 +48,7 @@ class Board:
     data: Data
     position: Position
     traces: dict[str, Trace] = field(default_factory=dict)
+    new_files: Mapping[str, bytes] = field(default_factory=dict)  # to be saved with it
 
     def trace(self, side: str) -> Trace:
         if side not in self.traces:
@@ -80,9 +84,7 @@ class Board:
         image, scans = position.map.image, {name for name in works.file_names(self.work) if name.startswith("scan")}
         if image and len(scans | {_file_name(image)}) > MOST_SCANS:
             raise refusal(Message("a board takes {most} scans; download it and start a new one", most=MOST_SCANS))
-        if image:
-            works.put_file(self.work, _file_name(image), image.data)
-        return self.having(_bare(position), scan=_described(image), **data)
+        return replace(self.having(_bare(position), scan=_described(image), **data), new_files=_files(image))
 
     def whole(self) -> Position:
         """With its scan."""
@@ -105,10 +107,34 @@ def _slot(token: str) -> _Slot:
 
 
 @contextmanager
+def _held(work: Work) -> Iterator[_Slot]:
+    slot = _slot(work.token)
+    if not slot.lock.acquire(timeout=patience.MOST_SECONDS):
+        raise patience.too_long()
+    try:
+        yield slot
+    finally:
+        slot.lock.release()
+
+
+@contextmanager
+def _computing(slot: _Slot, work: Work) -> Iterator[Board]:
+    """A board whose searches were stopped midway is not kept."""
+    kept, data, slot.board = slot.board, works.data_of(work), None
+    with patience.limited():
+        board = _loaded(work, data, kept)
+        try:
+            yield board
+        except InputError:
+            slot.board = board
+            raise
+    slot.board = board
+
+
+@contextmanager
 def reading(work: Work) -> Iterator[Board]:
-    with (slot := _slot(work.token)).lock:
-        slot.board = _loaded(work, works.data_of(work), slot.board)
-        yield slot.board
+    with _held(work) as slot, _computing(slot, work) as board:
+        yield board
 
 
 def board_of(work: Work) -> Board:
@@ -119,12 +145,15 @@ def board_of(work: Work) -> Board:
 
 def change(work: Work, make: Callable[[Board], Board], version: int | None = None) -> None:
     """One step to undo. The rules run before the database is locked, so a change made meanwhile is a refusal."""
-    with (slot := _slot(work.token)).lock:
+    with _held(work) as slot:
         work.refresh_from_db()
         seen = work.version if version is None else version
-        slot.board = _loaded(work, works.data_of(work), slot.board)
-        made = make(slot.board)
-        works.change(work, lambda _: made.data, seen)
+        with _computing(slot, work) as board:
+            made = make(board)
+        with transaction.atomic():
+            works.change(work, lambda _: made.data, seen)
+            for name, content in made.new_files.items():
+                works.put_file(work, name, content)
         slot.board = made
 
 
@@ -134,9 +163,7 @@ def create(
     check_size(position)
     image, position = position.map.image, _bare(position)
     data = {"map": _map_text(position.map), "pieces": pieces_to_toml(position), "scan": _described(image), **more}
-    return works.create(
-        person, KIND, name, data, {**(files or {}), **({_file_name(image): image.data} if image else {})}
-    )
+    return works.create(person, KIND, name, data, {**(files or {}), **_files(image)})
 
 
 def check_size(position: Position) -> None:
@@ -172,6 +199,10 @@ def _map_text(map: Map) -> str:
 
 def _file_name(image: MapImage) -> str:
     return f"scan-{hashlib.sha256(image.data).hexdigest()[:20]}"
+
+
+def _files(image: MapImage | None) -> dict[str, bytes]:
+    return {_file_name(image): image.data} if image else {}
 
 
 def _described(image: MapImage | None) -> Data | None:

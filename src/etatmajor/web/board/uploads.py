@@ -8,14 +8,15 @@ from etatmajor.core.messages import Message
 from etatmajor.formats.importing import Import
 from etatmajor.formats.importing.result import MAP, POSITION, stem
 from etatmajor.formats.importing.vassal.kinds import KINDS
+from etatmajor.formats.pictures import measure
 from etatmajor.formats.supply.packed import Find, unpack_position
 from etatmajor.formats.supply.reading import position_from
 from etatmajor.formats.supply.writing import pieces_to_toml
 from etatmajor.formats.table import Source
-from etatmajor.formats.text import MAX_MEGABYTES, decode, file_error
+from etatmajor.formats.text import decode, file_error
 from etatmajor.supply import Position, Side
 from etatmajor.web.board import kinds
-from etatmajor.web.uploads import Files, own_zip, safe_name, understand_upload
+from etatmajor.web.uploads import Files, own_zip, parsable, safe_name, understand_upload
 
 Typed = Sequence[tuple[str, ...]]
 
@@ -40,10 +41,12 @@ def read_upload(files: Files, remembered: Mapping[str, str] | None, typed: Typed
 
 
 def _ours(name: str, content: bytes, find: Find) -> Upload:
-    if len(content) > MAX_MEGABYTES * 2**20:
-        raise file_error(name, Message("a position file may have {most} MB", most=MAX_MEGABYTES))
+    def beside(file: str) -> bytes | None:
+        found = find(file)  # its map or its scan
+        return found if found is None or measure(found) else parsable(found, file)
+
     notes: list[Message] = []
-    position = unpack_position(decode(content, name), name, find, notes)
+    position = unpack_position(decode(parsable(content, name), name), name, beside, notes)
     return Upload(position.title or stem(name), position, notes)
 
 

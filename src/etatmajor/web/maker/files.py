@@ -68,6 +68,7 @@ def import_table(opened: Opened, name: str) -> HttpResponse:
     position = drafts.position_of(opened.work)
 
     def pack(result: Position) -> Any:
+        drafts.check_size(result)
         return position_to_plain(replace(result, date=position.date))
 
     def save(tables: Any, version: int) -> None:

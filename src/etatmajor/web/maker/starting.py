@@ -27,7 +27,7 @@ from etatmajor.web.maker import drafts
 from etatmajor.web.maker.files import picture_field
 from etatmajor.web.pages import Data, form_page, language, say, text_field
 from etatmajor.web.preview import Understood, preview_page, sent_content
-from etatmajor.web.uploads import own_zip, safe_name, understand_upload
+from etatmajor.web.uploads import own_zip, parsable, safe_name, understand_upload
 from etatmajor.web.works import WRITERS, Opened, list_page, own_page, work_page
 
 
@@ -112,13 +112,13 @@ def _understand(content: bytes, file: str) -> _Start:
 
 
 def _alone(content: bytes, file: str) -> _Start:
-    position = parse_upload(content, file)
+    position = parse_upload(parsable(content, file), file)
     return _Start(position, read_artwork(position.map), [])
 
 
 def _unpacked(find: Find) -> _Start:
     """The atlas and the picture that it names are looked for in the zip, never on the disk."""
-    content = find(POSITION) or b""
+    content = parsable(find(POSITION) or b"", POSITION)
     data = parse_toml(decode(content, POSITION), POSITION)
     named = [kind for kind in ("atlas", "image") if kind in data]
     artwork: dict[str, bytes] = {kind: found for kind in named if (found := find(bare(str(data[kind]))))}

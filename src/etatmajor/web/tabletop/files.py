@@ -1,5 +1,6 @@
 """A roster's page of files, and its downloads."""
 
+import threading
 from pathlib import Path
 
 from django.http import Http404, HttpResponse
@@ -11,6 +12,8 @@ from etatmajor.web.pages import download, language, say
 from etatmajor.web.spreadsheets import table_download, table_links
 from etatmajor.web.tabletop.saving import KIND, roster_of
 from etatmajor.web.works import Opened, files_page, work_page
+
+_printing = threading.Lock()  # one at a time: the sheets of the largest roster take 500 MB
 
 
 @work_page(KIND)
@@ -37,9 +40,9 @@ def file(opened: Opened, name: str) -> HttpResponse:
         case "roster.csv" | "roster.xlsx":
             return table_download(Figures(roster), named)
         case "sheets.pdf":
-            return download(
-                unit_sheets(roster, language=spoken, paper=paper, units=query.getlist("unit")), named, "application/pdf"
-            )
+            with _printing:
+                pdf = unit_sheets(roster, language=spoken, paper=paper, units=query.getlist("unit"))
+            return download(pdf, named, "application/pdf")
         case "blank.pdf":
             return download(
                 blank_sheets(language=spoken, paper=paper, settings=roster.settings), name, "application/pdf"

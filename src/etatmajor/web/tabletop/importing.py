@@ -18,6 +18,7 @@ from etatmajor.web.pages import Data, language, say
 from etatmajor.web.preview import Understood, preview_page
 from etatmajor.web.spreadsheets import read_sent_table, table_fields, table_links
 from etatmajor.web.tabletop import saving
+from etatmajor.web.uploads import parsable
 from etatmajor.web.works import WRITERS, Opened, own_page, work_page
 
 
@@ -65,6 +66,9 @@ def into_roster(opened: Opened) -> HttpResponse:
 def _read(content: bytes, file: str, data: Data, into: Roster | None) -> tuple[Roster, Document]:
     """A roster that is pasted, or that Notepad has saved as .txt, is known by the heading of a unit."""
     if not file.lower().endswith(".toml") and not re.search(rb"^\[units[.\]]", content, re.MULTILINE):
-        return read_sent_table(Figures(into), content, file, data)
-    roster = parse_roster(decode(content, file), name=file)
+        roster, document = read_sent_table(Figures(into), content, file, data)
+        saving.check_size(roster)
+        return roster, document
+    roster = parse_roster(decode(parsable(content, file), file), name=file)
+    saving.check_size(roster)
     return roster, check_document(roster, check(roster), language=language())

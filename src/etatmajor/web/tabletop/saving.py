@@ -7,9 +7,12 @@
 
 import json
 from collections.abc import Callable
+from math import comb
 
 from django.db import transaction
 
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
 from etatmajor.formats.skirmish import roster_from_data, roster_to_data
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.skirmish import sentence
@@ -18,6 +21,7 @@ from etatmajor.store.club import works
 from etatmajor.store.club.models import Person, Work
 
 KIND = "skirmish"
+MOST_FIGURES, MOST_PAIRS, MOST_CORNERS = 1000, 6000, 5000  # each tap checks and shows the whole roster
 _RECEIPTS, _MOST_RECEIPTS = "receipts.json", 2000  # a file, so that undo does not forget them
 
 
@@ -60,8 +64,24 @@ def _receipts(work: Work) -> list[str]:
     return list(json.loads(works.files_of(work, _RECEIPTS).get(_RECEIPTS, b"[]")))
 
 
+def check_size(roster: Roster) -> None:
+    units = roster.units.values()
+    figures, pairs = sum(len(unit.figures) for unit in units), sum(comb(len(unit.positions), 2) for unit in units)
+    corners = sum(len(obstacle.outline) for obstacle in roster.obstacles)
+    if figures > MOST_FIGURES or pairs > MOST_PAIRS or corners > MOST_CORNERS:
+        cause = Message(
+            "a roster on the site has at most {figures} figures, {pairs} pairs of comrades on the table, and {corners} "
+            "corners of woods and buildings; the commands take more",
+            figures=MOST_FIGURES,
+            pairs=MOST_PAIRS,
+            corners=MOST_CORNERS,
+        )
+        raise refusal(cause)
+
+
 def _checked(roster: Roster) -> works.Data:
     """Read back before it is saved, so that a saved roster always opens."""
+    check_size(roster)
     data = roster_to_data(roster)
     roster_from_data(data)
     return data
