@@ -179,6 +179,9 @@ def test_two_people_who_edit_one_region_lose_nothing_in_silence(editor):
 
     send(name="Lemnos")
     send(terrain="hills")
+    steps = Work.objects.get().step
+    send(terrain="hills")
+    assert Work.objects.get().step == steps
     assert "Name: someone else has just changed this" in send(400, name="Naxos")
     region = editor.position.map.regions["1"]
     assert (region.name, region.terrain) == ("Lemnos", "hills")

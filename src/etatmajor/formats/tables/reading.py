@@ -71,7 +71,7 @@ class Reader:
         if at is None:
             raise headings.no_header()
         self.header, self._rows = sheet.rows[at], sheet.rows[at + 1 :]
-        if len(self._rows) > MOST_ROWS:
+        if len(self._rows) > MOST_ROWS or sum(len(row.cells) for row in self._rows) > MOST_CELLS:
             raise too_large()
         self._width = max(index for index, cell in enumerate(self.header.cells) if cell) + 1
         for index, cell in enumerate(self.header.cells[: self._width]):

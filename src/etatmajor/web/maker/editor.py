@@ -59,12 +59,14 @@ def _edit(opened: Opened, position: Position, region: str, failed: dict[str, for
     if not form.is_valid():
         raise forms.ValidationError([str(each) for found in form.errors.values() for each in found])
     try:
-        saved = drafts.save(opened.work, EDITS[edit](position, region, form.cleaned_data), opened.work.version)
+        edited = EDITS[edit](position, region, form.cleaned_data)
     except Clash:
         del failed[edit]  # the panel shows the other person's values
         raise
+    if edited != position:  # a form may be sent twice, by a change and by Enter
+        edited = drafts.save(opened.work, edited, opened.work.version)
     del failed[edit]
-    return saved, {"add": making.next_region(position), "remove": ""}.get(edit, region)
+    return edited, {"add": making.next_region(position), "remove": ""}.get(edit, region)
 
 
 def _region_panel(words: Wording, region: str, failed: dict[str, forms.Form]) -> dict[str, Any]:

@@ -53,7 +53,8 @@ function marker(id, region) {
   Object.assign(html.appendChild(make("b", id.slice(0, 4))).style, { background: region.fill, color: region.ink });
   if (region.name || region.port) html.append(make("span", region.name + (region.port ? " ⚓" : "")));
   if (region.formations) html.append(make("i", region.formations));
-  const icon = L.divIcon({ html: "", iconSize: [30, 30], className: `spot${id === scene.selected ? " selected" : ""}` });
+  const className = ["spot", id === scene.selected && "selected", backdrop.shapes[id] && "outlined"].filter(Boolean).join(" ");
+  const icon = L.divIcon({ html: "", iconSize: [30, 30], className });
   const draggable = scene.writes && tool === "select" && !backdrop.shapes[id];
   return L.marker(placeOf(id), { icon, draggable, title: region.title, zIndexOffset: id === scene.selected ? 1000 : 0 })
     .on("add", ({ target }) => target.getElement().append(html))
@@ -64,7 +65,9 @@ function marker(id, region) {
 
 function thinOut() {
   const [a, b] = [frame.getNorthWest(), frame.getSouthEast()].map((corner) => map.latLngToLayerPoint(corner));
-  container.classList.toggle("crowded", ((b.x - a.x) * (b.y - a.y)) / Object.keys(scene.regions).length < 9000);
+  const room = ((b.x - a.x) * (b.y - a.y)) / Object.keys(scene.regions).length; // square pixels for each
+  container.classList.toggle("crowded", room < 9000);
+  container.classList.toggle("packed", room < 900);
 }
 
 function add({ latlng }) {
