@@ -41,6 +41,7 @@ export class CampaignMap {
       zoomDelta: 0.5,
       maxBounds: this.whole.pad(0.3),
       doubleClickZoom: false,
+      fadeAnimation: false,
       attributionControl: false,
       zoomControl: false,
     });
@@ -121,11 +122,11 @@ export class CampaignMap {
     this.leaflet.on("click", ({ originalEvent: event }) => {
       const hits = document.elementsFromPoint(event.clientX, event.clientY);
       const find = (name) => hits.map((hit) => hit.closest(`[data-${name}]`)?.dataset[name]).find(Boolean);
-      callback(find("formation"), find("region") ?? this.#plaqueAt(event));
+      callback(find("formation"), this.#plaqueAt(event) ?? find("region"));
     });
   }
 
-  // A small island's name stands beside it, in the sea.
+  // A region's name and counters may stand over its neighbour, or in the sea.
   #plaqueAt(event) {
     const { lng: x, lat } = this.leaflet.mouseEventToLatLng(event);
     const inside = ([l, t, r, b]) => l <= x && x <= r && t <= -lat && -lat <= b;
