@@ -1,8 +1,10 @@
 """A campaign turn, beside the adjudicator of the `diplomacy` package: another game, but the nearest peer."""
 
 import random
+import statistics
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from diplomacy import Game
@@ -62,23 +64,23 @@ def _diplomacy_turn(seed: int) -> tuple[Game, dict[str, list[str]]]:
     return game, {power: [chance.choice(sorted(possible[place])) for place in places[power]] for power in game.powers}
 
 
-def _crowded(scale: int) -> tuple[Position, list[Order]]:
-    chance = random.Random(scale)
+def _crowded(scale: int, seed: int = 1) -> tuple[Position, list[Order]]:
+    chance = random.Random(seed)
     position = random_position(chance, 250 * scale, 400 * scale, sizes=(2000, 3000, 3000, 5000))
     return position, both_sides_orders(chance, position)
 
 
 def _growth() -> Iterator[Figure]:
-    small, large = _crowded(1), _crowded(10)
-    works = [lambda: resolve(*small, dice=RandomDice(0)), lambda: resolve(*large, dice=RandomDice(0))]
-    short, long = seconds(*works, repeats=REPEATS)
-    yield Figure("Ten times the regions and formations: time", long / short, "times", at_most=12)
-    yield Figure(
-        "Ten times the regions and formations: memory",
-        peak_memory(works[1]) / peak_memory(works[0]),
-        "times",
-        at_most=12,
-    )
+    """Against the mean of ten small fronts, since one alone may have a fifth more or fewer orders to cut."""
+    small, large = [_crowded(1, seed) for seed in range(10)], _crowded(10, 10)
+
+    def turn(position: Position, orders: list[Order]) -> None:
+        resolve(position, orders, dice=RandomDice(0))
+
+    ten_small, one_large = seconds(lambda: [turn(*each) for each in small], lambda: turn(*large), repeats=REPEATS)
+    yield Figure("Ten times the regions and formations: time", one_large / (ten_small / 10), "times", at_most=12)
+    memory = peak_memory(lambda: turn(*large)) / statistics.mean(peak_memory(partial(turn, *each)) for each in small)
+    yield Figure("Ten times the regions and formations: memory", memory, "times", at_most=12)
 
 
 def _command(name: str, folder: Path) -> Figure:

@@ -18,19 +18,20 @@ class Excess(NamedTuple):
 
 
 def cut_to_fit(board: Board, traffic: Traffic) -> None:
-    queue = [excess for region in list(traffic.near) if region and (excess := _first_excess(board, traffic, region))]
-    heapq.heapify(queue)
+    latest = {region: _first_excess(board, traffic, region) for region in list(traffic.near) if region}
+    queue = sorted(filter(None, latest.values()))
     tracks = {track.piece.place: track for track in traffic.tracks}
     while queue:
         excess = heapq.heappop(queue)
-        if excess != _first_excess(board, traffic, excess.region):
+        if excess != latest[excess.region]:
             continue  # an earlier cut has changed that region, and queued it anew
         track = tracks[excess.place]
         _cut(board, track, excess, traffic.steps)
         if excess.last_in >= 0:
             board.flag_tie(tracks[excess.last_in].piece, track.piece, "C9", excess.region)
         for region in traffic.replay(track):
-            if found := _first_excess(board, traffic, region):
+            latest[region] = found = _first_excess(board, traffic, region)
+            if found:
                 heapq.heappush(queue, found)
 
 
@@ -40,23 +41,34 @@ def _limit(board: Board, step: int) -> int:
 
 
 def _first_excess(board: Board, traffic: Traffic, region: str) -> Excess | None:
-    near = traffic.near[region]
-
-    most = dict.fromkeys(board.position.sides, 0)
-    for track in near:
-        most[track.side] += track.piece.size
-    found = []
+    first = None
     for side in board.position.sides:
-        for step in range(1, traffic.steps + 1) if most[side] > board.settings.stack_limit else ():
-            present = [track for track in near if track.side == side and track.at[step] == region]
-            total, last_in = sum(track.piece.size for track in present if track.stays()), -1
-            for piece in (track.piece for track in present if not track.stays()):
-                total += piece.size
-                if total > _limit(board, step):
-                    found.append(Excess(piece.place, step, region, total, last_in))
-                    break
-                last_in = piece.place
-    return min(found) if found else None
+        near = [track for track in traffic.near[region] if track.side == side]
+        if sum([track.piece.size for track in near]) <= board.settings.stack_limit:
+            continue
+        settled, arriving = 0, []
+        for track in near:
+            if track.at[0] == region and track.stays():
+                settled += track.piece.size
+            else:
+                arriving.append(track)
+        for step in range(1, traffic.steps + 1):
+            found = _admit(arriving, region, step, settled, _limit(board, step))
+            if found and (first is None or found < first):
+                first = found
+    return first
+
+
+def _admit(arriving: list[Track], region: str, step: int, total: int, limit: int) -> Excess | None:
+    """Add those who are there after that step to the total, in processing order, until one does not fit."""
+    last_in = -1
+    for track in arriving:
+        if track.at[step] == region:
+            total += track.piece.size
+            if total > limit:
+                return Excess(track.piece.place, step, region, total, last_in)
+            last_in = track.piece.place
+    return None
 
 
 def _cut(board: Board, track: Track, excess: Excess, steps: int) -> None:

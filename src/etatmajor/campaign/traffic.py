@@ -20,7 +20,7 @@ class Track:
         self.side = piece.side
         self.slow = slow
         self.route = (piece.region, *piece.path)  # as ordered: cuts shorten only `piece.path`
-        self.regions = set(filter(None, self.route))
+        self.regions = tuple(dict.fromkeys(filter(None, self.route)))  # a set would be four times the size
         self.at = [piece.region] * (steps + 1)
         self.tries = [False] * (steps + 1)  # to cross a border
 
@@ -40,24 +40,30 @@ class Traffic:
         for track in self.tracks:
             for region in track.regions:
                 self.near[region].append(track)
+        self._contested = {region for region, near in self.near.items() if len({track.side for track in near}) > 1}
         self._play([track for track in self.tracks if track.piece.path])
 
     def replay(self, cut: Track) -> set[str]:
         """Play out again after a cut. Return the regions whose stacks may have changed."""
         regions = set(cut.regions)
         for step in range(1, self.steps + 1):
-            changed = self._step({track for region in regions for track in self.near[region]}, step)
+            ordered = {track for region in regions for track in self.near[region] if len(track.route) > 1}
+            changed = self._step(ordered, step)
             regions.update(region for track in changed for region in track.regions)
         return regions
 
     def enemies(self, track: Track, step: int) -> list[Track]:
         """Those that it finds in its region once that step is made."""
         here = track.at[step]
+        if here not in self._contested:
+            return []
         return [other for other in self.near[here] if other.side != track.side and other.at[step] == here]
 
     def head_on(self, track: Track, step: int) -> tuple[Track, Track] | None:
         """If enemies cross its border the other way: the first of each side, in processing order."""
         here, there = track.route[step - 1 : step + 1]
+        if here not in self._contested:
+            return None
         lanes = ((here, there), (there, here))
         crossers = [t for t in self.near[here] if t.tries[step] and t.route[step - 1 : step + 1] in lanes]
         if len(crossers) < 2:
