@@ -136,7 +136,7 @@ def test_a_tileset_is_read_only_within_what_was_given(tmp_path):
         (packed(b"x", "zstd"), "zstd cannot be read; in Tiled's map properties"),
         (packed(zlib.compress(bytes(10**7)), "zlib"), "the layer is damaged"),
         (packed(zlib.compress(PACKED)[:-3], "zlib"), "the layer is damaged"),
-        (tmx('<layer width="99999" height="99999"/>'), "limit of 5000000 cells"),
+        (tmx('<layer width="99999" height="99999"/>'), "limit of 2000000 cells"),
         (tmx(layer([[1]]) + layer([[1]], 'x="900" y="900"')), "limit of 500000 hexes"),
         (tmx("<group>" * 60 + "</group>" * 60), "nested too deeply"),
         (tmj([])[:-9], "line 1: the JSON is damaged"),

@@ -244,3 +244,7 @@ def test_a_scan_is_measured_drawn_on_and_found_again(tmp_path):
 
     write_position(position, tmp_path / "out/p.toml")
     assert read_position(tmp_path / "out/p.toml") == position
+
+
+def test_an_empty_title_is_no_title():
+    assert parse_position('title = ""\nnote = " "\n' + MAP + COSTS) == parse_position(MAP + COSTS)

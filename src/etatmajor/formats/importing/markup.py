@@ -20,7 +20,7 @@ from etatmajor.formats.values import BadValue, Convert, as_table, expected, list
 
 T = TypeVar("T")
 
-MOST_ELEMENTS = 1_000_000
+MOST_ELEMENTS = 300_000
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["']((?:iso-8859-|windows-)\d+)""", re.IGNORECASE)
 
 

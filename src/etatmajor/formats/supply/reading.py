@@ -52,7 +52,11 @@ def position_from(source: Source, folder: FilePath | None = None, on: Map | None
             listed.complain(key, Message("this name is given twice"))
     sides = {side: read_side(table, map) for side, table in tables.items()}
     control = root.get("rail_control", choice(get_args(RailControl)), "traced")
-    settings, title, note = read_settings(root.table("settings")), root.get("title", text), root.get("note", text)
+    settings, title, note = (
+        read_settings(root.table("settings")),
+        root.get("title", _caption),
+        root.get("note", _caption),
+    )
 
     position = Position(map, sides, cast(RailControl, control), settings, title, note) if map else None
     for side, table in tables.items():
@@ -65,6 +69,10 @@ def position_from(source: Source, folder: FilePath | None = None, on: Map | None
         raise InputError(*problems)
     assert position
     return position
+
+
+def _caption(value: object) -> str | None:
+    return None if isinstance(value, str) and not value.strip() else text(value)
 
 
 def _map(root: Table, folder: Path | None) -> tuple[Map | None, list[Problem]]:

@@ -5,15 +5,18 @@ import struct
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import is_number
 from etatmajor.formats.importing.markup import Fields, integer, string, truth
 from etatmajor.formats.importing.tiled.document import MOST_DEPTH
+from etatmajor.formats.supply.numbering import MOST_HEXES, TOO_LARGE
+from etatmajor.formats.text import file_error
 from etatmajor.formats.values import whole
 from etatmajor.supply.grid import Pair
 
-MOST_CELLS = 5_000_000  # in all its layers, the empty ones included
+MOST_CELLS = 2_000_000  # in all its layers, the empty ones included
 TILE_BITS = 2**28 - 1  # the four above these flip or turn the tile
 
 
@@ -28,6 +31,16 @@ class Layer:
         return self.fields.name("type")
 
 
+class _Chunk(NamedTuple):
+    """A rectangle of cells: a whole layer, or a piece of an infinite one."""
+
+    fields: Fields
+    left: int
+    top: int
+    width: int
+    height: int
+
+
 def flatten(group: Layer, depth: int = 0) -> Iterator[Layer]:
     """From the bottom up."""
     if depth > MOST_DEPTH:
@@ -39,19 +52,28 @@ def flatten(group: Layer, depth: int = 0) -> Iterator[Layer]:
 
 
 def read_cells(layers: list[Layer], infinite: bool) -> Iterator[tuple[Layer, dict[Pair, int]]]:
-    room = MOST_CELLS
-    for layer in layers:
+    """Their sizes are checked before any is unpacked."""
+    chunked, room = [(layer, list(_chunks(layer, infinite))) for layer in layers], MOST_CELLS
+    for chunk in (chunk for _, chunks in chunked for chunk in chunks):
+        if (room := room - chunk.width * chunk.height) < 0:
+            raise chunk.fields.error(Message("the layers have more than the limit of {most} cells", most=MOST_CELLS))
+    for layer, chunks in chunked:
         cells = {}
-        chunks = layer.fields.rows("chunks")
-        for chunk in chunks if chunks or infinite else [layer.fields]:
-            width, height = chunk.need("width", whole(1)), chunk.need("height", whole(1))
-            if (room := room - width * height) < 0:
-                raise chunk.error(Message("the layers have more than the limit of {most} cells", most=MOST_CELLS))
-            left, top = (chunk.need(key, integer) if chunks else chunk.get(key, integer, 0) for key in "xy")
-            for index, tile in enumerate(_tiles(chunk, layer.fields.name("compression"), width * height)):
+        for fields, left, top, width, height in chunks:
+            for index, tile in enumerate(_tiles(fields, layer.fields.name("compression"), width * height)):
                 if tile & TILE_BITS:
                     cells[left + index % width, top + index // width] = tile & TILE_BITS
+                    if len(cells) > MOST_HEXES:
+                        raise file_error(fields.file, TOO_LARGE)
         yield layer, cells
+
+
+def _chunks(layer: Layer, infinite: bool) -> Iterator[_Chunk]:
+    listed = layer.fields.rows("chunks")
+    for fields in listed if listed or infinite else [layer.fields]:
+        width, height = fields.need("width", whole(1)), fields.need("height", whole(1))
+        left, top = (fields.need(key, integer) if listed else fields.get(key, integer, 0) for key in "xy")
+        yield _Chunk(fields, left, top, width, height)
 
 
 def _tiles(chunk: Fields, compression: str, count: int) -> list[int]:

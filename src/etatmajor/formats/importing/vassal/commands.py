@@ -16,7 +16,7 @@ from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.text import decode, file_error
 
 SAVED_GAME = "savedGame"
-MOST_COMMANDS = 2_000_000
+MOST_COMMANDS = 500_000
 MOST_NESTING = 200
 
 _ESCAPE = "\x1b"

@@ -12,6 +12,7 @@ from etatmajor.formats.importing.vassal.traits import Piece, chain, read_piece
 from etatmajor.formats.text import file_error
 
 MOST_PIECES = 50_000
+LONGEST_COMMAND = 5_000_000  # characters, about one piece or stack
 _PICKER = "BoardPicker"
 
 
@@ -55,7 +56,12 @@ def play(save: Save, maps: Mapping[str, str]) -> Played:
         for command, opens_step in commands(save):
             steps += opens_step
             if command[:2] in ("+/", "-/", "D/", "M/"):
+                if len(command) > LONGEST_COMMAND:
+                    raise _Damaged
                 table.obey(split(command, "/"))
+                if len(table.pieces) > MOST_PIECES:
+                    cause = Message("the save has more than the limit of {most} pieces", most=MOST_PIECES)
+                    raise file_error(save.file, cause)
             elif command in ("begin_save", "end_save"):
                 unfinished = command == "begin_save"
             elif picked := read_picker(command):
@@ -64,8 +70,6 @@ def play(save: Save, maps: Mapping[str, str]) -> Played:
         raise damaged(save.file) from None
     if unfinished or not (table.pieces or boards):
         raise damaged(save.file)
-    if len(table.pieces) > MOST_PIECES:
-        raise file_error(save.file, Message("the save has more than the limit of {most} pieces", most=MOST_PIECES))
     pieces = list(table.read())
     return Played(pieces, boards, steps, len(table.pieces) - len(pieces))
 
