@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import Figure, command_seconds, seconds
-from etatmajor.formats.importing.recognise import understand
+from etatmajor.formats.importing import read_import
 from tests.importing import samples
 
 SETS = "ETATMAJOR_PUBLIC_SETS"
@@ -21,9 +21,9 @@ def run() -> Iterator[Figure | str]:
         else:
             yield f"Skipped the public sets: {SETS} does not name their folder."
         for name, make, size in (("VASSAL pieces", _save, 500), ("Tiled hexes", _tiled, 10_000)):
-            small, large = (partial(understand, make(Path(scratch, f"{name} {n}"), n)) for n in (size, 10 * size))
+            small, large = (partial(read_import, make(Path(scratch, f"{name} {n}"), n)) for n in (size, 10 * size))
             few, many = seconds(small, large, repeats=5)
-            yield Figure(f"{10 * size:,} {name}, understood", many, "s")
+            yield Figure(f"{10 * size:,} {name}, read", many, "s")
             yield Figure("  against a tenth of them", many / few, "times", at_most=12)
 
 

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from itertools import cycle, pairwise
 from pathlib import Path
 
@@ -179,8 +180,9 @@ def _advice(result: supply.Trace) -> Iterator[Figure]:
     yield Figure(f"a what-if: the slowest of {count} moves and raids", max(times) * 1000, "ms", at_most=100)
 
     out = next(name for name, unit in result.units.items() if unit.status == "out")
-    works = (lambda: supply.threats(result), lambda: supply.fixes(result, out), lambda: supply.reach(result, out))
-    threats, fixes, reach = seconds(*works, repeats=3)
+    threats, fixes = seconds(lambda: supply.threats(result), lambda: supply.fixes(result, out), repeats=3)
     yield Figure("threats, on the whole map", threats, "s", at_most=5)
     yield Figure("fixes for one unit", fixes, "s")
-    yield Figure("the reach of one unit, on the whole map", reach, "s")
+    for what, name in (("a lone unit", "7-10"), ("a unit of a formation", "7-1"), ("an HQ", "7-14")):
+        (reach,) = seconds(partial(supply.reach, result, name), repeats=1)
+        yield Figure(f"the reach of {what}, on the whole map", reach, "s")

@@ -10,7 +10,8 @@ import pytest
 from etatmajor.formats.skirmish import parse_roster, read_roster
 from etatmajor.formats.skirmish.settings import SETTINGS
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "skirmish-commands.md").read_text(encoding="utf-8")
+DOCS = Path(__file__).parents[2] / "docs"
+GUIDE, FILES = ((DOCS / f"skirmish-{name}.md").read_text(encoding="utf-8") for name in ("commands", "files"))
 
 
 @pytest.fixture
@@ -140,7 +141,7 @@ def test_play_by_marks_loads_neither_shapely_nor_typst(run):
 
 
 def test_the_guide_names_every_setting():
-    assert [name for name in SETTINGS if f"`{name}`" not in GUIDE] == []
+    assert [name for name in SETTINGS if f"`{name}`" not in FILES] == []
 
 
 def test_the_guides_examples_run(cli):
@@ -148,5 +149,5 @@ def test_the_guides_examples_run(cli):
     assert len(lines) > 10
     for line in lines:
         cli(*shlex.split(line))
-    parse_roster(re.search(r"```toml\n(.*?)```", GUIDE, re.DOTALL)[1])
+    parse_roster(re.search(r"```toml\n(.*?)```", FILES, re.DOTALL)[1])
     exec(re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1], {})

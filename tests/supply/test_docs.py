@@ -10,7 +10,9 @@ from etatmajor.reports.supply import messages
 from etatmajor.supply import Settings, Unit, trace
 
 DOCS = Path(__file__).parents[2] / "docs"
-GUIDE, LESSONS = ((DOCS / name).read_text(encoding="utf-8") for name in ("supply-commands.md", "supply-lessons.md"))
+GUIDE, FILES, LESSONS = (
+    (DOCS / f"supply-{name}.md").read_text(encoding="utf-8") for name in ("commands", "files", "lessons")
+)
 
 
 def blocks(page, language):
@@ -27,12 +29,12 @@ def test_the_commands_and_the_code_run(cli):
 
 
 def test_the_sample_file_traces():
-    assert trace(parse_position(blocks(GUIDE, "toml")[0]), "allies").units["2/25"].railhead == "47.27"
+    assert trace(parse_position(blocks(FILES, "toml")[0]), "allies").units["2/25"].railhead == "47.27"
 
 
 def test_every_key_is_in_the_guide():
     keys = [field.name for field in (*fields(Settings), *fields(Unit)[1:])]
-    assert [key for key in keys if f"`{key}" not in GUIDE] == []
+    assert [key for key in keys if f"`{key}" not in FILES] == []
 
 
 def test_the_lessons_tell_what_happens(cli):
