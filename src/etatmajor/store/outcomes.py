@@ -70,7 +70,8 @@ def decode_outcome(content: bytes) -> Record:
 
 def order_from(data: dict[str, Any]) -> Order:
     time = data["time"] and datetime.datetime.fromisoformat(data["time"])
-    return Order(**data | {"to": tuple(data["to"]), "time": time})
+    data = data | {"to": tuple(data["to"]), "time": time}
+    return Order(**data)
 
 
 def refusal_from(data: dict[str, Any]) -> Refusal:
