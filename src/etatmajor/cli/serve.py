@@ -1,5 +1,6 @@
 """`etatmajor serve`."""
 
+import os
 import signal
 import sys
 
@@ -37,4 +38,6 @@ def serve(host: str, port: int, log_requests: bool) -> None:
     stop_on_terminate()
     site.start(url)
     click.echo(common.language().say("Serving on {url} — press Ctrl+C to stop.", url=url))
+    if public := os.environ.get("ETATMAJOR_URL"):
+        click.echo(common.language().say("Players reach it at {url}.", url=public))
     server.serve(listener, log_requests)
