@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.supply.memo import Memo
 
@@ -129,18 +129,14 @@ class Grid:
 
     def _cell(self, label: str) -> Cell:
         if not (found := LABEL.fullmatch(label)):
-            raise _refusal(Message("expected a hex such as {example}, not {hex}", example=self._spans[0][0], hex=label))
+            raise refusal(Message("expected a hex such as {example}, not {hex}", example=self._spans[0][0], hex=label))
         letter, column, row = found[1].upper(), int(found[2]), int(found[3])
         for sheet in self.sheets:
             if sheet.letter == letter and sheet.holds(column, row):
                 return sheet.cell(column, row)
         spans = tuple(Message("{first} to {last}", first=first, last=last) for first, last in self._spans)
-        raise _refusal(Message("hex {hex} is off the map, which runs from {spans}", hex=label, spans=spans))
+        raise refusal(Message("hex {hex} is off the map, which runs from {spans}", hex=label, spans=spans))
 
     @property
     def _spans(self) -> list[tuple[str, str]]:
         return [(self.write(sheet.first, sheet.letter), self.write(sheet.last, sheet.letter)) for sheet in self.sheets]
-
-
-def _refusal(cause: Message) -> InputError:
-    return InputError(Problem(cause))

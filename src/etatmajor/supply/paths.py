@@ -73,7 +73,7 @@ def _dijkstra(
             for price, there in steps[here]:
                 if price > left:
                     break
-                if cost[there] > spent + price if there in cost else there not in barred:
+                if (spent + price < cost[there]) if there in cost else (there not in barred):
                     cost[there] = total = spent + price
                     before[there] = here
                     if total <= worth_leaving:

@@ -135,7 +135,8 @@ class Trials:
         ]
 
     def _party(self, key: PartyKey, placed: Unit) -> Party:
-        return self._base.parties.get(key, ()) + (placed,) * (key == party_key(placed))
+        others = self._base.parties.get(key, ())
+        return (*others, placed) if key == party_key(placed) else others
 
 
 def _stores(survey: Survey, hq: Unit) -> tuple[bool, set[Cell]]:

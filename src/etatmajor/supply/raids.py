@@ -162,7 +162,8 @@ class _Watch:
             if after != before:
                 cut += self._weights[unit.name] * (1 if after < before else -1)
                 out += self._weights[unit.name] * ((after == GRADE["out"]) - (before == GRADE["out"]))
-                worse += [unit.name] * (after < before)
+            if after < before:
+                worse.append(unit.name)
         return cut, out, tuple(sorted(worse))
 
     def _with_rivals(self, changed: Mapping[PartyKey, Claim | None]) -> dict[PartyKey, Claim | None]:

@@ -195,8 +195,9 @@ class _Search:
             left = Counter({kind: count for (kind, _), count in zip(self._kinds, counts, strict=True)})
             fed = []
             for eater in self._eaters:
-                left[eater.weight, eater.dumps] -= 1
-                fed += [eater] * (left[eater.weight, eater.dumps] >= 0)
+                if left[eater.weight, eater.dumps]:
+                    left[eater.weight, eater.dumps] -= 1
+                    fed.append(eater)
             tokens = {dump: count for dump, count in zip(self._dumps, spending, strict=True) if count}
             self._meal, self._fed, self._spent = Meal(fed, tokens, False), load[-1], sum(spending)
 

@@ -86,12 +86,8 @@ def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
         if units.setdefault(unit.name, unit) is not unit:
             table.complain(key, Message("this name is given twice"))
         # "25 Bde" and "25 bde" as two formations would change the result without a word.
-        divisions = [unit.division, unit.hq and unit.hq.division]
-        for what, word in [
-            ("formation", unit.formation),
-            ("nation", unit.nation),
-            *(("division", d) for d in divisions),
-        ]:
+        groups = [("formation", unit.formation), ("nation", unit.nation), ("division", unit.division)]
+        for what, word in [*groups, ("division", unit.hq and unit.hq.division)]:
             if word and (first := spellings.setdefault((what, fold(word)), word)) != word:
                 entry.complain(
                     what, Message("{word} is spelled {first} elsewhere; spell them alike", word=word, first=first)

@@ -104,7 +104,8 @@ def _opening(result: Trace, words: Words) -> Iterator[Block]:
     if about := ". ".join(filter(None, [position.title, position.note])):
         yield Paragraph(about)
     yield Paragraph(totals(result, words))
-    yield from [] if result.exact else [inexact(words)]
+    if not result.exact:
+        yield inexact(words)
     yield from _owed(position.sides[result.side].losses, words)
 
 
@@ -215,7 +216,7 @@ def _attrition(result: Trace, words: Words) -> Iterator[Block]:
             ", ".join(check.units),
             str(check.rating),
             str(check.steps),
-            str(check.roll or "?") + f" + {check.modifier}" * bool(check.modifier),
+            str(check.roll or "?") + (f" + {check.modifier}" if check.modifier else ""),
             "?" if check.lost is None else str(check.lost),
         ]
         for hex, check in result.attrition.items()

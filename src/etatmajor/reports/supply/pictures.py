@@ -106,18 +106,15 @@ def _sheet(canvas: Canvas, words: Words, heading: str, subtitle: str, under: lis
     width = max(canvas.width / zoom, _NARROWEST)
     position = words.position
     caption = ". ".join(filter(None, [position.title if position.title != heading else None, position.note]))
-    top = _lines([(heading, 27, True), (subtitle, 16, False), (caption, 13.5, False)], width)
-    legend = _legend(canvas, width)
+    top, top_height = _lines([(heading, 27, True), (subtitle, 16, False), (caption, 13.5, False)], width)
+    legend, legend_height = _legend(canvas, width)
 
     busy = {canvas.grid.cell[unit.hex] for side in position.sides.values() for unit in side.units.values()}
     dots, names = draw_places(canvas, busy)
-    clip = svg.tag(
-        "clipPath",
-        svg.tag("rect", width=canvas.width, height=canvas.height),
-        id=f"board-{canvas.width:.0f}-{canvas.height:.0f}",
-    )
-    clipped = svg.tag("g", *under, clip_path=f"url(#board-{canvas.width:.0f}-{canvas.height:.0f})")
-    margin, board_top = _MARGIN * zoom, (_MARGIN + top[1] + 8) * zoom
+    frame = f"board-{canvas.width:.0f}-{canvas.height:.0f}"
+    clip = svg.tag("clipPath", svg.tag("rect", width=canvas.width, height=canvas.height), id=frame)
+    clipped = svg.tag("g", *under, clip_path=f"url(#{frame})")
+    margin, board_top = _MARGIN * zoom, (_MARGIN + top_height + 8) * zoom
     board = placed(
         (margin + (width * zoom - canvas.width) / 2, board_top),
         clip,
@@ -130,11 +127,11 @@ def _sheet(canvas: Canvas, words: Words, heading: str, subtitle: str, under: lis
     legend_top = board_top + canvas.height + 14 * zoom
     return svg.picture(
         width * zoom + 2 * margin,
-        legend_top + legend[1] * zoom + margin / 2,
+        legend_top + legend_height * zoom + margin / 2,
         heading,
-        placed((margin, margin), top[0], scale=zoom),
+        placed((margin, margin), top, scale=zoom),
         board,
-        placed((margin, legend_top), legend[0], scale=zoom),
+        placed((margin, legend_top), legend, scale=zoom),
     )
 
 

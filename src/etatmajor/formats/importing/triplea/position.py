@@ -110,7 +110,8 @@ def _waters(
         if not (name and shores and pairs):
             lost.append(name)
             continue
-        cut += [name] * (len(shores) > 2)
+        if len(shores) > 2:
+            cut.append(name)
         for pair in pairs:
             key = keys.unique(name)
             straits[key] = Strait(key, name, seas=pair, shores=(shores[0], shores[-1]))

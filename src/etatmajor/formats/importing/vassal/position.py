@@ -105,7 +105,8 @@ def _position(
             known = {"kind": kind.name, "suggested": kind.suggested, "role": meaning.role, "side": meaning.side}
             if each.hex:
                 standing.append(Standing(each.piece.name, kind.name, each.hex, each.place, each.height, meaning))
-                suggested += [kind.name] * kind.suggested
+            if each.hex and kind.suggested:
+                suggested.append(kind.name)
         placed.append(_entry(each) | known)
     warnings.about(Message("these kinds are only suggestions; check them in {file}", file=KINDS), sorted(suggested))
     position = kinds.position(board, title)
