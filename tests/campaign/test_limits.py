@@ -112,3 +112,8 @@ def test_a_position_that_is_built_by_edits_has_the_same_limits():
 def test_a_text_with_no_folder_names_no_file(key):
     with pytest.raises(InputError, match=f"{key}: a file that is sent cannot name another"):
         parse_position(f'{key} = "other.toml"\n{TOML}')
+
+
+def test_a_side_has_a_name_that_windows_allows_for_its_folder():
+    with pytest.raises(InputError, match="cannot be named Aux: Windows"):
+        parse_position(TOML.replace('"axis", "allies"', '"Aux", "allies"'))

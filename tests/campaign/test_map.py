@@ -1,5 +1,7 @@
+import json
 import math
 import random
+from dataclasses import replace
 from itertools import combinations
 from xml.etree import ElementTree
 
@@ -7,11 +9,12 @@ import pytest
 import shapely
 
 from etatmajor import InputError
-from etatmajor.campaign import resolve, view
+from etatmajor.campaign import Atlas, Result, resolve, settle, view
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import parse_position, read_atlas, read_example, read_orders
 from etatmajor.formats.examples import example_folder
 from etatmajor.reports.campaign import draw_map
+from etatmajor.reports.campaign.folder import report_folder
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.chart import Chart
 from etatmajor.reports.campaign.map.layout import automatic_layout
@@ -106,3 +109,47 @@ def test_a_wrong_file_is_named(tmp_path, key, cause):
     position = parse_position(edited(("format = 1", f'{key} = "notes"')), folder=tmp_path)
     with pytest.raises(InputError, match=f"notes: .*{cause}"):
         read_atlas(position.map)
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        {"size": [0, 0]},
+        {"size": [-5, 10]},
+        {"kilometres": math.nan},
+        {"land": [[[0, 0, 1e300, 0, 5, 5]]]},
+        {"labels": [{"kind": "sea", "at": [1, 1], "size": 9, "angle": math.inf, "names": {}}]},
+    ],
+)
+def test_an_atlas_with_an_absurd_number_is_refused(tmp_path, wrong):
+    position = parse_position(edited(("format = 1", 'atlas = "atlas.json"')), folder=tmp_path)
+    sound = {"size": [10, 10], "regions": {}}
+    (tmp_path / "atlas.json").write_text(json.dumps(sound), encoding="utf-8")
+    assert read_atlas(position.map).size == (10, 10)
+    (tmp_path / "atlas.json").write_text(json.dumps(sound | wrong), encoding="utf-8")
+    with pytest.raises(InputError, match="not an atlas"):
+        read_atlas(position.map)
+
+
+def test_an_unknown_front_is_named():
+    with pytest.raises(InputError, match="did you mean east-centre"):
+        draw_map(view(parse_position(TOML)), front="east-center")
+
+
+def test_a_canvas_that_is_drawn_again_follows_the_owners():
+    position = read_example("europe-1941")
+    chart = Chart(position.map, read_atlas(position.map))
+    later = Wording(view(replace(position, owners={**position.owners, "131": "axis"})), Language())
+    draw(canvas := Canvas(chart, "east-north"), Wording(view(position), Language()))
+    assert draw(canvas, later).svg == draw(Canvas(chart, "east-north"), later).svg
+
+
+def test_a_result_has_the_map_of_its_own_front_and_progress_is_told():
+    toml = edited(('"Le Havre"', '"Le Havre", front = "west-north"'))
+    fought = turn(toml, "180 - Héroïque - A - 2", "53 - Héroïque - A - Non")
+    for outcome, fronts in [(fought, 2), (settle(fought.position, Result("2-1")), 1)]:
+        told = []
+        files = report_folder([view(outcome)], Atlas(), Language(), progress=lambda *step, told=told: told.append(step))
+        maps = ["umpire/map.png", "umpire/map-east-centre.png", "umpire/map-west-north.png"][: 1 + fronts]
+        assert [name for name in files if name.endswith(".png")] == maps
+        assert told[-1] == (len(maps), len(maps))

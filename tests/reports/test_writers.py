@@ -6,6 +6,7 @@ from markdown_it import MarkdownIt
 
 from etatmajor.reports.bbcode import to_bbcode
 from etatmajor.reports.document import Bullets, Grid, Heading, Paragraph, Verbatim
+from etatmajor.reports.html import to_html
 from etatmajor.reports.language import Language
 from etatmajor.reports.markdown import to_markdown
 from etatmajor.reports.terminal import to_text
@@ -36,6 +37,15 @@ def test_bbcode_has_only_our_tags():
     assert to_bbcode(document).replace("[\u200b", "(") == (
         "[b][u](b][/u][/b]\n\n[list]\n[*][b]1[/b] — [i]Who[/i] (img]x\n[/list]\n\n[code](/code][/code]\n"
     )
+
+
+def test_html_has_only_our_tags():
+    text = '<img src="x">&lt;'
+    html = to_html(
+        [Heading(text), Paragraph(text), Bullets([text]), Grid([text], [[text]]), Verbatim([text])], "/rules"
+    )
+    assert "<img" not in html
+    assert unescape(html).count(text) == 6
 
 
 def test_the_terminal_gets_no_markup_or_control_codes():

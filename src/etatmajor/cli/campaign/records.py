@@ -9,6 +9,7 @@ from etatmajor import store
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, telling
 from etatmajor.cli.common import PATH, command
+from etatmajor.cli.progress import progress
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.campaign import arguments
@@ -100,7 +101,8 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
     kind = out.suffix.lower()
     if kind not in (".zip", ".toml") or (side is not None and kind != ".zip"):
         raise refusal(Message("the name must end in .zip, or in .toml for the umpire's position"), str(out))
-    with store.writing(name, by) as journal:  # if the file cannot be written, nothing is announced
+    # If the file cannot be written, nothing is announced.
+    with progress(common.language().say("Exporting the campaign")), store.writing(name, by) as journal:
         side = options.read_side(journal.position, side)
         if holds_other_export(out, journal.name, side) if kind == ".zip" else out.exists():
             raise refusal(Message("another file is already there; choose a new name, or remove it"), str(out))
@@ -116,14 +118,19 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
 @click.argument("file", type=PATH)
 @click.option("--as", "name", metavar="NEW_NAME", help=translatable("Store it under another name."))
 def restore(file: Path, name: str | None) -> None:
-    click.echo(common.language().say("{name} is restored.", name=store.restore(file, name)))
+    say = common.language().say
+    with progress(say("Checking the export")):
+        name = store.restore(file, name)
+    click.echo(say("{name} is restored.", name=name))
 
 
 @command(translatable("Check an export's journal and rolls, with no database."))
 @click.argument("file", type=PATH)
 @click.option("--against", type=PATH, metavar="FILE", help=translatable("A full export, to check a side's against."))
 def verify(file: Path, against: Path | None) -> None:
-    say, found = common.language().say, store.verify(file, against=against)
+    say = common.language().say
+    with progress(say("Checking the export")):
+        found = store.verify(file, against=against)
     lines = [
         say(
             "{file} is intact. Entries: {entries}. The last one's hash: {hash}",

@@ -1,7 +1,6 @@
 """What a map is drawn from: its atlas file, its picture, and the shapes given with its regions."""
 
 import json
-import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -14,6 +13,7 @@ from etatmajor.core.messages import Message
 from etatmajor.formats.examples import SCENARIOS, example_names
 from etatmajor.formats.pictures import check_picture
 from etatmajor.formats.text import decode, file_error, read_bytes
+from etatmajor.formats.values import LARGEST
 
 
 def atlas_path(name: str) -> Path:
@@ -47,7 +47,7 @@ def _parse(content: bytes, name: str) -> Atlas:
         data = json.loads(decode(content, name))
         regions = data["regions"].items()
         return Atlas(
-            size=_line(data["size"], 1)[0],
+            size=_size(*data["size"]),
             regions={key: _polygons(region["polygons"]) for key, region in regions},
             towns={key: _line(region["town"], 1)[0] for key, region in regions if region.get("town")},
             land=_polygons(data.get("land", [])),
@@ -56,17 +56,33 @@ def _parse(content: bytes, name: str) -> Atlas:
             frontiers=tuple(_line(line, 2) for line in data.get("frontiers", [])),
             graticule=tuple(_line(line, 2) for line in data.get("graticule", [])),
             lettering=tuple(map(_lettering, data.get("labels", []))),
-            kilometres=float(data["kilometres"]) if "kilometres" in data else None,
+            kilometres=_positive(data["kilometres"]) if "kilometres" in data else None,
             credit=str(data.get("credit", "")),
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise file_error(name, Message("this is not an atlas that etatmajor can read ({why})", why=error)) from None
 
 
+def _number(value: float) -> float:
+    if not -LARGEST <= value <= LARGEST:  # nan is neither
+        raise ValueError(str(value)[:40])
+    return value
+
+
+def _positive(value: float) -> float:
+    if _number(value) < 1 / LARGEST:
+        raise ValueError(value)
+    return value
+
+
+def _size(width: float, height: float) -> tuple[float, float]:
+    return _positive(width), _positive(height)
+
+
 def _line(flat: list[float], least: int) -> Line:
-    if len(flat) < 2 * least or not all(map(math.isfinite, flat)):
+    if len(flat) < 2 * least:
         raise ValueError(str(flat)[:40])
-    return tuple(zip(flat[::2], flat[1::2], strict=True))
+    return tuple(zip(map(_number, flat[::2]), map(_number, flat[1::2]), strict=True))
 
 
 def _polygons(polygons: list[list[list[float]]]) -> tuple[Polygon, ...]:
@@ -76,5 +92,5 @@ def _polygons(polygons: list[list[list[float]]]) -> tuple[Polygon, ...]:
 def _lettering(label: dict[str, Any]) -> Lettering:
     names = {str(code): str(name) for code, name in label["names"].items()}
     return Lettering(
-        str(label["kind"]), _line(label["at"], 1)[0], float(label.get("angle", 0)), float(label["size"]), names
+        str(label["kind"]), _line(label["at"], 1)[0], _number(label.get("angle", 0)), _positive(label["size"]), names
     )

@@ -24,6 +24,7 @@ from etatmajor.formats.values import BadValue, choice, list_of, text
 
 FORMAT = 1
 USUAL_SIDES = ("axis", "allies")
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.I)
 
 
 def read_position(path: FilePath) -> Position:
@@ -108,6 +109,8 @@ def _sides(value: object) -> tuple[str, str]:
         # A side's name is also that of its folder of reports, beside the umpire's.
         if not re.fullmatch(r"\w[\w -]{0,39}", name) or name.casefold() in (NEUTRAL, "umpire"):
             raise BadValue(Message("a side cannot be named {name}: use letters, and not neutral or umpire", name=name))
+        if _WINDOWS_DEVICE.fullmatch(name):
+            raise BadValue(Message("a side cannot be named {name}: Windows allows no folder of that name", name=name))
     return names[0], names[1]
 
 

@@ -35,7 +35,8 @@ def report_folder(
     files: dict[str, str | bytes] = {}
     pngs: dict[str, Future[bytes]] = {}
     maps = len(views) * len(canvases)
-    with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:  # typst lets other threads run
+    workers = 1 if atlas.image else min(4, os.cpu_count() or 1)  # each would unpack its own copy of a large picture
+    with ThreadPoolExecutor(workers) as pool:  # typst lets other threads run
         for view in views:
             words, folder = Wording(view, language), view.side or "umpire"
             pictures = []

@@ -164,7 +164,7 @@ def _footer(canvas: Canvas, words: Wording, width: float, zoom: float) -> str:
         notes.append(words.say("The enemy is shown only in or next to your regions."))
     footer = svg.text(svg.shorten(" ".join(notes), width - 400, 14), 0, 0, 14, text_anchor="start", font_style="italic")
     footer += svg.text(svg.shorten(atlas.credit, 160, 13), width, 0, 13, text_anchor="end", opacity=0.7)
-    if not atlas.kilometres or not 0 < atlas.kilometres < math.inf:
+    if not atlas.kilometres:
         return footer
     pixels = canvas.scale / atlas.kilometres / zoom  # in a kilometre
     power = 10 ** math.floor(math.log10(150 / pixels))
