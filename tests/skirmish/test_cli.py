@@ -151,3 +151,11 @@ def test_the_guides_examples_run(cli):
         cli(*shlex.split(line))
     parse_roster(re.search(r"```toml\n(.*?)```", FILES, re.DOTALL)[1])
     exec(re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1], {})
+
+
+def test_a_name_cannot_steer_the_terminal(run):
+    figures = 'figures = [{ id = "A\\u001b]0;x\\u0007", type = 0, dispersed = true }]'
+    Path("r.toml").write_text(f'morale = 9\n[units.u]\nside = "\\u001b[2J"\nkind = "crew"\n{figures}', encoding="utf-8")
+    for shown in (run("check r.toml").output, run("wound r.toml u B", code=2).output):
+        assert "]0;x" in shown
+        assert not {"\x1b", "\x07"} & set(shown)

@@ -236,3 +236,11 @@ def test_the_legend_has_only_what_is_drawn_and_a_tall_stack_shows_its_trouble():
     assert {"U4", "+3", "out of supply", "eats off the map", "lake", "−2"} <= set(shown)
     assert {"draws", "enemy", "enemy zone", "rough", "railhead"}.isdisjoint(shown)
     assert {"allies", "axis", "U0"} <= set(texts(draw_position(position)))
+
+
+def test_a_name_cannot_steer_the_terminal(supply):
+    save('title = "\\u001b[2J"\n' + corridor_text('"A\\u001b]0;x\\u0007" = { hex = "10.30" }'))
+    for command in ("trace", "fixes"):
+        shown = supply(command, "p.toml", "--side", "allies").stdout
+        assert "]0;x" in shown
+        assert not {"\x1b", "\x07"} & set(shown)
