@@ -1,7 +1,7 @@
 """The state of a campaign between two commands."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,6 +9,8 @@ from etatmajor.campaign.battle import Battle
 from etatmajor.campaign.map import Map
 from etatmajor.campaign.settings import Settings
 from etatmajor.core.drawable import Drawable
+from etatmajor.core.messages import Message
+from etatmajor.core.names import with_hint
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +66,10 @@ def key_order(key: str) -> tuple[str, int]:
     """Sort key for "axis/180": by side name, then number."""
     side, _, number = key.rpartition("/")
     return side, int(number)
+
+
+def unknown_side(side: str, sides: Iterable[str]) -> Message:
+    return with_hint(Message("unknown side {side}", side=side), side, sides)
 
 
 @dataclass(frozen=True, repr=False)

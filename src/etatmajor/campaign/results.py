@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 from etatmajor.campaign.battle import Battle, Result
 from etatmajor.campaign.board import Board, Piece
-from etatmajor.campaign.position import Position
+from etatmajor.campaign.position import Position, unknown_side
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
@@ -40,7 +40,7 @@ def check_result(board: Board, battle: Battle, result: Result, cornered: Collect
 def _check_verdict(position: Position, result: Result) -> Iterator[Problem]:
     for side in (result.winner, *result.lost):
         if side is not None and side not in position.sides:
-            yield Problem(with_hint(Message("unknown side {side}", side=side), side, position.sides))
+            yield Problem(unknown_side(side, position.sides))
     if result.abandoned and result.winner:
         yield Problem(Message("an abandoned battle has no winner"), rule="C21")
 

@@ -12,12 +12,11 @@ from etatmajor.campaign.depots import unsupplied
 from etatmajor.campaign.map import NEUTRAL, Map
 from etatmajor.campaign.orders import Order, Refusal
 from etatmajor.campaign.outcome import Move, Outcome
-from etatmajor.campaign.position import Formation, Position, key_order
+from etatmajor.campaign.position import Formation, Position, key_order, unknown_side
 from etatmajor.campaign.settings import Settings
 from etatmajor.core.drawable import Drawable
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.names import id_order, with_hint
+from etatmajor.core.errors import refusal
+from etatmajor.core.names import id_order
 from etatmajor.core.rulings import Ruling
 
 
@@ -73,7 +72,7 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
     outcome = seen if isinstance(seen, Outcome) else Outcome(seen, seen)
     position, before = outcome.position, outcome.before
     if side is not None and side not in position.sides:
-        raise InputError(Problem(with_hint(Message("unknown side {side}", side=side), side, position.sides)))
+        raise refusal(unknown_side(side, position.sides))
 
     def own(key: str) -> bool:
         return side is None or key.startswith(f"{side}/")

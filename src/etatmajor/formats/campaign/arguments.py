@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterable
 
 from etatmajor.campaign import Position
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.campaign.position import unknown_side
+from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, is_number, with_hint
 from etatmajor.formats.campaign.destinations import Gazetteer
@@ -20,7 +21,7 @@ def side(position: Position, typed: str, option: str) -> str:
         for name in position.sides:
             if fold(name) == spelling:
                 return name
-    raise InputError(Problem(with_hint(Message("unknown side {side}", side=typed), typed, position.sides), option))
+    raise refusal(unknown_side(typed, position.sides), option)
 
 
 def formation_key(position: Position, typed: str, option: str) -> str:
@@ -34,7 +35,7 @@ def formation_key(position: Position, typed: str, option: str) -> str:
 def formation(position: Position, typed: str, option: str) -> str:
     key = formation_key(position, typed, option)
     if key not in position.formations:
-        raise InputError(Problem(Message("there is no formation {key}", key=key), option))
+        raise refusal(Message("there is no formation {key}", key=key), option)
     return key
 
 
@@ -47,10 +48,10 @@ def region(position: Position, typed: str, option: str) -> str:
     found = [typed] if typed in position.owners else Gazetteer(position.map).find(split_words(typed))
     if len(found) > 1:
         cause = Message("this could mean {one} or {other}; give the regions by number", one=found[0], other=found[1])
-        raise InputError(Problem(cause, f"{option} {typed}"))
+        raise refusal(cause, f"{option} {typed}")
     if not found:
         names = [region.name or region.id for region in position.map.regions.values()]
-        raise InputError(Problem(with_hint(Message("unknown region {region}", region=typed), typed, names), option))
+        raise refusal(with_hint(Message("unknown region {region}", region=typed), typed, names), option)
     return found[0]
 
 
@@ -79,7 +80,7 @@ def _pairs(typed: Iterable[str], read_name: Callable[[str], str], option: str, e
         if not value.strip():
             raise unreadable(each, example, option)
         if (key := read_name(name)) in pairs:
-            raise InputError(Problem(Message("{name} is given twice", name=key), option))
+            raise refusal(Message("{name} is given twice", name=key), option)
         pairs[key] = value.strip()
     return pairs
 

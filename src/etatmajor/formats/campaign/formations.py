@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from etatmajor.campaign import Formation, Settings, Voyage
-from etatmajor.campaign.position import key_order
+from etatmajor.campaign.position import key_order, unknown_side
 from etatmajor.campaign.settings import ATTITUDES, POSTURES, TYPES
 from etatmajor.core.messages import Message
-from etatmajor.core.names import is_number, with_hint
+from etatmajor.core.names import is_number
 from etatmajor.formats.campaign.map import one_of
 from etatmajor.formats.table import Table
 from etatmajor.formats.values import Convert, choice, flag, text, whole
@@ -24,7 +24,7 @@ def read_formations(
     entries: dict[str, Table] = {}
     for side, army in table.tables():
         if side not in sides:
-            table.complain(side, with_hint(Message("unknown side {side}", side=side), side, sides))
+            table.complain(side, unknown_side(side, sides))
         for number, entry in army.tables():
             if not is_number(number):
                 entry.complain(None, Message("a formation is named by a whole number"), "C1")

@@ -6,9 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from etatmajor.campaign import Order, Position, Refusal
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+from etatmajor.campaign.position import unknown_side
+from etatmajor.core.errors import InputError, refusal
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.campaign.order_line import LineReader
 from etatmajor.formats.campaign.tidying import parted
@@ -39,7 +38,7 @@ def parse_orders(
     relative or has no year takes its neighbour's.
     """
     if side not in position.sides:
-        raise InputError(Problem(with_hint(Message("unknown side {side}", side=side), side, position.sides)))
+        raise refusal(unknown_side(side, position.sides))
 
     def is_enemy(typed: str) -> bool:
         """Whether a sheet's name or a cell names the other side, and not this one: "Alliés", "Ordres Alliés"."""

@@ -6,6 +6,7 @@ from dataclasses import asdict, fields, replace
 from itertools import pairwise
 from typing import Any
 
+from etatmajor.campaign.position import unknown_side
 from etatmajor.campaign.settings import TYPES, Settings, Title
 from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
@@ -128,7 +129,7 @@ def _check(table: Table, settings: Settings) -> None:
 def check_names(table: Table, settings: Settings, sides: Collection[str], regions: Collection[str]) -> None:
     """The settings that name sides and regions, which are read after them."""
     for side in (side for side in settings.replacements if side not in sides):
-        table.complain("replacements", with_hint(Message("unknown side {side}", side=side), side, sides))
+        table.complain("replacements", unknown_side(side, sides))
     for region in (region for region in settings.objectives if region not in regions):
         table.complain("objectives", Message("unknown region {region}", region=region))
 
