@@ -58,6 +58,7 @@ def test_every_link_of_the_page_of_files_works(ann, kind):
         ("supply", "import/", "a.toml", b"", "is empty"),
         ("supply", "import/", "a.zip", zipped({"position.toml": " " * 21 * 2**20}), "limit of 20 MB"),
         ("supply", "import/", "a.toml", b"#" * (2 * 2**20 + 1), "up to 2 MB"),
+        ("supply", "import/units/", "a.xlsx", zipped({"xl/workbook.xml": " " * 11 * 2**20}), "limit of 10 MB"),
         ("skirmish", "import/", "a.csv", HOST, "at most 1000 figures"),
         ("supply", "import/units/", "a.xlsx", b"", "is empty"),
         ("skirmish", "import/", "a.toml", DEEP, "nested too deeply"),

@@ -29,13 +29,14 @@ def too_long() -> InputError:
 @contextmanager
 def limited() -> Iterator[None]:
     """The block may be stopped at any line, so it must write nothing, and what it was filling in must be dropped."""
-    thread, guard, running = ctypes.c_ulong(threading.get_ident()), threading.Lock(), True
-    raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
+    thread, guard = ctypes.c_ulong(threading.get_ident()), threading.Lock()
+    running, stopped = True, False
 
     def stop() -> None:
+        nonlocal stopped
         with guard:
-            if running:
-                raise_in(thread, ctypes.py_object(_Stopped))
+            if stopped := running:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(_Stopped))
 
     timer = threading.Timer(MOST_SECONDS, stop)
     timer.daemon = True
@@ -47,5 +48,7 @@ def limited() -> Iterator[None]:
             with guard:
                 running = False
             timer.cancel()
-    except _Stopped:
-        raise too_long() from None
+    except Exception:
+        if stopped:  # a reader may have taken `_Stopped` for a fault of its file
+            raise too_long() from None
+        raise

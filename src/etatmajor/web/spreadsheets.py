@@ -28,8 +28,8 @@ def table_links(opened: Opened, name: str, kind: type[Kind[Any]]) -> Links:
     return [(opened.url("file", f"{name}.{end}"), f"{table_title(kind)} ({end})") for end in ("xlsx", "csv")]
 
 
-def table_download(kind: Kind[G], name: str) -> HttpResponse:
-    return download(table_file(kind, Path(name), language().code), name)
+def table_download(kind: Kind[G], name: str, saved_as: str = "") -> HttpResponse:
+    return download(table_file(kind, Path(name), language().code), saved_as or name)
 
 
 def table_fields(sides: Sequence[str] = (), replace: bool = True) -> Fields:

@@ -19,6 +19,7 @@ from etatmajor.formats.text import MAX_MEGABYTES, file_error
 from etatmajor.web.pages import language
 
 MOST_PARSED = 2  # megabytes: five times a position of 190 × 140 hexes and 3,000 units
+MOST_UNPACKED = 10  # megabytes, of a workbook
 
 Files = Mapping[str, bytes]  # by `safe_name`; the first is the one to read, and the others go with it
 
@@ -34,7 +35,19 @@ def parsable(content: bytes, name: str) -> bytes:
     if len(content) > MOST_PARSED * 2**20:
         cause = Message("the site reads such a file up to {most} MB; the commands take more", most=MOST_PARSED)
         raise file_error(name, cause)
+    if _unpacked_size(content) > MOST_UNPACKED * 2**20:
+        cause = Message("once unpacked, this workbook is above the limit of {limit} MB", limit=MOST_UNPACKED)
+        raise file_error(name, cause)
     return content
+
+
+def _unpacked_size(content: bytes) -> int:
+    """Nothing for what is not a sound zip: its own reader will say so."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            return sum(part.file_size for part in archive.infolist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, OverflowError):
+        return 0
 
 
 def zipped(files: Mapping[str, str | bytes]) -> bytes:

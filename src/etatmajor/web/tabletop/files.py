@@ -13,7 +13,7 @@ from etatmajor.web.spreadsheets import table_download, table_links
 from etatmajor.web.tabletop.saving import KIND, roster_of
 from etatmajor.web.works import Opened, files_page, work_page
 
-_printing = threading.Lock()  # one at a time: the sheets of the largest roster take 500 MB
+_printing = threading.Lock()  # one at a time: the sheets of the largest roster take 600 MB
 
 
 @work_page(KIND)
@@ -38,7 +38,7 @@ def file(opened: Opened, name: str) -> HttpResponse:
         case "roster.toml":
             return download(roster_to_toml(roster), named)
         case "roster.csv" | "roster.xlsx":
-            return table_download(Figures(roster), named)
+            return table_download(Figures(roster), name, named)
         case "sheets.pdf":
             with _printing:
                 pdf = unit_sheets(roster, language=spoken, paper=paper, units=query.getlist("unit"))

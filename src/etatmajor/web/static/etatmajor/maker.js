@@ -42,7 +42,7 @@ function draw() {
     // Where regions have outlines, their borders are drawn only while they are being edited.
     const shown = (id, other) => kind !== "borders" || tool === kind || !(backdrop.shapes[id] && backdrop.shapes[other]);
     const lines = regions.flatMap(([id, region]) => region[kind].filter((other) => shown(id, other)).map((other) => [placeOf(id), placeOf(other)]));
-    if (lines.length) L.polyline(lines, { ...look, interactive: false }).addTo(drawn);
+    if (lines.length) L.polyline(lines, { ...look, ...(kind !== tool && { weight: 1.5 }), interactive: false }).addTo(drawn);
   }
   for (const [id, region] of regions) marker(id, region).addTo(drawn).getElement().dataset.region = id;
   thinOut();
