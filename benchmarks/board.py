@@ -62,7 +62,7 @@ def run() -> Iterator[Figure]:
 
 
 def _upload(page: Any, position: Position) -> float:
-    press(page, "Import a file")
+    press(page, "From a file")
     content = position_to_toml(position).encode()
     page.locator("#id_file").set_input_files({"name": "monster.toml", "mimeType": "text/plain", "buffer": content})
     press(page, "Show what is understood")
