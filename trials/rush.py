@@ -29,18 +29,19 @@ class Sent(NamedTuple):
 
 def run() -> Iterator[Figure]:
     for kind in site.databases():
-        yield from rush(kind, OFFICERS, 60)
+        yield from rush(kind, OFFICERS, 63, spread=58)
 
 
-def rush(kind: str, count: int, seconds: float) -> Iterator[Figure]:
+def rush(kind: str, count: int, seconds: float, spread: float) -> Iterator[Figure]:
+    """The deadline is so many `seconds` away, and they open the map within `spread` seconds."""
     chance = random.Random(1)
     with site.empty_site(kind):
         _, officers = site.found("rush", site.europe(count))
         with site.Server() as server, ThreadPoolExecutor(count) as pool:
             for officer in {each.side: each for each in officers}.values():  # a server that has been up for a while
                 _open_map(officer.browser(server))
-            deadline = site.set_deadline(["rush"], seconds + CHOOSING + 1)
-            waits = [chance.uniform(0, seconds - 2) for _ in officers]
+            deadline = site.set_deadline(["rush"], seconds)
+            waits = [chance.uniform(0, spread) for _ in officers]
             sent = list(pool.map(lambda officer, wait: _give_order(server, officer, wait), officers, waits))
             while not site.turns_resolved("rush") and _since(deadline) < 60:
                 time.sleep(0.5)

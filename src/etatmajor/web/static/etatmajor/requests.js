@@ -12,12 +12,12 @@ export function queue(element) {
   };
 }
 
-// A POST if there is a body. Gives null if the site does not answer, or only a proxy does.
+// A POST if there is a body. Gives null if the site does not answer, asks for a pause, or only a proxy answers.
 export async function request(url, body, patience = 120_000) {
   const headers = { "X-Script": "yes", "X-CSRFToken": document.querySelector("main [name=csrfmiddlewaretoken]").value };
   try {
     const reply = await fetch(url, { method: body ? "POST" : "GET", body, headers, signal: AbortSignal.timeout(patience) });
-    if (reply.status > 501) return null;
+    if (reply.status > 501 || reply.status === 429) return null;
     return { ok: reply.ok && !reply.redirected, headers: reply.headers, text: await reply.text() };
   } catch {
     return null;
