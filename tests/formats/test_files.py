@@ -130,3 +130,8 @@ def test_checking_stops_at_a_thousand_problems_and_says_so(text):
         source.check()
     first, *others = raised.value.problems
     assert (str(first.cause), len(others)) == ("checking stopped at 1000 problems", 1000)
+
+
+def test_a_name_with_accents_needs_no_quotes_as_a_key():
+    text = '[units.équipe]\nDéraa = "é = 1"  # é.\nb = { Muñoz.x = 1.5 }'
+    assert parse_toml(text) == {"units": {"équipe": {"Déraa": "é = 1", "b": {"Muñoz": {"x": 1.5}}}}}

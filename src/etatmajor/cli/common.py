@@ -149,11 +149,12 @@ lang_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help=translatable("Print JSON in place of the summary."))
 
 
-def dice_option_saying(help: str) -> Callable[[Callable[..., Any]], Any]:
-    return click.option("--dice", metavar="6,5", callback=_read_dice, help=help)
-
-
-dice_option = dice_option_saying(translatable("Rolls made at the table, used in turn. By default, etatmajor rolls."))
+dice_option = click.option(
+    "--dice",
+    metavar="6,5",
+    callback=_read_dice,
+    help=translatable("Rolls made at the table, used in turn. By default, etatmajor rolls."),
+)
 
 
 def print_json(data: object) -> None:

@@ -29,6 +29,17 @@ class RandomDice:
         return int.from_bytes(digest) % faces + 1
 
 
+class TooFewDice(InputError):
+    """A game that knows how many it needs in all catches this, and says so."""
+
+    def __init__(self, given: int, purpose: str) -> None:
+        cause = Message(
+            "too few dice: {given} given, and one more is needed for {purpose}", given=given, purpose=purpose
+        )
+        super().__init__(Problem(cause))
+        self.given = given
+
+
 class GivenDice:
     """Rolls made at the table, used in turn. Spare ones are ignored."""
 
@@ -40,10 +51,7 @@ class GivenDice:
 
     def roll(self, purpose: str, faces: int = 6) -> int:
         if self._used == len(self._rolls):
-            cause = Message(
-                "too few dice: {given} given, and one more is needed for {purpose}", given=self._used, purpose=purpose
-            )
-            raise InputError(Problem(cause))
+            raise TooFewDice(self._used, purpose)
         roll = self._rolls[self._used]
         if not 1 <= roll <= faces:
             raise InputError(Problem(Message("a die shows 1 to {faces}, not {roll}", faces=faces, roll=roll)))

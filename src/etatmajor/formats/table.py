@@ -12,7 +12,7 @@ from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, with_hint
 from etatmajor.formats.toml import KeyPath, dotted, key_lines, parse_toml
-from etatmajor.formats.values import BadValue, Convert, as_list, as_table, whole
+from etatmajor.formats.values import BadValue, Convert, as_list, as_table, text, whole
 
 T = TypeVar("T")
 
@@ -113,6 +113,14 @@ class Table:
     def items(self, key: str, convert: Convert[T]) -> list[T]:
         """The good items of a list; each bad one is a problem of its own."""
         return [item for _, item in self._numbered(key, convert)]
+
+    def name(self, key: str) -> str:
+        """A key that is the user's own name for something."""
+        try:
+            return text(key)
+        except BadValue as bad:
+            self.complain(key, bad.causes[0])
+            return key
 
     def table(self, key: str) -> "Table":
         """A table within this one: empty if it is absent or bad."""

@@ -25,6 +25,7 @@ _STRING_OR_COMMENT = r"""
 _TOKEN = re.compile(_STRING_OR_COMMENT + r"""
     | [“„«]\s?(?P<quoted>[^"“”„«»\n]*?)\s?[”“»] | ‘(?P<single>[^"‘’\n]*)’
     | (?P<space>[\u00a0\u2009\u202f]) | (?P<invisible>\u200b)
+    | (?P<word>[\w\u0300-\u036f-]++)(?P<key>(?=[ \t\u00a0]*+[=.\]]))?
 """, re.VERBOSE)  # fmt: skip
 _FENCE = re.compile(  # pasted from a chat or a forum
     r"^```\w*[ \t]*$|\A\s*?\[code\](?=[\s\S]*\[/code\])|\[/code\]\s*\Z", re.MULTILINE
@@ -69,6 +70,8 @@ def _load(text: str, name: str) -> dict[str, Any]:
 
 def _untypeset(token: re.Match[str]) -> str:
     """Undo what a word processor or a forum does to quotes and spaces. Strings and comments stay as they are."""
+    if token.lastgroup == "key" and not token[0].isascii():  # TOML wants quotes around Déraa
+        return _value(token[0])
     if token.lastgroup in ("quoted", "single"):
         return _value(token[token.lastgroup])
     return {"space": " ", "invisible": ""}.get(token.lastgroup or "", token[0])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from etatmajor.core.dice import Dice
+from etatmajor.core.dice import Dice, TooFewDice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.rulings import Ruling
@@ -65,12 +65,10 @@ def _roll(roster: Roster, tested: list[tuple[str, str]], dice: Dice) -> dict[tup
             who: tuple(dice.roll(f"{place(*who)} ({roster.turn + 1}.{die + 1})", faces) for die in range(count))
             for who in tested
         }
-    except InputError as error:
-        if (given := error.problems[0].cause.values.get("given")) is None:
-            raise
+    except TooFewDice as error:
         need = Message(
             "too few dice: {given} given, and this phase takes {total}, {count} for each of these in turn: {figures}",
-            given=given,
+            given=error.given,
             total=count * len(tested),
             count=count,
             figures=tuple(place(*who) for who in tested),

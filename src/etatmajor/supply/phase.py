@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, get_args
 
-from etatmajor.core.dice import Dice
+from etatmajor.core.dice import Dice, TooFewDice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.supply.grid import Cell
@@ -196,12 +196,10 @@ def _attrition(survey: Survey, out: list[Unit], side: str, dice: Dice | None) ->
 def _rolls(dice: Dice, side: str, hexes: tuple[str, ...]) -> dict[str, int]:
     try:
         return {hex: dice.roll(f"{side} {hex} (1/2)") + dice.roll(f"{side} {hex} (2/2)") for hex in hexes}
-    except InputError as error:
-        if (given := error.problems[0].cause.values.get("given")) is None:
-            raise
+    except TooFewDice as error:
         cause = Message(
             "too few dice: {given} given, and attrition takes {total}, two for each of these in turn: {hexes}",
-            given=given,
+            given=error.given,
             total=2 * len(hexes),
             hexes=hexes,
         )

@@ -12,7 +12,7 @@ from etatmajor.core.names import fold
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.skirmish.figures import FigureReader
 from etatmajor.formats.skirmish.places import placed
-from etatmajor.formats.skirmish.settings import fire, own_name, read_settings
+from etatmajor.formats.skirmish.settings import fire, read_settings
 from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation, optional_text
 from etatmajor.formats.table import Source, Table
 from etatmajor.formats.text import FilePath, file_error, read_text
@@ -131,7 +131,7 @@ class _UnitReader:
         if not list(tables):
             self._root.complain(None, Message("there is no unit; each is a table such as [units.first]"), "K3")
         for key, table in tables.tables():
-            if (name := own_name(tables, key)) in units:
+            if (name := tables.name(key)) in units:
                 tables.complain(key, Message("this name is given twice"), "K3")
             units[name] = self._unit(name, table)
             if table.get("figures", lambda value: value) == []:
@@ -141,7 +141,7 @@ class _UnitReader:
     def splits(self) -> dict[str, Split]:
         tables, splits = self._root.table("splits"), dict[str, Split]()
         for key, table in tables.tables():
-            name, order = own_name(tables, key), tuple(table.items("order", text))
+            name, order = tables.name(key), tuple(table.items("order", text))
             splits[name] = Split(self._unit(name, table, apart=order), order)
         return splits
 

@@ -8,7 +8,7 @@ from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.skirmish.words import nation, weapon_among
 from etatmajor.formats.table import Table
 from etatmajor.formats.toml import toml_table
-from etatmajor.formats.values import LARGEST, BadValue, Convert, expected, flag, list_of, number, text, whole
+from etatmajor.formats.values import LARGEST, BadValue, Convert, expected, flag, list_of, number, whole
 from etatmajor.skirmish import Settings, Weapon
 from etatmajor.skirmish.faults import MOST_FIGURES
 from etatmajor.skirmish.settings import STAND_INS, WEAPONS, Fire
@@ -80,7 +80,7 @@ def _weapons(table: Table, base: Settings) -> dict[str, Weapon]:
         table.skip(table)
         return weapons
     for key, row in table.tables():
-        name = weapon_among(weapons)(own_name(table, key))
+        name = weapon_among(weapons)(table.name(key))
         if name in named:
             table.complain(key, Message("this name is given twice"), "K2")
         named.add(name)
@@ -88,15 +88,6 @@ def _weapons(table: Table, base: Settings) -> dict[str, Weapon]:
         heavy = row.get("heavy", flag, name in weapons and weapons[name].heavy)
         weapons[name] = Weapon(row.need("power", _power) or (0, 0, 0), heavy)
     return weapons
-
-
-def own_name(table: Table, key: str) -> str:
-    """A key that is the user's name for something."""
-    try:
-        return text(key)
-    except BadValue as bad:
-        table.complain(key, bad.causes[0])
-        return "?"
 
 
 def settings_data(settings: Settings) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from typing import Any, cast
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
-from etatmajor.formats.supply.maps import read_name
 from etatmajor.formats.supply.sides import mode as mode_named
 from etatmajor.formats.supply.sides import read_unit
 from etatmajor.formats.supply.values import hex_text

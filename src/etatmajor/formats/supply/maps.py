@@ -23,7 +23,7 @@ def read_costs(table: Table) -> dict[str, Costs]:
     """By kind. Kinds are compared without case or accents."""
     rows, costs, seen = dict(table.tables()), dict[str, Costs](), set()
     for key in table:
-        if (folded := fold(kind := read_name(table, key))) in seen:
+        if (folded := fold(kind := table.name(key))) in seen:
             table.complain(key, Message("this name is given twice"))
         seen.add(folded)
         # A row that is no table has had its complaint: its kind is not unknown as well.
@@ -35,15 +35,6 @@ def read_costs(table: Table) -> dict[str, Costs]:
     return costs
 
 
-def read_name(table: Table, key: str) -> str:
-    """A key that is the user's own name for something."""
-    try:
-        return text(key)
-    except BadValue as bad:
-        table.complain(key, bad.causes[0])
-        return key
-
-
 def read_map(table: Table, costs: Mapping[str, Costs], folder: Path | None) -> Map | None:
     """None if it has no usable grid."""
     grid = read_grid(table)
@@ -53,7 +44,7 @@ def read_map(table: Table, costs: Mapping[str, Costs], folder: Path | None) -> M
     hexsides = _hexsides(table.table("hexsides"), kind, grid)
     lines = tuple(_line(row, kind, grid) for row in table.rows("lines"))
     named = table.table("places")
-    places = {read_name(named, name): hex for name in named if (hex := named.get(name, hex_on(grid)))}
+    places = {named.name(name): hex for name in named if (hex := named.get(name, hex_on(grid)))}
     image = read_image(table, folder)
     return Map(grid, terrain, costs, hexes, hexsides, lines, places, image) if grid else None
 

@@ -8,7 +8,7 @@ from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.supply.images import file_in
-from etatmajor.formats.supply.maps import read_costs, read_map, read_name
+from etatmajor.formats.supply.maps import read_costs, read_map
 from etatmajor.formats.supply.settings import read_settings
 from etatmajor.formats.supply.sides import read_pins, read_side, too_many
 from etatmajor.formats.table import Source, Table
@@ -47,7 +47,7 @@ def position_from(source: Source, folder: FilePath | None = None, on: Map | None
         raise InputError(Problem(too_many(count, MOST_SIDES), "sides", file=source.name))
     tables: dict[str, Table] = {}
     for key, table in listed.tables():
-        if tables.setdefault(read_name(listed, key), table) is not table:
+        if tables.setdefault(listed.name(key), table) is not table:
             table.skip(table)
             listed.complain(key, Message("this name is given twice"))
     sides = {side: read_side(table, map) for side, table in tables.items()}

@@ -7,7 +7,6 @@ from typing import cast
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, fold, with_hint
-from etatmajor.formats.supply.maps import read_name
 from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, size
 from etatmajor.formats.table import Table
 from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
@@ -82,7 +81,7 @@ def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
     units: dict[str, Unit] = {}
     spellings: dict[tuple[str, str], str] = {}
     for key, entry in table.tables():
-        unit = read_unit(read_name(table, key), entry, hex)
+        unit = read_unit(table.name(key), entry, hex)
         if units.setdefault(unit.name, unit) is not unit:
             table.complain(key, Message("this name is given twice"))
         # "25 Bde" and "25 bde" as two formations would change the result without a word.
