@@ -40,13 +40,30 @@ def run() -> Iterator[Figure]:
             loads.append(page.evaluate(_USABLE))
         yield Figure("The map is usable, on a first visit", statistics.median(loads), "ms", at_most=1000)
         yield Figure("Dragging the map", _frame_rate(page), "frames/s", at_least=30)
-        times = []
-        for _ in range(15):
-            page.locator("a[data-pick]").first.click()
-            page.wait_for_selector("#move")
-            page.wait_for_timeout(600)  # the map glides to the formation
-            times.append(page.evaluate(_CONFIRMED))
-        yield Figure("An order is confirmed on the page", statistics.median(times), "ms", at_most=100)
+        yield Figure("An order is confirmed on the page", _confirmation(page), "ms", at_most=100)
+        _supply_by_rail(browser.new_context().new_page(), links[0])
+        page.reload()
+        page.wait_for_selector("body[data-ready]")
+        yield Figure("The same, with supply by rail", _confirmation(page), "ms", at_most=100)
+
+
+def _confirmation(page: Any) -> float:
+    times = []
+    for _ in range(15):
+        page.locator("a[data-pick]").first.click()
+        page.wait_for_selector("#move")
+        page.wait_for_timeout(600)  # the map glides to the formation
+        times.append(page.evaluate(_CONFIRMED))
+    return float(statistics.median(times))
+
+
+def _supply_by_rail(umpire: Any, link: str) -> None:
+    umpire.goto(link)
+    umpire.goto(umpire.url + "desk/options/")
+    umpire.check("[value=rail]")
+    umpire.fill("[name=reason]", "a benchmark")
+    umpire.click("main form button")
+    umpire.wait_for_selector(".notices")
 
 
 def _frame_rate(page: Any) -> float:
