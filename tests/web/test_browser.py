@@ -100,6 +100,14 @@ def test_two_turns(new_page):
         expect(allies.locator(".notices")).to_contain_text("86 – Heroic – C – Hold")
 
         press(umpire, "Umpire", "Preview the turn", "Publish the turn", "Publish the turn")
+        # A map that was left open catches up at the next click.
+        with axis.expect_response("**/pieces.json"):
+            axis.locator("a[data-pick='axis/28']").click()
+        expect(axis.locator("#map [data-formation='axis/28']")).to_have_class("mine waiting picked")
+        press(axis, "Back")
+        click_on_map(axis, "text:text-is('131')")
+        expect(axis.locator(".region")).to_contain_text("Battle 131-1")
+
         umpire.wait_for_selector("body[data-ready]")
         press(umpire, "Step 1")
         expect(umpire.locator(".step:visible h2")).to_have_text("Step 1")

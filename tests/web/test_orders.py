@@ -81,6 +81,17 @@ def test_a_late_order_is_refused_with_its_text_kept(table, late, cause):
     assert posted() == {}
 
 
+@pytest.mark.parametrize(
+    ("path", "values"), [("map/text/", {"text": "180 heroic A 2"}), ("map/?pick=180", {"move": "land\t2"})]
+)
+def test_an_order_for_a_turn_just_resolved_can_be_sent_again_for_the_new_one(table, path, values):
+    stale = table.falke.open_form(path)
+    table.umpire.send("desk/publish/")
+    stale(400, **values)
+    table.falke.form_of(table.falke.last)()
+    assert posted()[180][2] == ("2",)
+
+
 def test_what_if_uses_the_guess_and_keeps_nothing(table):
     table.orlov.send("map/text/", text="53 - Héroïque - A - Non")
     page = table.falke.send("map/what-if/", own="180 - Héroïque - A - 2", enemy="53 - Discrète - A - Non")

@@ -38,7 +38,7 @@ def desk(visit: Visit) -> HttpResponse:
         say("The umpire's desk"),
         banner=turn_banner(visit),
         front=front and words.term(FRONTS, front),
-        beginning=not players.exists() and not visit.journal.entries("post", "advance"),
+        beginning=not (visit.orders or players.exists() or visit.journal.entries("advance")),
         notes=absence_warnings(visit, missing),
         counts={"given": len(orders), "all": len(orders) + len(missing)},
         missing=html(missing_table([formation.key for formation in missing], words)),

@@ -34,9 +34,9 @@ def _latest(visit: Visit) -> str:
 
 
 def bring_up_to_date(form: forms.Form, visit: Visit) -> None:
-    """Once its sender has been told of a newer order, sending the form again replaces that one."""
+    """Once its sender has been told of a newer order or a new turn, the form can be sent again."""
     data: Any = form.data.copy()  # type: ignore[attr-defined]
-    data["seen"] = _latest(visit)
+    data["turn"], data["seen"] = str(visit.journal.position.date), _latest(visit)
     form.data = data
 
 

@@ -1,6 +1,7 @@
 """The map, and the panel beside it that gives an order. The panel is a whole page too, so it works with no script."""
 
 import json
+import zlib
 from dataclasses import replace
 from typing import Any
 
@@ -65,7 +66,10 @@ def _plan(visit: Visit, picked: Formation | None) -> dict[str, Any]:
     """What the script draws over the map."""
     seen, mine = visit.viewer.now, _mine(visit)
     focus = [picked] if picked else filter(visit.viewer.owns, mine)
+    places = [(key, formation.region, formation.strength) for key, formation in seen.formations.items()]
+    drawn = seen.date, seen.owners, places, seen.sightings, [sheet.id for sheet in seen.battles]
     return {
+        "position": zlib.crc32(repr(drawn).encode()),  # a page that was left open learns that its map is out of date
         "orders": [
             {"formation": key, "side": order.side, "by": order.by, "route": [seen.formations[key].region, *order.to]}
             for key, order in visit.orders.items()
@@ -102,7 +106,7 @@ def _order_page(visit: Visit, formation: Formation) -> HttpResponse:
             return redirect(visit.url("map"))
         except InputError as error:
             errors = causes(error)
-            if isinstance(error, Conflict):
+            if isinstance(error, Conflict) or data["turn"] != words.view.date:
                 bring_up_to_date(form, visit)
     where = say(
         "{kind}, strength {strength}, in {region}",
@@ -154,7 +158,7 @@ def _moves(formation: Formation, words: Wording) -> list[tuple[str, list[dict[st
             label = say("Attack where it stands")
         if choice.by != "land":
             label = say(
-                "{way}: {to}, cancelled {faces} times in 6", way=names[choice.by], to=label, faces=choice.cancels
+                "{way}: {to}, risk of cancellation {faces} in 6", way=names[choice.by], to=label, faces=choice.cancels
             )
         if choice.slow:
             label = say("{move}, two turns", move=label)

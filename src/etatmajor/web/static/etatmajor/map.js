@@ -31,6 +31,7 @@ export class CampaignMap {
   constructor(container, shapes) {
     const { under, over, zoomIn, zoomOut } = container.dataset;
     this.shapes = shapes;
+    this.piecesUrl = container.dataset.pieces;
     this.regionUrl = container.dataset.regionUrl;
     this.whole = L.latLngBounds([[-shapes.height, 0], [0, shapes.width]]);
     this.leaflet = L.map(container, {

@@ -53,9 +53,11 @@ function pickRegion(id) {
   draw();
 }
 
-function readPanel(first) {
+async function readPanel(first) {
+  const drawn = plan?.position;
   plan = JSON.parse(panel.querySelector("#plan").dataset.plan);
   way = list() ? parse(list().value).by : "land";
+  if (!first && plan.position !== drawn) await map.load(map.piecesUrl);
   draw();
   if (first || plan.picked) map.focus(plan.focus, { animate: !first, margin: plan.picked ? 380 : 260 });
 }
@@ -112,5 +114,5 @@ map.onPick((formation, region) => {
   else if (region) map.describe(region);
 });
 
-readPanel(true);
+await readPanel(true);
 document.body.dataset.ready = "yes";
