@@ -86,7 +86,7 @@ def _add(position: Position, side: str, name: str, where: str) -> Change:
             raise InputError(Problem(Message("this name is given twice"), key))
         table[key] = {"true": True, "false": False}.get(value.lower(), value)
     source = Source(keys | {"hex": position.hex(hex)})
-    unit = read_unit(read_name(source.root, name), source.root, hex_text)
+    unit = read_unit(source.root.name(name), source.root, hex_text)
     source.check()
     return Add(position.side_name(side), unit)
 

@@ -10,7 +10,6 @@ from typing import Any, cast, get_args
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.importing.vassal.traits import Face, Piece
-from etatmajor.formats.supply.maps import read_name
 from etatmajor.formats.supply.settings import read_settings
 from etatmajor.formats.supply.sides import read_side, read_unit
 from etatmajor.formats.supply.values import mobility, points
@@ -69,7 +68,7 @@ class Kinds:
         """With no pieces yet: the keys that the file shares with a position."""
         root = self.source.root
         listed = root.table("sides")
-        sides = {read_name(listed, name): read_side(table, board) for name, table in listed.tables()}
+        sides = {listed.name(name): read_side(table, board) for name, table in listed.tables()}
         for name, side in sides.items():
             if side.units:
                 listed.complain(name, Message("unknown key {key}", key="units"))
