@@ -111,6 +111,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Skirmish",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("subject", models.TextField()),
+                ("campaign", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="etatmajor.campaign")),
+                ("work", models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, to="club.work")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Seat",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
