@@ -100,14 +100,14 @@ FORMS: dict[str, Callable[[list[Post]], bytes]] = {
 
 def run() -> Iterator[Figure]:
     position = read_example("europe-1941")
-    topics = [posts(position, count) for count in (POSTS, POSTS // 5, 2 * POSTS)]
+    small, large = posts(position, POSTS), posts(position, 10 * POSTS)
     for name, write in FORMS.items():
-        works = [partial(parse_orders, write(topic), "axis", position, now=topics[-1][-1][1]) for topic in topics]
+        works = [partial(parse_orders, write(each), "axis", position, now=large[-1][1]) for each in (small, large)]
         orders = [(order.author, order.time) for order in works[0]() if isinstance(order, Order)]
-        assert orders == [post[:2] for post in topics[0]], name
-        usual, short, long = seconds(*works, repeats=3)
-        yield Figure(f"{name}: {POSTS:,} posts", usual, "s", at_most=2)
-        yield Figure(f"{name}: {2 * POSTS:,} posts against a tenth as many", long / short, "times", at_most=12)
+        assert orders == [post[:2] for post in small], name
+        one, ten = seconds(*works, repeats=3)
+        yield Figure(f"{name}: {POSTS:,} posts", one, "s", at_most=2)
+        yield Figure(f"{name}: ten times as many", ten / one, "times", at_most=12)
     regions = Regions(position)
     table = spreadsheet(Path("a.xlsx"), export_table(regions), "A", "en")
     (taken,) = seconds(lambda: decode_table(table, regions))

@@ -63,7 +63,9 @@ def _bad_files(folder: Path) -> Iterator[tuple[str, Path]]:
     hexes, changes = re.subn(r"(?m)^last = .*", 'last = "900009.900009"', hexes)
     assert changes == 1
     yield "900,000 × 900,000 hexes", file("hexes.toml", hexes.encode())
-    yield "700,000 orders", file("orders.txt", b"1 - Prudante - C - Moscu\n" * 700_000)
+    yield "700,000 lines of orders", file("orders.txt", b"1 - Prudante - C - Moscu\n" * 700_000)
+    yield "50,000 orders", file("good.txt", b"1 - Prudente - C - Non\n" * 50_000)
+    yield "50,000 bad orders", file("bad.txt", b"1 - Prudante - C - Moscu\n" * 50_000)
     yield "A zip that unpacks to 1.5 GB", _bomb(folder / "bomb.zip")
 
 

@@ -41,19 +41,19 @@ POSITIONS = {
 }
 ORDERS = {
     "picture": (lambda: PICTURE, "not a text file"),
-    "lines": (lambda: f"{HOLD}\n" * 500_000, "more than 50000 lines"),
-    "characters": (lambda: "chat " * 500_000, "more than 2000000 characters"),
-    "items": (lambda: "[*]a" * 60_000, "more than 50000 lines"),
-    "orders": (lambda: f"{HOLD}\n" * 10_001, "more than 10000 orders;"),
+    "lines": (lambda: f"{HOLD}\n" * 500_000, "more than 300000 lines"),
+    "characters": (lambda: "chat " * 1_300_000, "more than 6000000 characters"),
+    "items": (lambda: "[*]a" * 310_000, "more than 300000 lines"),
+    "orders": (lambda: f"{HOLD}\n" * 30_001, "more than 30000 orders;"),
     "faulty": (
         lambda: "180 - Prudente - A - Minks\n999 - Prudente - A - Non\n" * 501,
         "1000 orders that cannot be read",
     ),
-    "tags": (lambda: "<html>" + "<br>" * 100_000, "more than 100000 HTML tags"),
+    "tags": (lambda: "<html>" + "<br>" * 500_000, "more than 500000 HTML tags"),
     "depth": (lambda: "<html>" + "<div>" * 90_000, "nested too deeply"),
-    "messages": (lambda: json.dumps({"messages": [{"content": "a"}] * 10_001}), "more than 10000 messages"),
-    "message": (lambda: json.dumps({"messages": [{"content": "a\n" * 60_000}]}), "more than 50000 lines"),
-    "rows": (lambda: "Formation;Posture\n" + "180;Prudente\n" * 10_000, "more than 10000 rows"),
+    "messages": (lambda: json.dumps({"messages": [{"content": "a"}] * 25_001}), "more than 25000 messages"),
+    "message": (lambda: json.dumps({"messages": [{"content": "a\n" * 310_000}]}), "more than 300000 lines"),
+    "rows": (lambda: "Formation;Posture\n" + "180;Prudente\n" * 25_000, "more than 25000 rows"),
     "workbook": (
         lambda: spreadsheet(Path("a.xlsx"), [[f"{row} " + "a" * 30_000] for row in range(400)], "A", "en"),
         "above the limit of 10 MB",
@@ -99,8 +99,8 @@ def test_orders_are_refused(cli, case):
 def test_what_is_just_within_the_limits_is_read():
     position = parse_position(regions(5000) + formations("axis", 5000))
     assert (len(position.owners), len(position.formations)) == (5000, 5000)
-    orders = parse_orders(f"{HOLD}\n" * 10_000, "axis", parse_position(TOML))
-    assert [type(order) for order in orders] == [Order] * 10_000
+    orders = parse_orders(f"{HOLD}\n" * 30_000, "axis", parse_position(TOML))
+    assert [type(order) for order in orders] == [Order] * 30_000
 
 
 def test_a_position_that_is_built_by_edits_has_the_same_limits():

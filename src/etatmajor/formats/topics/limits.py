@@ -3,13 +3,13 @@
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 
-MOST_LINES = 50_000
-MOST_CHARACTERS = 2_000_000
-MOST_TAGS = 100_000  # in a saved page
+MOST_LINES = 300_000
+MOST_CHARACTERS = 6_000_000
+MOST_TAGS = 500_000  # in a saved page
 MOST_DEPTH = 2000  # of its tags, since the parser takes time by the square of that
-MOST_POSTS = 10_000  # messages of an export, or rows of a sheet
+MOST_POSTS = 25_000  # messages of an export, or rows of a sheet
 MOST_UNPACKED_MEGABYTES = 10  # of a workbook
-MOST_ORDERS = 10_000  # lines that look like one, quoted or not
+MOST_ORDERS = 30_000  # lines that look like one, quoted or not
 MOST_FAULTY = 1000
 
 

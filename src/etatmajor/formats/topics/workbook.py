@@ -12,7 +12,7 @@ from etatmajor.core.messages import Message
 from etatmajor.formats.topics.cells import Moment, Number, Row, Sheet, narrowed
 
 MOST_MEGABYTES = 100  # once unpacked
-MOST_CELLS = 5_000_000  # in all, from A1 to the last filled row and column of each sheet
+MOST_CELLS = 1_000_000  # in all, from A1 to the last filled row and column of each sheet
 
 _CELL = re.compile(rb"<(?:\w+:)?(row|c)((?:\s[^<>]*)?)(?<!/)>")
 _PLACE = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]{0,9})(\d{1,12})""")
