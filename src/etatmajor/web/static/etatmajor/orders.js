@@ -58,6 +58,8 @@ async function readPanel(first) {
   plan = JSON.parse(panel.querySelector("#plan").dataset.plan);
   way = list() ? parse(list().value).by : "land";
   if (!first && plan.position !== drawn) await map.load(map.piecesUrl);
+  // The panel's answer is painted before the map, which is slower, changes.
+  if (!first) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   draw();
   if (first || plan.picked) map.focus(plan.focus, { animate: !first, margin: plan.picked ? 380 : 260 });
 }
