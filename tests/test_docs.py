@@ -1,5 +1,6 @@
-"""The manual's examples run, and it names every command, option and setting."""
+"""The manual's examples run, its links lead somewhere, and it names all that is public."""
 
+import importlib
 import re
 import shlex
 from dataclasses import fields
@@ -9,56 +10,85 @@ import click
 import pytest
 
 from etatmajor.campaign import Settings
-from etatmajor.cli.main import main
 from etatmajor.formats.campaign import parse_position
+from scripts.public import PACKAGES, commands, surface
+from tests.importing.samples import TRIPLEA, build_file, game, layer, piece, tmx, vsav, write, zipped
+from tests.manual import PAGES, ROOT, blocks
 
-ROOT = Path(__file__).parent.parent
-PAGES = {path.name: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
-
-
-def blocks(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.S)
-    assert found
-    return found
+MANUAL = "".join(PAGES.values())
 
 
-def commands(group, path=()):
-    context = click.Context(group)
-    for name in group.list_commands(context):
-        command = group.get_command(context, name)
-        yield from commands(command, (*path, name)) if isinstance(command, click.Group) else [((*path, name), command)]
+@pytest.fixture
+def reader(cli):
+    """Someone with the other programs' files that the examples speak of."""
+    front, save = tmx(layer([[1, 2]])), vsav(game(piece(1, "Axis", at=("Main", 15, 17))))
+    files = {"front.tmx": front, "my-project/maps/front.tmx": front, "europe-map.zip": zipped(TRIPLEA)}
+    write(Path(), files | {"turn-3.vsav": save, "steppe.vmod": zipped({"buildFile": build_file()})})
+    return cli
 
 
-def test_the_campaign_examples_run(cli, capsys):
-    for line in "".join(blocks("campaign-commands.md", "sh")).splitlines():
-        cli(*shlex.split(line)[1:])
-    exec("\n".join(blocks("campaign-commands.md", "python")), {})
-    assert "Bataille 131-1" in capsys.readouterr().out
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")])
+def test_the_commands_run_in_order(reader, page):
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        assert program == "etatmajor"
+        reader(*arguments)
+
+
+def test_the_librarys_examples_run_on_public_names_alone(reader, capsys):
+    for code in blocks("library.md", "python"):
+        for package, names in re.findall(r"^from (\S+) import (.*)", code, re.MULTILINE):
+            public = importlib.import_module(package).__all__ if package in PACKAGES else ()
+            assert [
+                name for name in names.split(", ") if name not in public and f"{package}.{name}" not in PACKAGES
+            ] == []
+        exec(code, {})
+    printed = capsys.readouterr().out
+    assert [text for text in ("Bataille 131-1", "1941-07-01", "changed", "'units': 1") if text not in printed] == []
+
+
+def test_the_sample_position_reads():
     assert len(parse_position(blocks("campaign-files.md", "toml")[0]).formations) == 2
 
 
-def test_the_stored_campaigns_examples_run(cli, capsys):
-    for line in "".join(blocks("campaign-stored.md", "sh")).splitlines():
-        cli(*shlex.split(line)[1:])
-    exec("\n".join(blocks("campaign-stored.md", "python")), {})
-    assert "1941-07-15" in capsys.readouterr().out
+@pytest.mark.parametrize("package", PACKAGES)
+def test_every_public_name_is_listed(package):
+    names = [package, *importlib.import_module(package).__all__]
+    assert [name for name in names if f"`{name}`" not in PAGES["library.md"]] == []
 
 
 def test_every_command_and_option_is_documented():
     missing = []
-    for path, command in commands(main):
-        pages = "".join(text for name, text in PAGES.items() if name.startswith((path[0], "web", "hosting", "umpire")))
-        names = [" ".join(path[-2:]), *(param.opts[0] for param in command.params if isinstance(param, click.Option))]
+    for path, command in commands():
+        words = path.split()[1:]
+        general = ("README", "hosting", "umpire")
+        pages = "".join(text for name, text in PAGES.items() if name.startswith((*words[:1], *general)))
+        names = [" ".join(words[-2:]), *(param.opts[0] for param in command.params if isinstance(param, click.Option))]
         missing += [(path, name) for name in names if not re.search(rf"{name}\b", pages)]
     assert missing == []
+
+
+def test_every_variable_is_documented():
+    names = [name.removeprefix("variable ") for name in surface() if name.startswith("variable ")]
+    assert names and [name for name in names if f"`{name}" not in MANUAL] == []
 
 
 def test_every_campaign_setting_is_documented():
     assert [field.name for field in fields(Settings) if f"`{field.name}`" not in PAGES["campaign-files.md"]] == []
 
 
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)", PAGES[page], re.MULTILINE)
+    return {"", *(re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles)}
+
+
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
     folder = ROOT if page == "README.md" else ROOT / "docs"
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[page])
-    assert [link for link in links if not (folder / link).exists()] == []
+    for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        assert (folder / link).exists(), link
+        assert not anchor or anchor in anchors(Path(link or page).name), (link, anchor)
+
+
+def test_the_readme_leads_to_every_page():
+    assert [page for page in PAGES if page != "README.md" and f"docs/{page}" not in PAGES["README.md"]] == []

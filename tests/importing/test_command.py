@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import zipfile
 from pathlib import Path
 
@@ -13,8 +12,8 @@ from etatmajor.formats.importing import bundle
 from etatmajor.formats.importing.recognise import understand
 from etatmajor.formats.importing.vassal import replay
 from tests.importing.samples import GAME, TILESET, TRIPLEA, build_file, game, layer, piece, tmx, vsav, write, zipped
+from tests.manual import blocks
 
-MANUAL = (Path(__file__).parents[2] / "docs/import.md").read_text("utf-8")
 SAVE = vsav(game(piece(1, "Axis", at=("Main", 15, 17))))
 LAUGHS = '<!DOCTYPE map [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;">]><map>&b;</map>'
 
@@ -111,7 +110,7 @@ def test_nothing_outside_the_folder_is_read(tmp_path, source):
 
 
 def test_the_manual_has_a_pieces_file_that_reads(tmp_path):
-    (kinds,) = re.findall(r"```toml\n(.*?)```", MANUAL, re.S)
+    (kinds,) = blocks("import.md", "toml")
     write(tmp_path, {"a.vsav": vsav(game(piece(1, "Pz Bn 3", at=("Main", 15, 17)))), "buildFile": build_file()})
     found = understand(tmp_path, remembered={"pieces.toml": kinds})
     assert '"Pz Bn 3" = { hex = "01.01", re = 0.5, rating = 4 }' in found.files["position.toml"]
@@ -132,13 +131,3 @@ def test_a_save_is_refused_as_soon_as_it_passes_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(replay, "LONGEST_COMMAND", 10)
     with pytest.raises(InputError, match="damaged"):
         understand(tmp_path)
-
-
-def test_the_manuals_commands_and_code_run(cli, capsys):
-    front = tmx(layer([[1, 2]]))
-    files = {"front.tmx": front, "my-project/maps/front.tmx": front, "europe-map.zip": zipped(TRIPLEA)}
-    write(Path(), files | {"turn-3.vsav": SAVE, "steppe.vmod": zipped({"buildFile": build_file()})})
-    for line in "".join(re.findall(r"```sh\n(.*?)```", MANUAL, re.S)).splitlines():
-        cli(*shlex.split(line)[1:])
-    exec(re.search(r"```python\n(.*?)```", MANUAL, re.S)[1], {})
-    assert "'units': 1" in capsys.readouterr().out

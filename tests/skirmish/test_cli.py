@@ -9,9 +9,9 @@ import pytest
 
 from etatmajor.formats.skirmish import parse_roster, read_roster
 from etatmajor.formats.skirmish.settings import SETTINGS
+from tests.manual import PAGES, blocks
 
-DOCS = Path(__file__).parents[2] / "docs"
-GUIDE, FILES = ((DOCS / f"skirmish-{name}.md").read_text(encoding="utf-8") for name in ("commands", "files"))
+GUIDE, FILES = PAGES["skirmish-commands.md"], PAGES["skirmish-files.md"]
 
 
 @pytest.fixture
@@ -144,13 +144,8 @@ def test_the_guide_names_every_setting():
     assert [name for name in SETTINGS if f"`{name}`" not in FILES] == []
 
 
-def test_the_guides_examples_run(cli):
-    lines = re.findall(r"^etatmajor (skirmish .*?)(?: +#.*)?$", GUIDE, re.MULTILINE)
-    assert len(lines) > 10
-    for line in lines:
-        cli(*shlex.split(line))
-    parse_roster(re.search(r"```toml\n(.*?)```", FILES, re.DOTALL)[1])
-    exec(re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1], {})
+def test_the_sample_roster_reads():
+    assert parse_roster(blocks("skirmish-files.md", "toml")[0]).units
 
 
 def test_a_name_cannot_steer_the_terminal(run):

@@ -1,35 +1,18 @@
-"""The guide's commands and code run, and nothing is left out of it."""
+"""The manual's sample and lessons are true, and no key is left out of it."""
 
 import re
-import shlex
 from dataclasses import fields
-from pathlib import Path
 
 from etatmajor.formats.supply import parse_position, read_position
 from etatmajor.reports.supply import messages
 from etatmajor.supply import Settings, Unit, trace
+from tests.manual import PAGES, blocks
 
-DOCS = Path(__file__).parents[2] / "docs"
-GUIDE, FILES, LESSONS = (
-    (DOCS / f"supply-{name}.md").read_text(encoding="utf-8") for name in ("commands", "files", "lessons")
-)
-
-
-def blocks(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
-    assert found
-    return found
-
-
-def test_the_commands_and_the_code_run(cli):
-    for line in "".join(blocks(GUIDE + LESSONS, "sh")).splitlines():
-        cli(*shlex.split(re.sub(r" --(picture|report) \S+", "", line))[1:])  # pictures have their own tests
-    exec(blocks(GUIDE, "python")[0], {})
-    assert read_position("after.toml").sides["allies"].dumps["24.26"] == 0
+FILES, LESSONS = PAGES["supply-files.md"], PAGES["supply-lessons.md"]
 
 
 def test_the_sample_file_traces():
-    assert trace(parse_position(blocks(FILES, "toml")[0]), "allies").units["2/25"].railhead == "47.27"
+    assert trace(parse_position(blocks("supply-files.md", "toml")[0]), "allies").units["2/25"].railhead == "47.27"
 
 
 def test_every_key_is_in_the_guide():

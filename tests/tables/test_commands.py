@@ -1,5 +1,4 @@
 import json
-import shlex
 from pathlib import Path
 
 import pytest
@@ -7,7 +6,6 @@ from openpyxl import load_workbook
 
 from etatmajor.formats.campaign import read_position
 from tests.campaign.front import TOML, edited
-from tests.test_docs import blocks
 
 IMPORT = ("table", "import", "formations", "t.csv", "--into", "p.toml")
 
@@ -56,10 +54,3 @@ def test_a_position_opens_as_notepad_saves_it(cli, encoding):
     Path("p.toml").write_bytes(TOML.replace("\n", "\r\n").encode(encoding))
     cli("table", "export", "regions", "p.toml", "--out", "t.csv")
     assert "2,Saint-Lô,Allies,1; 3; 5," in Path("t.csv").read_text(encoding="utf-8")
-
-
-def test_the_manuals_examples_run(cli, capsys):
-    for line in "".join(blocks("table.md", "sh")).splitlines():
-        cli(*shlex.split(line)[1:])
-    exec("\n".join(blocks("table.md", "python")), {})
-    assert "changed" in capsys.readouterr().out
