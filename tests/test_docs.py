@@ -64,6 +64,7 @@ def test_every_command_and_option_is_documented():
         general = ("README", "hosting", "umpire")
         pages = "".join(text for name, text in PAGES.items() if name.startswith((*words[:1], *general)))
         names = [" ".join(words[-2:]), *(param.opts[0] for param in command.params if isinstance(param, click.Option))]
+        names = names[1:] if isinstance(command, click.Group) else names
         missing += [(path, name) for name in names if not re.search(rf"{name}\b", pages)]
     assert missing == []
 

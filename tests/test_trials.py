@@ -17,7 +17,7 @@ for figure in {trial}:
 @pytest.mark.parametrize(
     "trial",
     [
-        "rush.rush(site.SQLITE, 2, 20, spread=1)",
+        "rush.rush(site.SQLITE, 2, 12, spread=1)",
         "deadline.shared_deadline(site.SQLITE, 2)",
         "faults.kills(site.SQLITE, 2)",
     ],

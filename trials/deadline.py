@@ -10,6 +10,7 @@ from etatmajor.formats.campaign import read_example, read_orders
 from etatmajor.formats.examples import example_folder
 from etatmajor.web.server import TICK
 from trials import site
+from trials.writers import send_new_order
 
 
 def run() -> Iterator[Figure]:
@@ -28,8 +29,7 @@ def shared_deadline(kind: str, count: int) -> Iterator[Figure]:
             for browser in cycle(browsers):
                 if not waiting or time.time() > deadline + 300:
                     break
-                browser.get("map/text/")
-                browser.post("map/text/", browser.hidden_fields() | {"text": f"{bystander.number} - regular - C - no"})
+                send_new_order(bystander, browser, "meanwhile")
                 time.sleep(0.25)
                 while waiting and site.turns_resolved(name := min(waiting)):
                     waiting.remove(name)

@@ -61,11 +61,7 @@ class Writers:
             self.answers.update(status for status, _ in browser.requests)
 
     def _order(self, officer: site.Player, browser: Browser) -> None:
-        text = f"{officer.number} - regular - C - no  # {next(self._serial)}"
-        if (
-            browser.get("map/text/") == 200
-            and browser.post("map/text/", browser.hidden_fields() | {"text": text}) == 302
-        ):
+        if text := send_new_order(officer, browser, str(next(self._serial))):
             self.orders.add(text)
 
     def _publish(self, _: site.Player, browser: Browser) -> None:
@@ -74,6 +70,15 @@ class Writers:
             and browser.post("desk/publish/", form := browser.hidden_fields()) == 302
         ):
             self.turns.add(form["turn"])
+
+
+def send_new_order(officer: site.Player, browser: Browser, comment: str) -> str | None:
+    """Its text, if it is acknowledged. It differs from the standing order, or there would be nothing to write."""
+    if browser.get("map/text/") != 200:
+        return None
+    posture = "regular" if "brave" in browser.page().css_first("textarea").text().lower() else "brave"
+    text = f"{officer.number} - {posture} - C - no  # {comment}"
+    return text if browser.post("map/text/", browser.hidden_fields() | {"text": text}) == 302 else None
 
 
 def wait_until(condition: Callable[[], object]) -> bool:

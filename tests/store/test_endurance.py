@@ -16,6 +16,7 @@ from etatmajor.reports.campaign.journal import log_table
 from etatmajor.reports.campaign.ledger import history_rows
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
+from etatmajor.store.powers import POWERS
 from tests.campaign.front import TOML
 from tests.campaign.generators import random_position
 from tests.store.player import post_orders, settle_battles
@@ -35,8 +36,8 @@ def meddle(journal, chance):
         "type": ["infantry", "armoured"],
         "text": ["Ann", "Bob"],
     }
-    kind = chance.choice([kind for kind in store.POWERS if kind != "end"])
-    fields = store.POWERS[kind].fields
+    kind = chance.choice([kind for kind in POWERS if kind != "end"])
+    fields = POWERS[kind].fields
     store.use_power(
         journal, kind, "at random", **{f.name: chance.choice(values.get(f.kind, [3, 500, 1000])) for f in fields}
     )
@@ -89,7 +90,7 @@ def test_thirty_turns_with_battles_overrides_and_rollbacks_restore_identically(f
             assert store.verify(tmp_path / "side.zip", against=tmp_path / "long.zip").checked > 5
         kinds = Counter(entry.kind for entry in journal.entries())
     assert min(kinds[kind] for kind in ("result", "overrule", "rollback", "undo", "pursuit")) > 0
-    assert len(set(kinds) & set(store.POWERS)) > 10
+    assert len(set(kinds) & set(POWERS)) > 10
 
     original = everything("long")
     fresh_database()

@@ -2,6 +2,7 @@ import pytest
 
 from etatmajor import store
 from etatmajor.reports.campaign.journal import ENTRIES
+from etatmajor.store.powers import POWERS
 from tests.campaign.front import TOML, edited
 
 AT_SEA = (
@@ -151,4 +152,4 @@ def test_changes_to_those_in_a_battle(new_club):
 
 
 def test_every_power_has_its_sentence():
-    assert set(store.POWERS) <= set(ENTRIES)
+    assert set(POWERS) <= set(ENTRIES)

@@ -18,6 +18,8 @@ MAIL = override_settings(EMAIL_HOST="localhost", EMAIL_BACKEND="django.core.mail
 def test_the_first_account_is_made_at_the_servers_own_keyboard_once(empty_site):
     assert "etatmajor account NAME --admin" in text_of(Client(REMOTE_ADDR="127.0.0.1").get("/", follow=True))
     assert Client(REMOTE_ADDR="192.0.2.1", HTTP_HOST="localhost:8000").get("/set-up/").status_code == 400
+    with override_settings(SITE_URL="https://campaign.example.org"):  # behind a proxy that hides the visitor's address
+        assert Client(HTTP_HOST="localhost:8000").get("/set-up/").status_code == 400
     first = Visitor()
     first.client.defaults["HTTP_HOST"] = "localhost:8000"
     assert "New campaign" in first.send("/", **NEWCOMER)

@@ -12,6 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from etatmajor import store
 from etatmajor.campaign import making
 from etatmajor.formats.campaign import parse_position, read_example, read_position
+from etatmajor.store.campaigns import atlas_of
 from etatmajor.store.club import works
 from etatmajor.store.club.models import Work
 from etatmajor.web.maker import drafts
@@ -208,7 +209,7 @@ def test_a_triplea_map_becomes_a_campaign_with_its_shapes(table):
     table.umpire.send(f"{editor.url}play/", name="Islands")
     with store.reading("Islands") as journal:
         assert journal.position.owners == editor.position.owners
-        assert store.atlas_of(journal).regions
+        assert atlas_of(journal).regions
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from etatmajor.formats.campaign import parse_orders
 from etatmajor.store import dice
 from etatmajor.store.club import accounts, outbox, works
 from etatmajor.store.club.models import Upload
+from etatmajor.store.powers import POWERS
 from etatmajor.web.campaign import maps
 from tests.campaign.front import edited
 from tests.web.conftest import open_site
@@ -45,7 +46,7 @@ SAMPLES = {
     "region": ["2", "4", "10"],
     "format": ["csv", "xlsx"],
     "key": ["orlov", "falke"],
-    "kind": list(store.POWERS),
+    "kind": list(POWERS),
     "token": ["calendar-falke", "the-enemys-file"],
     "name": [
         *(

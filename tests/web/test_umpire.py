@@ -2,6 +2,7 @@ import pytest
 
 from etatmajor import store
 from etatmajor.store.club import seats
+from etatmajor.store.powers import POWERS
 from tests.campaign.front import edited
 from tests.web.table import Table, Visitor
 
@@ -24,7 +25,7 @@ VALUES = {
 REFUSED = {"merge": "two formations", "divert": "not at sea", "allot": "0 replacement points"}
 
 
-@pytest.mark.parametrize("kind", store.POWERS)
+@pytest.mark.parametrize("kind", POWERS)
 def test_every_power_is_a_form_and_can_be_undone(table, kind):
     table.fight()
     assert f"/desk/powers/{kind}/" in table.umpire.get("desk/").content.decode()

@@ -6,6 +6,7 @@ from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, 
 
 
 def to_bbcode(document: Document) -> str:
+    """For a forum, with every text escaped."""
     return "\n\n".join(filter(None, map(_block, document))) + "\n"
 
 

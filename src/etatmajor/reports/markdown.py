@@ -10,6 +10,7 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;"
 
 
 def to_markdown(document: Document) -> str:
+    """With every text escaped."""
     return "\n\n".join(_block(block) for block in document) + "\n"
 
 

@@ -16,23 +16,21 @@ from etatmajor.store.battles import (
     sign_of_life,
     step_in,
 )
-from etatmajor.store.campaigns import atlas_of, campaign_names, create
+from etatmajor.store.campaigns import campaign_names, create
 from etatmajor.store.dice import known_secrets, replace_secret
-from etatmajor.store.exports import export, export_position, export_side, restore
+from etatmajor.store.exports import export, export_side, restore
 from etatmajor.store.history import outcome_at, roll_back, undo
 from etatmajor.store.journal import Journal, reading, writing
 from etatmajor.store.ledger import formation_history, services
 from etatmajor.store.orders import enter_orders, lock, post, reopen, withdraw_post
-from etatmajor.store.powers import POWERS, use_power
+from etatmajor.store.powers import use_power
 from etatmajor.store.telling import log, status
 from etatmajor.store.turns import advance, overrule, preview, rule_ahead
 from etatmajor.store.verification import verify
 
 __all__ = [
-    "POWERS",
     "Journal",
     "advance",
-    "atlas_of",
     "call_umpire",
     "campaign_names",
     "choose",
@@ -41,7 +39,6 @@ __all__ = [
     "enter_orders",
     "enter_result",
     "export",
-    "export_position",
     "export_side",
     "formation_history",
     "known_secrets",

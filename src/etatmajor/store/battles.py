@@ -94,7 +94,7 @@ def step_in(journal: Journal, battle: str, silent: str, reason: str = "") -> Non
     _note(journal, sheet_of(journal, battle), "step_in", silent, reason=reason)
 
 
-def offer_ceasefire(journal: Journal, battle: str, side: str, offered: bool = True) -> None:
+def offer_ceasefire(journal: Journal, battle: str, side: str, *, offered: bool = True) -> None:
     """C21: it is agreed once both sides offer it. The result is then entered as usual."""
     _note(journal, sheet_of(journal, battle), "ceasefire", side, offered=offered)
 
@@ -160,7 +160,7 @@ def _die_is_known(journal: Journal, sheet: Sheet, side: str, secret: str) -> boo
 
 
 def enter_result(
-    journal: Journal, result: Result, by_hand: Dice | None = None, reason: str = "", first: Sequence[str] = ()
+    journal: Journal, result: Result, *, dice: Dice | None = None, reason: str = "", first: Sequence[str] = ()
 ) -> Outcome:
     """Settle a battle, with the choices that its sides have made and any that the result adds."""
     sheet = sheet_of(journal, result.battle)
@@ -168,13 +168,13 @@ def enter_result(
     if result.abandoned and not reason.strip() and not is_overdue(file, journal.position.settings, journals.now()):
         raise refusal(Message("no clock has run out, so give a reason, such as a known defection"), "--reason", "C21")
     result, lapsed = _with_choices(journal, result, file, first)
-    dice: KeptDice | None = None
+    kept: KeptDice | None = None
     if result.winner and result.pursue:
         declare_pursuit(journal, sheet.id, result.winner, result.pursue)
         secret = _pursuit_secret(journal, sheet, result.winner) or ""
         earlier = rolled_by_hand(journal.entries("result", subject=subject_of(sheet)))
-        dice = KeptDice(journal, {result.winner: secret}, by_hand, earlier)
-    outcome = settle(journal.position, result, dice=dice, first=first)
+        kept = KeptDice(journal, {result.winner: secret}, dice, earlier)
+    outcome = settle(journal.position, result, dice=kept, first=first)
     for problem in lapsed:
         _note(
             journal, sheet, "lapsed", problem.place.partition("/")[0], True, formation=problem.place, under=problem.rule
@@ -186,13 +186,13 @@ def enter_result(
         outcome=outcome,
         subject=subject_of(sheet),
         input={"result": result, "first": first},
-        rolls=dice.rolls if dice else (),
+        rolls=kept.rolls if kept else (),
         reason=reason,
     )
     return outcome
 
 
-def preview_result(journal: Journal, result: Result, first: Sequence[str] = ()) -> Outcome:
+def preview_result(journal: Journal, result: Result, *, first: Sequence[str] = ()) -> Outcome:
     """What `enter_result` would give. The die of a pursuit is a dummy."""
     result, _ = _with_choices(journal, result, battle_file(journal, sheet_of(journal, result.battle)), first)
     return settle(journal.position, result, dice=RandomDice("preview"), first=first)

@@ -17,7 +17,9 @@ from etatmajor.store.state import State, checked
 LONGEST_NAME = 80
 
 
-def create(name: str, position: Position, author: str = "umpire", artwork: Mapping[str, bytes] | None = None) -> None:
+def create(
+    name: str, position: Position, author: str = "umpire", *, artwork: Mapping[str, bytes] | None = None
+) -> None:
     """The map's atlas and image, or else `artwork`, are copied in, so the campaign needs no file afterwards."""
     name, artwork = checked_name(name), read_artwork(position.map) if artwork is None else artwork
     make_atlas(position.map, artwork)  # refuse a bad picture now, not at the first report
@@ -41,6 +43,7 @@ def checked_name(name: str) -> str:
 
 
 def campaign_names() -> list[str]:
+    """Those in the database, in alphabetical order."""
     with connected():
         from etatmajor.store.rows import names
 

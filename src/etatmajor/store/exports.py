@@ -99,7 +99,7 @@ def _zip(journal: Journal, side: str | None, bodies: list[str], blobs: dict[str,
     return content.getvalue()
 
 
-def restore(path: FilePath, name: str | None = None) -> str:
+def restore(path: FilePath, *, name: str | None = None) -> str:
     """Verify a full export and store it, under its own name unless another is given. It never replaces a campaign."""
     with Archive(path) as archive:
         checked = check_archive(archive)

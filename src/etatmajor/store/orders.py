@@ -35,6 +35,7 @@ def require_turn(journal: Journal) -> None:
 
 
 def lock(journal: Journal) -> None:
+    """Take no more orders for the open turn (C3)."""
     require_turn(journal)
     if phase(journal) == "locked":
         raise refusal(Message("the orders are already locked"), journal.name)
@@ -42,6 +43,7 @@ def lock(journal: Journal) -> None:
 
 
 def reopen(journal: Journal, reason: str) -> None:
+    """Take orders again after a lock. Both sides are told of any that change."""
     require_reason(reason)
     if phase(journal) != "locked":
         raise refusal(Message("the orders are not locked"), journal.name)

@@ -43,6 +43,7 @@ def announcements(journal: Journal, side: str | None, turn: datetime.date) -> li
 
 
 def status(journal: Journal, side: str | None = None) -> Status:
+    """The open turn's orders, the battles and the score, as that side or the umpire knows them."""
     state, seen = journal.state, view(journal.position, side)
     own = [each for each in given_orders(journal, state) if side in (None, each.side)]
     standing, refused = standing_orders(state.position, own)

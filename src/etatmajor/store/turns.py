@@ -20,12 +20,12 @@ from etatmajor.store.state import State
 
 def advance(
     journal: Journal,
-    by_hand: Dice | None = None,
     *,
+    dice: Dice | None = None,
     turn: datetime.date | None = None,
     asked: datetime.datetime | None = None,
 ) -> Outcome:
-    """Lock the orders and resolve the open turn.
+    """Lock the orders and resolve the open turn. Give `dice` only for rolls made by hand, which both sides are told.
 
     Two requests at once must not play two turns, so give the `turn` that is meant, or the time when it was `asked`.
     """
@@ -34,16 +34,16 @@ def advance(
         raise refusal(Message("the open turn is that of {open}, not {turn}", open=journal.position.date, turn=turn))
     if asked and (head := journal.head).kind == "advance" and asked < head.time <= journals.now():
         raise refusal(Message("someone else has just resolved the turn of {turn}", turn=head.turn), journal.name)
-    return _play(journal, "advance", journal.last.head, journal.state.verdicts, journal.last.number, by_hand)
+    return _play(journal, "advance", journal.last.head, journal.state.verdicts, journal.last.number, dice)
 
 
-def preview(journal: Journal, by_hand: Dice | None = None) -> tuple[Outcome, bool]:
+def preview(journal: Journal, *, dice: Dice | None = None) -> tuple[Outcome, bool]:
     """What `advance` would give, and whether its dice are dummies, as they are until the orders have been locked."""
     require_turn(journal)
     state = journal.state
     marks = journal.entries("lock", *RESOLUTIONS, "new_secret", turn=state.position.date)
-    dummy = by_hand is None and phase(journal) != "locked" and (not marks or marks[-1].kind == "new_secret")
-    dice = RandomDice("preview") if dummy else _dice(journal, state, by_hand)
+    dummy = dice is None and phase(journal) != "locked" and (not marks or marks[-1].kind == "new_secret")
+    dice = RandomDice("preview") if dummy else _dice(journal, state, dice)
     return resolve(state.position, given_orders(journal, state), dice=dice, verdicts=state.verdicts), dummy
 
 

@@ -60,7 +60,9 @@ def set_up(request: HttpRequest) -> HttpResponse:
     if Person.objects.exists():
         raise Http404
     local = ipaddress.ip_address(request.META["REMOTE_ADDR"]).is_loopback
-    if not local or request.get_host().rpartition(":")[0] not in ("localhost", "127.0.0.1", "[::1]"):
+    # A proxy that is badly set up makes every request look local.
+    public = settings.SITE_URL.startswith("https:")
+    if public or not local or request.get_host().rpartition(":")[0] not in ("localhost", "127.0.0.1", "[::1]"):
         raise refusal(Message("this site has no account yet; on its server, run: etatmajor account NAME --admin"))
 
     def act(data: Data) -> str:

@@ -81,7 +81,7 @@ def begin_campaign(
     if position.settings.timezone == "UTC":  # C6: a forum's times are most likely in its umpire's zone
         position = replace(position, settings=replace(position.settings, timezone=person.timezone))
     with accounts.whole():
-        store.create(data["name"], position, person.name, artwork)
+        store.create(data["name"], position, person.name, artwork=artwork)
         with store.writing(data["name"], person.name) as journal:
             seats.take_charge(journal, person, side)
     messages.success(request, say("The campaign is created. Set its deadline, then invite its players."))

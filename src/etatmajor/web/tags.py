@@ -1,6 +1,8 @@
 from django import template
+from django.utils.html import format_html
 
 from etatmajor.web import pages
+from etatmajor.web.site import MOST_REQUEST_BYTES
 
 register = template.Library()
 
@@ -14,3 +16,10 @@ def say(text: str, **values: object) -> str:
 @register.simple_tag
 def language_code() -> str:
     return pages.language().code
+
+
+@register.simple_tag
+def upload_limit() -> str:
+    """The attributes with which the page's script refuses a file before it is sent."""
+    cause = pages.say("The files are above the limit of {limit} MB.", limit=MOST_REQUEST_BYTES // 2**20)
+    return format_html('data-most-bytes="{}" data-too-large="{}"', MOST_REQUEST_BYTES - 2**14, cause)

@@ -104,9 +104,9 @@ def result(
     with store.reading(name) if preview else store.writing(name, by) as journal:
         given, first = options.read_result(journal.position, battle, **typed)
         if preview:
-            outcome = store.preview_result(journal, given, first)
+            outcome = store.preview_result(journal, given, first=first)
         else:
-            outcome = store.enter_result(journal, given, telling.by_hand(dice), reason, first)
+            outcome = store.enter_result(journal, given, dice=telling.by_hand(dice), reason=reason, first=first)
     telling.deliver(name, outcome, report, as_json, telling.preview_banner(dummy=True) if preview else "")
     if not as_json:
         telling.confirm(journal)

@@ -20,6 +20,7 @@ from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
 from etatmajor.reports.document import Paragraph, grid
 from etatmajor.store.archive import holds_other_export
+from etatmajor.store.exports import export_position
 from etatmajor.store.reporting import dice_book
 
 table_option = click.option("--out", type=PATH, metavar="FILE", help=translatable("Write it as a .csv or .xlsx file."))
@@ -109,7 +110,7 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
         if kind == ".zip":
             write_files({out: store.export_side(journal, side) if side else store.export(journal)})
         else:
-            write_files(store.export_position(journal, out))
+            write_files(export_position(journal, out))
     telling.confirm(journal)
     common.print_written([out])
 
@@ -120,7 +121,7 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
 def restore(file: Path, name: str | None) -> None:
     say = common.language().say
     with progress(say("Checking the export")):
-        name = store.restore(file, name)
+        name = store.restore(file, name=name)
     click.echo(say("{name} is restored.", name=name))
 
 

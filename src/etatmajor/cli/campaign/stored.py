@@ -111,11 +111,11 @@ def advance(
     telling.check_report(report)
     if preview:
         with store.reading(name) as journal:
-            outcome, dummy = store.preview(journal, telling.by_hand(dice))
+            outcome, dummy = store.preview(journal, dice=telling.by_hand(dice))
         telling.deliver(name, outcome, report, as_json, telling.preview_banner(dummy), preview=True, dummy_dice=dummy)
         return
     with store.writing(name, by) as journal:
-        outcome = store.advance(journal, telling.by_hand(dice), turn=turn, asked=asked)
+        outcome = store.advance(journal, dice=telling.by_hand(dice), turn=turn, asked=asked)
     telling.deliver(name, outcome, report, as_json)
     if not as_json:
         telling.confirm(journal)

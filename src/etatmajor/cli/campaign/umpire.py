@@ -12,11 +12,12 @@ from etatmajor.cli.common import Group, command
 from etatmajor.core.messages import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
 from etatmajor.reports.campaign import keywords
+from etatmajor.store.powers import POWERS
 
 
 def power_command(kind: str, name: str) -> click.Command:
     """A power's required values are arguments, and the others are options."""
-    power = store.POWERS[kind]
+    power = POWERS[kind]
 
     def run(campaign: str, reason: str, by: str, **typed: str | None) -> None:
         if kind == "setting":
@@ -41,7 +42,7 @@ def power_command(kind: str, name: str) -> click.Command:
 
 
 def _powers(prefix: str) -> list[click.Command]:
-    return [power_command(kind, kind.removeprefix(prefix)) for kind in store.POWERS if kind.startswith(prefix)]
+    return [power_command(kind, kind.removeprefix(prefix)) for kind in POWERS if kind.startswith(prefix)]
 
 
 allot, end = power_command("allot", "allot"), power_command("end", "end")
@@ -51,11 +52,7 @@ officer = Group(
 battle_powers = _powers("battle-")
 edit = Group(
     "edit",
-    [
-        power_command(kind, kind)
-        for kind in store.POWERS
-        if not kind.startswith(("officer-", "battle-", "allot", "end"))
-    ],
+    [power_command(kind, kind) for kind in POWERS if not kind.startswith(("officer-", "battle-", "allot", "end"))],
     help=translatable("Change a formation, an owner or a setting, with a reason."),
 )
 

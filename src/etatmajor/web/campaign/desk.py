@@ -77,7 +77,7 @@ def publish(visit: Visit) -> HttpResponse:
 
     def act(viewer: Viewer, data: Data) -> None:
         dice = GivenDice(dice_rolls(data["dice"])) if data.get("dice") else None
-        store.advance(viewer.journal, dice, turn=data["turn"])
+        store.advance(viewer.journal, dice=dice, turn=data["turn"])
 
     intro = say(
         "This resolves the turn of {turn} on every front, and gives both sides their reports. It can be undone.",

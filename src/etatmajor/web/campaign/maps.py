@@ -18,6 +18,7 @@ from etatmajor.reports.campaign.map.picture import draw
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.typeset import to_png
+from etatmajor.store.campaigns import atlas_of
 from etatmajor.store.club.models import Schedule
 from etatmajor.web.campaign.memory import Memory
 from etatmajor.web.campaign.turns import turn_frames, turn_of
@@ -45,7 +46,7 @@ def _map_key(journal: store.Journal) -> str:
 
 
 def canvas_of(journal: store.Journal) -> Canvas:
-    return _remember(_map_key(journal), lambda: Canvas(Chart(journal.position.map, store.atlas_of(journal)), None))
+    return _remember(_map_key(journal), lambda: Canvas(Chart(journal.position.map, atlas_of(journal)), None))
 
 
 def _packed(content: object) -> bytes:

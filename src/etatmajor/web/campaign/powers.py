@@ -11,6 +11,7 @@ from etatmajor.core.messages import translatable
 from etatmajor.reports.campaign.wording import TYPES
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.fields import Field
+from etatmajor.store.powers import POWERS
 from etatmajor.web.campaign.visit import ALL_SEEING, STAFF, Visit, campaign_page
 from etatmajor.web.pages import Data, choice_field, language, pick_field, reason_field, say, text_field
 
@@ -40,7 +41,7 @@ _OF_THE_STAFF = ("assign", "allot", "officer-add", "officer-excuse", "officer-re
 
 def power_links(visit: Visit) -> list[tuple[str, list[tuple[str, str]]]]:
     formations, officers, others = [], [], []
-    for kind, power in store.POWERS.items():
+    for kind, power in POWERS.items():
         link = visit.url("power", kind), _title_and_intro(kind)[0]
         if kind.startswith("officer"):
             officers.append(link)
@@ -52,13 +53,13 @@ def power_links(visit: Visit) -> list[tuple[str, list[tuple[str, str]]]]:
 
 
 def _title_and_intro(kind: str) -> tuple[str, str]:
-    title, _, intro = say(store.POWERS[kind].help).partition(". ")
+    title, _, intro = say(POWERS[kind].help).partition(". ")
     return title.rstrip("."), intro
 
 
 @campaign_page(ALL_SEEING)
 def power(visit: Visit, kind: str) -> HttpResponse:
-    if kind not in store.POWERS:
+    if kind not in POWERS:
         raise Http404
     return _form(visit, kind, None, visit.url("desk"))
 
@@ -72,7 +73,7 @@ def staff_power(visit: Visit, kind: str) -> HttpResponse:
 
 
 def _form(visit: Visit, kind: str, side: str | None, back: str) -> HttpResponse:
-    chosen = store.POWERS[kind]
+    chosen = POWERS[kind]
     fields = {field.name: _field(visit, kind, field, side) for field in chosen.fields}
     if kind == "create":  # a formation that is not there yet is named by its side and its number
         fields = {"side": visit.side_field(), **fields}

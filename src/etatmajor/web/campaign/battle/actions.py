@@ -89,7 +89,7 @@ def _clock_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
         ),
         "ceasefire": Action(
             say("Take back the ceasefire") if offered else say("Offer or accept a ceasefire"),
-            lambda viewer, sheet, _: store.offer_ceasefire(viewer.journal, sheet.id, side, not offered),
+            lambda viewer, sheet, _: store.offer_ceasefire(viewer.journal, sheet.id, side, offered=not offered),
             intro=say("Once both sides offer it, stop the game and report its result as usual (C21)."),
         ),
         "call": Action(

@@ -22,3 +22,13 @@ for (const form of document.querySelectorAll("form[data-send-on-change]")) {
   form.addEventListener("keydown", () => (pointed = false));
   form.addEventListener("change", () => pointed && form.requestSubmit());
 }
+
+// The server hangs up on a request that is too large, which a browser shows as a broken connection.
+document.addEventListener("change", ({ target }) => {
+  if (target.type !== "file") return;
+  const inputs = [...(target.form?.querySelectorAll("input[type=file]") ?? [target])];
+  const bytes = inputs.flatMap((input) => [...input.files]).reduce((sum, file) => sum + file.size, 0);
+  for (const input of inputs) input.setCustomValidity("");
+  if (bytes > document.body.dataset.mostBytes) target.setCustomValidity(document.body.dataset.tooLarge);
+  target.reportValidity();
+});
