@@ -18,7 +18,7 @@ from etatmajor.store.database import data_folder
 from etatmajor.store.entry import digest
 from tests.campaign.front import TOML, edited
 
-FIXTURES = Path(__file__).parent / "format-1"
+FIXTURES = Path(__file__).parents[1] / "format-1"
 FLIGHT = "180 - Héroïque - A - Air 2"
 
 

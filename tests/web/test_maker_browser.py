@@ -15,9 +15,10 @@ def test_a_club_makes_its_map_and_plays_on_it(new_page):  # noqa: F811
         page.get_by_label("Choose a password").fill("a long password")
         press(page, "Create my account", "Make a map of your own")
         page.get_by_label("The map's name").fill("Islands")
-        page.get_by_label("a picture").set_input_files(
-            {"name": "a.png", "mimeType": "image/png", "buffer": png(400, 300)}
-        )
+        picture = page.get_by_label("a picture")
+        picture.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": bytes(26 * 2**20)})
+        assert picture.evaluate("input => input.validationMessage") == "The files are above the limit of 25 MB."
+        picture.set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": png(400, 300)})
         press(page, "Begin")
         page.wait_for_selector("body[data-ready]")
 

@@ -123,6 +123,19 @@ def test_reminders_and_results_by_mail_hold_only_the_readers_own(table, clock):
     assert ["1 order, 0 refused" in results[name] for name in ("falke", "orlov", "umpire")] == [True, False, True]
 
 
+@MAIL
+def test_a_message_has_the_readers_own_time_and_warns_of_a_dissolution(table, clock):
+    accounts.update_person(accounts.find_person("graf"), timezone="America/Argentina/Buenos_Aires")
+    with store.writing("club") as journal:
+        store.use_power(journal, "setting", "a test", name="absence_turns", value=1)
+    mail.outbox = []
+    clock(12)
+    table.tick()
+    outbox.send_due()
+    told = " ".join(message.body for message in mail.outbox if message.to == ["graf@example.org"])
+    assert ("dissolved this turn (C5): 12." in told, told.count(":00 UTC-03"), ":00 UTC." in told) == (True, 2, False)
+
+
 @pytest.fixture
 def webhook():
     """A server of our own, which fails at first."""

@@ -121,7 +121,7 @@ def test_a_busy_link_is_turned_away_and_its_owner_is_not(ann, monkeypatch):
 )
 def test_the_first_stored_format_still_opens_and_a_later_one_is_refused(ann, kind, page, text):
     """The files in format-1/ are never made again."""
-    saved = (Path(__file__).parent / "format-1" / f"{kind}.json").read_bytes()
+    saved = (Path(__file__).parents[1] / "format-1" / "works" / f"{kind}.json").read_bytes()
     work = works.create(accounts.find_person("ann"), kind, "Old", {})
     WorkStep.objects.update(content=zlib.compress(saved))
     assert text in ann.get(f"/{kind}/{work.token}/{page}").content.decode()

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from etatmajor.campaign.board import Board
 from etatmajor.campaign.orders import Order
-from etatmajor.campaign.position import Position
+from etatmajor.campaign.position import Formation, Position
+from etatmajor.campaign.settings import Settings
 
 
 def absentees(position: Position, orders: Mapping[str, Order]) -> list[str]:
@@ -18,6 +19,13 @@ def participation(position: Position, orders: Mapping[str, Order], absent: list[
 
     earned = sorted(officers(list(orders)) - officers(absent))
     return {side: tuple(name for own, name in earned if own == side) for side in position.sides}
+
+
+def turns_left(formation: Formation, settings: Settings) -> int | None:
+    """With no order, 1 is dissolved as the open turn is resolved. None is never dissolved."""
+    if formation.excused or not formation.officer:
+        return None
+    return max(1, settings.absence_turns - formation.idle)
 
 
 def count_absences(board: Board, orders: Mapping[str, Order], absent: list[str]) -> None:

@@ -43,10 +43,16 @@ class Language:
         from babel.dates import format_date
 
         day = format_date(moment.date(), "full", locale="en_GB" if self.code == "en" else self.code)
-        return f"{day}, {moment:%H:%M %Z}"
+        return f"{day}, {clock_time(moment)}"
 
     def _translate(self, template: str) -> str:
         return without_context(self._catalogue.gettext(template))
+
+
+def clock_time(moment: datetime.datetime) -> str:
+    """With its zone. One that has no letters of its own, such as "-03", is given against UTC."""
+    zone = f"{moment:%Z}"
+    return f"{moment:%H:%M} {zone if zone[:1].isalpha() else f'UTC{zone}'}"
 
 
 @cache

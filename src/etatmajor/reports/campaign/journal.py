@@ -107,6 +107,7 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
         "type": TYPES.get,
         "verdict": VERDICTS.get,
         "turn": lambda date: words.turn(datetime.date.fromisoformat(date)),
+        "time": lambda time: words.when(datetime.datetime.fromisoformat(time)),
         "orders": lambda orders: [order["text"] or order["number"] for order in orders],
         "refused": len,
     }

@@ -8,7 +8,7 @@ from etatmajor.campaign import Formation, Order, Sighting, View
 from etatmajor.campaign.calendar import last_day
 from etatmajor.campaign.map import Place
 from etatmajor.core.messages import Message, Term
-from etatmajor.reports.language import Language
+from etatmajor.reports.language import Language, clock_time
 
 SIDES = {"axis": Term("side", "Axis"), "allies": Term("side", "Allies"), "neutral": Term("side", "Neutral")}
 TYPES = {
@@ -72,7 +72,7 @@ class Wording:
 
     def when(self, time: datetime.datetime) -> str:
         """A real time, in the reader's zone."""
-        return f"{time.astimezone(self._zone):%Y-%m-%d %H:%M %Z}"
+        return f"{(local := time.astimezone(self._zone)):%Y-%m-%d} {clock_time(local)}"
 
     def term(self, terms: Mapping[str, Message], name: str) -> str:
         """A word of ours is translated; one that a campaign has added stays as it is."""

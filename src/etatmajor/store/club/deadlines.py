@@ -56,7 +56,7 @@ def _move_deadline(journal: Journal, schedule: Schedule, deadline: Time | None, 
     if deadline and deadline != schedule.deadline:
         if schedule.closed and phase(journal) == "locked":
             reopen(journal, reason or "—")
-        journal.note("deadline", {"time": f"{deadline.astimezone(datetime.UTC):%Y-%m-%d %H:%M} UTC"}, reason=reason)
+        journal.note("deadline", {"time": deadline.astimezone(datetime.UTC)}, reason=reason)
     _set_deadline(schedule, deadline)
 
 

@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 
-from etatmajor.campaign import view
+from etatmajor.campaign import Outcome, Position, view
+from etatmajor.campaign.absence import turns_left
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.campaign.wording import Wording
@@ -40,6 +41,9 @@ class Reader:
     language: Language
     timezone: str
     seat: Seat | None  # None for a side's webhook
+
+    def wording(self, seen: Position | Outcome) -> Wording:
+        return Wording(view(seen, self.side), self.language, ZoneInfo(self.timezone))
 
 
 def _readers(journal: Journal, schedule: Schedule) -> Iterator[Reader]:
@@ -83,8 +87,8 @@ def _lines(journal: Journal, schedule: Schedule, entry: Entry, reader: Reader) -
     if told is None or (entry.kind in _FOR_FIGHTERS and not _is_concerned(journal, entry, reader)):
         return []
     if entry.kind not in RESOLUTIONS:
-        return [notice_sentence(told, Wording(view(journal.position, reader.side), reader.language))]
-    words = Wording(view(journal.outcome_of(entry), reader.side), reader.language)
+        return [notice_sentence(told, reader.wording(journal.position))]
+    words = reader.wording(journal.outcome_of(entry))
     return [f"{words.occasion()} — {notice_sentence(told, words)}", headline(words), *_deadline(schedule, reader)]
 
 
@@ -102,18 +106,18 @@ def _is_concerned(journal: Journal, entry: Entry, reader: Reader) -> bool:
 
 def remind(journal: Journal, schedule: Schedule) -> None:
     """Those who have formations without an order."""
-    formations = journal.position.formations
-    missing = {side: [formations[key] for key in status(journal, side).missing] for side in journal.position.sides}
+    position = journal.position
+    missing = {side: [position.formations[key] for key in status(journal, side).missing] for side in position.sides}
     for reader in _readers(journal, schedule):
-        seat = reader.seat
-        own = [
-            f.number
-            for f in missing.get(reader.side or "", ())
-            if not seat or seat.role != "officer" or f.officer == seat.officer
+        officer = reader.seat.officer if reader.seat and reader.seat.role == "officer" else None
+        own = [each for each in missing.get(reader.side or "", ()) if officer in (None, each.officer)]
+        if not own:
+            continue
+        say = reader.language.say
+        lines = [
+            *_deadline(schedule, reader),
+            say("Still without an order: {numbers}.", numbers=[f.number for f in own]),
         ]
-        if own:
-            _send(
-                journal,
-                reader,
-                [*_deadline(schedule, reader), reader.language.say("Still without an order: {numbers}.", numbers=own)],
-            )
+        if doomed := [f.number for f in own if turns_left(f, position.settings) == 1]:
+            lines.append(say("Without one, these are dissolved this turn (C5): {numbers}.", numbers=doomed))
+        _send(journal, reader, lines)

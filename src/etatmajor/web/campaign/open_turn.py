@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from etatmajor.campaign import Formation
+from etatmajor.campaign.absence import turns_left
 from etatmajor.reports.campaign.status import PHASES
 from etatmajor.store import journal as journals
 from etatmajor.web.campaign.visit import Visit
@@ -51,7 +52,7 @@ def formation_rows(visit: Visit, formations: Iterable[Formation]) -> list[dict[s
             "order": words.order(order).partition(" – ")[2] if order else "",
             "unsupplied": key in (words.view.unsupplied or ()),
             "missing": key in missing,
-            "last_chance": key in missing and _turns_left(visit, formation) == 1,
+            "last_chance": key in missing and turns_left(formation, visit.viewer.now.settings) == 1,
             "busy": "" if key in ready else _busy(formation),
             "url": f"{map_url}?pick={formation.number}" if may_order else "",
         }
@@ -67,15 +68,8 @@ def _busy(formation: Formation) -> str:
     return say("caught up in a pursuit") if formation.caught else say("in battle")
 
 
-def _turns_left(visit: Visit, formation: Formation) -> int | None:
-    """C5: with no order, 1 is dissolved as the open turn is resolved. None is never dissolved."""
-    if formation.excused or not formation.officer:
-        return None
-    return max(1, visit.viewer.now.settings.absence_turns - formation.idle)
-
-
 def absence_warnings(visit: Visit, missing: Iterable[Formation]) -> list[str]:
-    left = [_turns_left(visit, formation) for formation in missing]
+    left = [turns_left(formation, visit.viewer.now.settings) for formation in missing]
     now, next_turn, warnings = left.count(1), left.count(2), []
     if now:
         warnings.append(
