@@ -8,8 +8,7 @@ from django.test import Client, override_settings
 
 from etatmajor.formats import campaign, skirmish, supply
 from etatmajor.store.club.models import Upload
-from etatmajor.store.database import data_folder
-from tests.web.conftest import open_site
+from etatmajor.store.database import connected, data_folder, migrate
 from tests.web.table import Visitor
 
 FIXTURES = Path(__file__).parents[1] / "format-1"
@@ -41,7 +40,8 @@ def test_the_backup_restores(fresh_database, cli, clock):
 
 def test_the_database_opens(clock):
     shutil.copy(FIXTURES / "site.sqlite3", data_folder() / "etatmajor.sqlite3")
-    open_site()
+    with connected():
+        migrate()
     check_site()
 
 
