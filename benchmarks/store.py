@@ -65,10 +65,14 @@ def _settle(name: str, chance: random.Random) -> None:
 
 
 def _advance_and_show(name: str) -> None:
-    state._decode.cache_clear()  # as in a new process
+    from etatmajor.store import rows  # it needs Django to be set up
+
+    state._load.cache_clear()  # as in a new process
+    rows._parsed.cache_clear()
     with store.writing(name) as journal:
         store.advance(journal)
-    state._decode.cache_clear()
+    state._load.cache_clear()
+    rows._parsed.cache_clear()
     with store.reading(name) as journal:
         show_json(journal, view(store.outcome_at(journal)), Language())
 
