@@ -32,7 +32,9 @@ def run() -> Iterator[Figure]:
         return
     with running("demo", "--no-browser", "--lang", "en", addresses=3) as links, chromium() as browser:
         loads = []
-        for _ in range(5):  # each with an empty cache
+        for _ in range(5):  # each with an empty cache, and no other map open
+            for context in browser.contexts:
+                context.close()
             page = browser.new_context(viewport={"width": 1360, "height": 860}).new_page()
             page.goto(links[1])
             page.goto(page.url + "map/", wait_until="commit")

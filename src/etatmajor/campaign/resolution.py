@@ -19,9 +19,11 @@ from etatmajor.campaign.position import Formation, Position
 from etatmajor.campaign.sheets import begin_battle
 from etatmajor.campaign.verdicts import VERDICTS, Verdict, standing_verdicts
 from etatmajor.core.dice import Dice, RandomDice
+from etatmajor.core.memory import without_collector
 from etatmajor.core.names import id_order
 
 
+@without_collector()
 def resolve(
     position: Position,
     orders: Iterable[Order | Refusal] = (),

@@ -1,5 +1,6 @@
 """The `etatmajor` command."""
 
+import gc
 import io
 import os
 import sys
@@ -56,6 +57,7 @@ lang_option(main)
 
 
 def run() -> None:
+    gc.set_threshold(100_000)  # at its usual pace, the collector takes a tenth of a short command
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe defaults to a code page that lacks most region names.

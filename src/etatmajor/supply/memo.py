@@ -1,8 +1,6 @@
 """Tables that fill themselves, so that a large map costs only what is looked at."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import TypeVar
 
 K = TypeVar("K")
@@ -20,15 +18,3 @@ class Memo(dict[K, V]):
     def __missing__(self, key: K) -> V:
         value = self[key] = self._make(key)
         return value
-
-
-@contextmanager
-def building() -> Iterator[None]:
-    """Hold off the garbage collector while tables fill. It would find nothing, and take a third of the time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

@@ -8,9 +8,9 @@ from typing import Literal, get_args
 
 from etatmajor.core.dice import Dice, TooFewDice
 from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.memo import building
 from etatmajor.supply.paths import Link
 from etatmajor.supply.plan import Claim
 from etatmajor.supply.position import Position, Unit
@@ -92,7 +92,7 @@ class Trace:
         return sum((units[name].re for name, supply in self.units.items() if supply.status in statuses), Fraction())
 
 
-@building()
+@without_collector()
 def trace(position: Position, side: str, *, dice: Dice | None = None) -> Trace:
     """Check the supply of one side. Without dice, attrition is listed but not rolled."""
     side = position.side_name(side)

@@ -11,6 +11,7 @@ from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.options import Files, area_option, drawn, finish, picture_option, read_side, side_command
 from etatmajor.core.dice import GivenDice, RandomDice
 from etatmajor.core.errors import refusal
+from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.formats.supply.arguments import Pairs, read_pins
@@ -19,7 +20,6 @@ from etatmajor.reports.markdown import to_markdown
 from etatmajor.reports.supply import draw_trace, report_document, to_png, trace_json
 from etatmajor.reports.supply.canvas import Area
 from etatmajor.reports.supply.documents import losses_document, summary_document, units_document
-from etatmajor.supply.memo import building
 
 
 @side_command(translatable("Run a side’s supply phase: who traces, who eats, who is out, and why."), "trace")
@@ -39,7 +39,7 @@ from etatmajor.supply.memo import building
 @click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position after the phase."))
 @click.option("--report", type=PATH, metavar="DIR", help=translatable("Write a full report and the board there."))
 @area_option
-@building()
+@without_collector()
 def trace(
     path: Path,
     side: str | None,

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.importing.bundle import HEAD, Archive, Bundle, Folder, is_zip, opened
@@ -30,6 +31,7 @@ class _Found:
     name: str
 
 
+@without_collector()
 def understand(
     path: FilePath,
     module: FilePath | None = None,

@@ -27,7 +27,6 @@ from etatmajor.formats.importing.vassal.suggestions import suggest
 from etatmajor.formats.importing.vassal.traits import Piece
 from etatmajor.supply import Map, Position
 from etatmajor.supply.grid import Grid
-from etatmajor.supply.memo import building
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,6 @@ class Located:
     hex: str | None
 
 
-@building()
 def import_vassal(
     bundle: Bundle, name: str, module_bundle: Bundle, build_file: str, remembered: Mapping[str, str], say: Say
 ) -> Import:
