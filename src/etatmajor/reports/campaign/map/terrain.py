@@ -19,25 +19,31 @@ def terrain(ground: Ground) -> str:
     """Wherever the plaques have left room. A map that has a picture shows its own terrain."""
     if ground.canvas.chart.atlas.image:
         return ""
-    signs = [tag("g", symbols.terrain_sign(name), id=name) for name in symbols.TERRAIN]
-    uses, spots = _strewn(ground.canvas)
-    covered = ground.taken[_around(spots, 8, 6)].any(axis=(1, 2))
-    shown = (uses[index] for index in np.flatnonzero(~covered))
-    return tag("defs", *signs) + tag("g", *shown, fill_opacity=0.5, stroke_opacity=0.55)
+    return "".join(_signs(kind, spots, ground) for kind, spots in _strewn(ground.canvas).items())
+
+
+def _signs(kind: str, spots: NDArray[np.int64], ground: Ground) -> str:
+    """As the markers of one unseen path, since a browser is slow to build thousands of elements."""
+    free = spots[~ground.taken[_around(spots, 8, 6)].any(axis=(1, 2))].tolist()
+    if not free:
+        return ""
+    sign = tag("g", symbols.terrain_sign(kind), fill_opacity=0.5, stroke_opacity=0.55)
+    marker = tag("marker", sign, id=kind, markerUnits="userSpaceOnUse", overflow="visible")
+    points = "M" + " ".join(f"{x} {y}" for x, y in [free[0], *free, free[-1]])  # its two ends get no marker
+    return marker + tag("path", d=points, fill="none", marker_mid=f"url(#{kind})")
 
 
 @kept
-def _strewn(canvas: Canvas) -> tuple[list[str], NDArray[np.int64]]:
-    """Every sign that lies well inside its region, and its x and y."""
-    uses, spots = [], []
+def _strewn(canvas: Canvas) -> dict[str, NDArray[np.int64]]:
+    """For each terrain, the x and y of every sign that lies well inside its region."""
+    spots: dict[str, list[list[int]]] = {}
     for name in canvas.shapes:
         kind = canvas.chart.map.regions[name].terrain
         if kind in symbols.TERRAIN:
             tried = np.array(list(_lattice(canvas, name, _SPACING.get(kind, _USUAL_SPACING))), np.int64).reshape(-1, 2)
-            inside = tried[(canvas.cells[_around(tried, 11, 9)] == canvas.numbers[name]).all(axis=(1, 2))].tolist()
-            uses += [tag("use", href=f"#{kind}", x=x, y=y) for x, y in inside]
-            spots += inside
-    return uses, np.array(spots, np.int64).reshape(-1, 2)
+            inside = tried[(canvas.cells[_around(tried, 11, 9)] == canvas.numbers[name]).all(axis=(1, 2))]
+            spots.setdefault(kind, []).extend(inside.tolist())
+    return {kind: np.array(points, np.int64).reshape(-1, 2) for kind, points in spots.items()}
 
 
 def _lattice(canvas: Canvas, region: str, step: int) -> Iterator[tuple[int, int]]:
