@@ -103,6 +103,7 @@ def test_the_log_holds_no_link_password_or_order(table, monkeypatch, log):
     monkeypatch.setattr(seats, "find_invitation", lambda token: {}[f"{token} {ORDER}"])
     table.stranger.get(f"/join/{token}/?next={token}", 500)
     assert "GET /join/<slug:token>/: KeyError" in log.text
+    assert ("DisallowedHost" in log.text, "get_host" in log.text) == (True, False)
     assert "POST /c/<int:pk>/map/text/ 302" in log.text
     assert [secret for secret in (token, password, "Héroïque", "falke") if secret in log.text] == []
 

@@ -68,6 +68,7 @@ def _told(record: logging.LogRecord) -> str:
 
 
 def _fault(error: BaseException) -> str:
+    from django.core.exceptions import SuspiciousOperation
     from django.db import OperationalError
 
     cause = error.__cause__ or error
@@ -76,5 +77,7 @@ def _fault(error: BaseException) -> str:
         return "the database cannot be used: " + printable(str(outage).partition("\n")[0])
     if isinstance(cause, OSError) and cause.errno:
         return f"{type(cause).__name__} {cause.errno}: {cause.strerror}"
+    if isinstance(error, SuspiciousOperation):  # such as a wrong host name, which any passing robot sends
+        return type(error).__name__
     frames = "".join(traceback.format_tb(cause.__traceback__)).rstrip()
     return f"{type(cause).__name__}\n{frames}"
