@@ -9,9 +9,11 @@ from pathlib import Path
 import click
 import pytest
 
+from etatmajor import store
 from etatmajor.campaign import Settings
 from etatmajor.formats.campaign import parse_position
 from scripts.public import PACKAGES, commands, surface
+from tests.campaign.front import TOML
 from tests.importing.samples import TRIPLEA, build_file, game, layer, piece, tmx, vsav, write, zipped
 from tests.manual import PAGES, ROOT, blocks
 
@@ -20,7 +22,8 @@ MANUAL = "".join(PAGES.values())
 
 @pytest.fixture
 def reader(cli):
-    """Someone with the other programs' files that the examples speak of."""
+    """Someone with a campaign, and the other programs' files that the examples speak of."""
+    store.create("earlier", parse_position(TOML))
     front, save = tmx(layer([[1, 2]])), vsav(game(piece(1, "Axis", at=("Main", 15, 17))))
     files = {"front.tmx": front, "my-project/maps/front.tmx": front, "europe-map.zip": zipped(TRIPLEA)}
     write(Path(), files | {"turn-3.vsav": save, "steppe.vmod": zipped({"buildFile": build_file()})})

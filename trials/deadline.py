@@ -23,7 +23,7 @@ def shared_deadline(kind: str, count: int) -> Iterator[Figure]:
         names = _campaigns(count)
         _, (bystander, *_) = site.found("bystander", site.europe(4))
         with site.Server() as first, site.Server() as second:
-            deadline = site.set_deadline(names, 2 + count / 5).timestamp()
+            deadline = site.set_deadline(names, 5 + count / 5).timestamp()
             time.sleep(max(0, deadline - time.time()))
             browsers, waiting = [bystander.browser(first), bystander.browser(second)], set(names)
             for browser in cycle(browsers):
