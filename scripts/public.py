@@ -6,6 +6,7 @@ It only ever adds. What has been released must keep working, and tests/test_publ
 """
 
 import dataclasses
+import enum
 import importlib
 import inspect
 import json
@@ -67,7 +68,8 @@ def _members(kind: type) -> list[str]:
 
 
 def _signature(thing: object) -> dict[str, list[str]]:
-    if not (inspect.isfunction(thing) or inspect.isclass(thing)):
+    # An enumeration's signature is Python's own, and differs between its versions.
+    if isinstance(thing, enum.EnumType) or not (inspect.isfunction(thing) or inspect.isclass(thing)):
         return {}
     given = [each for each in inspect.signature(thing).parameters.values() if each.name != "self"]
     stars = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}

@@ -1,12 +1,14 @@
 """On SQLite and on PostgreSQL: a long campaign, kills, and commands at the same time."""
 
 import datetime
+import itertools
 import random
 import subprocess
 import sys
 from collections import Counter
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 from etatmajor import InputError, store
 from etatmajor.campaign import Verdict, view
@@ -16,6 +18,7 @@ from etatmajor.reports.campaign.journal import log_table
 from etatmajor.reports.campaign.ledger import history_rows
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
+from etatmajor.store import dice
 from etatmajor.store.powers import POWERS
 from tests.campaign.front import TOML
 from tests.campaign.generators import random_position
@@ -56,8 +59,9 @@ def everything(name):
         )
 
 
-def test_thirty_turns_with_battles_overrides_and_rollbacks_restore_identically(fresh_database, tmp_path):
-    chance = random.Random(5)
+def test_thirty_turns_with_battles_overrides_and_rollbacks_restore_identically(fresh_database, tmp_path, monkeypatch):
+    chance, serial = random.Random(5), itertools.count()
+    monkeypatch.setattr(dice, "secrets", SimpleNamespace(token_hex=lambda _: f"secret {next(serial)}"))  # same rolls
     store.create("long", random_position(chance, regions=25, formations=40))
     states, turns = {}, 0
     while turns < 30:
