@@ -11,7 +11,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.security import HttpBearer
 
 from etatmajor import store
-from etatmajor.core.errors import InputError, refusal
+from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.reports.campaign.data import order_data, refusal_data
@@ -22,8 +22,8 @@ from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.club.ordering import give_orders
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.reporting import show_json
-from etatmajor.web.errors import not_found
-from etatmajor.web.pages import causes, language
+from etatmajor.web.errors import error_page, not_found
+from etatmajor.web.pages import language
 
 
 class Token(HttpBearer):
@@ -35,21 +35,17 @@ class Token(HttpBearer):
 api = NinjaAPI(title="etatmajor", version="1", auth=Token(), docs_url=None, urls_namespace="api")
 
 
-@api.exception_handler(InputError)
-def _refused(request: HttpRequest, error: InputError) -> HttpResponse:
-    return api.create_response(request, {"errors": causes(error)}, status=400)
-
-
+# An `InputError` goes on to the site's middleware. These three would get ninja's own shape of reply.
 @api.exception_handler(ValidationError)
 def _malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
     errors = [f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in error.errors[:200]]
-    return api.create_response(request, {"errors": errors}, status=400)
+    return error_page(request, errors, 400)
 
 
 @api.exception_handler(HttpError)
 def _failed(request: HttpRequest, error: HttpError) -> HttpResponse:
     """A missing token, or a body that is not JSON."""
-    return api.create_response(request, {"errors": [str(error)]}, status=error.status_code)
+    return error_page(request, [str(error)], error.status_code)
 
 
 @api.exception_handler(Http404)
