@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
+from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
 from etatmajor.formats.text import file_error, system_cause
 
@@ -31,7 +32,7 @@ def write_files(files: Files) -> None:
     except BaseException as error:
         _discard(list(drafts.values()), new_folders)
         if isinstance(error, OSError):
-            raise file_error(path, Message("the file cannot be written: {why}", why=system_cause(error))) from None
+            raise unwritable(path, error) from None
         raise
 
 
@@ -49,7 +50,11 @@ def check_folder(folder: Path) -> None:
     try:
         tempfile.TemporaryFile(dir=existing).close()
     except OSError as error:
-        raise file_error(folder, Message("the file cannot be written: {why}", why=system_cause(error))) from None
+        raise unwritable(folder, error) from None
+
+
+def unwritable(path: Path, error: OSError) -> InputError:
+    return file_error(path, Message("the file cannot be written: {why}", why=system_cause(error)))
 
 
 def _write(path: Path, content: str | bytes, like: Path) -> None:

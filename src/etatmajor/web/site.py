@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats.output import write_files
+from etatmajor.formats.output import unwritable, write_files
 from etatmajor.store.database import connected, data_folder, database_settings, migrate
 from etatmajor.web.logs import logging_settings
 
@@ -43,7 +43,7 @@ def _kept_secret() -> str:
             draft.unlink(missing_ok=True)
         return path.read_text(encoding="ascii").strip()
     except OSError as error:
-        raise refusal(Message("the file cannot be written: {why}", why=error.strerror), str(path)) from None
+        raise unwritable(path, error) from None
 
 
 def configure(url: str, secret_key: str) -> None:

@@ -18,6 +18,7 @@ from django.db import Error, connection, connections, models, transaction
 
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats.output import unwritable
 from etatmajor.formats.text import file_error, system_cause
 from etatmajor.store import journal as journals
 from etatmajor.store.club.models import Person, Schedule
@@ -50,7 +51,7 @@ def back_up(path: Path, progress: Progress) -> None:
                 _copy("default", _FILE, progress)
             draft.replace(path)
     except OSError as error:
-        raise file_error(path, Message("the file cannot be written: {why}", why=system_cause(error))) from None
+        raise unwritable(path, error) from None
 
 
 def prune(folder: Path, keep: int) -> list[Path]:
