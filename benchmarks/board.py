@@ -13,9 +13,9 @@ from benchmarks.timing import Figure
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.supply import Position
 from tests.web.browser import CHROMIUM, chromium, running
-from tests.web.test_board_browser import press, settle, sign_up
+from tests.web.test_supply_browser import press, settle, sign_up
 
-_PAGE = """const { act, view, scene } = await import(document.querySelector("script[src*='board/board']").src);"""
+_PAGE = """const { act, view, scene } = await import(document.querySelector("script[src*='supply/board']").src);"""
 _MOVE = f"""async ([side, unit, to]) => {{
   {_PAGE}
   const start = performance.now();

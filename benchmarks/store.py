@@ -13,8 +13,8 @@ from etatmajor import InputError, store
 from etatmajor.campaign import Result, view
 from etatmajor.formats.campaign import read_example
 from etatmajor.reports.language import Language
-from etatmajor.store import state
 from etatmajor.store.database import connected
+from etatmajor.store.journal import state
 from etatmajor.store.reporting import show_json
 from tests.campaign.generators import random_orders
 
@@ -65,14 +65,14 @@ def _settle(name: str, chance: random.Random) -> None:
 
 
 def _advance_and_show(name: str) -> None:
-    from etatmajor.store import rows  # it needs Django to be set up
+    from etatmajor.store.journal import queries  # it needs Django to be set up
 
     state._load.cache_clear()  # as in a new process
-    rows._parsed.cache_clear()
+    queries._parsed.cache_clear()
     with store.writing(name) as journal:
         store.advance(journal)
     state._load.cache_clear()
-    rows._parsed.cache_clear()
+    queries._parsed.cache_clear()
     with store.reading(name) as journal:
         show_json(journal, view(store.outcome_at(journal)), Language())
 

@@ -15,9 +15,9 @@ from benchmarks.timing import Figure, command_seconds, peak_memory, seconds
 from etatmajor import supply
 from etatmajor.formats.supply import parse_position, write_position
 from etatmajor.supply import HQ, Extender, Map, Position, Side, Unit
-from etatmajor.supply.board import Line
 from etatmajor.supply.grid import Grid, Sheet
-from etatmajor.supply.paths import Search, SearchKey
+from etatmajor.supply.map import Line
+from etatmajor.supply.search.paths import Search, SearchKey
 from etatmajor.supply.settings import MOBILITIES, Mobility
 
 COLUMNS, ROWS, UNITS = 190, 140, 1500

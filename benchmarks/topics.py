@@ -12,9 +12,9 @@ from pathlib import Path
 from benchmarks.timing import Figure, seconds
 from etatmajor.campaign import Order, Position
 from etatmajor.formats.campaign import parse_orders, read_example
-from etatmajor.formats.spreadsheet import spreadsheet
-from etatmajor.formats.tables.campaign import Regions
-from etatmajor.formats.tables.exchange import decode_table, export_table
+from etatmajor.formats.spreadsheets.campaign import Regions
+from etatmajor.formats.spreadsheets.exchange import decode_table, export_table
+from etatmajor.formats.spreadsheets.writing import spreadsheet
 
 POSTS = 2000
 START = datetime.datetime(2025, 11, 3, 9, 5, tzinfo=datetime.UTC)

@@ -17,8 +17,8 @@ from shapely.geometry import shape
 from shapely.geometry.base import BaseGeometry
 
 from etatmajor.supply import Map
-from etatmajor.supply.board import Costs, Line
 from etatmajor.supply.grid import Cell, Grid, Sheet
+from etatmajor.supply.map import Costs, Line
 
 GRID = Grid((Sheet((10, 10), (36, 33)),))
 WEST, SOUTH = 34.75, 31.935  # the centre of the first hex

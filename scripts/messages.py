@@ -17,13 +17,10 @@ from babel.messages.pofile import read_po, write_po
 PACKAGE = Path(__file__).resolve().parent.parent / "src" / "etatmajor"
 # A file is in the first domain whose names are all in its path.
 PARTS = {
-    "board": {"board", "web"},
-    "tabletop": {"tabletop", "web"},
-    "maker": {"maker"},
-    "headquarters": {"web", "campaign"},
+    **{f"web_{name}": {"web", name} for name in ("campaign", "maps", "supply", "skirmish")},
     "web": {"web"},
     "store": {"store"},
-    **{name: {name} for name in ("importing", "topics", "tables", "campaign", "supply", "skirmish")},
+    **{name: {name} for name in ("importing", "forums", "spreadsheets", "campaign", "supply", "skirmish")},
 }
 DOMAINS = ("common", *PARTS)
 LANGUAGES = {"fr": "nplurals=2; plural=(n > 1);", "es": "nplurals=2; plural=(n != 1);"}

@@ -145,9 +145,9 @@ def recorded() -> Surface:
 
 
 if __name__ == "__main__":
-    from etatmajor.web import site
+    from etatmajor.web import settings
 
-    site.configure("http://localhost", "not a secret")
+    settings.configure("http://localhost", "not a secret")
     now = surface()
     if broken := breaks(recorded(), now):
         sys.exit("\n".join(broken))

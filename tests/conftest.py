@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from etatmajor.cli.main import main
 from etatmajor.store import journal
-from etatmajor.web import site
+from etatmajor.web import settings as site
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -1,1 +1,1 @@
-"""Load and faults, on a real server over loopback. See docs/figures.md."""
+"""Load and faults, on a real server over loopback. See docs/performance.md."""

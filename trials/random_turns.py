@@ -21,7 +21,7 @@ from unittest import mock
 from benchmarks.timing import Figure
 from etatmajor import InputError, store
 from etatmajor.campaign import Battle, Outcome, Position, Result, Settings, Verdict, resolve, settle, view
-from etatmajor.campaign.verdicts import VERDICTS
+from etatmajor.campaign.model.verdicts import VERDICTS
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import parse_position, position_to_toml, read_example
 from etatmajor.reports.campaign import report_document, view_json

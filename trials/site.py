@@ -17,9 +17,9 @@ from benchmarks.timing import Figure
 from etatmajor import InputError, store
 from etatmajor.campaign import NEUTRAL, Formation, Position
 from etatmajor.formats.campaign import read_example
-from etatmajor.store.entry import Entry
-from etatmajor.store.verification import check_stored
-from etatmajor.web import site
+from etatmajor.store.journal.entry import Entry
+from etatmajor.store.journal.verification import check_stored
+from etatmajor.web import settings
 from trials.browser import Browser
 from trials.postgres import Postgres, postgres, programs
 
@@ -45,7 +45,7 @@ def empty_site(kind: str, disk: Path | None = None) -> Iterator[Postgres | None]
         server = stack.enter_context(postgres(disk)) if kind == POSTGRESQL else None
         if server:
             os.environ["ETATMAJOR_DATABASE_URL"] = server.url
-        site.start("http://127.0.0.1")
+        settings.start("http://127.0.0.1")
         stack.callback(connections.close_all)
         yield server
 

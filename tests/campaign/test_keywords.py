@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from etatmajor.campaign import Settings
-from etatmajor.campaign.verdicts import VERDICTS
+from etatmajor.campaign.model.verdicts import VERDICTS
 from etatmajor.formats.campaign import parse_orders, read_example
 from etatmajor.reports.campaign import keywords, wording
 from etatmajor.reports.language import LANGUAGES, Language

@@ -9,7 +9,7 @@ from etatmajor import InputError
 from etatmajor.campaign import Order
 from etatmajor.formats.campaign import limits, parse_orders, parse_position
 from etatmajor.formats.campaign.position import position_from_data
-from etatmajor.formats.spreadsheet import spreadsheet
+from etatmajor.formats.spreadsheets.writing import spreadsheet
 from tests.campaign.front import TOML
 
 DATE = "date = 1941-06-01\n"

@@ -16,7 +16,7 @@ from etatmajor.formats.examples import example_folder
 from etatmajor.reports.campaign import draw_map
 from etatmajor.reports.campaign.folder import report_folder
 from etatmajor.reports.campaign.map.canvas import Canvas
-from etatmajor.reports.campaign.map.chart import Chart
+from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.layout import automatic_layout
 from etatmajor.reports.campaign.map.picture import draw
 from etatmajor.reports.campaign.wording import Wording

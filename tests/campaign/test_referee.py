@@ -9,7 +9,7 @@ import pytest
 
 from etatmajor import InputError
 from etatmajor.campaign import Formation, Map, Order, Position, Region, Strait, resolve, settle
-from etatmajor.campaign.settings import POSTURES
+from etatmajor.campaign.model.settings import POSTURES
 from etatmajor.core.dice import RandomDice
 from tests.campaign import referee
 from tests.campaign.generators import SEAS, SIDES, both_sides_orders, random_position, random_result

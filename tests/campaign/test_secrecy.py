@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from etatmajor.campaign import Result, resolve, settle, view
-from etatmajor.campaign.atlas import Atlas
-from etatmajor.campaign.settings import POSTURES
+from etatmajor.campaign.model.atlas import Atlas
+from etatmajor.campaign.model.settings import POSTURES
 from etatmajor.core.dice import RandomDice
 from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.folder import report_folder, texts

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from etatmajor import InputError
 from etatmajor.formats.output import write_files
-from etatmajor.formats.table import Source
 from etatmajor.formats.text import decode, read_text
 from etatmajor.formats.toml import key_lines, parse_toml, toml_table
+from etatmajor.formats.validation import Source
 from etatmajor.formats.values import whole
 
 

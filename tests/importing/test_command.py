@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from etatmajor import InputError
-from etatmajor.formats.importing import bundle
-from etatmajor.formats.importing.recognise import understand
+from etatmajor.formats.importing import archives
+from etatmajor.formats.importing.detection import understand
 from etatmajor.formats.importing.vassal import replay
 from tests.importing.samples import GAME, TILESET, TRIPLEA, build_file, game, layer, piece, tmx, vsav, write, zipped
 from tests.manual import blocks
@@ -91,7 +91,7 @@ def test_a_zip_cannot_expand_without_limit(tmp_path, monkeypatch):
     write(tmp_path, {"big.zip": zipped(TRIPLEA | {"map/polygons.txt": b" " * (51 * 2**20)})})
     with pytest.raises(InputError, match=r"polygons\.txt: the file is larger than the limit of 50 MB"):
         understand(tmp_path / "big.zip")
-    monkeypatch.setattr(bundle, "MOST_IN_ALL", 1)
+    monkeypatch.setattr(archives, "MOST_IN_ALL", 1)
     write(tmp_path, {"many.zip": zipped({f"{n}.xml": " " * 2**16 for n in range(20)})})
     with pytest.raises(InputError, match="its files are above the limit"):
         understand(tmp_path / "many.zip")

@@ -10,7 +10,7 @@ import pytest
 
 from etatmajor import InputError
 from etatmajor.formats import campaign, supply
-from etatmajor.formats.importing.recognise import understand
+from etatmajor.formats.importing.detection import understand
 from etatmajor.reports.importing import import_document, import_json
 from etatmajor.reports.language import Language
 from tests.importing import samples

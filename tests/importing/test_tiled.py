@@ -9,7 +9,7 @@ from itertools import combinations, product
 import pytest
 
 from etatmajor import InputError, supply
-from etatmajor.formats.importing.recognise import understand
+from etatmajor.formats.importing.detection import understand
 from etatmajor.formats.supply import read_position
 from tests.importing.samples import TILESET, imported, layer, said, tmj, tmx, write
 

@@ -2,10 +2,10 @@ import pytest
 import shapely
 
 from etatmajor import InputError
-from etatmajor.campaign.voyages import sea_route
+from etatmajor.campaign.turn.voyages import sea_route
 from etatmajor.formats.campaign import read_atlas, read_position
 from etatmajor.formats.importing import write_import
-from etatmajor.formats.importing.recognise import understand
+from etatmajor.formats.importing.detection import understand
 from tests.importing.samples import GAME, POLYGONS, TRIPLEA, said, write, zipped
 
 

@@ -7,7 +7,7 @@ from itertools import combinations, product
 import pytest
 
 from etatmajor import InputError
-from etatmajor.formats.importing.recognise import understand
+from etatmajor.formats.importing.detection import understand
 from tests.importing import samples
 from tests.importing.samples import board, build_file, centre, element, game, gif, hex_grid, numbering, piece, png, said
 

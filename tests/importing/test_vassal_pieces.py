@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from etatmajor import InputError
-from etatmajor.formats.importing.recognise import understand
+from etatmajor.formats.importing.detection import understand
 from etatmajor.formats.importing.vassal.commands import split
 from etatmajor.formats.importing.vassal.traits import chain
 from etatmajor.supply import HQ, Extender

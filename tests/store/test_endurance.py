@@ -12,13 +12,13 @@ from types import SimpleNamespace
 
 from etatmajor import InputError, store
 from etatmajor.campaign import Verdict, view
-from etatmajor.campaign.verdicts import VERDICTS
+from etatmajor.campaign.model.verdicts import VERDICTS
 from etatmajor.formats.campaign import parse_position
 from etatmajor.reports.campaign.journal import log_table
 from etatmajor.reports.campaign.ledger import history_rows
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
-from etatmajor.store import dice
+from etatmajor.store.journal import dice
 from etatmajor.store.powers import POWERS
 from tests.campaign.front import TOML
 from tests.campaign.generators import random_position

@@ -11,11 +11,11 @@ from pathlib import Path
 import pytest
 
 from etatmajor import InputError, store
-from etatmajor.formats.plain import canonical
+from etatmajor.formats.canonical_json import canonical
 from etatmajor.reports.svg import picture
 from etatmajor.reports.typeset import to_png
 from etatmajor.store.database import data_folder
-from etatmajor.store.entry import digest
+from etatmajor.store.journal.entry import digest
 from tests.campaign.front import TOML, edited
 
 FIXTURES = Path(__file__).parents[1] / "format-1"

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from etatmajor.formats.supply import parse_position
 from etatmajor.supply import HQ, Extender, Map, Pin, Position, Side, Unit
-from etatmajor.supply.board import Line
 from etatmajor.supply.grid import Grid, Sheet
+from etatmajor.supply.map import Line
 from etatmajor.supply.position import MODES
 from etatmajor.supply.settings import MOBILITIES
 

@@ -13,9 +13,9 @@ from etatmajor import InputError
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.supply import messages
 from etatmajor.supply import Add, Move, Remove, SetMode, Unit, apply, explain, fixes, reach, threats, trace, what_if
+from etatmajor.supply.advice.explain import steps
 from etatmajor.supply.phase import GRADE, STATUSES
 from etatmajor.supply.position import MODES
-from etatmajor.supply.reasons import steps
 from tests.supply.naive import Naive
 from tests.supply.positions import random_position
 

@@ -8,8 +8,8 @@ from itertools import product
 import pytest
 
 from etatmajor.supply import Settings, trace
-from etatmajor.supply.plan import Planner
-from etatmajor.supply.rations import GRAIN, Eater, best_meal, shares, weight
+from etatmajor.supply.search.dumps import GRAIN, Eater, best_meal, shares, weight
+from etatmajor.supply.search.plan import Planner
 from tests.supply import naive
 from tests.supply.positions import corridor
 

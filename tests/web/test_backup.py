@@ -10,10 +10,11 @@ from django.apps import apps
 from django.db import connection
 
 from etatmajor import store
-from etatmajor.store.club import backup, outbox, seats, skirmishes, works
+from etatmajor.store.club import backup, outbox, seats, skirmishes
 from etatmajor.store.club.accounts import find_person
 from etatmajor.store.club.models import Schedule, Upload, Webhook
 from etatmajor.store.database import data_folder
+from etatmajor.store.documents import storage
 from tests.web.conftest import open_site
 from tests.web.table import Table, Visitor
 
@@ -26,7 +27,7 @@ def fill():
     table = Table()
     table.fight()
     table.umpire.send("desk/schedule/", **SUNDAY)
-    work = works.create(find_person("falke"), "skirmish", "Zug “Süd”", {"a": 1}, {"image": bytes(range(256))})
+    work = storage.create(find_person("falke"), "skirmish", "Zug “Süd”", {"a": 1}, {"image": bytes(range(256))})
     outbox.queue(True, "falke@example.org", "Hello", "there")
     with store.writing("club") as journal:
         place = {"campaign": journal.rows.campaign}

@@ -15,7 +15,8 @@ from django.test import Client, override_settings
 
 from etatmajor import store
 from etatmajor.store.club import accounts, outbox, scheduler, seats
-from etatmajor.web import health, logs, server, throttle
+from etatmajor.web import health, server
+from etatmajor.web.common import logs, throttle
 
 ORDER = "180 - Héroïque - A - 2"
 

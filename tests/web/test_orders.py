@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from etatmajor import store
 from etatmajor.campaign import view
-from etatmajor.campaign.foresight import Choice, choices, known_position
+from etatmajor.campaign.legal_moves import Choice, choices, known_position
 from etatmajor.formats.campaign import parse_position
 from etatmajor.store.club import accounts
 from tests.campaign.front import TOML, edited

@@ -12,9 +12,10 @@ from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
 from etatmajor import store
 from etatmajor.formats.campaign import parse_orders
-from etatmajor.store import dice
-from etatmajor.store.club import accounts, outbox, works
+from etatmajor.store.club import accounts, outbox
 from etatmajor.store.club.models import Upload
+from etatmajor.store.documents import storage
+from etatmajor.store.journal import dice
 from etatmajor.store.powers import POWERS
 from etatmajor.web.campaign import maps
 from tests.campaign.front import edited
@@ -104,7 +105,7 @@ def play(busy, monkeypatch, clock):
     counter = itertools.count()
     monkeypatch.setattr(dice, "secrets", SimpleNamespace(token_hex=lambda _: f"secret {next(counter)}"))
     addresses = itertools.count()  # of the rosters and maps that the probes make
-    monkeypatch.setattr(works, "secrets", SimpleNamespace(token_urlsafe=lambda _: f"work-{next(addresses)}"))
+    monkeypatch.setattr(storage, "secrets", SimpleNamespace(token_urlsafe=lambda _: f"work-{next(addresses)}"))
     maps._kept.clear()
     open_site()
     table = Table(OTHER if busy else START, umpire_plays="axis")

@@ -1,16 +1,16 @@
 """The rules of the MCP campaign, C1 to C28: `resolve` a turn, `settle` a battle, and `view` what a side may see."""
 
-from etatmajor.campaign.atlas import Atlas
-from etatmajor.campaign.battle import Battle, Result, Sheet
-from etatmajor.campaign.map import NEUTRAL, Map, Region, Sea, Strait
-from etatmajor.campaign.orders import Order, Refusal, check_order
-from etatmajor.campaign.outcome import Move, Outcome
-from etatmajor.campaign.position import Formation, Position, Voyage
-from etatmajor.campaign.resolution import resolve
+from etatmajor.campaign.aftermath.settlement import settle
+from etatmajor.campaign.model.atlas import Atlas
+from etatmajor.campaign.model.battle import Battle, Result, Sheet
+from etatmajor.campaign.model.map import NEUTRAL, Map, Region, Sea, Strait
+from etatmajor.campaign.model.orders import Order, Refusal, check_order
+from etatmajor.campaign.model.outcome import Move, Outcome
+from etatmajor.campaign.model.position import Formation, Position, Voyage
+from etatmajor.campaign.model.settings import Settings, Title
+from etatmajor.campaign.model.verdicts import Verdict
 from etatmajor.campaign.secrecy import Sighting, View, view
-from etatmajor.campaign.settings import Settings, Title
-from etatmajor.campaign.settlement import settle
-from etatmajor.campaign.verdicts import Verdict
+from etatmajor.campaign.turn.resolution import resolve
 
 __all__ = [
     "NEUTRAL",

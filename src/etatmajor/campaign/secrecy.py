@@ -7,13 +7,13 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from etatmajor.campaign.battle import Sheet
-from etatmajor.campaign.depots import unsupplied
-from etatmajor.campaign.map import NEUTRAL, Map
-from etatmajor.campaign.orders import Order, Refusal
-from etatmajor.campaign.outcome import Move, Outcome
-from etatmajor.campaign.position import Formation, Position, key_order, unknown_side
-from etatmajor.campaign.settings import Settings
+from etatmajor.campaign.model.battle import Sheet
+from etatmajor.campaign.model.map import NEUTRAL, Map
+from etatmajor.campaign.model.orders import Order, Refusal
+from etatmajor.campaign.model.outcome import Move, Outcome
+from etatmajor.campaign.model.position import Formation, Position, key_order, unknown_side
+from etatmajor.campaign.model.settings import Settings
+from etatmajor.campaign.turn.supply import unsupplied
 from etatmajor.core.drawable import Drawable
 from etatmajor.core.errors import refusal
 from etatmajor.core.names import id_order

@@ -10,7 +10,7 @@ import click
 from etatmajor.cli import common
 from etatmajor.cli.serve import stop_on_terminate
 from etatmajor.core.messages import translatable
-from etatmajor.web import server, site
+from etatmajor.web import server, settings
 
 
 @common.command(translatable("Open a throwaway Europe 1941 in the browser, a few turns in."))
@@ -32,7 +32,7 @@ def demo(port: int, no_browser: bool) -> None:
             os.environ.pop(name, None)
         os.environ["ETATMAJOR_DATA"] = folder
         common.complain(language.say("Playing the first turns of Europe 1941…"))
-        site.start(url)
+        settings.start(url)
         from etatmajor.web.campaign.maps import draw_ahead
         from etatmajor.web.demo import build
 

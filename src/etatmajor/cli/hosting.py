@@ -12,7 +12,7 @@ from etatmajor.cli.serve import USUAL_PORT
 from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message, translatable
 from etatmajor.store.database import connected
-from etatmajor.web import site
+from etatmajor.web import settings as site
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def _site() -> Iterator[None]:
 def account(name: str, admin: bool) -> None:
     with _site():
         from etatmajor.store.club import accounts
-        from etatmajor.web.passwords import reset_link
+        from etatmajor.web.accounts.passwords import reset_link
 
         click.echo(reset_link(accounts.make_admin(name) if admin else accounts.find_person(name)))
 
@@ -99,7 +99,7 @@ def _check_settings() -> list[Problem]:
 
 def _check_journals() -> list[Problem]:
     from etatmajor import store
-    from etatmajor.store.verification import check_stored
+    from etatmajor.store.journal.verification import check_stored
 
     say, names, problems = common.language().say, store.campaign_names(), []
     with progress(say("Verifying the journals…")) as advance:

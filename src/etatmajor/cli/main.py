@@ -20,7 +20,7 @@ COMMANDS = {  # and their modules
     "supply": "supply",
     "skirmish": "skirmish",
     "import": "importing",
-    "table": "tables",
+    "table": "spreadsheets",
     "account": "hosting",
     "backup": "hosting",
     "restore": "hosting",

@@ -8,7 +8,7 @@ import click
 
 from etatmajor.cli import common
 from etatmajor.core.messages import translatable
-from etatmajor.web import server, site
+from etatmajor.web import server, settings
 
 USUAL_PORT = 8000
 
@@ -36,7 +36,7 @@ def stop_on_terminate() -> None:
 def serve(host: str, port: int, log_requests: bool) -> None:
     listener, url = server.listen(host, port)
     stop_on_terminate()
-    site.start(url)
+    settings.start(url)
     click.echo(common.language().say("Serving on {url} — press Ctrl+C to stop.", url=url))
     if public := os.environ.get("ETATMAJOR_URL"):
         click.echo(common.language().say("Players reach it at {url}.", url=public))

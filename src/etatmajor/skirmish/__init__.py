@@ -2,7 +2,7 @@
 
 from etatmajor.skirmish.characters import character_figure, enlist
 from etatmajor.skirmish.formation import Check, FireGroup, UnitCheck, check
-from etatmajor.skirmish.halves import join, split
+from etatmajor.skirmish.half_squads import join, split
 from etatmajor.skirmish.losses import take_casualties, wound
 from etatmajor.skirmish.movement import mark, move
 from etatmajor.skirmish.outcome import Outcome

@@ -5,10 +5,10 @@ from dataclasses import replace
 from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.rulings import Ruling
-from etatmajor.skirmish.faults import character_faults, unit_faults, weapon_faults
 from etatmajor.skirmish.outcome import Outcome, refuse, ruling
 from etatmajor.skirmish.roster import Character, Figure, FigureType, Roster
 from etatmajor.skirmish.settings import Settings
+from etatmajor.skirmish.validation import character_faults, unit_faults, weapon_faults
 
 
 def character_figure(

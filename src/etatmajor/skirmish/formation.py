@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from etatmajor.core.names import fold
 from etatmajor.core.rulings import Ruling
 from etatmajor.skirmish.characters import conversion
-from etatmajor.skirmish.faults import warnings
 from etatmajor.skirmish.links import Chains, Group, Link, chain, length
 from etatmajor.skirmish.outcome import ruling
 from etatmajor.skirmish.roster import FigureType, Roster, Unit, ids
 from etatmajor.skirmish.settings import Fire, Settings
 from etatmajor.skirmish.sums import fire_sum, morale_target, unit_morale
+from etatmajor.skirmish.validation import warnings
 
 if TYPE_CHECKING:
     from etatmajor.skirmish.sight import Sight

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message
-from etatmajor.skirmish.faults import pick_living, unit_faults
 from etatmajor.skirmish.outcome import Outcome, place, refuse, ruling
 from etatmajor.skirmish.roster import Figure, Roster, Unit, ids
 from etatmajor.skirmish.turn import act, begin
+from etatmajor.skirmish.validation import pick_living, unit_faults
 
 
 def wound(roster: Roster, unit: str, *figures: str, boxes: int = 1) -> Outcome:

@@ -17,16 +17,16 @@ from etatmajor.store.battles import (
     step_in,
 )
 from etatmajor.store.campaigns import campaign_names, create
-from etatmajor.store.dice import known_secrets, replace_secret
-from etatmajor.store.exports import export, export_side, restore
 from etatmajor.store.history import outcome_at, roll_back, undo
 from etatmajor.store.journal import Journal, reading, writing
+from etatmajor.store.journal.dice import known_secrets, replace_secret
+from etatmajor.store.journal.exports import export, export_side, restore
+from etatmajor.store.journal.verification import verify
 from etatmajor.store.ledger import formation_history, services
 from etatmajor.store.orders import enter_orders, lock, post, reopen, withdraw_post
 from etatmajor.store.powers import use_power
-from etatmajor.store.telling import log, status
 from etatmajor.store.turns import advance, overrule, preview, rule_ahead
-from etatmajor.store.verification import verify
+from etatmajor.store.visibility import log, status
 
 __all__ = [
     "Journal",

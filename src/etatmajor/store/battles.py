@@ -5,16 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.campaign import Outcome, Result, Sheet, settle
-from etatmajor.campaign.clocks import BattleFile, is_overdue, may_call_from
-from etatmajor.campaign.results import find_battle
+from etatmajor.campaign.aftermath.clocks import BattleFile, is_overdue, may_call_from
+from etatmajor.campaign.aftermath.result_checks import find_battle
 from etatmajor.core.dice import Dice, RandomDice
 from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message
 from etatmajor.store import journal as journals
-from etatmajor.store.dice import KeptDice, current_hashes, known_secrets, rolled_by_hand
-from etatmajor.store.entry import RESOLUTIONS, Entry
 from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal
+from etatmajor.store.journal.dice import KeptDice, current_hashes, known_secrets, rolled_by_hand
+from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.orders import flag_change
 
 _CHOICE_OF_RULE = {"C22": "retreats", "C24": "hold", "C23": "pursue", "C28": "pursue"}

@@ -4,15 +4,15 @@ import unicodedata
 from collections.abc import Mapping
 
 from etatmajor.campaign import Position
-from etatmajor.campaign.atlas import Atlas
-from etatmajor.campaign.books import open_books
+from etatmajor.campaign.model.atlas import Atlas
+from etatmajor.campaign.model.standings import open_books
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
 from etatmajor.store.database import connected
-from etatmajor.store.dice import publish_secrets
 from etatmajor.store.journal import Journal, begin
-from etatmajor.store.state import State, checked
+from etatmajor.store.journal.dice import publish_secrets
+from etatmajor.store.journal.state import State, checked
 
 LONGEST_NAME = 80
 
@@ -25,7 +25,7 @@ def create(
     make_atlas(position.map, artwork)  # refuse a bad picture now, not at the first report
     position = checked(position)
     with connected():
-        from etatmajor.store.rows import Rows, atomic
+        from etatmajor.store.journal.queries import Rows, atomic
 
         with atomic():
             rows = Rows.create(name)
@@ -45,7 +45,7 @@ def checked_name(name: str) -> str:
 def campaign_names() -> list[str]:
     """Those in the database, in alphabetical order."""
     with connected():
-        from etatmajor.store.rows import names
+        from etatmajor.store.journal.queries import names
 
         return names()
 

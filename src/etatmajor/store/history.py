@@ -6,9 +6,9 @@ from dataclasses import replace
 from etatmajor.campaign import Outcome
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.store.dice import publish_secrets
-from etatmajor.store.entry import RESOLUTIONS, Entry
 from etatmajor.store.journal import Journal, require_reason
+from etatmajor.store.journal.dice import publish_secrets
+from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.orders import flag_change
 
 

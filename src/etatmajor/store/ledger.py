@@ -4,16 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from etatmajor.campaign.books import Officer
-from etatmajor.campaign.position import key_order
-from etatmajor.campaign.records import Event, Service
+from etatmajor.campaign.model.position import key_order
+from etatmajor.campaign.model.records import Event, Service
+from etatmajor.campaign.model.standings import Officer
 from etatmajor.campaign.secrecy import told_rulings
 from etatmajor.core.names import fold
-from etatmajor.store.entry import Entry
 from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal
-from etatmajor.store.outcomes import Record, decode_outcome
-from etatmajor.store.telling import notice
+from etatmajor.store.journal.entry import Entry
+from etatmajor.store.journal.outcomes import Record, decode_outcome
+from etatmajor.store.visibility import notice
 
 
 def _steps(journal: Journal) -> Iterator[tuple[Entry, Record | None]]:

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from etatmajor.campaign import Order, Position, Refusal, check_order
-from etatmajor.campaign.books import is_past_its_end
+from etatmajor.campaign.model.standings import is_past_its_end
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats.topics.reposting import timed
-from etatmajor.store.entry import RESOLUTIONS, Entry
+from etatmajor.formats.forums.reposting import timed
 from etatmajor.store.journal import Journal, require_reason
-from etatmajor.store.outcomes import refusal_from
-from etatmajor.store.state import State
+from etatmajor.store.journal.entry import RESOLUTIONS, Entry
+from etatmajor.store.journal.outcomes import refusal_from
+from etatmajor.store.journal.state import State
 
 _PHASES = ("lock", "reopen", *RESOLUTIONS)
 

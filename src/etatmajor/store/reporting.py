@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.campaign import Outcome, View, view
-from etatmajor.campaign.records import Roll, Secret
+from etatmajor.campaign.model.records import Roll, Secret
 from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.data import order_data
 from etatmajor.reports.campaign.journal import announcements_section, dice_section
@@ -15,10 +15,10 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Document
 from etatmajor.reports.language import Language
 from etatmajor.store.campaigns import atlas_of
-from etatmajor.store.dice import known_rolls, known_secrets
-from etatmajor.store.entry import RESOLUTIONS
 from etatmajor.store.journal import Journal
-from etatmajor.store.telling import announcements, status
+from etatmajor.store.journal.dice import known_rolls, known_secrets
+from etatmajor.store.journal.entry import RESOLUTIONS
+from etatmajor.store.visibility import announcements, status
 
 
 def dice_book(

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from etatmajor.campaign import Outcome, Verdict, resolve
-from etatmajor.campaign.books import after_turn
-from etatmajor.campaign.verdicts import standing_verdicts
+from etatmajor.campaign.model.standings import after_turn
+from etatmajor.campaign.model.verdicts import standing_verdicts
 from etatmajor.core.dice import Dice, RandomDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.store import journal as journals
-from etatmajor.store.dice import KeptDice, current_hashes, publish_secrets, rolled_by_hand
-from etatmajor.store.entry import RESOLUTIONS
 from etatmajor.store.journal import Journal, require_reason
+from etatmajor.store.journal.dice import KeptDice, current_hashes, publish_secrets, rolled_by_hand
+from etatmajor.store.journal.entry import RESOLUTIONS
+from etatmajor.store.journal.state import State
 from etatmajor.store.orders import given_orders, phase, require_turn
-from etatmajor.store.state import State
 
 
 def advance(

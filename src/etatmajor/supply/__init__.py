@@ -1,7 +1,10 @@
 """Trace supply and rail control in the Operational Combat Series. The rules S1 to S13 are in docs/supply-rules.md."""
 
-from etatmajor.supply.board import Map
-from etatmajor.supply.changes import (
+from etatmajor.supply.advice.explain import explain
+from etatmajor.supply.advice.fixes import Fix, fixes
+from etatmajor.supply.advice.reach import reach
+from etatmajor.supply.advice.threats import Threat, threats
+from etatmajor.supply.advice.what_if import (
     Add,
     Change,
     Move,
@@ -14,12 +17,9 @@ from etatmajor.supply.changes import (
     apply,
     what_if,
 )
+from etatmajor.supply.map import Map
 from etatmajor.supply.phase import Attrition, Route, Share, Status, Supply, Trace, after_phase, take_losses, trace
-from etatmajor.supply.placing import reach
 from etatmajor.supply.position import HQ, Extender, Pin, Position, Side, Unit
-from etatmajor.supply.raids import Threat, threats
-from etatmajor.supply.reasons import explain
-from etatmajor.supply.remedies import Fix, fixes
 from etatmajor.supply.settings import Settings
 
 __all__ = [

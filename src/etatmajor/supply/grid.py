@@ -13,7 +13,7 @@ from typing import Literal
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.supply.memo import Memo
+from etatmajor.supply.search.lazy_tables import Memo
 
 Cell = int
 Pair = tuple[int, int]  # column, row

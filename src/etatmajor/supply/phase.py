@@ -11,12 +11,12 @@ from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.paths import Link
-from etatmajor.supply.plan import Claim
 from etatmajor.supply.position import Position, Unit
-from etatmajor.supply.rations import GRAIN, shares
+from etatmajor.supply.search.dumps import GRAIN, shares
+from etatmajor.supply.search.paths import Link
+from etatmajor.supply.search.plan import Claim
+from etatmajor.supply.search.suppliers import Option, Party, PartyKey, Survey
 from etatmajor.supply.settings import Mobility, Settings
-from etatmajor.supply.survey import Option, Party, PartyKey, Survey
 
 Status = Literal["draw", "throw", "eats", "out"]
 STATUSES: tuple[Status, ...] = get_args(Status)

@@ -9,8 +9,8 @@ from etatmajor.core.drawable import Drawable
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
-from etatmajor.supply.board import Map
 from etatmajor.supply.grid import LABEL
+from etatmajor.supply.map import Map
 from etatmajor.supply.settings import Mobility, Settings
 
 Mode = Literal["combat", "move", "strat", "reserve", "disorganized"]

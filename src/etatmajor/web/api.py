@@ -19,11 +19,11 @@ from etatmajor.store.battles import sheet_of
 from etatmajor.store.club import accounts, claims
 from etatmajor.store.club.deadlines import schedule_of
 from etatmajor.store.club.models import Person, Seat
-from etatmajor.store.club.ordering import give_orders
+from etatmajor.store.club.orders import give_orders
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.reporting import show_json
-from etatmajor.web.errors import error_page, not_found
-from etatmajor.web.pages import language
+from etatmajor.web.common.errors import error_page, not_found
+from etatmajor.web.common.pages import language
 
 
 class Token(HttpBearer):

@@ -9,13 +9,13 @@ from django.urls import reverse
 
 from etatmajor import store
 from etatmajor.campaign import Order, Position, Result, view
-from etatmajor.campaign.foresight import choices, known_position
+from etatmajor.campaign.legal_moves import choices, known_position
 from etatmajor.formats.campaign import read_example, read_orders
 from etatmajor.formats.examples import example_folder
 from etatmajor.store import journal as journals
 from etatmajor.store.club import accounts, deadlines, seats
-from etatmajor.web.board import examples as board
-from etatmajor.web.tabletop import examples as tabletop
+from etatmajor.web.skirmish import examples as tabletop
+from etatmajor.web.supply import examples as board
 
 NAME, EXAMPLE, TURNS = "Europe 1941", "europe-1941", 3
 _BOLDNESS = {"axis": 0.6, "allies": 0.1}  # it is the summer of 1941

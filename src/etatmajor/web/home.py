@@ -20,7 +20,7 @@ from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.models import Campaign
 from etatmajor.web.campaign.visit import place_name
-from etatmajor.web.pages import Data, choice_field, form_page, person_of, say, text_field
+from etatmajor.web.common.pages import Data, choice_field, form_page, person_of, say, text_field
 
 
 def home(request: HttpRequest) -> HttpResponse:

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from etatmajor.core.messages import translatable
-from etatmajor.web.pages import say
+from etatmajor.web.common.pages import say
 
 _RULES = (
     translatable(

@@ -10,8 +10,8 @@ from collections.abc import Callable
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.text import system_cause
-from etatmajor.web.logs import OURS, REQUESTS
-from etatmajor.web.site import MOST_REQUEST_BYTES
+from etatmajor.web.common.logs import OURS, REQUESTS
+from etatmajor.web.settings import MOST_REQUEST_BYTES
 
 TICK = 5  # seconds
 
@@ -35,7 +35,7 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 
 
 def serve(listener: socket.socket, log_requests: bool = False) -> None:
-    """Until it is interrupted. `site.start` must have been called."""
+    """Until it is interrupted. `settings.start` must have been called."""
     import waitress
     from django.core.handlers.wsgi import WSGIHandler
 

@@ -9,7 +9,7 @@ import click
 from etatmajor import store
 from etatmajor.campaign import view
 from etatmajor.cli import common
-from etatmajor.cli.campaign import options, telling
+from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.umpire import battle_powers
 from etatmajor.cli.common import Group, command
 from etatmajor.core.dice import Dice
@@ -31,7 +31,7 @@ battle_argument = click.argument("battle")
 @options.report_option
 def show(name: str, battle: str, side: str | None, report: Path | None) -> None:
     with store.reading(name) as journal:
-        words = telling.wording(journal, side := options.read_side(journal.position, side))
+        words = output.wording(journal, side := options.read_side(journal.position, side))
         sheets = {sheet.id: sheet for sheet in words.view.battles}
         if battle not in sheets and (outcome := settled_outcome(journal, battle)):
             common.print_document(summary(view(outcome, side), words.language))
@@ -39,7 +39,7 @@ def show(name: str, battle: str, side: str | None, report: Path | None) -> None:
             sheet, outcome = sheets[sheet_of(journal, battle).id], store.outcome_at(journal)
             common.print_document(battle_report(sheet, battle_file(journal, sheet, side), words, journals.now()))
     if report:
-        telling.write_report(name, outcome, report, side)
+        output.write_report(name, outcome, report, side)
 
 
 def _of_a_side(verb: str, help: str, act: Callable[[store.Journal, str, str], None]) -> click.Command:
@@ -51,7 +51,7 @@ def _of_a_side(verb: str, help: str, act: Callable[[store.Journal, str, str], No
     def run(name: str, battle: str, side: str, by: str) -> None:
         with store.writing(name, by) as journal:
             act(journal, battle, arguments.side(journal.position, side, ""))
-        telling.confirm(journal)
+        output.confirm(journal)
 
     return run
 
@@ -74,7 +74,7 @@ def choose(
             retreats = arguments.retreats(position, retreat, "--retreat")
             store.choose(journal, battle, side, retreats, arguments.formations(position, hold, "--hold"))
         store.declare_pursuit(journal, battle, side, arguments.formations(position, pursue, "--pursue"))
-    telling.confirm(journal)
+    output.confirm(journal)
 
 
 @command(translatable("Enter a battle's result."))
@@ -98,7 +98,7 @@ def result(
     by: str,
     **typed: Any,
 ) -> None:
-    telling.check_report(report)
+    output.check_report(report)
     if preview and dice.in_turn:
         raise refusal(Message("the preview of a result always has a dummy die"), "--dice")
     with store.reading(name) if preview else store.writing(name, by) as journal:
@@ -106,10 +106,10 @@ def result(
         if preview:
             outcome = store.preview_result(journal, given, first=first)
         else:
-            outcome = store.enter_result(journal, given, dice=telling.by_hand(dice), reason=reason, first=first)
-    telling.deliver(name, outcome, report, as_json, telling.preview_banner(dummy=True) if preview else "")
+            outcome = store.enter_result(journal, given, dice=output.by_hand(dice), reason=reason, first=first)
+    output.deliver(name, outcome, report, as_json, output.preview_banner(dummy=True) if preview else "")
     if not as_json:
-        telling.confirm(journal)
+        output.confirm(journal)
 
 
 battle = Group(

@@ -17,8 +17,8 @@ from etatmajor.core.messages import Message, translatable
 from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.examples import write_example
+from etatmajor.formats.forums.selection import Caution, order_warnings
 from etatmajor.formats.output import write_files
-from etatmajor.formats.topics.judging import Caution, order_warnings
 from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.wording import Wording

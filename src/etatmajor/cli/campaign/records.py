@@ -7,20 +7,20 @@ import click
 
 from etatmajor import store
 from etatmajor.cli import common
-from etatmajor.cli.campaign import options, telling
+from etatmajor.cli.campaign import options, output
 from etatmajor.cli.common import PATH, command
 from etatmajor.cli.progress import progress
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.campaign import arguments
+from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.output import write_files
-from etatmajor.formats.plain import plain
-from etatmajor.formats.spreadsheet import Rows, spreadsheet
+from etatmajor.formats.spreadsheets.writing import Rows, spreadsheet
 from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
 from etatmajor.reports.document import Paragraph, grid
-from etatmajor.store.archive import holds_other_export
-from etatmajor.store.exports import export_position
+from etatmajor.store.journal.archive import holds_other_export
+from etatmajor.store.journal.exports import export_position
 from etatmajor.store.reporting import dice_book
 
 table_option = click.option("--out", type=PATH, metavar="FILE", help=translatable("Write it as a .csv or .xlsx file."))
@@ -33,7 +33,7 @@ table_option = click.option("--out", type=PATH, metavar="FILE", help=translatabl
 @common.json_option
 def log(name: str, side: str | None, turn: datetime.date | None, as_json: bool) -> None:
     with store.reading(name) as journal:
-        words = telling.wording(journal, options.read_side(journal.position, side))
+        words = output.wording(journal, options.read_side(journal.position, side))
         notices = [notice for notice in store.log(journal, words.view.side) if turn in (None, notice.turn)]
     if as_json:
         common.print_json(plain(notices))
@@ -48,7 +48,7 @@ def log(name: str, side: str | None, turn: datetime.date | None, as_json: bool) 
 @common.json_option
 def dice(name: str, side: str | None, turn: datetime.date | None, as_json: bool) -> None:
     with store.reading(name) as journal:
-        words = telling.wording(journal, options.read_side(journal.position, side))
+        words = output.wording(journal, options.read_side(journal.position, side))
         secrets, rolls = dice_book(journal, words.view.side, turn)
     if as_json:
         common.print_json(
@@ -64,7 +64,7 @@ def dice(name: str, side: str | None, turn: datetime.date | None, as_json: bool)
 @table_option
 def ledger(name: str, side: str | None, out: Path | None) -> None:
     with store.reading(name) as journal:
-        words = telling.wording(journal, options.read_side(journal.position, side))
+        words = output.wording(journal, options.read_side(journal.position, side))
         _table(officer_rows(store.services(journal, words.view.side), words), out, words.say("Officers"))
 
 
@@ -75,7 +75,7 @@ def ledger(name: str, side: str | None, out: Path | None) -> None:
 @table_option
 def history(name: str, formation: str | None, side: str | None, out: Path | None) -> None:
     with store.reading(name) as journal:
-        words = telling.wording(journal, options.read_side(journal.position, side))
+        words = output.wording(journal, options.read_side(journal.position, side))
         key = formation and arguments.formation_key(journal.position, formation, "")
         events = store.formation_history(journal, words.view.side, key)
     if key and not events and key not in words.view.formations:
@@ -111,7 +111,7 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
             write_files({out: store.export_side(journal, side) if side else store.export(journal)})
         else:
             write_files(export_position(journal, out))
-    telling.confirm(journal)
+    output.confirm(journal)
     common.print_written([out])
 
 

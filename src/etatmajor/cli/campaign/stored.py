@@ -8,7 +8,7 @@ import click
 from etatmajor import store
 from etatmajor.campaign import view
 from etatmajor.cli import common
-from etatmajor.cli.campaign import options, telling
+from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.files import warning_lines
 from etatmajor.cli.common import PATH, command
 from etatmajor.core.dice import Dice
@@ -18,7 +18,7 @@ from etatmajor.core.names import with_hint
 from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.examples import example_names
-from etatmajor.formats.topics.judging import order_warnings
+from etatmajor.formats.forums.selection import order_warnings
 from etatmajor.reports.campaign.report import refused_orders, whole_report
 from etatmajor.reports.campaign.status import orders_table, status_report
 from etatmajor.reports.campaign.wording import Wording
@@ -42,7 +42,7 @@ def create(name: str, source: str, by: str) -> None:
     is_example = source in examples and not Path(source).is_file()
     store.create(name, files.read_example(source) if is_example else files.read_position(source), by)
     with store.reading(name) as journal:
-        words = telling.wording(journal)
+        words = output.wording(journal)
     click.echo(
         words.say(
             "{name} is created. Orders are open for the turn of {turn}.", name=journal.name, turn=words.open_turn()
@@ -55,7 +55,7 @@ def list_() -> None:
     say, rows = common.language().say, []
     for name in store.campaign_names():
         with store.reading(name) as journal:
-            rows.append([name, telling.wording(journal).open_turn(), journal.last.number])
+            rows.append([name, output.wording(journal).open_turn(), journal.last.number])
     where = say("Stored campaigns: {count}, in {database}", count=len(rows), database=database_settings()["NAME"])
     common.print_document([*grid([say("The campaign"), say("Game turn"), say("Entries")], rows), Paragraph(where)])
 
@@ -70,11 +70,11 @@ def post(name: str, side: str, file: Path, by: str) -> None:
         side = arguments.side(journal.position, side, "--side")
         accepted, refused = store.post(journal, side, files.read_orders(file, side, journal.position))
         warnings = order_warnings(journal.position, accepted, given_orders(journal, journal.state))
-    words = telling.wording(journal, side)
+    words = output.wording(journal, side)
     common.print_document(
         [*orders_table(accepted, words), *refused_orders(words, refused), *warning_lines(warnings, words)]
     )
-    telling.confirm(journal)
+    output.confirm(journal)
 
 
 @command(translatable("Lock the orders. From then on, a preview has the real dice."))
@@ -83,7 +83,7 @@ def post(name: str, side: str, file: Path, by: str) -> None:
 def lock(name: str, by: str) -> None:
     with store.writing(name, by) as journal:
         store.lock(journal)
-    telling.confirm(journal)
+    output.confirm(journal)
 
 
 @command(translatable("Take orders again after a lock. Changes are flagged to both sides."))
@@ -93,7 +93,7 @@ def lock(name: str, by: str) -> None:
 def reopen(name: str, reason: str, by: str) -> None:
     with store.writing(name, by) as journal:
         store.reopen(journal, reason)
-    telling.confirm(journal)
+    output.confirm(journal)
 
 
 @command(translatable("Resolve the open turn of a stored campaign."))
@@ -108,17 +108,17 @@ def advance(
     name: str, preview: bool, turn: datetime.date | None, dice: Dice, report: Path | None, as_json: bool, by: str
 ) -> None:
     asked = journals.now()
-    telling.check_report(report)
+    output.check_report(report)
     if preview:
         with store.reading(name) as journal:
-            outcome, dummy = store.preview(journal, dice=telling.by_hand(dice))
-        telling.deliver(name, outcome, report, as_json, telling.preview_banner(dummy), preview=True, dummy_dice=dummy)
+            outcome, dummy = store.preview(journal, dice=output.by_hand(dice))
+        output.deliver(name, outcome, report, as_json, output.preview_banner(dummy), preview=True, dummy_dice=dummy)
         return
     with store.writing(name, by) as journal:
-        outcome = store.advance(journal, dice=telling.by_hand(dice), turn=turn, asked=asked)
-    telling.deliver(name, outcome, report, as_json)
+        outcome = store.advance(journal, dice=output.by_hand(dice), turn=turn, asked=asked)
+    output.deliver(name, outcome, report, as_json)
     if not as_json:
-        telling.confirm(journal)
+        output.confirm(journal)
 
 
 @command(translatable("Show the campaign as its last change left it, or a past turn as it was resolved."))
@@ -137,7 +137,7 @@ def show(name: str, side: str | None, turn: datetime.date | None, report: Path |
         elif not report:
             common.print_document(whole_report(seen, language, annex=annex(journal, Wording(seen, language))))
     if report:
-        telling.write_report(name, outcome, report, side)
+        output.write_report(name, outcome, report, side)
 
 
 @command(translatable("Show who has ordered, the battles' clocks and the score."))
@@ -145,6 +145,6 @@ def show(name: str, side: str | None, turn: datetime.date | None, report: Path |
 @options.side_option
 def status(name: str, side: str | None) -> None:
     with store.reading(name) as journal:
-        words = telling.wording(journal, options.read_side(journal.position, side))
+        words = output.wording(journal, options.read_side(journal.position, side))
         told = status_report(store.status(journal, words.view.side), words, journals.now())
     common.print_document([Heading(f"{journal.name} — {words.reader()}", 1), *told])

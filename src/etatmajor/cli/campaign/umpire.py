@@ -5,9 +5,9 @@ from pathlib import Path
 import click
 
 from etatmajor import store
-from etatmajor.campaign.verdicts import VERDICTS
+from etatmajor.campaign.model.verdicts import VERDICTS
 from etatmajor.cli import common
-from etatmajor.cli.campaign import options, telling
+from etatmajor.cli.campaign import options, output
 from etatmajor.cli.common import Group, command
 from etatmajor.core.messages import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
@@ -25,7 +25,7 @@ def power_command(kind: str, name: str) -> click.Command:
             typed["name"] = options.read_keyword(setting, keywords.SETTINGS, "") + dot + entry
         with store.writing(campaign, by) as journal:
             store.use_power(journal, kind, reason, **typed)
-        telling.confirm(journal)
+        output.confirm(journal)
 
     function = options.reason_option(options.by_option(run))
     for field in reversed(power.fields):
@@ -64,7 +64,7 @@ edit = Group(
 def undo(name: str, reason: str, by: str) -> None:
     with store.writing(name, by) as journal:
         store.undo(journal, reason)
-    telling.confirm(journal)
+    output.confirm(journal)
 
 
 @command(translatable("Go back to the state just after an entry of the log."))
@@ -75,7 +75,7 @@ def undo(name: str, reason: str, by: str) -> None:
 def rollback(name: str, entry: int, reason: str, by: str) -> None:
     with store.writing(name, by) as journal:
         store.roll_back(journal, entry, reason)
-    telling.confirm(journal)
+    output.confirm(journal)
 
 
 @command(translatable("Enter or correct an order for someone, even after the lock."))
@@ -88,7 +88,7 @@ def order(name: str, side: str, text: str, reason: str, by: str) -> None:
     with store.writing(name, by) as journal:
         side = arguments.side(journal.position, side, "--side")
         store.enter_orders(journal, side, parse_orders(text, side, journal.position, now=journal.next_time()), reason)
-    telling.confirm(journal)
+    output.confirm(journal)
 
 
 @command(translatable("Strike out a post of the open turn, by its number in the log."))
@@ -99,7 +99,7 @@ def order(name: str, side: str, text: str, reason: str, by: str) -> None:
 def withdraw(name: str, entry: int, reason: str, by: str) -> None:
     with store.writing(name, by) as journal:
         store.withdraw_post(journal, entry, reason)
-    telling.confirm(journal)
+    output.confirm(journal)
 
 
 @command(translatable("Overrule a ruling or settle a tie, and resolve the last turn again with the same dice."))
@@ -123,7 +123,7 @@ def overrule(
     reason: str,
     by: str,
 ) -> None:
-    telling.check_report(report)
+    output.check_report(report)
     with store.writing(name, by) as journal:
         # The formation may be one that the last turn removed.
         before = journal.position
@@ -133,11 +133,11 @@ def overrule(
             store.rule_ahead(journal, given, reason)
         outcome = None if ahead else store.overrule(journal, given, reason)
     if outcome:
-        telling.deliver(name, outcome, report, as_json)
+        output.deliver(name, outcome, report, as_json)
         if outcome.position == before:
             common.complain(common.language().say("Warning: this verdict has changed nothing in the position."))
     if not as_json:
-        telling.confirm(journal)
+        output.confirm(journal)
 
 
 @command(translatable("Replace a side's secret for the open turn. Both sides are told, and get the old one."))
@@ -148,4 +148,4 @@ def overrule(
 def secret(name: str, side: str, reason: str, by: str) -> None:
     with store.writing(name, by) as journal:
         store.replace_secret(journal, arguments.side(journal.position, side, ""), reason)
-    telling.confirm(journal)
+    output.confirm(journal)

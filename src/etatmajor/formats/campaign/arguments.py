@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from etatmajor.campaign import Position
-from etatmajor.campaign.position import unknown_side
+from etatmajor.campaign.model.position import unknown_side
 from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, is_number, with_hint

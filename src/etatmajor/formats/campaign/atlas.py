@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.campaign import Map
-from etatmajor.campaign.atlas import Atlas, Lettering, Line, Polygon
+from etatmajor.campaign.model.atlas import Atlas, Lettering, Line, Polygon
 from etatmajor.core.messages import Message
 from etatmajor.formats.examples import SCENARIOS, example_names
 from etatmajor.formats.pictures import check_picture

@@ -4,11 +4,11 @@ import datetime
 from collections.abc import Collection, Mapping
 
 from etatmajor.campaign import Battle, Formation, Sheet
-from etatmajor.campaign.settings import BATTLE_TYPES
+from etatmajor.campaign.model.settings import BATTLE_TYPES
 from etatmajor.core.messages import Message
 from etatmajor.core.names import id_order, is_number
 from etatmajor.formats import values
-from etatmajor.formats.table import Table
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import choice, flag, list_of, text, whole
 
 

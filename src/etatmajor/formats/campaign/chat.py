@@ -12,7 +12,7 @@ from etatmajor.formats.campaign.words import (
     WAYS,
     Word,
 )
-from etatmajor.formats.topics.dates import MONTH_NAMES
+from etatmajor.formats.forums.dates import MONTH_NAMES
 
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}\b|\d\d?[:h]\d\d\b")
 _LONGEST_GUESS = 8  # words, in a line with neither a posture nor an attitude

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from etatmajor.campaign import Formation, Settings, Voyage
-from etatmajor.campaign.position import key_order, unknown_side
-from etatmajor.campaign.settings import ATTITUDES, POSTURES, TYPES
+from etatmajor.campaign.model.position import key_order, unknown_side
+from etatmajor.campaign.model.settings import ATTITUDES, POSTURES, TYPES
 from etatmajor.core.messages import Message
 from etatmajor.core.names import is_number
 from etatmajor.formats.campaign.map import one_of
-from etatmajor.formats.table import Table
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import Convert, choice, flag, text, whole
 
 _TYPE = choice(TYPES, {"armored": "armoured", "mechanized": "mechanised", "combined arms": "combined"})

@@ -10,7 +10,7 @@ from etatmajor.campaign import NEUTRAL, Map, Region, Sea, Settings, Strait
 from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
 from etatmajor.formats.campaign.atlas import atlas_path
-from etatmajor.formats.table import Table
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, point, text
 
 _LANGUAGES = ("fr", "es", "en")

@@ -7,8 +7,8 @@ from etatmajor.campaign import Order, Position, Refusal, check_order
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, fold, is_number
 from etatmajor.formats.campaign.chat import looks_like_order
+from etatmajor.formats.campaign.cleaning import LONGEST_LINE, bare, versions, without
 from etatmajor.formats.campaign.destinations import Gazetteer, Reading
-from etatmajor.formats.campaign.tidying import LONGEST_LINE, bare, versions, without
 from etatmajor.formats.campaign.words import (
     ATTITUDES,
     LINKS,
@@ -17,7 +17,7 @@ from etatmajor.formats.campaign.words import (
     Word,
     split_words,
 )
-from etatmajor.formats.topics.posts import Line, Role
+from etatmajor.formats.forums.posts import Line, Role
 
 _SIGNED = re.compile(r"\W{0,9}(\w[^:]{0,60}):\W{0,9}([0-9]{1,9})\b")
 

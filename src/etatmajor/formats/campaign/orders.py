@@ -1,4 +1,4 @@
-"""A side's orders from any source. `formats.topics` finds the lines in it, and `order_line` reads each."""
+"""A side's orders from any source. `formats.forums` finds the lines in it, and `order_line` reads each."""
 
 import datetime
 from contextlib import suppress
@@ -6,16 +6,16 @@ from dataclasses import replace
 from pathlib import Path
 
 from etatmajor.campaign import Order, Position, Refusal
-from etatmajor.campaign.position import unknown_side
+from etatmajor.campaign.model.position import unknown_side
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.formats.campaign import arguments
+from etatmajor.formats.campaign.cleaning import parted
 from etatmajor.formats.campaign.order_line import LineReader
-from etatmajor.formats.campaign.tidying import parted
+from etatmajor.formats.forums import limits
+from etatmajor.formats.forums.dates import find_zone
+from etatmajor.formats.forums.detection import Context, decode_posts, parse_posts
+from etatmajor.formats.forums.selection import counted
 from etatmajor.formats.text import FilePath, read_bytes
-from etatmajor.formats.topics import limits
-from etatmajor.formats.topics.dates import find_zone
-from etatmajor.formats.topics.judging import counted
-from etatmajor.formats.topics.recognition import Context, decode_posts, parse_posts
 
 Time = datetime.datetime | None
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Position
-from etatmajor.campaign.calendar import FIRST_DAYS
+from etatmajor.campaign.model.calendar import FIRST_DAYS
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.formats import values
@@ -17,9 +17,9 @@ from etatmajor.formats.campaign.limits import check_counts, check_length
 from etatmajor.formats.campaign.map import beside, one_of, read_map
 from etatmajor.formats.campaign.settings import check_names, read_settings
 from etatmajor.formats.examples import example_folder, example_names
-from etatmajor.formats.table import Source
 from etatmajor.formats.text import FilePath, decode, read_text
 from etatmajor.formats.toml import parse_toml
+from etatmajor.formats.validation import Source
 from etatmajor.formats.values import BadValue, choice, list_of, text
 
 FORMAT = 1

@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from etatmajor import skirmish
 from etatmajor.campaign import Settings, Sheet
-from etatmajor.campaign.figures import figure_counts, points_lost
+from etatmajor.campaign.aftermath.miniatures import figure_counts, points_lost
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold

@@ -6,13 +6,13 @@ from dataclasses import asdict, fields, replace
 from itertools import pairwise
 from typing import Any
 
-from etatmajor.campaign.position import unknown_side
-from etatmajor.campaign.settings import TYPES, Settings, Title
+from etatmajor.campaign.model.position import unknown_side
+from etatmajor.campaign.model.settings import TYPES, Settings, Title
 from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
 from etatmajor.formats import values
-from etatmajor.formats.table import Table
-from etatmajor.formats.topics.dates import find_zone
+from etatmajor.formats.forums.dates import find_zone
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, text, whole
 
 DEFAULTS = Settings()

@@ -8,8 +8,8 @@ from typing import Any
 from etatmajor.campaign import Battle, Formation, Position
 from etatmajor.formats.campaign.position import FORMAT
 from etatmajor.formats.campaign.settings import changed_settings
+from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.output import write_files
-from etatmajor.formats.plain import plain
 from etatmajor.formats.text import FilePath
 from etatmajor.formats.toml import toml_table
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
-from etatmajor.formats.importing.recognise import understand
+from etatmajor.formats.importing.detection import understand
 from etatmajor.formats.importing.result import MAP, Import, Say
 from etatmajor.formats.importing.vassal.kinds import KINDS
 from etatmajor.formats.output import write_files

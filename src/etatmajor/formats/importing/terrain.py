@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 from etatmajor.core.names import fold
-from etatmajor.supply.board import Costs
+from etatmajor.supply.map import Costs
 from etatmajor.supply.settings import MOBILITIES
 
 OPEN, VOID = "open", "void"

@@ -7,12 +7,12 @@ from string import ascii_uppercase
 
 from etatmajor.core.messages import Message
 from etatmajor.formats.skirmish.words import TYPE_NAMES, figure_type, phrase, weapon_among
-from etatmajor.formats.table import Table
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_list, as_table, flag, list_of, point, text, whole
 from etatmajor.skirmish import Character, Figure, FigureType, Settings
 from etatmajor.skirmish.characters import character_type
-from etatmajor.skirmish.faults import LONGEST_NAME, MOST_FIGURES
 from etatmajor.skirmish.roster import Point
+from etatmajor.skirmish.validation import LONGEST_NAME, MOST_FIGURES
 
 _UNNAMED = ""
 

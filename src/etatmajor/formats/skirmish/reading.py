@@ -10,18 +10,18 @@ from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.examples import example_folder
+from etatmajor.formats.skirmish.error_places import placed
 from etatmajor.formats.skirmish.figures import FigureReader
-from etatmajor.formats.skirmish.places import placed
 from etatmajor.formats.skirmish.settings import fire, read_settings
 from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation, optional_text
-from etatmajor.formats.table import Source, Table
 from etatmajor.formats.text import FilePath, file_error, read_text
 from etatmajor.formats.toml import parse_toml
+from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import BadValue, as_list, flag, list_of, point, text, whole
 from etatmajor.skirmish import Entry, Figure, Obstacle, Roster, Settings, Unit
-from etatmajor.skirmish.faults import MOST_FIGURES, position_faults, unit_faults
 from etatmajor.skirmish.outcome import refuse
 from etatmajor.skirmish.roster import Point, Split, ids
+from etatmajor.skirmish.validation import MOST_FIGURES, position_faults, unit_faults
 
 FORMAT = 1
 MOST_CHARACTERS = 3_000_000

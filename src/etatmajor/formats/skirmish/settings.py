@@ -6,12 +6,12 @@ from typing import Any
 
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.skirmish.words import nation, weapon_among
-from etatmajor.formats.table import Table
 from etatmajor.formats.toml import toml_table
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import LARGEST, BadValue, Convert, expected, flag, list_of, number, whole
 from etatmajor.skirmish import Settings, Weapon
-from etatmajor.skirmish.faults import MOST_FIGURES
 from etatmajor.skirmish.settings import STAND_INS, WEAPONS, Fire
+from etatmajor.skirmish.validation import MOST_FIGURES
 
 MOST_WEAPONS = 200
 

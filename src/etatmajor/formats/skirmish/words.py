@@ -8,7 +8,7 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
 from etatmajor.formats.values import BadValue, Convert, text, whole
 from etatmajor.skirmish import FigureType
-from etatmajor.skirmish.faults import MOST_FIGURES
+from etatmajor.skirmish.validation import MOST_FIGURES
 
 TYPE_NAMES = ("non-combatant", "novice", "regular", "veteran")  # by FigureType
 

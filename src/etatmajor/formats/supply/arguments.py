@@ -12,10 +12,10 @@ from etatmajor.core.names import fold, with_hint
 from etatmajor.formats.supply.sides import mode as mode_named
 from etatmajor.formats.supply.sides import read_unit
 from etatmajor.formats.supply.values import hex_text
-from etatmajor.formats.table import Source
+from etatmajor.formats.validation import Source
 from etatmajor.formats.values import BadValue
 from etatmajor.supply import Add, Change, Move, Pin, Position, Remove, SetMode, SetPin
-from etatmajor.supply.changes import checked_pin
+from etatmajor.supply.advice.what_if import checked_pin
 from etatmajor.supply.position import Mode
 
 Pairs = Sequence[tuple[str, str]]

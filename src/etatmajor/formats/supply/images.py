@@ -5,10 +5,10 @@ from pathlib import Path
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
 from etatmajor.formats.pictures import check_picture
-from etatmajor.formats.table import Table
 from etatmajor.formats.text import read_bytes
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, expected, point
-from etatmajor.supply.board import MapImage
+from etatmajor.supply.map import MapImage
 
 
 def file_in(folder: Path | None) -> Convert[Path]:

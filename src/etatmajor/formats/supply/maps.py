@@ -10,10 +10,10 @@ from etatmajor.core.names import fold, with_hint
 from etatmajor.formats.supply.images import read_image
 from etatmajor.formats.supply.numbering import read_grid
 from etatmajor.formats.supply.values import cost, hex_on
-from etatmajor.formats.table import Table
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_list, expected, list_of, text
-from etatmajor.supply.board import RAIL, Costs, Line, Map
 from etatmajor.supply.grid import Grid
+from etatmajor.supply.map import RAIL, Costs, Line, Map
 from etatmajor.supply.settings import MOBILITIES
 
 MOST_TICKS = 10**12  # to a point: the searches count in the common denominator of all the costs

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from etatmajor.core.messages import Message
 from etatmajor.formats.supply.values import hex_text
-from etatmajor.formats.table import Table
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, choice, expected
 from etatmajor.supply.grid import LABEL, Grid, Pair, Sheet
 

@@ -11,11 +11,11 @@ from etatmajor.formats.supply.images import file_in
 from etatmajor.formats.supply.maps import read_costs, read_map
 from etatmajor.formats.supply.settings import read_settings
 from etatmajor.formats.supply.sides import read_pins, read_side, too_many
-from etatmajor.formats.table import Source, Table
 from etatmajor.formats.text import FilePath, read_text
+from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import choice, text
-from etatmajor.supply.board import Map
-from etatmajor.supply.changes import clashes
+from etatmajor.supply.advice.what_if import clashes
+from etatmajor.supply.map import Map
 from etatmajor.supply.position import Position, RailControl
 
 FORMAT = 1

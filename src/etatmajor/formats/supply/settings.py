@@ -7,7 +7,7 @@ from typing import Any
 
 from etatmajor.core.messages import Message
 from etatmajor.formats.supply.values import mobility, points, size, written
-from etatmajor.formats.table import Table
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, list_of, whole
 from etatmajor.supply.settings import Settings
 

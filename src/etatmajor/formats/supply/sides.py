@@ -8,10 +8,10 @@ from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, fold, with_hint
 from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, size
-from etatmajor.formats.table import Table
+from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
-from etatmajor.supply.board import RAIL, Map
-from etatmajor.supply.changes import checked_pin
+from etatmajor.supply.advice.what_if import checked_pin
+from etatmajor.supply.map import RAIL, Map
 from etatmajor.supply.position import HQ, MODES, Extender, Mode, Pin, Position, Side, Unit
 from etatmajor.supply.settings import Mobility
 

@@ -10,7 +10,7 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.values import BadValue, Convert, choice, expected, number
 from etatmajor.supply.grid import Grid
-from etatmajor.supply.rations import GRAIN
+from etatmajor.supply.search.dumps import GRAIN
 from etatmajor.supply.settings import MOBILITIES
 
 MOST_POINTS = 1000

@@ -17,7 +17,7 @@ from etatmajor.formats.supply.settings import settings_entries
 from etatmajor.formats.supply.values import written
 from etatmajor.formats.text import FilePath
 from etatmajor.formats.toml import toml_table
-from etatmajor.supply.board import RAIL, Map
+from etatmajor.supply.map import RAIL, Map
 from etatmajor.supply.position import HQ, Extender, Pin, Position, Side, Unit
 
 

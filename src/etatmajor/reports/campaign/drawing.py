@@ -13,7 +13,7 @@ def draw_map(
 ) -> str:
     """The map as that view knows it, in SVG: whole, or for one front. Without an atlas it is laid out automatically."""
     from etatmajor.reports.campaign.map.canvas import Canvas
-    from etatmajor.reports.campaign.map.chart import Chart
+    from etatmajor.reports.campaign.map.geometry import Chart
     from etatmajor.reports.campaign.map.picture import draw
 
     chart = Chart(view.map, atlas or Atlas())

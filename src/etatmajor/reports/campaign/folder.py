@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 
 from etatmajor.campaign import View
-from etatmajor.campaign.atlas import Atlas
+from etatmajor.campaign.model.atlas import Atlas
 from etatmajor.reports.bbcode import to_bbcode
 from etatmajor.reports.campaign.form import order_form
 from etatmajor.reports.campaign.map.canvas import Canvas
-from etatmajor.reports.campaign.map.chart import Chart
+from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.picture import draw
 from etatmajor.reports.campaign.report import whole_report
 from etatmajor.reports.campaign.sheets import commanders_sheet

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from etatmajor.campaign.records import Notice, Roll, Secret
+from etatmajor.campaign.model.records import Notice, Roll, Secret
 from etatmajor.core.messages import Message, translatable
 from etatmajor.reports.campaign.keywords import SETTINGS
 from etatmajor.reports.campaign.sentences import VERDICTS

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from etatmajor.campaign.position import key_order
+from etatmajor.campaign.model.position import key_order
 from etatmajor.core.messages import Message
 from etatmajor.core.names import id_order
 from etatmajor.core.rulings import Ruling

@@ -5,8 +5,8 @@ import re
 from collections.abc import Mapping
 
 from etatmajor.campaign import Formation, Order, Sighting, View
-from etatmajor.campaign.calendar import last_day
-from etatmajor.campaign.map import Place
+from etatmajor.campaign.model.calendar import last_day
+from etatmajor.campaign.model.map import Place
 from etatmajor.core.messages import Message, Term
 from etatmajor.reports.language import Language, clock_time
 

@@ -8,7 +8,7 @@ from etatmajor.core.rulings import Ruling
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish.words import KINDS, OBSTACLES, STAND_IN, TYPES, WEAPONS, decimal, signed, slashed, spot
 from etatmajor.skirmish import Roster
-from etatmajor.skirmish.halves import why_not_split
+from etatmajor.skirmish.half_squads import why_not_split
 
 Facts = Mapping[str, Any]
 

@@ -11,7 +11,7 @@ import shapely
 from etatmajor.reports import svg
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish import tokens
-from etatmajor.reports.skirmish.lettering import Lettering, around
+from etatmajor.reports.skirmish.labels import Lettering, around
 from etatmajor.reports.skirmish.words import signed
 from etatmajor.reports.svg import INK, PAPER, Point, tag
 from etatmajor.skirmish import Check, Obstacle, Roster, Unit

@@ -11,9 +11,9 @@ from etatmajor.reports.supply.advice import fix_sentence
 from etatmajor.reports.supply.sentences import message
 from etatmajor.reports.supply.words import Words
 from etatmajor.supply import Change, Fix, Map, Route, Status, Supply, Threat, Trace, WhatIf, explain
-from etatmajor.supply.gaps import plain
+from etatmajor.supply.advice.explain import steps
+from etatmajor.supply.advice.shortfalls import plain
 from etatmajor.supply.phase import STATUSES
-from etatmajor.supply.reasons import steps
 
 Json = dict[str, Any]
 

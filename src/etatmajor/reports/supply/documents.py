@@ -12,7 +12,7 @@ from etatmajor.reports.language import Language
 from etatmajor.reports.supply.sentences import message, sentence
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.supply import Position, Route, Supply, Trace, explain
-from etatmajor.supply.reasons import steps
+from etatmajor.supply.advice.explain import steps
 
 MOST_LISTED, MOST_EXPLAINED = 100, 50  # in a summary: the units on trace, and those out or eating
 

@@ -9,8 +9,8 @@ from etatmajor.reports.supply.canvas import PURPLE, VERMILION, Canvas, placed, s
 from etatmajor.reports.supply.counters import STATUS_LOOKS, glyph
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.supply import Route, Status, Threat, Trace, explain
+from etatmajor.supply.advice.explain import steps
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.reasons import steps
 
 MOST_COUNTED = 4  # with more units than this, the cost of each step would be clutter
 

@@ -9,8 +9,8 @@ from etatmajor.core.names import fold
 from etatmajor.reports import svg
 from etatmajor.reports.supply.canvas import HEX, YELLOW, Canvas, placed, stroke
 from etatmajor.reports.supply.words import Words
-from etatmajor.supply.board import RAIL, MapImage
 from etatmajor.supply.grid import Cell
+from etatmajor.supply.map import RAIL, MapImage
 
 MOST_NUMBERED = 4000  # on a larger picture, only hexes with something in them show their number
 SAMPLE = "M-15 0H15"

@@ -12,7 +12,7 @@ from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
 from etatmajor.store.club.models import Person
-from etatmajor.store.entry import digest
+from etatmajor.store.journal.entry import digest
 
 
 def token_hash(token: str) -> str:

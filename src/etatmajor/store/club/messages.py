@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 from django.conf import settings
 
 from etatmajor.campaign import Outcome, Position, view
-from etatmajor.campaign.absence import turns_left
+from etatmajor.campaign.turn.absence import turns_left
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.campaign.wording import Wording
@@ -15,9 +15,9 @@ from etatmajor.reports.document import printable
 from etatmajor.reports.language import Language
 from etatmajor.store.club import outbox
 from etatmajor.store.club.models import Schedule, Seat, Webhook
-from etatmajor.store.entry import RESOLUTIONS, Entry
 from etatmajor.store.journal import Journal
-from etatmajor.store.telling import notice, status
+from etatmajor.store.journal.entry import RESOLUTIONS, Entry
+from etatmajor.store.visibility import notice, status
 
 _FOR_ALL = (
     *RESOLUTIONS,

@@ -8,7 +8,7 @@ from django.db import connection
 from django.db.models import F, OuterRef, Q, Subquery
 
 from etatmajor.campaign import Result, Sheet
-from etatmajor.campaign.clocks import answer_due, is_overdue, last_heard
+from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, enter_result, step_in, subject_of
 from etatmajor.store.club import claims, deadlines, messages

@@ -6,9 +6,9 @@ from etatmajor.campaign import Sheet
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.store.battles import subject_of
-from etatmajor.store.club import works
 from etatmajor.store.club.models import Person, Skirmish, Work
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.documents import storage
 
 
 def may_see(viewer: Viewer, sheet: Sheet) -> bool:
@@ -37,7 +37,7 @@ def set_up(viewer: Viewer, sheet: Sheet, create: Callable[[], Work]) -> None:
         work = create()
         Skirmish.objects.create(campaign=viewer.journal.rows.campaign, subject=_subject(sheet), work=work)
     if not work.write_token:
-        works.share(work, True)
+        storage.share(work, True)
 
 
 def _subject(sheet: Sheet) -> str:

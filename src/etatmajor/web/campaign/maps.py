@@ -13,17 +13,17 @@ from etatmajor import store
 from etatmajor.campaign import View, view
 from etatmajor.reports.campaign.map import layers
 from etatmajor.reports.campaign.map.canvas import Canvas
-from etatmajor.reports.campaign.map.chart import Chart
+from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.picture import draw
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.typeset import to_png
 from etatmajor.store.campaigns import atlas_of
 from etatmajor.store.club.models import Schedule
-from etatmajor.web.campaign.memory import Memory
-from etatmajor.web.campaign.turns import turn_frames, turn_of
+from etatmajor.web.campaign.cache import Memory
+from etatmajor.web.campaign.past_turns import turn_frames, turn_of
 from etatmajor.web.campaign.visit import ANYONE, READERS, Visit, campaign_page
-from etatmajor.web.pages import download, language
+from etatmajor.web.common.pages import download, language
 
 T = TypeVar("T")
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from etatmajor.campaign import Formation
-from etatmajor.campaign.absence import turns_left
+from etatmajor.campaign.turn.absence import turns_left
 from etatmajor.reports.campaign.status import PHASES
 from etatmajor.store import journal as journals
 from etatmajor.web.campaign.visit import Visit
-from etatmajor.web.pages import language, say
+from etatmajor.web.common.pages import language, say
 
 
 def turn_banner(visit: Visit) -> dict[str, str]:

@@ -13,13 +13,13 @@ from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.campaign.status import standing
 from etatmajor.reports.document import Document
 from etatmajor.store.club import deadlines
-from etatmajor.store.entry import RESOLUTIONS
-from etatmajor.store.telling import announcements
+from etatmajor.store.journal.entry import RESOLUTIONS
+from etatmajor.store.visibility import announcements
 from etatmajor.web.campaign.battle.pages import battle_list, results_list
 from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, turn_banner, without_order
-from etatmajor.web.campaign.turns import own_rulings, rulings_by_formation
+from etatmajor.web.campaign.past_turns import own_rulings, rulings_by_formation
 from etatmajor.web.campaign.visit import ANYONE, PLAYERS, Visit, campaign_page
-from etatmajor.web.pages import html, say
+from etatmajor.web.common.pages import html, say
 
 _MOST_NEWS = 8
 

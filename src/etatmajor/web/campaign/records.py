@@ -6,14 +6,14 @@ from typing import Any
 from django.http import Http404, HttpResponse
 
 from etatmajor import store
-from etatmajor.campaign.position import key_order
-from etatmajor.formats.spreadsheet import spreadsheet
+from etatmajor.campaign.model.position import key_order
+from etatmajor.formats.spreadsheets.writing import spreadsheet
 from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
 from etatmajor.reports.document import Document, grid
 from etatmajor.store.reporting import dice_book
 from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, READERS, Visit, campaign_page
-from etatmajor.web.pages import download, html, language, say
+from etatmajor.web.common.pages import download, html, language, say
 
 _TABLES, _KINDS = ("officers", "formations"), ("xlsx", "csv")
 

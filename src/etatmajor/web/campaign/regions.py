@@ -6,7 +6,7 @@ from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.reports.campaign.wording import FRONTS, TERRAINS
 from etatmajor.web.campaign.open_turn import formation_rows
 from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
-from etatmajor.web.pages import say
+from etatmajor.web.common.pages import say
 
 
 @campaign_page(ANYONE)

@@ -11,9 +11,9 @@ from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.reports.document import Bullets, Paragraph
 from etatmajor.store.reporting import annex
 from etatmajor.web.campaign.maps import map_context
-from etatmajor.web.campaign.turns import own_rulings, past_turns, rulings_by_formation, turn_frames, turn_of
+from etatmajor.web.campaign.past_turns import own_rulings, past_turns, rulings_by_formation, turn_frames, turn_of
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
-from etatmajor.web.pages import html, language, say
+from etatmajor.web.common.pages import html, language, say
 
 
 @campaign_page(READERS)

@@ -5,28 +5,12 @@ from urllib.parse import quote, unquote
 from django.urls import path, register_converter
 
 from etatmajor.web import home
-from etatmajor.web.campaign import (
-    corrections,
-    desk,
-    forecast,
-    holding,
-    invitations,
-    maps,
-    options,
-    overview,
-    panel,
-    pasting,
-    people,
-    powers,
-    records,
-    regions,
-    reports,
-    schedule,
-    typed,
-    unveiling,
-)
+from etatmajor.web.campaign import maps, overview, records, regions, reports
 from etatmajor.web.campaign.battle import actions, on_the_table
 from etatmajor.web.campaign.battle import pages as battles
+from etatmajor.web.campaign.orders import forecast, hold_all, panel, pasting, typed
+from etatmajor.web.campaign.people import invitations, pages
+from etatmajor.web.campaign.umpire import corrections, desk, options, powers, schedule, see_both_sides
 
 
 class Name:
@@ -51,7 +35,7 @@ urlpatterns = [
     path("map/text/", typed.type_orders, name="type orders"),
     path("map/paste/", pasting.paste_own_orders, name="paste own orders"),
     path("map/what-if/", forecast.what_if, name="what if"),
-    path("map/hold/", holding.hold_own, name="hold own"),
+    path("map/hold/", hold_all.hold_own, name="hold own"),
     path("map/regions/<name:region>/", regions.region, name="region"),
     path("map/pieces.json", maps.pieces, name="pieces"),
     path("map/<str:name>", maps.fixed_layer, name="layer"),
@@ -69,16 +53,16 @@ urlpatterns = [
     path("battles/<name:battle>/table/", on_the_table.table, name="table"),
     path("battles/<name:battle>/table/set-up/", on_the_table.set_up, name="set up table"),
     path("battles/<name:battle>/<slug:name>/", actions.battle_action, name="battle action"),
-    path("staff/", people.staff, name="staff"),
+    path("staff/", pages.staff, name="staff"),
     path("staff/powers/<slug:kind>/", powers.staff_power, name="staff power"),
-    path("people/", people.people, name="people"),
+    path("people/", pages.people, name="people"),
     path("people/invite/officers/", invitations.invite_officers, name="invite officers"),
     path("people/invite/staff/", invitations.invite_staff, name="invite staff"),
     path("people/invite/umpire/", invitations.invite_umpire, name="invite umpire"),
     path("people/invite/cancel/", invitations.cancel_invitations, name="cancel invitations"),
-    path("people/webhooks/", people.webhooks, name="webhooks"),
-    path("people/<name:key>/remove/", people.unseat, name="unseat"),
-    path("people/<name:key>/password/", people.password_link, name="password link"),
+    path("people/webhooks/", pages.webhooks, name="webhooks"),
+    path("people/<name:key>/remove/", pages.unseat, name="unseat"),
+    path("people/<name:key>/password/", pages.password_link, name="password link"),
     path("desk/", desk.desk, name="desk"),
     path("desk/preview/", desk.preview, name="preview"),
     path("desk/publish/", desk.publish, name="publish"),
@@ -89,11 +73,11 @@ urlpatterns = [
     path("desk/overrule/", corrections.overrule, name="overrule"),
     path("desk/orders/", corrections.enter_orders, name="enter orders"),
     path("desk/paste/", pasting.paste_any_orders, name="paste any orders"),
-    path("desk/hold/", holding.hold_any, name="hold any"),
+    path("desk/hold/", hold_all.hold_any, name="hold any"),
     path("desk/withdraw/", corrections.withdraw_post, name="withdraw post"),
     path("desk/secret/", corrections.replace_secret, name="replace secret"),
-    path("desk/unveil/", unveiling.unveil, name="unveil"),
-    path("desk/veil/", unveiling.veil, name="veil"),
+    path("desk/unveil/", see_both_sides.unveil, name="unveil"),
+    path("desk/veil/", see_both_sides.veil, name="veil"),
     path("desk/export/", records.full_export, name="full export"),
     path("desk/schedule/", schedule.schedule, name="schedule"),
     path("desk/options/", options.options, name="options"),

@@ -18,7 +18,7 @@ from django.urls import reverse
 
 from etatmajor import store
 from etatmajor.campaign import Order, Sheet, View, view
-from etatmajor.campaign.orders import standing_orders
+from etatmajor.campaign.model.orders import standing_orders
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.reports.campaign.journal import notice_sentence
@@ -27,9 +27,9 @@ from etatmajor.store.club.deadlines import is_late, schedule_of
 from etatmajor.store.club.models import Place, Schedule, Seat
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.orders import given_orders, phase
-from etatmajor.store.telling import notice
-from etatmajor.web.campaign.memory import Memory
-from etatmajor.web.pages import Data, Fields, choice_field, form_page, language, person_of, say
+from etatmajor.store.visibility import notice
+from etatmajor.web.campaign.cache import Memory
+from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, person_of, say
 
 Page = Callable[..., HttpResponse]
 T = TypeVar("T")

@@ -4,20 +4,20 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from etatmajor.core.messages import Message
-from etatmajor.formats.importing.bundle import Bundle
-from etatmajor.formats.importing.markup import truth
+from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import MAP, POSITION, Import, Say, Warnings, comment, stem
 from etatmajor.formats.importing.supply_files import map_text, position_text
 from etatmajor.formats.importing.terrain import VOID
 from etatmajor.formats.importing.tiled.document import read_document
 from etatmajor.formats.importing.tiled.geometry import Geometry
-from etatmajor.formats.importing.tiled.ground import Ground, is_known
 from etatmajor.formats.importing.tiled.layers import Layer, flatten, read_cells
 from etatmajor.formats.importing.tiled.objects import Objects
+from etatmajor.formats.importing.tiled.terrain import Ground, is_known
 from etatmajor.formats.importing.tiled.tiles import Tiles
+from etatmajor.formats.importing.xml_and_json import truth
 from etatmajor.supply import Map, Position
-from etatmajor.supply.board import Line
 from etatmajor.supply.grid import Grid, Pair
+from etatmajor.supply.map import Line
 
 
 def import_tiled(bundle: Bundle, name: str, say: Say) -> Import:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import is_number
-from etatmajor.formats.importing.markup import Fields, integer, string, truth
 from etatmajor.formats.importing.tiled.document import MOST_DEPTH
+from etatmajor.formats.importing.xml_and_json import Fields, integer, string, truth
 from etatmajor.formats.supply.numbering import MOST_HEXES, TOO_LARGE
 from etatmajor.formats.text import file_error
 from etatmajor.formats.values import whole

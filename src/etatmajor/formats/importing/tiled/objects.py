@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
 from etatmajor.core.messages import Message
-from etatmajor.formats.importing.markup import Fields, real
 from etatmajor.formats.importing.result import Names, Warnings
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
 from etatmajor.formats.importing.tiled.geometry import Geometry, Point
 from etatmajor.formats.importing.tiled.layers import Layer
-from etatmajor.supply.board import Line
+from etatmajor.formats.importing.xml_and_json import Fields, real
 from etatmajor.supply.grid import Grid, Pair
+from etatmajor.supply.map import Line
 
 MOST_STEPS = 500_000  # along all the lines, eight to a hex
 

@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, tidy
-from etatmajor.formats.importing.bundle import Bundle, beside, leads_out
-from etatmajor.formats.importing.markup import Fields, integer, string
+from etatmajor.formats.importing.archives import Bundle, beside, leads_out
 from etatmajor.formats.importing.result import Warnings, stem
 from etatmajor.formats.importing.terrain import kind_of, words
 from etatmajor.formats.importing.tiled.document import MOST_DEPTH, read_document
+from etatmajor.formats.importing.xml_and_json import Fields, integer, string
 from etatmajor.formats.supply.values import cost
 from etatmajor.supply.settings import MOBILITIES, Mobility
 

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy, with_hint
-from etatmajor.formats.importing.markup import attributes, integer, string, truth
 from etatmajor.formats.importing.result import Warnings
+from etatmajor.formats.importing.xml_and_json import attributes, integer, string, truth
 from etatmajor.formats.text import file_error
 
 MOST_TERRITORIES = 10_000

@@ -10,12 +10,12 @@ from etatmajor.campaign import NEUTRAL, Map, Position, Region, Sea, Settings, St
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.campaign import position_to_toml
-from etatmajor.formats.importing.bundle import Bundle
-from etatmajor.formats.importing.markup import parse_xml
+from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import POSITION, Import, Names, Warnings, stem
 from etatmajor.formats.importing.terrain import kind_of
 from etatmajor.formats.importing.triplea.forces import choose_sides, make_formations
 from etatmajor.formats.importing.triplea.game import Game, is_set, listed, read_game
+from etatmajor.formats.importing.xml_and_json import parse_xml
 
 ATLAS = "atlas.json"
 _TERRAINS = {"woods": "forest", "swamp": "marsh", "city": "town", "rough": "hills"}  # where our two games differ

@@ -9,11 +9,11 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from etatmajor.campaign.map import Point
+from etatmajor.campaign.model.map import Point
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy
-from etatmajor.formats.importing.bundle import Bundle, beside
+from etatmajor.formats.importing.archives import Bundle, beside
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.triplea.game import Game
 from etatmajor.formats.text import decode

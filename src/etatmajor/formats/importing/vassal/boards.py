@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy
-from etatmajor.formats.importing.bundle import MOST_BINARY, Bundle, beside
+from etatmajor.formats.importing.archives import MOST_BINARY, Bundle, beside
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.hexes import Box, HexGrid, Numbering, Point, nearest
 from etatmajor.formats.importing.vassal.module import Board, Window, Zone

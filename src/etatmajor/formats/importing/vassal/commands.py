@@ -10,9 +10,9 @@ from functools import lru_cache
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy
-from etatmajor.formats.importing.bundle import MOST_BINARY, Archive, Bundle, beside, is_zip
-from etatmajor.formats.importing.markup import parse_xml
+from etatmajor.formats.importing.archives import MOST_BINARY, Archive, Bundle, beside, is_zip
 from etatmajor.formats.importing.result import Warnings
+from etatmajor.formats.importing.xml_and_json import parse_xml
 from etatmajor.formats.text import decode, file_error
 
 SAVED_GAME = "savedGame"

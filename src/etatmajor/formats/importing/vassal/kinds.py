@@ -13,7 +13,7 @@ from etatmajor.formats.importing.vassal.traits import Face, Piece
 from etatmajor.formats.supply.settings import read_settings
 from etatmajor.formats.supply.sides import read_side, read_unit
 from etatmajor.formats.supply.values import mobility, points
-from etatmajor.formats.table import Source, Table
+from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import as_table, choice, flag, text, whole
 from etatmajor.supply import Extender, Map, Position, Unit
 from etatmajor.supply.position import RailControl

@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy
-from etatmajor.formats.importing.markup import attributes, integer, length, real, truth
 from etatmajor.formats.importing.vassal.hexes import Axis, HexGrid, Numbering, Point
 from etatmajor.formats.importing.vassal.replay import Slot, read_picker
+from etatmajor.formats.importing.xml_and_json import attributes, integer, length, real, truth
 from etatmajor.formats.values import BadValue, whole
 
 _STANDARD_NUMBERING = "VASSAL.build.module.map.boardPicker.board.mapgrid.HexGridNumbering"

@@ -12,7 +12,7 @@ from etatmajor.formats.importing.vassal.hexes import Point
 from etatmajor.formats.importing.vassal.lattice import Lattice
 from etatmajor.formats.pictures import MOST_MEGAPIXELS, measure
 from etatmajor.formats.text import MAX_MEGABYTES
-from etatmajor.supply.board import MapImage
+from etatmajor.supply.map import MapImage
 
 _JOINED_PIXELS = (16_000_000, 4_000_000)  # the second is sure to fit in a file
 _TEMPLATE = b"""

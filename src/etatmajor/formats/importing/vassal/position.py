@@ -8,23 +8,23 @@ from functools import cache
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy
-from etatmajor.formats.importing.bundle import Bundle
-from etatmajor.formats.importing.markup import parse_xml
+from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import MAP, POSITION, Import, Say, Warnings, stem
 from etatmajor.formats.importing.supply_files import position_text
 from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
 from etatmajor.formats.importing.vassal.boards import lay_out
-from etatmajor.formats.importing.vassal.choosing import check_module, choose_window
 from etatmajor.formats.importing.vassal.commands import read_save
 from etatmajor.formats.importing.vassal.forces import Standing, make_sides
 from etatmajor.formats.importing.vassal.kinds import KINDS, Kinds, face_names
 from etatmajor.formats.importing.vassal.lattice import Lattice, Spot
+from etatmajor.formats.importing.vassal.map_choice import check_module, choose_window
 from etatmajor.formats.importing.vassal.module import read_module
 from etatmajor.formats.importing.vassal.picture import make_picture
-from etatmajor.formats.importing.vassal.remembering import kept_map, new_kinds_text, new_map_text
 from etatmajor.formats.importing.vassal.replay import Place, Played, play
 from etatmajor.formats.importing.vassal.suggestions import suggest
 from etatmajor.formats.importing.vassal.traits import Piece
+from etatmajor.formats.importing.vassal.user_files import kept_map, new_kinds_text, new_map_text
+from etatmajor.formats.importing.xml_and_json import parse_xml
 from etatmajor.supply import Map, Position
 from etatmajor.supply.grid import Grid
 

@@ -14,7 +14,7 @@ from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.placement import Placed
-from etatmajor.reports.campaign.map.seaways import seaway
+from etatmajor.reports.campaign.map.sea_routes import seaway
 from etatmajor.reports.svg import Point, tag
 
 # Width and dashes. A pursuit is an advance; a redeployment is a withdrawal.

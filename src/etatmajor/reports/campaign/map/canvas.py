@@ -9,9 +9,9 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from etatmajor.campaign.atlas import Line
+from etatmajor.campaign.model.atlas import Line
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map.chart import Chart
+from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.svg import Point
 
 CELL = 4  # pixels; labels and counters are placed on this grid

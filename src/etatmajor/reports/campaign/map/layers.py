@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import backdrop, legend, style, supply, symbols
+from etatmajor.reports.campaign.map import background, legend, style, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrows
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.picture import all_plaques, leaders
@@ -22,15 +22,15 @@ def _sheet(width: float, height: float, *children: str) -> str:
 
 
 def under_the_regions(canvas: Canvas, language: str) -> str:
-    names = (name for name, _ in backdrop.lettering(Ground(canvas), language))
-    return _sheet(canvas.width, canvas.height, backdrop.sea_and_land(canvas), *names)
+    names = (name for name, _ in background.lettering(Ground(canvas), language))
+    return _sheet(canvas.width, canvas.height, background.sea_and_land(canvas), *names)
 
 
 def over_the_regions(canvas: Canvas) -> str:
     ground = Ground(canvas)
     for x, y in map(canvas.anchor, canvas.shapes):
         ground.take((x - 44, y - 22, x + 44, y + 22))  # where its name will most likely be
-    layers = terrain(ground), backdrop.waters_and_borders(canvas), backdrop.cities(canvas)
+    layers = terrain(ground), background.waters_and_borders(canvas), background.cities(canvas)
     return _sheet(canvas.width, canvas.height, *layers)
 
 
@@ -46,11 +46,11 @@ def region_shapes(canvas: Canvas) -> dict[str, Any]:
 def pieces(canvas: Canvas, words: Wording) -> dict[str, Any]:
     """Each region's colour, name and middle, and the markup of all that stands on the map."""
     view, ground = words.view, Ground(canvas)
-    backdrop.lettering(ground, words.language.code)
+    background.lettering(ground, words.language.code)
     placed = ground.place_all(all_plaques(canvas, words))
     colours = dict(zip(view.sides, style.SIDE_COLOURS, strict=True))
     at_war = "".join(canvas.paths.get(name, "") for name in dict.fromkeys(sheet.region for sheet in view.battles))
-    under = [tag("defs", symbols.war_hatching()), backdrop.front_line(canvas, view), backdrop.at_war(at_war)]
+    under = [tag("defs", symbols.war_hatching()), background.front_line(canvas, view), background.at_war(at_war)]
     return {
         "regions": {
             name: {
@@ -60,7 +60,7 @@ def pieces(canvas: Canvas, words: Wording) -> dict[str, Any]:
             }
             for name, owner in view.owners.items()
         },
-        "links": backdrop.links(canvas, view),
+        "links": background.links(canvas, view),
         "under": "".join(
             [supply.layer(canvas, view), *under, *leaders(canvas, placed), arrows(view, canvas, placed)[0]]
         ),

@@ -8,7 +8,7 @@ import shapely
 from etatmajor.campaign import NEUTRAL, Formation, Sighting
 from etatmajor.core.messages import Message, Term
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import backdrop, style, supply, symbols
+from etatmajor.reports.campaign.map import background, style, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrow
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.symbols import at
@@ -82,13 +82,13 @@ def legend(canvas: Canvas, words: Wording, width: float, zoom: float) -> tuple[s
 def _owners(canvas: Canvas, words: Wording) -> Iterator[Entry]:
     for side, colours in zip(words.view.sides, style.SIDE_COLOURS, strict=True):
         counter = tag("rect", x=-7, y=-7, width=14, height=14, rx=2, fill=colours.counter, stroke=INK, stroke_width=0.8)
-        yield backdrop.fill(_SWATCH, colours.land, stroke=style.BORDER) + counter, words.side(side)
-    yield backdrop.fill(_SWATCH, style.NEUTRAL_LAND, stroke=style.BORDER), words.side(NEUTRAL)
+        yield background.fill(_SWATCH, colours.land, stroke=style.BORDER) + counter, words.side(side)
+    yield background.fill(_SWATCH, style.NEUTRAL_LAND, stroke=style.BORDER), words.side(NEUTRAL)
     hostile = words.say("border with the enemy") if canvas.chart.diagram else words.say("front line")
-    yield backdrop.front_stroke("M-19 3L-7-3L6 3L19-3"), hostile
-    yield backdrop.at_war(_SWATCH) + at(0, 0, symbols.battle(), scale=0.8), words.say("region at war")
+    yield background.front_stroke("M-19 3L-7-3L6 3L19-3"), hostile
+    yield background.at_war(_SWATCH) + at(0, 0, symbols.battle(), scale=0.8), words.say("region at war")
     if canvas.chart.bridges:
-        yield backdrop.stroke("M-20 0H20", style.BORDER, 3), words.say("border")
+        yield background.stroke("M-20 0H20", style.BORDER, 3), words.say("border")
 
 
 def _own(words: Wording, otherwise: int) -> str:
@@ -130,7 +130,7 @@ def _moves(canvas: Canvas, words: Wording) -> Iterator[Entry]:
             words.language.show(meaning),
         )
     if any(region.air_links for region in canvas.chart.map.regions.values()):
-        yield backdrop.air_link("M-20 0H20"), words.say("air link")
+        yield background.air_link("M-20 0H20"), words.say("air link")
 
 
 def _ground(canvas: Canvas, words: Wording) -> Iterator[Entry]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import shapely
 
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import backdrop, legend, supply, symbols
+from etatmajor.reports.campaign.map import background, legend, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrows
 from etatmajor.reports.campaign.map.canvas import Canvas, outline
+from etatmajor.reports.campaign.map.labels import Piece, Plaque, plaques
 from etatmajor.reports.campaign.map.placement import Ground, Placed
-from etatmajor.reports.campaign.map.plaques import Piece, Plaque, plaques
 from etatmajor.reports.campaign.map.symbols import at
 from etatmajor.reports.campaign.map.terrain import terrain
 from etatmajor.reports.campaign.wording import Wording
@@ -37,22 +37,24 @@ class Drawing:
 def draw(canvas: Canvas, words: Wording) -> Drawing:
     view = words.view
     ground = Ground(canvas)
-    lettering = backdrop.lettering(ground, words.language.code)
+    lettering = background.lettering(ground, words.language.code)
     placed = ground.place_all(all_plaques(canvas, words))
     moves, tracks = arrows(view, canvas, placed)
-    links = backdrop.links(canvas, view)
+    links = background.links(canvas, view)
     layers = [
-        backdrop.sea_and_land(canvas),
+        background.sea_and_land(canvas),
         links if canvas.chart.diagram else "",
-        backdrop.regions(canvas, view),
+        background.regions(canvas, view),
         terrain(ground),
-        backdrop.waters_and_borders(canvas),
+        background.waters_and_borders(canvas),
         "" if canvas.chart.diagram else links,
-        backdrop.cities(canvas),
+        background.cities(canvas),
         supply.layer(canvas, view),
         _veil(canvas),
-        backdrop.front_line(canvas, view),
-        backdrop.at_war("".join(canvas.paths.get(name, "") for name in dict.fromkeys(s.region for s in view.battles))),
+        background.front_line(canvas, view),
+        background.at_war(
+            "".join(canvas.paths.get(name, "") for name in dict.fromkeys(s.region for s in view.battles))
+        ),
         *(name for name, room in lettering if not room.intersects(tracks)),
         *leaders(canvas, placed),
         moves,
@@ -79,7 +81,7 @@ def _veil(canvas: Canvas) -> str:
     """The other fronts are paler."""
     regions = canvas.chart.map.regions
     others = (path for name, path in canvas.paths.items() if canvas.front not in (None, regions[name].front))
-    return backdrop.fill("".join(others), PAPER, fill_opacity=0.36)
+    return background.fill("".join(others), PAPER, fill_opacity=0.36)
 
 
 def leaders(canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
@@ -88,7 +90,7 @@ def leaders(canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
         plaque, anchor = each.shape, shapely.Point(canvas.anchor(name))
         if plaque.distance(anchor) > 6 and plaque.intersection(canvas.shapes[name]).area < 0.4 * plaque.area:
             start, end = shapely.get_coordinates(shapely.shortest_line(plaque, anchor)).tolist()
-            lines.append(backdrop.leader(start, end))
+            lines.append(background.leader(start, end))
     return lines
 
 
@@ -112,7 +114,7 @@ def _framed(canvas: Canvas, words: Wording, layers: list[str], placed: dict[str,
             margin,
             top,
             tag("g", *layers, clip_path=_CLIP),
-            backdrop.fill(mount, PAPER),
+            background.fill(mount, PAPER),
             tag("rect", **size, fill="none", stroke=INK, stroke_width=zoom),
             tag("rect", x=-rule, y=-rule, **outer, fill="none", stroke=INK, stroke_width=2.5 * zoom),
         ),

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from etatmajor.reports.campaign.map.canvas import CELL, Canvas
-from etatmajor.reports.campaign.map.plaques import Plaque
+from etatmajor.reports.campaign.map.labels import Plaque
 from etatmajor.reports.svg import Point
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom

@@ -3,10 +3,10 @@
 import shapely
 
 from etatmajor.campaign import NEUTRAL, View
-from etatmajor.campaign.depots import supplied_regions
-from etatmajor.campaign.foresight import known_position
+from etatmajor.campaign.legal_moves import known_position
+from etatmajor.campaign.turn.supply import supplied_regions
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import backdrop, style
+from etatmajor.reports.campaign.map import background, style
 from etatmajor.reports.campaign.map.canvas import Canvas, outline
 from etatmajor.reports.svg import INK, tag
 
@@ -29,7 +29,7 @@ def shown_as_supplied(view: View) -> list[str]:
 
 def area(d: str) -> str:
     """Dots, since a tint would hide the owner's colour and the moves that a page offers."""
-    return backdrop.fill(d, "url(#supply)", stroke=style.SUPPLY, stroke_width=3)
+    return background.fill(d, "url(#supply)", stroke=style.SUPPLY, stroke_width=3)
 
 
 def _dots() -> str:
@@ -38,7 +38,7 @@ def _dots() -> str:
 
 
 def railway(d: str) -> str:
-    return backdrop.stroke(d, INK, 4.2, stroke_opacity=0.75) + backdrop.stroke(d, "#fff", 2, stroke_dasharray="8 8")
+    return background.stroke(d, INK, 4.2, stroke_opacity=0.75) + background.stroke(d, "#fff", 2, stroke_dasharray="8 8")
 
 
 def _tracks(canvas: Canvas) -> str:

@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 
 from etatmajor.campaign import Sheet
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.web.pages import Data, Fields
+from etatmajor.web.common.pages import Data, Fields
 
 
 @dataclass(frozen=True)

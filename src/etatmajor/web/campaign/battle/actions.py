@@ -17,9 +17,9 @@ from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.battle.action import Action
 from etatmajor.web.campaign.battle.results import picture_field, players_results, umpires_results
-from etatmajor.web.campaign.battle.wishes import Wishes
+from etatmajor.web.campaign.battle.retreat_choices import Wishes
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
-from etatmajor.web.pages import Data, choice_field, say, text_field
+from etatmajor.web.common.pages import Data, choice_field, say, text_field
 
 _PROMINENT = ("report", "confirm", "dispute", "settle", "choices")
 

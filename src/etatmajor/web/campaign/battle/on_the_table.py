@@ -21,8 +21,8 @@ from etatmajor.store.club import claims, skirmishes
 from etatmajor.store.club.models import Work
 from etatmajor.web.campaign.battle.results import winner_field, winner_of
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
-from etatmajor.web.pages import Data, build_form, causes, say, signed_in
-from etatmajor.web.tabletop.saving import create_work, roster_of
+from etatmajor.web.common.pages import Data, build_form, causes, say, signed_in
+from etatmajor.web.skirmish.saving import create_work, roster_of
 
 
 def _sheet(visit: Visit, battle: str) -> Sheet:

@@ -7,7 +7,7 @@ from typing import Any
 from django.http import Http404, HttpResponse
 
 from etatmajor.campaign import Sheet
-from etatmajor.campaign.clocks import is_overdue
+from etatmajor.campaign.aftermath.clocks import is_overdue
 from etatmajor.core.names import fold
 from etatmajor.formats import pictures
 from etatmajor.reports.campaign.journal import notice_sentence
@@ -19,13 +19,13 @@ from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, subject_of
 from etatmajor.store.club import claims
 from etatmajor.store.club.models import Seat, Upload
-from etatmajor.store.entry import Entry
 from etatmajor.store.history import lineage
-from etatmajor.store.telling import notice
+from etatmajor.store.journal.entry import Entry
+from etatmajor.store.visibility import notice
 from etatmajor.web.campaign.battle.actions import offered_actions
 from etatmajor.web.campaign.battle.results import claim_lines
 from etatmajor.web.campaign.visit import ANYONE, READERS, Visit, campaign_page
-from etatmajor.web.pages import download, html, language, say
+from etatmajor.web.common.pages import download, html, language, say
 
 
 def battle_list(visit: Visit, own: bool = False, front: str = "") -> list[dict[str, Any]]:

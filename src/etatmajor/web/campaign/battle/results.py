@@ -9,9 +9,9 @@ from etatmajor.store.club import claims
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.battle.action import Action
-from etatmajor.web.campaign.battle.wishes import Wishes
+from etatmajor.web.campaign.battle.retreat_choices import Wishes
 from etatmajor.web.campaign.visit import Visit
-from etatmajor.web.pages import Data, choice_field, reason_field, say, text_field
+from etatmajor.web.common.pages import Data, choice_field, reason_field, say, text_field
 
 _DRAW = "/"  # no side's name
 

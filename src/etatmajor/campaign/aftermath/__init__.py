@@ -1,0 +1,1 @@
+"""From a battle's sheet to its result. `settlement` applies that result."""

@@ -1,0 +1,56 @@
+"""C23: the winners chase the last of the losers to leave."""
+
+from dataclasses import replace
+
+from etatmajor.campaign.turn.board import Board, Piece
+from etatmajor.campaign.turn.supply import unsupplied
+from etatmajor.core.dice import Dice
+from etatmajor.core.errors import Problem
+from etatmajor.core.messages import Message
+
+
+def pursuit_problems(board: Board, pursuers: list[Piece], fled: list[Piece]) -> list[Problem]:
+    """`fled` holds the losers that left, in processing order."""
+    starved = unsupplied(board.position)
+    problems = []
+    for piece in pursuers:
+        if piece.key not in board.pieces:
+            cause = Message("it cannot pursue: its losses destroy it")
+        elif piece.key in starved:
+            cause = Message("it cannot pursue: it is out of supply")
+        elif not fled:
+            cause = Message("it cannot pursue: no loser leaves the region")
+        elif piece.manoeuvre <= fled[-1].manoeuvre:
+            cause = Message(
+                "it cannot pursue: its manoeuvre, {own}, is not above the quarry's, {theirs}",
+                own=piece.manoeuvre,
+                theirs=fled[-1].manoeuvre,
+            )
+        else:
+            continue
+        problems.append(Problem(cause, piece.key, "C28" if piece.key in starved else "C23"))
+    return problems
+
+
+def pursue(board: Board, battle: str, pursuers: list[Piece], fled: list[Piece], dice: Dice) -> None:
+    quarry = fled[-1]
+    to = quarry.region
+    assert to is not None
+    die, needed = dice.roll(f"{battle} pursuit"), board.settings.pursuit_on
+    for piece in pursuers:
+        # Who the quarry is depends on the enemy's ranks and orders.
+        hidden = {"other": quarry.key}
+        if die < needed:
+            board.rule("C23", "pursuit_failed", piece, hidden, region=piece.region, die=die, needed=needed)
+        else:
+            board.rule("C23", "pursued", piece, hidden, region=piece.region, die=die, needed=needed, to=to)
+            board.displace(piece, to, "pursuit")
+    if die < needed:
+        return
+    for piece in fled:
+        if piece.region == to:
+            board.rule("C23", "caught", piece, region=to)
+        else:
+            board.flag_tie(piece, quarry, "C23", to)
+    for piece in pursuers + fled:
+        piece.formation = replace(piece.formation, caught=piece.region == to)

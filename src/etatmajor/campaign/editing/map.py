@@ -1,0 +1,129 @@
+"""Building a map, one edit at a time, and looking it over before it is played."""
+
+import datetime
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from etatmajor.campaign.editing.formations import with_formations
+from etatmajor.campaign.model.map import NEUTRAL, Map, Point, Region, Sea
+from etatmajor.campaign.model.position import Position
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold, is_number
+
+LINKS = ("borders", "air_links", "rails")
+
+
+def blank(date: datetime.date, sides: tuple[str, str]) -> Position:
+    return Position(date, sides, Map({}), {}, {})
+
+
+def next_region(position: Position) -> str:
+    return str(max((int(name) for name in position.owners if is_number(name)), default=0) + 1)
+
+
+def add_region(position: Position, at: Point, owner: str) -> Position:
+    name, settings = next_region(position), position.settings
+    region = Region(name, at=at)
+    if region.terrain not in settings.terrains:
+        region = replace(region, terrain=settings.terrains[0])
+    return set_owner(_with_regions(position, {**position.map.regions, name: region}), name, owner)
+
+
+def set_owner(position: Position, region: str, owner: str) -> Position:
+    if owner == NEUTRAL and any(region in regions for regions in position.occupied.values()):
+        raise refusal(Message("{region} cannot be neutral while formations are in it or bound for it", region=region))
+    return replace(position, owners={**position.owners, region: owner})
+
+
+def change_region(position: Position, region: str, **values: Any) -> Position:
+    regions = position.map.regions
+    return _with_regions(position, {**regions, region: replace(regions[region], **values)})
+
+
+def set_coasts(position: Position, region: str, names: Iterable[str]) -> Position:
+    """A sea is known by its id or by any of its names. Any other name makes a new one."""
+    seas, coasts = dict(position.map.seas), set()
+    for name in names:
+        known = (sea.id for sea in seas.values() if fold(name) in map(fold, (sea.id, sea.name, *sea.names.values())))
+        found = next(known, name)
+        seas.setdefault(found, Sea(found, weather=next(iter(position.settings.sea_modifiers))))
+        coasts.add(found)
+    return change_region(replace(position, map=replace(position.map, seas=seas)), region, seas=tuple(sorted(coasts)))
+
+
+def change_sea(position: Position, sea: str, weather: str, joins: Iterable[str]) -> Position:
+    seas = {name: _unlinked(each, sea, "joins") for name, each in position.map.seas.items()}
+    seas[sea] = replace(seas[sea], weather=weather, joins=tuple(joins))
+    return replace(position, map=replace(position.map, seas=seas))
+
+
+def remove_sea(position: Position, sea: str) -> Position:
+    old = position.map
+    regions = {name: _unlinked(each, sea, "seas") for name, each in old.regions.items()}
+    seas = {name: _unlinked(each, sea, "joins") for name, each in old.seas.items() if name != sea}
+    straits = {name: each for name, each in old.straits.items() if sea not in each.seas}
+    return replace(position, map=replace(old, regions=regions, seas=seas, straits=straits))
+
+
+def toggle_link(position: Position, kind: str, one: str, other: str) -> Position:
+    regions = dict(position.map.regions)
+    if other in getattr(regions[one], kind):
+        regions |= {one: _unlinked(regions[one], other, kind), other: _unlinked(regions[other], one, kind)}
+        return _with_regions(position, regions)
+    return change_region(position, one, **{kind: (*getattr(regions[one], kind), other)})
+
+
+def remove_region(position: Position, region: str) -> Position:
+    """Its links, its formations, its worth as an objective and any strait that it is a shore of go with it."""
+    objectives = {name: worth for name, worth in position.settings.objectives.items() if name != region}
+    position = replace(position, settings=replace(position.settings, objectives=objectives))
+    position = with_formations(position, [], [f.key for f in position.formations.values() if f.region == region])
+    old = position.map
+    regions = {name: _unlinked(each, region, *LINKS) for name, each in old.regions.items() if name != region}
+    straits = {name: each for name, each in old.straits.items() if region not in each.shores}
+    owners = {name: position.owners[name] for name in regions}
+    return replace(position, map=replace(old, regions=regions, straits=straits), owners=owners)
+
+
+def _with_regions(position: Position, regions: Mapping[str, Region]) -> Position:
+    return replace(position, map=replace(position.map, regions=regions))
+
+
+def _unlinked(place: Any, gone: str, *kinds: str) -> Any:
+    return replace(place, **{kind: tuple(name for name in getattr(place, kind) if name != gone) for kind in kinds})
+
+
+def survey(position: Position) -> Iterator[tuple[Message, list[str]]]:
+    """What the rules allow but a map's maker seldom means, each with the regions that it is about."""
+    regions = position.map.regions
+    pieces = sorted(_pieces(position.map), key=len, reverse=True)
+    if cut_off := [name for name in regions if name not in pieces[0] and position.owners[name] != NEUTRAL]:
+        yield Message("Cut off from the rest of the map by land, sea and air"), cut_off
+    if dry := [name for name, region in regions.items() if region.port and not region.seas]:
+        yield Message("A port with no sea"), dry
+
+
+def _pieces(game_map: Map) -> Iterator[set[str]]:
+    """The groups of regions that can reach one another, whoever owns them. A voyage needs a port to start from."""
+    waters = _groups(
+        game_map.seas,
+        [(sea.id, *sea.joins) for sea in game_map.seas.values()] + [each.seas for each in game_map.straits.values()],
+    )
+    regions = game_map.regions.values()
+    coasts = [[region for region in regions if water.intersection(region.seas)] for water in waters]
+    ties = [(region.id, *region.borders, *region.air_links) for region in regions]
+    ties += [tuple(region.id for region in coast) for coast in coasts if any(region.port for region in coast)]
+    yield from _groups(game_map.regions, ties)
+
+
+def _groups(names: Iterable[str], ties: Iterable[tuple[str, ...]]) -> list[set[str]]:
+    group_of = {name: {name} for name in names}
+    for first, *others in ties:
+        for other in others:
+            large, small = sorted((group_of[first], group_of[other]), key=len, reverse=True)
+            if large is not small:
+                large |= small
+                group_of |= dict.fromkeys(small, large)
+    return list({id(group): group for group in group_of.values()}.values())

@@ -1,0 +1,116 @@
+"""Looking ahead from a side's view: the real rules, run on only what that side knows."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+from etatmajor.campaign.model.battle import Battle
+from etatmajor.campaign.model.orders import Order, Refusal, standing_orders
+from etatmajor.campaign.model.outcome import Outcome
+from etatmajor.campaign.model.position import Formation, Position, key_order
+from etatmajor.campaign.secrecy import View
+from etatmajor.campaign.turn.resolution import resolve
+from etatmajor.campaign.turn.supply import supplied_regions
+from etatmajor.campaign.turn.voyages import sea_route
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A legal move."""
+
+    by: str
+    to: tuple[str, ...]
+    cancels: int = 0  # on how many faces of the die (C13)
+    slow: bool = False  # it takes two turns (C11)
+
+
+def known_position(seen: View) -> Position:
+    """The position as that side knows it: the enemy in sight is at full strength, and there is no other."""
+    formations = dict(seen.formations)
+    for enemy in seen.sightings:
+        men = seen.settings.fresh_men(enemy.type, enemy.size)
+        guessed = Formation(enemy.side, enemy.number, enemy.type, enemy.size, men, enemy.size - men, enemy.region)
+        formations[guessed.key] = guessed
+    battles = (Battle(sheet, {key: 1 for side in seen.sides for key in sheet.keys(side)}) for sheet in seen.battles)
+    return Position(
+        seen.date,
+        seen.sides,
+        seen.map,
+        seen.owners,
+        {key: formations[key] for key in sorted(formations, key=key_order)},
+        tuple(battles),
+        settings=seen.settings,
+        supply=seen.supply,
+        title=seen.title,
+        turn_name=seen.turn_name,
+    )
+
+
+def choices(position: Position, key: str) -> list[Choice]:
+    """Every move that the formation may be ordered to make, but those into a region at war, which would be cut."""
+    formation = position.formations[key]
+    if not position.takes_orders(formation):
+        return []
+    order = Order(formation.side, formation.number, "discreet", "A")
+    tried = [each for each in _candidates(position, formation) if position.at_war.isdisjoint(each.to)]
+    _, refused = standing_orders(position, (replace(order, by=c.by, to=c.to, line=n) for n, c in enumerate(tried)))
+    illegal = {refusal.line for refusal in refused}
+    return [each for number, each in enumerate(tried) if number not in illegal]
+
+
+def _candidates(position: Position, formation: Formation) -> Iterator[Choice]:
+    regions, settings, start = position.map.regions, position.settings, formation.region
+    assert start is not None
+
+    def faces(modifier: int) -> int:
+        return sum(die + modifier >= settings.cancel_on for die in range(1, 7))
+
+    yield from (Choice("land", ()), Choice("land", (start,)))
+    routes: list[tuple[str, ...]] = [(start,)]
+    for _ in range(min(settings.movement_points, 3)):  # longer routes can be typed
+        routes = [(*route, other) for route in routes for other in regions[route[-1]].borders if other not in route]
+        yield from (Choice("land", route[1:]) for route in routes)
+    for to in (name for name, region in regions.items() if region.seas and regions[start].port):
+        if route := sea_route(position, formation.side, start, to):
+            yield Choice("sea", (to,), faces(route.modifier), route.slow)
+    for to in chain(*islice(position.map.rings(start, by_air=True), settings.air_range)):
+        yield Choice("air", (to,), faces(settings.air_modifiers[regions[to].front][settings.season(position.date)]))
+
+
+def outruns_supply(position: Position, side: str, route: tuple[str, ...]) -> bool:
+    """C28: whether that route ends out of supply, once its undefended regions are taken and if no one else moves."""
+    if not position.supply or not route:
+        return False
+    taken = set(route) - position.occupied[position.enemy_of(side)]
+    after = replace(position, owners={**position.owners, **dict.fromkeys(taken, side)})
+    return route[-1] not in supplied_regions(after, side)
+
+
+def left_unsupplied(outcome: Outcome, side: str) -> dict[str, str]:
+    """C28: that side's formations whose orders end out of supply, each with its region or the one that it sails to."""
+    position, found = outcome.position, {}
+    fed = supplied_regions(position, side)
+    for order in outcome.orders if position.supply else ():
+        formation = position.formations.get(order.key)
+        if not formation or order.side != side or not order.to:
+            continue
+        if formation.region and formation.region not in fed:
+            found[order.key] = formation.region
+        elif formation.voyage and outruns_supply(position, side, (formation.voyage.to,)):
+            found[order.key] = formation.voyage.to
+    return found
+
+
+def forecast(seen: View, orders: Iterable[Order | Refusal]) -> Outcome:
+    """The enemy's orders are guesses. An enemy with none stands and fights, and every die is a 1."""
+    position = known_position(seen)
+    enemies = (position.formations[f"{enemy.side}/{enemy.number}"] for enemy in seen.sightings)
+    standing = [Order(f.side, f.number, "heroic", "C", line=-1) for f in enemies if position.takes_orders(f)]
+    return resolve(position, [*standing, *orders], dice=_Ones())
+
+
+class _Ones:
+    in_turn = False
+
+    def roll(self, purpose: str, faces: int = 6) -> int:
+        return 1

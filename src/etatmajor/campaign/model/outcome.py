@@ -1,0 +1,38 @@
+"""What a turn or a settlement gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from etatmajor.campaign.model.battle import Result, Sheet
+from etatmajor.campaign.model.orders import Order, Refusal
+from etatmajor.campaign.model.position import Position
+from etatmajor.core.rulings import Ruling
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """Where a formation went, by order or not."""
+
+    formation: str
+    kind: str  # land, sea, air, withdrawal, pursuit or redeployment
+    route: tuple[str, ...]  # from its start; a voyage still under way has its landing place last
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A turn or a settlement: the position before, the one after, and why. `view` gives a side its part."""
+
+    before: Position
+    position: Position
+    rulings: tuple[Ruling, ...] = ()
+    moves: tuple[Move, ...] = ()
+    orders: tuple[Order, ...] = ()  # those that stood, earliest first
+    refused: tuple[Refusal, ...] = ()
+    participation: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # C5: officers, by side
+    absent: tuple[str, ...] = ()  # formations that could take an order and had none
+    result: Result | None = None  # for a settlement, with the sheet of its battle
+    settled: Sheet | None = None
+
+    @property
+    def removed(self) -> tuple[str, ...]:
+        return tuple(key for key in self.before.formations if key not in self.position.formations)

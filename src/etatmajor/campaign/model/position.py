@@ -1,0 +1,113 @@
+"""The state of a campaign between two commands."""
+
+import datetime
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from etatmajor.campaign.model.battle import Battle
+from etatmajor.campaign.model.map import Map
+from etatmajor.campaign.model.settings import Settings
+from etatmajor.core.drawable import Drawable
+from etatmajor.core.messages import Message
+from etatmajor.core.names import with_hint
+
+
+@dataclass(frozen=True, slots=True)
+class Voyage:
+    """C11: a formation at sea between two turns."""
+
+    port: str
+    to: str
+    posture: str
+    attitude: str
+
+
+@dataclass(frozen=True)
+class Formation:
+    """C1. Its size is nominal, and its strength is its men and its materiel."""
+
+    side: str
+    number: int
+    type: str
+    size: int
+    men: int
+    materiel: int
+    region: str | None  # None at sea
+    officer: str | None = None
+    rank: int = 1
+    entrenched: bool = False
+    still: int = 0  # C16: turns running without moving, until it is entrenched
+    idle: int = 0  # C5: turns without an order
+    excused: bool = False
+    caught: bool = False  # C23
+    voyage: Voyage | None = None
+    key: str = field(init=False, repr=False, compare=False)  # "axis/180"
+
+    def __post_init__(self) -> None:
+        self.__dict__["key"] = f"{self.side}/{self.number}"
+
+    def after_turn(self, region: str | None, entrenched: bool, still: int) -> "Formation":
+        """As `dataclasses.replace`, which would take a sixth of a turn's time here."""
+        following = object.__new__(Formation)
+        following.__dict__.update(self.__dict__, region=region, entrenched=entrenched, still=still, caught=False)
+        return following
+
+    @property
+    def strength(self) -> int:
+        return self.men + self.materiel
+
+    @property
+    def territorial(self) -> bool:
+        return self.type == "territorial"
+
+
+def key_order(key: str) -> tuple[str, int]:
+    """Sort key for "axis/180": by side name, then number."""
+    side, _, number = key.rpartition("/")
+    return side, int(number)
+
+
+def unknown_side(side: str, sides: Iterable[str]) -> Message:
+    return with_hint(Message("unknown side {side}", side=side), side, sides)
+
+
+@dataclass(frozen=True, repr=False)
+class Position(Drawable):
+    """The whole of a campaign between two commands, with both sides' secrets."""
+
+    date: datetime.date  # the first day of the open turn
+    sides: tuple[str, str]
+    map: Map
+    owners: Mapping[str, str]
+    formations: Mapping[str, Formation]  # by key
+    battles: tuple[Battle, ...] = ()
+    continued: frozenset[str] = frozenset()  # C24: regions whose next battle goes on from the last
+    settings: Settings = field(default_factory=Settings)
+    supply: str | None = None  # C28: "range" or "rail"
+    title: str = ""
+    turn_name: str = ""  # the umpire's name for the open turn
+
+    def __repr__(self) -> str:
+        return f"<Position of {self.date}: {len(self.owners)} regions, {len(self.formations)} formations>"
+
+    def enemy_of(self, side: str) -> str:
+        return self.sides[side == self.sides[0]]
+
+    @cached_property
+    def at_war(self) -> frozenset[str]:
+        return frozenset(battle.sheet.region for battle in self.battles)
+
+    @cached_property
+    def engaged(self) -> Mapping[str, str]:
+        """The battle of each formation that is in one."""
+        return {key: battle.sheet.id for battle in self.battles for key in battle.precedence}
+
+    @cached_property
+    def occupied(self) -> Mapping[str, frozenset[str]]:
+        """The regions where each side has formations."""
+        formations = self.formations.values()
+        return {side: frozenset(f.region for f in formations if f.side == side and f.region) for side in self.sides}
+
+    def takes_orders(self, formation: Formation) -> bool:
+        return not (formation.territorial or formation.voyage or formation.caught or formation.key in self.engaged)

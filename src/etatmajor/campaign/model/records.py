@@ -1,0 +1,79 @@
+"""What a stored campaign tells its readers, as plain values for `reports`."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from etatmajor.campaign.aftermath.clocks import BattleFile
+from etatmajor.campaign.model.battle import Sheet
+from etatmajor.campaign.model.orders import Order, Refusal
+from etatmajor.campaign.model.outcome import Move
+from etatmajor.campaign.model.standings import Officer
+from etatmajor.core.rulings import Ruling
+
+
+@dataclass(frozen=True)
+class Notice:
+    """An entry of the journal, as far as its reader may know it."""
+
+    number: int | None  # the umpire's only: the gaps would count the enemy's entries
+    time: datetime.datetime
+    turn: datetime.date
+    kind: str
+    author: str
+    reason: str
+    facts: Mapping[str, Any]
+    undone: bool = False
+
+
+@dataclass(frozen=True)
+class Roll:
+    purpose: str
+    side: str
+    value: int
+    secret: str | None  # the hash of the secret that gave it; None if it was rolled by hand
+
+
+@dataclass(frozen=True)
+class Secret:
+    turn: datetime.date
+    side: str
+    hash: str
+    value: str | None  # None until its reader may have it
+    replaced: bool = False
+
+
+@dataclass(frozen=True)
+class Status:
+    """The open turn. The mappings hold only the reader's side, but for the score."""
+
+    phase: str  # open, locked, reopened, over (its last turn is played) or ended
+    orders: tuple[Order, ...]
+    refused: tuple[Refusal, ...]
+    missing: tuple[str, ...]  # formations that have no order yet
+    battles: tuple[tuple[Sheet, BattleFile], ...]
+    reserve: Mapping[str, int]
+    score: Mapping[str, int]
+    winner: str | None
+
+
+@dataclass(frozen=True)
+class Service:
+    """An officer's line of the ledger."""
+
+    officer: Officer
+    serving: bool
+    formations: tuple[int, ...] = ()
+    # participation, absences, battles, commanded, won, drawn, lost, abandoned, men, materiel
+    counts: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Event:
+    """A line of a formation's history."""
+
+    turn: datetime.date
+    formation: str  # by its present number
+    officer: str | None
+    what: Order | Move | Ruling | Notice

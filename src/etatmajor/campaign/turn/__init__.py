@@ -1,0 +1,1 @@
+"""Resolving a turn, from its orders to its battle sheets. `resolution` runs the steps in order."""

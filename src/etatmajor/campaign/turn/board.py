@@ -1,0 +1,125 @@
+"""The working copy that one turn or one settlement moves its pieces on. It never leaves the rules."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from etatmajor.campaign.model.outcome import Move
+from etatmajor.campaign.model.position import Formation, Position
+from etatmajor.core.rulings import Ruling
+
+NEVER = (math.inf, math.inf)  # the time of an order that was not given
+
+
+class Piece:
+    """A formation during one command."""
+
+    __slots__ = (
+        "by", "came_from", "claim", "concerted", "formation", "key", "manoeuvre", "moved", "path", "place", "points",
+        "posted", "posture", "region", "side", "size", "verdicts", "withdrew",
+    )  # fmt: skip
+
+    def __init__(self, formation: Formation, position: Position) -> None:
+        self.formation = formation
+        self.key = formation.key
+        self.side = formation.side
+        self.size = formation.size
+        self.manoeuvre = position.settings.manoeuvre[formation.type]
+        self.region = formation.region
+        # C4: what it does with no order.
+        self.posture = "discreet"
+        self.concerted = False
+        self.by = "land"
+        self.path: tuple[str, ...] = ()
+        self.posted: tuple[float, float] = NEVER
+        # C6: the lower claim goes first, and equal claims are a tie. No two places are equal.
+        self.claim: tuple[Any, ...] = ()
+        self.place = 0
+        self.points = position.settings.movement_points
+        self.moved = False
+        self.withdrew = False
+        self.verdicts: tuple[str, ...] = ()  # the umpire's
+        self.came_from: str | None = None  # the region that it last left by land
+
+
+def by_place(piece: Piece) -> int:
+    return piece.place
+
+
+class Board:
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self.settings = position.settings
+        self.regions = position.map.regions
+        self.owners = dict(position.owners)
+        self.at_war = set(position.at_war)
+        self.continued = set(position.continued)
+        self.pieces = {key: Piece(formation, position) for key, formation in position.formations.items()}
+        self.stacks: defaultdict[str, list[Piece]] = defaultdict(list)
+        self.rulings: list[Ruling] = []
+        self.moves: list[Move] = []
+        self.sent_to: dict[str, str] = {}  # where the umpire has a formation withdraw
+        self._ties: set[tuple[str, str]] = set()
+        for piece in self.pieces.values():
+            if piece.region:
+                self.stacks[piece.region].append(piece)
+
+    def put(self, piece: Piece, region: str | None) -> None:
+        if piece.region:
+            self.stacks[piece.region].remove(piece)
+        if region:
+            self.stacks[region].append(piece)
+        piece.region = region
+
+    def displace(self, piece: Piece, region: str, kind: str) -> None:
+        """A move that was not ordered. It ends any entrenchment."""
+        assert piece.region is not None
+        self.moves.append(Move(piece.key, kind, (piece.region, region)))
+        self.put(piece, region)
+        piece.withdrew = True
+        piece.formation = replace(piece.formation, region=region, entrenched=False, still=0)
+
+    def remove(self, piece: Piece) -> None:
+        self.put(piece, None)
+        del self.pieces[piece.key]
+
+    def load(self, side: str, region: str) -> int:
+        return sum(piece.size for piece in self.stacks.get(region, ()) if piece.side == side)
+
+    def holds_both(self, region: str) -> bool:
+        stack = self.stacks.get(region, ())
+        return len(stack) > 1 and any(piece.side != stack[0].side for piece in stack)
+
+    def owns_neighbour(self, side: str, region: str) -> bool:
+        return any(self.owners[other] == side for other in self.regions[region].borders)
+
+    def order_by_claim(self, pieces: Iterable[Piece]) -> list[Piece]:
+        """C6: give the pieces their places. A tie goes to the lower number, then to the side listed first."""
+        second = self.position.sides[1]
+        ordered = sorted(pieces, key=lambda piece: (piece.claim, piece.formation.number, piece.side == second))
+        for place, piece in enumerate(ordered):
+            piece.place = place
+        return ordered
+
+    def flag_tie(self, first: Piece, second: Piece, rule: str, region: str | None) -> None:
+        """Call where processing order decided between two pieces: if only a tie did, the umpire is told."""
+        if first.claim == second.claim and (first.key, second.key) not in self._ties:
+            self._ties.add((first.key, second.key))
+            # A tie with an enemy would tell that enemy's rank and the line of its order.
+            seen_by = (first.side,) if first.side == second.side else ()
+            facts = {"region": region, "other": second.key, "under": rule}
+            self.rulings.append(Ruling("C6", "tie", first.key, facts, seen_by))
+
+    def rule(self, rule: str, code: str, piece: Piece, hidden: Mapping[str, Any] | None = None, **facts: Any) -> None:
+        """A ruling for the piece's own side. Of the enemy, `facts` may hold only sizes and what that side saw."""
+        self.rulings.append(Ruling(rule, code, piece.key, facts, (piece.side,), hidden or {}))
+
+    def tell(self, sides: tuple[str, ...], rule: str, code: str, about: Piece | None = None, **facts: Any) -> None:
+        """A ruling for the given sides; with none, it is for the umpire alone."""
+        self.rulings.append(Ruling(rule, code, about.key if about else None, facts, sides))
+
+    def seen_leaving(self, piece: Piece, region: str) -> None:
+        """C27: the enemy sees it go, but neither why nor where."""
+        self.tell((self.position.enemy_of(piece.side),), "C27", "seen_leaving", piece, region=region)

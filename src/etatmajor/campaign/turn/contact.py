@@ -1,0 +1,89 @@
+"""C14, C15: who wants to fight, and who gets away."""
+
+from collections.abc import Collection
+
+from etatmajor.campaign.turn.board import Board, Piece, by_place
+from etatmajor.campaign.turn.control import way_out
+from etatmajor.core.names import id_order
+
+
+def regions_in_contact(board: Board) -> list[str]:
+    entered = {piece.region for piece in board.pieces.values() if piece.moved and piece.region}
+    return sorted((region for region in entered - board.at_war if board.holds_both(region)), key=id_order)
+
+
+def withdraw_the_unwilling(board: Board, regions: list[str], starved: Collection[str]) -> None:
+    # Everyone is judged once, before anyone leaves.
+    unwilling: list[tuple[Piece, Piece | None]] = []
+    for region in regions:
+        stack = sorted(board.stacks[region], key=by_place)
+        willing = [piece for piece in stack if _wants_to_fight(board, piece, stack)]
+        unwilling += [(piece, _pinner(piece, willing)) for piece in stack if piece not in willing]
+    unwilling = [(piece, pinner) for piece, pinner in unwilling if "stays" not in piece.verdicts]
+    in_contact = set(regions)
+    for piece, pinner in sorted(unwilling, key=lambda pair: pair[0].place):
+        if "withdraws" in piece.verdicts and (to := way_out(board, piece, "C15", in_contact)):
+            withdraw(board, piece, to, "C15", "withdrew")
+        elif not piece.points:
+            board.rule("C15", "no_points", piece, region=piece.region)
+        elif piece.key in starved:
+            board.rule("C28", "cannot_withdraw", piece, region=piece.region)
+        # A way out is looked for first: telling a cornered piece that it is pinned would give away a posture.
+        elif (to := way_out(board, piece, "C15", in_contact)) is None:
+            board.rule("C15", "no_way_out", piece, region=piece.region)
+        elif pinner:
+            hidden = {"other": pinner.key, "theirs": pinner.manoeuvre}
+            board.rule("C15", "pinned", piece, hidden, region=piece.region, manoeuvre=piece.manoeuvre)
+        else:
+            withdraw(board, piece, to, "C15", "withdrew")
+
+
+def withdraw(board: Board, piece: Piece, to: str, rule: str, code: str) -> None:
+    assert piece.region is not None
+    board.rule(
+        rule,
+        code,
+        piece,
+        region=piece.region,
+        to=to,
+        back=to == piece.came_from,
+        sent=to == board.sent_to.get(piece.key),
+    )
+    board.seen_leaving(piece, piece.region)
+    board.displace(piece, to, "withdrawal")
+
+
+def _wants_to_fight(board: Board, piece: Piece, stack: list[Piece]) -> bool:
+    by_strength = board.settings.compare_strengths
+
+    def force(pieces: list[Piece]) -> int:
+        return sum(other.formation.strength if by_strength else other.size for other in pieces)
+
+    enemies = [other for other in stack if other.side != piece.side]
+    own = force([other for other in stack if other.side == piece.side] if piece.concerted else [piece])
+    percent = board.settings.posture_percent.get(piece.posture)
+    if percent is not None:
+        fights = force(enemies) * 100 <= own * percent
+    else:
+        fights = piece.posture == "heroic" or all(other.formation.territorial for other in enemies)
+    board.rule(
+        "C14",
+        "willing" if fights else "unwilling",
+        piece,
+        {"enemy_strength": force(enemies)} if by_strength else None,
+        region=piece.region,
+        posture=piece.posture,
+        concerted=piece.concerted,
+        own=own,
+        enemy=sum(other.size for other in enemies),
+        most=None if percent is None else own * percent // 100,
+        by_strength=by_strength,
+    )
+    return "withdraws" not in piece.verdicts and (
+        "fights" in piece.verdicts or (fights and "declines" not in piece.verdicts)
+    )
+
+
+def _pinner(piece: Piece, willing: list[Piece]) -> Piece | None:
+    faster = (other for other in willing if other.side != piece.side and other.manoeuvre > piece.manoeuvre)
+    return next((other for other in faster if other.points), None)

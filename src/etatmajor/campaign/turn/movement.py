@@ -1,0 +1,67 @@
+"""C7 to C12: make the moves that are left once C9 has made its cuts."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from etatmajor.campaign.model.outcome import Move
+from etatmajor.campaign.model.position import Voyage
+from etatmajor.campaign.turn.board import Board, Piece
+from etatmajor.campaign.turn.control import take_control
+from etatmajor.campaign.turn.stacking import cut_to_fit
+from etatmajor.campaign.turn.traffic import Track, Traffic
+
+
+def move_everyone(board: Board, pieces: list[Piece], slow: Collection[str]) -> None:
+    traffic = Traffic(pieces, board.settings.movement_points, slow)
+    cut_to_fit(board, traffic)
+    for step in range(1, traffic.steps):
+        take_control(board, [(track.at[step], track.side) for track in traffic.tracks])
+    for track in traffic.tracks:
+        piece = track.piece
+        if not piece.path:
+            continue
+        piece.moved = True
+        if piece.by != "land":
+            _travel(board, track)
+        elif piece.path[0] == piece.region:
+            piece.points -= 1
+            board.rule("C16", "attacks", piece, region=piece.region)
+        else:
+            _march(board, traffic, track)
+        board.put(piece, track.at[-1])
+
+
+def _march(board: Board, traffic: Traffic, track: Track) -> None:
+    piece = track.piece
+    tried = sum(track.tries)
+    crossed = tried if track.crossed(tried) else tried - 1
+    piece.points -= tried
+    if crossed:
+        route = tuple(region for region in track.route[: crossed + 1] if region)
+        piece.came_from = route[-2]
+        board.moves.append(Move(piece.key, "land", route))
+    here = track.route[crossed]
+    if crossed < tried:
+        meeting = traffic.head_on(track, tried)
+        assert meeting is not None
+        board.rule("C8", "head_on", piece, {"other": meeting[0].piece.key}, region=here, to=track.route[tried])
+        board.flag_tie(meeting[0].piece, meeting[1].piece, "C8", here)
+    elif crossed < len(piece.path):
+        enemy = sum(other.piece.size for other in traffic.enemies(track, crossed))
+        board.rule("C8", "stopped", piece, region=here, to=piece.path[crossed], enemy=enemy)
+
+
+def _travel(board: Board, track: Track) -> None:
+    piece = track.piece
+    (to,) = piece.path
+    start = piece.formation.voyage.port if piece.formation.voyage else piece.region
+    assert start is not None
+    piece.points = 0
+    board.moves.append(Move(piece.key, piece.by, (start, to)))
+    voyage = Voyage(start, to, piece.posture, "C" if piece.concerted else "A") if track.slow else None
+    if voyage != piece.formation.voyage:
+        piece.formation = replace(piece.formation, voyage=voyage)
+    if piece.by == "air":
+        board.rule("C12", "dropped", piece, region=to)
+    else:
+        board.rule("C11", "at_sea" if voyage else "landed", piece, region=to)

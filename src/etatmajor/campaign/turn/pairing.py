@@ -1,0 +1,54 @@
+"""C18: which forces fight which."""
+
+from itertools import pairwise
+
+from etatmajor.campaign.turn.board import Board, Piece, by_place
+from etatmajor.campaign.turn.contact import withdraw
+from etatmajor.campaign.turn.control import way_out
+
+Force = list[Piece]
+Pairing = tuple[Force, Force]  # in the order of the position's sides
+
+
+def pair_off(board: Board, regions: list[str]) -> dict[str, list[Pairing]]:
+    """The battles of each region in contact. Those left without an opponent withdraw."""
+    pairings: dict[str, list[Pairing]] = {}
+    unpaired: list[tuple[Piece, Force]] = []
+    for region in filter(board.holds_both, regions):
+        lists = [_forces(board, region, side) for side in board.position.sides]
+        pairings[region] = list(zip(lists[0], lists[1], strict=False))
+        battles = len(pairings[region])
+        for forces in lists:
+            unpaired += [(piece, forces[0]) for force in forces[battles:] for piece in force]
+            for first, second in pairwise(forces[: battles + 1]):
+                if not first[0].concerted:
+                    board.flag_tie(first[0], second[0], "C18", region)
+    in_contact = set(regions)
+    for piece, first_force in sorted(unpaired, key=lambda pair: pair[0].place):
+        if "stays" not in piece.verdicts and (to := way_out(board, piece, "C18", in_contact)):
+            withdraw(board, piece, to, "C18", "unpaired")
+        else:
+            first_force.append(piece)
+            board.rule("C18", "joins_first", piece, region=piece.region)
+    return pairings
+
+
+def _forces(board: Board, region: str, side: str) -> list[Force]:
+    stack = sorted(board.stacks[region], key=by_place)
+    garrison = [piece for piece in stack if piece.side == side and piece.formation.territorial]
+    field = [piece for piece in stack if piece.side == side and not piece.formation.territorial]
+    autonomous = sorted((piece for piece in field if not piece.concerted), key=lambda piece: piece.posted)
+    forces = [force for force in ([piece for piece in field if piece.concerted], *([p] for p in autonomous)) if force]
+
+    attacked = any(piece.moved for piece in stack if piece.side != side)
+    listed = [force for force in forces if attacked or any(piece.moved for piece in force)]
+    aside = [piece for force in forces if force not in listed for piece in force]
+    if listed:
+        listed[0] += garrison
+    elif attacked:
+        listed = [garrison]
+    else:
+        aside += garrison
+    for piece in aside:
+        board.rule("C18", "stands_aside", piece, region=region)
+    return listed

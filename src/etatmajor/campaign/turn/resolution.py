@@ -1,0 +1,131 @@
+"""A turn, from its orders to the next position."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from etatmajor.campaign.model.battle import Battle
+from etatmajor.campaign.model.calendar import next_turn
+from etatmajor.campaign.model.orders import Order, Refusal, standing_orders
+from etatmajor.campaign.model.outcome import Outcome
+from etatmajor.campaign.model.position import Formation, Position
+from etatmajor.campaign.model.verdicts import VERDICTS, Verdict, standing_verdicts
+from etatmajor.campaign.turn import absence
+from etatmajor.campaign.turn.battle_sheets import begin_battle
+from etatmajor.campaign.turn.board import Board, Piece
+from etatmajor.campaign.turn.contact import regions_in_contact, withdraw_the_unwilling
+from etatmajor.campaign.turn.control import announce_control, take_control
+from etatmajor.campaign.turn.departures import cut_at_war, roll_hazards
+from etatmajor.campaign.turn.movement import move_everyone
+from etatmajor.campaign.turn.pairing import pair_off
+from etatmajor.campaign.turn.supply import unsupplied
+from etatmajor.core.dice import Dice, RandomDice
+from etatmajor.core.memory import without_collector
+from etatmajor.core.names import id_order
+
+
+@without_collector()
+def resolve(
+    position: Position,
+    orders: Iterable[Order | Refusal] = (),
+    *,
+    dice: Dice | None = None,
+    verdicts: Iterable[Verdict] = (),
+) -> Outcome:
+    """Resolve the open turn, from both sides' orders. A bad order is refused and the turn goes on.
+
+    Without `dice`, each call rolls afresh. `verdicts` are the umpire's last word on single formations.
+    """
+    standing, refused = standing_orders(position, orders)
+    absent = absence.absentees(position, standing)
+    board = Board(position)
+    _take_verdicts(board, standing_verdicts(position, verdicts))
+    absence.count_absences(board, standing, absent)
+
+    pieces = _take_orders(board, standing)
+    cut_at_war(board, pieces)
+    slow = roll_hazards(board, pieces, dice or RandomDice())
+    move_everyone(board, [piece for piece in pieces if piece.key in board.pieces], slow)
+    battles = _fight(board)
+
+    fighting = {*position.engaged, *(key for battle in battles for key in battle.precedence)}
+    following = replace(
+        position,
+        date=next_turn(position.date),
+        turn_name="",
+        owners=board.owners,
+        formations={key: _at_turn_end(board, piece, key in fighting) for key, piece in board.pieces.items()},
+        battles=tuple(sorted([*position.battles, *battles], key=lambda b: (id_order(b.sheet.region), b.sheet.number))),
+        continued=frozenset(board.continued),
+    )
+    return Outcome(
+        position,
+        following,
+        tuple(board.rulings),
+        tuple(board.moves),
+        orders=tuple(standing.values()),
+        refused=tuple(refused),
+        participation=absence.participation(position, standing, absent),
+        absent=tuple(absent),
+    )
+
+
+def _take_verdicts(board: Board, verdicts: list[Verdict]) -> None:
+    for verdict in verdicts:
+        piece = board.pieces[verdict.formation]
+        piece.verdicts += (verdict.kind,)
+        if verdict.to:
+            board.sent_to[piece.key] = verdict.to
+        if verdict.kind != "commands":  # that one is the officers' own, and C19 tells of it
+            board.rule(VERDICTS[verdict.kind][0], "overruled", piece, verdict=verdict.kind)
+
+
+def _take_orders(board: Board, orders: Mapping[str, Order]) -> list[Piece]:
+    """Tell each piece what it is to do, and return them all in processing order (C6)."""
+    for key, order in orders.items():
+        piece = board.pieces[key]
+        piece.posture, piece.concerted = order.posture, order.attitude == "C"
+        piece.by, piece.path, piece.posted = order.by, order.to, order.posted
+    for piece in board.pieces.values():
+        formation, origin = piece.formation, piece.region
+        if formation.territorial or formation.caught:
+            piece.posture, piece.concerted = "heroic", True
+        if formation.caught:
+            piece.moved, piece.points = True, 0
+        if voyage := formation.voyage:
+            piece.posture, piece.concerted = voyage.posture, voyage.attitude == "C"
+            piece.by, piece.path, origin = "sea", (voyage.to,), voyage.port
+        assert origin is not None
+        terrain = board.settings.terrains.index(board.regions[origin].terrain)
+        by_the_rule = (-piece.manoeuvre, -piece.size, terrain, -formation.rank, piece.posted)
+        piece.claim = ("priority" not in piece.verdicts, *by_the_rule, "first" not in piece.verdicts)
+    return board.order_by_claim(board.pieces.values())
+
+
+def _fight(board: Board) -> list[Battle]:
+    regions = regions_in_contact(board)
+    continued = board.continued.intersection(regions)
+    board.continued -= continued
+    withdraw_the_unwilling(board, regions, unsupplied(board.position))
+    pairings = pair_off(board, regions)
+    take_control(board)
+    battles = [
+        begin_battle(board, region, number, pairing, region in continued)
+        for region, paired in pairings.items()
+        for number, pairing in enumerate(paired, 1)
+    ]
+    announce_control(board)
+    return battles
+
+
+def _at_turn_end(board: Board, piece: Piece, fighting: bool) -> Formation:
+    """C16: a formation digs in by keeping still."""
+    formation = piece.formation
+    stirred = piece.moved or piece.withdrew or not piece.region
+    entrenched = formation.entrenched and not stirred
+    still = 0 if stirred or fighting or entrenched else formation.still + 1
+    if still >= board.settings.entrench_turns:
+        board.rule("C16", "entrenched", piece, region=piece.region, turns=still)
+        entrenched, still = True, 0
+    if not stirred and (entrenched, still) == (formation.entrenched, formation.still):
+        return formation
+    return formation.after_turn(piece.region, entrenched, still)

@@ -1,0 +1,39 @@
+"""C28, an option of ours: which formations are in supply."""
+
+from etatmajor.campaign.model.position import Position
+from etatmajor.campaign.turn.voyages import seas_reached
+
+
+def supplied_regions(position: Position, side: str) -> set[str]:
+    """Where a formation of that side would be in supply."""
+    regions = position.map.regions
+    owned = {name for name, owner in position.owners.items() if owner == side}
+    clear = owned - position.occupied[position.enemy_of(side)] - position.at_war
+    depots = {name for name in owned if regions[name].depot}
+    reached = _sources(position, side, depots & clear, clear)
+    for _ in range(position.settings.supply_range):
+        reached |= {other for name in reached & clear for other in regions[name].borders}
+    return reached | depots
+
+
+def _sources(position: Position, side: str, depots: set[str], clear: set[str]) -> set[str]:
+    """The clear depots, and the ports and railheads that count as such."""
+    regions = position.map.regions
+    seas: set[str] = set()
+    for name in depots:
+        if regions[name].port and not seas.issuperset(regions[name].seas):  # else another depot reaches as far
+            seas |= seas_reached(position, side, name)
+    ports = {name for name in clear if regions[name].port and seas.intersection(regions[name].seas)}
+    railed, ends = set(depots), depots
+    while ends and position.supply == "rail":
+        ends = {other for name in ends for other in regions[name].rails if other in clear} - railed
+        railed |= ends
+    return railed | ports
+
+
+def unsupplied(position: Position) -> frozenset[str]:
+    """The keys of the formations out of supply: none if the option is off."""
+    if not position.supply:
+        return frozenset()
+    fed = {side: supplied_regions(position, side) for side in position.sides}
+    return frozenset(key for key, f in position.formations.items() if f.region and f.region not in fed[f.side])

@@ -1,0 +1,107 @@
+"""C7, C8: where everyone is after each step, if the orders are played out as they now stand.
+
+C9 plays the orders out again after each cut. `Traffic.replay` redoes only what a cut can reach, which keeps a crowded
+front linear in its size.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from etatmajor.campaign.turn.board import Piece
+
+
+class Track:
+    """One piece's turn. Its lists are indexed by step, and step 0 is the start."""
+
+    __slots__ = ("at", "piece", "regions", "route", "side", "slow", "tries")
+
+    def __init__(self, piece: Piece, steps: int, slow: bool) -> None:
+        self.piece = piece
+        self.side = piece.side
+        self.slow = slow
+        self.route = (piece.region, *piece.path)  # as ordered: cuts shorten only `piece.path`
+        self.regions = tuple(dict.fromkeys(filter(None, self.route)))  # a set would be four times the size
+        self.at = [piece.region] * (steps + 1)
+        self.tries = [False] * (steps + 1)  # to cross a border
+
+    def crossed(self, step: int) -> bool:
+        return self.tries[step] and self.at[step] != self.at[step - 1]
+
+    def stays(self) -> bool:
+        return self.at.count(self.at[0]) == len(self.at)
+
+
+class Traffic:
+    def __init__(self, pieces: list[Piece], steps: int, slow: Collection[str]) -> None:
+        """The pieces are in processing order, and so is every list here."""
+        self.steps = steps
+        self.tracks = [Track(piece, steps, piece.key in slow) for piece in pieces]
+        self.near: defaultdict[str | None, list[Track]] = defaultdict(list)  # all who might be in a region
+        for track in self.tracks:
+            for region in track.regions:
+                self.near[region].append(track)
+        self._contested = {region for region, near in self.near.items() if len({track.side for track in near}) > 1}
+        self._play([track for track in self.tracks if track.piece.path])
+
+    def replay(self, cut: Track) -> set[str]:
+        """Play out again after a cut. Return the regions whose stacks may have changed."""
+        regions = set(cut.regions)
+        for step in range(1, self.steps + 1):
+            ordered = {track for region in regions for track in self.near[region] if len(track.route) > 1}
+            changed = self._step(ordered, step)
+            regions.update(region for track in changed for region in track.regions)
+        return regions
+
+    def enemies(self, track: Track, step: int) -> list[Track]:
+        """Those that it finds in its region once that step is made."""
+        here = track.at[step]
+        if here not in self._contested:
+            return []
+        return [other for other in self.near[here] if other.side != track.side and other.at[step] == here]
+
+    def head_on(self, track: Track, step: int) -> tuple[Track, Track] | None:
+        """If enemies cross its border the other way: the first of each side, in processing order."""
+        here, there = track.route[step - 1 : step + 1]
+        if here not in self._contested:
+            return None
+        lanes = ((here, there), (there, here))
+        crossers = [t for t in self.near[here] if t.tries[step] and t.route[step - 1 : step + 1] in lanes]
+        if len(crossers) < 2:
+            return None
+        opposed = [
+            one for one in crossers if any(o.side != one.side and o.route[step] != one.route[step] for o in crossers)
+        ]
+        if track not in opposed:
+            return None
+        return opposed[0], next(other for other in opposed if other.side != opposed[0].side)
+
+    def _play(self, tracks: list[Track]) -> None:
+        for step in range(1, self.steps + 1):
+            self._step(tracks, step)
+
+    def _step(self, tracks: Iterable[Track], step: int) -> list[Track]:
+        """Make one step, all at once. Return those that it changed."""
+        before = [(track, track.tries[step], track.at[step]) for track in tracks]
+        for track, _, _ in before:
+            track.tries[step] = self._tries(track, step)
+        for track, _, _ in before:
+            track.at[step] = self._reaches(track, step)
+        return [track for track, tried, was in before if track.tries[step] != tried or track.at[step] != was]
+
+    def _tries(self, track: Track, step: int) -> bool:
+        piece = track.piece
+        if piece.by != "land" or len(piece.path) < step:
+            return False
+        if step == 1:
+            return piece.path[0] != piece.region  # C16: an attack where it stands crosses nothing
+        return track.crossed(step - 1) and (not self.enemies(track, step - 1) or "passes" in piece.verdicts)
+
+    def _reaches(self, track: Track, step: int) -> str | None:
+        piece = track.piece
+        if piece.by != "land" and piece.path:
+            return piece.path[0] if step == self.steps and not track.slow else None
+        if track.tries[step]:
+            meeting = self.head_on(track, step)
+            if not meeting or meeting[0].side == track.side:
+                return track.route[step]
+        return track.at[step - 1]

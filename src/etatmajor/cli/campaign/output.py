@@ -1,0 +1,79 @@
+"""What the commands of a stored campaign print and write. They do so once the change is safely kept."""
+
+from pathlib import Path
+
+import click
+
+from etatmajor import store
+from etatmajor.campaign import Outcome, view
+from etatmajor.cli import common
+from etatmajor.cli.progress import progress
+from etatmajor.core.dice import Dice
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message
+from etatmajor.formats.output import check_folder, write_files
+from etatmajor.reports.campaign import view_json
+from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.report import summary
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import printable
+from etatmajor.store.reporting import bannered, report_files
+from etatmajor.store.visibility import notice
+
+
+def wording(journal: store.Journal, side: str | None = None) -> Wording:
+    return Wording(view(journal.position, side), common.language())
+
+
+def by_hand(dice: Dice) -> Dice | None:
+    """Those of --dice. Otherwise a stored campaign rolls from its own secrets."""
+    return dice if dice.in_turn else None
+
+
+def confirm(journal: store.Journal) -> None:
+    """Say what the command has added to the journal."""
+    words = wording(journal)
+    for entry in journal.written:
+        if entry.kind != "secrets" and (told := notice(entry, None)):
+            click.echo(
+                printable(words.say("Entry {number}: {said}", number=entry.number, said=notice_sentence(told, words)))
+            )
+
+
+def check_report(folder: Path | None) -> None:
+    """Before anything changes."""
+    if folder:
+        check_folder(folder)
+
+
+def write_report(name: str, outcome: Outcome, folder: Path, side: str | None = None, banner: str = "") -> None:
+    with store.reading(name) as journal, progress(common.language().say("Drawing the maps")) as done:
+        files = report_files(journal, outcome, common.language(), side, banner, done)
+    write_files({folder / file: content for file, content in files.items()})
+    common.print_written([folder])
+
+
+def deliver(name: str, outcome: Outcome, report: Path | None, as_json: bool, banner: str = "", **more: object) -> None:
+    """Print an outcome, and write its reports. With a banner it is a preview."""
+    seen, language = bannered(view(outcome), banner), common.language()
+    if as_json:
+        common.print_json(view_json(seen, language=language) | more)
+    else:
+        common.print_document(summary(seen, language))
+    if banner:
+        common.complain(banner)
+    try:
+        if report:
+            write_report(name, outcome, report, banner=banner)
+    except InputError as error:
+        if banner:
+            raise
+        kept = Message(
+            "the change itself is kept; write its reports with: campaign show {name} --report DIR", name=name
+        )
+        raise InputError(*error.problems, Problem(kept)) from None
+
+
+def preview_banner(dummy: bool) -> str:
+    say = common.language().say
+    return say("Preview, with dummy dice") if dummy else say("Preview, not kept")

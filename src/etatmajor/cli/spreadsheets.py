@@ -1,0 +1,77 @@
+"""Tables to and from CSV and xlsx."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import click
+
+from etatmajor.cli import common
+from etatmajor.cli.common import PATH, command
+from etatmajor.cli.progress import progress
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.messages import Message, translatable
+from etatmajor.formats import campaign, skirmish, supply
+from etatmajor.formats.spreadsheets.files import read_table, write_table
+from etatmajor.reports.spreadsheets import table_data, table_document
+
+
+class _Game(NamedTuple):
+    read: Callable[[Path], Any]
+    write: Callable[[Any, Path], None]
+
+
+_KINDS = {
+    "regions": _Game(campaign.read_position, campaign.write_position),
+    "formations": _Game(campaign.read_position, campaign.write_position),
+    "units": _Game(supply.read_position, supply.write_position),
+    "roster": _Game(skirmish.read_roster, skirmish.write_roster),
+}
+
+table = common.Group("table", help=translatable("Regions, formations, supply units and rosters as CSV or xlsx."))
+kind_argument = click.argument("kind", type=click.Choice(list(_KINDS), case_sensitive=False))
+
+
+@command(translatable("Write a table from a position or a roster."))
+@kind_argument
+@click.argument("file", type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="TABLE", help=translatable("The .csv or .xlsx file to write."))
+@click.option("--side", default="", metavar="SIDE", help=translatable("Only the rows of this side."))
+def export(kind: str, file: Path, out: Path, side: str) -> None:
+    language = common.language()
+    with progress(language.say("Writing the table")):
+        write_table(_KINDS[kind].read(file), out, kind, side=side, language=language.code)
+    common.print_written([out])
+
+
+@command(translatable("Read a table, and show what it adds, changes and removes."), "import")
+@kind_argument
+@click.argument("file", type=PATH, metavar="TABLE")
+@click.option("--into", type=PATH, metavar="FILE", help=translatable("The position or the roster to start from."))
+@click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position or the roster that results."))
+@click.option("--side", default="", metavar="SIDE", help=translatable("The side of the rows that name none."))
+@click.option("--sheet", default="", metavar="NAME", help=translatable("The sheet to read, if several could be meant."))
+@click.option("--replace", is_flag=True, help=translatable("Remove what the table does not list."))
+@common.json_option
+def import_(
+    kind: str, file: Path, into: Path | None, out: Path | None, side: str, sheet: str, replace: bool, as_json: bool
+) -> None:
+    chosen, language = _KINDS[kind], common.language()
+    if out and (out.resolve() == file.resolve() or out.suffix.lower() in (".csv", ".xlsx")):
+        raise InputError(Problem(Message("the result is a TOML file, not a table"), "--out", file=str(out)))
+    with progress(language.say("Reading the table")):
+        game = chosen.read(into) if into else None
+        imported = read_table(file, kind, game, side=side, replace=replace, sheet=sheet, language=language.code)
+    if out:
+        chosen.write(imported.game, out)
+    if as_json:
+        common.print_json(table_data(imported, language))
+        return
+    common.print_document(table_document(imported, language))
+    common.print_written([out] if out else [])
+    if not out:
+        common.complain(language.say("Nothing was written: add --out FILE to keep the result."))
+
+
+table.add_command(export)
+table.add_command(import_)

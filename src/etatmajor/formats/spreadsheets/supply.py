@@ -1,0 +1,123 @@
+"""The units of a supply position."""
+
+import re
+from dataclasses import fields
+from fractions import Fraction
+from typing import Any
+
+from etatmajor.core.errors import InputError
+from etatmajor.core.messages import Message
+from etatmajor.formats.spreadsheets.cells import Number
+from etatmajor.formats.spreadsheets.columns import DECIMAL, FLAG, SIDE, TEXT, WHOLE, Column, Content, side, words
+from etatmajor.formats.spreadsheets.kind import Kind, Record, given, nested
+from etatmajor.formats.supply.sides import read_side
+from etatmajor.formats.supply.values import written
+from etatmajor.formats.toml import KeyPath
+from etatmajor.formats.validation import Source
+from etatmajor.formats.values import BadValue
+from etatmajor.supply.advice.what_if import clashes
+from etatmajor.supply.grid import LABEL
+from etatmajor.supply.position import HQ, Position, Unit
+
+_MODES = {
+    "combat": "combat, combat, combate",
+    "move": "move, mouvement, movimiento",
+    "strat": "strat, stratégique, estratégico, strategic",
+    "reserve": "reserve, réserve, reserva",
+    "disorganized": "disorganized, désorganisé, desorganizado, désorganisée, desorganizada",
+}
+_MOBILITIES = {
+    "leg": "leg, à pied, piernas, pied, a pie, foot",
+    "track": "track, chenille, cadenas, oruga, tracked",
+    "truck": "truck, camion, rueda, roues",
+}
+_AMOUNT = Content(lambda cell: DECIMAL.read(cell) if re.fullmatch(r"[\d.,]+", cell) else cell)  # or a fraction
+
+
+class Units(Kind[Position]):
+    title = "Units, Unités, Unidades"
+    identity = required = ("side", "name")
+
+    def __init__(self, position: Position) -> None:
+        self._position = position
+
+    def of(self, game: Position) -> "Units":
+        return Units(game)
+
+    def columns(self) -> list[Column]:
+        return [
+            Column("side", SIDE, side(self._position.sides, closed=True)),
+            Column("name", "Unit, Unité, Unidad, nom, nombre", TEXT),
+            Column("hex", "Hex, Hex, Hexágono, hexagone, hexagon, case, casilla", Content(self._hex)),
+            Column("re", "RE, ER, RE, size, taille, tamaño", _AMOUNT),
+            Column("steps", "Steps, Pas, Pasos", WHOLE),
+            Column("rating", "Rating, Valeur d’action, Valor de acción, action rating, AR, VA", WHOLE),
+            Column("mode", "Mode, Mode, Modo", words(_MODES)),
+            Column("formation", "Formation, Formation, Formación", TEXT),
+            Column("division", "Division, Division, División", TEXT),
+            Column("nation", "Nation, Nation, Nación, nationality, nationalité, nacionalidad", TEXT),
+            Column("hq.range", "HQ range, Portée du QG, Alcance del CG, range, portée, alcance, portée QG", _AMOUNT),
+            Column(
+                "hq.mobility",
+                "HQ mobility, Mobilité du QG, Movilidad del CG, mobility, mobilité, movilidad, mobilité QG",
+                words(_MOBILITIES),
+            ),
+            Column("hq.division", "HQ of division, QG de la division, CG de la división", TEXT),
+            Column("can_attack", "Can attack, Peut attaquer, Puede atacar", FLAG),
+            Column("eat", "May eat, Peut manger, Puede comer", FLAG),
+            Column("out_of_supply", "Out of supply, Non ravitaillée, Sin suministro, non ravitaillé, OOS", FLAG),
+        ]
+
+    def _hex(self, cell: str) -> str:
+        if (found := LABEL.fullmatch(cell)) and not found[1]:
+            column, row = found[2], found[3]
+            short = len(row) < self._position.map.grid.digits[1]
+            if short or (isinstance(cell, Number) and self._on_map(f"{column}.{row}0")):
+                cause = Message(
+                    "{hex} could be {one} or {other}, as a spreadsheet drops a final zero; format the column as "
+                    "text, and type the hex in full",
+                    hex=cell,
+                    one=self._position.map.grid.write((int(column), int(row))),
+                    other=self._position.map.grid.write((int(column), int(row) * 10)),
+                )
+                raise BadValue(cause)
+        try:
+            return self._position.hex(cell[:100])
+        except InputError as error:
+            raise BadValue(error.problems[0].cause) from None
+
+    def _on_map(self, hex: str) -> bool:
+        try:
+            return bool(self._position.hex(hex))
+        except InputError:
+            return False
+
+    def records(self) -> list[Record]:
+        return [
+            given({"side": name, **_fields(unit), **(_fields(unit.hq, "hq.") if unit.hq else {})})
+            for name, pieces in self._position.sides.items()
+            for unit in pieces.units.values()
+        ]
+
+    def paths(self, records: list[Record]) -> list[KeyPath]:
+        return [(record["side"], "units", record["name"]) for record in records]
+
+    def build(self, records: list[Record], notes: list[Message]) -> Position:
+        position = self._position
+        data: dict[str, Any] = {name: {"units": {}} for name in position.sides}
+        for record in records:
+            data[record["side"]]["units"][record["name"]] = nested(record, self.identity)
+        source = Source(data)
+        for name, table in source.root.tables():
+            units = read_side(table, position.map).units
+            position = position.with_units(name, units.values(), position.sides[name].units.keys() - units.keys())
+        for name, unit, cause in clashes(position):
+            if unit.hex:
+                source.note((name, "units", unit.name, "hex"), cause)
+        source.check()
+        return position
+
+
+def _fields(piece: Unit | HQ, prefix: str = "") -> Record:
+    values = {field.name: getattr(piece, field.name) for field in fields(piece) if field.name != "hq"}
+    return {prefix + key: written(value) if isinstance(value, Fraction) else value for key, value in values.items()}

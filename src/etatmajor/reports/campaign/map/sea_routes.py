@@ -1,0 +1,55 @@
+"""A line by water between two regions, for the arrow of a sea move. It is for the eye: C11 knows only seas."""
+
+import heapq
+import math
+
+import numpy as np
+import shapely
+
+from etatmajor.reports.campaign.map.geometry import Chart
+from etatmajor.reports.svg import Point
+
+_ACROSS = 260  # cells
+_OVER_LAND, _ALONG_SHORE = 30.0, 2.0  # land is dear but not barred, since a strait may be narrower than a cell
+_STEPS = [(dx, dy, math.hypot(dx, dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
+
+
+def seaway(chart: Chart, start: str, end: str) -> list[Point]:
+    """The turning points between the two regions, in the chart's units."""
+    if chart.diagram:
+        return []
+    if (start, end) not in chart.sea_routes:
+        left, top, right, bottom = chart.bounds(None)
+        cell = max(right - left, bottom - top) / _ACROSS
+        xs, ys = np.meshgrid(np.arange(left, right + cell, cell), np.arange(top, bottom + cell, cell))
+        shapely.prepare(chart.land)
+        land = shapely.contains_xy(chart.land, xs, ys)
+        shore = np.any([np.roll(land, (dy, dx), (0, 1)) for dx, dy, _ in _STEPS], axis=0)
+        costs = np.where(land, _OVER_LAND, np.where(shore, _ALONG_SHORE, 1.0)).tolist()
+        places = [chart.atlas.towns.get(name, chart.anchors[name]) for name in (start, end)]
+        first, last = ((round((x - left) / cell), round((y - top) / cell)) for x, y in places)
+        cells = [(x, y) for x, y in _cheapest(costs, first, last) if costs[y][x] < _OVER_LAND]
+        points = [(left + x * cell, top + y * cell) for x, y in cells]
+        if len(points) > 1:
+            points = list(map(tuple, shapely.get_coordinates(shapely.LineString(points).simplify(cell * 1.2)).tolist()))
+        chart.sea_routes[start, end] = points
+    return chart.sea_routes[start, end]
+
+
+def _cheapest(costs: list[list[float]], start: tuple[int, int], end: tuple[int, int]) -> list[tuple[int, int]]:
+    came_from: dict[tuple[int, int], tuple[int, int]] = {}
+    queue = [(0.0, 0.0, start, start)]
+    while queue and end not in came_from:
+        _, cost, cell, previous = heapq.heappop(queue)
+        if cell in came_from:
+            continue
+        came_from[cell] = previous
+        for dx, dy, length in _STEPS:
+            x, y = cell[0] + dx, cell[1] + dy
+            if 0 <= y < len(costs) and 0 <= x < len(costs[0]) and (x, y) not in came_from:
+                total = cost + length * costs[y][x]
+                heapq.heappush(queue, (total + math.dist((x, y), end), total, (x, y), cell))
+    route = [end] if end in came_from else []
+    while route and route[-1] != start:
+        route.append(came_from[route[-1]])
+    return route[::-1]

@@ -1,0 +1,1 @@
+"""Maps, supply boards and rosters."""

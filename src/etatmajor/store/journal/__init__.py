@@ -1,0 +1,209 @@
+"""One campaign's journal, open for reading or for one operation."""
+
+import datetime
+import secrets
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from etatmajor.campaign import Outcome, Position
+from etatmajor.campaign.model.records import Roll
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats.canonical_json import plain
+from etatmajor.store.database import connected
+from etatmajor.store.journal.entry import Entry
+from etatmajor.store.journal.outcomes import decode_outcome, encode_outcome
+from etatmajor.store.journal.state import State, load_state, save_state
+
+if TYPE_CHECKING:
+    from etatmajor.store.journal.queries import Rows
+
+_AFTER_THE_END = ("undo", "rollback", "export")
+
+
+def now() -> datetime.datetime:
+    return datetime.datetime.now(datetime.UTC)
+
+
+@contextmanager
+def reading(name: str) -> Iterator["Journal"]:
+    """The campaign as it is now. What others write meanwhile is not seen."""
+    with connected():
+        from etatmajor.store.journal.queries import Rows
+
+        rows = Rows.find(name, lock=False)
+        yield Journal(rows, rows.last(), author=None)
+
+
+@contextmanager
+def writing(name: str, author: str = "umpire") -> Iterator["Journal"]:
+    """The campaign, locked. All that is done in the block is kept, or none of it."""
+    with connected():
+        from etatmajor.store.journal.queries import Rows, atomic
+
+        with atomic():
+            rows = Rows.find(name, lock=True)
+            yield Journal(rows, rows.last(), author)
+
+
+class Journal:
+    def __init__(self, rows: "Rows", last: Entry, author: str | None) -> None:
+        self.rows = rows
+        self.name = rows.name
+        self.last = last
+        self.written: list[Entry] = []  # since it was opened
+        self._author = author
+        self._states: dict[str, State] = {}
+
+    @property
+    def state(self) -> State:
+        return self.state_at(self.last)
+
+    @property
+    def position(self) -> Position:
+        return self.state.position
+
+    @property
+    def head(self) -> Entry:
+        """The latest step that has not been undone."""
+        return self.entry(self.last.head)
+
+    def entry(self, number: int) -> Entry:
+        if not 1 <= number <= self.last.number:
+            raise refusal(
+                Message("there is no entry {number}; the last is {last}", number=number, last=self.last.number)
+            )
+        return self.last if number == self.last.number else self.rows.entry(number)
+
+    def entries(self, *kinds: str, turn: datetime.date | None = None, subject: str | None = None) -> list[Entry]:
+        return self.rows.entries(self.last.number, kinds, turn, subject)
+
+    def state_at(self, entry: Entry) -> State:
+        if entry.state not in self._states:
+            self._states[entry.state] = load_state(entry.state, self.rows.get)
+        return self._states[entry.state]
+
+    def outcome_of(self, step: Entry) -> Outcome:
+        """What a step did."""
+        after = self.state_at(step).position
+        before = self.state_at(self.entry(step.follows)).position if step.follows else after
+        return (
+            decode_outcome(self.rows.get(step.outcome)).outcome(before, after)
+            if step.outcome
+            else Outcome(before, after)
+        )
+
+    def note(self, kind: str, facts: Mapping[str, Any], audience: Collection[str] | None = None, **more: Any) -> Entry:
+        """Record something that leaves the state as it is. By default both sides are told."""
+        return self._append(kind, facts, audience, self.last.state, self.last.head, **more)
+
+    def step(
+        self,
+        kind: str,
+        state: State,
+        facts: Mapping[str, Any],
+        audience: Collection[str] | None = None,
+        *,
+        outcome: Outcome | None = None,
+        follows: int | None = None,
+        **more: Any,
+    ) -> Entry:
+        """Record a change of state."""
+        self._check_writable(kind)
+        saved, head = save_state(state, self.rows.put), self.last.head
+        self._states[saved] = state
+        record = self.rows.put(encode_outcome(outcome)) if outcome else None
+        more |= {"outcome": record, "replaces": head, "follows": follows or head}
+        return self._append(kind, facts, audience, saved, self.last.number + 1, **more)
+
+    def go_back(
+        self, kind: str, step: Entry, facts: Mapping[str, Any], audience: Collection[str], reason: str
+    ) -> Entry:
+        """Put an earlier step in force again."""
+        self.state_at(step)  # it must still open, and the caller may want it once the database is closed
+        return self._append(kind, facts, audience, step.state, step.number, reason=reason)
+
+    def next_time(self) -> datetime.datetime:
+        """Times only ever grow, whatever the clock does: they decide who ordered first (C6)."""
+        return max(now(), self.last.time + datetime.timedelta(microseconds=2))
+
+    def _check_writable(self, kind: str) -> None:
+        if self._author is None:
+            raise TypeError("this journal was opened with `reading`")
+        if self.state.books.ended and kind not in _AFTER_THE_END:
+            raise refusal(Message("the campaign has ended; undo that to play on"), self.name)
+
+    def _append(
+        self,
+        kind: str,
+        facts: Mapping[str, Any],
+        audience: Collection[str] | None,
+        state: str,
+        head: int,
+        *,
+        reason: str = "",
+        turn: datetime.date | None = None,
+        subject: str = "",
+        input: Mapping[str, Any] | None = None,
+        rolls: Sequence[Roll] = (),
+        outcome: str | None = None,
+        replaces: int | None = None,
+        follows: int | None = None,
+    ) -> Entry:
+        self._check_writable(kind)
+        entry = Entry(
+            number=self.last.number + 1,
+            time=self.next_time(),
+            author=self._author or "",
+            kind=kind,
+            reason=reason.strip(),
+            turn=turn or self.position.date,
+            subject=subject,
+            audience=tuple(self.position.sides if audience is None else audience),
+            facts=plain(facts),
+            input=plain(input or {}),
+            rolls=tuple(rolls),
+            outcome=outcome,
+            state=state,
+            head=head,
+            replaces=replaces,
+            follows=follows,
+            salt=secrets.token_hex(16),
+            previous=self.last.hash,
+        )
+        self.rows.append([entry])
+        self.last = entry
+        self.written.append(entry)
+        return entry
+
+
+def begin(rows: "Rows", state: State, author: str) -> Journal:
+    """Write the first entry."""
+    entry = Entry(
+        number=1,
+        time=now(),
+        author=author,
+        kind="create",
+        reason="",
+        turn=state.position.date,
+        subject="",
+        audience=state.position.sides,
+        facts={},
+        input={},
+        rolls=(),
+        outcome=None,
+        state=save_state(state, rows.put),
+        head=1,
+        replaces=None,
+        follows=None,
+        salt=secrets.token_hex(16),
+        previous="",
+    )
+    rows.append([entry])
+    return Journal(rows, entry, author)
+
+
+def require_reason(reason: str) -> None:
+    if not reason.strip():
+        raise refusal(Message("give a reason, for the journal"), "--reason")

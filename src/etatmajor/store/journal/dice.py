@@ -1,0 +1,113 @@
+"""Dice that can be checked: one secret for each side and turn, whose hash is published before orders open.
+
+A secret is kept as a blob, so its published hash is also its name.
+"""
+
+import datetime
+import secrets
+from collections.abc import Iterable, Mapping
+
+from etatmajor.campaign.model.records import Roll, Secret
+from etatmajor.core.dice import Dice, RandomDice
+from etatmajor.store.journal import Journal, require_reason
+from etatmajor.store.journal.entry import RESOLUTIONS, Entry
+
+PUBLISHING = ("secrets", "new_secret")
+
+
+def _new_secret(journal: Journal) -> str:
+    return journal.rows.put(secrets.token_hex(32).encode())
+
+
+def current_hashes(journal: Journal, turn: datetime.date) -> dict[str, str]:
+    """By side."""
+    return {
+        side: name for entry in journal.entries(*PUBLISHING, turn=turn) for side, name in entry.facts["hashes"].items()
+    }
+
+
+def publish_secrets(journal: Journal) -> None:
+    """Call whenever a turn opens. A reopened turn keeps its secrets, unless an end of the campaign has shown them."""
+    position = journal.position
+    published = journal.entries(*PUBLISHING, turn=position.date)
+    if not published:
+        journal.note("secrets", {"hashes": {side: _new_secret(journal) for side in position.sides}})
+        return
+    ended = max((entry.number for entry in journal.entries("end")), default=0)
+    for side in position.sides:
+        if not journal.state.books.ended and all(e.number < ended for e in published if side in e.facts["hashes"]):
+            _replace(journal, side, "")
+
+
+def replace_secret(journal: Journal, side: str, reason: str) -> None:
+    """Both sides are told, and given the old secret."""
+    require_reason(reason)
+    _replace(journal, side, reason)
+
+
+def _replace(journal: Journal, side: str, reason: str) -> None:
+    old = journal.rows.get(current_hashes(journal, journal.position.date)[side]).decode()
+    journal.note("new_secret", {"side": side, "hashes": {side: _new_secret(journal)}, "old": old}, reason=reason)
+
+
+def known_secrets(journal: Journal, side: str | None, turn: datetime.date | None = None) -> list[Secret]:
+    """Every hash, with the secrets that the reader may have. The umpire, too, waits for the turn to be resolved."""
+    entries = journal.entries(*PUBLISHING, *RESOLUTIONS, turn=turn)
+    resolved = {entry.turn: entry.number for entry in entries if entry.kind in RESOLUTIONS}
+    published = [(e, owner, name) for e in entries if e.kind in PUBLISHING for owner, name in e.facts["hashes"].items()]
+    latest = {(entry.turn, owner): name for entry, owner, name in published}
+    found = []
+    for entry, owner, name in published:
+        replaced = latest[entry.turn, owner] != name
+        spent = resolved.get(entry.turn, 0) > entry.number and side in (None, owner)
+        value = journal.rows.get(name).decode() if journal.state.books.ended or replaced or spent else None
+        found.append(Secret(entry.turn, owner, name, value, replaced))
+    return found
+
+
+def known_rolls(entry: Entry, side: str | None, ended: bool) -> list[Roll]:
+    """A side's are sorted, since the order of rolling follows the enemy's secrets too."""
+    if side is None:
+        return list(entry.rolls)
+    return sorted((roll for roll in entry.rolls if ended or roll.side == side), key=lambda roll: roll.purpose)
+
+
+def rolled_by_hand(entries: Iterable[Entry]) -> dict[str, int]:
+    """What earlier attempts entered by hand, by purpose. A new secret wipes the slate."""
+    rolls: dict[str, int] = {}
+    for entry in entries:
+        if entry.kind == "new_secret":
+            rolls = {purpose: value for purpose, value in rolls.items() if _side_of(purpose) != entry.facts["side"]}
+        rolls |= {roll.purpose: roll.value for roll in entry.rolls if roll.secret is None}
+    return rolls
+
+
+def _side_of(purpose: str) -> str:
+    return purpose.partition("/")[0]
+
+
+class KeptDice:
+    """Rolls from the sides' secrets, or by hand, and keeps each roll for the journal."""
+
+    def __init__(
+        self, journal: Journal, hashes: Mapping[str, str], by_hand: Dice | None, earlier: Mapping[str, int]
+    ) -> None:
+        """`hashes` is by side. With one side only, every roll is that side's."""
+        self.rolls: list[Roll] = []
+        self.in_turn = by_hand is not None
+        self._journal = journal
+        self._hashes = hashes
+        self._by_hand = by_hand
+        self._earlier = earlier
+
+    def roll(self, purpose: str, faces: int = 6) -> int:
+        side = _side_of(purpose) if len(self._hashes) > 1 else next(iter(self._hashes))
+        if self._by_hand:
+            roll = Roll(purpose, side, self._by_hand.roll(purpose, faces), None)
+        elif purpose in self._earlier:
+            roll = Roll(purpose, side, self._earlier[purpose], None)
+        else:
+            secret = self._journal.rows.get(self._hashes[side]).decode()
+            roll = Roll(purpose, side, RandomDice(secret).roll(purpose, faces), self._hashes[side])
+        self.rolls.append(roll)
+        return roll.value

@@ -1,0 +1,75 @@
+"""An entry of the journal. Each holds the hash of the one before, so that none can be altered unseen."""
+
+import datetime
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from etatmajor.campaign import Order
+from etatmajor.campaign.model.records import Roll
+from etatmajor.formats.canonical_json import canonical
+from etatmajor.store.journal.outcomes import order_from
+
+RESOLUTIONS = ("advance", "overrule")  # the kinds that resolve a turn
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A *step* changes the state of the campaign, and can be undone. A *note*, such as posted orders, does neither."""
+
+    number: int
+    time: datetime.datetime
+    author: str
+    kind: str
+    reason: str
+    turn: datetime.date  # the one that was open, or that it resolved
+    subject: str  # the battle, if it is about one
+    audience: tuple[str, ...]  # the sides that are told of it
+    facts: Mapping[str, Any]  # what they are told
+    input: Mapping[str, Any]  # the rest of what was given, for the umpire alone
+    rolls: tuple[Roll, ...]
+    outcome: str | None  # the blob of its rulings and moves
+    state: str  # the blob of the resulting position and books
+    head: int  # the step in force after it: a step's own number
+    replaces: int | None  # for a step, the one that was in force before: where undo goes back to
+    follows: int | None  # for a step, the one whose state it began from
+    salt: str
+    previous: str
+
+    @property
+    def is_step(self) -> bool:
+        return self.head == self.number
+
+    @cached_property
+    def body(self) -> str:
+        return canonical(self).decode()
+
+    @cached_property
+    def orders(self) -> tuple[Order, ...]:
+        """Those that it posts."""
+        return tuple(map(order_from, self.facts["orders"]))
+
+    @property
+    def hash(self) -> str:
+        return digest(self.body.encode())
+
+    @property
+    def seal(self) -> str:
+        """Commits to the journal so far, and tells nothing of it to those who lack the salt."""
+        return digest((self.salt + self.hash).encode())
+
+    @classmethod
+    def from_body(cls, body: str) -> "Entry":
+        data = json.loads(body)
+        data["time"] = datetime.datetime.fromisoformat(data["time"])
+        data["turn"] = datetime.date.fromisoformat(data["turn"])
+        entry = cls(**data | {"audience": tuple(data["audience"]), "rolls": tuple(Roll(**r) for r in data["rolls"])})
+        entry.__dict__["body"] = body  # the hash is that of the stored text, whatever a later release would write
+        return entry

@@ -1,0 +1,78 @@
+"""An outcome as it is stored. A later change to the rules then cannot rewrite an old turn."""
+
+import datetime
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from etatmajor.campaign import Move, Order, Outcome, Position, Refusal, Result
+from etatmajor.core.rulings import Ruling
+from etatmajor.formats.canonical_json import canonical, message_from
+
+
+@dataclass(frozen=True)
+class Record:
+    """An outcome less its two positions. The ledger is made from these alone."""
+
+    rulings: tuple[Ruling, ...]
+    moves: tuple[Move, ...]
+    orders: tuple[Order, ...]
+    refused: tuple[Refusal, ...]
+    participation: Mapping[str, tuple[str, ...]]
+    absent: tuple[str, ...]
+    result: Result | None
+    fighters: tuple[str, ...]  # those of the battle that it settled, the commanders first
+    officers: Mapping[str, str]  # of each formation, at the time
+
+    def outcome(self, before: Position, after: Position) -> Outcome:
+        sheets = {battle.sheet.id: battle.sheet for battle in before.battles}
+        return Outcome(
+            before,
+            after,
+            self.rulings,
+            self.moves,
+            self.orders,
+            self.refused,
+            self.participation,
+            self.absent,
+            self.result,
+            sheets[self.result.battle] if self.result else None,
+        )
+
+
+def encode_outcome(outcome: Outcome) -> bytes:
+    fighters: list[str] = []
+    if sheet := outcome.settled:
+        fighters = [f"{side}/{number}" for side, number in sheet.commanders.items()]
+        fighters += [key for side in sheet.forces for key in sheet.keys(side) if key not in fighters]
+    formations = outcome.before.formations
+    officers = {key: name for key in fighters or formations if (name := formations[key].officer)}
+    names = ("rulings", "moves", "orders", "refused", "participation", "absent", "result")
+    return canonical({name: getattr(outcome, name) for name in names} | {"fighters": fighters, "officers": officers})
+
+
+def decode_outcome(content: bytes) -> Record:
+    data = json.loads(content)
+    result = data["result"]
+    return Record(
+        rulings=tuple(Ruling(**ruling | {"seen_by": tuple(ruling["seen_by"])}) for ruling in data["rulings"]),
+        moves=tuple(Move(**move | {"route": tuple(move["route"])}) for move in data["moves"]),
+        orders=tuple(map(order_from, data["orders"])),
+        refused=tuple(map(refusal_from, data["refused"])),
+        participation={side: tuple(names) for side, names in data["participation"].items()},
+        absent=tuple(data["absent"]),
+        result=result and Result(**result | {name: tuple(result[name]) for name in ("hold", "pursue")}),
+        fighters=tuple(data["fighters"]),
+        officers=data["officers"],
+    )
+
+
+def order_from(data: dict[str, Any]) -> Order:
+    time = data["time"] and datetime.datetime.fromisoformat(data["time"])
+    data = data | {"to": tuple(data["to"]), "time": time}
+    return Order(**data)
+
+
+def refusal_from(data: dict[str, Any]) -> Refusal:
+    return Refusal(**data | {"cause": message_from(data["cause"])})

@@ -1,0 +1,106 @@
+"""Every query. Import this only inside `database.connected`."""
+
+import datetime
+import zlib
+from collections.abc import Collection, Iterable
+from functools import lru_cache
+
+from django.db import IntegrityError, transaction
+
+from etatmajor.core.errors import InputError, refusal
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold, with_hint
+from etatmajor.store import models
+from etatmajor.store.journal.entry import Entry, digest
+
+atomic = transaction.atomic
+
+# Every page reads all the posts of the open turn, and entries never change. Long ones would fill the memory.
+_parsed, _SHORT = lru_cache(maxsize=4096)(Entry.from_body), 4096
+
+
+def names() -> list[str]:
+    return sorted(models.Campaign.objects.values_list("name", flat=True), key=fold)
+
+
+class Rows:
+    """Those of one campaign."""
+
+    def __init__(self, campaign: models.Campaign) -> None:
+        self.name = campaign.name
+        self.campaign = campaign
+        self._entries = models.Entry.objects.filter(campaign=campaign).order_by("number").values_list("body", flat=True)
+        self._blobs = models.Blob.objects.filter(campaign=campaign)
+
+    @classmethod
+    def create(cls, name: str) -> "Rows":
+        try:
+            with atomic():
+                return cls(models.Campaign.objects.create(name=name, key=fold(name)))
+        except IntegrityError:
+            raise refusal(Message("there is already a campaign named {name}; choose another name", name=name)) from None
+
+    @classmethod
+    def find(cls, name: str, lock: bool) -> "Rows":
+        """The campaign is the unit of locking. SQLite has locked the whole file already."""
+        campaigns = models.Campaign.objects.select_for_update() if lock else models.Campaign.objects.all()
+        found = campaigns.filter(key=fold(name.strip())).first() if name.isprintable() else None
+        if found is None:
+            raise refusal(with_hint(Message("there is no campaign named {name}", name=name), name, names()))
+        return cls(found)
+
+    def last(self) -> Entry:
+        return self._entry(self._entries.last())
+
+    def entry(self, number: int) -> Entry:
+        return self._entry(self._entries.filter(number=number).first())
+
+    def entries(
+        self, until: int, kinds: Collection[str], turn: datetime.date | None, subject: str | None
+    ) -> list[Entry]:
+        wanted = {"kind__in": kinds or None, "turn": turn, "subject": subject}
+        # Sorted here: told to order by number, SQLite walks the whole journal instead of the narrower index.
+        bodies = self._entries.order_by().filter(**{name: value for name, value in wanted.items() if value is not None})
+        return sorted((e for e in map(self._entry, bodies) if e.number <= until), key=lambda entry: entry.number)
+
+    def append(self, entries: Iterable[Entry]) -> None:
+        models.Entry.objects.bulk_create(
+            models.Entry(
+                campaign=self.campaign, number=e.number, kind=e.kind, turn=e.turn, subject=e.subject, body=e.body
+            )
+            for e in entries
+        )
+
+    def put(self, content: bytes) -> str:
+        name = digest(content)
+        if not self._blobs.filter(digest=name).exists():
+            models.Blob.objects.create(campaign=self.campaign, digest=name, compressed=zlib.compress(content))
+        return name
+
+    def get(self, name: str) -> bytes:
+        content = self.find_blob(name)
+        if content is None or digest(content) != name:
+            raise self._damaged()
+        return content
+
+    def find_blob(self, name: str) -> bytes | None:
+        """As it is stored, unchecked."""
+        try:
+            return zlib.decompress(self._blobs.filter(digest=name).values_list("compressed", flat=True).first() or b"")
+        except zlib.error:
+            return None
+
+    def blob_names(self) -> list[str]:
+        return sorted(self._blobs.values_list("digest", flat=True))
+
+    def bodies(self) -> list[str]:
+        return list(self._entries)
+
+    def _entry(self, body: str | None) -> Entry:
+        try:
+            return _parsed(body) if body and len(body) < _SHORT else Entry.from_body(body or "")
+        except (ValueError, KeyError, TypeError):
+            raise self._damaged() from None
+
+    def _damaged(self) -> InputError:
+        return refusal(Message("its data is damaged; restore it from an export"), self.name)

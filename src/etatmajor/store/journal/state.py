@@ -1,0 +1,63 @@
+"""All that depends on the turn, so that going back to an entry brings all of it back."""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from etatmajor.campaign import Position, Verdict
+from etatmajor.campaign.model.standings import Books, Officer
+from etatmajor.formats.campaign.position import position_from_data
+from etatmajor.formats.campaign.writing import position_to_plain
+from etatmajor.formats.canonical_json import canonical
+
+
+@dataclass(frozen=True)
+class State:
+    position: Position
+    books: Books
+    artwork: Mapping[str, str] = field(default_factory=dict)  # the blobs of the map's atlas and image
+    verdicts: tuple[Verdict, ...] = ()  # given ahead, for the open turn
+    edits: tuple[int, ...] = ()  # the umpire's entries of the open turn that are in force
+
+
+def save_state(state: State, put: Callable[[bytes], str]) -> str:
+    """The map goes in a blob of its own, since it seldom changes."""
+    position = position_to_plain(state.position)
+    game_map = {name: position.pop(name) for name in ("regions", "seas", "straits")}
+    owners = {name: region.pop("owner") for name, region in game_map["regions"].items()}
+    rest = {"books": state.books, "artwork": state.artwork, "verdicts": state.verdicts, "edits": state.edits}
+    return put(canonical({"map": put(canonical(game_map)), "owners": owners, "position": position, **rest}))
+
+
+def load_state(name: str, get: Callable[[str], bytes]) -> State:
+    return _load(_Source(name, get))
+
+
+@dataclass(frozen=True)
+class _Source:
+    """A state's name is the hash of its content, so the name alone is the key of the cache."""
+
+    name: str
+    get: Callable[[str], bytes] = field(compare=False)
+
+
+@lru_cache(maxsize=32)
+def _load(source: _Source) -> State:
+    data = json.loads(source.get(source.name))
+    game_map = json.loads(source.get(data["map"]))
+    for name, owner in data["owners"].items():
+        game_map["regions"][name]["owner"] = owner
+    officers = {key: Officer(**officer) for key, officer in data["books"]["officers"].items()}
+    return State(
+        position_from_data(data["position"] | game_map),
+        Books(**data["books"] | {"officers": officers}),
+        data["artwork"],
+        tuple(Verdict(**verdict) for verdict in data["verdicts"]),
+        tuple(data["edits"]),
+    )
+
+
+def checked(position: Position) -> Position:
+    """The position as it would be read back. It raises `InputError` for whatever a file could not hold."""
+    return position_from_data(position_to_plain(position))

@@ -1,0 +1,188 @@
+"""Checking a journal, stored or exported: its chain of entries, what they refer to, and its rolls."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from etatmajor.core.dice import RandomDice
+from etatmajor.core.errors import InputError, refusal
+from etatmajor.core.messages import Message
+from etatmajor.core.rulings import Ruling
+from etatmajor.formats.canonical_json import canonical
+from etatmajor.formats.text import FilePath, file_error
+from etatmajor.store.journal import Journal
+from etatmajor.store.journal.archive import MALFORMED, Archive
+from etatmajor.store.journal.dice import PUBLISHING
+from etatmajor.store.journal.entry import RESOLUTIONS, Entry, digest
+from etatmajor.store.journal.outcomes import decode_outcome
+from etatmajor.store.journal.state import load_state
+
+
+@dataclass
+class Verified:
+    """What was found in a journal that is intact."""
+
+    name: str
+    side: str | None  # None for a full export
+    entries: int = 0
+    hash: str = ""  # of its last entry
+    seals: list[str] = field(default_factory=list)
+    checked: int = 0  # rolls that follow from their secret
+    by_hand: int = 0
+    waiting: int = 0  # rolls whose secret that side has not been given yet
+
+
+class _Altered(Exception):
+    def __init__(self, why: Message) -> None:
+        self.why = why
+
+
+def verify(path: FilePath, *, against: FilePath | None = None) -> Verified:
+    """Check an export, with no database. A full export can vouch for a side's seals.
+
+    It raises `InputError`, naming the first entry that was altered.
+    """
+    with Archive(path) as archive:
+        verified = check_archive(archive)
+    if against is not None:
+        full = verify(against)
+        if full.side:
+            raise file_error(against, Message("this is the export of one side; a full export is needed here"))
+        if missing := [number for number, seal in enumerate(verified.seals, 1) if seal not in full.seals]:
+            cause = Message("its resolved turn number {number} is not in the other export", number=missing[0])
+            raise file_error(path, cause)
+    return verified
+
+
+def check_stored(journal: Journal) -> Verified:
+    """The checks of `verify`, on a campaign in the database. Nothing is announced, since nothing is shown."""
+    checker = _Checker(Verified(journal.name, None), journal.rows.find_blob, lambda cause: refusal(cause, journal.name))
+    for number, body in enumerate(journal.rows.bodies(), 1):
+        with checker.blaming(number):
+            checker.check(number, json.loads(body), digest(body.encode()))
+    checker.finish(journal.rows.blob_names())
+    return checker.verified
+
+
+def check_archive(archive: Archive) -> Verified:
+    manifest = archive.manifest()
+    verified = Verified(manifest["name"], manifest["side"])
+    checker = _Checker(verified, archive.find_blob, archive.error)
+    for number, text in enumerate(archive.lines(), 1):
+        with checker.blaming(number):
+            line = json.loads(text)
+            checker.check(number, line["entry"], line["hash"])
+    with checker.blaming(min(verified.entries, manifest["entries"]) + 1):
+        if verified.entries != manifest["entries"] or not verified.entries:
+            raise _Altered(Message("the journal should have {count} entries", count=manifest["entries"]))
+    with checker.blaming(verified.entries):
+        if verified.hash != manifest["hash"]:
+            raise _Altered(Message("it does not match its hash"))
+    checker.finish(archive.blob_names())
+    return verified
+
+
+class _Checker:
+    def __init__(
+        self, verified: Verified, find_blob: Callable[[str], bytes | None], error: Callable[[Message], InputError]
+    ) -> None:
+        self.verified = verified
+        self._find_blob = find_blob
+        self._error = error
+        self._seen: set[str] = set()
+        self._state = ""  # that of the latest entry
+        self._published: dict[str, tuple[str, str]] = {}  # the side and the turn of each hash
+        self._current: dict[tuple[str, str], str] = {}
+
+    @contextmanager
+    def blaming(self, number: int) -> Iterator[None]:
+        try:
+            yield
+        except (_Altered, *MALFORMED) as error:
+            why = error.why if isinstance(error, _Altered) else Message("it cannot be read")
+            if isinstance(error, InputError):
+                why = error.problems[0].cause
+            raise self._error(Message("entry {number} has been altered: {why}", number=number, why=why)) from None
+
+    def check(self, number: int, data: dict[str, Any], claimed_hash: str) -> None:
+        verified, body = self.verified, canonical(data)
+        if digest(body) != claimed_hash:
+            raise _Altered(Message("it does not match its hash"))
+        if data["number"] != number:
+            raise _Altered(Message("it is missing, or out of its place"))
+        if data["previous"] != verified.hash:
+            raise _Altered(Message("either it or the entry before it has been rewritten"))
+        if data["kind"] in PUBLISHING:
+            self._publish(data)
+        for roll in data["rolls"]:
+            self._check_roll(roll, data)
+        if not verified.side:
+            self._check_links(Entry.from_body(body.decode()))
+        elif "seal" in data:
+            verified.seals.append(data["seal"])
+        verified.entries, verified.hash = number, claimed_hash
+
+    def finish(self, blob_names: list[str]) -> None:
+        """The last position must open, and a blob that no entry names must be whole too."""
+        with self.blaming(self.verified.entries):
+            if not self.verified.side:
+                load_state(self._state, self._blob)
+            for name in set(blob_names) - self._seen:
+                self._blob(name)
+
+    def _blob(self, name: str) -> bytes:
+        self._seen.add(name)
+        content = self._find_blob(name)
+        if content is None or digest(content) != name:
+            raise _Altered(Message("its data, blobs/{name}, is missing or has been changed", name=name))
+        return content
+
+    def _publish(self, data: dict[str, Any]) -> None:
+        for side, name in data["facts"]["hashes"].items():
+            old = self._current.get((side, data["turn"]))
+            if old and digest(data["facts"].get("old", "").encode()) != old:
+                raise _Altered(Message("it replaces a secret without revealing it"))
+            self._published[name], self._current[side, data["turn"]] = (side, data["turn"]), name
+            if not self.verified.side or self._find_blob(name) is not None:
+                self._blob(name)
+
+    def _check_roll(self, roll: dict[str, Any], data: dict[str, Any]) -> None:
+        name = roll["secret"]
+        if name is None:
+            self.verified.by_hand += 1
+            return
+        # A pursuit keeps the secret of the turn in which it was declared.
+        stale = data["kind"] in RESOLUTIONS and self._current.get((roll["side"], data["turn"])) != name
+        if stale or self._published.get(name, ("",))[0] != roll["side"]:
+            raise _Altered(Message("the roll for {purpose} is not from the published secret", purpose=roll["purpose"]))
+        if self._find_blob(name) is None:
+            self.verified.waiting += 1
+        elif RandomDice(self._blob(name).decode()).roll(roll["purpose"]) != roll["value"]:
+            raise _Altered(Message("the roll for {purpose} is not from the published secret", purpose=roll["purpose"]))
+        else:
+            self.verified.checked += 1
+
+    def _check_links(self, entry: Entry) -> None:
+        earlier = [link for link in (entry.follows, entry.replaces) if link is not None]
+        if not 1 <= entry.head <= entry.number or not all(1 <= link < entry.number for link in earlier):
+            raise _Altered(Message("it cannot be read"))
+        self._state = entry.state
+        if entry.state not in self._seen:
+            state = json.loads(self._blob(entry.state))
+            for name in {state["map"], *state["artwork"].values()} - self._seen:
+                self._blob(name)
+        if entry.outcome:
+            rolled = {roll.purpose: roll.value for roll in entry.rolls}
+            rulings = [r for r in decode_outcome(self._blob(entry.outcome)).rulings if "die" in r.facts]
+            if any(rolled.get(_purpose(ruling, entry)) != ruling.facts["die"] for ruling in rulings):
+                raise _Altered(Message("its rulings do not show the dice that were rolled"))
+        if entry.kind in RESOLUTIONS:
+            self.verified.seals.append(entry.seal)
+
+
+def _purpose(ruling: Ruling, entry: Entry) -> str:
+    if ruling.rule == "C23":
+        return f"{entry.subject} pursuit"
+    return f"{ruling.about} {'losses' if 'percent' in ruling.facts else 'cancellation'}"

@@ -1,0 +1,195 @@
+"""The umpire's powers, as a table from which commands and forms are made. Each use is a step, and can be undone."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from etatmajor.campaign import Position
+from etatmajor.campaign.editing import formations
+from etatmajor.core.errors import InputError, Problem, refusal
+from etatmajor.core.messages import Message, translatable
+from etatmajor.core.names import with_hint
+from etatmajor.store.journal import Journal, require_reason
+from etatmajor.store.journal.entry import Entry
+from etatmajor.store.journal.state import State, checked
+from etatmajor.store.orders import check_renumbering
+from etatmajor.store.powers import changes
+from etatmajor.store.powers.fields import Field
+
+
+@dataclass(frozen=True)
+class Power:
+    help: str
+    apply: Callable[..., State]
+    fields: tuple[Field, ...]
+    public: bool = False  # both sides are told; otherwise only the side that its first field names
+    needs_reason: bool = True
+
+
+def _on_position(edit: Callable[..., Position]) -> Callable[..., State]:
+    return lambda state, **given: replace(state, position=edit(state.position, **given))
+
+
+_FORMATION, _REGION, _OFFICER = Field("formation", "formation"), Field("region", "region"), Field("officer", "officer")
+_SIDE, _BATTLE, _NAME = Field("side", "side"), Field("battle", "battle"), Field("name", "text")
+_NUMBER, _SIZE, _POINTS = Field("number", "number"), Field("size", "size"), Field("points", "points")
+_ANY_OFFICER, _ANY_RANK = Field("officer", "officer", required=False), Field("rank", "number", required=False)
+
+POWERS = {
+    "move": Power(translatable("Put a formation in any region."), _on_position(formations.move), (_FORMATION, _REGION)),
+    "create": Power(
+        translatable("Create a formation."),
+        changes.create,
+        (Field("formation", "new formation"), Field("type", "type"), _SIZE, _REGION, _ANY_OFFICER),
+    ),
+    "reinforce": Power(
+        translatable("Add points to a formation's strength, or take some away, and perhaps change its size."),
+        _on_position(formations.reinforce),
+        (_FORMATION, _POINTS, Field("size", "size", required=False)),
+    ),
+    "merge": Power(
+        translatable("Merge a formation into another of the same region."),
+        _on_position(formations.merge),
+        (_FORMATION, Field("into", "formation")),
+    ),
+    "split": Power(
+        translatable("Detach part of a formation under a new number."),
+        _on_position(formations.split),
+        (_FORMATION, _NUMBER, _SIZE),
+    ),
+    "rename": Power(
+        translatable("Give a formation a new number."), _on_position(formations.rename), (_FORMATION, _NUMBER)
+    ),
+    "disband": Power(translatable("Disband a formation."), _on_position(formations.remove), (_FORMATION,)),
+    "evacuate": Power(
+        translatable("Evacuate a formation to a region of its side (C22)."),
+        _on_position(formations.evacuate),
+        (_FORMATION, _REGION),
+    ),
+    "surrender": Power(
+        translatable("Have a formation surrender (C22)."), _on_position(formations.remove), (_FORMATION,)
+    ),
+    "divert": Power(
+        translatable("Send a formation that is at sea to another coast (C11)."),
+        _on_position(formations.divert),
+        (_FORMATION, _REGION),
+    ),
+    "assign": Power(
+        translatable("Give a formation to an officer, or to its staff."), changes.assign, (_FORMATION, _ANY_OFFICER)
+    ),
+    "owner": Power(
+        translatable("Change a region's owner."), changes.change_owner, (_REGION, Field("owner", "owner")), public=True
+    ),
+    "enter-war": Power(
+        translatable("Bring neutral countries or regions, with commas between them, into the war."),
+        changes.enter_war,
+        (_SIDE, Field("regions", "neutral regions")),
+        public=True,
+    ),
+    "turn-name": Power(translatable("Rename the open turn (C3)."), changes.name_turn, (_NAME,), public=True),
+    "setting": Power(
+        translatable("Change a setting from now on. The value default takes a change back."),
+        changes.change_setting,
+        (_NAME, Field("value", "text")),
+        public=True,
+    ),
+    "holiday": Power(
+        translatable("Add a holiday period, in real dates (C21)."),
+        changes.add_holiday,
+        (Field("first", "date"), Field("last", "date")),
+        public=True,
+    ),
+    "officer-add": Power(translatable("Add an officer."), changes.add_officer, (_SIDE, _NAME, _ANY_RANK)),
+    "officer-promote": Power(
+        translatable("Change an officer's rank."), changes.promote, (_OFFICER, Field("rank", "number"))
+    ),
+    "officer-excuse": Power(translatable("Excuse an officer's absence (C5)."), changes.excuse, (_OFFICER,)),
+    "officer-recall": Power(translatable("End an officer's excuse."), changes.recall, (_OFFICER,)),
+    "officer-replace": Power(
+        translatable("Give all an officer's formations to a successor."),
+        changes.replace_officer,
+        (_OFFICER, _NAME, _ANY_RANK),
+    ),
+    "officer-remove": Power(
+        translatable("Remove an officer, whose standing orders then do not run."), changes.remove_officer, (_OFFICER,)
+    ),
+    "battle-commander": Power(
+        translatable("Record the commander that a force has agreed on (C19)."),
+        changes.agree_commander,
+        (_BATTLE, _FORMATION),
+        public=True,
+        needs_reason=False,
+    ),
+    "battle-title": Power(
+        translatable("Record the game in which a battle is played."),
+        changes.choose_title,
+        (_BATTLE, Field("title", "text")),
+        public=True,
+        needs_reason=False,
+    ),
+    "allot": Power(
+        translatable("Give some of a side's replacement points to a formation."),
+        changes.allot,
+        (_FORMATION, _POINTS),
+        needs_reason=False,
+    ),
+    "end": Power(
+        translatable("End the campaign, and reveal all its dice. By default the higher score wins."),
+        changes.end,
+        (Field("winner", "side", required=False),),
+        public=True,
+        needs_reason=False,
+    ),
+}
+
+
+def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object) -> Entry:
+    """Apply one of `POWERS`. Its values are given as they would be typed: `formation="axis/180", region="Minsk"`."""
+    if kind not in POWERS:
+        raise refusal(with_hint(Message("unknown value {value}", value=kind), kind, POWERS))
+    power, before = POWERS[kind], journal.state
+    if power.needs_reason:
+        require_reason(reason)
+    given = _read(before, power, typed)
+    if kind == "rename":
+        check_renumbering(journal, given["formation"])
+    state = power.apply(before, **given)
+    position = checked(state.position)
+    # A verdict given ahead follows its formation to a new number, and goes if the formation does.
+    renamed = {given["formation"]: f"{_side(given)}/{given['number']}"} if kind == "rename" else {}
+    verdicts = [
+        replace(verdict, formation=renamed.get(verdict.formation, verdict.formation)) for verdict in state.verdicts
+    ]
+    state = replace(
+        state,
+        position=position,
+        verdicts=tuple(verdict for verdict in verdicts if verdict.formation in position.formations),
+        edits=(*state.edits, journal.last.number + 1),
+    )
+    facts = {field.name: given.get(field.name) for field in power.fields}
+    if kind == "end":
+        facts["winner"] = state.books.winner
+    return journal.step(kind, state, facts, None if power.public else [_side(given)], reason=reason)
+
+
+def _side(given: dict[str, Any]) -> str:
+    return str(next(iter(given.values()))).partition("/")[0]
+
+
+def _read(state: State, power: Power, typed: dict[str, object]) -> dict[str, Any]:
+    names = [field.name for field in power.fields]
+    problems = [
+        Problem(with_hint(Message("unknown key {key}", key=key), key, names)) for key in typed if key not in names
+    ]
+    given = {}
+    for field in power.fields:
+        try:
+            if typed.get(field.name) is not None:
+                given[field.name] = field.read(state, str(typed[field.name]))
+            elif field.required:
+                problems.append(Problem(Message("{key} is missing", key=field.name)))
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(*problems)
+    return given

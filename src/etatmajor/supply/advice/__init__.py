@@ -1,0 +1,1 @@
+"""Why a unit is or is not fed, and what would change that."""

@@ -1,0 +1,100 @@
+"""The proof: the rulings on each unit, and a path's cost step by step."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+from etatmajor.core.rulings import Ruling
+from etatmajor.supply.advice.near_misses import Miss, Misses
+from etatmajor.supply.advice.shortfalls import Facts, plain
+from etatmajor.supply.map import Map
+from etatmajor.supply.phase import Route, Supply, Trace, chosen
+from etatmajor.supply.position import Unit
+from etatmajor.supply.search.suppliers import party_key
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    hex: str  # the one entered
+    cost: Fraction
+    kinds: tuple[str, ...]  # what it pays for: a line, or the terrain and any hexside
+
+
+def steps(map: Map, route: Route) -> list[Step]:
+    ground, cell = map.ground, map.grid.cell
+    ways = ((there, ground.step(cell[here], cell[there], route.mobility)) for here, there in pairwise(route.hexes))
+    return [Step(hex, ground.points[way[0]], way[1]) for hex, way in ways if way]
+
+
+def explain(result: Trace, *, units: Iterable[str] | None = None) -> dict[str, tuple[Ruling, ...]]:
+    """The rulings on some units, or on all. For a unit without trace supply, the nearest miss comes first."""
+    misses = Misses(result.survey)
+    told = result.survey.units.values() if units is None else result.position.units(result.side, units)
+    return {unit.name: tuple(_rulings(result, misses, unit)) for unit in told}
+
+
+def _rulings(result: Trace, misses: Misses, unit: Unit) -> Iterator[Ruling]:
+    supply = result.units[unit.name]
+    if supply.traces:
+        yield _success(result, unit, supply)
+    else:
+        failures = _failures(result, misses, unit)
+        if supply.status == "out":
+            failures.append(_once(misses.eating(unit), failures))
+        yield from (Ruling(miss.rule, miss.code, unit.name, miss.facts) for miss in failures)
+    for share in supply.shares:
+        facts = {"dump": share.dump, "re": plain(share.re), "hq": share.hq, "cost": plain(share.route.cost)}
+        yield Ruling("S10", "eats", unit.name, facts | {"mobility": share.route.mobility})
+    survey = result.survey
+    if (pin := survey.pin(unit)).railhead or pin.hq:
+        kept = survey.pinned_option(survey.parties[party_key(unit)], pin)
+        yield Ruling("S9", "pinned" if kept else "pin_set_aside", unit.name, {"railhead": pin.railhead, "hq": pin.hq})
+
+
+def _once(eating: Miss, failures: list[Miss]) -> Miss:
+    """A dump often lies on the railhead that has just been missed, and the same way is not told twice."""
+    gap = eating.facts.get("gap")
+    if gap and any(gap == failure.facts.get("gap") for failure in failures):
+        return eating._replace(code="dump_as_far", facts={"dump": gap["target"]})
+    return eating
+
+
+def _success(result: Trace, unit: Unit, supply: Supply) -> Ruling:
+    survey = result.survey
+    assert supply.route
+    _, mobility, limit = survey.throw_key(survey.units[supply.hq]) if supply.hq else survey.draw_key(unit)
+    facts = {
+        "railhead": supply.railhead,
+        "hq": supply.hq,
+        "cost": plain(supply.route.cost),
+        "limit": plain(survey.ground.points[limit]),
+        "mobility": mobility,
+    }
+    return Ruling("S7", "thrown", unit.name, facts) if supply.hq else Ruling("S6", "draws", unit.name, facts)
+
+
+def _failures(result: Trace, misses: Misses, unit: Unit) -> list[Miss]:
+    survey = result.survey
+    draws = survey.railheads(unit)
+    throws = [(link.cost, hq.name) for hq, link in survey.throws(unit) if survey.feed(hq) is not None]
+    if not draws and not throws:
+        return misses.nearest(unit)
+    railhead = min(draws, key=lambda cell: (draws[cell].cost, cell), default=None)
+    alone = {"hq": min(throws)[1]} if railhead is None else {"railhead": survey.grid.label[railhead]}
+    return [Miss(0, "S9", "split", {"formation": unit.formation, "alone": alone, **_left_out(result, misses, unit)})]
+
+
+def _left_out(result: Trace, misses: Misses, unit: Unit) -> Facts:
+    """What the free part of its formation uses, and why this unit cannot."""
+    survey = result.survey
+    party = survey.parties[party_key(unit)]
+    option = chosen(
+        party, survey.options(party), {other.name for other in party if not result.units[other.name].traces}
+    )
+    assert option
+    if not option.thrown:
+        gap = misses.toward(survey.draw_key(unit), option.cell)
+        return {"uses": {"railhead": survey.grid.label[option.cell]}, "gap": gap}
+    hq, here = survey.units[option.hq], survey.grid.cell[unit.hex]
+    return {"uses": {"hq": hq.name}, "gap": misses.toward(survey.throw_key(hq), here) if hq.may_feed(unit) else None}

@@ -1,0 +1,113 @@
+"""How far a path falls short, and what is in its way. The answers are facts for a ruling."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from etatmajor.supply.grid import Cell
+from etatmajor.supply.search.paths import Field, Halo, Link, Search, SearchKey
+from etatmajor.supply.search.suppliers import Survey
+from etatmajor.supply.settings import Mobility
+
+Facts = dict[str, Any]
+
+_LOOK_BEYOND = 12  # points past the limit
+
+
+def plain(number: Fraction) -> int | float:
+    """As JSON can hold it."""
+    return number.numerator if number.denominator == 1 else round(float(number), 6)
+
+
+class Gaps:
+    def __init__(self, survey: Survey) -> None:
+        self._survey, self._grid, self._ground = survey, survey.grid, survey.ground
+        self._no_enemy = Field(survey.ground, (), frozenset(), frozenset())
+
+    def gap(self, key: SearchKey, halo: Halo, targets: Iterable[Cell]) -> Facts:
+        """The nearest miss among targets that the search `key` does not reach. `halo` is theirs, and not empty."""
+        start, mobility, limit = key
+        # If the enemy alone is to blame, name the target and the path that it denies.
+        denied = _nearest(self._no_enemy.search(key).links(halo))
+        if denied:
+            halo = {cell: [denied[0]] for cell in self._grid.around[denied[0]]}
+        found = self._beyond(self._survey.field, key, halo)
+        wished = denied or found or self._beyond(self._no_enemy, key, halo)
+        target = wished[0] if wished else min(targets, key=lambda cell: (self._grid.distance(start, cell), cell))
+        path = wished[1].path if wished else ()
+        barred = self._survey.field.barred(mobility)
+        blocked = [cell for cell in path if cell in barred]
+        return {
+            "target": self._grid.label[target],
+            "distance": self._grid.distance(start, target),
+            "mobility": mobility,
+            "limit": self.points(limit),
+            "short": found and self.points(found[1].cost - limit),  # None if there is no legal way anywhere near
+            "enemy_alone": bool(denied),
+            "obstacle": self.enemy(blocked[0]) if blocked else self._terrain(key, target, path),
+            "path": [self._grid.label[cell] for cell in path],
+            "blocked": self._grid.labels(blocked),
+        }
+
+    def enemy(self, cell: Cell) -> Facts:
+        """Who closes this cell."""
+        held = cell in self._survey.field.held
+        near = [cell] if held else self._grid.around[cell]
+        names = [name for at in near for name, has_zone in self._enemies.get(at, ()) if held or has_zone]
+        return {"kind": "enemy" if held else "zone", "hex": self._grid.label[cell], "by": sorted(names)}
+
+    def points(self, ticks: int) -> int | float:
+        return plain(self._ground.points[ticks])
+
+    def _beyond(self, field: Field, key: SearchKey, halo: Halo) -> tuple[Cell, Link] | None:
+        start, mobility, limit = key
+        farther = (start, mobility, limit + _LOOK_BEYOND * self._ground.scale)
+        return _nearest(Search(farther, self._ground, field.barred(mobility), halo.keys()).links(halo))
+
+    def _terrain(self, key: SearchKey, target: Cell, path: Sequence[Cell]) -> Facts | None:
+        """What bars the straight way if that would be short enough, or else the dearest step of the legal way."""
+        start, mobility, limit = key
+        steps = {pair: self._ground.step(*pair, mobility) for pair in pairwise(self._straight(start, target))}
+        barred = next((pair for pair, way in steps.items() if way is None), None)
+        if barred and (not path or sum(way[0] if way else self._ground.scale for way in steps.values()) <= limit):
+            kind, terrain = self._ground.barrier(*barred, mobility)
+            return {"kind": kind, "terrain": (terrain,), **self._between(*barred)}
+        return self._dearest(path, mobility)
+
+    def _dearest(self, path: Sequence[Cell], mobility: Mobility) -> Facts | None:
+        steps = [(way, pair) for pair in pairwise(path) if (way := self._ground.step(*pair, mobility))]
+        if not steps:
+            return None
+        (cost, kinds), pair = max(steps, key=lambda step: step[0][0])
+        if cost <= self._ground.scale:
+            return None
+        return {"kind": "dear", "cost": self.points(cost), "terrain": kinds, **self._between(*pair)}
+
+    def _between(self, here: Cell, there: Cell) -> Facts:
+        return {"from": self._grid.label[here], "hex": self._grid.label[there]}
+
+    def _straight(self, start: Cell, target: Cell) -> list[Cell]:
+        """As the crow flies, until next to the target."""
+        grid, line = self._grid, [start]
+        x, y = grid.centre(target)
+
+        def away(cell: Cell) -> float:
+            there = grid.centre(cell)
+            return (there[0] - x) ** 2 + (there[1] - y) ** 2
+
+        while target not in grid.around[line[-1]] and (step := min(grid.around[line[-1]], key=away)) != line[-1]:
+            line.append(step)
+        return line
+
+    @cached_property
+    def _enemies(self) -> dict[Cell, list[tuple[str, bool]]]:
+        stacks: dict[Cell, list[tuple[str, bool]]] = {}
+        for unit in self._survey.enemies:
+            stacks.setdefault(self._grid.cell[unit.hex], []).append((unit.name, unit.has_zone))
+        return stacks
+
+
+def _nearest(links: dict[Cell, Link]) -> tuple[Cell, Link] | None:
+    return min(links.items(), key=lambda item: (item[1].cost, item[0]), default=None)

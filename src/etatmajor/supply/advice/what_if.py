@@ -1,0 +1,168 @@
+"""What if: change the position, and see whose supply changes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import cast
+
+from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.memory import without_collector
+from etatmajor.core.messages import Message
+from etatmajor.supply.phase import GRADE, Supply, Trace, conclude
+from etatmajor.supply.position import MODES, Mode, Pin, Position, Unit, spelled
+from etatmajor.supply.search.suppliers import Survey
+
+
+@dataclass(frozen=True)
+class Move:
+    """Put a unit in another hex."""
+
+    side: str
+    unit: str
+    hex: str  # or the name of a place
+
+
+@dataclass(frozen=True)
+class Add:
+    """Bring a new unit on to the map."""
+
+    side: str
+    unit: Unit
+
+
+@dataclass(frozen=True)
+class Remove:
+    """Take a unit off the map."""
+
+    side: str
+    unit: str
+
+
+@dataclass(frozen=True)
+class SetMode:
+    """Change a unit's mode."""
+
+    side: str
+    unit: str
+    mode: Mode
+
+
+@dataclass(frozen=True)
+class SetEating:
+    """Let a unit eat off the map, or keep it from doing so (S10)."""
+
+    side: str
+    unit: str
+    eat: bool
+
+
+@dataclass(frozen=True)
+class SetPin:
+    """Pin a player's own choice (S9), or with None leave it to the plan again."""
+
+    side: str
+    name: str  # a formation, or a unit that has none
+    pin: Pin | None
+
+
+Change = Move | Add | Remove | SetMode | SetEating | SetPin
+
+
+@dataclass(frozen=True)
+class Shift:
+    """A unit whose status, railhead, HQ or dumps are no longer the same. None where it is not on the map."""
+
+    unit: str
+    before: Supply | None
+    after: Supply | None
+
+    @property
+    def gain(self) -> int:
+        """Above zero if it is better off, below if worse. A draw and a throw are as good as each other."""
+        return GRADE[self.after.status] - GRADE[self.before.status] if self.before and self.after else 0
+
+
+@dataclass(frozen=True)
+class WhatIf:
+    """The supply phase before and after some changes, and the units that they touch."""
+
+    changes: tuple[Change, ...]
+    shifts: tuple[Shift, ...]
+    before: Trace = field(repr=False)
+    after: Trace = field(repr=False)
+
+
+@without_collector()
+def what_if(before: Trace, *changes: Change) -> WhatIf:
+    """The same as a new trace of the changed position, but only the searches that the changes touch are made again."""
+    after = conclude(Survey(apply(before.position, *changes), before.side, before.survey), before.side)
+    pairs = ((name, before.units.get(name), after.units.get(name)) for name in {**before.units, **after.units})
+    shifts = tuple(Shift(name, old, new) for name, old, new in pairs if _gist(old) != _gist(new))
+    return WhatIf(changes, shifts, before, after)
+
+
+def apply(position: Position, *changes: Change) -> Position:
+    """The changed position. Only the result has to be legal, so a unit may move into a hex that an enemy leaves."""
+    problems: list[Problem] = []
+    for change in changes:
+        try:
+            position = _applied(position, position.side_name(change.side), change)
+        except InputError as error:
+            problems += error.problems
+    problems += [Problem(cause, unit.name) for _, unit, cause in clashes(position)]
+    if problems:
+        raise InputError(*problems)
+    return position
+
+
+def clashes(position: Position) -> Iterable[tuple[str, Unit, Message]]:
+    """Each unit that shares its hex with an enemy, with its side."""
+    holders: dict[str, tuple[str, Unit]] = {}
+    for side, pieces in position.sides.items():
+        for unit in pieces.units.values():
+            holder, other = holders.setdefault(unit.hex, (side, unit))
+            if holder != side:
+                yield side, unit, Message("it shares {hex} with an enemy, {enemy}", hex=unit.hex, enemy=other.name)
+
+
+def _gist(supply: Supply | None) -> object:
+    return supply and (supply.status, supply.railhead, supply.hq, [share.dump for share in supply.shares])
+
+
+def _applied(position: Position, side: str, change: Change) -> Position:
+    match change:
+        case Move(_, name, hex):
+            unit = replace(position.unit(side, name), hex=position.hex(hex))
+        case SetMode(_, name, mode):
+            mode = cast(Mode, spelled(mode, MODES, Message("unknown value {value}", value=mode)))
+            unit = replace(position.unit(side, name), mode=mode)
+        case SetEating(_, name, eat):
+            unit = replace(position.unit(side, name), eat=eat)
+        case Add(_, unit):
+            if unit.name in position.sides[side].units:
+                raise InputError(Problem(Message("{side} already has a unit named {name}", side=side, name=unit.name)))
+            unit = replace(unit, hex=position.hex(unit.hex))
+        case Remove(_, name):
+            return position.with_units(side, without=[position.unit(side, name).name])
+        case SetPin(_, name, pin):
+            name, pin = checked_pin(position, side, name, pin or Pin())
+            pins = {**position.sides[side].pins, name: pin}
+            return position.with_side(side, pins={name: pin for name, pin in pins.items() if pin != Pin()})
+    return position.with_units(side, [unit])
+
+
+def checked_pin(position: Position, side: str, name: str, pin: Pin) -> tuple[str, Pin]:
+    """A pin and its party as the position spells them."""
+    pieces = position.sides[side]
+    parties = dict.fromkeys(unit.formation or unit.name for unit in pieces.units.values())
+    if name not in parties and name in pieces.units:
+        cause = Message("{name} traces with {formation}: pin that", name=name, formation=pieces.units[name].formation)
+        raise InputError(Problem(cause, rule="S9"))
+    name = spelled(name, parties, Message("{side} has no formation or unit named {name}", side=side, name=name))
+    if pin.railhead and pin.hq:
+        raise InputError(Problem(Message("pin a railhead or an HQ, not both"), rule="S9"))
+    hqs = [unit.name for unit in pieces.units.values() if unit.hq]
+    hq = pin.hq and spelled(pin.hq, hqs, Message("{side} has no HQ named {name}", side=side, name=pin.hq))
+    dump = pin.dump and position.hex(pin.dump)
+    if dump and dump not in pieces.dumps:
+        raise InputError(Problem(Message("{side} has no dump at {hex}", side=side, hex=dump)))
+    return name, Pin(pin.railhead and position.hex(pin.railhead), hq, dump)

@@ -1,0 +1,1 @@
+"""The searches behind a supply phase: paths, railways, HQs and dumps."""

@@ -1,0 +1,159 @@
+"""Cheapest paths past the enemy (S1 to S3)."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Set
+from typing import NamedTuple
+
+from etatmajor.supply.grid import Cell, Grid
+from etatmajor.supply.map import Ground
+from etatmajor.supply.settings import Mobility
+
+Halo = Mapping[Cell, list[Cell]]  # for each cell, the targets that it is on or next to
+SearchKey = tuple[Cell, Mobility, int]  # the start, the mobility and the limit in ticks
+
+
+class Search:
+    """Every cell that a path from one start reaches within a limit."""
+
+    __slots__ = ("_before", "_paths", "_served", "cost", "key")
+
+    def __init__(self, key: SearchKey, ground: Ground, barred: Set[Cell], goals: Set[Cell] = frozenset()) -> None:
+        """With `goals`, it stops at the nearest of them, and is right about that one only."""
+        self.key = key
+        self.cost, self._before = _dijkstra(key, ground, barred, goals)
+        self._paths: dict[Cell, tuple[Cell, ...]] = {}
+        self._served: set[Cell] | None = None
+
+    def path(self, end: Cell) -> tuple[Cell, ...]:
+        if end not in self._paths:
+            path, before = [end], self._before
+            while path[-1] in before:
+                path.append(before[path[-1]])
+            self._paths[end] = tuple(reversed(path))
+        return self._paths[end]
+
+    def served(self, grid: Grid) -> set[Cell]:
+        """Every cell that a path ends on or next to."""
+        if self._served is None:
+            self._served = set().union(*map(grid.around.__getitem__, self.cost))
+        return self._served
+
+    def link(self, around: Iterable[Cell]) -> "Link | None":
+        """The cheapest path to one target, given the cells around it (S3)."""
+        end = min(filter(self.cost.__contains__, around), key=self.cost.__getitem__, default=None)
+        return None if end is None else Link(self.cost[end], end, self)
+
+    def links(self, halo: Halo) -> dict[Cell, "Link"]:
+        """The cheapest path to each target in reach."""
+        found: dict[Cell, Link] = {}
+        for cost, end in sorted([(self.cost[end], end) for end in self.cost.keys() & halo.keys()]):
+            for target in halo[end]:
+                if target not in found:
+                    found[target] = Link(cost, end, self)
+        return found
+
+
+def _dijkstra(
+    key: SearchKey, ground: Ground, barred: Set[Cell], goals: Set[Cell]
+) -> tuple[dict[Cell, int], dict[Cell, Cell]]:
+    """Each cell's cost, and the cell before it. Few costs wait at a time, so a list for each beats a heap."""
+    start, mobility, limit = key
+    steps, worth_leaving = ground.steps[mobility], limit - ground.cheapest[mobility]
+    cost, before = {start: 0}, {}
+    waiting = defaultdict(list, {} if start in barred else {0: [start]})
+    while waiting:
+        spent = min(waiting)
+        if goals and not goals.isdisjoint(waiting[spent]):
+            break
+        left = limit - spent
+        for here in waiting.pop(spent):
+            if cost[here] < spent:
+                continue
+            for price, there in steps[here]:
+                if price > left:
+                    break
+                if (spent + price < cost[there]) if there in cost else (there not in barred):
+                    cost[there] = total = spent + price
+                    before[there] = here
+                    if total <= worth_leaving:
+                        waiting[total].append(there)
+    return cost, before
+
+
+class Link(NamedTuple):
+    """A path that ends on or next to its target."""
+
+    cost: int
+    end: Cell
+    search: Search
+
+    @property
+    def path(self) -> tuple[Cell, ...]:
+        return self.search.path(self.end)
+
+    @property
+    def mobility(self) -> Mobility:
+        return self.search.key[1]
+
+
+def halo_of(targets: Iterable[Cell], grid: Grid) -> Halo:
+    halo: dict[Cell, list[Cell]] = {}
+    for target in targets:
+        for cell in grid.around[target]:
+            halo.setdefault(cell, []).append(target)
+    return halo
+
+
+class Field:
+    """The ground as one side finds it, with the searches made on it so far."""
+
+    def __init__(self, ground: Ground, zones_stop: Collection[Mobility], held: Set[Cell], closed: Set[Cell]) -> None:
+        self.ground = ground
+        self.zones_stop = zones_stop
+        self.held = held  # by the enemy
+        self.closed = closed  # held, or in a zone that no friend negates
+        self.searches: dict[SearchKey, Search] = {}
+        self._earlier: Mapping[SearchKey, Search] = {}
+        self._stale: Mapping[bool, set[Cell]] = {}  # for the mobilities that zones stop, and for the others
+
+    def barred(self, mobility: Mobility) -> Set[Cell]:
+        return self.closed if mobility in self.zones_stop else self.held
+
+    def search(self, key: SearchKey) -> Search:
+        found = self.searches.get(key)
+        if found is None:
+            found = self._earlier.get(key)
+            if found is None or not found.cost.keys().isdisjoint(self._stale[key[1] in self.zones_stop]):
+                found = Search(key, self.ground, self.barred(key[1]))
+            self.searches[key] = found
+        return found
+
+    def starts(self, targets: Iterable[Cell], mobility: Mobility, limit: int) -> set[Cell]:
+        """Every open cell from which a path within the limit ends on or next to one of these targets."""
+        ground, barred, found = self.ground, self.barred(mobility), set()
+        around = ground.grid.around
+        waiting = sorted((0, end) for target in targets for end in around[target] if end not in barred)
+        while waiting:
+            spent, there = heapq.heappop(waiting)
+            if there not in found:
+                found.add(there)
+                for here in around[there]:
+                    way = None if here in found or here in barred else ground.step(here, there, mobility)
+                    if way and spent + way[0] <= limit:
+                        heapq.heappush(waiting, (spent + way[0], here))
+        return found
+
+    def altered(self, held: Set[Cell], closed: Set[Cell], taken: Set[Cell], zoned: Set[Cell]) -> "Field":
+        """A field where `held` differs in the cells `taken`, and `closed` in those `zoned`.
+
+        It reuses the searches that came nowhere near them.
+        """
+        around = self.ground.grid.around
+        other = Field(self.ground, self.zones_stop, held, closed)
+        other._earlier = self.searches
+        other._stale = {
+            stopped: {near for cell in changed for near in around[cell]}
+            for stopped, changed in ((True, zoned), (False, taken))
+        }
+        return other

@@ -1,0 +1,129 @@
+"""The plan (S11): which option each split formation takes, and who eats."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import product
+from typing import NamedTuple
+
+from etatmajor.supply.grid import Cell
+from etatmajor.supply.search.dumps import Eater, Meal, best_meal, tokens_for, weight
+from etatmajor.supply.settings import Settings
+
+Claim = tuple[tuple[Eater, ...], ...]  # for each option of a party, in order of preference, who is left without trace
+Contest = tuple[Claim, ...]  # claims that compete for the same dumps
+
+SURE_UNITS, SURE_DUMPS = 12, 4  # a contest within these is always searched to the end
+_MOST_COMBINATIONS = 256  # of options, in a larger contest...
+_MOST_MEALS = 6  # ...and how many of those get a meal worked out
+
+
+class Verdict(NamedTuple):
+    hungry: frozenset[str]  # without trace, under the options chosen
+    meal: Meal
+
+
+class Plan(NamedTuple):
+    hungry: set[str]
+    fed: set[str]
+    meals: list[Meal]
+
+
+class Planner:
+    def __init__(self, settings: Settings, stocks: Mapping[Cell, int], earlier: "Planner | None" = None) -> None:
+        self.stocks = stocks
+        self.ration = weight(settings.re_per_token)
+        self._effort = settings.plan_effort
+        self._verdicts: dict[Contest, Verdict] = {}
+        self._earlier = earlier._verdicts if earlier and earlier.stocks == stocks else {}
+
+    def plan(self, claims: Iterable[Claim], only: Claim | None = None) -> Plan:
+        """The same claims give the same plan in any order. With `only`, contests that lack that claim are skipped."""
+        pieces = [piece for claim in claims for piece in _pieces(claim)]
+        # A unit that reaches no dump, and has no choice to make, is in no contest.
+        alone = {piece for piece in pieces if len(piece) == 1 and not piece[0][0].dumps}
+        plan = Plan({piece[0][0].name for piece in alone}, set(), [])
+        for contest in _contests([piece for piece in pieces if piece not in alone]):
+            if only is None or not set(_pieces(only)).isdisjoint(contest):
+                verdict = self._verdicts.get(contest) or self._earlier.get(contest) or self._decide(contest)
+                self._verdicts[contest] = verdict
+                plan.hungry.update(verdict.hungry)
+                plan.fed.update(eater.name for eater in verdict.meal.fed)
+                plan.meals.append(verdict.meal)
+        return plan
+
+    def _decide(self, contest: Contest) -> Verdict:
+        eaters = {eater for eater in _eaters(contest) if eater.dumps}
+        dumps = {dump for eater in eaters for dump in eater.dumps}
+        sure = len(eaters) <= SURE_UNITS and len(dumps) <= SURE_DUMPS
+        exact = sure or math.prod(map(len, contest)) <= _MOST_COMBINATIONS
+        stock = sum(self.stocks[dump] for dump in dumps) * self.ration
+        hopes = sorted(self._hopes(contest, stock, exact))
+
+        best: tuple[tuple[int, int, int, tuple[int, ...]], list[Eater], Meal] | None = None
+        for tried, hope in enumerate(hopes):
+            if best and hope > best[0]:
+                break
+            if tried == _MOST_MEALS and not sure:
+                exact = False
+                break
+            *_, wanted, picks = hope
+            hungry = [eater for claim, pick in zip(contest, picks, strict=True) for eater in claim[pick]]
+            meal = best_meal(hungry, self.stocks, self.ration, math.inf if sure else self._effort / (tried + 1))
+            score = (wanted - sum(eater.weight for eater in meal.fed), sum(meal.tokens.values()), wanted, picks)
+            exact &= meal.exact
+            if best is None or score < best[0]:
+                best = score, hungry, meal
+        assert best
+        return Verdict(frozenset(eater.name for eater in best[1]), best[2]._replace(exact=exact))
+
+    def _hopes(self, contest: Contest, stock: int, every: bool) -> Iterator[tuple[int, int, int, tuple[int, ...]]]:
+        """For each choice of options, the best score that it could have: RE out, tokens, RE off trace, preference."""
+        sizes = [[_size(hungry) for hungry in claim] for claim in contest]
+        for picks in product(*(range(len(claim)) for claim in contest)) if every else _likely_picks(sizes):
+            starved, wanted = map(sum, zip(*map(list.__getitem__, sizes, picks), strict=True))
+            fed = min(wanted - starved, stock)
+            yield wanted - fed, tokens_for(fed, self.ration), wanted, picks
+
+
+def _contests(claims: list[Claim]) -> list[Contest]:
+    """The claims, grouped so that no two groups share a dump."""
+    reaches = [dumps_of(claim) for claim in claims]
+    linked: dict[Cell, frozenset[Cell]] = {}
+    for dumps in reaches:
+        if not dumps <= linked.get(min(dumps), frozenset()):
+            group = frozenset(dumps).union(*(linked.get(dump, ()) for dump in dumps))
+            linked.update(dict.fromkeys(group, group))
+    contests = defaultdict(list)
+    for claim, dumps in zip(claims, reaches, strict=True):
+        contests[linked[min(dumps)]].append(claim)
+    return [tuple(sorted(contest)) for contest in contests.values()]
+
+
+def dumps_of(claim: Claim) -> set[Cell]:
+    return {dump for hungry in claim for eater in hungry for dump in eater.dumps}
+
+
+def _eaters(contest: Contest) -> Iterator[Eater]:
+    return (eater for claim in contest for hungry in claim for eater in hungry)
+
+
+def _size(hungry: tuple[Eater, ...]) -> tuple[int, int]:
+    """The weight that no dump can feed, and the whole weight."""
+    return sum(eater.weight for eater in hungry if not eater.dumps), sum(eater.weight for eater in hungry)
+
+
+def _pieces(claim: Claim) -> list[Claim]:
+    """A claim without its hopeless options. Where no choice is left, each unit claims for itself."""
+    if len(claim) > 1:
+        # Of the options that ask the same of the dumps, only the one that starves least can win.
+        asked = {tuple(eater for eater in hungry if eater.dumps): hungry for hungry in sorted(claim, key=_size)[::-1]}
+        claim = tuple(hungry for hungry in claim if hungry in asked.values())
+    return [claim] if len(claim) > 1 else [((eater,),) for eater in claim[0]]
+
+
+def _likely_picks(sizes: list[list[tuple[int, int]]]) -> set[tuple[int, ...]]:
+    """Each party's best option on its own, and every way in which one party could depart from that."""
+    own = tuple(options.index(min(options)) for options in sizes)
+    choices = [(index, pick) for index, options in enumerate(sizes) if len(options) > 1 for pick in range(len(options))]
+    return {(*own[:index], pick, *own[index + 1 :]) for index, pick in choices[:_MOST_COMBINATIONS]} | {own}

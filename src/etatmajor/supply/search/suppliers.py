@@ -1,0 +1,281 @@
+"""What each unit of a side can reach: railheads, HQs and dumps (S6, S7, S10), and a formation's options (S9).
+
+Everything is worked out when first asked for, so that advice can try a change and look at one corner of the map.
+"""
+
+import copy
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.supply.grid import STRIDE, Cell
+from etatmajor.supply.position import Pin, Position, Unit
+from etatmajor.supply.search.dumps import Eater, weight
+from etatmajor.supply.search.lazy_tables import Memo
+from etatmajor.supply.search.network import Network
+from etatmajor.supply.search.paths import Field, Link, Search, SearchKey, halo_of
+from etatmajor.supply.search.plan import Claim, Planner
+
+Party = tuple[Unit, ...]  # units that must trace together: a formation, or one unit that has none
+PartyKey = tuple[bool, str]
+Links = Mapping[Cell, Link]
+Thrower = tuple[Unit, SearchKey]
+
+MOST_SEARCHED = 5_000_000  # hexes, by all the searches of one side together
+_BLOCK = 16  # HQs are filed by squares of this many hexes a side
+_NO_PIN = Pin()
+
+
+class Option(NamedTuple):
+    """One railhead or HQ that a party could trace through. The first five fields are S11's order of preference."""
+
+    thrown: bool
+    cost: int
+    elsewhere: bool  # nobody stands on the railhead
+    cell: Cell  # of the railhead, or of the HQ
+    hq: str
+    served: Mapping[str, Link]
+
+
+def party_key(unit: Unit) -> PartyKey:
+    return (False, unit.name) if unit.formation is None else (True, unit.formation)
+
+
+class Survey:
+    def __init__(self, position: Position, side: str, earlier: "Survey | None" = None) -> None:
+        """`earlier` is a survey of a position much like this one, whose work is reused where it still holds."""
+        self.position, self.side = position, position.sides[side]
+        self.ground, self.grid = position.map.ground, position.map.grid
+        self.units = self.side.units
+        self.enemies = position.enemies(side)
+        self.planner: Planner = Planner(position.settings, self._stocks(), earlier.planner if earlier else None)
+        self._draw_limit = self.ground.ticks(position.settings.draw_range)
+        self._dump_halo = halo_of(self.planner.stocks, self.grid)
+        self._added: tuple[Thrower, ...] = ()
+
+        cell, around = self.grid.cell, self.grid.around
+        self.friends = {cell[unit.hex] for unit in self.units.values()}
+        self.zones = {near for unit in self.enemies if unit.has_zone for near in around[cell[unit.hex]]}
+        held = {cell[unit.hex] for unit in self.enemies}
+        closed = held | (self.zones - self.friends)
+        if earlier:
+            field = earlier.field.altered(held, closed, held ^ earlier.field.held, closed ^ earlier.field.closed)
+        else:
+            field = Field(self.ground, position.settings.zones_stop, held, closed)
+        self.hqs = [unit for unit in self.units.values() if unit.hq]
+        if not earlier:
+            self._check_extent()
+        halted = {cell[unit.hex] for unit in self.hqs if unit.mode == "combat"}
+        self._start(field, Network(field, self.side, self.ground.places | halted))
+
+    def _start(self, field: Field, network: Network) -> None:
+        self.field, self.network = field, network
+        self._railheads: Memo[SearchKey, Links] = Memo(self._find_railheads)
+        self._dumps: Memo[SearchKey, Links] = Memo(self._find_dumps)
+        self._near = Memo(self._find_near)
+        self._throws: Memo[Cell, list[tuple[Unit, Link]]] = Memo(self._find_throws)
+        self._stores: dict[str, bool] = {}
+        self._feeds: dict[str, Cell | None] = {}
+
+    def with_unit(self, unit: Unit) -> "Survey":
+        """As if this unit were added, at almost no cost. `parties` and `units` do not list it."""
+        cell, field, network = self.grid.cell[unit.hex], self.field, self.network
+        opened = field.closed & {cell}
+        field = field.altered(field.held, field.closed - opened if opened else field.closed, set(), opened)
+        halts = unit.hq is not None and unit.mode == "combat"
+        if (halts and cell in network.connected) or (opened and cell in network.frontier):
+            network = Network(field, self.side, network.stations | {cell} if halts else network.stations)
+        _ = self._hqs_by_block  # filed once, for all the copies
+        other = copy.copy(self)
+        other._added = (*self._added, (unit, self.throw_key(unit))) if unit.hq else self._added
+        other._start(field, network)
+        return other
+
+    def forget(self, unit: Unit) -> None:
+        """Drop the draw of a unit that was only tried in its hex, or a whole map of them would fill the memory."""
+        key = self.draw_key(unit)
+        if key[0] not in self.friends:
+            for table in (self.field.searches, self._railheads, self._dumps):
+                table.pop(key, None)
+
+    @cached_property
+    def parties(self) -> dict[PartyKey, Party]:
+        members = defaultdict(list)
+        for unit in self.units.values():
+            members[party_key(unit)].append(unit)
+        return {key: tuple(units) for key, units in members.items()}
+
+    def draw_key(self, unit: Unit) -> SearchKey:
+        """S6: an HQ whose throw is leg or track draws in that mobility."""
+        own = unit.hq.mobility if unit.hq else "truck"
+        return (
+            self.grid.cell[unit.hex],
+            self.position.settings.draw_mobility if own == "truck" else own,
+            self._draw_limit,
+        )
+
+    def throw_key(self, hq: Unit) -> SearchKey:
+        assert hq.hq
+        return self.grid.cell[hq.hex], hq.hq.mobility, self.ground.ticks(hq.hq.range)
+
+    def railheads(self, unit: Unit) -> Links:
+        """Those that it can draw from."""
+        return self._railheads[self.draw_key(unit)]
+
+    def dumps(self, unit: Unit) -> Links:
+        """Those with tokens that it can draw from."""
+        return self._dumps[self.draw_key(unit)]
+
+    def reaching(self, unit: Unit) -> list[tuple[Unit, Link]]:
+        """The HQs whose throw reaches its hex."""
+        return self._throws[self.grid.cell[unit.hex]]
+
+    def throws(self, unit: Unit) -> list[tuple[Unit, Link]]:
+        """Those of them that may feed it, whether or not they have anything to throw."""
+        return [throw for throw in self.reaching(unit) if throw[0].may_feed(unit)]
+
+    def feed(self, hq: Unit) -> Cell | None:
+        """The railhead that an HQ throws from: the cheapest, then its own hex, then the lowest (S11)."""
+        if hq.name not in self._feeds:
+            here, links = self.grid.cell[hq.hex], self.railheads(hq)
+            self._feeds[hq.name] = min(links, key=lambda cell: (links[cell].cost, cell != here, cell), default=None)
+        return self._feeds[hq.name]
+
+    def has_stores(self, hq: Unit) -> bool:
+        """Whether it has anything to throw, from a railhead or a dump."""
+        if hq.name not in self._stores:
+            self._stores[hq.name] = self.feed(hq) is not None or bool(self.dumps(hq))
+        return self._stores[hq.name]
+
+    def pin(self, unit: Unit) -> Pin:
+        return self.side.pins.get(unit.formation or unit.name, _NO_PIN)
+
+    def larder(self, unit: Unit) -> tuple[Cell, ...]:
+        """The dumps that it may eat from, by its own draw or through an HQ (S10)."""
+        if not unit.may_eat or not self._dump_halo:
+            return ()
+        dumps = set(self.dumps(unit)).union(*(self.dumps(hq) for hq, _ in self.throws(unit)))
+        if pinned := self.pin(unit).dump:
+            dumps &= {self.grid.cell[pinned]}
+        return tuple(sorted(dumps))
+
+    def options(self, party: Party) -> list[Option]:
+        """The options worth weighing, in order of preference. One that serves the whole party comes alone."""
+        if (pin := self.pin(party[0])) is not _NO_PIN and (pinned := self.pinned_option(party, pin)):
+            return [pinned]
+        draws = sorted(self._draw_options(party))
+        if whole := _first_whole(draws, party):
+            return [whole]
+        options = draws + sorted(self._throw_options(party))
+        if whole := _first_whole(options, party):
+            return [whole]
+        best: dict[frozenset[str], Option] = {}
+        for option in options:
+            best.setdefault(frozenset(option.served), option)
+        return [option for served, option in best.items() if not any(served < other for other in best)]
+
+    def every_option(self, party: Party) -> list[Option]:
+        return sorted([*self._draw_options(party), *self._throw_options(party)])
+
+    def pinned_option(self, party: Party, pin: Pin) -> Option | None:
+        """None if the pin serves nobody: it is then set aside."""
+        if pin.railhead:
+            cell = self.grid.cell[pin.railhead]
+            return next((option for option in self._draw_options(party) if option.cell == cell), None)
+        return next((option for option in self._throw_options(party) if option.hq == pin.hq), None)
+
+    def claim(self, party: Party, options: list[Option]) -> Claim | None:
+        """Who would go without trace supply under each option. None if nobody would."""
+        parts = [option.served for option in options] or [{}]
+        if len(parts[0]) == len(party):
+            return None
+        left = [unit for unit in party if any(unit.name not in part for part in parts)]
+        eaters = sorted(Eater(unit.name, weight(unit.re), self.larder(unit)) for unit in left)
+        return tuple(tuple(eater for eater in eaters if eater.name not in part) for part in parts)
+
+    def hqs_near(self, cell: Cell) -> list[tuple[Unit, Search]]:
+        """At least every HQ whose throw could reach this cell on any ground, with that throw."""
+        column, row = divmod(cell, STRIDE)
+        return self._near[column // _BLOCK, row // _BLOCK]
+
+    def _draw_options(self, party: Party) -> Iterator[Option]:
+        served: dict[Cell, dict[str, Link]] = {}
+        for unit in party:
+            for railhead, link in self.railheads(unit).items():
+                served.setdefault(railhead, {})[unit.name] = link
+        stood_on = [self.grid.cell[unit.hex] for unit in party]
+        for railhead, links in served.items():
+            yield Option(False, _total(links), railhead not in stood_on, railhead, "", links)
+
+    def _throw_options(self, party: Party) -> Iterator[Option]:
+        served: dict[str, dict[str, Link]] = {}
+        cells: dict[str, Cell] = {}
+        for unit in party:
+            offers = self.throws(unit)
+            if unit.hq and unit.mode != "strat" and (railhead := self.feed(unit)) is not None:
+                offers.append((unit, self.railheads(unit)[railhead]))  # S9: it counts as served by itself
+            for hq, link in offers:
+                if self.feed(hq) is not None:
+                    served.setdefault(hq.name, {})[unit.name] = link
+                    cells[hq.name] = link.search.key[0]
+        for name, links in served.items():
+            yield Option(True, _total(links), True, cells[name], name, links)
+
+    def _find_railheads(self, key: SearchKey) -> Links:
+        return self.field.search(key).links(self.network.halo)
+
+    def _find_dumps(self, key: SearchKey) -> Links:
+        links = self.field.search(key).links(self._dump_halo)
+        return {dump: link for dump, link in links.items() if dump not in self.field.held}
+
+    def _find_near(self, block: tuple[int, int]) -> list[tuple[Unit, Search]]:
+        hqs = (*self._hqs_by_block.get(block, ()), *self._hqs_by_block.get(None, ()), *self._added)
+        return [(hq, self.field.search(key)) for hq, key in hqs]
+
+    def _find_throws(self, cell: Cell) -> list[tuple[Unit, Link]]:
+        around = self.grid.around[cell]
+        reaching = [(hq, search) for hq, search in self.hqs_near(cell) if not search.cost.keys().isdisjoint(around)]
+        return [(hq, link) for hq, search in reaching if (link := search.link(around))]
+
+    def _check_extent(self) -> None:
+        """Refuse at once what would fill the memory: a huge map that costs nothing to cross, or ranges that span it."""
+        keys = {*map(self.draw_key, self.units.values()), *map(self.throw_key, self.hqs)}
+        kinds = Counter(key[1:] for key in keys)
+        kinds.update((extender.mobility, self.ground.ticks(extender.range)) for extender in self.side.extenders)
+        if (hexes := sum(count * self.ground.area(*kind) for kind, count in kinds.items())) > MOST_SEARCHED:
+            cause = Message(
+                "the units' ranges cover {hexes} hexes in all, and the limit is {most}; check the costs and the ranges",
+                hexes=hexes,
+                most=MOST_SEARCHED,
+            )
+            raise refusal(cause)
+
+    def _stocks(self) -> dict[Cell, int]:
+        return {self.grid.cell[hex]: tokens for hex, tokens in self.side.dumps.items() if tokens}
+
+    @cached_property
+    def _hqs_by_block(self) -> Mapping[tuple[int, int] | None, list[Thrower]]:
+        """Without this, each unit would ask every HQ, and ten times the map would cost a hundred times as much."""
+        blocks: defaultdict[tuple[int, int] | None, list[Thrower]] = defaultdict(list)
+        for hq in self.hqs:
+            _, mobility, limit = key = self.throw_key(hq)
+            radius = self.ground.radius(mobility, limit)
+            spans = [range((at - radius) // _BLOCK, (at + radius) // _BLOCK + 1) for at in divmod(key[0], STRIDE)]
+            for block in product(spans[0], spans[1]) if radius <= 4 * _BLOCK else [None]:
+                blocks[block].append((hq, key))
+        return blocks
+
+
+def _total(links: Mapping[str, Link]) -> int:
+    return sum([link.cost for link in links.values()])
+
+
+def _first_whole(options: list[Option], party: Party) -> Option | None:
+    for option in options:
+        if len(option.served) == len(party):
+            return option
+    return None

@@ -1,0 +1,87 @@
+"""Choosing a password, changing it, and getting a new one by a link."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.password_validation import validate_password
+from django.contrib.auth.tokens import default_token_generator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.core.names import fold
+from etatmajor.store.club import accounts, outbox
+from etatmajor.store.club.models import Delivery, Person
+from etatmajor.web.common.pages import Data, form_page, say, signed_in, text_field
+
+
+def password_field(label: str, new: bool) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "new-password" if new else "current-password"})
+    hint = say("Eight characters or more.") if new else ""
+    return text_field(label, strip=False, widget=widget, validators=[validate_password] * new, help_text=hint)
+
+
+def log_in(request: HttpRequest, person: Person) -> None:
+    """For someone who has shown who he or she is by a link, or has just made the account."""
+    auth.login(request, person, "django.contrib.auth.backends.ModelBackend")
+
+
+def reset_link(person: Person) -> str:
+    """It works once, for three days."""
+    return settings.SITE_URL + reverse("reset", args=[person.pk, default_token_generator.make_token(person)])
+
+
+def forgot(request: HttpRequest) -> HttpResponse:
+    def act(data: Data) -> str:
+        person = Person.objects.filter(key=fold(data["name"])).exclude(email="").first()
+        subject = say("Choose a new password")
+        if person and not Delivery.objects.filter(address=person.email, subject=subject).exists():
+            outbox.queue(True, person.email, subject, reset_link(person))
+        messages.success(request, say("If that account has an e-mail address, a link is on its way."))
+        return reverse("sign in")
+
+    intro = say(
+        "Your campaign's neutral umpire can give you a link to choose a new password, and so can the site's "
+        "administrator."
+    )
+    if not outbox.can_mail():
+        return render(request, "page.html", {"title": say("I have forgotten my password"), "intro": intro})
+    fields = {"name": text_field(say("Your name on this site"), 40)}
+    return form_page(
+        request, say("I have forgotten my password"), fields, act, intro=intro, submit=say("Send me a link by e-mail")
+    )
+
+
+def reset(request: HttpRequest, pk: int, token: str) -> HttpResponse:
+    person = Person.objects.filter(pk=pk).first()
+    if person is None or not default_token_generator.check_token(person, token):
+        raise refusal(Message("this link has been used, or has expired; ask for another"))
+
+    def act(data: Data) -> str:
+        accounts.set_password(person, data["password"])
+        log_in(request, person)
+        return reverse("home")
+
+    return form_page(request, say("Choose a new password"), {"password": password_field(person.name, new=True)}, act)
+
+
+@login_required
+def change(request: HttpRequest) -> HttpResponse:
+    person = signed_in(request)
+
+    def act(data: Data) -> str:
+        if not auth.authenticate(request, username=person.key, password=data["password"]):
+            raise refusal(Message("the name or the password is wrong"))
+        accounts.set_password(person, data["new_password"])
+        auth.update_session_auth_hash(request, person)
+        messages.success(request, say("Saved."))
+        return reverse("account")
+
+    fields = {
+        "password": password_field(say("Password"), new=False),
+        "new_password": password_field(say("Choose a new password"), new=True),
+    }
+    return form_page(request, say("Change my password"), fields, act)

@@ -1,0 +1,89 @@
+"""What a side's orders may lead to, worked out on only what that side knows."""
+
+from django.http import HttpResponse
+
+from etatmajor.campaign import Order, view
+from etatmajor.campaign.legal_moves import forecast, known_position, left_unsupplied
+from etatmajor.core.errors import InputError
+from etatmajor.formats.campaign import parse_orders
+from etatmajor.reports.campaign.report import summary
+from etatmajor.reports.campaign.sentences import sentence
+from etatmajor.web.campaign.orders.forms import draft, orders_field
+from etatmajor.web.campaign.visit import PLAYERS, Visit, campaign_page
+from etatmajor.web.common.pages import build_form, causes, html, language, say
+
+_WORTH_A_WARNING = (
+    "over_stacked",
+    "over_passing",
+    "at_war",
+    "stopped",
+    "willing",
+    "unwilling",
+    "no_points",
+    "no_way_out",
+    "pinned",
+    "unpaired",
+)
+
+
+def warnings(visit: Visit) -> list[str]:
+    """What the reader's formations run into, if the enemy in sight stands and fights."""
+    formations = visit.own_words.view.formations
+    found = visit.recall(("warnings", visit.viewer.own_side, visit.journal.last.hash), lambda: _of_the_side(visit))
+    return [line for key, line in found if visit.viewer.may_order(formations[key])]
+
+
+def _of_the_side(visit: Visit) -> list[tuple[str, str]]:
+    words, side = visit.own_words, visit.viewer.own_side
+    outcome = forecast(words.view, visit.own_orders.values())
+    found = []
+    for key, region in left_unsupplied(outcome, side).items():
+        line = say(
+            "{who} outruns its supply in {region}: from there it cannot advance, withdraw or pursue (C28)",
+            who=words.formation(key),
+            region=words.region(region),
+        )
+        found.append((key, line))
+    rulings = view(outcome, side).rulings
+    return found + [(r.about, sentence(r, words)) for r in rulings if r.about and r.code in _WORTH_A_WARNING]
+
+
+@campaign_page(PLAYERS)
+def what_if(visit: Visit) -> HttpResponse:
+    viewer, words = visit.viewer, visit.own_words
+    position = known_position(words.view)
+    enemy = position.enemy_of(viewer.own_side)
+    guesses = [
+        f"{words.order(Order(enemy, seen.number, 'heroic', 'C'))}  # {words.kind(seen)}, {words.region(seen.region)}"
+        for seen in words.view.sightings
+        if position.takes_orders(position.formations[f"{enemy}/{seen.number}"])
+    ]
+    own = draft(visit, lambda formation: formation.key in visit.own_orders or viewer.owns(formation))
+    fields = {
+        "own": orders_field(say("Your side's orders"), own, required=False),
+        "enemy": orders_field(say("Your guess at the enemy's orders"), "\n".join(guesses), required=False),
+    }
+    form, result, errors = build_form(visit.request, fields), [], []
+    if form.is_valid():
+        try:
+            given = [
+                *parse_orders(form.cleaned_data["own"], viewer.own_side, position),
+                *parse_orders(form.cleaned_data["enemy"], enemy, position),
+            ]
+            result = summary(view(forecast(words.view, given)), language(), attendance=False)[1:]
+        except InputError as error:
+            errors = causes(error)
+    intro = say(
+        "The real rules, on only what your side knows. The enemy is at full strength, every die is a 1, and nothing "
+        "is sent."
+    )
+    return visit.render(
+        "form.html",
+        say("What if…"),
+        form=form,
+        errors=errors,
+        intro=intro,
+        submit=say("Try it"),
+        back=visit.url("map"),
+        result=html(result),
+    )

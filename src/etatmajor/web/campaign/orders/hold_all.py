@@ -1,0 +1,95 @@
+"""One order to hold, for every formation that has none: a small club has far more formations than players."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from django import forms
+from django.http import HttpResponse
+
+from etatmajor import store
+from etatmajor.campaign import Formation, Order
+from etatmajor.campaign.model.settings import POSTURES
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.reports.campaign import wording
+from etatmajor.store.club.orders import give_orders
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.web.campaign.open_turn import without_order
+from etatmajor.web.campaign.orders.forms import acknowledge, attitude_field, turn_field
+from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, Visit, campaign_page, changed_meanwhile
+from etatmajor.web.common.pages import Data, Fields, choice_field, reason_field, say
+
+Post = Callable[[Viewer, list[Order], Data], object]
+
+
+@campaign_page(PLAYERS)
+def hold_own(visit: Visit) -> HttpResponse:
+    def post(viewer: Viewer, orders: list[Order], _: Data) -> None:
+        give_orders(viewer, orders)
+
+    return _page(visit, visit.viewer.may_order, {}, post, visit.url("map"))
+
+
+@campaign_page(ALL_SEEING)
+def hold_any(visit: Visit) -> HttpResponse:
+    def post(viewer: Viewer, orders: list[Order], data: Data) -> None:
+        for side in viewer.journal.position.sides:
+            own = [order for order in orders if order.side == side]
+            if own and "reason" in data:
+                store.enter_orders(viewer.journal, side, own, data["reason"])
+            elif own:
+                store.post(viewer.journal, side, own)
+
+    fields = {"reason": reason_field()} if visit.phase == "locked" else {}
+    return _page(visit, lambda _: True, fields, post, visit.url("desk"))
+
+
+def _page(visit: Visit, allowed: Callable[[Formation], bool], more: Fields, post: Post, back: str) -> HttpResponse:
+    def act(data: Data) -> str:
+        with visit.writing(quietly=True) as viewer:
+            if data["turn"] != viewer.journal.position.date:
+                raise changed_meanwhile()
+            orders = _orders(Visit(visit.request, viewer), allowed, data)  # as it is now, so that no order is replaced
+            post(viewer, orders, data)
+        acknowledge(visit, orders)
+        return back
+
+    postures = [(name, visit.words.term(wording.POSTURES, name).capitalize()) for name in POSTURES]
+    fields = {
+        "turn": turn_field(visit),
+        **_whose_field(visit, list(filter(allowed, without_order(visit)))),
+        "posture": choice_field(say("Posture"), postures, initial="regular", widget=forms.RadioSelect),
+        "attitude": attitude_field("C"),
+        **more,
+    }
+    intro = say(
+        "A formation with no order withdraws from almost any enemy, and in the end is dissolved (C4, C5). This orders "
+        "each of them to hold its position. Orders already given are left as they are."
+    )
+    return visit.form(say("Order the rest to hold"), fields, act, intro=intro, submit=say("Send the orders"), back=back)
+
+
+def _whose_field(visit: Visit, missing: list[Formation]) -> Fields:
+    """An order given for an absent player would earn that player's participation point, so it is a choice."""
+    if not visit.viewer.leads:
+        return {}
+    unplayed = sum(not visit.viewer.is_played(formation) for formation in missing)
+    choices = [
+        ("unplayed", say("Those that no one plays on this site: {count}", count=unplayed)),
+        ("all", say("All those without an order: {count}", count=len(missing))),
+    ]
+    initial = "unplayed" if unplayed else "all"
+    return {"whose": choice_field(say("Formations"), choices, initial=initial, widget=forms.RadioSelect)}
+
+
+def _orders(visit: Visit, allowed: Callable[[Formation], bool], data: Data) -> list[Order]:
+    chosen = [each for each in without_order(visit) if allowed(each)]
+    if data.get("whose") == "unplayed":
+        chosen = [each for each in chosen if not visit.viewer.is_played(each)]
+    if not chosen:
+        raise refusal(Message("none of these formations is without an order"))
+    orders = [
+        Order(each.side, each.number, data["posture"], data["attitude"], line=line)
+        for line, each in enumerate(chosen, 1)
+    ]
+    return [replace(order, text=visit.words.order(order)) for order in orders]

@@ -1,0 +1,115 @@
+"""A side's staff page, and who has a place in the campaign."""
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpResponse
+from django.urls import reverse
+
+from etatmajor.store import journal as journals
+from etatmajor.store.club import outbox, seats
+from etatmajor.store.club.models import Invitation, Seat, Webhook
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.web.accounts.passwords import reset_link
+from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, without_order
+from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, STAFF, Visit, campaign_page, place_name
+from etatmajor.web.common.pages import Data, language, say, text_field
+
+
+@campaign_page(STAFF)
+def staff(visit: Visit) -> HttpResponse:
+    side = visit.viewer.own_side
+    formations = sorted(visit.own_words.view.formations.values(), key=lambda f: (f.territorial, f.officer or ""))
+    missing = [formation for formation in without_order(visit) if formation.side == side]
+    players = dict(Seat.objects.filter(campaign=visit.campaign, side=side).values_list("officer", "person__name"))
+    return visit.render(
+        "campaign/staff.html",
+        say("Staff"),
+        rows=[row | {"player": players.get(row["formation"].officer)} for row in formation_rows(visit, formations)],
+        missing=missing,
+        notes=absence_warnings(visit, missing),
+        reserve=visit.journal.state.books.reserve[side],
+    )
+
+
+@campaign_page(LEADERS)
+def people(visit: Visit) -> HttpResponse:
+    viewer, rows = visit.viewer, []
+    places = Seat.objects.filter(campaign=visit.campaign).select_related("person")
+    for seat in places.order_by("side", "role", "person__key"):
+        known = viewer.umpires_all or seat.side == viewer.own_side
+        if known or seat.role == "umpire":
+            rows.append(
+                {
+                    "name": seat.person.name,
+                    "place": place_name(seat if known else Seat(role=seat.role, side=seat.side)),
+                    "ready": known and seat.ready_for == viewer.journal.position.date,
+                    "remove": visit.url("unseat", seat.person.key) if viewer.umpires_all else "",
+                    "reset": visit.url("password link", seat.person.key) if _may_reset(viewer, seat) else "",
+                }
+            )
+    unused = Invitation.objects.filter(campaign=visit.campaign, expires__gt=journals.now()).order_by("pk")
+    if not viewer.umpires_all:
+        unused = unused.filter(side=viewer.own_side, role="officer")
+    invited = [(place_name(each), visit.time(each.expires)) for each in unused]
+    return visit.render("campaign/people.html", say("Players and invitations"), rows=rows, invited=invited)
+
+
+def _may_reset(viewer: Viewer, seat: Seat) -> bool:
+    return viewer.is_umpire and viewer.seat is not None and seats.may_reset(viewer.seat.person, seat.person)
+
+
+def _seat(visit: Visit, key: str) -> Seat:
+    seat = Seat.objects.filter(campaign=visit.campaign, person__key=key).select_related("person").first()
+    if seat is None:
+        raise Http404
+    return seat
+
+
+@campaign_page(ALL_SEEING)
+def unseat(visit: Visit, key: str) -> HttpResponse:
+    seat = _seat(visit, key)
+    intro = say(
+        "The account loses its place. The officer and the formations stay, until you replace or remove the officer."
+    )
+    title = say("Remove {name} from the campaign", name=seat.person.name)
+    return visit.action(
+        title,
+        {},
+        lambda *_: seats.remove_seat(seat),
+        reverse("home") if seat == visit.viewer.seat else visit.url("people"),
+        intro=intro,
+    )
+
+
+@campaign_page(ALL_SEEING)
+def password_link(visit: Visit, key: str) -> HttpResponse:
+    seat = _seat(visit, key)
+    if not _may_reset(visit.viewer, seat):
+        raise PermissionDenied
+    title = say("A new password for {name}", name=seat.person.name)
+
+    def act(_: Data) -> HttpResponse:
+        copies = [(say("Send this link to the player alone. It works once, for three days."), reset_link(seat.person))]
+        return visit.render("page.html", title, copies=copies)
+
+    return visit.form(title, {}, act, submit=say("Make the link"), back=visit.url("people"))
+
+
+@campaign_page(LEADERS)
+def webhooks(visit: Visit) -> HttpResponse:
+    """A side's messages hold its secrets, so only its own staff, or an umpire who sees all, says where they go."""
+    sides = [(side, name) for side, name in visit.sides() if visit.viewer.umpires_all or side == visit.viewer.own_side]
+    known = dict(Webhook.objects.filter(campaign=visit.campaign).values_list("side", "url"))
+    fields = {side: text_field(name, 500, required=False, initial=known.get(side, "")) for side, name in sides}
+
+    def act(viewer: Viewer, data: Data) -> None:
+        for side, url in data.items():
+            if url != known.get(side, ""):
+                outbox.set_webhook(viewer.journal, side, url, language().code)
+
+    intro = say(
+        "Reminders and results are posted there, with that side's secrets. In Discord, copy the webhook's address "
+        "from the settings of a private channel."
+    )
+    return visit.action(
+        say("Discord and other webhooks"), fields, act, visit.url("people"), intro=intro, submit=say("Save")
+    )

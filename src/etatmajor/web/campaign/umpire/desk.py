@@ -1,0 +1,127 @@
+"""The umpire's desk, and closing the turn."""
+
+from django import forms
+from django.http import HttpResponse
+
+from etatmajor import store
+from etatmajor.campaign import Formation
+from etatmajor.core.dice import GivenDice
+from etatmajor.formats.values import dice_rolls
+from etatmajor.reports.campaign.report import summary
+from etatmajor.reports.campaign.status import missing_table, orders_table
+from etatmajor.reports.campaign.wording import FRONTS
+from etatmajor.store import journal as journals
+from etatmajor.store.club.models import Seat
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.web.campaign.battle.pages import battle_list
+from etatmajor.web.campaign.open_turn import absence_warnings, turn_banner, without_order
+from etatmajor.web.campaign.orders.forms import turn_field
+from etatmajor.web.campaign.umpire.powers import power_links
+from etatmajor.web.campaign.visit import ALL_SEEING, UMPIRES, Visit, campaign_page
+from etatmajor.web.common.pages import Data, html, language, reason_field, say, text_field
+
+
+@campaign_page(UMPIRES)
+def desk(visit: Visit) -> HttpResponse:
+    viewer, words = visit.viewer, visit.words
+    own_front = viewer.seat.front if viewer.seat else ""
+    front = "" if "all" in visit.request.GET else own_front
+
+    def on_front(formation: Formation) -> bool:
+        return not front or (formation.region is not None and words.view.map.regions[formation.region].front == front)
+
+    orders = [order for key, order in visit.orders.items() if on_front(words.view.formations[key])]
+    missing = list(filter(on_front, without_order(visit)))
+    players = Seat.objects.filter(campaign=visit.campaign).exclude(role="umpire")
+    return visit.render(
+        "campaign/desk.html",
+        say("The umpire's desk"),
+        banner=turn_banner(visit),
+        front=front and words.term(FRONTS, front),
+        beginning=not (visit.orders or players.exists() or visit.journal.entries("advance")),
+        notes=absence_warnings(visit, missing),
+        counts={"given": len(orders), "all": len(orders) + len(missing)},
+        missing=html(missing_table([formation.key for formation in missing], words)),
+        orders=html(orders_table(orders, words)),
+        battles=battle_list(visit, front=front),
+        powers=[] if viewer.ended else power_links(visit),
+    )
+
+
+@campaign_page(ALL_SEEING)
+def preview(visit: Visit) -> HttpResponse:
+    outcome, dummy = store.preview(visit.journal)
+    intro = (
+        say("The dice are dummies until the orders are locked. Nothing is kept.")
+        if dummy
+        else say("These are the real dice. Nothing is kept.")
+    )
+    links = [
+        (visit.url("publish"), say("Publish the turn")),
+        (visit.url("overrule"), say("Overrule a ruling, or settle a tie")),
+    ]
+    body = html(summary(visit.viewer.sees(outcome), language())[1:])
+    return visit.render("page.html", say("Preview the turn"), intro=intro, links=links, body=body)
+
+
+@campaign_page(UMPIRES)
+def publish(visit: Visit) -> HttpResponse:
+    fields: dict[str, forms.Field] = {"turn": turn_field(visit)}
+    if visit.viewer.umpires_all:  # "too few dice" would count the enemy's sea and air moves
+        fields["dice"] = text_field(
+            say("Dice rolled by hand, if any, such as 6,5"),
+            2000,
+            required=False,
+            help_text=say("Leave it empty to use the campaign's own dice, which the players can check."),
+        )
+
+    def act(viewer: Viewer, data: Data) -> None:
+        dice = GivenDice(dice_rolls(data["dice"])) if data.get("dice") else None
+        store.advance(viewer.journal, dice=dice, turn=data["turn"])
+
+    intro = say(
+        "This resolves the turn of {turn} on every front, and gives both sides their reports. It can be undone.",
+        turn=visit.words.open_turn(),
+    )
+    title, missing = say("Publish the turn"), without_order(visit)
+    hold = visit.url("hold any" if visit.viewer.umpires_all else "hold own")
+    return visit.action(
+        title,
+        fields,
+        act,
+        visit.url("desk"),
+        then=visit.url("report"),
+        intro=intro,
+        notes=_before_publishing(visit, missing),
+        links=[(hold, say("Order the rest to hold"))] if missing else [],
+    )
+
+
+def _before_publishing(visit: Visit, missing: list[Formation]) -> list[str]:
+    deadline, notes = visit.viewer.schedule.deadline, []
+    if visit.takes_orders and deadline and deadline > journals.now():
+        notes.append(say("The players still have until {time}.", time=visit.time(deadline)))
+    if missing:
+        notes.append(say("Formations still without an order, in all: {count}", count=len(missing)))
+    return notes + absence_warnings(visit, missing)
+
+
+@campaign_page(UMPIRES)
+def lock(visit: Visit) -> HttpResponse:
+    return visit.action(
+        say("Lock the orders"),
+        {},
+        lambda viewer, _: store.lock(viewer.journal),
+        visit.url("desk"),
+        intro=say("The players can then give no more orders, and the preview shows the real dice."),
+    )
+
+
+@campaign_page(UMPIRES)
+def reopen(visit: Visit) -> HttpResponse:
+    return visit.action(
+        say("Reopen the orders"),
+        {"reason": reason_field()},
+        lambda viewer, data: store.reopen(viewer.journal, data["reason"]),
+        visit.url("desk"),
+    )

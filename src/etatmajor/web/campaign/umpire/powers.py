@@ -1,0 +1,135 @@
+"""A form for each power of the stored campaign, made from its fields."""
+
+from dataclasses import fields as dataclass_fields
+
+from django import forms
+from django.http import Http404, HttpResponse
+
+from etatmajor import store
+from etatmajor.campaign import NEUTRAL, Settings
+from etatmajor.core.messages import translatable
+from etatmajor.reports.campaign.wording import TYPES
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.powers import POWERS
+from etatmajor.store.powers.fields import Field
+from etatmajor.web.campaign.visit import ALL_SEEING, STAFF, Visit, campaign_page
+from etatmajor.web.common.pages import Data, choice_field, language, pick_field, reason_field, say, text_field
+
+_LABELS = {
+    "formation": translatable("Formation"),
+    "into": translatable("Into the formation"),
+    "region": translatable("Region"),
+    "regions": translatable("Neutral countries or regions"),
+    "officer": translatable("Officer"),
+    "side": translatable("For the side"),
+    "owner": translatable("For the side"),
+    "winner": translatable("Winner"),
+    "battle": translatable("The battle"),
+    "type": translatable("Its type"),
+    "size": translatable("Size, in points"),
+    "points": translatable("Number of points"),
+    "number": translatable("Its new number"),
+    "rank": translatable("Rank, from 1 upward"),
+    "name": translatable("The name"),
+    "title": translatable("Game"),
+    "value": translatable("The new value"),
+    "first": translatable("First day"),
+    "last": translatable("Last day"),
+}
+_OF_THE_STAFF = ("assign", "allot", "officer-add", "officer-excuse", "officer-recall")
+
+
+def power_links(visit: Visit) -> list[tuple[str, list[tuple[str, str]]]]:
+    formations, officers, others = [], [], []
+    for kind, power in POWERS.items():
+        link = visit.url("power", kind), _title_and_intro(kind)[0]
+        if kind.startswith("officer"):
+            officers.append(link)
+        elif power.fields[0].name == "formation":
+            formations.append(link)
+        else:
+            others.append(link)
+    return [(say("Formations"), formations), (say("Officers"), officers), (say("The campaign"), others)]
+
+
+def _title_and_intro(kind: str) -> tuple[str, str]:
+    title, _, intro = say(POWERS[kind].help).partition(". ")
+    return title.rstrip("."), intro
+
+
+@campaign_page(ALL_SEEING)
+def power(visit: Visit, kind: str) -> HttpResponse:
+    if kind not in POWERS:
+        raise Http404
+    return _form(visit, kind, None, visit.url("desk"))
+
+
+@campaign_page(STAFF)
+def staff_power(visit: Visit, kind: str) -> HttpResponse:
+    """The lists hold only the staff's own side, and a form takes nothing that is not in its lists."""
+    if kind not in _OF_THE_STAFF:
+        raise Http404
+    return _form(visit, kind, visit.viewer.own_side, visit.url("staff"))
+
+
+def _form(visit: Visit, kind: str, side: str | None, back: str) -> HttpResponse:
+    chosen = POWERS[kind]
+    fields = {field.name: _field(visit, kind, field, side) for field in chosen.fields}
+    if kind == "create":  # a formation that is not there yet is named by its side and its number
+        fields = {"side": visit.side_field(), **fields}
+    for name, field in fields.items():
+        field.initial = visit.request.GET.get(name)
+
+    def act(viewer: Viewer, data: Data) -> None:
+        reason = data.pop("reason")
+        if kind == "create":
+            data["formation"] = f"{data.pop('side')}/{data['formation']}"
+        typed = {name: value for name, value in data.items() if value not in ("", None)}
+        store.use_power(viewer.journal, kind, reason, **typed)
+
+    title, intro = _title_and_intro(kind)
+    submit = say("End the campaign") if kind == "end" else say("Save")
+    fields["reason"] = reason_field(chosen.needs_reason)
+    return visit.action(title, fields, act, back, intro=intro, submit=submit)
+
+
+def _field(visit: Visit, kind: str, field: Field, side: str | None) -> forms.Field:
+    label = say(_LABELS[field.name])
+    if (choices := _choices(visit, kind, field, side)) is not None:
+        return pick_field(label, choices) if field.required else choice_field(label, choices, "—")
+    if field.kind == "new formation":
+        return forms.IntegerField(label=say("Its number"), min_value=0)
+    if field.kind in ("number", "size", "points"):
+        return forms.IntegerField(label=label, required=field.required)
+    if field.kind == "date":
+        return forms.DateField(label=label, widget=forms.DateInput({"type": "date"}), input_formats=["%Y-%m-%d"])
+    hint = _neutral_countries(visit) if field.kind == "neutral regions" else ""
+    return text_field(label, help_text=hint, required=field.required)
+
+
+def _neutral_countries(visit: Visit) -> str:
+    seen = visit.viewer.now
+    countries = {region.country for name, region in seen.map.regions.items() if seen.owners[name] == NEUTRAL}
+    return ", ".join(sorted(countries - {""}))
+
+
+def _choices(visit: Visit, kind: str, field: Field, side: str | None) -> list[tuple[str, str]] | None:
+    words, seen = visit.words, visit.viewer.now
+    if (kind, field.name) == ("setting", "name"):
+        return [
+            (name, name) for name in sorted(["supply", "title", *(each.name for each in dataclass_fields(Settings))])
+        ]
+    formations = [f for f in seen.formations.values() if side in (None, f.side)]
+    officers = [each for each in visit.journal.state.books.officers.values() if side in (None, each.side)]
+    sides = [(name, shown) for name, shown in visit.sides() if side in (None, name)]
+    return {
+        "formation": [
+            (f.key, f"{words.formation(f.key)} · {words.kind(f)} · {words.region(f.region)}") for f in formations
+        ],
+        "officer": [(each.key, f"{words.side(each.side)} · {each.name}") for each in officers],
+        "region": visit.regions(),
+        "side": sides,
+        "owner": [*sides, (NEUTRAL, words.side(NEUTRAL))],
+        "battle": [(sheet.id, f"{sheet.id} · {words.region(sheet.region)}") for sheet in seen.battles],
+        "type": [(name, language().show(term)) for name, term in TYPES.items()],
+    }.get(field.kind)

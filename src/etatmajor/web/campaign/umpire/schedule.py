@@ -1,0 +1,90 @@
+"""The deadline, and what the campaign does by itself."""
+
+import datetime
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.core.validators import MaxValueValidator
+from django.http import HttpResponse
+
+from etatmajor import store
+from etatmajor.store.club import deadlines
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
+from etatmajor.web.common.pages import Data, reason_field, say, tick_field, zone_field
+
+_LOCAL = "%Y-%m-%dT%H:%M"
+
+
+@campaign_page(UMPIRES)
+def schedule(visit: Visit) -> HttpResponse:
+    now = visit.viewer.schedule
+    shown = now.deadline and now.deadline.astimezone(ZoneInfo(now.timezone)).strftime(_LOCAL)
+
+    def act(viewer: Viewer, data: Data) -> None:
+        # Django read it as UTC; it is meant in the zone that was picked beside it.
+        typed: datetime.datetime | None = data.pop("deadline")
+        same = (typed and typed.strftime(_LOCAL), data["timezone"]) == (shown, now.timezone)
+        deadline = viewer.schedule.deadline if same else typed and typed.replace(tzinfo=ZoneInfo(data["timezone"]))
+        deadlines.configure(viewer.journal, deadline, **data)
+        _read_times_in(viewer, data["timezone"], now.timezone)
+
+    fields = {
+        "deadline": forms.DateTimeField(
+            label=say("The next deadline"),
+            required=False,
+            initial=shown,
+            widget=forms.DateTimeInput({"type": "datetime-local", "max": "2200-01-01T00:00"}),
+            validators=[MaxValueValidator(datetime.datetime(2200, 1, 1, tzinfo=datetime.UTC))],
+            help_text=say("Those that follow keep this local hour. Leave it empty to publish each turn yourself."),
+        ),
+        "timezone": zone_field(now.timezone),
+        "days": forms.IntegerField(label=say("Days between deadlines"), min_value=1, max_value=365, initial=now.days),
+        "grace_minutes": forms.IntegerField(
+            label=say("Minutes of grace after a deadline"), min_value=0, max_value=10_080, initial=now.grace_minutes
+        ),
+        "automatic": tick_field(
+            say("Resolve the turn at the deadline; otherwise the orders are only locked"), now.automatic
+        ),
+        "early": tick_field(say("Resolve it early once every player is ready"), now.early),
+        "public": tick_field(
+            say("Let anyone see the owners, battles and winners, and everything once it has ended"), now.public
+        ),
+    }
+    return visit.action(say("Deadlines and spectators"), fields, act, visit.url("desk"), submit=say("Save"))
+
+
+def _read_times_in(viewer: Viewer, zone: str, former: str) -> None:
+    """C6: a forum's times are in the campaign's zone too, unless another has been set for them."""
+    present = viewer.journal.position.settings.timezone
+    if present != zone and present in ("UTC", former) and not viewer.ended:
+        store.use_power(viewer.journal, "setting", say("Time zone"), name="timezone", value=zone)
+
+
+@campaign_page(UMPIRES)
+def extend(visit: Visit) -> HttpResponse:
+    fields = {
+        "hours": forms.IntegerField(label=say("Hours more"), min_value=1, max_value=24 * 90, initial=48),
+        "reason": reason_field(False),
+    }
+    intro = say("For this turn only: the deadlines that follow stay where they were.")
+    return visit.action(
+        say("Extend the deadline"),
+        fields,
+        lambda viewer, data: deadlines.extend(viewer.journal, data["hours"], data["reason"]),
+        visit.url("desk"),
+        intro=intro,
+    )
+
+
+@campaign_page(UMPIRES)
+def pause(visit: Visit, paused: bool) -> HttpResponse:
+    title = say("Pause the campaign") if paused else say("Resume the campaign")
+    intro = say("While it is paused, orders are taken but nothing happens by itself.")
+    return visit.action(
+        title,
+        {"reason": reason_field(False)},
+        lambda viewer, data: deadlines.pause(viewer.journal, paused, data["reason"]),
+        visit.url("desk"),
+        intro=intro,
+    )

@@ -1,0 +1,206 @@
+"""What the pages of every kind of saved work share: who may open it, its routes, its list and its page of files."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache, wraps
+from typing import Any
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import URLPattern, path, reverse
+from django.views.decorators.http import require_POST
+
+from etatmajor.core.messages import Term
+from etatmajor.store.club.models import Person, Work
+from etatmajor.store.documents import storage
+from etatmajor.web.common.errors import error_page
+from etatmajor.web.common.pages import Data, Fields, form_page, language, person_of, say, text_field, tick_field
+
+READERS, WRITERS, OWNER = "reads", "writes", "owns"
+MOST_AT_ONCE = 3  # requests by the links to one work, so that they leave threads for the rest of the site
+Page = Callable[..., HttpResponse]
+Links = Sequence[tuple[str, str]]  # addresses, each with its label
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A work, as one request has it. A kind's routes are in the namespace of its name."""
+
+    request: HttpRequest
+    work: Work
+    token: str  # the one in the address, so that a page never gives away a stronger one
+    owns: bool
+    writes: bool
+    reads: bool = True
+
+    def url(self, page: str = "open", *arguments: object, **query: object) -> str:
+        given = urlencode({name: value for name, value in query.items() if value is not None})
+        return reverse(f"{self.work.kind}:{page}", args=[self.token, *arguments]) + "?" * bool(given) + given
+
+    def history(self) -> dict[str, Any]:
+        """For the buttons that undo and redo."""
+        label = language().show(Term("button on a phone", "Undo"))
+        return {"can_undo": storage.can_step(self.work, -1), "can_redo": storage.can_step(self.work, 1), "undo": label}
+
+    def render(self, template: str, title: str, status: int = 200, **context: Any) -> HttpResponse:
+        return render(self.request, template, {"opened": self, "title": title, **context}, status=status)
+
+    def form(
+        self, title: str, fields: Fields, act: Callable[[Data], HttpResponse | str], **context: Any
+    ) -> HttpResponse:
+        return form_page(self.request, title, fields, act, opened=self, **{"back": self.url(), **context})
+
+
+def work_page(kind: str, allowed: str = READERS) -> Callable[[Page], Page]:
+    """Turn a function of an `Opened` into a Django view. Only a writer may send anything but a GET."""
+
+    def decorate(page: Page) -> Page:
+        @wraps(page)
+        def view(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
+            access = storage.find(kind, token, person := person_of(request))
+            if not access and not person:
+                return redirect_to_login(request.get_full_path())
+            if not access:
+                raise Http404
+            opened = Opened(request, access.work, token, access.owns, access.writes)
+            if not getattr(opened, allowed) or not (opened.writes or request.method in ("GET", "HEAD")):
+                raise PermissionDenied
+            return page(opened, **arguments) if opened.owns else _in_turn(opened, lambda: page(opened, **arguments))
+
+        return view
+
+    return decorate
+
+
+@lru_cache(maxsize=1024)
+def _turns(work: int) -> threading.Semaphore:
+    return threading.Semaphore(MOST_AT_ONCE)
+
+
+def _in_turn(opened: Opened, answer: Callable[[], HttpResponse]) -> HttpResponse:
+    turns = _turns(opened.work.pk)
+    if not turns.acquire(timeout=0.5):
+        return error_page(opened.request, [say("This link is busy with other requests. Try again in a moment.")], 503)
+    try:
+        return answer()
+    finally:
+        turns.release()
+
+
+def own_page(page: Page) -> Page:
+    """Turn a function of a request and the person who is signed in into a Django view."""
+
+    @wraps(page)
+    def view(request: HttpRequest) -> HttpResponse:
+        person = person_of(request)
+        return page(request, person) if person else redirect_to_login(request.get_full_path())
+
+    return view
+
+
+def common_routes(
+    kind: str, *, listing: Page, new_from_file: Page, main: Page, settings_form: Page, files: Page, file: Page
+) -> list[URLPattern]:
+    """The routes that every kind has. Undo and redo take a POST, and go back to the work."""
+    stepping = require_POST(work_page(kind, WRITERS)(_step))
+    return [
+        path("", listing, name="list"),
+        path("import/", new_from_file, name="new from file"),
+        path("<slug:token>/", main, name="open"),
+        path("<slug:token>/settings/", settings_form, name="settings"),
+        path("<slug:token>/files/", files, name="files"),
+        path("<slug:token>/files/<str:name>", file, name="file"),
+        path("<slug:token>/undo/", stepping, {"by": -1}, name="undo"),
+        path("<slug:token>/redo/", stepping, {"by": 1}, name="redo"),
+        path("<slug:token>/manage/", work_page(kind, OWNER)(_manage), name="manage"),
+        path("<slug:token>/delete/", work_page(kind, OWNER)(_delete), name="delete"),
+    ]
+
+
+def list_page(
+    request: HttpRequest,
+    person: Person,
+    kind: str,
+    starts: Mapping[str, str],
+    start: Callable[[str], Work],
+    *,
+    title: str,
+    intro: str,
+    links: Links = (),
+    shortcuts: Links = (),
+) -> HttpResponse:
+    """Someone's works of one kind. `starts` has the label of each name that `start` makes a new one from.
+
+    `shortcuts` are to pages of each work, by the names of their routes.
+    """
+    if request.method == "POST":
+        if (name := request.POST.get("start", "")) not in starts:
+            raise Http404
+        return redirect(f"{kind}:open", start(name).token)
+    context = {
+        "title": title,
+        "intro": intro,
+        "works": [
+            (work.name, reverse(f"{kind}:open", args=[work.token]), _addresses(work, shortcuts))
+            for work in storage.works_of(person, kind)
+        ],
+        "starts": starts,
+        "links": [*links, (reverse(f"{kind}:new from file"), say("From a file"))],
+    }
+    return render(request, "documents/list.html", context)
+
+
+def _addresses(work: Work, pages: Links) -> Links:
+    return [(reverse(f"{work.kind}:{page}", args=[work.token]), label) for page, label in pages]
+
+
+def files_page(opened: Opened, imports: Links, downloads: Links, note: str = "") -> HttpResponse:
+    return opened.render("documents/files.html", opened.work.name, imports=imports, downloads=downloads, note=note)
+
+
+def _step(opened: Opened, by: int) -> HttpResponse:
+    storage.step(opened.work, by)
+    return redirect(opened.url())
+
+
+def _manage(opened: Opened) -> HttpResponse:
+    work = opened.work
+
+    def address(page: str, token: str) -> str:
+        return reverse(f"{work.kind}:{page}", args=[token])
+
+    def act(data: Data) -> str:
+        storage.rename(work, data["name"])
+        if data["shared"] != bool(work.read_token):
+            storage.share(work, data["shared"])
+        return address("manage" if data["shared"] else "open", work.token)
+
+    fields = {
+        "name": text_field(say("Name"), storage.LONGEST_NAME, initial=work.name),
+        "shared": tick_field(
+            say("Share it by link. Once this is unticked, the links stop working."), bool(work.read_token)
+        ),
+    }
+    links = {say("A link to look at it"): work.read_token, say("A link to change it"): work.write_token}
+    copies = [(label, settings.SITE_URL + address("open", token)) for label, token in links.items() if token]
+    return opened.form(
+        say("Rename, share or delete"),
+        fields,
+        act,
+        copies=copies,
+        links=[(opened.url("delete"), say("Delete"))],
+    )
+
+
+def _delete(opened: Opened) -> HttpResponse:
+    def act(_: Data) -> str:
+        storage.delete(opened.work)
+        return reverse(f"{opened.work.kind}:list")
+
+    intro = say("{name} is deleted for everyone. This cannot be undone.", name=opened.work.name)
+    return opened.form(say("Delete"), {}, act, intro=intro, submit=say("Delete"))

@@ -1,0 +1,27 @@
+from django.urls import path
+
+from etatmajor.web.common.documents import common_routes
+from etatmajor.web.maps import details, editor, files, starting
+from etatmajor.web.maps.drafts import KIND
+
+app_name = KIND
+urlpatterns = [
+    path("new/", starting.new, name="new"),
+    *common_routes(
+        KIND,
+        listing=starting.maps,
+        new_from_file=starting.new_from_file,
+        main=editor.editor,
+        settings_form=details.first_turn,
+        files=files.page,
+        file=files.file,
+    ),
+    path("<slug:token>/import/regions/", files.import_table, {"name": "regions"}, name="import regions"),
+    path("<slug:token>/import/formations/", files.import_table, {"name": "formations"}, name="import formations"),
+    path("<slug:token>/import/picture/", files.import_picture, name="import picture"),
+    path("<slug:token>/picture/", editor.picture, name="picture"),
+    path("<slug:token>/backdrop/", editor.backdrop, name="backdrop"),
+    path("<slug:token>/sea/", details.sea, name="sea"),
+    path("<slug:token>/strait/", details.strait, name="strait"),
+    path("<slug:token>/play/", starting.play, name="play"),
+]

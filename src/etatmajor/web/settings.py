@@ -1,0 +1,167 @@
+"""Django's settings, from the environment. See docs/hosting.md."""
+
+import importlib.util
+import os
+import re
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats.output import unwritable, write_files
+from etatmajor.store.database import connected, data_folder, database_settings, migrate
+from etatmajor.web.common.logs import logging_settings
+
+HERE = Path(__file__).parent
+MOST_REQUEST_BYTES = 25 * 2**20
+
+
+def start(url: str) -> None:
+    """Set Django up, and bring the database up to date. ETATMAJOR_URL comes before `url`."""
+    from django.conf import settings
+
+    if not settings.configured:
+        secret_key = os.environ.get("ETATMAJOR_SECRET_KEY") or _kept_secret()
+        configure((os.environ.get("ETATMAJOR_URL") or url).rstrip("/"), secret_key)
+    with connected():
+        migrate()
+
+
+def _kept_secret() -> str:
+    path = data_folder() / "secret-key"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if not path.exists():
+            draft = path.with_name(f"secret-key.{os.getpid()}")
+            draft.touch(0o600)
+            write_files({draft: secrets.token_urlsafe(50)})
+            with suppress(FileExistsError):  # of two servers that start at once, the first wins
+                draft.rename(path) if os.name == "nt" else path.hardlink_to(draft)
+            draft.unlink(missing_ok=True)
+        return path.read_text(encoding="ascii").strip()
+    except OSError as error:
+        raise unwritable(path, error) from None
+
+
+def configure(url: str, secret_key: str) -> None:
+    import django
+    from django.conf import settings
+
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9A-Fa-f:]+\])(:[0-9]{1,5})?", url):
+        raise refusal(Message("expected an address such as https://campaign.example.org"), "ETATMAJOR_URL")
+    address = urlsplit(url)
+    host = re.sub(r":\d+$", "", address.netloc).lower()
+    leaflet = importlib.util.find_spec("leaflet")  # only its scripts are used, so it is not imported
+    assert leaflet and leaflet.origin
+    settings.configure(
+        SECRET_KEY=secret_key,
+        SITE_URL=url,
+        DEMO_LINKS={},
+        WEBHOOK_SERVICES=os.environ.get("ETATMAJOR_WEBHOOKS", "discord").replace(",", " ").split(),
+        ALLOWED_HOSTS=[host, "localhost", "127.0.0.1", "[::1]"],
+        CSRF_TRUSTED_ORIGINS=[url],
+        CSRF_FAILURE_VIEW="etatmajor.web.common.errors.stale_form",
+        ROOT_URLCONF="etatmajor.web.urls",
+        DATABASES={"default": database_settings()},
+        TIME_ZONE="UTC",
+        INSTALLED_APPS=[
+            "django.contrib.auth",
+            "django.contrib.contenttypes",
+            "django.contrib.sessions",
+            "django.contrib.staticfiles",
+            "axes",
+            "etatmajor.store",
+            "etatmajor.store.club",
+        ],
+        MIDDLEWARE=[
+            "django.middleware.security.SecurityMiddleware",
+            "whitenoise.middleware.WhiteNoiseMiddleware",
+            "django.contrib.sessions.middleware.SessionMiddleware",
+            "django.middleware.common.CommonMiddleware",
+            "django.middleware.csrf.CsrfViewMiddleware",
+            "django.contrib.auth.middleware.AuthenticationMiddleware",
+            "django.contrib.messages.middleware.MessageMiddleware",
+            "django.middleware.clickjacking.XFrameOptionsMiddleware",
+            "etatmajor.web.common.middleware.Site",
+            "axes.middleware.AxesMiddleware",
+        ],
+        TEMPLATES=[
+            {
+                "BACKEND": "django.template.backends.django.DjangoTemplates",
+                "DIRS": [HERE / "templates"],
+                "OPTIONS": {
+                    "builtins": ["etatmajor.web.common.tags", "django.templatetags.static"],
+                    "context_processors": [
+                        "django.template.context_processors.request",
+                        "django.contrib.messages.context_processors.messages",
+                    ],
+                },
+            }
+        ],
+        STATIC_URL="/static/",
+        STATICFILES_DIRS=[HERE / "static", Path(leaflet.origin).parent / "static"],
+        WHITENOISE_USE_FINDERS=True,
+        DATA_UPLOAD_MAX_MEMORY_SIZE=2 * 2**20,
+        DATA_UPLOAD_MAX_NUMBER_FILES=3,
+        LOGGING=logging_settings(),
+        **_sign_in(),
+        **(_over_tls(address.netloc) if address.scheme == "https" else {}),
+        **_mail(host),
+    )
+    django.setup()
+
+
+def _sign_in() -> dict[str, Any]:
+    checks = ("MinimumLengthValidator", "CommonPasswordValidator")
+    return {
+        "AUTH_USER_MODEL": "club.Person",
+        "LOGIN_URL": "/sign-in/",
+        "AUTH_PASSWORD_VALIDATORS": [{"NAME": f"django.contrib.auth.password_validation.{name}"} for name in checks],
+        "AUTHENTICATION_BACKENDS": ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"],
+        "SESSION_COOKIE_AGE": 90 * 24 * 3600,  # a turn takes two weeks
+        # By name and address together, so that one person's typing does not lock out a club.
+        "AXES_LOCKOUT_PARAMETERS": [["username", "ip_address"]],
+        "AXES_USERNAME_FORM_FIELD": "username",
+        "AXES_FAILURE_LIMIT": 5,
+        "AXES_COOLOFF_TIME": 0.25,
+        "AXES_RESET_ON_SUCCESS": True,
+        "AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT": False,
+        "AXES_DISABLE_ACCESS_LOG": True,
+        "AXES_SENSITIVE_PARAMETERS": ["password"],
+        "AXES_LOCKOUT_CALLABLE": "etatmajor.web.common.errors.locked_out",
+    }
+
+
+def _over_tls(host: str) -> dict[str, Any]:
+    return {
+        "SESSION_COOKIE_SECURE": True,
+        "CSRF_COOKIE_SECURE": True,
+        "SECURE_SSL_REDIRECT": True,
+        "SECURE_SSL_HOST": host,
+        "SECURE_REDIRECT_EXEMPT": ["^health$"],  # a monitor may ask the process itself
+        "SECURE_HSTS_SECONDS": 365 * 24 * 3600,
+        "SECURE_HSTS_INCLUDE_SUBDOMAINS": True,
+        "SECURE_HSTS_PRELOAD": True,
+    }
+
+
+def _mail(host: str) -> dict[str, Any]:
+    ports = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+    try:
+        server = urlsplit(os.environ.get("ETATMAJOR_MAIL_URL", ""))
+        port = server.port or ports[server.scheme] if server.geturl() else 0
+    except (KeyError, ValueError):
+        raise refusal(Message("expected smtp+tls://user:password@host"), "ETATMAJOR_MAIL_URL") from None
+    return {
+        "EMAIL_HOST": server.hostname or "",
+        "EMAIL_PORT": port,
+        "EMAIL_HOST_USER": unquote(server.username or ""),
+        "EMAIL_HOST_PASSWORD": unquote(server.password or ""),
+        "EMAIL_USE_TLS": server.scheme == "smtp+tls",
+        "EMAIL_USE_SSL": server.scheme == "smtps",
+        "EMAIL_TIMEOUT": 20,
+        "DEFAULT_FROM_EMAIL": os.environ.get("ETATMAJOR_MAIL_FROM", f"etatmajor@{host}"),
+    }

@@ -1,0 +1,167 @@
+// The editor of a campaign's map. Every edit goes to the server, whose reply has the panel and all that is drawn.
+
+import { causesOf, complain, pageOf, queue, request } from "../requests.js";
+
+const [container, panel, tools, brush] = ["map", "panel", "tools", "brush"].map((id) => document.getElementById(id));
+const backdrop = await (await fetch(container.dataset.backdrop)).json();
+const LINES = {
+  borders: { color: "#2b2722", weight: 2, opacity: 0.75 },
+  rails: { color: "#b3121b", weight: 4, dashArray: "8 8" },
+  air_links: { color: "#1f6fb2", weight: 3, dashArray: "2 7" },
+};
+const spot = ([x, y]) => [-y, x];
+const [left, top, right, bottom] = backdrop.frame;
+const frame = L.latLngBounds(spot([left, top]), spot([right, bottom]));
+const map = L.map(container, { crs: L.CRS.Simple, minZoom: -12, maxZoom: 12, zoomSnap: 0.25, preferCanvas: true, doubleClickZoom: false, attributionControl: false, zoomControl: false });
+L.control.zoom({ zoomInTitle: container.dataset.zoomIn, zoomOutTitle: container.dataset.zoomOut }).addTo(map);
+map.fitBounds(frame, { animate: false });
+map.setMinZoom(map.getZoom() - 1).setMaxZoom(map.getZoom() + 5);
+new ResizeObserver(() => map.invalidateSize()).observe(container);
+if (backdrop.image) L.imageOverlay(backdrop.image, frame, { pane: "tilePane" }).addTo(map);
+else L.rectangle(frame, { stroke: false, fillColor: Object.keys(backdrop.shapes).length ? "#a9c9d6" : "#f6f0df", fillOpacity: 1, interactive: false }).addTo(map);
+const drawn = L.layerGroup().addTo(map);
+
+let scene, tool, anchor; // anchor: the region whose links are being drawn
+const inTurn = queue(container);
+
+const make = (name, text) => Object.assign(document.createElement(name), { textContent: text });
+const placeOf = (id) => spot(backdrop.shapes[id]?.at ?? scene.regions[id].at);
+const address = (region) => scene.address + (region ? `?region=${encodeURIComponent(region)}` : "");
+const pointOf = ({ lng, lat }) => ({ x: +lng.toFixed(2), y: +(-lat).toFixed(2) });
+
+function draw() {
+  drawn.clearLayers();
+  const regions = Object.entries(scene.regions);
+  for (const [id, region] of regions.filter(([id]) => backdrop.shapes[id])) {
+    const rings = backdrop.shapes[id].polygons.map((polygon) => polygon.map((ring) => ring.map(spot)));
+    L.polygon(rings, { color: "#6d6454", weight: 1, fillColor: region.fill, fillOpacity: 0.6, bubblingMouseEvents: false })
+      .on("click", (event) => (tool === "add" ? add(event) : pick(id)))
+      .addTo(drawn);
+  }
+  for (const [kind, look] of Object.entries(LINES)) {
+    // Where regions have outlines, their borders are drawn only while they are being edited.
+    const shown = (id, other) => kind !== "borders" || tool === kind || !(backdrop.shapes[id] && backdrop.shapes[other]);
+    const lines = regions.flatMap(([id, region]) => region[kind].filter((other) => shown(id, other)).map((other) => [placeOf(id), placeOf(other)]));
+    if (lines.length) L.polyline(lines, { ...look, ...(kind !== tool && { weight: 1.5 }), interactive: false }).addTo(drawn);
+  }
+  for (const [id, region] of regions) marker(id, region).addTo(drawn).getElement().dataset.region = id;
+  thinOut();
+}
+
+function marker(id, region) {
+  const html = document.createDocumentFragment();
+  Object.assign(html.appendChild(make("b", id.slice(0, 4))).style, { background: region.fill, color: region.ink });
+  if (region.name || region.port) html.append(make("span", region.name + (region.port ? " ⚓" : "")));
+  if (region.formations) html.append(make("i", region.formations));
+  const className = ["spot", id === scene.selected && "selected", backdrop.shapes[id] && "outlined"].filter(Boolean).join(" ");
+  const icon = L.divIcon({ html: "", iconSize: [30, 30], className });
+  const draggable = scene.writes && tool === "select" && !backdrop.shapes[id];
+  return L.marker(placeOf(id), { icon, draggable, title: region.title, zIndexOffset: id === scene.selected ? 1000 : 0 })
+    .on("add", ({ target }) => target.getElement().append(html))
+    .on("click", () => pick(id))
+    .on("keydown", ({ originalEvent }) => originalEvent.key === "Enter" && pick(id))
+    .on("dragend", ({ target }) => edit(id, { edit: "move", ...pointOf(target.getLatLng()) }));
+}
+
+function thinOut() {
+  const [a, b] = [frame.getNorthWest(), frame.getSouthEast()].map((corner) => map.latLngToLayerPoint(corner));
+  const room = ((b.x - a.x) * (b.y - a.y)) / Object.keys(scene.regions).length; // square pixels for each
+  container.classList.toggle("crowded", room < 9000);
+  container.classList.toggle("packed", room < 900);
+}
+
+function add({ latlng }) {
+  if (tool === "add") edit(null, { edit: "add", owner: brush.value, ...pointOf(latlng) });
+}
+
+function pick(id) {
+  if (tool === "owner") edit(id, { edit: "owner", owner: brush.value });
+  else if (!(tool in LINES)) send(address(id));
+  else if (anchor && anchor !== id) edit(anchor, { edit: "link", kind: tool, other: id });
+  else send(address((anchor = anchor ? null : id)));
+}
+
+function edit(region, values) {
+  send(address(region), new URLSearchParams(values));
+}
+
+function send(url, body) {
+  inTurn(async () => {
+    const root = await exchange(url, body);
+    if (root) show(root);
+  });
+}
+
+// The panel that the server answers with. If there is none, the present one says why.
+async function exchange(url, body) {
+  const page = pageOf(await request(url, body));
+  const root = page.getElementById("scene");
+  complain(panel.querySelector(".errors"), root ? [] : causesOf(page, panel.dataset.offline));
+  return root;
+}
+
+function show(root, parts) {
+  scene = JSON.parse(root.dataset.scene);
+  if (parts) parts.forEach((part) => panel.querySelector(part).replaceWith(root.querySelector(part)));
+  else panel.replaceChildren(root);
+  if (anchor && !scene.regions[anchor]) anchor = null;
+  history.replaceState(null, "", address(scene.selected));
+  draw();
+}
+
+const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
+
+// The region's form stays, for someone who is typing in it. Its field "seen" says what each value was changed from.
+function saveRegion(form, changed) {
+  inTurn(async () => {
+    const fields = [...form.querySelectorAll("input:not([type=hidden]), select")];
+    const sent = fields.map(valueOf);
+    const root = await exchange(form.action, valuesOf(form));
+    if (!root) return;
+    // The owner decides which formations the panel offers.
+    if (changed === "owner" || !form.isConnected || root.querySelector(".errors li")) return show(root);
+    const seen = JSON.parse(root.querySelector("[name=seen]").value);
+    fields.forEach((field, index) => {
+      if (valueOf(field) !== sent[index]) seen[field.name] = sent[index]; // changed again meanwhile
+      else if (seen[field.name] !== sent[index]) field[field.type === "checkbox" ? "checked" : "value"] = seen[field.name];
+    });
+    form.elements.seen.value = JSON.stringify(seen);
+    show(root, ["h1", "[data-history]"]);
+  });
+}
+
+function choose(name) {
+  [tool, anchor] = [name, null];
+  for (const button of tools.querySelectorAll("[data-tool]")) button.setAttribute("aria-pressed", button.dataset.tool === tool);
+  document.getElementById("hint").textContent = tools.querySelector(`[data-tool="${tool}"]`).dataset.hint;
+  brush.hidden = !["add", "owner"].includes(tool);
+  container.classList.toggle("adding", tool === "add");
+  draw();
+}
+
+const valuesOf = (form, submitter) => new URLSearchParams(new FormData(form, submitter));
+tools.addEventListener("click", ({ target }) => {
+  if (!target.dataset.tool) return;
+  choose(target.dataset.tool);
+  if (tool in LINES) send(address(null));
+});
+panel.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-panel]");
+  if (!link) return;
+  event.preventDefault();
+  anchor = null;
+  send(link.href);
+});
+panel.addEventListener("change", ({ target }) => {
+  if ("savesItself" in target.form.dataset) saveRegion(target.form, target.name);
+});
+panel.addEventListener("submit", (event) => {
+  event.preventDefault();
+  anchor = null;
+  send(event.submitter?.getAttribute("formaction") ?? event.target.action, valuesOf(event.target, event.submitter));
+});
+map.on("click", add).on("zoomend", thinOut);
+
+scene = JSON.parse(panel.querySelector("#scene").dataset.scene);
+choose(scene.writes && !Object.keys(scene.regions).length ? "add" : "select");
+document.body.dataset.ready = "yes";

@@ -1,0 +1,66 @@
+"""What a stroke of the brush does to a map."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.supply import Map
+from etatmajor.supply.map import Line
+
+Pair = tuple[str, str]
+
+
+def paint_terrain(map: Map, terrain: Mapping[str, str]) -> Map:
+    """A hex painted with the default terrain is listed too: it is a sample for the suggestions."""
+    return replace(map, hexes={**map.hexes, **{_hex(map, hex): _kind(map, kind) for hex, kind in terrain.items()}})
+
+
+def paint_hexsides(map: Map, kind: str, pairs: Sequence[Pair]) -> Map:
+    """With no kind, they are rubbed out."""
+    painted = {frozenset(pair): pair for pair in (_touching(map, *each) for each in pairs)}
+    hexsides = {
+        own: tuple(pair for pair in listed if frozenset(pair) not in painted or kind not in ("", own))
+        for own, listed in map.hexsides.items()
+    }
+    if kind:
+        hexsides[kind] = (*hexsides.get(_kind(map, kind), ()), *painted.values())
+    return replace(map, hexsides={own: listed for own, listed in hexsides.items() if listed})
+
+
+def paint_line(map: Map, kind: str, gauge: str, hexes: Sequence[str]) -> Map:
+    """With no kind, every line is rubbed out along these hexes."""
+    pairs = [_touching(map, *pair) for pair in pairwise(hexes)]
+    if not pairs:
+        raise refusal(Message("drag through at least two hexes"))
+    if kind:
+        line = Line(_kind(map, kind), (pairs[0][0], *(pair[1] for pair in pairs)), gauge)
+        return replace(map, lines=tuple(dict.fromkeys([*map.lines, line])))
+    gone = {frozenset(pair) for pair in pairs}
+    return replace(map, lines=tuple(part for line in map.lines for part in _cut(line, gone)))
+
+
+def _cut(line: Line, gone: set[frozenset[str]]) -> Iterator[Line]:
+    runs = [[line.hexes[0]]]
+    for one, other in pairwise(line.hexes):
+        if frozenset((one, other)) in gone:
+            runs.append([])
+        runs[-1].append(other)
+    return (replace(line, hexes=tuple(run)) for run in runs if len(run) > 1 or len(runs) == 1)
+
+
+def _hex(map: Map, hex: str) -> str:
+    return map.grid.label[map.grid.cell[hex]]
+
+
+def _kind(map: Map, kind: str) -> str:
+    if kind not in map.costs:
+        raise refusal(Message("{kind} is not in the cost table", kind=kind))
+    return kind
+
+
+def _touching(map: Map, one: str, other: str) -> Pair:
+    if map.grid.distance(map.grid.cell[one], map.grid.cell[other]) != 1:
+        raise refusal(Message("hexes {one} and {other} do not touch", one=one, other=other))
+    return _hex(map, one), _hex(map, other)

@@ -1,0 +1,98 @@
+"""What the canvas draws, as plain values. Hexes are named by their labels."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from etatmajor import supply
+from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
+from etatmajor.reports.supply.counters import INITIALS
+from etatmajor.reports.supply.terrain import fills
+from etatmajor.reports.supply.words import Words, figure
+from etatmajor.supply import Map, Trace
+from etatmajor.web.common.pages import language, say
+from etatmajor.web.supply.fitting import scan_box
+from etatmajor.web.supply.saved import Board
+
+Json = dict[str, Any]
+LARGE_MAP = 4000  # in hexes. On a larger one, advice keeps near the pieces
+REACH_WITHIN, THREATS_WITHIN = 12, 4
+
+
+def map_key(board: Board) -> str:
+    """The page sends it back, and is spared a map that it already has."""
+    return hashlib.sha256(f"{board.data['map']}{board.data['scan']}".encode()).hexdigest()[:16]
+
+
+def map_json(board: Board, scan_url: str) -> Json:
+    map, scan = board.position.map, board.data["scan"]
+    grid = map.grid
+    return {
+        "key": map_key(board),
+        "pointy": grid.pointy,
+        "labels": list(grid.label.values()),
+        "centres": [round(value, 3) for cell in grid.label for value in grid.centre(cell)],
+        "terrain": map.terrain,
+        "painted": map.hexes,
+        "fills": terrain_fills(map),
+        "names": {kind: Words(board.position, language()).kind(kind) for kind in map.costs},
+        "looks": {kind: kind_of(kind) for kind in map.costs},
+        "hexsides": map.hexsides,
+        "lines": [[line.kind, line.gauge, line.hexes] for line in map.lines],
+        "places": map.places,
+        "scan": scan and {"url": f"{scan_url}?v={scan['file']}", "box": scan_box(grid, scan), "size": scan["size"]},
+    }
+
+
+def terrain_fills(map: Map) -> dict[str, str]:
+    """Of the kinds that may be terrain: a cost table does not say which are."""
+    used, lines = {map.terrain, *map.hexes.values()}, {*map.hexsides, *(line.kind for line in map.lines)}
+    return fills(k for k in map.costs if k in used or (k not in lines and kind_of(k) not in (*LINES, *HEXSIDES)))
+
+
+def pieces_json(result: Trace) -> Json:
+    sides, survey = result.position.sides, result.survey
+    initials = {mode: language().show(term) for mode, term in INITIALS.items()}
+    hq = say("HQ")
+    return {
+        "units": [
+            [side, name, unit.hex, result.units[name].status if side == result.side else "enemy", caption.strip()]
+            for side, pieces in sides.items()
+            for name, unit in pieces.units.items()
+            for caption in [f"{hq if unit.hq else figure(unit.re)} {initials.get(unit.mode, '')}"]
+        ],
+        "sources": sides[result.side].sources,
+        "dumps": sides[result.side].dumps,
+        "extenders": list(result.extenders),
+        "losses": sides[result.side].losses,
+        "zones": survey.grid.labels(survey.zones),
+        "rail": result.stretches,
+        "railheads": result.railheads,
+    }
+
+
+def paths_of(result: Trace, name: str) -> list[tuple[str, ...]]:
+    """From the unit to its railhead or dumps, by way of its HQ."""
+    own = result.units[name]
+    if own.route is None:
+        return [(*share.route.hexes, _hex_of(result, name) if share.hq else share.dump) for share in own.shares]
+    if own.hq:
+        feed = result.units[own.hq]
+        return [(*own.route.hexes, _hex_of(result, name)), *([] if feed.hq else paths_of(result, own.hq))]
+    return [(*own.route.hexes, *filter(None, [own.railhead]))]
+
+
+def reach_of(result: Trace, name: str) -> Mapping[str, str]:
+    return supply.reach(result, name, within=REACH_WITHIN if is_large(result.position.map) else None)
+
+
+def threats_of(result: Trace) -> list[supply.Threat]:
+    return supply.threats(result, within=THREATS_WITHIN if is_large(result.position.map) else None)
+
+
+def is_large(map: Map) -> bool:
+    return len(map.grid.cells) > LARGE_MAP
+
+
+def _hex_of(result: Trace, name: str) -> str:
+    return result.position.sides[result.side].units[name].hex

@@ -1,0 +1,29 @@
+from django.urls import path
+
+from etatmajor.web.common.documents import common_routes
+from etatmajor.web.supply import files, importing, listing, map_forms, piece_forms, settings, views
+from etatmajor.web.supply.saved import KIND
+
+app_name = KIND
+urlpatterns = [
+    path("new/", map_forms.new_map, name="new"),
+    *common_routes(
+        KIND,
+        listing=listing.page,
+        new_from_file=importing.new_from_file,
+        main=views.page,
+        settings_form=settings.page,
+        files=files.page,
+        file=files.file,
+    ),
+    path("<slug:token>/import/", importing.into_board, name="import"),
+    path("<slug:token>/import/units/", importing.units, name="import units"),
+    path("<slug:token>/picture/", views.scan, name="picture"),
+    path("<slug:token>/state/", views.state, name="state"),
+    path("<slug:token>/advice/<str:name>/", views.advice, name="advice"),
+    path("<slug:token>/grid/", map_forms.grid, name="grid"),
+    path("<slug:token>/costs/", map_forms.costs, name="costs"),
+    path("<slug:token>/unit/", piece_forms.unit, name="unit"),
+    path("<slug:token>/hex/", piece_forms.hex, name="hex"),
+    path("<slug:token>/sides/", piece_forms.sides, name="sides"),
+]

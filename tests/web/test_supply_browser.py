@@ -1,0 +1,168 @@
+"""The supply board in a real browser."""
+
+import math
+import os
+import tomllib
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from etatmajor.formats.supply import parse_position
+from tests.importing import samples
+from tests.web.browser import CHROMIUM, chromium, running
+
+pytestmark = pytest.mark.skipif(
+    not CHROMIUM and not os.environ.get("CI"), reason="NO BROWSER: install Chromium, or set ETATMAJOR_CHROMIUM to one"
+)
+ON_SCREEN = """async (where) => {
+  const { scene, view } = await import(document.querySelector("script[src*='supply/board']").src);
+  if (typeof where === "string") return view.onScreen(scene.map.named.get(where));
+  const { box, size } = scene.map.scan;
+  return view.onScreen({ x: box[0] + (where[0] / size[0]) * box[2], y: box[1] + (where[1] / size[1]) * box[3] });
+}"""
+WOODS = {(2, 2), (2, 3), (3, 3), (5, 1), (6, 4)}
+
+
+def sign_up(page, site):
+    page.goto(site)
+    page.get_by_label("Your name").fill("Ann")
+    page.get_by_label("Choose a password").fill("a long password")
+    page.get_by_role("button", name="Create my account").click()
+    page.wait_for_load_state()
+    page.goto(site.split("/", 3)[0] + "//" + site.split("/", 3)[2] + "/supply/")
+
+
+@pytest.fixture
+def page():
+    faults = []
+    with running("serve", "--port", "0") as (site,), chromium() as browser:
+        page = browser.new_context(viewport={"width": 1360, "height": 860}, locale="en-GB").new_page()
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        sign_up(page, site)
+        yield page
+    assert faults == []
+
+
+def settle(page):
+    page.wait_for_selector("body[data-ready] #board[aria-busy=false]")
+
+
+def press(page, name):
+    page.get_by_role("link", name=name, exact=True).or_(page.get_by_role("button", name=name, exact=True)).first.click()
+
+
+def drag(page, *places):
+    """Through hexes, or pixels of the scan. One place is a click."""
+    settle(page)
+    first, *others = (page.evaluate(ON_SCREEN, place) for place in places)
+    page.mouse.move(**first)
+    page.mouse.down()
+    for point in others:
+        page.mouse.move(**point, steps=2)
+    page.mouse.up()
+    settle(page)
+
+
+def shoot(page, name):
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    if folder := os.environ.get("ETATMAJOR_SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/board-{name}.png")
+
+
+def test_a_line_is_cut_by_dragging_and_restored_then_the_phase_is_run_on_a_phone(page):
+    press(page, "The example: the Levant in 1941")
+    settle(page)
+    cut, totals = page.locator("#failing [data-unit=Gentforce]"), page.locator("#totals").inner_text()
+    expect(cut).to_have_count(0)
+    page.get_by_label("Find a unit").fill("2/16 RTT")
+    page.keyboard.press("Enter")
+    home = page.locator("#picked > small").inner_text().split(" · ")[0].strip(")")[-5:]
+    drag(page, home, "28.22")
+    cut.click()
+    expect(page.locator(".fix").first).to_be_visible()
+    press(page, "Zones")
+    shoot(page, "cut")
+    drag(page, "28.22", home)
+    expect(cut).to_have_count(0)
+    expect(page.locator("#totals")).to_have_text(totals)
+    press(page, "Undo")
+    expect(cut).to_have_count(1)
+    press(page, "Redo")
+    expect(cut).to_have_count(0)
+    page.locator("#failing [data-unit=Royals]").click()
+    for name in ("Zones", "Reach", "Threats"):
+        press(page, name)
+    expect(page.locator("[data-advice=threats]")).to_contain_text("would cut supply")
+    expect(page.locator("[data-advice=reach]")).to_contain_text("where Royals would be in supply")
+    shoot(page, "advice")
+
+    page.set_viewport_size({"width": 375, "height": 740})
+    press(page, "Phase")
+    page.get_by_label("Your dice").fill("66 66 66 66")
+    press(page, "Run the phase")
+    expect(page.locator("#last")).to_contain_text("rolled 12")
+    shoot(page, "phone")
+    press(page, "Royals (1)")
+    expect(page.locator("#panel")).not_to_contain_text("Royals")
+
+
+def centre(column, row):
+    """On the scan, rows count downward and odd columns sit low: neither is the form's default."""
+    return [30 + (column - 1) * 20 * math.sqrt(3), 30 + (row - 1) * 40 + 20 * (column % 2)]
+
+
+def test_a_map_is_painted_over_a_scan(page, tmp_path):
+    woods = [centre(*hex) for hex in WOODS]
+    scan = samples.png(260, 240, lambda x, y: 90 if any(math.dist((x, y), at) < 19 for at in woods) else 225)
+    press(page, "A new map")
+    page.get_by_label("Name").fill("Steppe")
+    page.get_by_label("A scan").set_input_files({"name": "scan.png", "mimeType": "image/png", "buffer": scan})
+    page.get_by_label("Last hex").fill("06.05")
+    press(page, "Save")
+    press(page, "Fit the grid to the scan")
+    for column, row in [(1, 1), (6, 1), (3, 5)]:
+        drag(page, centre(column, row))
+        page.keyboard.type(f"{column}.0{row}")
+    shoot(page, "fit")
+    press(page, "Apply")
+    expect(page.locator("#fit")).to_be_hidden()
+    for brush, *places in [
+        ("woods", "02.02", "02.03"),
+        ("open", "04.05"),
+        ("road", "01.01", "01.04"),
+        ("railway, narrow gauge", "04.01", "04.03"),
+        ("river", [centre(5, 2)[0] - 5, 110], [centre(5, 2)[0] + 5, 110]),
+    ]:
+        press(page, brush)
+        drag(page, *places)
+    page.locator("#suggest").click()
+    shoot(page, "paint")
+    press(page, "Accept the suggestions")
+    press(page, "Files")
+    with page.expect_download() as download:
+        press(page, "The position, with its map and scan")
+    with zipfile.ZipFile(download.value.path()) as archive:
+        archive.extractall(tmp_path)
+    text = (tmp_path / "position.toml").read_text()
+    map = parse_position(text, folder=tmp_path).map
+    assert (map.grid.rows_down, map.grid.shifted) == (True, "odd")
+    assert map.image.first == pytest.approx(centre(1, 1), abs=1.5)
+    assert set(tomllib.loads(text)["map"]["hexes"]["woods"]) == {map.grid.write(hex) for hex in WOODS}
+    assert [(line.kind, line.gauge, len(line.hexes)) for line in map.lines] == [
+        ("road", "standard", 4),
+        ("rail", "narrow", 3),
+    ]
+    assert [sorted(pair) for pair in map.hexsides["river"]] == [["05.02", "05.03"]]
+
+    page.goto(page.url.rsplit("/", 3)[0] + "/import/")
+    save = samples.vsav(samples.game(samples.piece(1, "Guards", at=("Main", *samples.centre(1, 1)))))
+    samples.write(tmp_path, {"week.vsav": save, "buildFile.xml": samples.build_file()})
+    page.locator("#id_file").set_input_files(tmp_path / "week.vsav")
+    page.locator("#id_others").set_input_files(tmp_path / "buildFile.xml")
+    press(page, "Show what is understood")
+    page.locator("[data-row=Guards]").get_by_label("Side").fill("Reds")
+    shoot(page, "kinds")
+    press(page, "Apply it")
+    expect(page.locator("#side")).to_have_value("Reds")
