@@ -45,11 +45,11 @@ def read_settings(table: Table) -> Settings:
     return Settings(**given, attrition=attrition)
 
 
-def settings_entries(settings: Settings) -> dict[str, object]:
-    """Only what differs from the rules."""
+def settings_entries(settings: Settings, every: bool = False) -> dict[str, object]:
+    """What differs from the rules, or else every setting."""
     usual, entries = Settings(), dict[str, object]()
     for name in (field.name for field in fields(Settings)):
-        if (value := getattr(settings, name)) != getattr(usual, name):
+        if (value := getattr(settings, name)) != getattr(usual, name) or every:
             entries[name] = written(value) if isinstance(value, Fraction) else value
     if "attrition" in entries:
         entries["attrition"] = {str(rating): row for rating, row in settings.attrition.items()}

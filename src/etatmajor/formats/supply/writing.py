@@ -3,13 +3,16 @@
 import contextlib
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import fields
 from fractions import Fraction
 from functools import lru_cache
+from itertools import starmap
 from pathlib import Path
+from typing import Any
 
 from etatmajor.core.errors import InputError
+from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.output import write_files
 from etatmajor.formats.supply.numbering import grid_entries
 from etatmajor.formats.supply.reading import FORMAT, parse_position
@@ -30,29 +33,54 @@ def position_to_toml(position: Position, *, folder: FilePath | None = None) -> s
     """With the `folder` where it will be saved, a map that is still as in its own file is named, not copied."""
     home = None if folder is None else Path(folder).resolve()
     linked = _linked_map(position.map, home) if home else None
-    return pieces_to_toml(position, linked or _map(position.map, home) + _costs(position.map))
+    return pieces_to_toml(position, linked or map_to_toml(position.map, home))
 
 
-def pieces_to_toml(position: Position, map: str = "") -> str:
-    """All but the map, unless its text is given."""
-    top = {
-        "format": FORMAT,
-        "title": position.title,
-        "note": position.note,
-        "rail_control": None if position.rail_control == "traced" else position.rail_control,
+def position_to_data(position: Position) -> dict[str, Any]:
+    """The tables of its file, less the image, as `position_from` reads them."""
+    data: dict[str, Any] = plain({"map": _map(position.map), "costs": _costs(position.map)}, keep_none=False)
+    return data | pieces_to_data(position)
+
+
+def pieces_to_data(position: Position) -> dict[str, Any]:
+    """All but the map."""
+    sides = {
+        name: _side(side) | {"pins": _pieces(side.pins), "units": _pieces(side.units)}
+        for name, side in position.sides.items()
     }
-    settings = settings_entries(position.settings)
-    return (
-        toml_table((), top)
-        + map
-        + (toml_table(("settings",), settings) if settings else "")
-        + "".join(table for name, side in position.sides.items() for table in _side(name, side))
-    )
+    tables = {"settings": settings_entries(position.settings), "sides": sides}
+    data: dict[str, Any] = plain(_top(position) | tables, keep_none=False)
+    return data
+
+
+def pieces_to_toml(position: Position, map: str = "", *, whole_settings: bool = False) -> str:
+    """All but the map, unless its text is given."""
+    parts = [toml_table((), _top(position)), map]
+    parts.append(_table(("settings",), settings_entries(position.settings, whole_settings)))
+    for name, side in position.sides.items():
+        parts += [toml_table(("sides", name), _side(side)), _table(("sides", name, "pins"), _pieces(side.pins))]
+        if side.units:
+            parts += [toml_table(("sides", name, "units"), {}), *starmap(_unit_line, side.units.items())]
+    return "".join(parts)
+
+
+def map_to_toml(map: Map, home: Path | None = None) -> str:
+    """Its `[map]` and `[costs]`."""
+    entries = _map(map)
+    lines = entries.pop("lines")
+    tables = [_table(("map", key), entries.pop(key)) for key in ("hexes", "hexsides", "places")]
+    if image := map.image:
+        entries |= {"image": _from(home, image.file), "image_first": image.first, "image_last": image.last}
+    return "".join([toml_table(("map",), entries | {"lines": lines}), *tables, toml_table(("costs",), _costs(map))])
+
+
+def _table(path: tuple[str, ...], entries: Mapping[str, object]) -> str:
+    return toml_table(path, entries) if entries else ""
 
 
 def _linked_map(map: Map, home: Path) -> str | None:
     if map.file:
-        for costs in ("", _costs(map)):
+        for costs in ("", toml_table(("costs",), _costs(map))):
             with contextlib.suppress(InputError):
                 if parse_position(toml_table((), {"map": map.file}) + costs, folder=home).map == map:
                     return toml_table((), {"map": _from(home, map.file)}) + costs
@@ -66,44 +94,42 @@ def _from(home: Path | None, file: str) -> str:
     return Path(file).as_posix()
 
 
-def _map(map: Map, home: Path | None) -> str:
-    entries = grid_entries(map.grid) | {"terrain": map.terrain}
-    if image := map.image:
-        entries |= {"image": _from(home, image.file), "image_first": image.first, "image_last": image.last}
-    entries["lines"] = [
+def _top(position: Position) -> dict[str, object]:
+    control = None if position.rail_control == "traced" else position.rail_control
+    return {"format": FORMAT, "title": position.title, "note": position.note, "rail_control": control}
+
+
+def _map(map: Map) -> dict[str, Any]:
+    lines = [
         {"kind": line.kind, "gauge": line.gauge if line.kind == RAIL else None, "hexes": line.hexes}
         for line in map.lines
-    ] or None
+    ]
     hexes = defaultdict(list)
     for hex, terrain in map.hexes.items():
         hexes[terrain].append(hex)
-    tables: dict[str, Mapping[str, object]] = {"hexes": hexes, "hexsides": map.hexsides, "places": map.places}
-    return toml_table(("map",), entries) + "".join(
-        toml_table(("map", key), rows) for key, rows in tables.items() if rows
-    )
+    tables = {"hexes": hexes, "hexsides": map.hexsides, "places": map.places}
+    return grid_entries(map.grid) | {"terrain": map.terrain, "lines": lines or None} | tables
 
 
-def _costs(map: Map) -> str:
-    rows = {
+def _costs(map: Map) -> dict[str, object]:
+    return {
         kind: {mobility: "no" if cost is None else written(cost) for mobility, cost in costs.items()}
         for kind, costs in map.costs.items()
     }
-    return toml_table(("costs",), rows)
 
 
-def _side(name: str, side: Side) -> Iterator[str]:
-    entries = {
+def _side(side: Side) -> dict[str, object]:
+    return {
         "sources": side.sources or None,
         "gauges": side.gauges,
         "dumps": side.dumps or None,
         "extenders": [_piece(extender) for extender in side.extenders] or None,
         "losses": side.losses or None,
     }
-    yield toml_table(("sides", name), entries)
-    if side.pins:
-        yield toml_table(("sides", name, "pins"), {own: _piece(pin) for own, pin in side.pins.items()})
-    if side.units:
-        yield toml_table(("sides", name, "units"), {}) + "".join(map(_unit_line, side.units, side.units.values()))
+
+
+def _pieces(pieces: Mapping[str, Unit | Pin]) -> dict[str, object]:
+    return {name: _piece(piece) for name, piece in pieces.items()}
 
 
 @lru_cache(maxsize=16_384)  # a board is written again at every move
