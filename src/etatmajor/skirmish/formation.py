@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from etatmajor.core.names import fold
 from etatmajor.core.rulings import Ruling
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.skirmish.characters import conversion
 from etatmajor.skirmish.links import Chains, Group, Link, chain, length
 from etatmajor.skirmish.outcome import ruling
@@ -90,6 +91,7 @@ class Umpire:
         return Sight(self._roster)
 
     def chains(self, unit: Unit) -> Chains:
+        check_deadline()
         if positions := unit.positions:
             return chain(positions, self._settings.link_distance, lambda lines: self._sight.sees(unit.side, lines))
         groups = [group for group in (ids(unit.formed), *((name,) for name in ids(unit.dispersed))) if group]

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import shapely
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.skirmish.links import SLACK, Line, length, within
 from etatmajor.skirmish.roster import Obstacle, Point, Roster
 
 # A line no deeper than this in an obstacle only touches its edge. It must be well above SLACK, which closes seams.
 SKIN = 1e-5
+_BATCH = 250  # lines tested against the obstacles in one call of shapely, which no deadline can stop
 
 Cause = tuple[str, dict[str, Any]]  # a ruling's code and facts
 
@@ -43,6 +45,7 @@ class Sight:
         self._guards: list[Guard] = []
         self._screens: list[tuple[Guard, Guard]] = []
         for unit in roster.units.values():
+            check_deadline()
             guards = [Guard(unit.side, unit.id, figure.id, figure.at) for figure in unit.formed if figure.at]
             self._guards += guards
             reach = roster.settings.link_distance
@@ -54,7 +57,10 @@ class Sight:
     def sees(self, side: str, lines: Sequence[Line]) -> list[bool]:
         """Which of these lines are sight links for figures of this side."""
         shapes = _lines(lines)
-        shapes[self._solids.query(shapes, "intersects")[0]] = None  # shapely skips what is None
+        for start in range(0, len(lines), _BATCH):
+            check_deadline()
+            batch = shapes[start : start + _BATCH]  # a view of the array, not a copy
+            batch[self._solids.query(batch, "intersects")[0]] = None  # shapely skips what is None
         shapes[self._near_enemy(side, shapes)] = None
         shapes[list(self._screens_across(side, shapes, lines))] = None
         return [shape is not None for shape in shapes]
@@ -65,6 +71,7 @@ class Sight:
         found = self._obstacle_causes(shapes, lines)
         shapes[list(found)] = None
         for line in self._near_enemy(side, shapes):
+            check_deadline()
             found[line] = self._guard_cause(side, shapes[line])
             shapes[line] = None
         for line, screen in self._screens_across(side, shapes, lines).items():

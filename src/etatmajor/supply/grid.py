@@ -7,7 +7,7 @@ column, then row.
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Literal
 
@@ -50,6 +50,10 @@ class Grid:
     rows_down: bool = False
     columns_left: bool = False
     digits: Pair = (2, 2)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Pickle the fields alone: the cached tables are large, and are filled again on use."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def label(self) -> Mapping[Cell, str]:

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import pairwise
@@ -55,6 +55,10 @@ class Map:
     places: Mapping[str, str] = field(default_factory=dict, repr=False)  # hex by name
     image: MapImage | None = None
     file: str | None = field(default=None, compare=False)  # if it has one of its own
+
+    def __getstate__(self) -> dict[str, object]:
+        """Pickle the fields alone, as `Grid` does."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     @cached_property
     def ground(self) -> "Ground":

@@ -10,6 +10,7 @@ from etatmajor.core.dice import Dice, TooFewDice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.position import Position, Unit
 from etatmajor.supply.search.dumps import GRAIN, shares
@@ -146,6 +147,7 @@ def chosen(party: Party, options: list[Option], hungry: set[str]) -> Option | No
 
 
 def route_of(survey: Survey, link: Link) -> Route:
+    check_deadline()
     hexes = tuple(map(survey.grid.label.__getitem__, link.path))
     return Route(hexes, survey.ground.points[link.cost], link.mobility)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.reports import svg
 from etatmajor.reports.svg import Point, short
 from etatmajor.supply import Position
@@ -52,6 +53,7 @@ class Canvas:
         self.legend: list[dict[str, str]] = [{}]  # each layer adds what it has really drawn
 
     def at(self, cell: Cell) -> Point:
+        check_deadline()
         x, y = self.grid.centre(cell)
         return x * HEX - self._origin[0], y * HEX - self._origin[1]
 

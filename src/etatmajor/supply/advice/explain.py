@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 
 from etatmajor.core.rulings import Ruling
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.advice.near_misses import Miss, Misses
 from etatmajor.supply.advice.shortfalls import Facts, plain
 from etatmajor.supply.map import Map
@@ -35,6 +36,7 @@ def explain(result: Trace, *, units: Iterable[str] | None = None) -> dict[str, t
 
 
 def _rulings(result: Trace, misses: Misses, unit: Unit) -> Iterator[Ruling]:
+    check_deadline()
     supply = result.units[unit.name]
     if supply.traces:
         yield _success(result, unit, supply)

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any, Literal
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.advice.explain import explain
 from etatmajor.supply.advice.reach import Trials
 from etatmajor.supply.advice.what_if import Change, Move, Remove, SetEating, SetMode, SetPin, what_if
@@ -115,6 +116,7 @@ class _Search:
         for _ in range(_FRIENDS_TRIED):
             sent: dict[str, Cell] = {}
             for cell in cells:
+                check_deadline()
                 free = [(self._distance(unit, cell), unit.name) for unit in friends if unit.name not in sent]
                 if not free or min(free)[0] > self._within or not self._survey.ground.habitable(cell):
                     return

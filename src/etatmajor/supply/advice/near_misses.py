@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.advice.shortfalls import Facts, Gaps, plain
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.map import Railway
@@ -119,6 +120,7 @@ class Misses:
 
     def _way_back(self, start: Cell, railway: Railway) -> list[Cell]:
         """The line from a hex that is not connected to connected rail or a source, as if there were no enemy."""
+        check_deadline()
         network, before = self._survey.network, {start: start}
         queue = [start] if start not in network.connected else []
         for here in queue:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, islice
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.phase import Status, Trace, chosen, claims_of
 from etatmajor.supply.position import Unit
@@ -75,6 +76,7 @@ class Trials:
 
     def status(self, cell: Cell, of: str | None = None) -> Status:
         """The status of the unit, or of another, once the unit is put in this cell."""
+        check_deadline()
         base = self._base
         placed = replace(self._unit, hex=base.grid.label[cell])
         unit = placed if of in (None, placed.name) else base.units[of or ""]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.phase import GRADE, Trace, claims_of
 from etatmajor.supply.position import Unit
@@ -38,6 +39,7 @@ def threats(result: Trace, *, within: int | None = None) -> list[Threat]:
     distances = _distances(survey)
     found = []
     for cell in sorted(watch.exposed() - survey.friends):
+        check_deadline()
         distance = distances.get(cell)
         if (within is None or (distance is not None and distance <= within)) and survey.ground.habitable(cell):
             cut, out, units = watch.harm(cell)
@@ -52,6 +54,7 @@ def _distances(survey: Survey) -> dict[Cell, int]:
     distances = dict.fromkeys(survey.field.held, 0)
     queue = list(distances)
     for here in queue:
+        check_deadline()
         for there in survey.grid.around[here]:
             if there not in distances:
                 distances[there] = distances[here] + 1
@@ -210,6 +213,7 @@ class _Watch:
         ]
 
     def _footing(self, links: Iterable[Link], targets: list[Cell], hqs: list[Unit]) -> _Footing:
+        check_deadline()
         survey = self._survey
         feeds = {(railhead, survey.railheads(hq)[railhead]) for hq in hqs if (railhead := survey.feed(hq)) is not None}
         footing = _Footing(set(), {*targets, *(railhead for railhead, _ in feeds)})

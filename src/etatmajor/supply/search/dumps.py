@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
 
 GRAIN = 2_520_000  # weights in one RE: whole for four decimals, and for any fraction down to tenths
@@ -83,6 +84,7 @@ class Larder:
         """Take as much as can be had, sending earlier eaters to other dumps if that helps."""
         left = amount
         while left and (chain := self._chain(reach)):
+            check_deadline()
             (_, _, last), *_ = chain
             moved = min(left, self._room[last], *(self._taken[old][who] for who, old, _ in chain if old is not None))
             for who, old, new in chain:
@@ -225,6 +227,7 @@ class _Search:
         return [wanted + amount if dumps & mask == mask else wanted for dumps, wanted in enumerate(load)]
 
     def _work(self, entries: int) -> None:
+        check_deadline()
         self._effort -= entries + 16  # a small table still costs a call
         if self._effort < 0:
             raise _Tired

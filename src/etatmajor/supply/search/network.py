@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Set
 from functools import cached_property
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.position import Side
 from etatmajor.supply.search.paths import Field, Halo, Link, SearchKey, halo_of
@@ -26,6 +27,7 @@ class Network:
 
         started = [cell for cell in self.sources if cell not in field.closed]
         while started:
+            check_deadline()
             self._connect(started)
             started = self._start_extenders()
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Set
 from typing import NamedTuple
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell, Grid
 from etatmajor.supply.map import Ground
 from etatmajor.supply.settings import Mobility
@@ -63,6 +64,7 @@ def _dijkstra(
     cost, before = {start: 0}, {}
     waiting = defaultdict(list, {} if start in barred else {0: [start]})
     while waiting:
+        check_deadline()
         spent = min(waiting)
         if goals and not goals.isdisjoint(waiting[spent]):
             break
@@ -123,6 +125,7 @@ class Field:
     def search(self, key: SearchKey) -> Search:
         found = self.searches.get(key)
         if found is None:
+            check_deadline()
             found = self._earlier.get(key)
             if found is None or not found.cost.keys().isdisjoint(self._stale[key[1] in self.zones_stop]):
                 found = Search(key, self.ground, self.barred(key[1]))
@@ -137,6 +140,7 @@ class Field:
         while waiting:
             spent, there = heapq.heappop(waiting)
             if there not in found:
+                check_deadline()
                 found.add(there)
                 for here in around[there]:
                     way = None if here in found or here in barred else ground.step(here, there, mobility)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import NamedTuple
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.search.dumps import Eater, Meal, best_meal, tokens_for, weight
 from etatmajor.supply.settings import Settings
@@ -81,6 +82,7 @@ class Planner:
         """For each choice of options, the best score that it could have: RE out, tokens, RE off trace, preference."""
         sizes = [[_size(hungry) for hungry in claim] for claim in contest]
         for picks in product(*(range(len(claim)) for claim in contest)) if every else _likely_picks(sizes):
+            check_deadline()
             starved, wanted = map(sum, zip(*map(list.__getitem__, sizes, picks), strict=True))
             fed = min(wanted - starved, stock)
             yield wanted - fed, tokens_for(fed, self.ration), wanted, picks
@@ -91,6 +93,7 @@ def _contests(claims: list[Claim]) -> list[Contest]:
     reaches = [dumps_of(claim) for claim in claims]
     linked: dict[Cell, frozenset[Cell]] = {}
     for dumps in reaches:
+        check_deadline()
         if not dumps <= linked.get(min(dumps), frozenset()):
             group = frozenset(dumps).union(*(linked.get(dump, ()) for dump in dumps))
             linked.update(dict.fromkeys(group, group))

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import STRIDE, Cell
 from etatmajor.supply.position import Pin, Position, Unit
 from etatmajor.supply.search.dumps import Eater, weight
@@ -158,6 +159,7 @@ class Survey:
         """The dumps that it may eat from, by its own draw or through an HQ (S10)."""
         if not unit.may_eat or not self._dump_halo:
             return ()
+        check_deadline()
         dumps = set(self.dumps(unit)).union(*(self.dumps(hq) for hq, _ in self.throws(unit)))
         if pinned := self.pin(unit).dump:
             dumps &= {self.grid.cell[pinned]}
@@ -165,6 +167,7 @@ class Survey:
 
     def options(self, party: Party) -> list[Option]:
         """The options worth weighing, in order of preference. One that serves the whole party comes alone."""
+        check_deadline()
         if (pin := self.pin(party[0])) is not _NO_PIN and (pinned := self.pinned_option(party, pin)):
             return [pinned]
         draws = sorted(self._draw_options(party))
@@ -215,6 +218,7 @@ class Survey:
         served: dict[str, dict[str, Link]] = {}
         cells: dict[str, Cell] = {}
         for unit in party:
+            check_deadline()
             offers = self.throws(unit)
             if unit.hq and unit.mode != "strat" and (railhead := self.feed(unit)) is not None:
                 offers.append((unit, self.railheads(unit)[railhead]))  # S9: it counts as served by itself
@@ -237,6 +241,7 @@ class Survey:
         return [(hq, self.field.search(key)) for hq, key in hqs]
 
     def _find_throws(self, cell: Cell) -> list[tuple[Unit, Link]]:
+        check_deadline()
         around = self.grid.around[cell]
         reaching = [(hq, search) for hq, search in self.hqs_near(cell) if not search.cost.keys().isdisjoint(around)]
         return [(hq, link) for hq, search in reaching if (link := search.link(around))]
