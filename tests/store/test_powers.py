@@ -13,6 +13,7 @@ START = edited(
     ('"Berne"', '"Berne", country = "Suisse"'),
     ('officer = "Falke"', 'officer = "Falke", men = 1001, materiel = 499, entrenched = true, idle = 3'),
     ("region = 4", "region = 2"),
+    ('"Minsk"', '"Minsk", depot = true'),
 )
 
 # The command, then what it must change: formations by (region, size, men, materiel, officer), None for one that goes.

@@ -8,7 +8,7 @@ from etatmajor.store.club.models import Work
 from etatmajor.store.documents import storage
 from etatmajor.web.skirmish.saving import save
 from tests.campaign.front import edited
-from tests.campaign.test_joining import SUPPLIED
+from tests.campaign.test_options import SUPPLIED
 from tests.web.table import Table
 
 PAGE = "battles/2-1/table/"

@@ -1,7 +1,8 @@
 """Creating and listing campaigns."""
 
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from etatmajor.campaign import Position
 from etatmajor.campaign.model.atlas import Atlas
@@ -21,6 +22,13 @@ def create(
     name: str, position: Position, author: str = "umpire", *, artwork: Mapping[str, bytes] | None = None
 ) -> None:
     """The map's atlas and image, or else `artwork`, are copied in, so the campaign needs no file afterwards."""
+    with creating(name, position, author, artwork):
+        pass
+
+
+@contextmanager
+def creating(name: str, position: Position, author: str, artwork: Mapping[str, bytes] | None) -> Iterator[Journal]:
+    """The new campaign is kept with all that is done in the block, or not at all. It is checked before the lock."""
     name, artwork = checked_name(name), read_artwork(position.map) if artwork is None else artwork
     make_atlas(position.map, artwork)  # refuse a bad picture now, not at the first report
     position = checked(position)
@@ -32,7 +40,8 @@ def create(
             state = State(
                 position, open_books(position), {kind: rows.put(content) for kind, content in artwork.items()}
             )
-            publish_secrets(begin(rows, state, author))
+            publish_secrets(journal := begin(rows, state, author))
+            yield journal
 
 
 def checked_name(name: str) -> str:

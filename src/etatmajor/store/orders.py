@@ -7,6 +7,7 @@ from etatmajor.campaign import Order, Position, Refusal, check_order
 from etatmajor.campaign.model.standings import is_past_its_end
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.forums.reposting import timed
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
@@ -56,17 +57,26 @@ def post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple
     if phase(journal) == "locked":
         raise refusal(Message("the orders are locked; the umpire can reopen them, or enter one"), journal.name, "C3")
     given = list(given)
-    numbered = [each for each in given if isinstance(each, Order)]
-    if (
-        len(numbered) >= 4
-        and sum(order.key not in journal.position.formations for order in numbered) > len(numbered) / 2
-    ):
-        raise refusal(Message("most of these formations are not this side's; is it the other side's file?"), side)
+    check_side(journal.position, side, given)
     orders, refused = sift(journal, side, given)
     journal.note("post", _facts(journal.position, side, orders, refused), [side])
     if orders:
         flag_change(journal, side)
     return orders, refused
+
+
+def check_side(position: Position, side: str, given: Iterable[Order | Refusal]) -> None:
+    """Both sides may use a number, so the other side's topic would give real orders to a few formations."""
+    known = [each.key in position.formations for each in given if isinstance(each, Order)]
+    if len(known) >= 4 and sum(known) < len(known) / 2:
+        raise refusal(Message("most of these formations are not this side's; is it the other side's file?"), side)
+
+
+def read_orders(journal: Journal, side: str, content: str | bytes, name: str = "") -> list[Order | Refusal]:
+    """Check the side before any line is set aside, since `post` sees only those that are left."""
+    given = parse_orders(content, side, journal.position, name=name, now=journal.next_time())
+    check_side(journal.position, side, given)
+    return given
 
 
 def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], reason: str) -> list[Order]:

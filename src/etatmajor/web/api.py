@@ -13,7 +13,6 @@ from ninja.security import HttpBearer
 from etatmajor import store
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats.campaign import parse_orders
 from etatmajor.reports.campaign.data import order_data, refusal_data
 from etatmajor.store.battles import sheet_of
 from etatmajor.store.club import accounts, claims
@@ -21,6 +20,7 @@ from etatmajor.store.club.deadlines import schedule_of
 from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.club.orders import give_orders
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.orders import read_orders
 from etatmajor.store.reporting import show_json
 from etatmajor.web.common.errors import error_page, not_found
 from etatmajor.web.common.pages import language
@@ -104,9 +104,7 @@ def campaign(request: HttpRequest, pk: int, turn: datetime.date | None = None) -
 @api.post("/campaigns/{int:pk}/orders", summary="Post orders for your formations")
 def orders(request: HttpRequest, pk: int, body: Orders) -> dict[str, Any]:
     with _viewing(request, pk, writes=True) as viewer:
-        accepted, refused = give_orders(
-            viewer, parse_orders(body.text, viewer.own_side, viewer.journal.position), body.turn
-        )
+        accepted, refused = give_orders(viewer, read_orders(viewer.journal, viewer.own_side, body.text), body.turn)
     return {
         "accepted": list(map(order_data, accepted)),
         "refused": [refusal_data(each, language()) for each in refused],

@@ -1,7 +1,5 @@
 """The front page, and putting a campaign on the site."""
 
-from dataclasses import replace
-
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
@@ -11,12 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from etatmajor import store
-from etatmajor.campaign import Position
-from etatmajor.formats.campaign import arguments, read_example
-from etatmajor.formats.campaign.position import parse_upload
-from etatmajor.formats.examples import example_names
-from etatmajor.store.club import accounts, seats
+from etatmajor.store.club import campaigns
 from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.models import Campaign
 from etatmajor.web.campaign.visit import place_name
@@ -53,13 +46,14 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     person = admin(request)
 
     def act(data: Data) -> str:
-        return begin_campaign(request, person, data, _position(data))
+        start, file = (person, data["name"], data["side"]), data["file"]
+        if file:
+            return campaign_started(request, campaigns.start_from_upload(*start, file.read(), file.name))
+        return campaign_started(request, campaigns.start_from_example(*start, data["example"]))
 
     fields = {
         "name": text_field(say("The campaign's name"), 80),
-        "example": choice_field(
-            say("Scenario"), [(name, read_example(name).title) for name in example_names("campaign")]
-        ),
+        "example": choice_field(say("Scenario"), campaigns.example_titles()),
         "file": forms.FileField(
             label=say("Or a position file of your own"), required=False, widget=forms.FileInput({"accept": ".toml"})
         ),
@@ -74,31 +68,14 @@ def side_field() -> forms.Field:
     return text_field(say("If you will play too, your side"), 40, required=False, help_text=hint)
 
 
-def begin_campaign(
-    request: HttpRequest, person: Person, data: Data, position: Position, artwork: dict[str, bytes] | None = None
-) -> str:
-    side = data["side"] and arguments.side(position, data["side"], "")
-    if position.settings.timezone == "UTC":  # C6: a forum's times are most likely in its umpire's zone
-        position = replace(position, settings=replace(position.settings, timezone=person.timezone))
-    with accounts.whole():
-        store.create(data["name"], position, person.name, artwork=artwork)
-        with store.writing(data["name"], person.name) as journal:
-            seats.take_charge(journal, person, side)
+def campaign_started(request: HttpRequest, pk: int) -> str:
+    """Say so, and give the address to go to."""
     messages.success(request, say("The campaign is created. Set its deadline, then invite its players."))
-    return reverse("campaign:schedule", args=[journal.rows.campaign.pk])
-
-
-def _position(data: Data) -> Position:
-    return parse_upload(data["file"].read(), data["file"].name) if data["file"] else read_example(data["example"])
+    return reverse("campaign:schedule", args=[pk])
 
 
 @login_required
 @require_POST
 def adopt(request: HttpRequest, pk: int) -> HttpResponse:
-    """Put on the site a campaign that was created or restored from the command line."""
-    person = admin(request)
-    with store.writing(get_object_or_404(Campaign, pk=pk).name, person.name) as journal:
-        seats.take_charge(journal, person)
-        if not journal.state.books.ended:
-            journal.note("adopted", {})
+    campaigns.adopt(admin(request), get_object_or_404(Campaign, pk=pk).name)
     return redirect("campaign:desk", pk)

@@ -1,4 +1,4 @@
-"""Building a map, one edit at a time, and looking it over before it is played."""
+"""Changes to a map and its owners, and the warnings about a map that is yet to be played."""
 
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
@@ -32,9 +32,14 @@ def add_region(position: Position, at: Point, owner: str) -> Position:
 
 
 def set_owner(position: Position, region: str, owner: str) -> Position:
-    if owner == NEUTRAL and any(region in regions for regions in position.occupied.values()):
+    bound = {formation.voyage.to for formation in position.formations.values() if formation.voyage}
+    if owner == NEUTRAL and region in bound.union(*position.occupied.values()):
         raise refusal(Message("{region} cannot be neutral while formations are in it or bound for it", region=region))
     return replace(position, owners={**position.owners, region: owner})
+
+
+def enter_war(position: Position, side: str, regions: Iterable[str]) -> Position:
+    return replace(position, owners={**position.owners, **dict.fromkeys(regions, side)})
 
 
 def change_region(position: Position, region: str, **values: Any) -> Position:

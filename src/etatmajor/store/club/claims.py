@@ -51,6 +51,11 @@ def speaks_for_side(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> bool:
     return not (claim and claim.for_staff and staff.exists())
 
 
+def must_answer(viewer: Viewer, claim: Claim | None) -> bool:
+    """The opponent's result is confirmed or disputed before another is reported."""
+    return claim is not None and claim.side != viewer.own_side and not claim.disputed
+
+
 def _require_voice(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> None:
     if not speaks_for_side(viewer, sheet, claim):
         raise refusal(
@@ -69,7 +74,9 @@ def _require_bearable(viewer: Viewer, sheet: Sheet, lost: Mapping[str, int]) -> 
 
 def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mapping[str, int]) -> None:
     journal = viewer.journal
-    _require_voice(viewer, sheet, claim_of(journal, sheet))
+    _require_voice(viewer, sheet, claim := claim_of(journal, sheet))
+    if must_answer(viewer, claim):
+        raise refusal(Message("your opponent has reported a result; confirm it or dispute it first"))
     if unknown := {winner, *lost} - {None, *journal.position.sides}:
         raise refusal(Message("unknown side {side}", side=unknown.pop()))
     _require_bearable(viewer, sheet, lost)

@@ -5,9 +5,9 @@ import secrets
 
 from django.db import transaction
 
+from etatmajor.campaign.editing.books import find_officer
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
 from etatmajor.store import journal as journals
 from etatmajor.store.club.accounts import token_hash
 from etatmajor.store.club.models import Invitation, Person, Schedule, Seat
@@ -30,9 +30,8 @@ def take_charge(journal: Journal, person: Person, side: str = "") -> Seat:
 
 def enrol(journal: Journal, side: str, name: str) -> str:
     """The roster's spelling of an officer's name. A new name is added to the roster."""
-    for officer in journal.state.books.officers.values():
-        if (officer.side, fold(officer.name)) == (side, fold(name.strip())):
-            return officer.name
+    if officer := find_officer(journal.state.books, side, name.strip()):
+        return officer.name
     return str(use_power(journal, "officer-add", "—", side=side, name=name).facts["name"])
 
 

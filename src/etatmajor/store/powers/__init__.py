@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from etatmajor.campaign import Position
-from etatmajor.campaign.editing import formations
+from etatmajor.campaign.editing import battles, books, formations, map, settings
+from etatmajor.campaign.editing.books import Campaign
 from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message, translatable
 from etatmajor.core.names import with_hint
@@ -13,21 +14,21 @@ from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import Entry
 from etatmajor.store.journal.state import State, checked
 from etatmajor.store.orders import check_renumbering
-from etatmajor.store.powers import changes
 from etatmajor.store.powers.fields import Field
+from etatmajor.store.powers.setting import change_setting
 
 
 @dataclass(frozen=True)
 class Power:
     help: str
-    apply: Callable[..., State]
+    apply: Callable[..., Campaign]
     fields: tuple[Field, ...]
     public: bool = False  # both sides are told; otherwise only the side that its first field names
     needs_reason: bool = True
 
 
-def _on_position(edit: Callable[..., Position]) -> Callable[..., State]:
-    return lambda state, **given: replace(state, position=edit(state.position, **given))
+def _on_position(edit: Callable[..., Position]) -> Callable[..., Campaign]:
+    return lambda campaign, **given: replace(campaign, position=edit(campaign.position, **given))
 
 
 _FORMATION, _REGION, _OFFICER = Field("formation", "formation"), Field("region", "region"), Field("officer", "officer")
@@ -39,7 +40,7 @@ POWERS = {
     "move": Power(translatable("Put a formation in any region."), _on_position(formations.move), (_FORMATION, _REGION)),
     "create": Power(
         translatable("Create a formation."),
-        changes.create,
+        books.create,
         (Field("formation", "new formation"), Field("type", "type"), _SIZE, _REGION, _ANY_OFFICER),
     ),
     "reinforce": Power(
@@ -75,67 +76,72 @@ POWERS = {
         (_FORMATION, _REGION),
     ),
     "assign": Power(
-        translatable("Give a formation to an officer, or to its staff."), changes.assign, (_FORMATION, _ANY_OFFICER)
+        translatable("Give a formation to an officer, or to its staff."), books.assign, (_FORMATION, _ANY_OFFICER)
     ),
     "owner": Power(
-        translatable("Change a region's owner."), changes.change_owner, (_REGION, Field("owner", "owner")), public=True
+        translatable("Change a region's owner."),
+        _on_position(map.set_owner),
+        (_REGION, Field("owner", "owner")),
+        public=True,
     ),
     "enter-war": Power(
         translatable("Bring neutral countries or regions, with commas between them, into the war."),
-        changes.enter_war,
+        _on_position(map.enter_war),
         (_SIDE, Field("regions", "neutral regions")),
         public=True,
     ),
-    "turn-name": Power(translatable("Rename the open turn (C3)."), changes.name_turn, (_NAME,), public=True),
+    "turn-name": Power(
+        translatable("Rename the open turn (C3)."), _on_position(settings.name_turn), (_NAME,), public=True
+    ),
     "setting": Power(
         translatable("Change a setting from now on. The value default takes a change back."),
-        changes.change_setting,
+        _on_position(change_setting),
         (_NAME, Field("value", "text")),
         public=True,
     ),
     "holiday": Power(
         translatable("Add a holiday period, in real dates (C21)."),
-        changes.add_holiday,
+        _on_position(settings.add_holiday),
         (Field("first", "date"), Field("last", "date")),
         public=True,
     ),
-    "officer-add": Power(translatable("Add an officer."), changes.add_officer, (_SIDE, _NAME, _ANY_RANK)),
+    "officer-add": Power(translatable("Add an officer."), books.add_officer, (_SIDE, _NAME, _ANY_RANK)),
     "officer-promote": Power(
-        translatable("Change an officer's rank."), changes.promote, (_OFFICER, Field("rank", "number"))
+        translatable("Change an officer's rank."), books.promote, (_OFFICER, Field("rank", "number"))
     ),
-    "officer-excuse": Power(translatable("Excuse an officer's absence (C5)."), changes.excuse, (_OFFICER,)),
-    "officer-recall": Power(translatable("End an officer's excuse."), changes.recall, (_OFFICER,)),
+    "officer-excuse": Power(translatable("Excuse an officer's absence (C5)."), books.excuse, (_OFFICER,)),
+    "officer-recall": Power(translatable("End an officer's excuse."), books.recall, (_OFFICER,)),
     "officer-replace": Power(
         translatable("Give all an officer's formations to a successor."),
-        changes.replace_officer,
+        books.replace_officer,
         (_OFFICER, _NAME, _ANY_RANK),
     ),
     "officer-remove": Power(
-        translatable("Remove an officer, whose standing orders then do not run."), changes.remove_officer, (_OFFICER,)
+        translatable("Remove an officer, whose standing orders then do not run."), books.remove_officer, (_OFFICER,)
     ),
     "battle-commander": Power(
         translatable("Record the commander that a force has agreed on (C19)."),
-        changes.agree_commander,
+        _on_position(battles.agree_commander),
         (_BATTLE, _FORMATION),
         public=True,
         needs_reason=False,
     ),
     "battle-title": Power(
         translatable("Record the game in which a battle is played."),
-        changes.choose_title,
+        _on_position(battles.choose_title),
         (_BATTLE, Field("title", "text")),
         public=True,
         needs_reason=False,
     ),
     "allot": Power(
         translatable("Give some of a side's replacement points to a formation."),
-        changes.allot,
+        books.allot,
         (_FORMATION, _POINTS),
         needs_reason=False,
     ),
     "end": Power(
         translatable("End the campaign, and reveal all its dice. By default the higher score wins."),
-        changes.end,
+        books.end,
         (Field("winner", "side", required=False),),
         public=True,
         needs_reason=False,
@@ -153,18 +159,19 @@ def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object)
     given = _read(before, power, typed)
     if kind == "rename":
         check_renumbering(journal, given["formation"])
-    state = power.apply(before, **given)
-    position = checked(state.position)
+    changed = power.apply(Campaign(before.position, before.books), **given)
+    position = checked(changed.position)
     # A verdict given ahead follows its formation to a new number, and goes if the formation does.
     renamed = {given["formation"]: f"{_side(given)}/{given['number']}"} if kind == "rename" else {}
     verdicts = [
-        replace(verdict, formation=renamed.get(verdict.formation, verdict.formation)) for verdict in state.verdicts
+        replace(verdict, formation=renamed.get(verdict.formation, verdict.formation)) for verdict in before.verdicts
     ]
     state = replace(
-        state,
+        before,
         position=position,
+        books=changed.books,
         verdicts=tuple(verdict for verdict in verdicts if verdict.formation in position.formations),
-        edits=(*state.edits, journal.last.number + 1),
+        edits=(*before.edits, journal.last.number + 1),
     )
     facts = {field.name: given.get(field.name) for field in power.fields}
     if kind == "end":

@@ -21,6 +21,7 @@ from etatmajor.formats.text import decode
 from etatmajor.formats.toml import parse_toml
 from etatmajor.reports.document import Document, Heading, Paragraph
 from etatmajor.reports.importing import import_document
+from etatmajor.store.club.campaigns import start_campaign
 from etatmajor.store.club.models import Person, Work
 from etatmajor.store.documents import storage
 from etatmajor.web import home
@@ -134,7 +135,8 @@ def play(opened: Opened) -> HttpResponse:
 
     def act(data: Data) -> str:
         position = replace(drafts.position_of(opened.work), title=opened.work.name)
-        return home.begin_campaign(opened.request, person, data, position, drafts.artwork_of(opened.work))
+        pk = start_campaign(person, data["name"], data["side"], position, drafts.artwork_of(opened.work))
+        return home.campaign_started(opened.request, pk)
 
     fields = {"name": text_field(say("The campaign's name"), 80, initial=opened.work.name), "side": home.side_field()}
     intro = say("The campaign takes a copy of the map as it is now.")

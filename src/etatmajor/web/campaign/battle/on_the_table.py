@@ -73,10 +73,12 @@ def table(visit: Visit, battle: str) -> HttpResponse:
 
 
 def _may_report(visit: Visit, sheet: Sheet) -> bool:
-    """As on the battle's page: the opponent's result is answered before another is given."""
     viewer, claim = visit.viewer, claims.claim_of(visit.journal, sheet)
-    waiting = claim and claim.side != viewer.own_side and not claim.disputed
-    return viewer.commands(sheet) and claims.speaks_for_side(viewer, sheet, claim) and not waiting
+    return (
+        viewer.commands(sheet)
+        and claims.speaks_for_side(viewer, sheet, claim)
+        and not claims.must_answer(viewer, claim)
+    )
 
 
 def _report(visit: Visit, battle: str, data: Data) -> None:

@@ -72,11 +72,10 @@ def claim_lines(visit: Visit, sheet: Sheet, claim: Claim) -> list[str]:
 
 
 def players_results(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Action]:
-    """The opponent's result is answered before another is given."""
     wishes = Wishes(visit, sheet, visit.viewer.fighters(sheet))
     theirs = claim if claim and claim.side != visit.viewer.own_side else None
     actions = _answers(visit, sheet, theirs, wishes) if theirs else {}
-    if not theirs or theirs.disputed:
+    if not claims.must_answer(visit.viewer, claim):
         actions["report"] = _report(visit, None if theirs else claim, wishes, main=claim is None)
     return actions
 

@@ -9,14 +9,13 @@ from django.http import HttpResponse
 
 from etatmajor import store
 from etatmajor.campaign import Order, Refusal
-from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.forums.selection import order_warnings
 from etatmajor.reports.campaign.report import refused_orders
 from etatmajor.reports.document import Bullets, Document, grid, section
 from etatmajor.store.club.orders import checked_for, give_orders, latest_time
 from etatmajor.store.journal.outcomes import order_from
-from etatmajor.store.orders import sift
+from etatmajor.store.orders import read_orders, sift
 from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, Visit, campaign_page, changed_meanwhile
 from etatmajor.web.common.pages import Data, Fields, language, say
 from etatmajor.web.common.preview import Understood, preview_page
@@ -70,7 +69,7 @@ def _page(
 
 
 def _decoded(visit: Visit, content: bytes, name: str, side: str) -> list[Order | Refusal]:
-    return parse_orders(content, side, visit.journal.position, name=name, now=visit.journal.next_time())
+    return read_orders(visit.journal, side, content, name)
 
 
 def _understood(visit: Visit, orders: Sequence[Order], refused: Sequence[Refusal], **more: object) -> Understood:

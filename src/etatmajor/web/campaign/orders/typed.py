@@ -7,8 +7,8 @@ from django.shortcuts import redirect
 from etatmajor import store
 from etatmajor.campaign import Order, Refusal
 from etatmajor.core.errors import InputError
-from etatmajor.formats.campaign import parse_orders
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.orders import read_orders
 from etatmajor.web.campaign.orders.forms import bring_up_to_date, draft, freshness_fields, give, orders_field
 from etatmajor.web.campaign.visit import PLAYERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, build_form, causes, say
@@ -41,7 +41,7 @@ def type_orders(visit: Visit) -> HttpResponse:
 
 
 def _send(visit: Visit, data: Data) -> None:
-    given = parse_orders(data["text"], visit.viewer.own_side, visit.journal.position)
+    given = read_orders(visit.journal, visit.viewer.own_side, data["text"])
     new = _changes(visit, given) if data["turn"] == visit.journal.position.date else given
     if given and not new:
         messages.success(visit.request, say("These orders were already given, and they stand."))

@@ -4,8 +4,7 @@ from django import forms
 from django.http import HttpResponse
 
 from etatmajor import store
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core.messages import translatable
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
 from etatmajor.web.common.pages import Data, Fields, choice_field, reason_field, say, tick_field
@@ -58,8 +57,6 @@ def options(visit: Visit) -> HttpResponse:
 def _change(viewer: Viewer, data: Data) -> None:
     position, supply = viewer.journal.position, None if data["supply"] == "off" else data["supply"]
     if supply != position.supply:
-        if supply and not any(region.depot for region in position.map.regions.values()):
-            raise refusal(Message("this campaign's map has no depot, so no one would be in supply"), "", "C28")
         store.use_power(viewer.journal, "setting", data["reason"], name="supply", value=supply or "default")
     if data["table"] != position.settings.on_the_table:
         value = "true" if data["table"] else "false"
