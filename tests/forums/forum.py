@@ -4,7 +4,7 @@ import datetime
 from pathlib import Path
 
 from etatmajor.campaign import Refusal
-from etatmajor.campaign.model.orders import standing_orders
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.formats.campaign import parse_orders, read_position
 
 SAMPLES = Path(__file__).parent / "samples"

@@ -4,24 +4,28 @@ from etatmajor.campaign.aftermath.settlement import settle
 from etatmajor.campaign.model.atlas import Atlas
 from etatmajor.campaign.model.battle import Battle, Result, Sheet
 from etatmajor.campaign.model.map import NEUTRAL, Map, Region, Sea, Strait
-from etatmajor.campaign.model.orders import Order, Refusal, check_order
-from etatmajor.campaign.model.outcome import Move, Outcome
+from etatmajor.campaign.model.orders import Attitude, Order, Posture, Refusal, Way
+from etatmajor.campaign.model.outcome import Move, MoveKind, Outcome
 from etatmajor.campaign.model.position import Formation, Position, Voyage
 from etatmajor.campaign.model.settings import Settings, Title
 from etatmajor.campaign.model.verdicts import Verdict
 from etatmajor.campaign.secrecy import Sighting, View, view
+from etatmajor.campaign.turn.order_checks import check_order
 from etatmajor.campaign.turn.resolution import resolve
 
 __all__ = [
     "NEUTRAL",
     "Atlas",
+    "Attitude",
     "Battle",
     "Formation",
     "Map",
     "Move",
+    "MoveKind",
     "Order",
     "Outcome",
     "Position",
+    "Posture",
     "Refusal",
     "Region",
     "Result",
@@ -34,6 +38,7 @@ __all__ = [
     "Verdict",
     "View",
     "Voyage",
+    "Way",
     "check_order",
     "resolve",
     "settle",

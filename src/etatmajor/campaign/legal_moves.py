@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from etatmajor.campaign.model.battle import Battle
-from etatmajor.campaign.model.orders import Order, Refusal, standing_orders
+from etatmajor.campaign.model.orders import Attitude, Order, Posture, Refusal, Way
 from etatmajor.campaign.model.outcome import Outcome
 from etatmajor.campaign.model.position import Formation, Position, key_order
 from etatmajor.campaign.secrecy import View
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.campaign.turn.resolution import resolve
 from etatmajor.campaign.turn.supply import supplied_regions
 from etatmajor.campaign.turn.voyages import sea_route
@@ -18,7 +19,7 @@ from etatmajor.campaign.turn.voyages import sea_route
 class Choice:
     """A legal move."""
 
-    by: str
+    by: Way | str
     to: tuple[str, ...]
     cancels: int = 0  # on how many faces of the die (C13)
     slow: bool = False  # it takes two turns (C11)
@@ -51,7 +52,7 @@ def choices(position: Position, key: str) -> list[Choice]:
     formation = position.formations[key]
     if not position.takes_orders(formation):
         return []
-    order = Order(formation.side, formation.number, "discreet", "A")
+    order = Order(formation.side, formation.number, Posture.DISCREET, Attitude.AUTONOMOUS)
     tried = [each for each in _candidates(position, formation) if position.at_war.isdisjoint(each.to)]
     _, refused = standing_orders(position, (replace(order, by=c.by, to=c.to, line=n) for n, c in enumerate(tried)))
     illegal = {refusal.line for refusal in refused}
@@ -65,16 +66,16 @@ def _candidates(position: Position, formation: Formation) -> Iterator[Choice]:
     def faces(modifier: int) -> int:
         return sum(die + modifier >= settings.cancel_on for die in range(1, 7))
 
-    yield from (Choice("land", ()), Choice("land", (start,)))
+    yield from (Choice(Way.LAND, ()), Choice(Way.LAND, (start,)))
     routes: list[tuple[str, ...]] = [(start,)]
     for _ in range(min(settings.movement_points, 3)):  # longer routes can be typed
         routes = [(*route, other) for route in routes for other in regions[route[-1]].borders if other not in route]
-        yield from (Choice("land", route[1:]) for route in routes)
+        yield from (Choice(Way.LAND, route[1:]) for route in routes)
     for to in (name for name, region in regions.items() if region.seas and regions[start].port):
         if route := sea_route(position, formation.side, start, to):
-            yield Choice("sea", (to,), faces(route.modifier), route.slow)
+            yield Choice(Way.SEA, (to,), faces(route.modifier), route.slow)
     for to in chain(*islice(position.map.rings(start, by_air=True), settings.air_range)):
-        yield Choice("air", (to,), faces(settings.air_modifiers[regions[to].front][settings.season(position.date)]))
+        yield Choice(Way.AIR, (to,), faces(settings.air_modifiers[regions[to].front][settings.season(position.date)]))
 
 
 def outruns_supply(position: Position, side: str, route: tuple[str, ...]) -> bool:
@@ -105,7 +106,11 @@ def forecast(seen: View, orders: Iterable[Order | Refusal]) -> Outcome:
     """The enemy's orders are guesses. An enemy with none stands and fights, and every die is a 1."""
     position = known_position(seen)
     enemies = (position.formations[f"{enemy.side}/{enemy.number}"] for enemy in seen.sightings)
-    standing = [Order(f.side, f.number, "heroic", "C", line=-1) for f in enemies if position.takes_orders(f)]
+    standing = [
+        Order(f.side, f.number, Posture.HEROIC, Attitude.CONCERTED, line=-1)
+        for f in enemies
+        if position.takes_orders(f)
+    ]
     return resolve(position, [*standing, *orders], dice=_Ones())
 
 

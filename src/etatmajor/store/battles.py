@@ -5,8 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.campaign import Outcome, Result, Sheet, settle
-from etatmajor.campaign.aftermath.clocks import BattleFile, is_overdue, may_call_from
+from etatmajor.campaign.aftermath.clocks import is_overdue, may_call_from
 from etatmajor.campaign.aftermath.result_checks import find_battle
+from etatmajor.campaign.model.records import BattleFile
 from etatmajor.core.dice import Dice, RandomDice
 from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message

@@ -6,8 +6,8 @@ A side gets only the `facts` of the entries whose audience it is in: never their
 import datetime
 
 from etatmajor.campaign import view
-from etatmajor.campaign.model.orders import standing_orders
 from etatmajor.campaign.model.records import Notice, Status
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.store.battles import battle_file
 from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal

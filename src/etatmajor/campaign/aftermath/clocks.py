@@ -1,26 +1,9 @@
-"""A battle between its sheet and its result, and the clocks of C21. Times are real ones, and are always given."""
+"""C21: how long a side may stay silent in a battle. Times are real ones, and are always given."""
 
 import datetime
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 
+from etatmajor.campaign.model.records import BattleFile, Time
 from etatmajor.campaign.model.settings import Settings
-
-Time = datetime.datetime
-
-
-@dataclass(frozen=True)
-class BattleFile:
-    """The mappings are by side, but for the choices, which name formations."""
-
-    begun: Time
-    heard: Mapping[str, Time] = field(default_factory=dict)  # each side's last sign of life
-    called: Mapping[str, Time] = field(default_factory=dict)  # when the umpire was called, by the silent side
-    stepped_in: Mapping[str, Time] = field(default_factory=dict)  # when the umpire asked the silent side to answer
-    ceasefire: tuple[str, ...] = ()  # the sides that offer one
-    retreats: Mapping[str, str] = field(default_factory=dict)
-    hold: tuple[str, ...] = ()
-    pursue: tuple[str, ...] = ()
 
 
 def last_heard(file: BattleFile, side: str) -> Time:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.supply import unsupplied
 from etatmajor.core.dice import Dice
@@ -44,7 +45,7 @@ def pursue(board: Board, battle: str, pursuers: list[Piece], fled: list[Piece], 
             board.rule("C23", "pursuit_failed", piece, hidden, region=piece.region, die=die, needed=needed)
         else:
             board.rule("C23", "pursued", piece, hidden, region=piece.region, die=die, needed=needed, to=to)
-            board.displace(piece, to, "pursuit")
+            board.displace(piece, to, MoveKind.PURSUIT)
     if die < needed:
         return
     for piece in fled:

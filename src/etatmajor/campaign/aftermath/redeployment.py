@@ -2,6 +2,7 @@
 
 from etatmajor.campaign.model.battle import Battle
 from etatmajor.campaign.model.map import NEUTRAL
+from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.campaign.turn.board import Board, Piece
 
 
@@ -22,7 +23,7 @@ def redeploy(board: Board, battle: Battle, fighters: list[Piece]) -> str:
             if board.owners[name] != NEUTRAL and name not in board.at_war and all(suits(name, side) for side in sides):
                 for piece in fighters:
                     board.rule("C26", "redeployed", piece, region=region.id, to=name, side=cut_off[0])
-                    board.displace(piece, name, "redeployment")
+                    board.displace(piece, name, MoveKind.REDEPLOYMENT)
                 return name
     board.tell(sides, "C26", "not_redeployed", region=region.id, side=cut_off[0])
     return region.id

@@ -7,7 +7,7 @@ from etatmajor.campaign.aftermath.pursuit import pursue, pursuit_problems
 from etatmajor.campaign.aftermath.redeployment import redeploy
 from etatmajor.campaign.aftermath.result_checks import check_result, find_battle
 from etatmajor.campaign.model.battle import Battle, Result
-from etatmajor.campaign.model.outcome import Outcome
+from etatmajor.campaign.model.outcome import MoveKind, Outcome
 from etatmajor.campaign.model.position import Position
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.control import announce_control, is_cornered, obstacle, take_control, way_out
@@ -104,7 +104,7 @@ def _fall_back(board: Board, survivors: list[Piece], result: Result, region: str
 def _retreat(board: Board, piece: Piece, region: str, to: str, rule: str, named: bool) -> None:
     board.rule(rule, "retreated", piece, region=region, to=to, named=named)
     board.seen_leaving(piece, region)
-    board.displace(piece, to, "withdrawal")
+    board.displace(piece, to, MoveKind.WITHDRAWAL)
 
 
 def _closed(board: Board, piece: Piece, region: str, to: str, why: str) -> Problem:

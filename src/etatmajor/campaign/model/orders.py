@@ -1,29 +1,50 @@
-"""C4: an order, and the reasons to refuse one."""
+"""C4: an order, the words that it is made of, and its refusal."""
 
 import datetime
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum, auto
 
-from etatmajor.campaign.model.map import NEUTRAL
-from etatmajor.campaign.model.position import Formation, Position
-from etatmajor.campaign.model.settings import ATTITUDES, POSTURES
-from etatmajor.campaign.turn import voyages
-from etatmajor.campaign.turn.supply import unsupplied
 from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+
+
+class Posture(StrEnum):
+    """C14: how large an enemy a formation is willing to fight, from none to any."""
+
+    DISCREET = auto()
+    CAUTIOUS = auto()
+    REGULAR = auto()
+    BRAVE = auto()
+    HEROIC = auto()
+
+
+class Attitude(StrEnum):
+    AUTONOMOUS = "A"  # it counts only itself, and fights alone
+    CONCERTED = "C"  # it counts its friends in the region, and fights beside them
+
+
+class Way(StrEnum):
+    LAND = auto()
+    SEA = auto()
+    AIR = auto()
+
+
+# The members by their values. A turn looks up every order's, and calling an enum is slow.
+POSTURES = {posture.value: posture for posture in Posture}
+ATTITUDES = {attitude.value: attitude for attitude in Attitude}
+WAYS = {way.value: way for way in Way}
 
 
 @dataclass(frozen=True, slots=True)
 class Order:
-    """C4: what one formation is to do this turn."""
+    """C4: what one formation is to do this turn. A member's string will do for it, and any other is refused."""
 
     side: str
     number: int
-    posture: str
-    attitude: str
+    posture: Posture | str
+    attitude: Attitude | str
     to: tuple[str, ...] = ()  # region ids; none to hold
-    by: str = "land"  # or "sea", or "air"
+    by: Way | str = Way.LAND
     line: int = 0
     text: str = ""  # as it was written
     time: datetime.datetime | None = None  # of posting, with its zone
@@ -48,164 +69,3 @@ class Refusal:
     text: str
     cause: Message
     rule: str = "C4"
-
-
-WAYS = ("land", "sea", "air")
-
-Fault = tuple[Message, str]  # the cause and the rule
-
-
-def check_order(position: Position, order: Order) -> Refusal | None:
-    """Why the order would be refused, if it would. The cause tells nothing that its side cannot see."""
-    advances = any(position.owners.get(region) != order.side for region in order.to)  # only then does supply matter
-    return _refusal(position, order, unsupplied(position) if advances else frozenset())
-
-
-def standing_orders(position: Position, given: Iterable[Order | Refusal]) -> tuple[dict[str, Order], list[Refusal]]:
-    """Each formation's last valid order, earliest first, and the refusals by side and line."""
-    starved = unsupplied(position)
-    valid, refused = [], []
-    for order in given:
-        if isinstance(order, Refusal):
-            refused.append(order)
-        elif refusal := _refusal(position, order, starved):
-            refused.append(refusal)
-        else:
-            valid.append(order)
-    standing: dict[str, Order] = {}
-    for order in sorted(valid, key=lambda order: order.posted):
-        standing.pop(order.key, None)
-        standing[order.key] = order
-    return standing, sorted(refused, key=lambda refusal: (refusal.side, refusal.line))
-
-
-def _refusal(position: Position, order: Order, starved: frozenset[str]) -> Refusal | None:
-    formation = position.formations.get(order.key)
-    fault = (
-        _unknown_formation(position, order)
-        if formation is None
-        else _malformed(order) or _unavailable(position, formation) or _bad_move(position, formation, order)
-    )
-    if not fault and order.key in starved:
-        fault = _outruns_supply(position, order)
-    return Refusal(order.side, order.line, order.text, *fault) if fault else None
-
-
-def _unknown_formation(position: Position, order: Order) -> Fault:
-    own = [f for f in position.formations.values() if f.side == order.side and position.takes_orders(f)]
-    cause = Message("your side has no formation {number}", number=order.number)
-    return with_hint(cause, str(order.number), map(str, sorted(f.number for f in own))), "C4"
-
-
-def _malformed(order: Order) -> Fault | None:
-    for value, choices in ((order.posture, POSTURES), (order.attitude, ATTITUDES), (order.by, WAYS)):
-        if value not in choices:
-            return with_hint(Message("unknown value {value}", value=value), value, choices), "C4"
-    return None
-
-
-def _unavailable(position: Position, formation: Formation) -> Fault | None:
-    number = formation.number
-    if formation.territorial:
-        return Message("{number} is a territorial unit, and takes no orders", number=number), "C2"
-    if battle := position.engaged.get(formation.key):
-        return Message("{number} is engaged in battle {battle} until its result", number=number, battle=battle), "C17"
-    if formation.voyage:
-        return Message("{number} is at sea, and takes no orders until it lands", number=number), "C11"
-    if formation.caught:
-        return Message("{number} is caught up in a pursuit, and takes no orders this turn", number=number), "C23"
-    return None
-
-
-def _bad_move(position: Position, formation: Formation, order: Order) -> Fault | None:
-    for region in order.to:
-        if region not in position.owners:
-            return Message("unknown region {region}", region=region), "C4"
-        if position.owners[region] == NEUTRAL:
-            return Message("{region} is neutral", region=region), "C4"
-    start = formation.region
-    assert start is not None
-    if order.by == "land":
-        return _bad_march(position, start, order)
-    if len(order.to) != 1:
-        return Message("a move by sea or air takes the whole turn, and names one region"), _rule_of(order)
-    cause = _bad_voyage(position, start, order) if order.by == "sea" else _bad_flight(position, formation, start, order)
-    cause = cause or _bad_departure(position, start, order)
-    return (cause, _rule_of(order)) if cause else None
-
-
-def _rule_of(order: Order) -> str:
-    return "C11" if order.by == "sea" else "C12"
-
-
-def _bad_march(position: Position, start: str, order: Order) -> Fault | None:
-    most = position.settings.movement_points
-    if len(order.to) > most:
-        return Message("an order names at most {most} regions", most=most), "C7"
-    if order.to == (start,):
-        if start in position.occupied[position.enemy_of(order.side)]:
-            return None
-        return Message(
-            "it is already in {region}, with no enemy to attack; to stay, order it to hold", region=start
-        ), "C16"
-    here = start
-    for there in order.to:
-        if there not in position.map.regions[here].borders:
-            return _no_border(position, here, there), "C4"
-        here = there
-    return None
-
-
-def _no_border(position: Position, here: str, there: str) -> Message:
-    borders = position.map.regions[here].borders
-    if here == there:
-        return Message("it would already be in {region}: name only the regions that it enters", region=here)
-    if not borders:
-        return Message("{there} does not border {here}, which can only be left by sea or air", there=there, here=here)
-    if len(borders) == 1:
-        return Message("{there} does not border {here}; its neighbour is {last}", there=there, here=here, last=borders)
-    return Message(
-        "{there} does not border {here}; its neighbours are {others} and {last}",
-        there=there,
-        here=here,
-        others=borders[:-1],
-        last=borders[-1],
-    )
-
-
-def _bad_departure(position: Position, start: str, order: Order) -> Message | None:
-    if order.to == (start,):
-        return Message("it is already in {region}", region=start)
-    if start in position.occupied[position.enemy_of(order.side)]:
-        return Message("it cannot embark with the enemy in {region}", region=start)
-    if position.owners[start] != order.side:
-        return Message("it cannot embark in {region}, which its side does not own", region=start)
-    return None
-
-
-def _bad_voyage(position: Position, start: str, order: Order) -> Message | None:
-    (to,) = order.to
-    if not position.map.regions[start].port:
-        return Message("{region} is not a port; march to one first", region=start)
-    if not position.map.regions[to].seas:
-        return Message("{region} has no coast", region=to)
-    if not voyages.sea_route(position, order.side, start, to):
-        return Message("no sea route from {start} to {to} is open to your side", start=start, to=to)
-    return None
-
-
-def _bad_flight(position: Position, formation: Formation, start: str, order: Order) -> Message | None:
-    (to,) = order.to
-    if formation.type not in position.settings.flying_types:
-        return Message("{number} is of a type that cannot fly", number=formation.number)
-    if to != start and not voyages.within_flight(position, start, to):
-        most = position.settings.air_range
-        return Message("{to} is more than {most} regions from {start}", to=to, most=most, start=start)
-    return None
-
-
-def _outruns_supply(position: Position, order: Order) -> Fault | None:
-    for region in order.to:
-        if position.owners[region] == position.enemy_of(order.side):
-            return Message("it is out of supply, and cannot advance into {region}", region=region), "C28"
-    return None

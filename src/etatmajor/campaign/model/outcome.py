@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum, auto
 
 from etatmajor.campaign.model.battle import Result, Sheet
 from etatmajor.campaign.model.orders import Order, Refusal
@@ -9,12 +10,21 @@ from etatmajor.campaign.model.position import Position
 from etatmajor.core.rulings import Ruling
 
 
+class MoveKind(StrEnum):
+    LAND = auto()  # the first three are the ways of an order
+    SEA = auto()
+    AIR = auto()
+    WITHDRAWAL = auto()  # C15, C18, C21, C22
+    PURSUIT = auto()  # C23
+    REDEPLOYMENT = auto()  # C26
+
+
 @dataclass(frozen=True, slots=True)
 class Move:
     """Where a formation went, by order or not."""
 
     formation: str
-    kind: str  # land, sea, air, withdrawal, pursuit or redeployment
+    kind: MoveKind
     route: tuple[str, ...]  # from its start; a voyage still under way has its landing place last
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from etatmajor.campaign.model.battle import Battle
 from etatmajor.campaign.model.map import Map
+from etatmajor.campaign.model.orders import Attitude, Posture
 from etatmajor.campaign.model.settings import Settings
 from etatmajor.core.drawable import Drawable
 from etatmajor.core.messages import Message
@@ -19,8 +20,8 @@ class Voyage:
 
     port: str
     to: str
-    posture: str
-    attitude: str
+    posture: Posture | str
+    attitude: Attitude | str
 
 
 @dataclass(frozen=True)

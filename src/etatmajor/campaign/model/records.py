@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from etatmajor.campaign.aftermath.clocks import BattleFile
 from etatmajor.campaign.model.battle import Sheet
 from etatmajor.campaign.model.orders import Order, Refusal
 from etatmajor.campaign.model.outcome import Move
 from etatmajor.campaign.model.standings import Officer
 from etatmajor.core.rulings import Ruling
+
+Time = datetime.datetime
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Notice:
     """An entry of the journal, as far as its reader may know it."""
 
     number: int | None  # the umpire's only: the gaps would count the enemy's entries
-    time: datetime.datetime
+    time: Time
     turn: datetime.date
     kind: str
     author: str
@@ -42,6 +43,20 @@ class Secret:
     hash: str
     value: str | None  # None until its reader may have it
     replaced: bool = False
+
+
+@dataclass(frozen=True)
+class BattleFile:
+    """A battle between its sheet and its result. The mappings are by side, but `retreats` is by formation."""
+
+    begun: Time
+    heard: Mapping[str, Time] = field(default_factory=dict)  # each side's last sign of life
+    called: Mapping[str, Time] = field(default_factory=dict)  # when the umpire was called, by the silent side
+    stepped_in: Mapping[str, Time] = field(default_factory=dict)  # when the umpire asked the silent side to answer
+    ceasefire: tuple[str, ...] = ()  # the sides that offer one
+    retreats: Mapping[str, str] = field(default_factory=dict)
+    hold: tuple[str, ...] = ()
+    pursue: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

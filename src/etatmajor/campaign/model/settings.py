@@ -8,8 +8,6 @@ from typing import TypeVar
 V = TypeVar("V")
 
 TYPES = ("infantry", "combined", "armoured", "mechanised", "territorial")
-POSTURES = ("discreet", "cautious", "regular", "brave", "heroic")
-ATTITUDES = ("A", "C")
 BATTLE_TYPES = ("meeting", "reconnaissance", "attack")
 
 

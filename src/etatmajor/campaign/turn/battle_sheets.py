@@ -3,6 +3,7 @@
 from bisect import bisect_left
 
 from etatmajor.campaign.model.battle import Battle, Sheet
+from etatmajor.campaign.model.orders import Posture, Way
 from etatmajor.campaign.model.position import key_order
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.pairing import Force, Pairing
@@ -32,7 +33,7 @@ def begin_battle(board: Board, region: str, number: int, pairing: Pairing, conti
         forces={side: tuple(sorted(piece.formation.number for piece in force)) for side, force in forces.items()},
         commanders={side: _commander(board, force, battle).formation.number for side, force in forces.items()},
         points={side: sum(piece.formation.strength for piece in force) for side, force in forces.items()},
-        airborne=tuple(piece.key for piece in fighters if piece.by == "air" and piece.moved),
+        airborne=tuple(piece.key for piece in fighters if piece.by == Way.AIR and piece.moved),
         turns=figure(settings.battle_turns[kind]),
         setup_turns=figure(settings.battle_turns[kind]) + settings.extra_turns,
         map=(figure(settings.map_depths), figure(settings.map_widths)),
@@ -55,7 +56,7 @@ def begin_battle(board: Board, region: str, number: int, pairing: Pairing, conti
 
 
 def _is_steadfast(piece: Piece) -> bool:
-    return piece.posture == "heroic" and not piece.moved and not piece.formation.territorial
+    return piece.posture == Posture.HEROIC and not piece.moved and not piece.formation.territorial
 
 
 def _stance(force: Force) -> str:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from etatmajor.campaign.model.outcome import Move
+from etatmajor.campaign.model.orders import Posture, Way
+from etatmajor.campaign.model.outcome import Move, MoveKind
 from etatmajor.campaign.model.position import Formation, Position
 from etatmajor.core.rulings import Ruling
 
@@ -29,9 +30,9 @@ class Piece:
         self.manoeuvre = position.settings.manoeuvre[formation.type]
         self.region = formation.region
         # C4: what it does with no order.
-        self.posture = "discreet"
+        self.posture = Posture.DISCREET
         self.concerted = False
-        self.by = "land"
+        self.by = Way.LAND
         self.path: tuple[str, ...] = ()
         self.posted: tuple[float, float] = NEVER
         # C6: the lower claim goes first, and equal claims are a tie. No two places are equal.
@@ -73,7 +74,7 @@ class Board:
             self.stacks[region].append(piece)
         piece.region = region
 
-    def displace(self, piece: Piece, region: str, kind: str) -> None:
+    def displace(self, piece: Piece, region: str, kind: MoveKind) -> None:
         """A move that was not ordered. It ends any entrenchment."""
         assert piece.region is not None
         self.moves.append(Move(piece.key, kind, (piece.region, region)))

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+from etatmajor.campaign.model.orders import Posture
+from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.campaign.turn.board import Board, Piece, by_place
 from etatmajor.campaign.turn.control import way_out
 from etatmajor.core.names import id_order
@@ -50,7 +52,7 @@ def withdraw(board: Board, piece: Piece, to: str, rule: str, code: str) -> None:
         sent=to == board.sent_to.get(piece.key),
     )
     board.seen_leaving(piece, piece.region)
-    board.displace(piece, to, "withdrawal")
+    board.displace(piece, to, MoveKind.WITHDRAWAL)
 
 
 def _wants_to_fight(board: Board, piece: Piece, stack: list[Piece]) -> bool:
@@ -65,7 +67,7 @@ def _wants_to_fight(board: Board, piece: Piece, stack: list[Piece]) -> bool:
     if percent is not None:
         fights = force(enemies) * 100 <= own * percent
     else:
-        fights = piece.posture == "heroic" or all(other.formation.territorial for other in enemies)
+        fights = piece.posture == Posture.HEROIC or all(other.formation.territorial for other in enemies)
     board.rule(
         "C14",
         "willing" if fights else "unwilling",

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from etatmajor.campaign.model.orders import Way
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.losses import take_loss
 from etatmajor.campaign.turn.voyages import sea_route
@@ -19,12 +20,12 @@ def cut_at_war(board: Board, pieces: list[Piece]) -> None:
 
 def roll_hazards(board: Board, pieces: list[Piece], dice: Dice) -> set[str]:
     """Roll for each new operation, in processing order. Return the keys of those on a voyage of two turns."""
-    operations = [piece for piece in pieces if piece.by != "land" and piece.path and piece.region]
+    operations = [piece for piece in pieces if piece.by != Way.LAND and piece.path and piece.region]
     slow, rolled = set(), []
     for piece in operations:
         assert piece.region is not None
         (to,) = piece.path
-        route = sea_route(board.position, piece.side, piece.region, to) if piece.by == "sea" else None
+        route = sea_route(board.position, piece.side, piece.region, to) if piece.by == Way.SEA else None
         if route and route.slow:
             slow.add(piece.key)
         weather = route.sea if route else board.regions[to].front

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from etatmajor.campaign.model.outcome import Move
+from etatmajor.campaign.model.orders import Attitude, Way
+from etatmajor.campaign.model.outcome import Move, MoveKind
 from etatmajor.campaign.model.position import Voyage
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.control import take_control
@@ -21,7 +22,7 @@ def move_everyone(board: Board, pieces: list[Piece], slow: Collection[str]) -> N
         if not piece.path:
             continue
         piece.moved = True
-        if piece.by != "land":
+        if piece.by != Way.LAND:
             _travel(board, track)
         elif piece.path[0] == piece.region:
             piece.points -= 1
@@ -39,7 +40,7 @@ def _march(board: Board, traffic: Traffic, track: Track) -> None:
     if crossed:
         route = tuple(region for region in track.route[: crossed + 1] if region)
         piece.came_from = route[-2]
-        board.moves.append(Move(piece.key, "land", route))
+        board.moves.append(Move(piece.key, MoveKind.LAND, route))
     here = track.route[crossed]
     if crossed < tried:
         meeting = traffic.head_on(track, tried)
@@ -57,11 +58,12 @@ def _travel(board: Board, track: Track) -> None:
     start = piece.formation.voyage.port if piece.formation.voyage else piece.region
     assert start is not None
     piece.points = 0
-    board.moves.append(Move(piece.key, piece.by, (start, to)))
-    voyage = Voyage(start, to, piece.posture, "C" if piece.concerted else "A") if track.slow else None
+    board.moves.append(Move(piece.key, MoveKind(piece.by), (start, to)))
+    attitude = Attitude.CONCERTED if piece.concerted else Attitude.AUTONOMOUS
+    voyage = Voyage(start, to, piece.posture, attitude) if track.slow else None
     if voyage != piece.formation.voyage:
         piece.formation = replace(piece.formation, voyage=voyage)
-    if piece.by == "air":
+    if piece.by == Way.AIR:
         board.rule("C12", "dropped", piece, region=to)
     else:
         board.rule("C11", "at_sea" if voyage else "landed", piece, region=to)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from etatmajor.campaign.model.battle import Battle
 from etatmajor.campaign.model.calendar import next_turn
-from etatmajor.campaign.model.orders import Order, Refusal, standing_orders
+from etatmajor.campaign.model.orders import POSTURES, WAYS, Attitude, Order, Posture, Refusal, Way
 from etatmajor.campaign.model.outcome import Outcome
 from etatmajor.campaign.model.position import Formation, Position
 from etatmajor.campaign.model.verdicts import VERDICTS, Verdict, standing_verdicts
@@ -16,6 +16,7 @@ from etatmajor.campaign.turn.contact import regions_in_contact, withdraw_the_unw
 from etatmajor.campaign.turn.control import announce_control, take_control
 from etatmajor.campaign.turn.departures import cut_at_war, roll_hazards
 from etatmajor.campaign.turn.movement import move_everyone
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.campaign.turn.pairing import pair_off
 from etatmajor.campaign.turn.supply import unsupplied
 from etatmajor.core.dice import Dice, RandomDice
@@ -83,17 +84,17 @@ def _take_orders(board: Board, orders: Mapping[str, Order]) -> list[Piece]:
     """Tell each piece what it is to do, and return them all in processing order (C6)."""
     for key, order in orders.items():
         piece = board.pieces[key]
-        piece.posture, piece.concerted = order.posture, order.attitude == "C"
-        piece.by, piece.path, piece.posted = order.by, order.to, order.posted
+        piece.posture, piece.concerted = POSTURES[order.posture], order.attitude == Attitude.CONCERTED
+        piece.by, piece.path, piece.posted = WAYS[order.by], order.to, order.posted
     for piece in board.pieces.values():
         formation, origin = piece.formation, piece.region
         if formation.territorial or formation.caught:
-            piece.posture, piece.concerted = "heroic", True
+            piece.posture, piece.concerted = Posture.HEROIC, True
         if formation.caught:
             piece.moved, piece.points = True, 0
         if voyage := formation.voyage:
-            piece.posture, piece.concerted = voyage.posture, voyage.attitude == "C"
-            piece.by, piece.path, origin = "sea", (voyage.to,), voyage.port
+            piece.posture, piece.concerted = POSTURES[voyage.posture], voyage.attitude == Attitude.CONCERTED
+            piece.by, piece.path, origin = Way.SEA, (voyage.to,), voyage.port
         assert origin is not None
         terrain = board.settings.terrains.index(board.regions[origin].terrain)
         by_the_rule = (-piece.manoeuvre, -piece.size, terrain, -formation.rank, piece.posted)

@@ -7,6 +7,7 @@ front linear in its size.
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
+from etatmajor.campaign.model.orders import Way
 from etatmajor.campaign.turn.board import Piece
 
 
@@ -90,7 +91,7 @@ class Traffic:
 
     def _tries(self, track: Track, step: int) -> bool:
         piece = track.piece
-        if piece.by != "land" or len(piece.path) < step:
+        if piece.by != Way.LAND or len(piece.path) < step:
             return False
         if step == 1:
             return piece.path[0] != piece.region  # C16: an attack where it stands crosses nothing
@@ -98,7 +99,7 @@ class Traffic:
 
     def _reaches(self, track: Track, step: int) -> str | None:
         piece = track.piece
-        if piece.by != "land" and piece.path:
+        if piece.by != Way.LAND and piece.path:
             return piece.path[0] if step == self.steps and not track.slow else None
         if track.tries[step]:
             meeting = self.head_on(track, step)

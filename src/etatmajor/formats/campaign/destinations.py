@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from etatmajor.campaign import Map
+from etatmajor.campaign.model.orders import Way
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, is_number
 from etatmajor.formats.campaign.words import HOLD, WAYS, Word, split_words
@@ -16,7 +17,7 @@ MOST_GUESSES = 50  # for one file: each searches all the names
 
 @dataclass(frozen=True)
 class Reading:
-    by: str
+    by: Way
     to: tuple[str, ...]
     natural: bool  # it divides the words exactly where the writer put separators
 
@@ -50,7 +51,7 @@ class Gazetteer:
         """Every way to read the words, those with fewest regions first."""
         if not words or len(words) > MOST_WORDS:
             return []
-        found = [Reading("land", to, natural) for to, natural in self._routes(words)]
+        found = [Reading(Way.LAND, to, natural) for to, natural in self._routes(words)]
         for way, rest in ((words[0], words[1:]), (words[-1], words[:-1])):
             if way.folded in WAYS and rest:
                 found += [Reading(WAYS[way.folded], to, natural) for to, natural in self._routes(rest) if to]

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from etatmajor.campaign import Formation, Settings, Voyage
+from etatmajor.campaign.model.orders import ATTITUDES, POSTURES
 from etatmajor.campaign.model.position import key_order, unknown_side
-from etatmajor.campaign.model.settings import ATTITUDES, POSTURES, TYPES
+from etatmajor.campaign.model.settings import TYPES
 from etatmajor.core.messages import Message
 from etatmajor.core.names import is_number
 from etatmajor.formats.campaign.map import one_of

@@ -1,34 +1,37 @@
 """The words of an order, in French, English and Spanish."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from etatmajor.campaign.model.orders import Attitude, Posture, Way
 from etatmajor.core.names import fold
 
+T = TypeVar("T")
 
-def _meanings(spellings: dict[str, str]) -> dict[str, str]:
+
+def _meanings(spellings: dict[T, str]) -> dict[str, T]:
     return {word: meaning for meaning, words in spellings.items() for word in words.split()}
 
 
 # As they are written, to be offered as a fix. The rulebook's own come first.
 POSTURE_SPELLINGS = _meanings(
     {
-        "discreet": "Discrète discreet discreta discret discreto",
-        "cautious": "Prudente cautious prudent",
-        "regular": "Régulière regular régulier",
-        "brave": "Courageuse brave valiente courageux",
-        "heroic": "Héroïque heroic heroica heroico",
+        Posture.DISCREET: "Discrète discreet discreta discret discreto",
+        Posture.CAUTIOUS: "Prudente cautious prudent",
+        Posture.REGULAR: "Régulière regular régulier",
+        Posture.BRAVE: "Courageuse brave valiente courageux",
+        Posture.HEROIC: "Héroïque heroic heroica heroico",
     }
 )
 POSTURES = {fold(word): posture for word, posture in POSTURE_SPELLINGS.items()}
 ATTITUDES = _meanings(
     {
-        "A": "a autonome autonomous autonoma autonomo",
-        "C": "c concerte concertee concerted concertada concertado",
+        Attitude.AUTONOMOUS: "a autonome autonomous autonoma autonomo",
+        Attitude.CONCERTED: "c concerte concertee concerted concertada concertado",
     }
 )
 HOLD = frozenset(("non", "hold", "no", "aucun", "aucune", "none", "stay", "ninguno", "ninguna"))
-WAYS = _meanings({"sea": "mer sea mar", "air": "air aire"})
+WAYS = _meanings({Way.SEA: "mer sea mar", Way.AIR: "air aire"})
 # What may stand before the number: "Formation n° 180", "Correction : 180".
 LABELS = frozenset(
     re.findall(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from etatmajor.campaign import Order, Position, Refusal
-from etatmajor.campaign.model.orders import standing_orders
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core.messages import Message
 from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.posts import Line, Post, Role

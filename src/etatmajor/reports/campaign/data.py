@@ -21,7 +21,9 @@ def view_json(view: View, *, language: Language | None = None) -> dict[str, Any]
         "owners": dict(view.owners),
         "battles": [_battle(sheet) for sheet in view.battles],
         "orders": {side: [order_data(order) for order in view.orders if order.side == side] for side in sides},
-        "moves": [{"formation": move.formation, "kind": move.kind, "route": list(move.route)} for move in view.moves],
+        "moves": [
+            {"formation": move.formation, "kind": str(move.kind), "route": list(move.route)} for move in view.moves
+        ],
         "participation": sorted({name for names in view.participation.values() for name in names}),
         "absent": list(view.absent),
         "refused": [refusal_data(refusal, words.language) for refusal in view.refused],
@@ -68,9 +70,9 @@ def _battle(sheet: Sheet) -> dict[str, Any]:
 def order_data(order: Order) -> dict[str, Any]:
     return {
         "number": order.number,
-        "posture": order.posture,
-        "attitude": order.attitude,
-        "by": order.by,
+        "posture": str(order.posture),
+        "attitude": str(order.attitude),
+        "by": str(order.by),
         "to": list(order.to),
     }
 
@@ -81,10 +83,11 @@ def refusal_data(refusal: Refusal, language: Language) -> dict[str, Any]:
 
 
 def _ruling(ruling: Ruling, words: Wording) -> dict[str, Any]:
+    facts = {**ruling.facts, **ruling.hidden}
     return {
         "formation": ruling.about,
         "rule": ruling.rule,
         "message": sentence(ruling, words),
         "code": ruling.code,
-        "facts": {**ruling.facts, **ruling.hidden},
+        "facts": {name: str(value) if isinstance(value, str) else value for name, value in facts.items()},
     }

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from etatmajor.campaign import Order
+from etatmajor.campaign.model.orders import Attitude, Posture, Way
 from etatmajor.reports.campaign.wording import Wording
 
 
@@ -18,8 +19,8 @@ def order_form(
     ]
     lines = []
     for formation in sorted(ready, key=lambda formation: formation.officer or ""):
-        order = last.get(formation.key) or Order(side, formation.number, "discreet", "A")
-        order = (standing or {}).get(formation.key) or replace(order, to=(), by="land")
+        order = last.get(formation.key) or Order(side, formation.number, Posture.DISCREET, Attitude.AUTONOMOUS)
+        order = (standing or {}).get(formation.key) or replace(order, to=(), by=Way.LAND)
         note = ", ".join(filter(None, (formation.officer, words.kind(formation), words.region(formation.region))))
         lines.append(f"{words.order(order):<32}  # {note}")
     return lines

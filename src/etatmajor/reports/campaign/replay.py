@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from etatmajor.campaign import Move, View
+from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.core.messages import Message
 from etatmajor.core.rulings import Ruling
 
@@ -26,7 +27,7 @@ def frames(before: View, after: View) -> list[Frame]:
 
     def arrives(ruling: Ruling) -> int:
         """The step at which a formation was stopped, or landed."""
-        crossed = sum(len(m.route) - 1 for m in after.moves if m.formation == ruling.about and m.kind == "land")
+        crossed = sum(len(m.route) - 1 for m in after.moves if m.formation == ruling.about and m.kind == MoveKind.LAND)
         return min(steps, crossed + (ruling.code == "head_on")) if ruling.rule == "C8" else steps
 
     found = [Frame(Message("Before the turn"), before, told(_BEFORE_MOVING))]
@@ -42,11 +43,11 @@ def frames(before: View, after: View) -> list[Frame]:
             )
         )
     rest = tuple(r for r in after.rulings if r.rule not in _BEFORE_MOVING + _ON_THE_WAY)
-    withdrawals = tuple(move for move in after.moves if move.kind == "withdrawal")
+    withdrawals = tuple(move for move in after.moves if move.kind == MoveKind.WITHDRAWAL)
     return [*found, Frame(Message("Withdrawals and battles"), replace(after, moves=withdrawals), rest)]
 
 
 def _so_far(move: Move, step: int, steps: int) -> Move | None:
-    if move.kind == "land":
+    if move.kind == MoveKind.LAND:
         return replace(move, route=move.route[: step + 1])
-    return move if move.kind in ("sea", "air") and step == steps else None
+    return move if move.kind in (MoveKind.SEA, MoveKind.AIR) and step == steps else None

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from etatmajor.campaign import Formation, Move, Order, Refusal, Sheet, View
+from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.core.messages import Message, Term
 from etatmajor.core.names import fold
 from etatmajor.reports.campaign.form import order_form
@@ -24,9 +25,9 @@ from etatmajor.reports.document import (
 from etatmajor.reports.language import Language
 
 _UNORDERED = {
-    "withdrawal": Message("withdrawal"),
-    "pursuit": Message("pursuit"),
-    "redeployment": Message("redeployment"),
+    MoveKind.WITHDRAWAL: Message("withdrawal"),
+    MoveKind.PURSUIT: Message("pursuit"),
+    MoveKind.REDEPLOYMENT: Message("redeployment"),
 }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from etatmajor.campaign.model.orders import Posture, Way
 from etatmajor.core.messages import Message, Term, translatable
 from etatmajor.core.rulings import Ruling
 from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, Wording, capital
@@ -121,7 +122,7 @@ def _named(ruling: Ruling, words: Wording) -> Facts:
     if verdict := facts.get("verdict"):
         facts["verdict"] = VERDICTS[verdict]
     if weather := facts.get("weather"):
-        sea = words.view.map.seas.get(weather) if facts["by"] == "sea" else None
+        sea = words.view.map.seas.get(weather) if facts["by"] == Way.SEA else None
         facts["weather"] = (words.name(sea) or sea.id) if sea else words.term(FRONTS, weather)
         facts["modifier"] = f"{facts['modifier']:+}"
     if force := facts.get("force"):
@@ -142,7 +143,7 @@ def _figures(facts: Facts) -> Message:
 
 
 def _willing(facts: Facts) -> Message:
-    if facts["posture"] == "discreet":
+    if facts["posture"] == Posture.DISCREET:
         return Message("{who} wants to fight in {region}: it is discreet, and the enemy is all territorial", **facts)
     return Message("{who} wants to fight in {region}: {figures}", figures=_figures(facts), **facts)
 

@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Sequence
 
 from etatmajor.campaign import Order, Sheet
-from etatmajor.campaign.aftermath.clocks import BattleFile, answer_due, last_heard, may_call_from
-from etatmajor.campaign.model.records import Status
+from etatmajor.campaign.aftermath.clocks import answer_due, last_heard, may_call_from
+from etatmajor.campaign.model.records import BattleFile, Status
 from etatmajor.core.messages import Term, translatable
 from etatmajor.reports.campaign.report import refused_orders
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from etatmajor.campaign import Formation, Order, Sighting, View
 from etatmajor.campaign.model.calendar import last_day
 from etatmajor.campaign.model.map import Place
+from etatmajor.campaign.model.orders import Posture, Way
 from etatmajor.core.messages import Message, Term
 from etatmajor.reports.language import Language, clock_time
 
@@ -24,14 +25,14 @@ SIZES = {
     "regiment": Term("size", "regiment"),
     "brigade": Term("size", "brigade"),
 }
-POSTURES = {
-    "discreet": Term("posture", "discreet"),
-    "cautious": Term("posture", "cautious"),
-    "regular": Term("posture", "regular"),
-    "brave": Term("posture", "brave"),
-    "heroic": Term("posture", "heroic"),
+POSTURES: Mapping[str, Message] = {
+    Posture.DISCREET: Term("posture", "discreet"),
+    Posture.CAUTIOUS: Term("posture", "cautious"),
+    Posture.REGULAR: Term("posture", "regular"),
+    Posture.BRAVE: Term("posture", "brave"),
+    Posture.HEROIC: Term("posture", "heroic"),
 }
-WAYS = {"sea": Term("order", "Sea"), "air": Term("order", "Air")}
+WAYS: Mapping[str, Message] = {Way.SEA: Term("order", "Sea"), Way.AIR: Term("order", "Air")}
 TERRAINS = {
     "open": Term("region", "open"),
     "desert": Term("region", "desert"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from etatmajor.campaign import Order, Refusal, check_order
-from etatmajor.campaign.model.orders import standing_orders
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message
 from etatmajor.store.club.deadlines import is_late

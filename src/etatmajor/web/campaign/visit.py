@@ -18,7 +18,7 @@ from django.urls import reverse
 
 from etatmajor import store
 from etatmajor.campaign import Order, Sheet, View, view
-from etatmajor.campaign.model.orders import standing_orders
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.reports.campaign.journal import notice_sentence

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from shapely.ops import substring
 
 from etatmajor.campaign import View
+from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style
 from etatmajor.reports.campaign.map.canvas import Canvas
@@ -18,8 +19,13 @@ from etatmajor.reports.campaign.map.sea_routes import seaway
 from etatmajor.reports.svg import Point, tag
 
 # Width and dashes. A pursuit is an advance; a redeployment is a withdrawal.
-_PENS = {"land": (8.0, None), "withdrawal": (4.5, None), "sea": (6.0, "18 7"), "air": (6.0, "0.1 12")}
-_KINDS = {"pursuit": "land", "redeployment": "withdrawal"}
+_PENS = {
+    MoveKind.LAND: (8.0, None),
+    MoveKind.WITHDRAWAL: (4.5, None),
+    MoveKind.SEA: (6.0, "18 7"),
+    MoveKind.AIR: (6.0, "0.1 12"),
+}
+_KINDS = {MoveKind.PURSUIT: MoveKind.LAND, MoveKind.REDEPLOYMENT: MoveKind.WITHDRAWAL}
 _BENDS = (0.08, -0.08, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5, 0.7, -0.7)
 _SHORTEST = 34
 
@@ -37,7 +43,7 @@ def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, 
     drawn, lines, obstacles = [], [], list(plaques.values())
     for side, kind, route, at_sea in sorted(moves):
         stops = [placed[name].middle if name in placed else canvas.anchor(name) for name in route]
-        waters = [canvas.point(point) for point in seaway(canvas.chart, *route)] if kind == "sea" else []
+        waters = [canvas.point(point) for point in seaway(canvas.chart, *route)] if kind == MoveKind.SEA else []
         if not picture.dwithin(shapely.LineString([stops[0], *waters, *stops[1:]]), _SHORTEST):
             continue  # on another front
         curves = [_smooth([stops[0], *waters, stops[-1]])] if len(waters) > 1 else (_bent(stops, b) for b in _BENDS)
@@ -64,16 +70,16 @@ def _clearest(choices: Iterable[shapely.LineString], obstacles: list[shapely.Pol
     return best
 
 
-def arrow(line: shapely.LineString, kind: str, colour: str) -> str:
+def arrow(line: shapely.LineString, kind: MoveKind, colour: str) -> str:
     width, dashes = _PENS[kind]
     length = min(9 + 1.5 * width, line.length * 0.7)
     tip, base = np.array(line.coords[-1]), np.array(line.interpolate(line.length - length).coords[0])
     wing = np.array([base[1] - tip[1], tip[0] - base[0]]) * 0.56
     head = svg.path([tuple(tip), tuple(base + wing), tuple(base - wing)], closed=True)
     shaft = svg.path(shapely.get_coordinates(substring(line, 0, line.length - length * 0.9).simplify(0.3)).tolist())
-    line_style = {"d": shaft, "fill": "none", "stroke_linecap": "round" if kind == "air" else "butt"}
+    line_style = {"d": shaft, "fill": "none", "stroke_linecap": "round" if kind == MoveKind.AIR else "butt"}
     # A withdrawal is hollow: the colours of the edge and of the body change places.
-    edge, body = (colour, "#fff") if kind == "withdrawal" else ("#fff", colour)
+    edge, body = (colour, "#fff") if kind == MoveKind.WITHDRAWAL else ("#fff", colour)
     return "".join(
         [
             tag("path", **line_style, stroke=edge, stroke_width=width + 4, stroke_dasharray=dashes),

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import shapely
 
 from etatmajor.campaign import NEUTRAL, Formation, Sighting
+from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.core.messages import Message, Term
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import background, style, supply, symbols
@@ -22,10 +23,10 @@ Entry = tuple[str, str]  # a sign, drawn about the origin, and what it means
 _SIZE, _ROW, _SIGN = 16, 34, 54
 _SWATCH = "M-20-11H20V11H-20Z"
 _ARROWS = {
-    "land": Message("advance"),
-    "withdrawal": Message("withdrawal"),
-    "sea": Message("by sea"),
-    "air": Message("by air"),
+    MoveKind.LAND: Message("advance"),
+    MoveKind.WITHDRAWAL: Message("withdrawal"),
+    MoveKind.SEA: Message("by sea"),
+    MoveKind.AIR: Message("by air"),
 }
 
 

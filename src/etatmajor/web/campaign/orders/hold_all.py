@@ -8,7 +8,7 @@ from django.http import HttpResponse
 
 from etatmajor import store
 from etatmajor.campaign import Formation, Order
-from etatmajor.campaign.model.settings import POSTURES
+from etatmajor.campaign.model.orders import POSTURES
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.reports.campaign import wording

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 
 from etatmajor.campaign import Formation, Order
 from etatmajor.campaign.legal_moves import Choice, choices, known_position, outruns_supply
-from etatmajor.campaign.model.settings import POSTURES
+from etatmajor.campaign.model.orders import POSTURES
 from etatmajor.core.errors import InputError
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
