@@ -7,8 +7,9 @@ from collections import Counter
 
 from etatmajor import InputError
 from etatmajor.campaign import Formation, Map, Order, Position, Region, Result, Sea, Settings, Strait, resolve, settle
+from etatmajor.campaign.model.orders import POSTURES
 from etatmajor.campaign.model.position import key_order
-from etatmajor.campaign.model.settings import POSTURES, TYPES
+from etatmajor.campaign.model.settings import TYPES
 from etatmajor.core.dice import RandomDice
 
 SIDES = ("axis", "allies")

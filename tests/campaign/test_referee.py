@@ -9,7 +9,7 @@ import pytest
 
 from etatmajor import InputError
 from etatmajor.campaign import Formation, Map, Order, Position, Region, Strait, resolve, settle
-from etatmajor.campaign.model.settings import POSTURES
+from etatmajor.campaign.model.orders import POSTURES
 from etatmajor.core.dice import RandomDice
 from tests.campaign import referee
 from tests.campaign.generators import SEAS, SIDES, both_sides_orders, random_position, random_result
@@ -78,7 +78,7 @@ def awkward_orders(chance, position):
             places = [*position.map.regions, formation.region or "nowhere", "nowhere"]
             to = tuple(chance.choices(places, k=chance.randint(0, 3) if by == "land" else 1))
             number = formation.number + (chance.random() < 0.1)
-            orders.append(Order(formation.side, number, chance.choice(POSTURES), chance.choice("AC"), to, by))
+            orders.append(Order(formation.side, number, chance.choice(list(POSTURES)), chance.choice("AC"), to, by))
     chance.shuffle(orders)
     by_side = [[order for order in orders if order.side == side] for side in position.sides]
     return [replace(order, line=line) for given in by_side for line, order in enumerate(given, 1)]

@@ -7,7 +7,7 @@ import pytest
 
 from etatmajor.campaign import Result, resolve, settle, view
 from etatmajor.campaign.model.atlas import Atlas
-from etatmajor.campaign.model.settings import POSTURES
+from etatmajor.campaign.model.orders import POSTURES
 from etatmajor.core.dice import RandomDice
 from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.folder import report_folder, texts
@@ -81,7 +81,7 @@ def test_random_secrets_that_change_no_move_change_no_report(seed):
             for key, f in outcome.before.formations.items()
         }
         orders = [
-            replace(order, posture=chance.choice(POSTURES), attitude=chance.choice("AC"), line=chance.randrange(30))
+            replace(order, posture=chance.choice(list(POSTURES)), attitude=chance.choice("AC"), line=chance.randrange(30))
             if order.side == "allies" and chance.random() < 0.3
             else order
             for order in given
