@@ -81,7 +81,9 @@ def test_random_secrets_that_change_no_move_change_no_report(seed):
             for key, f in outcome.before.formations.items()
         }
         orders = [
-            replace(order, posture=chance.choice(list(POSTURES)), attitude=chance.choice("AC"), line=chance.randrange(30))
+            replace(
+                order, posture=chance.choice(list(POSTURES)), attitude=chance.choice("AC"), line=chance.randrange(30)
+            )
             if order.side == "allies" and chance.random() < 0.3
             else order
             for order in given

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from etatmajor import InputError
+from etatmajor.formats.importing.xml_and_json import parse_xml
 from etatmajor.formats.output import write_files
 from etatmajor.formats.text import decode, read_text
 from etatmajor.formats.toml import key_lines, parse_toml, toml_table
@@ -20,7 +21,33 @@ def test_usual_encodings(encoding, end):
     assert decode(f"Héroïque – año{end}œ".encode(encoding)) == "Héroïque – año\nœ"
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n", b"PK\x03\x04", b"abc\0defghij", b"{\\rtf1"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize(
+    "text", ["", "«é»", "DÉPÔT", "FORMACIÓN,", "36 à 38\n36 à 38\n36 à 38", "177;;;;KŒNIG;;;\nCAFÉ – ÖSTERSUND\n"]
+)
+@pytest.mark.parametrize("times", [1, 400])
+def test_texts_that_a_guess_by_language_gets_wrong(text, times, encoding):
+    assert decode((text * times).encode(encoding)) == text * times
+
+
+@pytest.mark.parametrize(
+    ("declared", "saved", "name"),
+    [
+        ("ISO-8859-2", "iso-8859-2", "Łódź"),
+        ("windows-1251", "cp1251", "Київ"),
+        ("ISO-8859-15", "iso-8859-15", "Kœnig €"),
+        ("ISO-8859-1", "cp1252", "Kœnig"),
+        ("windows-1250", "utf-8", "Łódź"),
+        ("UTF-8", "cp1252", "Évora"),
+    ],
+)
+def test_what_xml_declares_counts_only_where_utf_8_fails(declared, saved, name):
+    assert parse_xml(f'<?xml version="1.0" encoding="{declared}"?><a>{name}</a>'.encode(saved), "f").text == name
+
+
+@pytest.mark.parametrize(
+    "data", [b"\xef\xbb\xbfcaf\xe9", b"\x89PNG\r\n", b"PK\x03\x04", b"abc\0defghij", b"abc\0defghijk", b"{\\rtf1"]
+)
 def test_what_is_not_text(data):
     with pytest.raises(InputError, match="f: this is not a text file"):
         decode(data, "f")

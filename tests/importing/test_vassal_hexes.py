@@ -1,10 +1,12 @@
 """From pixels to hexes."""
 
+import io
 import math
 import re
 from itertools import combinations, product
 
 import pytest
+from PIL import Image
 
 from etatmajor import InputError
 from etatmajor.formats.importing.detection import understand
@@ -122,6 +124,15 @@ def test_boards_side_by_side_are_joined_with_their_images(place):
     assert_same_shape(position.map.grid, placed, points)
     image = position.map.image
     assert (image.size, image.first, image.last) == ((240, 102), centre(0, 0), centre(7, 2))
+
+
+def test_a_reversed_board_is_drawn_upside_down_beside_the_main_one(place):
+    boards = board(image="w.png"), board(name="East", image="e.png")
+    scan = png(120, 102, lambda x, y: 0 if x < 60 and y < 51 else 200)  # dark at its top left
+    images = {"w.png": scan, "e.png": scan}
+    _, position, _ = place([centre(1, 1)], *boards, laid="West\t0\t0\tEast/rev\t1\t0", images=images)
+    joined = Image.open(io.BytesIO(position.map.image.data)).convert("L")
+    assert [joined.getpixel(at) for at in ((9, 9), (110, 90), (130, 9), (230, 90))] == [0, 200, 200, 0]
 
 
 def test_a_reversed_and_magnified_board(place):

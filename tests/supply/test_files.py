@@ -16,6 +16,7 @@ from etatmajor.reports.supply import draw_trace, trace_json
 from etatmajor.reports.typeset import to_png
 from etatmajor.supply import Settings, trace
 from tests.cases import MARKER
+from tests.formats.test_pictures import jpeg
 from tests.supply.positions import COSTS, corridor, corridor_text, rail, random_position
 
 CASES = [
@@ -224,8 +225,7 @@ def test_a_text_from_no_folder_opens_no_file():
 
 def test_a_scan_is_measured_drawn_on_and_found_again(tmp_path):
     (tmp_path / "scan.png").write_bytes(to_png(svg.picture(200, 100, "scan"), 200))
-    frame = b"\xff\xd8\xff\xe0\x00\x04..\xff\xff\xc2\x00\x0b\x08\x00\x64\x01\x2c\x01...."
-    (tmp_path / "scan.jpg").write_bytes(frame)
+    (tmp_path / "scan.jpg").write_bytes(jpeg(300, 100, frame=0xC2))
     (tmp_path / "cut.png").write_bytes(b"\x89PNG\r\n\x1a\n")
 
     def text(image):

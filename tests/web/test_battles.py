@@ -4,10 +4,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from tests.campaign.front import edited
+from tests.formats.test_pictures import png
 from tests.web.table import Table
 
 WON = {"winner": "axis", "lost0": 200, "lost1": 1000}
-PNG = b"\x89PNG and so on"
+PNG = png(8, 8)
 
 
 @pytest.fixture
@@ -109,7 +110,7 @@ def test_files_and_passwords_are_for_the_umpire_alone(table):
         "battles/2-1/screenshot/", 400, file=SimpleUploadedFile("a.png", b"<svg>")
     )
     assert "limit of 10 MB" in table.falke.send(
-        "battles/2-1/screenshot/", 400, file=SimpleUploadedFile("a.png", PNG * 2**20)
+        "battles/2-1/screenshot/", 400, file=SimpleUploadedFile("a.png", PNG + bytes(10 * 2**20))
     )
     table.falke.send("battles/2-1/screenshot/", file=SimpleUploadedFile("a.png", PNG))
     page = table.umpire.get("battles/2-1/").content.decode()

@@ -1,15 +1,17 @@
-"""PNG and JPEG pictures, known by their headers alone: nothing here decodes one."""
+"""The kind and size of a PNG or JPEG picture."""
 
-import struct
-from typing import NamedTuple
+import io
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
 
 from etatmajor.core.messages import Message
 from etatmajor.formats.text import MAX_MEGABYTES, file_error
 
+if TYPE_CHECKING:
+    from PIL.ImageFile import ImageFile
+
 MOST_MEGAPIXELS = 150
-_PNG = b"\x89PNG\r\n\x1a\n"
-_JPEG = b"\xff\xd8"
-_JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
+DAMAGED = (OSError, SyntaxError, ValueError)  # what Pillow raises for a bad file
 
 
 class Header(NamedTuple):
@@ -33,28 +35,29 @@ def check_picture(data: bytes, name: str = "") -> Header:
 
 def measure(data: bytes) -> Header | None:
     """None if it is neither a JPEG nor a whole PNG."""
-    if data.startswith(_PNG) and b"IEND" in data[24:]:
-        width, height = struct.unpack_from(">II", data, 16)
-        return Header("image/png", (width, height))
-    return _measure_jpeg(data) if data.startswith(_JPEG) else None
+    if (picture := open_picture(data)) and picture.format != "GIF":
+        with suppress(*DAMAGED, IndexError):  # the last, for a PNG with no pixels
+            picture.verify()
+            return Header(media_type(data), picture.size)
+    return None
 
 
-def _measure_jpeg(data: bytes) -> Header | None:
-    """Walk the segments as far as the frame's header."""
-    at = len(_JPEG)
-    while at + 9 <= len(data) and data[at] == 0xFF:
-        marker, length, _, height, width = struct.unpack_from(">xBHBHH", data, at)
-        if marker in _JPEG_FRAMES:
-            return Header("image/jpeg", (width, height))
-        at += 1 if marker == 0xFF else 2 + length  # 0xFF may be repeated, as padding
+def open_picture(data: bytes) -> "ImageFile | None":
+    """A PNG, JPEG or GIF, of which only the header has been read."""
+    from PIL import GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin
+
+    # `Image.open` has a lower limit than MOST_MEGAPIXELS, which can be raised only for the whole process.
+    for reader in (PngImagePlugin.PngImageFile, JpegImagePlugin.JpegImageFile, GifImagePlugin.GifImageFile):
+        with suppress(*DAMAGED, Image.DecompressionBombError):
+            return reader(io.BytesIO(data))
     return None
 
 
 def media_type(picture: bytes) -> str:
     """Of a picture that has been checked."""
-    return "image/png" if picture.startswith(_PNG) else "image/jpeg"
+    return "image/png" if suffix(picture) == ".png" else "image/jpeg"
 
 
 def suffix(picture: bytes) -> str:
     """Of a picture that has been checked."""
-    return ".png" if picture.startswith(_PNG) else ".jpg"
+    return ".png" if picture.startswith(b"\x89PNG") else ".jpg"

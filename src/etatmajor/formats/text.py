@@ -1,6 +1,6 @@
 """Reading a user's text file, whatever saved it."""
 
-import codecs
+import math
 from os import PathLike
 from pathlib import Path
 
@@ -10,13 +10,7 @@ from etatmajor.core.messages import Message
 FilePath = str | PathLike[str]
 
 MAX_MEGABYTES = 20
-_MARKS = (  # UTF-32 first: its mark begins as that of UTF-16 does
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_UNMARKED = ("utf_16_le", "utf_16_be")  # with no byte-order mark, which almost any bytes can be read as
 _NOT_TEXT = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf", b"\x1f\x8b")
 
 
@@ -47,26 +41,16 @@ def read_text(path: FilePath) -> str:
     return decode(read_bytes(path), str(path))
 
 
-def decode(data: bytes, name: str = "") -> str:
-    """Read the byte-order mark, else UTF-8, else cp1252. Line ends become "\\n"."""
-    for encoding in _encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
-    raise file_error(name, Message("this is not a text file; save it as plain text (UTF-8)"))
+def decode(data: bytes, name: str = "", code_page: str = "cp1252") -> str:
+    """From UTF-8, UTF-16, UTF-32 or the code page. Line ends become "\\n"."""
+    from charset_normalizer import from_bytes
 
-
-def _encodings(data: bytes) -> list[str]:
-    if data.startswith(_NOT_TEXT):
-        return []
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    # UTF-16 with no mark: most Latin letters have a zero for their other byte.
-    for start, encoding in ((1, "utf-16-le"), (0, "utf-16-be")):
-        if data[start::2].count(0) > len(data) * 0.35:
-            return [encoding]
-    return ["utf-8", "cp1252"]
+    allowed = ["utf_8", "utf_16", "utf_32", code_page, *_UNMARKED]
+    found = from_bytes(data, cp_isolation=allowed, threshold=math.inf, language_threshold=2, preemptive_behaviour=False)
+    # Not `found.best()`, which garbles "ÎLE" and refuses "235 à 89". A wrong reading takes more bytes in UTF-8.
+    fits = [(len(str(each).encode()), str(each), each.encoding) for fit in found for each in (fit, *fit.submatch)]
+    texts = (text for size, text, encoding in sorted(fits) if encoding not in _UNMARKED or size <= len(data))
+    text = next((text for text in texts if "\0" not in text), None)
+    if text is None or data.startswith(_NOT_TEXT) or text.startswith("ï»¿"):  # the last is UTF-8 that was damaged
+        raise file_error(name, Message("this is not a text file; save it as plain text (UTF-8)"))
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")

@@ -1,6 +1,5 @@
 """XML and JSON from other programs: parsed with limits, and read a typed value at a time."""
 
-import codecs
 import contextlib
 import json
 import re
@@ -21,11 +20,13 @@ from etatmajor.formats.values import BadValue, Convert, as_table, expected, list
 T = TypeVar("T")
 
 MOST_ELEMENTS = 300_000
-_DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["']((?:iso-8859-|windows-)\d+)""", re.IGNORECASE)
+# A declared code page, other than ISO-8859-1, which is cp1252 in practice.
+_DECLARED = re.compile(rb"""\s*<\?xml[^>]{0,100}encoding=["']((?:iso-8859-(?!1\b)|windows-)\d+)""", re.IGNORECASE)
 
 
 def parse_xml(data: bytes, name: str) -> Element:
-    whole = _xml_text(data, name)
+    declared = _DECLARED.match(data)
+    whole = decode(data, name, declared[1].decode() if declared else "cp1252")
     text = whole.lstrip()
     if text.count("<") - text.count("</") > MOST_ELEMENTS:
         raise file_error(name, Message("the file has more than the limit of {most} elements", most=MOST_ELEMENTS))
@@ -41,16 +42,6 @@ def parse_xml(data: bytes, name: str) -> Element:
         line = error.position[0] + whole.count("\n", 0, len(whole) - len(text))
         cause = Message("the XML is damaged or incomplete ({why})", why=str(error).partition(":")[0])
         raise InputError(Problem(cause, file=name, line=line)) from None
-
-
-def _xml_text(data: bytes, name: str) -> str:
-    """Editors change the encoding and leave the declaration, so that counts only where UTF-8 fails."""
-    declared = _DECLARED.match(data)
-    if declared and "\ufffd" in data.decode(errors="replace"):
-        with contextlib.suppress(LookupError, UnicodeError):
-            if codecs.lookup(encoding := declared[1].decode()).name != "iso8859-1":  # which is cp1252 in practice
-                return data.decode(encoding)
-    return decode(data, name)
 
 
 def parse_json(data: bytes, name: str) -> Any:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from etatmajor.campaign import Outcome, Result, Sheet
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats.pictures import measure
 from etatmajor.store.battles import enter_result, sign_of_life, subject_of
 from etatmajor.store.club.models import Seat, Upload
 from etatmajor.store.club.viewer import Viewer
@@ -143,7 +144,7 @@ def hand_in(viewer: Viewer, sheet: Sheet, name: str, content: bytes, password: s
     place = {"campaign": viewer.journal.rows.campaign, "subject": subject_of(sheet), "side": viewer.own_side}
     if len(content) > MOST_MEGABYTES * 2**20:
         raise refusal(Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
-    if password is None and not content.startswith((b"\x89PNG", b"\xff\xd8\xff")):
+    if password is None and not measure(content):
         raise refusal(Message("a screenshot must be a PNG or a JPEG"))
     if Upload.objects.filter(**place).count() >= MOST_UPLOADS:
         raise refusal(Message("a side can hand in {most} files for a battle", most=MOST_UPLOADS))

@@ -1,6 +1,5 @@
 """The boards of a map as a save lays them out, and the patches of hexes on them."""
 
-import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -12,7 +11,7 @@ from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.hexes import Box, HexGrid, Numbering, Point, nearest
 from etatmajor.formats.importing.vassal.module import Board, Window, Zone
 from etatmajor.formats.importing.vassal.replay import Slot
-from etatmajor.formats.pictures import measure
+from etatmajor.formats.pictures import open_picture
 from etatmajor.formats.text import file_error
 from etatmajor.supply.grid import Pair
 
@@ -123,11 +122,7 @@ def _picture(bundle: Bundle, build_file: str, name: str) -> tuple[Point, bytes] 
     if not (found := next(filter(None, map(bundle.find, paths)), None)):
         return None
     data = bundle.read(found, MOST_BINARY)
-    if data.startswith(b"GIF8") and len(data) > 10:
-        size: Point = struct.unpack_from("<HH", data, 6)
-    else:
-        _, size = measure(data) or ("", (0, 0))
-    return (size, data) if min(size) else None
+    return (picture.size, data) if (picture := open_picture(data)) else None
 
 
 def patches(laid: Laid) -> Iterator[Patch]:

@@ -1,29 +1,18 @@
 """The boards' images as the one PNG or JPEG that a supply map is drawn on."""
 
-import json
+import io
 import math
-import tempfile
-from pathlib import Path
 
 from etatmajor.core.messages import Message
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.boards import Laid
 from etatmajor.formats.importing.vassal.hexes import Point
 from etatmajor.formats.importing.vassal.lattice import Lattice
-from etatmajor.formats.pictures import MOST_MEGAPIXELS, measure
+from etatmajor.formats.pictures import DAMAGED, MOST_MEGAPIXELS, measure, open_picture
 from etatmajor.formats.text import MAX_MEGABYTES
 from etatmajor.supply.map import MapImage
 
 _JOINED_PIXELS = (16_000_000, 4_000_000)  # the second is sure to fit in a file
-_TEMPLATE = b"""
-#let data = json(bytes(sys.inputs.data))
-#set page(width: data.width * 1pt, height: data.height * 1pt, margin: 0pt)
-#for (index, part) in data.parts.enumerate() {
-  let file = read(str(index), encoding: none)
-  let picture = image(file, width: part.width * 1pt, height: part.height * 1pt, fit: "stretch")
-  place(dx: part.x * 1pt, dy: part.y * 1pt, rotate(part.turn * 1deg, picture))
-}
-"""
 
 
 def make_picture(lattice: Lattice, warnings: Warnings) -> MapImage | None:
@@ -57,41 +46,28 @@ def _image(data: bytes, first: Point, last: Point) -> MapImage | None:
 
 def _joined(boards: list[Laid], main: Laid, ends: tuple[Point, Point]) -> MapImage | None:
     """Several boards, a GIF or too large a file: redrawn the way up that the main board is."""
+    from PIL import Image
+
     boxes = []
     for laid in boards:
         xs, ys = zip(*(main.local(laid.on_map(corner)) for corner in ((0, 0), laid.size or (0, 0))), strict=True)
         boxes.append((min(xs), min(ys), max(xs), max(ys)))
     left, top = min(box[0] for box in boxes), min(box[1] for box in boxes)
     width, height = max(box[2] for box in boxes) - left, max(box[3] for box in boxes) - top
-    parts = [
-        {
-            "x": x0 - left,
-            "y": y0 - top,
-            "width": x1 - x0,
-            "height": y1 - y0,
-            "turn": 180 * (laid.reversed != main.reversed),
-        }
-        for laid, (x0, y0, x1, y1) in zip(boards, boxes, strict=True)
-    ]
     for pixels in _JOINED_PIXELS:
         scale = min(1, math.sqrt(pixels / (width * height)), 16_000 / max(width, height))
-        data = _render(boards, {"width": width, "height": height, "parts": parts}, scale)
-        if data is None:
-            break
-        if image := _image(data, *(((x - left) * scale, (y - top) * scale) for x, y in ends)):
+        whole = Image.new("RGB", (max(1, round(width * scale)), max(1, round(height * scale))), "white")
+        for laid, box in zip(boards, boxes, strict=True):
+            x0, y0, x1, y1 = (round((at - origin) * scale) for at, origin in zip(box, (left, top) * 2, strict=True))
+            if not (picture := open_picture(laid.picture or b"")):
+                return None
+            try:
+                part = picture.convert("RGBA").resize((max(1, x1 - x0), max(1, y1 - y0)))
+            except DAMAGED:
+                return None
+            part = part.rotate(180 * (laid.reversed != main.reversed))
+            whole.paste(part, (x0, y0), part)
+        whole.save(data := io.BytesIO(), "PNG", compress_level=3)
+        if image := _image(data.getvalue(), *(((x - left) * scale, (y - top) * scale) for x, y in ends)):
             return image
     return None
-
-
-def _render(boards: list[Laid], layout: object, scale: float) -> bytes | None:
-    import typst
-
-    with tempfile.TemporaryDirectory() as folder:
-        for index, laid in enumerate(boards):
-            Path(folder, str(index)).write_bytes(laid.picture or b"")
-        compiler = typst.Compiler(_TEMPLATE, root=Path(folder), font_paths=typst.Fonts(include_system_fonts=False))
-        try:
-            pages = compiler.compile(format="png", ppi=72 * scale, sys_inputs={"data": json.dumps(layout)})
-        except typst.TypstError:
-            return None
-    return pages[0] if isinstance(pages, list) else pages
