@@ -9,12 +9,11 @@ from functools import cache
 
 import pytest
 
-from etatmajor.campaign import Result, Settings, resolve, settle, view
+from etatmajor.campaign import Code, Result, Settings, resolve, settle, view
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import parse_orders, parse_position, position_to_toml
 from etatmajor.reports.campaign import report_document, view_json
 from etatmajor.reports.campaign.form import order_form
-from etatmajor.reports.campaign.sentences import CODES
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.markdown import to_markdown
@@ -87,7 +86,7 @@ def test_every_kind_of_ruling_is_told_in_each_report(code):
                     ]
                     assert [r for r in rulings if r["message"] not in text] == []
                     assert not re.search(r"[{}]|None", text)
-    assert CODES - told <= {"cannot_withdraw", "overruled", "not_redeployed"}  # these have tests of their own
+    assert set(Code) - told <= {"cannot_withdraw", "overruled", "not_redeployed"}  # these have tests of their own
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

@@ -7,6 +7,7 @@ from etatmajor.campaign.model.map import NEUTRAL, Map, Region, Sea, Strait
 from etatmajor.campaign.model.orders import Attitude, Order, Posture, Refusal, Way
 from etatmajor.campaign.model.outcome import Move, MoveKind, Outcome
 from etatmajor.campaign.model.position import Formation, Position, Voyage
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.model.settings import Settings, Title
 from etatmajor.campaign.model.verdicts import Verdict
 from etatmajor.campaign.secrecy import Sighting, View, view
@@ -18,6 +19,7 @@ __all__ = [
     "Atlas",
     "Attitude",
     "Battle",
+    "Code",
     "Formation",
     "Map",
     "Move",

@@ -12,6 +12,7 @@ from etatmajor.campaign.model.map import NEUTRAL, Map
 from etatmajor.campaign.model.orders import Order, Refusal
 from etatmajor.campaign.model.outcome import Move, Outcome
 from etatmajor.campaign.model.position import Formation, Position, key_order, unknown_side
+from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.campaign.model.settings import Settings
 from etatmajor.campaign.turn.supply import unsupplied
 from etatmajor.core.drawable import Drawable
@@ -56,7 +57,7 @@ class View(Drawable):
     resolved_name: str
     settled: Sheet | None  # the battle that it settled
     removed: Mapping[str, Formation]  # as they were before it
-    rulings: tuple[Ruling, ...]
+    rulings: tuple[CampaignRuling, ...]
     moves: tuple[Move, ...]
     orders: tuple[Order, ...]
     refused: tuple[Refusal, ...]
@@ -131,12 +132,12 @@ def _sheet(sheet: Sheet, side: str | None) -> Sheet:
     return replace(sheet, points={side: sheet.points[side]}) if side else sheet
 
 
-def told_rulings(rulings: tuple[Ruling, ...], side: str | None) -> tuple[Ruling, ...]:
+def told_rulings(rulings: tuple[CampaignRuling, ...], side: str | None) -> tuple[CampaignRuling, ...]:
     """A side's are sorted afresh, since the order in which they were made follows the enemy's ranks and orders too."""
     if side is None:
         return rulings
 
-    def order(ruling: Ruling) -> tuple[object, ...]:
+    def order(ruling: CampaignRuling) -> tuple[object, ...]:
         about = key_order(ruling.about) if ruling.about else ("", 0)
         return id_order(ruling.rule[1:]), about, ruling.code, id_order(ruling.facts.get("region") or "")
 

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Generic, cast
+
+from typing_extensions import TypeVar  # for `default`, which `typing` has only from Python 3.13
+
+# A game may name its codes and its facts, as in `Ruling[Code, Facts]`.
+C = TypeVar("C", bound=str, default=str, covariant=True)
+F = TypeVar("F", bound=Mapping[str, object], default=Mapping[str, Any], covariant=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Ruling:
+class Ruling(Generic[C, F]):
     rule: str  # "C15"
-    code: str  # which of that rule's decisions: "withdrew"
+    code: C  # which of that rule's decisions: "withdrew"
     about: str | None = None  # the piece's id
-    facts: Mapping[str, Any] = field(default_factory=dict)  # the figures compared: plain values that JSON can hold
+    facts: F = field(default_factory=cast(Any, dict))  # the figures compared: plain values that JSON can hold
     seen_by: tuple[str, ...] = ()  # in a game with secrets, the sides that may see it; the umpire sees all
-    hidden: Mapping[str, Any] = field(default_factory=dict)  # further figures, for the umpire alone
+    hidden: F = field(default_factory=cast(Any, dict))  # further figures, for the umpire alone

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from etatmajor.campaign.model.outcome import MoveKind
+from etatmajor.campaign.model.rulings import Code, Facts
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.supply import unsupplied
 from etatmajor.core.dice import Dice
@@ -40,17 +41,17 @@ def pursue(board: Board, battle: str, pursuers: list[Piece], fled: list[Piece], 
     die, needed = dice.roll(f"{battle} pursuit"), board.settings.pursuit_on
     for piece in pursuers:
         # Who the quarry is depends on the enemy's ranks and orders.
-        hidden = {"other": quarry.key}
+        hidden: Facts = {"other": quarry.key}
         if die < needed:
-            board.rule("C23", "pursuit_failed", piece, hidden, region=piece.region, die=die, needed=needed)
+            board.rule("C23", Code.PURSUIT_FAILED, piece, hidden, region=piece.region, die=die, needed=needed)
         else:
-            board.rule("C23", "pursued", piece, hidden, region=piece.region, die=die, needed=needed, to=to)
+            board.rule("C23", Code.PURSUED, piece, hidden, region=piece.region, die=die, needed=needed, to=to)
             board.displace(piece, to, MoveKind.PURSUIT)
     if die < needed:
         return
     for piece in fled:
         if piece.region == to:
-            board.rule("C23", "caught", piece, region=to)
+            board.rule("C23", Code.CAUGHT, piece, region=to)
         else:
             board.flag_tie(piece, quarry, "C23", to)
     for piece in pursuers + fled:

@@ -3,6 +3,7 @@
 from etatmajor.campaign.model.battle import Battle
 from etatmajor.campaign.model.map import NEUTRAL
 from etatmajor.campaign.model.outcome import MoveKind
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece
 
 
@@ -22,8 +23,8 @@ def redeploy(board: Board, battle: Battle, fighters: list[Piece]) -> str:
         for name in ring:
             if board.owners[name] != NEUTRAL and name not in board.at_war and all(suits(name, side) for side in sides):
                 for piece in fighters:
-                    board.rule("C26", "redeployed", piece, region=region.id, to=name, side=cut_off[0])
+                    board.rule("C26", Code.REDEPLOYED, piece, region=region.id, to=name, side=cut_off[0])
                     board.displace(piece, name, MoveKind.REDEPLOYMENT)
                 return name
-    board.tell(sides, "C26", "not_redeployed", region=region.id, side=cut_off[0])
+    board.tell(sides, "C26", Code.NOT_REDEPLOYED, region=region.id, side=cut_off[0])
     return region.id

@@ -9,6 +9,7 @@ from etatmajor.campaign.aftermath.result_checks import check_result, find_battle
 from etatmajor.campaign.model.battle import Battle, Result
 from etatmajor.campaign.model.outcome import MoveKind, Outcome
 from etatmajor.campaign.model.position import Position
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.control import announce_control, is_cornered, obstacle, take_control, way_out
 from etatmajor.campaign.turn.losses import share_losses
@@ -35,7 +36,7 @@ def settle(position: Position, result: Result, *, dice: Dice | None = None, firs
         board.pieces[key].claim = (place, first.index(key) if key in first else len(first))
     fighters = board.order_by_claim(board.pieces[key] for key in battle.precedence)
 
-    rule, code = ("C21", "abandoned") if result.abandoned else ("C22", "won" if result.winner else "drawn")
+    rule, code = ("C21", Code.ABANDONED) if result.abandoned else ("C22", Code.WON if result.winner else Code.DRAWN)
     board.tell(position.sides, rule, code, region=battle.sheet.region, battle=result.battle, side=result.winner)
     region = redeploy(board, battle, fighters)
     beaten = [piece for piece in fighters if result.winner not in (None, piece.side)]
@@ -69,9 +70,9 @@ def settle(position: Position, result: Result, *, dice: Dice | None = None, firs
 def _remove_the_fallen(board: Board, fighters: list[Piece], beaten: list[Piece], region: str) -> None:
     for piece in fighters:
         if piece.formation.territorial and piece in beaten:
-            board.rule("C22", "garrison_fell", piece, region=region)
+            board.rule("C22", Code.GARRISON_FELL, piece, region=region)
         elif not piece.formation.strength:
-            board.rule("C25", "destroyed", piece, region=region)
+            board.rule("C25", Code.DESTROYED, piece, region=region)
         else:
             continue
         board.seen_leaving(piece, region)
@@ -93,16 +94,16 @@ def _fall_back(board: Board, survivors: list[Piece], result: Result, region: str
     for piece in survivors:
         must_leave = result.abandoned or result.winner not in (None, piece.side)
         if piece.key in result.hold:
-            board.rule("C24", "holds_on", piece, region=region, stronghold=board.regions[region].stronghold)
+            board.rule("C24", Code.HOLDS_ON, piece, region=region, stronghold=board.regions[region].stronghold)
         elif must_leave and piece.key not in result.retreats and not piece.formation.territorial:
             if way := way_out(board, piece, rule):
                 _retreat(board, piece, region, way, rule, named=False)
             else:
-                board.rule(rule, "trapped", piece, region=region)
+                board.rule(rule, Code.TRAPPED, piece, region=region)
 
 
 def _retreat(board: Board, piece: Piece, region: str, to: str, rule: str, named: bool) -> None:
-    board.rule(rule, "retreated", piece, region=region, to=to, named=named)
+    board.rule(rule, Code.RETREATED, piece, region=region, to=to, named=named)
     board.seen_leaving(piece, region)
     board.displace(piece, to, MoveKind.WITHDRAWAL)
 
@@ -121,4 +122,4 @@ def _mark_continued(board: Board, battle: Battle, result: Result, region: str) -
     if loser in battle.encircled or any(key in board.pieces for key in result.hold):
         board.continued.add(region)
         # The winner cannot tell a loser that holds on from one that is trapped, until the next sheet.
-        board.tell((loser,), "C24", "continued", region=region)
+        board.tell((loser,), "C24", Code.CONTINUED, region=region)

@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from etatmajor.campaign.model.battle import Result, Sheet
 from etatmajor.campaign.model.orders import Order, Refusal
 from etatmajor.campaign.model.position import Position
-from etatmajor.core.rulings import Ruling
+from etatmajor.campaign.model.rulings import CampaignRuling
 
 
 class MoveKind(StrEnum):
@@ -34,7 +34,7 @@ class Outcome:
 
     before: Position
     position: Position
-    rulings: tuple[Ruling, ...] = ()
+    rulings: tuple[CampaignRuling, ...] = ()
     moves: tuple[Move, ...] = ()
     orders: tuple[Order, ...] = ()  # those that stood, earliest first
     refused: tuple[Refusal, ...] = ()

@@ -8,8 +8,8 @@ from typing import Any
 from etatmajor.campaign.model.battle import Sheet
 from etatmajor.campaign.model.orders import Order, Refusal
 from etatmajor.campaign.model.outcome import Move
+from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.campaign.model.standings import Officer
-from etatmajor.core.rulings import Ruling
 
 Time = datetime.datetime
 
@@ -91,4 +91,4 @@ class Event:
     turn: datetime.date
     formation: str  # by its present number
     officer: str | None
-    what: Order | Move | Ruling | Notice
+    what: Order | Move | CampaignRuling | Notice

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from etatmajor.campaign.model.orders import Order
 from etatmajor.campaign.model.position import Formation, Position
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.model.settings import Settings
 from etatmajor.campaign.turn.board import Board
 
@@ -38,5 +39,5 @@ def count_absences(board: Board, orders: Mapping[str, Order], absent: list[str])
             continue
         piece.formation = replace(piece.formation, idle=piece.formation.idle + 1)
         if piece.formation.idle >= board.settings.absence_turns and "spared" not in piece.verdicts:
-            board.rule("C5", "dissolved", piece, region=piece.region, turns=piece.formation.idle)
+            board.rule("C5", Code.DISSOLVED, piece, region=piece.region, turns=piece.formation.idle)
             board.remove(piece)

@@ -1,14 +1,17 @@
 """C19, C20: a pairing becomes a battle and its sheet."""
 
 from bisect import bisect_left
+from typing import get_args
 
 from etatmajor.campaign.model.battle import Battle, Sheet
 from etatmajor.campaign.model.orders import Posture, Way
 from etatmajor.campaign.model.position import key_order
+from etatmajor.campaign.model.rulings import Code, CommandReason, Facts, Stance
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.pairing import Force, Pairing
 
-_STANCES = ("moving", "immobile", "entrenched")  # least dug in first
+_STANCES: tuple[Stance, ...] = get_args(Stance)
+_REASONS: tuple[CommandReason, ...] = get_args(CommandReason)
 
 
 def begin_battle(board: Board, region: str, number: int, pairing: Pairing, continued: bool) -> Battle:
@@ -42,10 +45,11 @@ def begin_battle(board: Board, region: str, number: int, pairing: Pairing, conti
     )
     for side in position.sides:
         # The enemy's own stance is part of its orders. The battle's type is all that a side is told of it.
-        hidden = {"theirs": stances[position.enemy_of(side)]}
+        hidden: Facts = {"theirs": stances[position.enemy_of(side)]}
         leader = board.pieces[f"{side}/{sheet.commanders[side]}"]
-        facts = {"battle": battle, "type": kind, "stance": stances[side], "size": size, "turns": sheet.turns}
-        board.rule("C20", "battle", leader, hidden, region=region, force=sheet.keys(side), **facts)
+        facts: Facts = {"region": region, "force": sheet.keys(side), "battle": battle, "type": kind}
+        facts |= {"stance": stances[side], "size": size, "turns": sheet.turns}
+        board.rule("C20", Code.BATTLE, leader, hidden, **facts)
     claims = sorted({piece.claim for piece in fighters})
     return Battle(
         sheet,
@@ -59,19 +63,19 @@ def _is_steadfast(piece: Piece) -> bool:
     return piece.posture == Posture.HEROIC and not piece.moved and not piece.formation.territorial
 
 
-def _stance(force: Force) -> str:
+def _stance(force: Force) -> Stance:
     if any(piece.formation.entrenched and not piece.moved for piece in force):
         return "entrenched"
     return "moving" if all(piece.moved for piece in force) else "immobile"
 
 
-def _type(stances: set[str]) -> str:
+def _type(stances: set[Stance]) -> str:
     if "entrenched" in stances:
         return "attack"
     return "meeting" if stances == {"moving"} else "reconnaissance"
 
 
-def _attacker(forces: dict[str, Force], stances: dict[str, str]) -> str | None:
+def _attacker(forces: dict[str, Force], stances: dict[str, Stance]) -> str | None:
     movers = [side for side, force in forces.items() if any(piece.moved for piece in force)]
     if len(movers) == 1:
         return movers[0]
@@ -92,9 +96,8 @@ def _commander(board: Board, force: Force, battle: str) -> Piece:
 
     first, *others = sorted(force, key=merit)
     if others:
-        reasons = ("agreed", "field", "rank", "earliest", "precedence")
-        why = next(why for why, a, b in zip(reasons, merit(first), merit(others[0]), strict=True) if a != b)
-        board.rule("C19", "commands", first, region=first.region, battle=battle, why=why, rank=first.formation.rank)
+        why = next(why for why, a, b in zip(_REASONS, merit(first), merit(others[0]), strict=True) if a != b)
+        board.rule("C19", Code.COMMANDS, first, region=first.region, battle=battle, why=why, rank=first.formation.rank)
         if why == "precedence":
             board.flag_tie(first, others[0], "C19", first.region)
     return first

@@ -2,13 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Unpack
 
 from etatmajor.campaign.model.orders import Posture, Way
 from etatmajor.campaign.model.outcome import Move, MoveKind
 from etatmajor.campaign.model.position import Formation, Position
+from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts
 from etatmajor.core.rulings import Ruling
 
 NEVER = (math.inf, math.inf)  # the time of an order that was not given
@@ -59,7 +60,7 @@ class Board:
         self.continued = set(position.continued)
         self.pieces = {key: Piece(formation, position) for key, formation in position.formations.items()}
         self.stacks: defaultdict[str, list[Piece]] = defaultdict(list)
-        self.rulings: list[Ruling] = []
+        self.rulings: list[CampaignRuling] = []
         self.moves: list[Move] = []
         self.sent_to: dict[str, str] = {}  # where the umpire has a formation withdraw
         self._ties: set[tuple[str, str]] = set()
@@ -110,17 +111,19 @@ class Board:
             self._ties.add((first.key, second.key))
             # A tie with an enemy would tell that enemy's rank and the line of its order.
             seen_by = (first.side,) if first.side == second.side else ()
-            facts = {"region": region, "other": second.key, "under": rule}
-            self.rulings.append(Ruling("C6", "tie", first.key, facts, seen_by))
+            facts: Facts = {"region": region, "other": second.key, "under": rule}
+            self.rulings.append(Ruling("C6", Code.TIE, first.key, facts, seen_by))
 
-    def rule(self, rule: str, code: str, piece: Piece, hidden: Mapping[str, Any] | None = None, **facts: Any) -> None:
+    def rule(self, rule: str, code: Code, piece: Piece, hidden: Facts | None = None, **facts: Unpack[Facts]) -> None:
         """A ruling for the piece's own side. Of the enemy, `facts` may hold only sizes and what that side saw."""
         self.rulings.append(Ruling(rule, code, piece.key, facts, (piece.side,), hidden or {}))
 
-    def tell(self, sides: tuple[str, ...], rule: str, code: str, about: Piece | None = None, **facts: Any) -> None:
+    def tell(
+        self, sides: tuple[str, ...], rule: str, code: Code, about: Piece | None = None, **facts: Unpack[Facts]
+    ) -> None:
         """A ruling for the given sides; with none, it is for the umpire alone."""
         self.rulings.append(Ruling(rule, code, about.key if about else None, facts, sides))
 
     def seen_leaving(self, piece: Piece, region: str) -> None:
         """C27: the enemy sees it go, but neither why nor where."""
-        self.tell((self.position.enemy_of(piece.side),), "C27", "seen_leaving", piece, region=region)
+        self.tell((self.position.enemy_of(piece.side),), "C27", Code.SEEN_LEAVING, piece, region=region)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from etatmajor.campaign.model.orders import Posture
 from etatmajor.campaign.model.outcome import MoveKind
+from etatmajor.campaign.model.rulings import Code, Facts
 from etatmajor.campaign.turn.board import Board, Piece, by_place
 from etatmajor.campaign.turn.control import way_out
 from etatmajor.core.names import id_order
@@ -25,22 +26,22 @@ def withdraw_the_unwilling(board: Board, regions: list[str], starved: Collection
     in_contact = set(regions)
     for piece, pinner in sorted(unwilling, key=lambda pair: pair[0].place):
         if "withdraws" in piece.verdicts and (to := way_out(board, piece, "C15", in_contact)):
-            withdraw(board, piece, to, "C15", "withdrew")
+            withdraw(board, piece, to, "C15", Code.WITHDREW)
         elif not piece.points:
-            board.rule("C15", "no_points", piece, region=piece.region)
+            board.rule("C15", Code.NO_POINTS, piece, region=piece.region)
         elif piece.key in starved:
-            board.rule("C28", "cannot_withdraw", piece, region=piece.region)
+            board.rule("C28", Code.CANNOT_WITHDRAW, piece, region=piece.region)
         # A way out is looked for first: telling a cornered piece that it is pinned would give away a posture.
         elif (to := way_out(board, piece, "C15", in_contact)) is None:
-            board.rule("C15", "no_way_out", piece, region=piece.region)
+            board.rule("C15", Code.NO_WAY_OUT, piece, region=piece.region)
         elif pinner:
-            hidden = {"other": pinner.key, "theirs": pinner.manoeuvre}
-            board.rule("C15", "pinned", piece, hidden, region=piece.region, manoeuvre=piece.manoeuvre)
+            hidden: Facts = {"other": pinner.key, "theirs": pinner.manoeuvre}
+            board.rule("C15", Code.PINNED, piece, hidden, region=piece.region, manoeuvre=piece.manoeuvre)
         else:
-            withdraw(board, piece, to, "C15", "withdrew")
+            withdraw(board, piece, to, "C15", Code.WITHDREW)
 
 
-def withdraw(board: Board, piece: Piece, to: str, rule: str, code: str) -> None:
+def withdraw(board: Board, piece: Piece, to: str, rule: str, code: Code) -> None:
     assert piece.region is not None
     board.rule(
         rule,
@@ -70,7 +71,7 @@ def _wants_to_fight(board: Board, piece: Piece, stack: list[Piece]) -> bool:
         fights = piece.posture == Posture.HEROIC or all(other.formation.territorial for other in enemies)
     board.rule(
         "C14",
-        "willing" if fights else "unwilling",
+        Code.WILLING if fights else Code.UNWILLING,
         piece,
         {"enemy_strength": force(enemies)} if by_strength else None,
         region=piece.region,

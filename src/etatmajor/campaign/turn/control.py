@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.core.names import id_order
 
@@ -16,7 +17,7 @@ def take_control(board: Board, present: Iterable[tuple[str | None, str]] | None 
         if holder and holder != board.owners[region] and region not in board.at_war:
             if holder == board.position.owners[region]:
                 # Owners are public only between commands: this would give away a route.
-                board.tell((), "C10", "retaken", region=region, side=holder)
+                board.tell((), "C10", Code.RETAKEN, region=region, side=holder)
             board.owners[region] = holder
     board.continued = {region for region in board.continued if holders.get(region, "") is None}  # C24
 
@@ -24,7 +25,7 @@ def take_control(board: Board, present: Iterable[tuple[str | None, str]] | None 
 def announce_control(board: Board) -> None:
     before = board.position.owners
     for region in sorted((name for name, owner in board.owners.items() if owner != before[name]), key=id_order):
-        board.tell(board.position.sides, "C10", "taken", region=region, side=board.owners[region])
+        board.tell(board.position.sides, "C10", Code.TAKEN, region=region, side=board.owners[region])
 
 
 def obstacle(board: Board, piece: Piece, region: str, in_contact: Collection[str] = ()) -> str | None:

@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from etatmajor.campaign.model.orders import Way
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.losses import take_loss
 from etatmajor.campaign.turn.voyages import sea_route
@@ -14,7 +15,7 @@ def cut_at_war(board: Board, pieces: list[Piece]) -> None:
         for step, region in enumerate(piece.path):
             if region in board.at_war:
                 piece.path = piece.path[:step]
-                board.rule("C17", "at_war", piece, region=region, ends=piece.path[-1] if step else piece.region)
+                board.rule("C17", Code.AT_WAR, piece, region=region, ends=piece.path[-1] if step else piece.region)
                 break
 
 
@@ -43,14 +44,16 @@ def _roll(board: Board, piece: Piece, dice: Dice, weather: str, modifier: int) -
     (to,) = piece.path
     die, loss_die = dice.roll(f"{piece.key} cancellation"), dice.roll(f"{piece.key} losses")
     limit = board.settings.cancel_on
-    code = "cancelled" if die + modifier >= limit else "goes_ahead"
+    code = Code.CANCELLED if die + modifier >= limit else Code.GOES_AHEAD
     board.rule("C13", code, piece, region=to, by=piece.by, weather=weather, die=die, modifier=modifier, limit=limit)
-    if "cancelled" in piece.verdicts or (code == "cancelled" and "goes" not in piece.verdicts):
+    if "cancelled" in piece.verdicts or (code == Code.CANCELLED and "goes" not in piece.verdicts):
         piece.path = ()
     percent = 0 if "unharmed" in piece.verdicts else board.settings.hazard_percent[loss_die - 1]
     loss = take_loss(piece, piece.formation.strength * percent // 100)
-    board.rule("C13", "hazard_loss" if percent else "unharmed", piece, region=to, die=loss_die, percent=percent, **loss)
+    board.rule(
+        "C13", Code.HAZARD_LOSS if percent else Code.UNHARMED, piece, region=to, die=loss_die, percent=percent, **loss
+    )
     if not piece.formation.strength:
-        board.rule("C25", "destroyed", piece, region=piece.region)
+        board.rule("C25", Code.DESTROYED, piece, region=piece.region)
         board.remove(piece)
     return die, loss_die

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 from dataclasses import replace
-from typing import Any
 
+from etatmajor.campaign.model.rulings import Code, Loss
 from etatmajor.campaign.turn.board import Board, Piece
 
 
-def take_loss(piece: Piece, points: int) -> dict[str, Any]:
+def take_loss(piece: Piece, points: int) -> Loss:
     """Take points from men and materiel as they stand, men rounded half up. Return the figures for the ruling."""
     formation = piece.formation
     men = (2 * points * formation.men + formation.strength) // (2 * formation.strength)
@@ -24,7 +24,7 @@ def share_losses(board: Board, force: list[Piece], points: int, no_recovery: Col
         recovers = piece.key not in no_recovery
         recovered = share * board.settings.recovery_percent // 100 if recovers else 0
         loss = take_loss(piece, share - recovered)
-        code = "lost" if recovers else "lost_for_good"
+        code = Code.LOST if recovers else Code.LOST_FOR_GOOD
         board.rule("C25", code, piece, region=piece.region, points=points, share=share, recovered=recovered, **loss)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from etatmajor.campaign.model.orders import Attitude, Way
 from etatmajor.campaign.model.outcome import Move, MoveKind
 from etatmajor.campaign.model.position import Voyage
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.control import take_control
 from etatmajor.campaign.turn.stacking import cut_to_fit
@@ -26,7 +27,7 @@ def move_everyone(board: Board, pieces: list[Piece], slow: Collection[str]) -> N
             _travel(board, track)
         elif piece.path[0] == piece.region:
             piece.points -= 1
-            board.rule("C16", "attacks", piece, region=piece.region)
+            board.rule("C16", Code.ATTACKS, piece, region=piece.region)
         else:
             _march(board, traffic, track)
         board.put(piece, track.at[-1])
@@ -45,11 +46,11 @@ def _march(board: Board, traffic: Traffic, track: Track) -> None:
     if crossed < tried:
         meeting = traffic.head_on(track, tried)
         assert meeting is not None
-        board.rule("C8", "head_on", piece, {"other": meeting[0].piece.key}, region=here, to=track.route[tried])
+        board.rule("C8", Code.HEAD_ON, piece, {"other": meeting[0].piece.key}, region=here, to=piece.path[crossed])
         board.flag_tie(meeting[0].piece, meeting[1].piece, "C8", here)
     elif crossed < len(piece.path):
         enemy = sum(other.piece.size for other in traffic.enemies(track, crossed))
-        board.rule("C8", "stopped", piece, region=here, to=piece.path[crossed], enemy=enemy)
+        board.rule("C8", Code.STOPPED, piece, region=here, to=piece.path[crossed], enemy=enemy)
 
 
 def _travel(board: Board, track: Track) -> None:
@@ -64,6 +65,6 @@ def _travel(board: Board, track: Track) -> None:
     if voyage != piece.formation.voyage:
         piece.formation = replace(piece.formation, voyage=voyage)
     if piece.by == Way.AIR:
-        board.rule("C12", "dropped", piece, region=to)
+        board.rule("C12", Code.DROPPED, piece, region=to)
     else:
-        board.rule("C11", "at_sea" if voyage else "landed", piece, region=to)
+        board.rule("C11", Code.AT_SEA if voyage else Code.LANDED, piece, region=to)

@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece, by_place
 from etatmajor.campaign.turn.contact import withdraw
 from etatmajor.campaign.turn.control import way_out
@@ -26,10 +27,10 @@ def pair_off(board: Board, regions: list[str]) -> dict[str, list[Pairing]]:
     in_contact = set(regions)
     for piece, first_force in sorted(unpaired, key=lambda pair: pair[0].place):
         if "stays" not in piece.verdicts and (to := way_out(board, piece, "C18", in_contact)):
-            withdraw(board, piece, to, "C18", "unpaired")
+            withdraw(board, piece, to, "C18", Code.UNPAIRED)
         else:
             first_force.append(piece)
-            board.rule("C18", "joins_first", piece, region=piece.region)
+            board.rule("C18", Code.JOINS_FIRST, piece, region=piece.region)
     return pairings
 
 
@@ -50,5 +51,5 @@ def _forces(board: Board, region: str, side: str) -> list[Force]:
     else:
         aside += garrison
     for piece in aside:
-        board.rule("C18", "stands_aside", piece, region=region)
+        board.rule("C18", Code.STANDS_ASIDE, piece, region=region)
     return listed

@@ -8,6 +8,7 @@ from etatmajor.campaign.model.calendar import next_turn
 from etatmajor.campaign.model.orders import POSTURES, WAYS, Attitude, Order, Posture, Refusal, Way
 from etatmajor.campaign.model.outcome import Outcome
 from etatmajor.campaign.model.position import Formation, Position
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.model.verdicts import VERDICTS, Verdict, standing_verdicts
 from etatmajor.campaign.turn import absence
 from etatmajor.campaign.turn.battle_sheets import begin_battle
@@ -20,11 +21,9 @@ from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.campaign.turn.pairing import pair_off
 from etatmajor.campaign.turn.supply import unsupplied
 from etatmajor.core.dice import Dice, RandomDice
-from etatmajor.core.memory import without_collector
 from etatmajor.core.names import id_order
 
 
-@without_collector()
 def resolve(
     position: Position,
     orders: Iterable[Order | Refusal] = (),
@@ -77,7 +76,7 @@ def _take_verdicts(board: Board, verdicts: list[Verdict]) -> None:
         if verdict.to:
             board.sent_to[piece.key] = verdict.to
         if verdict.kind != "commands":  # that one is the officers' own, and C19 tells of it
-            board.rule(VERDICTS[verdict.kind][0], "overruled", piece, verdict=verdict.kind)
+            board.rule(VERDICTS[verdict.kind][0], Code.OVERRULED, piece, verdict=verdict.kind)
 
 
 def _take_orders(board: Board, orders: Mapping[str, Order]) -> list[Piece]:
@@ -125,7 +124,7 @@ def _at_turn_end(board: Board, piece: Piece, fighting: bool) -> Formation:
     entrenched = formation.entrenched and not stirred
     still = 0 if stirred or fighting or entrenched else formation.still + 1
     if still >= board.settings.entrench_turns:
-        board.rule("C16", "entrenched", piece, region=piece.region, turns=still)
+        board.rule("C16", Code.ENTRENCHED, piece, region=piece.region, turns=still)
         entrenched, still = True, 0
     if not stirred and (entrenched, still) == (formation.entrenched, formation.still):
         return formation

@@ -3,6 +3,7 @@
 import heapq
 from typing import NamedTuple
 
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board
 from etatmajor.campaign.turn.traffic import Track, Traffic
 
@@ -75,6 +76,6 @@ def _cut(board: Board, track: Track, excess: Excess, steps: int) -> None:
     piece = track.piece
     entered = max((step for step in range(1, excess.step + 1) if track.crossed(step)), default=1)
     piece.path = piece.path[: entered - 1]
-    code = "over_stacked" if excess.step == steps else "over_passing"
+    code = Code.OVER_STACKED if excess.step == steps else Code.OVER_PASSING
     ends = piece.path[-1] if piece.path else piece.region
     board.rule("C9", code, piece, region=excess.region, total=excess.total, limit=_limit(board, excess.step), ends=ends)

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from etatmajor.campaign import Formation, Order, Refusal, Sheet, View
-from etatmajor.core.rulings import Ruling
+from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
@@ -82,12 +82,12 @@ def refusal_data(refusal: Refusal, language: Language) -> dict[str, Any]:
     return {"side": refusal.side, "line": refusal.line, "message": message, "rule": refusal.rule, "text": refusal.text}
 
 
-def _ruling(ruling: Ruling, words: Wording) -> dict[str, Any]:
+def _ruling(ruling: CampaignRuling, words: Wording) -> dict[str, Any]:
     facts = {**ruling.facts, **ruling.hidden}
     return {
         "formation": ruling.about,
         "rule": ruling.rule,
         "message": sentence(ruling, words),
-        "code": ruling.code,
+        "code": str(ruling.code),
         "facts": {name: str(value) if isinstance(value, str) else value for name, value in facts.items()},
     }

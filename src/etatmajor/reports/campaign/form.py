@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from etatmajor.campaign import Order
-from etatmajor.campaign.model.orders import Attitude, Posture, Way
+from etatmajor.campaign import Attitude, Order, Posture, Way
 from etatmajor.reports.campaign.wording import Wording
 
 

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from etatmajor.campaign import Move, View
-from etatmajor.campaign.model.outcome import MoveKind
+from etatmajor.campaign import Move, MoveKind, View
+from etatmajor.campaign.model.rulings import CampaignRuling, Code
 from etatmajor.core.messages import Message
-from etatmajor.core.rulings import Ruling
 
 _BEFORE_MOVING = ("C5", "C9", "C13", "C17")
 _ON_THE_WAY = ("C8", "C11", "C12")
@@ -15,20 +14,20 @@ _ON_THE_WAY = ("C8", "C11", "C12")
 class Frame:
     title: Message
     view: View
-    rulings: tuple[Ruling, ...]
+    rulings: tuple[CampaignRuling, ...]
 
 
 def frames(before: View, after: View) -> list[Frame]:
     """The enemy stays where it was last seen until the last frame: its route is a secret."""
     steps = after.settings.movement_points
 
-    def told(rules: tuple[str, ...]) -> tuple[Ruling, ...]:
+    def told(rules: tuple[str, ...]) -> tuple[CampaignRuling, ...]:
         return tuple(ruling for ruling in after.rulings if ruling.rule in rules)
 
-    def arrives(ruling: Ruling) -> int:
+    def arrives(ruling: CampaignRuling) -> int:
         """The step at which a formation was stopped, or landed."""
         crossed = sum(len(m.route) - 1 for m in after.moves if m.formation == ruling.about and m.kind == MoveKind.LAND)
-        return min(steps, crossed + (ruling.code == "head_on")) if ruling.rule == "C8" else steps
+        return min(steps, crossed + (ruling.code == Code.HEAD_ON)) if ruling.rule == "C8" else steps
 
     found = [Frame(Message("Before the turn"), before, told(_BEFORE_MOVING))]
     for step in range(1, steps + 1):

@@ -3,25 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from etatmajor.campaign import Formation, Move, Order, Refusal, Sheet, View
-from etatmajor.campaign.model.outcome import MoveKind
+from etatmajor.campaign import Code, Formation, Move, MoveKind, Order, Refusal, Sheet, View
 from etatmajor.core.messages import Message, Term
 from etatmajor.core.names import fold
 from etatmajor.reports.campaign.form import order_form
 from etatmajor.reports.campaign.rulings import tell_rulings
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import (
-    Block,
-    Bullets,
-    Document,
-    Heading,
-    Paragraph,
-    Picture,
-    Verbatim,
-    grid,
-    section,
-)
+from etatmajor.reports.document import Block, Bullets, Document, Heading, Paragraph, Picture, Verbatim, grid, section
 from etatmajor.reports.language import Language
 
 _UNORDERED = {
@@ -90,7 +79,7 @@ def headline(words: Wording) -> str:
         count("{n} order", "{n} orders", len(view.orders)),
         count("{n} refused", "{n} refused", len(view.refused)),
         count("{n} new battle", "{n} new battles", sum(sheet.date == view.resolved for sheet in view.battles)),
-        count("{n} region taken", "{n} regions taken", sum(ruling.code == "taken" for ruling in view.rulings)),
+        count("{n} region taken", "{n} regions taken", sum(ruling.code == Code.TAKEN for ruling in view.rulings)),
     ]
     return words.say("{figures}. Next turn: {turn}.", figures=figures, turn=words.open_turn())
 
@@ -150,9 +139,9 @@ def _losses(words: Wording) -> Document:
     view, say = words.view, words.say
     rows = []
     for ruling in view.rulings:
-        if ruling.about and "materiel" in ruling.facts and ruling.facts["total"]:
+        if ruling.about and "materiel" in (facts := ruling.facts) and facts["total"]:
             formation = view.formations.get(ruling.about) or view.removed[ruling.about]
-            figures = (str(ruling.facts[name]) for name in ("men", "materiel", "total", "left"))
+            figures = facts["men"], facts["materiel"], facts["total"], facts["left"]
             rows.append([words.formation(ruling.about), formation.officer or "", *figures, ruling.rule])
     header = [
         say("Formation"),

@@ -3,9 +3,9 @@
 from collections import defaultdict
 
 from etatmajor.campaign.model.position import key_order
+from etatmajor.campaign.model.rulings import CampaignRuling, Code
 from etatmajor.core.messages import Message
 from etatmajor.core.names import id_order
-from etatmajor.core.rulings import Ruling
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets, Document, Heading
@@ -13,32 +13,41 @@ from etatmajor.reports.document import Bullets, Document, Heading
 _CONTACT = Message("Contact")
 _VOYAGES = Message("Sea and air")
 # Each section has the codes of its rulings, in order.
-_OF_A_TURN = {
-    Message("The umpire's verdicts"): "overruled",
-    Message("Dissolved"): "dissolved",
-    _VOYAGES: "cancelled goes_ahead unharmed hazard_loss destroyed landed at_sea dropped",
-    Message("Orders cut short"): "at_war over_passing over_stacked head_on stopped",
-    _CONTACT: "attacks willing unwilling no_points cannot_withdraw no_way_out pinned withdrew stands_aside unpaired "
-    "joins_first seen_leaving commands battle",
-    Message("Control"): "taken retaken",
-    Message("Entrenchment"): "entrenched",
-    Message("Ties"): "tie",
-}
-_OF_A_RESULT = {
-    Message("The battle"): "won drawn abandoned redeployed not_redeployed lost lost_for_good destroyed garrison_fell "
-    "retreated holds_on trapped seen_leaving pursuit_failed pursued caught continued",
-    Message("Control"): "taken retaken",
-    Message("Ties"): "tie",
-}
+_OF_A_TURN: dict[Message, tuple[Code, ...]] = {
+    Message("The umpire's verdicts"): (Code.OVERRULED,),
+    Message("Dissolved"): (Code.DISSOLVED,),
+    _VOYAGES: (
+        Code.CANCELLED, Code.GOES_AHEAD, Code.UNHARMED, Code.HAZARD_LOSS, Code.DESTROYED, Code.LANDED, Code.AT_SEA,
+        Code.DROPPED,
+    ),
+    Message("Orders cut short"): (Code.AT_WAR, Code.OVER_PASSING, Code.OVER_STACKED, Code.HEAD_ON, Code.STOPPED),
+    _CONTACT: (
+        Code.ATTACKS, Code.WILLING, Code.UNWILLING, Code.NO_POINTS, Code.CANNOT_WITHDRAW, Code.NO_WAY_OUT, Code.PINNED,
+        Code.WITHDREW, Code.STANDS_ASIDE, Code.UNPAIRED, Code.JOINS_FIRST, Code.SEEN_LEAVING, Code.COMMANDS,
+        Code.BATTLE,
+    ),
+    Message("Control"): (Code.TAKEN, Code.RETAKEN),
+    Message("Entrenchment"): (Code.ENTRENCHED,),
+    Message("Ties"): (Code.TIE,),
+}  # fmt: skip
+_OF_A_RESULT: dict[Message, tuple[Code, ...]] = {
+    Message("The battle"): (
+        Code.WON, Code.DRAWN, Code.ABANDONED, Code.REDEPLOYED, Code.NOT_REDEPLOYED, Code.LOST, Code.LOST_FOR_GOOD,
+        Code.DESTROYED, Code.GARRISON_FELL, Code.RETREATED, Code.HOLDS_ON, Code.TRAPPED, Code.SEEN_LEAVING,
+        Code.PURSUIT_FAILED, Code.PURSUED, Code.CAUGHT, Code.CONTINUED,
+    ),
+    Message("Control"): (Code.TAKEN, Code.RETAKEN),
+    Message("Ties"): (Code.TIE,),
+}  # fmt: skip
 
 
 def tell_rulings(words: Wording) -> Document:
     view = words.view
     sections = _OF_A_RESULT if view.settled else _OF_A_TURN
-    places = {code: (title, step) for title, codes in sections.items() for step, code in enumerate(codes.split())}
-    told: dict[Message, list[Ruling]] = {title: [] for title in sections}
+    places = {code: (title, step) for title, codes in sections.items() for step, code in enumerate(codes)}
+    told: dict[Message, list[CampaignRuling]] = {title: [] for title in sections}
     for ruling in sorted(view.rulings, key=lambda ruling: places[ruling.code][1]):
-        if view.side or ruling.code != "seen_leaving":  # the umpire has the ruling behind it
+        if view.side or ruling.code != Code.SEEN_LEAVING:  # the umpire has the ruling behind it
             told[places[ruling.code][0]].append(ruling)
 
     document: Document = []
@@ -51,10 +60,10 @@ def tell_rulings(words: Wording) -> Document:
     return document
 
 
-def _by_region(rulings: list[Ruling], words: Wording) -> dict[Message, list[Ruling]]:
-    groups: defaultdict[str, list[Ruling]] = defaultdict(list)
+def _by_region(rulings: list[CampaignRuling], words: Wording) -> dict[Message, list[CampaignRuling]]:
+    groups: defaultdict[str, list[CampaignRuling]] = defaultdict(list)
     for ruling in rulings:
-        groups[ruling.facts["region"]].append(ruling)
+        groups[ruling.facts["region"] or ""].append(ruling)
     return {
         Message("Contact in {region}", region=words.region(name)): groups[name] for name in sorted(groups, key=id_order)
     }

@@ -1,78 +1,83 @@
 """Each ruling as a sentence, with its figures and its rule."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Final
 
-from etatmajor.campaign.model.orders import Posture, Way
+from etatmajor.campaign import Posture, Way
+from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts
 from etatmajor.core.messages import Message, Term, translatable
-from etatmajor.core.rulings import Ruling
 from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, Wording, capital
 
-Facts = dict[str, Any]
-
+_REGIONS: Final = ("region", "to", "ends")
 _PLAIN = {
-    "dissolved": translatable("{who} is dissolved in {region}, after {turns} turns without an order"),
-    "overruled": translatable("The umpire rules that {who} {verdict}"),
-    "tie": translatable(
+    Code.DISSOLVED: translatable("{who} is dissolved in {region}, after {turns} turns without an order"),
+    Code.OVERRULED: translatable("The umpire rules that {who} {verdict}"),
+    Code.TIE: translatable(
         "Only a tie put {who} ahead of {other} under {under}: the lower number went first, then the side listed first. "
         "The umpire may settle it otherwise"
     ),
-    "stopped": translatable("{who} stops in {region}, short of {to}: it meets {enemy} points of the enemy"),
-    "head_on": translatable("{who} is held in {region} by an enemy coming from {to}, which goes first"),
-    "over_stacked": translatable(
+    Code.STOPPED: translatable("{who} stops in {region}, short of {to}: it meets {enemy} points of the enemy"),
+    Code.HEAD_ON: translatable("{who} is held in {region} by an enemy coming from {to}, which goes first"),
+    Code.OVER_STACKED: translatable(
         "{who} goes no further than {ends}: {region} would end the turn with {total} points, above {limit}"
     ),
-    "over_passing": translatable(
+    Code.OVER_PASSING: translatable(
         "{who} goes no further than {ends}: {region} would hold {total} points on the way, above {limit}"
     ),
-    "taken": translatable("{region} now belongs to: {side}"),
-    "retaken": translatable("{region} changed hands, then went back to: {side}"),
-    "landed": translatable("{who} lands in {region}"),
-    "at_sea": translatable("{who} ends the turn at sea, bound for {region}"),
-    "dropped": translatable("{who} comes down by air in {region}"),
-    "cancelled": translatable(
+    Code.TAKEN: translatable("{region} now belongs to: {side}"),
+    Code.RETAKEN: translatable("{region} changed hands, then went back to: {side}"),
+    Code.LANDED: translatable("{who} lands in {region}"),
+    Code.AT_SEA: translatable("{who} ends the turn at sea, bound for {region}"),
+    Code.DROPPED: translatable("{who} comes down by air in {region}"),
+    Code.CANCELLED: translatable(
         "The move of {who} to {region} is cancelled, and it holds: die {die}, {modifier} for {weather}, reaches {limit}"
     ),
-    "goes_ahead": translatable(
+    Code.GOES_AHEAD: translatable(
         "The move of {who} to {region} is not cancelled: die {die}, {modifier} for {weather}, is below {limit}"
     ),
-    "unharmed": translatable("{who} loses nothing in transit: die {die}"),
-    "hazard_loss": translatable("{who} loses {percent}% in transit, on a {die}: {men} H + {materiel} M = {total}"),
-    "no_points": translatable("{who} cannot withdraw from {region}: it has no movement point left"),
-    "no_way_out": translatable("{who} cannot withdraw from {region}: no neighbour is open"),
-    "pinned": translatable("{who} cannot withdraw from {region}: an enemy with a manoeuvre above {manoeuvre} pins it"),
-    "cannot_withdraw": translatable("{who} cannot withdraw from {region}: it is out of supply"),
-    "attacks": translatable("{who} attacks where it stands, in {region}, for one movement point"),
-    "entrenched": translatable("{who} is now entrenched in {region}, after {turns} turns without moving"),
-    "at_war": translatable("{who} goes no further than {ends}: {region} is at war"),
-    "stands_aside": translatable("{who} stands aside in {region}: neither its force nor the enemy has moved"),
-    "joins_first": translatable("{who} has no opponent and no way out of {region}, and joins its side's first battle"),
-    "abandoned": translatable("Battle {battle} is abandoned, and both forces fall back from {region}"),
-    "won": translatable("Battle {battle}, in {region}, is won by: {side}"),
-    "drawn": translatable("Battle {battle}, in {region}, is a draw"),
-    "garrison_fell": translatable("{who}, a beaten territorial unit, is removed from {region}"),
-    "trapped": translatable(
+    Code.UNHARMED: translatable("{who} loses nothing in transit: die {die}"),
+    Code.HAZARD_LOSS: translatable("{who} loses {percent}% in transit, on a {die}: {men} H + {materiel} M = {total}"),
+    Code.NO_POINTS: translatable("{who} cannot withdraw from {region}: it has no movement point left"),
+    Code.NO_WAY_OUT: translatable("{who} cannot withdraw from {region}: no neighbour is open"),
+    Code.PINNED: translatable(
+        "{who} cannot withdraw from {region}: an enemy with a manoeuvre above {manoeuvre} pins it"
+    ),
+    Code.CANNOT_WITHDRAW: translatable("{who} cannot withdraw from {region}: it is out of supply"),
+    Code.ATTACKS: translatable("{who} attacks where it stands, in {region}, for one movement point"),
+    Code.ENTRENCHED: translatable("{who} is now entrenched in {region}, after {turns} turns without moving"),
+    Code.AT_WAR: translatable("{who} goes no further than {ends}: {region} is at war"),
+    Code.STANDS_ASIDE: translatable("{who} stands aside in {region}: neither its force nor the enemy has moved"),
+    Code.JOINS_FIRST: translatable(
+        "{who} has no opponent and no way out of {region}, and joins its side's first battle"
+    ),
+    Code.ABANDONED: translatable("Battle {battle} is abandoned, and both forces fall back from {region}"),
+    Code.WON: translatable("Battle {battle}, in {region}, is won by: {side}"),
+    Code.DRAWN: translatable("Battle {battle}, in {region}, is a draw"),
+    Code.GARRISON_FELL: translatable("{who}, a beaten territorial unit, is removed from {region}"),
+    Code.TRAPPED: translatable(
         "{who} has no open neighbour, and stays in {region}; the umpire may evacuate it, or have it surrender"
     ),
-    "pursuit_failed": translatable("{who} pursues in vain, and stays in {region}: die {die}, with {needed} needed"),
-    "pursued": translatable(
+    Code.PURSUIT_FAILED: translatable("{who} pursues in vain, and stays in {region}: die {die}, with {needed} needed"),
+    Code.PURSUED: translatable(
         "{who} catches the enemy in {to}, and fights it next turn: die {die}, with {needed} needed"
     ),
-    "caught": translatable("{who} is caught in {region}: next turn it takes no order, and must fight"),
-    "continued": translatable("The next battle in {region} goes on from this one's map and positions"),
-    "lost": translatable(
+    Code.CAUGHT: translatable("{who} is caught in {region}: next turn it takes no order, and must fight"),
+    Code.CONTINUED: translatable("The next battle in {region} goes on from this one's map and positions"),
+    Code.LOST: translatable(
         "{who} bears {share} of the {points} points lost and recovers {recovered}: {men} H + {materiel} M = {total}"
     ),
-    "lost_for_good": translatable(
+    Code.LOST_FOR_GOOD: translatable(
         "{who} bears {share} of the {points} points lost and, beaten where it holds on or is cornered, recovers none: "
         "{men} H + {materiel} M = {total}"
     ),
-    "destroyed": translatable("{who} has no strength left, and is removed"),
-    "redeployed": translatable(
+    Code.DESTROYED: translatable("{who} has no strength left, and is removed"),
+    Code.REDEPLOYED: translatable(
         "{who} is redeployed from {region} to {to}, the nearest front region: {side} had no neighbour left"
     ),
-    "not_redeployed": translatable("The front has moved away from {region}, but no front region can take the fighters"),
-    "seen_leaving": translatable("{who} is no longer in {region}"),
+    Code.NOT_REDEPLOYED: translatable(
+        "The front has moved away from {region}, but no front region can take the fighters"
+    ),
+    Code.SEEN_LEAVING: translatable("{who} is no longer in {region}"),
 }
 _STANCES = {
     "moving": Term("stance", "moving"),
@@ -102,102 +107,91 @@ _COMMAND = {
 }
 
 
-def sentence(ruling: Ruling, words: Wording) -> str:
-    facts = _named(ruling, words)
-    compose = _COMPOSED.get(ruling.code)
-    said = compose(facts) if compose else Message(_PLAIN[ruling.code], **facts)
-    if ruling.facts.get("ends", "") is None:  # it was at sea, and stays there
-        said = Message("{who} cannot land in {region}, and stays at sea", **facts)
+def sentence(ruling: CampaignRuling, words: Wording) -> str:
+    facts = ruling.facts | ruling.hidden
+    values = {**facts, **dict(_names(facts, words)), "who": ruling.about and words.subject(ruling.about)}
+    said = _COMPOSED[ruling.code](facts) if ruling.code in _COMPOSED else Message(_PLAIN[ruling.code])
+    if "ends" in facts and facts["ends"] is None:  # it was at sea, and stays there
+        said = Message("{who} cannot land in {region}, and stays at sea")
+    said = Message(said.template, **values | dict(said.values))
     if "other" in ruling.hidden:
-        said = Message(_HIDDEN[ruling.rule], said=said, **facts)
+        said = Message(_HIDDEN[ruling.rule], said=said, **values)
     return capital(words.say("{said} ({rule}).", said=said, rule=ruling.rule))
 
 
-def _named(ruling: Ruling, words: Wording) -> Facts:
-    """The facts, with names in place of ids."""
-    facts = {**ruling.facts, **ruling.hidden, "who": ruling.about}
-    for keys, name in ((("who", "other"), words.subject), (("side",), words.side)):
-        facts |= {key: name(facts[key]) for key in keys if facts.get(key)}
-    facts |= {key: words.region(facts[key]) for key in ("region", "to", "ends") if key in facts}
-    if verdict := facts.get("verdict"):
-        facts["verdict"] = VERDICTS[verdict]
-    if weather := facts.get("weather"):
-        sea = words.view.map.seas.get(weather) if facts["by"] == Way.SEA else None
-        facts["weather"] = (words.name(sea) or sea.id) if sea else words.term(FRONTS, weather)
-        facts["modifier"] = f"{facts['modifier']:+}"
-    if force := facts.get("force"):
-        facts["force"] = words.language.join([words.subject(force[0]), *(key.rpartition("/")[2] for key in force[1:])])
-    return facts
+def _names(facts: Facts, words: Wording) -> Iterator[tuple[str, object]]:
+    """The facts that are ids, each with the name to show for it."""
+    yield from ((key, words.region(facts[key])) for key in _REGIONS if key in facts)
+    if "other" in facts:
+        yield "other", words.subject(facts["other"])
+    if side := facts.get("side"):
+        yield "side", words.side(side)
+    if "verdict" in facts:
+        yield "verdict", VERDICTS[facts["verdict"]]
+    if "weather" in facts:
+        sea = words.view.map.seas.get(facts["weather"]) if facts["by"] == Way.SEA else None
+        yield "weather", (words.name(sea) or sea.id) if sea else words.term(FRONTS, facts["weather"])
+        yield "modifier", f"{facts['modifier']:+}"
+    if "force" in facts:
+        first, *others = facts["force"]
+        yield "force", words.language.join([words.subject(first), *(key.rpartition("/")[2] for key in others)])
 
 
 def _figures(facts: Facts) -> Message:
     """C14: the posture and what it was compared with."""
-    facts = facts | {"posture": POSTURES[facts["posture"]], "enemy": facts.get("enemy_strength", facts["enemy"])}
-    if facts["concerted"]:
-        facts["own"] = Message("{own} in concert", **facts)
+    own = Message("{own} in concert", own=facts["own"]) if facts["concerted"] else facts["own"]
+    enemy = facts.get("enemy_strength", facts["enemy"])
+    values = {"posture": POSTURES[facts["posture"]], "own": own, "enemy": enemy, "most": facts["most"]}
     if facts["most"] is None:
-        return Message("{posture}, {own} against {enemy}", **facts)
+        return Message("{posture}, {own} against {enemy}", **values)
     if facts["by_strength"] and "enemy_strength" not in facts:
-        return Message("{posture}, with {own} it fights a strength of up to {most}", **facts)
-    return Message("{posture}, {own} against {enemy}, and it fights up to {most}", **facts)
+        return Message("{posture}, with {own} it fights a strength of up to {most}", **values)
+    return Message("{posture}, {own} against {enemy}, and it fights up to {most}", **values)
 
 
 def _willing(facts: Facts) -> Message:
     if facts["posture"] == Posture.DISCREET:
-        return Message("{who} wants to fight in {region}: it is discreet, and the enemy is all territorial", **facts)
-    return Message("{who} wants to fight in {region}: {figures}", figures=_figures(facts), **facts)
-
-
-def _unwilling(facts: Facts) -> Message:
-    return Message("{who} does not want to fight in {region}: {figures}", figures=_figures(facts), **facts)
+        return Message("{who} wants to fight in {region}: it is discreet, and the enemy is all territorial")
+    return Message("{who} wants to fight in {region}: {figures}", figures=_figures(facts))
 
 
 def _way(facts: Facts) -> Message:
+    if facts.get("named"):
+        return Message("as its officer chose")
     if facts.get("sent"):
         return Message("as the umpire ruled")
     return Message("the way it came") if facts.get("back") else Message("the safest open neighbour")
 
 
-def _withdrew(facts: Facts) -> Message:
-    return Message("{who} withdraws from {region} to {to}, {way}", way=_way(facts), **facts)
-
-
-def _unpaired(facts: Facts) -> Message:
-    return Message(
-        "{who} is left without an opponent in {region}, and withdraws to {to}, {way}", way=_way(facts), **facts
-    )
-
-
-def _retreated(facts: Facts) -> Message:
-    way = Message("as its officer chose") if facts["named"] else _way(facts)
-    return Message("{who} falls back from {region} to {to}, {way}", way=way, **facts)
-
-
 def _holds_on(facts: Facts) -> Message:
     if facts["stronghold"]:
-        return Message("{who}, heroic and unmoved, holds on in the stronghold of {region}", **facts)
-    return Message("{who}, heroic and unmoved, holds on in the port of {region}, where it is cornered", **facts)
+        return Message("{who}, heroic and unmoved, holds on in the stronghold of {region}")
+    return Message("{who}, heroic and unmoved, holds on in the port of {region}, where it is cornered")
 
 
 def _battle(facts: Facts) -> Message:
     stance = _STANCES[facts["stance"]]
     if "theirs" in facts:
-        stance = Message("{own} against {theirs}", own=stance, theirs=_STANCES[facts["theirs"]])
+        stance = Message("{own} against {theirs}", own=stance, theirs=_STANCES[str(facts["theirs"])])
     return Message(
         "Battle {battle} for {force}, {stance}: {type} of {turns} turns, as the larger force has {size} points",
-        **facts | {"stance": stance, "type": BATTLES[facts["type"]]},
+        stance=stance,
+        type=BATTLES[facts["type"]],
     )
 
 
-_COMPOSED: dict[str, Callable[[Facts], Message]] = {
-    "willing": _willing,
-    "unwilling": _unwilling,
-    "withdrew": _withdrew,
-    "unpaired": _unpaired,
-    "retreated": _retreated,
-    "holds_on": _holds_on,
-    "battle": _battle,
-    "commands": lambda facts: Message(_COMMAND[facts["why"]], **facts),
+# The sentences that depend on the facts. `sentence` fills in the values that these leave open.
+_COMPOSED: dict[Code, Callable[[Facts], Message]] = {
+    Code.WILLING: _willing,
+    Code.UNWILLING: lambda f: Message("{who} does not want to fight in {region}: {figures}", figures=_figures(f)),
+    Code.WITHDREW: lambda f: Message("{who} withdraws from {region} to {to}, {way}", way=_way(f)),
+    Code.UNPAIRED: lambda f: Message(
+        "{who} is left without an opponent in {region}, and withdraws to {to}, {way}", way=_way(f)
+    ),
+    Code.RETREATED: lambda f: Message("{who} falls back from {region} to {to}, {way}", way=_way(f)),
+    Code.HOLDS_ON: _holds_on,
+    Code.BATTLE: _battle,
+    Code.COMMANDS: lambda f: Message(_COMMAND[f["why"]]),
 }
 # For the umpire: which enemy the ruling turned on.
 _HIDDEN = {
@@ -205,4 +199,3 @@ _HIDDEN = {
     "C15": translatable("{said}: {other}, with {theirs}"),
     "C23": translatable("{said}; the quarry is {other}"),
 }
-CODES = frozenset(_PLAIN) | frozenset(_COMPOSED)

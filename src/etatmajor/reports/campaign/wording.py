@@ -4,10 +4,9 @@ import datetime
 import re
 from collections.abc import Mapping
 
-from etatmajor.campaign import Formation, Order, Sighting, View
+from etatmajor.campaign import Formation, Order, Posture, Sighting, View, Way
 from etatmajor.campaign.model.calendar import last_day
 from etatmajor.campaign.model.map import Place
-from etatmajor.campaign.model.orders import Posture, Way
 from etatmajor.core.messages import Message, Term
 from etatmajor.reports.language import Language, clock_time
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from etatmajor.campaign import Move, Order, Outcome, Position, Refusal, Result
+from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.core.rulings import Ruling
 from etatmajor.formats.canonical_json import canonical, message_from
 
@@ -15,7 +16,7 @@ from etatmajor.formats.canonical_json import canonical, message_from
 class Record:
     """An outcome less its two positions. The ledger is made from these alone."""
 
-    rulings: tuple[Ruling, ...]
+    rulings: tuple[CampaignRuling, ...]
     moves: tuple[Move, ...]
     orders: tuple[Order, ...]
     refused: tuple[Refusal, ...]

@@ -9,8 +9,7 @@ import shapely
 from numpy.typing import NDArray
 from shapely.ops import substring
 
-from etatmajor.campaign import View
-from etatmajor.campaign.model.outcome import MoveKind
+from etatmajor.campaign import MoveKind, View
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style
 from etatmajor.reports.campaign.map.canvas import Canvas

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 
 import shapely
 
-from etatmajor.campaign import NEUTRAL, Formation, Sighting
-from etatmajor.campaign.model.outcome import MoveKind
+from etatmajor.campaign import NEUTRAL, Formation, MoveKind, Sighting
 from etatmajor.core.messages import Message, Term
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import background, style, supply, symbols
