@@ -65,7 +65,8 @@ def test_every_command_and_option_is_documented():
     for path, command in commands():
         words = path.split()[1:]
         general = ("README", "hosting", "umpire")
-        pages = "".join(text for name, text in PAGES.items() if name.startswith((*words[:1], *general)))
+        own = ["spreadsheets"] if words[:1] == ["table"] else words[:1]
+        pages = "".join(text for name, text in PAGES.items() if name.startswith((*own, *general)))
         names = [" ".join(words[-2:]), *(param.opts[0] for param in command.params if isinstance(param, click.Option))]
         names = names[1:] if isinstance(command, click.Group) else names
         missing += [(path, name) for name in names if not re.search(rf"{name}\b", pages)]
