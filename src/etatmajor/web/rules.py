@@ -103,8 +103,8 @@ _RULES = (
         " port. The next battle there goes on from the last."
     ),
     translatable(
-        "Losses. The points lost are shared by strength, and a tenth is recovered, except by a beaten formation that "
-        "holds on or is cornered. A formation with no strength left is removed."
+        "Losses. The points lost are shared by strength, and a tenth is recovered. A formation with no strength left "
+        "is removed. Our ruling: a beaten formation that holds on or is cornered recovers nothing."
     ),
     translatable(
         "The front has moved. If a side has lost all its neighbouring regions during a battle, the fighters go to the"
