@@ -83,7 +83,7 @@ def test_wrong_paths(cli, tmp_path):
     write(tmp_path, {"a.vsav": SAVE, "game.xml": GAME})
     assert "gone: there is no such file" in cli("import", "gone", "--out", "out", code=2).stderr
     assert "not a VASSAL module" in cli("import", "a.vsav", "--module", "game.xml", "--out", "out", code=2).stderr
-    assert "--file takes a.vsav, game.xml" in cli("import", ".", "--file", "b", "--out", "out", code=2).stderr
+    assert "choose (--file) from a.vsav, game.xml" in cli("import", ".", "--file", "b", "--out", "out", code=2).stderr
     assert "cannot be written" in cli("import", "game.xml", "--out", "a.vsav", code=2).stderr
 
 

@@ -119,9 +119,9 @@ def test_a_tileset_is_read_only_within_what_was_given(tmp_path):
     write(tmp_path, {"maps/front.tmx": front, "maps/other.tmx": tmx(layer([[2]])), "tiles/ground.tsx": TILESET})
     alone = understand(tmp_path / "maps/front.tmx")
     assert alone.details["terrain"] == {"tile 1": 1}
-    assert "with --file front.tmx" in said(alone)
+    assert "and choose front.tmx" in said(alone)
     assert understand(tmp_path, file="front.tmx").details["terrain"] == {"clear": 1}
-    with pytest.raises(InputError, match=r"use --file in a command: maps/front.tmx, maps/other.tmx"):
+    with pytest.raises(InputError, match=r"give only one: maps/front.tmx, maps/other.tmx"):
         understand(tmp_path)
 
 

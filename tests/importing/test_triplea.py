@@ -90,7 +90,7 @@ def test_without_shapes_it_still_plays(tmp_path):
 
 def test_the_first_of_several_games_is_taken_and_the_others_named(source):
     write(source, {"map/games/later.xml": GAME.replace("1914", "1917")})
-    assert "--file chooses another game: map/games/later.xml" in said(understand(source))
+    assert "other games: map/games/later.xml" in said(understand(source))
     assert understand(source, file="LATER").title == "Isthmus 1917"
 
 

@@ -123,7 +123,7 @@ def test_random_damage_is_refused_or_harmless(club):
 
 
 def test_a_restore_never_overwrites(club, cli):
-    assert "restore it with --as" in cli("campaign", "restore", "full.zip", code=2).stderr
+    assert "restore it under another name (--as)" in cli("campaign", "restore", "full.zip", code=2).stderr
     assert "already" in cli("campaign", "restore", "full.zip", "--as", "CLUB", code=2).stderr
     cli("campaign", "restore", "full.zip", "--as", "copy")
     assert json.loads(cli("campaign", "show", "copy", "--json").stdout) == club.json()

@@ -17,7 +17,7 @@ import click
 from etatmajor.cli.usage import usage_problem
 from etatmajor.core.dice import Dice, GivenDice, RandomDice
 from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core.messages import ARGUMENT_HINT, Message, translatable
 from etatmajor.core.names import with_hint
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.document import Document, printable
@@ -27,11 +27,25 @@ from etatmajor.reports.language import LANGUAGES, Language
 PATH = click.Path(path_type=Path, readable=False)
 
 
+class _LanguageWithFlags(Language):
+    """Shows an `argument_hint` as " (--area)", if the command being run has an option for that argument."""
+
+    def _translate(self, template: str) -> str:
+        if not template.startswith(ARGUMENT_HINT):
+            return super()._translate(template)
+        names = template.removeprefix(ARGUMENT_HINT).rstrip("\x04").split()
+        flags = [option.opts[0] for name in names for option in _meta().get("options", ()) if option.name == name]
+        return f" ({', '.join(flags)})" if flags else ""
+
+
+def _meta() -> dict[str, Any]:
+    context = click.get_current_context(silent=True)
+    return context.meta if context else {}
+
+
 def language() -> Language:
     """That of --lang, else of ETATMAJOR_LANG, else of the system, else English."""
-    context = click.get_current_context(silent=True)
-    chosen = context.meta.get("language") if context else None
-    return Language(chosen or _system_language())
+    return _LanguageWithFlags(_meta().get("language") or _system_language())
 
 
 def _system_language() -> str:
@@ -68,6 +82,7 @@ class Command(click.Command):
         click.Command.format_help(shown, ctx, formatter)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["options"] = [param for param in self.params if isinstance(param, click.Option)]
         # --help is answered as soon as it is met, so a --lang after it must be seen first.
         for option, code in pairwise(args):
             if option == "--lang" and code in LANGUAGES:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+ARGUMENT_HINT = "arguments: "
+
 
 @dataclass(frozen=True, init=False)
 class Message:
@@ -27,6 +29,11 @@ class Message:
 def Term(context: str, text: str) -> Message:
     """A word whose translation depends on what it names: Term("terrain", "open")."""
     return Message(f"{context}\x04{text}")  # gettext's own separator
+
+
+def argument_hint(*names: str) -> Message:
+    """A value that names the arguments that would help, such as "area". Only `cli` shows it, as their flags."""
+    return Term(f"{ARGUMENT_HINT}{' '.join(names)}", "")
 
 
 def translatable(text: str) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core.messages import Message, argument_hint
 from etatmajor.core.names import fold, is_number, with_hint
 
 T = TypeVar("T")
@@ -111,7 +111,7 @@ def choice(names: Iterable[str], aliases: Mapping[str, str] | None = None) -> Co
 def dice_rolls(typed: str) -> list[int]:
     words = re.findall(r"[^\s,;]+", typed)
     if not all(map(is_number, words)):
-        raise refusal(Message("expected rolls such as 6,5, not {rolls}", rolls=typed), "--dice")
+        raise refusal(Message("expected rolls such as 6,5, not {rolls}{hint}", rolls=typed, hint=argument_hint("dice")))
     return list(map(int, words))
 
 

@@ -10,7 +10,7 @@ from etatmajor.campaign.aftermath.result_checks import find_battle
 from etatmajor.campaign.model.records import BattleFile
 from etatmajor.core.dice import Dice, RandomDice
 from etatmajor.core.errors import InputError, Problem, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core.messages import Message, argument_hint
 from etatmajor.store import journal as journals
 from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal
@@ -167,7 +167,10 @@ def enter_result(
     sheet = sheet_of(journal, result.battle)
     file = battle_file(journal, sheet)
     if result.abandoned and not reason.strip() and not is_overdue(file, journal.position.settings, journals.now()):
-        raise refusal(Message("no clock has run out, so give a reason, such as a known defection"), "--reason", "C21")
+        hint = argument_hint("reason")
+        raise refusal(
+            Message("no clock has run out, so give a reason{hint}, such as a known defection", hint=hint), rule="C21"
+        )
     result, lapsed = _with_choices(journal, result, file, first)
     kept: KeptDice | None = None
     if result.winner and result.pursue:

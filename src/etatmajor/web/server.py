@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 
 from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core.messages import Message, argument_hint
 from etatmajor.formats.text import system_cause
 from etatmajor.web.common.logs import OURS, REQUESTS
 from etatmajor.web.settings import MOST_REQUEST_BYTES
@@ -24,7 +24,8 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
         )
     except OSError as error:
         cause = Message(
-            "cannot listen on {host}, port {port}: {why}; try another --port",
+            "cannot listen on {host}, port {port}: {why}; try another port{hint}",
+            hint=argument_hint("port"),
             host=host,
             port=port,
             why=system_cause(error),

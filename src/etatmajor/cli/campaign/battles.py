@@ -50,7 +50,7 @@ def _of_a_side(verb: str, help: str, act: Callable[[store.Journal, str, str], No
     @options.by_option
     def run(name: str, battle: str, side: str, by: str) -> None:
         with store.writing(name, by) as journal:
-            act(journal, battle, arguments.side(journal.position, side, ""))
+            act(journal, battle, arguments.side(journal.position, side))
         output.confirm(journal)
 
     return run
@@ -69,9 +69,9 @@ def choose(
 ) -> None:
     with store.writing(name, by) as journal:
         position = journal.position
-        side = arguments.side(position, side, "")
+        side = arguments.side(position, side)
         if retreat or hold or not pursue:
-            retreats = arguments.retreats(position, retreat, "--retreat")
+            retreats = options.read_retreats(position, retreat, "--retreat")
             store.choose(journal, battle, side, retreats, arguments.formations(position, hold, "--hold"))
         store.declare_pursuit(journal, battle, side, arguments.formations(position, pursue, "--pursue"))
     output.confirm(journal)

@@ -8,7 +8,7 @@ import click
 
 from etatmajor import campaign as rules
 from etatmajor.cli import common
-from etatmajor.cli.campaign.options import first_option, read_overrule, read_result, report_option, result_options
+from etatmajor.cli.campaign import options
 from etatmajor.cli.common import PATH, command
 from etatmajor.cli.progress import progress
 from etatmajor.core.dice import Dice
@@ -50,10 +50,10 @@ def example(name: str, out: Path) -> None:
     metavar="SIDE/NUMBER=VERDICT",
     help=translatable("Overrule the rules for one formation."),
 )
-@first_option
+@options.first_option
 @common.dice_option
 @out_option
-@report_option
+@options.report_option
 @common.json_option
 def resolve(
     position_file: Path,
@@ -67,7 +67,7 @@ def resolve(
     as_json: bool,
 ) -> None:
     position = files.read_position(position_file)
-    sources = arguments.by_side(position, orders, "--orders", "axis=orders.txt")
+    sources = options.read_by_side(position, orders, "--orders", "axis=orders.txt")
     _refuse_to_replace(out, sources.values())
     given = []
     for side, path in sources.items():
@@ -76,7 +76,7 @@ def resolve(
             common.complain(common.language().say("Warning: {path} holds no order.", path=path))
     verdicts = [rules.Verdict(key, "first") for key in arguments.formations(position, first, "--first")]
     verdicts += [rules.Verdict(key, "commands") for key in arguments.formations(position, commander, "--commander")]
-    verdicts += [read_overrule(position, typed) for typed in overrule]
+    verdicts += [options.read_overrule(position, typed) for typed in overrule]
     outcome = rules.resolve(position, given, dice=dice, verdicts=verdicts)
     _deliver(outcome, out, report, as_json, order_warnings(position, given))
 
@@ -84,16 +84,16 @@ def resolve(
 @command(translatable("Apply the result of a battle: losses, retreats and pursuit."))
 @position_argument
 @click.option("--battle", required=True, metavar="ID", help=translatable("The battle, such as 156-1."))
-@result_options
+@options.result_options
 @common.dice_option
 @out_option
-@report_option
+@options.report_option
 @common.json_option
 def settle(
     position_file: Path, battle: str, dice: Dice, out: Path | None, report: Path | None, as_json: bool, **typed: Any
 ) -> None:
     position = files.read_position(position_file)
-    result, first = read_result(position, battle, **typed)
+    result, first = options.read_result(position, battle, **typed)
     outcome = rules.settle(position, result, dice=dice, first=first)
     _deliver(outcome, out, report, as_json)
 

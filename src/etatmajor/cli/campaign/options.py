@@ -1,7 +1,8 @@
 """Options that several campaign commands share."""
 
 import getpass
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import click
@@ -10,6 +11,7 @@ from etatmajor.campaign import Position, Result, Verdict
 from etatmajor.cli.common import PATH
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
+from etatmajor.core.names import is_number
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments
 from etatmajor.reports.campaign import keywords
@@ -82,8 +84,8 @@ def read_result(position: Position, battle: str, **typed: Any) -> tuple[Result, 
         battle,
         winner=None if winner is None else arguments.side(position, winner, "--winner"),
         abandoned=typed["abandoned"],
-        lost=arguments.points(position, typed["lost"], "--lost"),
-        retreats=arguments.retreats(position, typed["retreat"], "--retreat"),
+        lost=_points(position, typed["lost"], "--lost"),
+        retreats=read_retreats(position, typed["retreat"], "--retreat"),
         hold=arguments.formations(position, typed["hold"], "--hold"),
         pursue=arguments.formations(position, typed["pursue"], "--pursue"),
     )
@@ -113,3 +115,35 @@ def read_overrule(position: Position, typed: str) -> Verdict:
 def read_side(position: Position, typed: str | None) -> str | None:
     """That of --side. Without it, the umpire."""
     return None if typed is None else arguments.side(position, typed, "--side")
+
+
+def read_by_side(position: Position, typed: Iterable[str], option: str, example: str) -> dict[str, str]:
+    return _pairs(typed, lambda name: arguments.side(position, name, option), option, example)
+
+
+def _points(position: Position, typed: Iterable[str], option: str) -> dict[str, int]:
+    example = f"{position.sides[0]}=750"
+    given = {name: re.sub(r"\s", "", value) for name, value in read_by_side(position, typed, option, example).items()}
+    for name, value in given.items():
+        if not is_number(value):
+            raise arguments.unreadable(f"{name}={value}", example, option)
+    return {name: int(value) for name, value in given.items()}
+
+
+def read_retreats(position: Position, typed: Iterable[str], option: str) -> dict[str, str]:
+    given = _pairs(
+        typed, lambda name: arguments.formation(position, name, option), option, f"{position.sides[0]}/180=14"
+    )
+    return {key: arguments.region(position, to, option) for key, to in given.items()}
+
+
+def _pairs(typed: Iterable[str], read_name: Callable[[str], str], option: str, example: str) -> dict[str, str]:
+    pairs = {}
+    for each in typed:
+        name, _, value = each.partition("=")
+        if not value.strip():
+            raise arguments.unreadable(each, example, option)
+        if (key := read_name(name)) in pairs:
+            raise refusal(Message("{name} is given twice", name=key), option)
+        pairs[key] = value.strip()
+    return pairs

@@ -76,7 +76,7 @@ def ledger(name: str, side: str | None, out: Path | None) -> None:
 def history(name: str, formation: str | None, side: str | None, out: Path | None) -> None:
     with store.reading(name) as journal:
         words = output.wording(journal, options.read_side(journal.position, side))
-        key = formation and arguments.formation_key(journal.position, formation, "")
+        key = formation and arguments.formation_key(journal.position, formation)
         events = store.formation_history(journal, words.view.side, key)
     if key and not events and key not in words.view.formations:
         raise refusal(Message("there is no formation {key}", key=key))

@@ -147,5 +147,5 @@ def overrule(
 @options.by_option
 def secret(name: str, side: str, reason: str, by: str) -> None:
     with store.writing(name, by) as journal:
-        store.replace_secret(journal, arguments.side(journal.position, side, ""), reason)
+        store.replace_secret(journal, arguments.side(journal.position, side), reason)
     output.confirm(journal)

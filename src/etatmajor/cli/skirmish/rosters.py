@@ -22,6 +22,12 @@ from etatmajor.reports.skirmish.documents import character_document
 from etatmajor.skirmish.characters import conversion
 from etatmajor.skirmish.outcome import refuse
 
+_RULES_HEAD = (
+    translatable("These values stand in for tables of CeM that etatmajor does not have."),
+    translatable("Put in those of your rulebook, and give this file to any command with --rules."),
+    translatable("Delete the lines that you cannot confirm: their values stay marked as stand-ins."),
+)
+
 
 @command(translatable("Check formation, and give fire and morale as of the morale phase. Changes nothing."), "check")
 @roster_argument
@@ -47,7 +53,8 @@ def example(name: str, out: Path) -> None:
 )
 @click.option("--out", type=PATH, required=True, metavar="FILE", help=translatable("The rules file to write."))
 def rules(out: Path) -> None:
-    write_new_files({out: rules_template(language().say)})
+    head = "".join(f"# {language().say(line)}\n" for line in _RULES_HEAD)
+    write_new_files({out: head + rules_template(language().say)})
     print_written([out])
 
 

@@ -8,10 +8,10 @@ import click
 from etatmajor import supply
 from etatmajor.cli.common import PATH, language
 from etatmajor.cli.progress import progress
+from etatmajor.cli.supply.arguments import read_changes
 from etatmajor.cli.supply.options import area_option, drawn, finish, picture_option, read_side, side_command
 from etatmajor.core.messages import translatable
 from etatmajor.formats.supply import position_to_toml
-from etatmajor.formats.supply.arguments import read_changes
 from etatmajor.reports.supply import draw_reach, draw_threats, draw_trace
 from etatmajor.reports.supply.advice import fixes_document, reach_document, threats_document, what_if_document
 from etatmajor.reports.supply.canvas import Area

@@ -8,13 +8,13 @@ import click
 from etatmajor import supply
 from etatmajor.cli.common import PATH, complain, language
 from etatmajor.cli.progress import progress
+from etatmajor.cli.supply.arguments import Pairs, read_pins
 from etatmajor.cli.supply.options import Files, area_option, drawn, finish, picture_option, read_side, side_command
 from etatmajor.core.dice import GivenDice, RandomDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.supply import position_to_toml
-from etatmajor.formats.supply.arguments import Pairs, read_pins
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.markdown import to_markdown
 from etatmajor.reports.supply import draw_trace, report_document, to_png, trace_json

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from etatmajor.core.memory import without_collector
-from etatmajor.core.messages import Message
+from etatmajor.core.messages import Message, argument_hint
 from etatmajor.core.names import fold
 from etatmajor.formats.importing.archives import HEAD, Archive, Bundle, Folder, is_zip, opened
 from etatmajor.formats.importing.result import Import, Say, some, stem
@@ -22,6 +22,7 @@ _ROOTS = {"game": "triplea", "map": "tiled", "VASSAL": "module"}
 _ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<![A-Z][^>\[]*(?:\[.*?\]\s*)?>\s*)*+<(\w+)", re.DOTALL)
 _BUILD_FILES = ("buildFile.xml", "buildFile")
 _SUFFIXES = (".xml", ".tmx", ".tmj", ".json", ".vsav", ".vlog")
+_FILE, _MODULE = argument_hint("file"), argument_hint("module")
 
 
 @dataclass(frozen=True)
@@ -52,10 +53,10 @@ def understand(
             result = import_tiled(found.bundle, found.name, say)
         else:
             result = import_triplea(found.bundle, found.name)
-    notes = [Message("--module is only for VASSAL saves, and was not used")] if module else []
+    notes = [Message("a module{hint} is only for VASSAL saves, and was not used", hint=_MODULE)] if module else []
     if others:
-        cause = Message("{name} was taken; --file chooses another game: {names}", name=found.name, names=some(others))
-        notes.append(cause)
+        names = some(others)
+        notes.append(Message("{name} was taken; other games{hint}: {names}", name=found.name, hint=_FILE, names=names))
     return replace(result, warnings=(*notes, *result.warnings))
 
 
@@ -101,9 +102,7 @@ def _choose(everything: list[_Found], path: FilePath, wanted: str | None) -> tup
     """What to import, and the other games on the same TripleA map."""
     found = [each for each in everything if each.kind != "module"]
     if not found and everything:
-        raise file_error(
-            path, Message("this is a VASSAL module; give it with a save or a log (--module, in a command)")
-        )
+        raise file_error(path, Message("this is a VASSAL module; give it{hint} with a save or a log", hint=_MODULE))
     if not found:
         raise file_error(path, Message("no TripleA map, Tiled map, or VASSAL save or log was recognised here"))
     names = [each.name for each in found]
@@ -112,12 +111,11 @@ def _choose(everything: list[_Found], path: FilePath, wanted: str | None) -> tup
         exact = [each for each in found if fold(each.name) == typed]
         found = exact or [e for e in found if fold(e.name).endswith(f"/{typed}") or fold(stem(e.name)) == typed]
         if not found:
-            raise file_error(path, Message("{name} is not here; --file takes {names}", name=wanted, names=some(names)))
+            cause = Message("{name} is not here; choose{hint} from {names}", name=wanted, hint=_FILE, names=some(names))
+            raise file_error(path, cause)
     one_map = all(each.kind == "triplea" and _folder(each) == _folder(found[0]) for each in found)
     if len(found) > 1 and not one_map:
-        cause = Message(
-            "several files could be imported; give only one, or use --file in a command: {names}", names=some(names)
-        )
+        cause = Message("several files could be imported; give only one{hint}: {names}", hint=_FILE, names=some(names))
         raise file_error(path, cause)
     return found[0], [each.name for each in found[1:]]
 
@@ -131,9 +129,7 @@ def _module(found: list[_Found], given: FilePath | None, save: Path, stack: Exit
     if not found and given:
         raise file_error(given, Message("this is not a VASSAL module (.vmod) or its build file"))
     if len(set(map(_folder, found))) != 1:
-        raise file_error(
-            save, Message("a VASSAL save needs its module: give the .vmod file too (--module, in a command)")
-        )
+        raise file_error(save, Message("a VASSAL save needs its module: give the .vmod file too{hint}", hint=_MODULE))
     return found[-1]  # buildFile.xml, if the former buildFile was left beside it
 
 

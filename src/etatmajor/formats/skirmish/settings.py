@@ -109,11 +109,6 @@ def _was_heavy(name: str) -> bool:
     return name in WEAPONS and WEAPONS[name].heavy
 
 
-_HEAD = (
-    translatable("These values stand in for tables of CeM that etatmajor does not have."),
-    translatable("Put in those of your rulebook, and give this file to any command with --rules."),
-    translatable("Delete the lines that you cannot confirm: their values stay marked as stand-ins."),
-)
 _NOTES = {
     "weapons": translatable("K2: power at short, medium and long range. You may add weapons."),
     "test_dice": translatable("K8: how many dice a morale test adds up"),
@@ -129,7 +124,6 @@ def rules_template(translate: Callable[[str], str] = str) -> str:
     ours = {name: replace(weapon, stand_in=False) for name, weapon in WEAPONS.items() if weapon.stand_in}
     return "".join(
         [
-            *(f"# {translate(line)}\n" for line in _HEAD),
             "format = 1\n",
             f"\n# {translate(_NOTES['weapons'])}",
             toml_table(("weapons",), settings_data(Settings(ours))["weapons"]),

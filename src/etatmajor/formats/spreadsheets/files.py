@@ -5,7 +5,7 @@ from typing import Any
 
 from etatmajor import campaign, skirmish, supply
 from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core.messages import Message, argument_hint
 from etatmajor.formats.output import write_files
 from etatmajor.formats.spreadsheets.campaign import Formations, Regions
 from etatmajor.formats.spreadsheets.columns import in_language
@@ -65,5 +65,5 @@ def _kind(name: str, game: object) -> Kind[Any]:
         case "roster", (skirmish.Roster() | None) as roster:
             return Figures(roster)
         case "formations" | "units", None:
-            raise refusal(Message("these rows need a map: name their position"), "--into")
+            raise refusal(Message("these rows need a map: name their position{hint}", hint=argument_hint("into")))
     raise ValueError(f"there is no table {name!r} of a {type(game).__module__}.{type(game).__name__}")

@@ -11,7 +11,7 @@ from etatmajor.reports.language import Language
 
 
 def view_json(view: View, *, language: Language | None = None) -> dict[str, Any]:
-    """The view as plain values, as `--json` prints it. The keys are in docs/campaign-files.md."""
+    """The view as plain values, for JSON. The keys are in docs/campaign-files.md."""
     words = Wording(view, language or Language())
     sides = [view.side] if view.side else view.sides
     data = {

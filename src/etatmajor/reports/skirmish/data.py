@@ -11,7 +11,7 @@ from etatmajor.skirmish.roster import ids
 
 
 def check_json(roster: Roster, found: Check, *, language: Language | None = None) -> dict[str, Any]:
-    """What `skirmish check --json` prints."""
+    """A check as plain values, for JSON."""
     return {
         "units": {name: _checked(roster.units[name], unit) for name, unit in found.units.items()},
         "warnings": [ruling_json(warning, roster, language) for warning in found.warnings],
@@ -20,7 +20,7 @@ def check_json(roster: Roster, found: Check, *, language: Language | None = None
 
 
 def outcome_json(outcome: Outcome, *, language: Language | None = None) -> dict[str, Any]:
-    """What a step of play prints with --json."""
+    """A step of play as plain values, for JSON."""
     roster = outcome.roster
     return {
         "turn": roster.turn,

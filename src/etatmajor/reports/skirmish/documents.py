@@ -88,5 +88,5 @@ def _by_unit(rulings: Iterable[Ruling], roster: Roster, language: Language) -> D
 
 
 def _stand_in_note(rulings: Iterable[Ruling], language: Language) -> Document:
-    note = language.say("* Stand-in value, not the game's own. See `etatmajor skirmish rules --help`.")
+    note = language.say("* Stand-in value, not the game's own. To correct it, see `etatmajor skirmish rules`.")
     return [Paragraph(note)] if any(map(uses_stand_in, rulings)) else []

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message, Term
+from etatmajor.core.messages import Message, Term, argument_hint
 from etatmajor.core.names import with_hint
 from etatmajor.reports import svg
 from etatmajor.reports.document import printable
@@ -67,7 +67,8 @@ def sheet_data(
     begun = begin(roster)
     chosen = list({unit.id: unit for unit in map(begun.unit, units)}.values()) or list(begun.units.values())
     if sum(ceil(len(unit.figures) / BAND) for unit in chosen) > MOST_BANDS:
-        raise InputError(Problem(Message("too many sheets for one PDF; choose some units with --unit"), rule="K12"))
+        cause = Message("too many sheets for one PDF; choose some units{hint}", hint=argument_hint("units"))
+        raise InputError(Problem(cause, rule="K12"))
     data = _page(language, paper, roster.settings, roster.title)
     data["stage"] = language.show(stage(roster))
     data["units"] = [_unit(unit, begun, language) for unit in chosen]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from etatmajor.core.messages import Term
+from etatmajor.core.messages import Term, argument_hint
 from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.documents import HEX, UNIT, causes, inexact, located, supplier, totals
@@ -46,7 +46,8 @@ def fixes_document(result: Trace, found: Mapping[str, Sequence[Fix]], language: 
         elif result.units[name].traces:
             document.append(Paragraph(words.say("It has trace supply: there is nothing to fix.")))
         else:
-            document.append(Paragraph(words.say("No small change helps. A larger --within looks farther.")))
+            said = words.say("No small change helps. A longer move might{hint}.", hint=argument_hint("within"))
+            document.append(Paragraph(said))
     return document or [Paragraph(words.say("No unit is out of supply."))]
 
 

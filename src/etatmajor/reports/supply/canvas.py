@@ -4,8 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message, argument_hint
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.reports import svg
 from etatmajor.reports.svg import Point, short
@@ -37,10 +37,8 @@ class Canvas:
                 if columns[0] <= cell // STRIDE <= columns[1] and rows[0] <= cell % STRIDE <= rows[1]
             )
         if len(self.cells) > MOST_DRAWN:
-            cause = Message(
-                "a picture holds at most {most} hexes; choose a part of the map with --area", most=MOST_DRAWN
-            )
-            raise InputError(Problem(cause))
+            limit = {"most": MOST_DRAWN, "hint": argument_hint("area")}
+            raise refusal(Message("a picture holds at most {most} hexes; choose a part of the map{hint}", **limit))
         turn = math.pi / 6 if grid.pointy else 0
         self._corners = [
             (RADIUS * math.cos(turn + i * math.pi / 3), RADIUS * math.sin(turn + i * math.pi / 3)) for i in range(6)

@@ -22,7 +22,7 @@ _CHANGES = {"SetMode": "mode", "SetEating": "eat", "SetPin": "pin"}
 
 
 def trace_json(result: Trace, *, language: Language | None = None, units: Iterable[str] | None = None) -> Json:
-    """What `supply trace --json` prints. With `units`, only those are listed."""
+    """The supply phase as plain values, for JSON. With `units`, only those are listed."""
     words = Words(result.position, language)
     return {
         "side": result.side,

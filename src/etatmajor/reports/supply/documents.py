@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate
 
-from etatmajor.core.messages import Term
+from etatmajor.core.messages import Term, argument_hint
 from etatmajor.core.rulings import Ruling
 from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture
 from etatmajor.reports.language import Language
@@ -17,6 +17,7 @@ from etatmajor.supply.advice.explain import steps
 MOST_LISTED, MOST_EXPLAINED = 100, 50  # in a summary: the units on trace, and those out or eating
 
 UNIT, HEX = Term("supply column", "Unit"), Term("supply column", "Hex")
+_FULL = argument_hint("report", "as_json")
 _COST = Term("supply column", "Cost")
 
 
@@ -116,8 +117,9 @@ def _closing(result: Trace, words: Words, in_full: bool) -> Iterator[Block]:
             yield Heading(heading)
             yield causes(result, told, words)
             if rest := names[len(told) :]:
+                also = words.join(rest)
                 yield Paragraph(
-                    words.say("Also {units}. --report and --json give every cause.", units=words.join(rest))
+                    words.say("Also {units}. The full report{hint} gives every cause.", units=also, hint=_FULL)
                 )
     yield from _pins(result, words)
     yield from _dumps(result, words)
@@ -131,7 +133,8 @@ def _traced(result: Trace, words: Words, in_full: bool) -> Iterator[Block]:
         return
     yield Heading(words.say("Paths") if in_full else words.say("On trace"))
     if len(listed) > MOST_LISTED and not in_full:
-        yield Paragraph(words.say("{units}. --report and --json give every path.", units=words.units(len(listed))))
+        count = words.units(len(listed))
+        yield Paragraph(words.say("{units}. The full report{hint} gives every path.", units=count, hint=_FULL))
         return
     header = [UNIT, Term("supply column", "Supply"), _COST, Term("supply column", "Path")]
     rows = [
@@ -224,7 +227,10 @@ def _attrition(result: Trace, words: Words) -> Iterator[Block]:
     yield Heading(words.say("Attrition (S12)"))
     yield Grid([words.show(name) for name in header], rows)
     if any(check.roll is None for check in result.attrition.values()):
-        yield Paragraph(words.say("Not rolled yet. Give two dice a stack, in this order, with --dice; or add --roll."))
+        hint = argument_hint("dice", "roll")
+        yield Paragraph(
+            words.say("Not rolled yet. Give two dice a stack, in this order, or have them rolled{hint}.", hint=hint)
+        )
 
 
 def _railway(result: Trace, words: Words) -> Iterator[Block]:

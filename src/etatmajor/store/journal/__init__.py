@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from etatmajor.campaign import Outcome, Position
 from etatmajor.campaign.model.records import Roll
 from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core.messages import Message, argument_hint
 from etatmajor.formats.canonical_json import plain
 from etatmajor.store.database import connected
 from etatmajor.store.journal.entry import Entry
@@ -206,4 +206,4 @@ def begin(rows: "Rows", state: State, author: str) -> Journal:
 
 def require_reason(reason: str) -> None:
     if not reason.strip():
-        raise refusal(Message("give a reason, for the journal"), "--reason")
+        raise refusal(Message("give a reason, for the journal{hint}", hint=argument_hint("reason")))

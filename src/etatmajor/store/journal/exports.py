@@ -10,7 +10,7 @@ from typing import Any
 
 from etatmajor.campaign import view
 from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core.messages import Message, argument_hint
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml
 from etatmajor.formats.canonical_json import canonical, plain
@@ -111,7 +111,11 @@ def restore(path: FilePath, *, name: str | None = None) -> str:
 
             if name in names():
                 raise refusal(
-                    Message("there is already a campaign named {name}; restore it with --as NEW_NAME", name=name)
+                    Message(
+                        "there is already a campaign named {name}; restore it under another name{hint}",
+                        name=name,
+                        hint=argument_hint("name"),
+                    )
                 )
             with atomic():
                 rows = Rows.create(name)

@@ -33,8 +33,7 @@ def say(template: str, /, **values: object) -> str:
 
 
 def causes(error: InputError) -> list[str]:
-    """A page has no options, so a place such as --reason is left out."""
-    said = [language().show(p.cause if p.place.startswith("--") else p.message) for p in error.problems[:200]]
+    said = [language().show(p.message) for p in error.problems[:200]]
     return [text[:1].upper() + text[1:] for text in said]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from etatmajor.core.messages import Message
+from etatmajor.core.messages import Message, argument_hint
 from etatmajor.core.names import fold, tidy
 from etatmajor.formats.importing.archives import Bundle, beside, leads_out
 from etatmajor.formats.importing.result import Warnings, stem
@@ -42,7 +42,8 @@ class Tiles:
             sets[first] = _tiles(tileset)
         cause = Message(
             "tilesets outside the folder are not opened; to get their terrain, import the folder that holds them too, "
-            "with --file {name}",
+            "and choose {name}{hint}",
+            hint=argument_hint("file"),
             name=name.rpartition("/")[2],
         )
         warnings.about(cause, outside)
