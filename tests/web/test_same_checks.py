@@ -66,3 +66,11 @@ def test_a_reported_result_is_answered_before_another_is_reported(table):
     assert "confirm it or dispute it" in call("orlov", "battles/2-1/result", winner="allies").json()["errors"][0]
     call("orlov", "battles/2-1/dispute", reason="we won")
     assert call("stavka", "battles/2-1/result", winner="allies").json() == {"status": "reported"}
+
+
+def test_an_umpire_is_warned_of_an_order_that_does_not_stand(table, cli, clock):
+    clock(5)
+    table.falke.send("map/text/", text="180 - Héroïque - A - 2")
+    earlier = "Auteur;Date;Ordre\nFalke;2026-03-01 10:00;180 - Prudente - C - Non\n"
+    assert "a later order stands" in table.umpire.send("desk/orders/", side="axis", text=earlier, reason="-")
+    assert "a later order stands" in cli("campaign", "order", "club", "--side", "axis", earlier, "--reason", "-").output

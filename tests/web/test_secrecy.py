@@ -17,7 +17,6 @@ from etatmajor.store.club.models import Upload
 from etatmajor.store.documents import storage
 from etatmajor.store.journal import dice
 from etatmajor.store.powers import POWERS
-from etatmajor.web.campaign import maps
 from tests.campaign.front import edited
 from tests.web.conftest import open_site
 from tests.web.table import Table, Visitor
@@ -106,7 +105,6 @@ def play(busy, monkeypatch, clock):
     monkeypatch.setattr(dice, "secrets", SimpleNamespace(token_hex=lambda _: f"secret {next(counter)}"))
     addresses = itertools.count()  # of the rosters and maps that the probes make
     monkeypatch.setattr(storage, "secrets", SimpleNamespace(token_urlsafe=lambda _: f"work-{next(addresses)}"))
-    maps._kept.clear()
     open_site()
     table = Table(OTHER if busy else START, umpire_plays="axis")
 

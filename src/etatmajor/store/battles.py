@@ -1,6 +1,6 @@
 """A battle from its sheet to its result. What its players say is kept as notes, which no undo takes back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -124,6 +124,15 @@ def choose(journal: Journal, battle: str, side: str, retreats: Mapping[str, str]
     ]:
         raise InputError(*problems)
     _note(journal, sheet, "choices", side, secret=True, retreats=retreats, hold=hold)
+
+
+def change_choices(
+    journal: Journal, battle: str, side: str, changed: Collection[str], retreats: Mapping[str, str], hold: Sequence[str]
+) -> None:
+    """As `choose`, but the side's formations that are not among the `changed` keep their choices."""
+    file = battle_file(journal, sheet_of(journal, battle), side)
+    kept = {key: to for key, to in file.retreats.items() if key not in changed}
+    choose(journal, battle, side, {**kept, **retreats}, [*(key for key in file.hold if key not in changed), *hold])
 
 
 def declare_pursuit(journal: Journal, battle: str, side: str, formations: Sequence[str]) -> None:

@@ -1,14 +1,15 @@
 """Posting orders, and locking them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from etatmajor.campaign import Order, Position, Refusal, check_order
 from etatmajor.campaign.model.standings import is_past_its_end
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.forums.reposting import timed
+from etatmajor.formats.forums.selection import Caution, order_warnings
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.journal.outcomes import refusal_from
@@ -72,13 +73,6 @@ def check_side(position: Position, side: str, given: Iterable[Order | Refusal]) 
         raise refusal(Message("most of these formations are not this side's; is it the other side's file?"), side)
 
 
-def read_orders(journal: Journal, side: str, content: str | bytes, name: str = "") -> list[Order | Refusal]:
-    """Check the side before any line is set aside, since `post` sees only those that are left."""
-    given = parse_orders(content, side, journal.position, name=name, now=journal.next_time())
-    check_side(journal.position, side, given)
-    return given
-
-
 def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], reason: str) -> list[Order]:
     """The umpire's entry for someone: taken even after the lock, whole or not at all, and it can be undone."""
     require_reason(reason)
@@ -112,8 +106,14 @@ def check_renumbering(journal: Journal, key: str) -> None:
         raise refusal(Message("its dice for this turn may be known; give it a new number next turn"), key, "C13")
 
 
+def require_some(given: Collection[Order | Refusal]) -> None:
+    if not given:
+        raise refusal(Message("there is no order in it; one looks like 180 – Prudente – C – 14"))
+
+
 def sift(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
     given, orders, refused = list(given), [], []
+    require_some(given)
     has_times = any(isinstance(each, Order) and each.time for each in given)
     past = _past_orders(journal, side) if has_times else {}
     for each in given:
@@ -128,8 +128,6 @@ def sift(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple
             refused.append(fault)
         else:
             orders.append(each)
-    if not orders and not refused:
-        raise refusal(Message("there is no order in it; one looks like 180 – Prudente – C – 14"))
     stored = given_orders(journal, journal.state) if has_times else []
     return timed(orders, [each for each in stored if isinstance(each, Order)], journal.next_time()), refused
 
@@ -172,6 +170,17 @@ def given_orders(journal: Journal, state: State, until: int | None = None) -> li
             given += _posted(entry, state)
     # A topic that is posted again has the same bad lines.
     return list({each if isinstance(each, Refusal) else index: each for index, each in enumerate(given)}.values())
+
+
+def orders_in_force(journal: Journal, side: str | None) -> tuple[dict[str, Order], list[Refusal]]:
+    """The open turn's standing orders, by formation, and its refusals: one side's, or all."""
+    given = given_orders(journal, journal.state)
+    return standing_orders(journal.position, [each for each in given if side in (None, each.side)])
+
+
+def cautions(journal: Journal, taken: Iterable[Order]) -> list[Caution]:
+    """What the umpire should look at, in orders that have just been taken."""
+    return order_warnings(journal.position, taken, given_orders(journal, journal.state))
 
 
 def _posted(entry: Entry, state: State) -> list[Order | Refusal]:

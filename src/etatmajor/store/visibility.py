@@ -1,4 +1,4 @@
-"""What a reader is told of the journal. With `campaign.view`, this is the door for a stored campaign's secrets.
+"""Which entries of the journal a side may read. `campaign.view` does the same for a position.
 
 A side gets only the `facts` of the entries whose audience it is in: never their input, their number or their hash.
 """
@@ -7,12 +7,11 @@ import datetime
 
 from etatmajor.campaign import view
 from etatmajor.campaign.model.records import Notice, Status
-from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.store.battles import battle_file
 from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.entry import Entry
-from etatmajor.store.orders import given_orders, phase
+from etatmajor.store.orders import orders_in_force, phase
 
 # Both sides are told of these, but their reason may well speak of one side's formations.
 _DISCREET = ("overrule", "result", "undo", "rollback")
@@ -35,18 +34,31 @@ def log(journal: Journal, side: str | None = None) -> list[Notice]:
     return [told for entry in entries if (told := notice(entry, side, entry.is_step and entry.number not in in_force))]
 
 
+def notices(journal: Journal, side: str | None, *kinds: str, turn: datetime.date | None = None) -> list[Notice]:
+    return [told for entry in journal.entries(*kinds, turn=turn) if (told := notice(entry, side))]
+
+
+def steps(journal: Journal, side: str | None) -> list[Notice]:
+    """Every change of state, undone or not."""
+    return [told for entry in journal.entries() if entry.is_step and (told := notice(entry, side))]
+
+
+def last_step(journal: Journal, side: str | None) -> Notice | None:
+    """The one that an undo would reverse."""
+    return notice(journal.head, side)
+
+
 def announcements(journal: Journal, side: str | None, turn: datetime.date) -> list[Notice]:
     """What happened in a turn beside the routine."""
     routine = ("create", "secrets", "post", "lock", "alive", "choices")
-    entries = [e for e in journal.entries(turn=turn) if e.kind not in routine]
-    return [told for e in entries if (e.kind != "advance" or e.facts["by_hand"]) and (told := notice(e, side))]
+    told = [each for each in notices(journal, side, turn=turn) if each.kind not in routine]
+    return [each for each in told if each.kind != "advance" or each.facts["by_hand"]]
 
 
 def status(journal: Journal, side: str | None = None) -> Status:
     """The open turn's orders, the battles and the score, as that side or the umpire knows them."""
     state, seen = journal.state, view(journal.position, side)
-    own = [each for each in given_orders(journal, state) if side in (None, each.side)]
-    standing, refused = standing_orders(state.position, own)
+    standing, refused = orders_in_force(journal, side)
     return Status(
         phase=phase(journal),
         orders=tuple(standing.values()),

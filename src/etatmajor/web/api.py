@@ -1,8 +1,7 @@
 """The JSON API. A token acts as its owner, through the same `Viewer` as the pages."""
 
 import datetime
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -10,18 +9,13 @@ from ninja import Field, NinjaAPI, Schema
 from ninja.errors import HttpError, ValidationError
 from ninja.security import HttpBearer
 
-from etatmajor import store
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.reports.campaign.data import order_data, refusal_data
-from etatmajor.store.battles import sheet_of
-from etatmajor.store.club import accounts, claims
-from etatmajor.store.club.deadlines import schedule_of
+from etatmajor.store.club import accounts, claims, records
 from etatmajor.store.club.models import Person, Seat
-from etatmajor.store.club.orders import give_orders
-from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.orders import read_orders
-from etatmajor.store.reporting import show_json
+from etatmajor.store.club.orders import give_orders, read_typed
+from etatmajor.store.club.viewer import Viewer, viewing
 from etatmajor.web.common.errors import error_page, not_found
 from etatmajor.web.common.pages import language
 
@@ -67,16 +61,14 @@ class Dispute(Schema):
     reason: str = Field(max_length=1000)
 
 
-@contextmanager
-def _viewing(request: HttpRequest, pk: int, writes: bool = False) -> Iterator[Viewer]:
+def _viewing(request: HttpRequest, pk: int, plays: bool = True, writes: bool = True) -> AbstractContextManager[Viewer]:
     person = request.auth  # type: ignore[attr-defined]
     seat = Seat.objects.filter(campaign=pk, person=person).select_related("campaign").first() if pk < 2**31 else None
     if seat is None:
         raise Http404
-    if writes and not seat.side:
+    if plays and not seat.side:
         raise refusal(Message("you play for neither side"))
-    with store.writing(seat.campaign.name, person.name) if writes else store.reading(seat.campaign.name) as journal:
-        yield Viewer(journal, seat, schedule_of(journal))
+    return viewing(seat.campaign.name, seat, person.name if writes else None)
 
 
 @api.get("/campaigns", summary="Your campaigns")
@@ -96,15 +88,16 @@ def campaigns(request: HttpRequest) -> list[dict[str, Any]]:
 
 @api.get("/campaigns/{int:pk}", summary="Your side's view: the present, or a past turn as it was resolved")
 def campaign(request: HttpRequest, pk: int, turn: datetime.date | None = None) -> dict[str, Any]:
-    with _viewing(request, pk) as viewer:
-        seen = viewer.sees(store.outcome_at(viewer.journal, turn) if turn else viewer.journal.position)
-        return show_json(viewer.journal, seen, language()) | {"deadline": viewer.schedule.deadline}
+    with _viewing(request, pk, plays=False, writes=False) as viewer:
+        return records.as_json(viewer, turn, language()) | {"deadline": viewer.schedule.deadline}
 
 
 @api.post("/campaigns/{int:pk}/orders", summary="Post orders for your formations")
 def orders(request: HttpRequest, pk: int, body: Orders) -> dict[str, Any]:
-    with _viewing(request, pk, writes=True) as viewer:
-        accepted, refused = give_orders(viewer, read_orders(viewer.journal, viewer.own_side, body.text), body.turn)
+    with _viewing(request, pk, writes=False) as viewer:
+        given = read_typed(viewer, viewer.own_side, body.text)
+    with _viewing(request, pk) as viewer:
+        accepted, refused = give_orders(viewer, given, body.turn)
     return {
         "accepted": list(map(order_data, accepted)),
         "refused": [refusal_data(each, language()) for each in refused],
@@ -113,8 +106,8 @@ def orders(request: HttpRequest, pk: int, body: Orders) -> dict[str, Any]:
 
 @api.post("/campaigns/{int:pk}/battles/{battle}/result", summary="Report a result, for your opponent to confirm")
 def result(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str, str]:
-    with _viewing(request, pk, writes=True) as viewer:
-        claims.report_result(viewer, sheet_of(viewer.journal, battle), body.winner, body.lost)
+    with _viewing(request, pk) as viewer:
+        claims.report_result(viewer, viewer.sheet(battle), body.winner, body.lost)
     return {"status": "reported"}
 
 
@@ -123,8 +116,8 @@ def result(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str
     summary="Confirm the result, if it is the one that your opponent reported",
 )
 def confirm(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str, str]:
-    with _viewing(request, pk, writes=True) as viewer:
-        claim = claims.claim_of(viewer.journal, sheet := sheet_of(viewer.journal, battle))
+    with _viewing(request, pk) as viewer:
+        claim = claims.claim_for(viewer, sheet := viewer.sheet(battle))
         if claim and (claim.winner, claim.lost) != (body.winner, body.lost):
             raise refusal(Message("that is not the result that was reported"))
         claims.confirm_result(viewer, sheet)
@@ -133,6 +126,6 @@ def confirm(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[st
 
 @api.post("/campaigns/{int:pk}/battles/{battle}/dispute", summary="Dispute the result that your opponent reported")
 def dispute(request: HttpRequest, pk: int, battle: str, body: Dispute) -> dict[str, str]:
-    with _viewing(request, pk, writes=True) as viewer:
-        claims.dispute_result(viewer, sheet_of(viewer.journal, battle), body.reason)
+    with _viewing(request, pk) as viewer:
+        claims.dispute_result(viewer, viewer.sheet(battle), body.reason)
     return {"status": "disputed"}

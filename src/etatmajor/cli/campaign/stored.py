@@ -18,14 +18,13 @@ from etatmajor.core.names import with_hint
 from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.examples import example_names
-from etatmajor.formats.forums.selection import order_warnings
 from etatmajor.reports.campaign.report import refused_orders, whole_report
 from etatmajor.reports.campaign.status import orders_table, status_report
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Heading, Paragraph, grid
 from etatmajor.store import journal as journals
 from etatmajor.store.database import database_settings
-from etatmajor.store.orders import given_orders
+from etatmajor.store.orders import cautions
 from etatmajor.store.reporting import annex, show_json
 
 
@@ -69,7 +68,7 @@ def post(name: str, side: str, file: Path, by: str) -> None:
     with store.writing(name, by) as journal:
         side = arguments.side(journal.position, side, "--side")
         accepted, refused = store.post(journal, side, files.read_orders(file, side, journal.position))
-        warnings = order_warnings(journal.position, accepted, given_orders(journal, journal.state))
+        warnings = cautions(journal, accepted)
     words = output.wording(journal, side)
     common.print_document(
         [*orders_table(accepted, words), *refused_orders(words, refused), *warning_lines(warnings, words)]

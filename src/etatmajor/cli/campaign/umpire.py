@@ -8,10 +8,12 @@ from etatmajor import store
 from etatmajor.campaign.model.verdicts import VERDICTS
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
+from etatmajor.cli.campaign.files import warning_lines
 from etatmajor.cli.common import Group, command
 from etatmajor.core.messages import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
 from etatmajor.reports.campaign import keywords
+from etatmajor.store.orders import cautions
 from etatmajor.store.powers import POWERS
 
 
@@ -87,7 +89,9 @@ def rollback(name: str, entry: int, reason: str, by: str) -> None:
 def order(name: str, side: str, text: str, reason: str, by: str) -> None:
     with store.writing(name, by) as journal:
         side = arguments.side(journal.position, side, "--side")
-        store.enter_orders(journal, side, parse_orders(text, side, journal.position, now=journal.next_time()), reason)
+        given = parse_orders(text, side, journal.position, now=journal.next_time())
+        warnings = cautions(journal, store.enter_orders(journal, side, given, reason))
+    common.print_document(warning_lines(warnings, output.wording(journal)))
     output.confirm(journal)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from etatmajor.campaign import Position
+from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.campaign import arguments, read_example
 from etatmajor.formats.campaign.position import parse_upload
 from etatmajor.formats.examples import example_names
@@ -34,7 +35,7 @@ def start_from_example(umpire: Person, name: str, side: str, example: str) -> in
 
 
 def start_from_upload(umpire: Person, name: str, side: str, content: bytes, file_name: str) -> int:
-    return start_campaign(umpire, name, side, parse_upload(content, file_name))
+    return start_campaign(umpire, name, side, in_subprocess(parse_upload, content, file_name))
 
 
 def adopt(umpire: Person, name: str) -> None:

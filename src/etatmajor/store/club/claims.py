@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from etatmajor.campaign import Outcome, Result, Sheet
+from etatmajor.campaign import Result, Sheet
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.pictures import measure
@@ -25,7 +25,7 @@ class Claim:
     time: datetime.datetime
     winner: str | None
     lost: Mapping[str, int]
-    disputed: bool = False  # this claim
+    disputed: str = ""  # the other side's reason, if it disputes this claim
     for_staff: bool = False  # there has been a dispute, so the battle is now the staffs' matter
 
 
@@ -38,17 +38,22 @@ def claim_of(journal: Journal, sheet: Sheet) -> Claim | None:
                 facts["side"], entry.time, facts["winner"], facts["lost"], for_staff=bool(claim and claim.for_staff)
             )
         elif entry.kind == "dispute" and claim:
-            claim = replace(claim, disputed=True, for_staff=True)
+            claim = replace(claim, disputed=entry.reason, for_staff=True)
         else:
             claim = None  # its result was entered, and has been undone
     return claim
+
+
+def claim_for(viewer: Viewer, sheet: Sheet) -> Claim | None:
+    """Both sides are told of a claim, but a spectator is not."""
+    return claim_of(viewer._journal, sheet) if viewer.sees_history else None
 
 
 def speaks_for_side(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> bool:
     """The commander or the staff; after a dispute, the staff alone if the side has one."""
     if viewer.is_staff or not viewer.commands(sheet):
         return viewer.is_staff
-    staff = Seat.objects.filter(campaign=viewer.journal.rows.campaign, side=viewer.own_side).exclude(role="officer")
+    staff = Seat.objects.filter(campaign=viewer.campaign, side=viewer.own_side).exclude(role="officer")
     return not (claim and claim.for_staff and staff.exists())
 
 
@@ -74,7 +79,7 @@ def _require_bearable(viewer: Viewer, sheet: Sheet, lost: Mapping[str, int]) -> 
 
 
 def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mapping[str, int]) -> None:
-    journal = viewer.journal
+    journal = viewer._journal
     _require_voice(viewer, sheet, claim := claim_of(journal, sheet))
     if must_answer(viewer, claim):
         raise refusal(Message("your opponent has reported a result; confirm it or dispute it first"))
@@ -87,7 +92,7 @@ def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mappin
 
 
 def _to_answer(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None) -> Claim:
-    claim = claim_of(viewer.journal, sheet)
+    claim = claim_for(viewer, sheet)
     _require_voice(viewer, sheet, claim)
     if claim is None or claim.side == viewer.own_side:
         raise refusal(Message("your opponent has reported no result"))
@@ -96,33 +101,32 @@ def _to_answer(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None) -> 
     return claim
 
 
-def confirm_result(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None = None) -> Outcome:
+def confirm_result(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None = None) -> None:
     """`made` is the time of the claim that was in sight."""
     claim = _to_answer(viewer, sheet, made)
     _require_bearable(viewer, sheet, claim.lost)
-    return let_stand(viewer.journal, sheet, claim)
+    let_stand(viewer._journal, sheet, claim)
 
 
 def dispute_result(viewer: Viewer, sheet: Sheet, reason: str, made: datetime.datetime | None = None) -> None:
     require_reason(reason)
     _to_answer(viewer, sheet, made)
-    viewer.journal.note(
+    viewer._journal.note(
         "dispute", {"battle": sheet.id, "side": viewer.own_side}, subject=subject_of(sheet), reason=reason
     )
-    sign_of_life(viewer.journal, sheet.id, viewer.own_side)
+    sign_of_life(viewer._journal, sheet.id, viewer.own_side)
 
 
-def let_stand(journal: Journal, sheet: Sheet, claim: Claim) -> Outcome:
+def let_stand(journal: Journal, sheet: Sheet, claim: Claim) -> None:
     formations = journal.position.formations
     had = {side: sum(formations[key].strength for key in sheet.keys(side)) for side in claim.lost}
-    return enter_result(
-        journal, Result(sheet.id, claim.winner, lost={side: min(n, had[side]) for side, n in claim.lost.items()})
-    )
+    lost = {side: min(points, had[side]) for side, points in claim.lost.items()}
+    enter_result(journal, Result(sheet.id, claim.winner, lost=lost))
 
 
 def back_commander(viewer: Viewer, sheet: Sheet, formation: str) -> None:
     """C19: the command changes once all the force's players back the same formation, or if the staff says so."""
-    journal, side = viewer.journal, viewer.own_side
+    journal, side = viewer._journal, viewer.own_side
     assert viewer.seat
     facts = {"battle": sheet.id, "name": viewer.seat.officer or viewer.seat.person.name, "formation": formation}
     journal.note("backs", facts, [side], subject=subject_of(sheet))
@@ -141,7 +145,7 @@ def back_commander(viewer: Viewer, sheet: Sheet, formation: str) -> None:
 
 def hand_in(viewer: Viewer, sheet: Sheet, name: str, content: bytes, password: str | None = None) -> None:
     """With a password, even an empty one, it is a saved game for the umpire. Otherwise it is the final screen."""
-    place = {"campaign": viewer.journal.rows.campaign, "subject": subject_of(sheet), "side": viewer.own_side}
+    place = {"campaign": viewer.campaign, "subject": subject_of(sheet), "side": viewer.own_side}
     if len(content) > MOST_MEGABYTES * 2**20:
         raise refusal(Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
     if password is None and not measure(content):
@@ -150,15 +154,13 @@ def hand_in(viewer: Viewer, sheet: Sheet, name: str, content: bytes, password: s
         raise refusal(Message("a side can hand in {most} files for a battle", most=MOST_UPLOADS))
     details = {"is_screenshot": password is None, "name": name[-120:], "password": password or "", "content": content}
     Upload.objects.create(token=secrets.token_hex(16), **place, **details)
-    sign_of_life(viewer.journal, sheet.id, viewer.own_side)
+    sign_of_life(viewer._journal, sheet.id, viewer.own_side)
 
 
 def uploads_for(viewer: Viewer, subject: str) -> list[Upload]:
     """A screenshot is shown to the other side once a result is reported, and to the public once it is in."""
-    found = (
-        Upload.objects.filter(campaign=viewer.journal.rows.campaign, subject=subject).defer("content").order_by("pk")
-    )
-    if viewer.is_umpire and (not viewer.own_side or viewer.is_unveiled):
+    found = Upload.objects.filter(campaign=viewer.campaign, subject=subject).defer("content").order_by("pk")
+    if viewer.is_umpire and (not viewer.own_side or viewer.is_seeing_both_sides):
         return list(found)
-    shown = viewer.journal.entries("result", *["claim"] * bool(viewer.own_side), subject=subject)
+    shown = viewer._journal.entries("result", *["claim"] * bool(viewer.own_side), subject=subject)
     return [upload for upload in found if upload.is_screenshot and (shown or upload.side == viewer.own_side)]

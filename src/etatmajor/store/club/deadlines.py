@@ -10,6 +10,7 @@ from etatmajor.store import journal as journals
 from etatmajor.store.club.models import Schedule, Seat
 from etatmajor.store.journal import Journal
 from etatmajor.store.orders import phase, reopen
+from etatmajor.store.powers import use_power
 
 Time = datetime.datetime
 
@@ -60,7 +61,7 @@ def _move_deadline(journal: Journal, schedule: Schedule, deadline: Time | None, 
     _set_deadline(schedule, deadline)
 
 
-def configure(journal: Journal, deadline: Time | None, **options: Any) -> None:
+def configure(journal: Journal, /, deadline: Time | None, **options: Any) -> None:
     """A new deadline also sets the hour of all those that follow."""
     schedule = schedule_of(journal)
     if deadline != schedule.deadline:
@@ -70,6 +71,13 @@ def configure(journal: Journal, deadline: Time | None, **options: Any) -> None:
         setattr(schedule, name, value)
     schedule.wake = None
     schedule.save()
+
+
+def follow_time_zone(journal: Journal, zone: str, former: str, reason: str) -> None:
+    """C6: a forum's times are read in the zone of the deadlines, unless another has been set for them."""
+    present = journal.position.settings.timezone
+    if present != zone and present in ("UTC", former) and not journal.state.books.ended:
+        use_power(journal, "setting", reason, name="timezone", value=zone)
 
 
 def extend(journal: Journal, hours: int, reason: str) -> None:

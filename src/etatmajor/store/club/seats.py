@@ -4,13 +4,16 @@ import datetime
 import secrets
 
 from django.db import transaction
+from django.db.models import QuerySet
 
+from etatmajor.campaign import Sheet
 from etatmajor.campaign.editing.books import find_officer
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.store import journal as journals
 from etatmajor.store.club.accounts import token_hash
-from etatmajor.store.club.models import Invitation, Person, Schedule, Seat
+from etatmajor.store.club.models import Invitation, Person, Place, Schedule, Seat
+from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.journal import Journal
 from etatmajor.store.powers import use_power
 
@@ -53,6 +56,10 @@ def invite(journal: Journal, role: str, side: str, officer: str = "", front: str
     return token
 
 
+def invite_to(viewer: Viewer, place: Place) -> str:
+    return invite(viewer._journal, place.role, place.side, place.officer, place.front)
+
+
 def find_invitation(token: str) -> Invitation:
     found = Invitation.objects.filter(token_hash=token_hash(token), expires__gt=journals.now()).first()
     if found is None:
@@ -68,9 +75,8 @@ def accept(token: str, person: Person) -> Seat:
             raise refusal(Message("you already have a place in this campaign"))
         if invitation.role == "umpire" and not invitation.side and not journal.state.books.ended:
             journal.note("neutral", {"name": person.name})
-        return add_seat(
-            journal, person, **{name: getattr(invitation, name) for name in ("role", "side", "officer", "front")}
-        )
+        place = {name: getattr(invitation, name) for name in ("role", "side", "officer", "front")}
+        return add_seat(journal, person, **place)
 
 
 def add_seat(journal: Journal, person: Person, **place: str) -> Seat:
@@ -85,10 +91,25 @@ def remove_seat(seat: Seat) -> None:
         seat.delete()
 
 
-def cancel_invitations(journal: Journal, side: str | None) -> None:
-    """Those of one side's officers, or all."""
-    found = Invitation.objects.filter(campaign=journal.rows.campaign)
-    (found if side is None else found.filter(side=side, role="officer")).delete()
+def unused_invitations(viewer: Viewer) -> QuerySet[Invitation]:
+    """All of them, or only those of the officers of the reader's side."""
+    found = Invitation.objects.filter(campaign=viewer.campaign, expires__gt=journals.now()).order_by("pk")
+    return found if viewer.umpires_all else found.filter(side=viewer.own_side, role="officer")
+
+
+def cancel_invitations(viewer: Viewer) -> None:
+    unused_invitations(viewer).delete()
+
+
+def opponent(viewer: Viewer, sheet: Sheet) -> tuple[str | None, list[str]]:
+    """The enemy's commanding officer, and who plays that force: the two commanders must find each other."""
+    assert viewer.commands(sheet)
+    position = viewer._journal.position
+    enemy = position.enemy_of(viewer.own_side)
+    officer = position.formations[f"{enemy}/{sheet.commanders[enemy]}"].officer
+    enemies = Seat.objects.filter(campaign=viewer.campaign, side=enemy).order_by("pk")
+    names = enemies.values_list("person__name", flat=True)
+    return officer, list(names.filter(officer=officer) if officer else []) or list(names.exclude(role="officer"))
 
 
 def may_reset(umpire: Person, person: Person) -> bool:

@@ -17,9 +17,7 @@ def may_see(viewer: Viewer, sheet: Sheet) -> bool:
 
 
 def work_of(viewer: Viewer, sheet: Sheet) -> Work | None:
-    return Work.objects.filter(
-        skirmish__campaign=viewer.journal.rows.campaign, skirmish__subject=_subject(sheet)
-    ).first()
+    return Work.objects.filter(skirmish__campaign=viewer.campaign, skirmish__subject=_subject(sheet)).first()
 
 
 def campaign_of(work: Work, person: Person) -> int | None:
@@ -35,7 +33,7 @@ def set_up(viewer: Viewer, sheet: Sheet, create: Callable[[], Work]) -> None:
     work = work_of(viewer, sheet)
     if work is None:
         work = create()
-        Skirmish.objects.create(campaign=viewer.journal.rows.campaign, subject=_subject(sheet), work=work)
+        Skirmish.objects.create(campaign=viewer.campaign, subject=_subject(sheet), work=work)
     if not work.write_token:
         storage.share(work, True)
 

@@ -1,27 +1,67 @@
-"""Who is looking at a campaign, and so what they may see and do. Every page and reply starts from a `Viewer`."""
+"""Who is looking at a campaign, and so what they may see and do. Every page and reply starts from a `Viewer`.
+
+A viewer gives out only what its reader may know. Its journal is private to `store.club`.
+"""
 
 import datetime
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
+from typing import Concatenate, ParamSpec, TypeVar
 
-from etatmajor.campaign import NEUTRAL, Formation, Outcome, Position, Sheet, View, view
+from etatmajor.campaign import NEUTRAL, Atlas, Formation, Outcome, Position, Sheet, View, view
+from etatmajor.campaign.aftermath.result_checks import find_battle
+from etatmajor.campaign.model.records import BattleFile, Notice
+from etatmajor.campaign.model.standings import Books
 from etatmajor.campaign.secrecy import public_view
+from etatmajor.core.errors import InputError, refusal
+from etatmajor.core.messages import Message
 from etatmajor.store import journal as journals
-from etatmajor.store.club.models import Schedule, Seat
+from etatmajor.store.battles import battle_file, sheet_of
+from etatmajor.store.campaigns import atlas_of
+from etatmajor.store.club.deadlines import schedule_of
+from etatmajor.store.club.models import Seat
 from etatmajor.store.journal import Journal
+from etatmajor.store.orders import phase
+from etatmajor.store.visibility import notice
 
-UNVEILED_FOR = datetime.timedelta(hours=1)
+P = ParamSpec("P")
+T = TypeVar("T")
+
+BOTH_SIDES_FOR = datetime.timedelta(hours=1)
+
+
+@contextmanager
+def viewing(campaign: str, seat: Seat | None, author: str | None = None) -> Iterator["Viewer"]:
+    """A spectator has no seat. With an `author`, the campaign is locked and can be changed."""
+    with journals.reading(campaign) if author is None else journals.writing(campaign, author) as journal:
+        yield Viewer(journal, seat)
+
+
+def changed_meanwhile() -> InputError:
+    return refusal(Message("the campaign has changed since you opened this page; open it again"))
 
 
 def has_neutral_umpire(journal: Journal) -> bool:
     return Seat.objects.filter(campaign=journal.rows.campaign, role="umpire", side="").exists()
 
 
-@dataclass
 class Viewer:
-    journal: Journal
-    seat: Seat | None  # None for a spectator
-    schedule: Schedule
+    def __init__(self, journal: Journal, seat: Seat | None) -> None:
+        self._journal = journal
+        self._views: dict[str, View] = {}  # by state, which a write may change
+        self.seat = seat
+        self.campaign = journal.rows.campaign
+        self.schedule = schedule_of(journal)
+
+    def read(self, query: Callable[Concatenate[Journal, str | None, P], T], /, *args: P.args, **more: P.kwargs) -> T:
+        """Call a function of the store that takes a journal and a reader's side, with this reader's."""
+        return query(self._journal, self.side, *args, **more)
+
+    def do(self, operation: Callable[Concatenate[Journal, P], object], /, *args: P.args, **more: P.kwargs) -> None:
+        """Call a function of the store that changes the journal. Its result may hold secrets, and is not given."""
+        operation(self._journal, *args, **more)
 
     @property
     def role(self) -> str:
@@ -34,21 +74,22 @@ class Viewer:
 
     @property
     def ended(self) -> bool:
-        return self.journal.state.books.ended
+        return self._journal.state.books.ended
 
     @property
     def is_umpire(self) -> bool:
         return self.role == "umpire"
 
-    @property
-    def is_unveiled(self) -> bool:
+    @cached_property
+    def is_seeing_both_sides(self) -> bool:
+        """Read once, so that the hour cannot end between a cache's key and its value."""
         until = self.seat.unveiled_until if self.seat else None
         return until is not None and until > journals.now()
 
     @property
     def umpires_all(self) -> bool:
         """A neutral umpire, or a playing one who has told both sides that he or she is looking."""
-        return self.is_umpire and (not self.own_side or self.is_unveiled or self.ended)
+        return self.is_umpire and (not self.own_side or self.is_seeing_both_sides or self.ended)
 
     @property
     def is_staff(self) -> bool:
@@ -69,26 +110,86 @@ class Viewer:
 
     @cached_property
     def has_neutral_umpire(self) -> bool:
-        return has_neutral_umpire(self.journal)
+        return has_neutral_umpire(self._journal)
 
-    @cached_property
+    def require_sight(self, side: str | None) -> None:
+        """Of one side's secrets or, with None, of both sides', which a playing umpire loses after an hour."""
+        if self.side not in (None, side):
+            raise changed_meanwhile()
+
+    @property
+    def turn(self) -> datetime.date:
+        return self._journal.position.date
+
+    def require_turn(self, turn: datetime.date) -> None:
+        """A form that is sent late must not act on the next turn."""
+        if turn != self.turn:
+            raise changed_meanwhile()
+
+    @property
+    def phase(self) -> str:
+        return phase(self._journal)
+
+    @property
     def now(self) -> View:
-        return self.sees(self.journal.position)
+        if (state := self._journal.last.state) not in self._views:
+            self._views[state] = self.sees(self._journal.position)
+        return self._views[state]
 
-    def sees(self, seen: Position | Outcome) -> View:
+    @property
+    def own_view(self) -> View:
+        """Orders are given on one's own side's view, even by an umpire who can see more just now."""
+        return self.now if self.side == self.own_side else self.sees(self._journal.position, self.own_side)
+
+    def sees(self, seen: Position | Outcome, side: str | None = None) -> View:
+        """One who sees both sides may ask for a single `side`."""
         if self.side == NEUTRAL:
             return public_view(seen if isinstance(seen, Position) else seen.position)
-        return self.as_set_up(view(seen, self.side))
+        whole = view(seen, self.side or side)
+        return replace(whole, battles=tuple(map(self._as_set_up, whole.battles)))
 
-    def as_set_up(self, seen: View) -> View:
-        return replace(seen, battles=tuple(map(self._as_set_up, seen.battles)))
+    @property
+    def books(self) -> Books:
+        """Less the enemy's officers and replacements."""
+        books, reader = self._journal.state.books, self.side
+        return replace(
+            books,
+            officers={key: each for key, each in books.officers.items() if reader in (None, each.side)},
+            reserve={side: points for side, points in books.reserve.items() if reader in (None, side)},
+        )
 
-    def whole_sheet(self, battle: str) -> Sheet:
+    @property
+    def written(self) -> list[Notice]:
+        """What has been added to the journal through this viewer."""
+        return [told for entry in self._journal.written if (told := notice(entry, self.side))]
+
+    def atlas(self) -> Atlas:
+        return atlas_of(self._journal)
+
+    @cached_property
+    def map_key(self) -> str:
+        """For caches, like the next two. They never leave the server. No edit changes the first state's map."""
+        return self._journal.entry(1).state
+
+    @cached_property
+    def view_key(self) -> tuple[str, str | None]:
+        return self._journal.head.hash, self.side
+
+    @property
+    def orders_key(self) -> str:
+        return self._journal.last.hash
+
+    def sheet(self, battle: str) -> Sheet:
         """C27: a commander also gets the enemy's points."""
-        sheet = next(sheet for sheet in self.now.battles if sheet.id == battle)
-        if self.commands(sheet):
-            return self._as_set_up(next(b.sheet for b in self.journal.position.battles if b.sheet.id == battle))
-        return sheet
+        whole = sheet_of(self._journal, battle)
+        return self._as_set_up(whole) if self.commands(whole) else next(s for s in self.now.battles if s.id == battle)
+
+    def battle_file(self, sheet: Sheet) -> BattleFile:
+        return battle_file(self._journal, sheet, self.side)
+
+    def steadfast(self, sheet: Sheet) -> list[str]:
+        """C24: the reader's formations in that battle that were heroic, and had not moved."""
+        return [key for key in find_battle(self._journal.position, sheet.id).steadfast if key in self.now.formations]
 
     def _as_set_up(self, sheet: Sheet) -> Sheet:
         """With no neutral umpire to read the last turn's file, a battle is played to its true end."""
@@ -104,7 +205,7 @@ class Viewer:
         """The staff stands in for a commanding formation that no one plays."""
         if not self.own_side:
             return False
-        leader = self.journal.position.formations[f"{self.own_side}/{sheet.commanders[self.own_side]}"]
+        leader = self._journal.position.formations[f"{self.own_side}/{sheet.commanders[self.own_side]}"]
         return self.owns(leader) or (self.is_staff and not self.is_played(leader))
 
     def is_played(self, formation: Formation) -> bool:
@@ -112,24 +213,22 @@ class Viewer:
 
     @cached_property
     def _played(self) -> set[tuple[str, str]]:
-        return set(Seat.objects.filter(campaign=self.journal.rows.campaign).values_list("side", "officer"))
+        return set(Seat.objects.filter(campaign=self.campaign).values_list("side", "officer"))
 
     def fighters(self, sheet: Sheet) -> list[Formation]:
         """Those in that battle that he or she may decide for."""
-        formations = self.journal.position.formations
-        return (
-            [formations[key] for key in sheet.keys(self.own_side) if self.may_order(formations[key])]
-            if self.own_side
-            else []
-        )
+        keys = sheet.keys(self.own_side) if self.own_side else []
+        return [each for key in keys if self.may_order(each := self._journal.position.formations[key])]
 
+    def see_both_sides(self, reason: str) -> None:
+        """A playing umpire sees everything for an hour, and both sides are told."""
+        journals.require_reason(reason)
+        self._journal.note("unveiled", {"side": self.own_side}, reason=reason)
+        self._see_both_sides_until(journals.now() + BOTH_SIDES_FOR)
 
-def unveil(journal: Journal, seat: Seat, reason: str) -> None:
-    """A playing umpire sees everything for an hour, and both sides are told."""
-    journals.require_reason(reason)
-    journal.note("unveiled", {"side": seat.side}, reason=reason)
-    Seat.objects.filter(pk=seat.pk).update(unveiled_until=journals.now() + UNVEILED_FOR)
+    def see_own_side(self) -> None:
+        self._see_both_sides_until(None)
 
-
-def veil(seat: Seat) -> None:
-    Seat.objects.filter(pk=seat.pk).update(unveiled_until=None)
+    def _see_both_sides_until(self, time: datetime.datetime | None) -> None:
+        assert self.seat
+        Seat.objects.filter(pk=self.seat.pk).update(unveiled_until=time)

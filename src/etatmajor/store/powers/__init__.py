@@ -1,6 +1,6 @@
 """The umpire's powers, as a table from which commands and forms are made. Each use is a step, and can be undone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -177,6 +177,16 @@ def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object)
     if kind == "end":
         facts["winner"] = state.books.winner
     return journal.step(kind, state, facts, None if power.public else [_side(given)], reason=reason)
+
+
+def change_settings(journal: Journal, values: Mapping[str, object], reason: str) -> None:
+    """Each by the power "setting". None takes a setting back to its default."""
+    # No stack may ever be above the limit in passing, so the two limits change in an order that keeps that.
+    passing = values.get("passing_limit")
+    lowered = isinstance(passing, int) and passing < journal.position.settings.passing_limit
+    for name in sorted(values, key=lambda name: (name == "passing_limit") == lowered):
+        value = "default" if values[name] is None else str(values[name]).lower()
+        use_power(journal, "setting", reason, name=name, value=value)
 
 
 def _side(given: dict[str, Any]) -> str:

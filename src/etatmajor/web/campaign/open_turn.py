@@ -15,7 +15,7 @@ def turn_banner(visit: Visit) -> dict[str, str]:
     """The open turn and its deadline, in the reader's own time zone."""
     from babel.dates import format_timedelta
 
-    schedule, winner = visit.viewer.schedule, visit.journal.state.books.winner
+    schedule, winner = visit.viewer.schedule, visit.viewer.books.winner
     banner = {"phase": say(PHASES[visit.phase], turn=visit.words.open_turn())}
     if visit.viewer.ended:
         banner["deadline"] = say("Winner of the campaign: {side}.", side=visit.words.side(winner)) if winner else ""

@@ -12,8 +12,7 @@ from etatmajor.reports.campaign.journal import announcements_section
 from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.campaign.status import standing
 from etatmajor.reports.document import Document
-from etatmajor.store.club import deadlines
-from etatmajor.store.journal.entry import RESOLUTIONS
+from etatmajor.store.club import deadlines, records
 from etatmajor.store.visibility import announcements
 from etatmajor.web.campaign.battle.pages import battle_list, results_list
 from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, turn_banner, without_order
@@ -36,7 +35,7 @@ def overview(visit: Visit) -> HttpResponse:
     if not viewer.sees_history:
         return visit.render("campaign/overview.html", say("Overview"), results=results_list(visit)[:10], **context)
     missing = [each for each in without_order(visit) if viewer.leads or viewer.owns(each)]
-    news = announcements(visit.journal, viewer.side, words.view.date)[-_MOST_NEWS:]
+    news = viewer.read(announcements, words.view.date)[-_MOST_NEWS:]
     return visit.render(
         "campaign/overview.html",
         say("To do") if plays else say("Overview"),
@@ -54,28 +53,26 @@ def overview(visit: Visit) -> HttpResponse:
 
 def _last_turn(visit: Visit) -> dict[str, Any] | None:
     def read() -> dict[str, Any] | None:
-        journal = visit.journal
-        past = [entry.turn for entry in journal.entries(*RESOLUTIONS) if entry.turn < journal.position.date]
-        if not past:
+        if not (past := records.past_turns(visit.viewer)):
             return None
-        words = visit.wording(visit.viewer.sees(store.outcome_at(journal, max(past))))
+        words = visit.wording(records.turn_view(visit.viewer, past[-1]))
         return {
             "name": words.occasion(),
             "headline": headline(words),
-            "url": visit.url("report", turn=max(past)),
+            "url": visit.url("report", turn=past[-1]),
             "rulings": rulings_by_formation(words),
         }
 
-    last = visit.recall(("last turn", visit.journal.head.hash), read)
+    last = visit.cached("last turn", read)
     return last and last | {"own": own_rulings(visit, last["rulings"])}
 
 
 def _score(visit: Visit) -> Document:
     """Most campaigns keep none, and the whole status is slow to read."""
-    settings, books = visit.viewer.now.settings, visit.journal.state.books
+    settings, books = visit.viewer.now.settings, visit.viewer.books
     kept = settings.objectives or settings.replacements or settings.end_date
     if kept or any(books.score.values()) or any(books.reserve.values()):
-        return standing(store.status(visit.journal, visit.viewer.side), visit.words)
+        return standing(visit.viewer.read(store.status), visit.words)
     return []
 
 
@@ -85,6 +82,6 @@ def ready(visit: Visit) -> HttpResponse:
     posted = visit.request.POST
     with visit.writing() as viewer:
         assert viewer.seat
-        if posted.get("turn") == str(viewer.journal.position.date):  # and not one that has just been resolved
-            deadlines.set_ready(viewer.journal, viewer.seat, "ready" in posted)
+        if posted.get("turn") == str(viewer.turn):  # and not one that has just been resolved
+            viewer.do(deadlines.set_ready, viewer.seat, "ready" in posted)
     return redirect(visit.url("overview"))

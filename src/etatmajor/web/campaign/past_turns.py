@@ -5,37 +5,22 @@ import datetime
 from django.http import Http404
 from django.utils.safestring import SafeString
 
-from etatmajor import store
-from etatmajor.campaign import Formation, View
-from etatmajor.campaign.model.calendar import next_turn
-from etatmajor.reports.campaign.replay import Frame, frames
+from etatmajor.campaign import Formation
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets
+from etatmajor.store.club.records import past_turns
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import html
 
 
-def past_turns(visit: Visit) -> list[datetime.date]:
-    turns = [visit.journal.entry(1).turn]
-    while turns[-1] < visit.journal.position.date:
-        turns.append(next_turn(turns[-1]))
-    return turns[:-1]
-
-
 def turn_of(visit: Visit) -> datetime.date:
     """The one that the address names, else the latest."""
-    turns = {str(turn): turn for turn in past_turns(visit)}
+    turns = {str(turn): turn for turn in past_turns(visit.viewer)}
     asked = visit.request.GET.get("turn") or max(turns, default="")
     if asked not in turns or not visit.viewer.sees_history:
         raise Http404
     return turns[asked]
-
-
-def turn_frames(visit: Visit, turn: datetime.date) -> tuple[View, list[Frame]]:
-    outcome = store.outcome_at(visit.journal, turn)
-    whole = visit.viewer.sees(outcome)
-    return whole, frames(visit.viewer.sees(outcome.before), whole)
 
 
 def rulings_by_formation(words: Wording) -> list[tuple[Formation, str]]:

@@ -11,6 +11,7 @@ from etatmajor.formats.spreadsheets.writing import spreadsheet
 from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
 from etatmajor.reports.document import Document, grid
+from etatmajor.store.club.records import export, opening
 from etatmajor.store.reporting import dice_book
 from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, READERS, Visit, campaign_page
 from etatmajor.web.common.pages import download, html, language, say
@@ -28,10 +29,9 @@ def _titles() -> dict[str, str]:
 
 
 def _rows(visit: Visit, name: str, formation: str | None = None) -> Any:
-    journal, side = visit.journal, visit.viewer.side
     if name == "officers":
-        return officer_rows(store.services(journal, side), visit.words)
-    return history_rows(store.formation_history(journal, side, formation), visit.words)
+        return officer_rows(visit.viewer.read(store.services), visit.words)
+    return history_rows(visit.viewer.read(store.formation_history, formation), visit.words)
 
 
 @campaign_page(READERS)
@@ -54,17 +54,15 @@ def records(visit: Visit, name: str = "officers") -> HttpResponse:
 
 def _formations(visit: Visit) -> list[str]:
     """The reader's own first. Those that began the campaign keep their history once they are gone."""
-    first = visit.viewer.sees(visit.journal.state_at(visit.journal.entry(1)).position).formations
-    known = {**first, **visit.viewer.now.formations}
+    known = {**opening(visit.viewer).formations, **visit.viewer.now.formations}
     return sorted(known, key=lambda key: (not visit.viewer.owns(known[key]), key_order(key)))
 
 
 def _document(visit: Visit, name: str, formation: str) -> Document:
-    journal, side = visit.journal, visit.viewer.side
     if name == "journal":
-        return log_table(store.log(journal, side)[::-1], visit.words)
+        return log_table(visit.viewer.read(store.log)[::-1], visit.words)
     if name == "dice":
-        return dice_section(*dice_book(journal, side), visit.words)[1:]
+        return dice_section(*visit.viewer.read(dice_book), visit.words)[1:]
     header, *rows = _rows(visit, name, formation)
     return grid(header, rows)
 
@@ -79,16 +77,14 @@ def record_file(visit: Visit, name: str, format: str) -> HttpResponse:
 
 @campaign_page(PLAYERS)
 def side_export(visit: Visit) -> HttpResponse:
-    return download(
-        store.export_side(visit.journal, visit.viewer.own_side), f"{visit.viewer.own_side}.zip", "application/zip"
-    )
+    return download(export(visit.viewer, visit.viewer.own_side), f"{visit.viewer.own_side}.zip", "application/zip")
 
 
 @campaign_page(ALL_SEEING)
 def full_export(visit: Visit) -> HttpResponse:
     def act(_: object) -> HttpResponse:
         with visit.writing(quietly=True) as viewer:
-            return download(store.export(viewer.journal), "campaign.zip", "application/zip")
+            return download(export(viewer, None), "campaign.zip", "application/zip")
 
     intro = say("It holds both sides' orders and dice. While the campaign runs, both sides are told.")
     return visit.form(

@@ -2,26 +2,23 @@
 
 from django.http import HttpResponse
 
-from etatmajor import store
-from etatmajor.campaign import view
 from etatmajor.reports.bbcode import to_bbcode
-from etatmajor.reports.campaign.report import whole_report
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.reports.document import Bullets, Paragraph
-from etatmajor.store.reporting import annex
+from etatmajor.store.club import records
 from etatmajor.web.campaign.maps import map_context
-from etatmajor.web.campaign.past_turns import own_rulings, past_turns, rulings_by_formation, turn_frames, turn_of
+from etatmajor.web.campaign.past_turns import own_rulings, rulings_by_formation, turn_of
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
 from etatmajor.web.common.pages import html, language, say
 
 
 @campaign_page(READERS)
 def report(visit: Visit) -> HttpResponse:
-    if not (turns := past_turns(visit)):
+    if not (turns := records.past_turns(visit.viewer)):
         return visit.render("page.html", say("Reports"), intro=say("No turn has been resolved yet."))
     turn = turn_of(visit)
-    seen, frames = turn_frames(visit, turn)
+    seen, frames = records.replay(visit.viewer, turn)
     words = visit.wording(seen)
     steps = []
     for number, frame in enumerate(frames):
@@ -37,7 +34,7 @@ def report(visit: Visit) -> HttpResponse:
         turns=[(each, words.turn(each), each == turn) for each in reversed(turns)],
         steps=steps,
         own=own_rulings(visit, rulings_by_formation(words)),
-        body=html(whole_report(seen, language(), annex=annex(visit.journal, words))[1:]),
+        body=html(records.report(visit.viewer, words)[1:]),
         bbcode=visit.url("bbcode", turn=turn),
         turn=turn,
         sides=[] if seen.side else visit.sides(),
@@ -49,11 +46,8 @@ def report(visit: Visit) -> HttpResponse:
 @campaign_page(READERS)
 def bbcode(visit: Visit) -> HttpResponse:
     """The reader's own report. One who sees everything gets each side's too, to post on its forum."""
-    viewer, outcome = visit.viewer, store.outcome_at(visit.journal, turn_of(visit))
-    copies = []
-    for side in [viewer.side] if viewer.side else [*outcome.position.sides, None]:
-        words = visit.wording(viewer.as_set_up(view(outcome, side)))
-        copies.append(
-            (words.reader(), to_bbcode(whole_report(words.view, language(), annex=annex(visit.journal, words))))
-        )
+    viewer, turn, copies = visit.viewer, turn_of(visit), []
+    for side in [viewer.side] if viewer.side else [*viewer.now.sides, None]:
+        words = visit.wording(records.turn_view(viewer, turn, side))
+        copies.append((words.reader(), to_bbcode(records.report(viewer, words))))
     return visit.render("page.html", say("BBCode for a forum"), copies=copies, long=True)

@@ -1,4 +1,4 @@
-"""One request for a page of a campaign: who asks, whether they may, and the means to answer."""
+"""A request for a campaign's page: who may make it, and the helpers that build its reply."""
 
 import datetime
 from collections.abc import Callable, Hashable, Iterator
@@ -16,20 +16,15 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from etatmajor import store
-from etatmajor.campaign import Order, Sheet, View, view
-from etatmajor.campaign.turn.order_checks import standing_orders
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.campaign import Order, Sheet, View
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.wording import FRONTS, SIDES, Wording
-from etatmajor.store.club.deadlines import is_late, schedule_of
+from etatmajor.store.club.deadlines import is_late
 from etatmajor.store.club.models import Place, Schedule, Seat
-from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.orders import given_orders, phase
-from etatmajor.store.visibility import notice
-from etatmajor.web.campaign.cache import Memory
-from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, person_of, say
+from etatmajor.store.club.viewer import Viewer, viewing
+from etatmajor.store.orders import orders_in_force
+from etatmajor.web.campaign.cache import lru_cache
+from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, person_of, say, signed_in
 
 Page = Callable[..., HttpResponse]
 T = TypeVar("T")
@@ -38,7 +33,7 @@ T = TypeVar("T")
 ANYONE, READERS, PLAYERS = "role", "sees_history", "own_side"
 STAFF, LEADERS, UMPIRES, ALL_SEEING = "is_staff", "leads", "is_umpire", "umpires_all"
 
-_memory = Memory(500)
+_cache = lru_cache(500)
 
 
 def campaign_page(allowed: str) -> Callable[[Page], Page]:
@@ -51,12 +46,12 @@ def campaign_page(allowed: str) -> Callable[[Page], Page]:
             schedule = Schedule.objects.filter(campaign=pk).select_related("campaign").first() if pk < 2**31 else None
             seat = Seat.objects.filter(campaign=pk, person=person).first() if person and schedule else None
             if schedule and (seat or schedule.public):
-                with store.reading(schedule.campaign.name) as journal:
-                    visit = Visit(request, Viewer(journal, seat, schedule_of(journal)))
-                    if getattr(visit.viewer, allowed):
+                with viewing(schedule.campaign.name, seat) as viewer:
+                    visit = Visit(request, viewer)
+                    if getattr(viewer, allowed):
                         return page(visit, **arguments)
-                if allowed == ALL_SEEING and visit.viewer.is_umpire:  # a playing umpire is asked first
-                    return redirect(visit.url("unveil", next=request.get_full_path()))
+                if allowed == ALL_SEEING and viewer.is_umpire:  # a playing umpire is asked first
+                    return redirect(visit.url("see both sides", next=request.get_full_path()))
             if not person:
                 return redirect_to_login(request.get_full_path())
             raise PermissionDenied if seat else Http404
@@ -66,31 +61,24 @@ def campaign_page(allowed: str) -> Callable[[Page], Page]:
     return decorate
 
 
-def changed_meanwhile() -> InputError:
-    return refusal(Message("the campaign has changed since you opened this page; open it again"))
-
-
 class Visit:
     def __init__(self, request: HttpRequest, viewer: Viewer) -> None:
         self.request = request
         self.viewer = viewer
-        self.journal = viewer.journal
-        self.campaign = viewer.journal.rows.campaign
+        self.campaign = viewer.campaign
 
     @cached_property
     def words(self) -> Wording:
-        """Those of the present position."""
+        """The names and sentences of the reader's present view."""
         return self.wording(self.viewer.now)
 
     @cached_property
     def own_words(self) -> Wording:
-        """Orders are given on one's own side's view, even by an umpire who can see more just now."""
-        side = self.viewer.own_side
-        return self.words if self.viewer.side == side else self.wording(view(self.journal.position, side))
+        return self.wording(self.viewer.own_view)
 
     @cached_property
     def phase(self) -> str:
-        return phase(self.journal)
+        return self.viewer.phase
 
     @property
     def takes_orders(self) -> bool:
@@ -99,22 +87,15 @@ class Visit:
     @cached_property
     def orders(self) -> dict[str, Order]:
         """The standing orders that the reader may see, by formation."""
-        journal, side = self.journal, self.viewer.side
-
-        def read() -> dict[str, Order]:
-            given = [each for each in given_orders(journal, journal.state) if side in (None, each.side)]
-            return standing_orders(journal.position, given)[0]
-
-        return self.recall(("orders", journal.last.hash), read)
+        return self.cached(("orders", self.viewer.orders_key), lambda: self.viewer.read(orders_in_force)[0])
 
     @cached_property
     def own_orders(self) -> dict[str, Order]:
         return {key: order for key, order in self.orders.items() if order.side == self.viewer.own_side}
 
-    def recall(self, what: Hashable, make: Callable[[], T]) -> T:
+    def cached(self, what: Hashable, make: Callable[[], T]) -> T:
         """Work something out once for all who share this position, view and language. `what` names all else."""
-        shared = self.campaign.pk, self.journal.last.state, self.viewer.side, language().code
-        return _memory.recall((*shared, what), make)
+        return _cache((self.viewer.view_key, language().code, what), make)
 
     def sheet(self, battle: str) -> Sheet | None:
         return next((sheet for sheet in self.viewer.now.battles if sheet.id == battle), None)
@@ -138,14 +119,13 @@ class Visit:
     @contextmanager
     def writing(self, quietly: bool = False) -> Iterator[Viewer]:
         """The campaign under its lock, as it is by then. The next page says what was written."""
-        person = person_of(self.request)
-        assert person
-        with store.writing(self.campaign.name, person.name) as journal:
-            yield (viewer := Viewer(journal, self.viewer.seat, schedule_of(journal)))
+        with viewing(self.campaign.name, self.viewer.seat, signed_in(self.request).name) as viewer:
+            yield viewer
+        written = [] if quietly else viewer.written
         # A result has its own page, and a sign of life goes without saying beside anything else.
-        unsaid = ("secrets", "post", "result", "alive") if len(journal.written) > 1 else ("post", "result")
-        for entry in () if quietly else journal.written:
-            if entry.kind not in unsaid and (told := notice(entry, viewer.side)):
+        unsaid = ("secrets", "post", "result", "alive") if len(written) > 1 else ("post", "result")
+        for told in written:
+            if told.kind not in unsaid:
                 messages.success(self.request, notice_sentence(told, self.wording(viewer.now)))
 
     def render(self, template: str, title: str, status: int = 200, **context: Any) -> HttpResponse:

@@ -11,13 +11,12 @@ from django.shortcuts import redirect
 from etatmajor import store
 from etatmajor.campaign import Sheet
 from etatmajor.reports.campaign.sheets import sheet_title
-from etatmajor.store.battles import battle_file, sheet_of
 from etatmajor.store.club import claims, skirmishes
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.battle.action import Action
 from etatmajor.web.campaign.battle.results import picture_field, players_results, umpires_results
-from etatmajor.web.campaign.battle.retreat_choices import Wishes
+from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, choice_field, say, text_field
 
@@ -45,12 +44,12 @@ def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
     if sheet is None:
         messages.warning(visit.request, say("This battle is no longer being played."))
         return redirect(back)
-    action = _actions(visit, sheet, claims.claim_of(visit.journal, sheet)).get(name)
+    action = _actions(visit, sheet, claims.claim_for(visit.viewer, sheet)).get(name)
     if action is None:
         raise PermissionDenied
 
     def act(viewer: Viewer, data: Data) -> None:
-        action.act(viewer, sheet_of(viewer.journal, battle), data)
+        action.act(viewer, viewer.sheet(battle), data)
 
     subtitle = sheet_title(sheet, visit.words)
     return visit.action(
@@ -70,7 +69,7 @@ def _actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Actio
         actions |= umpires_results(visit, sheet, claim)
         actions["step-in"] = Action(
             say("Ask a silent side to answer"),
-            lambda viewer, sheet, data: store.step_in(viewer.journal, sheet.id, data["side"]),
+            lambda viewer, sheet, data: viewer.do(store.step_in, sheet.id, data["side"]),
             {"side": visit.side_field(say("The silent side"))},
             say("This starts its clock. If that runs out, the battle is to be abandoned (C21)."),
         )
@@ -80,21 +79,21 @@ def _actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Actio
 def _clock_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
     """C21."""
     side = visit.viewer.own_side
-    offered = side in battle_file(visit.journal, sheet, side).ceasefire
+    offered = side in visit.viewer.battle_file(sheet).ceasefire
     return {
         "alive": Action(
             say("We are still playing"),
-            lambda viewer, sheet, _: store.sign_of_life(viewer.journal, sheet.id, side),
+            lambda viewer, sheet, _: viewer.do(store.sign_of_life, sheet.id, side),
             intro=say("This sign of life stops any clock that runs against your side (C21)."),
         ),
         "ceasefire": Action(
             say("Take back the ceasefire") if offered else say("Offer or accept a ceasefire"),
-            lambda viewer, sheet, _: store.offer_ceasefire(viewer.journal, sheet.id, side, offered=not offered),
+            lambda viewer, sheet, _: viewer.do(store.offer_ceasefire, sheet.id, side, offered=not offered),
             intro=say("Once both sides offer it, stop the game and report its result as usual (C21)."),
         ),
         "call": Action(
             say("Call the umpire"),
-            lambda viewer, sheet, _: store.call_umpire(viewer.journal, sheet.id, side),
+            lambda viewer, sheet, _: viewer.do(store.call_umpire, sheet.id, side),
             intro=say("You may, after a week with no sign of life from your opponent (C21)."),
         ),
     }
@@ -102,7 +101,7 @@ def _clock_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
 
 def _game_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
     def choose_title(viewer: Viewer, sheet: Sheet, data: Data) -> None:
-        store.use_power(viewer.journal, "battle-title", battle=sheet.id, title=data["title"])
+        viewer.do(store.use_power, "battle-title", battle=sheet.id, title=data["title"])
 
     def hand_in(viewer: Viewer, sheet: Sheet, data: Data) -> None:
         claims.hand_in(viewer, sheet, data["file"].name, data["file"].read(), data.get("password"))
@@ -125,10 +124,10 @@ def _game_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
 
 def _fighters_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
     side, actions = visit.viewer.own_side, {}
-    wishes = Wishes(visit, sheet, visit.viewer.fighters(sheet))
-    if fields := wishes.fields():
+    choices = RetreatChoices(visit, sheet, visit.viewer.fighters(sheet))
+    if fields := choices.fields():
         intro = say("The enemy is not told of these choices.")
-        actions["choices"] = Action(say("Retreat, hold or pursuit"), wishes.record, fields, intro)
+        actions["choices"] = Action(say("Retreat, hold or pursuit"), choices.record, fields, intro)
     if len(sheet.forces[side]) > 1:
         formations = [visit.viewer.now.formations[key] for key in sheet.keys(side)]
         leaders = [(f.key, f"{f.number} · {f.officer or say('the staff')}") for f in formations]

@@ -16,7 +16,6 @@ from etatmajor.core.messages import Message
 from etatmajor.formats.campaign.rosters import propose_roster, tolls, units_of
 from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.skirmish import Roster
-from etatmajor.store.battles import sheet_of
 from etatmajor.store.club import claims, skirmishes
 from etatmajor.store.club.models import Work
 from etatmajor.web.campaign.battle.results import winner_field, winner_of
@@ -31,7 +30,7 @@ def _sheet(visit: Visit, battle: str) -> Sheet:
         raise Http404
     if not skirmishes.may_see(visit.viewer, sheet):
         raise PermissionDenied
-    return visit.viewer.whole_sheet(battle)
+    return visit.viewer.sheet(battle)
 
 
 def _proposal(visit: Visit, sheet: Sheet) -> Roster:
@@ -44,8 +43,7 @@ def set_up(visit: Visit, battle: str) -> HttpResponse:
     roster, person = _proposal(visit, _sheet(visit, battle)), signed_in(visit.request)
     try:
         with visit.writing() as viewer:
-            sheet = sheet_of(viewer.journal, battle)
-            skirmishes.set_up(viewer, sheet, lambda: create_work(person, roster.title, roster))
+            skirmishes.set_up(viewer, viewer.sheet(battle), lambda: create_work(person, roster.title, roster))
     except InputError as error:
         return _page(visit, _sheet(visit, battle), None, causes(error))
     return redirect(visit.url("table", battle))
@@ -73,7 +71,7 @@ def table(visit: Visit, battle: str) -> HttpResponse:
 
 
 def _may_report(visit: Visit, sheet: Sheet) -> bool:
-    viewer, claim = visit.viewer, claims.claim_of(visit.journal, sheet)
+    viewer, claim = visit.viewer, claims.claim_for(visit.viewer, sheet)
     return (
         viewer.commands(sheet)
         and claims.speaks_for_side(viewer, sheet, claim)
@@ -83,9 +81,9 @@ def _may_report(visit: Visit, sheet: Sheet) -> bool:
 
 def _report(visit: Visit, battle: str, data: Data) -> None:
     with visit.writing() as viewer:
-        sheet = sheet_of(viewer.journal, battle)
+        sheet = viewer.sheet(battle)
         work = skirmishes.work_of(viewer, sheet)
-        if work is None or work.version != data["version"]:
+        if work is None or work.version != data["version"] or not viewer.commands(sheet):
             raise refusal(Message("the rosters have changed since you opened this page; check the losses again"))
         lost = {side: toll.lost for side, toll in tolls(sheet, roster_of(work)).items()}
         claims.report_result(viewer, sheet, winner_of(data), lost)

@@ -16,12 +16,9 @@ from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.status import file_lines
 from etatmajor.reports.document import Bullets
 from etatmajor.store import journal as journals
-from etatmajor.store.battles import battle_file, subject_of
-from etatmajor.store.club import claims
-from etatmajor.store.club.models import Seat, Upload
-from etatmajor.store.history import lineage
-from etatmajor.store.journal.entry import Entry
-from etatmajor.store.visibility import notice
+from etatmajor.store.battles import subject_of
+from etatmajor.store.club import claims, records, seats
+from etatmajor.store.club.models import Upload
 from etatmajor.web.campaign.battle.actions import offered_actions
 from etatmajor.web.campaign.battle.results import claim_lines
 from etatmajor.web.campaign.visit import ANYONE, READERS, Visit, campaign_page
@@ -47,14 +44,14 @@ def battle_list(visit: Visit, own: bool = False, front: str = "") -> list[dict[s
 
 
 def _alert(visit: Visit, sheet: Sheet) -> str:
-    viewer, claim = visit.viewer, claims.claim_of(visit.journal, sheet)
+    viewer, claim = visit.viewer, claims.claim_for(visit.viewer, sheet)
     if claim and claim.disputed:
         return say("The result is disputed")
     if claim and claim.side == viewer.own_side:
         return say("Waiting for your opponent")
     if claim:
         return say("A result is waiting to be confirmed")
-    file = battle_file(visit.journal, sheet, viewer.side)
+    file = viewer.battle_file(sheet)
     if is_overdue(file, viewer.now.settings, journals.now()):
         return say("A side has not answered in time")
     if any(time > file.heard.get(side, file.begun) for side, time in file.called.items()):
@@ -71,30 +68,21 @@ def _particulars(visit: Visit, sheet: Sheet) -> Iterator[str]:
     yield visit.words.turn(sheet.date)
 
 
-def _results(visit: Visit) -> list[Entry]:
-    return [step for step in lineage(visit.journal.entries()) if step.kind == "result"][::-1]
-
-
-def _where_and_when(visit: Visit, result: Entry) -> str:
-    date, _, battle = result.subject.partition(" ")
+def _where_and_when(visit: Visit, subject: str) -> str:
+    date, _, battle = subject.partition(" ")
     return f"{visit.words.region(battle.rpartition('-')[0])} · {visit.words.turn(datetime.date.fromisoformat(date))}"
 
 
 def results_list(visit: Visit) -> list[dict[str, str]]:
     """Who won is public, and so is the final screen."""
-    words, rows = visit.words, []
-    for entry in _results(visit):
-        told = notice(entry, visit.viewer.now.sides[0])  # as a side is told it, with no figure and no reason
-        assert told
-        date, _, battle = entry.subject.partition(" ")
-        rows.append(
-            {
-                "title": notice_sentence(told, words),
-                "note": _where_and_when(visit, entry),
-                "url": visit.url("result", date, battle),
-            }
-        )
-    return rows
+    return [
+        {
+            "title": notice_sentence(told, visit.words),
+            "note": _where_and_when(visit, subject),
+            "url": visit.url("result", *subject.split(" ", 1)),
+        }
+        for subject, told in records.results(visit.viewer).items()
+    ]
 
 
 @campaign_page(ANYONE)
@@ -115,17 +103,17 @@ def _uploads(visit: Visit, subject: str) -> list[dict[str, Any]]:
 def battle(visit: Visit, battle: str) -> HttpResponse:
     viewer, words = visit.viewer, visit.words
     if visit.sheet(battle) is None:
-        last = next((entry for entry in _results(visit) if entry.facts["battle"] == battle), None)
-        return _result_page(visit, last)
-    sheet = viewer.whole_sheet(battle)
-    claim = claims.claim_of(visit.journal, sheet)
+        settled = (subject for subject, told in records.results(viewer).items() if told.facts["battle"] == battle)
+        return _result_page(visit, next(settled, ""))
+    sheet = viewer.sheet(battle)
+    claim = claims.claim_for(visit.viewer, sheet)
     actions = offered_actions(visit, sheet, claim)
     return visit.render(
         "campaign/battle.html",
         sheet_title(sheet, words),
         sheet=html([Bullets(sheet_lines(sheet, words))]),
         opponent=viewer.commands(sheet) and _opponent(visit, sheet),
-        clocks=html([Bullets(file_lines(battle_file(visit.journal, sheet, viewer.side), words, journals.now()))]),
+        clocks=html([Bullets(file_lines(viewer.battle_file(sheet), words, journals.now()))]),
         notes=claim and claim_lines(visit, sheet, claim),
         actions=[action for action in actions if action["prominent"]],
         others=[action for action in actions if not action["prominent"]],
@@ -134,13 +122,7 @@ def battle(visit: Visit, battle: str) -> HttpResponse:
 
 
 def _opponent(visit: Visit, sheet: Sheet) -> str:
-    """The two commanders must find each other to play, so each is told the other's name on the site."""
-    position = visit.journal.position
-    enemy = position.enemy_of(visit.viewer.own_side)
-    officer = position.formations[f"{enemy}/{sheet.commanders[enemy]}"].officer
-    enemies = Seat.objects.filter(campaign=visit.campaign, side=enemy).order_by("pk")
-    names = enemies.values_list("person__name", flat=True)
-    players = list(names.filter(officer=officer) if officer else []) or list(names.exclude(role="officer"))
+    officer, players = seats.opponent(visit.viewer, sheet)
     name = officer or say("the staff")
     if not players or [fold(each) for each in players] == [fold(name)]:
         return name
@@ -149,22 +131,19 @@ def _opponent(visit: Visit, sheet: Sheet) -> str:
 
 @campaign_page(ANYONE)
 def result(visit: Visit, date: str, battle: str) -> HttpResponse:
-    return _result_page(visit, next((entry for entry in _results(visit) if entry.subject == f"{date} {battle}"), None))
+    return _result_page(visit, f"{date} {battle}")
 
 
-def _result_page(visit: Visit, entry: Entry | None) -> HttpResponse:
-    told = entry and notice(entry, visit.viewer.now.sides[0])
-    if not entry or not told:
+def _result_page(visit: Visit, subject: str) -> HttpResponse:
+    if not (told := records.results(visit.viewer).get(subject)):
         raise Http404
-    body = (
-        summary(visit.viewer.sees(visit.journal.outcome_of(entry)), language())[1:] if visit.viewer.sees_history else []
-    )
+    body = summary(records.result_view(visit.viewer, subject), language())[1:] if visit.viewer.sees_history else []
     return visit.render(
         "campaign/battle.html",
         notice_sentence(told, visit.words),
-        subtitle=_where_and_when(visit, entry),
+        subtitle=_where_and_when(visit, subject),
         result=html(body),
-        uploads=_uploads(visit, entry.subject),
+        uploads=_uploads(visit, subject),
     )
 
 

@@ -4,12 +4,11 @@ from django import forms
 
 from etatmajor import store
 from etatmajor.campaign import Result, Sheet
-from etatmajor.store.battles import subject_of
 from etatmajor.store.club import claims
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.battle.action import Action
-from etatmajor.web.campaign.battle.retreat_choices import Wishes
+from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import Data, choice_field, reason_field, say, text_field
 
@@ -38,7 +37,7 @@ def _result_fields(visit: Visit, claim: Claim | None) -> dict[str, forms.Field]:
 
 
 def _lost(viewer: Viewer, data: Data) -> dict[str, int]:
-    return {side: data[f"lost{number}"] for number, side in enumerate(viewer.journal.position.sides)}
+    return {side: data[f"lost{number}"] for number, side in enumerate(viewer.now.sides)}
 
 
 def picture_field(required: bool) -> forms.FileField:
@@ -58,8 +57,8 @@ def claim_lines(visit: Visit, sheet: Sheet, claim: Claim) -> list[str]:
         say("{side} reports: {verdict}. Points lost: {lost}.", side=words.side(claim.side), verdict=verdict, lost=lost)
     ]
     if claim.disputed:
-        dispute = visit.journal.entries("dispute", subject=subject_of(sheet))[-1]  # both sides may read it
-        lines.append(say("{why}: {text}", why=words.side(dispute.facts["side"]), text=dispute.reason))
+        (objector,) = (name for side, name in visit.sides() if side != claim.side)
+        lines.append(say("{why}: {text}", why=objector, text=claim.disputed))
         lines.append(
             say("It is disputed, and the umpire will decide.")
             if judged
@@ -72,25 +71,25 @@ def claim_lines(visit: Visit, sheet: Sheet, claim: Claim) -> list[str]:
 
 
 def players_results(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Action]:
-    wishes = Wishes(visit, sheet, visit.viewer.fighters(sheet))
+    choices = RetreatChoices(visit, sheet, visit.viewer.fighters(sheet))
     theirs = claim if claim and claim.side != visit.viewer.own_side else None
-    actions = _answers(visit, sheet, theirs, wishes) if theirs else {}
+    actions = _answers(visit, sheet, theirs, choices) if theirs else {}
     if not claims.must_answer(visit.viewer, claim):
-        actions["report"] = _report(visit, None if theirs else claim, wishes, main=claim is None)
+        actions["report"] = _report(visit, None if theirs else claim, choices, main=claim is None)
     return actions
 
 
-def _report(visit: Visit, earlier: Claim | None, wishes: Wishes, main: bool) -> Action:
+def _report(visit: Visit, earlier: Claim | None, choices: RetreatChoices, main: bool) -> Action:
     def report(viewer: Viewer, sheet: Sheet, data: Data) -> None:
         if file := data["file"]:
             claims.hand_in(viewer, sheet, file.name, file.read())
-        wishes.record(viewer, sheet, data)
+        choices.record(viewer, sheet, data)
         claims.report_result(viewer, sheet, winner_of(data), _lost(viewer, data))
 
     return Action(
         say("Correct the result") if earlier else say("Report the result"),
         report,
-        _result_fields(visit, earlier) | wishes.fields() | {"file": picture_field(required=False)},
+        _result_fields(visit, earlier) | choices.fields() | {"file": picture_field(required=False)},
         say(
             "Copy the points lost from the final screen. The battle is settled as soon as your opponent confirms. "
             "Your retreats and pursuits stay secret."
@@ -99,9 +98,9 @@ def _report(visit: Visit, earlier: Claim | None, wishes: Wishes, main: bool) -> 
     )
 
 
-def _answers(visit: Visit, sheet: Sheet, claim: Claim, wishes: Wishes) -> dict[str, Action]:
+def _answers(visit: Visit, sheet: Sheet, claim: Claim, choices: RetreatChoices) -> dict[str, Action]:
     def confirm(viewer: Viewer, sheet: Sheet, data: Data) -> None:
-        wishes.record(viewer, sheet, data)
+        choices.record(viewer, sheet, data)
         claims.confirm_result(viewer, sheet, data["made"])
 
     def dispute(viewer: Viewer, sheet: Sheet, data: Data) -> None:
@@ -114,7 +113,7 @@ def _answers(visit: Visit, sheet: Sheet, claim: Claim, wishes: Wishes) -> dict[s
         "confirm": Action(
             say("Confirm the result"),
             confirm,
-            made | wishes.fields([claim.winner]),
+            made | choices.fields([claim.winner]),
             say("The battle is settled as soon as you confirm."),
             notes,
             main=True,
@@ -124,23 +123,24 @@ def _answers(visit: Visit, sheet: Sheet, claim: Claim, wishes: Wishes) -> dict[s
 
 
 def umpires_results(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Action]:
-    formations = visit.viewer.now.formations
-    wishes = Wishes(visit, sheet, [formations[key] for side in visit.viewer.now.sides for key in sheet.keys(side)])
+    seen = visit.viewer.now
+    fighters = [seen.formations[key] for side in seen.sides for key in sheet.keys(side)]
+    choices = RetreatChoices(visit, sheet, fighters)
 
     def settle(viewer: Viewer, sheet: Sheet, data: Data) -> None:
-        wishes.record(viewer, sheet, data)
+        choices.record(viewer, sheet, data)
         result = Result(sheet.id, winner_of(data), lost=_lost(viewer, data))
-        store.enter_result(viewer.journal, wishes.added_to(result, data), reason=data["reason"])
+        viewer.do(store.enter_result, choices.added_to(result, data), reason=data["reason"])
 
     def abandon(viewer: Viewer, sheet: Sheet, data: Data) -> None:
-        store.enter_result(viewer.journal, Result(sheet.id, abandoned=True), reason=data["reason"])
+        viewer.do(store.enter_result, Result(sheet.id, abandoned=True), reason=data["reason"])
 
     why = {"reason": reason_field(required=False)}
     return {
         "settle": Action(
             say("Enter the result as umpire"),
             settle,
-            _result_fields(visit, claim) | wishes.fields() | why,
+            _result_fields(visit, claim) | choices.fields() | why,
             notes=claim_lines(visit, sheet, claim) if claim else (),
             main=True,
         ),

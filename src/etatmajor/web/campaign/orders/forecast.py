@@ -2,12 +2,11 @@
 
 from django.http import HttpResponse
 
-from etatmajor.campaign import Order, view
-from etatmajor.campaign.legal_moves import forecast, known_position, left_unsupplied
+from etatmajor.campaign import Attitude, Order, Posture, advice
 from etatmajor.core.errors import InputError
-from etatmajor.formats.campaign import parse_orders
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.sentences import sentence
+from etatmajor.store.club import orders
 from etatmajor.web.campaign.orders.forms import draft, orders_field
 from etatmajor.web.campaign.visit import PLAYERS, Visit, campaign_page
 from etatmajor.web.common.pages import build_form, causes, html, language, say
@@ -29,35 +28,31 @@ _WORTH_A_WARNING = (
 def warnings(visit: Visit) -> list[str]:
     """What the reader's formations run into, if the enemy in sight stands and fights."""
     formations = visit.own_words.view.formations
-    found = visit.recall(("warnings", visit.viewer.own_side, visit.journal.last.hash), lambda: _of_the_side(visit))
+    found = visit.cached(("warnings", visit.viewer.own_side, visit.viewer.orders_key), lambda: _of_the_side(visit))
     return [line for key, line in found if visit.viewer.may_order(formations[key])]
 
 
 def _of_the_side(visit: Visit) -> list[tuple[str, str]]:
     words, side = visit.own_words, visit.viewer.own_side
-    outcome = forecast(words.view, visit.own_orders.values())
+    after, unsupplied = advice.expected(words.view, side, visit.own_orders.values())
     found = []
-    for key, region in left_unsupplied(outcome, side).items():
+    for key, region in unsupplied.items():
         line = say(
             "{who} outruns its supply in {region}: from there it cannot advance, withdraw or pursue (C28)",
             who=words.formation(key),
             region=words.region(region),
         )
         found.append((key, line))
-    rulings = view(outcome, side).rulings
-    return found + [(r.about, sentence(r, words)) for r in rulings if r.about and r.code in _WORTH_A_WARNING]
+    return found + [(r.about, sentence(r, words)) for r in after.rulings if r.about and r.code in _WORTH_A_WARNING]
 
 
 @campaign_page(PLAYERS)
 def what_if(visit: Visit) -> HttpResponse:
     viewer, words = visit.viewer, visit.own_words
-    position = known_position(words.view)
-    enemy = position.enemy_of(viewer.own_side)
-    guesses = [
-        f"{words.order(Order(enemy, seen.number, 'heroic', 'C'))}  # {words.kind(seen)}, {words.region(seen.region)}"
-        for seen in words.view.sightings
-        if position.takes_orders(position.formations[f"{enemy}/{seen.number}"])
-    ]
+    guesses = []
+    for seen in advice.free_enemies(words.view):
+        order = Order(seen.side, seen.number, Posture.HEROIC, Attitude.CONCERTED)
+        guesses.append(f"{words.order(order)}  # {words.kind(seen)}, {words.region(seen.region)}")
     own = draft(visit, lambda formation: formation.key in visit.own_orders or viewer.owns(formation))
     fields = {
         "own": orders_field(say("Your side's orders"), own, required=False),
@@ -66,11 +61,8 @@ def what_if(visit: Visit) -> HttpResponse:
     form, result, errors = build_form(visit.request, fields), [], []
     if form.is_valid():
         try:
-            given = [
-                *parse_orders(form.cleaned_data["own"], viewer.own_side, position),
-                *parse_orders(form.cleaned_data["enemy"], enemy, position),
-            ]
-            result = summary(view(forecast(words.view, given)), language(), attendance=False)[1:]
+            after = orders.what_if(words.view, viewer.own_side, form.cleaned_data["own"], form.cleaned_data["enemy"])
+            result = summary(after, language(), attendance=False)[1:]
         except InputError as error:
             errors = causes(error)
     intro = say(

@@ -18,9 +18,7 @@ _MOST_LISTED = 6  # orders; more than that are counted
 
 def turn_field(visit: Visit) -> forms.Field:
     """So that a form which is sent late does not act on the next turn."""
-    return forms.DateField(
-        widget=forms.HiddenInput, initial=str(visit.journal.position.date), input_formats=["%Y-%m-%d"]
-    )
+    return forms.DateField(widget=forms.HiddenInput, initial=str(visit.viewer.turn), input_formats=["%Y-%m-%d"])
 
 
 def freshness_fields(visit: Visit) -> dict[str, forms.Field]:
@@ -36,7 +34,7 @@ def _latest(visit: Visit) -> str:
 def bring_up_to_date(form: forms.Form, visit: Visit) -> None:
     """Once its sender has been told of a newer order or a new turn, the form can be sent again."""
     data: Any = form.data.copy()  # type: ignore[attr-defined]
-    data["turn"], data["seen"] = str(visit.journal.position.date), _latest(visit)
+    data["turn"], data["seen"] = str(visit.viewer.turn), _latest(visit)
     form.data = data
 
 

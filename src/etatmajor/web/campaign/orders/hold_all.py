@@ -16,7 +16,7 @@ from etatmajor.store.club.orders import give_orders
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.open_turn import without_order
 from etatmajor.web.campaign.orders.forms import acknowledge, attitude_field, turn_field
-from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, Visit, campaign_page, changed_meanwhile
+from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, Fields, choice_field, reason_field, say
 
 Post = Callable[[Viewer, list[Order], Data], object]
@@ -33,12 +33,12 @@ def hold_own(visit: Visit) -> HttpResponse:
 @campaign_page(ALL_SEEING)
 def hold_any(visit: Visit) -> HttpResponse:
     def post(viewer: Viewer, orders: list[Order], data: Data) -> None:
-        for side in viewer.journal.position.sides:
+        for side in viewer.now.sides:
             own = [order for order in orders if order.side == side]
             if own and "reason" in data:
-                store.enter_orders(viewer.journal, side, own, data["reason"])
+                viewer.do(store.enter_orders, side, own, data["reason"])
             elif own:
-                store.post(viewer.journal, side, own)
+                viewer.do(store.post, side, own)
 
     fields = {"reason": reason_field()} if visit.phase == "locked" else {}
     return _page(visit, lambda _: True, fields, post, visit.url("desk"))
@@ -47,8 +47,7 @@ def hold_any(visit: Visit) -> HttpResponse:
 def _page(visit: Visit, allowed: Callable[[Formation], bool], more: Fields, post: Post, back: str) -> HttpResponse:
     def act(data: Data) -> str:
         with visit.writing(quietly=True) as viewer:
-            if data["turn"] != viewer.journal.position.date:
-                raise changed_meanwhile()
+            viewer.require_turn(data["turn"])
             orders = _orders(Visit(visit.request, viewer), allowed, data)  # as it is now, so that no order is replaced
             post(viewer, orders, data)
         acknowledge(visit, orders)

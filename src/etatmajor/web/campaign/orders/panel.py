@@ -9,8 +9,8 @@ from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from etatmajor.campaign import Formation, Order
-from etatmajor.campaign.legal_moves import Choice, choices, known_position, outruns_supply
+from etatmajor.campaign import Formation, Order, advice
+from etatmajor.campaign.legal_moves import Choice
 from etatmajor.campaign.model.orders import POSTURES
 from etatmajor.core.errors import InputError
 from etatmajor.reports.campaign import wording
@@ -124,7 +124,7 @@ def _order_page(visit: Visit, formation: Formation) -> HttpResponse:
         chosen=form["move"].value(),
         where=where,
         unsupplied=formation.key in (words.view.unsupplied or ()),
-        groups=visit.recall(("moves", formation.key), lambda: _moves(formation, words)),
+        groups=visit.cached(("moves", formation.key), lambda: _moves(formation, words)),
     )
 
 
@@ -151,8 +151,7 @@ def _moves(formation: Formation, words: Wording) -> list[tuple[str, list[dict[st
     """Every legal move, by land, by sea and by air."""
     names = {"land": say("By land"), "sea": say("By sea"), "air": say("By air")}
     groups: dict[str, list[dict[str, Any]]] = {}
-    position = known_position(words.view)
-    for choice in choices(position, formation.key):
+    for choice, outruns in advice.moves(words.view, formation.key):
         label = " → ".join(map(words.region, choice.to)) or say("Hold its position")
         if choice.to == (formation.region,):
             label = say("Attack where it stands")
@@ -162,7 +161,7 @@ def _moves(formation: Formation, words: Wording) -> list[tuple[str, list[dict[st
             )
         if choice.slow:
             label = say("{move}, two turns", move=label)
-        if outruns := outruns_supply(position, formation.side, choice.to):
+        if outruns:
             label = say("{move}, out of supply", move=label)
         groups.setdefault(choice.by, []).append({"value": _value(choice), "label": label, "outruns": outruns})
     return [(names[by], options) for by, options in groups.items()]

@@ -4,11 +4,9 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from etatmajor import store
-from etatmajor.campaign import Order, Refusal
 from etatmajor.core.errors import InputError
-from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.orders import read_orders
+from etatmajor.store.club.orders import changed_orders, read_typed
+from etatmajor.store.club.viewer import viewing
 from etatmajor.web.campaign.orders.forms import bring_up_to_date, draft, freshness_fields, give, orders_field
 from etatmajor.web.campaign.visit import PLAYERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, build_form, causes, say
@@ -25,8 +23,8 @@ def type_orders(visit: Visit) -> HttpResponse:
             return redirect(visit.url("map"))
         except InputError as error:
             errors = causes(error)
-            with store.reading(visit.campaign.name) as journal:  # the good lines may have been taken
-                bring_up_to_date(form, Visit(visit.request, Viewer(journal, visit.viewer.seat, visit.viewer.schedule)))
+            with viewing(visit.campaign.name, visit.viewer.seat) as viewer:  # the good lines may have been taken
+                bring_up_to_date(form, Visit(visit.request, viewer))
     return visit.render(
         "form.html",
         say("Type or paste orders"),
@@ -41,20 +39,9 @@ def type_orders(visit: Visit) -> HttpResponse:
 
 
 def _send(visit: Visit, data: Data) -> None:
-    given = read_orders(visit.journal, visit.viewer.own_side, data["text"])
-    new = _changes(visit, given) if data["turn"] == visit.journal.position.date else given
+    given = read_typed(visit.viewer, visit.viewer.own_side, data["text"])
+    new = changed_orders(visit.own_orders, given) if data["turn"] == visit.viewer.turn else given
     if given and not new:
         messages.success(visit.request, say("These orders were already given, and they stand."))
     else:
         give(visit, new, data)
-
-
-def _changes(visit: Visit, given: list[Order | Refusal]) -> list[Order | Refusal]:
-    """The form comes filled with the standing orders. One that is sent back as it is keeps its time of posting (C6)."""
-
-    def meaning(order: Order) -> object:
-        return order.posture, order.attitude, order.by, order.to
-
-    standing = {key: meaning(order) for key, order in visit.own_orders.items()}
-    changed = {each.key for each in given if isinstance(each, Order) and meaning(each) != standing.get(each.key)}
-    return [each for each in given if isinstance(each, Refusal) or each.key in changed]

@@ -13,7 +13,6 @@ from etatmajor.core.messages import Message
 from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.store.club import seats
 from etatmajor.store.club.models import Invitation, Seat
-from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, Visit, campaign_page, place_name
 from etatmajor.web.common.pages import Data, Fields, choice_field, say, text_field
 
@@ -46,7 +45,7 @@ def invite_officers(visit: Visit) -> HttpResponse:
         "side": side,
     }
     intro = say("An officer gives orders to his or her own formations. Each one that you tick gets a link.")
-    both_sides = (visit.url("unveil", next=visit.request.path), say("See both sides?"))
+    both_sides = (visit.url("see both sides", next=visit.request.path), say("See both sides?"))
     return visit.form(
         say("Invite officers"),
         fields,
@@ -98,8 +97,8 @@ def _free_officers(visit: Visit) -> list[tuple[str, str]]:
     words, seen = visit.words, visit.viewer.now
     taken = set(Seat.objects.filter(campaign=visit.campaign).values_list("side", "officer"))
     choices = []
-    for officer in visit.journal.state.books.officers.values():
-        if seen.side in (None, officer.side) and (officer.side, officer.name) not in taken:
+    for officer in visit.viewer.books.officers.values():
+        if (officer.side, officer.name) not in taken:
             led = [f for f in seen.formations.values() if (f.side, f.officer) == (officer.side, officer.name)]
             fronts = sorted({words.term(FRONTS, seen.map.regions[f.region].front) for f in led if f.region})
             parts = [words.side(officer.side), officer.name, ", ".join(str(f.number) for f in led), ", ".join(fronts)]
@@ -109,7 +108,7 @@ def _free_officers(visit: Visit) -> list[tuple[str, str]]:
 
 def _links(visit: Visit, places: Sequence[Invitation]) -> HttpResponse:
     with visit.writing() as viewer:
-        tokens = [seats.invite(viewer.journal, each.role, each.side, each.officer, each.front) for each in places]
+        tokens = [seats.invite_to(viewer, each) for each in places]
     local = urlsplit(settings.SITE_URL).hostname in ("localhost", "127.0.0.1", "::1")
     only_here = say("This address works only on this computer. The manual's page on hosting says how to let others in.")
     return visit.render(
@@ -127,8 +126,6 @@ def _links(visit: Visit, places: Sequence[Invitation]) -> HttpResponse:
 
 @campaign_page(LEADERS)
 def cancel_invitations(visit: Visit) -> HttpResponse:
-    def act(viewer: Viewer, _: Data) -> None:
-        seats.cancel_invitations(viewer.journal, None if viewer.umpires_all else viewer.own_side)
-
     intro = say("Their links stop working. Those who have joined keep their places.")
-    return visit.action(say("Cancel the unused invitations"), {}, act, visit.url("people"), intro=intro)
+    title = say("Cancel the unused invitations")
+    return visit.action(title, {}, lambda viewer, _: seats.cancel_invitations(viewer), visit.url("people"), intro=intro)

@@ -4,9 +4,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.urls import reverse
 
-from etatmajor.store import journal as journals
 from etatmajor.store.club import outbox, seats
-from etatmajor.store.club.models import Invitation, Seat, Webhook
+from etatmajor.store.club.models import Seat, Webhook
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.accounts.passwords import reset_link
 from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, without_order
@@ -26,7 +25,7 @@ def staff(visit: Visit) -> HttpResponse:
         rows=[row | {"player": players.get(row["formation"].officer)} for row in formation_rows(visit, formations)],
         missing=missing,
         notes=absence_warnings(visit, missing),
-        reserve=visit.journal.state.books.reserve[side],
+        reserve=visit.viewer.books.reserve[side],
     )
 
 
@@ -41,15 +40,12 @@ def people(visit: Visit) -> HttpResponse:
                 {
                     "name": seat.person.name,
                     "place": place_name(seat if known else Seat(role=seat.role, side=seat.side)),
-                    "ready": known and seat.ready_for == viewer.journal.position.date,
+                    "ready": known and seat.ready_for == viewer.turn,
                     "remove": visit.url("unseat", seat.person.key) if viewer.umpires_all else "",
                     "reset": visit.url("password link", seat.person.key) if _may_reset(viewer, seat) else "",
                 }
             )
-    unused = Invitation.objects.filter(campaign=visit.campaign, expires__gt=journals.now()).order_by("pk")
-    if not viewer.umpires_all:
-        unused = unused.filter(side=viewer.own_side, role="officer")
-    invited = [(place_name(each), visit.time(each.expires)) for each in unused]
+    invited = [(place_name(each), visit.time(each.expires)) for each in seats.unused_invitations(viewer)]
     return visit.render("campaign/people.html", say("Players and invitations"), rows=rows, invited=invited)
 
 
@@ -104,7 +100,7 @@ def webhooks(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
         for side, url in data.items():
             if url != known.get(side, ""):
-                outbox.set_webhook(viewer.journal, side, url, language().code)
+                viewer.do(outbox.set_webhook, side, url, language().code)
 
     intro = say(
         "Reminders and results are posted there, with that side's secrets. In Discord, copy the webhook's address "

@@ -6,26 +6,33 @@ from django.http import HttpResponse
 
 from etatmajor import store
 from etatmajor.campaign import Verdict
-from etatmajor.formats.campaign import parse_orders
-from etatmajor.formats.forums.selection import order_warnings
+from etatmajor.campaign.model.records import Notice
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.sentences import VERDICTS
-from etatmajor.store.club.viewer import Viewer
+from etatmajor.store import visibility
+from etatmajor.store.club import records
+from etatmajor.store.club.orders import enter_as_umpire, read_typed
+from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.store.journal.entry import RESOLUTIONS
-from etatmajor.store.orders import given_orders
-from etatmajor.store.visibility import notice
 from etatmajor.web.campaign.orders.forms import orders_field, turn_field
-from etatmajor.web.campaign.visit import ALL_SEEING, Visit, campaign_page, changed_meanwhile
+from etatmajor.web.campaign.visit import ALL_SEEING, Visit, campaign_page
 from etatmajor.web.common.pages import Data, choice_field, language, pick_field, reason_field, say
+
+
+def _head(viewer: Viewer) -> Notice:
+    viewer.require_sight(None)
+    head = viewer.read(visibility.last_step)
+    assert head
+    return head
 
 
 def _head_field(visit: Visit) -> forms.Field:
     """So that a second click, or a second umpire, does not act on something else."""
-    return forms.IntegerField(widget=forms.HiddenInput, initial=visit.journal.last.head)
+    return forms.IntegerField(widget=forms.HiddenInput, initial=_head(visit.viewer).number)
 
 
 def _require_unchanged(viewer: Viewer, data: Data) -> None:
-    if data["head"] != viewer.journal.last.head:
+    if data["head"] != _head(viewer).number:
         raise changed_meanwhile()
 
 
@@ -37,11 +44,9 @@ def _nothing(visit: Visit, title: str, why: str) -> HttpResponse:
 def undo(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
         _require_unchanged(viewer, data)
-        store.undo(viewer.journal, data["reason"])
+        viewer.do(store.undo, data["reason"])
 
-    told = notice(visit.journal.head, None)
-    assert told
-    if visit.journal.head.replaces is None:
+    if (told := _head(visit.viewer)).number == 1:
         return _nothing(visit, say("Undo"), say("There is nothing to undo."))
     fields = {"head": _head_field(visit), "reason": reason_field(required=False)}
     intro = say("This will be undone: {said}", said=notice_sentence(told, visit.words))
@@ -51,13 +56,12 @@ def undo(visit: Visit) -> HttpResponse:
 @campaign_page(ALL_SEEING)
 def rollback(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
-        store.roll_back(viewer.journal, int(data["entry"]), data["reason"])
+        viewer.do(store.roll_back, int(data["entry"]), data["reason"])
 
     words = visit.words
-    steps = [told for entry in visit.journal.entries() if entry.is_step and (told := notice(entry, None))]
     choices = [
         (str(step.number), f"{step.number} · {words.turn(step.turn)} · {notice_sentence(step, words)[:110]}")
-        for step in reversed(steps)
+        for step in reversed(visit.viewer.read(visibility.steps))
     ]
     fields = {"entry": pick_field(say("To the state just after"), choices), "reason": reason_field()}
     intro = say("Nothing is erased from the journal, and this can be undone in its turn.")
@@ -70,11 +74,11 @@ def overrule(visit: Visit) -> HttpResponse:
         _require_unchanged(viewer, data)
         verdict = Verdict(data["formation"], data["verdict"], data["to"] or None)
         apply = store.rule_ahead if data["when"] == "ahead" else store.overrule
-        apply(viewer.journal, verdict, data["reason"])
+        viewer.do(apply, verdict, data["reason"])
 
-    keys = {**store.outcome_at(visit.journal).before.formations, **visit.viewer.now.formations}
+    keys = {**records.before(visit.viewer).formations, **visit.viewer.now.formations}
     moments = [("ahead", say("Keep the verdict for the open turn"))]
-    if just_resolved := visit.journal.head.kind in RESOLUTIONS:
+    if just_resolved := _head(visit.viewer).kind in RESOLUTIONS:
         moments.insert(0, ("again", say("Resolve the last turn again, with the same dice")))
     fields = {
         "head": _head_field(visit),
@@ -92,14 +96,14 @@ def overrule(visit: Visit) -> HttpResponse:
 
 @campaign_page(ALL_SEEING)
 def enter_orders(visit: Visit) -> HttpResponse:
-    def act(viewer: Viewer, data: Data) -> None:
-        journal = viewer.journal
-        if data["turn"] != journal.position.date:
-            raise changed_meanwhile()
-        given = parse_orders(data["text"], data["side"], journal.position, now=journal.next_time())
-        taken = store.enter_orders(journal, data["side"], given, data["reason"])
-        for each in order_warnings(journal.position, taken, given_orders(journal, journal.state)):
+    def act(data: Data) -> str:
+        given = read_typed(visit.viewer, data["side"], data["text"])
+        with visit.writing() as viewer:
+            viewer.require_turn(data["turn"])
+            cautions = enter_as_umpire(viewer, data["side"], given, data["reason"])
+        for each in cautions:
             messages.warning(visit.request, f"{each.text}: {language().show(each.cause)}")
+        return visit.url("desk")
 
     fields = {
         "turn": turn_field(visit),
@@ -108,16 +112,17 @@ def enter_orders(visit: Visit) -> HttpResponse:
         "reason": reason_field(),
     }
     intro = say("They are taken even after the lock, and replace those of the same formations.")
-    return visit.action(say("Enter or correct orders"), fields, act, visit.url("desk"), intro=intro)
+    title = say("Enter or correct orders")
+    return visit.form(title, fields, act, back=visit.url("desk"), intro=intro, submit=title)
 
 
 @campaign_page(ALL_SEEING)
 def withdraw_post(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
-        store.withdraw_post(viewer.journal, int(data["entry"]), data["reason"])
+        viewer.do(store.withdraw_post, int(data["entry"]), data["reason"])
 
     words, title, choices = visit.words, say("Strike out a post"), []
-    for entry in reversed(visit.journal.entries("post", turn=visit.journal.position.date)):
+    for entry in reversed(visit.viewer.read(visibility.notices, "post", turn=visit.viewer.turn)):
         numbers = ", ".join(str(order["number"]) for order in entry.facts["orders"])
         parts = [words.when(entry.time), entry.author, f"{words.side(entry.facts['side'])} {numbers[:60]}"]
         choices.append((str(entry.number), " · ".join(parts)))
@@ -132,7 +137,7 @@ def replace_secret(visit: Visit) -> HttpResponse:
     return visit.action(
         say("Replace a dice secret"),
         {"side": visit.side_field(), "reason": reason_field()},
-        lambda viewer, data: store.replace_secret(viewer.journal, data["side"], data["reason"]),
+        lambda viewer, data: viewer.do(store.replace_secret, data["side"], data["reason"]),
         visit.url("desk"),
         intro=say("Replace a side's secret for the open turn. Both sides are told, and get the old one."),
     )

@@ -11,8 +11,10 @@ from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import missing_table, orders_table
 from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.store import journal as journals
+from etatmajor.store.club import records
 from etatmajor.store.club.models import Seat
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.visibility import notices
 from etatmajor.web.campaign.battle.pages import battle_list
 from etatmajor.web.campaign.open_turn import absence_warnings, turn_banner, without_order
 from etatmajor.web.campaign.orders.forms import turn_field
@@ -38,7 +40,7 @@ def desk(visit: Visit) -> HttpResponse:
         say("The umpire's desk"),
         banner=turn_banner(visit),
         front=front and words.term(FRONTS, front),
-        beginning=not (visit.orders or players.exists() or visit.journal.entries("advance")),
+        beginning=not (visit.orders or players.exists() or viewer.read(notices, "advance")),
         notes=absence_warnings(visit, missing),
         counts={"given": len(orders), "all": len(orders) + len(missing)},
         missing=html(missing_table([formation.key for formation in missing], words)),
@@ -50,7 +52,7 @@ def desk(visit: Visit) -> HttpResponse:
 
 @campaign_page(ALL_SEEING)
 def preview(visit: Visit) -> HttpResponse:
-    outcome, dummy = store.preview(visit.journal)
+    seen, dummy = records.preview(visit.viewer)
     intro = (
         say("The dice are dummies until the orders are locked. Nothing is kept.")
         if dummy
@@ -60,7 +62,7 @@ def preview(visit: Visit) -> HttpResponse:
         (visit.url("publish"), say("Publish the turn")),
         (visit.url("overrule"), say("Overrule a ruling, or settle a tie")),
     ]
-    body = html(summary(visit.viewer.sees(outcome), language())[1:])
+    body = html(summary(seen, language())[1:])
     return visit.render("page.html", say("Preview the turn"), intro=intro, links=links, body=body)
 
 
@@ -77,7 +79,7 @@ def publish(visit: Visit) -> HttpResponse:
 
     def act(viewer: Viewer, data: Data) -> None:
         dice = GivenDice(dice_rolls(data["dice"])) if data.get("dice") else None
-        store.advance(viewer.journal, dice=dice, turn=data["turn"])
+        viewer.do(store.advance, dice=dice, turn=data["turn"])
 
     intro = say(
         "This resolves the turn of {turn} on every front, and gives both sides their reports. It can be undone.",
@@ -111,7 +113,7 @@ def lock(visit: Visit) -> HttpResponse:
     return visit.action(
         say("Lock the orders"),
         {},
-        lambda viewer, _: store.lock(viewer.journal),
+        lambda viewer, _: viewer.do(store.lock),
         visit.url("desk"),
         intro=say("The players can then give no more orders, and the preview shows the real dice."),
     )
@@ -122,6 +124,6 @@ def reopen(visit: Visit) -> HttpResponse:
     return visit.action(
         say("Reopen the orders"),
         {"reason": reason_field()},
-        lambda viewer, data: store.reopen(viewer.journal, data["reason"]),
+        lambda viewer, data: viewer.do(store.reopen, data["reason"]),
         visit.url("desk"),
     )

@@ -3,9 +3,9 @@
 from django import forms
 from django.http import HttpResponse
 
-from etatmajor import store
 from etatmajor.core.messages import translatable
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.powers import change_settings
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
 from etatmajor.web.common.pages import Data, Fields, choice_field, reason_field, say, tick_field
 
@@ -29,7 +29,7 @@ _FIGURES = {
 
 @campaign_page(UMPIRES)
 def options(visit: Visit) -> HttpResponse:
-    """C28 and C29. Settings are no secret, so a playing umpire is not asked to unveil."""
+    """C28 and C29. Settings are no secret, so a playing umpire need not see both sides."""
     seen = visit.viewer.now
     borders = seen.settings.supply_range
     kinds = [
@@ -55,12 +55,9 @@ def options(visit: Visit) -> HttpResponse:
 
 
 def _change(viewer: Viewer, data: Data) -> None:
-    position, supply = viewer.journal.position, None if data["supply"] == "off" else data["supply"]
-    if supply != position.supply:
-        store.use_power(viewer.journal, "setting", data["reason"], name="supply", value=supply or "default")
-    if data["table"] != position.settings.on_the_table:
-        value = "true" if data["table"] else "false"
-        store.use_power(viewer.journal, "setting", data["reason"], name="on_the_table", value=value)
+    wanted = {"supply": None if data["supply"] == "off" else data["supply"], "on_the_table": data["table"]}
+    present = {"supply": viewer.now.supply, "on_the_table": viewer.now.settings.on_the_table}
+    viewer.do(change_settings, {name: each for name, each in wanted.items() if each != present[name]}, data["reason"])
 
 
 @campaign_page(UMPIRES)
@@ -112,11 +109,7 @@ def _settings_page(visit: Visit, title: str, fields: Fields) -> HttpResponse:
         changed = {name: value for name, value in data.items() if value != fields[name].initial}
         if objective:
             changed[f"objectives.{objective}"] = worth
-        # No stack may ever be above the limit in passing, so the two limits change in an order that keeps that.
-        lowered = changed.get("passing_limit", 0) < viewer.journal.position.settings.passing_limit
-        for name in sorted(changed, key=lambda name: (name == "passing_limit") == lowered):
-            value = "default" if changed[name] is None else str(changed[name]).lower()
-            store.use_power(viewer.journal, "setting", reason, name=name, value=value)
+        viewer.do(change_settings, changed, reason)
 
     intro = say("A change applies at once, and both sides are told. It can be undone.")
     return visit.action(

@@ -85,7 +85,7 @@ def _form(visit: Visit, kind: str, side: str | None, back: str) -> HttpResponse:
         if kind == "create":
             data["formation"] = f"{data.pop('side')}/{data['formation']}"
         typed = {name: value for name, value in data.items() if value not in ("", None)}
-        store.use_power(viewer.journal, kind, reason, **typed)
+        viewer.do(store.use_power, kind, reason, **typed)
 
     title, intro = _title_and_intro(kind)
     submit = say("End the campaign") if kind == "end" else say("Save")
@@ -120,7 +120,7 @@ def _choices(visit: Visit, kind: str, field: Field, side: str | None) -> list[tu
             (name, name) for name in sorted(["supply", "title", *(each.name for each in dataclass_fields(Settings))])
         ]
     formations = [f for f in seen.formations.values() if side in (None, f.side)]
-    officers = [each for each in visit.journal.state.books.officers.values() if side in (None, each.side)]
+    officers = [each for each in visit.viewer.books.officers.values() if side in (None, each.side)]
     sides = [(name, shown) for name, shown in visit.sides() if side in (None, name)]
     return {
         "formation": [

@@ -7,7 +7,6 @@ from django import forms
 from django.core.validators import MaxValueValidator
 from django.http import HttpResponse
 
-from etatmajor import store
 from etatmajor.store.club import deadlines
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
@@ -26,8 +25,8 @@ def schedule(visit: Visit) -> HttpResponse:
         typed: datetime.datetime | None = data.pop("deadline")
         same = (typed and typed.strftime(_LOCAL), data["timezone"]) == (shown, now.timezone)
         deadline = viewer.schedule.deadline if same else typed and typed.replace(tzinfo=ZoneInfo(data["timezone"]))
-        deadlines.configure(viewer.journal, deadline, **data)
-        _read_times_in(viewer, data["timezone"], now.timezone)
+        viewer.do(deadlines.configure, deadline, **data)
+        viewer.do(deadlines.follow_time_zone, data["timezone"], now.timezone, say("Time zone"))
 
     fields = {
         "deadline": forms.DateTimeField(
@@ -54,13 +53,6 @@ def schedule(visit: Visit) -> HttpResponse:
     return visit.action(say("Deadlines and spectators"), fields, act, visit.url("desk"), submit=say("Save"))
 
 
-def _read_times_in(viewer: Viewer, zone: str, former: str) -> None:
-    """C6: a forum's times are in the campaign's zone too, unless another has been set for them."""
-    present = viewer.journal.position.settings.timezone
-    if present != zone and present in ("UTC", former) and not viewer.ended:
-        store.use_power(viewer.journal, "setting", say("Time zone"), name="timezone", value=zone)
-
-
 @campaign_page(UMPIRES)
 def extend(visit: Visit) -> HttpResponse:
     fields = {
@@ -71,7 +63,7 @@ def extend(visit: Visit) -> HttpResponse:
     return visit.action(
         say("Extend the deadline"),
         fields,
-        lambda viewer, data: deadlines.extend(viewer.journal, data["hours"], data["reason"]),
+        lambda viewer, data: viewer.do(deadlines.extend, data["hours"], data["reason"]),
         visit.url("desk"),
         intro=intro,
     )
@@ -84,7 +76,7 @@ def pause(visit: Visit, paused: bool) -> HttpResponse:
     return visit.action(
         title,
         {"reason": reason_field(False)},
-        lambda viewer, data: deadlines.pause(viewer.journal, paused, data["reason"]),
+        lambda viewer, data: viewer.do(deadlines.pause, paused, data["reason"]),
         visit.url("desk"),
         intro=intro,
     )

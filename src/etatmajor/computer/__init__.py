@@ -1,0 +1,1 @@
+"""Players that the computer plays. They are given views, never positions."""

@@ -1,0 +1,83 @@
+"""What a viewer may read beside the present: past turns, settled battles, the coming turn, and exports."""
+
+import datetime
+from typing import Any
+
+from etatmajor import store
+from etatmajor.campaign import View
+from etatmajor.campaign.model.calendar import next_turn
+from etatmajor.campaign.model.records import Notice
+from etatmajor.reports.campaign.replay import Frame, frames
+from etatmajor.reports.campaign.report import whole_report
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import Document
+from etatmajor.reports.language import Language
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.history import lineage
+from etatmajor.store.journal.entry import Entry
+from etatmajor.store.reporting import annex, show_json
+from etatmajor.store.visibility import notice
+
+
+def past_turns(viewer: Viewer) -> list[datetime.date]:
+    turns = [viewer._journal.entry(1).turn]
+    while turns[-1] < viewer.turn:
+        turns.append(next_turn(turns[-1]))
+    return turns[:-1]
+
+
+def opening(viewer: Viewer) -> View:
+    return viewer.sees(viewer._journal.state_at(viewer._journal.entry(1)).position)
+
+
+def turn_view(viewer: Viewer, turn: datetime.date, side: str | None = None) -> View:
+    """As it was resolved. One who sees both sides may ask for a single `side`."""
+    return viewer.sees(store.outcome_at(viewer._journal, turn), side)
+
+
+def before(viewer: Viewer, turn: datetime.date | None = None) -> View:
+    """Just before a turn was resolved; by default, before the latest turn or result."""
+    return viewer.sees(store.outcome_at(viewer._journal, turn).before)
+
+
+def replay(viewer: Viewer, turn: datetime.date) -> tuple[View, list[Frame]]:
+    outcome = store.outcome_at(viewer._journal, turn)
+    whole = viewer.sees(outcome)
+    return whole, frames(viewer.sees(outcome.before), whole)
+
+
+def preview(viewer: Viewer) -> tuple[View, bool]:
+    """The open turn as it would be resolved, and whether its dice are dummies."""
+    viewer.require_sight(None)
+    outcome, dummy = store.preview(viewer._journal)
+    return viewer.sees(outcome), dummy
+
+
+def report(viewer: Viewer, words: Wording) -> Document:
+    """That of the view in `words`, with its announcements, score and dice."""
+    viewer.require_sight(words.view.side)
+    return whole_report(words.view, words.language, annex=annex(viewer._journal, words))
+
+
+def as_json(viewer: Viewer, turn: datetime.date | None, language: Language) -> dict[str, Any]:
+    return show_json(viewer._journal, turn_view(viewer, turn) if turn else viewer.now, language)
+
+
+def _results(viewer: Viewer) -> dict[str, Entry]:
+    return {step.subject: step for step in lineage(viewer._journal.entries())[::-1] if step.kind == "result"}
+
+
+def results(viewer: Viewer) -> dict[str, Notice]:
+    """By their battle's date and id, the latest first. Who won is public: no figure and no reason is given."""
+    side = viewer.now.sides[0]
+    return {subject: told for subject, step in _results(viewer).items() if (told := notice(step, side))}
+
+
+def result_view(viewer: Viewer, subject: str) -> View:
+    return viewer.sees(viewer._journal.outcome_of(_results(viewer)[subject]))
+
+
+def export(viewer: Viewer, side: str | None) -> bytes:
+    """One side's or, with None, the whole campaign, of which both sides are told."""
+    viewer.require_sight(side)
+    return store.export_side(viewer._journal, side) if side else store.export(viewer._journal)
