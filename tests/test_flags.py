@@ -66,4 +66,4 @@ def test_the_flags_are_those_of_the_command_that_is_run(cli):
     said = " ".join(cli("supply", "trace", "position.toml", "--side", "allies").stdout.split())
     assert "or have them rolled (--dice, --roll)." in said
     cli("campaign", "create", "club", "--from", "europe-1941")
-    assert cli("campaign", "undo", "club", code=2).stderr == "give a reason, for the journal (--reason)\n"
+    assert cli("campaign", "secret", "club", "axis", code=2).stderr == "give a reason, for the journal (--reason)\n"
