@@ -3,9 +3,13 @@
     python scripts/messages.py [DOMAIN]...
 
 Each part of the product is a domain, and "common" has the rest. Texts that "common" holds are left out of the others.
+
+A journal keeps the template of each refused order's cause, so those are also copied to `stored.json`, with their
+translations. Nothing is ever removed from that file, and an old refusal can be read after its text has been reworded.
 """
 
 import ast
+import json
 import re
 import sys
 from collections.abc import Iterator
@@ -24,6 +28,9 @@ PARTS = {
 }
 DOMAINS = ("common", *PARTS)
 LANGUAGES = {"fr": "nplurals=2; plural=(n > 1);", "es": "nplurals=2; plural=(n != 1);"}
+STORED = PACKAGE / "locale" / "stored.json"
+# A file that makes a `Refusal` is found by that call. These word a cause for one of them.
+WORD_A_CAUSE = ("campaign/destinations.py", "forums/rows.py", "core/names.py")
 
 Key = tuple[str | None, str | tuple[str, ...]]
 
@@ -56,6 +63,26 @@ def texts(domain: str) -> list[Key]:
     found = {key: None for path in paths for key in extract(path)}
     shared = set() if domain == "common" else set(texts("common"))
     return [key for key in found if key not in shared]
+
+
+def stored_texts() -> dict[str, dict[str, str]]:
+    """What `STORED` should hold: all that it does, and today's texts that a refusal may have."""
+    known: dict[str, dict[str, str]] = json.loads(STORED.read_bytes())
+    paths = [
+        path
+        for path in PACKAGE.rglob("*.py")
+        if path.as_posix().endswith(WORD_A_CAUSE) or re.search(rb"\bRefusal\(", path.read_bytes())
+    ]
+    wanted = {*known, *(_template(*key) for path in paths for key in extract(path))}
+    for language in LANGUAGES:
+        for entry in (entry for domain in DOMAINS for entry in read(language, domain) if entry.string):
+            if isinstance(entry.string, str) and (template := _template(entry.context, str(entry.id))) in wanted:
+                known.setdefault(template, {})[language] = entry.string
+    return dict(sorted(known.items()))
+
+
+def _template(context: str | None, text: object) -> str:
+    return f"{context}\x04{text}" if context else str(text)
 
 
 def catalogue_path(language: str, domain: str) -> Path:
@@ -94,3 +121,4 @@ if __name__ == "__main__":
         before = {name: read(code, name) for name in DOMAINS}  # a text may have moved, or be shared
         for name in sys.argv[1:] or DOMAINS:
             update(code, name, [before[name], *before.values()])
+    STORED.write_bytes(json.dumps(stored_texts(), ensure_ascii=False, indent=1).encode() + b"\n")

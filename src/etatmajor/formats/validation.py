@@ -104,6 +104,10 @@ class Table:
                 self.complain(key, cause, bad.rule)
             return default
 
+    def optional(self, defaults: Mapping[str, Any], **converters: Convert[Any]) -> dict[str, Any]:
+        """`get` for several keys."""
+        return {key: self.get(key, convert, defaults[key]) for key, convert in converters.items()}
+
     def need(self, key: str, convert: Convert[T]) -> T | None:
         """A required value: None, and a problem, if it is absent or bad."""
         if key not in self._data:

@@ -3,6 +3,7 @@
 import datetime
 import gettext
 import io
+import json
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -46,13 +47,21 @@ class Language:
         return f"{day}, {clock_time(moment)}"
 
     def _translate(self, template: str) -> str:
-        return without_context(self._catalogue.gettext(template))
+        text = self._catalogue.gettext(template)
+        return without_context(_stored_texts(self.code).get(text, text) if text == template else text)
 
 
 def clock_time(moment: datetime.datetime) -> str:
     """With its zone. One that has no letters of its own, such as "-03", is given against UTC."""
     zone = f"{moment:%Z}"
     return f"{moment:%H:%M} {zone if zone[:1].isalpha() else f'UTC{zone}'}"
+
+
+@cache
+def _stored_texts(code: str) -> dict[str, str]:
+    """Every template that a journal may hold, including those that the source no longer has."""
+    texts = json.loads((_LOCALE / "stored.json").read_bytes())
+    return {template: said[code] for template, said in texts.items() if code in said}
 
 
 @cache

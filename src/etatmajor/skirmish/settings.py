@@ -25,7 +25,8 @@ WEAPONS = {
     "mortar": Weapon((0, 5, 5), heavy=True, stand_in=True),
     "launcher": Weapon((5, 3, 0), heavy=True, stand_in=True),
 }
-STAND_INS = ("test_dice", "die_faces", "wound_boxes", "regular_skill", "veteran_skill")
+# Every value that each has had in any release, since a stored roster keeps its own.
+STAND_INS = {"test_dice": [3], "die_faces": [10], "wound_boxes": [4], "regular_skill": [12], "veteran_skill": [18]}
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,4 @@ class Settings:
 
     def stands_in(self, *names: str) -> bool:
         """Whether any of these settings is still a value of ours."""
-        return any(
-            name in STAND_INS and name not in self.confirmed and getattr(self, name) == getattr(Settings, name)
-            for name in names
-        )
+        return any(name not in self.confirmed and getattr(self, name) in STAND_INS.get(name, ()) for name in names)

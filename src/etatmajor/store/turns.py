@@ -10,6 +10,7 @@ from etatmajor.campaign.model.verdicts import standing_verdicts
 from etatmajor.core.dice import Dice, RandomDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.store import journal as journals
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.dice import KeptDice, current_hashes, publish_secrets, rolled_by_hand
@@ -54,7 +55,7 @@ def overrule(journal: Journal, verdict: Verdict, reason: str) -> Outcome:
     if head.kind not in RESOLUTIONS or head.follows is None:
         cause = Message("the last change was not a turn; undo back to one, or give the verdict ahead of the open turn")
         raise refusal(cause, journal.name)
-    verdicts = [*(Verdict(**earlier) for earlier in head.input["verdicts"]), verdict]
+    verdicts = [*(CAMPAIGN.load(Verdict, earlier) for earlier in head.input["verdicts"]), verdict]
     return _play(journal, "overrule", head.follows, verdicts, head.input["until"], None, reason)
 
 

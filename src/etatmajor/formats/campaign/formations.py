@@ -10,6 +10,7 @@ from etatmajor.campaign.model.settings import TYPES
 from etatmajor.core.messages import Message
 from etatmajor.core.names import is_number
 from etatmajor.formats.campaign.map import one_of
+from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import Convert, choice, flag, text, whole
 
@@ -41,7 +42,7 @@ def read_formations(
 
 def _formation(entry: Table, side: str, number: int, region: Convert[str], settings: Settings) -> Formation:
     """A formation with a bad value is still made, with a harmless one in its place, for the checks that follow."""
-    kind = entry.need("type", _TYPE) or "infantry"
+    kind, usual = entry.need("type", _TYPE) or "infantry", CAMPAIGN.defaults(Formation)
     size = entry.need("size", lambda value: _size(value, settings)) or 0
     men, materiel = _strength(entry, size, settings.fresh_men(kind, size))
     voyage = _voyage(entry.table("voyage"), region) if "voyage" in entry else None
@@ -58,12 +59,7 @@ def _formation(entry: Table, side: str, number: int, region: Convert[str], setti
         materiel,
         region=entry.get("region", region) if voyage else entry.need("region", region),
         officer=entry.get("officer", lambda value: None if value == "" else text(value)),
-        rank=entry.get("rank", _COUNT, 1),
-        entrenched=entry.get("entrenched", flag, False),
-        still=entry.get("still", _COUNT, 0),
-        idle=entry.get("idle", _COUNT, 0),
-        excused=entry.get("excused", flag, False),
-        caught=entry.get("caught", flag, False),
+        **entry.optional(usual, rank=_COUNT, entrenched=flag, still=_COUNT, idle=_COUNT, excused=flag, caught=flag),
         voyage=voyage,
     )
 
@@ -92,8 +88,8 @@ def _voyage(entry: Table, region: Convert[str]) -> Voyage:
     return Voyage(
         entry.need("port", region) or "",
         entry.need("to", region) or "",
-        entry.need("posture", choice(POSTURES)) or "",
-        entry.need("attitude", choice(ATTITUDES)) or "",
+        POSTURES.get(entry.need("posture", choice(POSTURES)) or "", ""),
+        ATTITUDES.get(entry.need("attitude", choice(ATTITUDES)) or "", ""),
     )
 
 

@@ -10,6 +10,7 @@ from etatmajor.campaign import NEUTRAL, Map, Region, Sea, Settings, Strait
 from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
 from etatmajor.formats.campaign.atlas import atlas_path
+from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, point, text
 
@@ -100,31 +101,19 @@ def _place(name: str, entry: Layers) -> dict[str, Any]:
 def _regions(
     entries: dict[str, Layers], region: Convert[str], sea: Convert[str], settings: Settings
 ) -> Iterator[tuple[str, Region]]:
-    terrain, front, outline = choice(settings.terrains), choice(settings.air_modifiers), list_of(point)
-    usual_terrain = "open" if "open" in settings.terrains else settings.terrains[0]
+    optional: dict[str, Convert[Any]] = {"terrain": choice(settings.terrains), "front": choice(settings.air_modifiers)}
+    optional |= {"port": flag, "stronghold": flag, "depot": flag, "country": text, "at": point, "shape": list_of(point)}
+    usual = CAMPAIGN.defaults(Region)
+    if usual["terrain"] not in settings.terrains:
+        usual = usual | {"terrain": settings.terrains[0]}
     for name, entry in entries.items():
         links: dict[str, Any] = {key: entry.items(key, region) for key in ("borders", "air_links", "rails")}
         for key in (key for key, ends in links.items() if name in ends):
             entry.complain(key, Message("a region cannot be its own neighbour"))
-        shape = entry.get("shape", outline, ())
-        if 0 < len(shape) < 3:
+        given = {key: entry.get(key, convert, usual[key]) for key, convert in optional.items()}
+        if 0 < len(given["shape"]) < 3:
             entry.complain("shape", Message("a shape needs at least three points"))
-        yield (
-            name,
-            Region(
-                **_place(name, entry),
-                **links,
-                terrain=entry.get("terrain", terrain, usual_terrain),
-                front=entry.get("front", front, "east-centre"),
-                seas=tuple(sorted(entry.items("seas", sea))),
-                port=entry.get("port", flag, False),
-                stronghold=entry.get("stronghold", flag, False),
-                depot=entry.get("depot", flag, False),
-                country=entry.get("country", text, ""),
-                at=entry.get("at", point),
-                shape=shape,
-            ),
-        )
+        yield name, Region(**_place(name, entry), **links, **given, seas=tuple(sorted(entry.items("seas", sea))))
 
 
 def _strait(name: str, entry: Layers, region: Convert[str], sea: Convert[str], sides: tuple[str, ...]) -> Strait:

@@ -49,17 +49,23 @@ def parse_position(content: str, *, name: str = "", folder: FilePath | None = No
         if key in source.root and source.root.get(key, text) not in allowed:
             cause = Message("a file that is sent cannot name another; use the command campaign create for this one")
             raise InputError(Problem(cause, key, file=name))
-    return _read(source, folder or ".")
+    return _read(source, folder or ".", {})
 
 
 def parse_upload(content: bytes, name: str) -> Position:
     return parse_position(decode(content, name), name=name)
 
 
-def position_from_data(data: Mapping[str, Any]) -> Position:
-    """The reverse of `position_to_data`, with the same checks as a file. It opens no file, whatever the data says."""
+def position_from_data(data: Mapping[str, Any], kept: Mapping[str, Any] = {}) -> Position:
+    """The reverse of `position_to_data`, with the same checks as a file. It opens no file, whatever the data says.
+
+    The settings that are `kept` replace the data's unchecked, since today's tables and ranges may not be theirs.
+    """
     check_counts(data, "")
-    return _read(Source({key: value for key, value in data.items() if key not in ("map", "atlas", "image")}), ".")
+    tables = {key: value for key, value in data.items() if key not in ("map", "atlas", "image")}
+    if kept:
+        tables["settings"] = {name: value for name, value in data["settings"].items() if name not in kept}
+    return _read(Source(tables), ".", kept)
 
 
 def _source(content: str, name: str) -> Source:
@@ -69,7 +75,7 @@ def _source(content: str, name: str) -> Source:
     return Source(data, name, content)
 
 
-def _read(source: Source, folder: FilePath) -> Position:
+def _read(source: Source, folder: FilePath, kept: Mapping[str, Any]) -> Position:
     source.require_format(FORMAT)
     root, sources, roots = source.root, [source], [(source.root, Path(folder))]
     if map_name := root.get("map", text):
@@ -78,8 +84,8 @@ def _read(source: Source, folder: FilePath) -> Position:
         map_source.require_format(FORMAT)
         roots.append((map_source.root, path.parent))
 
-    sides = root.get("sides", _sides, USUAL_SIDES)
-    settings = read_settings(settings_table := root.table("settings"))
+    sides = root.get("sides", side_names, USUAL_SIDES)
+    settings = read_settings(settings_table := root.table("settings"), kept)
     game_map, owners = read_map(roots, sides, settings)
     check_names(settings_table, settings, sides, owners)
     formations = read_formations(root.table("formations"), sides, owners, settings)
@@ -101,7 +107,7 @@ def _read(source: Source, folder: FilePath) -> Position:
     return position
 
 
-def _sides(value: object) -> tuple[str, str]:
+def side_names(value: object) -> tuple[str, str]:
     names = list_of(text)(value)
     if len(names) != 2 or names[0].casefold() == names[1].casefold():
         raise BadValue(Message("a campaign has two different sides"))

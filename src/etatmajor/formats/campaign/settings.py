@@ -2,7 +2,7 @@
 
 import zoneinfo
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, fields
 from itertools import pairwise
 from typing import Any
 
@@ -92,7 +92,8 @@ _TABLES: dict[str, Convert[Any]] = {
 _OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "replacements", "objectives")
 
 
-def read_settings(table: Table) -> Settings:
+def read_settings(table: Table, kept: Mapping[str, Any]) -> Settings:
+    """Those that are `kept` are taken as they are."""
     read = {name: table.get(name, convert, getattr(DEFAULTS, name)) for name, convert in _VALUES.items()}
     for name, convert in _TABLES.items():
         entries, merged = table.table(name), dict(getattr(DEFAULTS, name))
@@ -101,7 +102,7 @@ def read_settings(table: Table) -> Settings:
                 merged[key] = value
         read[name] = merged
     titles = tuple(_title(row, read["air_modifiers"]) for row in table.rows("titles"))
-    settings = replace(Settings(**read), titles=titles or DEFAULTS.titles)
+    settings = Settings(**{**read, "titles": titles or DEFAULTS.titles, **kept})
     _check(table, settings)
     return settings
 

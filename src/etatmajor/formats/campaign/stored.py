@@ -1,19 +1,82 @@
-"""A position as it is stored, in a campaign's journal or a map in the making."""
+"""A position as it is stored: the tables of its file, with every setting. It loads as it was, whatever the rules."""
 
-import datetime
 from collections.abc import Mapping
 from typing import Any
 
-from etatmajor.campaign import Map, Position
-from etatmajor.formats.campaign.position import position_from_data
-from etatmajor.formats.campaign.writing import position_to_plain
+from etatmajor.campaign import Position
+from etatmajor.core.names import id_order
+from etatmajor.formats.campaign.writing import REGION_KEYS, position_to_plain
+from etatmajor.formats.canonical_json import plain
+from etatmajor.formats.format_1 import CAMPAIGN
+
+Data = Mapping[str, Any]
+
+_SETTINGS = CAMPAIGN.tables["Settings"]
+_TABLES = [name for name, value in _SETTINGS.items() if isinstance(value, dict)]
 
 
 def position_to_stored(position: Position) -> dict[str, Any]:
-    return position_to_plain(position)
+    """A table of settings is laid over that of format 1 when it loads, so an entry that it lacks is a null."""
+    settings = plain(position.settings)
+    settings |= {name: dict.fromkeys(_SETTINGS[name]) | settings[name] for name in _TABLES}
+    return position_to_plain(position) | {"settings": settings}
 
 
-def position_from_stored(data: Mapping[str, Any]) -> Position:
-    if data["regions"]:
-        return position_from_data(data)
-    return Position(datetime.date.fromisoformat(data["date"]), tuple(data["sides"]), Map({}), {}, {})
+def position_from_stored(data: Data) -> Position:
+    """Unlike a file, it may have no region yet."""
+    settings, game_map = (
+        _SETTINGS | data["settings"],
+        {key: _places(data[key]) for key in ("regions", "seas", "straits")},
+    )
+    for name in _TABLES:
+        settings[name] = {key: item for key, item in (_SETTINGS[name] | settings[name]).items() if item is not None}
+    regions = game_map["regions"]
+    if CAMPAIGN.tables["Region"]["terrain"] not in settings["terrains"]:
+        game_map["regions"] = {name: {"terrain": settings["terrains"][0]} | entry for name, entry in regions.items()}
+    rest = {key: value for key, value in data.items() if key not in ("format", *game_map)}
+    rest |= {
+        "map": game_map,
+        "owners": {name: game_map["regions"][name].pop("owner") for name in sorted(regions, key=id_order)},
+        "formations": {
+            f"{side}/{number}": _with_ids(army[number]) | {"side": side, "number": int(number)}
+            for side, army in sorted(data["formations"].items())
+            for number in sorted(army, key=int)
+        },
+        "battles": [
+            _battle(name, data["battles"][name], data["sides"]) for name in sorted(data["battles"], key=_order)
+        ],
+        "continued": map(str, data.get("continued", ())),
+        "settings": settings,
+    }
+    return CAMPAIGN.load(Position, rest)
+
+
+def _places(table: Data) -> dict[str, dict[str, Any]]:
+    places: dict[str, dict[str, Any]] = {name: _with_ids(entry) | {"id": name} for name, entry in table.items()}
+    for place in (place for place in places.values() if "names" in place):
+        place["names"] = dict(sorted(place["names"].items(), reverse=True))  # fr, es, en, as from a file
+    return places
+
+
+def _with_ids(entry: Data) -> dict[str, Any]:
+    """The id of a region is written as a number if it is one."""
+    ids: dict[str, Any] = {"voyage": _with_ids(entry["voyage"])} if "voyage" in entry else {}
+    for key in entry.keys() & REGION_KEYS:
+        if not isinstance(written := entry[key], bool):  # a region's own `port`
+            ids[key] = map(str, written) if isinstance(written, list) else str(written)
+    return {**entry, **ids}
+
+
+def _order(battle: str) -> tuple[object, int]:
+    region, _, number = battle.rpartition("-")
+    return id_order(region), int(number)
+
+
+def _battle(name: str, entry: Data, sides: list[str]) -> dict[str, Any]:
+    """JSON has sorted its tables by key, so they are put back in the order that the rules gave them."""
+    region, _, number = name.rpartition("-")
+    sheet = {**entry, "region": region, "number": int(number)}
+    sheet |= {key: {side: entry[key][side] for side in sides} for key in ("forces", "commanders", "points")}
+    battle = {key: sheet.pop(key) for key in ("precedence", *CAMPAIGN.tables["Battle"]) if key in sheet}
+    fighters = [f"{side}/{each}" for side in sorted(sides) for each in entry["forces"][side]]
+    return battle | {"sheet": sheet, "precedence": {key: entry["precedence"][key] for key in fighters}}

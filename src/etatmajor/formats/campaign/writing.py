@@ -1,7 +1,6 @@
 """Writing a position. It comes out whole, map included, so that the next command can read it from anywhere."""
 
 import os
-from dataclasses import MISSING, asdict, fields
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +8,12 @@ from etatmajor.campaign import Battle, Formation, Position
 from etatmajor.formats.campaign.position import FORMAT
 from etatmajor.formats.campaign.settings import changed_settings
 from etatmajor.formats.canonical_json import plain
+from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.output import write_files
 from etatmajor.formats.text import FilePath
 from etatmajor.formats.toml import toml_table
 
-_REGION_KEYS = {"borders", "air_links", "rails", "shores", "region", "port", "to"}
+REGION_KEYS = {"borders", "air_links", "rails", "shores", "region", "port", "to"}
 
 
 def write_position(position: Position, path: FilePath) -> None:
@@ -67,13 +67,8 @@ def position_to_plain(position: Position) -> dict[str, Any]:
 
 
 def _entry(value: Any, *left_out: str) -> dict[str, Any]:
-    """The fields of a dataclass, less those at their default."""
-    entry = {}
-    for field in fields(value):
-        default = field.default if field.default_factory is MISSING else field.default_factory()
-        if (item := getattr(value, field.name)) != default and field.name not in ("id", *left_out):
-            entry[field.name] = _id(item) if field.name in _REGION_KEYS else item
-    return entry
+    entry = CAMPAIGN.given(value, "id", *left_out)
+    return entry | {key: _id(entry[key]) for key in entry.keys() & REGION_KEYS}
 
 
 def _id(name: Any) -> Any:
@@ -90,8 +85,7 @@ def _formation(formation: Formation) -> dict[str, Any]:
 
 
 def _battle(battle: Battle) -> dict[str, Any]:
-    entry = _entry(battle.sheet, "region", "number") | asdict(battle)
-    return {key: value for key, value in entry.items() if key != "sheet" and value not in ((), False)}
+    return _entry(battle.sheet, "region", "number") | _entry(battle, "sheet")
 
 
 def _file(name: str | None, folder: FilePath) -> str | None:

@@ -7,6 +7,7 @@ from typing import cast, get_args
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.formats.examples import example_folder
+from etatmajor.formats.format_1 import SUPPLY
 from etatmajor.formats.supply.images import file_in
 from etatmajor.formats.supply.maps import read_costs, read_map
 from etatmajor.formats.supply.settings import read_settings
@@ -51,7 +52,7 @@ def position_from(source: Source, folder: FilePath | None = None, on: Map | None
             table.skip(table)
             listed.complain(key, Message("this name is given twice"))
     sides = {side: read_side(table, map) for side, table in tables.items()}
-    control = root.get("rail_control", choice(get_args(RailControl)), "traced")
+    control = root.get("rail_control", choice(get_args(RailControl)), SUPPLY.defaults(Position)["rail_control"])
     settings, title, note = (
         read_settings(root.table("settings")),
         root.get("title", _caption),

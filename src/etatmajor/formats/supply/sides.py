@@ -2,25 +2,26 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import cast
+from typing import Any, cast
 
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, fold, with_hint
+from etatmajor.formats.format_1 import SUPPLY
 from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, size
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
 from etatmajor.supply.advice.what_if import checked_pin
 from etatmajor.supply.map import RAIL, Map
-from etatmajor.supply.position import HQ, MODES, Extender, Mode, Pin, Position, Side, Unit
+from etatmajor.supply.position import HQ, MODES, Extender, Pin, Position, Side, Unit
 from etatmajor.supply.settings import Mobility
 
 MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
 
-_ONE = Fraction(1)
 mode = choice(MODES, {"dg": "disorganized", "disorganised": "disorganized"})
-_rating = whole(0, 5, "S12")
-_steps = whole(1, 100)
+_UNIT: dict[str, Convert[Any]] = {"re": size, "steps": whole(1, 100), "rating": whole(0, 5, "S12"), "mode": mode}
+_UNIT |= dict.fromkeys(("can_attack", "out_of_supply", "eat"), flag)
+_UNIT |= dict.fromkeys(("formation", "division", "nation"), text)
 
 
 def read_side(table: Table, map: Map | None) -> Side:
@@ -56,21 +57,7 @@ def read_pins(table: Table, position: Position | None, side: str) -> dict[str, P
 
 def read_unit(name: str, table: Table, hex: Convert[str]) -> Unit:
     """One whose hex is bad has "" there."""
-    return Unit(
-        name,
-        table.need("hex", hex) or "",
-        table.get("re", size, _ONE),
-        table.get("steps", _steps, 1),
-        table.get("rating", _rating, 0),
-        cast(Mode, table.get("mode", mode, "combat")),
-        table.get("can_attack", flag, True),
-        table.get("out_of_supply", flag, False),
-        table.get("eat", flag, True),
-        table.get("formation", text),
-        table.get("division", text),
-        table.get("nation", text),
-        _hq(table),
-    )
+    return Unit(name, table.need("hex", hex) or "", **table.optional(SUPPLY.defaults(Unit), **_UNIT), hq=_hq(table))
 
 
 def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:

@@ -1,11 +1,13 @@
-"""A board as it is stored: two texts of a position file, one with its map and one with all the rest."""
+"""A board as it is stored: the text of its map, and that of all the rest with every setting. They load as they were."""
 
+import tomllib
 from dataclasses import replace
+from typing import Any
 
-from etatmajor.formats.supply.reading import FORMAT, parse_position, position_from
+from etatmajor.formats.format_1 import SUPPLY
+from etatmajor.formats.supply.reading import FORMAT
 from etatmajor.formats.supply.writing import map_to_toml, pieces_to_toml
 from etatmajor.formats.toml import toml_table
-from etatmajor.formats.validation import Source
 from etatmajor.supply import Map, Position
 
 
@@ -14,13 +16,42 @@ def map_to_stored(map: Map) -> str:
     return toml_table((), {"format": FORMAT}) + map_to_toml(replace(map, image=None))
 
 
-def map_from_stored(text: str) -> Map:
-    return parse_position(text).map
-
-
 def pieces_to_stored(position: Position) -> str:
     return pieces_to_toml(position, whole_settings=True)
 
 
+def map_from_stored(text: str) -> Map:
+    data = tomllib.loads(text)
+    table = data["map"]
+    costs = {
+        kind: {mobility: None if cost == "no" else cost for mobility, cost in row.items()}
+        for kind, row in data["costs"].items()
+    }
+    hexes = {hex: kind for kind, listed in table.pop("hexes", {}).items() for hex in listed}
+    return SUPPLY.load(Map, {"grid": _take_grid(table), "costs": costs, "hexes": hexes} | table)
+
+
 def pieces_from_stored(text: str, map: Map) -> Position:
-    return position_from(Source.from_toml(text), on=map)
+    data = tomllib.loads(text)
+    del data["format"]
+    for side in data.get("sides", {}).values():
+        for name, unit in side.get("units", {}).items():
+            unit["name"] = name
+    return SUPPLY.load(Position, data | {"map": map})
+
+
+def _take_grid(table: dict[str, Any]) -> dict[str, Any]:
+    """The reverse of `grid_entries`. Its keys are taken out of the table."""
+    corners = table.pop("sheets", None) or {"": {key: table.pop(key) for key in ("first", "last")}}
+    sheets = []
+    for letter, sheet in corners.items():
+        first, last, at = ([*map(int, sheet.get(key, sheet["first"]).split("."))] for key in ("first", "last", "at"))
+        sheets.append({"letter": letter, "first": first, "last": last, "shift": (at[0] - first[0], at[1] - first[1])})
+    return {
+        "sheets": sheets,
+        "shifted": table.pop("low_columns", None) or table.pop("right_rows"),
+        "pointy": table.pop("tops", None) == "pointy",
+        "rows_down": table.pop("rows", None) == "down",
+        "columns_left": table.pop("columns", None) == "left",
+        "digits": map(len, next(iter(corners.values()))["first"].split(".")),
+    }

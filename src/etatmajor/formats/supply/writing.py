@@ -4,7 +4,6 @@ import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import fields
 from fractions import Fraction
 from functools import lru_cache
 from itertools import starmap
@@ -13,6 +12,7 @@ from typing import Any
 
 from etatmajor.core.errors import InputError
 from etatmajor.formats.canonical_json import plain
+from etatmajor.formats.format_1 import SUPPLY
 from etatmajor.formats.output import write_files
 from etatmajor.formats.supply.numbering import grid_entries
 from etatmajor.formats.supply.reading import FORMAT, parse_position
@@ -95,7 +95,7 @@ def _from(home: Path | None, file: str) -> str:
 
 
 def _top(position: Position) -> dict[str, object]:
-    control = None if position.rail_control == "traced" else position.rail_control
+    control = None if position.rail_control == SUPPLY.defaults(Position)["rail_control"] else position.rail_control
     return {"format": FORMAT, "title": position.title, "note": position.note, "rail_control": control}
 
 
@@ -138,11 +138,7 @@ def _unit_line(name: str, unit: Unit) -> str:
 
 
 def _piece(piece: Unit | HQ | Extender | Pin) -> dict[str, object]:
-    """Its fields, less its name and those that have their default."""
-    entries: dict[str, object] = {}
-    for field in fields(piece):
-        if field.name != "name" and (value := getattr(piece, field.name)) != field.default:
-            entries[field.name] = (
-                _piece(value) if isinstance(value, HQ) else written(value) if isinstance(value, Fraction) else value
-            )
-    return entries
+    return {
+        key: _piece(value) if isinstance(value, HQ) else written(value) if isinstance(value, Fraction) else value
+        for key, value in SUPPLY.given(piece, "name").items()
+    }

@@ -4,13 +4,14 @@ import datetime
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 from etatmajor.campaign import Order
 from etatmajor.campaign.model.records import Roll
-from etatmajor.formats.canonical_json import canonical
+from etatmajor.formats.canonical_json import canonical, plain
+from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.store.journal.outcomes import order_from
 
 RESOLUTIONS = ("advance", "overrule")  # the kinds that resolve a turn
@@ -42,6 +43,7 @@ class Entry:
     follows: int | None  # for a step, the one whose state it began from
     salt: str
     previous: str
+    stored: str = field(default="", repr=False, compare=False)  # the text that it was read from
 
     @property
     def is_step(self) -> bool:
@@ -49,7 +51,8 @@ class Entry:
 
     @cached_property
     def body(self) -> str:
-        return canonical(self).decode()
+        """The text that is hashed: the stored one if there is one, whatever this release would write."""
+        return self.stored or canonical({key: item for key, item in plain(self).items() if key != "stored"}).decode()
 
     @cached_property
     def orders(self) -> tuple[Order, ...]:
@@ -67,9 +70,4 @@ class Entry:
 
     @classmethod
     def from_body(cls, body: str) -> "Entry":
-        data = json.loads(body)
-        data["time"] = datetime.datetime.fromisoformat(data["time"])
-        data["turn"] = datetime.date.fromisoformat(data["turn"])
-        entry = cls(**data | {"audience": tuple(data["audience"]), "rolls": tuple(Roll(**r) for r in data["rolls"])})
-        entry.__dict__["body"] = body  # the hash is that of the stored text, whatever a later release would write
-        return entry
+        return CAMPAIGN.load(cls, json.loads(body) | {"stored": body})

@@ -1,6 +1,5 @@
 """An outcome as it is stored. A later change to the rules then cannot rewrite an old turn."""
 
-import datetime
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -9,7 +8,8 @@ from typing import Any
 from etatmajor.campaign import Move, Order, Outcome, Position, Refusal, Result
 from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.core.rulings import Ruling
-from etatmajor.formats.canonical_json import canonical, message_from
+from etatmajor.formats.canonical_json import canonical
+from etatmajor.formats.format_1 import CAMPAIGN
 
 
 @dataclass(frozen=True)
@@ -54,26 +54,12 @@ def encode_outcome(outcome: Outcome) -> bytes:
 
 
 def decode_outcome(content: bytes) -> Record:
-    data = json.loads(content)
-    result = data["result"]
-    return Record(
-        rulings=tuple(Ruling(**ruling | {"seen_by": tuple(ruling["seen_by"])}) for ruling in data["rulings"]),
-        moves=tuple(Move(**move | {"route": tuple(move["route"])}) for move in data["moves"]),
-        orders=tuple(map(order_from, data["orders"])),
-        refused=tuple(map(refusal_from, data["refused"])),
-        participation={side: tuple(names) for side, names in data["participation"].items()},
-        absent=tuple(data["absent"]),
-        result=result and Result(**result | {name: tuple(result[name]) for name in ("hold", "pursue")}),
-        fighters=tuple(data["fighters"]),
-        officers=data["officers"],
-    )
+    return CAMPAIGN.load(Record, json.loads(content))
 
 
-def order_from(data: dict[str, Any]) -> Order:
-    time = data["time"] and datetime.datetime.fromisoformat(data["time"])
-    data = data | {"to": tuple(data["to"]), "time": time}
-    return Order(**data)
+def order_from(data: Mapping[str, Any]) -> Order:
+    return CAMPAIGN.load(Order, data)
 
 
-def refusal_from(data: dict[str, Any]) -> Refusal:
-    return Refusal(**data | {"cause": message_from(data["cause"])})
+def refusal_from(data: Mapping[str, Any]) -> Refusal:
+    return CAMPAIGN.load(Refusal, data)

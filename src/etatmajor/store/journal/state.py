@@ -6,10 +6,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from etatmajor.campaign import Position, Verdict
-from etatmajor.campaign.model.standings import Books, Officer
+from etatmajor.campaign.model.standings import Books
 from etatmajor.formats.campaign.position import position_from_data
+from etatmajor.formats.campaign.stored import position_from_stored, position_to_stored
 from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.formats.canonical_json import canonical
+from etatmajor.formats.format_1 import CAMPAIGN
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class State:
 
 def save_state(state: State, put: Callable[[bytes], str]) -> str:
     """The map goes in a blob of its own, since it seldom changes."""
-    position = position_to_plain(state.position)
+    position = position_to_stored(state.position)
     game_map = {name: position.pop(name) for name in ("regions", "seas", "straits")}
     owners = {name: region.pop("owner") for name, region in game_map["regions"].items()}
     rest = {"books": state.books, "artwork": state.artwork, "verdicts": state.verdicts, "edits": state.edits}
@@ -48,16 +50,20 @@ def _load(source: _Source) -> State:
     game_map = json.loads(source.get(data["map"]))
     for name, owner in data["owners"].items():
         game_map["regions"][name]["owner"] = owner
-    officers = {key: Officer(**officer) for key, officer in data["books"]["officers"].items()}
     return State(
-        position_from_data(data["position"] | game_map),
-        Books(**data["books"] | {"officers": officers}),
+        position_from_stored(data["position"] | game_map),
+        CAMPAIGN.load(Books, data["books"]),
         data["artwork"],
-        tuple(Verdict(**verdict) for verdict in data["verdicts"]),
+        tuple(CAMPAIGN.load(Verdict, verdict) for verdict in data["verdicts"]),
         tuple(data["edits"]),
     )
 
 
-def checked(position: Position) -> Position:
-    """The position as it would be read back. It raises `InputError` for whatever a file could not hold."""
-    return position_from_data(position_to_plain(position))
+def checked(position: Position, before: Position | None = None) -> Position:
+    """The position as its file would be read, or `InputError`. The settings that it had `before` stay as they are."""
+    kept = (
+        {name: old for name, old in vars(before.settings).items() if old == getattr(position.settings, name)}
+        if before
+        else {}
+    )
+    return position_from_data(position_to_plain(position), kept)

@@ -10,8 +10,10 @@ from etatmajor.core.dice import RandomDice
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.rulings import Ruling
+from etatmajor.formats.campaign.position import side_names
 from etatmajor.formats.canonical_json import canonical
 from etatmajor.formats.text import FilePath, file_error
+from etatmajor.formats.values import BadValue
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.archive import MALFORMED, Archive
 from etatmajor.store.journal.dice import PUBLISHING
@@ -100,7 +102,7 @@ class _Checker:
     def blaming(self, number: int) -> Iterator[None]:
         try:
             yield
-        except (_Altered, *MALFORMED) as error:
+        except (_Altered, BadValue, *MALFORMED) as error:
             why = error.why if isinstance(error, _Altered) else Message("it cannot be read")
             if isinstance(error, InputError):
                 why = error.problems[0].cause
@@ -171,6 +173,7 @@ class _Checker:
         self._state = entry.state
         if entry.state not in self._seen:
             state = json.loads(self._blob(entry.state))
+            side_names(state["position"]["sides"])  # no rule of the game: they name folders of reports
             for name in {state["map"], *state["artwork"].values()} - self._seen:
                 self._blob(name)
         if entry.outcome:

@@ -160,7 +160,7 @@ def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object)
     if kind == "rename":
         check_renumbering(journal, given["formation"])
     changed = power.apply(Campaign(before.position, before.books), **given)
-    position = checked(changed.position)
+    position = checked(changed.position, before.position)
     # A verdict given ahead follows its formation to a new number, and goes if the formation does.
     renamed = {given["formation"]: f"{_side(given)}/{given['number']}"} if kind == "rename" else {}
     verdicts = [

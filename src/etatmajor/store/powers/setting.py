@@ -22,7 +22,8 @@ def change_setting(position: Position, name: str, value: str) -> Position:
         table[key] = _typed(value)
     elif table.pop(key, None) is None:
         raise refusal(Message("{name} is not a setting that has been changed", name=name))
-    check_new_supply(position, changed := position_from_data(data))
+    others = {other: kept for other, kept in vars(position.settings).items() if other != name.partition(".")[0]}
+    check_new_supply(position, changed := position_from_data(data, others))
     return changed
 
 
