@@ -3,12 +3,12 @@
 import shutil
 from pathlib import Path
 
-import pytest
 from django.test import Client, override_settings
 
-from etatmajor.formats import campaign, skirmish, supply
 from etatmajor.store.club.models import Upload
 from etatmajor.store.database import connected, data_folder, migrate
+from tests.history import content
+from tests.history.expected import EXPECTED, check
 from tests.web.table import Visitor
 
 FIXTURES = Path(__file__).parents[1] / "format-1"
@@ -16,6 +16,8 @@ FIXTURES = Path(__file__).parents[1] / "format-1"
 
 @override_settings(PASSWORD_HASHERS=["django.contrib.auth.hashers.PBKDF2PasswordHasher"])
 def check_site():
+    check("rows", content.rows(EXPECTED["columns"]))
+    check("site.sqlite3", content.journals())
     falke, orlov, umpire = Visitor(), Visitor("orlov"), Visitor("umpire")
     falke.send("/sign-in/", username="falke", password="a long password")
     assert "15 March 2026, 20:00 UTC" in falke.read("")
@@ -43,15 +45,3 @@ def test_the_database_opens(clock):
     with connected():
         migrate()
     check_site()
-
-
-@pytest.mark.parametrize(
-    ("read", "name", "holds"),
-    [
-        (campaign.read_position, "campaign", lambda position: position.battles[0].sheet.id == "2-1"),
-        (supply.read_position, "supply", lambda position: len(position.sides["allies"].units) == 3),
-        (skirmish.read_roster, "skirmish", lambda roster: roster.turn == 3 and roster.units["able"].figures),
-    ],
-)
-def test_the_files_open(read, name, holds):
-    assert holds(read(FIXTURES / "files" / f"{name}.toml"))
