@@ -6,12 +6,14 @@ import sys
 import zipfile
 from dataclasses import MISSING, fields, is_dataclass, make_dataclass, replace
 from pathlib import Path
-from typing import get_args, get_type_hints
+from typing import get_args, get_origin, get_type_hints
 
 import pytest
 
 from etatmajor import campaign, skirmish, store, supply
 from etatmajor.campaign.model.orders import Attitude, Posture, Way
+from etatmajor.campaign.model.outcome import MoveKind
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.model.standings import Books
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
@@ -39,11 +41,11 @@ STORED = {
 
 def classes_in(hints):
     for hint in hints:
-        if not is_dataclass(hint):
+        if not is_dataclass(kind := get_origin(hint) or hint):
             yield from classes_in(get_args(hint))
-        elif hint not in (Message, MapImage):  # one has no defaults, and the other is a file of its work
-            yield hint
-            yield from classes_in(get_type_hints(hint).values())
+        elif kind not in (Message, MapImage):  # one has no defaults, and the other is a file of its work
+            yield kind
+            yield from classes_in(get_type_hints(kind).values())
 
 
 CLASSES = {kind: game for game, roots in STORED.items() for kind in classes_in(roots)}
@@ -185,7 +187,11 @@ def test_words_load_as_their_types_and_an_unknown_one_as_it_is():
     data["orders"][0]["posture"], data["rulings"][0]["code"] = "reckless", "repealed"
     record = decode_outcome(canonical(data))
     assert (record.orders[0].posture, record.rulings[0].code) == ("reckless", "repealed")
-    assert record.orders[0].by is Way.LAND
+    assert (type(record.orders[0].by), type(record.rulings[1].code), type(record.moves[0].kind)) == (
+        Way,
+        Code,
+        MoveKind,
+    )
 
 
 def test_an_export_whose_side_would_name_another_folder_is_refused(tmp_path):

@@ -11,11 +11,11 @@ from etatmajor.core.messages import Message
 
 def plain(value: Any, keep_none: bool = True) -> Any:
     """Dicts, lists, strings and numbers."""
-    if value is None or isinstance(value, str | int | float):
+    if value is None or isinstance(value, (str, int, float)):
         return value
     if isinstance(value, datetime.date):
         return value.isoformat()
-    if is_dataclass(value):
+    if not isinstance(value, (dict, list, tuple)) and is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in fields(value) if field.init}
     if isinstance(value, Mapping):
         return {str(key): plain(item, keep_none) for key, item in value.items() if keep_none or item is not None}

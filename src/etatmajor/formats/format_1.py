@@ -10,10 +10,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from enum import EnumType
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
@@ -34,21 +35,11 @@ class Format1:
     def __init__(self, game: str) -> None:
         self.tables: dict[str, Any] = json.loads((Path(__file__).parent / game / "format_1.json").read_bytes())
         self.defaults: Callable[[type], dict[str, Any]] = cache(self._defaults)
-        self._readers: Callable[[type], tuple[set[str], dict[str, Convert[Any]]]] = cache(self._field_readers)
+        self._loader: Callable[[Any], Convert[Any]] = cache(self._make_loader)
 
-    def load(self, kind: type[T], data: Any) -> T:
-        """A dataclass from a table of its fields, each read by its annotation. One that is made already is kept."""
-        if type(data) is kind:
-            return data
-        names, readers = self._readers(kind)
-        values = {**self.tables.get(kind.__name__, {}), **data}
-        if values.keys() != names:
-            key = min(names ^ values.keys())
-            cause = Message("{key} is missing", key=key) if key in names else Message("unknown key {key}", key=key)
-            raise refusal(cause, kind.__name__)
-        for name, read in readers.items():
-            values[name] = read(values[name])
-        return kind(**values)
+    def load(self, kind: type[T], data: Mapping[str, Any]) -> T:
+        """A dataclass from a table of its fields, each read by its annotation. A field may be a dataclass already."""
+        return cast(T, self._loader(kind)(data))
 
     def given(self, value: Any, *left_out: str) -> dict[str, Any]:
         """The fields of a dataclass that must be written."""
@@ -57,12 +48,30 @@ class Format1:
         return {name: item for name, item in found if name not in usual or item != usual[name]}
 
     def _defaults(self, kind: type) -> dict[str, Any]:
-        readers, table = self._readers(kind)[1], self.tables.get(kind.__name__, {})
-        return {name: readers[name](value) if name in readers else value for name, value in table.items()}
+        hints, table = get_type_hints(kind), self.tables.get(kind.__name__, {})
+        return {name: read(value) if (read := self._reader(hints[name])) else value for name, value in table.items()}
 
-    def _field_readers(self, kind: Any) -> tuple[set[str], dict[str, Convert[Any]]]:
-        hints, names = get_type_hints(kind), {field.name for field in fields(kind) if field.init}
-        return names, {name: read for name in names if (read := self._reader(hints[name]))}
+    def _make_loader(self, hint: Any) -> Convert[Any]:
+        kind = get_origin(hint) or hint
+        hints, usual = get_type_hints(kind), self.tables.get(kind.__name__, {})
+        bound = dict(zip(getattr(kind, "__parameters__", ()), get_args(hint), strict=False))  # Ruling[Code, Facts]
+        names = [field.name for field in fields(kind) if field.init]
+        found = enumerate(self._reader(bound.get(hints[name], hints[name])) for name in names)
+        readers, known, take = [(index, read) for index, read in found if read], set(names), itemgetter(*names)
+
+        def load(data: Any) -> Any:
+            if type(data) is kind:
+                return data
+            if data.keys() != known and (data := usual | data).keys() != known:
+                key = min(known ^ data.keys())
+                cause = Message("{key} is missing", key=key) if key in known else Message("unknown key {key}", key=key)
+                raise refusal(cause, kind.__name__)
+            values = [*take(data)]
+            for index, read in readers:
+                values[index] = read(values[index])
+            return kind(*values)
+
+        return load
 
     def _reader(self, hint: Any) -> Convert[Any] | None:
         """None for a value that is right as it is."""
@@ -71,9 +80,7 @@ class Format1:
             members = {member.value: member for member in list[Any](hint)}
             return lambda value: members.get(value, value)
         if origin not in (Union, UnionType, tuple, frozenset, Mapping):
-            return _SCALARS.get(hint) or (
-                partial(self.load, hint) if isinstance(hint, type) and is_dataclass(hint) else None
-            )
+            return _SCALARS.get(hint) or (self._loader(hint) if is_dataclass(origin or hint) else None)
         if not (read := self._reader(parts[1 if origin is Mapping else 0])):
             return origin if origin in (tuple, frozenset) else None
         if origin is Mapping:

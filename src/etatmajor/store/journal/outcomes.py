@@ -7,7 +7,6 @@ from typing import Any
 
 from etatmajor.campaign import Move, Order, Outcome, Position, Refusal, Result
 from etatmajor.campaign.model.rulings import CampaignRuling
-from etatmajor.core.rulings import Ruling
 from etatmajor.formats.canonical_json import canonical
 from etatmajor.formats.format_1 import CAMPAIGN
 
