@@ -1,4 +1,4 @@
-"""Looking ahead from a side's view: the real rules, run on only what that side knows."""
+"""A formation's legal moves, and the forecast of a turn. Both run the real rules on only what one side knows."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -106,11 +106,8 @@ def forecast(seen: View, orders: Iterable[Order | Refusal]) -> Outcome:
     """The enemy's orders are guesses. An enemy with none stands and fights, and every die is a 1."""
     position = known_position(seen)
     enemies = (position.formations[f"{enemy.side}/{enemy.number}"] for enemy in seen.sightings)
-    standing = [
-        Order(f.side, f.number, Posture.HEROIC, Attitude.CONCERTED, line=-1)
-        for f in enemies
-        if position.takes_orders(f)
-    ]
+    ready = filter(position.takes_orders, enemies)
+    standing = [Order(f.side, f.number, Posture.HEROIC, Attitude.CONCERTED, line=-1) for f in ready]
     return resolve(position, [*standing, *orders], dice=_Ones())
 
 

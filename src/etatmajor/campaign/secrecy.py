@@ -1,10 +1,10 @@
-"""C27: the one door for secrets. Every report and picture is made from a `View`, never from a position.
+"""C27: what each side may know. Every report and picture is made from a `View`, never from a position.
 
 A side's view is built from an allow-list: what is added to a position stays hidden until it is named here.
 """
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from etatmajor.campaign.model.battle import Sheet
@@ -78,10 +78,10 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
     def own(key: str) -> bool:
         return side is None or key.startswith(f"{side}/")
 
-    def in_order(keys: list[str]) -> list[str]:
+    def in_order(keys: Iterable[str]) -> list[str]:
         return sorted(filter(own, keys), key=key_order)
 
-    formations = {key: position.formations[key] for key in in_order(list(position.formations))}
+    formations = {key: position.formations[key] for key in in_order(position.formations)}
     return View(
         side=side,
         title=position.title,
@@ -100,15 +100,13 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
         resolved=before.date if before.date != position.date else None,
         resolved_name=before.turn_name,
         settled=_sheet(outcome.settled, side) if outcome.settled else None,
-        removed={key: before.formations[key] for key in in_order(list(outcome.removed))},
+        removed={key: before.formations[key] for key in in_order(outcome.removed)},
         rulings=told_rulings(outcome.rulings, side),
-        moves=tuple(
-            sorted((move for move in outcome.moves if own(move.formation)), key=lambda m: key_order(m.formation))
-        ),
+        moves=tuple(sorted((m for m in outcome.moves if own(m.formation)), key=lambda m: key_order(m.formation))),
         orders=tuple(order for order in outcome.orders if own(order.key)),
         refused=tuple(refusal for refusal in outcome.refused if side in (None, refusal.side)),
         participation={name: officers for name, officers in outcome.participation.items() if side in (None, name)},
-        absent=tuple(in_order(list(outcome.absent))),
+        absent=tuple(in_order(outcome.absent)),
     )
 
 
@@ -133,7 +131,7 @@ def _sheet(sheet: Sheet, side: str | None) -> Sheet:
 
 
 def told_rulings(rulings: tuple[CampaignRuling, ...], side: str | None) -> tuple[CampaignRuling, ...]:
-    """A side's are sorted afresh, since the order in which they were made follows the enemy's ranks and orders too."""
+    """Those that a side may read. They are sorted anew: the order in which they were made depends on enemy orders."""
     if side is None:
         return rulings
 

@@ -1,4 +1,4 @@
-"""C29, an option of ours: from points to figures on a table, and from casualties back to points."""
+"""C29, an option that the MCP does not have: from points to figures on a table, and from casualties back to points."""
 
 from etatmajor.campaign.model.battle import Sheet
 from etatmajor.campaign.model.settings import Settings

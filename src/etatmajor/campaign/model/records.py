@@ -1,4 +1,4 @@
-"""What a stored campaign tells its readers, as plain values for `reports`."""
+"""The values that `store` reads from a campaign's journal, for `reports` to word."""
 
 import datetime
 from collections.abc import Mapping

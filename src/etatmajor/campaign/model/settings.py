@@ -94,7 +94,7 @@ class Settings:
     # C29: whether a battle may be fought as a skirmish, and the figures proposed for its stronger force.
     on_the_table: bool = False
     table_figures: int = 40
-    # Options of ours, for a stored campaign: points each turn by side and by region, and the last day of play.
+    # This project's options, for a stored campaign: points each turn by side and by region, and the last day of play.
     replacements: Mapping[str, int] = field(default_factory=dict)
     objectives: Mapping[str, int] = field(default_factory=dict)
     end_date: datetime.date | None = None

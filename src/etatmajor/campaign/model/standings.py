@@ -1,4 +1,4 @@
-"""What a long campaign keeps beside its position: officers, replacements and the score. The last two are ours."""
+"""What a stored campaign keeps beside its position: officers, replacements and the score."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -20,6 +20,8 @@ class Officer:
 
 @dataclass(frozen=True)
 class Books:
+    """The replacements and the score are this project's options, not the MCP's rules."""
+
     officers: Mapping[str, Officer] = field(default_factory=dict)  # those in service, by key
     reserve: Mapping[str, int] = field(default_factory=dict)  # replacement points not yet allotted, by side
     score: Mapping[str, int] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""The umpire's last word on one formation, given to `resolve` along with the orders."""
+"""Verdicts, by which the umpire overrules a rule for one formation. `resolve` takes them with the orders."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ VERDICTS = {
 
 @dataclass(frozen=True)
 class Verdict:
-    """The umpire's last word on one formation. `kind` is a word such as "fights" or "withdraws"."""
+    """The umpire overrules a rule for one formation. `kind` is a word such as "fights" or "withdraws"."""
 
     formation: str  # "axis/180"
     kind: str

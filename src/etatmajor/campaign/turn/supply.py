@@ -1,4 +1,4 @@
-"""C28, an option of ours: which formations are in supply."""
+"""C28, an option that the MCP does not have: which formations are in supply."""
 
 from etatmajor.campaign.model.position import Position
 from etatmajor.campaign.turn.voyages import seas_reached

@@ -1,4 +1,4 @@
-"""The campaign for people. Everything here takes a `View`, so that a side is told only what it may see.
+"""Campaign reports and maps. Everything here takes a `View`, so that a side is told only what it may see.
 
 Without a `language`, it is in English.
 """

@@ -1,4 +1,4 @@
-"""The way in to `map`, whose libraries are too slow to import for a report that has no picture."""
+"""`draw_map`. It imports the `map` package only when called, since numpy and shapely are slow to load."""
 
 from etatmajor.campaign import Atlas, View
 from etatmajor.core.errors import refusal

@@ -1,4 +1,4 @@
-"""The rulings of a view, under headings and in the order that tells the story."""
+"""The rulings of a view, under headings and in the order of a report."""
 
 from collections import defaultdict
 

@@ -10,74 +10,66 @@ from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, Wordin
 
 _REGIONS: Final = ("region", "to", "ends")
 _PLAIN = {
-    Code.DISSOLVED: translatable("{who} is dissolved in {region}, after {turns} turns without an order"),
-    Code.OVERRULED: translatable("The umpire rules that {who} {verdict}"),
-    Code.TIE: translatable(
+    Code.DISSOLVED: Message("{who} is dissolved in {region}, after {turns} turns without an order"),
+    Code.OVERRULED: Message("The umpire rules that {who} {verdict}"),
+    Code.TIE: Message(
         "Only a tie put {who} ahead of {other} under {under}: the lower number went first, then the side listed first. "
         "The umpire may settle it otherwise"
     ),
-    Code.STOPPED: translatable("{who} stops in {region}, short of {to}: it meets {enemy} points of the enemy"),
-    Code.HEAD_ON: translatable("{who} is held in {region} by an enemy coming from {to}, which goes first"),
-    Code.OVER_STACKED: translatable(
+    Code.STOPPED: Message("{who} stops in {region}, short of {to}: it meets {enemy} points of the enemy"),
+    Code.HEAD_ON: Message("{who} is held in {region} by an enemy coming from {to}, which goes first"),
+    Code.OVER_STACKED: Message(
         "{who} goes no further than {ends}: {region} would end the turn with {total} points, above {limit}"
     ),
-    Code.OVER_PASSING: translatable(
+    Code.OVER_PASSING: Message(
         "{who} goes no further than {ends}: {region} would hold {total} points on the way, above {limit}"
     ),
-    Code.TAKEN: translatable("{region} now belongs to: {side}"),
-    Code.RETAKEN: translatable("{region} changed hands, then went back to: {side}"),
-    Code.LANDED: translatable("{who} lands in {region}"),
-    Code.AT_SEA: translatable("{who} ends the turn at sea, bound for {region}"),
-    Code.DROPPED: translatable("{who} comes down by air in {region}"),
-    Code.CANCELLED: translatable(
+    Code.TAKEN: Message("{region} now belongs to: {side}"),
+    Code.RETAKEN: Message("{region} changed hands, then went back to: {side}"),
+    Code.LANDED: Message("{who} lands in {region}"),
+    Code.AT_SEA: Message("{who} ends the turn at sea, bound for {region}"),
+    Code.DROPPED: Message("{who} comes down by air in {region}"),
+    Code.CANCELLED: Message(
         "The move of {who} to {region} is cancelled, and it holds: die {die}, {modifier} for {weather}, reaches {limit}"
     ),
-    Code.GOES_AHEAD: translatable(
+    Code.GOES_AHEAD: Message(
         "The move of {who} to {region} is not cancelled: die {die}, {modifier} for {weather}, is below {limit}"
     ),
-    Code.UNHARMED: translatable("{who} loses nothing in transit: die {die}"),
-    Code.HAZARD_LOSS: translatable("{who} loses {percent}% in transit, on a {die}: {men} H + {materiel} M = {total}"),
-    Code.NO_POINTS: translatable("{who} cannot withdraw from {region}: it has no movement point left"),
-    Code.NO_WAY_OUT: translatable("{who} cannot withdraw from {region}: no neighbour is open"),
-    Code.PINNED: translatable(
-        "{who} cannot withdraw from {region}: an enemy with a manoeuvre above {manoeuvre} pins it"
-    ),
-    Code.CANNOT_WITHDRAW: translatable("{who} cannot withdraw from {region}: it is out of supply"),
-    Code.ATTACKS: translatable("{who} attacks where it stands, in {region}, for one movement point"),
-    Code.ENTRENCHED: translatable("{who} is now entrenched in {region}, after {turns} turns without moving"),
-    Code.AT_WAR: translatable("{who} goes no further than {ends}: {region} is at war"),
-    Code.STANDS_ASIDE: translatable("{who} stands aside in {region}: neither its force nor the enemy has moved"),
-    Code.JOINS_FIRST: translatable(
-        "{who} has no opponent and no way out of {region}, and joins its side's first battle"
-    ),
-    Code.ABANDONED: translatable("Battle {battle} is abandoned, and both forces fall back from {region}"),
-    Code.WON: translatable("Battle {battle}, in {region}, is won by: {side}"),
-    Code.DRAWN: translatable("Battle {battle}, in {region}, is a draw"),
-    Code.GARRISON_FELL: translatable("{who}, a beaten territorial unit, is removed from {region}"),
-    Code.TRAPPED: translatable(
+    Code.UNHARMED: Message("{who} loses nothing in transit: die {die}"),
+    Code.HAZARD_LOSS: Message("{who} loses {percent}% in transit, on a {die}: {men} H + {materiel} M = {total}"),
+    Code.NO_POINTS: Message("{who} cannot withdraw from {region}: it has no movement point left"),
+    Code.NO_WAY_OUT: Message("{who} cannot withdraw from {region}: no neighbour is open"),
+    Code.PINNED: Message("{who} cannot withdraw from {region}: an enemy with a manoeuvre above {manoeuvre} pins it"),
+    Code.CANNOT_WITHDRAW: Message("{who} cannot withdraw from {region}: it is out of supply"),
+    Code.ATTACKS: Message("{who} attacks where it stands, in {region}, for one movement point"),
+    Code.ENTRENCHED: Message("{who} is now entrenched in {region}, after {turns} turns without moving"),
+    Code.AT_WAR: Message("{who} goes no further than {ends}: {region} is at war"),
+    Code.STANDS_ASIDE: Message("{who} stands aside in {region}: neither its force nor the enemy has moved"),
+    Code.JOINS_FIRST: Message("{who} has no opponent and no way out of {region}, and joins its side's first battle"),
+    Code.ABANDONED: Message("Battle {battle} is abandoned, and both forces fall back from {region}"),
+    Code.WON: Message("Battle {battle}, in {region}, is won by: {side}"),
+    Code.DRAWN: Message("Battle {battle}, in {region}, is a draw"),
+    Code.GARRISON_FELL: Message("{who}, a beaten territorial unit, is removed from {region}"),
+    Code.TRAPPED: Message(
         "{who} has no open neighbour, and stays in {region}; the umpire may evacuate it, or have it surrender"
     ),
-    Code.PURSUIT_FAILED: translatable("{who} pursues in vain, and stays in {region}: die {die}, with {needed} needed"),
-    Code.PURSUED: translatable(
-        "{who} catches the enemy in {to}, and fights it next turn: die {die}, with {needed} needed"
-    ),
-    Code.CAUGHT: translatable("{who} is caught in {region}: next turn it takes no order, and must fight"),
-    Code.CONTINUED: translatable("The next battle in {region} goes on from this one's map and positions"),
-    Code.LOST: translatable(
+    Code.PURSUIT_FAILED: Message("{who} pursues in vain, and stays in {region}: die {die}, with {needed} needed"),
+    Code.PURSUED: Message("{who} catches the enemy in {to}, and fights it next turn: die {die}, with {needed} needed"),
+    Code.CAUGHT: Message("{who} is caught in {region}: next turn it takes no order, and must fight"),
+    Code.CONTINUED: Message("The next battle in {region} goes on from this one's map and positions"),
+    Code.LOST: Message(
         "{who} bears {share} of the {points} points lost and recovers {recovered}: {men} H + {materiel} M = {total}"
     ),
-    Code.LOST_FOR_GOOD: translatable(
+    Code.LOST_FOR_GOOD: Message(
         "{who} bears {share} of the {points} points lost and, beaten where it holds on or is cornered, recovers none: "
         "{men} H + {materiel} M = {total}"
     ),
-    Code.DESTROYED: translatable("{who} has no strength left, and is removed"),
-    Code.REDEPLOYED: translatable(
+    Code.DESTROYED: Message("{who} has no strength left, and is removed"),
+    Code.REDEPLOYED: Message(
         "{who} is redeployed from {region} to {to}, the nearest front region: {side} had no neighbour left"
     ),
-    Code.NOT_REDEPLOYED: translatable(
-        "The front has moved away from {region}, but no front region can take the fighters"
-    ),
-    Code.SEEN_LEAVING: translatable("{who} is no longer in {region}"),
+    Code.NOT_REDEPLOYED: Message("The front has moved away from {region}, but no front region can take the fighters"),
+    Code.SEEN_LEAVING: Message("{who} is no longer in {region}"),
 }
 _STANCES = {
     "moving": Term("stance", "moving"),
@@ -99,18 +91,18 @@ VERDICTS = {
     "commands": Message("commands its force"),
 }
 _COMMAND = {
-    "agreed": translatable("{who} commands in battle {battle}, as its officers agreed"),
-    "field": translatable("{who} commands in battle {battle}, ahead of the territorial units"),
-    "rank": translatable("{who} commands in battle {battle}, with the highest rank, {rank}"),
-    "earliest": translatable("{who} commands in battle {battle}: at equal rank, its order came first"),
-    "precedence": translatable("{who} commands in battle {battle}, as the first in processing order"),
+    "agreed": Message("{who} commands in battle {battle}, as its officers agreed"),
+    "field": Message("{who} commands in battle {battle}, ahead of the territorial units"),
+    "rank": Message("{who} commands in battle {battle}, with the highest rank, {rank}"),
+    "earliest": Message("{who} commands in battle {battle}: at equal rank, its order came first"),
+    "precedence": Message("{who} commands in battle {battle}, as the first in processing order"),
 }
 
 
 def sentence(ruling: CampaignRuling, words: Wording) -> str:
     facts = ruling.facts | ruling.hidden
     values = {**facts, **dict(_names(facts, words)), "who": ruling.about and words.subject(ruling.about)}
-    said = _COMPOSED[ruling.code](facts) if ruling.code in _COMPOSED else Message(_PLAIN[ruling.code])
+    said = _COMPOSED[ruling.code](facts) if ruling.code in _COMPOSED else _PLAIN[ruling.code]
     if "ends" in facts and facts["ends"] is None:  # it was at sea, and stays there
         said = Message("{who} cannot land in {region}, and stays at sea")
     said = Message(said.template, **values | dict(said.values))
@@ -191,7 +183,7 @@ _COMPOSED: dict[Code, Callable[[Facts], Message]] = {
     Code.RETREATED: lambda f: Message("{who} falls back from {region} to {to}, {way}", way=_way(f)),
     Code.HOLDS_ON: _holds_on,
     Code.BATTLE: _battle,
-    Code.COMMANDS: lambda f: Message(_COMMAND[f["why"]]),
+    Code.COMMANDS: lambda f: _COMMAND[f["why"]],
 }
 # For the umpire: which enemy the ruling turned on.
 _HIDDEN = {

@@ -1,4 +1,4 @@
-"""A region's plaque: its number, name and signs, over its counters. Each can be set out in several shapes."""
+"""A region's label, or plaque: its number, name and signs, over its counters. Each has several layouts."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -59,7 +59,7 @@ class Plaque:
 
 
 def plaques(region: Region, pieces: list[Piece], at_war: bool, words: Wording) -> list[Plaque]:
-    """The ways to set it out, the handsomest first."""
+    """The ways to set it out, the best first."""
     view = words.view
     armies = [
         [(_counter(piece, colours, view.settings), COUNTER_WIDTH) for piece in pieces if piece.side == side]
