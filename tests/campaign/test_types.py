@@ -2,13 +2,25 @@
 
 import json
 import re
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 from mypy import api
 
 from etatmajor import Ruling
-from etatmajor.campaign import Attitude, Code, MoveKind, Order, Posture, Verdict, Way, check_order, resolve, view
+from etatmajor.campaign import (
+    Attitude,
+    Code,
+    Formation,
+    MoveKind,
+    Order,
+    Posture,
+    Verdict,
+    Way,
+    check_order,
+    resolve,
+    view,
+)
 from etatmajor.core.dice import GivenDice
 from etatmajor.formats.campaign import parse_position
 from etatmajor.reports.campaign import report_document, view_json
@@ -91,6 +103,11 @@ def test_the_json_of_a_view_holds_no_enum():
     data = view_json(view(turn(axis=orders, dice=[1, 1], verdicts=[Verdict("allies/53", "fights")])))
     assert {"goes_ahead", "unwilling", "overruled"} <= {ruling["code"] for ruling in data["rulings"]}
     assert repr(data) == repr(json.loads(json.dumps(data)))
+
+
+def test_the_end_of_a_turn_keeps_every_other_field_of_a_formation():
+    formation = Formation(**{field.name: field.name for field in fields(Formation) if field.init})
+    assert formation.after_turn("2", True, 1) == replace(formation, region="2", entrenched=True, still=1, caught=False)
 
 
 def test_each_ruling_has_the_facts_of_its_code():

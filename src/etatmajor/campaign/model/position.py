@@ -24,7 +24,7 @@ class Voyage:
     attitude: Attitude | str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Formation:
     """C1. Its size is nominal, and its strength is its men and its materiel."""
 
@@ -46,13 +46,14 @@ class Formation:
     key: str = field(init=False, repr=False, compare=False)  # "axis/180"
 
     def __post_init__(self) -> None:
-        self.__dict__["key"] = f"{self.side}/{self.number}"
+        object.__setattr__(self, "key", f"{self.side}/{self.number}")
 
     def after_turn(self, region: str | None, entrenched: bool, still: int) -> "Formation":
-        """As `dataclasses.replace`, which would take a sixth of a turn's time here."""
-        following = object.__new__(Formation)
-        following.__dict__.update(self.__dict__, region=region, entrenched=entrenched, still=still, caught=False)
-        return following
+        """The fields are spelt out, since `dataclasses.replace` would slow a whole turn by a twentieth."""
+        return Formation(
+            self.side, self.number, self.type, self.size, self.men, self.materiel, region, self.officer, self.rank,
+            entrenched, still, self.idle, self.excused, caught=False, voyage=self.voyage,
+        )  # fmt: skip
 
     @property
     def strength(self) -> int:

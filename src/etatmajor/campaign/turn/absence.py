@@ -1,6 +1,6 @@
 """C5: participation points, and formations that are left without orders."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from etatmajor.campaign.model.orders import Order
@@ -15,15 +15,15 @@ def absentees(position: Position, orders: Mapping[str, Order]) -> list[str]:
 
 
 def participation(position: Position, orders: Mapping[str, Order], absent: list[str]) -> dict[str, tuple[str, ...]]:
-    def officers(keys: list[str]) -> set[tuple[str, str]]:
+    def officers(keys: Iterable[str]) -> set[tuple[str, str]]:
         return {(f.side, f.officer) for key in keys if (f := position.formations[key]).officer}
 
-    earned = sorted(officers(list(orders)) - officers(absent))
+    earned = sorted(officers(orders) - officers(absent))
     return {side: tuple(name for own, name in earned if own == side) for side in position.sides}
 
 
 def turns_left(formation: Formation, settings: Settings) -> int | None:
-    """With no order, 1 is dissolved as the open turn is resolved. None is never dissolved."""
+    """How many turns without an order would dissolve it, counting the open one. None if no number would."""
     if formation.excused or not formation.officer:
         return None
     return max(1, settings.absence_turns - formation.idle)

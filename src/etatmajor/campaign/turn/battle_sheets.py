@@ -86,20 +86,16 @@ def _attacker(forces: dict[str, Force], stances: dict[str, Stance]) -> str | Non
 
 def _commander(board: Board, force: Force, battle: str) -> Piece:
     def merit(piece: Piece) -> tuple[object, ...]:
-        return (
-            "commands" not in piece.verdicts,
-            piece.formation.territorial,
-            -piece.formation.rank,
-            piece.posted,
-            piece.place,
-        )
+        formation = piece.formation
+        return "commands" not in piece.verdicts, formation.territorial, -formation.rank, piece.posted, piece.place
 
-    first, *others = sorted(force, key=merit)
-    if others:
-        why = next(why for why, a, b in zip(_REASONS, merit(first), merit(others[0]), strict=True) if a != b)
-        board.rule("C19", Code.COMMANDS, first, region=first.region, battle=battle, why=why, rank=first.formation.rank)
-        if why == "precedence":
-            board.flag_tie(first, others[0], "C19", first.region)
+    if len(force) == 1:
+        return force[0]
+    first, second, *_ = sorted(force, key=merit)
+    why = next(why for why, a, b in zip(_REASONS, merit(first), merit(second), strict=True) if a != b)
+    board.rule("C19", Code.COMMANDS, first, region=first.region, battle=battle, why=why, rank=first.formation.rank)
+    if why == "precedence":
+        board.flag_tie(first, second, "C19", first.region)
     return first
 
 

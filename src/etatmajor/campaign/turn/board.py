@@ -1,4 +1,4 @@
-"""The working copy that one turn or one settlement moves its pieces on. It never leaves the rules."""
+"""The mutable state of one turn or one settlement: its pieces, the owners, and the rulings so far."""
 
 import math
 from collections import defaultdict
@@ -100,7 +100,7 @@ class Board:
     def order_by_claim(self, pieces: Iterable[Piece]) -> list[Piece]:
         """C6: give the pieces their places. A tie goes to the lower number, then to the side listed first."""
         second = self.position.sides[1]
-        ordered = sorted(pieces, key=lambda piece: (piece.claim, piece.formation.number, piece.side == second))
+        ordered = sorted(pieces, key=lambda piece: (*piece.claim, piece.formation.number, piece.side == second))
         for place, piece in enumerate(ordered):
             piece.place = place
         return ordered

@@ -43,48 +43,41 @@ def withdraw_the_unwilling(board: Board, regions: list[str], starved: Collection
 
 def withdraw(board: Board, piece: Piece, to: str, rule: str, code: Code) -> None:
     assert piece.region is not None
-    board.rule(
-        rule,
-        code,
-        piece,
-        region=piece.region,
-        to=to,
-        back=to == piece.came_from,
-        sent=to == board.sent_to.get(piece.key),
-    )
+    back, sent = to == piece.came_from, to == board.sent_to.get(piece.key)
+    board.rule(rule, code, piece, region=piece.region, to=to, back=back, sent=sent)
     board.seen_leaving(piece, piece.region)
     board.displace(piece, to, MoveKind.WITHDRAWAL)
 
 
 def _wants_to_fight(board: Board, piece: Piece, stack: list[Piece]) -> bool:
     by_strength = board.settings.compare_strengths
-
-    def force(pieces: list[Piece]) -> int:
-        return sum(other.formation.strength if by_strength else other.size for other in pieces)
-
-    enemies = [other for other in stack if other.side != piece.side]
-    own = force([other for other in stack if other.side == piece.side] if piece.concerted else [piece])
+    own = enemy = enemy_size = 0
+    for other in stack:
+        force = other.formation.strength if by_strength else other.size
+        if other.side != piece.side:
+            enemy, enemy_size = enemy + force, enemy_size + other.size
+        elif piece.concerted or other is piece:
+            own += force
     percent = board.settings.posture_percent.get(piece.posture)
     if percent is not None:
-        fights = force(enemies) * 100 <= own * percent
+        fights = enemy * 100 <= own * percent
     else:
-        fights = piece.posture == Posture.HEROIC or all(other.formation.territorial for other in enemies)
+        fights = piece.posture == Posture.HEROIC or all(o.formation.territorial for o in stack if o.side != piece.side)
     board.rule(
         "C14",
         Code.WILLING if fights else Code.UNWILLING,
         piece,
-        {"enemy_strength": force(enemies)} if by_strength else None,
+        {"enemy_strength": enemy} if by_strength else None,
         region=piece.region,
         posture=piece.posture,
         concerted=piece.concerted,
         own=own,
-        enemy=sum(other.size for other in enemies),
+        enemy=enemy_size,
         most=None if percent is None else own * percent // 100,
         by_strength=by_strength,
     )
-    return "withdraws" not in piece.verdicts and (
-        "fights" in piece.verdicts or (fights and "declines" not in piece.verdicts)
-    )
+    verdicts = piece.verdicts
+    return "withdraws" not in verdicts and ("fights" in verdicts or (fights and "declines" not in verdicts))
 
 
 def _pinner(piece: Piece, willing: list[Piece]) -> Piece | None:

@@ -21,7 +21,7 @@ def cut_at_war(board: Board, pieces: list[Piece]) -> None:
 
 def roll_hazards(board: Board, pieces: list[Piece], dice: Dice) -> set[str]:
     """Roll for each new operation, in processing order. Return the keys of those on a voyage of two turns."""
-    operations = [piece for piece in pieces if piece.by != Way.LAND and piece.path and piece.region]
+    operations = [piece for piece in pieces if piece.path and piece.region and piece.by != Way.LAND]
     slow, rolled = set(), []
     for piece in operations:
         assert piece.region is not None
@@ -50,9 +50,8 @@ def _roll(board: Board, piece: Piece, dice: Dice, weather: str, modifier: int) -
         piece.path = ()
     percent = 0 if "unharmed" in piece.verdicts else board.settings.hazard_percent[loss_die - 1]
     loss = take_loss(piece, piece.formation.strength * percent // 100)
-    board.rule(
-        "C13", Code.HAZARD_LOSS if percent else Code.UNHARMED, piece, region=to, die=loss_die, percent=percent, **loss
-    )
+    code = Code.HAZARD_LOSS if percent else Code.UNHARMED
+    board.rule("C13", code, piece, region=to, die=loss_die, percent=percent, **loss)
     if not piece.formation.strength:
         board.rule("C25", Code.DESTROYED, piece, region=piece.region)
         board.remove(piece)

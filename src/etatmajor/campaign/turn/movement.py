@@ -23,7 +23,7 @@ def move_everyone(board: Board, pieces: list[Piece], slow: Collection[str]) -> N
         if not piece.path:
             continue
         piece.moved = True
-        if piece.by != Way.LAND:
+        if not track.by_land:
             _travel(board, track)
         elif piece.path[0] == piece.region:
             piece.points -= 1

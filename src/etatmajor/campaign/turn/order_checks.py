@@ -32,8 +32,8 @@ def standing_orders(position: Position, given: Iterable[Order | Refusal]) -> tup
             valid.append(order)
     standing: dict[str, Order] = {}
     for order in sorted(valid, key=lambda order: order.posted):
-        standing.pop(order.key, None)
-        standing[order.key] = order
+        standing.pop(key := order.key, None)
+        standing[key] = order
     return standing, sorted(refused, key=lambda refusal: (refusal.side, refusal.line))
 
 
@@ -44,7 +44,7 @@ def _refusal(position: Position, order: Order, starved: frozenset[str]) -> Refus
         if formation is None
         else _malformed(order) or _unavailable(position, formation) or _bad_move(position, formation, order)
     )
-    if not fault and order.key in starved:
+    if not fault and starved and order.key in starved:
         fault = _outruns_supply(position, order)
     return Refusal(order.side, order.line, order.text, *fault) if fault else None
 
@@ -85,17 +85,13 @@ def _bad_move(position: Position, formation: Formation, order: Order) -> Fault |
     assert start is not None
     if order.by == Way.LAND:
         return _bad_march(position, start, order)
+    by_sea = order.by == Way.SEA
+    rule = "C11" if by_sea else "C12"
     if len(order.to) != 1:
-        return Message("a move by sea or air takes the whole turn, and names one region"), _rule_of(order)
-    cause = (
-        _bad_voyage(position, start, order) if order.by == Way.SEA else _bad_flight(position, formation, start, order)
-    )
+        return Message("a move by sea or air takes the whole turn, and names one region"), rule
+    cause = _bad_voyage(position, start, order) if by_sea else _bad_flight(position, formation, start, order)
     cause = cause or _bad_departure(position, start, order)
-    return (cause, _rule_of(order)) if cause else None
-
-
-def _rule_of(order: Order) -> str:
-    return "C11" if order.by == Way.SEA else "C12"
+    return (cause, rule) if cause else None
 
 
 def _bad_march(position: Position, start: str, order: Order) -> Fault | None:

@@ -33,7 +33,7 @@ def resolve(
 ) -> Outcome:
     """Resolve the open turn, from both sides' orders. A bad order is refused and the turn goes on.
 
-    Without `dice`, each call rolls afresh. `verdicts` are the umpire's last word on single formations.
+    Without `dice`, each call rolls afresh. By `verdicts`, the umpire overrules a rule for single formations.
     """
     standing, refused = standing_orders(position, orders)
     absent = absence.absentees(position, standing)
@@ -96,7 +96,7 @@ def _take_orders(board: Board, orders: Mapping[str, Order]) -> list[Piece]:
             piece.by, piece.path, origin = Way.SEA, (voyage.to,), voyage.port
         assert origin is not None
         terrain = board.settings.terrains.index(board.regions[origin].terrain)
-        by_the_rule = (-piece.manoeuvre, -piece.size, terrain, -formation.rank, piece.posted)
+        by_the_rule = (-piece.manoeuvre, -piece.size, terrain, -formation.rank, *piece.posted)
         piece.claim = ("priority" not in piece.verdicts, *by_the_rule, "first" not in piece.verdicts)
     return board.order_by_claim(board.pieces.values())
 

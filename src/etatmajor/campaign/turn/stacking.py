@@ -1,6 +1,7 @@
 """C9: cut orders, the first in processing order each time, until everyone fits."""
 
 import heapq
+from collections import defaultdict
 from typing import NamedTuple
 
 from etatmajor.campaign.model.rulings import Code
@@ -19,7 +20,8 @@ class Excess(NamedTuple):
 
 
 def cut_to_fit(board: Board, traffic: Traffic) -> None:
-    latest = {region: _first_excess(board, traffic, region) for region in list(traffic.near) if region}
+    crowds = _crowds(board, traffic)
+    latest = {region: _first_excess(board, crowds[region], region) for region in crowds}
     queue = sorted(filter(None, latest.values()))
     tracks = {track.piece.place: track for track in traffic.tracks}
     while queue:
@@ -27,11 +29,11 @@ def cut_to_fit(board: Board, traffic: Traffic) -> None:
         if excess != latest[excess.region]:
             continue  # an earlier cut has changed that region, and queued it anew
         track = tracks[excess.place]
-        _cut(board, track, excess, traffic.steps)
+        _cut(board, track, excess)
         if excess.last_in >= 0:
             board.flag_tie(tracks[excess.last_in].piece, track.piece, "C9", excess.region)
-        for region in traffic.replay(track):
-            latest[region] = found = _first_excess(board, traffic, region)
+        for region in traffic.replay(track) & crowds.keys():
+            latest[region] = found = _first_excess(board, crowds[region], region)
             if found:
                 heapq.heappush(queue, found)
 
@@ -41,19 +43,29 @@ def _limit(board: Board, step: int) -> int:
     return settings.stack_limit if step == settings.movement_points else settings.passing_limit
 
 
-def _first_excess(board: Board, traffic: Traffic, region: str) -> Excess | None:
+def _crowds(board: Board, traffic: Traffic) -> dict[str, list[list[Track]]]:
+    """By region, each side's tracks that would not all fit there. No other region needs looking at."""
+    loads: defaultdict[tuple[str, str], int] = defaultdict(int)
+    for track in traffic.tracks:
+        for region in track.regions:
+            loads[region, track.side] += track.piece.size
+    crowds = defaultdict(list)
+    for (region, side), load in loads.items():
+        if load > board.settings.stack_limit:
+            crowds[region].append([track for track in traffic.near[region] if track.side == side])
+    return crowds
+
+
+def _first_excess(board: Board, crowds: list[list[Track]], region: str) -> Excess | None:
     first = None
-    for side in board.position.sides:
-        near = [track for track in traffic.near[region] if track.side == side]
-        if sum([track.piece.size for track in near]) <= board.settings.stack_limit:
-            continue
+    for near in crowds:
         settled, arriving = 0, []
         for track in near:
             if track.at[0] == region and track.stays():
                 settled += track.piece.size
             else:
                 arriving.append(track)
-        for step in range(1, traffic.steps + 1):
+        for step in range(1, board.settings.movement_points + 1):
             found = _admit(arriving, region, step, settled, _limit(board, step))
             if found and (first is None or found < first):
                 first = found
@@ -72,10 +84,10 @@ def _admit(arriving: list[Track], region: str, step: int, total: int, limit: int
     return None
 
 
-def _cut(board: Board, track: Track, excess: Excess, steps: int) -> None:
+def _cut(board: Board, track: Track, excess: Excess) -> None:
     piece = track.piece
     entered = max((step for step in range(1, excess.step + 1) if track.crossed(step)), default=1)
     piece.path = piece.path[: entered - 1]
-    code = Code.OVER_STACKED if excess.step == steps else Code.OVER_PASSING
+    code = Code.OVER_STACKED if excess.step == board.settings.movement_points else Code.OVER_PASSING
     ends = piece.path[-1] if piece.path else piece.region
     board.rule("C9", code, piece, region=excess.region, total=excess.total, limit=_limit(board, excess.step), ends=ends)

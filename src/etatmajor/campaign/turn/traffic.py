@@ -14,12 +14,13 @@ from etatmajor.campaign.turn.board import Piece
 class Track:
     """One piece's turn. Its lists are indexed by step, and step 0 is the start."""
 
-    __slots__ = ("at", "piece", "regions", "route", "side", "slow", "tries")
+    __slots__ = ("at", "by_land", "piece", "regions", "route", "side", "slow", "tries")
 
     def __init__(self, piece: Piece, steps: int, slow: bool) -> None:
         self.piece = piece
         self.side = piece.side
         self.slow = slow
+        self.by_land = piece.by == Way.LAND
         self.route = (piece.region, *piece.path)  # as ordered: cuts shorten only `piece.path`
         self.regions = tuple(dict.fromkeys(filter(None, self.route)))  # a set would be four times the size
         self.at = [piece.region] * (steps + 1)
@@ -38,11 +39,15 @@ class Traffic:
         self.steps = steps
         self.tracks = [Track(piece, steps, piece.key in slow) for piece in pieces]
         self.near: defaultdict[str | None, list[Track]] = defaultdict(list)  # all who might be in a region
+        self._contested: set[str | None] = set()  # where both sides might be
         for track in self.tracks:
             for region in track.regions:
                 self.near[region].append(track)
-        self._contested = {region for region, near in self.near.items() if len({track.side for track in near}) > 1}
-        self._play([track for track in self.tracks if track.piece.path])
+                if track.side != self.near[region][0].side:
+                    self._contested.add(region)
+        moving = [track for track in self.tracks if track.piece.path]
+        for step in range(1, steps + 1):
+            self._step(moving, step)
 
     def replay(self, cut: Track) -> set[str]:
         """Play out again after a cut. Return the regions whose stacks may have changed."""
@@ -76,10 +81,6 @@ class Traffic:
             return None
         return opposed[0], next(other for other in opposed if other.side != opposed[0].side)
 
-    def _play(self, tracks: list[Track]) -> None:
-        for step in range(1, self.steps + 1):
-            self._step(tracks, step)
-
     def _step(self, tracks: Iterable[Track], step: int) -> list[Track]:
         """Make one step, all at once. Return those that it changed."""
         before = [(track, track.tries[step], track.at[step]) for track in tracks]
@@ -91,7 +92,7 @@ class Traffic:
 
     def _tries(self, track: Track, step: int) -> bool:
         piece = track.piece
-        if piece.by != Way.LAND or len(piece.path) < step:
+        if not track.by_land or len(piece.path) < step:
             return False
         if step == 1:
             return piece.path[0] != piece.region  # C16: an attack where it stands crosses nothing
@@ -99,7 +100,7 @@ class Traffic:
 
     def _reaches(self, track: Track, step: int) -> str | None:
         piece = track.piece
-        if piece.by != Way.LAND and piece.path:
+        if not track.by_land and piece.path:
             return piece.path[0] if step == self.steps and not track.slow else None
         if track.tries[step]:
             meeting = self.head_on(track, step)
