@@ -13,7 +13,7 @@ from etatmajor.campaign import Code, Result, Settings, resolve, settle, view
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import parse_orders, parse_position, position_to_toml
 from etatmajor.reports.campaign import report_document, view_json
-from etatmajor.reports.campaign.form import order_form
+from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.markdown import to_markdown

@@ -8,10 +8,10 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from etatmajor.campaign import View
 from etatmajor.campaign.model.atlas import Atlas
 from etatmajor.reports.bbcode import to_bbcode
-from etatmajor.reports.campaign.form import order_form
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.picture import draw
+from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.report import whole_report
 from etatmajor.reports.campaign.sheets import commanders_sheet
 from etatmajor.reports.campaign.wording import Wording

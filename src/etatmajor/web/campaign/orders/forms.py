@@ -8,7 +8,7 @@ from django.contrib import messages
 
 from etatmajor.campaign import Formation, Order, Refusal
 from etatmajor.core.errors import InputError, Problem
-from etatmajor.reports.campaign.form import order_form
+from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.store.club.orders import give_orders, latest_time
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import Data, choice_field, say, text_field
