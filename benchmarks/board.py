@@ -19,7 +19,7 @@ _PAGE = """const { act, view, scene } = await import(document.querySelector("scr
 _MOVE = f"""async ([side, unit, to]) => {{
   {_PAGE}
   const start = performance.now();
-  if (!(await act({{ action: "move", owner: side, unit, to }}))) throw new Error("the move was refused");
+  if (!(await act({{ do: "move", owner: side, unit, to }}))) throw new Error("the move was refused");
   await new Promise(requestAnimationFrame);
   await new Promise((resolve) => setTimeout(resolve));
   return performance.now() - start;

@@ -15,6 +15,7 @@ from etatmajor.store.club.accounts import find_person
 from etatmajor.store.club.models import Schedule, Upload, Webhook
 from etatmajor.store.database import data_folder
 from etatmajor.store.documents import storage
+from etatmajor.store.documents.rosters import SavedRoster
 from tests.web.conftest import open_site
 from tests.web.table import Table, Visitor
 
@@ -27,7 +28,7 @@ def fill():
     table = Table()
     table.fight()
     table.umpire.send("desk/schedule/", **SUNDAY)
-    work = storage.create(find_person("falke"), "skirmish", "Zug “Süd”", {"a": 1}, {"image": bytes(range(256))})
+    work = storage.create(find_person("falke"), "Zug “Süd”", SavedRoster({"a": 1}, {"image": bytes(range(256))}))
     outbox.queue(True, "falke@example.org", "Hello", "there")
     with store.writing("club") as journal:
         place = {"campaign": journal.rows.campaign}

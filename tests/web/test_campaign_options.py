@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser
 from etatmajor import skirmish
 from etatmajor.store.club.models import Work
 from etatmajor.store.documents import storage
-from etatmajor.web.skirmish.saving import save
+from etatmajor.store.documents.rosters import SavedRoster
 from tests.campaign.front import edited
 from tests.campaign.test_options import SUPPLIED
 from tests.web.table import Table
@@ -15,7 +15,7 @@ PAGE = "battles/2-1/table/"
 
 
 def lose(unit, count):
-    save(Work.objects.get(), lambda roster: skirmish.take_casualties(roster, unit, count))
+    storage.change(SavedRoster, Work.objects.get(), lambda saved: saved.edited(skirmish.take_casualties, unit, count))
 
 
 def roster_link(visitor):

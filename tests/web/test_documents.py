@@ -10,12 +10,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from selectolax.lexbor import LexborHTMLParser
 
+from etatmajor.core import time_limit
 from etatmajor.core.errors import InputError
 from etatmajor.store.club import accounts
 from etatmajor.store.club.models import Work, WorkStep
 from etatmajor.store.documents import storage
 from etatmajor.web.common import documents as pages
-from etatmajor.web.common import time_limit
 from etatmajor.web.supply import scene
 from tests.importing.samples import png, zipped
 from tests.web.table import Visitor
@@ -90,7 +90,7 @@ def test_a_search_that_never_ends_is_given_up_and_the_board_still_works(ann, mon
     def endless(*_):
         while True:
             with suppress(InputError):
-                pass
+                time_limit.check_deadline()
 
     home = start(ann, "supply")
     with monkeypatch.context() as patched:
@@ -123,7 +123,8 @@ def test_a_busy_link_is_turned_away_and_its_owner_is_not(ann, monkeypatch):
 def test_the_first_stored_format_still_opens_and_a_later_one_is_refused(ann, kind, page, text):
     """The files in format-1/ are never made again."""
     saved = (Path(__file__).parents[1] / "format-1" / "works" / f"{kind}.json").read_bytes()
-    work = storage.create(accounts.find_person("ann"), kind, "Old", {})
+    start(ann, kind)
+    work = Work.objects.get()
     WorkStep.objects.update(content=zlib.compress(saved))
     assert text in ann.get(f"/{kind}/{work.token}/{page}").content.decode()
     WorkStep.objects.update(

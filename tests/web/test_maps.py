@@ -15,7 +15,7 @@ from etatmajor.formats.campaign import parse_position, read_example, read_positi
 from etatmajor.store.campaigns import atlas_of
 from etatmajor.store.club.models import Work
 from etatmajor.store.documents import storage
-from etatmajor.web.maps import drafts
+from etatmajor.store.documents.maps import DraftMap
 from tests.importing.samples import TRIPLEA, png, zipped
 from tests.web.table import text_of
 
@@ -42,7 +42,8 @@ class Editor:
 
     @property
     def position(self):
-        return drafts.position_of(Work.objects.latest("pk"))
+        storage._cached.cache_clear()
+        return storage.read(DraftMap, Work.objects.latest("pk")).position
 
 
 @pytest.fixture
@@ -142,7 +143,9 @@ def test_a_table_is_shown_before_it_is_applied(editor):
     apply()
     assert editor.position.map.regions["4"].at
     assert editor.position.map.regions["1"].at == (50, 100)
-    assert "it has changed since" in apply(400).lower()
+    steps = Work.objects.get().step
+    apply()
+    assert Work.objects.get().step == steps
     assert b"Lemnos" in editor.visitor.get(f"{editor.url}files/regions.csv").content
 
 

@@ -11,12 +11,18 @@ from etatmajor.formats.skirmish.settings import SETTINGS
 from etatmajor.skirmish.settings import STAND_INS
 from etatmajor.store.club import accounts
 from etatmajor.store.documents import storage
-from etatmajor.web.skirmish import edits, play, table
-from etatmajor.web.skirmish.examples import add_example
-from etatmajor.web.skirmish.saving import create_work, roster_of
+from etatmajor.store.documents.rosters import SavedRoster
+from etatmajor.web.skirmish import builder_forms, play, table
+from etatmajor.web.skirmish.listing import example
 from tests.web.table import Visitor, text_of
 
 PAGES = ("", "play/", "table/")
+
+
+def roster_of(work):
+    """As another process would read it."""
+    storage._cached.cache_clear()
+    return storage.read(SavedRoster, work).roster
 
 
 class Player(Visitor):
@@ -32,7 +38,7 @@ class Player(Visitor):
 def ann(empty_site):
     person = accounts.create_person("ann", None)
     player = Player("ann")
-    player.person, player.work = person, create_work(person, "Zug", read_example("german"))
+    player.person, player.work = person, storage.create(person, "Zug", SavedRoster.new(read_example("german")))
     player.home = f"/skirmish/{player.work.token}/"
     return player
 
@@ -73,7 +79,7 @@ def test_only_a_link_lets_another_in_and_only_one_lets_them_write(ann):
 
 @pytest.mark.parametrize("kind", ["toml", "csv", "xlsx"])
 def test_a_download_imported_again_changes_nothing(ann, kind):
-    work = add_example(ann.person)
+    work = storage.create(ann.person, *example("village"))
     home = f"/skirmish/{work.token}/"
     ann.post(home + "play/", do="morale", turn=2)
     ann.post(home + "play/", do="split", unit="able")
@@ -93,7 +99,7 @@ def test_pasted_cells_are_shown_before_they_make_a_roster(ann):
     assert "Row 2" in refused
     assert "escouade" in refused
     assert "added" in ann.post("/skirmish/import/", text=cells.format(16))
-    assert len(storage.works_of(ann.person, "skirmish")) == 1
+    assert len(storage.documents_of(ann.person, "skirmish")) == 1
     assert "Fire 10/10/5 Morale 16" in ann.form_of(ann.last)()
 
 
@@ -121,7 +127,7 @@ def test_starting_afresh_mends_and_joins_every_unit(ann):
 
 
 def test_formation_is_checked_only_when_movement_ends(ann):
-    work = add_example(ann.person)
+    work = storage.create(ann.person, *example("village"))
     page = f"/skirmish/{work.token}/table/"
     ann.post(page, do="move", unit="able", figure="A", points="[[30, 47]]")
     assert not roster_of(work).units["able"].figures[0].dispersed
@@ -149,7 +155,7 @@ def test_any_action_is_done_or_refused_and_the_roster_still_opens(ann):
         "points": json.dumps([[1, 1], [9, 1], [9, 9]]),
     }
     bad = ["", "-1", "0", "999999999", "x" * 400, "[[NaN, 1]]", "[[1e300, 1]]", "[]", "../us", "é\0"]
-    pages = zip(PAGES, (edits.EDITS, play._ACTIONS, table._ACTIONS), strict=True)
+    pages = zip(PAGES, (builder_forms.ACTIONS, play._ACTIONS, table._ACTIONS), strict=True)
     seen = set()
     for page, action in [(page, action) for page, actions in pages for action in actions] * 2:
         before = roster_of(ann.work)

@@ -54,7 +54,7 @@ def forgive(faults, text):
     faults[:] = [fault for fault in faults if text not in fault]
 
 
-def test_build_and_print_a_squad(page, faults):
+def test_build_and_print_a_squad(page):
     press(page, "From scratch")
     unit = page.locator(".unit")
     unit.get_by_label("How many").fill("7")
@@ -64,7 +64,6 @@ def test_build_and_print_a_squad(page, faults):
     gunner = page.get_by_role("form", name="unit B")
     gunner.get_by_label("Weapon").select_option("hmg")
     expect(page.get_by_role("alert")).to_contain_text("New unit B: hmg is a heavy weapon")
-    forgive(faults, "400")
     gunner.get_by_label("Weapon").select_option("lmg")
     expect(gunner.locator(".fire")).to_have_text("8/8/6")
 

@@ -2,18 +2,20 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import supply
+from etatmajor.formats.importing.vassal.kind_rows import COLUMNS
 from etatmajor.formats.supply import parse_position, read_example
 from etatmajor.store.club import accounts
+from etatmajor.store.club.models import Work
 from etatmajor.store.documents import storage
-from etatmajor.web.supply import saved
-from etatmajor.web.supply.examples import add_example
-from etatmajor.web.supply.kinds import COLUMNS
+from etatmajor.store.documents.boards import Board
+from etatmajor.web.supply.listing import example
 from tests.importing import samples
 from tests.web.table import Visitor
 
@@ -23,7 +25,7 @@ class Desk(Visitor):
         accounts.create_person(name, "a long password")
         super().__init__(name)
         self.token = self.get("/rules/").cookies["csrftoken"].value
-        self.work = add_example(accounts.find_person(name))
+        self.work = storage.create(accounts.find_person(name), *example())
         self.url = f"/supply/{self.work.token}/"
 
     def post(self, url, **fields):
@@ -48,9 +50,9 @@ class Desk(Visitor):
     @property
     def position(self):
         """As another process would read it."""
-        saved._slot.cache_clear()
-        with saved.reading(storage.find("supply", self.url.split("/")[2], self.work.person).work) as board:
-            return board.whole()
+        storage._cached.cache_clear()
+        work = storage.find("supply", self.url.split("/")[2], self.work.person).work
+        return storage.read(Board, work).whole(partial(storage.files_of, work))
 
 
 @pytest.fixture
@@ -174,7 +176,8 @@ def test_a_pasted_table_is_shown_before_it_is_applied(ann):
     apply = ann.form_of(ann.last)
     apply()
     assert ann.position.unit("vichy", "Raid").re == 0.5
-    assert "has changed since" in apply(400)
+    apply()
+    assert Work.objects.get().step == 2
     assert "could be" in ann.send(f"{ann.url}import/units/", 400, text="Unit;Hex\nRaid;10.2")
 
 
@@ -212,7 +215,7 @@ def test_a_kind_that_is_terrain_is_no_brush_for_hexsides(ann):
 def test_a_tiled_map_becomes_a_board(ann):
     files = {"front.tmx": samples.tmx(samples.layer([[1, 2], [2, 1]]))}
     assert "Hexes: 4." in ann.upload(files)
-    assert len(storage.works_of(ann.work.person, "supply")) == 1
+    assert len(storage.documents_of(ann.work.person, "supply")) == 1
     ann.upload(files, apply=True)
     assert len(ann.get(f"{ann.url}state/").json()["map"]["labels"]) == 4
 

@@ -1,8 +1,10 @@
 """Figures, units and the table that they stand on."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from itertools import count, product
+from string import ascii_uppercase
 
 from etatmajor.core.drawable import Drawable
 from etatmajor.core.errors import InputError, Problem
@@ -155,6 +157,12 @@ class Roster(Drawable):
 
 def ids(figures: Iterable[Figure]) -> tuple[str, ...]:
     return tuple(figure.id for figure in figures)
+
+
+def free_ids(taken: Collection[str]) -> Iterator[str]:
+    """A, B, … Z, AA, AB, …"""
+    letters = ("".join(word) for size in count(1) for word in product(ascii_uppercase, repeat=size))
+    return (name for name in letters if name not in taken)
 
 
 def _find(name: str, known: Collection[str]) -> str | None:

@@ -42,7 +42,7 @@ def enter_war(position: Position, side: str, regions: Iterable[str]) -> Position
     return replace(position, owners={**position.owners, **dict.fromkeys(regions, side)})
 
 
-def change_region(position: Position, region: str, **values: Any) -> Position:
+def change_region(position: Position, /, region: str, **values: Any) -> Position:
     regions = position.map.regions
     return _with_regions(position, {**regions, region: replace(regions[region], **values)})
 

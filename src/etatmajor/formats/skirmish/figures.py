@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count, product
-from string import ascii_uppercase
 
 from etatmajor.core.messages import Message
 from etatmajor.formats.skirmish.words import TYPE_NAMES, figure_type, phrase, weapon_among
@@ -11,7 +9,7 @@ from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_list, as_table, flag, list_of, point, text, whole
 from etatmajor.skirmish import Character, Figure, FigureType, Settings
 from etatmajor.skirmish.characters import character_type
-from etatmajor.skirmish.roster import Point
+from etatmajor.skirmish.roster import Point, free_ids
 from etatmajor.skirmish.validation import LONGEST_NAME, MOST_FIGURES
 
 _UNNAMED = ""
@@ -31,7 +29,7 @@ class FigureReader:
             found += [(replace(figure, id=name, at=at), row) for name, at in _copies(row)]
             if len(found) > MOST_FIGURES:
                 break
-        letters = _free_letters({figure.id for figure, _ in found})
+        letters = free_ids({figure.id for figure, _ in found})
         return [(figure if figure.id else replace(figure, id=next(letters)), row) for figure, row in found]
 
     def _figure(self, row: Table, inherited: int | None) -> Figure:
@@ -125,9 +123,3 @@ def _copies(row: Table) -> list[tuple[str, Point | None]]:
 
 def _points(value: object) -> tuple[Point, ...]:
     return list_of(point)(value) if any(isinstance(item, list) for item in as_list(value)) else (point(value),)
-
-
-def _free_letters(taken: set[str]) -> Iterator[str]:
-    """A, B, … Z, AA, AB, …"""
-    letters = ("".join(word) for size in count(1) for word in product(ascii_uppercase, repeat=size))
-    return (name for name in letters if name not in taken)

@@ -19,7 +19,7 @@ def _rising(value: object) -> tuple[int, ...]:
     return numbers
 
 
-_CONVERTERS: dict[str, Convert[Any]] = {
+CONVERTERS: dict[str, Convert[Any]] = {
     "zones_stop": list_of(mobility),
     "draw_range": points,
     "draw_mobility": mobility,
@@ -34,7 +34,7 @@ _CONVERTERS: dict[str, Convert[Any]] = {
 
 def read_settings(table: Table) -> Settings:
     usual = Settings()
-    given = {key: table.get(key, convert, getattr(usual, key)) for key, convert in _CONVERTERS.items()}
+    given = {key: table.get(key, convert, getattr(usual, key)) for key, convert in CONVERTERS.items()}
     rows = table.table("attrition")
     attrition = {rating: rows.get(str(rating), _rising, row) for rating, row in usual.attrition.items()}
     columns = len(given["attrition_losses"])

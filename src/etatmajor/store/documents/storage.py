@@ -1,26 +1,33 @@
-"""Work that is saved as it goes, with undo and links to share it. What its data means is for each kind's pages."""
+"""Creating, reading, changing and sharing a document of any kind."""
 
 import json
 import secrets
+import threading
 import zlib
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
 
 from django.db import transaction
 from django.db.models import F, Q
 
-from etatmajor.core.errors import refusal
+from etatmajor.core import time_limit
+from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy
 from etatmajor.store.club.models import Person, Work, WorkFile, WorkStep
+from etatmajor.store.documents.content import Content, Data, Files
 
 FORMAT = 1  # of a step: a JSON object, compressed by zlib, with this under "format" and the keys of its kind
-MOST_WORKS = 200  # for one person
+MOST_DOCUMENTS = 200  # for one person
 MOST_STEPS = 100  # to undo
 MOST_MEGABYTES = 5  # in one step, before it is compressed
 LONGEST_NAME = 80
+_RECEIPTS, _MOST_RECEIPTS = "receipts.json", 2000  # a file, so that undo does not forget them
 
-Data = dict[str, Any]
+C = TypeVar("C", bound=Content)
 
 
 class Access(NamedTuple):
@@ -29,18 +36,19 @@ class Access(NamedTuple):
     writes: bool
 
 
-def create(person: Person, kind: str, name: str, data: Data, files: Mapping[str, bytes] | None = None) -> Work:
+def create(person: Person, name: str, content: Content) -> Work:
+    packed = _pack(content.data)
     with transaction.atomic():
-        if Work.objects.filter(person=person).count() >= MOST_WORKS:
-            raise refusal(Message("you can keep {most} maps, boards and rosters; delete one first", most=MOST_WORKS))
-        work = Work.objects.create(person=person, kind=kind, name=tidy(name, LONGEST_NAME) or "?", token=_token())
-        WorkStep.objects.create(work=work, number=1, content=_packed(data))
-        for file, content in (files or {}).items():
-            put_file(work, file, content)
+        if Work.objects.filter(person=person).count() >= MOST_DOCUMENTS:
+            cause = Message("you can keep {most} maps, boards and rosters; delete one first", most=MOST_DOCUMENTS)
+            raise refusal(cause)
+        work = Work.objects.create(person=person, kind=content.kind, name=_name(name), token=_token())
+        WorkStep.objects.create(work=work, number=1, content=packed)
+        _put_files(work, content.files)
     return work
 
 
-def works_of(person: Person, kind: str) -> list[Work]:
+def documents_of(person: Person, kind: str) -> list[Work]:
     return list(Work.objects.filter(person=person, kind=kind).order_by("name", "pk"))
 
 
@@ -53,23 +61,89 @@ def find(kind: str, token: str, person: Person | None) -> Access | None:
     return Access(work, owns, owns or token == work.write_token) if owns or token != work.token else None
 
 
-def data_of(work: Work) -> Data:
-    step = WorkStep.objects.get(work=work, number=F("work__step"))
-    data: Data = json.loads(zlib.decompress(step.content))
+@dataclass
+class _Cached:
+    lock: threading.Lock = field(default_factory=threading.Lock)  # a board's trace fills its tables as it is read
+    step: tuple[bytes, Content] | None = None  # as it is stored, and decoded
+
+
+@lru_cache(maxsize=16)
+def _cached(token: str) -> _Cached:
+    return _Cached()
+
+
+def _load(kind: type[C], work: Work) -> tuple[bytes, C]:
+    present = WorkStep.objects.filter(work=work, number=F("work__step"))
+    stored, work.step, work.version = present.values_list("content", "number", "work__version").get()
+    packed, (kept_packed, kept) = bytes(stored), _cached(work.token).step or (b"", None)
+    if isinstance(kept, kind) and kept_packed == packed:
+        return packed, kept
+    data = json.loads(zlib.decompress(packed))
     if data.pop("format") > FORMAT:
         raise refusal(Message("this was saved by a later release of etatmajor; upgrade to open it"))
-    return data
+    content = kind(data)
+    if isinstance(kept, kind):
+        content.reuse(kept)
+    _cached(work.token).step = packed, content
+    return packed, content
 
 
-def change(work: Work, make: Callable[[Data], Data], version: int | None = None) -> None:
-    """`make` gets the latest data, under a lock. With `version`, a change made since that one is a refusal."""
-    with transaction.atomic():
-        _lock(work)
-        if version is not None and version != work.version:
-            raise refusal(Message("it has changed since you opened this page; open it again"))
-        content = _packed(make(data_of(work)))
+def read(kind: type[C], work: Work) -> C:
+    """The present step. `work.version` becomes that step's."""
+    return _load(kind, work)[1]
+
+
+@contextmanager
+def searching(work: Work) -> Iterator[None]:
+    """For the rules' work on a document: one thread at a time, within the time limit."""
+    cached = _cached(work.token)
+    if not cached.lock.acquire(timeout=time_limit.MOST_SECONDS):
+        raise time_limit.too_long()
+    try:
+        with time_limit.time_limit():
+            try:
+                yield
+            except Exception as error:
+                if not isinstance(error, InputError):
+                    cached.step = None  # its searches were stopped midway
+                raise
+    finally:
+        cached.lock.release()
+
+
+def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | None = None, receipt: str = "") -> None:
+    """Save the edit as one step to undo. It runs before the database is locked, and again if it was overtaken.
+
+    With `version`, any change since that one is a refusal. A change with the `receipt` of an earlier one does nothing.
+    """
+    with searching(work):
+        while True:
+            time_limit.check_deadline()
+            (old, content), began = _load(kind, work), work.version
+            if receipt in _receipts(work):
+                return
+            if version not in (None, began):
+                raise refusal(Message("it has changed since you opened this page; open it again"))
+            made = edit(content)
+            packed = _pack(made.data)
+            with transaction.atomic():
+                _lock(work)
+                if work.version != began:
+                    continue
+                _put_step(work, made, packed if packed != old else None)
+                _keep_receipt(work, receipt)
+            made.files = {}
+            _cached(work.token).step = packed, made
+            return
+
+
+def _put_step(work: Work, content: Content, packed: bytes | None) -> None:
+    if content.files:
+        content.check_files(file_names(work))
+        _put_files(work, content.files)
+    if packed:
         WorkStep.objects.filter(Q(number__gt=work.step) | Q(number__lte=work.step - MOST_STEPS), work=work).delete()
-        WorkStep.objects.create(work=work, number=work.step + 1, content=content)
+        WorkStep.objects.create(work=work, number=work.step + 1, content=packed)
         _go_to(work, work.step + 1)
 
 
@@ -77,12 +151,14 @@ def can_step(work: Work, by: int) -> bool:
     return WorkStep.objects.filter(work=work, number=work.step + by).exists()
 
 
-def step(work: Work, by: int) -> None:
+def step(work: Work, by: int, receipt: str = "") -> None:
     """Undo with -1, and redo with 1. Past either end, nothing happens."""
     with transaction.atomic():
         _lock(work)
-        if can_step(work, by):
-            _go_to(work, work.step + by)
+        if receipt not in _receipts(work):
+            _keep_receipt(work, receipt)
+            if can_step(work, by):
+                _go_to(work, work.step + by)
 
 
 def files_of(work: Work, *names: str) -> dict[str, bytes]:
@@ -94,22 +170,32 @@ def file_names(work: Work) -> set[str]:
     return set(WorkFile.objects.filter(work=work).values_list("name", flat=True))
 
 
-def put_file(work: Work, name: str, content: bytes) -> None:
-    WorkFile.objects.update_or_create(work=work, name=name, defaults={"content": content})
-
-
-def delete(work: Work) -> None:
-    work.delete()
-
-
 def rename(work: Work, name: str) -> None:
-    Work.objects.filter(pk=work.pk).update(name=tidy(name, LONGEST_NAME) or "?")
+    Work.objects.filter(pk=work.pk).update(name=_name(name))
 
 
 def share(work: Work, shared: bool) -> None:
     """Make new links, or none. Either way, the old ones stop working."""
     work.read_token, work.write_token = (_token(), _token()) if shared else ("", "")
     work.save(update_fields=["read_token", "write_token"])
+
+
+def delete(work: Work) -> None:
+    work.delete()
+
+
+def _put_files(work: Work, files: Files) -> None:
+    for name, content in files.items():
+        WorkFile.objects.update_or_create(work=work, name=name, defaults={"content": content})
+
+
+def _receipts(work: Work) -> list[str]:
+    return list(json.loads(files_of(work, _RECEIPTS).get(_RECEIPTS, b"[]")))
+
+
+def _keep_receipt(work: Work, receipt: str) -> None:
+    if receipt:
+        _put_files(work, {_RECEIPTS: json.dumps([*_receipts(work), receipt][-_MOST_RECEIPTS:]).encode()})
 
 
 def _lock(work: Work) -> None:
@@ -122,11 +208,15 @@ def _go_to(work: Work, number: int) -> None:
     work.save(update_fields=["step", "version"])
 
 
-def _packed(data: Data) -> bytes:
+def _pack(data: Data) -> bytes:
     text = json.dumps({"format": FORMAT, **data}, allow_nan=False, separators=(",", ":"))
     if len(text) > MOST_MEGABYTES * 2**20:
         raise refusal(Message("the site keeps at most {most} MB of a map, a board or a roster", most=MOST_MEGABYTES))
     return zlib.compress(text.encode(), 1)
+
+
+def _name(name: str) -> str:
+    return tidy(name, LONGEST_NAME) or "?"
 
 
 def _token() -> str:

@@ -1,10 +1,12 @@
-"""What the pages of every kind of saved work share: who may open it, its routes, its list and its page of files."""
+"""What the pages of every kind of document share: who may open it, its routes, its list and its page of files."""
 
+import io
 import threading
+import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, wraps
-from typing import Any
+from typing import Any, Generic
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -15,23 +17,25 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from etatmajor.core.messages import Term
 from etatmajor.store.club.models import Person, Work
 from etatmajor.store.documents import storage
+from etatmajor.store.documents.content import Content
+from etatmajor.store.documents.storage import C
 from etatmajor.web.common.errors import error_page
-from etatmajor.web.common.pages import Data, Fields, form_page, language, person_of, say, text_field, tick_field
+from etatmajor.web.common.pages import Data, Fields, download, form_page, person_of, say, text_field, tick_field
 
 READERS, WRITERS, OWNER = "reads", "writes", "owns"
-MOST_AT_ONCE = 3  # requests by the links to one work, so that they leave threads for the rest of the site
+MOST_AT_ONCE = 3  # requests by the links to one document, so that they leave threads for the rest of the site
 Page = Callable[..., HttpResponse]
 Links = Sequence[tuple[str, str]]  # addresses, each with its label
 
 
 @dataclass(frozen=True)
-class Opened:
-    """A work, as one request has it. A kind's routes are in the namespace of its name."""
+class Opened(Generic[C]):
+    """A document, as one request has it. A kind's routes are in the namespace of its name."""
 
     request: HttpRequest
+    kind: type[C]
     work: Work
     token: str  # the one in the address, so that a page never gives away a stronger one
     owns: bool
@@ -42,10 +46,8 @@ class Opened:
         given = urlencode({name: value for name, value in query.items() if value is not None})
         return reverse(f"{self.work.kind}:{page}", args=[self.token, *arguments]) + "?" * bool(given) + given
 
-    def history(self) -> dict[str, Any]:
-        """For the buttons that undo and redo."""
-        label = language().show(Term("button on a phone", "Undo"))
-        return {"can_undo": storage.can_step(self.work, -1), "can_redo": storage.can_step(self.work, 1), "undo": label}
+    def read(self) -> C:
+        return storage.read(self.kind, self.work)
 
     def render(self, template: str, title: str, status: int = 200, **context: Any) -> HttpResponse:
         return render(self.request, template, {"opened": self, "title": title, **context}, status=status)
@@ -56,18 +58,18 @@ class Opened:
         return form_page(self.request, title, fields, act, opened=self, **{"back": self.url(), **context})
 
 
-def work_page(kind: str, allowed: str = READERS) -> Callable[[Page], Page]:
+def document_page(kind: type[Content], allowed: str = READERS) -> Callable[[Page], Page]:
     """Turn a function of an `Opened` into a Django view. Only a writer may send anything but a GET."""
 
     def decorate(page: Page) -> Page:
         @wraps(page)
         def view(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
-            access = storage.find(kind, token, person := person_of(request))
+            access = storage.find(kind.kind, token, person := person_of(request))
             if not access and not person:
                 return redirect_to_login(request.get_full_path())
             if not access:
                 raise Http404
-            opened = Opened(request, access.work, token, access.owns, access.writes)
+            opened = Opened(request, kind, access.work, token, access.owns, access.writes)
             if not getattr(opened, allowed) or not (opened.writes or request.method in ("GET", "HEAD")):
                 raise PermissionDenied
             return page(opened, **arguments) if opened.owns else _in_turn(opened, lambda: page(opened, **arguments))
@@ -82,7 +84,7 @@ def _turns(work: int) -> threading.Semaphore:
     return threading.Semaphore(MOST_AT_ONCE)
 
 
-def _in_turn(opened: Opened, answer: Callable[[], HttpResponse]) -> HttpResponse:
+def _in_turn(opened: Opened[Any], answer: Callable[[], HttpResponse]) -> HttpResponse:
     turns = _turns(opened.work.pk)
     if not turns.acquire(timeout=0.5):
         return error_page(opened.request, [say("This link is busy with other requests. Try again in a moment.")], 503)
@@ -104,10 +106,10 @@ def own_page(page: Page) -> Page:
 
 
 def common_routes(
-    kind: str, *, listing: Page, new_from_file: Page, main: Page, settings_form: Page, files: Page, file: Page
+    kind: type[Content], *, listing: Page, new_from_file: Page, main: Page, settings_form: Page, files: Page, file: Page
 ) -> list[URLPattern]:
-    """The routes that every kind has. Undo and redo take a POST, and go back to the work."""
-    stepping = require_POST(work_page(kind, WRITERS)(_step))
+    """The routes that every kind has. Undo and redo take a POST, and go back to the document."""
+    stepping = require_POST(document_page(kind, WRITERS)(_step))
     return [
         path("", listing, name="list"),
         path("import/", new_from_file, name="new from file"),
@@ -117,8 +119,8 @@ def common_routes(
         path("<slug:token>/files/<str:name>", file, name="file"),
         path("<slug:token>/undo/", stepping, {"by": -1}, name="undo"),
         path("<slug:token>/redo/", stepping, {"by": 1}, name="redo"),
-        path("<slug:token>/manage/", work_page(kind, OWNER)(_manage), name="manage"),
-        path("<slug:token>/delete/", work_page(kind, OWNER)(_delete), name="delete"),
+        path("<slug:token>/manage/", document_page(kind, OWNER)(_manage), name="manage"),
+        path("<slug:token>/delete/", document_page(kind, OWNER)(_delete), name="delete"),
     ]
 
 
@@ -127,27 +129,27 @@ def list_page(
     person: Person,
     kind: str,
     starts: Mapping[str, str],
-    start: Callable[[str], Work],
+    start: Callable[[str], tuple[str, Content]],
     *,
     title: str,
     intro: str,
     links: Links = (),
     shortcuts: Links = (),
 ) -> HttpResponse:
-    """Someone's works of one kind. `starts` has the label of each name that `start` makes a new one from.
+    """Someone's documents of one kind. `starts` labels the ways to begin one, which `start` then makes.
 
-    `shortcuts` are to pages of each work, by the names of their routes.
+    `shortcuts` are to pages of each document, by the names of their routes.
     """
     if request.method == "POST":
         if (name := request.POST.get("start", "")) not in starts:
             raise Http404
-        return redirect(f"{kind}:open", start(name).token)
+        return redirect(f"{kind}:open", storage.create(person, *start(name)).token)
     context = {
         "title": title,
         "intro": intro,
-        "works": [
+        "documents": [
             (work.name, reverse(f"{kind}:open", args=[work.token]), _addresses(work, shortcuts))
-            for work in storage.works_of(person, kind)
+            for work in storage.documents_of(person, kind)
         ],
         "starts": starts,
         "links": [*links, (reverse(f"{kind}:new from file"), say("From a file"))],
@@ -159,16 +161,24 @@ def _addresses(work: Work, pages: Links) -> Links:
     return [(reverse(f"{work.kind}:{page}", args=[work.token]), label) for page, label in pages]
 
 
-def files_page(opened: Opened, imports: Links, downloads: Links, note: str = "") -> HttpResponse:
+def files_page(opened: Opened[Any], imports: Links, downloads: Links, note: str = "") -> HttpResponse:
     return opened.render("documents/files.html", opened.work.name, imports=imports, downloads=downloads, note=note)
 
 
-def _step(opened: Opened, by: int) -> HttpResponse:
+def zip_download(files: Mapping[str, str | bytes], name: str) -> HttpResponse:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for file, data in files.items():
+            archive.writestr(file, data)
+    return download(content.getvalue(), name)
+
+
+def _step(opened: Opened[Any], by: int) -> HttpResponse:
     storage.step(opened.work, by)
     return redirect(opened.url())
 
 
-def _manage(opened: Opened) -> HttpResponse:
+def _manage(opened: Opened[Any]) -> HttpResponse:
     work = opened.work
 
     def address(page: str, token: str) -> str:
@@ -197,7 +207,7 @@ def _manage(opened: Opened) -> HttpResponse:
     )
 
 
-def _delete(opened: Opened) -> HttpResponse:
+def _delete(opened: Opened[Any]) -> HttpResponse:
     def act(_: Data) -> str:
         storage.delete(opened.work)
         return reverse(f"{opened.work.kind}:list")

@@ -62,8 +62,11 @@ def download(content: str | bytes, name: str, kind: str = "application/octet-str
 
 
 def build_form(request: HttpRequest, fields: Fields) -> forms.Form:
-    posted = request.method == "POST"
-    form = forms.Form(request.POST if posted else None, request.FILES if posted else None, label_suffix="")
+    return make_form(fields, data=request.POST, files=request.FILES) if request.method == "POST" else make_form(fields)
+
+
+def make_form(fields: Fields, **options: Any) -> forms.Form:
+    form = forms.Form(label_suffix="", **options)
     form.fields.update(fields)
     return form
 

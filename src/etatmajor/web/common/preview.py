@@ -14,7 +14,6 @@ from django.shortcuts import redirect, render
 from etatmajor.core.errors import InputError, refusal
 from etatmajor.core.messages import Message
 from etatmajor.reports.document import Document
-from etatmajor.web.common import time_limit
 from etatmajor.web.common.pages import Data, Fields, build_form, causes, html, say, text_field
 
 
@@ -39,8 +38,7 @@ def preview_page(
         if signed:
             return _go(request, apply(_unsigned(signer, signed)))
         if form.is_valid():
-            with time_limit.limited():
-                found = read(*sent_content(request), form.cleaned_data)
+            found = read(*sent_content(request), form.cleaned_data)
             signed = "" if found.payload is None else signer.sign_object(found.payload, compress=True)
             context |= {"found": found, "body": html(found.document)}
     except InputError as error:
@@ -54,7 +52,7 @@ def sent_content(request: HttpRequest) -> tuple[bytes, str]:
     file, text = request.FILES.get("file"), request.POST.get("text", "")
     if bool(file) == bool(text.strip()):
         raise refusal(Message("give either a file or some text"))
-    return (file.read(), file.name or "") if file else (text.encode(), "")
+    return (b"".join(file.chunks()), file.name or "") if file else (text.encode(), "")
 
 
 def _source_fields() -> Fields:

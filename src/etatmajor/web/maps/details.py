@@ -1,20 +1,18 @@
 """The parts of a map that are not clicked on: its seas, its straits and its first turn."""
 
-import datetime
 from dataclasses import replace
 
 from django import forms
-from django.http import Http404, HttpResponse
+from django.http import Http404, QueryDict
 
-from etatmajor.campaign import Strait, view
-from etatmajor.campaign.editing import map
-from etatmajor.campaign.model.calendar import FIRST_DAYS
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, Term
+from etatmajor.campaign import Strait
+from etatmajor.campaign.editing.drafts import set_first_turn, set_strait
+from etatmajor.campaign.editing.map import change_sea, remove_sea
+from etatmajor.core.messages import Term
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.web.common.documents import WRITERS, Opened, work_page
+from etatmajor.store.documents.maps import DraftMap
+from etatmajor.web.common.editing import Edit, edit_page
 from etatmajor.web.common.pages import Data, choice_field, language, say, text_field, tick_field
-from etatmajor.web.maps import drafts
 
 _WEATHERS = {
     "atlantic": Term("weather", "Atlantic"),
@@ -23,23 +21,17 @@ _WEATHERS = {
 }
 
 
-@work_page(drafts.KIND, WRITERS)
-def sea(opened: Opened) -> HttpResponse:
-    position = drafts.position_of(opened.work)
-    if not (found := position.map.seas.get(opened.request.GET.get("sea", ""))):
+@edit_page(DraftMap)
+def sea(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
+    seen, words = draft.view, Wording(draft.view, language())
+    if not (found := seen.map.seas.get(name := query.get("sea", ""))):
         raise Http404
-    words, name = Wording(view(position), language()), found.id
 
-    def act(data: Data) -> str:
-        if data["remove"]:
-            changed = map.remove_sea(position, name)
-        else:
-            changed = map.change_sea(position, name, data["weather"], data["joins"])
-        drafts.save(opened.work, changed, opened.work.version)
-        return opened.url()
+    def make(data: Data) -> DraftMap:
+        return draft.edited(remove_sea, name) if data.pop("remove") else draft.edited(change_sea, name, **data)
 
-    weathers = [(each, words.term(_WEATHERS, each)) for each in position.settings.sea_modifiers]
-    others = [(each.id, words.name(each) or each.id) for each in position.map.seas.values() if each is not found]
+    weathers = [(each, words.term(_WEATHERS, each)) for each in seen.settings.sea_modifiers]
+    others = [(each.id, words.name(each) or each.id) for each in seen.map.seas.values() if each is not found]
     fields = {
         "weather": choice_field(say("Its weather"), weathers, initial=found.weather),
         "joins": forms.MultipleChoiceField(
@@ -51,29 +43,29 @@ def sea(opened: Opened) -> HttpResponse:
         ),
         "remove": tick_field(say("Remove this sea")),
     }
-    return opened.form(words.name(found) or name, fields, act)
+    return Edit(words.name(found) or name, fields, make)
 
 
-@work_page(drafts.KIND, WRITERS)
-def strait(opened: Opened) -> HttpResponse:
+@edit_page(DraftMap)
+def strait(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
     """A new one, unless the address names one."""
-    position = drafts.position_of(opened.work)
-    words, straits = Wording(view(position), language()), position.map.straits
-    old = straits.get(opened.request.GET.get("strait", ""))
+    seen, words = draft.view, Wording(draft.view, language())
+    old = seen.map.straits.get(query.get("strait", ""))
     shown = (words.name(old) or old.id) if old else ""
 
-    def act(data: Data) -> str:
-        others = {name: each for name, each in straits.items() if each is not old}
-        if not data.get("remove"):
-            made = _strait(old, shown, data)
-            if made.id in others:
-                raise refusal(Message("there is already a strait named {name}", name=made.id))
-            others[made.id] = made
-        drafts.save(opened.work, replace(position, map=replace(position.map, straits=others)), opened.work.version)
-        return opened.url()
+    def make(data: Data) -> DraftMap:
+        name = " ".join(data["name"].split())
+        new = replace(
+            old if old and name == shown else Strait(old.id if old else name, name),
+            seas=(data["sea"], data["other_sea"]),
+            shores=(data["shore"], data["other_shore"]),
+            open_while_neutral=data["open_while_neutral"] or None,
+            slow=data["slow"],
+        )
+        return draft.edited(set_strait, old.id if old else "", None if data.get("remove") else new)
 
-    seas = [(each.id, words.name(each) or each.id) for each in position.map.seas.values()]
-    regions = [(name, words.region(name)) for name in position.owners]
+    seas = [(each.id, words.name(each) or each.id) for each in seen.map.seas.values()]
+    regions = [(name, words.region(name)) for name in seen.owners]
     ends = (*old.seas, *old.shores) if old else (None,) * 4
     fields = {
         "name": text_field(say("Name"), 80, initial=shown),
@@ -83,7 +75,7 @@ def strait(opened: Opened) -> HttpResponse:
         "other_shore": choice_field(say("The other shore"), regions, initial=ends[3]),
         "open_while_neutral": choice_field(
             say("Also open to this side while it holds one shore and the other is neutral"),
-            [(side, words.side(side)) for side in position.sides],
+            [(side, words.side(side)) for side in seen.sides],
             "—",
             initial=old and old.open_while_neutral,
         ),
@@ -91,32 +83,11 @@ def strait(opened: Opened) -> HttpResponse:
         **({"remove": tick_field(say("Remove this strait"))} if old else {}),
     }
     intro = say("A strait is open to a side that holds both shores (C11).")
-    return opened.form(shown or say("Add a strait"), fields, act, intro=intro)
+    return Edit(shown or say("Add a strait"), fields, make, intro)
 
 
-def _strait(old: Strait | None, old_name: str, data: Data) -> Strait:
-    seas, shores = (data["sea"], data["other_sea"]), (data["shore"], data["other_shore"])
-    if seas[0] == seas[1] or shores[0] == shores[1]:
-        raise refusal(Message("a strait lies between two different seas, and has two different shores"), rule="C11")
-    name = " ".join(data["name"].split())
-    named = old if old and name == old_name else Strait(old.id if old else name, name)
-    return replace(
-        named, seas=seas, shores=shores, open_while_neutral=data["open_while_neutral"] or None, slow=data["slow"]
-    )
-
-
-@work_page(drafts.KIND, WRITERS)
-def first_turn(opened: Opened) -> HttpResponse:
-    position = drafts.position_of(opened.work)
-
-    def act(data: Data) -> str:
-        day: datetime.date = data["date"]
-        start = day.replace(day=max(first for first in FIRST_DAYS if first <= day.day))
-        if start.year == datetime.MAXYEAR:
-            raise refusal(Message("that date is too far ahead"))
-        drafts.save(opened.work, replace(position, date=start), opened.work.version)
-        return opened.url()
-
+@edit_page(DraftMap)
+def first_turn(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    field = forms.DateField(label=say("Any day in it"), initial=position.date, widget=widget)
-    return opened.form(say("The first turn"), {"date": field}, act)
+    field = forms.DateField(label=say("Any day in it"), initial=draft.view.date, widget=widget)
+    return Edit(say("The first turn"), {"date": field}, lambda data: draft.edited(set_first_turn, data["date"]))

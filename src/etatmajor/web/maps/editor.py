@@ -4,104 +4,74 @@ import json
 from collections import Counter
 from typing import Any
 
-from django import forms
 from django.http import Http404, HttpResponse, JsonResponse
-from django.shortcuts import redirect
 
-from etatmajor.campaign import NEUTRAL, Position, view
-from etatmajor.campaign.editing import map
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.campaign import NEUTRAL
+from etatmajor.campaign.editing.map import LINKS
+from etatmajor.core.names import id_order, is_number
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.reports.campaign.map import style
 from etatmajor.reports.campaign.map.geometry import area
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents import storage
-from etatmajor.web.common.documents import Opened, work_page
-from etatmajor.web.common.pages import causes, language, say
-from etatmajor.web.maps import drafts
-from etatmajor.web.maps.edits import EDITS, Clash, edit_form
+from etatmajor.store.documents.maps import ARTWORK, DraftMap
+from etatmajor.web.common.documents import Opened, document_page
+from etatmajor.web.common.editing import Shown, editor_reply
+from etatmajor.web.common.forms import Form, seen_json
+from etatmajor.web.common.pages import language, make_form, say
+from etatmajor.web.maps.actions import ACTIONS, formation_fields, owner_field, region_fields
 
 
-@work_page(drafts.KIND)
-def editor(opened: Opened) -> HttpResponse:
-    request, region = opened.request, opened.request.GET.get("region", "")
-    position = drafts.position_of(opened.work)
-    errors: list[str] = []
-    failed: dict[str, forms.Form] = {}  # by edit: a form that comes back with what was typed
-    if request.method == "POST":
-        try:
-            position, region = _edit(opened, position, region, failed)
-        except InputError as error:
-            errors = causes(error)
-        except forms.ValidationError as error:
-            errors = error.messages
-        if not errors and "X-Script" not in request.headers:
-            return redirect(opened.url(region=region or None))
-    words, region = Wording(view(position), language()), region if region in position.owners else ""
-    context = {
-        "errors": errors,
-        "scene": json.dumps(_scene(opened, words, region)),
-        "owners": [(side, words.side(side)) for side in (*position.sides, NEUTRAL)],
-        **opened.history(),
-        **(_region_panel(words, region, failed) if region else _overview(opened, position, words)),
-    }
-    template = "maps/panel.html" if "X-Script" in request.headers else "maps/editor.html"
-    return opened.render(template, opened.work.name, 400 if errors else 200, **context)
+@document_page(DraftMap)
+def editor(opened: Opened[DraftMap]) -> HttpResponse:
+    def show(draft: DraftMap, form: Form) -> Shown:
+        words, regions = Wording(draft.view, language()), draft.view.owners
+        newest = max(filter(is_number, regions), key=id_order, default="")
+        region = newest if form["do"] == "add" else form["region"] if form["region"] in regions else ""
+        context = {"scene": json.dumps(_scene(opened, words, region)), "owners": owner_field(draft.view).choices}
+        return Shown(
+            "maps/panel.html", context | (_region_panel(words, region) if region else _overview(opened, draft, words))
+        )
+
+    return editor_reply(opened, ACTIONS, show, "maps/editor.html")
 
 
-def _edit(opened: Opened, position: Position, region: str, failed: dict[str, forms.Form]) -> tuple[Position, str]:
-    """Save what was sent. Gives the new position, and the region to show."""
-    edit = opened.request.POST.get("edit", "")
-    if edit not in EDITS or (edit != "add" and region not in position.owners):
-        raise refusal(Message("it has changed since you opened this page; open it again"))
-    failed[edit] = form = edit_form(edit, Wording(view(position), language()), region, opened.request.POST)
-    if not form.is_valid():
-        raise forms.ValidationError([str(each) for found in form.errors.values() for each in found])
-    try:
-        edited = EDITS[edit](position, region, form.cleaned_data)
-    except Clash:
-        del failed[edit]  # the panel shows the other person's values
-        raise
-    if edited != position:  # a form may be sent twice, by a change and by Enter
-        edited = drafts.save(opened.work, edited, opened.work.version)
-    del failed[edit]
-    return edited, {"add": map.next_region(position), "remove": ""}.get(edit, region)
-
-
-def _region_panel(words: Wording, region: str, failed: dict[str, forms.Form]) -> dict[str, Any]:
+def _region_panel(words: Wording, region: str) -> dict[str, Any]:
     here = [f for f in words.view.formations.values() if f.region == region]
+    fields = region_fields(words.view, region)
     owned = words.view.owners[region] != NEUTRAL
     return {
         "region": region,
         "heading": words.region(region),
-        "region_form": failed.get("region") or edit_form("region", words, region),
-        "place_form": (failed.get("place") or edit_form("place", words, region)) if owned else None,
+        "region_form": make_form(fields),
+        "seen": seen_json(fields),
+        "place_form": make_form(formation_fields(words.view, region)) if owned else None,
         "formations": [(f.key, words.formation(f.key), words.kind(f), f.officer or "") for f in here],
     }
 
 
-def _overview(opened: Opened, position: Position, words: Wording) -> dict[str, Any]:
+def _overview(opened: Opened[DraftMap], draft: DraftMap, words: Wording) -> dict[str, Any]:
+    seen = draft.view
     findings = [
         (language().show(what), [(opened.url(region=name), words.region(name)) for name in names])
-        for what, names in map.survey(position)
+        for what, names in draft.findings()
     ]
-    for side in (side for side, regions in position.occupied.items() if position.owners and not regions):
+    present = {formation.side for formation in seen.formations.values()}
+    for side in (side for side in seen.sides if seen.owners and side not in present):
         findings.append((say("{side}: no formation yet", side=words.side(side)), []))
     return {
         "findings": findings,
-        "counts": {"regions": len(position.owners), "formations": len(position.formations)},
+        "counts": {"regions": len(seen.owners), "formations": len(seen.formations)},
         "turn": words.open_turn(),
-        "seas": [(opened.url("sea", sea=sea.id), words.name(sea) or sea.id) for sea in position.map.seas.values()],
+        "seas": [(opened.url("sea", sea=sea.id), words.name(sea) or sea.id) for sea in seen.map.seas.values()],
         "straits": [
-            (opened.url("strait", strait=each.id), words.name(each) or each.id)
-            for each in position.map.straits.values()
+            (opened.url("strait", strait=each.id), words.name(each) or each.id) for each in seen.map.straits.values()
         ],
     }
 
 
-def _scene(opened: Opened, words: Wording, selected: str) -> dict[str, Any]:
+def _scene(opened: Opened[DraftMap], words: Wording, selected: str) -> dict[str, Any]:
     seen = words.view
     colours = {side: colour.counter for side, colour in zip(seen.sides, style.SIDE_COLOURS, strict=True)}
     inks = {side: colour.ink for side, colour in zip(seen.sides, style.SIDE_COLOURS, strict=True)}
@@ -115,28 +85,28 @@ def _scene(opened: Opened, words: Wording, selected: str) -> dict[str, Any]:
             "ink": inks.get(seen.owners[name], "#000"),
             "port": region.port,
             "formations": counts[name],
-            **{kind: [other for other in getattr(region, kind) if other > name] for kind in map.LINKS},
+            **{kind: [other for other in getattr(region, kind) if other > name] for kind in LINKS},
         }
         for name, region in seen.map.regions.items()
     }
     return {"regions": regions, "selected": selected, "address": opened.url(), "writes": opened.writes}
 
 
-@work_page(drafts.KIND)
-def backdrop(opened: Opened) -> HttpResponse:
+@document_page(DraftMap)
+def backdrop(opened: Opened[DraftMap]) -> HttpResponse:
     """What no edit changes: the frame, and each outline with a point inside it."""
-    artwork = drafts.artwork_of(opened.work)
+    draft, artwork = opened.read(), storage.files_of(opened.work, *ARTWORK)
     shapes = {
         name: {"polygons": polygons, "at": shape.representative_point().coords[0]}
-        for name, polygons in make_atlas(drafts.position_of(opened.work).map, artwork).regions.items()
+        for name, polygons in make_atlas(draft.view.map, artwork).regions.items()
         if not (shape := area(polygons)).is_empty
     }
     image = opened.url("picture") if "image" in artwork else None
-    return JsonResponse({"frame": storage.data_of(opened.work)["frame"], "shapes": shapes, "image": image})
+    return JsonResponse({"frame": draft.frame, "shapes": shapes, "image": image})
 
 
-@work_page(drafts.KIND)
-def picture(opened: Opened) -> HttpResponse:
+@document_page(DraftMap)
+def picture(opened: Opened[DraftMap]) -> HttpResponse:
     if not (content := storage.files_of(opened.work, "image").get("image")):
         raise Http404
     return HttpResponse(content, pictures.media_type(content))

@@ -1,14 +1,14 @@
 from django.urls import path
 
+from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.common.documents import common_routes
 from etatmajor.web.maps import details, editor, files, starting
-from etatmajor.web.maps.drafts import KIND
 
-app_name = KIND
+app_name = DraftMap.kind
 urlpatterns = [
     path("new/", starting.new, name="new"),
     *common_routes(
-        KIND,
+        DraftMap,
         listing=starting.maps,
         new_from_file=starting.new_from_file,
         main=editor.editor,

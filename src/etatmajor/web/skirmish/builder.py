@@ -8,33 +8,27 @@ from etatmajor.formats.skirmish import read_example
 from etatmajor.formats.skirmish.words import TYPE_NAMES
 from etatmajor.reports.skirmish.words import KINDS, STAND_IN, TYPES
 from etatmajor.skirmish import Roster
-from etatmajor.web.common.documents import Opened, work_page
-from etatmajor.web.common.pages import language, say
-from etatmajor.web.skirmish.edits import EDITS, PLATOONS, has_begun
-from etatmajor.web.skirmish.live import Context, live_page
-from etatmajor.web.skirmish.saving import KIND
+from etatmajor.skirmish.editing.roster import has_begun
+from etatmajor.store.documents.rosters import SavedRoster
+from etatmajor.web.common.documents import Opened, document_page
+from etatmajor.web.common.pages import Data, language
+from etatmajor.web.skirmish.builder_forms import ACTIONS, stand_in_labels
+from etatmajor.web.skirmish.live import live_page
 from etatmajor.web.skirmish.units import unit_cards, weapon_name
 
 
-@work_page(KIND)
-def page(opened: Opened) -> HttpResponse:
-    return live_page(opened, "open", EDITS, _describe)
+@document_page(SavedRoster)
+def page(opened: Opened[SavedRoster]) -> HttpResponse:
+    return live_page(opened, "open", ACTIONS, _describe)
 
 
 @cache
 def platoons() -> dict[str, Roster]:
-    return {name: read_example(name) for name in PLATOONS}
+    return {name: read_example(name) for name in ("german", "us", "british", "soviet")}
 
 
-def _describe(roster: Roster) -> Context:
+def _describe(roster: Roster) -> Data:
     show, settings = language().show, roster.settings
-    stand_ins = {
-        "wound_boxes": say("Wound boxes"),
-        "test_dice": say("Dice in a morale test"),
-        "die_faces": say("Faces of a die"),
-        "regular_skill": say("Skill of a regular"),
-        "veteran_skill": say("Skill of a veteran"),
-    }
     return {
         "cards": unit_cards(roster),
         "begun": has_begun(roster),
@@ -45,6 +39,6 @@ def _describe(roster: Roster) -> Context:
         "platoons": platoons(),
         "stand_ins": [
             (key, label + STAND_IN * settings.stands_in(key), getattr(settings, key))
-            for key, label in stand_ins.items()
+            for key, label in stand_in_labels().items()
         ],
     }

@@ -3,42 +3,39 @@
 import threading
 from pathlib import Path
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 
 from etatmajor.formats.skirmish import roster_to_toml
-from etatmajor.formats.spreadsheets.skirmish import Figures
 from etatmajor.reports.skirmish import blank_sheets, draw_roster, unit_sheets
-from etatmajor.web.common.documents import Opened, files_page, work_page
+from etatmajor.store.documents.rosters import SavedRoster
+from etatmajor.web.common.documents import Opened, document_page, files_page
+from etatmajor.web.common.importing import table_download, table_links
 from etatmajor.web.common.pages import download, language, say
-from etatmajor.web.common.spreadsheets import table_download, table_links
-from etatmajor.web.skirmish.saving import KIND, roster_of
 
 _printing = threading.Lock()  # one at a time: the sheets of the largest roster take 600 MB
 
 
-@work_page(KIND)
-def page(opened: Opened) -> HttpResponse:
+@document_page(SavedRoster)
+def page(opened: Opened[SavedRoster]) -> HttpResponse:
     downloads = [
         (opened.url("file", "sheets.pdf"), say("Print the sheets (PDF)")),
         (opened.url("file", "sheets.pdf", paper="letter"), say("Sheets on Letter paper")),
         (opened.url("file", "blank.pdf"), say("Blank sheets")),
         (opened.url("file", "roster.toml"), say("The whole roster (TOML)")),
-        *table_links(opened, "roster", Figures),
+        *table_links(opened, "roster"),
         (opened.url("file", "table.svg"), say("Picture (SVG)")),
     ]
     note = say("TOML holds everything. A spreadsheet holds the figures; import it into this roster to keep the rest.")
     return files_page(opened, [(opened.url("import"), say("Import a file"))], downloads, note)
 
 
-@work_page(KIND)
-def file(opened: Opened, name: str) -> HttpResponse:
-    roster, spoken, query = roster_of(opened.work), language(), opened.request.GET
+@document_page(SavedRoster)
+def file(opened: Opened[SavedRoster], name: str) -> HttpResponse:
+    roster, spoken, query = opened.read().roster, language(), opened.request.GET
     named, paper = opened.work.name + Path(name).suffix, "letter" if query.get("paper") == "letter" else "a4"
     match name:
         case "roster.toml":
             return download(roster_to_toml(roster), named)
-        case "roster.csv" | "roster.xlsx":
-            return table_download(Figures(roster), name, named)
         case "sheets.pdf":
             with _printing:
                 pdf = unit_sheets(roster, language=spoken, paper=paper, units=query.getlist("unit"))
@@ -49,4 +46,4 @@ def file(opened: Opened, name: str) -> HttpResponse:
             )
         case "table.svg":
             return download(draw_roster(roster, language=spoken), named, "image/svg+xml")
-    raise Http404
+    return table_download(opened.read(), name, named)

@@ -3,20 +3,23 @@
 from django.http import HttpRequest, HttpResponse
 
 from etatmajor.formats.skirmish import read_example
-from etatmajor.store.club.models import Person, Work
+from etatmajor.skirmish import Roster
+from etatmajor.skirmish.editing.roster import USUAL_MORALE, add_blank_unit
+from etatmajor.store.club.models import Person
+from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web.common.documents import list_page, own_page
 from etatmajor.web.common.pages import say
 from etatmajor.web.skirmish.builder import platoons
-from etatmajor.web.skirmish.edits import blank_roster
-from etatmajor.web.skirmish.saving import KIND, create_work
+
+
+def example(name: str) -> tuple[str, SavedRoster]:
+    blank = name == "blank"
+    roster = add_blank_unit(Roster({}, morale=USUAL_MORALE), say("New unit")) if blank else read_example(name)
+    return roster.title or say("New roster"), SavedRoster.new(roster)
 
 
 @own_page
 def page(request: HttpRequest, person: Person) -> HttpResponse:
-    def start(name: str) -> Work:
-        roster = blank_roster() if name == "blank" else read_example(name)
-        return create_work(person, roster.title or say("New roster"), roster)
-
     starts = {
         "village": say("The example: a fight for a village"),
         **{name: platoon.title for name, platoon in platoons().items()},
@@ -25,9 +28,9 @@ def page(request: HttpRequest, person: Person) -> HttpResponse:
     return list_page(
         request,
         person,
-        KIND,
+        SavedRoster.kind,
         starts,
-        start,
+        example,
         title=say("Skirmishes"),
         intro=say(
             "Unit sheets for CeM (Comandos en Masa): build a roster, print it, and keep it up to date beside the table."

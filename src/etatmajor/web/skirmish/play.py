@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from etatmajor import skirmish
@@ -9,10 +10,15 @@ from etatmajor.core.dice import GivenDice, RandomDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.values import dice_rolls
-from etatmajor.skirmish import Outcome, Roster
-from etatmajor.web.common.documents import Opened, work_page
-from etatmajor.web.skirmish.live import Action, Context, Form, live_page
-from etatmajor.web.skirmish.saving import KIND
+from etatmajor.skirmish import Roster
+from etatmajor.skirmish.editing.table import take_casualties
+from etatmajor.store.documents.rosters import SavedRoster
+from etatmajor.web.common.documents import Opened, document_page
+from etatmajor.web.common.editing import Action
+from etatmajor.web.common.fields import number_field
+from etatmajor.web.common.forms import Form
+from etatmajor.web.common.pages import Data, say, tick_field
+from etatmajor.web.skirmish.live import live_page
 from etatmajor.web.skirmish.units import unit_cards
 
 # The last step's rulings that its result does not show by itself.
@@ -20,8 +26,8 @@ _EXPLAINED = ("taken-dispersed", "taken-formed", "taken-in-reach", "split", "joi
 _WORKER = Path(__file__).parent.parent / "static" / "etatmajor" / "skirmish" / "worker.js"
 
 
-@work_page(KIND)
-def page(opened: Opened) -> HttpResponse:
+@document_page(SavedRoster)
+def page(opened: Opened[SavedRoster]) -> HttpResponse:
     return live_page(opened, "play", _ACTIONS, _describe)
 
 
@@ -30,33 +36,39 @@ def worker(_: HttpRequest) -> HttpResponse:
     return HttpResponse(_WORKER.read_bytes(), "text/javascript", headers={"Service-Worker-Allowed": "/"})
 
 
-def _describe(roster: Roster) -> Context:
+def _describe(roster: Roster) -> Data:
     cards = unit_cards(roster)
     tested = [f"{card['unit'].title} {figure}" for card in cards for figure in card["found"].dispersed]
     return {"cards": cards, "tested": ", ".join(tested), "explained": _EXPLAINED}
 
 
-def _morale(roster: Roster, form: Form) -> Outcome:
-    if form.number("turn") != roster.turn:  # two players may both press the button
+def _morale(saved: SavedRoster, form: Form) -> SavedRoster:
+    if form["turn"] != str(saved.roster.turn):  # not the version, which the taps that wait before it will change
         raise refusal(Message("the turn has changed since this was asked; look at the sheet, and ask again"))
-    return skirmish.morale_phase(roster, GivenDice(dice_rolls(form["dice"])) if form["dice"] else RandomDice())
+    return saved.edited(skirmish.morale_phase, GivenDice(dice_rolls(form["dice"])) if form["dice"] else RandomDice())
 
 
-def _casualties(roster: Roster, form: Form) -> Outcome:
-    if roster.unit(form["unit"]).positions:  # the dispersed fall first, so a move in the table view must end
-        roster = skirmish.move(roster).roster
-    return skirmish.take_casualties(
-        roster, form["unit"], form.number("count"), pick=form.all("pick"), whole_unit=not form["part"]
-    )
+def _picks(saved: SavedRoster, form: Form) -> forms.Field:
+    choices = [(figure.id, figure.id) for figure in saved.roster.unit(form["unit"]).figures]
+    return forms.MultipleChoiceField(label=say("Figure"), choices=choices, required=False)
 
 
-_ACTIONS: dict[str, Action] = {
-    "wound": lambda roster, form: skirmish.wound(roster, form["unit"], form["figure"]),
-    "heal": lambda roster, form: skirmish.wound(roster, form["unit"], form["figure"], boxes=-1),
-    "disperse": lambda roster, form: skirmish.mark(roster, form["unit"], dispersed=[form["figure"]]),
-    "rejoin": lambda roster, form: skirmish.mark(roster, form["unit"], formed=[form["figure"]]),
+def _casualties(saved: SavedRoster, form: Form) -> SavedRoster:
+    fields = {"count": number_field(say("How many")), "pick": _picks(saved, form), "part": tick_field("")}
+    return saved.edited(take_casualties, form["unit"], **form.read(fields))
+
+
+def _split(saved: SavedRoster, form: Form) -> SavedRoster:
+    return saved.edited(skirmish.split, form["unit"], first=form.read({"pick": _picks(saved, form)})["pick"])
+
+
+_ACTIONS: dict[str, Action[SavedRoster]] = {
+    "wound": lambda saved, form: saved.edited(skirmish.wound, form["unit"], form["figure"]),
+    "heal": lambda saved, form: saved.edited(skirmish.wound, form["unit"], form["figure"], boxes=-1),
+    "disperse": lambda saved, form: saved.edited(skirmish.mark, form["unit"], dispersed=[form["figure"]]),
+    "rejoin": lambda saved, form: saved.edited(skirmish.mark, form["unit"], formed=[form["figure"]]),
     "casualties": _casualties,
     "morale": _morale,
-    "split": lambda roster, form: skirmish.split(roster, form["unit"], first=form.all("pick")),
-    "join": lambda roster, form: skirmish.join(roster, form["unit"]),
+    "split": _split,
+    "join": lambda saved, form: saved.edited(skirmish.join, form["unit"]),
 }

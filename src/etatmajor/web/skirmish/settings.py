@@ -1,32 +1,23 @@
 """The form of a roster's `[settings]`. The stand-ins are on the roster's own page, where each is confirmed alone."""
 
-from django.http import HttpResponse
+from django.http import QueryDict
 
-from etatmajor.formats.skirmish import roster_from_data, roster_to_data
-from etatmajor.skirmish import Roster, Settings
-from etatmajor.web.common.documents import WRITERS, Opened, work_page
-from etatmajor.web.common.pages import Data, say
-from etatmajor.web.common.setting_fields import labelled, setting_field, typed_value
-from etatmajor.web.skirmish import saving
+from etatmajor.formats.skirmish.settings import SETTINGS
+from etatmajor.skirmish import Settings
+from etatmajor.skirmish.editing.roster import change_settings
+from etatmajor.store.documents.rosters import SavedRoster
+from etatmajor.web.common.editing import Edit, edit_page
+from etatmajor.web.common.fields import setting_field
+from etatmajor.web.common.pages import say
 
 
-@work_page(saving.KIND, WRITERS)
-def page(opened: Opened) -> HttpResponse:
-    settings, usual, labels = saving.roster_of(opened.work).settings, Settings(), _labels()
-
-    def changed(roster: Roster, data: Data) -> Roster:
-        file = roster_to_data(roster)
-        kept = {key: value for key, value in file.get("settings", {}).items() if key not in labels}
-        typed = {key: typed_value(data[key], getattr(usual, key)) for key in labels if data[key]}
-        with labelled({f"settings.{key}": label for key, label in labels.items()}):
-            return roster_from_data(file | {"settings": kept | typed})
-
-    def act(data: Data) -> str:
-        saving.save(opened.work, lambda roster: changed(roster, data))
-        return opened.url()
-
-    fields = {key: setting_field(label, getattr(settings, key), getattr(usual, key)) for key, label in labels.items()}
-    return opened.form(say("Settings"), fields, act)
+@edit_page(SavedRoster)
+def page(saved: SavedRoster, query: QueryDict) -> Edit[SavedRoster]:
+    fields = {
+        key: setting_field(label, SETTINGS[key][1], getattr(saved.roster.settings, key), getattr(Settings, key))
+        for key, label in _labels().items()
+    }
+    return Edit(say("Settings"), fields, lambda data: saved.edited(change_settings, **data))
 
 
 def _labels() -> dict[str, str]:

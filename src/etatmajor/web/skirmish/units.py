@@ -4,11 +4,10 @@ from etatmajor.reports.skirmish import sentence
 from etatmajor.reports.skirmish.words import STAND_IN, TYPES, WEAPONS, description, slashed
 from etatmajor.skirmish import Figure, Roster, Unit, UnitCheck, check
 from etatmajor.skirmish.sums import figure_fire
-from etatmajor.web.common.pages import language
-from etatmajor.web.skirmish.live import Context
+from etatmajor.web.common.pages import Data, language
 
 
-def unit_cards(roster: Roster) -> list[Context]:
+def unit_cards(roster: Roster) -> list[Data]:
     found = check(roster)
     return [
         _card(roster, unit, found.units[name])
@@ -25,7 +24,7 @@ def weapon_name(roster: Roster, weapon: str) -> str:
     return language().show(WEAPONS.get(weapon, weapon)) + STAND_IN * roster.settings.weapons[weapon].stand_in
 
 
-def _card(roster: Roster, unit: Unit, found: UnitCheck) -> Context:
+def _card(roster: Roster, unit: Unit, found: UnitCheck) -> Data:
     written = unit.sheet[-1] if unit.sheet else found
     said = [(told.rule, sentence(told, roster, language=language())) for told in found.rulings]
     return {
@@ -43,7 +42,7 @@ def _card(roster: Roster, unit: Unit, found: UnitCheck) -> Context:
     }
 
 
-def _row(roster: Roster, unit: Unit, figure: Figure, found: UnitCheck) -> Context:
+def _row(roster: Roster, unit: Unit, figure: Figure, found: UnitCheck) -> Data:
     return {
         "figure": figure,
         "type": language().show(TYPES[figure.type]),

@@ -1,14 +1,14 @@
 from django.urls import path
 
+from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web.common.documents import common_routes
 from etatmajor.web.skirmish import builder, files, importing, listing, live, play, settings, table
-from etatmajor.web.skirmish.saving import KIND
 
-app_name = KIND
+app_name = SavedRoster.kind
 urlpatterns = [
     path("worker.js", play.worker, name="worker"),
     *common_routes(
-        KIND,
+        SavedRoster,
         listing=listing.page,
         new_from_file=importing.new_from_file,
         main=builder.page,

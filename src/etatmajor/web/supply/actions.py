@@ -1,134 +1,98 @@
-"""What the board's page can ask for. Each action gives the next board, or raises `InputError`."""
+"""What the board's page can ask for."""
 
-import json
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from typing import Any, cast
+from typing import Any
 
 from etatmajor import supply
-from etatmajor.core.dice import Dice, GivenDice, RandomDice
+from etatmajor.core.dice import GivenDice, RandomDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.supply.map import RAIL
-from etatmajor.supply.position import Mode
-from etatmajor.web.supply import fitting, painting
-from etatmajor.web.supply.saved import Board
-
-Sent = Mapping[str, Any]
-Action = Callable[[Board, str, Sent], Board]
-GAUGES = ("standard", "narrow")
-UNREADABLE = Message("the page sent something that cannot be read; reload it")
-
-
-def perform(board: Board, sent: Sent) -> Board:
-    if sent.get("action") not in _ACTIONS:
-        raise refusal(UNREADABLE)
-    return _ACTIONS[sent["action"]](board, board.side(sent.get("side")), sent)
+from etatmajor.formats.values import number
+from etatmajor.store.documents.boards import Board
+from etatmajor.supply.editing.map import paint_hexsides, paint_line, paint_terrain
+from etatmajor.web.common.editing import Action
+from etatmajor.web.common.fields import UNREADABLE, rows_field
+from etatmajor.web.common.forms import Form
+from etatmajor.web.common.pages import say, text_field, tick_field
+from etatmajor.web.supply.fields import mode_field
 
 
-def rows(text: str, *types: type) -> list[tuple[Any, ...]]:
-    """A JSON list of lists, each with values of these types."""
-    try:
-        found = [tuple(kind(value) for kind, value in zip(types, row, strict=True)) for row in json.loads(text)]
-    except (ValueError, TypeError, RecursionError, OverflowError):
-        raise refusal(UNREADABLE) from None
-    if any(isinstance(value, float) and not abs(value) < 1e7 for row in found for value in row):
-        raise refusal(UNREADABLE)
-    return found
+def _move(board: Board, form: Form) -> Board:
+    return board.changed(board.side(form["side"]), supply.Move(form["owner"], form["unit"], form["to"]))
 
 
-def gauges_of(map: supply.Map) -> list[str]:
-    return list(dict.fromkeys([*GAUGES, *(line.gauge for line in map.lines)]))
-
-
-def _who(sent: Sent) -> tuple[str, str]:
-    return sent.get("owner", ""), sent.get("unit", "")
-
-
-def _move(board: Board, side: str, sent: Sent) -> Board:
-    return board.changed(side, supply.Move(*_who(sent), sent.get("to", "")))
-
-
-def _orders(board: Board, side: str, sent: Sent) -> Board:
-    mode = supply.SetMode(*_who(sent), cast(Mode, sent.get("mode", "")))
-    return board.changed(side, mode, supply.SetEating(*_who(sent), "eat" in sent))
-
-
-def _remove(board: Board, side: str, sent: Sent) -> Board:
-    return board.changed(side, supply.Remove(*_who(sent)))
-
-
-def _pin(board: Board, side: str, sent: Sent) -> Board:
-    unit = board.position.unit(*_who(sent))
-    how, _, through = sent.get("through", "").partition(":")
-    pin = supply.Pin(through if how == "railhead" else None, through if how == "hq" else None, sent.get("dump") or None)
-    return board.changed(side, supply.SetPin(_who(sent)[0], unit.formation or unit.name, pin))
-
-
-def _fix(board: Board, side: str, sent: Sent) -> Board:
-    found = {str(index): fix for index, fix in enumerate(supply.fixes(board.trace(side), _who(sent)[1]))}
-    if sent.get("fix") not in found:
-        raise refusal(UNREADABLE)
-    return board.changed(side, *found[sent["fix"]].changes)
-
-
-def _phase(board: Board, side: str, sent: Sent) -> Board:
-    result = supply.trace(board.position, side, dice=_dice(sent.get("dice", "")))
-    rolls = [[hex, check.roll, check.modifier, check.lost] for hex, check in result.attrition.items()]
-    record = {"side": side, "rolls": rolls, "tokens": sum(result.tokens.values())}
-    return board.having(supply.after_phase(result), phase=record)
-
-
-def _dice(typed: str) -> Dice:
-    if not re.fullmatch(r"[0-9\s,;+]*", typed):
-        raise refusal(Message("type the dice as numbers, such as 3 4 6 1"))
-    return GivenDice(map(int, re.findall("[0-9]", typed))) if typed.strip() else RandomDice()
-
-
-def _lose(board: Board, side: str, sent: Sent) -> Board:
-    return board.having(supply.take_losses(board.position, side, {sent.get("loser", ""): 1}))
-
-
-def _with_map(board: Board, map: supply.Map, **data: object) -> Board:
-    return board.having(replace(board.position, map=map), **data)
-
-
-def _terrain(board: Board, side: str, sent: Sent) -> Board:
-    return _with_map(board, painting.paint_terrain(board.position.map, dict(rows(sent.get("stroke", ""), str, str))))
-
-
-def _hexsides(board: Board, side: str, sent: Sent) -> Board:
-    pairs = rows(sent.get("stroke", ""), str, str)
-    return _with_map(board, painting.paint_hexsides(board.position.map, sent.get("kind", ""), pairs))
-
-
-def _line(board: Board, side: str, sent: Sent) -> Board:
-    map, kind = board.position.map, sent.get("kind", "")
-    gauge = sent["gauge"] if kind == RAIL and sent.get("gauge") in gauges_of(map) else GAUGES[0]
-    return _with_map(
-        board, painting.paint_line(map, kind, gauge, [hex for (hex,) in rows(sent.get("stroke", ""), str)])
+def _orders(board: Board, form: Form) -> Board:
+    who = form["owner"], form["unit"]
+    unit = board.position.unit(*who)
+    data = form.read({"mode": mode_field(unit.mode), "eat": tick_field(say("May eat off the map"), unit.eat)})
+    return board.changed(
+        board.side(form["side"]), supply.SetMode(*who, data["mode"]), supply.SetEating(*who, data["eat"])
     )
 
 
-def _fit(board: Board, side: str, sent: Sent) -> Board:
-    if not (scan := board.data["scan"]):
+def _remove(board: Board, form: Form) -> Board:
+    return board.changed(board.side(form["side"]), supply.Remove(form["owner"], form["unit"]))
+
+
+def _pin(board: Board, form: Form) -> Board:
+    owner, unit = board.position.side_name(form["owner"]), board.position.unit(form["owner"], form["unit"])
+    old = board.position.sides[owner].pins.get(party := unit.formation or unit.name, supply.Pin())
+    now = f"hq:{old.hq}" if old.hq else old.railhead and f"railhead:{old.railhead}"
+    fields = {
+        "through": text_field(say("HQ or railhead"), 400, required=False, initial=now),
+        "dump": text_field(say("dump"), required=False, initial=old.dump),
+    }
+    data = form.read(fields)
+    how, _, through = data["through"].partition(":")
+    pin = supply.Pin(through if how == "railhead" else None, through if how == "hq" else None, data["dump"] or None)
+    return board.changed(board.side(form["side"]), supply.SetPin(owner, party, pin))
+
+
+def _fix(board: Board, form: Form) -> Board:
+    side = board.side(form["side"])
+    found = {str(index): fix for index, fix in enumerate(supply.fixes(board.trace(side), form["unit"]))}
+    if form["fix"] not in found:
         raise refusal(UNREADABLE)
-    map = board.position.map
-    clicks = {hex: (x, y) for hex, x, y in rows(sent.get("clicks", ""), str, float, float)}
-    # Another stagger would part hexes that a line or a hexside joins.
-    found = fitting.fit(map.grid, clicks, may_turn=not map.lines and not map.hexsides)
-    return _with_map(board, replace(map, grid=found.grid), scan=scan | {"first": found.first, "last": found.last})
+    return board.changed(side, *found[form["fix"]].changes)
 
 
-_ACTIONS: dict[str, Action] = {
+def _phase(board: Board, form: Form) -> Board:
+    if not re.fullmatch(r"[0-9\s,;+]*", typed := form["dice"]):
+        raise refusal(Message("type the dice as numbers, such as 3 4 6 1"))
+    dice = GivenDice(map(int, re.findall("[0-9]", typed))) if typed else RandomDice()
+    return board.after_phase(board.side(form["side"]), dice)
+
+
+def _stroke(form: Form, columns: int) -> list[Any]:
+    return list(form.read({"stroke": rows_field(*[str] * columns)})["stroke"])
+
+
+def _terrain(board: Board, form: Form) -> Board:
+    return board.edited(paint_terrain, dict(_stroke(form, 2)))
+
+
+def _hexsides(board: Board, form: Form) -> Board:
+    return board.edited(paint_hexsides, form["kind"], _stroke(form, 2))
+
+
+def _line(board: Board, form: Form) -> Board:
+    return board.edited(paint_line, form["kind"], form["gauge"], [hex for (hex,) in _stroke(form, 1)])
+
+
+def _fit(board: Board, form: Form) -> Board:
+    if not board.scan:
+        raise refusal(UNREADABLE)
+    return board.fitted({hex: (x, y) for hex, x, y in form.read({"clicks": rows_field(str, number, number)})["clicks"]})
+
+
+ACTIONS: dict[str, Action[Board]] = {
     "move": _move,
     "orders": _orders,
     "remove": _remove,
     "pin": _pin,
     "fix": _fix,
     "phase": _phase,
-    "lose": _lose,
+    "lose": lambda board, form: board.edited(supply.take_losses, board.side(form["side"]), {form["loser"]: 1}),
     "terrain": _terrain,
     "hexsides": _hexsides,
     "line": _line,

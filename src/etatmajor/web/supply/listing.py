@@ -3,11 +3,16 @@
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from etatmajor.formats.supply import read_example
 from etatmajor.store.club.models import Person
+from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.documents import list_page, own_page
 from etatmajor.web.common.pages import say
-from etatmajor.web.supply.examples import add_example
-from etatmajor.web.supply.saved import KIND
+
+
+def example() -> tuple[str, Board]:
+    position = read_example("levant-1941")
+    return position.title or "Levant 1941", Board.new(position)
 
 
 @own_page
@@ -15,9 +20,9 @@ def page(request: HttpRequest, person: Person) -> HttpResponse:
     return list_page(
         request,
         person,
-        KIND,
+        Board.kind,
         {"example": say("The example: the Levant in 1941")},
-        lambda _: add_example(person),
+        lambda _: example(),
         title=say("Supply boards"),
         intro=say("Run the supply phase of the Operational Combat Series: drag counters, and see who is fed and why."),
         links=[(reverse("supply:new"), say("A new map"))],

@@ -1,42 +1,36 @@
 """The forms of a board's map: a new one, its grid and scan, and the cost table."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.safestring import SafeString
 
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core.errors import InputError
 from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
-from etatmajor.formats.supply.numbering import grid_entries
-from etatmajor.formats.supply.reading import position_from
+from etatmajor.formats.supply.maps import read_costs
+from etatmajor.formats.supply.numbering import grid_entries, read_grid
 from etatmajor.formats.supply.uploads import scan_from
 from etatmajor.formats.supply.values import written
 from etatmajor.formats.toml import dotted
 from etatmajor.formats.validation import Source
 from etatmajor.reports.supply.words import MOBILITIES, Words
 from etatmajor.store.club.models import Person
-from etatmajor.supply import Position
-from etatmajor.supply.map import Costs, MapImage
-from etatmajor.web.common.documents import WRITERS, Opened, own_page, work_page
-from etatmajor.web.common.pages import (
-    Data,
-    Fields,
-    causes,
-    choice_field,
-    form_page,
-    language,
-    say,
-    text_field,
-    tick_field,
-)
-from etatmajor.web.common.setting_fields import labelled
-from etatmajor.web.supply import saved
-from etatmajor.web.supply.forms import board_form
-from etatmajor.web.supply.saved import KIND, Board
+from etatmajor.store.documents import storage
+from etatmajor.store.documents.boards import Board
+from etatmajor.supply import Map, Position
+from etatmajor.supply.editing.map import change_map
+from etatmajor.supply.editing.pieces import set_sides
+from etatmajor.supply.grid import Grid
+from etatmajor.supply.map import MapImage
+from etatmajor.web.common.documents import own_page
+from etatmajor.web.common.editing import Edit, edit_page
+from etatmajor.web.common.fields import picture_field
+from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, say, text_field, tick_field
 
 _SPARE_ROWS = 3
 
@@ -44,16 +38,9 @@ _SPARE_ROWS = 3
 @own_page
 def new_map(request: HttpRequest, person: Person) -> HttpResponse:
     def act(data: Data) -> str:
-        if data["one"] == data["other"]:
-            raise refusal(Message("two sides have the same name"))
-        keys = {
-            "map": _grid_keys(data) | {"terrain": OPEN},
-            "costs": {kind: _cost_row(row) for kind, row in all_usual_costs().items()},
-            "sides": {data["one"]: {}, data["other"]: {}},
-        }
-        with labelled(_grid_labels()):
-            position = position_from(Source(keys))
-        work = saved.create(person, data["name"], _scanned(position, data["scan"]))
+        blank = Board.new(Position(Map(_grid(data), OPEN, all_usual_costs()), {}))
+        board = blank.edited(set_sides, [(data["one"], ()), (data["other"], ())], "traced").with_scan(_scan(data))
+        work = storage.create(person, data["name"], board)
         return reverse("supply:open", args=[work.token]) + "#tab=paint"
 
     fields = {
@@ -67,53 +54,48 @@ def new_map(request: HttpRequest, person: Person) -> HttpResponse:
     return form_page(request, say("A new map"), fields, act, intro=intro, back=reverse("supply:list"))
 
 
-@work_page(KIND, WRITERS)
-def grid(opened: Opened) -> HttpResponse:
-    board = saved.board_of(opened.work)
-    keys, has_scan = grid_entries(board.position.map.grid), bool(board.data["scan"])
+@edit_page(Board)
+def grid(board: Board, query: QueryDict) -> Edit[Board]:
+    keys = grid_entries(board.map.grid)
 
-    def make(board: Board, data: Data) -> Board:
-        def regrid(file: Data) -> None:
-            file["map"] = {key: value for key, value in file["map"].items() if key not in keys} | _grid_keys(data)
-
-        with labelled(_grid_labels()):
-            made = board if "sheets" in keys else board.edited(regrid)
-        if data["scan"] or data.get("no_scan"):
-            return made.replaced(_scanned(made.position, data["scan"]))
-        if has_scan and made.position.map.grid != board.position.map.grid:  # the fit was of the former grid
-            return made.having(made.position, scan=board.data["scan"] | {"first": None, "last": None})
-        return made
+    def make(data: Data) -> Board:
+        made = board if "sheets" in keys else board.edited(change_map, grid=_grid(data))
+        return made.with_scan(_scan(data)) if data["scan"] or data.get("no_scan") else made
 
     fields = {
         "scan": _scan_field(),
-        **({"no_scan": tick_field(say("Remove the scan"))} if has_scan else {}),
+        **({"no_scan": tick_field(say("Remove the scan"))} if board.scan else {}),
         **({} if "sheets" in keys else _grid_fields(keys)),
     }
-    return board_form(opened, say("Scan and grid"), fields, make)
+    return Edit(say("Scan and grid"), fields, make)
 
 
 def _scan_field() -> forms.FileField:
-    widget = forms.FileInput({"accept": "image/png,image/jpeg"})
-    return forms.FileField(label=say("A scan of your map, as PNG or JPEG (optional)"), required=False, widget=widget)
+    return picture_field(say("A scan of your map, as PNG or JPEG (optional)"))
 
 
-def _scanned(position: Position, upload: Any) -> Position:
-    image: MapImage | None = scan_from(upload.read(), upload.name) if upload else None
-    return replace(position, map=replace(position.map, image=image))
+def _scan(data: Data) -> MapImage | None:
+    return scan_from(b"".join(data["scan"].chunks()), data["scan"].name) if data["scan"] else None
+
+
+def _check(source: Source, labels: Mapping[str, str]) -> None:
+    """A problem at one of these keys is placed by the label that the page gives it."""
+    if problems := source.problems():
+        raise InputError(*(replace(problem, place=labels.get(problem.place, problem.place)) for problem in problems))
 
 
 def _grid_labels() -> dict[str, str]:
     return {
-        "map.first": say("First hex: the lowest column and row"),
-        "map.last": say("Last hex: the highest column and row"),
+        "first": say("First hex: the lowest column and row"),
+        "last": say("Last hex: the highest column and row"),
     }
 
 
 def _grid_fields(keys: Data) -> Fields:
     stagger = [("even", say("even")), ("odd", say("odd"))]
     return {
-        "first": text_field(_grid_labels()["map.first"], 20, initial=keys["first"]),
-        "last": text_field(_grid_labels()["map.last"], 20, initial=keys["last"]),
+        "first": text_field(_grid_labels()["first"], 20, initial=keys["first"]),
+        "last": text_field(_grid_labels()["last"], 20, initial=keys["last"]),
         "shifted": choice_field(
             say("Columns that sit lower (or rows that sit to the right)"),
             stagger,
@@ -125,8 +107,8 @@ def _grid_fields(keys: Data) -> Fields:
     }
 
 
-def _grid_keys(data: Data) -> Data:
-    return {
+def _grid(data: Data) -> Grid:
+    keys = {
         "first": data["first"],
         "last": data["last"],
         "tops": "pointy" if data["pointy"] else "flat",
@@ -134,37 +116,50 @@ def _grid_keys(data: Data) -> Data:
         "rows": "down" if data["down"] else "up",
         "columns": "left" if data["left"] else "right",
     }
+    found = read_grid((source := Source(keys)).root)
+    _check(source, _grid_labels())
+    assert found
+    return found
 
 
-@work_page(KIND, WRITERS)
-def costs(opened: Opened) -> HttpResponse:
-    post, errors, position = opened.request.POST, [], saved.board_of(opened.work).position
-    words, table = Words(position, language()), position.map.costs
-    rows = [[kind, *map(str, _cost_row(row, say("no")).values())] for kind, row in table.items()]
-    rows += [[""] * 4] * _SPARE_ROWS
-    if post:
-        rows = [list(row) for row in zip(*map(post.getlist, ("kind", *MOBILITIES)), strict=False)]
-        typed = {kind: dict(zip(MOBILITIES, row, strict=True)) for kind, *row in rows if kind.strip() and any(row)}
-        labels = {
-            dotted(("costs", kind, mobility)): f"{words.kind(kind)}, {words.show(name)}"
-            for kind in typed
-            for mobility, name in MOBILITIES.items()
-        }
-        try:
-            with labelled(labels):
-                saved.change(opened.work, lambda board: board.edited(lambda file: file.update(costs=typed)))
-            return redirect(opened.url())
-        except InputError as error:
-            errors = causes(error)
-    names = list(map(words.show, MOBILITIES.values()))
-    shown = [
-        (kind, kind in table and words.kind(kind), zip(MOBILITIES, names, row, strict=True)) for kind, *row in rows
-    ]
-    return opened.render(
-        "supply/costs.html", say("Cost table"), 400 if errors else 200, rows=shown, names=names, errors=errors
+class _CostTable(forms.Widget):
+    """Its value is a list of rows: a kind, then its cost for each mobility."""
+
+    def __init__(self, words: Words) -> None:
+        super().__init__()
+        self._words = words
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[tuple[str, ...]]:
+        rows = zip(*map(data.getlist, ("kind", *MOBILITIES)), strict=False)
+        return [row for row in rows if row[0].strip() and any(row[1:])]
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        words, known = self._words, self._words.position.map.costs
+        names = list(map(words.show, MOBILITIES.values()))
+        rows = [
+            (kind, kind in known and words.kind(kind), zip(MOBILITIES, names, cells, strict=True))
+            for kind, *cells in [*value, *[[""] * 4] * _SPARE_ROWS]
+        ]
+        return render_to_string("supply/costs.html", {"names": names, "rows": rows})
+
+
+@edit_page(Board)
+def costs(board: Board, query: QueryDict) -> Edit[Board]:
+    words = Words(board.position, language())
+
+    def make(data: Data) -> Board:
+        source = Source({kind: dict(zip(MOBILITIES, cells, strict=True)) for kind, *cells in data["costs"]})
+        typed = read_costs(source.root)
+        cells = ((kind, mobility, name) for kind in source.root for mobility, name in MOBILITIES.items())
+        _check(source, {dotted((kind, key)): f"{words.kind(kind)}, {words.show(name)}" for kind, key, name in cells})
+        return board.edited(change_map, costs=typed)
+
+    no = say("no")  # a file reads that word in each of the three languages
+    table = board.map.costs.items()
+    rows = [(kind, *(no if cost is None else written(cost) for cost in row.values())) for kind, row in table]
+    intro = say(
+        "A cost is a number, a fraction such as 1/3, or “no”. Fill a blank row to add a kind; empty a row’s costs to "
+        "remove it."
     )
-
-
-def _cost_row(row: Costs, prohibited: str = "no") -> Data:
-    """A file reads that word in each of the three languages."""
-    return {mobility: prohibited if cost is None else written(cost) for mobility, cost in row.items()}
+    field = forms.Field(label="", widget=_CostTable(words), initial=rows, required=False)
+    return Edit(say("Cost table"), {"costs": field}, make, intro)

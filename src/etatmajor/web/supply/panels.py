@@ -1,33 +1,34 @@
 """What each tab of the panel beside the map shows."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
 from etatmajor.reports.supply import messages
 from etatmajor.reports.supply.documents import losses_document, summary_document, supplier, totals, units_document
-from etatmajor.reports.supply.words import MODES, STATUSES, Words
+from etatmajor.reports.supply.words import STATUSES, Words
+from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Pin, Trace, Unit
+from etatmajor.supply.editing.map import gauges_of
 from etatmajor.supply.map import RAIL
 from etatmajor.supply.phase import GRADE
+from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import html, language, say
 from etatmajor.web.supply import scene
-from etatmajor.web.supply.actions import gauges_of
-from etatmajor.web.supply.saved import Board
+from etatmajor.web.supply.fields import modes
 
 Context = dict[str, Any]
 MOST_LISTED = 30
 
 
-def picked(board: Board, sent: Mapping[str, Any]) -> Unit | None:
-    pieces = board.position.sides.get(sent.get("owner", ""))
-    return pieces.units.get(sent.get("unit", "")) if pieces else None
+def picked(board: Board, form: Form) -> Unit | None:
+    pieces = board.position.sides.get(form["owner"])
+    return pieces.units.get(form["unit"]) if pieces else None
 
 
-def play(board: Board, side: str, sent: Mapping[str, Any]) -> Context:
+def play(board: Board, side: str, form: Form) -> Context:
     result, words = board.trace(side), Words(board.position, language())
-    unit = picked(board, sent)
-    hex = unit.hex if unit else sent.get("hex", "")
+    unit = picked(board, form)
+    hex = unit.hex if unit else form["hex"]
     failing = sorted((GRADE[own.status], name, own.status) for name, own in result.units.items() if not own.traces)
     context = {
         "totals": totals(result, words),
@@ -36,15 +37,15 @@ def play(board: Board, side: str, sent: Mapping[str, Any]) -> Context:
         "legend": [(status, words.status(status)) for status in STATUSES],
         "no_source": not board.position.sides[side].sources,
     }
-    if hex in board.position.map.grid.cell:
+    if hex in board.map.grid.cell:
         context |= _hex(board, hex, words)
     if unit:
-        context |= {"unit": unit, "owner": sent["owner"], "modes": [(k, words.show(v)) for k, v in MODES.items()]}
-    return context | (_supply(result, unit, words) if unit and sent["owner"] == side else {})
+        context |= {"unit": unit, "owner": form["owner"], "modes": modes()}
+    return context | (_supply(result, unit, words) if unit and form["owner"] == side else {})
 
 
 def _hex(board: Board, hex: str, words: Words) -> Context:
-    map, sides = board.position.map, board.position.sides
+    map, sides = board.map, board.position.sides
     return {
         "hex": hex,
         "where": f"{words.place(hex)} · {words.kind(map.hexes.get(hex, map.terrain))}",
@@ -69,22 +70,21 @@ def _supply(result: Trace, unit: Unit, words: Words) -> Context:
     }
 
 
-def phase(board: Board, side: str, sent: Mapping[str, Any]) -> Context:
+def phase(board: Board, side: str, form: Form) -> Context:
     result, words, pieces = board.trace(side), Words(board.position, language()), board.position.sides[side]
-    last = board.data.get("phase")
     for_commands = losses_document(board.position, side, words.language)
     marked = [unit for unit in pieces.units.values() if unit.out_of_supply]
     return {
         "summary": html([b for b in summary_document(result, words.language)[1:] if b not in for_commands]),
         "tokens": sum(result.tokens.values()),
         "stacks": len(result.attrition),
-        "last": last if last and last["side"] == side else None,
+        "last": board.last_phase(side),
         "owed": [(words.place(hex), n, [u for u in marked if u.hex == hex]) for hex, n in pieces.losses.items()],
     }
 
 
-def paint(board: Board, side: str, sent: Mapping[str, Any]) -> Context:
-    map, words = board.position.map, Words(board.position, language())
+def paint(board: Board, side: str, form: Form) -> Context:
+    map, words = board.map, Words(board.position, language())
     fills, drawn = scene.terrain_fills(map), {line.kind for line in map.lines}
     # A name of the user's could be terrain, a hexside or a line, until it is used as one.
     used = {map.terrain, *map.hexes.values(), *map.hexsides, *drawn}
@@ -95,7 +95,7 @@ def paint(board: Board, side: str, sent: Mapping[str, Any]) -> Context:
     rails = [(RAIL, g, f"{words.kind(RAIL)}, {names.get(g, g)}") for g in gauges_of(map) if RAIL in map.costs]
     rubber = ("", "", say("rub out"))
     return {
-        "scan": board.data["scan"],
+        "scan": board.scan,
         "brushes": [
             ("terrain", say("Terrain"), [(kind, "", words.kind(kind)) for kind in fills]),
             ("hexsides", say("Hexsides"), [*((kind, "", words.kind(kind)) for kind in hexsides), rubber]),

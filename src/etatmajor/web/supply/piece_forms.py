@@ -1,120 +1,93 @@
 """The forms of a unit, of what a side has in a hex, and of the sides."""
 
 from django import forms
-from django.http import HttpResponse
+from django.http import QueryDict
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
-from etatmajor.formats.spreadsheets.supply import Units
-from etatmajor.formats.supply.values import written
-from etatmajor.reports.supply.words import MODES
-from etatmajor.web.common.documents import WRITERS, Opened, work_page
-from etatmajor.web.common.pages import Data, Fields, choice_field, language, say, text_field, tick_field
-from etatmajor.web.supply import saved
-from etatmajor.web.supply.forms import board_form, mobility_field
-from etatmajor.web.supply.saved import KIND, Board
+from etatmajor.formats.supply.values import points, size, written
+from etatmajor.store.documents.boards import Board
+from etatmajor.supply import HQ, Unit
+from etatmajor.supply.editing.pieces import set_hex, set_sides, set_unit
+from etatmajor.web.common.editing import Edit, edit_page
+from etatmajor.web.common.fields import ValueField, number_field
+from etatmajor.web.common.pages import Data, Fields, choice_field, say, text_field, tick_field
+from etatmajor.web.supply.fields import mobility_field, mode_field
 
 
-@work_page(KIND, WRITERS)
-def unit(opened: Opened) -> HttpResponse:
-    query = opened.request.GET
-    board = saved.board_of(opened.work)
+@edit_page(Board)
+def unit(board: Board, query: QueryDict) -> Edit[Board]:
+    """A new one, unless the address names one."""
     side, sides = board.side(query.get("side")), list(board.position.sides)
-    key = (side, query.get("unit"))
-    known = [each for each in Units(board.position).records() if (each["side"], each["name"]) == key]
+    old = board.position.unit(side, query.get("unit", "")) if query.get("unit") else Unit("", query.get("hex", ""))
 
-    def make(board: Board, data: Data) -> Board:
-        table = Units(board.position)
-        record = {name: value for name, value in data.items() if value not in ("", None)}
-        record["hex"] = board.position.hex(data["hex"])
-        if "hq.range" not in record:
-            record = {name: value for name, value in record.items() if not name.startswith("hq.")}
-        others = [each for each in table.records() if (each["side"], each["name"]) != key]
-        if any((each["side"], each["name"]) == (data["side"], data["name"]) for each in others):
-            raise refusal(Message("{side} already has a unit named {name}", side=data["side"], name=data["name"]))
-        return board.having(table.build([*others, record], []))
-
-    fields = _unit_fields(sides)
-    for name, value in (known[0] if known else {"side": side, "hex": query.get("hex")}).items():
-        fields[name].initial = value
-    return board_form(opened, known[0]["name"] if known else say("Add a unit"), fields, make)
-
-
-def _unit_fields(sides: list[str]) -> Fields:
-    return {
-        "name": text_field(say("Name"), 120),
-        "side": choice_field(say("Side"), zip(sides, sides, strict=True)),
-        "hex": text_field(say("Hex or place"), 120),
-        "re": text_field(say("RE"), 12, initial="1"),
-        "steps": forms.IntegerField(label=say("Steps"), min_value=1, max_value=100, initial=1),
-        "rating": forms.IntegerField(label=say("Action rating"), min_value=0, max_value=5, initial=0),
-        "mode": choice_field(say("Mode"), ((mode, language().show(name)) for mode, name in MODES.items())),
-        "formation": text_field(say("Formation"), required=False),
-        "division": text_field(say("Division"), required=False),
-        "nation": text_field(say("Nation"), required=False),
-        "hq.range": text_field(say("Throw range, if it is an HQ"), 12, required=False),
-        "hq.mobility": mobility_field(say("Mobility"), "truck"),
-        "hq.division": text_field(say("HQ of the division"), required=False),
-        "can_attack": tick_field(say("Can attack"), True),
-        "eat": tick_field(say("May eat off the map"), True),
-        "out_of_supply": tick_field(say("Marked out of supply")),
-    }
-
-
-@work_page(KIND, WRITERS)
-def hex(opened: Opened) -> HttpResponse:
-    board = saved.board_of(opened.work)
-    position, side = board.position, board.side(opened.request.GET.get("side"))
-    at, own = position.hex(opened.request.GET.get("hex", "")), position.sides[side]
-    bridge, named = next((each for each in own.extenders if each.hex == at), None), position.map.place_at.get(at)
-
-    def edit(file: Data, data: Data) -> None:
-        pieces, places = file["sides"][side], file["map"].setdefault("places", {})
-        places.pop(named, None)
-        if data["place"] and places.setdefault(data["place"], at) != at:
-            raise refusal(Message("{name} is already the name of {hex}", name=data["place"], hex=places[data["place"]]))
-        pieces["sources"] = [each for each in pieces.get("sources", []) if each != at] + [at] * data["source"]
-        dumps = pieces.get("dumps", {}) | {at: data["tokens"]}
-        pieces["dumps"] = {where: tokens for where, tokens in dumps.items() if tokens is not None}
-        pieces["extenders"] = [each for each in pieces.get("extenders", []) if each["hex"] != at]
-        if data["range"]:
-            pieces["extenders"].append({"hex": at, "range": data["range"], "mobility": data["mobility"]})
+    def make(data: Data) -> Board:
+        reach, mobility, division = (data.pop(f"hq.{key}") for key in ("range", "mobility", "division"))
+        data |= {key: data[key] or None for key in ("formation", "division", "nation")}
+        hq = None if reach is None else HQ(reach, mobility, division or None)
+        return board.edited(set_unit, side, old.name, data.pop("side"), Unit(**data, hq=hq))
 
     fields = {
-        "place": text_field(say("Name of the place"), 120, required=False, initial=named),
-        "source": tick_field(say("A source of supply"), at in own.sources),
-        "tokens": forms.IntegerField(
-            label=say("Tokens in a dump"), min_value=0, required=False, initial=own.dumps.get(at)
-        ),
-        "range": text_field(say("Range of an extender"), 12, required=False, initial=bridge and written(bridge.range)),
-        "mobility": mobility_field(say("Mobility"), bridge.mobility if bridge else "truck"),
+        "name": text_field(say("Name"), initial=old.name),
+        "side": choice_field(say("Side"), zip(sides, sides, strict=True), initial=side),
+        **_unit_fields(old),
     }
-    return board_form(opened, f"{at} · {side}", fields, lambda board, data: board.edited(lambda file: edit(file, data)))
+    return Edit(old.name or say("Add a unit"), fields, make)
 
 
-@work_page(KIND, WRITERS)
-def sides(opened: Opened) -> HttpResponse:
-    position = saved.board_of(opened.work).position
+def _unit_fields(old: Unit) -> Fields:
+    hq = old.hq
+    return {
+        "hex": text_field(say("Hex or place"), 120, initial=old.hex),
+        "re": ValueField(say("RE"), size, initial=written(old.re)),
+        "steps": number_field(say("Steps"), old.steps, min_value=1, max_value=100),
+        "rating": number_field(say("Action rating"), old.rating, min_value=0, max_value=5),
+        "mode": mode_field(old.mode),
+        "formation": text_field(say("Formation"), required=False, initial=old.formation),
+        "division": text_field(say("Division"), required=False, initial=old.division),
+        "nation": text_field(say("Nation"), required=False, initial=old.nation),
+        "hq.range": ValueField(
+            say("Throw range, if it is an HQ"), points, required=False, initial=hq and written(hq.range)
+        ),
+        "hq.mobility": mobility_field(say("Mobility"), hq.mobility if hq else "truck"),
+        "hq.division": text_field(say("HQ of the division"), required=False, initial=hq and hq.division),
+        "can_attack": tick_field(say("Can attack"), old.can_attack),
+        "eat": tick_field(say("May eat off the map"), old.eat),
+        "out_of_supply": tick_field(say("Marked out of supply"), old.out_of_supply),
+    }
 
-    def edit(file: Data, data: Data) -> None:
-        added: Data = {data["new"]: {}} if data["new"] else {}
-        listed = {}
-        for index, own in enumerate(file["sides"].values()):
-            gauges = [gauge.strip() for gauge in data[f"gauges{index}"].split(",") if gauge.strip()]
-            own.pop("gauges", None)
-            listed[data[f"name{index}"]] = own | ({"gauges": gauges} if gauges else {})
-        if len(listed | added) < len(file["sides"]) + len(added):
-            raise refusal(Message("two sides have the same name"))
-        file.update(sides=listed | added, rail_control="connected" if data["connected"] else "traced")
+
+@edit_page(Board)
+def hex(board: Board, query: QueryDict) -> Edit[Board]:
+    side, at = board.side(query.get("side")), board.position.hex(query.get("hex", ""))
+    own = board.position.sides[side]
+    extender = next((each for each in own.extenders if each.hex == at), None)
+    fields = {
+        "place": text_field(say("Name of the place"), required=False, initial=board.map.place_at.get(at)),
+        "source": tick_field(say("A source of supply"), at in own.sources),
+        "tokens": number_field(say("Tokens in a dump"), own.dumps.get(at), min_value=0, required=False),
+        "range": ValueField(
+            say("Range of an extender"), points, required=False, initial=extender and written(extender.range)
+        ),
+        "mobility": mobility_field(say("Mobility"), extender.mobility if extender else "truck"),
+    }
+    return Edit(f"{at} · {side}", fields, lambda data: board.edited(set_hex, side, at, **data))
+
+
+@edit_page(Board)
+def sides(board: Board, query: QueryDict) -> Edit[Board]:
+    def make(data: Data) -> Board:
+        listed = [
+            (data[f"name{index}"], [gauge.strip() for gauge in data[f"gauges{index}"].split(",") if gauge.strip()])
+            for index in range(len(board.position.sides))
+        ]
+        listed += [(data["new"], [])] if data["new"] else []
+        return board.edited(set_sides, listed, "connected" if data["connected"] else "traced")
 
     fields: dict[str, forms.Field] = {}
-    for index, (name, own) in enumerate(position.sides.items()):
-        fields[f"name{index}"] = text_field(say("Side"), 120, initial=name)
+    for index, (name, own) in enumerate(board.position.sides.items()):
+        fields[f"name{index}"] = text_field(say("Side"), initial=name)
         label = say("Its gauges, such as “standard, narrow”; blank for all")
         fields[f"gauges{index}"] = text_field(label, required=False, initial=", ".join(own.gauges or ()))
     fields["new"] = text_field(say("Add a side"), 40, required=False)
     label = say("A side controls all the rail connected to its sources, not only what it traces along (S13)")
-    fields["connected"] = tick_field(label, position.rail_control == "connected")
-    return board_form(
-        opened, say("Sides and railways"), fields, lambda board, data: board.edited(lambda f: edit(f, data))
-    )
+    fields["connected"] = tick_field(label, board.position.rail_control == "connected")
+    return Edit(say("Sides and railways"), fields, make)

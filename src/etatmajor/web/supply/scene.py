@@ -1,6 +1,5 @@
 """What the canvas draws, as plain values. Hexes are named by their labels."""
 
-import hashlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,26 +8,21 @@ from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
 from etatmajor.reports.supply.counters import INITIALS
 from etatmajor.reports.supply.terrain import fills
 from etatmajor.reports.supply.words import Words, figure
+from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Map, Trace
+from etatmajor.supply.editing.fitting import scan_box
 from etatmajor.web.common.pages import language, say
-from etatmajor.web.supply.fitting import scan_box
-from etatmajor.web.supply.saved import Board
 
 Json = dict[str, Any]
 LARGE_MAP = 4000  # in hexes. On a larger one, advice keeps near the pieces
 REACH_WITHIN, THREATS_WITHIN = 12, 4
 
 
-def map_key(board: Board) -> str:
-    """The page sends it back, and is spared a map that it already has."""
-    return hashlib.sha256(f"{board.data['map']}{board.data['scan']}".encode()).hexdigest()[:16]
-
-
 def map_json(board: Board, scan_url: str) -> Json:
-    map, scan = board.position.map, board.data["scan"]
+    map, scan = board.map, board.scan
     grid = map.grid
     return {
-        "key": map_key(board),
+        "key": board.map_key,
         "pointy": grid.pointy,
         "labels": list(grid.label.values()),
         "centres": [round(value, 3) for cell in grid.label for value in grid.centre(cell)],
@@ -40,7 +34,12 @@ def map_json(board: Board, scan_url: str) -> Json:
         "hexsides": map.hexsides,
         "lines": [[line.kind, line.gauge, line.hexes] for line in map.lines],
         "places": map.places,
-        "scan": scan and {"url": f"{scan_url}?v={scan['file']}", "box": scan_box(grid, scan), "size": scan["size"]},
+        "scan": scan
+        and {
+            "url": f"{scan_url}?v={scan.file}",
+            "box": scan_box(grid, scan.size, scan.first, scan.last),
+            "size": scan.size,
+        },
     }
 
 

@@ -1,45 +1,45 @@
 """The form of a board's `[settings]`."""
 
+from dataclasses import asdict, replace
 from fractions import Fraction
 
 from django import forms
-from django.http import HttpResponse
+from django.http import QueryDict
 
+from etatmajor.formats.supply.settings import CONVERTERS
 from etatmajor.formats.supply.values import written
-from etatmajor.supply.settings import Settings
-from etatmajor.web.common.documents import WRITERS, Opened, work_page
+from etatmajor.store.documents.boards import Board
+from etatmajor.supply.settings import MOBILITIES, Settings
+from etatmajor.web.common.editing import Edit, edit_page
+from etatmajor.web.common.fields import setting_field
 from etatmajor.web.common.pages import Data, say
-from etatmajor.web.common.setting_fields import labelled, setting_field, typed_value
-from etatmajor.web.supply import saved
-from etatmajor.web.supply.forms import board_form, mobilities, mobility_field
-from etatmajor.web.supply.saved import KIND, Board
+from etatmajor.web.supply.fields import mobilities, mobility_field
 
 
-@work_page(KIND, WRITERS)
-def page(opened: Opened) -> HttpResponse:
-    settings, labels = saved.board_of(opened.work).position.settings, _labels()
-    present, usual = _numbers(settings), _numbers(Settings())
-    fields = {
+@edit_page(Board)
+def page(board: Board, query: QueryDict) -> Edit[Board]:
+    settings, usual = board.position.settings, _flat(Settings())
+
+    def make(data: Data) -> Board:
+        values = {key: usual[key] if value is None else value for key, value in data.items()}
+        attrition = {rating: values.pop(f"attrition.{rating}") for rating in Settings().attrition}
+        values["zones_stop"] = tuple(values["zones_stop"])
+        return board.edited(replace, settings=Settings(**values, attrition=attrition))
+
+    fields: dict[str, forms.Field] = {
         "zones_stop": forms.MultipleChoiceField(
             label=say("The paths that a zone of control stops (S2)"),
             choices=mobilities(),
-            initial=settings.zones_stop,
+            initial=[each for each in MOBILITIES if each in settings.zones_stop],
             required=False,
             widget=forms.CheckboxSelectMultiple,
         ),
         "draw_mobility": mobility_field(say("Mobility of a draw (S6)"), settings.draw_mobility),
-        **{key: setting_field(label, present[key], usual[key]) for key, label in labels.items()},
     }
-
-    def make(board: Board, data: Data) -> Board:
-        table = {"zones_stop": data["zones_stop"], "draw_mobility": data["draw_mobility"], "attrition": {}}
-        for key in filter(data.get, labels):
-            rating = key.removeprefix("attrition.")
-            (table if rating == key else table["attrition"])[rating] = typed_value(data[key], usual[key])
-        with labelled({f"settings.{key}": label for key, label in labels.items()}):
-            return board.edited(lambda file: file.update(settings=table))
-
-    return board_form(opened, say("Settings"), fields, make)
+    for key, label in _labels().items():
+        values = (written(each) if isinstance(each, Fraction) else each for each in (_flat(settings)[key], usual[key]))
+        fields[key] = setting_field(label, CONVERTERS.get(key, CONVERTERS["attrition_losses"]), *values)
+    return Edit(say("Settings"), fields, make)
 
 
 def _labels() -> dict[str, str]:
@@ -58,6 +58,5 @@ def _labels() -> dict[str, str]:
     }
 
 
-def _numbers(settings: Settings) -> Data:
-    values = {key: written(value) if isinstance(value, Fraction) else value for key, value in vars(settings).items()}
-    return values | {f"attrition.{rating}": row for rating, row in settings.attrition.items()}
+def _flat(settings: Settings) -> Data:
+    return asdict(settings) | {f"attrition.{rating}": row for rating, row in settings.attrition.items()}

@@ -1,14 +1,14 @@
 from django.urls import path
 
+from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.documents import common_routes
 from etatmajor.web.supply import files, importing, listing, map_forms, piece_forms, settings, views
-from etatmajor.web.supply.saved import KIND
 
-app_name = KIND
+app_name = Board.kind
 urlpatterns = [
     path("new/", map_forms.new_map, name="new"),
     *common_routes(
-        KIND,
+        Board,
         listing=listing.page,
         new_from_file=importing.new_from_file,
         main=views.page,

@@ -18,10 +18,11 @@ from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.skirmish import Roster
 from etatmajor.store.club import claims, skirmishes
 from etatmajor.store.club.models import Work
+from etatmajor.store.documents import storage
+from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web.campaign.battle.results import winner_field, winner_of
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, build_form, causes, say, signed_in
-from etatmajor.web.skirmish.saving import create_work, roster_of
 
 
 def _sheet(visit: Visit, battle: str) -> Sheet:
@@ -42,8 +43,9 @@ def _proposal(visit: Visit, sheet: Sheet) -> Roster:
 def set_up(visit: Visit, battle: str) -> HttpResponse:
     roster, person = _proposal(visit, _sheet(visit, battle)), signed_in(visit.request)
     try:
+        saved = SavedRoster.new(roster)
         with visit.writing() as viewer:
-            skirmishes.set_up(viewer, viewer.sheet(battle), lambda: create_work(person, roster.title, roster))
+            skirmishes.set_up(viewer, viewer.sheet(battle), lambda: storage.create(person, roster.title, saved))
     except InputError as error:
         return _page(visit, _sheet(visit, battle), None, causes(error))
     return redirect(visit.url("table", battle))
@@ -83,16 +85,17 @@ def _report(visit: Visit, battle: str, data: Data) -> None:
     with visit.writing() as viewer:
         sheet = viewer.sheet(battle)
         work = skirmishes.work_of(viewer, sheet)
-        if work is None or work.version != data["version"] or not viewer.commands(sheet):
+        saved = work and storage.read(SavedRoster, work)
+        if not work or not saved or work.version != data["version"] or not viewer.commands(sheet):
             raise refusal(Message("the rosters have changed since you opened this page; check the losses again"))
-        lost = {side: toll.lost for side, toll in tolls(sheet, roster_of(work)).items()}
+        lost = {side: toll.lost for side, toll in tolls(sheet, saved.roster).items()}
         claims.report_result(viewer, sheet, winner_of(data), lost)
 
 
 def _page(visit: Visit, sheet: Sheet, form: forms.Form | None, errors: list[str]) -> HttpResponse:
     status, work = 400 if errors or (form and form.is_bound) else 200, skirmishes.work_of(visit.viewer, sheet)
     try:
-        forces = _forces(visit, sheet, roster_of(work) if work else _proposal(visit, sheet))
+        forces = _forces(visit, sheet, storage.read(SavedRoster, work).roster if work else _proposal(visit, sheet))
     except InputError as error:
         forces, form, errors = [], None, causes(error)
     return visit.render(

@@ -1,4 +1,4 @@
-// How the board, the skirmish, the map maker and the preview talk to the server.
+// Talking to the server, and showing why it refused.
 
 // Gives a function that runs tasks one at a time, in order, however fast the clicks come. Meanwhile `element` is busy.
 export function queue(element) {
@@ -24,7 +24,7 @@ export async function request(url, body, patience = 120_000) {
   }
 }
 
-export const pageOf = (reply) => new DOMParser().parseFromString(reply?.text ?? "", "text/html");
+export const pageOf = (html = "") => new DOMParser().parseFromString(html, "text/html");
 
 // What a page gives as the causes of a refusal, or else `otherwise`.
 export function causesOf(page, otherwise) {

@@ -1,6 +1,8 @@
 // The editor of a campaign's map. Every edit goes to the server, whose reply has the panel and all that is drawn.
 
-import { causesOf, complain, pageOf, queue, request } from "../requests.js";
+import { exchange, fieldsOf, onSend, settle } from "../editing.js";
+import { morph } from "../morph.js";
+import { complain, pageOf, queue } from "../requests.js";
 
 const [container, panel, tools, brush] = ["map", "panel", "tools", "brush"].map((id) => document.getElementById(id));
 const backdrop = await (await fetch(container.dataset.backdrop)).json();
@@ -60,7 +62,7 @@ function marker(id, region) {
     .on("add", ({ target }) => target.getElement().append(html))
     .on("click", () => pick(id))
     .on("keydown", ({ originalEvent }) => originalEvent.key === "Enter" && pick(id))
-    .on("dragend", ({ target }) => edit(id, { edit: "move", ...pointOf(target.getLatLng()) }));
+    .on("dragend", ({ target }) => edit(id, { do: "move", ...pointOf(target.getLatLng()) }));
 }
 
 function thinOut() {
@@ -71,13 +73,13 @@ function thinOut() {
 }
 
 function add({ latlng }) {
-  if (tool === "add") edit(null, { edit: "add", owner: brush.value, ...pointOf(latlng) });
+  if (tool === "add") edit(null, { do: "add", owner: brush.value, ...pointOf(latlng) });
 }
 
 function pick(id) {
-  if (tool === "owner") edit(id, { edit: "owner", owner: brush.value });
+  if (tool === "owner") edit(id, { do: "owner", owner: brush.value });
   else if (!(tool in LINES)) send(address(id));
-  else if (anchor && anchor !== id) edit(anchor, { edit: "link", kind: tool, other: id });
+  else if (anchor && anchor !== id) edit(anchor, { do: "link", kind: tool, other: id });
   else send(address((anchor = anchor ? null : id)));
 }
 
@@ -85,49 +87,25 @@ function edit(region, values) {
   send(address(region), new URLSearchParams(values));
 }
 
-function send(url, body) {
+const sending = []; // the forms that wait for a reply
+
+function send(url, fields, form) {
+  sending.push(form);
   inTurn(async () => {
-    const root = await exchange(url, body);
-    if (root) show(root);
+    const state = await exchange(url, fields, { failed: panel.dataset.offline });
+    sending.shift();
+    if (!state.trouble) show(pageOf(state.panel).getElementById("scene"));
+    complain(panel.querySelector(".errors"), state.errors);
+    if (form && !sending.includes(form)) settle(form, !state.errors.length);
   });
 }
 
-// The panel that the server answers with. If there is none, the present one says why.
-async function exchange(url, body) {
-  const page = pageOf(await request(url, body));
-  const root = page.getElementById("scene");
-  complain(panel.querySelector(".errors"), root ? [] : causesOf(page, panel.dataset.offline));
-  return root;
-}
-
-function show(root, parts) {
+function show(root) {
   scene = JSON.parse(root.dataset.scene);
-  if (parts) parts.forEach((part) => panel.querySelector(part).replaceWith(root.querySelector(part)));
-  else panel.replaceChildren(root);
+  morph(panel.firstElementChild, root);
   if (anchor && !scene.regions[anchor]) anchor = null;
   history.replaceState(null, "", address(scene.selected));
   draw();
-}
-
-const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
-
-// The region's form stays, for someone who is typing in it. Its field "seen" says what each value was changed from.
-function saveRegion(form, changed) {
-  inTurn(async () => {
-    const fields = [...form.querySelectorAll("input:not([type=hidden]), select")];
-    const sent = fields.map(valueOf);
-    const root = await exchange(form.action, valuesOf(form));
-    if (!root) return;
-    // The owner decides which formations the panel offers.
-    if (changed === "owner" || !form.isConnected || root.querySelector(".errors li")) return show(root);
-    const seen = JSON.parse(root.querySelector("[name=seen]").value);
-    fields.forEach((field, index) => {
-      if (valueOf(field) !== sent[index]) seen[field.name] = sent[index]; // changed again meanwhile
-      else if (seen[field.name] !== sent[index]) field[field.type === "checkbox" ? "checked" : "value"] = seen[field.name];
-    });
-    form.elements.seen.value = JSON.stringify(seen);
-    show(root, ["h1", "[data-history]"]);
-  });
 }
 
 function choose(name) {
@@ -139,7 +117,6 @@ function choose(name) {
   draw();
 }
 
-const valuesOf = (form, submitter) => new URLSearchParams(new FormData(form, submitter));
 tools.addEventListener("click", ({ target }) => {
   if (!target.dataset.tool) return;
   choose(target.dataset.tool);
@@ -152,13 +129,9 @@ panel.addEventListener("click", (event) => {
   anchor = null;
   send(link.href);
 });
-panel.addEventListener("change", ({ target }) => {
-  if ("savesItself" in target.form.dataset) saveRegion(target.form, target.name);
-});
-panel.addEventListener("submit", (event) => {
-  event.preventDefault();
+onSend(panel, (form, button) => {
   anchor = null;
-  send(event.submitter?.getAttribute("formaction") ?? event.target.action, valuesOf(event.target, event.submitter));
+  send(form.action, fieldsOf(form, button), form);
 });
 map.on("click", add).on("zoomend", thinOut);
 

@@ -1,7 +1,8 @@
 // Every form of the page goes through one queue: kept first, then sent in order. The reply is the page as it now stands.
 
-import { listItem, pageOf, queue, request } from "../requests.js";
-import { morph } from "./morph.js";
+import { exchange, fieldsOf, onSend, settle } from "../editing.js";
+import { morph } from "../morph.js";
+import { complain, listItem, pageOf, queue, request } from "../requests.js";
 import * as kept from "./taps.js";
 
 const RETRY = 3000;
@@ -22,11 +23,8 @@ export function send(fields, label, form) {
 }
 
 function submit(form, button) {
-  const fields = new FormData(form);
-  fields.delete("csrfmiddlewaretoken"); // it may be stale by the time this is sent
-  if (button?.name) fields.set(button.name, button.value);
   const label = [form.getAttribute("aria-label"), button?.getAttribute("aria-label") ?? button?.textContent];
-  send(fields, label.filter(Boolean).join(" · ") || document.title, form);
+  send(fieldsOf(form, button), label.filter(Boolean).join(" · ") || document.title, form);
 }
 
 function show() {
@@ -42,45 +40,43 @@ function show() {
   live.dispatchEvent(new CustomEvent("shown", { detail: taps.map((tap) => new URLSearchParams(tap.body)) }));
 }
 
-// The roster's page in a reply, or null if it is some other page.
-function take(url, reply) {
-  const page = pageOf(reply);
-  const fresh = page.getElementById("live");
-  if (fresh && url === location.pathname) {
-    latest = fresh.cloneNode(true);
-    live.dispatchEvent(new CustomEvent("received", { detail: page }));
-  }
-  return fresh;
+function take(state) {
+  const page = pageOf(state.panel);
+  latest = page.getElementById("live").cloneNode(true);
+  live.dispatchEvent(new CustomEvent("received", { detail: page }));
 }
-
-const troubleWith = (reply) => (reply ? "refused" : "offline");
 
 // This and `follow` give the trouble, if there is any.
 async function deliver(tap) {
-  const reply = await request(tap.url, new URLSearchParams(`${tap.body}&tap=${tap.id}`), PATIENCE);
-  const fresh = take(tap.url, reply);
-  if (!fresh) return troubleWith(reply);
+  const fields = new URLSearchParams(tap.body);
+  const state = await exchange(tap.url, fields, { id: tap.id, patience: PATIENCE });
+  if (state.trouble) return state.trouble;
+  if (tap.url === location.pathname) take(state);
   kept.remove(tap.id);
-  const errors = fresh.querySelector(".errors");
-  errors?.prepend(listItem(tap.label));
-  if (errors) refusals.append(errors);
-  if (reply.ok && forms.get(tap.id)?.hasAttribute("data-once")) forms.get(tap.id).reset();
+  const accepted = !state.errors.length;
+  if (!accepted) {
+    const list = refusals.appendChild(Object.assign(document.createElement("ul"), { className: "errors", role: "alert" }));
+    complain(list, [tap.label, ...state.errors]);
+  }
+  const form = forms.get(tap.id);
   forms.delete(tap.id);
   trouble = "";
   show();
-  if (reply.ok) live.dispatchEvent(new CustomEvent("done", { detail: new URLSearchParams(tap.body) }));
+  if (form && ![...forms.values()].includes(form)) settle(form, accepted);
+  if (accepted) live.dispatchEvent(new CustomEvent("done", { detail: fields }));
   return "";
 }
 
 async function follow() {
   const version = await request(`${live.dataset.home}version/`, null, PATIENCE);
-  if (!version?.ok) return troubleWith(version);
+  if (!version?.ok) return version ? "refused" : "offline";
   if (version.text === latest.dataset.version) return "";
-  const reply = await request(location.pathname, null, PATIENCE);
-  return take(location.pathname, reply) ? "" : troubleWith(reply);
+  const state = await exchange(location.pathname, null, { patience: PATIENCE });
+  if (!state.trouble) take(state);
+  return state.trouble ?? "";
 }
 
-async function exchange() {
+async function catchUp() {
   const before = [trouble, latest];
   let found = kept.waiting().length ? "" : await follow();
   while (!found && kept.waiting().length) found = await deliver(kept.waiting()[0]);
@@ -88,22 +84,19 @@ async function exchange() {
   if (trouble !== before[0] || latest !== before[1]) show();
 }
 
-const sync = () => inTurn(exchange);
+const sync = () => inTurn(catchUp);
 
 async function keepUp() {
   if (!document.hidden || kept.waiting().length) await sync().catch(() => {});
   setTimeout(keepUp, RETRY);
 }
 
-live.addEventListener("submit", (event) => {
-  event.preventDefault();
-  // Enter in a field that saves itself: its change has just been sent.
-  if (event.submitter?.name || !event.target.hasAttribute("data-live")) submit(event.target, event.submitter);
-});
-live.addEventListener("change", ({ target: { form } }) => form?.hasAttribute("data-live") && form.reportValidity() && submit(form));
+onSend(live, submit);
 refusals.addEventListener("click", () => refusals.replaceChildren());
 notice.querySelector("button").addEventListener("click", () => {
   for (const tap of kept.waiting()) kept.remove(tap.id);
+  for (const form of forms.values()) settle(form, false);
+  forms.clear();
   show();
 });
 addEventListener("online", sync);

@@ -37,7 +37,7 @@ async function keepCopy() {
     const headers = { "Content-Type": "text/html; charset=utf-8" };
     cache.put(location.pathname, new Response(`<!doctype html>${copy.outerHTML}`, { headers }));
   });
-  const modules = ["../requests.js", "taps.js", "morph.js"].map((name) => new URL(name, import.meta.url).href);
+  const modules = ["../requests.js", "../editing.js", "../morph.js", "taps.js"].map((name) => new URL(name, import.meta.url).href);
   const files = [...document.querySelectorAll("link[href], script[src]")].map((tag) => tag.href ?? tag.src);
   await navigator.serviceWorker.register(live.dataset.worker, { scope: "/" });
   await cache.addAll([...new Set([location.pathname, ...modules, ...files])]);

@@ -1,5 +1,7 @@
 // Taps that the server has not answered yet. Each has a key of its own, so that two tabs cannot overwrite each other's.
 
+import { newId } from "../editing.js";
+
 const prefix = `skirmish ${document.getElementById("live").dataset.home} `;
 const unsaved = new Map(); // for a browser whose storage is full or forbidden
 
@@ -16,7 +18,7 @@ export function waiting() {
 }
 
 export function add(body, label) {
-  const id = crypto.getRandomValues(new Uint32Array(4)).reduce((text, part) => text + part.toString(36), "");
+  const id = newId();
   const tap = { id, rank: (waiting().at(-1)?.rank ?? 0) + 1, url: location.pathname, body: String(body), label };
   try {
     localStorage.setItem(prefix + id, JSON.stringify(tap));

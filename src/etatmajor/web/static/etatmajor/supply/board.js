@@ -1,10 +1,11 @@
 // The supply board. The server judges every change and writes the panel; this sends the changes and draws the answer.
 
+import { exchange, fieldsOf, onSend, settle } from "../editing.js";
 import * as requests from "../requests.js";
 import { stroke } from "./brushes.js";
 import { Painter, counter, hexagon, stacked } from "./draw.js";
 import { Hexes } from "./hexes.js";
-import { Making } from "./making.js";
+import { MapTab } from "./map_tab.js";
 import { View } from "./view.js";
 
 const [root, panel, errors, sides, names] = ["board", "panel", "errors", "side", "names"].map((id) => document.getElementById(id));
@@ -19,35 +20,32 @@ export const view = new View(root.querySelector("canvas"), {
   draw: (context, box, scale) => scene.map && new Painter(context, box, scale, scene).all(),
   drawOver,
   grab,
-  tap: (point) => (scene.brush ? making.addClick(point) : scene.tab !== "paint" && pick(null, scene.map?.at(point))),
+  tap: (point) => (scene.brush ? mapTab.addClick(point) : scene.tab !== "paint" && pick(null, scene.map?.at(point))),
 });
 const complain = (causes) => requests.complain(errors, causes);
-const making = new Making(scene, panel, { view, act, complain });
+const mapTab = new MapTab(scene, panel, { view, act, complain });
 const inTurn = requests.queue(root);
 
 const query = (more) => new URLSearchParams({ ...asked, map: scene.map?.key ?? "", ...more });
-const getState = () => requests.request(`${url}state/?${query()}`);
 
 // Gives whether it was accepted.
-function update(send) {
+function update(fields) {
   return inTurn(async () => {
-    const reply = await send();
-    if (reply?.ok) return show(JSON.parse(reply.text));
-    complain(requests.causesOf(requests.pageOf(reply), root.dataset.failed));
-    return false;
+    const address = fields ? `${url}state/` : `${url}state/?${query()}`;
+    const state = await exchange(address, fields && query(fields), { failed: root.dataset.failed });
+    if (state.trouble) complain(state.errors);
+    else show(state);
+    return !state.errors.length;
   });
 }
 
 function load(changes) {
   Object.assign(asked, changes);
-  return update(getState);
+  return update();
 }
 
 // A fix or a phase is only right for the board that was shown.
-export function act(fields) {
-  const sent = { ...asked, ...fields, ...(["fix", "phase"].includes(fields.action) && { version: scene.version }) };
-  return update(() => requests.request(`${url}state/`, query(sent)));
-}
+export const act = (fields) => update({ ...asked, ...fields, ...(["fix", "phase"].includes(fields.do) && { version: scene.version }) });
 
 function show(state) {
   const first = !scene.map;
@@ -63,9 +61,8 @@ function show(state) {
   for (const button of root.querySelectorAll("[data-tab]")) button.setAttribute("aria-pressed", button.dataset.tab === state.tab);
   if (first) frame();
   complain(state.errors);
-  making.update();
+  mapTab.update();
   showOverlays();
-  return !state.errors.length;
 }
 
 function setMap(map) {
@@ -115,7 +112,7 @@ async function advise(box) {
   if (!box.isConnected || box.hidden) return;
   const reply = await requests.request(`${url}advice/${box.dataset.advice}/?${query()}`);
   if (!box.isConnected || box.hidden) return;
-  if (!reply?.ok) return (box.textContent = requests.causesOf(requests.pageOf(reply), root.dataset.failed).join(" "));
+  if (!reply?.ok) return (box.textContent = requests.causesOf(requests.pageOf(reply?.text), root.dataset.failed).join(" "));
   const answer = JSON.parse(reply.text);
   box.innerHTML = answer.html;
   scene.advice[box.dataset.advice] = answer.hexes;
@@ -130,7 +127,7 @@ function outline(context, hex) {
 function drawOver(context, scale) {
   const hex = scene.tab === "play" && !scene.picked && scene.map.named.get(asked.hex);
   if (hex) outline(context, hex);
-  making.drawClicks(context, scale);
+  mapTab.drawClicks(context, scale);
 }
 
 function pick(unit, hex) {
@@ -161,18 +158,16 @@ function grab(start) {
       const to = point && scene.map.at(point)?.label;
       if (!to || to === unit.hex) return pick(unit === scene.picked && !point ? stack[(stack.indexOf(unit) + 1) % stack.length] : unit);
       Object.assign(asked, { owner: unit.side, unit: unit.name });
-      act({ action: "move", to });
+      act({ do: "move", to });
     },
   };
 }
-
-const step = (name) => update(() => requests.request(`${url}${name}/`, new URLSearchParams()).then(getState));
 
 root.addEventListener("click", ({ target }) => {
   const data = target.closest("button")?.dataset ?? {};
   if (data.tab) load({ tab: data.tab });
   if (data.zoom) view.zoom(Number(data.zoom));
-  if (data.step) step(data.step);
+  if (data.step) act({ do: data.step });
   if (data.unit) goTo(scene.units.find((unit) => unit.side === data.owner && unit.name === data.unit));
   if (data.overlay) (scene.overlays.delete(data.overlay) || scene.overlays.add(data.overlay), showOverlays());
 });
@@ -180,19 +175,14 @@ root.addEventListener("change", ({ target }) => {
   if (target === sides) load({ side: sides.value });
   const named = target.id === "find" ? scene.units.filter((unit) => unit.name.toLowerCase() === target.value.trim().toLowerCase()) : [];
   goTo(named.find((unit) => unit.side === asked.side) ?? named[0]);
-  if (target.form?.hasAttribute("data-at-once")) target.form.requestSubmit();
 });
 panel.addEventListener("focusin", ({ target }) => {
   if (target.id === "find") names.replaceChildren(...scene.units.slice(0, 5000).map((unit) => new Option(unit.side, unit.name)));
 });
-panel.addEventListener("submit", (event) => {
-  event.preventDefault();
-  const { action } = event.target.dataset;
-  if (action) act({ action, ...Object.fromEntries(new FormData(event.target, event.submitter)) });
-});
+onSend(panel, (form, button) => form.dataset.do && act({ do: form.dataset.do, ...Object.fromEntries(fieldsOf(form, button)) }).then(() => settle(form)));
 addEventListener("keydown", (event) => {
   if (!writes || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input")) return;
-  step(event.shiftKey ? "redo" : "undo");
+  act({ do: event.shiftKey ? "redo" : "undo" });
 });
 addEventListener("pagehide", () => {
   const { x, y, scale } = view;

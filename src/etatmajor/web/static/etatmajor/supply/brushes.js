@@ -62,7 +62,7 @@ export function stroke(map, brush, start, send) {
       last = point;
     },
     end() {
-      if (tool.result().length) send({ action: brush.tool, kind: brush.kind, gauge: brush.gauge, stroke: JSON.stringify(tool.result()) });
+      if (tool.result().length) send({ do: brush.tool, kind: brush.kind, gauge: brush.gauge, stroke: JSON.stringify(tool.result()) });
     },
   };
 }

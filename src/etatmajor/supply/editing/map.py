@@ -1,24 +1,37 @@
-"""What a stroke of the brush does to a map."""
+"""Painting a map, and changing its grid or its costs."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.supply import Map
-from etatmajor.supply.map import Line
+from etatmajor.supply.map import RAIL, Line, Map
+from etatmajor.supply.position import Position
 
 Pair = tuple[str, str]
+GAUGES = ("standard", "narrow")
 
 
-def paint_terrain(map: Map, terrain: Mapping[str, str]) -> Map:
+def change_map(position: Position, /, **values: Any) -> Position:
+    return replace(position, map=replace(position.map, **values))
+
+
+def gauges_of(map: Map) -> list[str]:
+    return list(dict.fromkeys([*GAUGES, *(line.gauge for line in map.lines)]))
+
+
+def paint_terrain(position: Position, terrain: Mapping[str, str]) -> Position:
     """A hex painted with the default terrain is listed too: it is a sample for the suggestions."""
-    return replace(map, hexes={**map.hexes, **{_hex(map, hex): _kind(map, kind) for hex, kind in terrain.items()}})
+    map = position.map
+    painted = {_hex(map, hex): _kind(map, kind) for hex, kind in terrain.items()}
+    return change_map(position, hexes={**map.hexes, **painted})
 
 
-def paint_hexsides(map: Map, kind: str, pairs: Sequence[Pair]) -> Map:
+def paint_hexsides(position: Position, kind: str, pairs: Sequence[Pair]) -> Position:
     """With no kind, they are rubbed out."""
+    map = position.map
     painted = {frozenset(pair): pair for pair in (_touching(map, *each) for each in pairs)}
     hexsides = {
         own: tuple(pair for pair in listed if frozenset(pair) not in painted or kind not in ("", own))
@@ -26,19 +39,21 @@ def paint_hexsides(map: Map, kind: str, pairs: Sequence[Pair]) -> Map:
     }
     if kind:
         hexsides[kind] = (*hexsides.get(_kind(map, kind), ()), *painted.values())
-    return replace(map, hexsides={own: listed for own, listed in hexsides.items() if listed})
+    return change_map(position, hexsides={own: listed for own, listed in hexsides.items() if listed})
 
 
-def paint_line(map: Map, kind: str, gauge: str, hexes: Sequence[str]) -> Map:
+def paint_line(position: Position, kind: str, gauge: str, hexes: Sequence[str]) -> Position:
     """With no kind, every line is rubbed out along these hexes."""
+    map = position.map
     pairs = [_touching(map, *pair) for pair in pairwise(hexes)]
     if not pairs:
         raise refusal(Message("drag through at least two hexes"))
     if kind:
+        gauge = gauge if kind == RAIL and gauge in gauges_of(map) else GAUGES[0]
         line = Line(_kind(map, kind), (pairs[0][0], *(pair[1] for pair in pairs)), gauge)
-        return replace(map, lines=tuple(dict.fromkeys([*map.lines, line])))
+        return change_map(position, lines=tuple(dict.fromkeys([*map.lines, line])))
     gone = {frozenset(pair) for pair in pairs}
-    return replace(map, lines=tuple(part for line in map.lines for part in _cut(line, gone)))
+    return change_map(position, lines=tuple(part for line in map.lines for part in _cut(line, gone)))
 
 
 def _cut(line: Line, gone: set[frozenset[str]]) -> Iterator[Line]:

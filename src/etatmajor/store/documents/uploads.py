@@ -1,12 +1,13 @@
-"""Files that are sent together: in a zip of our own, or for the importers, which read from a folder."""
+"""Reading uploaded files as a document. A reader saves nothing, and is meant to run in a process of its own."""
 
 import io
 import re
 import tempfile
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
@@ -14,14 +15,49 @@ from etatmajor.formats.importing import Import
 from etatmajor.formats.importing.archives import Archive, is_zip
 from etatmajor.formats.importing.detection import understand
 from etatmajor.formats.importing.result import POSITION
+from etatmajor.formats.spreadsheets.exchange import Options, decode_table
+from etatmajor.formats.spreadsheets.kind import G, Kind
 from etatmajor.formats.supply.uploads import Find, bare
 from etatmajor.formats.text import MAX_MEGABYTES, file_error
-from etatmajor.web.common.pages import language
+from etatmajor.reports.document import Document
+from etatmajor.reports.language import Language
+from etatmajor.reports.spreadsheets import table_document
+from etatmajor.store.documents.content import Content, Data, Files
 
 MOST_PARSED = 2  # megabytes: five times a position of 190 × 140 hexes and 3,000 units
 MOST_UNPACKED = 10  # megabytes, of a workbook
 
-Files = Mapping[str, bytes]  # by `safe_name`; the first is the one to read, and the others go with it
+MOST_SHOWN = 2000  # rows of a table
+
+
+class Sent(NamedTuple):
+    name: str  # empty for pasted text
+    content: bytes
+    others: Files  # sent with it, by `safe_name`
+    stored: Files  # of the document that it goes into
+    options: Data  # the other fields of the form
+    language: str
+
+
+class Upload(NamedTuple):
+    name: str
+    content: Content
+    summary: Document
+    kinds: Sequence[Data] = ()  # of a VASSAL save: its kinds of piece, to be corrected
+
+
+def table_upload(table: str, into: Content, sent: Sent) -> Upload:
+    kind = into.table(table)
+    assert kind
+    result, summary = read_table(kind, sent)
+    return Upload(sent.name, into.with_table(result, sent.stored), summary)
+
+
+def read_table(kind: Kind[G], sent: Sent) -> tuple[G, Document]:
+    given = sent.options
+    options = Options(given.get("side", ""), given.get("replace", False), given["sheet"], sent.language)
+    imported = decode_table(parsable(sent.content, sent.name), kind, options, sent.name)
+    return imported.game, table_document(imported, Language(sent.language), MOST_SHOWN)
 
 
 def safe_name(name: str) -> str:
@@ -50,14 +86,6 @@ def _unpacked_size(content: bytes) -> int:
         return 0
 
 
-def zipped(files: Mapping[str, str | bytes]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, data in files.items():
-            archive.writestr(name, data)
-    return content.getvalue()
-
-
 def own_zip(content: bytes, name: str) -> Find | None:
     """How to get at its files, if this is a zip that holds a position of ours."""
     if not is_zip(content):
@@ -69,15 +97,15 @@ def own_zip(content: bytes, name: str) -> Find | None:
     return lambda file: archive.read(inside[file], MAX_MEGABYTES) if file in inside else None
 
 
-def understand_upload(files: Files, remembered: Mapping[str, str]) -> Import:
-    """In a folder of its own, which the importers do not leave, and whose path no message gives."""
+def understand_upload(files: Files, remembered: Mapping[str, str], language: Language) -> Import:
+    """The first file is read, and the others go with it. No message gives the path of their temporary folder."""
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
             Path(folder, name).write_bytes(content)
         first, *others = (Path(folder, name) for name in files)
         module = next((path for path in others if first.suffix.lower() in (".vsav", ".vlog")), None)
         try:
-            return understand(first, module, remembered=remembered, say=language().show)
+            return understand(first, module, remembered=remembered, say=language.show)
         except InputError as error:
             problems = (replace(p, file=p.file.replace(folder, "").lstrip("/\\")) for p in error.problems)
             raise InputError(*problems) from None

@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from statistics import StatisticsError, linear_regression
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.supply.grid import Grid
+from etatmajor.supply.map import Map
 
 Point = tuple[float, float]
 FEWEST_CLICKS = 3
@@ -23,8 +24,9 @@ class Fit(NamedTuple):
     last: Point
 
 
-def fit(grid: Grid, clicks: Mapping[str, Point], may_turn: bool) -> Fit:
-    """With `may_turn`, the clicks also tell which way the numbers run and how the hexes are staggered."""
+def fit(map: Map, clicks: Mapping[str, Point]) -> Fit:
+    """The clicks also tell which way the numbers run and how the hexes are staggered."""
+    grid, may_turn = map.grid, not map.lines and not map.hexsides  # another stagger would part the hexes that they join
     cells = {grid.cell[hex]: point for hex, point in clicks.items()}
     if len(cells) < FEWEST_CLICKS:
         raise refusal(Message("click at least three hexes, far apart and not in one line"))
@@ -35,20 +37,18 @@ def fit(grid: Grid, clicks: Mapping[str, Point], may_turn: bool) -> Fit:
     return best
 
 
-def scan_box(grid: Grid, scan: Mapping[str, Any]) -> list[float]:
+def scan_box(grid: Grid, size: Point, first: Point | None, last: Point | None) -> list[float]:
     """Left, top, width and height, in the units of `Grid.centre`."""
     points: Sequence[Point] = _ends(grid)
-    pixels = scan["first"], scan["last"]
-    if not scan["first"] or any(points[0][axis] == points[1][axis] for axis in (0, 1)):
+    if first and last and all(points[0][axis] != points[1][axis] for axis in (0, 1)):
+        pixels = first, last
+    else:
         xs, ys = zip(*map(grid.centre, grid.cells), strict=True)
         across, down = (0.5, 1 / math.sqrt(3)) if grid.pointy else (1 / math.sqrt(3), 0.5)
-        points, pixels = (
-            [(min(xs) - across, min(ys) - down), (max(xs) + across, max(ys) + down)],
-            ((0, 0), scan["size"]),
-        )
+        points, pixels = [(min(xs) - across, min(ys) - down), (max(xs) + across, max(ys) + down)], ((0, 0), size)
     scale = [(points[1][axis] - points[0][axis]) / (pixels[1][axis] - pixels[0][axis]) for axis in (0, 1)]
     corner = [points[0][axis] - pixels[0][axis] * scale[axis] for axis in (0, 1)]
-    return [*corner, *(scan["size"][axis] * scale[axis] for axis in (0, 1))]
+    return [*corner, *(size[axis] * scale[axis] for axis in (0, 1))]
 
 
 def _ends(grid: Grid) -> list[Point]:

@@ -1,0 +1,132 @@
+"""A draft of a campaign's map as a document. Its files are its `atlas` and its `image`, where it has them.
+
+| Key of a step | Content |
+| `position` | The tables of a position file, which may have no region yet. |
+| `frame` | The left, top, right and bottom of the sheet that it is drawn on. |
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Concatenate, ParamSpec
+
+from etatmajor.campaign import Position, View, view
+from etatmajor.campaign.editing.map import blank, survey
+from etatmajor.campaign.model.atlas import Atlas
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.formats import pictures
+from etatmajor.formats.campaign import position_to_toml, read_example
+from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
+from etatmajor.formats.campaign.position import USUAL_SIDES, position_from_data
+from etatmajor.formats.campaign.stored import position_from_stored, position_to_stored
+from etatmajor.formats.campaign.writing import position_to_plain
+from etatmajor.formats.importing.result import POSITION
+from etatmajor.formats.spreadsheets.campaign import FIRST_TURN, Formations, Regions
+from etatmajor.formats.spreadsheets.kind import Kind
+from etatmajor.reports.campaign.map.geometry import Chart
+from etatmajor.store.documents.content import Content, Files
+
+ARTWORK = ("atlas", "image")
+BLANK_SIZE = (1600.0, 1000.0)
+MOST_REGIONS, MOST_FORMATIONS = 3000, 5000  # each click reads and draws them all
+
+P = ParamSpec("P")
+
+
+class DraftMap(Content):
+    kind = "maps"
+    read_with = ARTWORK
+
+    @classmethod
+    def new(cls, position: Position, artwork: Files) -> "DraftMap":
+        _check_size(position)
+        atlas = make_atlas(position.map, artwork)
+        frame = (0.0, 0.0, *(atlas.size or BLANK_SIZE))
+        if not atlas.size and any(region.at or region.shape for region in position.map.regions.values()):
+            frame = Chart(position.map, atlas).bounds(None)  # a file's own units
+        return cls(
+            {"position": position_to_stored(_all_placed(position, atlas)), "frame": list(map(float, frame))}, artwork
+        )
+
+    @classmethod
+    def blank(cls, picture: bytes | None) -> "DraftMap":
+        return cls.new(blank(FIRST_TURN, USUAL_SIDES), {"image": picture} if picture else {})
+
+    @classmethod
+    def example(cls, name: str) -> "DraftMap":
+        position = read_example(name)
+        return cls.new(position, read_artwork(position.map))
+
+    @cached_property
+    def position(self) -> Position:
+        return position_from_stored(self.data["position"])
+
+    @cached_property
+    def view(self) -> View:
+        return view(self.position)
+
+    @property
+    def frame(self) -> list[float]:
+        return list(self.data["frame"])
+
+    def findings(self) -> Iterator[tuple[Message, list[str]]]:
+        return survey(self.position)
+
+    def export(self, title: str, artwork: Files) -> dict[str, str | bytes]:
+        """The position file, and those that it names."""
+        names = {kind: "atlas.json" if kind == "atlas" else "map" + pictures.suffix(artwork[kind]) for kind in artwork}
+        game_map = replace(self.position.map, atlas=names.get("atlas"), image=names.get("image"))
+        text = position_to_toml(replace(self.position, title=title, map=game_map))
+        return {POSITION: text, **{names[kind]: content for kind, content in artwork.items()}}
+
+    def edited(
+        self, edit: Callable[Concatenate[Position, P], Position], *given: P.args, **named: P.kwargs
+    ) -> "DraftMap":
+        position = edit(self.position, *given, **named)
+        _check_size(position)
+        if position.owners:  # unlike a file, a draft may have no region
+            position = position_from_data(position_to_plain(position))
+        made = DraftMap(self.data | {"position": position_to_stored(position)})
+        made.position = position
+        return made
+
+    def with_picture(self, old: bytes, new: bytes) -> "DraftMap":
+        """It must be of the same size, so that the regions stay where they are."""
+        if (size := pictures.check_picture(old).size) != pictures.check_picture(new).size:
+            cause = Message(
+                "it must be as large as the old one, {width} by {height} pixels", width=size[0], height=size[1]
+            )
+            raise refusal(cause)
+        return DraftMap(self.data, {"image": new})
+
+    def table(self, name: str) -> Kind[Any] | None:
+        position = self.position if self.position.owners else None
+        if name == "formations" and position:
+            return Formations(position)
+        return Regions(position) if name == "regions" else None
+
+    def with_table(self, result: Position, files: Files) -> "DraftMap":
+        _check_size(result)
+        return self.edited(lambda old: _all_placed(replace(result, date=old.date), make_atlas(result.map, files)))
+
+
+def _check_size(position: Position) -> None:
+    if len(position.owners) > MOST_REGIONS or len(position.formations) > MOST_FORMATIONS:
+        cause = Message(
+            "the map maker takes at most {regions} regions and {formations} formations",
+            regions=MOST_REGIONS,
+            formations=MOST_FORMATIONS,
+        )
+        raise refusal(cause)
+
+
+def _all_placed(position: Position, atlas: Atlas) -> Position:
+    """A region from a table has no place. It gets the one where it would be drawn, and stays there."""
+    regions = position.map.regions
+    loose = [name for name, region in regions.items() if not region.at and name not in atlas.regions]
+    if not loose:
+        return position
+    anchors = Chart(position.map, replace(atlas, size=atlas.size or BLANK_SIZE)).anchors
+    placed = {name: replace(regions[name], at=anchors[name]) for name in loose}
+    return replace(position, map=replace(position.map, regions={**regions, **placed}))

@@ -1,0 +1,104 @@
+"""The one way in which a page changes a document, and the one reply.
+
+An editor's page posts small forms, each with the name of its action in `do`. A script gets JSON back: `errors`,
+`version`, `undo` and `redo`, the HTML of the `panel` as the document now stands, and whatever that editor draws.
+A longer form has a page of its own.
+"""
+
+import secrets
+from collections.abc import Callable, Mapping
+from functools import wraps
+from typing import Generic, NamedTuple
+
+from django import forms
+from django.http import HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import redirect
+from django.template.loader import render_to_string
+
+from etatmajor.core.errors import InputError, refusal
+from etatmajor.core.messages import Term
+from etatmajor.store.documents import storage
+from etatmajor.store.documents.storage import C
+from etatmajor.web.common.documents import WRITERS, Opened, Page, document_page
+from etatmajor.web.common.fields import UNREADABLE
+from etatmajor.web.common.forms import Form, seen_json
+from etatmajor.web.common.pages import Data, Fields, causes, language, make_form
+
+Action = Callable[[C, Form], C]
+_STEPS = {"undo": -1, "redo": 1}
+
+
+class Shown(NamedTuple):
+    panel: str  # its template
+    context: Data
+    drawn: Mapping[str, object] = {}  # further keys of the JSON
+
+
+def editor_reply(
+    opened: Opened[C], actions: Mapping[str, Action[C]], show: Callable[[C, Form], Shown], page: str | None
+) -> HttpResponse:
+    """Act on a POST, then show the document. `page` is the template for a request that is not a script's."""
+    request, form, errors = opened.request, Form(opened.request), []
+    page = None if "X-Script" in request.headers else page
+    if request.method == "POST":
+        errors = _act(opened, form, actions)
+        if page and not errors:
+            return redirect(request.get_full_path())
+    with storage.searching(opened.work):
+        shown = show(opened.read(), form)
+    state = {"errors": errors, **{name: storage.can_step(opened.work, by) for name, by in _STEPS.items()}}
+    label = language().show(Term("button on a phone", "Undo"))
+    context = {"opened": opened, "title": opened.work.name, "undo_label": label, **state, **shown.context}
+    html = render_to_string(page or shown.panel, context, request)
+    if page:
+        return HttpResponse(html, status=400 if errors else 200)
+    return JsonResponse({"version": opened.work.version, "panel": html, **state, **shown.drawn})
+
+
+def _act(opened: Opened[C], form: Form, actions: Mapping[str, Action[C]]) -> list[str]:
+    name = form["do"] or form["action"] or form["edit"]  # in release 1.0, each editor had its own word
+    if name in _STEPS:
+        storage.step(opened.work, _STEPS[name], form.receipt)
+        return []
+    return _save(opened, form, actions[name]) if name in actions else causes(refusal(UNREADABLE))
+
+
+def _save(opened: Opened[C], form: Form, action: Action[C]) -> list[str]:
+    """Gives the causes of a refusal."""
+    try:
+        storage.change(opened.kind, opened.work, lambda content: action(content, form), form.version, form.receipt)
+    except InputError as error:
+        return causes(error)
+    return []
+
+
+class Edit(NamedTuple, Generic[C]):
+    title: str
+    fields: Fields
+    make: Callable[[Data], C]
+    intro: str = ""
+
+
+def edit_page(kind: type[C]) -> Callable[[Callable[[C, QueryDict], Edit[C]]], Page]:
+    """Turn a function of a document and the address's query into the view of a form's page."""
+
+    def decorate(describe: Callable[[C, QueryDict], Edit[C]]) -> Page:
+        return document_page(kind, WRITERS)(wraps(describe)(lambda opened: edit_reply(opened, describe)))
+
+    return decorate
+
+
+def edit_reply(opened: Opened[C], describe: Callable[[C, QueryDict], Edit[C]]) -> HttpResponse:
+    def action(content: C, form: Form) -> C:
+        edit = describe(content, request.GET)
+        return edit.make(form.read(edit.fields))
+
+    request, form, errors = opened.request, Form(opened.request), []
+    if request.method == "POST" and not (errors := _save(opened, form, action)):
+        return redirect(opened.url())
+    edit = describe(opened.read(), request.GET)
+    hidden = {"seen": seen_json(edit.fields), "form_id": secrets.token_urlsafe(9)}
+    fields = {**edit.fields, **{name: forms.CharField(widget=forms.HiddenInput) for name in hidden}}
+    shown = make_form(fields, initial=form.typed | hidden)
+    context = {"form": shown, "errors": errors, "intro": edit.intro, "back": opened.url()}
+    return opened.render("form.html", edit.title, 400 if errors else 200, **context)

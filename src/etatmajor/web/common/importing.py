@@ -1,0 +1,101 @@
+"""A document's uploads, each shown before it is applied, and its spreadsheets."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+
+from etatmajor.core.subprocesses import in_subprocess
+from etatmajor.formats.spreadsheets.columns import in_language
+from etatmajor.formats.spreadsheets.files import table_file
+from etatmajor.formats.spreadsheets.kind import Kind
+from etatmajor.store.documents import storage
+from etatmajor.store.documents.content import Content
+from etatmajor.store.documents.storage import C
+from etatmajor.store.documents.uploads import Sent, Upload, safe_name, table_upload
+from etatmajor.web.common.documents import Links, Opened
+from etatmajor.web.common.forms import Form
+from etatmajor.web.common.pages import Fields, choice_field, download, language, say, signed_in, text_field, tick_field
+from etatmajor.web.common.preview import Understood, preview_page, sent_content
+
+
+def import_page(
+    request: HttpRequest,
+    kind: type[C],
+    into: Opened[C] | None,
+    reader: Callable[[Any, Sent], Upload],
+    fields: Fields,
+    corrections: Callable[[Upload], str] = lambda _: "",
+    **context: Any,
+) -> HttpResponse:
+    """The upload takes the place of that document, or else makes a new one."""
+
+    def understand() -> Upload:
+        options, (content, name) = Form(request).read(fields), sent_content(request)
+        others = {safe_name(each.name or ""): each.read() for each in options.pop("others", ())}
+        stored = storage.files_of(into.work, *kind.read_with) if into else {}
+        return in_subprocess(
+            reader, into and into.read(), Sent(name, content, others, stored, options, language().code)
+        )
+
+    def read(*_: object) -> Understood:
+        upload = understand()
+        # Files are too large to be sent to the page and back, and a VASSAL save may yet be corrected.
+        data = None if upload.content.files or upload.kinds else upload.content.data
+        payload = [upload.name, data, into and into.work.version, secrets.token_urlsafe(9)]
+        return Understood(upload.summary, payload, corrections(upload))
+
+    def apply(payload: Any) -> str:
+        name, data, version, receipt = payload
+        content: Any = kind(data) if data else understand().content
+        if into:
+            storage.change(kind, into.work, lambda _: content, version, receipt)
+            return into.url()
+        return reverse(f"{kind.kind}:open", args=[storage.create(signed_in(request), name, content).token])
+
+    context = {"back": into.url("files") if into else reverse(f"{kind.kind}:list"), **context}
+    return preview_page(request, context.pop("title", say("Import a file")), fields, read, apply, **context)
+
+
+def table_page(opened: Opened[C], name: str, sides: Sequence[str] = ()) -> HttpResponse:
+    return import_page(
+        opened.request,
+        opened.kind,
+        opened,
+        partial(table_upload, name),
+        table_fields(sides),
+        title=in_language(_table(opened.read(), name).title, language().code),
+        intro=say("CSV, xlsx or copied cells. The quickest start is to download the table, edit it, and send it back."),
+        links=table_links(opened, name),
+    )
+
+
+def table_fields(sides: Sequence[str] = (), replace: bool = True) -> Fields:
+    fields = {
+        "side": choice_field(say("The side of the rows that name none"), zip(sides, sides, strict=True)),
+        "sheet": text_field(say("The sheet, if the workbook has several that could be meant"), required=False),
+        "replace": tick_field(say("Remove what the table does not list.")),
+    }
+    wanted = {"side": bool(sides), "sheet": True, "replace": replace}
+    return {name: field for name, field in fields.items() if wanted[name]}
+
+
+def table_links(opened: Opened[C], name: str) -> Links:
+    title = in_language(_table(opened.read(), name).title, language().code)
+    return [(opened.url("file", f"{name}.{end}"), f"{title} ({end})") for end in ("xlsx", "csv")]
+
+
+def table_download(content: Content, file: str, saved_as: str = "") -> HttpResponse:
+    if (path := Path(file)).suffix not in (".csv", ".xlsx"):
+        raise Http404
+    return download(table_file(_table(content, path.stem), path, language().code), saved_as or file)
+
+
+def _table(content: Content, name: str) -> Kind[Any]:
+    if table := content.table(name):
+        return table
+    raise Http404

@@ -1,0 +1,103 @@
+"""The edits that a click or a form of the panel makes: the fields of each, and what it does."""
+
+import re
+
+from django import forms
+
+from etatmajor.campaign import NEUTRAL, View
+from etatmajor.campaign.editing.drafts import describe_region, place_formation
+from etatmajor.campaign.editing.formations import with_formations
+from etatmajor.campaign.editing.map import LINKS, add_region, change_region, remove_region, set_owner, toggle_link
+from etatmajor.campaign.model.settings import TYPES
+from etatmajor.core.errors import refusal
+from etatmajor.core.messages import Message
+from etatmajor.reports.campaign import wording
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.store.documents.maps import DraftMap
+from etatmajor.web.common.editing import Action
+from etatmajor.web.common.fields import number_field
+from etatmajor.web.common.forms import Form
+from etatmajor.web.common.pages import Fields, choice_field, language, say, text_field, tick_field
+
+_FAR = 10**7
+
+
+def _known(draft: DraftMap, region: str) -> str:
+    if region not in draft.view.owners:
+        raise refusal(Message("it has changed since you opened this page; open it again"))
+    return region
+
+
+def _point(form: Form) -> tuple[float, float]:
+    x, y = form.read({axis: forms.FloatField(min_value=-_FAR, max_value=_FAR) for axis in "xy"}).values()
+    return x, y
+
+
+def _owner(draft: DraftMap, form: Form) -> str:
+    return str(form.read({"owner": owner_field(draft.view)})["owner"])
+
+
+def _link(draft: DraftMap, form: Form) -> DraftMap:
+    region, other = _known(draft, form["region"]), _known(draft, form["other"])
+    kind = form.read({"kind": choice_field("", zip(LINKS, LINKS, strict=True))})["kind"]
+    return draft.edited(toggle_link, kind, region, other)
+
+
+def _region(draft: DraftMap, form: Form) -> DraftMap:
+    """A name is shown in one language, so only what was changed is passed on."""
+    fields = region_fields(draft.view, region := _known(draft, form["region"]))
+    changed = {key: value for key, value in form.read(fields).items() if value != fields[key].initial}
+    if "seas" in changed:
+        changed["seas"] = filter(None, (" ".join(name.split()) for name in re.split("[;,]", changed["seas"])))
+    return draft.edited(describe_region, region, **changed)
+
+
+def _place(draft: DraftMap, form: Form) -> DraftMap:
+    region = _known(draft, form["region"])
+    return draft.edited(place_formation, region, **form.read(formation_fields(draft.view, region)))
+
+
+ACTIONS: dict[str, Action[DraftMap]] = {
+    "add": lambda draft, form: draft.edited(add_region, _point(form), _owner(draft, form)),
+    "move": lambda draft, form: draft.edited(change_region, _known(draft, form["region"]), at=_point(form)),
+    "owner": lambda draft, form: draft.edited(set_owner, _known(draft, form["region"]), _owner(draft, form)),
+    "link": _link,
+    "remove": lambda draft, form: draft.edited(remove_region, _known(draft, form["region"])),
+    "disband": lambda draft, form: draft.edited(with_formations, [], [form["formation"]]),
+    "region": _region,
+    "place": _place,
+}
+
+
+def owner_field(seen: View, initial: str | None = None) -> forms.ChoiceField:
+    words = Wording(seen, language())
+    return choice_field(say("Owner"), [(side, words.side(side)) for side in (*seen.sides, NEUTRAL)], initial=initial)
+
+
+def region_fields(seen: View, name: str) -> Fields:
+    words, region, settings = Wording(seen, language()), seen.map.regions[name], seen.settings
+    terrains = [(each, words.term(wording.TERRAINS, each)) for each in settings.terrains]
+    fronts = [(each, words.term(wording.FRONTS, each)) for each in settings.air_modifiers]
+    seas = "; ".join(words.name(seen.map.seas[sea]) or sea for sea in region.seas)
+    return {
+        "name": text_field(say("Name"), required=False, initial=words.name(region)),
+        "owner": owner_field(seen, seen.owners[name]),
+        "terrain": choice_field(say("Terrain"), terrains, initial=region.terrain),
+        "front": choice_field(say("Front"), fronts, initial=region.front),
+        "seas": text_field(say("Its seas, if it has a coast"), 2000, required=False, initial=seas),
+        "port": tick_field(say("A port"), region.port),
+        "stronghold": tick_field(say("A stronghold"), region.stronghold),
+        "depot": tick_field(say("A supply depot"), region.depot),
+    }
+
+
+def formation_fields(seen: View, region: str) -> Fields:
+    words = Wording(seen, language())
+    number = max((f.number for f in seen.formations.values() if f.side == seen.owners[region]), default=0) + 1
+    sizes = [(str(size), f"{words.term(wording.SIZES, name)} {size}") for name, size in seen.settings.sizes.items()]
+    return {
+        "number": number_field(say("Its number"), number, min_value=0, max_value=10**6),
+        "type": choice_field(say("Type"), [(each, words.term(wording.TYPES, each)) for each in TYPES]),
+        "size": forms.TypedChoiceField(label=say("Size"), choices=sizes, coerce=int),
+        "officer": text_field(say("Officer"), 80, required=False),
+    }
