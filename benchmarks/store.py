@@ -67,11 +67,11 @@ def _settle(name: str, chance: random.Random) -> None:
 def _advance_and_show(name: str) -> None:
     from etatmajor.store.journal import queries  # it needs Django to be set up
 
-    state._load.cache_clear()  # as in a new process
+    state.load_state.cache_clear()  # as in a new process
     queries._parsed.cache_clear()
     with store.writing(name) as journal:
         store.advance(journal)
-    state._load.cache_clear()
+    state.load_state.cache_clear()
     queries._parsed.cache_clear()
     with store.reading(name) as journal:
         show_json(journal, view(store.outcome_at(journal)), Language())

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
-from etatmajor.formats.text import file_error, system_cause
+from etatmajor.formats.text import FilePath, file_error, system_cause
 
 Files = Mapping[Path, str | bytes]
 
@@ -51,6 +51,13 @@ def check_folder(folder: Path) -> None:
         tempfile.TemporaryFile(dir=existing).close()
     except OSError as error:
         raise unwritable(folder, error) from None
+
+
+def path_from(folder: FilePath | None, file: str) -> str:
+    """The way to a file, to write in one that is kept in `folder`. On Windows there is none between two drives."""
+    with contextlib.suppress(ValueError):
+        file = file if folder is None else os.path.relpath(file, folder)
+    return Path(file).as_posix()
 
 
 def unwritable(path: Path, error: OSError) -> InputError:

@@ -24,13 +24,11 @@ def position_to_stored(position: Position) -> dict[str, Any]:
 
 def position_from_stored(data: Data) -> Position:
     """Unlike a file, it may have no region yet."""
-    settings, game_map = (
-        _SETTINGS | data["settings"],
-        {key: _places(data[key]) for key in ("regions", "seas", "straits")},
-    )
+    settings = _SETTINGS | data["settings"]
     for name in _TABLES:
         settings[name] = {key: item for key, item in (_SETTINGS[name] | settings[name]).items() if item is not None}
-    regions = game_map["regions"]
+    game_map = {key: _places(data[key]) for key in ("regions", "seas", "straits")}
+    regions, battles = game_map["regions"], data["battles"]
     if CAMPAIGN.tables["Region"]["terrain"] not in settings["terrains"]:
         game_map["regions"] = {name: {"terrain": settings["terrains"][0]} | entry for name, entry in regions.items()}
     rest = {key: value for key, value in data.items() if key not in ("format", *game_map)}
@@ -42,9 +40,7 @@ def position_from_stored(data: Data) -> Position:
             for side, army in sorted(data["formations"].items())
             for number in sorted(army, key=int)
         },
-        "battles": [
-            _battle(name, data["battles"][name], data["sides"]) for name in sorted(data["battles"], key=_order)
-        ],
+        "battles": [_battle(name, battles[name], data["sides"]) for name in sorted(battles, key=_order)],
         "continued": map(str, data.get("continued", ())),
         "settings": settings,
     }

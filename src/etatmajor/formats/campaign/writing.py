@@ -1,6 +1,5 @@
 """Writing a position. It comes out whole, map included, so that the next command can read it from anywhere."""
 
-import os
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,7 @@ from etatmajor.formats.campaign.position import FORMAT
 from etatmajor.formats.campaign.settings import changed_settings
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import CAMPAIGN
-from etatmajor.formats.output import write_files
+from etatmajor.formats.output import path_from, write_files
 from etatmajor.formats.text import FilePath
 from etatmajor.formats.toml import toml_table
 
@@ -89,9 +88,4 @@ def _battle(battle: Battle) -> dict[str, Any]:
 
 
 def _file(name: str | None, folder: FilePath) -> str | None:
-    if name is None or not Path(name).is_absolute():
-        return name
-    try:
-        return Path(os.path.relpath(name, folder)).as_posix()
-    except ValueError:  # on another Windows drive
-        return Path(name).as_posix()
+    return path_from(folder, name) if name and Path(name).is_absolute() else name

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from etatmajor.formats.canonical_json import plain
+from etatmajor.formats.format_1 import SKIRMISH
 from etatmajor.formats.output import write_files
 from etatmajor.formats.skirmish.reading import FORMAT
 from etatmajor.formats.skirmish.settings import settings_data
@@ -52,16 +54,8 @@ def _obstacle(obstacle: Obstacle) -> dict[str, Any]:
 
 
 def _unit(unit: Unit, roster: Roster) -> dict[str, Any]:
-    head = _given(
-        name=unit.name,
-        side=unit.side,
-        nation=unit.nation,
-        kind=unit.kind,
-        half_of=unit.half_of,
-        morale=unit.morale,
-        keep=unit.keep,
-        sheet=[{"turn": entry.turn, "fire": list(entry.fire), "morale": entry.morale} for entry in unit.sheet],
-    )
+    head = {key: getattr(unit, key) for key in ("name", "side", "nation", "kind", "half_of", "morale", "keep")}
+    head = _given(**head, sheet=plain(unit.sheet))
     return head | {"figures": [_figure(figure, unit.morale or roster.morale) for figure in unit.figures]}
 
 
@@ -73,15 +67,9 @@ def _figure(figure: Figure, inherited: int | None) -> dict[str, Any]:
     else:
         morale = None if figure.morale == inherited else figure.morale
         head = _given(type=TYPE_NAMES[figure.type], weapon=figure.weapon, morale=morale)
-    return _given(
-        id=figure.id,
-        **head,
-        at=figure.at and [int(value) if value == int(value) else value for value in figure.at],
-        wounds=figure.wounds,
-        casualty=figure.casualty,
-        dispersed=figure.dispersed,
-        must_return=figure.must_return,
-    )
+    at = figure.at and [int(value) if value == int(value) else value for value in figure.at]
+    state = SKIRMISH.given(figure, "id", "type", "weapon", "morale", "at", "character")
+    return _given(id=figure.id, **head, at=at) | state
 
 
 def _given(**values: object) -> dict[str, Any]:

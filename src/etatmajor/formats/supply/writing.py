@@ -1,7 +1,6 @@
 """Writing a position, a piece a line."""
 
 import contextlib
-import os
 from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
@@ -13,7 +12,7 @@ from typing import Any
 from etatmajor.core.errors import InputError
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import SUPPLY
-from etatmajor.formats.output import write_files
+from etatmajor.formats.output import path_from, write_files
 from etatmajor.formats.supply.numbering import grid_entries
 from etatmajor.formats.supply.reading import FORMAT, parse_position
 from etatmajor.formats.supply.settings import settings_entries
@@ -70,7 +69,7 @@ def map_to_toml(map: Map, home: Path | None = None) -> str:
     lines = entries.pop("lines")
     tables = [_table(("map", key), entries.pop(key)) for key in ("hexes", "hexsides", "places")]
     if image := map.image:
-        entries |= {"image": _from(home, image.file), "image_first": image.first, "image_last": image.last}
+        entries |= {"image": path_from(home, image.file), "image_first": image.first, "image_last": image.last}
     return "".join([toml_table(("map",), entries | {"lines": lines}), *tables, toml_table(("costs",), _costs(map))])
 
 
@@ -83,15 +82,8 @@ def _linked_map(map: Map, home: Path) -> str | None:
         for costs in ("", toml_table(("costs",), _costs(map))):
             with contextlib.suppress(InputError):
                 if parse_position(toml_table((), {"map": map.file}) + costs, folder=home).map == map:
-                    return toml_table((), {"map": _from(home, map.file)}) + costs
+                    return toml_table((), {"map": path_from(home, map.file)}) + costs
     return None
-
-
-def _from(home: Path | None, file: str) -> str:
-    """The way to a file from a folder. On Windows there is none between two drives."""
-    with contextlib.suppress(ValueError):
-        file = os.path.relpath(file, home) if home else file
-    return Path(file).as_posix()
 
 
 def _top(position: Position) -> dict[str, object]:

@@ -1,7 +1,6 @@
 """One campaign's journal, open for reading or for one operation."""
 
 import datetime
-import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -144,12 +143,9 @@ class Journal:
         *,
         reason: str = "",
         turn: datetime.date | None = None,
-        subject: str = "",
         input: Mapping[str, Any] | None = None,
         rolls: Sequence[Roll] = (),
-        outcome: str | None = None,
-        replaces: int | None = None,
-        follows: int | None = None,
+        **more: Any,
     ) -> Entry:
         self._check_writable(kind)
         entry = Entry(
@@ -159,18 +155,14 @@ class Journal:
             kind=kind,
             reason=reason.strip(),
             turn=turn or self.position.date,
-            subject=subject,
             audience=tuple(self.position.sides if audience is None else audience),
             facts=plain(facts),
             input=plain(input or {}),
             rolls=tuple(rolls),
-            outcome=outcome,
             state=state,
             head=head,
-            replaces=replaces,
-            follows=follows,
-            salt=secrets.token_hex(16),
             previous=self.last.hash,
+            **more,
         )
         self.rows.append([entry])
         self.last = entry
@@ -180,26 +172,8 @@ class Journal:
 
 def begin(rows: "Rows", state: State, author: str) -> Journal:
     """Write the first entry."""
-    entry = Entry(
-        number=1,
-        time=now(),
-        author=author,
-        kind="create",
-        reason="",
-        turn=state.position.date,
-        subject="",
-        audience=state.position.sides,
-        facts={},
-        input={},
-        rolls=(),
-        outcome=None,
-        state=save_state(state, rows.put),
-        head=1,
-        replaces=None,
-        follows=None,
-        salt=secrets.token_hex(16),
-        previous="",
-    )
+    position, saved = state.position, save_state(state, rows.put)
+    entry = Entry(1, now(), author, "create", turn=position.date, audience=position.sides, state=saved, head=1)
     rows.append([entry])
     return Journal(rows, entry, author)
 

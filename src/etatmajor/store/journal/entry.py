@@ -3,6 +3,7 @@
 import datetime
 import hashlib
 import json
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -29,20 +30,20 @@ class Entry:
     time: datetime.datetime
     author: str
     kind: str
-    reason: str
     turn: datetime.date  # the one that was open, or that it resolved
-    subject: str  # the battle, if it is about one
     audience: tuple[str, ...]  # the sides that are told of it
-    facts: Mapping[str, Any]  # what they are told
-    input: Mapping[str, Any]  # the rest of what was given, for the umpire alone
-    rolls: tuple[Roll, ...]
-    outcome: str | None  # the blob of its rulings and moves
     state: str  # the blob of the resulting position and books
     head: int  # the step in force after it: a step's own number
-    replaces: int | None  # for a step, the one that was in force before: where undo goes back to
-    follows: int | None  # for a step, the one whose state it began from
-    salt: str
-    previous: str
+    previous: str = ""
+    reason: str = ""
+    subject: str = ""  # the battle, if it is about one
+    facts: Mapping[str, Any] = field(default_factory=dict)  # what the audience is told
+    input: Mapping[str, Any] = field(default_factory=dict)  # the rest of what was given, for the umpire alone
+    rolls: tuple[Roll, ...] = ()
+    outcome: str | None = None  # the blob of its rulings and moves
+    replaces: int | None = None  # for a step, the one that was in force before: where undo goes back to
+    follows: int | None = None  # for a step, the one whose state it began from
+    salt: str = field(default_factory=lambda: secrets.token_hex(16))
     stored: str = field(default="", repr=False, compare=False)  # the text that it was read from
 
     @property

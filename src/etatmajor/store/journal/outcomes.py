@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any
 
 from etatmajor.campaign import Move, Order, Outcome, Position, Refusal, Result
@@ -27,18 +27,12 @@ class Record:
 
     def outcome(self, before: Position, after: Position) -> Outcome:
         sheets = {battle.sheet.id: battle.sheet for battle in before.battles}
-        return Outcome(
-            before,
-            after,
-            self.rulings,
-            self.moves,
-            self.orders,
-            self.refused,
-            self.participation,
-            self.absent,
-            self.result,
-            sheets[self.result.battle] if self.result else None,
-        )
+        settled = sheets[self.result.battle] if self.result else None
+        return Outcome(before, after, settled=settled, **_shared(self))
+
+
+def _shared(value: Outcome | Record) -> dict[str, Any]:
+    return {field.name: getattr(value, field.name) for field in fields(Outcome) if field.name in Record.__annotations__}
 
 
 def encode_outcome(outcome: Outcome) -> bytes:
@@ -48,8 +42,7 @@ def encode_outcome(outcome: Outcome) -> bytes:
         fighters += [key for side in sheet.forces for key in sheet.keys(side) if key not in fighters]
     formations = outcome.before.formations
     officers = {key: name for key in fighters or formations if (name := formations[key].officer)}
-    names = ("rulings", "moves", "orders", "refused", "participation", "absent", "result")
-    return canonical({name: getattr(outcome, name) for name in names} | {"fighters": fighters, "officers": officers})
+    return canonical(Record(fighters=tuple(fighters), officers=officers, **_shared(outcome)))
 
 
 def decode_outcome(content: bytes) -> Record:

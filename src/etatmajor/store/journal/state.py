@@ -1,9 +1,11 @@
 """All that depends on the turn, so that going back to an entry brings all of it back."""
 
 import json
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+
+from cachetools import LRUCache, cached
 
 from etatmajor.campaign import Position, Verdict
 from etatmajor.campaign.model.standings import Books
@@ -32,24 +34,12 @@ def save_state(state: State, put: Callable[[bytes], str]) -> str:
     return put(canonical({"map": put(canonical(game_map)), "owners": owners, "position": position, **rest}))
 
 
+@cached(LRUCache(32), key=lambda name, get: name, lock=threading.Lock())  # a name is the hash of its content
 def load_state(name: str, get: Callable[[str], bytes]) -> State:
-    return _load(_Source(name, get))
-
-
-@dataclass(frozen=True)
-class _Source:
-    """A state's name is the hash of its content, so the name alone is the key of the cache."""
-
-    name: str
-    get: Callable[[str], bytes] = field(compare=False)
-
-
-@lru_cache(maxsize=32)
-def _load(source: _Source) -> State:
-    data = json.loads(source.get(source.name))
-    game_map = json.loads(source.get(data["map"]))
-    for name, owner in data["owners"].items():
-        game_map["regions"][name]["owner"] = owner
+    data = json.loads(get(name))
+    game_map = json.loads(get(data["map"]))
+    for region, owner in data["owners"].items():
+        game_map["regions"][region]["owner"] = owner
     return State(
         position_from_stored(data["position"] | game_map),
         CAMPAIGN.load(Books, data["books"]),
@@ -61,9 +51,6 @@ def _load(source: _Source) -> State:
 
 def checked(position: Position, before: Position | None = None) -> Position:
     """The position as its file would be read, or `InputError`. The settings that it had `before` stay as they are."""
-    kept = (
-        {name: old for name, old in vars(before.settings).items() if old == getattr(position.settings, name)}
-        if before
-        else {}
-    )
+    old = vars(before.settings) if before else {}
+    kept = {name: value for name, value in old.items() if value == getattr(position.settings, name)}
     return position_from_data(position_to_plain(position), kept)

@@ -36,11 +36,6 @@ class Verified:
     waiting: int = 0  # rolls whose secret that side has not been given yet
 
 
-class _Altered(Exception):
-    def __init__(self, why: Message) -> None:
-        self.why = why
-
-
 def verify(path: FilePath, *, against: FilePath | None = None) -> Verified:
     """Check an export, with no database. A full export can vouch for a side's seals.
 
@@ -78,10 +73,10 @@ def check_archive(archive: Archive) -> Verified:
             checker.check(number, line["entry"], line["hash"])
     with checker.blaming(min(verified.entries, manifest["entries"]) + 1):
         if verified.entries != manifest["entries"] or not verified.entries:
-            raise _Altered(Message("the journal should have {count} entries", count=manifest["entries"]))
+            raise refusal(Message("the journal should have {count} entries", count=manifest["entries"]))
     with checker.blaming(verified.entries):
         if verified.hash != manifest["hash"]:
-            raise _Altered(Message("it does not match its hash"))
+            raise refusal(Message("it does not match its hash"))
     checker.finish(archive.blob_names())
     return verified
 
@@ -102,20 +97,18 @@ class _Checker:
     def blaming(self, number: int) -> Iterator[None]:
         try:
             yield
-        except (_Altered, BadValue, *MALFORMED) as error:
-            why = error.why if isinstance(error, _Altered) else Message("it cannot be read")
-            if isinstance(error, InputError):
-                why = error.problems[0].cause
+        except (BadValue, *MALFORMED) as error:
+            why = error.problems[0].cause if isinstance(error, InputError) else Message("it cannot be read")
             raise self._error(Message("entry {number} has been altered: {why}", number=number, why=why)) from None
 
     def check(self, number: int, data: dict[str, Any], claimed_hash: str) -> None:
         verified, body = self.verified, canonical(data)
         if digest(body) != claimed_hash:
-            raise _Altered(Message("it does not match its hash"))
+            raise refusal(Message("it does not match its hash"))
         if data["number"] != number:
-            raise _Altered(Message("it is missing, or out of its place"))
+            raise refusal(Message("it is missing, or out of its place"))
         if data["previous"] != verified.hash:
-            raise _Altered(Message("either it or the entry before it has been rewritten"))
+            raise refusal(Message("either it or the entry before it has been rewritten"))
         if data["kind"] in PUBLISHING:
             self._publish(data)
         for roll in data["rolls"]:
@@ -138,14 +131,14 @@ class _Checker:
         self._seen.add(name)
         content = self._find_blob(name)
         if content is None or digest(content) != name:
-            raise _Altered(Message("its data, blobs/{name}, is missing or has been changed", name=name))
+            raise refusal(Message("its data, blobs/{name}, is missing or has been changed", name=name))
         return content
 
     def _publish(self, data: dict[str, Any]) -> None:
         for side, name in data["facts"]["hashes"].items():
             old = self._current.get((side, data["turn"]))
             if old and digest(data["facts"].get("old", "").encode()) != old:
-                raise _Altered(Message("it replaces a secret without revealing it"))
+                raise refusal(Message("it replaces a secret without revealing it"))
             self._published[name], self._current[side, data["turn"]] = (side, data["turn"]), name
             if not self.verified.side or self._find_blob(name) is not None:
                 self._blob(name)
@@ -158,18 +151,18 @@ class _Checker:
         # A pursuit keeps the secret of the turn in which it was declared.
         stale = data["kind"] in RESOLUTIONS and self._current.get((roll["side"], data["turn"])) != name
         if stale or self._published.get(name, ("",))[0] != roll["side"]:
-            raise _Altered(Message("the roll for {purpose} is not from the published secret", purpose=roll["purpose"]))
+            raise refusal(Message("the roll for {purpose} is not from the published secret", purpose=roll["purpose"]))
         if self._find_blob(name) is None:
             self.verified.waiting += 1
         elif RandomDice(self._blob(name).decode()).roll(roll["purpose"]) != roll["value"]:
-            raise _Altered(Message("the roll for {purpose} is not from the published secret", purpose=roll["purpose"]))
+            raise refusal(Message("the roll for {purpose} is not from the published secret", purpose=roll["purpose"]))
         else:
             self.verified.checked += 1
 
     def _check_links(self, entry: Entry) -> None:
         earlier = [link for link in (entry.follows, entry.replaces) if link is not None]
         if not 1 <= entry.head <= entry.number or not all(1 <= link < entry.number for link in earlier):
-            raise _Altered(Message("it cannot be read"))
+            raise refusal(Message("it cannot be read"))
         self._state = entry.state
         if entry.state not in self._seen:
             state = json.loads(self._blob(entry.state))
@@ -180,7 +173,7 @@ class _Checker:
             rolled = {roll.purpose: roll.value for roll in entry.rolls}
             rulings = [r for r in decode_outcome(self._blob(entry.outcome)).rulings if "die" in r.facts]
             if any(rolled.get(_purpose(ruling, entry)) != ruling.facts["die"] for ruling in rulings):
-                raise _Altered(Message("its rulings do not show the dice that were rolled"))
+                raise refusal(Message("its rulings do not show the dice that were rolled"))
         if entry.kind in RESOLUTIONS:
             self.verified.seals.append(entry.seal)
 
