@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.formats.canonical_json import plain
-from etatmajor.formats.format_1 import SKIRMISH
 from etatmajor.formats.output import write_files
 from etatmajor.formats.skirmish.reading import FORMAT
 from etatmajor.formats.skirmish.settings import settings_data
@@ -68,8 +67,8 @@ def _figure(figure: Figure, inherited: int | None) -> dict[str, Any]:
         morale = None if figure.morale == inherited else figure.morale
         head = _given(type=TYPE_NAMES[figure.type], weapon=figure.weapon, morale=morale)
     at = figure.at and [int(value) if value == int(value) else value for value in figure.at]
-    state = SKIRMISH.given(figure, "id", "type", "weapon", "morale", "at", "character")
-    return _given(id=figure.id, **head, at=at) | state
+    marks = {"casualty": figure.casualty, "dispersed": figure.dispersed, "must_return": figure.must_return}
+    return _given(id=figure.id, **head, at=at, wounds=figure.wounds, **marks)
 
 
 def _given(**values: object) -> dict[str, Any]:
