@@ -29,7 +29,7 @@ def _site() -> Iterator[None]:
 def account(name: str, admin: bool) -> None:
     with _site():
         from etatmajor.store.club import accounts
-        from etatmajor.web.accounts.passwords import reset_link
+        from etatmajor.web.accounts.authentication import reset_link
 
         click.echo(reset_link(accounts.make_admin(name) if admin else accounts.find_person(name)))
 

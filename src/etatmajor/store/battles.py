@@ -31,7 +31,7 @@ def sheet_of(journal: Journal, battle: str) -> Sheet:
 
 
 def battle_file(journal: Journal, sheet: Sheet, side: str | None = None) -> BattleFile:
-    """As far as that side may know it: the enemy's choices are left out."""
+    """A battle's clocks and choices, less those of that side's enemy."""
     began = journal.entries(*RESOLUTIONS, turn=sheet.date) or [journal.entry(1)]
     file = BattleFile(began[-1].time)
     for entry in journal.entries(subject=subject_of(sheet)):

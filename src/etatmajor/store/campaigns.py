@@ -52,7 +52,7 @@ def checked_name(name: str) -> str:
 
 
 def campaign_names() -> list[str]:
-    """Those in the database, in alphabetical order."""
+    """The campaigns in the database, in alphabetical order."""
     with connected():
         from etatmajor.store.journal.queries import names
 

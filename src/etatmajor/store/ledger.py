@@ -26,7 +26,7 @@ def _side(key: str) -> str:
 
 
 def services(journal: Journal, side: str | None = None) -> list[Service]:
-    """Those who have left keep their line."""
+    """Each officer's line of the ledger, even if he or she has left."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for _, record in _steps(journal):
         for key, name, amount in _credits(record) if record else ():
@@ -66,7 +66,7 @@ def _credits(record: Record) -> Iterator[tuple[str, str, int]]:
 
 
 def formation_history(journal: Journal, side: str | None = None, formation: str | None = None) -> list[Event]:
-    """By formation, oldest first."""
+    """What happened to each formation, oldest first."""
     events: list[Event] = []
     for step, record in _steps(journal):
         if record:

@@ -59,7 +59,7 @@ def post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple
         raise refusal(Message("the orders are locked; the umpire can reopen them, or enter one"), journal.name, "C3")
     given = list(given)
     check_side(journal.position, side, given)
-    orders, refused = sift(journal, side, given)
+    orders, refused = check_orders(journal, side, given)
     journal.note("post", _facts(journal.position, side, orders, refused), [side])
     if orders:
         flag_change(journal, side)
@@ -67,17 +67,17 @@ def post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple
 
 
 def check_side(position: Position, side: str, given: Iterable[Order | Refusal]) -> None:
-    """Both sides may use a number, so the other side's topic would give real orders to a few formations."""
+    """Refuse the other side's orders whole: both sides may use a number, so a few would otherwise be taken."""
     known = [each.key in position.formations for each in given if isinstance(each, Order)]
     if len(known) >= 4 and sum(known) < len(known) / 2:
         raise refusal(Message("most of these formations are not this side's; is it the other side's file?"), side)
 
 
 def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], reason: str) -> list[Order]:
-    """The umpire's entry for someone: taken even after the lock, whole or not at all, and it can be undone."""
+    """Orders that the umpire enters for a player: all or none are taken, even after the lock. This can be undone."""
     require_reason(reason)
     require_turn(journal)
-    orders, refused = sift(journal, side, given)
+    orders, refused = check_orders(journal, side, given)
     if refused:
         raise refusal(refused[0].cause, refused[0].text, refused[0].rule)
     state = replace(journal.state, edits=(*journal.state.edits, journal.last.number + 1))
@@ -111,7 +111,8 @@ def require_some(given: Collection[Order | Refusal]) -> None:
         raise refusal(Message("there is no order in it; one looks like 180 – Prudente – C – 14"))
 
 
-def sift(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
+def check_orders(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
+    """The valid orders, each with its time of posting, and the refusals."""
     given, orders, refused = list(given), [], []
     require_some(given)
     has_times = any(isinstance(each, Order) and each.time for each in given)

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from etatmajor.web import health, home, rules
-from etatmajor.web.accounts import calendar, pages, passwords
+from etatmajor.web.accounts import authentication, calendar, pages
 from etatmajor.web.api import api
 
 handler400 = "etatmajor.web.common.errors.bad_request"
@@ -12,14 +12,14 @@ handler500 = "etatmajor.web.common.errors.fault"
 urlpatterns = [
     path("", home.home, name="home"),
     path("set-up/", pages.set_up, name="set up"),
-    path("sign-in/", pages.sign_in, name="sign in"),
-    path("sign-out/", pages.sign_out, name="sign out"),
-    path("forgot/", passwords.forgot, name="forgot"),
-    path("reset/<int:pk>/<slug:token>/", passwords.reset, name="reset"),
+    path("sign-in/", authentication.sign_in, name="sign in"),
+    path("sign-out/", authentication.sign_out, name="sign out"),
+    path("forgot/", authentication.forgot, name="forgot"),
+    path("reset/<int:pk>/<slug:token>/", authentication.reset, name="reset"),
     path("join/<slug:token>/", pages.join, name="join"),
-    path("demo/<slug:token>/", pages.demo_sign_in, name="demo"),
+    path("demo/<slug:token>/", authentication.demo_sign_in, name="demo"),
     path("account/", pages.account, name="account"),
-    path("account/password/", passwords.change, name="password"),
+    path("account/password/", authentication.change_password, name="password"),
     path("account/token/", pages.api_token, name="token"),
     path("language/", pages.pick_language, name="language"),
     path("calendar/<slug:token>.ics", calendar.feed, name="calendar"),

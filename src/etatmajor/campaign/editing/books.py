@@ -46,25 +46,11 @@ def add_officer(campaign: Campaign, side: str, name: str, rank: int | None = Non
     return _with_roster(campaign, [Officer(side, name, 1 if rank is None else rank)])
 
 
-def _amend(campaign: Campaign, key: str, **changes: Any) -> Campaign:
-    """Only what is changed is passed on: a position may give an officer's formations different ranks or excuses."""
-    officer = replace(campaign.books.officers[key], **changes)
-    changed = [
-        replace(campaign.position.formations[each], **changes) for each in _commanded_by(campaign.position, officer)
-    ]
-    return replace(_with_roster(campaign, [officer]), position=formations.with_formations(campaign.position, changed))
-
-
-def promote(campaign: Campaign, officer: str, rank: int) -> Campaign:
-    return _amend(campaign, officer, rank=rank)
-
-
-def excuse(campaign: Campaign, officer: str) -> Campaign:
-    return _amend(campaign, officer, excused=True)
-
-
-def recall(campaign: Campaign, officer: str) -> Campaign:
-    return _amend(campaign, officer, excused=False)
+def change_officer(campaign: Campaign, officer: str, **changes: Any) -> Campaign:
+    """The formations get only the values that change, since a file may give them different ranks or excuses."""
+    position, new = campaign.position, replace(campaign.books.officers[officer], **changes)
+    changed = [replace(position.formations[key], **changes) for key in _commanded_by(position, new)]
+    return replace(_with_roster(campaign, [new]), position=formations.with_formations(position, changed))
 
 
 def remove_officer(campaign: Campaign, officer: str) -> Campaign:
@@ -80,7 +66,7 @@ def replace_officer(campaign: Campaign, officer: str, name: str, rank: int | Non
     if new == old:
         raise refusal(Message("an officer cannot be his or her own successor"))
     campaign = _with_roster(_hand_over(campaign, _commanded_by(campaign.position, old), new), [new], gone=officer)
-    return campaign if rank is None else promote(campaign, new.key, rank)
+    return campaign if rank is None else change_officer(campaign, new.key, rank=rank)
 
 
 def assign(campaign: Campaign, formation: str, officer: str | None = None) -> Campaign:

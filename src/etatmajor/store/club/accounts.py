@@ -2,8 +2,6 @@
 
 import secrets
 import unicodedata
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.db import IntegrityError, transaction
@@ -16,7 +14,7 @@ from etatmajor.store.journal.entry import digest
 
 
 def token_hash(token: str) -> str:
-    """Only the hash of a token is kept, so a copy of the database opens no door."""
+    """Only the hash of a token is kept, so a copy of the database gives no one a token."""
     return digest(token.encode())
 
 
@@ -33,13 +31,6 @@ def create_person(name: str, password: str | None, **details: Any) -> Person:
     except IntegrityError:
         raise refusal(Message("the name {name} is taken; sign in if it is yours", name=name)) from None
     return person
-
-
-@contextmanager
-def whole() -> Iterator[None]:
-    """All that is done in the block is kept, or none of it."""
-    with transaction.atomic():
-        yield
 
 
 def find_person(name: str) -> Person:

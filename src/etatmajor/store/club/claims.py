@@ -62,15 +62,15 @@ def must_answer(viewer: Viewer, claim: Claim | None) -> bool:
     return claim is not None and claim.side != viewer.own_side and not claim.disputed
 
 
-def _require_voice(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> None:
+def _require_speaks_for_side(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> None:
     if not speaks_for_side(viewer, sheet, claim):
         raise refusal(
             Message("only the force's commander or its staff can do this, and after a dispute only the staff")
         )
 
 
-def _require_bearable(viewer: Viewer, sheet: Sheet, lost: Mapping[str, int]) -> None:
-    """Each side vouches for its own figure: a refusal of the enemy's would tell the enemy's strength."""
+def _check_own_losses(viewer: Viewer, sheet: Sheet, lost: Mapping[str, int]) -> None:
+    """Only the reader's own figure is checked: to refuse the enemy's would give away its strength."""
     points, had = lost.get(viewer.own_side, 0), sheet.points[viewer.own_side]
     if points > had or min(lost.values(), default=0) < 0:
         raise refusal(
@@ -80,12 +80,12 @@ def _require_bearable(viewer: Viewer, sheet: Sheet, lost: Mapping[str, int]) -> 
 
 def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mapping[str, int]) -> None:
     journal = viewer._journal
-    _require_voice(viewer, sheet, claim := claim_of(journal, sheet))
+    _require_speaks_for_side(viewer, sheet, claim := claim_of(journal, sheet))
     if must_answer(viewer, claim):
         raise refusal(Message("your opponent has reported a result; confirm it or dispute it first"))
     if unknown := {winner, *lost} - {None, *journal.position.sides}:
         raise refusal(Message("unknown side {side}", side=unknown.pop()))
-    _require_bearable(viewer, sheet, lost)
+    _check_own_losses(viewer, sheet, lost)
     facts = {"battle": sheet.id, "side": viewer.own_side, "winner": winner, "lost": lost}
     journal.note("claim", facts, subject=subject_of(sheet))
     sign_of_life(journal, sheet.id, viewer.own_side)
@@ -93,7 +93,7 @@ def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mappin
 
 def _to_answer(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None) -> Claim:
     claim = claim_for(viewer, sheet)
-    _require_voice(viewer, sheet, claim)
+    _require_speaks_for_side(viewer, sheet, claim)
     if claim is None or claim.side == viewer.own_side:
         raise refusal(Message("your opponent has reported no result"))
     if made and made != claim.time:
@@ -102,9 +102,9 @@ def _to_answer(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None) -> 
 
 
 def confirm_result(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None = None) -> None:
-    """`made` is the time of the claim that was in sight."""
+    """`made` is the time of the claim that the reader was shown."""
     claim = _to_answer(viewer, sheet, made)
-    _require_bearable(viewer, sheet, claim.lost)
+    _check_own_losses(viewer, sheet, claim.lost)
     let_stand(viewer._journal, sheet, claim)
 
 

@@ -25,7 +25,7 @@ def schedule_of(journal: Journal) -> Schedule:
 
 
 def next_deadline(schedule: Schedule, now: Time) -> Time | None:
-    """The first on the grid that leaves at least half a period. After a long stop, no turn is owed but the open one."""
+    """The first on the grid that leaves at least half a period. Deadlines missed in a long stop are skipped."""
     if schedule.anchor is None:
         return None
     period = datetime.timedelta(days=schedule.days)

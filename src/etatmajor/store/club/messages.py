@@ -64,16 +64,12 @@ def _send(journal: Journal, reader: Reader, lines: list[str]) -> None:
 def _deadline(schedule: Schedule, reader: Reader) -> list[str]:
     if schedule.deadline is None or schedule.paused:
         return []
-    return [
-        reader.language.say(
-            "Orders are due by {time}.",
-            time=reader.language.time(schedule.deadline.astimezone(ZoneInfo(reader.timezone))),
-        )
-    ]
+    time = reader.language.time(schedule.deadline.astimezone(ZoneInfo(reader.timezone)))
+    return [reader.language.say("Orders are due by {time}.", time=time)]
 
 
 def tell_news(journal: Journal, schedule: Schedule) -> None:
-    """The entries since last time, whether they came from the site or from the command line."""
+    """Queue a message about the new entries, whether they came from the site or from the command line."""
     entries = [journal.entry(number) for number in range(schedule.told + 1, journal.last.number + 1)]
     news = [entry for entry in entries if entry.kind in _FOR_ALL + _FOR_FIGHTERS]
     schedule.told = journal.last.number
@@ -93,7 +89,7 @@ def _lines(journal: Journal, schedule: Schedule, entry: Entry, reader: Reader) -
 
 
 def _is_concerned(journal: Journal, entry: Entry, reader: Reader) -> bool:
-    """Its officers, the staffs, and the umpires of its front."""
+    """A battle's news goes to its officers, the staffs, and the umpires of its front."""
     position = journal.state_at(journal.entry(entry.follows) if entry.follows else entry).position
     sheet = next((battle.sheet for battle in position.battles if battle.sheet.id == entry.facts["battle"]), None)
     seat = reader.seat
@@ -105,7 +101,7 @@ def _is_concerned(journal: Journal, entry: Entry, reader: Reader) -> bool:
 
 
 def remind(journal: Journal, schedule: Schedule) -> None:
-    """Those who have formations without an order."""
+    """Queue a reminder for each reader who has formations without an order."""
     position = journal.position
     missing = {side: [position.formations[key] for key in status(journal, side).missing] for side in position.sides}
     for reader in _readers(journal, schedule):

@@ -47,7 +47,7 @@ def changed_orders(standing: Mapping[str, Order], given: Sequence[Order | Refusa
 
 
 def latest_time(orders: Iterable[Order]) -> datetime.datetime:
-    """What a form remembers, to tell later whether it was out of date."""
+    """A form sends this back, which shows whether an order has been given since it was opened."""
     return max(
         (order.time for order in orders if order.time), default=datetime.datetime(2000, 1, 1, tzinfo=datetime.UTC)
     )
@@ -59,7 +59,7 @@ def give_orders(
     turn: datetime.date | None = None,
     seen: datetime.datetime | None = None,
 ) -> tuple[list[Order], list[Refusal]]:
-    """Keep the valid orders, and hand the others back. `turn` and `seen` are what the sender had in sight."""
+    """Keep the valid orders, and hand the others back. `turn` and `seen` tell whether the form is out of date."""
     journal = viewer._journal
     if turn and turn != journal.position.date:
         raise refusal(Message("that turn has been resolved since you opened this page; check the new position first"))

@@ -13,7 +13,7 @@ from etatmajor.formats.forums.selection import Caution, order_warnings
 from etatmajor.store.club.orders import checked_for, give_orders, latest_time
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.journal.outcomes import order_from
-from etatmajor.store.orders import check_side, orders_in_force, post, sift
+from etatmajor.store.orders import check_orders, check_side, orders_in_force, post
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ def read_paste(viewer: Viewer, content: bytes, name: str, for_side: str | None) 
     viewer.require_sight(None if for_side else side)
     given = in_subprocess(partial(parse_orders, name=name, now=journal.next_time()), content, side, position)
     check_side(position, side, given)
-    orders, refused = sift(journal, side, given if for_side else [checked_for(viewer, each) for each in given])
+    orders, refused = check_orders(journal, side, given if for_side else [checked_for(viewer, each) for each in given])
     if for_side:  # with their times as written, which `post` must see
         lines = {(each.line, each.text) for each in refused}
         orders = [each for each in given if isinstance(each, Order) and (each.line, each.text) not in lines]

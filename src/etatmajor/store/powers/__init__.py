@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from etatmajor.campaign import Position
@@ -107,10 +108,14 @@ POWERS = {
     ),
     "officer-add": Power(translatable("Add an officer."), books.add_officer, (_SIDE, _NAME, _ANY_RANK)),
     "officer-promote": Power(
-        translatable("Change an officer's rank."), books.promote, (_OFFICER, Field("rank", "number"))
+        translatable("Change an officer's rank."), books.change_officer, (_OFFICER, Field("rank", "number"))
     ),
-    "officer-excuse": Power(translatable("Excuse an officer's absence (C5)."), books.excuse, (_OFFICER,)),
-    "officer-recall": Power(translatable("End an officer's excuse."), books.recall, (_OFFICER,)),
+    "officer-excuse": Power(
+        translatable("Excuse an officer's absence (C5)."), partial(books.change_officer, excused=True), (_OFFICER,)
+    ),
+    "officer-recall": Power(
+        translatable("End an officer's excuse."), partial(books.change_officer, excused=False), (_OFFICER,)
+    ),
     "officer-replace": Power(
         translatable("Give all an officer's formations to a successor."),
         books.replace_officer,

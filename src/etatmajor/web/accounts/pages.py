@@ -1,12 +1,13 @@
-"""Signing in, joining, and one's own account."""
+"""Creating an account, and changing it."""
 
 import ipaddress
 from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib import auth, messages
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -14,11 +15,10 @@ from django.views.decorators.http import require_POST
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
 from etatmajor.reports.language import LANGUAGES
 from etatmajor.store.club import accounts, outbox, seats
 from etatmajor.store.club.models import Person
-from etatmajor.web.accounts.passwords import log_in, password_field
+from etatmajor.web.accounts.authentication import log_in, password_field
 from etatmajor.web.campaign.visit import place_name
 from etatmajor.web.common.pages import (
     Data,
@@ -75,42 +75,11 @@ def set_up(request: HttpRequest) -> HttpResponse:
     )
 
 
-def sign_in(request: HttpRequest) -> HttpResponse:
-    def act(data: Data) -> str:
-        person = auth.authenticate(request, username=fold(data["username"]), password=data["password"])
-        if person is None:
-            raise refusal(Message("the name or the password is wrong"))
-        auth.login(request, person)
-        return onward(request, "/")
-
-    fields = {
-        "username": text_field(say("Your name on this site"), 40),
-        "password": password_field(say("Password"), new=False),
-    }
-    links = [(reverse("forgot"), say("I have forgotten my password"))]
-    return form_page(request, say("Sign in"), fields, act, submit=say("Sign in"), links=links)
-
-
-@require_POST
-def sign_out(request: HttpRequest) -> HttpResponse:
-    auth.logout(request)
-    return redirect("home")
-
-
-def demo_sign_in(request: HttpRequest, token: str) -> HttpResponse:
-    """Only `etatmajor demo` has any such link."""
-    if token not in settings.DEMO_LINKS:
-        raise Http404
-    name, campaign = settings.DEMO_LINKS[token]
-    log_in(request, accounts.find_person(name))
-    return redirect("campaign:overview", campaign)
-
-
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation, person = seats.find_invitation(token), person_of(request)
 
     def act(data: Data) -> str:
-        with accounts.whole():
+        with transaction.atomic():
             seat = seats.accept(token, person or _create(data))
         log_in(request, seat.person)
         return reverse("campaign:overview", args=[seat.campaign_id])

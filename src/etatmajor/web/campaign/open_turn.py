@@ -30,7 +30,7 @@ def turn_banner(visit: Visit) -> dict[str, str]:
 
 
 def without_order(visit: Visit) -> list[Formation]:
-    """All those in the reader's view that could still be given one."""
+    """The formations in the reader's view that can take an order, and have none."""
     seen = visit.viewer.now
     if visit.phase in ("over", "ended"):
         return []

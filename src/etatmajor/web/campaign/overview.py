@@ -1,4 +1,4 @@
-"""Where everyone lands: what needs doing."""
+"""A campaign's first page, which shows what the reader has to do."""
 
 from collections import Counter
 from typing import Any
@@ -68,7 +68,7 @@ def _last_turn(visit: Visit) -> dict[str, Any] | None:
 
 
 def _score(visit: Visit) -> Document:
-    """Most campaigns keep none, and the whole status is slow to read."""
+    """Most campaigns keep no score, and the whole status is slow to read."""
     settings, books = visit.viewer.now.settings, visit.viewer.books
     kept = settings.objectives or settings.replacements or settings.end_date
     if kept or any(books.score.values()) or any(books.reserve.values()):

@@ -15,7 +15,7 @@ from etatmajor.web.common.pages import html
 
 
 def turn_of(visit: Visit) -> datetime.date:
-    """The one that the address names, else the latest."""
+    """The past turn that the address names, or else the latest."""
     turns = {str(turn): turn for turn in past_turns(visit.viewer)}
     asked = visit.request.GET.get("turn") or max(turns, default="")
     if asked not in turns or not visit.viewer.sees_history:

@@ -53,7 +53,7 @@ def records(visit: Visit, name: str = "officers") -> HttpResponse:
 
 
 def _formations(visit: Visit) -> list[str]:
-    """The reader's own first. Those that began the campaign keep their history once they are gone."""
+    """The present formations and those that began the campaign, the reader's own first."""
     known = {**opening(visit.viewer).formations, **visit.viewer.now.formations}
     return sorted(known, key=lambda key: (not visit.viewer.owns(known[key]), key_order(key)))
 

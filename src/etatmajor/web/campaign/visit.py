@@ -94,7 +94,7 @@ class Visit:
         return {key: order for key, order in self.orders.items() if order.side == self.viewer.own_side}
 
     def cached(self, what: Hashable, make: Callable[[], T]) -> T:
-        """Work something out once for all who share this position, view and language. `what` names all else."""
+        """Keep a value for all the readers who have this view and language. `what` is the rest of its key."""
         return _cache((self.viewer.view_key, language().code, what), make)
 
     def sheet(self, battle: str) -> Sheet | None:
@@ -122,7 +122,7 @@ class Visit:
         with viewing(self.campaign.name, self.viewer.seat, signed_in(self.request).name) as viewer:
             yield viewer
         written = [] if quietly else viewer.written
-        # A result has its own page, and a sign of life goes without saying beside anything else.
+        # A result has its own page. A sign of life is announced only when nothing else was written.
         unsaid = ("secrets", "post", "result", "alive") if len(written) > 1 else ("post", "result")
         for told in written:
             if told.kind not in unsaid:
@@ -153,6 +153,12 @@ class Visit:
             return then or back
 
         return self.form(title, fields, locked, back=back, **{"submit": title, **context})
+
+    def desk_action(self, title: str, fields: Fields, operation: Callable[..., object], **context: Any) -> HttpResponse:
+        """An umpire's form whose fields are the keyword arguments of an operation of the store."""
+        return self.action(
+            title, fields, lambda viewer, data: viewer.do(operation, **data), self.url("desk"), **context
+        )
 
     def sides(self) -> list[tuple[str, str]]:
         return [(side, self.words.side(side)) for side in self.viewer.now.sides]

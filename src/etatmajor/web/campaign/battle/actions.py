@@ -14,8 +14,7 @@ from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.store.club import claims, skirmishes
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.web.campaign.battle.action import Action
-from etatmajor.web.campaign.battle.results import picture_field, players_results, umpires_results
+from etatmajor.web.campaign.battle.results import Action, picture_field, players_results, umpires_results
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, choice_field, say, text_field

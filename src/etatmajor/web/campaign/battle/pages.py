@@ -26,7 +26,7 @@ from etatmajor.web.common.pages import download, html, language, say
 
 
 def battle_list(visit: Visit, own: bool = False, front: str = "") -> list[dict[str, Any]]:
-    """Those that wait for the reader come first."""
+    """The battles that need the reader's attention come first."""
     viewer, words, rows = visit.viewer, visit.words, []
     for sheet in sorted(words.view.battles, key=lambda sheet: not any(map(viewer.owns, viewer.fighters(sheet)))):
         if (own and not viewer.fighters(sheet)) or front not in ("", words.view.map.regions[sheet.region].front):

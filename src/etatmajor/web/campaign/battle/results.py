@@ -1,5 +1,8 @@
 """A battle's result: reported by one side and answered by the other, or entered by the umpire."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
 from django import forms
 
 from etatmajor import store
@@ -7,12 +10,23 @@ from etatmajor.campaign import Result, Sheet
 from etatmajor.store.club import claims
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.web.campaign.battle.action import Action
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import Visit
-from etatmajor.web.common.pages import Data, choice_field, reason_field, say, text_field
+from etatmajor.web.common.pages import Data, Fields, choice_field, reason_field, say, text_field
 
 _DRAW = "/"  # no side's name
+
+
+@dataclass(frozen=True)
+class Action:
+    """A button on a battle's page, and the small form that it leads to."""
+
+    title: str
+    act: Callable[[Viewer, Sheet, Data], object]
+    fields: Fields = field(default_factory=dict)
+    intro: str = ""
+    notes: Sequence[str] = ()
+    main: bool = False
 
 
 def winner_field(visit: Visit, claim: Claim | None = None) -> forms.Field:

@@ -22,7 +22,7 @@ def turn_field(visit: Visit) -> forms.Field:
 
 
 def freshness_fields(visit: Visit) -> dict[str, forms.Field]:
-    """They tell whether someone else has given an order since the form was opened."""
+    """Hidden fields that tell whether someone else has given an order since the form was opened."""
     seen = forms.DateTimeField(widget=forms.HiddenInput, initial=lambda: _latest(visit))
     return {"turn": turn_field(visit), "seen": seen}
 

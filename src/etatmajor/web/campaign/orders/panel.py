@@ -49,7 +49,7 @@ def map_page(visit: Visit) -> HttpResponse:
 
 
 def _mine(visit: Visit) -> list[Formation]:
-    """Those that the reader may order, his or her own first."""
+    """The formations that the reader may order, his or her own first."""
     viewer = visit.viewer
     mine = [f for f in viewer.now.formations.values() if viewer.may_order(f) and not f.territorial]
     return [] if viewer.ended else sorted(mine, key=lambda formation: not viewer.owns(formation))

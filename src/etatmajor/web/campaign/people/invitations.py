@@ -93,7 +93,7 @@ def _invite(visit: Visit, role: str, title: str, fields: Fields, intro: str) -> 
 
 
 def _free_officers(visit: Visit) -> list[tuple[str, str]]:
-    """Those of the sides in sight, each with the formations and the fronts that a player would take on."""
+    """The officers that the reader can see and that no one plays, each with its formations and fronts."""
     words, seen = visit.words, visit.viewer.now
     taken = set(Seat.objects.filter(campaign=visit.campaign).values_list("side", "officer"))
     choices = []

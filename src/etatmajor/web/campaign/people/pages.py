@@ -7,7 +7,7 @@ from django.urls import reverse
 from etatmajor.store.club import outbox, seats
 from etatmajor.store.club.models import Seat, Webhook
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.web.accounts.passwords import reset_link
+from etatmajor.web.accounts.authentication import reset_link
 from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, without_order
 from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, STAFF, Visit, campaign_page, place_name
 from etatmajor.web.common.pages import Data, language, say, text_field

@@ -1,4 +1,4 @@
-"""The umpire's last word: going back, overruling, and putting orders right."""
+"""The umpire's corrections: undo, rollback, overruling, and entering or striking out orders."""
 
 from django import forms
 from django.contrib import messages
@@ -134,10 +134,6 @@ def withdraw_post(visit: Visit) -> HttpResponse:
 
 @campaign_page(ALL_SEEING)
 def replace_secret(visit: Visit) -> HttpResponse:
-    return visit.action(
-        say("Replace a dice secret"),
-        {"side": visit.side_field(), "reason": reason_field()},
-        lambda viewer, data: viewer.do(store.replace_secret, data["side"], data["reason"]),
-        visit.url("desk"),
-        intro=say("Replace a side's secret for the open turn. Both sides are told, and get the old one."),
-    )
+    fields = {"side": visit.side_field(), "reason": reason_field()}
+    intro = say("Replace a side's secret for the open turn. Both sides are told, and get the old one.")
+    return visit.desk_action(say("Replace a dice secret"), fields, store.replace_secret, intro=intro)

@@ -110,20 +110,10 @@ def _before_publishing(visit: Visit, missing: list[Formation]) -> list[str]:
 
 @campaign_page(UMPIRES)
 def lock(visit: Visit) -> HttpResponse:
-    return visit.action(
-        say("Lock the orders"),
-        {},
-        lambda viewer, _: viewer.do(store.lock),
-        visit.url("desk"),
-        intro=say("The players can then give no more orders, and the preview shows the real dice."),
-    )
+    intro = say("The players can then give no more orders, and the preview shows the real dice.")
+    return visit.desk_action(say("Lock the orders"), {}, store.lock, intro=intro)
 
 
 @campaign_page(UMPIRES)
 def reopen(visit: Visit) -> HttpResponse:
-    return visit.action(
-        say("Reopen the orders"),
-        {"reason": reason_field()},
-        lambda viewer, data: viewer.do(store.reopen, data["reason"]),
-        visit.url("desk"),
-    )
+    return visit.desk_action(say("Reopen the orders"), {"reason": reason_field()}, store.reopen)

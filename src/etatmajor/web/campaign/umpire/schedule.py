@@ -1,6 +1,7 @@
 """The deadline, and what the campaign does by itself."""
 
 import datetime
+from functools import partial
 from zoneinfo import ZoneInfo
 
 from django import forms
@@ -60,23 +61,12 @@ def extend(visit: Visit) -> HttpResponse:
         "reason": reason_field(False),
     }
     intro = say("For this turn only: the deadlines that follow stay where they were.")
-    return visit.action(
-        say("Extend the deadline"),
-        fields,
-        lambda viewer, data: viewer.do(deadlines.extend, data["hours"], data["reason"]),
-        visit.url("desk"),
-        intro=intro,
-    )
+    return visit.desk_action(say("Extend the deadline"), fields, deadlines.extend, intro=intro)
 
 
 @campaign_page(UMPIRES)
 def pause(visit: Visit, paused: bool) -> HttpResponse:
     title = say("Pause the campaign") if paused else say("Resume the campaign")
     intro = say("While it is paused, orders are taken but nothing happens by itself.")
-    return visit.action(
-        title,
-        {"reason": reason_field(False)},
-        lambda viewer, data: viewer.do(deadlines.pause, paused, data["reason"]),
-        visit.url("desk"),
-        intro=intro,
-    )
+    fields = {"reason": reason_field(False)}
+    return visit.desk_action(title, fields, partial(deadlines.pause, paused=paused), intro=intro)

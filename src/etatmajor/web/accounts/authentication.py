@@ -1,4 +1,4 @@
-"""Choosing a password, changing it, and getting a new one by a link."""
+"""Signing in and out, and changing or resetting a password."""
 
 from django import forms
 from django.conf import settings
@@ -6,16 +6,17 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.password_validation import validate_password
 from django.contrib.auth.tokens import default_token_generator
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.store.club import accounts, outbox
 from etatmajor.store.club.models import Delivery, Person
-from etatmajor.web.common.pages import Data, form_page, say, signed_in, text_field
+from etatmajor.web.common.pages import Data, form_page, onward, say, signed_in, text_field
 
 
 def password_field(label: str, new: bool) -> forms.CharField:
@@ -27,6 +28,37 @@ def password_field(label: str, new: bool) -> forms.CharField:
 def log_in(request: HttpRequest, person: Person) -> None:
     """For someone who has shown who he or she is by a link, or has just made the account."""
     auth.login(request, person, "django.contrib.auth.backends.ModelBackend")
+
+
+def sign_in(request: HttpRequest) -> HttpResponse:
+    def act(data: Data) -> str:
+        person = auth.authenticate(request, username=fold(data["username"]), password=data["password"])
+        if person is None:
+            raise refusal(Message("the name or the password is wrong"))
+        auth.login(request, person)
+        return onward(request, "/")
+
+    fields = {
+        "username": text_field(say("Your name on this site"), 40),
+        "password": password_field(say("Password"), new=False),
+    }
+    links = [(reverse("forgot"), say("I have forgotten my password"))]
+    return form_page(request, say("Sign in"), fields, act, submit=say("Sign in"), links=links)
+
+
+@require_POST
+def sign_out(request: HttpRequest) -> HttpResponse:
+    auth.logout(request)
+    return redirect("home")
+
+
+def demo_sign_in(request: HttpRequest, token: str) -> HttpResponse:
+    """Only `etatmajor demo` has any such link."""
+    if token not in settings.DEMO_LINKS:
+        raise Http404
+    name, campaign = settings.DEMO_LINKS[token]
+    log_in(request, accounts.find_person(name))
+    return redirect("campaign:overview", campaign)
 
 
 def reset_link(person: Person) -> str:
@@ -69,7 +101,7 @@ def reset(request: HttpRequest, pk: int, token: str) -> HttpResponse:
 
 
 @login_required
-def change(request: HttpRequest) -> HttpResponse:
+def change_password(request: HttpRequest) -> HttpResponse:
     person = signed_in(request)
 
     def act(data: Data) -> str:
