@@ -2,13 +2,17 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
-from typing_extensions import TypeVar  # for `default`, which `typing` has only from Python 3.13
+# A game may name its codes and its facts, as in `Ruling[Code, Facts]`. Only a type checker needs the defaults, which
+# `typing` lacks before Python 3.13.
+if TYPE_CHECKING:
+    import typing_extensions
 
-# A game may name its codes and its facts, as in `Ruling[Code, Facts]`.
-C = TypeVar("C", bound=str, default=str, covariant=True)
-F = TypeVar("F", bound=Mapping[str, object], default=Mapping[str, Any], covariant=True)
+    C = typing_extensions.TypeVar("C", bound=str, default=str, covariant=True)
+    F = typing_extensions.TypeVar("F", bound=Mapping[str, object], default=Mapping[str, Any], covariant=True)
+else:
+    C, F = TypeVar("C"), TypeVar("F")
 
 
 @dataclass(frozen=True, slots=True)
