@@ -23,7 +23,6 @@ from etatmajor.web.campaign.visit import Visit
 SOURCE = Path(etatmajor.__file__).parent.parent
 SECRET = (campaign.Position, campaign.Outcome, campaign.Battle, store.Journal, State, Entry)
 SECRET_NAMES = {f"{each.__module__}.{each.__name__}" for each in SECRET}
-EXEMPT = ("etatmajor.web.maps.",)
 
 # Each line but the first two must be caught.
 LEAKS = """\
@@ -68,7 +67,7 @@ def leaking_lines():
 
 def test_no_expression_in_web_is_a_position_or_a_journal(leaking_lines):
     assert len(leaking_lines) > 50
-    found = {name: lines for name, lines in leaking_lines.items() if lines and not name.startswith(("leaks", *EXEMPT))}
+    found = {name: lines for name, lines in leaking_lines.items() if lines and name != "leaks"}
     assert found == {}
 
 

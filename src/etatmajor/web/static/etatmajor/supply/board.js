@@ -45,7 +45,9 @@ function load(changes) {
 }
 
 // A fix or a phase is only right for the board that was shown.
-export const act = (fields) => update({ ...asked, ...fields, ...(["fix", "phase"].includes(fields.do) && { version: scene.version }) });
+export function act(fields) {
+  return update({ ...asked, ...fields, ...(["fix", "phase"].includes(fields.do) && { version: scene.version }) });
+}
 
 function show(state) {
   const first = !scene.map;
