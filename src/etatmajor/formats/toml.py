@@ -16,6 +16,7 @@ KeyPath = tuple[str | int, ...]
 
 _PART = r"""(?:[\w-]+|"[^"]*"|'[^']*')"""
 _DOTTED = rf"{_PART}(?:\s*\.\s*{_PART})*"
+_JSON = json.JSONEncoder(ensure_ascii=False, allow_nan=False)
 _HEADER = re.compile(rf"\s*(\[\[?)\s*({_DOTTED})\s*\]\]?\s*(?:#.*)?$")
 _ASSIGNMENT = re.compile(rf"\s*({_DOTTED})\s*=")
 _WHERE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
@@ -145,4 +146,4 @@ def _value(value: object) -> str:
     if isinstance(value, datetime.date):
         return value.isoformat()
     # JSON's strings, numbers and booleans are TOML's, but for DEL.
-    return json.dumps(value, ensure_ascii=False, allow_nan=False).replace("\x7f", "\\u007f")
+    return _JSON.encode(value).replace("\x7f", "\\u007f")

@@ -127,9 +127,8 @@ class Grid:
 
     def _around(self, cell: Cell) -> tuple[Cell, ...]:
         line = cell % STRIDE if self.pointy else cell // STRIDE
-        same = self._same
-        near = [cell + offset for offset in self._offsets[line % 2]]
-        return tuple([same[there] for there in near if there in same])
+        same = self._same.get
+        return tuple([there for offset in self._offsets[line % 2] if (there := same(cell + offset)) is not None])
 
     def _cell(self, label: str) -> Cell:
         if not (found := LABEL.fullmatch(label)):

@@ -94,6 +94,7 @@ class Ground:
         counts = Counter(map.hexes.values()) + Counter({map.terrain: len(map.grid.label) - len(map.hexes)})
         self._common = [kind for kind, count in counts.items() if 10 * count >= len(map.grid.label)] or list(counts)
         self.places = frozenset(cell[hex] for hex in map.places.values())
+        self._entries = {mobility: Memo(partial(self._entry, mobility)) for mobility in MOBILITIES}
         # From each cell, the cost and the end of every legal step, cheapest first.
         self.steps: dict[Mobility, Steps] = {mobility: Memo(partial(self._steps, mobility)) for mobility in MOBILITIES}
         self.railway: Memo[tuple[str, ...] | None, Railway] = Memo(self._railway)  # by usable gauges; None for all
@@ -151,13 +152,19 @@ class Ground:
             ways.append((sum(costs), crossed))
         return min(ways, default=None)
 
+    def _entry(self, mobility: Mobility, there: Cell) -> tuple[int, Cell] | None:
+        """A step into this cell over no line or hexside. Its neighbours share it, which spares time and memory."""
+        cost = self._prices[mobility][self._terrain.get(there, self._default)]
+        return None if cost is None else (cost, there)
+
     def _steps(self, mobility: Mobility, here: Cell) -> tuple[tuple[int, Cell], ...]:
-        # `step` for each neighbour, with the look-ups that they share made once.
-        ways, terrain, default = self._ways, self._terrain.get, self._default
-        left, between = terrain(here, default), self._between.get(here, _NOTHING).get
-        steps = []
+        entries, between, steps = self._entries[mobility], self._between.get(here, _NOTHING), []
+        can_leave = entries[here] is not None
         for there in self.grid.around[here][1:]:
-            if way := ways[mobility, left, terrain(there, default), between(there, _BARE)]:
+            if there not in between:
+                if can_leave and (entry := entries[there]):
+                    steps.append(entry)
+            elif way := self.step(here, there, mobility):
                 steps.append((way[0], there))
         return tuple(sorted(steps))
 
@@ -175,13 +182,14 @@ def _between(map: Map) -> dict[Cell, dict[Cell, Between]]:
     """For each cell, what lies between it and each neighbour that has anything."""
     cell = map.grid.cell
     found: defaultdict[Cell, dict[Cell, Between]] = defaultdict(dict)
+    shared: Memo[Between, Between] = Memo(lambda between: between)  # a map has few kinds, so each is kept once
     for line in map.lines:
         for here, there in pairwise([cell[hex] for hex in line.hexes]):
             lines, _ = found[here].get(there, _BARE)
-            found[here][there] = found[there][here] = ((*lines, line.kind), ())
+            found[here][there] = found[there][here] = shared[(*lines, line.kind), ()]
     for kind, pairs in map.hexsides.items():
         for here, there in [(cell[one], cell[other]) for one, other in pairs]:
             lines, hexsides = found[here].get(there, _BARE)
             if kind not in hexsides:
-                found[here][there] = found[there][here] = (lines, (*hexsides, kind))
+                found[here][there] = found[there][here] = shared[lines, (*hexsides, kind)]
     return dict(found)

@@ -8,7 +8,6 @@ from typing import Literal, get_args
 
 from etatmajor.core.dice import Dice, TooFewDice
 from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
@@ -93,7 +92,6 @@ class Trace:
         return sum((units[name].re for name, supply in self.units.items() if supply.status in statuses), Fraction())
 
 
-@without_collector()
 def trace(position: Position, side: str, *, dice: Dice | None = None) -> Trace:
     """Check the supply of one side. Without dice, attrition is listed but not rolled."""
     side = position.side_name(side)

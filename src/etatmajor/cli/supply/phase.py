@@ -12,7 +12,6 @@ from etatmajor.cli.supply.arguments import Pairs, read_pins
 from etatmajor.cli.supply.options import Files, area_option, drawn, finish, picture_option, read_side, side_command
 from etatmajor.core.dice import GivenDice, RandomDice
 from etatmajor.core.errors import refusal
-from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.formats.values import dice_rolls
@@ -39,7 +38,6 @@ from etatmajor.reports.supply.documents import losses_document, summary_document
 @click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position after the phase."))
 @click.option("--report", type=PATH, metavar="DIR", help=translatable("Write a full report and the board there."))
 @area_option
-@without_collector()
 def trace(
     path: Path,
     side: str | None,

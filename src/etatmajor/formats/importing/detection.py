@@ -7,7 +7,6 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message, argument_hint
 from etatmajor.core.names import fold
 from etatmajor.formats.importing.archives import HEAD, Archive, Bundle, Folder, is_zip, opened
@@ -32,7 +31,6 @@ class _Found:
     name: str
 
 
-@without_collector()
 def understand(
     path: FilePath,
     module: FilePath | None = None,

@@ -66,7 +66,10 @@ class _Raid(Survey):
     """A survey with one more enemy. It keeps each path of the first survey that the enemy does not touch."""
 
     def __init__(self, base: Survey, field: Field, network: Network) -> None:
-        self.__dict__.update(base.__dict__)
+        # Only what `options` and `claim` read: a whole new survey for each hex would be far too slow.
+        self.position, self.side, self.units = base.position, base.side, base.units
+        self.ground, self.grid = base.ground, base.grid
+        self._draw_limit, self._dump_halo = base._draw_limit, base._dump_halo
         self._start(field, network)
         self._base = base
         self._detours: dict[SearchKey, Search] = {}

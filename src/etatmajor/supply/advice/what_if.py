@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from typing import cast
 
 from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.memory import without_collector
 from etatmajor.core.messages import Message
 from etatmajor.supply.phase import GRADE, Supply, Trace, conclude
 from etatmajor.supply.position import MODES, Mode, Pin, Position, Unit, spelled
@@ -91,7 +90,6 @@ class WhatIf:
     after: Trace = field(repr=False)
 
 
-@without_collector()
 def what_if(before: Trace, *changes: Change) -> WhatIf:
     """The same as a new trace of the changed position, but only the searches that the changes touch are made again."""
     after = conclude(Survey(apply(before.position, *changes), before.side, before.survey), before.side)

@@ -96,6 +96,8 @@ def split(text: str, delimiter: str) -> list[str]:
         tokens = [token.replace("\0", delimiter) for token in text.replace(escaped, "\0").split(delimiter)]
     else:
         tokens = text.split(delimiter)
+    if "'" not in text:
+        return tokens
     return [token[1:-1] if len(token) > 1 and token[0] == token[-1] == "'" else token for token in tokens]
 
 

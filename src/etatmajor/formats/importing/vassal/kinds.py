@@ -79,7 +79,8 @@ class Kinds:
 
     def find(self, piece: Piece) -> Kind | None:
         """The user's word comes before a suggestion, and the closest name before a wider one."""
-        names = [fold(name) for name in (label(piece), piece.name, general(label(piece)), general(piece.name))]
+        full = label(piece)
+        names = [fold(name) for name in (full, piece.name, general(full), general(piece.name))]
         wide = (each for each in self._patterns if any(fnmatchcase(name, each.replace("[", "[[]")) for name in names))
         found = [self._kinds[name] for name in (*names, *wide) if name in self._kinds]
         return min(found, key=lambda kind: kind.suggested, default=None)
@@ -107,8 +108,7 @@ def general(name: str) -> str:
 
 
 def marked(piece: Piece, keys: tuple[str, ...]) -> str:
-    marks = {fold(key): value for key, value in piece.marks.items()}
-    return next((marks[key] for key in keys if marks.get(key)), "")
+    return next(filter(None, map(piece.folded_marks.get, keys)), "")
 
 
 def face_names(face: Face) -> list[str]:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from operator import sub
 from typing import NamedTuple
 
-from etatmajor.core.names import tidy
+from etatmajor.core.names import fold, tidy
 from etatmajor.formats.importing.result import stem
 from etatmajor.formats.importing.vassal.commands import split, whole_number
 
@@ -32,12 +33,16 @@ class Piece:
     shown: tuple[Face, ...] = ()  # from the bottom up
     concealed: bool = False
 
+    @cached_property
+    def folded_marks(self) -> Mapping[str, str]:
+        return {fold(key): value for key, value in self.marks.items()}
+
 
 def chain(text: str) -> list[str]:
     """Its links, outermost first. Each holds the rest, escaped once more; or else they lie side by side."""
     parts = text.split("\t", MOST_TRAITS)
-    bare = [*(part.rstrip("\\") for part in parts[:-1]), parts[-1]]
-    escapes = [len(part) - len(link) for part, link in zip(parts, bare, strict=True)]
+    bare = [part.rstrip("\\") for part in parts[:-1]] + parts[-1:]
+    escapes = list(map(sub, map(len, parts), map(len, bare)))
     if len(parts) <= MOST_TRAITS and escapes == [*range(len(parts) - 1), 0] and "\t'" not in f"\t{text}":
         return bare  # the usual case, in one pass: no link is quoted or has a tab of its own
     links: list[str] = []
