@@ -58,7 +58,8 @@ def test_a_command_shows_the_flag_and_a_page_does_not(cli, code):
         dice_rolls("six")
     said = Language(code).show(error.value.problems[0].message)
     assert said.endswith("six")
-    assert cli("skirmish", "morale", "r.toml", "--dice", "six", "--lang", code, code=2).stderr == f"{said} (--dice)\n"
+    cli("skirmish", "example", "us")
+    assert cli("skirmish", "morale", "us.toml", "--dice", "six", "--lang", code, code=2).stderr == f"{said} (--dice)\n"
 
 
 def test_the_flags_are_those_of_the_command_that_is_run(cli):

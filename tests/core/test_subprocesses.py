@@ -12,6 +12,7 @@ import pytest
 
 from etatmajor import InputError, supply
 from etatmajor.core import time_limit
+from etatmajor.core.dice import GivenDice, TooFewDice
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats import campaign as campaign_files
 from etatmajor.formats import skirmish as skirmish_files
@@ -48,6 +49,12 @@ def test_bad_input_comes_back_with_every_problem():
     with pytest.raises(InputError) as there:
         in_subprocess(supply_files.parse_position, text)
     assert there.value.problems == here.value.problems and len(here.value.problems) > 1
+
+
+def test_an_error_of_a_narrower_kind_keeps_its_values():
+    with pytest.raises(TooFewDice, match="0 given, and one more is needed for pursuit") as error:
+        in_subprocess(GivenDice([]).roll, "pursuit")
+    assert error.value.given == 0
 
 
 def test_threads_get_their_own_answers():

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -19,9 +19,12 @@ from etatmajor.core.dice import Dice, GivenDice, RandomDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import ARGUMENT_HINT, Message, translatable
 from etatmajor.core.names import with_hint
+from etatmajor.formats.output import Files, write_files
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.document import Document, printable
 from etatmajor.reports.language import LANGUAGES, Language
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 # Our own readers and writers say what is wrong with a path, in the user's language.
 PATH = click.Path(path_type=Path, readable=False)
@@ -48,6 +51,10 @@ def language() -> Language:
     return _LanguageWithFlags(_meta().get("language") or _system_language())
 
 
+def say(template: str, /, **values: object) -> str:
+    return language().say(template, **values)
+
+
 def _system_language() -> str:
     names = [os.environ.get(name, "") for name in ("ETATMAJOR_LANG", "LC_ALL", "LC_MESSAGES", "LANG")]
     if sys.platform == "win32":
@@ -60,7 +67,7 @@ def _system_language() -> str:
 
 class _Formatter(click.HelpFormatter):
     def write_usage(self, prog: str, args: str = "", prefix: str | None = None) -> None:
-        super().write_usage(prog, args, language().say("Usage:") + " ")
+        super().write_usage(prog, args, say("Usage:") + " ")
 
     def write_heading(self, heading: str) -> None:
         headings = {"Options": Message("Options:"), "Commands": Message("Commands:")}
@@ -93,12 +100,12 @@ class Command(click.Command):
             raise
         except click.UsageError as error:
             complain(language().show(usage_problem(error, self.params).message))
-            complain(language().say("For help: {command} --help", command=ctx.command_path))
+            complain(say("For help: {command} --help", command=ctx.command_path))
             ctx.exit(2)
 
     def get_help_option(self, ctx: click.Context) -> click.Option | None:
         if option := super().get_help_option(ctx):
-            option.help = language().say("Show this help.")
+            option.help = say("Show this help.")
         return option
 
     def get_short_help_str(self, limit: int = 45) -> str:
@@ -140,7 +147,7 @@ def command(help: str, name: str | None = None) -> Callable[[Callable[..., None]
 
 def _translated(thing: Any) -> Any:
     shown = copy.copy(thing)
-    shown.help = thing.help and language().say(thing.help)
+    shown.help = thing.help and say(thing.help)
     return shown
 
 
@@ -162,14 +169,30 @@ lang_option = click.option(
     help=translatable("The language of reports and messages. By default, that of your system."),
 )
 json_option = click.option("--json", "as_json", is_flag=True, help=translatable("Print JSON in place of the summary."))
-
-
 dice_option = click.option(
     "--dice",
     metavar="6,5",
     callback=_read_dice,
     help=translatable("Rolls made at the table, used in turn. By default, etatmajor rolls."),
 )
+
+
+def number_option(name: str, least: int, most: int | None, default: int | None, help: str) -> Callable[[F], F]:
+    return click.option(name, type=click.IntRange(least, most), default=default, metavar="N", help=help)
+
+
+def path_option(name: str, metavar: str, help: str, **settings: Any) -> Callable[[F], F]:
+    return click.option(name, type=PATH, metavar=metavar, help=help, **settings)
+
+
+def repeated_option(name: str, metavar: str, help: str) -> Callable[[F], F]:
+    """It takes a value for each word of `metavar`."""
+    return click.option(name, nargs=len(metavar.split()), multiple=True, metavar=metavar, help=help)
+
+
+def warn_of_spare_dice(given: int, used: int) -> None:
+    if given > used:
+        complain(say("Warning: more dice than needed. Given: {given}; used: {used}.", given=given, used=used))
 
 
 def print_json(data: object) -> None:
@@ -184,10 +207,15 @@ def print_document(document: Document) -> None:
     click.echo(to_text(document, width, bold=on_screen and os.name != "nt"), nl=False)
 
 
+def write(files: Files) -> None:
+    write_files(files)
+    print_written(files)
+
+
 def print_written(paths: Iterable[Path]) -> None:
     """Say what was written, on standard error, so that standard output stays the result alone."""
     for path in paths:
-        complain(language().say("Wrote {path}", path=path))
+        complain(say("Wrote {path}", path=path))
 
 
 def complain(text: str) -> None:

@@ -8,19 +8,14 @@ import webbrowser
 import click
 
 from etatmajor.cli import common
+from etatmajor.cli.common import number_option
 from etatmajor.cli.serve import stop_on_terminate
 from etatmajor.core.messages import translatable
 from etatmajor.web import server, settings
 
 
 @common.command(translatable("Open a throwaway Europe 1941 in the browser, a few turns in."))
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=0,
-    metavar="N",
-    help=translatable("The port. By default, any that is free."),
-)
+@number_option("--port", 0, 65535, 0, translatable("The port. By default, any that is free."))
 @click.option("--no-browser", is_flag=True, help=translatable("Only print the links."))
 def demo(port: int, no_browser: bool) -> None:
     language = common.language()

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from etatmajor.cli import common
+from etatmajor.cli.common import number_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.cli.serve import USUAL_PORT
 from etatmajor.core.errors import InputError, Problem, refusal
@@ -36,11 +37,9 @@ def account(name: str, admin: bool) -> None:
 
 @common.command(translatable("Copy the whole site to a file, or to a dated file in a folder. It may go on serving."))
 @click.argument("path", type=common.PATH)
-@click.option(
-    "--keep", type=click.IntRange(1), metavar="N", help=translatable("Remove all but the folder's N newest backups.")
-)
+@number_option("--keep", 1, None, None, translatable("Remove all but the folder's N newest backups."))
 def backup(path: Path, keep: int | None) -> None:
-    say, is_folder = common.language().say, path.is_dir() or not path.suffix
+    is_folder = path.is_dir() or not path.suffix
     if keep and not is_folder:
         raise refusal(Message("this needs a folder, not a file"), "--keep")
     with _site():
@@ -57,7 +56,6 @@ def backup(path: Path, keep: int | None) -> None:
 @common.command(translatable("Fill an empty site from a backup, and verify its journals."))
 @click.argument("file", type=common.PATH)
 def restore(file: Path) -> None:
-    say = common.language().say
     with _site():
         from etatmajor.store.club import backup
 
@@ -87,7 +85,7 @@ def _check_settings() -> list[Problem]:
     from django.conf import settings
     from django.core.checks import run_checks
 
-    say, public = common.language().say, settings.SITE_URL.startswith("https:")
+    public = settings.SITE_URL.startswith("https:")
     click.echo(say("Database: {name}", name=settings.DATABASES["default"]["NAME"]))
     if not public:
         click.echo(say("{url} has no TLS, so it is for this computer or a private network.", url=settings.SITE_URL))
@@ -101,7 +99,7 @@ def _check_journals() -> list[Problem]:
     from etatmajor import store
     from etatmajor.store.journal.verification import check_stored
 
-    say, names, problems = common.language().say, store.campaign_names(), []
+    names, problems = store.campaign_names(), []
     with progress(say("Verifying the journals…")) as advance:
         for done, name in enumerate(names):
             advance(done, len(names))
@@ -119,7 +117,6 @@ def _check_mail(address: str) -> list[Problem]:
 
     from etatmajor.store.club.outbox import can_mail
 
-    say = common.language().say
     if not can_mail():
         return [Problem(Message("it is not set, so no mail is sent"), "ETATMAJOR_MAIL_URL")]
     try:

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from etatmajor.cli import common
+from etatmajor.cli.common import path_option
 from etatmajor.cli.progress import progress
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
@@ -14,14 +15,9 @@ from etatmajor.reports.importing import import_document, import_json
 
 @common.command(translatable("Import a TripleA map, a Tiled hex map, or a VASSAL save or log."), "import")
 @click.argument("path", type=common.PATH)
-@click.option(
-    "--module",
-    type=common.PATH,
-    metavar="FILE",
-    help=translatable("The module (.vmod) or build file of a VASSAL save."),
-)
+@path_option("--module", "FILE", translatable("The module (.vmod) or build file of a VASSAL save."))
 @click.option("--file", metavar="NAME", help=translatable("The game, map or save to take, if PATH holds several."))
-@click.option("--out", type=common.PATH, metavar="DIR", help=translatable("The folder to write to."))
+@path_option("--out", "DIR", translatable("The folder to write to."))
 @click.option("--preview", is_flag=True, help=translatable("Show what was understood, and write nothing."))
 @common.json_option
 def import_(path: Path, module: Path | None, file: str | None, out: Path | None, preview: bool, as_json: bool) -> None:

@@ -9,7 +9,7 @@ import traceback
 
 import click
 
-from etatmajor.cli.common import LazyGroup, complain, lang_option, language
+from etatmajor.cli.common import LazyGroup, complain, lang_option, language, say
 from etatmajor.core.errors import DatabaseError, InputError
 from etatmajor.core.messages import Message, translatable
 
@@ -38,7 +38,7 @@ class Main(LazyGroup):
             for problem in error.problems[:MOST_PROBLEMS_SHOWN]:
                 complain(language().show(problem.message))
             if (more := len(error.problems) - MOST_PROBLEMS_SHOWN) > 0:
-                complain(language().say("… and {more} more", more=more))
+                complain(say("… and {more} more", more=more))
             ctx.exit(2)
         except DatabaseError as error:
             complain(language().show(error.problem.message))

@@ -7,6 +7,7 @@ import sys
 import click
 
 from etatmajor.cli import common
+from etatmajor.cli.common import number_option, say
 from etatmajor.core.messages import translatable
 from etatmajor.web import server, settings
 
@@ -25,19 +26,13 @@ def stop_on_terminate() -> None:
     metavar="ADDRESS",
     help=translatable("Where to listen. By default, only this computer can connect."),
 )
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=USUAL_PORT,
-    metavar="N",
-    help=translatable("The port. By default, 8000."),
-)
+@number_option("--port", 0, 65535, USUAL_PORT, translatable("The port. By default, 8000."))
 @click.option("--log-requests", is_flag=True, help=translatable("Log every request, and not only faults and turns."))
 def serve(host: str, port: int, log_requests: bool) -> None:
     listener, url = server.listen(host, port)
     stop_on_terminate()
     settings.start(url)
-    click.echo(common.language().say("Serving on {url} — press Ctrl+C to stop.", url=url))
+    click.echo(say("Serving on {url} — press Ctrl+C to stop.", url=url))
     if public := os.environ.get("ETATMAJOR_URL"):
-        click.echo(common.language().say("Players reach it at {url}.", url=public))
+        click.echo(say("Players reach it at {url}.", url=public))
     server.serve(listener, log_requests)

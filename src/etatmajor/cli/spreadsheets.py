@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import click
 
 from etatmajor.cli import common
-from etatmajor.cli.common import PATH, command
+from etatmajor.cli.common import PATH, command, path_option
 from etatmajor.cli.progress import progress
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
@@ -35,7 +35,7 @@ kind_argument = click.argument("kind", type=click.Choice(list(_KINDS), case_sens
 @command(translatable("Write a table from a position or a roster."))
 @kind_argument
 @click.argument("file", type=PATH)
-@click.option("--out", type=PATH, required=True, metavar="TABLE", help=translatable("The .csv or .xlsx file to write."))
+@path_option("--out", "TABLE", translatable("The .csv or .xlsx file to write."), required=True)
 @click.option("--side", default="", metavar="SIDE", help=translatable("Only the rows of this side."))
 def export(kind: str, file: Path, out: Path, side: str) -> None:
     language = common.language()
@@ -47,8 +47,8 @@ def export(kind: str, file: Path, out: Path, side: str) -> None:
 @command(translatable("Read a table, and show what it adds, changes and removes."), "import")
 @kind_argument
 @click.argument("file", type=PATH, metavar="TABLE")
-@click.option("--into", type=PATH, metavar="FILE", help=translatable("The position or the roster to start from."))
-@click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position or the roster that results."))
+@path_option("--into", "FILE", translatable("The position or the roster to start from."))
+@path_option("--out", "FILE", translatable("Write the position or the roster that results."))
 @click.option("--side", default="", metavar="SIDE", help=translatable("The side of the rows that name none."))
 @click.option("--sheet", default="", metavar="NAME", help=translatable("The sheet to read, if several could be meant."))
 @click.option("--replace", is_flag=True, help=translatable("Remove what the table does not list."))

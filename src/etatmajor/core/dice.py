@@ -37,7 +37,7 @@ class TooFewDice(InputError):
             "too few dice: {given} given, and one more is needed for {purpose}", given=given, purpose=purpose
         )
         super().__init__(Problem(cause))
-        self.given = given
+        self.given, self.args = given, (given, purpose)  # pickle makes it again from `args`
 
 
 class GivenDice:

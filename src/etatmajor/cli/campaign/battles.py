@@ -10,6 +10,7 @@ from etatmajor import store
 from etatmajor.campaign import view
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
+from etatmajor.cli.campaign.output import journal_command
 from etatmajor.cli.campaign.umpire import battle_powers
 from etatmajor.cli.common import Group, command
 from etatmajor.core.dice import Dice
@@ -18,6 +19,7 @@ from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.campaign import arguments
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import battle_report
+from etatmajor.store import Journal
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, settled_outcome, sheet_of
 
@@ -43,38 +45,30 @@ def show(name: str, battle: str, side: str | None, report: Path | None) -> None:
 
 
 def _of_a_side(verb: str, help: str, act: Callable[[store.Journal, str, str], None]) -> click.Command:
-    @command(help, verb)
-    @options.name_argument
+    @journal_command(help, verb)
     @battle_argument
     @click.argument("side")
-    @options.by_option
-    def run(name: str, battle: str, side: str, by: str) -> None:
-        with store.writing(name, by) as journal:
-            act(journal, battle, arguments.side(journal.position, side))
-        output.confirm(journal)
+    def run(journal: Journal, battle: str, side: str) -> None:
+        act(journal, battle, arguments.side(journal.position, side))
 
     return run
 
 
-@command(translatable("Record a side's choices ahead of the result. A pursuit cannot be taken back."))
-@options.name_argument
+@journal_command(translatable("Record a side's choices ahead of the result. A pursuit cannot be taken back."))
 @battle_argument
 @click.argument("side")
 @options.retreat_option
 @options.hold_option
 @options.pursue_option
-@options.by_option
 def choose(
-    name: str, battle: str, side: str, retreat: tuple[str, ...], hold: tuple[str, ...], pursue: tuple[str, ...], by: str
+    journal: Journal, battle: str, side: str, retreat: tuple[str, ...], hold: tuple[str, ...], pursue: tuple[str, ...]
 ) -> None:
-    with store.writing(name, by) as journal:
-        position = journal.position
-        side = arguments.side(position, side)
-        if retreat or hold or not pursue:
-            retreats = options.read_retreats(position, retreat, "--retreat")
-            store.choose(journal, battle, side, retreats, arguments.formations(position, hold, "--hold"))
-        store.declare_pursuit(journal, battle, side, arguments.formations(position, pursue, "--pursue"))
-    output.confirm(journal)
+    position = journal.position
+    side = arguments.side(position, side)
+    if retreat or hold or not pursue:
+        retreats = options.read_retreats(position, retreat, "--retreat")
+        store.choose(journal, battle, side, retreats, arguments.formations(position, hold, "--hold"))
+    store.declare_pursuit(journal, battle, side, arguments.formations(position, pursue, "--pursue"))
 
 
 @command(translatable("Enter a battle's result."))

@@ -9,7 +9,7 @@ import click
 from etatmajor import campaign as rules
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options
-from etatmajor.cli.common import PATH, command
+from etatmajor.cli.common import PATH, command, path_option, repeated_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import InputError, Problem
@@ -25,7 +25,7 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets, Document, section
 
 position_argument = click.argument("position_file", metavar="POSITION", type=PATH)
-out_option = click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position that results."))
+out_option = path_option("--out", "FILE", translatable("Write the position that results."))
 
 
 @command(translatable("Write an example's position and orders into a folder: europe-1941."))
@@ -37,19 +37,9 @@ def example(name: str, out: Path) -> None:
 
 @command(translatable("Resolve the open turn from each side's orders."))
 @position_argument
-@click.option("--orders", multiple=True, metavar="SIDE=FILE", help=translatable("A side's orders, earliest first."))
-@click.option(
-    "--commander",
-    multiple=True,
-    metavar="SIDE/NUMBER",
-    help=translatable("A commander that the officers agreed on (C19)."),
-)
-@click.option(
-    "--overrule",
-    multiple=True,
-    metavar="SIDE/NUMBER=VERDICT",
-    help=translatable("Overrule the rules for one formation."),
-)
+@repeated_option("--orders", "SIDE=FILE", translatable("A side's orders, earliest first."))
+@repeated_option("--commander", "SIDE/NUMBER", translatable("A commander that the officers agreed on (C19)."))
+@repeated_option("--overrule", "SIDE/NUMBER=VERDICT", translatable("Overrule the rules for one formation."))
 @options.first_option
 @common.dice_option
 @out_option
@@ -73,7 +63,7 @@ def resolve(
     for side, path in sources.items():
         given += (found := files.read_orders(path, side, position))
         if not found:
-            common.complain(common.language().say("Warning: {path} holds no order.", path=path))
+            common.complain(say("Warning: {path} holds no order.", path=path))
     verdicts = [rules.Verdict(key, "first") for key in arguments.formations(position, first, "--first")]
     verdicts += [rules.Verdict(key, "commands") for key in arguments.formations(position, commander, "--commander")]
     verdicts += [options.read_overrule(position, typed) for typed in overrule]
@@ -100,7 +90,7 @@ def settle(
 
 @command(translatable("Write the reports and maps of a position as it stands."))
 @position_argument
-@click.option("--out", type=PATH, required=True, metavar="DIR", help=translatable("The folder to write to."))
+@path_option("--out", "DIR", translatable("The folder to write to."), required=True)
 def report(position_file: Path, out: Path) -> None:
     position = files.read_position(position_file)
     write_files(report_files(rules.Outcome(position, position), out))
@@ -111,7 +101,7 @@ def report_files(outcome: rules.Outcome, folder: Path) -> dict[Path, str | bytes
     from etatmajor.reports.campaign.folder import report_folder  # shapely, numpy and typst
 
     views = [rules.view(outcome, side) for side in (None, *outcome.position.sides)]
-    with progress(common.language().say("Drawing the maps")) as done:
+    with progress(say("Drawing the maps")) as done:
         contents = report_folder(views, files.read_atlas(outcome.position.map), common.language(), progress=done)
     return {folder / name: content for name, content in contents.items()}
 

@@ -3,20 +3,18 @@
 import getpass
 import re
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 from etatmajor.campaign import Position, Result, Verdict
-from etatmajor.cli.common import PATH
+from etatmajor.cli.common import F, path_option, repeated_option
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
 from etatmajor.core.names import is_number
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments
 from etatmajor.reports.campaign import keywords
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _user() -> str:
@@ -33,10 +31,6 @@ def _read_date(_context: click.Context, option: click.Parameter, typed: str | No
         raise refusal(bad.causes[0], option.opts[0]) from None
 
 
-def _many(name: str, metavar: str, help: str) -> Callable[[F], F]:
-    return click.option(name, multiple=True, metavar=metavar, help=help)
-
-
 name_argument = click.argument("name")
 by_option = click.option("--by", default=_user, metavar="WHO", help=translatable("Who is doing this, for the journal."))
 reason_option = click.option("--reason", default="", metavar="TEXT", help=translatable("Why, for the journal."))
@@ -46,16 +40,13 @@ turn_option = click.option(
     "--turn", metavar="DATE", callback=_read_date, help=translatable("A turn, by its first day, such as 1941-06-15.")
 )
 preview_option = click.option("--preview", is_flag=True, help=translatable("Show what would happen, and keep nothing."))
-report_option = click.option(
-    "--report",
-    type=PATH,
-    metavar="DIR",
-    help=translatable("Write the reports and maps of the umpire and of each side."),
+report_option = path_option(
+    "--report", "DIR", translatable("Write the reports and maps of the umpire and of each side.")
 )
-first_option = _many("--first", "SIDE/NUMBER", translatable("Settle a tie in favour of this formation (C6)."))
-retreat_option = _many("--retreat", "SIDE/NUMBER=REGION", translatable("Where a formation falls back (C22)."))
-hold_option = _many("--hold", "SIDE/NUMBER", translatable("A beaten formation that holds on (C24)."))
-pursue_option = _many("--pursue", "SIDE/NUMBER", translatable("A winner that pursues (C23)."))
+first_option = repeated_option("--first", "SIDE/NUMBER", translatable("Settle a tie in favour of this formation (C6)."))
+retreat_option = repeated_option("--retreat", "SIDE/NUMBER=REGION", translatable("Where a formation falls back (C22)."))
+hold_option = repeated_option("--hold", "SIDE/NUMBER", translatable("A beaten formation that holds on (C24)."))
+pursue_option = repeated_option("--pursue", "SIDE/NUMBER", translatable("A winner that pursues (C23)."))
 
 
 def result_options(function: F) -> F:
@@ -64,7 +55,7 @@ def result_options(function: F) -> F:
         click.option("--winner", metavar="SIDE", help=translatable("The side that won.")),
         click.option("--draw", is_flag=True, help=translatable("The battle was a draw.")),
         click.option("--abandoned", is_flag=True, help=translatable("The battle was abandoned (C21).")),
-        _many("--lost", "SIDE=POINTS", translatable("A side's points lost, from the final screen.")),
+        repeated_option("--lost", "SIDE=POINTS", translatable("A side's points lost, from the final screen.")),
         retreat_option,
         hold_option,
         pursue_option,

@@ -1,5 +1,7 @@
 """What the commands of a stored campaign print and write. They do so once the change is safely kept."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
 
 import click
@@ -7,6 +9,8 @@ import click
 from etatmajor import store
 from etatmajor.campaign import Outcome, view
 from etatmajor.cli import common
+from etatmajor.cli.campaign import options
+from etatmajor.cli.common import say
 from etatmajor.cli.progress import progress
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import InputError, Problem
@@ -40,6 +44,22 @@ def confirm(journal: store.Journal) -> None:
             )
 
 
+def journal_command(help: str, name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
+    """A command that opens the campaign NAME for writing, passes its journal to its function, and confirms."""
+
+    def make(change: Callable[..., None]) -> click.Command:
+        @wraps(change)
+        def run(name: str, by: str, **typed: object) -> None:
+            with store.writing(name, by) as journal:
+                change(journal, **typed)
+            confirm(journal)
+
+        made = click.command(name, cls=common.Command, help=help)(options.name_argument(run))
+        return common.lang_option(options.by_option(made))
+
+    return make
+
+
 def check_report(folder: Path | None) -> None:
     """Before anything changes."""
     if folder:
@@ -47,7 +67,7 @@ def check_report(folder: Path | None) -> None:
 
 
 def write_report(name: str, outcome: Outcome, folder: Path, side: str | None = None, banner: str = "") -> None:
-    with store.reading(name) as journal, progress(common.language().say("Drawing the maps")) as done:
+    with store.reading(name) as journal, progress(say("Drawing the maps")) as done:
         files = report_files(journal, outcome, common.language(), side, banner, done)
     write_files({folder / file: content for file, content in files.items()})
     common.print_written([folder])
@@ -75,5 +95,4 @@ def deliver(name: str, outcome: Outcome, report: Path | None, as_json: bool, ban
 
 
 def preview_banner(dummy: bool) -> str:
-    say = common.language().say
     return say("Preview, with dummy dice") if dummy else say("Preview, not kept")

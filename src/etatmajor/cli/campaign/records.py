@@ -8,7 +8,7 @@ import click
 from etatmajor import store
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
-from etatmajor.cli.common import PATH, command
+from etatmajor.cli.common import PATH, command, path_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
@@ -23,7 +23,7 @@ from etatmajor.store.journal.archive import holds_other_export
 from etatmajor.store.journal.exports import export_position
 from etatmajor.store.reporting import dice_book
 
-table_option = click.option("--out", type=PATH, metavar="FILE", help=translatable("Write it as a .csv or .xlsx file."))
+table_option = path_option("--out", "FILE", translatable("Write it as a .csv or .xlsx file."))
 
 
 @command(translatable("List the entries of the journal."))
@@ -85,17 +85,14 @@ def history(name: str, formation: str | None, side: str | None, out: Path | None
 
 def _table(rows: Rows, out: Path | None, title: str) -> None:
     if out:
-        write_files({out: spreadsheet(out, rows, title, common.language().code)})
-        common.print_written([out])
+        common.write({out: spreadsheet(out, rows, title, common.language().code)})
     else:
-        common.print_document(
-            grid(rows[0], rows[1:]) or [Paragraph(common.language().say("Nothing has happened yet."))]
-        )
+        common.print_document(grid(rows[0], rows[1:]) or [Paragraph(say("Nothing has happened yet."))])
 
 
 @command(translatable("Write the campaign as a .zip, or its position as a .toml. A full export is announced."))
 @options.name_argument
-@click.option("--out", type=PATH, required=True, metavar="FILE", help=translatable("The file to write."))
+@path_option("--out", "FILE", translatable("The file to write."), required=True)
 @options.side_option
 @options.by_option
 def export(name: str, out: Path, side: str | None, by: str) -> None:
@@ -103,7 +100,7 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
     if kind not in (".zip", ".toml") or (side is not None and kind != ".zip"):
         raise refusal(Message("the name must end in .zip, or in .toml for the umpire's position"), str(out))
     # If the file cannot be written, nothing is announced.
-    with progress(common.language().say("Exporting the campaign")), store.writing(name, by) as journal:
+    with progress(say("Exporting the campaign")), store.writing(name, by) as journal:
         side = options.read_side(journal.position, side)
         if holds_other_export(out, journal.name, side) if kind == ".zip" else out.exists():
             raise refusal(Message("another file is already there; choose a new name, or remove it"), str(out))
@@ -119,7 +116,6 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
 @click.argument("file", type=PATH)
 @click.option("--as", "name", metavar="NEW_NAME", help=translatable("Store it under another name."))
 def restore(file: Path, name: str | None) -> None:
-    say = common.language().say
     with progress(say("Checking the export")):
         name = store.restore(file, name=name)
     click.echo(say("{name} is restored.", name=name))
@@ -127,9 +123,8 @@ def restore(file: Path, name: str | None) -> None:
 
 @command(translatable("Check an export's journal and rolls, with no database."))
 @click.argument("file", type=PATH)
-@click.option("--against", type=PATH, metavar="FILE", help=translatable("A full export, to check a side's against."))
+@path_option("--against", "FILE", translatable("A full export, to check a side's against."))
 def verify(file: Path, against: Path | None) -> None:
-    say = common.language().say
     with progress(say("Checking the export")):
         found = store.verify(file, against=against)
     lines = [

@@ -10,7 +10,8 @@ from etatmajor.campaign import view
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.files import warning_lines
-from etatmajor.cli.common import PATH, command
+from etatmajor.cli.campaign.output import journal_command
+from etatmajor.cli.common import PATH, command, say
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
@@ -22,6 +23,7 @@ from etatmajor.reports.campaign.report import refused_orders, whole_report
 from etatmajor.reports.campaign.status import orders_table, status_report
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Heading, Paragraph, grid
+from etatmajor.store import Journal
 from etatmajor.store import journal as journals
 from etatmajor.store.database import database_settings
 from etatmajor.store.orders import cautions
@@ -51,7 +53,7 @@ def create(name: str, source: str, by: str) -> None:
 
 @command(translatable("List the stored campaigns."), "list")
 def list_() -> None:
-    say, rows = common.language().say, []
+    rows = []
     for name in store.campaign_names():
         with store.reading(name) as journal:
             rows.append([name, output.wording(journal).open_turn(), journal.last.number])
@@ -76,23 +78,15 @@ def post(name: str, side: str, file: Path, by: str) -> None:
     output.confirm(journal)
 
 
-@command(translatable("Lock the orders. From then on, a preview has the real dice."))
-@options.name_argument
-@options.by_option
-def lock(name: str, by: str) -> None:
-    with store.writing(name, by) as journal:
-        store.lock(journal)
-    output.confirm(journal)
+@journal_command(translatable("Lock the orders. From then on, a preview has the real dice."))
+def lock(journal: Journal) -> None:
+    store.lock(journal)
 
 
-@command(translatable("Take orders again after a lock. Changes are flagged to both sides."))
-@options.name_argument
+@journal_command(translatable("Take orders again after a lock. Changes are flagged to both sides."))
 @options.reason_option
-@options.by_option
-def reopen(name: str, reason: str, by: str) -> None:
-    with store.writing(name, by) as journal:
-        store.reopen(journal, reason)
-    output.confirm(journal)
+def reopen(journal: Journal, reason: str) -> None:
+    store.reopen(journal, reason)
 
 
 @command(translatable("Resolve the open turn of a stored campaign."))

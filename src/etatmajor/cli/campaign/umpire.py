@@ -9,10 +9,12 @@ from etatmajor.campaign.model.verdicts import VERDICTS
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.files import warning_lines
-from etatmajor.cli.common import Group, command
+from etatmajor.cli.campaign.output import journal_command
+from etatmajor.cli.common import Group, command, say
 from etatmajor.core.messages import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
 from etatmajor.reports.campaign import keywords
+from etatmajor.store import Journal
 from etatmajor.store.orders import cautions
 from etatmajor.store.powers import POWERS
 
@@ -59,25 +61,17 @@ edit = Group(
 )
 
 
-@command(translatable("Reverse the latest turn, result or edit that is in force. Posted orders stay posted."))
-@options.name_argument
+@journal_command(translatable("Reverse the latest turn, result or edit that is in force. Posted orders stay posted."))
 @options.reason_option
-@options.by_option
-def undo(name: str, reason: str, by: str) -> None:
-    with store.writing(name, by) as journal:
-        store.undo(journal, reason)
-    output.confirm(journal)
+def undo(journal: Journal, reason: str) -> None:
+    store.undo(journal, reason)
 
 
-@command(translatable("Go back to the state just after an entry of the log."))
-@options.name_argument
+@journal_command(translatable("Go back to the state just after an entry of the log."))
 @click.argument("entry", type=int)
 @options.reason_option
-@options.by_option
-def rollback(name: str, entry: int, reason: str, by: str) -> None:
-    with store.writing(name, by) as journal:
-        store.roll_back(journal, entry, reason)
-    output.confirm(journal)
+def rollback(journal: Journal, entry: int, reason: str) -> None:
+    store.roll_back(journal, entry, reason)
 
 
 @command(translatable("Enter or correct an order for someone, even after the lock."))
@@ -95,15 +89,11 @@ def order(name: str, side: str, text: str, reason: str, by: str) -> None:
     output.confirm(journal)
 
 
-@command(translatable("Strike out a post of the open turn, by its number in the log."))
-@options.name_argument
+@journal_command(translatable("Strike out a post of the open turn, by its number in the log."))
 @click.argument("entry", type=int)
 @options.reason_option
-@options.by_option
-def withdraw(name: str, entry: int, reason: str, by: str) -> None:
-    with store.writing(name, by) as journal:
-        store.withdraw_post(journal, entry, reason)
-    output.confirm(journal)
+def withdraw(journal: Journal, entry: int, reason: str) -> None:
+    store.withdraw_post(journal, entry, reason)
 
 
 @command(translatable("Overrule a ruling or settle a tie, and resolve the last turn again with the same dice."))
@@ -139,17 +129,13 @@ def overrule(
     if outcome:
         output.deliver(name, outcome, report, as_json)
         if outcome.position == before:
-            common.complain(common.language().say("Warning: this verdict has changed nothing in the position."))
+            common.complain(say("Warning: this verdict has changed nothing in the position."))
     if not as_json:
         output.confirm(journal)
 
 
-@command(translatable("Replace a side's secret for the open turn. Both sides are told, and get the old one."))
-@options.name_argument
+@journal_command(translatable("Replace a side's secret for the open turn. Both sides are told, and get the old one."))
 @click.argument("side")
 @options.reason_option
-@options.by_option
-def secret(name: str, side: str, reason: str, by: str) -> None:
-    with store.writing(name, by) as journal:
-        store.replace_secret(journal, arguments.side(journal.position, side), reason)
-    output.confirm(journal)
+def secret(journal: Journal, side: str, reason: str) -> None:
+    store.replace_secret(journal, arguments.side(journal.position, side), reason)

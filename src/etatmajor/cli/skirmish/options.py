@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from functools import wraps
 from pathlib import Path
 
 import click
@@ -13,34 +14,37 @@ from etatmajor.cli.common import (
     complain,
     json_option,
     language,
+    path_option,
     print_document,
     print_json,
     print_written,
+    say,
 )
 from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message, translatable
-from etatmajor.formats.skirmish import write_roster
+from etatmajor.formats.skirmish import read_roster, write_roster
 from etatmajor.reports.skirmish import outcome_document, outcome_json
 from etatmajor.skirmish import Outcome, Roster
 from etatmajor.skirmish.roster import Point
 
-Callback = Callable[..., None]
-
 roster_argument = click.argument("roster", type=PATH)
-rules_option = click.option(
-    "--rules",
-    type=PATH,
-    metavar="FILE",
-    help=translatable("A file of the game's own values, in place of the stand-ins."),
+rules_option = path_option(
+    "--rules", "FILE", translatable("A file of the game's own values, in place of the stand-ins.")
 )
-save_option = click.option(
-    "--out", type=PATH, metavar="FILE", help=translatable("Where to save the roster: it may be the same file.")
-)
+save_option = path_option("--out", "FILE", translatable("Where to save the roster: it may be the same file."))
 
 
-def play_command(help: str, name: str) -> Callable[[Callback], click.Command]:
-    """A command that takes a roster one step further."""
-    return lambda callback: command(help, name)(roster_argument(json_option(rules_option(save_option(callback)))))
+def play_command(help: str, name: str) -> Callable[[Callable[..., Outcome]], click.Command]:
+    """A command that reads a roster, passes it to its function, and saves and reports the outcome."""
+
+    def make(step: Callable[..., Outcome]) -> click.Command:
+        @wraps(step)
+        def run(roster: Path, rules: Path | None, out: Path | None, as_json: bool, **typed: object) -> None:
+            finish(step(read_roster(roster, rules=rules), **typed), out, as_json)
+
+        return command(help, name)(roster_argument(json_option(rules_option(save_option(run)))))
+
+    return make
 
 
 def finish(outcome: Outcome, out: Path | None, as_json: bool) -> None:
@@ -55,7 +59,7 @@ def finish(outcome: Outcome, out: Path | None, as_json: bool) -> None:
     if out:
         print_written([out])
     else:
-        complain(language().say("Nothing was saved. To keep this result, add --out and the roster's file name."))
+        complain(say("Nothing was saved. To keep this result, add --out and the roster's file name."))
 
 
 def point(x: str, y: str, option: str, problems: list[Problem]) -> Point:

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import PATH, command, language, print_written
+from etatmajor.cli.common import command, language, number_option, path_option, say, write
 from etatmajor.cli.progress import progress
 from etatmajor.cli.skirmish.options import roster_argument, rules_option
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
-from etatmajor.formats.output import write_files
 from etatmajor.formats.skirmish import read_roster
 from etatmajor.formats.skirmish.reading import read_rules
 from etatmajor.reports.skirmish import blank_sheets, draw_roster, unit_sheets
@@ -17,7 +16,7 @@ from etatmajor.skirmish.validation import MOST_FIGURES
 
 PNG_WIDTH = 2200
 
-pdf_option = click.option("--out", type=PATH, required=True, metavar="FILE.pdf", help=translatable("The PDF to write."))
+pdf_option = path_option("--out", "FILE.pdf", translatable("The PDF to write."), required=True)
 paper_option = click.option(
     "--paper",
     type=click.Choice(("a4", "letter"), case_sensitive=False),
@@ -35,40 +34,34 @@ paper_option = click.option(
 @rules_option
 def sheet(roster: Path, out: Path, paper: str, units: list[str], no_table: bool, rules: Path | None) -> None:
     _suffix(out, ".pdf")
-    with progress(language().say("Setting the sheets")):
+    with progress(say("Setting the sheets")):
         read = read_roster(roster, rules=rules)
         pdf = unit_sheets(read, language=language(), paper=paper, units=units, table=not no_table)
-    _write(out, pdf)
+    write({out: pdf})
 
 
 @command(translatable("Print a page of blank unit sheets."), "blank")
 @pdf_option
 @paper_option
-@click.option(
-    "--figures",
-    type=click.IntRange(1, MOST_FIGURES),
-    default=12,
-    metavar="N",
-    help=translatable("The columns of each sheet. By default, 12."),
-)
+@number_option("--figures", 1, MOST_FIGURES, 12, translatable("The columns of each sheet. By default, 12."))
 @rules_option
 def blank(out: Path, paper: str, figures: int, rules: Path | None) -> None:
     _suffix(out, ".pdf")
-    _write(out, blank_sheets(language=language(), paper=paper, figures=figures, settings=read_rules(rules)))
+    write({out: blank_sheets(language=language(), paper=paper, figures=figures, settings=read_rules(rules))})
 
 
 @command(translatable("Draw the table, with links, obstacles and dispersed figures."), "picture")
 @roster_argument
-@click.option("--out", type=PATH, required=True, metavar="FILE", help=translatable("The .png or .svg file to write."))
+@path_option("--out", "FILE", translatable("The .png or .svg file to write."), required=True)
 @rules_option
 def picture(roster: Path, out: Path, rules: Path | None) -> None:
     from etatmajor.reports.typeset import to_png
 
     suffix = _suffix(out, ".png", ".svg")
-    with progress(language().say("Drawing the table")):
+    with progress(say("Drawing the table")):
         drawing = draw_roster(read_roster(roster, rules=rules), language=language())
         content = to_png(drawing, PNG_WIDTH) if suffix == ".png" else drawing
-    _write(out, content)
+    write({out: content})
 
 
 def _suffix(out: Path, *allowed: str) -> str:
@@ -77,11 +70,6 @@ def _suffix(out: Path, *allowed: str) -> str:
         cause = Message("this file's name must end in one of: {endings}", endings=allowed)
         raise InputError(Problem(cause, file=str(out)))
     return suffix
-
-
-def _write(out: Path, content: str | bytes) -> None:
-    write_files({out: content})
-    print_written([out])
 
 
 COMMANDS = (sheet, blank, picture)

@@ -5,7 +5,17 @@ from pathlib import Path
 import click
 
 from etatmajor import skirmish
-from etatmajor.cli.common import PATH, command, json_option, language, print_document, print_json, print_written
+from etatmajor.cli.common import (
+    PATH,
+    command,
+    json_option,
+    language,
+    path_option,
+    print_document,
+    print_json,
+    print_written,
+    say,
+)
 from etatmajor.cli.skirmish.options import finish, point, roster_argument, rules_option, save_option
 from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message, translatable
@@ -51,10 +61,10 @@ def example(name: str, out: Path) -> None:
 @command(
     translatable("Write the stand-in values to a file, to correct from your rulebook and give to --rules."), "rules"
 )
-@click.option("--out", type=PATH, required=True, metavar="FILE", help=translatable("The rules file to write."))
+@path_option("--out", "FILE", translatable("The rules file to write."), required=True)
 def rules(out: Path) -> None:
-    head = "".join(f"# {language().say(line)}\n" for line in _RULES_HEAD)
-    write_new_files({out: head + rules_template(language().say)})
+    head = "".join(f"# {say(line)}\n" for line in _RULES_HEAD)
+    write_new_files({out: head + rules_template(say)})
     print_written([out])
 
 
@@ -100,7 +110,7 @@ def character(
         print_json({"figure": values, "rulings": [ruling_json(told, roster, language())]})
     else:
         print_document(character_document(told, language()))
-        click.echo("\n" + language().say("Its line in a unit's figures:"))
+        click.echo("\n" + say("Its line in a unit's figures:"))
         click.echo(printable(figure_to_toml(figure)))  # not in the document, which would wrap it
 
 

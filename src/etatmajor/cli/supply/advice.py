@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import PATH, language
+from etatmajor.cli.common import language, number_option, path_option, repeated_option
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import read_changes
 from etatmajor.cli.supply.options import area_option, drawn, finish, picture_option, read_side, side_command
@@ -17,21 +17,15 @@ from etatmajor.reports.supply.advice import fixes_document, reach_document, thre
 from etatmajor.reports.supply.canvas import Area
 from etatmajor.reports.supply.data import fixes_json, reach_json, threats_json, what_if_json
 
-_HEXES = click.IntRange(0, 10_000)
-
 
 @side_command(translatable("Try some changes, to either side, and list whose supply changes."), "what-if")
-@click.option("--move", nargs=2, multiple=True, metavar="UNIT HEX", help=translatable("Move a unit."))
-@click.option("--mode", nargs=2, multiple=True, metavar="UNIT MODE", help=translatable("Change a unit’s mode."))
-@click.option(
-    "--add",
-    nargs=3,
-    multiple=True,
-    metavar="SIDE UNIT HEX",
-    help=translatable('Add a unit. Its keys may follow the hex: "45.29 re=2, mode=move".'),
+@repeated_option("--move", "UNIT HEX", translatable("Move a unit."))
+@repeated_option("--mode", "UNIT MODE", translatable("Change a unit’s mode."))
+@repeated_option(
+    "--add", "SIDE UNIT HEX", translatable('Add a unit. Its keys may follow the hex: "45.29 re=2, mode=move".')
 )
-@click.option("--remove", multiple=True, metavar="UNIT", help=translatable("Remove a unit."))
-@click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position with these changes."))
+@repeated_option("--remove", "UNIT", translatable("Remove a unit."))
+@path_option("--out", "FILE", translatable("Write the position with these changes."))
 @picture_option
 @area_option
 def what_if(
@@ -47,13 +41,7 @@ def what_if(
 
 @side_command(translatable("Find the smallest changes that would feed some units, or all that are out."), "fixes")
 @click.argument("units", metavar="[UNIT]...", nargs=-1)
-@click.option(
-    "--within",
-    type=click.IntRange(0, 100),
-    default=8,
-    metavar="N",
-    help=translatable("The most hexes that a piece may be moved. By default, 8."),
-)
+@number_option("--within", 0, 100, 8, translatable("The most hexes that a piece may be moved. By default, 8."))
 def fixes(path: Path, side: str | None, as_json: bool, units: list[str], within: int) -> None:
     result, spoken = supply.trace(*read_side(path, side)), language()
     out = [name for name, found in result.units.items() if found.status == "out"]
@@ -66,19 +54,10 @@ def fixes(path: Path, side: str | None, as_json: bool, units: list[str], within:
 
 
 @side_command(translatable("List the hexes where one enemy unit would cut supply, the worst first."), "threats")
-@click.option(
-    "--within",
-    type=_HEXES,
-    metavar="N",
-    help=translatable("Only hexes this near to an enemy unit. By default, the whole map."),
+@number_option(
+    "--within", 0, 10_000, None, translatable("Only hexes this near to an enemy unit. By default, the whole map.")
 )
-@click.option(
-    "--top",
-    type=click.IntRange(1),
-    default=20,
-    metavar="N",
-    help=translatable("The rows that the summary shows. By default, 20."),
-)
+@number_option("--top", 1, None, 20, translatable("The rows that the summary shows. By default, 20."))
 @picture_option
 @area_option
 def threats(
@@ -93,11 +72,8 @@ def threats(
 
 @side_command(translatable("List every hex where a unit would be in supply."), "reach")
 @click.argument("unit")
-@click.option(
-    "--within",
-    type=_HEXES,
-    metavar="N",
-    help=translatable("Only hexes this near to the unit. By default, the whole map."),
+@number_option(
+    "--within", 0, 10_000, None, translatable("Only hexes this near to the unit. By default, the whole map.")
 )
 @picture_option
 @area_option

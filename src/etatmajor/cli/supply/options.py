@@ -5,7 +5,16 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import PATH, command, json_option, language, print_document, print_json, print_written
+from etatmajor.cli.common import (
+    PATH,
+    command,
+    json_option,
+    path_option,
+    print_document,
+    print_json,
+    print_written,
+    say,
+)
 from etatmajor.cli.progress import progress
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
@@ -30,12 +39,8 @@ position_argument = click.argument("path", metavar="POSITION", type=PATH)
 area_option = click.option(
     "--area", nargs=2, metavar="HEX HEX", help=translatable("Draw only the part of the map between these two corners.")
 )
-picture_option = click.option(
-    "--picture",
-    type=PATH,
-    metavar="FILE",
-    callback=picture_name,
-    help=translatable("Draw it on the map, in this .png or .svg file."),
+picture_option = path_option(
+    "--picture", "FILE", translatable("Draw it on the map, in this .png or .svg file."), callback=picture_name
 )
 
 
@@ -60,7 +65,7 @@ def drawn(path: Path | None, draw: Callable[[], str]) -> Files:
     """The file of a picture, if one was asked for."""
     if path is None:
         return {}
-    with progress(language().say("Drawing the map")):
+    with progress(say("Drawing the map")):
         return {path: draw() if path.suffix.lower() == ".svg" else to_png(draw())}
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import PATH, complain, language
+from etatmajor.cli.common import PATH, complain, language, path_option, repeated_option, say, warn_of_spare_dice
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import Pairs, read_pins
 from etatmajor.cli.supply.options import Files, area_option, drawn, finish, picture_option, read_side, side_command
@@ -22,12 +22,10 @@ from etatmajor.reports.supply.documents import losses_document, summary_document
 
 
 @side_command(translatable("Run a side’s supply phase: who traces, who eats, who is out, and why."), "trace")
-@click.option(
+@repeated_option(
     "--pin",
-    nargs=2,
-    multiple=True,
-    metavar="NAME CHOICE",
-    help=translatable("Make a formation or a lone unit trace through this HQ or railhead, for this phase."),
+    "NAME CHOICE",
+    translatable("Make a formation or a lone unit trace through this HQ or railhead, for this phase."),
 )
 @click.option(
     "--dice",
@@ -35,8 +33,8 @@ from etatmajor.reports.supply.documents import losses_document, summary_document
     help=translatable("Attrition rolls made at the table: two dice a stack, from the lowest hex."),
 )
 @click.option("--roll", is_flag=True, help=translatable("Let etatmajor roll for attrition."))
-@click.option("--out", type=PATH, metavar="FILE", help=translatable("Write the position after the phase."))
-@click.option("--report", type=PATH, metavar="DIR", help=translatable("Write a full report and the board there."))
+@path_option("--out", "FILE", translatable("Write the position after the phase."))
+@path_option("--report", "DIR", translatable("Write a full report and the board there."))
 @area_option
 def trace(
     path: Path,
@@ -61,14 +59,9 @@ def trace(
         files[out] = position_to_toml(after, folder=out.parent)
     finish(files, trace_json(result, language=spoken) if as_json else summary_document(result, spoken))
 
-    if len(rolls) > (used := 2 * len(result.attrition)):
-        complain(
-            spoken.say("Warning: more dice than needed. Given: {given}; used: {used}.", given=len(rolls), used=used)
-        )
+    warn_of_spare_dice(len(rolls), 2 * len(result.attrition))
     if out and any(stack.lost is None for stack in result.attrition.values()):
-        complain(
-            spoken.say("Warning: attrition is not rolled, so this position records no loss. Add --roll or --dice.")
-        )
+        complain(say("Warning: attrition is not rolled, so this position records no loss. Add --roll or --dice."))
 
 
 def _report(result: supply.Trace, folder: Path, area: Area | None) -> Files:

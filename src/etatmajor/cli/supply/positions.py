@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import PATH, command, language, print_written
+from etatmajor.cli.common import PATH, command, language, path_option, print_written
 from etatmajor.cli.supply.options import area_option, drawn, finish, picture_name, position_argument
 from etatmajor.core.messages import translatable
 from etatmajor.formats.examples import write_example
@@ -22,14 +22,7 @@ def example(name: str, out: Path) -> None:
 
 @command(translatable("Draw the map and the pieces, with no supply check."), "picture")
 @position_argument
-@click.option(
-    "--out",
-    type=PATH,
-    required=True,
-    metavar="FILE",
-    callback=picture_name,
-    help=translatable("The .png or .svg file to write."),
-)
+@path_option("--out", "FILE", translatable("The .png or .svg file to write."), required=True, callback=picture_name)
 @area_option
 def picture(path: Path, out: Path, area: Area | None) -> None:
     position = read_position(path)
