@@ -9,11 +9,11 @@ from etatmajor.core.names import fold
 from etatmajor.core.rulings import Ruling
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.skirmish.characters import conversion
+from etatmajor.skirmish.fire_and_morale import fire_sum, morale_target, unit_morale
 from etatmajor.skirmish.links import Chains, Group, Link, chain, length
 from etatmajor.skirmish.outcome import ruling
 from etatmajor.skirmish.roster import FigureType, Roster, Unit, ids
 from etatmajor.skirmish.settings import Fire, Settings
-from etatmajor.skirmish.sums import fire_sum, morale_target, unit_morale
 from etatmajor.skirmish.validation import warnings
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-"""Chains of links make groups (K6)."""
+"""Grouping a unit's figures by the links between them, of distance or of sight (K6)."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass

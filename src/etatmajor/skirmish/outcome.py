@@ -1,4 +1,4 @@
-"""What a step of play gives back."""
+"""The result of a move, a wound or a morale phase: the new roster and its rulings."""
 
 from dataclasses import dataclass
 from typing import Any

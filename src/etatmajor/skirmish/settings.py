@@ -58,5 +58,5 @@ class Settings:
         return {"crew": self.crew_size, "half-squad": self.half_squad_size, "squad": self.squad_size}[kind]
 
     def stands_in(self, *names: str) -> bool:
-        """Whether any of these settings is still a value of ours."""
+        """Whether any of these settings is still a stand-in, and not the rulebook's value."""
         return any(name not in self.confirmed and getattr(self, name) in STAND_INS.get(name, ()) for name in names)

@@ -1,4 +1,4 @@
-"""The sheet through a turn: it holds its values until the morale phase (K5), where the dispersed test (K8)."""
+"""The morale phase: unit sheets keep their values until then (K5), and dispersed figures test their morale (K8)."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -53,7 +53,7 @@ def morale_phase(roster: Roster, dice: Dice) -> Outcome:
 
 
 def changes(before: Unit, after: Unit) -> Iterator[Ruling]:
-    """Who is back in formation."""
+    """The rulings on figures that are back in formation."""
     was_dispersed = {figure.id for figure in before.dispersed}
     return (ruling("K7", "rejoined", after.id, figure.id) for figure in after.formed if figure.id in was_dispersed)
 

@@ -143,7 +143,7 @@ class Ground:
         return None if cost is None else self.ticks(cost)
 
     def _way(self, step: tuple[Mobility, str, str, Between]) -> Way | None:
-        """S1, for every step of one description."""
+        """The cheapest way to make any step with this mobility, terrain, lines and hexsides (S1)."""
         mobility, left, entered, (lines, hexsides) = step
         prices, crossed = self._prices[mobility], (entered, *hexsides)
         ways: list[Way] = [(cost, (kind,)) for kind in lines if (cost := prices[kind]) is not None]

@@ -47,12 +47,12 @@ class Unit:
 
     @property
     def has_zone(self) -> bool:
-        """S2."""
+        """Whether it has a zone of control (S2)."""
         return self.mode == "combat" and self.can_attack and not self.out_of_supply and self.hq is None
 
     @property
     def may_eat(self) -> bool:
-        """S10."""
+        """Whether it may eat from a dump (S10)."""
         return self.eat and self.mode != "strat"
 
     def may_feed(self, other: "Unit") -> bool:

@@ -1,4 +1,4 @@
-"""A turn or a result, from file to file."""
+"""The commands that read a position file and write the next one, with no database."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path

@@ -50,7 +50,7 @@ pursue_option = repeated_option("--pursue", "SIDE/NUMBER", translatable("A winne
 
 
 def result_options(function: F) -> F:
-    """Those that `read_result` takes."""
+    """Add the options that `read_result` reads."""
     options = [
         click.option("--winner", metavar="SIDE", help=translatable("The side that won.")),
         click.option("--draw", is_flag=True, help=translatable("The battle was a draw.")),
@@ -104,7 +104,7 @@ def read_overrule(position: Position, typed: str) -> Verdict:
 
 
 def read_side(position: Position, typed: str | None) -> str | None:
-    """That of --side. Without it, the umpire."""
+    """The side that --side names, or None for the umpire."""
     return None if typed is None else arguments.side(position, typed, "--side")
 
 

@@ -30,7 +30,7 @@ def wording(journal: store.Journal, side: str | None = None) -> Wording:
 
 
 def by_hand(dice: Dice) -> Dice | None:
-    """Those of --dice. Otherwise a stored campaign rolls from its own secrets."""
+    """The rolls given with --dice. With None, a stored campaign rolls from its own secrets."""
     return dice if dice.in_turn else None
 
 
@@ -61,7 +61,7 @@ def journal_command(help: str, name: str | None = None) -> Callable[[Callable[..
 
 
 def check_report(folder: Path | None) -> None:
-    """Before anything changes."""
+    """Refuse a report folder that cannot be written, before anything changes."""
     if folder:
         check_folder(folder)
 

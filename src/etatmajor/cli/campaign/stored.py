@@ -1,4 +1,4 @@
-"""A stored campaign, turn by turn."""
+"""The commands that create a stored campaign, take its orders and resolve its turns."""
 
 import datetime
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The umpire's last word."""
+"""The umpire's commands: undo, overrule, correct orders, and edit a stored campaign."""
 
 from pathlib import Path
 

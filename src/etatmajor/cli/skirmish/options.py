@@ -48,7 +48,7 @@ def play_command(help: str, name: str) -> Callable[[Callable[..., Outcome]], cli
 
 
 def finish(outcome: Outcome, out: Path | None, as_json: bool) -> None:
-    """Save a step of play if asked to, then tell it."""
+    """Save the new roster if asked to, then print the outcome."""
     report = outcome_json(outcome, language=language()) if as_json else outcome_document(outcome, language=language())
     if out:
         write_roster(outcome.roster, out)

@@ -70,7 +70,7 @@ def drawn(path: Path | None, draw: Callable[[], str]) -> Files:
 
 
 def finish(files: Files, answer: Document | Mapping[str, object] | None = None) -> None:
-    """Nothing is written or printed until everything is worked out."""
+    """Write the files, then print the answer. Call it last, so that an error leaves nothing half done."""
     write_files(files)
     if isinstance(answer, list):
         print_document(answer)

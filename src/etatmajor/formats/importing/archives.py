@@ -23,7 +23,7 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, Va
 
 
 class Bundle(ABC):
-    """Names are relative and have forward slashes."""
+    """The files of a folder or a zip. Their names are relative and have forward slashes."""
 
     def __init__(self, label: str) -> None:
         self.label = label
@@ -44,7 +44,7 @@ class Bundle(ABC):
         return str(Path(self.label, name))
 
     def head(self, name: str) -> bytes:
-        """Enough to tell what the file is."""
+        """A file's first bytes, enough to tell its format."""
         return self._take(name, HEAD)
 
     def read(self, name: str, megabytes: int = MOST_TEXT) -> bytes:
@@ -159,7 +159,7 @@ def is_zip(data: bytes) -> bool:
 
 
 def beside(name: str, other: str) -> str:
-    """The file that `name` calls `other`."""
+    """The path of `other`, taken from the folder that holds `name`."""
     other = other.replace("\\", "/")
     return other if _is_absolute(other) else _normal(posixpath.join(posixpath.dirname(name), other))
 

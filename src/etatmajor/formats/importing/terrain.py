@@ -34,7 +34,7 @@ _WORDS = {kind: {word + end for word in known.split() for end in ("", "s")} for 
 
 
 def words(name: str) -> list[str]:
-    """Those of "hexForest_02" are hex, forest and 02."""
+    """Split a name into words: "hexForest_02" gives hex, forest and 02."""
     return re.findall(r"[^\W\d_]+|\d+", fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)))
 
 

@@ -29,7 +29,7 @@ from etatmajor.formats.spreadsheets.columns import (
     size,
     words,
 )
-from etatmajor.formats.spreadsheets.kind import Entry, Kind, Record, flattened, nested
+from etatmajor.formats.spreadsheets.table_kind import Entry, Kind, Record, flattened, nested
 from etatmajor.formats.toml import KeyPath, dotted
 from etatmajor.formats.values import BadValue, whole
 

@@ -118,5 +118,5 @@ def _cell(cell: str) -> str:
 
 
 def narrowed(cell: str) -> str:
-    """A number typed in full-width digits, in plain ones."""
+    """Rewrite a number's full-width digits as ASCII ones."""
     return unicodedata.normalize("NFKC", cell) if _WIDE.fullmatch(cell) else cell

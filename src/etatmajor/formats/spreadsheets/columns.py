@@ -102,7 +102,7 @@ def words(spellings: Mapping[str, str], own: Collection[str] = ()) -> Content:
 
 
 def side(own: Collection[str], closed: bool = False) -> Content:
-    """If it is `closed`, only one of its own."""
+    """A column of sides. If it is `closed`, a cell must name one of the sides given."""
     usual = {
         "axis": "Axis, Axe, Eje",
         "allies": "Allies, Alliés, Aliados, allied",

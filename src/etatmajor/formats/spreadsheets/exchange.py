@@ -11,8 +11,8 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
 from etatmajor.formats.spreadsheets.cells import Sheet, check_size, clean_text, is_workbook, split_cells
 from etatmajor.formats.spreadsheets.columns import Column, in_language
-from etatmajor.formats.spreadsheets.kind import Entry, G, Key, Kind, Record
 from etatmajor.formats.spreadsheets.reading import MOST_CELLS, MOST_ROWS, Headings, Reader, choose_sheet, too_large
+from etatmajor.formats.spreadsheets.table_kind import Entry, G, Key, Kind, Record
 from etatmajor.formats.spreadsheets.writing import Cell, Rows
 from etatmajor.formats.text import decode
 from etatmajor.formats.toml import dotted

@@ -1,4 +1,4 @@
-"""The tables by name, from and to files."""
+"""The public functions that read and write a table, given the name of its kind."""
 
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,9 @@ from etatmajor.formats.output import write_files
 from etatmajor.formats.spreadsheets.campaign import Formations, Regions
 from etatmajor.formats.spreadsheets.columns import in_language
 from etatmajor.formats.spreadsheets.exchange import Imported, Options, decode_table, export_table
-from etatmajor.formats.spreadsheets.kind import G, Kind
 from etatmajor.formats.spreadsheets.skirmish import Figures
 from etatmajor.formats.spreadsheets.supply import Units
+from etatmajor.formats.spreadsheets.table_kind import G, Kind
 from etatmajor.formats.spreadsheets.writing import spreadsheet
 from etatmajor.formats.text import FilePath, read_bytes
 
@@ -50,7 +50,7 @@ def write_table(game: G, path: FilePath, kind: str, *, side: str = "", language:
 
 
 def table_file(kind: Kind[G], path: Path, language: str, side: str = "") -> bytes:
-    """The contents for that path, by its extension."""
+    """A table as CSV or xlsx bytes, according to the path's extension."""
     return spreadsheet(path, export_table(kind, language, side), in_language(kind.title, language), language)
 
 

@@ -8,7 +8,7 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, fold, with_hint
 from etatmajor.formats.spreadsheets.cells import Moment, Row, Sheet, column_letter, find_header, heading
 from etatmajor.formats.spreadsheets.columns import Column, in_language
-from etatmajor.formats.spreadsheets.kind import Entry
+from etatmajor.formats.spreadsheets.table_kind import Entry
 from etatmajor.formats.values import BadValue
 
 MOST_ROWS, MOST_CELLS = 20_000, 1_000_000

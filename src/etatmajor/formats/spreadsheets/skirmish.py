@@ -9,7 +9,7 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.skirmish import roster_from_data, roster_to_data
 from etatmajor.formats.spreadsheets.columns import FLAG, ID, SIDE, TEXT, WHOLE, Column, Content, X, Y, side, words
-from etatmajor.formats.spreadsheets.kind import Entry, Kind, Record, flattened, given, nested
+from etatmajor.formats.spreadsheets.table_kind import Entry, Kind, Record, flattened, given, nested
 from etatmajor.formats.toml import KeyPath, dotted
 from etatmajor.formats.values import BadValue, expected
 from etatmajor.skirmish import Roster

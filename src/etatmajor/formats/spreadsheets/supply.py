@@ -9,7 +9,7 @@ from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
 from etatmajor.formats.spreadsheets.cells import Number
 from etatmajor.formats.spreadsheets.columns import DECIMAL, FLAG, SIDE, TEXT, WHOLE, Column, Content, side, words
-from etatmajor.formats.spreadsheets.kind import Kind, Record, given, nested
+from etatmajor.formats.spreadsheets.table_kind import Kind, Record, given, nested
 from etatmajor.formats.supply.sides import read_side
 from etatmajor.formats.supply.values import written
 from etatmajor.formats.toml import KeyPath

@@ -18,7 +18,7 @@ _CONTROL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def spreadsheet(path: Path, rows: Rows, title: str, language: str) -> bytes:
-    """The contents for that path, by its extension."""
+    """Rows as CSV or xlsx bytes, according to the path's extension."""
     rows = [[_CONTROL.sub(" ", cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
     if path.suffix.lower() == ".csv":
         return _csv(rows, "," if language == "en" else ";")  # what Excel expects in that language

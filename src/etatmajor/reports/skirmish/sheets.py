@@ -24,8 +24,8 @@ from etatmajor.reports.skirmish.words import (
     stage,
 )
 from etatmajor.skirmish import Figure, Roster, Settings, Unit
+from etatmajor.skirmish.fire_and_morale import figure_fire, fire_sum, unit_morale
 from etatmajor.skirmish.settings import STAND_INS
-from etatmajor.skirmish.sums import figure_fire, fire_sum, unit_morale
 from etatmajor.skirmish.turn import begin
 
 TEMPLATE = Path(__file__).with_name("sheet.typ")

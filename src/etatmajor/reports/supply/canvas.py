@@ -59,7 +59,7 @@ class Canvas:
         return [cell for hex in hexes if (cell := self.grid.cell[hex]) in self.cells]
 
     def joins(self, pairs: Iterable[tuple[str, str]]) -> set[tuple[Cell, Cell]]:
-        """Those that are at least half in the picture."""
+        """The pairs of hexes of which at least one is in the picture."""
         cell = self.grid.cell
         return {
             (cell[one], cell[other]) for one, other in pairs if cell[one] in self.cells or cell[other] in self.cells
@@ -80,7 +80,7 @@ class Canvas:
         return (x + u) / 2, (y + v) / 2
 
     def toward(self, one: Cell, other: Cell) -> Point:
-        """A step of length 1."""
+        """The unit vector from one hex to its neighbour."""
         (x, y), (u, v) = self.at(one), self.at(other)
         return (u - x) / HEX, (v - y) / HEX
 

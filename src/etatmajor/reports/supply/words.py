@@ -54,7 +54,7 @@ _GLYPHS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
 
 @lru_cache(maxsize=4096)
 def figure(number: Number) -> str:
-    """As a counter or a chart would print it: 4½, ⅔, 1 5/6."""
+    """A number as a counter or a chart would print it: 4½, ⅔, 1 5/6."""
     whole, part = divmod(Fraction(number).limit_denominator(1000), 1)
     if not part or number < 0:
         return f"−{figure(-number)}" if number < 0 else str(whole)
@@ -102,7 +102,7 @@ class Words:
         return self.count("{n} token", "{n} tokens", count)
 
     def stock(self, tokens: int) -> str:
-        """In supply points and tokens, as a dump's marker shows them."""
+        """A dump's stock in supply points and tokens, as its marker shows it."""
         points, rest = divmod(tokens, self.position.settings.tokens_per_point)
         whole = [self.say("{n} SP", n=points)] if points else []
         return " + ".join(whole + ([self.tokens(rest)] if rest or not points else []))

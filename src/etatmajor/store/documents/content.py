@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 from typing import Any, ClassVar, Self
 
-from etatmajor.formats.spreadsheets.kind import Kind
+from etatmajor.formats.spreadsheets.table_kind import Kind
 
 Data = dict[str, Any]
 Files = Mapping[str, bytes]

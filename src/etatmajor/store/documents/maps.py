@@ -23,7 +23,7 @@ from etatmajor.formats.campaign.stored import position_from_stored, position_to_
 from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.formats.importing.result import POSITION
 from etatmajor.formats.spreadsheets.campaign import FIRST_TURN, Formations, Regions
-from etatmajor.formats.spreadsheets.kind import Kind
+from etatmajor.formats.spreadsheets.table_kind import Kind
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.store.documents.content import Content, Files
 

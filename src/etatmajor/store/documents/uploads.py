@@ -16,7 +16,7 @@ from etatmajor.formats.importing.archives import Archive, is_zip
 from etatmajor.formats.importing.detection import understand
 from etatmajor.formats.importing.result import POSITION
 from etatmajor.formats.spreadsheets.exchange import Options, decode_table
-from etatmajor.formats.spreadsheets.kind import G, Kind
+from etatmajor.formats.spreadsheets.table_kind import G, Kind
 from etatmajor.formats.supply.uploads import Find, bare
 from etatmajor.formats.text import MAX_MEGABYTES, file_error
 from etatmajor.reports.document import Document

@@ -1,4 +1,4 @@
-"""The proof: the rulings on each unit, and a path's cost step by step."""
+"""Why each unit has its supply status, as rulings, and a path's cost step by step."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

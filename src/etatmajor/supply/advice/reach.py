@@ -1,4 +1,4 @@
-"""Reach: trying one unit in many hexes."""
+"""Reach: the hexes where a unit would be in supply."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -17,7 +17,7 @@ _LOOK_BEYOND = 12  # points past the limit
 
 
 def plain(number: Fraction) -> int | float:
-    """As JSON can hold it."""
+    """A fraction as a number that JSON can hold."""
     return number.numerator if number.denominator == 1 else round(float(number), 6)
 
 

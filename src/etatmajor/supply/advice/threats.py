@@ -106,14 +106,14 @@ class _Raid(Survey):
 
 
 class _Footing(NamedTuple):
-    """Enough for a party to stay as it is: hexes with no enemy, and among them those that need no zone either."""
+    """The hexes that one option of a party needs free of enemies, and those that it also needs free of their zones."""
 
     unheld: set[Cell]
     unzoned: set[Cell]
 
 
 class _Watch:
-    """What each party relies on, filed by hex."""
+    """An index from each hex to the parties whose supply depends on it."""
 
     def __init__(self, result: Trace) -> None:
         self._survey = survey = result.survey

@@ -135,8 +135,8 @@ class Larder:
         return []
 
 
-class _Tired(Exception):
-    pass
+class _OutOfEffort(Exception):
+    """The search has used up the effort allowed."""
 
 
 class _Search:
@@ -171,7 +171,7 @@ class _Search:
             )
             self._ceiling = most - most % math.gcd(*(eater.weight for eater in self._eaters))
             self._descend((), nothing, load[-1])
-        except _Tired:
+        except _OutOfEffort:
             return self._meal
         return self._meal._replace(exact=True)
 
@@ -230,4 +230,4 @@ class _Search:
         check_deadline()
         self._effort -= entries + 16  # a small table still costs a call
         if self._effort < 0:
-            raise _Tired
+            raise _OutOfEffort

@@ -124,11 +124,11 @@ class Survey:
         return self.grid.cell[hq.hex], hq.hq.mobility, self.ground.ticks(hq.hq.range)
 
     def railheads(self, unit: Unit) -> Links:
-        """Those that it can draw from."""
+        """The railheads that this unit can draw from."""
         return self._railheads[self.draw_key(unit)]
 
     def dumps(self, unit: Unit) -> Links:
-        """Those with tokens that it can draw from."""
+        """The dumps with tokens that this unit can draw from."""
         return self._dumps[self.draw_key(unit)]
 
     def reaching(self, unit: Unit) -> list[tuple[Unit, Link]]:
@@ -136,7 +136,7 @@ class Survey:
         return self._throws[self.grid.cell[unit.hex]]
 
     def throws(self, unit: Unit) -> list[tuple[Unit, Link]]:
-        """Those of them that may feed it, whether or not they have anything to throw."""
+        """The HQs in reach that may feed this unit, whether or not they have anything to throw."""
         return [throw for throw in self.reaching(unit) if throw[0].may_feed(unit)]
 
     def feed(self, hq: Unit) -> Cell | None:
@@ -185,7 +185,7 @@ class Survey:
         return sorted([*self._draw_options(party), *self._throw_options(party)])
 
     def pinned_option(self, party: Party, pin: Pin) -> Option | None:
-        """None if the pin serves nobody: it is then set aside."""
+        """The option that a player has pinned, or None if it serves nobody: the pin is then ignored."""
         if pin.railhead:
             cell = self.grid.cell[pin.railhead]
             return next((option for option in self._draw_options(party) if option.cell == cell), None)
@@ -264,7 +264,7 @@ class Survey:
 
     @cached_property
     def _hqs_by_block(self) -> Mapping[tuple[int, int] | None, list[Thrower]]:
-        """Without this, each unit would ask every HQ, and ten times the map would cost a hundred times as much."""
+        """The HQs that may reach each square of the map, so that a unit need not ask every HQ."""
         blocks: defaultdict[tuple[int, int] | None, list[Thrower]] = defaultdict(list)
         for hq in self.hqs:
             _, mobility, limit = key = self.throw_key(hq)

@@ -12,7 +12,7 @@ from django.urls import reverse
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.spreadsheets.columns import in_language
 from etatmajor.formats.spreadsheets.files import table_file
-from etatmajor.formats.spreadsheets.kind import Kind
+from etatmajor.formats.spreadsheets.table_kind import Kind
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.content import Content
 from etatmajor.store.documents.storage import C

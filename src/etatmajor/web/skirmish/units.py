@@ -3,7 +3,7 @@
 from etatmajor.reports.skirmish import sentence
 from etatmajor.reports.skirmish.words import STAND_IN, TYPES, WEAPONS, description, slashed
 from etatmajor.skirmish import Figure, Roster, Unit, UnitCheck, check
-from etatmajor.skirmish.sums import figure_fire
+from etatmajor.skirmish.fire_and_morale import figure_fire
 from etatmajor.web.common.pages import Data, language
 
 

@@ -1,4 +1,4 @@
-"""Putting the supply map together."""
+"""Building a supply map from a Tiled map's layers and objects."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping

@@ -42,7 +42,7 @@ class _Chunk(NamedTuple):
 
 
 def flatten(group: Layer, depth: int = 0) -> Iterator[Layer]:
-    """From the bottom up."""
+    """The layers of a group and of its subgroups, from the bottom up."""
     if depth > MOST_DEPTH:
         raise group.fields.error(Message("the file is nested too deeply"))
     for fields in group.fields.rows("layers"):
@@ -52,7 +52,7 @@ def flatten(group: Layer, depth: int = 0) -> Iterator[Layer]:
 
 
 def read_cells(layers: list[Layer], infinite: bool) -> Iterator[tuple[Layer, dict[Pair, int]]]:
-    """Their sizes are checked before any is unpacked."""
+    """The tile in each cell of each layer. All sizes are checked before any layer is unpacked."""
     chunked, room = [(layer, list(_chunks(layer, infinite))) for layer in layers], MOST_CELLS
     for chunk in (chunk for _, chunks in chunked for chunk in chunks):
         if (room := room - chunk.width * chunk.height) < 0:

@@ -1,4 +1,4 @@
-"""Putting the campaign position together."""
+"""Building a campaign position from a TripleA game."""
 
 import datetime
 import re

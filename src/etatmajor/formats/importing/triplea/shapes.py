@@ -30,7 +30,7 @@ _NUMBER = re.compile(r"-?[0-9]+")
 
 
 class MapFiles:
-    """They are in the folder above the game's, or beside it."""
+    """A TripleA map's shape files, which are in the folder above the game's, or beside it."""
 
     def __init__(self, bundle: Bundle, game_file: str) -> None:
         self._bundle, self._game_file = bundle, game_file
@@ -73,7 +73,7 @@ class MapFiles:
 def make_atlas(
     files: MapFiles, game: Game, ids: Mapping[str, str], centres: Mapping[str, Point], warnings: Warnings
 ) -> tuple[str | None, set[str]]:
-    """Its JSON, and the territories that have a shape in it."""
+    """The atlas as JSON, and the territories that have a shape in it."""
     outlines = files.outlines()
     shapes = _fitted({name: outlines[name] for name in game.land if outlines.get(name)})
     if not shapes:

@@ -53,7 +53,7 @@ class Laid:
 
 @dataclass(frozen=True, eq=False)
 class Patch:
-    """A board's grid or a zone's."""
+    """An area of hexes with its own grid: a whole board, or a zone of one."""
 
     laid: Laid
     zone: Zone | None
@@ -68,7 +68,7 @@ class Patch:
         return self.laid.on_map(self.grid.centre(raw))
 
     def number(self, raw: Pair) -> Pair:
-        """Ours: across the page first, and 1 for A."""
+        """A hex's two numbers in our order: across the page first. The letter A counts as 1."""
         numbering = self.numbering or Numbering()
         column, row = numbering.number(raw)
         pair = column + numbering.column.letters, row + numbering.row.letters

@@ -74,7 +74,7 @@ def damaged(file: str) -> InputError:
 
 
 def commands(save: Save) -> Iterator[tuple[str, bool]]:
-    """Each in turn, and whether it opens a step of a log."""
+    """Each command of a save in turn, and whether it opens a step of a log."""
     if save.text.count(_ESCAPE) > MOST_COMMANDS:
         raise file_error(save.file, Message("the file has more than the limit of {most} elements", most=MOST_COMMANDS))
     waiting = [(save.text, 0)]

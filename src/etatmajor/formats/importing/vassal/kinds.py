@@ -112,7 +112,7 @@ def marked(piece: Piece, keys: tuple[str, ...]) -> str:
 
 
 def face_names(face: Face) -> list[str]:
-    """The most telling first."""
+    """The names that `pieces.toml` may use for a face, the most specific first."""
     return [name for name in (face.name, face.layer and f"{face.layer}:{face.level}", face.image) if name]
 
 

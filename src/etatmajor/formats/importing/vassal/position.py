@@ -1,4 +1,4 @@
-"""Putting the supply position together."""
+"""Building a supply position from a VASSAL save and its module."""
 
 import re
 from collections import Counter

@@ -53,7 +53,7 @@ def chain(text: str) -> list[str]:
 
 
 def read_piece(types: list[str], states: list[str]) -> Piece | None:
-    """None if it is not made as pieces are."""
+    """A piece from the types and states of its traits, or None if they are malformed."""
     basic = split(types[-1], ";")
     if len(types) != len(states) or len(types) > MOST_TRAITS or basic[0] != "piece" or len(basic) < 5:
         return None

@@ -1,4 +1,4 @@
-"""What a kind of table must say of itself. A record is one entry of our files, flattened to one row."""
+"""The base class of the four kinds of table. A record is one entry of our files, flattened to one row."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
