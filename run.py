@@ -1,7 +1,8 @@
 """Set up a private environment in .venv, then run etatmajor in it.
 
 python3 run.py demo            any etatmajor command, with its arguments
-python3 run.py test            the tests; further arguments go to pytest
+python3 run.py test            every test; further arguments go to pytest
+python3 run.py quick           the tests that are not marked slow, for daily work
 python3 run.py check           ruff, mypy and the import layers
 python3 run.py bench           the benchmarks; name some to run only those
 python3 run.py trial           the trials of load and faults, likewise
@@ -21,6 +22,7 @@ TOOLS = HOME / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(TOOLS / "python")
 TASKS = {
     "test": ("dev", [[PYTHON, "-m", "pytest", "-n", "auto"]]),
+    "quick": ("dev", [[PYTHON, "-m", "pytest", "-n", "auto", "-m", "not slow"]]),
     "bench": ("bench", [[PYTHON, "-m", "benchmarks"]]),
     "trial": ("dev", [[PYTHON, "-m", "trials"]]),
     "check": (

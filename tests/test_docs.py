@@ -31,6 +31,7 @@ def reader(cli):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "sh")])
+@pytest.mark.slow
 def test_the_commands_run_in_order(reader, page):
     for line in "".join(blocks(page, "sh")).splitlines():
         program, *arguments = shlex.split(line, comments=True)
@@ -38,6 +39,7 @@ def test_the_commands_run_in_order(reader, page):
         reader(*arguments)
 
 
+@pytest.mark.slow
 def test_the_librarys_examples_run_on_public_names_alone(reader, capsys):
     for code in blocks("library.md", "python"):
         for package, names in re.findall(r"^from (\S+) import (.*)", code, re.MULTILINE):

@@ -94,6 +94,7 @@ def test_the_shapes_tile_the_land_with_shared_vertices():
     assert [hole for part in land.geoms for hole in part.interiors] == []
 
 
+@pytest.mark.slow
 def test_regions_border_each_other_exactly_where_their_shapes_share_a_clear_edge():
     numbers, shapes = list(SHAPES), list(SHAPES.values())
     touching = zip(*shapely.STRtree(shapes).query(shapes, "intersects"), strict=True)

@@ -27,6 +27,7 @@ def test_each_word_has_one_meaning(code):
         assert [keywords.meaning(Language(code).show(term).upper(), terms) for term in terms.values()] == list(terms)
 
 
+@pytest.mark.slow
 def test_an_umpire_works_in_french(cli):
     def edit(command, *arguments, code=0):
         return cli("campaign", *command.split(), "club", *arguments, "--reason", "x", "--lang", "fr", code=code).output

@@ -84,6 +84,7 @@ def test_a_position_of_270_megabytes_is_refused(cli):
 
 
 @pytest.mark.parametrize("case", ORDERS)
+@pytest.mark.slow
 def test_orders_are_refused(cli, case):
     make, cause = ORDERS[case]
     save("position.toml", TOML)
@@ -96,6 +97,7 @@ def test_orders_are_refused(cli, case):
     assert not Path("next.toml").exists()
 
 
+@pytest.mark.slow
 def test_what_is_just_within_the_limits_is_read():
     position = parse_position(regions(5000) + formations("axis", 5000))
     assert (len(position.owners), len(position.formations)) == (5000, 5000)

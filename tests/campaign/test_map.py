@@ -42,6 +42,7 @@ def check_plaques(seen, chart, front, language="en"):
 
 
 @pytest.mark.parametrize(("front", "language"), [(None, "fr"), ("east-centre", "es"), ("south", "en")])
+@pytest.mark.slow
 def test_on_europe_no_plaque_hides_another_or_strays(front, language):
     position, folder = read_example("europe-1941"), example_folder("campaign", "europe-1941")
     orders = [order for side in position.sides for order in read_orders(folder / f"{side}.txt", side, position)]
@@ -136,6 +137,7 @@ def test_an_unknown_front_is_named():
         draw_map(view(parse_position(TOML)), front="east-center")
 
 
+@pytest.mark.slow
 def test_a_canvas_that_is_drawn_again_follows_the_owners():
     position = read_example("europe-1941")
     chart = Chart(position.map, read_atlas(position.map))

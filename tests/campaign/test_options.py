@@ -78,6 +78,7 @@ def test_figures_are_in_proportion(points, figures):
     assert tuple(figure_counts(sheet_of(*points), Settings()).values()) == figures
 
 
+@pytest.mark.slow
 def test_every_proposal_is_a_roster_with_no_warning():
     for figures in range(2, 61):
         roster = propose_roster(sheet_of(1000, 1000), Settings(table_figures=figures))

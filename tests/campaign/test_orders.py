@@ -187,6 +187,7 @@ def test_times_come_before_lines():
         | st.text(max_size=3)
     )
 )
+@pytest.mark.slow
 def test_any_text_gives_orders_or_refusals(parts):
     read = parse_orders(" ".join(parts), "axis", POSITION)
     assert all(isinstance(each, Order | Refusal) for each in read)

@@ -154,6 +154,7 @@ def test_a_map_in_its_own_file_and_a_position_written_elsewhere(tmp_path):
     assert read_position(tmp_path / "turns/next.toml") == position
 
 
+@pytest.mark.slow
 def test_a_damaged_position_is_refused_or_can_be_played_on():
     voyage = (
         '13 = { type = "infantry", size = 9, voyage = { port = 6, to = 7, posture = "brave", attitude = "A" } }\n12 ='

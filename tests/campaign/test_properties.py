@@ -33,6 +33,7 @@ def again(position, given, dice):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_no_stack_ends_above_the_limit(seed):
     for outcome, _, _ in campaign(seed):
         loads = Counter()
@@ -42,6 +43,7 @@ def test_no_stack_ends_above_the_limit(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.slow
 def test_nothing_appears_vanishes_moves_or_weakens_unexplained(seed):
     for outcome, _, _ in campaign(seed):
         before, after = outcome.before.formations, outcome.position.formations
@@ -58,6 +60,7 @@ def test_nothing_appears_vanishes_moves_or_weakens_unexplained(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS[:6])
+@pytest.mark.slow
 def test_the_order_of_the_tables_in_the_file_changes_nothing(seed):
     chance = random.Random(seed)
     for outcome, given, dice in campaign(seed)[:40]:

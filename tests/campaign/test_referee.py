@@ -15,6 +15,8 @@ from tests.campaign import referee
 from tests.campaign.generators import SEAS, SIDES, both_sides_orders, random_position, random_result
 from tests.campaign.referee.settlement import in_processing_order
 
+pytestmark = pytest.mark.slow
+
 OWED = {"C5", "C8", "C9", "C13", "C15", "C17", "C18", "C26"}
 
 

@@ -157,6 +157,7 @@ def mistakes(outcome: Outcome, board: Board, piece: Piece) -> None:
 """
 
 
+@pytest.mark.slow
 def test_mypy_takes_strings_and_catches_a_wrong_fact(tmp_path):
     (program := tmp_path / "program.py").write_text(PROGRAM, encoding="utf-8")
     report, _, _ = api.run(["--strict", "--config-file=", f"--cache-dir={tmp_path}", str(program)])

@@ -30,6 +30,7 @@ def no_temporary_file_is_left(tmp_path_factory, monkeypatch):
 @pytest.mark.parametrize(
     ("files", "example"), [(campaign_files, "europe-1941"), (supply_files, "levant-1941"), (skirmish_files, "village")]
 )
+@pytest.mark.slow
 def test_the_values_of_each_game_come_back_whole(files, example):
     assert in_subprocess(files.read_example, example) == files.read_example(example)
 

@@ -264,6 +264,7 @@ PIECES = [
     st.sampled_from([*TOPICS, "semicolon.csv", "sheet.xlsx"]),
     st.lists(st.tuples(st.floats(0, 1), st.integers(0, 60), st.sampled_from(PIECES)), min_size=1, max_size=6),
 )
+@pytest.mark.slow
 def test_damage_gives_orders_or_a_clean_refusal(name, edits):
     data = FILES[name]
     for where, length, piece in edits:

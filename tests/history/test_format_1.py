@@ -147,6 +147,7 @@ def test_a_board_gives_the_tables_of_its_file():
     assert position_from(Source(pieces_to_data(board)), on=board.map) == board
 
 
+@pytest.mark.slow
 def test_history_is_the_same_after_every_default_and_every_check_has_changed(tmp_path):
     store.create("fresh", campaign_files.read_position(MORE / "campaign.toml"))
     with store.writing("fresh") as journal:
@@ -170,6 +171,7 @@ def test_history_is_the_same_after_every_default_and_every_check_has_changed(tmp
 
 
 @pytest.mark.parametrize("stack_limit", [8000, 3000])
+@pytest.mark.slow
 def test_an_old_campaign_plays_on_under_new_defaults(tmp_path, stack_limit):
     later_release(tmp_path, run="playable", stack_limit=stack_limit, old=tmp_path / "old.zip", new=tmp_path / "new.zip")
     with store.reading(store.restore(tmp_path / "old.zip")) as journal:

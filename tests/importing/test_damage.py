@@ -59,6 +59,7 @@ def damaged(content, chance):
 
 
 @pytest.mark.parametrize(("kind", "name"), TARGETS)
+@pytest.mark.slow
 def test_damage(tmp_path, kind, name):
     chance, source, out = random.Random(name), samples.write(tmp_path / "in", SOURCES[kind]), tmp_path / "out"
     refused = 0

@@ -225,6 +225,7 @@ def slots(data):
             yield from slots(data[key])
 
 
+@pytest.mark.slow
 def test_a_damaged_roster_is_refused_cleanly_or_plays():
     clean, refused = roster_to_data(mid_battle()), 0
     junk = [

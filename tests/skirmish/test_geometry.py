@@ -78,6 +78,7 @@ def linked(a, b, side, table):
     return not blocked(a, b, table.obstacles)
 
 
+@pytest.mark.slow
 def test_groups_are_those_of_exact_arithmetic():
     causes = set()
     for seed in SEEDS:
@@ -127,6 +128,7 @@ def turned(chance):
 
 
 @pytest.mark.parametrize("change", [moved, mirrored, turned])
+@pytest.mark.slow
 def test_where_the_whole_table_lies_changes_nothing(change):
     for seed in SEEDS:
         table = crowded(seed)

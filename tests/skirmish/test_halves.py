@@ -97,6 +97,7 @@ def test_only_living_halves_of_one_squad_join():
 
 
 @pytest.mark.parametrize("on_the_table", [False, True])
+@pytest.mark.slow
 def test_a_split_then_a_join_loses_no_figure_and_no_casualty(on_the_table):
     for seed in range(60):
         chance = random.Random(seed)

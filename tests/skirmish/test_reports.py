@@ -159,6 +159,7 @@ def named(name, size, stem):
 
 
 @pytest.mark.parametrize(("paper", "size"), [("a4", (595, 842)), ("letter", (612, 792))])
+@pytest.mark.slow
 def test_no_unit_is_cut_and_no_name_leaves_the_page(paper, size):
     units = [named("a", 16, "Ñúñez"), named("b", 16, "W" * 280), named("c", 3, AWKWARD), named("d", 49, "é")]
     found = pages(unit_sheets(replace(roster(*units), title="Épernay " * 35), language=ENGLISH, paper=paper))

@@ -254,6 +254,7 @@ TABLES = {name: [list(map(str, row)) for row in export_table(kind)[:6]] for name
     ),
     st.booleans(),
 )
+@pytest.mark.slow
 def test_damage_gives_a_sound_game_or_a_clean_refusal(name, edits, replace):
     rows, kind = [list(row) for row in TABLES[name]], KINDS[name]
     for row, column, cell in edits:

@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
+
 from etatmajor import InputError, store
 from etatmajor.campaign import Verdict, view
 from etatmajor.campaign.model.verdicts import VERDICTS
@@ -23,6 +25,8 @@ from etatmajor.store.powers import POWERS
 from tests.campaign.front import TOML
 from tests.campaign.generators import random_position
 from tests.store.player import post_orders, settle_battles
+
+pytestmark = pytest.mark.slow
 
 
 def meddle(journal, chance):

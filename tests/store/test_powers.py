@@ -60,6 +60,7 @@ def position():
 
 
 @pytest.mark.parametrize(("command", "arguments", "changes"), CHANGES)
+@pytest.mark.slow
 def test_a_change_does_just_that_is_secret_and_can_be_undone(club, command, arguments, changes):
     before, start = formations(club), position()
     enemy = "allies" if next(iter(changes)).startswith("axis") else "axis"
@@ -95,6 +96,7 @@ def test_a_change_does_just_that_is_secret_and_can_be_undone(club, command, argu
         ("officer promote", ["Falk", "2"], "did you mean Falke?"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_change_is_refused(club, command, arguments, cause):
     before = club.json("log")
     assert cause in club.edit(command, *arguments, code=2)

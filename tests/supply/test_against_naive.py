@@ -86,6 +86,7 @@ def _check_rail(result, naive):
 
 
 @pytest.mark.parametrize("seed", range(25))
+@pytest.mark.slow
 def test_a_chain_of_what_ifs_equals_new_traces(seed):
     rng, result = random.Random(seed), trace(random_position(seed, pins=seed % 2), "allies")
     hexes = result.position.map.grid.labels(result.position.map.grid.cells)
@@ -115,6 +116,7 @@ def _standing_room(position, besides):
 
 
 @pytest.mark.parametrize("seed", range(25))
+@pytest.mark.slow
 def test_each_threat_equals_a_new_trace(seed):
     position = random_position(seed, pins=seed % 2)
     before, units, expected = trace(position, "allies"), position.sides["allies"].units, {}
@@ -131,6 +133,7 @@ def test_each_threat_equals_a_new_trace(seed):
 
 
 @pytest.mark.parametrize("seed", range(36))
+@pytest.mark.slow
 def test_reach_equals_a_new_trace_in_each_hex(seed):
     position = random_position(seed, pins=seed % 2)
     units = position.sides["allies"].units.values()
@@ -161,6 +164,7 @@ def test_each_fix_works_and_no_shorter_move_does(seed):
 
 
 @pytest.mark.parametrize("seed", range(45))
+@pytest.mark.slow
 def test_every_failure_has_a_cause_and_a_true_shortfall(seed):
     position = random_position(seed, pins=seed % 2)
     result, naive = trace(position, "allies"), Naive(position, "allies")

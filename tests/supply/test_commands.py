@@ -187,6 +187,7 @@ def test_a_name_that_both_sides_use_needs_its_side(supply):
     assert answer(supply(*command, "axis:A"))["units"]["A"]["after"]["status"] == "draw"
 
 
+@pytest.mark.slow
 def test_explain_fixes_threats_and_reach(supply):
     assert "20.31 hills 2 4½" in " ".join(supply("explain", *LEVANT, "2/31", "--picture", "e.svg").stdout.split())
     assert list(answer(supply("explain", *LEVANT, "royals", "--json"))["units"]) == ["Royals"]

@@ -129,6 +129,7 @@ def test_files_saved_on_windows(tmp_path, encoding):
     assert read_position(tmp_path / "p.toml") == parse_position(text)
 
 
+@pytest.mark.slow
 def test_damaged_files_are_refused_cleanly_or_traced():
     rng, outcomes = random.Random(7), set()
     text = (

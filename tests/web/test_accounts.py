@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from django.core import mail
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client, override_settings
@@ -15,6 +16,7 @@ NEWCOMER = {"name": "Éloïse", "password": "a long password", "timezone": "Euro
 MAIL = override_settings(EMAIL_HOST="localhost", EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend")
 
 
+@pytest.mark.slow
 def test_the_first_account_is_made_at_the_servers_own_keyboard_once(empty_site):
     assert "etatmajor account NAME --admin" in text_of(Client(REMOTE_ADDR="127.0.0.1").get("/", follow=True))
     assert Client(REMOTE_ADDR="192.0.2.1", HTTP_HOST="localhost:8000").get("/set-up/").status_code == 400
@@ -28,6 +30,7 @@ def test_the_first_account_is_made_at_the_servers_own_keyboard_once(empty_site):
     first.get("/set-up/", 404)
 
 
+@pytest.mark.slow
 def test_a_campaign_from_a_file_which_cannot_name_the_servers_files(table):
     def create(toml, status):
         return table.umpire.send(

@@ -48,6 +48,7 @@ def rows():
     }
 
 
+@pytest.mark.slow
 def test_a_backup_restores_every_row_and_the_site_plays_on(fresh_database, cli, clock):
     fill()
     before = rows()
@@ -67,6 +68,7 @@ def test_a_backup_leaves_out_only_what_can_be_lost():
     assert left_out == {"auth", "contenttypes", "sessions", "axes"}
 
 
+@pytest.mark.slow
 def test_a_backup_is_of_one_moment_and_holds_no_writer_up(fresh_database, clock, tmp_path):
     def write():
         with store.writing("club") as journal:
@@ -89,6 +91,7 @@ def test_a_backup_is_of_one_moment_and_holds_no_writer_up(fresh_database, clock,
     assert rows() == before
 
 
+@pytest.mark.slow
 def test_the_laptops_own_database_moves_to_a_server(request, monkeypatch, cli, clock, fresh_database):
     with monkeypatch.context() as laptop:
         laptop.delenv("ETATMAJOR_DATABASE_URL", raising=False)
@@ -99,6 +102,7 @@ def test_the_laptops_own_database_moves_to_a_server(request, monkeypatch, cli, c
     assert rows() == before
 
 
+@pytest.mark.slow
 def test_a_campaign_whose_deadline_has_passed_comes_back_paused(cli, clock, monkeypatch):
     table = fill()
     cli("backup", "site.sqlite3")
@@ -108,6 +112,7 @@ def test_a_campaign_whose_deadline_has_passed_comes_back_paused(cli, clock, monk
     assert (table.tick(), Schedule.objects.get().paused) == ("1941-11-15", True)
 
 
+@pytest.mark.slow
 def test_a_folder_keeps_the_newest(cli, clock):
     fill()
     Path("kept").mkdir()
@@ -120,6 +125,7 @@ def test_a_folder_keeps_the_newest(cli, clock):
     assert os.name == "nt" or stat.S_IMODE(Path("kept", names[0]).stat().st_mode) == 0o600
 
 
+@pytest.mark.slow
 def test_nothing_is_ever_replaced(cli, clock):
     assert "nothing here to back up" in cli("backup", "kept", "--keep", 1, code=2).stderr
     fill()
@@ -147,6 +153,7 @@ def change(path, statement):
         (lambda path: change(path, "UPDATE django_migrations SET name = '9999' WHERE app = 'club'"), "newer etatmajor"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_backup_is_refused_and_leaves_the_site_empty(cli, clock, monkeypatch, damage, cause):
     fill()
     cli("backup", path := Path("site.sqlite3"))
@@ -165,6 +172,7 @@ def test_a_bad_backup_is_refused_and_leaves_the_site_empty(cli, clock, monkeypat
         ("UPDATE etatmajor_blob SET compressed = x'00' WHERE id = 1", "entry 1 has been"),
     ],
 )
+@pytest.mark.slow
 def test_an_altered_journal_is_restored_and_named(cli, clock, monkeypatch, statement, cause):
     fill()
     cli("backup", "site.sqlite3")

@@ -30,6 +30,7 @@ def test_only_the_commanders_get_the_whole_sheet(table):
     table.graf.get("battles/2-1/report/", 403)
 
 
+@pytest.mark.slow
 def test_a_result_is_confirmed_with_the_losers_choice(empty_site):
     table = Table(edited(('"neutral"', '"allies"')))
     table.fight()
@@ -102,6 +103,7 @@ def test_the_command_changes_when_all_agree(empty_site):
     assert table.position.battles[0].sheet.commanders["axis"] == 12
 
 
+@pytest.mark.slow
 def test_files_and_passwords_are_for_the_umpire_alone(table):
     table.fight()
     table.umpire.send("desk/schedule/", public="on")

@@ -51,7 +51,7 @@ def click_on_map(page, selector):
     """With the mouse, where it is drawn, once the map has stopped moving."""
     target = page.locator(f"#map {selector}").first
     target.element_handle().wait_for_element_state("stable")
-    page.wait_for_timeout(400)
+    page.wait_for_selector(".leaflet-zoom-anim, .leaflet-pan-anim", state="detached")
     box = target.bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 

@@ -59,6 +59,7 @@ def test_supply_is_turned_on_shown_warned_of_and_turned_off(empty_site):
     assert table.falke.get("map/pieces.json").json() == plain
 
 
+@pytest.mark.slow
 def test_casualties_come_back_as_the_result_to_confirm(battle):
     assert "Fight it on the table" in battle.falke.read("battles/2-1/")
     assert "Allies: 40 figures for 2000 points" in battle.falke.read(PAGE)
@@ -89,6 +90,7 @@ def test_only_those_with_the_whole_sheet_see_the_rosters(battle):
         assert visitor.client.post(f"/c/1/{PAGE}set-up/", {"csrfmiddlewaretoken": token}).status_code == 403
 
 
+@pytest.mark.slow
 def test_rosters_that_are_unshared_or_deleted_can_be_had_again(battle):
     battle.falke.send(PAGE)
     lose("axis-1", 1)

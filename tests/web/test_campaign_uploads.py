@@ -22,6 +22,7 @@ def send(table, who, page, fields, content, status):
 
 
 @pytest.mark.parametrize("upload", UPLOADS, ids=lambda upload: upload[1])
+@pytest.mark.slow
 def test_it_is_read_once_in_a_process_with_no_lock_held(table, monkeypatch, upload):
     locked, run = [], subprocess.run
 

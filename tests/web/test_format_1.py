@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from django.test import Client, override_settings
 
 from etatmajor.store.club.models import Upload
@@ -35,11 +36,13 @@ def check_site():
     assert "1 – 14 December 1941" in umpire.send("desk/publish/")
 
 
+@pytest.mark.slow
 def test_the_backup_restores(fresh_database, cli, clock):
     cli("restore", shutil.copy(FIXTURES / "site.sqlite3", "."))
     check_site()
 
 
+@pytest.mark.slow
 def test_the_database_opens(clock):
     shutil.copy(FIXTURES / "site.sqlite3", data_folder() / "etatmajor.sqlite3")
     with connected():

@@ -50,6 +50,7 @@ def doctor(**variables):
     return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_djangos_deployment_check_is_clean_and_can_fail():
     clean = doctor(URL="https://campaign.example.org")
     assert (clean.returncode, clean.stderr, "deployment check is clean" in clean.stdout) == (0, "", True)
@@ -151,6 +152,7 @@ def test_too_many_requests_hold_up_only_their_sender(table, monkeypatch):
     ],
     ids=range(9),
 )
+@pytest.mark.slow
 def test_every_refusal_of_the_api_has_one_shape(table, path, body, status):
     reply = Client().post(f"/api/campaigns/{path}", body, "application/json", headers=bearer("falke"))
     assert (reply.status_code, list(reply.json()), type(reply.json()["errors"][0])) == (status, ["errors"], str)

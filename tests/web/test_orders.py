@@ -111,6 +111,7 @@ def test_the_map_page_takes_a_fixed_number_of_queries(table):
     assert queries() <= first < 20
 
 
+@pytest.mark.slow
 def test_a_report_links_to_its_rules_and_replays(table):
     table.falke.send("map/text/", text="180 - Prudente - A - 2")
     table.orlov.send("map/text/", text="53 - Héroïque - A - Non")

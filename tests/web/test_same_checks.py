@@ -46,6 +46,7 @@ def test_a_campaign_that_has_supply_and_no_depot_still_plays(empty_site):
     assert table.position.supply is None
 
 
+@pytest.mark.slow
 def test_the_other_sides_topic_is_refused_whole(table, cli):
     Path("axis.txt").write_text(AXIS_TOPIC, encoding="utf-8")
     replies = [

@@ -156,6 +156,7 @@ def webhook():
         server.shutdown()
 
 
+@pytest.mark.slow
 def test_a_failed_delivery_is_retried_and_blocks_no_turn(table, clock, webhook):
     url, received = webhook
     assert "only to these services: discord" in table.chief.send("people/webhooks/", 400, axis=url)

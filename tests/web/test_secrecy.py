@@ -7,6 +7,7 @@ import zipfile
 from types import SimpleNamespace
 
 import openpyxl
+import pytest
 from django.core import mail
 from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
@@ -21,6 +22,8 @@ from tests.campaign.front import edited
 from tests.web.conftest import open_site
 from tests.web.table import Table, Visitor
 from tests.web.test_accounts import MAIL
+
+pytestmark = pytest.mark.slow
 
 # A second front, so that one battle is settled and one is not.
 REAR = """8 = { owner = "allies", borders = [6, 9] }

@@ -26,6 +26,7 @@ REFUSED = {"merge": "two formations", "divert": "not at sea", "allot": "0 replac
 
 
 @pytest.mark.parametrize("kind", POWERS)
+@pytest.mark.slow
 def test_every_power_is_a_form_and_can_be_undone(table, kind):
     table.fight()
     assert f"/desk/powers/{kind}/" in table.umpire.get("desk/").content.decode()

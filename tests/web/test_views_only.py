@@ -65,6 +65,7 @@ def leaking_lines():
     return {source.module: lines(result.files[source.module]) for source in sources}
 
 
+@pytest.mark.slow
 def test_no_expression_in_web_is_a_position_or_a_journal(leaking_lines):
     assert len(leaking_lines) > 50
     found = {name: lines for name, lines in leaking_lines.items() if lines and name != "leaks"}
