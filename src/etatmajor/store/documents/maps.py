@@ -18,14 +18,14 @@ from etatmajor.core.messages import Message
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml, read_example
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
-from etatmajor.formats.campaign.position import USUAL_SIDES, position_from_data
+from etatmajor.formats.campaign.position import USUAL_SIDES
 from etatmajor.formats.campaign.stored import position_from_stored, position_to_stored
-from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.formats.importing.result import POSITION
 from etatmajor.formats.spreadsheets.campaign import FIRST_TURN, Formations, Regions
 from etatmajor.formats.spreadsheets.table_kind import Kind
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.store.documents.content import Content, Files
+from etatmajor.store.journal.state import checked
 
 ARTWORK = ("atlas", "image")
 BLANK_SIZE = (1600.0, 1000.0)
@@ -86,7 +86,7 @@ class DraftMap(Content):
         position = edit(self.position, *given, **named)
         _check_size(position)
         if position.owners:  # unlike a file, a draft may have no region
-            position = position_from_data(position_to_plain(position))
+            position = checked(position, self.position)
         made = DraftMap(self.data | {"position": position_to_stored(position)})
         made.position = position
         return made
