@@ -42,16 +42,19 @@ class Search:
 
     def link(self, around: Iterable[Cell]) -> "Link | None":
         """The cheapest path to one target, given the cells around it (S3)."""
-        end = min(filter(self.cost.__contains__, around), key=self.cost.__getitem__, default=None)
-        return None if end is None else Link(self.cost[end], end, self)
+        cost, end = self.cost, None
+        for cell in around:  # quicker than `min`, for seven cells
+            if cell in cost and (end is None or cost[cell] < cost[end]):
+                end = cell
+        return None if end is None else Link(cost[end], end, self)
 
     def links(self, halo: Halo) -> dict[Cell, "Link"]:
         """The cheapest path to each target in reach."""
         found: dict[Cell, Link] = {}
-        for cost, end in sorted([(self.cost[end], end) for end in self.cost.keys() & halo.keys()]):
+        for end in sorted(sorted(self.cost.keys() & halo.keys()), key=self.cost.__getitem__):
             for target in halo[end]:
                 if target not in found:
-                    found[target] = Link(cost, end, self)
+                    found[target] = Link(self.cost[end], end, self)
         return found
 
 
