@@ -106,6 +106,45 @@ def playable(job):
             Path(job["new"]).write_bytes(store.export(journal))
 
 
+def editable(job):
+    """Other defaults, under which the stored maps, boards and rosters are edited."""
+    changes = {
+        "campaign.Settings.sizes": {"platoon": 300, "company": 800},
+        "campaign.Settings.air_range": 5,
+        "supply.Settings.draw_range": Fraction(7),
+        "supply.Settings.attrition_losses": (0, 1, 2, 3),
+        "skirmish.Settings.die_faces": 6,
+        "skirmish.Settings.fire_divisor": 2,
+    }
+    change_defaults(changes.get)
+    from etatmajor import skirmish
+    from etatmajor.formats.spreadsheets.exchange import decode_table, export_table
+    from etatmajor.skirmish.editing.roster import set_weapon
+    from etatmajor.store.documents.boards import Board
+    from etatmajor.store.documents.maps import DraftMap
+    from etatmajor.store.documents.rosters import SavedRoster
+    from tests.history import expected
+
+    skirmish.settings.WEAPONS["pistol"] = skirmish.Weapon((2, 1, 0), stand_in=True)
+    skirmish.settings.WEAPONS["carbine"] = skirmish.Weapon((2, 1, 1), stand_in=True)
+    for name, kind, tables in (
+        ("map", DraftMap, ("regions", "formations")),
+        ("board", Board, ("units",)),
+        ("roster", SavedRoster, ("roster",)),
+    ):
+        document = kind(expected.EXPECTED["steps"][name])
+        old = expected.loaded(document.data).settings
+        edits = [document.edited(dataclasses.replace, title="Another")]
+        for table in map(document.table, tables):
+            cells = "\n".join("\t".join(map(str, row)) for row in export_table(table))
+            edits.append(document.with_table(decode_table(cells, table).game, {}))
+        for edited in edits:
+            assert expected.loaded(json.loads(json.dumps(edited.data))).settings == old, name
+    weapon = skirmish.Weapon((9, 9, 9))
+    armed = document.edited(set_weapon, "Pistolet-mitrailleur", weapon).roster
+    assert armed.settings == dataclasses.replace(old, weapons={**old.weapons, "smg": weapon})
+
+
 if __name__ == "__main__":
     job = json.loads(Path(sys.argv[1]).read_bytes())
-    {"everything": everything, "playable": playable}[job["run"]](job)
+    {"everything": everything, "playable": playable, "editable": editable}[job["run"]](job)

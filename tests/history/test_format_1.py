@@ -181,6 +181,11 @@ def test_an_old_campaign_plays_on_under_new_defaults(tmp_path, stack_limit):
         assert (settings.stack_limit, settings.sizes) == (stack_limit, {"company": 800, "platoon": 300})
 
 
+@pytest.mark.slow
+def test_an_edited_document_keeps_its_settings_under_new_defaults(tmp_path):
+    later_release(tmp_path, run="editable")
+
+
 def test_words_load_as_their_types_and_an_unknown_one_as_it_is():
     with store.reading(store.restore(MORE / "more.zip")) as journal:
         voyage = journal.state_at(journal.entry(1)).position.formations["red/100"].voyage

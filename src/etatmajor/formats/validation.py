@@ -24,7 +24,8 @@ class Source:
 
     def __init__(self, data: Mapping[str, Any], name: str = "", text: str = "") -> None:
         self.name = name
-        self._text = text
+        self.data = data
+        self.text = text
         self._noted: list[tuple[KeyPath, Message, str]] = []
         self._tables: list[Table] = []
         self.root = self.open(data, ())
@@ -55,7 +56,7 @@ class Source:
         return self._placed([*self._noted, *islice(of_keys, MOST_PROBLEMS + 1 - len(self._noted))])
 
     def _placed(self, noted: list[tuple[KeyPath, Message, str]]) -> list[Problem]:
-        lines = key_lines(self._text) if noted else {}
+        lines = key_lines(self.text) if noted else {}
 
         def line(path: KeyPath) -> int | None:
             return next((lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in lines), None)

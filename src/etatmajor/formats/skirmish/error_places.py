@@ -8,6 +8,7 @@ from typing import Any
 from etatmajor.core.errors import Problem
 from etatmajor.formats.skirmish.settings import SETTINGS
 from etatmajor.formats.toml import dotted, key_lines
+from etatmajor.formats.validation import Source
 from etatmajor.formats.values import LARGEST
 from etatmajor.skirmish.validation import MOST_FIGURES
 
@@ -29,8 +30,9 @@ _ROW = re.compile(r"(.*\.figures\[\d+\])(.*)")
 _TOKEN = re.compile(r"""\n|[][{}]|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|#.*|[“«][^”»\n]*[”»]|[\w.+-]+""")
 
 
-def placed(problems: list[Problem], data: Mapping[str, Any], text: str) -> list[Problem]:
-    rows = dict(_figure_rows(data, text))
+def placed(source: Source) -> list[Problem]:
+    problems = source.problems()
+    rows = dict(_figure_rows(source.data, source.text)) if problems else {}
     found = []
     for problem in problems:
         place, line = problem.place, problem.line

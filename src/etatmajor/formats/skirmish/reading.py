@@ -15,16 +15,16 @@ from etatmajor.formats.skirmish.figures import FigureReader
 from etatmajor.formats.skirmish.settings import fire, read_settings
 from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation, optional_text
 from etatmajor.formats.text import FilePath, file_error, read_text
-from etatmajor.formats.toml import parse_toml
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import BadValue, as_list, flag, list_of, point, text, whole
 from etatmajor.skirmish import Entry, Figure, Obstacle, Roster, Settings, Unit
 from etatmajor.skirmish.outcome import refuse
 from etatmajor.skirmish.roster import Point, Split, ids
+from etatmajor.skirmish.settings import WEAPONS
 from etatmajor.skirmish.validation import MOST_FIGURES, position_faults, unit_faults
 
 FORMAT = 1
-MOST_CHARACTERS = 3_000_000
+MOST_MEGABYTES = 3
 MOST_IN_ALL = 10_000  # figures
 MOST_PAIRS = 100_000  # of figures on the table, within their units: what a check may have to test
 MOST_SIDES = 20
@@ -34,8 +34,7 @@ MOST_CORNERS = 500
 
 def read_roster(path: FilePath, *, rules: FilePath | None = None) -> Roster:
     """`rules` is a file of `[weapons]` and `[settings]`, which win over the roster's own."""
-    content = read_text(path)
-    return _roster(_parse(content, str(path)), str(path), content, rules)
+    return _roster(_source(read_text(path), str(path)), Settings(), rules)
 
 
 def read_example(name: str) -> Roster:
@@ -54,45 +53,49 @@ def read_rules(path: FilePath | None) -> Settings:
 def read_character(row: Mapping[str, Any], settings: Settings) -> Figure:
     """A character as typed in a form, with the keys of its row in a roster. A value of None is left out."""
     data = {"side": "-", "kind": "crew", "figures": [{key: value for key, value in row.items() if value is not None}]}
-    source = Source({"units": {"-": data}})
-    figures = _UnitReader(source.root, settings).units()["-"].figures
-    refuse([replace(found, place=found.place.partition("].")[2]) for found in placed(source.problems(), {}, "")])
+    source = Source({})  # so that `placed` leaves the row's number in each place, to be cut off below
+    figures = _UnitReader(source.open({"units": {"-": data}}, ()), settings).units()["-"].figures
+    refuse([replace(found, place=found.place.partition("].")[2]) for found in placed(source)])
     return figures[0]
 
 
 def parse_roster(content: str, *, name: str = "") -> Roster:
     """The text of a roster file. `name` is for errors."""
-    return _roster(_parse(content, name), name, content)
+    return _roster(_source(content, name), Settings())
 
 
 def roster_from_data(data: Mapping[str, Any], *, name: str = "") -> Roster:
     """A roster from the tables and lists of its file, as a form or a spreadsheet would give them."""
-    return _roster(data, name, "")
+    return _roster(Source(data, name), Settings())
 
 
-def _parse(content: str, name: str) -> dict[str, Any]:
-    if len(content) > MOST_CHARACTERS:
-        raise file_error(
-            name, Message("the file is larger than the limit of {limit} MB", limit=MOST_CHARACTERS // 10**6)
-        )
-    return parse_toml(content, name)
+def roster_under(own: Settings, data: Mapping[str, Any]) -> Roster:
+    """As `roster_from_data`, for data that was written with these settings. Today's defaults add nothing to them."""
+    # A stand-in is left out of the data, where it would count as confirmed.
+    weapons = {name: row for name, row in data.get("weapons", {}).items() if not own.weapons[name].stand_in}
+    values = {name: value for name, value in data.get("settings", {}).items() if not own.stands_in(name)}
+    usual = {name: weapon for name, weapon in own.weapons.items() if weapon.stand_in or name in WEAPONS}
+    return _roster(Source({**data, "weapons": weapons, "settings": values}), replace(own, weapons=usual))
+
+
+def _source(content: str, name: str) -> Source:
+    if len(content) > MOST_MEGABYTES * 10**6:
+        raise file_error(name, Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
+    return Source.from_toml(content, name)
 
 
 def _with_rules(settings: Settings, path: FilePath, problems: list[Problem]) -> Settings:
-    content, name = read_text(path), str(path)
-    data = _parse(content, name)
-    source = Source(data, name, content)
+    source = _source(read_text(path), str(path))
     source.require_format(FORMAT)
     settings = read_settings(source.root, settings)
-    problems += placed(source.problems(), data, content)
+    problems += placed(source)
     return settings
 
 
-def _roster(data: Mapping[str, Any], name: str, content: str, rules: FilePath | None = None) -> Roster:
-    source, problems = Source(data, name, content), list[Problem]()
+def _roster(source: Source, usual: Settings, rules: FilePath | None = None) -> Roster:
     source.require_format(FORMAT)
-    root = source.root
-    settings = read_settings(root, Settings())
+    root, problems = source.root, list[Problem]()
+    settings = read_settings(root, usual)
     if rules is not None:
         settings = _with_rules(settings, rules, problems)
     reader = _UnitReader(root, settings)
@@ -109,10 +112,9 @@ def _roster(data: Mapping[str, Any], name: str, content: str, rules: FilePath | 
     )
     for path, cause in _split_faults(roster):
         source.note(path, cause, "K11")
-    if found := source.problems():
-        problems += placed(found, data, content)
+    problems += placed(source)
     if sum(comb(len(unit.positions), 2) for unit in units.values()) > MOST_PAIRS:
-        problems.append(Problem(Message("there are too many very large units to check their links"), file=name))
+        problems.append(Problem(Message("there are too many very large units to check their links"), file=source.name))
     refuse(problems)
     return roster
 

@@ -115,7 +115,7 @@ def _region(data: dict[str, Any]) -> Content:
 
 
 def _position(data: dict[str, Any], old: Position | None) -> Position:
-    new = position_from_data(data)
+    new = position_from_data(data, vars(old.settings) if old else {})
     return replace(new, map=replace(new.map, atlas=old.map.atlas, image=old.map.image)) if old else new
 
 

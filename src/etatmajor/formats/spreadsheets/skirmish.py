@@ -7,12 +7,13 @@ from typing import Any
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
-from etatmajor.formats.skirmish import roster_from_data, roster_to_data
+from etatmajor.formats.skirmish import roster_to_data
+from etatmajor.formats.skirmish.reading import roster_under
 from etatmajor.formats.spreadsheets.columns import FLAG, ID, SIDE, TEXT, WHOLE, Column, Content, X, Y, side, words
 from etatmajor.formats.spreadsheets.table_kind import Entry, Kind, Record, flattened, given, nested
 from etatmajor.formats.toml import KeyPath, dotted
 from etatmajor.formats.values import BadValue, expected
-from etatmajor.skirmish import Roster
+from etatmajor.skirmish import Roster, Settings
 
 _TYPES = {
     "non-combatant": "non-combatant, non-combattant, no combatiente",
@@ -155,4 +156,4 @@ class Figures(Kind[Roster]):
             if "id" not in figure:
                 figure.setdefault("count", 1)
             units[name]["figures"].append(figure)
-        return roster_from_data(self._data | {"units": units})
+        return roster_under(self._roster.settings if self._roster else Settings(), self._data | {"units": units})

@@ -14,7 +14,8 @@ from typing import Concatenate, Literal, NamedTuple, ParamSpec
 
 from etatmajor.core.errors import InputError, Problem, refusal
 from etatmajor.core.messages import Message
-from etatmajor.formats.skirmish import roster_from_data, roster_to_data
+from etatmajor.formats.skirmish import roster_to_data
+from etatmajor.formats.skirmish.reading import roster_under
 from etatmajor.formats.skirmish.stored import roster_from_stored, roster_to_stored
 from etatmajor.formats.spreadsheets.skirmish import Figures
 from etatmajor.formats.toml import dotted
@@ -93,7 +94,7 @@ def _checked(roster: Roster) -> Roster:
         )
         raise refusal(cause)
     try:
-        return roster_from_data(roster_to_data(roster))
+        return roster_under(roster.settings, roster_to_data(roster))
     except InputError as error:
         raise InputError(*(_by_title(problem, roster) for problem in error.problems)) from None
 
