@@ -151,6 +151,17 @@ def test_an_upload_names_no_file_of_the_server(ann, tmp_path):
     assert "Notes.txt: no TripleA map" in ann.upload({"notes.txt": "hello"}, status=400)
 
 
+def test_an_upload_is_checked_as_a_file_is(ann):
+    board = '[map]\nfirst = "01.01"\nlast = "03.03"\nlow_columns = "odd"\nterrain = "open"\n'
+    costs = "[costs]\nopen = { leg = 1, track = 1, truck = 1 }\n"
+    half_fitted = {"a.toml": f'{board}image = "scan.png"\nimage_first = [1, 1]\n{costs}', "scan.png": samples.png(9, 9)}
+    assert "image_last is missing" in ann.upload(half_fitted, status=400)
+    with_pieces = {"a.toml": 'map = "b.toml"', "b.toml": f"{board}{costs}[sides.allies]"}
+    assert "unknown key sides" in ann.upload(with_pieces, status=400)
+    bad_cost = {"a.toml": f'map = "b.toml"\n{costs.replace("leg = 1", "leg = -1")}', "b.toml": board + costs}
+    assert "a.toml, line 3, costs.open.leg" in ann.upload(bad_cost, status=400).lower()
+
+
 def test_the_forms_edit_units_hexes_costs_and_sides(ann):
     before = ann.position
     for page in ("unit/?side=allies&unit=7 Aus", "sides/", "grid/"):

@@ -119,10 +119,10 @@ class Table:
         """The good items of a list; each bad one is a problem of its own."""
         return [item for _, item in self._numbered(key, convert)]
 
-    def name(self, key: str) -> str:
+    def name(self, key: str, convert: Convert[str] = text) -> str:
         """A key that is the user's own name for something."""
         try:
-            return text(key)
+            return convert(key)
         except BadValue as bad:
             self.complain(key, bad.causes[0])
             return key
@@ -155,9 +155,8 @@ class Table:
             cause = with_hint(Message("unknown key {key}", key=key), key, sorted(self._asked))
             yield (*self.path, key), cause, ""
         for key in self._missing:
-            if not any(
-                closest(other, self._asked) == key for other in unknown[:MOST_PROBLEMS]
-            ):  # one typo is one problem
+            mistyped = any(closest(other, self._asked) == key for other in unknown[:MOST_PROBLEMS])
+            if not mistyped:  # one typo is one problem
                 yield self.path, Message("{key} is missing", key=key), ""
 
     def _numbered(self, key: str, convert: Convert[T]) -> Iterator[tuple[int, T]]:

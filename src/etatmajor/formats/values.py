@@ -12,6 +12,7 @@ from etatmajor.core.messages import Message, argument_hint
 from etatmajor.core.names import fold, is_number, with_hint
 
 T = TypeVar("T")
+Word = TypeVar("Word", bound=str)
 Convert = Callable[[Any], T]
 
 LARGEST = 10**9
@@ -47,6 +48,11 @@ def text(value: object) -> str:
     if not isinstance(value, str) or not value.strip() or len(value) > LONGEST_TEXT:
         raise expected(Message("a text of 1 to {most} characters", most=LONGEST_TEXT), value)
     return unicodedata.normalize("NFC", " ".join(value.split()))
+
+
+def optional_text(value: object) -> str:
+    """A name that may be left empty, as a form would leave it."""
+    return "" if isinstance(value, str) and not value.strip() else text(value)
 
 
 def flag(value: object) -> bool:
@@ -91,15 +97,15 @@ def date(value: object) -> datetime.date:
         raise expected(Message("a date such as 1941-06-15"), value) from None
 
 
-def choice(names: Iterable[str], aliases: Mapping[str, str] | None = None) -> Convert[str]:
+def choice(names: Iterable[Word], aliases: Mapping[str, Word] | None = None) -> Convert[Word]:
     """One of some words, whatever its case and accents."""
     choices = list(names)
     known = {fold(word): name for word, name in (aliases or {}).items()} | {fold(name): name for name in choices}
-    exact = set(choices)
+    exact: dict[str, Word] = {name: name for name in choices}
 
-    def convert(value: object) -> str:
+    def convert(value: object) -> Word:
         if isinstance(value, str) and value in exact:
-            return value
+            return exact[value]
         word = text(value)
         if fold(word) not in known:
             raise BadValue(with_hint(Message("unknown value {value}", value=word), word, choices))

@@ -13,10 +13,10 @@ from etatmajor.formats.examples import example_folder
 from etatmajor.formats.skirmish.error_places import placed
 from etatmajor.formats.skirmish.figures import FigureReader
 from etatmajor.formats.skirmish.settings import fire, read_settings
-from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation, optional_text
+from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation
 from etatmajor.formats.text import FilePath, file_error, read_text
 from etatmajor.formats.validation import Source, Table
-from etatmajor.formats.values import BadValue, as_list, flag, list_of, point, text, whole
+from etatmajor.formats.values import BadValue, as_list, flag, list_of, optional_text, point, text, whole
 from etatmajor.skirmish import Entry, Figure, Obstacle, Roster, Settings, Unit
 from etatmajor.skirmish.outcome import refuse
 from etatmajor.skirmish.roster import Point, Split, ids

@@ -6,7 +6,7 @@ from typing import Any
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
-from etatmajor.formats.values import BadValue, Convert, text, whole
+from etatmajor.formats.values import BadValue, Convert, optional_text, text, whole
 from etatmajor.skirmish import FigureType
 from etatmajor.skirmish.validation import MOST_FIGURES
 
@@ -39,21 +39,28 @@ class Words:
         return name
 
 
-TYPES = Words(
-    {
-        "non-combatant": "noncombatant, non-combattant, no combatiente",
-        "novice": "novato",
-        "regular": "régulier",
-        "veteran": "veterano",
-    }
-)
-UNIT_KINDS = Words(
-    {
-        "crew": "équipe, dotación",
-        "half-squad": "halfsquad, demi-escouade, demi-groupe, semiescuadra",
-        "squad": "escouade, groupe, escuadra",
-    }
-)
+# A table is written with the first three spellings of these: the English, the French and the Spanish.
+TYPE_SPELLINGS = {
+    "non-combatant": "non-combatant, non-combattant, no combatiente, noncombatant",
+    "novice": "novice, novice, novato",
+    "regular": "regular, régulier, regular",
+    "veteran": "veteran, vétéran, veterano",
+}
+KIND_SPELLINGS = {
+    "crew": "crew, équipe, dotación",
+    "half-squad": "half-squad, demi-escouade, semiescuadra, halfsquad, demi-groupe",
+    "squad": "squad, escouade, escuadra, groupe",
+}
+WEAPON_SPELLINGS = {
+    "pistol": "pistol, pistolet, pistola",
+    "smg": "SMG, pistolet-mitrailleur, subfusil, submachine gun, submachine gunner",
+    "rifle": "rifle, fusil, fusil, rifleman, riflemen, fusilier, fusilero",
+    "lmg": "LMG, fusil-mitrailleur, ametralladora ligera, light machine gun, light machine gunner",
+    "hmg": "HMG, mitrailleuse lourde, ametralladora de posición, heavy machine gun, ametralladora pesada",
+    "mortar": "mortar, mortier, mortero",
+    "launcher": "launcher, lance-grenades, lanzagranadas",
+}
+TYPES, UNIT_KINDS, _WEAPONS = Words(TYPE_SPELLINGS), Words(KIND_SPELLINGS), Words(WEAPON_SPELLINGS)
 OBSTACLE_KINDS = Words({"building": "bâtiment, edificio", "wood": "bois, bosque"})
 _NATIONS = Words(
     {
@@ -64,28 +71,12 @@ _NATIONS = Words(
         "soviet": "soviétique, soviético, soviética",
     }
 )
-_WEAPONS = Words(
-    {
-        "pistol": "pistolet, pistola",
-        "smg": "submachine gun, submachine gunner, pistolet-mitrailleur, subfusil",
-        "rifle": "rifleman, riflemen, fusil, fusilier, fusilero",
-        "lmg": "light machine gun, light machine gunner, fusil-mitrailleur, ametralladora ligera",
-        "hmg": "heavy machine gun, mitrailleuse lourde, ametralladora pesada, ametralladora de posición",
-        "mortar": "mortier, mortero",
-        "launcher": "lance-grenades, lanzagranadas",
-    }
-)
 
 
 def figure_type(value: object) -> FigureType:
     if isinstance(value, str) and not value.strip().isdigit():
         return FigureType(TYPE_NAMES.index(TYPES(value)))
     return FigureType(whole(0, max(FigureType))(value))
-
-
-def optional_text(value: object) -> str:
-    """A name that may be left empty, as a form would leave it."""
-    return "" if isinstance(value, str) and not value.strip() else text(value)
 
 
 def nation(value: object) -> str:

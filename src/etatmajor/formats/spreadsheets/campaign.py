@@ -130,9 +130,6 @@ class Regions(Kind[Position]):
             position_to_plain(position) if position else {"date": FIRST_TURN, "regions": {}, "seas": {}}
         )
 
-    def of(self, game: Position) -> "Regions":
-        return Regions(game)
-
     def columns(self) -> list[Column]:
         settings, sides = (self._position.settings, self._position.sides) if self._position else (Settings(), ())
         return [
@@ -231,9 +228,6 @@ class Formations(Kind[Position]):
     def __init__(self, position: Position) -> None:
         self._position = position
         self._data = position_to_plain(position)
-
-    def of(self, game: Position) -> "Formations":
-        return Formations(game)
 
     def columns(self) -> list[Column]:
         return [

@@ -11,7 +11,7 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
 from etatmajor.formats.spreadsheets.cells import Sheet, check_size, clean_text, is_workbook, split_cells
 from etatmajor.formats.spreadsheets.columns import Column, in_language
-from etatmajor.formats.spreadsheets.reading import MOST_CELLS, MOST_ROWS, Headings, Reader, choose_sheet, too_large
+from etatmajor.formats.spreadsheets.reading import MOST_CELLS, MOST_ROWS, Headings, Reader, find_table, too_large
 from etatmajor.formats.spreadsheets.table_kind import Entry, G, Key, Kind, Record
 from etatmajor.formats.spreadsheets.writing import Cell, Rows
 from etatmajor.formats.text import decode
@@ -88,7 +88,7 @@ def _sheets(data: bytes | str, headings: Headings) -> list[Sheet]:
 def _imported(data: bytes | str, kind: Kind[G], options: Options) -> Imported[G]:
     columns = kind.columns()
     headings = Headings(columns, options.language)
-    reader = Reader(choose_sheet(_sheets(data, headings), headings, options.sheet), headings)
+    reader = Reader(find_table(_sheets(data, headings), headings, options.sheet), headings)
     reader.check()
     entries = reader.entries()
     if not entries:
@@ -104,7 +104,7 @@ def _imported(data: bytes | str, kind: Kind[G], options: Options) -> Imported[G]
     game = _built(kind, merged, reader)
     shown = [c for c in columns if c in reader.columns.values() or c.key in (*kind.identity, "side")]
     listed = {kind.key(entry.record) for entry in entries}
-    after = kind.of(game).records()
+    after = type(kind)(game).records()
     changes = tuple(_changes(kind, after, listed, shown, options.language))
     kept = len(after) - sum(change.state != "removed" for change in changes)
     return Imported(game, tuple(headings.names[column.key] for column in shown), changes, kept, tuple(reader.notes))

@@ -34,43 +34,36 @@ class Headings:
         count = len({column.key for cell in cells[:200] if cell and (column := self.find(cell))})
         return count if count > 1 else 0
 
-    def no_header(self) -> InputError:
-        names = tuple(self.names.values())[:6]
-        return refusal(Message("no row names the columns; expected headings such as {names}", names=names))
 
-
-def choose_sheet(sheets: list[Sheet], headings: Headings, name: str) -> Sheet:
-    """The one that is named, else the one whose header suits best."""
+def find_table(sheets: list[Sheet], headings: Headings, name: str) -> list[Row]:
+    """The rows from the header on, in the sheet that is named, else in the one whose header suits best."""
     if name:
         known = [sheet.name for sheet in sheets]
         sheets = [sheet for sheet in sheets if fold(sheet.name) == fold(name)]
         if not sheets:
             raise refusal(with_hint(Message("there is no sheet named {name}", name=name), name, known))
-    scores = [
-        0 if (at := find_header(sheet.rows, headings.score)) is None else headings.score(sheet.rows[at].cells)
-        for sheet in sheets
-    ]
-    if not any(scores):
-        raise headings.no_header()
-    likely = [sheet for sheet, score in zip(sheets, scores, strict=True) if 2 * score > max(scores)]
+    headed = [(sheet, at) for sheet in sheets if (at := find_header(sheet.rows, headings.score)) is not None]
+    if not headed:
+        names = tuple(headings.names.values())[:6]
+        raise refusal(Message("no row names the columns; expected headings such as {names}", names=names))
+    scores = [headings.score(sheet.rows[at].cells) for sheet, at in headed]
+    likely = [each for each, score in zip(headed, scores, strict=True) if 2 * score > max(scores)]
     if len(likely) > 1:
-        names = tuple(sheet.name for sheet in likely)
+        names = tuple(sheet.name for sheet, _ in likely)
         raise refusal(Message("several sheets could hold this table ({names}); name the one to read", names=names))
-    return likely[0]
+    sheet, at = likely[0]
+    return sheet.rows[at:]
 
 
 class Reader:
     """It notes a bad cell and goes on, so that the user gets every problem at once."""
 
-    def __init__(self, sheet: Sheet, headings: Headings) -> None:
+    def __init__(self, rows: list[Row], headings: Headings) -> None:
         self.notes: list[Message] = []
         self.problems: list[tuple[int, Problem]] = []
         self.columns: dict[int, Column] = {}
         self.headings = headings
-        at = find_header(sheet.rows, headings.score)
-        if at is None:
-            raise headings.no_header()
-        self.header, self._rows = sheet.rows[at], sheet.rows[at + 1 :]
+        self.header, *self._rows = rows
         if len(self._rows) > MOST_ROWS or sum(len(row.cells) for row in self._rows) > MOST_CELLS:
             raise too_large()
         self._width = max(index for index, cell in enumerate(self.header.cells) if cell) + 1

@@ -9,32 +9,15 @@ from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.skirmish import roster_to_data
 from etatmajor.formats.skirmish.reading import roster_under
+from etatmajor.formats.skirmish.words import KIND_SPELLINGS, TYPE_SPELLINGS, WEAPON_SPELLINGS
 from etatmajor.formats.spreadsheets.columns import FLAG, ID, SIDE, TEXT, WHOLE, Column, Content, X, Y, side, words
 from etatmajor.formats.spreadsheets.table_kind import Entry, Kind, Record, flattened, given, nested
 from etatmajor.formats.toml import KeyPath, dotted
 from etatmajor.formats.values import BadValue, expected
 from etatmajor.skirmish import Roster, Settings
 
-_TYPES = {
-    "non-combatant": "non-combatant, non-combattant, no combatiente",
-    "novice": "novice, novice, novato",
-    "regular": "regular, régulier, regular",
-    "veteran": "veteran, vétéran, veterano",
-}
-_KINDS = {
-    "crew": "crew, équipe, dotación",
-    "half-squad": "half-squad, demi-escouade, semiescuadra",
-    "squad": "squad, escouade, escuadra",
-}
-_WEAPONS = {
-    "pistol": "pistol, pistolet, pistola",
-    "smg": "SMG, pistolet-mitrailleur, subfusil, PM",
-    "rifle": "rifle, fusil, fusil",
-    "lmg": "LMG, fusil-mitrailleur, ametralladora ligera, FM",
-    "hmg": "HMG, mitrailleuse lourde, ametralladora de posición",
-    "mortar": "mortar, mortier, mortero",
-    "launcher": "launcher, lance-grenades, lanzagranadas",
-}
+# In a file, PM or FM may be the name of a player's own weapon.
+_WEAPONS = WEAPON_SPELLINGS | {"smg": f"{WEAPON_SPELLINGS['smg']}, PM", "lmg": f"{WEAPON_SPELLINGS['lmg']}, FM"}
 _OF_THE_UNIT = ("name", "side", "nation", "kind")
 
 
@@ -62,9 +45,6 @@ class Figures(Kind[Roster]):
         self._roster = roster
         self._data = roster_to_data(roster) if roster else {}
 
-    def of(self, game: Roster) -> "Figures":
-        return Figures(game)
-
     def columns(self) -> list[Column]:
         sides = {unit.side for unit in self._roster.units.values()} if self._roster else ()
         weapons = self._roster.settings.weapons if self._roster else ()
@@ -73,12 +53,12 @@ class Figures(Kind[Roster]):
             Column("name", "Unit name, Nom de l’unité, Nombre de la unidad, nom", TEXT),
             Column("side", SIDE, side(sides)),
             Column("nation", "Nation, Nation, Nación, nationality, nationalité, nacionalidad", TEXT),
-            Column("kind", "Unit kind, Type d’unité, Tipo de unidad, unit type, genre, clase", words(_KINDS)),
+            Column("kind", "Unit kind, Type d’unité, Tipo de unidad, unit type, genre, clase", words(KIND_SPELLINGS)),
             Column("id", "Figure, Figurine, Figura", ID),
             Column(
                 "count", "Count, Effectif, Cantidad, quantity, quantité, qty, nb, nombre, nombre de figurines", WHOLE
             ),
-            Column("type", "Type, Type, Tipo, quality, qualité, calidad", words(_TYPES)),
+            Column("type", "Type, Type, Tipo, quality, qualité, calidad", words(TYPE_SPELLINGS)),
             Column("weapon", "Weapon, Arme, Arma", words(_WEAPONS, weapons)),
             Column("morale", "Morale, Moral, Moral", WHOLE),
             X,

@@ -41,9 +41,6 @@ class Units(Kind[Position]):
     def __init__(self, position: Position) -> None:
         self._position = position
 
-    def of(self, game: Position) -> "Units":
-        return Units(game)
-
     def columns(self) -> list[Column]:
         return [
             Column("side", SIDE, side(self._position.sides, closed=True)),

@@ -28,6 +28,9 @@ class Kind(ABC, Generic[G]):
     required: ClassVar[tuple[str, ...]]  # those that no row may leave blank
 
     @abstractmethod
+    def __init__(self, game: G) -> None: ...
+
+    @abstractmethod
     def columns(self) -> list[Column]: ...
 
     @abstractmethod
@@ -39,10 +42,6 @@ class Kind(ABC, Generic[G]):
 
     @abstractmethod
     def paths(self, records: list[Record]) -> list[KeyPath]: ...
-
-    @abstractmethod
-    def of(self, game: G) -> "Kind[G]":
-        """The same kind, for another game."""
 
     def complete(self, entries: list[Entry]) -> None:
         """Fill in what a row may leave to be understood."""

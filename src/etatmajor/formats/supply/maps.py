@@ -3,11 +3,10 @@
 import math
 from collections.abc import Mapping
 from itertools import accumulate, pairwise
-from pathlib import Path
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
-from etatmajor.formats.supply.images import read_image
+from etatmajor.formats.supply.named_files import Folder, read_image
 from etatmajor.formats.supply.numbering import read_grid
 from etatmajor.formats.supply.values import cost, hex_on
 from etatmajor.formats.validation import Table
@@ -35,7 +34,7 @@ def read_costs(table: Table) -> dict[str, Costs]:
     return costs
 
 
-def read_map(table: Table, costs: Mapping[str, Costs], folder: Path | None) -> Map | None:
+def read_map(table: Table, costs: Mapping[str, Costs], folder: Folder) -> Map | None:
     """None if it has no usable grid."""
     grid = read_grid(table)
     kind = _kind_in(costs)
@@ -60,18 +59,10 @@ def _kind_in(costs: Mapping[str, Costs]) -> Convert[str]:
     return convert
 
 
-def _kind_of_key(table: Table, key: str, kind: Convert[str]) -> str:
-    try:
-        return kind(key)
-    except BadValue as bad:
-        table.complain(key, bad.causes[0])
-        return key
-
-
 def _terrain(table: Table, kind: Convert[str], grid: Grid | None) -> dict[str, str]:
     hexes: dict[str, str] = {}
     for key in table:
-        terrain = _kind_of_key(table, key, kind)
+        terrain = table.name(key, kind)
         for hex in table.items(key, hex_on(grid)):
             if (other := hexes.setdefault(hex, terrain)) != terrain:
                 cause = Message("hex {hex} has two terrains, {one} and {other}", hex=hex, one=other, other=terrain)
@@ -92,7 +83,7 @@ def _hexsides(table: Table, kind: Convert[str], grid: Grid | None) -> dict[str, 
 
     found: dict[str, tuple[tuple[str, str], ...]] = {}
     for key in table:
-        name = _kind_of_key(table, key, kind)
+        name = table.name(key, kind)
         found[name] = (*found.get(name, ()), *table.items(key, hexside))
     return found
 

@@ -57,8 +57,7 @@ def _shifted(table: Table, tops: str | None) -> Literal["even", "odd"] | None:
         if tops:
             table.complain(other, Message('flat tops take low_columns; tops = "pointy" takes right_rows'))
         return None
-    parity = table.need(key, choice(["even", "odd"]))
-    return None if parity is None else "even" if parity == "even" else "odd"
+    return table.need(key, choice(("even", "odd")))
 
 
 def _sheets(table: Table) -> tuple[tuple[Sheet, ...], Pair] | None:

@@ -2,19 +2,19 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import cast, get_args
+from typing import get_args
 
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.format_1 import SUPPLY
-from etatmajor.formats.supply.images import file_in
 from etatmajor.formats.supply.maps import read_costs, read_map
+from etatmajor.formats.supply.named_files import Folder
 from etatmajor.formats.supply.settings import read_settings
 from etatmajor.formats.supply.sides import read_pins, read_side, too_many
 from etatmajor.formats.text import FilePath, read_text
 from etatmajor.formats.validation import Source, Table
-from etatmajor.formats.values import choice, text
+from etatmajor.formats.values import choice, optional_text
 from etatmajor.supply.advice.what_if import clashes
 from etatmajor.supply.map import Map
 from etatmajor.supply.position import Position, RailControl
@@ -35,14 +35,14 @@ def read_example(name: str) -> Position:
 
 def parse_position(content: str, *, name: str = "", folder: FilePath | None = None) -> Position:
     """`name` is for errors. A map file or image is looked for from `folder`; without one, no file is opened."""
-    return position_from(Source.from_toml(content, name), folder)
+    return position_from(Source.from_toml(content, name), Folder(None if folder is None else Path(folder)))
 
 
-def position_from(source: Source, folder: FilePath | None = None, on: Map | None = None) -> Position:
+def position_from(source: Source, folder: Folder | None = None, on: Map | None = None) -> Position:
     """With `on`, the source holds only the pieces, and that is their map."""
     source.require_format(FORMAT)
     root = source.root
-    map, problems = (on, []) if on else _map(root, None if folder is None else Path(folder))
+    map, problems = (on, []) if on else _map(root, folder or Folder(None))
     listed = root.table("sides")
     if (count := len(list(listed))) > MOST_SIDES:
         raise InputError(Problem(too_many(count, MOST_SIDES), "sides", file=source.name))
@@ -52,14 +52,9 @@ def position_from(source: Source, folder: FilePath | None = None, on: Map | None
             table.skip(table)
             listed.complain(key, Message("this name is given twice"))
     sides = {side: read_side(table, map) for side, table in tables.items()}
-    control = root.get("rail_control", choice(get_args(RailControl)), SUPPLY.defaults(Position)["rail_control"])
-    settings, title, note = (
-        read_settings(root.table("settings")),
-        root.get("title", _caption),
-        root.get("note", _caption),
-    )
-
-    position = Position(map, sides, cast(RailControl, control), settings, title, note) if map else None
+    control, settings = read_rail_control(root), read_settings(root.table("settings"))
+    title, note = (root.get(key, optional_text) or None for key in ("title", "note"))
+    position = Position(map, sides, control, settings, title, note) if map else None
     for side, table in tables.items():
         pins = read_pins(table.table("pins"), position, side)
         position = position and position.with_side(side, pins=pins)
@@ -72,23 +67,24 @@ def position_from(source: Source, folder: FilePath | None = None, on: Map | None
     return position
 
 
-def _caption(value: object) -> str | None:
-    return None if isinstance(value, str) and not value.strip() else text(value)
+def read_rail_control(root: Table) -> RailControl:
+    usual: RailControl = SUPPLY.defaults(Position)["rail_control"]
+    return root.get("rail_control", choice(get_args(RailControl)), usual)
 
 
-def _map(root: Table, folder: Path | None) -> tuple[Map | None, list[Problem]]:
+def _map(root: Table, folder: Folder) -> tuple[Map | None, list[Problem]]:
     """The map, and the problems of its own file."""
     costs = read_costs(root.table("costs"))
     if root.need("map", lambda value: isinstance(value, dict)):
         return read_map(root.table("map"), costs, folder), []
-    if (path := root.get("map", file_in(folder))) is None:
+    if (path := root.get("map", folder.find)) is None:
         return None, []
     try:
-        source = Source.from_toml(read_text(path), str(path))
+        source, file = folder.map_file(path)
         source.require_format(FORMAT)
     except InputError as error:
         return None, list(error.problems)
     own = source.root
     costs = read_costs(own.table("costs")) | costs
-    map = read_map(own.table("map") if "map" in own else own, costs, path.parent)
-    return map and replace(map, file=str(path.resolve())), source.problems()
+    map = read_map(own.table("map") if "map" in own else own, costs, replace(folder, path=path.parent))
+    return map and replace(map, file=file), source.problems()

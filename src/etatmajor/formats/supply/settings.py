@@ -1,6 +1,5 @@
 """`[settings]`, in and out."""
 
-from dataclasses import fields
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
@@ -34,7 +33,7 @@ CONVERTERS: dict[str, Convert[Any]] = {
 
 def read_settings(table: Table) -> Settings:
     usual = Settings()
-    given = {key: table.get(key, convert, getattr(usual, key)) for key, convert in CONVERTERS.items()}
+    given = table.optional(vars(usual), **CONVERTERS)
     rows = table.table("attrition")
     attrition = {rating: rows.get(str(rating), _rising, row) for rating, row in usual.attrition.items()}
     columns = len(given["attrition_losses"])
@@ -48,8 +47,8 @@ def read_settings(table: Table) -> Settings:
 def settings_entries(settings: Settings, every: bool = False) -> dict[str, object]:
     """What differs from the rules, or else every setting."""
     usual, entries = Settings(), dict[str, object]()
-    for name in (field.name for field in fields(Settings)):
-        if (value := getattr(settings, name)) != getattr(usual, name) or every:
+    for name, value in vars(settings).items():
+        if value != getattr(usual, name) or every:
             entries[name] = written(value) if isinstance(value, Fraction) else value
     if "attrition" in entries:
         entries["attrition"] = {str(rating): row for rating, row in settings.attrition.items()}

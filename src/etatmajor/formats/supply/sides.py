@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, cast
+from typing import Any
 
 from etatmajor.core.errors import InputError
 from etatmajor.core.messages import Message
@@ -14,7 +14,6 @@ from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, 
 from etatmajor.supply.advice.what_if import checked_pin
 from etatmajor.supply.map import RAIL, Map
 from etatmajor.supply.position import HQ, MODES, Extender, Pin, Position, Side, Unit
-from etatmajor.supply.settings import Mobility
 
 MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
 
@@ -90,12 +89,12 @@ def _hq(unit: Table) -> HQ | None:
         return None
     table = unit.table("hq")
     reach, by = table.need("range", points), table.need("mobility", mobility)
-    return HQ(reach or Fraction(), cast(Mobility, by or "truck"), table.get("division", text))
+    return HQ(reach or Fraction(), by or "truck", table.get("division", text))
 
 
 def _extender(table: Table, hex: Convert[str]) -> Extender | None:
     at, reach, by = table.need("hex", hex), table.need("range", points), table.need("mobility", mobility)
-    return Extender(at, reach, cast(Mobility, by)) if at and by and reach is not None else None
+    return Extender(at, reach, by) if at and by and reach is not None else None
 
 
 def _by_hex(table: Table, hex: Convert[str], count: Convert[int]) -> Mapping[str, int]:

@@ -11,7 +11,7 @@ from etatmajor.core.names import fold
 from etatmajor.formats.values import BadValue, Convert, choice, expected, number
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.search.dumps import GRAIN
-from etatmajor.supply.settings import MOBILITIES
+from etatmajor.supply.settings import MOBILITIES, Mobility
 
 MOST_POINTS = 1000
 MOST_RE = 100
@@ -19,7 +19,7 @@ _FINEST = 10**6
 _FRACTION = re.compile(r"(?:([0-9]{1,6}) +)?([0-9]{1,7}) */ *([0-9]{1,7})")
 _DECIMAL = re.compile(r"[0-9]{1,6}(?:\.[0-9]{1,6}|,[0-9]{1,2})?")  # "1,000" could be one or a thousand
 
-mobility = choice(MOBILITIES, {"legs": "leg", "tracks": "track", "trucks": "truck"})
+mobility: Convert[Mobility] = choice(MOBILITIES, {"legs": "leg", "tracks": "track", "trucks": "truck"})
 
 
 def hex_text(value: object) -> str:

@@ -5,19 +5,18 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import Any, cast, get_args
+from typing import Any
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.importing.vassal.traits import Face, Piece
+from etatmajor.formats.supply.reading import read_rail_control
 from etatmajor.formats.supply.settings import read_settings
 from etatmajor.formats.supply.sides import read_side, read_unit
 from etatmajor.formats.supply.values import mobility, points
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import as_table, choice, flag, text, whole
 from etatmajor.supply import Extender, Map, Position, Unit
-from etatmajor.supply.position import RailControl
-from etatmajor.supply.settings import Mobility
 
 KINDS = "pieces.toml"
 FORMAT = 1
@@ -72,8 +71,7 @@ class Kinds:
         for name, side in sides.items():
             if side.units:
                 listed.complain(name, Message("unknown key {key}", key="units"))
-        control = cast(RailControl, root.get("rail_control", choice(get_args(RailControl)), "traced"))
-        settings = read_settings(root.table("settings"))
+        control, settings = read_rail_control(root), read_settings(root.table("settings"))
         self.source.check()
         return Position(board, sides, control, settings, title)
 
@@ -147,7 +145,7 @@ def _meaning(entry: Entry, source: Source, path: tuple[str | int, ...]) -> Meani
     if table.get("extender", as_table) is not None:
         own = table.table("extender")
         reach, by = own.need("range", points), own.need("mobility", mobility)
-        extender = Extender("", reach, cast(Mobility, by)) if reach is not None and by else None
+        extender = Extender("", reach, by) if reach is not None and by else None
     role = table.get("role", choice(ROLES), "extender" if extender else "dump" if "tokens" in entry else "unit")
     if role == "extender" and "extender" not in entry:
         table.complain(None, Message("{key} is missing", key="extender"))
