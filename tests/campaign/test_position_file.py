@@ -185,3 +185,9 @@ def test_the_time_zone_is_checked_and_kept():
     assert parse_position(position_to_toml(position)).settings.timezone == "Europe/Madrid"
     with pytest.raises(InputError, match="did you mean Europe/Paris"):
         parse_position(TOML + '[settings]\ntimezone = "Paris"')
+
+
+@pytest.mark.parametrize("lengths", [[], [400], [400, 500, 600]])
+def test_a_battles_map_has_two_lengths(lengths):
+    with pytest.raises(InputError, match=rf"battles.14-1.map: expected 2 values, not {len(lengths)}"):
+        parse_position(f"{TOML}\n[battles.14-1]\nmap = {lengths}\n")

@@ -8,6 +8,7 @@ from etatmajor.campaign.model.settings import BATTLE_TYPES
 from etatmajor.core.messages import Message
 from etatmajor.core.names import id_order, is_number
 from etatmajor.formats import values
+from etatmajor.formats.campaign.settings import row_of
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import choice, flag, list_of, text, whole
 
@@ -36,9 +37,7 @@ def read_battles(
 
 def _sheet(entry: Table, region: str, number: int, sides: tuple[str, ...]) -> Sheet:
     forces, commanders, points = entry.table("forces"), entry.table("commanders"), entry.table("points")
-    depth_and_width = entry.need("map", list_of(whole(1))) or (0, 0)
-    if len(depth_and_width) != 2:
-        entry.complain("map", Message("expected {length} values, not {found}", length=2, found=len(depth_and_width)))
+    depth, width = entry.need("map", row_of(whole(1), 2)) or (0, 0)
     return Sheet(
         region,
         number,
@@ -51,7 +50,7 @@ def _sheet(entry: Table, region: str, number: int, sides: tuple[str, ...]) -> Sh
         airborne=tuple(entry.items("airborne", text)),
         turns=entry.need("turns", whole(1)) or 0,
         setup_turns=entry.need("setup_turns", whole(1)) or 0,
-        map=(depth_and_width[0], depth_and_width[-1]),
+        map=(depth, width),
         title=entry.need("title", text) or "",
         continued=entry.get("continued", flag, False),
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from etatmajor.campaign import Map
 from etatmajor.campaign.model.orders import Way
@@ -58,10 +59,7 @@ class Gazetteer:
         return sorted(found, key=lambda reading: len(reading.to))
 
     def _routes(self, words: list[Word]) -> Iterator[tuple[tuple[str, ...], bool]]:
-        for count, route in enumerate(self._divide(words)):
-            if count == MOST_READINGS:
-                return
-            yield route
+        return islice(self._divide(words), MOST_READINGS)
 
     def _divide(self, words: list[Word]) -> Iterator[tuple[tuple[str, ...], bool]]:
         if all(word.folded in HOLD for word in words):  # "14 – Non" leaves the second point unused

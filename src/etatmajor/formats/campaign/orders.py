@@ -13,8 +13,9 @@ from etatmajor.formats.campaign.cleaning import parted
 from etatmajor.formats.campaign.order_line import LineReader
 from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.dates import find_zone
-from etatmajor.formats.forums.detection import Context, decode_posts, parse_posts
+from etatmajor.formats.forums.detection import read_posts
 from etatmajor.formats.forums.selection import counted
+from etatmajor.formats.forums.timeline import set_times
 from etatmajor.formats.text import FilePath, read_bytes
 
 Time = datetime.datetime | None
@@ -48,9 +49,9 @@ def parse_orders(
                 named.add(arguments.side(position, word, ""))
         return named == {position.enemy_of(side)}
 
-    context = Context(find_zone(position.settings.timezone) or datetime.UTC, now, is_enemy)
     try:
-        posts = decode_posts(content, context) if isinstance(content, bytes) else parse_posts(content, context)
+        posts = read_posts(content, is_enemy)
+        set_times(posts, find_zone(position.settings.timezone) or datetime.UTC, now)
         for post in posts:
             post.lines = [part for line in post.lines for part in parted(line)]
         limits.check_text(sum(len(post.lines) for post in posts), 0)  # one line may have held many

@@ -2,7 +2,7 @@
 
 import zoneinfo
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
 
@@ -18,7 +18,7 @@ from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, t
 DEFAULTS = Settings()
 
 
-def _row(convert: Convert[Any], length: int | None = None) -> Convert[tuple[Any, ...]]:
+def row_of(convert: Convert[Any], length: int | None = None) -> Convert[tuple[Any, ...]]:
     def read(value: object) -> tuple[Any, ...]:
         row = list_of(convert)(value)
         if length and len(row) != length:
@@ -31,7 +31,7 @@ def _row(convert: Convert[Any], length: int | None = None) -> Convert[tuple[Any,
 
 
 def _period(value: object) -> tuple[Any, ...]:
-    first, last = _row(values.date, 2)(value)
+    first, last = row_of(values.date, 2)(value)
     if first > last:
         raise BadValue(Message("{first} is after {last}", first=first, last=last))
     return first, last
@@ -50,7 +50,7 @@ def _timezone(value: object) -> str:
 _PERCENT = whole(0, 100)
 _VALUES: dict[str, Convert[Any]] = {
     "absence_turns": whole(1),
-    "terrains": _row(text),
+    "terrains": row_of(text),
     "timezone": _timezone,
     "movement_points": whole(1, 6),
     "stack_limit": whole(1),
@@ -58,13 +58,13 @@ _VALUES: dict[str, Convert[Any]] = {
     "flying_types": list_of(choice(TYPES)),
     "air_range": whole(0),
     "cancel_on": whole(1),
-    "hazard_percent": _row(_PERCENT, 6),
-    "seasons": _row(whole(1, 12), 12),
+    "hazard_percent": row_of(_PERCENT, 6),
+    "seasons": row_of(whole(1, 12), 12),
     "compare_strengths": flag,
     "entrench_turns": whole(1),
-    "battle_sizes": _row(whole(1)),
-    "map_depths": _row(whole(1)),
-    "map_widths": _row(whole(1)),
+    "battle_sizes": row_of(whole(1)),
+    "map_depths": row_of(whole(1)),
+    "map_widths": row_of(whole(1)),
     "extra_turns": whole(0),
     "silence_days": whole(0, 365),
     "answer_days": whole(0, 365),
@@ -82,10 +82,10 @@ _TABLES: dict[str, Convert[Any]] = {
     "manoeuvre": whole(0),
     "men_percent": _PERCENT,
     "sizes": whole(1),
-    "sea_modifiers": _row(whole(-6, 6)),
-    "air_modifiers": _row(whole(-6, 6)),
+    "sea_modifiers": row_of(whole(-6, 6)),
+    "air_modifiers": row_of(whole(-6, 6)),
     "posture_percent": whole(0),
-    "battle_turns": _row(whole(1)),
+    "battle_turns": row_of(whole(1)),
     "replacements": whole(0),
     "objectives": whole(0),
 }
@@ -94,7 +94,7 @@ _OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "replacements", "obje
 
 def read_settings(table: Table, kept: Mapping[str, Any]) -> Settings:
     """Those that are `kept` are taken as they are."""
-    read = {name: table.get(name, convert, getattr(DEFAULTS, name)) for name, convert in _VALUES.items()}
+    read = table.optional(vars(DEFAULTS), **_VALUES)
     for name, convert in _TABLES.items():
         entries, merged = table.table(name), dict(getattr(DEFAULTS, name))
         for key in list(entries if name in _OPEN_TABLES else merged):
@@ -138,9 +138,8 @@ def check_names(table: Table, settings: Settings, sides: Collection[str], region
 def changed_settings(settings: Settings) -> dict[str, Any]:
     """What differs from the defaults, as `read_settings` takes it."""
     changed = {}
-    for name in (field.name for field in fields(Settings)):
-        value, default = getattr(settings, name), getattr(DEFAULTS, name)
-        if value == default:
+    for name, value in vars(settings).items():
+        if value == (default := getattr(DEFAULTS, name)):
             continue
         if name in _TABLES:
             value = {key: entry for key, entry in value.items() if default.get(key) != entry}
