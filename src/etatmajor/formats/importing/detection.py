@@ -11,10 +11,10 @@ from etatmajor.core.messages import Message, argument_hint
 from etatmajor.core.names import fold
 from etatmajor.formats.importing.archives import HEAD, Archive, Bundle, Folder, is_zip, opened
 from etatmajor.formats.importing.result import Import, Say, some, stem
-from etatmajor.formats.importing.tiled import import_tiled
-from etatmajor.formats.importing.triplea import import_triplea
-from etatmajor.formats.importing.vassal import import_vassal
+from etatmajor.formats.importing.tiled.board import import_tiled
+from etatmajor.formats.importing.triplea.position import import_triplea
 from etatmajor.formats.importing.vassal.commands import SAVED_GAME, is_save
+from etatmajor.formats.importing.vassal.position import import_vassal
 from etatmajor.formats.text import FilePath, file_error
 
 _ROOTS = {"game": "triplea", "map": "tiled", "VASSAL": "module"}

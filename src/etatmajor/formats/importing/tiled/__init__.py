@@ -2,7 +2,3 @@
 
 pytiled-parser is not used: it opens whatever path a map names, and inflates layers without a limit.
 """
-
-from etatmajor.formats.importing.tiled.board import import_tiled
-
-__all__ = ["import_tiled"]

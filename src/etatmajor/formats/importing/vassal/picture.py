@@ -8,7 +8,7 @@ from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.boards import Laid
 from etatmajor.formats.importing.vassal.hexes import Point
 from etatmajor.formats.importing.vassal.lattice import Lattice
-from etatmajor.formats.pictures import DAMAGED, MOST_MEGAPIXELS, measure, open_picture
+from etatmajor.formats.pictures import DAMAGED, MOST_MEGAPIXELS, measure, open_picture, suffix
 from etatmajor.formats.text import MAX_MEGABYTES
 from etatmajor.supply.map import MapImage
 
@@ -22,9 +22,8 @@ def make_picture(lattice: Lattice, warnings: Warnings) -> MapImage | None:
     if not boards:
         return None
     main = lattice.main.laid
-    if min(abs(ends[0][axis] - ends[1][axis]) for axis in (0, 1)) >= lattice.main.grid.dy / 4 and all(
-        map(_sane, boards)
-    ):
+    wide = min(abs(ends[0][axis] - ends[1][axis]) for axis in (0, 1)) >= lattice.main.grid.dy / 4
+    if wide and all(math.prod(laid.size or ()) <= MOST_MEGAPIXELS * 10**6 for laid in boards):
         whole = boards == [main] and _image(main.picture or b"", *ends)
         if image := whole or _joined(boards, main, ends):
             return image
@@ -32,16 +31,12 @@ def make_picture(lattice: Lattice, warnings: Warnings) -> MapImage | None:
     return None
 
 
-def _sane(laid: Laid) -> bool:
-    return math.prod(laid.size or ()) <= MOST_MEGAPIXELS * 10**6
-
-
 def _image(data: bytes, first: Point, last: Point) -> MapImage | None:
     found = measure(data)
     if not found or len(data) > MAX_MEGABYTES * 2**20:
         return None
     first, last = ((round(x, 2), round(y, 2)) for x, y in (first, last))
-    return MapImage("board.png" if found[0] == "image/png" else "board.jpg", data, *found, first, last)
+    return MapImage("board" + suffix(data), data, *found, first, last)
 
 
 def _joined(boards: list[Laid], main: Laid, ends: tuple[Point, Point]) -> MapImage | None:
