@@ -13,6 +13,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from importlib import import_module
 from pathlib import Path
 
 from babel.messages.catalog import Catalog
@@ -45,7 +46,9 @@ def extract(path: Path) -> Iterator[Key]:
     if path.suffix == ".html":
         yield from ((None, text) for text in re.findall(r'{% say "([^"]+)"', path.read_text(encoding="utf-8")))
         return
-    calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
+    tree = ast.parse(path.read_bytes())
+    yield from _tables_of_terms(path, tree)
+    calls = [node for node in ast.walk(tree) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         name = getattr(call.func, "id", None) or getattr(call.func, "attr", None)
         match name, [getattr(argument, "value", None) for argument in call.args]:
@@ -55,6 +58,19 @@ def extract(path: Path) -> Iterator[Key]:
                 yield context, text
             case "count", [str(one), str(many), _]:
                 yield None, (one, many)
+
+
+def _tables_of_terms(path: Path, tree: ast.Module) -> Iterator[Key]:
+    """`terms` may take its names from the rules, so the constants that it fills are read from the module itself."""
+    for statement in tree.body:
+        if not any(getattr(node, "id", None) == "terms" for node in ast.walk(statement)):
+            continue
+        match statement:
+            case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)):
+                module = import_module(".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts))
+                for term in getattr(module, name).values():
+                    context, _, text = term.template.rpartition("\x04")
+                    yield context or None, text
 
 
 def texts(domain: str) -> list[Key]:

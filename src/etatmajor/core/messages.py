@@ -1,6 +1,6 @@
 """Texts kept apart from their values, so that a report can say them later in any language."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 ARGUMENT_HINT = "arguments: "
@@ -29,6 +29,11 @@ class Message:
 def Term(context: str, text: str) -> Message:
     """A word whose translation depends on what it names: Term("terrain", "open")."""
     return Message(f"{context}\x04{text}")  # gettext's own separator
+
+
+def terms(context: str, names: Iterable[str]) -> dict[str, Message]:
+    """A `Term` for each name. Keep it in a module's constant, which is where the catalogues get its texts."""
+    return {name: Term(context, name) for name in names}
 
 
 def argument_hint(*names: str) -> Message:

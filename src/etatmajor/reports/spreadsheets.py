@@ -4,16 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from etatmajor.core.messages import Message, Term
+from etatmajor.core.messages import Message, terms
 from etatmajor.reports.document import Bullets, Document, Paragraph, grid, section
 from etatmajor.reports.language import Language
 
-_STATES = {
-    "added": Term("row of a table", "added"),
-    "changed": Term("row of a table", "changed"),
-    "same": Term("row of a table", "same"),
-    "removed": Term("row of a table", "removed"),
-}
+_STATES = terms("row of a table", ("added", "changed", "same", "removed"))
 _LOOKED_AT_FIRST = ("removed", "changed", "added", "same")
 
 

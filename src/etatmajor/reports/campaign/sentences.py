@@ -1,11 +1,11 @@
 """Each ruling as a sentence, with its figures and its rule."""
 
 from collections.abc import Callable, Iterator
-from typing import Final
+from typing import Final, get_args
 
 from etatmajor.campaign import Posture, Way
-from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts
-from etatmajor.core.messages import Message, Term, translatable
+from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts, Stance
+from etatmajor.core.messages import Message, terms, translatable
 from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, Wording, capital
 
 _REGIONS: Final = ("region", "to", "ends")
@@ -71,11 +71,7 @@ _PLAIN = {
     Code.NOT_REDEPLOYED: Message("The front has moved away from {region}, but no front region can take the fighters"),
     Code.SEEN_LEAVING: Message("{who} is no longer in {region}"),
 }
-_STANCES = {
-    "moving": Term("stance", "moving"),
-    "immobile": Term("stance", "immobile"),
-    "entrenched": Term("stance", "entrenched"),
-}
+_STANCES = terms("stance", get_args(Stance))
 VERDICTS = {
     "spared": Message("is not dissolved"),
     "first": Message("wins any tie"),

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from etatmajor.campaign import Formation, Order, Posture, Sighting, View, Way
 from etatmajor.campaign.model.calendar import last_day
 from etatmajor.campaign.model.map import Place
-from etatmajor.core.messages import Message, Term
+from etatmajor.campaign.model.settings import BATTLE_TYPES, Settings
+from etatmajor.core.messages import Message, Term, terms
 from etatmajor.reports.language import Language, clock_time
 
 SIDES = {"axis": Term("side", "Axis"), "allies": Term("side", "Allies"), "neutral": Term("side", "Neutral")}
@@ -18,29 +19,10 @@ TYPES = {
     "mechanised": Term("formation", "mechanised"),
     "territorial": Term("formation", "territorial"),
 }
-SIZES = {
-    "company": Term("size", "company"),
-    "battalion": Term("size", "battalion"),
-    "regiment": Term("size", "regiment"),
-    "brigade": Term("size", "brigade"),
-}
-POSTURES: Mapping[str, Message] = {
-    Posture.DISCREET: Term("posture", "discreet"),
-    Posture.CAUTIOUS: Term("posture", "cautious"),
-    Posture.REGULAR: Term("posture", "regular"),
-    Posture.BRAVE: Term("posture", "brave"),
-    Posture.HEROIC: Term("posture", "heroic"),
-}
+SIZES = terms("size", Settings().sizes)
+POSTURES = terms("posture", (posture.value for posture in Posture))
 WAYS: Mapping[str, Message] = {Way.SEA: Term("order", "Sea"), Way.AIR: Term("order", "Air")}
-TERRAINS = {
-    "open": Term("region", "open"),
-    "desert": Term("region", "desert"),
-    "forest": Term("region", "forest"),
-    "hills": Term("region", "hills"),
-    "town": Term("region", "town"),
-    "marsh": Term("region", "marsh"),
-    "mountain": Term("region", "mountain"),
-}
+TERRAINS = terms("region", Settings().terrains)
 FRONTS = {
     "south": Message("South Front"),
     "west-north": Message("West Front (North)"),
@@ -49,11 +31,7 @@ FRONTS = {
     "east-centre": Message("East Front (Centre)"),
     "east-south": Message("East Front (South)"),
 }
-BATTLES = {
-    "meeting": Term("battle", "meeting"),
-    "reconnaissance": Term("battle", "reconnaissance"),
-    "attack": Term("battle", "attack"),
-}
+BATTLES = terms("battle", BATTLE_TYPES)
 
 
 def capital(sentence: str) -> str:
@@ -74,9 +52,9 @@ class Wording:
         """A real time, in the reader's zone."""
         return f"{(local := time.astimezone(self._zone)):%Y-%m-%d} {clock_time(local)}"
 
-    def term(self, terms: Mapping[str, Message], name: str) -> str:
+    def term(self, known: Mapping[str, Message], name: str) -> str:
         """A word of ours is translated; one that a campaign has added stays as it is."""
-        return self.language.show(terms.get(name, name))
+        return self.language.show(known.get(name, name))
 
     def side(self, side: str) -> str:
         return self.term(SIDES, side)

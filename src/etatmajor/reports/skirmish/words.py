@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from etatmajor.core.messages import Message, Term
+from etatmajor.core.messages import Message, Term, terms
 from etatmajor.reports.language import Language
 from etatmajor.reports.svg import short
-from etatmajor.skirmish import Roster, Unit
+from etatmajor.skirmish import Roster, Unit, settings
 from etatmajor.skirmish.roster import Point
 
 STAND_IN = "*"
@@ -16,11 +16,7 @@ TYPES = (
     Term("figure type", "regular"),
     Term("figure type", "veteran"),
 )
-KINDS = {
-    "crew": Term("unit kind", "crew"),
-    "half-squad": Term("unit kind", "half-squad"),
-    "squad": Term("unit kind", "squad"),
-}
+KINDS = terms("unit kind", settings.KINDS)
 OBSTACLES = {"building": Term("obstacle", "building"), "wood": Term("obstacle", "wood")}
 WEAPONS = {
     "pistol": Term("weapon", "pistol"),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
-from etatmajor.core.messages import Term
+from etatmajor.core.messages import Term, terms
 from etatmajor.core.names import fold
 from etatmajor.reports.language import Language
 from etatmajor.supply import Position
@@ -28,25 +28,9 @@ MODES = {
 MOBILITIES = {"leg": Term("mobility", "leg"), "track": Term("mobility", "track"), "truck": Term("mobility", "truck")}
 # A map names its own kinds. These usual ones are translated; any other is shown as it is written.
 _KINDS = {
-    "open": Term("hex kind", "open"),
+    **terms("hex kind", ("open", "desert", "hills", "rough", "mountain", "lava", "woods", "forest", "swamp", "city")),
+    **terms("hex kind", ("lake", "sea", "river", "stream", "wadi", "escarpment", "road", "trail")),
     "void": Term("hex kind", "off the map"),
-    "desert": Term("hex kind", "desert"),
-    "hills": Term("hex kind", "hills"),
-    "rough": Term("hex kind", "rough"),
-    "mountain": Term("hex kind", "mountain"),
-    "lava": Term("hex kind", "lava"),
-    "woods": Term("hex kind", "woods"),
-    "forest": Term("hex kind", "forest"),
-    "swamp": Term("hex kind", "swamp"),
-    "city": Term("hex kind", "city"),
-    "lake": Term("hex kind", "lake"),
-    "sea": Term("hex kind", "sea"),
-    "river": Term("hex kind", "river"),
-    "stream": Term("hex kind", "stream"),
-    "wadi": Term("hex kind", "wadi"),
-    "escarpment": Term("hex kind", "escarpment"),
-    "road": Term("hex kind", "road"),
-    "trail": Term("hex kind", "trail"),
     "rail": Term("hex kind", "railway"),
 }
 _GLYPHS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
