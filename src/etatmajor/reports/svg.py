@@ -108,3 +108,13 @@ def path(points: Iterable[Point], closed: bool = False) -> str:
     """The `d` of a line through points."""
     numbers = "".join([f"{x:.1f} {y:.1f} " for x, y in points]).replace(".0 ", " ")
     return "M" + numbers.rstrip() + "Z" * closed
+
+
+def stroke(d: str, colour: str, width: float, **style: object) -> str:
+    return tag("path", d=d, fill="none", stroke=colour, stroke_width=width, **style) if d else ""
+
+
+def placed(at: Point, *children: str, scale: float = 1) -> str:
+    """What was drawn about the origin, moved to a point."""
+    grown = f" scale({short(scale, 3)})" if scale != 1 else ""
+    return tag("g", *children, transform=f"translate({short(at[0])} {short(at[1])}){grown}")

@@ -50,7 +50,7 @@ def legend(roster: Roster, language: Language, y: float) -> tuple[str, float]:
         width = 40 + svg.text_width(words, 14)
         if x + width > WIDTH - _MARGIN:
             x, y = _MARGIN, y + 30
-        parts.append(tag("g", mark, transform=f"translate({svg.short(x + 16)} {svg.short(y)})"))
+        parts.append(svg.placed((x + 16, y), mark))
         parts.append(svg.text(words, x + 38, y + 5, 14, text_anchor="start"))
         x += width + 16
     return "".join(parts), y

@@ -28,13 +28,10 @@ class Canvas:
         self.grid = grid = position.map.grid
         self.cells = grid.cells
         if area:
-            columns, rows = map(
-                sorted, zip(*(divmod(grid.cell[position.hex(hex)], STRIDE) for hex in area), strict=True)
-            )
+            corners = [divmod(grid.cell[position.hex(hex)], STRIDE) for hex in area]
+            (left, right), (low, high) = map(sorted, zip(*corners, strict=True))
             self.cells = frozenset(
-                cell
-                for cell in grid.cells
-                if columns[0] <= cell // STRIDE <= columns[1] and rows[0] <= cell % STRIDE <= rows[1]
+                cell for cell in grid.cells if left <= cell // STRIDE <= right and low <= cell % STRIDE <= high
             )
         if len(self.cells) > MOST_DRAWN:
             limit = {"most": MOST_DRAWN, "hint": argument_hint("area")}
@@ -113,12 +110,3 @@ class Canvas:
     def section(self) -> None:
         """Start a new part of the legend."""
         self.legend.append({})
-
-
-def stroke(d: str, colour: str, width: float, **style: object) -> str:
-    return svg.tag("path", d=d, fill="none", stroke=colour, stroke_width=width, **style) if d else ""
-
-
-def placed(at: Point, *children: str, scale: float = 1) -> str:
-    move = f"translate({short(at[0])} {short(at[1])})"
-    return svg.tag("g", *children, transform=move if scale == 1 else f"{move} scale({scale})")

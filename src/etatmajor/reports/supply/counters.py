@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from etatmajor.core.messages import Term
 from etatmajor.reports import svg
-from etatmajor.reports.supply.canvas import BLUE, GREEN, ORANGE, PURPLE, VERMILION, Canvas, placed, stroke
+from etatmajor.reports.supply.canvas import BLUE, GREEN, ORANGE, PURPLE, VERMILION, Canvas
 from etatmajor.reports.supply.words import MOBILITIES, MODES, Words, figure
+from etatmajor.reports.svg import placed, stroke
 from etatmajor.supply import Side, Unit
 
 WIDTH, HEIGHT = 46, 42
@@ -105,14 +106,10 @@ def _stack(stack: list[tuple[Unit, Look]], words: Words) -> str:
     plates = [_plate(unit, look, height, words) for unit, look in stack[:rows]]
     if len(stack) > rows:
         look = stack[rows - 1][1]
-        plates[-1] = _card(WIDTH, height, look) + svg.text(
-            f"+{len(stack) - rows + 1}", 0, 3.5, 11, bold=True, fill=look.ink
-        )
-    return (
-        hint
-        + shadow
-        + "".join(placed((0, height * (row + 0.5) - HEIGHT / 2), plate) for row, plate in enumerate(plates))
-    )
+        more = svg.text(f"+{len(stack) - rows + 1}", 0, 3.5, 11, bold=True, fill=look.ink)
+        plates[-1] = _card(WIDTH, height, look) + more
+    piled = (placed((0, height * (row + 0.5) - HEIGHT / 2), plate) for row, plate in enumerate(plates))
+    return hint + shadow + "".join(piled)
 
 
 def _counter(unit: Unit, look: Look, words: Words) -> str:

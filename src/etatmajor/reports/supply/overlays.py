@@ -5,9 +5,10 @@ from itertools import accumulate, pairwise
 from typing import Any
 
 from etatmajor.reports import svg
-from etatmajor.reports.supply.canvas import PURPLE, VERMILION, Canvas, placed, stroke
+from etatmajor.reports.supply.canvas import PURPLE, VERMILION, Canvas
 from etatmajor.reports.supply.counters import STATUS_LOOKS, glyph
 from etatmajor.reports.supply.words import Words, figure
+from etatmajor.reports.svg import placed, stroke
 from etatmajor.supply import Route, Status, Threat, Trace, explain
 from etatmajor.supply.advice.explain import steps
 from etatmajor.supply.grid import Cell

@@ -8,12 +8,13 @@ from itertools import cycle
 from etatmajor.reports import svg
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.advice import reach_title, threats_title
-from etatmajor.reports.supply.canvas import Area, Canvas, placed
+from etatmajor.reports.supply.canvas import Area, Canvas
 from etatmajor.reports.supply.counters import ENEMY, SIDE_LOOKS, STATUS_LOOKS, Look, draw_badges, draw_stacks, sample
 from etatmajor.reports.supply.documents import title, totals
 from etatmajor.reports.supply.overlays import draw_dangers, draw_paths, draw_railheads, draw_statuses, draw_zones
 from etatmajor.reports.supply.terrain import draw_ground, draw_numbers, draw_places
 from etatmajor.reports.supply.words import Words
+from etatmajor.reports.svg import placed
 from etatmajor.supply import Position, Status, Threat, Trace
 
 _MARGIN = 28
@@ -93,9 +94,8 @@ def _board(canvas: Canvas, words: Words, result: Trace) -> tuple[list[str], list
     pieces = [(unit, STATUS_LOOKS[result.units[name].status]) for name, unit in own.items()]
     stacks = draw_stacks(canvas, words, pieces + [(unit, ENEMY) for unit in enemies])
     badges = [draw_badges(canvas, words, position.sides[result.side], _OWN, result.tokens)]
-    badges += [
-        draw_badges(canvas, words, side, ENEMY, {}) for name, side in position.sides.items() if name != result.side
-    ]
+    others = [side for name, side in position.sides.items() if name != result.side]
+    badges += [draw_badges(canvas, words, side, ENEMY, {}) for side in others]
     canvas.section()
     return [*ground, draw_zones(canvas, words, result), draw_railheads(canvas, words, result)], [stacks, *badges]
 
@@ -115,15 +115,8 @@ def _sheet(canvas: Canvas, words: Words, heading: str, subtitle: str, under: lis
     clip = svg.tag("clipPath", svg.tag("rect", width=canvas.width, height=canvas.height), id=frame)
     clipped = svg.tag("g", *under, clip_path=f"url(#{frame})")
     margin, board_top = _MARGIN * zoom, (_MARGIN + top_height + 8) * zoom
-    board = placed(
-        (margin + (width * zoom - canvas.width) / 2, board_top),
-        clip,
-        clipped,
-        draw_numbers(canvas, busy),
-        dots,
-        *over,
-        names,
-    )
+    layers = clip, clipped, draw_numbers(canvas, busy), dots, *over, names
+    board = placed((margin + (width * zoom - canvas.width) / 2, board_top), *layers)
     legend_top = board_top + canvas.height + 14 * zoom
     return svg.picture(
         width * zoom + 2 * margin,

@@ -7,8 +7,9 @@ from itertools import cycle, pairwise
 
 from etatmajor.core.names import fold
 from etatmajor.reports import svg
-from etatmajor.reports.supply.canvas import HEX, YELLOW, Canvas, placed, stroke
+from etatmajor.reports.supply.canvas import HEX, YELLOW, Canvas
 from etatmajor.reports.supply.words import Words
+from etatmajor.reports.svg import placed, stroke
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.map import RAIL, MapImage
 
@@ -85,17 +86,8 @@ def draw_places(canvas: Canvas, busy: Set[Cell]) -> tuple[str, str]:
             shown = svg.shorten(name, 1.5 * HEX, 13.5, bold=True)
             half = svg.text_width(shown, 13.5, bold=True) / 2
             x = min(max(x, half), canvas.width - half)
-            names.append(
-                svg.text(
-                    shown,
-                    x,
-                    y + (34 if canvas.grid.cell[hex] in busy else 21),
-                    13.5,
-                    bold=True,
-                    halo=svg.PAPER,
-                    font_style="italic",
-                )
-            )
+            y += 34 if canvas.grid.cell[hex] in busy else 21
+            names.append(svg.text(shown, x, y, 13.5, bold=True, halo=svg.PAPER, font_style="italic"))
     return "".join(dots), "".join(names)
 
 

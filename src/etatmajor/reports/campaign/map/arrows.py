@@ -79,12 +79,10 @@ def arrow(line: shapely.LineString, kind: MoveKind, colour: str) -> str:
     line_style = {"d": shaft, "fill": "none", "stroke_linecap": "round" if kind == MoveKind.AIR else "butt"}
     # A withdrawal is hollow: the colours of the edge and of the body change places.
     edge, body = (colour, "#fff") if kind == MoveKind.WITHDRAWAL else ("#fff", colour)
-    return "".join(
-        [
-            tag("path", **line_style, stroke=edge, stroke_width=width + 4, stroke_dasharray=dashes),
-            tag("path", d=head, fill=body, stroke=edge, stroke_width=4, paint_order="stroke"),
-            tag("path", **line_style, stroke=body, stroke_width=width, stroke_dasharray=dashes),
-        ]
+    return (
+        tag("path", **line_style, stroke=edge, stroke_width=width + 4, stroke_dasharray=dashes)
+        + tag("path", d=head, fill=body, stroke=edge, stroke_width=4, paint_order="stroke")
+        + tag("path", **line_style, stroke=body, stroke_width=width, stroke_dasharray=dashes)
     )
 
 

@@ -9,18 +9,14 @@ import math
 from collections.abc import Mapping
 
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from etatmajor.campaign import View
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style
 from etatmajor.reports.campaign.map.canvas import Canvas, kept, outline
+from etatmajor.reports.campaign.map.geometry import mainland
 from etatmajor.reports.campaign.map.placement import Ground
-from etatmajor.reports.svg import INK, tag
-
-
-def stroke(d: str, colour: str, width: float, **more: object) -> str:
-    return tag("path", d=d, fill="none", stroke=colour, stroke_width=width, **more) if d else ""
+from etatmajor.reports.svg import INK, stroke, tag
 
 
 def fill(d: str, colour: str, **more: object) -> str:
@@ -64,27 +60,22 @@ def regions(canvas: Canvas, view: View) -> str:
 @kept
 def waters_and_borders(canvas: Canvas) -> str:
     atlas = canvas.chart.atlas
-    rivers = [canvas.lines(line for rank, line in atlas.rivers if min(max(rank, 1), 3) == each) for each in (1, 2, 3)]
-    lakes = outline(canvas.fit(canvas.chart.lakes))
-    return "".join(
-        [
-            *(
-                stroke(d, "#5f9cc0", width, stroke_linecap="round")
-                for d, width in zip(rivers, (3, 2, 1.2), strict=True)
-            ),
-            stroke("".join(canvas.paths.values()), style.BORDER, 2 if canvas.chart.diagram else 1.6),
-            stroke(canvas.lines(atlas.frontiers), "#4a4236", 3),
-            fill(lakes, style.SEA, stroke=style.WATER_INK, stroke_width=0.8),
-        ]
+    rivers = []
+    for rank, width in enumerate((3, 2, 1.2), 1):
+        d = canvas.lines(line for own, line in atlas.rivers if min(max(own, 1), 3) == rank)
+        rivers.append(stroke(d, "#5f9cc0", width, stroke_linecap="round"))
+    return (
+        "".join(rivers)
+        + stroke("".join(canvas.paths.values()), style.BORDER, 2 if canvas.chart.diagram else 1.6)
+        + stroke(canvas.lines(atlas.frontiers), "#4a4236", 3)
+        + fill(outline(canvas.fit(canvas.chart.lakes)), style.SEA, stroke=style.WATER_INK, stroke_width=0.8)
     )
 
 
 def cities(canvas: Canvas) -> str:
     """Fortified towns are small, and would be lost without a wall."""
-    regions = canvas.chart.map.regions
-    walls = "".join(
-        d for name, d in canvas.paths.items() if regions[name].stronghold and regions[name].terrain == "town"
-    )
+    towns = {name for name, each in canvas.chart.map.regions.items() if each.stronghold and each.terrain == "town"}
+    walls = "".join(d for name, d in canvas.paths.items() if name in towns)
     return fill(walls, "#5a4630", fill_opacity=0.16, stroke=INK, stroke_width=2.6)
 
 
@@ -116,6 +107,10 @@ def at_war(d: str) -> str:
     return fill(d, "url(#war)", stroke=style.BATTLE, stroke_width=2.5)
 
 
+def regions_at_war(canvas: Canvas, view: View) -> str:
+    return at_war("".join(canvas.paths.get(name, "") for name in dict.fromkeys(sheet.region for sheet in view.battles)))
+
+
 def air_link(d: str) -> str:
     return stroke(d, "#2d5673", 1.8, stroke_dasharray="2 5", stroke_linecap="round")
 
@@ -134,7 +129,8 @@ def links(canvas: Canvas, view: View) -> str:
 
 def _link(canvas: Canvas, a: str, b: str, others: shapely.STRtree) -> str:
     if not canvas.chart.diagram:
-        return outline(canvas.fit(shapely.shortest_line(_mainland(canvas, a), _mainland(canvas, b))))
+        shapes = canvas.chart.shapes
+        return outline(canvas.fit(shapely.shortest_line(mainland(shapes[a]), mainland(shapes[b]))))
     (x0, y0), (x1, y1) = canvas.anchor(a), canvas.anchor(b)
 
     def curve(bend: float) -> shapely.LineString:
@@ -146,11 +142,6 @@ def _link(canvas: Canvas, a: str, b: str, others: shapely.STRtree) -> str:
     # It bends around any disc in its way, which it would seem to stop at.
     curves = [curve(bend) for bend in (0, 0.08, -0.08, 0.16, -0.16, 0.25, -0.25, 0.35, -0.35)]
     return outline(min(curves, key=lambda line: len(others.query(line, "dwithin", 6))).simplify(0.2))
-
-
-def _mainland(canvas: Canvas, region: str) -> BaseGeometry:
-    largest: BaseGeometry = max(shapely.get_parts(canvas.chart.shapes[region]), key=lambda part: part.area)
-    return largest
 
 
 def lettering(ground: Ground, language: str) -> list[tuple[str, shapely.Polygon]]:

@@ -66,12 +66,17 @@ class Chart:
 
     def _anchor(self, shape: BaseGeometry) -> Point:
         """The roomiest point of its largest part."""
-        largest = max(shapely.get_parts(shape), key=lambda part: part.area)
+        largest = mainland(shape)
         middle = largest.centroid
         pole = polylabel(largest, math.sqrt(largest.area) / 40)
         depth = largest.boundary.distance
         best = middle if largest.contains(middle) and depth(middle) > 0.85 * depth(pole) else pole
         return best.x, best.y
+
+
+def mainland(shape: BaseGeometry) -> BaseGeometry:
+    largest: BaseGeometry = max(shapely.get_parts(shape), key=lambda part: part.area)
+    return largest
 
 
 def area(polygons: tuple[Polygon, ...]) -> BaseGeometry:
@@ -120,10 +125,8 @@ def _beside_neighbours(game_map: Map, name: str, places: dict[str, Point], step:
     x, y = np.mean(known, axis=0)
     turn = 0
     while True:  # outward, on a spiral
-        spot = (
-            x + step * math.sqrt(turn) / 3 * math.cos(turn * 2.4),
-            y + step * math.sqrt(turn) / 3 * math.sin(turn * 2.4),
-        )
+        radius = step * math.sqrt(turn) / 3
+        spot = x + radius * math.cos(turn * 2.4), y + radius * math.sin(turn * 2.4)
         if all(math.dist(spot, place) > 0.9 * step for place in places.values()):
             return spot
         turn += 1

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from etatmajor.campaign import Formation, Region, Settings, Sighting
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style, symbols
-from etatmajor.reports.campaign.map.symbols import COUNTER_HEIGHT, COUNTER_WIDTH, at
+from etatmajor.reports.campaign.map.symbols import COUNTER_HEIGHT, COUNTER_WIDTH
 from etatmajor.reports.campaign.wording import Wording
 
 Piece = Formation | Sighting
@@ -53,7 +53,7 @@ class Plaque:
         parts = []
         for row, x, y in self.boxes():
             for markup, width in row.items:
-                parts.append(at(left + x, top + y, markup))
+                parts.append(svg.placed((left + x, top + y), markup))
                 x += width + _GAP
         return "".join(parts)
 
@@ -95,9 +95,9 @@ def _labels(region: Region, at_war: bool, words: Wording) -> Iterator[list[Row]]
     head = [_lettered(region.id, _NUMBER, True, colour, height)]
     signs = [(symbols.stronghold, region.stronghold), (symbols.port, region.port)]
     signs.append((symbols.depot, region.depot and bool(words.view.supply)))
-    head += [(at(7, height / 2 - 0.5, sign()), 14) for sign, shown in signs if shown]
+    head += [(svg.placed((7, height / 2 - 0.5), sign()), 14) for sign, shown in signs if shown]
     if at_war:
-        head.insert(0, (at(13, 13, symbols.battle()), 26))
+        head.insert(0, (svg.placed((13, 13), symbols.battle()), 26))
 
     def line(text: str, height: float = _LINE + 1) -> tuple[str, float]:
         return _lettered(text, _NAME, region.stronghold, colour, height)
@@ -109,17 +109,13 @@ def _labels(region: Region, at_war: bool, words: Wording) -> Iterator[list[Row]]
     yield [Row([*head, line(name, height)], height + 2)]
     if breaks := [index + 1 for index, letter in enumerate(name[:-1]) if letter in " -"]:
         middle = min(breaks, key=lambda index: abs(2 * index - len(name)))
-        yield [
-            Row(head, height - 1),
-            Row([line(name[:middle].strip())], _LINE - 1),
-            Row([line(name[middle:])], _LINE + 3),
-        ]
+        first, second = line(name[:middle].strip()), line(name[middle:])
+        yield [Row(head, height - 1), Row([first], _LINE - 1), Row([second], _LINE + 3)]
 
 
 @lru_cache(maxsize=4096)
 def _lettered(words: str, size: float, bold: bool, colour: str, height: float) -> tuple[str, float]:
     words = svg.shorten(words, _LONGEST, size, bold)
     width = svg.text_width(words, size, bold)
-    return svg.text(
-        words, width / 2, height / 2 + size * 0.3, size, bold=bold, halo=style.LABEL_HALO, fill=colour
-    ), width
+    baseline = height / 2 + size * 0.3
+    return svg.text(words, width / 2, baseline, size, bold=bold, halo=style.LABEL_HALO, fill=colour), width

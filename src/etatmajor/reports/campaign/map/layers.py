@@ -49,8 +49,8 @@ def pieces(canvas: Canvas, words: Wording) -> dict[str, Any]:
     background.lettering(ground, words.language.code)
     placed = ground.place_all(all_plaques(canvas, words))
     colours = dict(zip(view.sides, style.SIDE_COLOURS, strict=True))
-    at_war = "".join(canvas.paths.get(name, "") for name in dict.fromkeys(sheet.region for sheet in view.battles))
-    under = [tag("defs", symbols.war_hatching()), background.front_line(canvas, view), background.at_war(at_war)]
+    under = [supply.layer(canvas, view), tag("defs", symbols.war_hatching()), background.front_line(canvas, view)]
+    under += [background.regions_at_war(canvas, view), *leaders(canvas, placed), arrows(view, canvas, placed)[0]]
     return {
         "regions": {
             name: {
@@ -61,9 +61,7 @@ def pieces(canvas: Canvas, words: Wording) -> dict[str, Any]:
             for name, owner in view.owners.items()
         },
         "links": background.links(canvas, view),
-        "under": "".join(
-            [supply.layer(canvas, view), *under, *leaders(canvas, placed), arrows(view, canvas, placed)[0]]
-        ),
+        "under": "".join(under),
         "plaques": "".join(each.plaque.draw(each.left, each.top) for each in placed.values()),
         "busiest": _busiest(canvas, [sheet.region for sheet in view.battles]),
         "arrows": {side: colours[side].arrow for side in view.sides},
@@ -72,9 +70,8 @@ def pieces(canvas: Canvas, words: Wording) -> dict[str, Any]:
 
 def _busiest(canvas: Canvas, regions: list[str]) -> list[str]:
     """The region at war that is nearest to all the others: where a reader will want to look first."""
-    return sorted(
-        regions, key=lambda name: sum(math.dist(canvas.anchor(name), canvas.anchor(other)) for other in regions)
-    )[:1]
+    anchors = list(map(canvas.anchor, regions))
+    return sorted(regions, key=lambda name: sum(math.dist(canvas.anchor(name), other) for other in anchors))[:1]
 
 
 def key(canvas: Canvas, words: Wording) -> list[tuple[str, str]]:

@@ -11,7 +11,6 @@ from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import background, style, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrow
 from etatmajor.reports.campaign.map.canvas import Canvas
-from etatmajor.reports.campaign.map.symbols import at
 from etatmajor.reports.campaign.wording import FRONTS, SIZES, TERRAINS, TYPES, Wording
 from etatmajor.reports.svg import INK, tag
 
@@ -46,12 +45,10 @@ def heading(canvas: Canvas, words: Wording, width: float) -> str:
     room = width - max(svg.text_width(occasion, 21), svg.text_width(reader, 17, True)) - 30
     name = title(canvas, words)
     size = max(24.0, min(40.0, room / svg.text_width(name, 1, True) - 0.1))
-    return "".join(
-        [
-            svg.text(svg.shorten(name, room, size, True), 0, 52, size, bold=True, text_anchor="start"),
-            svg.text(occasion, width, 33, 21, text_anchor="end"),
-            svg.text(reader, width, 56, 17, bold=True, text_anchor="end", fill=INK if view.side else style.BATTLE),
-        ]
+    return (
+        svg.text(svg.shorten(name, room, size, True), 0, 52, size, bold=True, text_anchor="start")
+        + svg.text(occasion, width, 33, 21, text_anchor="end")
+        + svg.text(reader, width, 56, 17, bold=True, text_anchor="end", fill=INK if view.side else style.BATTLE)
     )
 
 
@@ -73,10 +70,15 @@ def legend(canvas: Canvas, words: Wording, width: float, zoom: float) -> tuple[s
     for column, wide in zip(columns, widths, strict=True):
         for row, (sign, meaning) in enumerate(column):
             y = 34 + row * _ROW
-            parts += [at(left + 22, y, sign), svg.text(meaning, left + _SIGN, y + 5, _SIZE, text_anchor="start")]
+            parts += [
+                svg.placed((left + 22, y), sign),
+                svg.text(meaning, left + _SIGN, y + 5, _SIZE, text_anchor="start"),
+            ]
         left += wide + max(0, width - sum(widths)) / len(columns)
     height = (34 + max(map(len, columns)) * _ROW) * fit + 26
-    return at(0, 0, *parts, scale=fit) + at(0, height - 16, _footer(canvas, words, width, zoom)), height
+    return svg.placed((0, 0), *parts, scale=fit) + svg.placed(
+        (0, height - 16), _footer(canvas, words, width, zoom)
+    ), height
 
 
 def _owners(canvas: Canvas, words: Wording) -> Iterator[Entry]:
@@ -86,9 +88,9 @@ def _owners(canvas: Canvas, words: Wording) -> Iterator[Entry]:
     yield background.fill(_SWATCH, style.NEUTRAL_LAND, stroke=style.BORDER), words.side(NEUTRAL)
     hostile = words.say("border with the enemy") if canvas.chart.diagram else words.say("front line")
     yield background.front_stroke("M-19 3L-7-3L6 3L19-3"), hostile
-    yield background.at_war(_SWATCH) + at(0, 0, symbols.battle(), scale=0.8), words.say("region at war")
+    yield background.at_war(_SWATCH) + svg.placed((0, 0), symbols.battle(), scale=0.8), words.say("region at war")
     if canvas.chart.bridges:
-        yield background.stroke("M-20 0H20", style.BORDER, 3), words.say("border")
+        yield svg.stroke("M-20 0H20", style.BORDER, 3), words.say("border")
 
 
 def _own(words: Wording, otherwise: int) -> str:
@@ -99,7 +101,7 @@ def _own(words: Wording, otherwise: int) -> str:
 
 def _counter(piece: Formation | Sighting, words: Wording) -> str:
     colours = style.SIDE_COLOURS[words.view.sides.index(piece.side)]
-    return at(-16, -15, symbols.counter(piece, colours, words.view.settings), scale=0.66)
+    return svg.placed((-16, -15), symbols.counter(piece, colours, words.view.settings), scale=0.66)
 
 
 def _types(words: Wording) -> Iterator[Entry]:
@@ -110,11 +112,9 @@ def _types(words: Wording) -> Iterator[Entry]:
 
 def _sizes(words: Wording) -> Iterator[Entry]:
     side, sizes = _own(words, 1), words.view.settings.sizes
-    for name in SIZES:
-        yield (
-            _counter(Sighting(side, 12, "infantry", sizes[name], ""), words),
-            f"{words.term(SIZES, name)}, {sizes[name]}",
-        )
+    for name, term in SIZES.items():
+        sample = Sighting(side, 12, "infantry", sizes[name], "")
+        yield _counter(sample, words), words.language.show([term, sizes[name]])
     size = sizes["battalion"]
     dug_in = Formation(side, 12, "infantry", size, size, 0, None, entrenched=True)
     yield _counter(dug_in, words), words.language.show(Term("stance", "entrenched"))
@@ -124,11 +124,9 @@ def _sizes(words: Wording) -> Iterator[Entry]:
 def _moves(canvas: Canvas, words: Wording) -> Iterator[Entry]:
     view = words.view
     colour = style.SIDE_COLOURS[view.sides.index(_own(words, 0))].arrow
+    line = shapely.LineString([(-28, 0), (28, 0)])
     for kind, meaning in _ARROWS.items() if view.moves else ():
-        yield (
-            at(0, 0, arrow(shapely.LineString([(-28, 0), (28, 0)]), kind, colour), scale=0.8),
-            words.language.show(meaning),
-        )
+        yield svg.placed((0, 0), arrow(line, kind, colour), scale=0.8), words.language.show(meaning)
     if any(region.air_links for region in canvas.chart.map.regions.values()):
         yield background.air_link("M-20 0H20"), words.say("air link")
 
@@ -136,12 +134,12 @@ def _moves(canvas: Canvas, words: Wording) -> Iterator[Entry]:
 def _ground(canvas: Canvas, words: Wording) -> Iterator[Entry]:
     regions = [canvas.chart.map.regions[name] for name in canvas.shapes]
     if any(region.port for region in regions):
-        yield at(0, 0, symbols.port(), scale=1.4), words.say("port")
+        yield svg.placed((0, 0), symbols.port(), scale=1.4), words.say("port")
     if any(region.stronghold for region in regions):
-        yield at(0, 0, symbols.stronghold(), scale=1.4), words.say("stronghold")
+        yield svg.placed((0, 0), symbols.stronghold(), scale=1.4), words.say("stronghold")
     for kind in symbols.TERRAIN:
         if any(region.terrain == kind for region in regions) and not canvas.chart.atlas.image:
-            yield at(0, 0, symbols.terrain_sign(kind), scale=1.4), words.term(TERRAINS, kind)
+            yield svg.placed((0, 0), symbols.terrain_sign(kind), scale=1.4), words.term(TERRAINS, kind)
 
 
 def _supply(canvas: Canvas, words: Wording) -> Iterator[Entry]:
@@ -150,7 +148,7 @@ def _supply(canvas: Canvas, words: Wording) -> Iterator[Entry]:
         return
     if view.side != NEUTRAL:
         yield supply.area(_SWATCH), words.say("in supply") if view.side else words.say("in its owner's supply")
-    yield at(0, 0, symbols.depot(), scale=1.4), words.say("depot")
+    yield svg.placed((0, 0), symbols.depot(), scale=1.4), words.say("depot")
     if view.supply == "rail" and any(region.rails for region in canvas.chart.map.regions.values()):
         yield supply.railway("M-20 0H20"), words.say("railway")
 
@@ -170,10 +168,9 @@ def _footer(canvas: Canvas, words: Wording, width: float, zoom: float) -> str:
     power = 10 ** math.floor(math.log10(150 / pixels))
     distance = max(step * power for step in (1, 2, 5) if step * power * pixels <= 151)
     bar = distance * pixels
-    return footer + at(
-        width - 190 - bar,
-        0,
+    scale_bar = [
         tag("rect", y=-9, width=bar, height=7, fill="#fff", stroke=INK),
         tag("rect", y=-9, width=bar / 2, height=7),
         svg.text(f"{distance:g} km", -8, 0, 14, text_anchor="end"),
-    )
+    ]
+    return footer + svg.placed((width - 190 - bar, 0), *scale_bar)

@@ -11,7 +11,6 @@ from etatmajor.reports.campaign.map.arrows import arrows
 from etatmajor.reports.campaign.map.canvas import Canvas, outline
 from etatmajor.reports.campaign.map.labels import Piece, Plaque, plaques
 from etatmajor.reports.campaign.map.placement import Ground, Placed
-from etatmajor.reports.campaign.map.symbols import at
 from etatmajor.reports.campaign.map.terrain import terrain
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.svg import INK, PAPER, tag
@@ -52,9 +51,7 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
         supply.layer(canvas, view),
         _veil(canvas),
         background.front_line(canvas, view),
-        background.at_war(
-            "".join(canvas.paths.get(name, "") for name in dict.fromkeys(s.region for s in view.battles))
-        ),
+        background.regions_at_war(canvas, view),
         *(name for name, room in lettering if not room.intersects(tracks)),
         *leaders(canvas, placed),
         moves,
@@ -110,15 +107,14 @@ def _framed(canvas: Canvas, words: Wording, layers: list[str], placed: dict[str,
         height,
         f"{title} — {words.occasion()}",
         tag("defs", symbols.war_hatching(), tag("clipPath", tag("rect", **size), id="frame")),
-        at(
-            margin,
-            top,
+        svg.placed(
+            (margin, top),
             tag("g", *layers, clip_path=_CLIP),
             background.fill(mount, PAPER),
             tag("rect", **size, fill="none", stroke=INK, stroke_width=zoom),
             tag("rect", x=-rule, y=-rule, **outer, fill="none", stroke=INK, stroke_width=2.5 * zoom),
         ),
-        at(margin, 0, legend.heading(canvas, words, across), scale=zoom),
-        at(margin, top + canvas.height, key, scale=zoom),
+        svg.placed((margin, 0), legend.heading(canvas, words, across), scale=zoom),
+        svg.placed((margin, top + canvas.height), key, scale=zoom),
     )
     return Drawing(picture, title, round(width * min(1.0, (MOST_PIXELS / (width * height)) ** 0.5)), placed)

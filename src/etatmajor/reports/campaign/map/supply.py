@@ -38,7 +38,7 @@ def _dots() -> str:
 
 
 def railway(d: str) -> str:
-    return background.stroke(d, INK, 4.2, stroke_opacity=0.75) + background.stroke(d, "#fff", 2, stroke_dasharray="8 8")
+    return svg.stroke(d, INK, 4.2, stroke_opacity=0.75) + svg.stroke(d, "#fff", 2, stroke_dasharray="8 8")
 
 
 def _tracks(canvas: Canvas) -> str:

@@ -1,9 +1,9 @@
-"""Counters and the small signs of the map. Each is drawn about its own origin, and moved into place by `at`."""
+"""Counters and the small signs of the map. Each is drawn about its own origin, and moved into place by `placed`."""
 
 from etatmajor.campaign import Formation, Settings, Sighting
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style
-from etatmajor.reports.svg import INK, tag
+from etatmajor.reports.svg import INK, stroke, tag
 
 COUNTER_WIDTH, COUNTER_HEIGHT = 48, 45
 
@@ -32,11 +32,6 @@ TERRAIN = {  # colour, outline, and whether it is filled
 }
 
 
-def at(x: float, y: float, *children: str, scale: float = 1) -> str:
-    grown = f" scale({svg.short(scale, 3)})" if scale != 1 else ""
-    return tag("g", *children, transform=f"translate({svg.short(x)} {svg.short(y)}){grown}")
-
-
 def counter(piece: Formation | Sighting, colours: style.Colours, settings: Settings) -> str:
     """Echelon, branch, number and size, from its top left corner. Only a side's own show entrenchment and losses."""
     number, size = str(piece.number), f"{svg.short(piece.size / 1000, 3)}k"
@@ -45,34 +40,29 @@ def counter(piece: Formation | Sighting, colours: style.Colours, settings: Setti
     parts = [
         tag("rect", x=1.5, y=1.5, width=COUNTER_WIDTH, height=COUNTER_HEIGHT, rx=3, fill="#000", fill_opacity=0.3),
         tag("rect", width=COUNTER_WIDTH, height=COUNTER_HEIGHT, rx=3, fill=colours.counter, stroke=INK),
-        tag("path", d=f"M11 10H37V27H11Z{_ECHELONS[echelon]}{_MARKS[piece.type]}", **_pen(colours.ink, 1.4)),
+        stroke(f"M11 10H37V27H11Z{_ECHELONS[echelon]}{_MARKS[piece.type]}", colours.ink, 1.4),
         svg.text(number, 3, 41.5, 16.5 * fit, bold=True, text_anchor="start", fill=colours.ink),
         svg.text(size, COUNTER_WIDTH - 3, 41.5, 12.5 * fit, text_anchor="end", fill=colours.ink),
     ]
     if isinstance(piece, Formation) and piece.entrenched:
-        parts.append(tag("path", d="M3 5h4v4.4H3v4.4h4v4.4H3v4.4h4V27H3", **_pen(colours.ink, 1.5)))
+        parts.append(stroke("M3 5h4v4.4H3v4.4h4v4.4H3v4.4h4V27H3", colours.ink, 1.5))
     if isinstance(piece, Formation) and piece.strength < piece.size:
         height = 22 * piece.strength / piece.size
-        parts.append(tag("rect", x=40.5, y=5, width=4.5, height=22, **_pen(colours.ink, 0.8)))
+        parts.append(tag("rect", x=40.5, y=5, width=4.5, height=22, fill="none", stroke=colours.ink, stroke_width=0.8))
         parts.append(tag("rect", x=40.5, y=27 - height, width=4.5, height=height, fill=colours.ink))
     return "".join(parts)
 
 
-def _pen(colour: str, width: float) -> dict[str, object]:
-    return {"fill": "none", "stroke": colour, "stroke_width": width}
-
-
 def terrain_sign(terrain: str) -> str:
     colour, outline, filled = TERRAIN[terrain]
-    return tag(
-        "path", d=outline, fill=colour if filled else "none", stroke=colour, stroke_width=1.2, stroke_linecap="round"
-    )
+    fill = colour if filled else "none"
+    return tag("path", d=outline, fill=fill, stroke=colour, stroke_width=1.2, stroke_linecap="round")
 
 
 def port() -> str:
     anchor = "M0-3.5V6M-3-1.5H3M-5.5 2Q-4.5 6 0 6Q4.5 6 5.5 2M0-3.5a1.5 1.5 0 1 0-.01 0"
-    halo = tag("path", d=anchor, **_pen(style.LABEL_HALO, 4), stroke_linecap="round")
-    return halo + tag("path", d=anchor, **_pen("#173f5f", 1.5), stroke_linecap="round")
+    halo = stroke(anchor, style.LABEL_HALO, 4, stroke_linecap="round")
+    return halo + stroke(anchor, "#173f5f", 1.5, stroke_linecap="round")
 
 
 def stronghold() -> str:
@@ -90,7 +80,7 @@ def battle() -> str:
     """Crossed swords on a disc, 26 across."""
     swords = "M-6.5-6.5L6.5 6.5M6.5-6.5L-6.5 6.5M1.8 6.2L6.2 1.8M-1.8 6.2L-6.2 1.8"
     disc = tag("circle", r=12, fill=style.BATTLE, stroke="#fff", stroke_width=1.6)
-    return disc + tag("path", d=swords, **_pen("#fff", 2), stroke_linecap="round")
+    return disc + stroke(swords, "#fff", 2, stroke_linecap="round")
 
 
 def war_hatching() -> str:
