@@ -7,7 +7,7 @@ from etatmajor.campaign.model.records import Event, Notice, Service
 from etatmajor.core.messages import Message, Term
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.sentences import sentence
-from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.campaign.wording import SIDE_COLUMN, Wording
 
 Rows = list[list[str | int]]
 
@@ -26,13 +26,7 @@ _COUNTS = {
 
 
 def officer_rows(services: Sequence[Service], words: Wording) -> Rows:
-    names = [
-        Term("column", "Side"),
-        Message("Officer"),
-        Term("column", "Rank"),
-        Message("Situation"),
-        Message("Formations"),
-    ]
+    names = [SIDE_COLUMN, Message("Officer"), Term("column", "Rank"), Message("Situation"), Message("Formations")]
     rows: Rows = [[words.language.show(name) for name in (*names, *_COUNTS.values())]]
     for service in services:
         officer = service.officer
@@ -46,13 +40,7 @@ def officer_rows(services: Sequence[Service], words: Wording) -> Rows:
 
 
 def history_rows(events: Sequence[Event], words: Wording) -> Rows:
-    names = [
-        Term("column", "Side"),
-        Message("Formation"),
-        Message("Game turn"),
-        Message("Officer"),
-        Message("What happened"),
-    ]
+    names = [SIDE_COLUMN, Message("Formation"), Message("Game turn"), Message("Officer"), Message("What happened")]
     rows: Rows = [[words.language.show(name) for name in names]]
     for event in events:
         side, _, number = event.formation.partition("/")

@@ -36,11 +36,8 @@ def frames(before: View, after: View) -> list[Frame]:
         formations = {key: replace(f, region=places.get(key, f.region)) for key, f in before.formations.items()}
         formations |= {key: f for key, f in after.formations.items() if f.voyage and key in places}
         rulings = tuple(ruling for ruling in told(_ON_THE_WAY) if arrives(ruling) == step)
-        found.append(
-            Frame(
-                Message("Step {step}", step=step), replace(before, formations=formations, moves=tuple(moves)), rulings
-            )
-        )
+        shown = replace(before, formations=formations, moves=tuple(moves))
+        found.append(Frame(Message("Step {step}", step=step), shown, rulings))
     rest = tuple(r for r in after.rulings if r.rule not in _BEFORE_MOVING + _ON_THE_WAY)
     withdrawals = tuple(move for move in after.moves if move.kind == MoveKind.WITHDRAWAL)
     return [*found, Frame(Message("Withdrawals and battles"), replace(after, moves=withdrawals), rest)]

@@ -143,15 +143,8 @@ def _losses(words: Wording) -> Document:
             formation = view.formations.get(ruling.about) or view.removed[ruling.about]
             figures = facts["men"], facts["materiel"], facts["total"], facts["left"]
             rows.append([words.formation(ruling.about), formation.officer or "", *figures, ruling.rule])
-    header = [
-        say("Formation"),
-        say("Officer"),
-        say("Men (H)"),
-        say("Materiel (M)"),
-        say("Total lost"),
-        say("Strength left"),
-    ]
-    return grid([*header, say("Rule")], rows)
+    columns = [say("Men (H)"), say("Materiel (M)"), say("Total lost"), say("Strength left")]
+    return grid([say("Formation"), say("Officer"), *columns, say("Rule")], rows)
 
 
 def _attendance(words: Wording, side: str) -> Document:
@@ -178,14 +171,7 @@ def _formations(words: Wording, side: str) -> Document:
     say = words.say
     battles = {key: sheet.id for sheet in words.view.battles for key in sheet.keys(side)}
     rows = [
-        [
-            str(f.number),
-            f.officer or "",
-            words.kind(f),
-            str(f.strength),
-            words.region(f.region),
-            _state(words, f, battles),
-        ]
+        [f.number, f.officer or "", words.kind(f), f.strength, words.region(f.region), _state(words, f, battles)]
         for f in words.view.formations.values()
         if f.side == side
     ]

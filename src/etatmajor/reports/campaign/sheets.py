@@ -10,23 +10,15 @@ def sheet_lines(sheet: Sheet, words: Wording) -> list[str]:
     say = words.say
     kind = words.term(BATTLES, sheet.type).capitalize()
     terrain = words.term(TERRAINS, words.view.map.regions[sheet.region].terrain)
+    turns = {"turns": sheet.turns, "setup": sheet.setup_turns}
+    depth, width = sheet.map
     lines = [
         say("{type}; attacker: {side}", type=kind, side=words.side(sheet.attacker))
         if sheet.attacker
         else say("{type}, with no attacker", type=kind),
         *(_force(sheet, side, words) for side in words.view.sides),
-        say(
-            "{title}, quick battle of {turns} turns, to be set up with {setup}",
-            title=sheet.title,
-            turns=sheet.turns,
-            setup=sheet.setup_turns,
-        ),
-        say(
-            "Map {depth} m deep and {width} m wide; terrain: {terrain}",
-            depth=sheet.map[0],
-            width=sheet.map[1],
-            terrain=terrain,
-        ),
+        say("{title}, quick battle of {turns} turns, to be set up with {setup}", title=sheet.title, **turns),
+        say("Map {depth} m deep and {width} m wide; terrain: {terrain}", depth=depth, width=width, terrain=terrain),
     ]
     if sheet.airborne:
         who = words.language.join(map(words.formation, sheet.airborne))
@@ -46,11 +38,9 @@ def _force(sheet: Sheet, side: str, words: Wording) -> str:
     leader = view.formations.get(f"{side}/{sheet.commanders[side]}")
     commander = f"{leader.officer} ({leader.number})" if leader and leader.officer else sheet.commanders[side]
     line = say("{side}: {force}; in command: {commander}", side=words.side(side), force=force, commander=commander)
-    return (
-        say("{force}; {points} points to spend", force=line, points=sheet.points[side])
-        if side in sheet.points
-        else line
-    )
+    if side not in sheet.points:
+        return line
+    return say("{force}; {points} points to spend", force=line, points=sheet.points[side])
 
 
 def sheet_title(sheet: Sheet, words: Wording) -> str:

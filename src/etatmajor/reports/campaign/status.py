@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from etatmajor.campaign import Order, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, last_heard, may_call_from
 from etatmajor.campaign.model.records import BattleFile, Status
-from etatmajor.core.messages import Term, translatable
+from etatmajor.core.messages import translatable
 from etatmajor.reports.campaign.report import refused_orders
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
-from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.campaign.wording import SIDE_COLUMN, Wording
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
 
-_SIDE = Term("column", "Side")
 PHASES = {
     "open": translatable("Orders are open for the turn of {turn}."),
     "locked": translatable("Orders are locked for the turn of {turn}."),
@@ -24,17 +23,16 @@ PHASES = {
 
 def status_report(status: Status, words: Wording, now: datetime.datetime) -> Document:
     say = words.say
+    missing = status.missing if status.phase not in ("over", "ended") else ()
+    battles: Document = []
+    for sheet, file in status.battles:
+        battles += [Heading(sheet_title(sheet, words), 3), Bullets(file_lines(file, words, now))]
     return [
         Paragraph(say(PHASES[status.phase], turn=words.open_turn())),
         *section(say("Orders posted"), orders_table(status.orders, words)),
         *refused_orders(words, status.refused),
-        *section(
-            say("Still without an order"),
-            missing_table(status.missing, words) if status.phase not in ("over", "ended") else [],
-        ),
-        *section(
-            say("Battles being played"), [b for sheet, file in status.battles for b in _battle(sheet, file, words, now)]
-        ),
+        *section(say("Still without an order"), missing_table(missing, words)),
+        *section(say("Battles being played"), battles),
         *standing(status, words),
     ]
 
@@ -45,7 +43,7 @@ def orders_table(orders: Sequence[Order], words: Wording) -> Document:
         [words.side(order.side), words.order(order), officers[order.key], words.when(order.time) if order.time else ""]
         for order in sorted(orders, key=lambda order: order.side)
     ]
-    return grid([words.language.show(_SIDE), words.say("Order"), words.say("Officer"), words.say("Time")], rows)
+    return grid([words.language.show(SIDE_COLUMN), words.say("Order"), words.say("Officer"), words.say("Time")], rows)
 
 
 def missing_table(keys: Sequence[str], words: Wording) -> Document:
@@ -56,11 +54,7 @@ def missing_table(keys: Sequence[str], words: Wording) -> Document:
         [words.side(side), officer, words.language.show(numbers)]
         for (side, officer), numbers in sorted(waiting.items())
     ]
-    return grid([words.language.show(_SIDE), words.say("Officer"), words.say("Formations")], rows)
-
-
-def _battle(sheet: Sheet, file: BattleFile, words: Wording, now: datetime.datetime) -> Document:
-    return [Heading(sheet_title(sheet, words), 3), Bullets(file_lines(file, words, now))]
+    return grid([words.language.show(SIDE_COLUMN), words.say("Officer"), words.say("Formations")], rows)
 
 
 def battle_report(sheet: Sheet, file: BattleFile, words: Wording, now: datetime.datetime) -> Document:
@@ -79,11 +73,8 @@ def file_lines(file: BattleFile, words: Wording, now: datetime.datetime) -> list
     elif file.ceasefire:
         lines.append(say("{side} offers a ceasefire (C21).", side=words.side(file.ceasefire[0])))
     for key, to in file.retreats.items():
-        lines.append(
-            say(
-                "Unless it wins, {who} falls back to {region} (C22).", who=words.formation(key), region=words.region(to)
-            )
-        )
+        who, region = words.formation(key), words.region(to)
+        lines.append(say("Unless it wins, {who} falls back to {region} (C22).", who=who, region=region))
     lines += [say("If it is beaten, {who} holds on (C24).", who=words.formation(key)) for key in file.hold]
     return lines + [say("If it wins, {who} pursues (C23).", who=words.formation(key)) for key in file.pursue]
 
@@ -91,14 +82,11 @@ def file_lines(file: BattleFile, words: Wording, now: datetime.datetime) -> list
 def _clock(file: BattleFile, side: str, words: Wording, now: datetime.datetime) -> str:
     say, settings, heard = words.say, words.view.settings, last_heard(file, side)
     said = say("{side}: last sign of life {time}.", side=words.side(side), time=words.when(heard))
-    if (due := answer_due(file, side, settings)) and due <= now:
-        return say(
-            "{said} It did not answer the umpire by {due}: the battle is to be abandoned (C21).",
-            said=said,
-            due=words.when(due),
-        )
-    if due:
-        return say("{said} It must answer the umpire by {due} (C21).", said=said, due=words.when(due))
+    if due := answer_due(file, side, settings):
+        values = {"said": said, "due": words.when(due)}
+        if due <= now:
+            return say("{said} It did not answer the umpire by {due}: the battle is to be abandoned (C21).", **values)
+        return say("{said} It must answer the umpire by {due} (C21).", **values)
     if side in file.called and file.called[side] > heard:
         return say("{said} Its opponent has called the umpire (C21).", said=said)
     if may_call_from(file, side, settings) <= now:
@@ -113,19 +101,11 @@ def standing(status: Status, words: Wording) -> Document:
     if view.settings.objectives or any(status.score.values()):
         for side, score in status.score.items():
             held = [words.region(name) for name in view.settings.objectives if view.owners[name] == side]
-            lines.append(
-                say(
-                    "{side}: score {score}; objectives held: {held}.",
-                    side=words.side(side),
-                    score=score,
-                    held=held or "0",
-                )
-            )
+            values = {"side": words.side(side), "score": score, "held": held or "0"}
+            lines.append(say("{side}: score {score}; objectives held: {held}.", **values))
     if view.settings.replacements or any(status.reserve.values()):
-        lines += [
-            say("{side}: {points} replacement points to allot.", side=words.side(s), points=n)
-            for s, n in status.reserve.items()
-        ]
+        for side, points in status.reserve.items():
+            lines.append(say("{side}: {points} replacement points to allot.", side=words.side(side), points=points))
     if status.winner:
         lines.append(say("Winner of the campaign: {side}.", side=words.side(status.winner)))
     elif view.settings.end_date and status.phase != "ended":

@@ -12,6 +12,7 @@ from etatmajor.core.messages import Message, Term, terms
 from etatmajor.reports.language import Language, clock_time
 
 SIDES = {"axis": Term("side", "Axis"), "allies": Term("side", "Allies"), "neutral": Term("side", "Neutral")}
+SIDE_COLUMN = Term("column", "Side")
 TYPES = {
     "infantry": Term("formation", "infantry"),
     "combined": Term("formation", "combined arms"),

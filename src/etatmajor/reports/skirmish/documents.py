@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable, Sequence
 
-from etatmajor.core.messages import Term
+from etatmajor.core.messages import Term, terms
 from etatmajor.core.rulings import Ruling
 from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish.sentences import sentence, uses_stand_in
-from etatmajor.reports.skirmish.words import FIRE, MORALE, description, slashed, stage
+from etatmajor.reports.skirmish.words import description, slashed, stage
 from etatmajor.skirmish import Check, Entry, Outcome, Roster, Unit, UnitCheck
 from etatmajor.skirmish.roster import ids
+
+_COLUMNS = terms("unit sheet", ("Unit", "Living", "Fire", "Morale", "Dispersed", "Wounds"))
 
 
 def check_document(roster: Roster, found: Check, *, language: Language | None = None) -> Document:
@@ -53,14 +55,6 @@ def character_document(conversion: Ruling, language: Language) -> Document:
 
 
 def _grid(units: Sequence[tuple[Unit, UnitCheck | Entry]], language: Language) -> Grid:
-    header = (
-        Term("unit sheet", "Unit"),
-        Term("unit sheet", "Living"),
-        FIRE,
-        MORALE,
-        Term("unit sheet", "Dispersed"),
-        Term("unit sheet", "Wounds"),
-    )
     rows = [
         (
             unit.id,
@@ -72,7 +66,7 @@ def _grid(units: Sequence[tuple[Unit, UnitCheck | Entry]], language: Language) -
         )
         for unit, values in units
     ]
-    return Grid([language.show(name) for name in header], rows)
+    return Grid([language.show(name) for name in _COLUMNS.values()], rows)
 
 
 def _by_unit(rulings: Iterable[Ruling], roster: Roster, language: Language) -> Document:

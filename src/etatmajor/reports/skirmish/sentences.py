@@ -12,6 +12,7 @@ from etatmajor.skirmish.half_squads import why_not_split
 
 Facts = Mapping[str, Any]
 
+_LENGTHS = ("distance", "gap")  # the facts that are in metres
 _SENTENCES = {
     "size": translatable("This {kind} starts with {figures}, where {least} to {most} figures are usual"),
     "misspelt": translatable('"{word}" is not read as {guess}; correct it if that was meant'),
@@ -60,7 +61,8 @@ _SENTENCES = {
 
 def sentence(ruling: Ruling, roster: Roster, *, language: Language | None = None) -> str:
     """A ruling on this roster, with its sum and its rule."""
-    facts, language = ruling.facts, language or Language()
+    language = language or Language()
+    facts = {name: decimal(value, language) if name in _LENGTHS else value for name, value in ruling.facts.items()}
     if ruling.code in _SENTENCES:
         shown = _SHOWN[ruling.code](facts, language) if ruling.code in _SHOWN else {}
         if "enemy" in facts:
@@ -102,19 +104,15 @@ def _morale(facts: Facts, language: Language) -> dict[str, object]:
 
 
 def _cut_off(facts: Facts, language: Language) -> dict[str, object]:
-    shown: dict[str, object] = {
-        "cut_off": Message(
-            "{figure} is dispersed: {other}, the nearest in formation, is {distance} m away",
-            **{**facts, "distance": decimal(facts["distance"], language)},
-        )
-    }
+    cut_off = Message("{figure} is dispersed: {other}, the nearest in formation, is {distance} m away", **facts)
+    shown: dict[str, object] = {"cut_off": cut_off}
     if "obstacle" in facts:
         numbered = f"{language.show(OBSTACLES[facts['kind']])} {facts['obstacle']}"
         shown["obstacle"] = f"{facts['name']} ({numbered})" if facts["name"] else numbered
     if "wall" in facts:
         shown["start"], shown["end"] = (spot(corner, language) for corner in facts["wall"])
     if "enemies" in facts:
-        shown |= {"first": facts["enemies"][0], "last": facts["enemies"][-1], "gap": decimal(facts["gap"], language)}
+        shown |= {"first": facts["enemies"][0], "last": facts["enemies"][-1]}
     return shown
 
 
@@ -142,24 +140,12 @@ def _character(facts: Facts, language: Language) -> dict[str, object]:
     return {"type": f"{facts['type']}{_star(facts)} ({language.show(TYPES[facts['type']])})", "basis": basis}
 
 
-def _size(facts: Facts, language: Language) -> dict[str, object]:
-    return {"kind": KINDS[facts["kind"]]}
-
-
-def _moved(facts: Facts, language: Language) -> dict[str, object]:
-    return {"distance": decimal(facts["distance"], language), "to": spot(facts["to"], language)}
-
-
-def _by_marks(facts: Facts, language: Language) -> dict[str, object]:
-    return {"formed": facts["formed"] or "—"}
-
-
 # The facts that are not shown as they are.
 _SHOWN: dict[str, Callable[[Facts, Language], dict[str, object]]] = {
-    "size": _size,
+    "size": lambda facts, _: {"kind": KINDS[facts["kind"]]},
     "morale": _morale,
-    "moved": _moved,
-    "by-marks": _by_marks,
+    "moved": lambda facts, language: {"to": spot(facts["to"], language)},
+    "by-marks": lambda facts, _: {"formed": facts["formed"] or "—"},
     "joined": _joined,
     "character": _character,
     **dict.fromkeys(("fire", "fire-group"), _fire),

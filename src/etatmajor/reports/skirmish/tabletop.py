@@ -107,16 +107,16 @@ class Tabletop:
             self._lettering.avoid_line(one, other, harm=4)
             yield self._styles[unit.side].link(one, other, by_sight=link.by_sight, weight=max(self.radius / 11, 0.5))
 
-    def _breaks(self, unit: Unit) -> Iterator[Mapping[str, Any]]:
-        """The facts of the shortest broken link of each dispersed group."""
-        found = self._found.units[unit.id]
+    def _breaks(self, unit: Unit) -> Iterator[tuple[Point, Point, Mapping[str, Any]]]:
+        """The ends and the facts of the shortest broken link of each dispersed group."""
+        found, at = self._found.units[unit.id], unit.positions
         for group in found.groups:
-            if unit.positions and group[0] in found.breaks:
-                yield min((found.breaks[name].facts for name in group), key=lambda facts: facts["distance"])
+            if at and group[0] in found.breaks:
+                facts = min((found.breaks[name].facts for name in group), key=lambda facts: facts["distance"])
+                yield self.at(at[facts["figure"]]), self.at(at[facts["other"]]), facts
 
     def _broken_links(self, unit: Unit) -> Iterator[str]:
-        for facts in self._breaks(unit):
-            one, other = (self.at(unit.positions[facts[end]]) for end in ("figure", "other"))
+        for one, other, facts in self._breaks(unit):
             self._lettering.avoid_line(one, other, harm=6)
             yield tokens.broken_link(one, other)
             if len(facts.get("enemies", ())) == 2:  # their line is not always among the links that are drawn
@@ -125,8 +125,7 @@ class Tabletop:
                 yield self._styles[enemy.side].link(*ends, by_sight=False, weight=max(self.radius / 11, 0.5))
 
     def _break_marks(self, unit: Unit) -> Iterator[str]:
-        for facts in self._breaks(unit):
-            start, end = (self.at(unit.positions[facts[end]]) for end in ("figure", "other"))
+        for start, end, facts in self._breaks(unit):
             mark, size = self.at(facts["point"]), max(self.radius * 0.42, 2)
             if dist(mark, start) < (clear := self.radius * 1.55 + size * 1.5):  # it would be under the figure
                 share = min(clear / dist(start, end), 0.5)

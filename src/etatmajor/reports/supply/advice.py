@@ -3,19 +3,22 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from etatmajor.core.messages import Term, argument_hint
+from etatmajor.core.messages import argument_hint, terms
 from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph
 from etatmajor.reports.language import Language
-from etatmajor.reports.supply.documents import HEX, UNIT, causes, inexact, located, supplier, totals
+from etatmajor.reports.supply.documents import causes, inexact, located, supplier, totals
 from etatmajor.reports.supply.sentences import messages
 from etatmajor.reports.supply.words import MODES, STATUSES, Words, figure
 from etatmajor.supply import Add, Change, Fix, Move, Remove, SetEating, SetMode, SetPin, Status, Threat, Trace, WhatIf
 from etatmajor.supply.grid import STRIDE
 
+_SHIFT_COLUMNS = terms("supply column", ("Unit", "Before", "After"))
+_THREAT_COLUMNS = terms("supply column", ("RE cut off", "RE out", "Hex", "Nearest enemy", "Units"))
+
 
 def what_if_document(trial: WhatIf, language: Language | None = None) -> Document:
     words = Words(trial.after.position, language)
-    before, after = Term("supply column", "Before"), Term("supply column", "After")
+    _, before, after = header = words.header(_SHIFT_COLUMNS)
     rows = [
         [shift.unit, *(supplier(supply, words) if supply else "—" for supply in (shift.before, shift.after))]
         for shift in sorted(trial.shifts, key=lambda shift: (not shift.gain, shift.gain))
@@ -23,16 +26,9 @@ def what_if_document(trial: WhatIf, language: Language | None = None) -> Documen
     failing = [shift.unit for shift in trial.shifts if shift.after and not shift.after.traces]
     return [
         Heading(words.say("What if: {changes}", changes=_changes(trial.changes, words)), 1),
-        Grid([words.show(name) for name in (UNIT, before, after)], rows)
-        if rows
-        else Paragraph(words.say("No unit’s supply changes.")),
+        Grid(header, rows) if rows else Paragraph(words.say("No unit’s supply changes.")),
         *([causes(trial.after, failing, words)] if failing else []),
-        Bullets(
-            [
-                f"{words.show(when)} — {totals(result, words)}"
-                for when, result in ((before, trial.before), (after, trial.after))
-            ]
-        ),
+        Bullets([f"{before} — {totals(trial.before, words)}", f"{after} — {totals(trial.after, words)}"]),
         *([] if trial.before.exact and trial.after.exact else [inexact(words)]),
     ]
 
@@ -81,13 +77,6 @@ def threats_document(
     alike: dict[object, list[Threat]] = {}
     for threat in found:
         alike.setdefault((threat.re, threat.out, threat.units), []).append(threat)
-    header = [
-        Term("supply column", "RE cut off"),
-        Term("supply column", "RE out"),
-        HEX,
-        Term("supply column", "Nearest enemy"),
-        Term("supply column", "Units"),
-    ]
     rows = [
         [
             figure(same[0].re),
@@ -99,7 +88,7 @@ def threats_document(
         for same in list(alike.values())[:top]
     ]
     said = words.say("Hexes where one enemy unit with a zone would cut supply: {count}. The worst:", count=len(found))
-    return [heading, Paragraph(said), Grid([words.show(name) for name in header], rows)]
+    return [heading, Paragraph(said), Grid(words.header(_THREAT_COLUMNS), rows)]
 
 
 def reach_document(result: Trace, name: str, hexes: Mapping[str, Status], language: Language | None = None) -> Document:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate
 
-from etatmajor.core.messages import Term, argument_hint
+from etatmajor.core.messages import argument_hint, terms
 from etatmajor.core.rulings import Ruling
 from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture
 from etatmajor.reports.language import Language
@@ -16,9 +16,11 @@ from etatmajor.supply.advice.explain import steps
 
 MOST_LISTED, MOST_EXPLAINED = 100, 50  # in a summary: the units on trace, and those out or eating
 
-UNIT, HEX = Term("supply column", "Unit"), Term("supply column", "Hex")
 _FULL = argument_hint("report", "as_json")
-_COST = Term("supply column", "Cost")
+_PATH_COLUMNS = terms("supply column", ("Unit", "Supply", "Cost", "Path"))
+_STEP_COLUMNS = terms("supply column", ("Hex", "Pays for", "Cost", "Total"))
+_DUMP_COLUMNS = terms("supply column", ("Dump", "Spent", "Left"))
+_ATTRITION_COLUMNS = terms("supply column", ("Hex", "Units", "Rating", "Steps", "Roll", "Steps lost"))
 
 
 def summary_document(result: Trace, language: Language | None = None) -> Document:
@@ -38,10 +40,8 @@ def units_document(result: Trace, names: Iterable[str], language: Language | Non
     words, document = Words(result.position, language), list[Block]()
     for name, rulings in explain(result, units=names).items():
         supply = result.units[name]
-        document.append(
-            Heading(words.say("{where}: {cause}", where=located(result, name), cause=words.status(supply.status)))
-        )
-        document.append(Bullets([sentence(ruling, words) for ruling in rulings]))
+        heading = words.say("{where}: {cause}", where=located(result, name), cause=words.status(supply.status))
+        document += [Heading(heading), Bullets([sentence(ruling, words) for ruling in rulings])]
         document += [_step_table(route, words) for route in _routes(supply) if len(route.hexes) > 1]
     return document
 
@@ -136,12 +136,11 @@ def _traced(result: Trace, words: Words, in_full: bool) -> Iterator[Block]:
         count = words.units(len(listed))
         yield Paragraph(words.say("{units}. The full report{hint} gives every path.", units=count, hint=_FULL))
         return
-    header = [UNIT, Term("supply column", "Supply"), _COST, Term("supply column", "Path")]
     rows = [
         [located(result, name), supplier(supply, words), *_path_cells(_routes(supply), words, in_full)]
         for name, supply in listed.items()
     ]
-    yield Grid([words.show(name) for name in header], rows)
+    yield Grid(words.header(_PATH_COLUMNS), rows)
 
 
 def supplier(supply: Supply, words: Words) -> str:
@@ -171,12 +170,11 @@ def _path_cells(routes: list[Route], words: Words, in_full: bool) -> list[str]:
 
 def _step_table(route: Route, words: Words) -> Grid:
     walked = steps(words.position.map, route)
-    header = [HEX, Term("supply column", "Pays for"), _COST, Term("supply column", "Total")]
     rows = [
         [words.place(step.hex), words.kinds(step.kinds), figure(step.cost), figure(total)]
         for step, total in zip(walked, accumulate(step.cost for step in walked), strict=True)
     ]
-    return Grid([words.show(name) for name in header], [[words.place(route.hexes[0]), "", "", "0"], *rows])
+    return Grid(words.header(_STEP_COLUMNS), [[words.place(route.hexes[0]), "", "", "0"], *rows])
 
 
 def _pins(result: Trace, words: Words) -> Iterator[Block]:
@@ -196,23 +194,14 @@ def _pins(result: Trace, words: Words) -> Iterator[Block]:
 def _dumps(result: Trace, words: Words) -> Iterator[Block]:
     if result.tokens:
         dumps = result.position.sides[result.side].dumps
-        header = [Term("supply column", "Dump"), Term("supply column", "Spent"), Term("supply column", "Left")]
         rows = [[words.place(hex), words.tokens(n), words.stock(dumps[hex] - n)] for hex, n in result.tokens.items()]
         yield Heading(words.say("Tokens spent (S10)"))
-        yield Grid([words.show(name) for name in header], rows)
+        yield Grid(words.header(_DUMP_COLUMNS), rows)
 
 
 def _attrition(result: Trace, words: Words) -> Iterator[Block]:
     if not result.attrition:
         return
-    header = [
-        HEX,
-        Term("supply column", "Units"),
-        Term("supply column", "Rating"),
-        Term("supply column", "Steps"),
-        Term("supply column", "Roll"),
-        Term("supply column", "Steps lost"),
-    ]
     rows = [
         [
             words.place(hex),
@@ -225,7 +214,7 @@ def _attrition(result: Trace, words: Words) -> Iterator[Block]:
         for hex, check in result.attrition.items()
     ]
     yield Heading(words.say("Attrition (S12)"))
-    yield Grid([words.show(name) for name in header], rows)
+    yield Grid(words.header(_ATTRITION_COLUMNS), rows)
     if any(check.roll is None for check in result.attrition.values()):
         hint = argument_hint("dice", "roll")
         yield Paragraph(
@@ -237,13 +226,9 @@ def _railway(result: Trace, words: Words) -> Iterator[Block]:
     lines = [words.say("Railheads: {hexes} (S5).", hexes=words.some(map(words.place, result.railheads), 30) or "—")]
     for hex, supply in result.extenders.items():
         if supply.route and supply.railhead:
-            values = {
-                "railhead": words.place(supply.railhead),
-                "cost": words.points(supply.route.cost, supply.route.mobility),
-            }
-            lines.append(
-                words.say("The extender at {hex} reaches {railhead} for {cost} (S8).", hex=words.place(hex), **values)
-            )
+            cost = words.points(supply.route.cost, supply.route.mobility)
+            values = {"hex": words.place(hex), "railhead": words.place(supply.railhead), "cost": cost}
+            lines.append(words.say("The extender at {hex} reaches {railhead} for {cost} (S8).", **values))
         elif supply.status == "out":
             lines.append(words.say("The extender at {hex} does not work (S8).", hex=words.place(hex)))
     runs = [" – ".join(map(words.place, dict.fromkeys([run[0], run[-1]]))) for run in result.stretches]

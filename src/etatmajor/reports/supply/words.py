@@ -1,11 +1,11 @@
 """The game's words and numbers in a language."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from etatmajor.core.messages import Term, terms
+from etatmajor.core.messages import Message, Term, terms
 from etatmajor.core.names import fold
 from etatmajor.reports.language import Language
 from etatmajor.supply import Position
@@ -50,6 +50,9 @@ class Words:
         self.position = position
         self.language = language = language or Language()
         self.say, self.show, self.join, self.count = language.say, language.show, language.join, language.count
+
+    def header(self, columns: Mapping[str, Message]) -> list[str]:
+        return list(map(self.show, columns.values()))
 
     def place(self, hex: str) -> str:
         """A hex, with the name of its place if it has one."""
