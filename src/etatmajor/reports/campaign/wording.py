@@ -4,22 +4,16 @@ import datetime
 import re
 from collections.abc import Mapping
 
-from etatmajor.campaign import Formation, Order, Posture, Sighting, View, Way
+from etatmajor.campaign import Formation, Order, Posture, Settings, Sighting, View, Way
+from etatmajor.campaign.model import settings
 from etatmajor.campaign.model.calendar import last_day
 from etatmajor.campaign.model.map import Place
-from etatmajor.campaign.model.settings import BATTLE_TYPES, Settings
 from etatmajor.core.messages import Message, Term, terms
 from etatmajor.reports.language import Language, clock_time
 
 SIDES = {"axis": Term("side", "Axis"), "allies": Term("side", "Allies"), "neutral": Term("side", "Neutral")}
 SIDE_COLUMN = Term("column", "Side")
-TYPES = {
-    "infantry": Term("formation", "infantry"),
-    "combined": Term("formation", "combined arms"),
-    "armoured": Term("formation", "armoured"),
-    "mechanised": Term("formation", "mechanised"),
-    "territorial": Term("formation", "territorial"),
-}
+TYPES = terms("formation", settings.TYPES) | {"combined": Term("formation", "combined arms")}
 SIZES = terms("size", Settings().sizes)
 POSTURES = terms("posture", (posture.value for posture in Posture))
 WAYS: Mapping[str, Message] = {Way.SEA: Term("order", "Sea"), Way.AIR: Term("order", "Air")}
@@ -32,7 +26,7 @@ FRONTS = {
     "east-centre": Message("East Front (Centre)"),
     "east-south": Message("East Front (South)"),
 }
-BATTLES = terms("battle", BATTLE_TYPES)
+BATTLES = terms("battle", settings.BATTLE_TYPES)
 
 
 def capital(sentence: str) -> str:

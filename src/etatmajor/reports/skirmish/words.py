@@ -18,14 +18,10 @@ TYPES = (
 )
 KINDS = terms("unit kind", settings.KINDS)
 OBSTACLES = {"building": Term("obstacle", "building"), "wood": Term("obstacle", "wood")}
-WEAPONS = {
-    "pistol": Term("weapon", "pistol"),
+WEAPONS = terms("weapon", settings.WEAPONS) | {
     "smg": Term("weapon", "submachine gun"),
-    "rifle": Term("weapon", "rifle"),
     "lmg": Term("weapon", "light machine gun"),
     "hmg": Term("weapon", "heavy machine gun"),
-    "mortar": Term("weapon", "mortar"),
-    "launcher": Term("weapon", "launcher"),
 }
 SHORT_WEAPONS = {
     "pistol": Term("weapon, in 7 letters", "pistol"),

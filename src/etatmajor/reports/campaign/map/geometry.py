@@ -74,8 +74,8 @@ class Chart:
         return best.x, best.y
 
 
-def mainland(shape: BaseGeometry) -> BaseGeometry:
-    largest: BaseGeometry = max(shapely.get_parts(shape), key=lambda part: part.area)
+def mainland(shape: BaseGeometry) -> shapely.Polygon:
+    largest: shapely.Polygon = max(shapely.get_parts(shape), key=lambda part: part.area)
     return largest
 
 

@@ -70,15 +70,12 @@ def legend(canvas: Canvas, words: Wording, width: float, zoom: float) -> tuple[s
     for column, wide in zip(columns, widths, strict=True):
         for row, (sign, meaning) in enumerate(column):
             y = 34 + row * _ROW
-            parts += [
-                svg.placed((left + 22, y), sign),
-                svg.text(meaning, left + _SIGN, y + 5, _SIZE, text_anchor="start"),
-            ]
+            parts.append(svg.placed((left + 22, y), sign))
+            parts.append(svg.text(meaning, left + _SIGN, y + 5, _SIZE, text_anchor="start"))
         left += wide + max(0, width - sum(widths)) / len(columns)
     height = (34 + max(map(len, columns)) * _ROW) * fit + 26
-    return svg.placed((0, 0), *parts, scale=fit) + svg.placed(
-        (0, height - 16), _footer(canvas, words, width, zoom)
-    ), height
+    footer = svg.placed((0, height - 16), _footer(canvas, words, width, zoom))
+    return svg.placed((0, 0), *parts, scale=fit) + footer, height
 
 
 def _owners(canvas: Canvas, words: Wording) -> Iterator[Entry]:
@@ -112,9 +109,9 @@ def _types(words: Wording) -> Iterator[Entry]:
 
 def _sizes(words: Wording) -> Iterator[Entry]:
     side, sizes = _own(words, 1), words.view.settings.sizes
-    for name, term in SIZES.items():
+    for name in SIZES:
         sample = Sighting(side, 12, "infantry", sizes[name], "")
-        yield _counter(sample, words), words.language.show([term, sizes[name]])
+        yield _counter(sample, words), f"{words.term(SIZES, name)}, {sizes[name]}"
     size = sizes["battalion"]
     dug_in = Formation(side, 12, "infantry", size, size, 0, None, entrenched=True)
     yield _counter(dug_in, words), words.language.show(Term("stance", "entrenched"))
