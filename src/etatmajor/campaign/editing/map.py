@@ -1,12 +1,13 @@
-"""Changes to a map and its owners, and the warnings about a map that is yet to be played."""
+"""Changes to a map, its owners and its starting position, and the warnings about one that is yet to be played."""
 
 import datetime
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from etatmajor.campaign.editing.formations import with_formations
-from etatmajor.campaign.model.map import NEUTRAL, Map, Point, Region, Sea
+from etatmajor.campaign.editing.formations import create, with_formations
+from etatmajor.campaign.model.calendar import FIRST_DAYS
+from etatmajor.campaign.model.map import NEUTRAL, Map, Point, Region, Sea, Strait
 from etatmajor.campaign.model.position import Position
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
@@ -92,6 +93,40 @@ def remove_region(position: Position, region: str) -> Position:
     return replace(position, map=replace(old, regions=regions, straits=straits), owners=owners)
 
 
+def describe_region(
+    position: Position, /, region: str, owner: str | None = None, seas: Iterable[str] | None = None, **values: Any
+) -> Position:
+    """A new name takes the place of its names in every language."""
+    if owner is not None:
+        position = set_owner(position, region, owner)
+    if seas is not None:
+        position = set_coasts(position, region, seas)
+    return change_region(position, region, **values, **({"names": {}} if "name" in values else {}))
+
+
+def place_formation(position: Position, region: str, number: int, type: str, size: int, officer: str) -> Position:
+    key = f"{position.owners[region]}/{number}"
+    position = create(position, key, type, size, region)
+    return with_formations(position, [replace(position.formations[key], officer=officer or None)])
+
+
+def set_strait(position: Position, old: str, new: Strait | None) -> Position:
+    """With no new one, the old one is removed."""
+    straits = {name: each for name, each in position.map.straits.items() if name != old}
+    if new and (len(set(new.seas)) < 2 or len(set(new.shores)) < 2):
+        raise refusal(Message("a strait lies between two different seas, and has two different shores"), rule="C11")
+    if new and straits.setdefault(new.id, new) is not new:
+        raise refusal(Message("there is already a strait named {name}", name=new.id))
+    return replace(position, map=replace(position.map, straits=straits))
+
+
+def set_first_turn(position: Position, day: datetime.date) -> Position:
+    """The turn that has this day in it."""
+    if day.year == datetime.MAXYEAR:
+        raise refusal(Message("that date is too far ahead"))
+    return replace(position, date=day.replace(day=max(first for first in FIRST_DAYS if first <= day.day)))
+
+
 def _with_regions(position: Position, regions: Mapping[str, Region]) -> Position:
     return replace(position, map=replace(position.map, regions=regions))
 
@@ -110,17 +145,15 @@ def survey(position: Position) -> Iterator[tuple[Message, list[str]]]:
         yield Message("A port with no sea"), dry
 
 
-def _pieces(game_map: Map) -> Iterator[set[str]]:
+def _pieces(game_map: Map) -> list[set[str]]:
     """The groups of regions that can reach one another, whoever owns them. A voyage needs a port to start from."""
-    waters = _groups(
-        game_map.seas,
-        [(sea.id, *sea.joins) for sea in game_map.seas.values()] + [each.seas for each in game_map.straits.values()],
-    )
+    passages = [(sea.id, *sea.joins) for sea in game_map.seas.values()]
+    waters = _groups(game_map.seas, passages + [each.seas for each in game_map.straits.values()])
     regions = game_map.regions.values()
     coasts = [[region for region in regions if water.intersection(region.seas)] for water in waters]
     ties = [(region.id, *region.borders, *region.air_links) for region in regions]
     ties += [tuple(region.id for region in coast) for coast in coasts if any(region.port for region in coast)]
-    yield from _groups(game_map.regions, ties)
+    return _groups(game_map.regions, ties)
 
 
 def _groups(names: Iterable[str], ties: Iterable[tuple[str, ...]]) -> list[set[str]]:

@@ -5,9 +5,17 @@ import re
 from django import forms
 
 from etatmajor.campaign import NEUTRAL, View
-from etatmajor.campaign.editing.drafts import describe_region, place_formation
 from etatmajor.campaign.editing.formations import with_formations
-from etatmajor.campaign.editing.map import LINKS, add_region, change_region, remove_region, set_owner, toggle_link
+from etatmajor.campaign.editing.map import (
+    LINKS,
+    add_region,
+    change_region,
+    describe_region,
+    place_formation,
+    remove_region,
+    set_owner,
+    toggle_link,
+)
 from etatmajor.campaign.model.settings import TYPES
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message

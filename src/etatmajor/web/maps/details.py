@@ -6,8 +6,7 @@ from django import forms
 from django.http import Http404, QueryDict
 
 from etatmajor.campaign import Strait
-from etatmajor.campaign.editing.drafts import set_first_turn, set_strait
-from etatmajor.campaign.editing.map import change_sea, remove_sea
+from etatmajor.campaign.editing.map import change_sea, remove_sea, set_first_turn, set_strait
 from etatmajor.core.messages import Term
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents.maps import DraftMap
