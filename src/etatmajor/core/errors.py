@@ -46,3 +46,9 @@ class DatabaseError(Exception):
 def refusal(cause: Message, place: str = "", rule: str = "") -> InputError:
     """The error for a single problem."""
     return InputError(Problem(cause, place, rule))
+
+
+def refuse(problems: list[Problem]) -> None:
+    """Raise these problems together, if there are any."""
+    if problems:
+        raise InputError(*problems)

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from etatmajor.core.errors import Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.rulings import Ruling
-from etatmajor.skirmish.outcome import Outcome, refuse, ruling
+from etatmajor.skirmish.outcome import Outcome, ruling
 from etatmajor.skirmish.roster import Character, Figure, FigureType, Roster
 from etatmajor.skirmish.settings import Settings
 from etatmajor.skirmish.validation import character_faults, unit_faults, weapon_faults

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.rulings import Ruling
 from etatmajor.skirmish.formation import Umpire, split_verdict
 from etatmajor.skirmish.links import length
-from etatmajor.skirmish.outcome import Outcome, refuse, ruling
+from etatmajor.skirmish.outcome import Outcome, ruling
 from etatmajor.skirmish.roster import Figure, Roster, Split, Unit, ids
 from etatmajor.skirmish.turn import begin, write_up
 from etatmajor.skirmish.validation import LONGEST_NAME, pick_living

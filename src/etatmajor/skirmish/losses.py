@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from etatmajor.core.errors import Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message
-from etatmajor.skirmish.outcome import Outcome, place, refuse, ruling
+from etatmajor.skirmish.outcome import Outcome, place, ruling
 from etatmajor.skirmish.roster import Figure, Roster, Unit, ids
 from etatmajor.skirmish.turn import act, begin
 from etatmajor.skirmish.validation import pick_living, unit_faults

@@ -4,12 +4,12 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.rulings import Ruling
 from etatmajor.skirmish.formation import check_units, marked
 from etatmajor.skirmish.links import length
-from etatmajor.skirmish.outcome import Outcome, place, refuse, ruling
+from etatmajor.skirmish.outcome import Outcome, place, ruling
 from etatmajor.skirmish.roster import Point, Roster, Unit
 from etatmajor.skirmish.turn import act, begin, changes
 from etatmajor.skirmish.validation import pick_living, unit_faults

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.rulings import Ruling
 from etatmajor.skirmish.roster import Roster
 
@@ -22,8 +21,3 @@ def place(unit: str, figure: str | None = None) -> str:
 
 def ruling(rule: str, code: str, unit: str, figure: str | None = None, **facts: Any) -> Ruling:
     return Ruling(rule, code, place(unit, figure), {"unit": unit, "figure": figure, **facts})
-
-
-def refuse(problems: list[Problem]) -> None:
-    if problems:
-        raise InputError(*problems)

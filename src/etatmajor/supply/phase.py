@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal, get_args
 
 from etatmajor.core.dice import Dice, TooFewDice
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
@@ -232,8 +232,7 @@ def take_losses(position: Position, side: str, steps: Mapping[str, int]) -> Posi
             position = _lose(position, side, position.unit(side, name), count)
         except InputError as error:
             problems += error.problems
-    if problems:
-        raise InputError(*problems)
+    refuse(problems)
     return position
 
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, Literal, get_args
 
 from etatmajor.core.drawable import Drawable
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
 from etatmajor.supply.grid import LABEL
@@ -121,10 +121,9 @@ class Position(Drawable):
     def unit(self, side: str, name: str) -> Unit:
         side = self.side_name(side)
         units = self.sides[side].units
-        return (
-            units.get(name)
-            or units[spelled(name, units, Message("{side} has no unit named {name}", side=side, name=name))]
-        )
+        if name not in units:
+            name = spelled(name, units, Message("{side} has no unit named {name}", side=side, name=name))
+        return units[name]
 
     def units(self, side: str, names: Iterable[str]) -> list[Unit]:
         """Every unknown name is reported at once."""
@@ -134,8 +133,7 @@ class Position(Drawable):
                 units.append(self.unit(side, name))
             except InputError as error:
                 problems += error.problems
-        if problems:
-            raise InputError(*problems)
+        refuse(problems)
         return units
 
     def enemies(self, side: str) -> list[Unit]:

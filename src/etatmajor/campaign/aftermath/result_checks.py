@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from etatmajor.campaign.model.battle import Battle, Result
 from etatmajor.campaign.model.position import Position, unknown_side
 from etatmajor.campaign.turn.board import Board, Piece
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
 
@@ -14,9 +14,8 @@ def find_battle(position: Position, name: str) -> Battle:
     battles = {battle.sheet.id: battle for battle in position.battles}
     if name not in battles:
         cause = Message("no battle {battle} is waiting for a result", battle=name)
-        raise InputError(
-            Problem(with_hint(cause, name, [each for each in battles if each.startswith(f"{name}-")] or battles))
-        )
+        in_that_region = [each for each in battles if each.startswith(f"{name}-")]
+        raise InputError(Problem(with_hint(cause, name, in_that_region or battles)))
     return battles[name]
 
 
@@ -33,8 +32,7 @@ def check_result(board: Board, battle: Battle, result: Result, cornered: Collect
             "C23": key in result.pursue and _no_pursuit(piece, result),
         }
         problems += [Problem(cause, key, rule) for rule, cause in causes.items() if cause]
-    if problems:
-        raise InputError(*problems)
+    refuse(problems)
 
 
 def _check_verdict(position: Position, result: Result) -> Iterator[Problem]:

@@ -14,7 +14,7 @@ from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.control import announce_control, is_cornered, obstacle, take_control, way_out
 from etatmajor.campaign.turn.losses import share_losses
 from etatmajor.core.dice import Dice, RandomDice
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message
 
 _OBSTACLES = {
@@ -53,8 +53,7 @@ def settle(position: Position, result: Result, *, dice: Dice | None = None, firs
     pursuers = [piece for piece in fighters if piece.key in result.pursue]
     fled = [piece for piece in beaten if piece.region not in (None, region)]
     if pursuers:
-        if problems := pursuit_problems(board, pursuers, fled):
-            raise InputError(*problems)
+        refuse(pursuit_problems(board, pursuers, fled))
         pursue(board, f"{battle.sheet.date} {result.battle}", pursuers, fled, dice or RandomDice())
         take_control(board)
     _mark_continued(board, battle, result, region)
@@ -89,8 +88,7 @@ def _fall_back(board: Board, survivors: list[Piece], result: Result, region: str
             problems.append(_closed(board, piece, region, to, why))
         else:
             _retreat(board, piece, region, to, rule, named=True)
-    if problems:
-        raise InputError(*problems)
+    refuse(problems)
     for piece in survivors:
         must_leave = result.abandoned or result.winner not in (None, piece.side)
         if piece.key in result.hold:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from etatmajor.campaign.model.position import Position
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
 
@@ -36,8 +36,7 @@ class Verdict:
 
 def standing_verdicts(position: Position, given: Iterable[Verdict]) -> list[Verdict]:
     verdicts = list(given)
-    if problems := [Problem(cause, verdict.formation) for verdict in verdicts if (cause := _fault(position, verdict))]:
-        raise InputError(*problems)
+    refuse([Problem(cause, verdict.formation) for verdict in verdicts if (cause := _fault(position, verdict))])
     return list({(verdict.formation, VERDICTS[verdict.kind][1]): verdict for verdict in verdicts}.values())
 
 

@@ -6,11 +6,11 @@ from etatmajor import skirmish
 from etatmajor.cli.common import repeated_option, warn_of_spare_dice
 from etatmajor.cli.skirmish.options import figure_ids, play_command, point
 from etatmajor.core.dice import GivenDice, RandomDice
-from etatmajor.core.errors import Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.values import dice_rolls
 from etatmajor.skirmish import Outcome, Roster
-from etatmajor.skirmish.outcome import place, refuse
+from etatmajor.skirmish.outcome import place
 from etatmajor.skirmish.roster import Point
 
 Words = tuple[str, ...]

@@ -17,7 +17,7 @@ from etatmajor.cli.common import (
     say,
 )
 from etatmajor.cli.skirmish.options import finish, point, roster_argument, rules_option, save_option
-from etatmajor.core.errors import Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.output import write_new_files
@@ -30,7 +30,6 @@ from etatmajor.reports.skirmish import check_document, check_json
 from etatmajor.reports.skirmish.data import ruling_json
 from etatmajor.reports.skirmish.documents import character_document
 from etatmajor.skirmish.characters import conversion
-from etatmajor.skirmish.outcome import refuse
 
 _RULES_HEAD = (
     translatable("These values stand in for tables of CeM that etatmajor does not have."),

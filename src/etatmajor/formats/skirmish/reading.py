@@ -6,7 +6,7 @@ from dataclasses import replace
 from math import comb
 from typing import Any
 
-from etatmajor.core.errors import Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.examples import example_folder
@@ -18,7 +18,6 @@ from etatmajor.formats.text import FilePath, file_error, read_text
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import BadValue, as_list, flag, list_of, optional_text, point, text, whole
 from etatmajor.skirmish import Entry, Figure, Obstacle, Roster, Settings, Unit
-from etatmajor.skirmish.outcome import refuse
 from etatmajor.skirmish.roster import Point, Split, ids
 from etatmajor.skirmish.settings import WEAPONS
 from etatmajor.skirmish.validation import MOST_FIGURES, position_faults, unit_faults

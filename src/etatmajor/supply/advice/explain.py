@@ -91,9 +91,8 @@ def _left_out(result: Trace, misses: Misses, unit: Unit) -> Facts:
     """What the free part of its formation uses, and why this unit cannot."""
     survey = result.survey
     party = survey.parties[party_key(unit)]
-    option = chosen(
-        party, survey.options(party), {other.name for other in party if not result.units[other.name].traces}
-    )
+    hungry = {other.name for other in party if not result.units[other.name].traces}
+    option = chosen(party, survey.options(party), hungry)
     assert option
     if not option.thrown:
         gap = misses.toward(survey.draw_key(unit), option.cell)

@@ -43,14 +43,8 @@ class Misses:
         """For a unit with no draw and no throw: the nearer miss of the two, then the other if it adds anything."""
         throws = sorted([*self._unable_hqs(unit), *self._short_throws(unit)], key=_nearness_of)
         first, *others = sorted([self._draws[self._survey.draw_key(unit)], *throws[:1]], key=_nearness_of)
-        return [
-            first,
-            *(
-                miss
-                for miss in others
-                if miss.nearness < min(first.nearness + _CLOSE, _FAR) and _culprit(miss) != _culprit(first)
-            ),
-        ]
+        limit = min(first.nearness + _CLOSE, _FAR)
+        return [first, *(miss for miss in others if miss.nearness < limit and _culprit(miss) != _culprit(first))]
 
     def eating(self, unit: Unit) -> Miss:
         """For a unit that is out of supply."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.supply.phase import GRADE, Supply, Trace, conclude
 from etatmajor.supply.position import MODES, Mode, Pin, Position, Unit, spelled
@@ -107,8 +107,7 @@ def apply(position: Position, *changes: Change) -> Position:
         except InputError as error:
             problems += error.problems
     problems += [Problem(cause, unit.name) for _, unit, cause in clashes(position)]
-    if problems:
-        raise InputError(*problems)
+    refuse(problems)
     return position
 
 
