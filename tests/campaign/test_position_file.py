@@ -189,5 +189,5 @@ def test_the_time_zone_is_checked_and_kept():
 
 @pytest.mark.parametrize("lengths", [[], [400], [400, 500, 600]])
 def test_a_battles_map_has_two_lengths(lengths):
-    with pytest.raises(InputError, match=rf"battles.14-1.map: expected 2 values, not {len(lengths)}"):
-        parse_position(f"{TOML}\n[battles.14-1]\nmap = {lengths}\n")
+    with pytest.raises(InputError, match=rf"battles.1-1.map: expected 2 values, not {len(lengths)}"):
+        parse_position(f"{TOML}\n[battles.1-1]\nmap = {lengths}\n")
