@@ -39,6 +39,7 @@ def start(visitor, kind):
     return visitor.last.wsgi_request.path
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", STARTS)
 def test_every_link_of_the_page_of_files_works(ann, kind):
     home = start(ann, kind)
@@ -50,6 +51,7 @@ def test_every_link_of_the_page_of_files_works(ann, kind):
     ann.get(f"{home}files/other.txt", 404)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "page", "name", "content", "cause"),
     [
@@ -100,6 +102,7 @@ def test_a_search_that_never_ends_is_given_up_and_the_board_still_works(ann, mon
     assert ann.get(f"{home}state/").json()["pieces"]["units"]
 
 
+@pytest.mark.slow
 def test_a_busy_link_is_turned_away_and_its_owner_is_not(ann, monkeypatch):
     home, work = start(ann, "skirmish"), Work.objects.get()
     storage.share(work, True)
@@ -112,6 +115,7 @@ def test_a_busy_link_is_turned_away_and_its_owner_is_not(ann, monkeypatch):
         ann.get(home)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("kind", "page", "text"),
     [

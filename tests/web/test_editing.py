@@ -108,6 +108,7 @@ def test_a_request_sent_twice_acts_once_and_gets_the_same_reply(ann, editor):
     assert "cannot be read" in script(ann, url, do="dance")["errors"][0]
 
 
+@pytest.mark.slow
 @each_editor
 def test_changes_to_two_fields_are_merged_and_two_changes_to_one_are_a_conflict(ann, editor):
     url = start(ann, editor.kind.kind) + editor.page

@@ -61,6 +61,7 @@ def test_a_border_goes_both_ways_and_a_second_click_removes_it(editor):
     assert [region.borders for region in editor.position.map.regions.values()] == [(), (), ()]
 
 
+@pytest.mark.slow
 def test_unreachable_regions_and_dry_ports_are_pointed_out_until_mended(editor):
     editor.edit("link", 1, kind="borders", other=2)
     editor.describe(2, port="on")
@@ -135,6 +136,7 @@ def test_a_name_stays_text(editor):
     assert json.loads(html.unescape(re.search('data-scene="(.*?)"', page)[1]))["regions"]["1"]["name"] == "<b>\"O'</b>"
 
 
+@pytest.mark.slow
 def test_a_table_is_shown_before_it_is_applied(editor):
     shown = editor.visitor.send(f"{editor.url}import/regions/", text="Région;Nom;Camp;Frontières\n4;Lemnos;Alliés;3")
     assert "Lemnos" in shown
@@ -149,6 +151,7 @@ def test_a_table_is_shown_before_it_is_applied(editor):
     assert b"Lemnos" in editor.visitor.get(f"{editor.url}files/regions.csv").content
 
 
+@pytest.mark.slow
 def test_a_blank_sheet_takes_a_table(table):
     editor = Editor(table.graf)
     table.graf.send(f"{editor.url}settings/", date="1943-07-20")
@@ -166,6 +169,7 @@ def test_its_files_open_as_the_same_position(editor, tmp_path):
     assert position.map.image == str(tmp_path / "map.png")
 
 
+@pytest.mark.slow
 def test_its_download_can_be_imported_again(editor):
     before = editor.position
     again = Editor(editor.visitor, file=editor.visitor.get(f"{editor.url}files/position.zip").content)
@@ -205,6 +209,7 @@ def test_a_strait_is_added_changed_and_removed(editor):
     assert not editor.position.map.straits
 
 
+@pytest.mark.slow
 def test_a_triplea_map_becomes_a_campaign_with_its_shapes(table):
     editor = Editor(table.umpire, file=zipped(TRIPLEA))
     assert "Land regions" in editor.said
@@ -215,6 +220,7 @@ def test_a_triplea_map_becomes_a_campaign_with_its_shapes(table):
         assert atlas_of(journal).regions
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("field", "name", "content", "cause"),
     [
@@ -258,6 +264,7 @@ def test_an_occupied_region_cannot_become_neutral(editor):
     assert "cannot be neutral" in editor.edit("owner", 1, 400, owner="neutral")
 
 
+@pytest.mark.slow
 def test_any_region_of_an_imported_map_can_be_removed(table):
     editor = Editor(table.umpire, file=zipped(TRIPLEA))
     assert editor.position.settings.objectives

@@ -77,6 +77,7 @@ def test_only_a_link_lets_another_in_and_only_one_lets_them_write(ann):
     assert len(roster_of(ann.work).units["mg42"].living) == 3
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["toml", "csv", "xlsx"])
 def test_a_download_imported_again_changes_nothing(ann, kind):
     work = storage.create(ann.person, *example("village"))
@@ -93,6 +94,7 @@ def test_a_download_imported_again_changes_nothing(ann, kind):
     assert (after.units, after.obstacles, after.splits) == (before.units, before.obstacles, before.splits)
 
 
+@pytest.mark.slow
 def test_pasted_cells_are_shown_before_they_make_a_roster(ann):
     cells = "Unité\tCamp\tType d'unité\tEffectif\tType\tArme\tMoral\nun\tAxe\tescouade\t8\trégulier\tfusil\t{}"
     refused = ann.post("/skirmish/import/", 400, text=cells.format(99))
@@ -103,6 +105,7 @@ def test_pasted_cells_are_shown_before_they_make_a_roster(ann):
     assert "Fire 10/10/5 Morale 16" in ann.form_of(ann.last)()
 
 
+@pytest.mark.slow
 def test_a_preview_does_not_overwrite_what_was_done_since(ann):
     ann.post(ann.home + "import/", text="Unit;Figure;Type;Weapon\nmg42;A;novice;hmg")
     apply = ann.form_of(ann.last)
@@ -111,6 +114,7 @@ def test_a_preview_does_not_overwrite_what_was_done_since(ann):
     assert roster_of(ann.work).title == "Later"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["a.toml", "a.xlsx", "a.png"])
 def test_a_wrong_file_is_named_and_changes_nothing(ann, name):
     assert name in ann.post(ann.home + "import/", 400, file=SimpleUploadedFile(name, b"\x89PNG\0\1")).lower()
@@ -146,6 +150,7 @@ def test_users_text_stays_text(ann):
         assert text in ann.read(ann.home + page)
 
 
+@pytest.mark.slow
 def test_any_action_is_done_or_refused_and_the_roster_still_opens(ann):
     chance = random.Random(7)
     good = {
@@ -181,6 +186,7 @@ def test_every_setting_has_a_field(ann):
     assert "Least and most figures in a squad (K3): expected" in ann.send(page, 400, squad_size="12, 8")
 
 
+@pytest.mark.slow
 def test_a_pasted_roster_file_is_not_taken_for_a_table(ann):
     ann.post(ann.home + "import/", text=roster_to_toml(read_example("us")))
     ann.form_of(ann.last)()

@@ -77,6 +77,7 @@ def test_fixes_orders_and_pins_are_applied(ann):
     assert ann.position.sides["allies"].pins[ann.position.unit("allies", "2/31").formation].hq == "7 Aus"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("action", "fields", "cause"),
     [
@@ -128,6 +129,7 @@ def test_a_board_is_private_and_a_reading_link_changes_nothing(ann):
     assert bob.post(f"{link}state/", action="remove", owner="allies", unit="Royals").status_code == 403
 
 
+@pytest.mark.slow
 def test_files_go_out_and_come_back_whole(ann):
     assert parse_position(ann.get(f"{ann.url}files/position.toml").content.decode()) == read_example("levant-1941")
     assert "expected a PNG" in ann.send(f"{ann.url}grid/", 400, scan=SimpleUploadedFile("a.png", b"no"))
@@ -141,6 +143,7 @@ def test_files_go_out_and_come_back_whole(ann):
     assert before.map.image.size == (9, 9)
 
 
+@pytest.mark.slow
 def test_an_upload_names_no_file_of_the_server(ann, tmp_path):
     text = ann.get(f"{ann.url}files/position.toml").content.decode()
     samples.write(tmp_path, {"map.toml": text, "scan.png": samples.png(9, 9)})
@@ -151,6 +154,7 @@ def test_an_upload_names_no_file_of_the_server(ann, tmp_path):
     assert "Notes.txt: no TripleA map" in ann.upload({"notes.txt": "hello"}, status=400)
 
 
+@pytest.mark.slow
 def test_an_upload_is_checked_as_a_file_is(ann):
     board = '[map]\nfirst = "01.01"\nlast = "03.03"\nlow_columns = "odd"\nterrain = "open"\n'
     costs = "[costs]\nopen = { leg = 1, track = 1, truck = 1 }\n"
@@ -162,6 +166,7 @@ def test_an_upload_is_checked_as_a_file_is(ann):
     assert "a.toml, line 3, costs.open.leg" in ann.upload(bad_cost, status=400).lower()
 
 
+@pytest.mark.slow
 def test_the_forms_edit_units_hexes_costs_and_sides(ann):
     before = ann.position
     for page in ("unit/?side=allies&unit=7 Aus", "sides/", "grid/"):
@@ -180,6 +185,7 @@ def test_the_forms_edit_units_hexes_costs_and_sides(ann):
     assert ann.position.map.costs["ice"]["truck"] is None
 
 
+@pytest.mark.slow
 def test_a_pasted_table_is_shown_before_it_is_applied(ann):
     sent = {"text": "Unité;Hex;ER\nRaid;10.11;0,5", "side": "vichy"}
     assert "added" in ann.send(f"{ann.url}import/units/", **sent)
@@ -223,6 +229,7 @@ def test_a_kind_that_is_terrain_is_no_brush_for_hexsides(ann):
     assert [each.attributes["data-tool"] for each in LexborHTMLParser(panel).css("[data-kind=lava]")] == ["terrain"]
 
 
+@pytest.mark.slow
 def test_a_tiled_map_becomes_a_board(ann):
     files = {"front.tmx": samples.tmx(samples.layer([[1, 2], [2, 1]]))}
     assert "Hexes: 4." in ann.upload(files)
@@ -231,6 +238,7 @@ def test_a_tiled_map_becomes_a_board(ann):
     assert len(ann.get(f"{ann.url}state/").json()["map"]["labels"]) == 4
 
 
+@pytest.mark.slow
 def test_the_next_vassal_save_keeps_the_kinds_the_module_and_the_painted_map(ann):
     def save(column, level):
         at = ("Main", *samples.centre(column, 1))
