@@ -1,7 +1,9 @@
+import re
+
 import pytest
 
 from etatmajor import store
-from etatmajor.store.club import seats
+from etatmajor.store.club import accounts, campaigns, seats
 from etatmajor.store.powers import POWERS
 from tests.campaign.front import edited
 from tests.web.table import Table, Visitor
@@ -143,3 +145,13 @@ def test_several_officers_are_invited_at_once_and_the_staff_sees_only_its_own(em
     table.chief.send("people/invite/officers/", name="Spy", side="allies")
     assert "Officer · Axis · Spy" in table.umpire.read("people/")
     assert "not of the side" in table.umpire.send("people/invite/staff/", 400, side="axis", officer="allies/Petrov")
+
+
+def test_a_restored_copy_does_not_share_cached_pages_with_its_original(table, tmp_path):
+    table.fight()
+    with store.writing("club") as journal:
+        (tmp_path / "club.zip").write_bytes(store.export(journal))
+    campaigns.adopt(accounts.find_person("umpire"), store.restore(tmp_path / "club.zip", name="copy"))
+    for number in (1, 2):
+        page = table.umpire.get(f"/c/{number}/").content.decode()
+        assert set(re.findall(r"/c/(\d)/reports/\?turn=", page)) == {str(number)}

@@ -172,8 +172,8 @@ class Viewer:
         return self._journal.entry(1).state
 
     @cached_property
-    def view_key(self) -> tuple[str, str | None]:
-        return self._journal.head.hash, self.side
+    def view_key(self) -> tuple[int, str, str | None]:
+        return self.campaign.pk, self._journal.head.hash, self.side  # a restored copy has its original's hashes
 
     @property
     def orders_key(self) -> str:
