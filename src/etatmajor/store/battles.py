@@ -6,7 +6,7 @@ from typing import Any
 
 from etatmajor.campaign import Outcome, Result, Sheet, settle
 from etatmajor.campaign.aftermath.clocks import is_overdue, may_call_from
-from etatmajor.campaign.aftermath.result_checks import find_battle
+from etatmajor.campaign.aftermath.result_checks import check_choices, find_battle
 from etatmajor.campaign.model.records import BattleFile
 from etatmajor.core.dice import Dice, RandomDice
 from etatmajor.core.errors import InputError, Problem, refusal
@@ -104,25 +104,7 @@ def choose(journal: Journal, battle: str, side: str, retreats: Mapping[str, str]
     """Where a side's formations go unless it wins, and which of them hold on if it loses."""
     sheet = sheet_of(journal, battle)
     _check_fighters(sheet, side, [*retreats, *hold])
-    found, borders = find_battle(journal.position, battle), journal.position.map.regions[sheet.region].borders
-    for key, to in retreats.items():
-        if to not in borders:
-            cause = Message(
-                "it cannot retreat from {region} to {to}: {why}",
-                region=sheet.region,
-                to=to,
-                why=Message("it is not a neighbour"),
-            )
-            raise refusal(cause, key, "C22")
-    problems = [
-        Problem(Message("it cannot hold on: it had to be heroic, and not to have moved"), key, "C24")
-        for key in hold
-        if key not in found.steadfast
-    ]
-    if problems := problems + [
-        Problem(Message("it cannot both retreat and hold on"), key, "C22") for key in hold if key in retreats
-    ]:
-        raise InputError(*problems)
+    check_choices(journal.position, find_battle(journal.position, battle), retreats, hold)
     _note(journal, sheet, "choices", side, secret=True, retreats=retreats, hold=hold)
 
 

@@ -1,13 +1,23 @@
 """What a result may ask for: the checks of C21 to C25 that can be made before anything moves."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from etatmajor.campaign.model.battle import Battle, Result
 from etatmajor.campaign.model.position import Position, unknown_side
 from etatmajor.campaign.turn.board import Board, Piece
-from etatmajor.core.errors import InputError, Problem, refuse
+from etatmajor.core.errors import InputError, Problem, refusal, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
+
+_OBSTACLES = {
+    "far": Message("it is not a neighbour"),
+    "not_owned": Message("its side does not own it"),
+    "at_war": Message("it is at war"),
+    "enemy": Message("the enemy is there"),
+    "full": Message("there is no room"),
+}
+_RETREATS_AND_HOLDS = Message("it cannot both retreat and hold on")
+_NOT_STEADFAST = Message("it cannot hold on: it had to be heroic, and not to have moved")
 
 
 def find_battle(position: Position, name: str) -> Battle:
@@ -35,6 +45,21 @@ def check_result(board: Board, battle: Battle, result: Result, cornered: Collect
     refuse(problems)
 
 
+def check_choices(position: Position, battle: Battle, retreats: Mapping[str, str], hold: Collection[str]) -> None:
+    """Those of the checks on retreating and holding on that can be made before the result is known."""
+    region = position.map.regions[battle.sheet.region]
+    for key, to in retreats.items():
+        if to not in region.borders:
+            raise refusal(closed_retreat(region.id, to, "far"), key, "C22")
+    problems = [Problem(_NOT_STEADFAST, key, "C24") for key in hold if key not in battle.steadfast]
+    problems += [Problem(_RETREATS_AND_HOLDS, key, "C22") for key in hold if key in retreats]
+    refuse(problems)
+
+
+def closed_retreat(region: str, to: str, obstacle: str) -> Message:
+    return Message("it cannot retreat from {region} to {to}: {why}", region=region, to=to, why=_OBSTACLES[obstacle])
+
+
 def _check_verdict(position: Position, result: Result) -> Iterator[Problem]:
     for side in (result.winner, *result.lost):
         if side is not None and side not in position.sides:
@@ -59,7 +84,7 @@ def _no_retreat(piece: Piece, result: Result) -> Message | None:
     if piece.side == result.winner:
         return Message("a winner cannot be given a retreat")
     if piece.key in result.hold:
-        return Message("it cannot both retreat and hold on")
+        return _RETREATS_AND_HOLDS
     return None
 
 
@@ -71,7 +96,7 @@ def _no_hold(board: Board, piece: Piece, battle: Battle, result: Result, cornere
     if piece.formation.territorial:
         return Message("a territorial unit cannot hold on")
     if piece.key not in battle.steadfast:
-        return Message("it cannot hold on: it had to be heroic, and not to have moved")
+        return _NOT_STEADFAST
     if region.stronghold or (region.port and cornered):
         return None
     if region.port:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from etatmajor.campaign.aftermath.pursuit import pursue, pursuit_problems
 from etatmajor.campaign.aftermath.redeployment import redeploy
-from etatmajor.campaign.aftermath.result_checks import check_result, find_battle
+from etatmajor.campaign.aftermath.result_checks import check_result, closed_retreat, find_battle
 from etatmajor.campaign.model.battle import Battle, Result
 from etatmajor.campaign.model.outcome import MoveKind, Outcome
 from etatmajor.campaign.model.position import Position
@@ -16,14 +16,6 @@ from etatmajor.campaign.turn.losses import share_losses
 from etatmajor.core.dice import Dice, RandomDice
 from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message
-
-_OBSTACLES = {
-    "far": Message("it is not a neighbour"),
-    "not_owned": Message("its side does not own it"),
-    "at_war": Message("it is at war"),
-    "enemy": Message("the enemy is there"),
-    "full": Message("there is no room"),
-}
 
 
 def settle(position: Position, result: Result, *, dice: Dice | None = None, first: Sequence[str] = ()) -> Outcome:
@@ -107,7 +99,7 @@ def _retreat(board: Board, piece: Piece, region: str, to: str, rule: str, named:
 
 
 def _closed(board: Board, piece: Piece, region: str, to: str, why: str) -> Problem:
-    cause = Message("it cannot retreat from {region} to {to}: {why}", region=region, to=to, why=_OBSTACLES[why])
+    cause = closed_retreat(region, to, why)
     if choices := tuple(name for name in board.regions[region].borders if not obstacle(board, piece, name)):
         cause = Message("{cause}; the choices are {choices}", cause=cause, choices=choices)
     return Problem(cause, piece.key, "C22")
