@@ -68,7 +68,7 @@ def _filed(file: BattleFile, entry: Entry) -> BattleFile:
     return file
 
 
-def _note(
+def note_battle(
     journal: Journal, sheet: Sheet, kind: str, side: str, secret: bool = False, reason: str = "", **facts: Any
 ) -> None:
     facts |= {"battle": sheet.id, "side": side}
@@ -77,7 +77,7 @@ def _note(
 
 def sign_of_life(journal: Journal, battle: str, side: str) -> None:
     """C21: that side has played or answered, which stops the clock against it."""
-    _note(journal, sheet_of(journal, battle), "alive", side)
+    note_battle(journal, sheet_of(journal, battle), "alive", side)
 
 
 def call_umpire(journal: Journal, battle: str, side: str) -> None:
@@ -87,17 +87,17 @@ def call_umpire(journal: Journal, battle: str, side: str) -> None:
     if journals.now() < allowed:
         cause = Message("the umpire can be called from {time}", time=f"{allowed:%Y-%m-%d %H:%M} UTC")
         raise refusal(cause, sheet.id, "C21")
-    _note(journal, sheet, "call", side, silent=silent)
+    note_battle(journal, sheet, "call", side, silent=silent)
 
 
 def step_in(journal: Journal, battle: str, silent: str, reason: str = "") -> None:
     """C21: the umpire asks the silent side to answer, which starts its clock."""
-    _note(journal, sheet_of(journal, battle), "step_in", silent, reason=reason)
+    note_battle(journal, sheet_of(journal, battle), "step_in", silent, reason=reason)
 
 
 def offer_ceasefire(journal: Journal, battle: str, side: str, *, offered: bool = True) -> None:
     """C21: it is agreed once both sides offer it. The result is then entered as usual."""
-    _note(journal, sheet_of(journal, battle), "ceasefire", side, offered=offered)
+    note_battle(journal, sheet_of(journal, battle), "ceasefire", side, offered=offered)
 
 
 def choose(journal: Journal, battle: str, side: str, retreats: Mapping[str, str], hold: Sequence[str]) -> None:
@@ -105,7 +105,7 @@ def choose(journal: Journal, battle: str, side: str, retreats: Mapping[str, str]
     sheet = sheet_of(journal, battle)
     _check_fighters(sheet, side, [*retreats, *hold])
     check_choices(journal.position, find_battle(journal.position, battle), retreats, hold)
-    _note(journal, sheet, "choices", side, secret=True, retreats=retreats, hold=hold)
+    note_battle(journal, sheet, "choices", side, secret=True, retreats=retreats, hold=hold)
 
 
 def change_choices(
@@ -128,7 +128,7 @@ def declare_pursuit(journal: Journal, battle: str, side: str, formations: Sequen
     if secret and _die_is_known(journal, sheet, side, secret):
         raise refusal(Message("the die of this pursuit may be known already, so no one can join it"), sheet.id, "C23")
     secret = secret or current_hashes(journal, journal.position.date)[side]
-    _note(journal, sheet, "pursuit", side, secret=True, formations=new, hash=secret)
+    note_battle(journal, sheet, "pursuit", side, secret=True, formations=new, hash=secret)
     if _die_is_known(journal, sheet, side, secret):  # a turn that was resolved, then reopened
         flag_change(journal, side)
 
@@ -171,7 +171,7 @@ def enter_result(
         kept = KeptDice(journal, {result.winner: secret}, dice, earlier)
     outcome = settle(journal.position, result, dice=kept, first=first)
     for problem in lapsed:
-        _note(
+        note_battle(
             journal, sheet, "lapsed", problem.place.partition("/")[0], True, formation=problem.place, under=problem.rule
         )
     journal.step(

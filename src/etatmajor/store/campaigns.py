@@ -37,10 +37,9 @@ def creating(name: str, position: Position, author: str, artwork: Mapping[str, b
 
         with atomic():
             rows = Rows.create(name)
-            state = State(
-                position, open_books(position), {kind: rows.put(content) for kind, content in artwork.items()}
-            )
-            publish_secrets(journal := begin(rows, state, author))
+            blobs = {kind: rows.put(content) for kind, content in artwork.items()}
+            journal = begin(rows, State(position, open_books(position), blobs), author)
+            publish_secrets(journal)
             yield journal
 
 

@@ -1,11 +1,13 @@
 """Each officer's service and each formation's history, from the steps in force: what is undone leaves no trace."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.campaign.model.position import key_order
 from etatmajor.campaign.model.records import Event, Service
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.model.standings import Officer
 from etatmajor.campaign.secrecy import told_rulings
 from etatmajor.core.names import fold
@@ -44,20 +46,18 @@ def services(journal: Journal, side: str | None = None) -> list[Service]:
 def _credits(record: Record) -> Iterator[tuple[str, str, int]]:
     """What one outcome adds: the officer's key, the count, and by how much."""
 
-    def officers(keys: tuple[str, ...] | list[str]) -> set[str]:
+    def officers(keys: Iterable[str]) -> set[str]:
         return {f"{_side(key)}/{record.officers[key]}" for key in keys if key in record.officers}
 
-    yield from (
-        (f"{side}/{name}", "participation", 1) for side, names in record.participation.items() for name in names
-    )
+    for side, names in record.participation.items():
+        yield from ((f"{side}/{name}", "participation", 1) for name in names)
     yield from ((officer, "absences", 1) for officer in officers(record.absent))
     for ruling in record.rulings:
-        if ruling.code == "battle":
+        if ruling.code == Code.BATTLE:
             yield from ((officer, "battles", 1) for officer in officers(ruling.facts["force"]))
         elif ruling.about and "materiel" in ruling.facts:
-            yield from (
-                (each, name, ruling.facts[name]) for each in officers([ruling.about]) for name in ("men", "materiel")
-            )
+            for officer in officers([ruling.about]):
+                yield from ((officer, name, ruling.facts[name]) for name in ("men", "materiel"))
     if result := record.result:
         yield from ((officer, "commanded", 1) for officer in officers(record.fighters[:2]))
         for officer in officers(record.fighters):
@@ -78,19 +78,16 @@ def formation_history(journal: Journal, side: str | None = None, formation: str 
             events += [Event(step.turn, each, None, told) for each in keys]
             if step.kind == "rename":
                 events = [replace(event, formation=new) if event.formation == key else event for event in events]
-    wanted = (
-        event for event in events if side in (None, _side(event.formation)) and formation in (None, event.formation)
-    )
+    wanted = [each for each in events if side in (None, _side(each.formation)) and formation in (None, each.formation)]
     return sorted(wanted, key=lambda event: key_order(event.formation))
 
 
 def _events(step: Entry, record: Record, side: str | None) -> list[Event]:
     found: list[Event] = [Event(step.turn, order.key, None, order) for order in record.orders]
-    found += [Event(step.turn, move.formation, None, move) for move in record.moves if move.kind == "land"]
+    found += [Event(step.turn, move.formation, None, move) for move in record.moves if move.kind == MoveKind.LAND]
     for ruling in told_rulings(record.rulings, side):
         # A battle and its result concern every formation that fights it.
-        keys = ruling.facts.get("force") or (
-            [ruling.about] if ruling.about else record.fighters * ("battle" in ruling.facts)
-        )
-        found += [Event(step.turn, key, None, ruling) for key in keys if ruling.code != "seen_leaving"]
+        fighters = record.fighters if "battle" in ruling.facts else ()
+        keys = ruling.facts.get("force") or ([ruling.about] if ruling.about else fighters)
+        found += [Event(step.turn, key, None, ruling) for key in keys if ruling.code != Code.SEEN_LEAVING]
     return [replace(event, officer=record.officers.get(event.formation)) for event in found]

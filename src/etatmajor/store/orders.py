@@ -3,16 +3,16 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
-from etatmajor.campaign import Order, Position, Refusal, check_order
+from etatmajor.campaign import Order, Position, Refusal, Way, check_order
 from etatmajor.campaign.model.standings import is_past_its_end
 from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
+from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.forums.reposting import timed
 from etatmajor.formats.forums.selection import Caution, order_warnings
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
-from etatmajor.store.journal.outcomes import refusal_from
 from etatmajor.store.journal.state import State
 
 _PHASES = ("lock", "reopen", *RESOLUTIONS)
@@ -80,8 +80,7 @@ def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], 
     orders, refused = check_orders(journal, side, given)
     if refused:
         raise refusal(refused[0].cause, refused[0].text, refused[0].rule)
-    state = replace(journal.state, edits=(*journal.state.edits, journal.last.number + 1))
-    journal.step("order", state, _facts(journal.position, side, orders, []), [side], reason=reason)
+    journal.step("order", journal.edited_state(), _facts(journal.position, side, orders, []), [side], reason=reason)
     flag_change(journal, side)
     return orders
 
@@ -92,15 +91,15 @@ def withdraw_post(journal: Journal, number: int, reason: str) -> None:
     entry = journal.entry(number)
     if (entry.kind, entry.turn) != ("post", journal.position.date):
         raise refusal(Message("entry {number} is not a post of the open turn", number=number))
-    state, side = replace(journal.state, edits=(*journal.state.edits, journal.last.number + 1)), entry.facts["side"]
-    journal.step("withdraw", state, {"side": side}, [side], input={"entry": number}, reason=reason)
+    side = entry.facts["side"]
+    journal.step("withdraw", journal.edited_state(), {"side": side}, [side], input={"entry": number}, reason=reason)
     flag_change(journal, side)
 
 
 def check_renumbering(journal: Journal, key: str) -> None:
     """A roll follows from its formation's number, so a new number would be a new roll."""
     if journal.entries("lock", *RESOLUTIONS, turn=journal.position.date) and any(
-        isinstance(order, Order) and order.key == key and order.by != "land"
+        isinstance(order, Order) and order.key == key and order.by != Way.LAND
         for order in given_orders(journal, journal.state)
     ):
         raise refusal(Message("its dice for this turn may be known; give it a new number next turn"), key, "C13")
@@ -185,7 +184,7 @@ def cautions(journal: Journal, taken: Iterable[Order]) -> list[Caution]:
 
 
 def _posted(entry: Entry, state: State) -> list[Order | Refusal]:
-    posted: list[Order | Refusal] = list(map(refusal_from, entry.facts["refused"]))
+    posted: list[Order | Refusal] = [CAMPAIGN.load(Refusal, each) for each in entry.facts["refused"]]
     for order, officer in zip(entry.orders, entry.facts["officers"], strict=True):
         if officer and f"{order.side}/{officer}" not in state.books.officers:
             cause = Message("{officer} has left the campaign, so the order does not run", officer=officer)

@@ -12,7 +12,7 @@ from ninja.security import HttpBearer
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.reports.campaign.data import order_data, refusal_data
-from etatmajor.store.club import accounts, claims, records
+from etatmajor.store.club import claims, records
 from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.club.orders import give_orders, read_typed
 from etatmajor.store.club.viewer import Viewer, viewing
@@ -22,7 +22,7 @@ from etatmajor.web.common.pages import language
 
 class Token(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> Person | None:
-        return accounts.person_of_token(token)
+        return getattr(request, "token_owner", None)  # the throttle has looked it up
 
 
 # Its own page of docs would load scripts from a third party.

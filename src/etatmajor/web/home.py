@@ -20,15 +20,12 @@ def home(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
     if not person and not Person.objects.exists():
         return redirect("set up")
-    own = (
-        list(Seat.objects.filter(person=person).select_related("campaign").order_by("campaign__key")) if person else []
-    )
+    seats = Seat.objects.select_related("campaign").order_by("campaign__key")
+    own = list(seats.filter(person=person)) if person else []
     context = {
         "title": say("Your campaigns") if person else "etatmajor",
         "own": [(seat.campaign, place_name(seat)) for seat in own],
-        "public": Campaign.objects.filter(schedule__public=True)
-        .exclude(pk__in=[seat.campaign_id for seat in own])
-        .order_by("key"),
+        "public": Campaign.objects.filter(schedule__public=True).exclude(seat__in=own).order_by("key"),
         "unclaimed": Campaign.objects.filter(schedule=None).order_by("key") if person and person.is_admin else [],
     }
     return render(request, "home.html", context)

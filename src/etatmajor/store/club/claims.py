@@ -9,7 +9,7 @@ from etatmajor.campaign import Result, Sheet
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.formats.pictures import measure
-from etatmajor.store.battles import enter_result, sign_of_life, subject_of
+from etatmajor.store.battles import enter_result, note_battle, sign_of_life, subject_of
 from etatmajor.store.club.models import Seat, Upload
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.journal import Journal, require_reason
@@ -86,8 +86,7 @@ def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mappin
     if unknown := {winner, *lost} - {None, *journal.position.sides}:
         raise refusal(Message("unknown side {side}", side=unknown.pop()))
     _check_own_losses(viewer, sheet, lost)
-    facts = {"battle": sheet.id, "side": viewer.own_side, "winner": winner, "lost": lost}
-    journal.note("claim", facts, subject=subject_of(sheet))
+    note_battle(journal, sheet, "claim", viewer.own_side, winner=winner, lost=lost)
     sign_of_life(journal, sheet.id, viewer.own_side)
 
 
@@ -111,9 +110,7 @@ def confirm_result(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None 
 def dispute_result(viewer: Viewer, sheet: Sheet, reason: str, made: datetime.datetime | None = None) -> None:
     require_reason(reason)
     _to_answer(viewer, sheet, made)
-    viewer._journal.note(
-        "dispute", {"battle": sheet.id, "side": viewer.own_side}, subject=subject_of(sheet), reason=reason
-    )
+    note_battle(viewer._journal, sheet, "dispute", viewer.own_side, reason=reason)
     sign_of_life(viewer._journal, sheet.id, viewer.own_side)
 
 

@@ -19,18 +19,7 @@ from etatmajor.store.journal import Journal
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.visibility import notice, status
 
-_FOR_ALL = (
-    *RESOLUTIONS,
-    "undo",
-    "rollback",
-    "unveiled",
-    "neutral",
-    "export",
-    "new_secret",
-    "deadline",
-    "paused",
-    "end",
-)
+_FOR_ALL = ("undo", "rollback", "unveiled", "neutral", "export", "new_secret", "deadline", "paused", "end")
 _FOR_FIGHTERS = ("claim", "dispute", "call", "step_in", "ceasefire", "result")
 
 
@@ -71,7 +60,7 @@ def _deadline(schedule: Schedule, reader: Reader) -> list[str]:
 def tell_news(journal: Journal, schedule: Schedule) -> None:
     """Queue a message about the new entries, whether they came from the site or from the command line."""
     entries = [journal.entry(number) for number in range(schedule.told + 1, journal.last.number + 1)]
-    news = [entry for entry in entries if entry.kind in _FOR_ALL + _FOR_FIGHTERS]
+    news = [entry for entry in entries if entry.kind in RESOLUTIONS + _FOR_ALL + _FOR_FIGHTERS]
     schedule.told = journal.last.number
     for reader in _readers(journal, schedule) if news else ():
         if lines := [line for entry in news for line in _lines(journal, schedule, entry, reader)]:

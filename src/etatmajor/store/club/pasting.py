@@ -9,10 +9,10 @@ from etatmajor.campaign import Order, Refusal
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.canonical_json import plain
+from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.forums.selection import Caution, order_warnings
 from etatmajor.store.club.orders import checked_for, give_orders, latest_time
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.journal.outcomes import order_from
 from etatmajor.store.orders import check_orders, check_side, orders_in_force, post
 
 
@@ -41,7 +41,8 @@ def read_paste(viewer: Viewer, content: bytes, name: str, for_side: str | None) 
 
 def take_paste(viewer: Viewer, payload: Any) -> tuple[list[Order], list[Refusal]]:
     """A player's orders count from now, since the times of a pasted topic could be made up (C6)."""
-    turn, orders = datetime.date.fromisoformat(payload["turn"]), map(order_from, payload["orders"])
+    turn = datetime.date.fromisoformat(payload["turn"])
+    orders = [CAMPAIGN.load(Order, each) for each in payload["orders"]]
     if "side" not in payload:
         return give_orders(viewer, orders, turn, datetime.datetime.fromisoformat(payload["seen"]))
     viewer.require_sight(None)

@@ -35,9 +35,9 @@ def turn_view(viewer: Viewer, turn: datetime.date, side: str | None = None) -> V
     return viewer.sees(store.outcome_at(viewer._journal, turn), side)
 
 
-def before(viewer: Viewer, turn: datetime.date | None = None) -> View:
-    """Just before a turn was resolved; by default, before the latest turn or result."""
-    return viewer.sees(store.outcome_at(viewer._journal, turn).before)
+def before_latest(viewer: Viewer) -> View:
+    """Just before the latest turn or result."""
+    return viewer.sees(store.outcome_at(viewer._journal).before)
 
 
 def replay(viewer: Viewer, turn: datetime.date) -> tuple[View, list[Frame]]:

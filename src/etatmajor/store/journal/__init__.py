@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from etatmajor.campaign import Outcome, Position
@@ -83,15 +84,17 @@ class Journal:
             self._states[entry.state] = load_state(entry.state, self.rows.get)
         return self._states[entry.state]
 
+    def edited_state(self) -> State:
+        """The state to record with an edit of the umpire's, which counts the next entry among those in force."""
+        return replace(self.state, edits=(*self.state.edits, self.last.number + 1))
+
     def outcome_of(self, step: Entry) -> Outcome:
         """What a step did."""
         after = self.state_at(step).position
         before = self.state_at(self.entry(step.follows)).position if step.follows else after
-        return (
-            decode_outcome(self.rows.get(step.outcome)).outcome(before, after)
-            if step.outcome
-            else Outcome(before, after)
-        )
+        if not step.outcome:
+            return Outcome(before, after)
+        return decode_outcome(self.rows.get(step.outcome)).outcome(before, after)
 
     def note(self, kind: str, facts: Mapping[str, Any], audience: Collection[str] | None = None, **more: Any) -> Entry:
         """Record something that leaves the state as it is. By default both sides are told."""

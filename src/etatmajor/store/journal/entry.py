@@ -13,7 +13,6 @@ from etatmajor.campaign import Order
 from etatmajor.campaign.model.records import Roll
 from etatmajor.formats.canonical_json import canonical, plain
 from etatmajor.formats.format_1 import CAMPAIGN
-from etatmajor.store.journal.outcomes import order_from
 
 RESOLUTIONS = ("advance", "overrule")  # the kinds that resolve a turn
 
@@ -58,7 +57,7 @@ class Entry:
     @cached_property
     def orders(self) -> tuple[Order, ...]:
         """Those that it posts."""
-        return tuple(map(order_from, self.facts["orders"]))
+        return tuple(CAMPAIGN.load(Order, each) for each in self.facts["orders"])
 
     @property
     def hash(self) -> str:

@@ -84,12 +84,8 @@ def _zip(journal: Journal, side: str | None, bodies: list[str], blobs: dict[str,
         "entries": len(bodies),
         "hash": hashes[-1],
     }
-    files = {
-        "manifest.json": json.dumps(manifest, indent=2).encode(),
-        "journal.jsonl": "".join(
-            f'{{"hash":"{name}","entry":{body}}}\n' for name, body in zip(hashes, bodies, strict=True)
-        ).encode(),
-    }
+    lines = (f'{{"hash":"{name}","entry":{body}}}\n' for name, body in zip(hashes, bodies, strict=True))
+    files = {"manifest.json": json.dumps(manifest, indent=2).encode(), "journal.jsonl": "".join(lines).encode()}
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in (files | {f"blobs/{name}": blob for name, blob in blobs.items()}).items():

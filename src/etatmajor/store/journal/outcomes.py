@@ -47,11 +47,3 @@ def encode_outcome(outcome: Outcome) -> bytes:
 
 def decode_outcome(content: bytes) -> Record:
     return CAMPAIGN.load(Record, json.loads(content))
-
-
-def order_from(data: Mapping[str, Any]) -> Order:
-    return CAMPAIGN.load(Order, data)
-
-
-def refusal_from(data: Mapping[str, Any]) -> Refusal:
-    return CAMPAIGN.load(Refusal, data)

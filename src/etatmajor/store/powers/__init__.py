@@ -168,16 +168,9 @@ def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object)
     position = checked(changed.position, before.position)
     # A verdict given ahead follows its formation to a new number, and goes if the formation does.
     renamed = {given["formation"]: f"{_side(given)}/{given['number']}"} if kind == "rename" else {}
-    verdicts = [
-        replace(verdict, formation=renamed.get(verdict.formation, verdict.formation)) for verdict in before.verdicts
-    ]
-    state = replace(
-        before,
-        position=position,
-        books=changed.books,
-        verdicts=tuple(verdict for verdict in verdicts if verdict.formation in position.formations),
-        edits=(*before.edits, journal.last.number + 1),
-    )
+    followed = [replace(each, formation=renamed.get(each.formation, each.formation)) for each in before.verdicts]
+    verdicts = tuple(verdict for verdict in followed if verdict.formation in position.formations)
+    state = replace(journal.edited_state(), position=position, books=changed.books, verdicts=verdicts)
     facts = {field.name: given.get(field.name) for field in power.fields}
     if kind == "end":
         facts["winner"] = state.books.winner

@@ -79,12 +79,11 @@ def forgot(request: HttpRequest) -> HttpResponse:
         "Your campaign's neutral umpire can give you a link to choose a new password, and so can the site's "
         "administrator."
     )
+    title = say("I have forgotten my password")
     if not outbox.can_mail():
-        return render(request, "page.html", {"title": say("I have forgotten my password"), "intro": intro})
+        return render(request, "page.html", {"title": title, "intro": intro})
     fields = {"name": text_field(say("Your name on this site"), 40)}
-    return form_page(
-        request, say("I have forgotten my password"), fields, act, intro=intro, submit=say("Send me a link by e-mail")
-    )
+    return form_page(request, title, fields, act, intro=intro, submit=say("Send me a link by e-mail"))
 
 
 def reset(request: HttpRequest, pk: int, token: str) -> HttpResponse:

@@ -17,22 +17,16 @@ def feed(request: HttpRequest, token: str) -> HttpResponse:
     """RFC 5545. It holds only the campaigns' names and deadlines."""
     person = get_object_or_404(Person, calendar_token=token)
     lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//etatmajor//deadlines//EN", "X-WR-CALNAME:etatmajor"]
-    for schedule in (
-        Schedule.objects.filter(campaign__seat__person=person, paused=False).select_related("campaign").order_by("pk")
-    ):
-        if schedule.deadline and not schedule.closed:
+    schedules = Schedule.objects.filter(campaign__seat__person=person, paused=False, closed=False)
+    for schedule in schedules.select_related("campaign").order_by("pk"):
+        if schedule.deadline:
             url = settings.SITE_URL + reverse("campaign:overview", args=[schedule.campaign_id])
             summary = Language(person.language).say("{campaign}: orders are due", campaign=schedule.campaign.name)
-            lines += [
-                "BEGIN:VEVENT",
-                f"UID:{url}{schedule.turn}",
-                f"DTSTAMP:{_utc(journals.now())}",
-                f"DTSTART:{_utc(schedule.deadline)}",
-            ]
+            lines += ["BEGIN:VEVENT", f"UID:{url}{schedule.turn}"]
+            lines += [f"DTSTAMP:{_utc(journals.now())}", f"DTSTART:{_utc(schedule.deadline)}"]
             lines += ["SUMMARY:" + re.sub(r"[\\;,]", r"\\\g<0>", summary), f"URL:{url}", "END:VEVENT"]
-    return HttpResponse(
-        "".join(f"{_folded(line)}\r\n" for line in [*lines, "END:VCALENDAR"]), "text/calendar; charset=utf-8"
-    )
+    text = "".join(f"{_folded(line)}\r\n" for line in [*lines, "END:VCALENDAR"])
+    return HttpResponse(text, "text/calendar; charset=utf-8")
 
 
 def _utc(time: datetime.datetime) -> str:

@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse
 
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.reports.bbcode import to_bbcode
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import FRONTS
@@ -22,7 +23,7 @@ def report(visit: Visit) -> HttpResponse:
     words = visit.wording(seen)
     steps = []
     for number, frame in enumerate(frames):
-        told = [sentence(ruling, words) for ruling in frame.rulings if seen.side or ruling.code != "seen_leaving"]
+        told = [sentence(ruling, words) for ruling in frame.rulings if seen.side or ruling.code != Code.SEEN_LEAVING]
         body = html([Bullets(told)] if told else [Paragraph(say("No ruling at this step."))])
         steps.append(
             {"title": language().show(frame.title), "url": visit.url("pieces", turn=turn, step=number), "body": body}

@@ -137,28 +137,21 @@ class Visit:
         return form_page(self.request, title, fields, act, visit=self, **context)
 
     def action(
-        self,
-        title: str,
-        fields: Fields,
-        act: Callable[[Viewer, Data], object],
-        back: str,
-        then: str = "",
-        **context: Any,
+        self, title: str, fields: Fields, act: Callable[[Viewer, Data], object], *, then: str = "", **context: Any
     ) -> HttpResponse:
-        """A form that changes the campaign, and then goes back unless it has somewhere else to go."""
+        """A form that changes the campaign. It goes to `then`, or else to `back`, which by default is the desk."""
+        context = {"back": self.url("desk"), "submit": title} | context
 
         def locked(data: Data) -> str:
             with self.writing() as viewer:
                 act(viewer, data)
-            return then or back
+            return then or str(context["back"])
 
-        return self.form(title, fields, locked, back=back, **{"submit": title, **context})
+        return self.form(title, fields, locked, **context)
 
     def desk_action(self, title: str, fields: Fields, operation: Callable[..., object], **context: Any) -> HttpResponse:
         """An umpire's form whose fields are the keyword arguments of an operation of the store."""
-        return self.action(
-            title, fields, lambda viewer, data: viewer.do(operation, **data), self.url("desk"), **context
-        )
+        return self.action(title, fields, lambda viewer, data: viewer.do(operation, **data), **context)
 
     def sides(self) -> list[tuple[str, str]]:
         return [(side, self.words.side(side)) for side in self.viewer.now.sides]

@@ -33,7 +33,9 @@ class Throttle:
 def _sender(request: HttpRequest) -> str:
     """The account if there is one, since a whole club may share an address."""
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    person = accounts.person_of_token(token) if scheme.lower() == "bearer" else request.user
+    person = request.user
+    if scheme.lower() == "bearer":
+        person = request.token_owner = accounts.person_of_token(token)  # type: ignore[attr-defined, assignment]
     if person and person.is_authenticated:
         return f"account {person.pk}"
     address: str = request.META.get("REMOTE_ADDR", "")

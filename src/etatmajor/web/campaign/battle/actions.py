@@ -14,7 +14,7 @@ from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.store.club import claims, skirmishes
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.web.campaign.battle.results import Action, picture_field, players_results, umpires_results
+from etatmajor.web.campaign.battle.results import Action, players_results, screenshot_field, umpires_results
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, choice_field, say, text_field
@@ -52,7 +52,7 @@ def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
 
     subtitle = sheet_title(sheet, visit.words)
     return visit.action(
-        action.title, action.fields, act, back, subtitle=subtitle, intro=action.intro, notes=action.notes
+        action.title, action.fields, act, back=back, subtitle=subtitle, intro=action.intro, notes=action.notes
     )
 
 
@@ -109,7 +109,7 @@ def _game_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
     title = text_field(say("Game"), 60, initial=sheet.title)
     actions = {
         "title": Action(say("Change the game played"), choose_title, {"title": title}),
-        "screenshot": Action(say("Post the final screen"), hand_in, {"file": picture_field(required=True)}),
+        "screenshot": Action(say("Post the final screen"), hand_in, {"file": screenshot_field(required=True)}),
     }
     if visit.viewer.has_neutral_umpire:
         fields = {

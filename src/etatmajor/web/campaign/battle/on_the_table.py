@@ -57,10 +57,7 @@ def table(visit: Visit, battle: str) -> HttpResponse:
     work = skirmishes.work_of(visit.viewer, sheet)
     if work is None or not _may_report(visit, sheet):
         return _page(visit, sheet, None, [])
-    fields = {
-        "winner": winner_field(visit),
-        "version": forms.IntegerField(widget=forms.HiddenInput),
-    }
+    fields = {"winner": winner_field(visit), "version": forms.IntegerField(widget=forms.HiddenInput)}
     form, errors = build_form(visit.request, fields), []
     if form.is_valid():
         try:

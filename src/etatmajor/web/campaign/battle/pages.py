@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
 
 from etatmajor.campaign import Sheet
-from etatmajor.campaign.aftermath.clocks import is_overdue
+from etatmajor.campaign.aftermath.clocks import is_overdue, last_heard
 from etatmajor.core.names import fold
 from etatmajor.formats import pictures
 from etatmajor.reports.campaign.journal import notice_sentence
@@ -54,7 +55,7 @@ def _alert(visit: Visit, sheet: Sheet) -> str:
     file = viewer.battle_file(sheet)
     if is_overdue(file, viewer.now.settings, journals.now()):
         return say("A side has not answered in time")
-    if any(time > file.heard.get(side, file.begun) for side, time in file.called.items()):
+    if any(time > last_heard(file, side) for side, time in file.called.items()):
         return say("The umpire has been called")
     return ""
 
@@ -149,8 +150,8 @@ def _result_page(visit: Visit, subject: str) -> HttpResponse:
 
 @campaign_page(ANYONE)
 def upload(visit: Visit, token: str) -> HttpResponse:
-    found = Upload.objects.filter(campaign=visit.campaign, token=token).first()
-    if found is None or found not in claims.uploads_for(visit.viewer, found.subject):
+    found = get_object_or_404(Upload, campaign=visit.campaign, token=token)
+    if found not in claims.uploads_for(visit.viewer, found.subject):
         raise Http404
     content = bytes(found.content)
     if found.is_screenshot:

@@ -12,6 +12,7 @@ from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import Visit
+from etatmajor.web.common.fields import number_field, picture_field
 from etatmajor.web.common.pages import Data, Fields, choice_field, reason_field, say, text_field
 
 _DRAW = "/"  # no side's name
@@ -41,12 +42,8 @@ def winner_of(data: Data) -> str | None:
 def _result_fields(visit: Visit, claim: Claim | None) -> dict[str, forms.Field]:
     fields = {"winner": winner_field(visit, claim)}
     for number, (side, name) in enumerate(visit.sides()):
-        fields[f"lost{number}"] = forms.IntegerField(
-            label=say("Points lost by: {side}", side=name),
-            min_value=0,
-            max_value=10**9,
-            initial=claim and claim.lost.get(side),
-        )
+        label = say("Points lost by: {side}", side=name)
+        fields[f"lost{number}"] = number_field(label, claim.lost.get(side) if claim else None, min_value=0)
     return fields
 
 
@@ -54,12 +51,8 @@ def _lost(viewer: Viewer, data: Data) -> dict[str, int]:
     return {side: data[f"lost{number}"] for number, side in enumerate(viewer.now.sides)}
 
 
-def picture_field(required: bool) -> forms.FileField:
-    return forms.FileField(
-        label=say("The final screen, as PNG or JPEG"),
-        required=required,
-        widget=forms.FileInput({"accept": "image/png,image/jpeg"}),
-    )
+def screenshot_field(required: bool) -> forms.FileField:
+    return picture_field(say("The final screen, as PNG or JPEG"), required)
 
 
 def claim_lines(visit: Visit, sheet: Sheet, claim: Claim) -> list[str]:
@@ -103,7 +96,7 @@ def _report(visit: Visit, earlier: Claim | None, choices: RetreatChoices, main: 
     return Action(
         say("Correct the result") if earlier else say("Report the result"),
         report,
-        _result_fields(visit, earlier) | choices.fields() | {"file": picture_field(required=False)},
+        _result_fields(visit, earlier) | choices.fields() | {"file": screenshot_field(required=False)},
         say(
             "Copy the points lost from the final screen. The battle is settled as soon as your opponent confirms. "
             "Your retreats and pursuits stay secret."

@@ -3,6 +3,7 @@
 from django.http import HttpResponse
 
 from etatmajor.campaign import Attitude, Order, Posture, advice
+from etatmajor.campaign.model.rulings import Code
 from etatmajor.core.errors import InputError
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.sentences import sentence
@@ -11,18 +12,9 @@ from etatmajor.web.campaign.orders.forms import draft, orders_field
 from etatmajor.web.campaign.visit import PLAYERS, Visit, campaign_page
 from etatmajor.web.common.pages import build_form, causes, html, language, say
 
-_WORTH_A_WARNING = (
-    "over_stacked",
-    "over_passing",
-    "at_war",
-    "stopped",
-    "willing",
-    "unwilling",
-    "no_points",
-    "no_way_out",
-    "pinned",
-    "unpaired",
-)
+_CUT_SHORT = (Code.OVER_STACKED, Code.OVER_PASSING, Code.AT_WAR, Code.STOPPED)
+_IN_CONTACT = (Code.WILLING, Code.UNWILLING, Code.NO_POINTS, Code.NO_WAY_OUT, Code.PINNED, Code.UNPAIRED)
+_WORTH_A_WARNING = _CUT_SHORT + _IN_CONTACT
 
 
 def warnings(visit: Visit) -> list[str]:

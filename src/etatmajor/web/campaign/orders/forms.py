@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 
-from etatmajor.campaign import Formation, Order, Refusal
+from etatmajor.campaign import Attitude, Formation, Order, Refusal
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.store.club.orders import give_orders, latest_time
@@ -38,12 +38,12 @@ def bring_up_to_date(form: forms.Form, visit: Visit) -> None:
     form.data = data
 
 
-def attitude_field(initial: str) -> forms.Field:
+def attitude_field() -> forms.Field:
     attitudes = [
-        ("C", say("Concerted: it counts its friends there, and fights beside them")),
-        ("A", say("Autonomous: it counts only itself, and fights alone")),
+        (Attitude.CONCERTED, say("Concerted: it counts its friends there, and fights beside them")),
+        (Attitude.AUTONOMOUS, say("Autonomous: it counts only itself, and fights alone")),
     ]
-    return choice_field(say("Attitude"), attitudes, initial=initial, widget=forms.RadioSelect)
+    return choice_field(say("Attitude"), attitudes, initial=Attitude.CONCERTED, widget=forms.RadioSelect)
 
 
 def orders_field(label: str, initial: str, required: bool = True) -> forms.CharField:

@@ -7,8 +7,7 @@ from django import forms
 from django.http import HttpResponse
 
 from etatmajor import store
-from etatmajor.campaign import Formation, Order
-from etatmajor.campaign.model.orders import POSTURES
+from etatmajor.campaign import Formation, Order, Posture
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from etatmajor.reports.campaign import wording
@@ -53,12 +52,12 @@ def _page(visit: Visit, allowed: Callable[[Formation], bool], more: Fields, post
         acknowledge(visit, orders)
         return back
 
-    postures = [(name, visit.words.term(wording.POSTURES, name).capitalize()) for name in POSTURES]
+    postures = [(name, visit.words.term(wording.POSTURES, name).capitalize()) for name in Posture]
     fields = {
         "turn": turn_field(visit),
         **_whose_field(visit, list(filter(allowed, without_order(visit)))),
-        "posture": choice_field(say("Posture"), postures, initial="regular", widget=forms.RadioSelect),
-        "attitude": attitude_field("C"),
+        "posture": choice_field(say("Posture"), postures, initial=Posture.REGULAR, widget=forms.RadioSelect),
+        "attitude": attitude_field(),
         **more,
     }
     intro = say(

@@ -9,9 +9,8 @@ from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from etatmajor.campaign import Formation, Order, advice
+from etatmajor.campaign import Attitude, Formation, Order, Posture, Way, advice
 from etatmajor.campaign.legal_moves import Choice
-from etatmajor.campaign.model.orders import POSTURES
 from etatmajor.core.errors import InputError
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
@@ -84,18 +83,15 @@ def _order_page(visit: Visit, formation: Formation) -> HttpResponse:
     words = visit.own_words
     fields = {
         "posture": choice_field(say("Posture"), _postures(formation, words), widget=forms.RadioSelect),
-        "attitude": attitude_field("C"),
+        "attitude": attitude_field(),
         "move": text_field(say("Destination"), 2000),
         **freshness_fields(visit),
     }
     form, errors, typed = build_form(visit.request, fields), [], ""
     if not form.is_bound:
-        order = visit.orders.get(formation.key) or Order(formation.side, formation.number, "regular", "C")
-        form.initial = {
-            "posture": order.posture,
-            "attitude": order.attitude,
-            "move": _value(Choice(order.by, order.to)),
-        }
+        usual = Order(formation.side, formation.number, Posture.REGULAR, Attitude.CONCERTED)
+        order = visit.orders.get(formation.key, usual)
+        form.initial = {"posture": order.posture, "attitude": order.attitude, "move": _value(order)}
     elif form.is_valid():
         data = form.cleaned_data
         by, *to = data["move"].split("\t")
@@ -132,30 +128,30 @@ def _postures(formation: Formation, words: Wording) -> list[tuple[str, str]]:
     settings = words.view.settings
     own = formation.strength if settings.compare_strengths else formation.size
 
-    def means(posture: str) -> str:
+    def means(posture: Posture) -> str:
         if posture in settings.posture_percent:
             return say("alone, it withdraws from more than {most}", most=own * settings.posture_percent[posture] // 100)
-        return say("it always fights") if posture == "heroic" else say("it fights only territorial units")
+        return say("it always fights") if posture == Posture.HEROIC else say("it fights only territorial units")
 
     return [
         (posture, say("{why}: {text}", why=words.term(wording.POSTURES, posture).capitalize(), text=means(posture)))
-        for posture in POSTURES
+        for posture in Posture
     ]
 
 
-def _value(choice: Choice) -> str:
-    return "\t".join([choice.by, *choice.to])  # no id holds a tab
+def _value(move: Choice | Order) -> str:
+    return "\t".join([move.by, *move.to])  # no id holds a tab
 
 
 def _moves(formation: Formation, words: Wording) -> list[tuple[str, list[dict[str, Any]]]]:
     """Every legal move, by land, by sea and by air."""
-    names = {"land": say("By land"), "sea": say("By sea"), "air": say("By air")}
+    names: dict[str, str] = {Way.LAND: say("By land"), Way.SEA: say("By sea"), Way.AIR: say("By air")}
     groups: dict[str, list[dict[str, Any]]] = {}
     for choice, outruns in advice.moves(words.view, formation.key):
         label = " → ".join(map(words.region, choice.to)) or say("Hold its position")
         if choice.to == (formation.region,):
             label = say("Attack where it stands")
-        if choice.by != "land":
+        if choice.by != Way.LAND:
             label = say(
                 "{way}: {to}, risk of cancellation {faces} in 6", way=names[choice.by], to=label, faces=choice.cancels
             )

@@ -127,5 +127,5 @@ def _links(visit: Visit, places: Sequence[Invitation]) -> HttpResponse:
 @campaign_page(LEADERS)
 def cancel_invitations(visit: Visit) -> HttpResponse:
     intro = say("Their links stop working. Those who have joined keep their places.")
-    title = say("Cancel the unused invitations")
-    return visit.action(title, {}, lambda viewer, _: seats.cancel_invitations(viewer), visit.url("people"), intro=intro)
+    title, back = say("Cancel the unused invitations"), visit.url("people")
+    return visit.action(title, {}, lambda viewer, _: seats.cancel_invitations(viewer), back=back, intro=intro)

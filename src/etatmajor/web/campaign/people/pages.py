@@ -1,7 +1,8 @@
 """A side's staff page, and who has a place in the campaign."""
 
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
 from django.urls import reverse
 
 from etatmajor.store.club import outbox, seats
@@ -53,32 +54,20 @@ def _may_reset(viewer: Viewer, seat: Seat) -> bool:
     return viewer.is_umpire and viewer.seat is not None and seats.may_reset(viewer.seat.person, seat.person)
 
 
-def _seat(visit: Visit, key: str) -> Seat:
-    seat = Seat.objects.filter(campaign=visit.campaign, person__key=key).select_related("person").first()
-    if seat is None:
-        raise Http404
-    return seat
-
-
 @campaign_page(ALL_SEEING)
 def unseat(visit: Visit, key: str) -> HttpResponse:
-    seat = _seat(visit, key)
+    seat = get_object_or_404(Seat, campaign=visit.campaign, person__key=key)
     intro = say(
         "The account loses its place. The officer and the formations stay, until you replace or remove the officer."
     )
     title = say("Remove {name} from the campaign", name=seat.person.name)
-    return visit.action(
-        title,
-        {},
-        lambda *_: seats.remove_seat(seat),
-        reverse("home") if seat == visit.viewer.seat else visit.url("people"),
-        intro=intro,
-    )
+    back = reverse("home") if seat == visit.viewer.seat else visit.url("people")
+    return visit.action(title, {}, lambda *_: seats.remove_seat(seat), back=back, intro=intro)
 
 
 @campaign_page(ALL_SEEING)
 def password_link(visit: Visit, key: str) -> HttpResponse:
-    seat = _seat(visit, key)
+    seat = get_object_or_404(Seat, campaign=visit.campaign, person__key=key)
     if not _may_reset(visit.viewer, seat):
         raise PermissionDenied
     title = say("A new password for {name}", name=seat.person.name)
@@ -107,5 +96,5 @@ def webhooks(visit: Visit) -> HttpResponse:
         "from the settings of a private channel."
     )
     return visit.action(
-        say("Discord and other webhooks"), fields, act, visit.url("people"), intro=intro, submit=say("Save")
+        say("Discord and other webhooks"), fields, act, back=visit.url("people"), intro=intro, submit=say("Save")
     )

@@ -50,7 +50,7 @@ def undo(visit: Visit) -> HttpResponse:
         return _nothing(visit, say("Undo"), say("There is nothing to undo."))
     fields = {"head": _head_field(visit), "reason": reason_field(required=False)}
     intro = say("This will be undone: {said}", said=notice_sentence(told, visit.words))
-    return visit.action(say("Undo"), fields, act, visit.url("desk"), intro=intro)
+    return visit.action(say("Undo"), fields, act, intro=intro)
 
 
 @campaign_page(ALL_SEEING)
@@ -65,7 +65,7 @@ def rollback(visit: Visit) -> HttpResponse:
     ]
     fields = {"entry": pick_field(say("To the state just after"), choices), "reason": reason_field()}
     intro = say("Nothing is erased from the journal, and this can be undone in its turn.")
-    return visit.action(say("Roll back"), fields, act, visit.url("desk"), intro=intro)
+    return visit.action(say("Roll back"), fields, act, intro=intro)
 
 
 @campaign_page(ALL_SEEING)
@@ -76,7 +76,7 @@ def overrule(visit: Visit) -> HttpResponse:
         apply = store.rule_ahead if data["when"] == "ahead" else store.overrule
         viewer.do(apply, verdict, data["reason"])
 
-    keys = {**records.before(visit.viewer).formations, **visit.viewer.now.formations}
+    keys = {**records.before_latest(visit.viewer).formations, **visit.viewer.now.formations}
     moments = [("ahead", say("Keep the verdict for the open turn"))]
     if just_resolved := _head(visit.viewer).kind in RESOLUTIONS:
         moments.insert(0, ("again", say("Resolve the last turn again, with the same dice")))
@@ -91,7 +91,7 @@ def overrule(visit: Visit) -> HttpResponse:
         "reason": reason_field(),
     }
     intro = "" if just_resolved else say("To overrule a turn that is past, first undo whatever has come after it.")
-    return visit.action(say("Overrule a ruling, or settle a tie"), fields, act, visit.url("desk"), intro=intro)
+    return visit.action(say("Overrule a ruling, or settle a tie"), fields, act, intro=intro)
 
 
 @campaign_page(ALL_SEEING)
@@ -129,7 +129,7 @@ def withdraw_post(visit: Visit) -> HttpResponse:
     if not choices:
         return _nothing(visit, title, say("No order has been posted for this turn."))
     fields = {"entry": pick_field(say("The post"), choices), "reason": reason_field()}
-    return visit.action(title, fields, act, visit.url("desk"))
+    return visit.action(title, fields, act)
 
 
 @campaign_page(ALL_SEEING)

@@ -87,16 +87,9 @@ def publish(visit: Visit) -> HttpResponse:
     )
     title, missing = say("Publish the turn"), without_order(visit)
     hold = visit.url("hold any" if visit.viewer.umpires_all else "hold own")
-    return visit.action(
-        title,
-        fields,
-        act,
-        visit.url("desk"),
-        then=visit.url("report"),
-        intro=intro,
-        notes=_before_publishing(visit, missing),
-        links=[(hold, say("Order the rest to hold"))] if missing else [],
-    )
+    links = [(hold, say("Order the rest to hold"))] if missing else []
+    notes = _before_publishing(visit, missing)
+    return visit.action(title, fields, act, then=visit.url("report"), intro=intro, notes=notes, links=links)
 
 
 def _before_publishing(visit: Visit, missing: list[Formation]) -> list[str]:

@@ -90,7 +90,7 @@ def _form(visit: Visit, kind: str, side: str | None, back: str) -> HttpResponse:
     title, intro = _title_and_intro(kind)
     submit = say("End the campaign") if kind == "end" else say("Save")
     fields["reason"] = reason_field(chosen.needs_reason)
-    return visit.action(title, fields, act, back, intro=intro, submit=submit)
+    return visit.action(title, fields, act, back=back, intro=intro, submit=submit)
 
 
 def _field(visit: Visit, kind: str, field: Field, side: str | None) -> forms.Field:

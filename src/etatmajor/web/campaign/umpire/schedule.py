@@ -51,7 +51,7 @@ def schedule(visit: Visit) -> HttpResponse:
             say("Let anyone see the owners, battles and winners, and everything once it has ended"), now.public
         ),
     }
-    return visit.action(say("Deadlines and spectators"), fields, act, visit.url("desk"), submit=say("Save"))
+    return visit.action(say("Deadlines and spectators"), fields, act, submit=say("Save"))
 
 
 @campaign_page(UMPIRES)

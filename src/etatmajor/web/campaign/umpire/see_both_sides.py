@@ -21,7 +21,6 @@ def see_both_sides(visit: Visit) -> HttpResponse:
         say("See both sides?"),
         {"reason": reason_field()},
         lambda viewer, data: viewer.see_both_sides(data["reason"]),
-        visit.url("desk"),
         then=wanted,
         intro=intro,
         submit=say("Go on, and tell both sides"),
