@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping
 from itertools import pairwise
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 import click
@@ -25,6 +26,7 @@ from etatmajor.reports.document import Document, printable
 from etatmajor.reports.language import LANGUAGES, Language
 
 F = TypeVar("F", bound=Callable[..., Any])
+Words = tuple[str, ...]  # the values of a repeated option
 
 # Our own readers and writers say what is wrong with a path, in the user's language.
 PATH = click.Path(path_type=Path, readable=False)
@@ -120,9 +122,10 @@ class Group(Command, click.Group):
 class LazyGroup(Group):
     """Imports only the module of the command that is run, to start quickly."""
 
-    def __init__(self, name: str, modules: Mapping[str, str], **settings: Any) -> None:
+    def __init__(self, name: str, package: str, commands: Mapping[str, str], **settings: Any) -> None:
+        """`commands` gives, for each module of the package, the names of its commands."""
         super().__init__(name, **settings)
-        self._modules = modules
+        self._modules = {each: f"{package}.{module}" for module, names in commands.items() for each in names.split()}
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._modules)
@@ -132,8 +135,12 @@ class LazyGroup(Group):
             return None
         if cmd_name not in self._modules:
             raise refusal(with_hint(Message("there is no command {name}", name=cmd_name), cmd_name, self._modules))
-        found = vars(importlib.import_module(self._modules[cmd_name])).values()
-        return next(each for each in found if isinstance(each, click.Command) and each.name == cmd_name)
+        module = importlib.import_module(self._modules[cmd_name])
+        return next(each for each in commands_in(module) if each.name == cmd_name)
+
+
+def commands_in(*modules: ModuleType) -> list[click.Command]:
+    return [each for module in modules for each in vars(module).values() if isinstance(each, click.Command)]
 
 
 def command(help: str, name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
@@ -207,8 +214,13 @@ def print_document(document: Document) -> None:
     click.echo(to_text(document, width, bold=on_screen and os.name != "nt"), nl=False)
 
 
-def write(files: Files) -> None:
+def finish(files: Files, answer: Document | Mapping[str, object] | None = None) -> None:
+    """Write the files, then print a document or JSON. Call it last, so that an error leaves nothing half done."""
     write_files(files)
+    if isinstance(answer, list):
+        print_document(answer)
+    elif answer is not None:
+        print_json(answer)
     print_written(files)
 
 

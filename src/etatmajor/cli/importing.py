@@ -27,8 +27,5 @@ def import_(path: Path, module: Path | None, file: str | None, out: Path | None,
     with progress(language.say("Importing {path}", path=path)):
         found = read_import(path, module=module, file=file, folder=out, say=language.show)
     written = write_import(found, out) if out and not preview else []
-    if as_json:
-        common.print_json(import_json(found, language))
-    else:
-        common.print_document(import_document(found, language))
+    common.finish({}, import_json(found, language) if as_json else import_document(found, language))
     common.print_written(written)

@@ -13,18 +13,15 @@ from etatmajor.cli.common import LazyGroup, complain, lang_option, language, say
 from etatmajor.core.errors import DatabaseError, InputError
 from etatmajor.core.messages import Message, translatable
 
-COMMANDS = {  # and their modules
+_COMMANDS = {
     "demo": "demo",
     "serve": "serve",
     "campaign": "campaign",
     "supply": "supply",
     "skirmish": "skirmish",
-    "import": "importing",
-    "table": "spreadsheets",
-    "account": "hosting",
-    "backup": "hosting",
-    "restore": "hosting",
-    "doctor": "hosting",
+    "importing": "import",
+    "spreadsheets": "table",
+    "hosting": "account backup restore doctor",
     "completion": "completion",
 }
 MOST_PROBLEMS_SHOWN = 200
@@ -47,7 +44,8 @@ class Main(LazyGroup):
 
 main = Main(
     "etatmajor",
-    {name: f"etatmajor.cli.{module}" for name, module in COMMANDS.items()},
+    "etatmajor.cli",
+    _COMMANDS,
     help=translatable("A wargame umpire that does the bookkeeping and explains each decision by its rule."),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )

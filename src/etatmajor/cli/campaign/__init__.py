@@ -3,7 +3,7 @@
 from etatmajor.cli.common import LazyGroup
 from etatmajor.core.messages import translatable
 
-_MODULES = {
+_COMMANDS = {
     "files": "example resolve settle report",
     "stored": "create list post lock reopen advance show status",
     "umpire": "undo rollback order withdraw overrule edit officer secret allot end",
@@ -13,6 +13,7 @@ _MODULES = {
 
 campaign = LazyGroup(
     "campaign",
-    {name: f"{__name__}.{module}" for module, names in _MODULES.items() for name in names.split()},
+    __name__,
+    _COMMANDS,
     help=translatable("Umpire the MCP campaign, from files or stored with its journal."),
 )

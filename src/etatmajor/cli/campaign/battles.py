@@ -1,6 +1,7 @@
 """`etatmajor campaign battle`: a stored battle, from its sheet to its result."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +11,16 @@ from etatmajor import store
 from etatmajor.campaign import view
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
-from etatmajor.cli.campaign.output import journal_command
+from etatmajor.cli.campaign.output import journal_command, reading_command
 from etatmajor.cli.campaign.umpire import battle_powers
-from etatmajor.cli.common import Group, command
+from etatmajor.cli.common import Group, Words, command
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.campaign import arguments
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import battle_report
+from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store import Journal
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, settled_outcome, sheet_of
@@ -26,22 +28,18 @@ from etatmajor.store.battles import battle_file, settled_outcome, sheet_of
 battle_argument = click.argument("battle")
 
 
-@command(translatable("Show a battle's sheet and clocks or, once it is settled, its result and losses."))
-@options.name_argument
+@reading_command(translatable("Show a battle's sheet and clocks or, once it is settled, its result and losses."))
 @battle_argument
-@options.side_option
 @options.report_option
-def show(name: str, battle: str, side: str | None, report: Path | None) -> None:
-    with store.reading(name) as journal:
-        words = output.wording(journal, side := options.read_side(journal.position, side))
-        sheets = {sheet.id: sheet for sheet in words.view.battles}
-        if battle not in sheets and (outcome := settled_outcome(journal, battle)):
-            common.print_document(summary(view(outcome, side), words.language))
-        else:
-            sheet, outcome = sheets[sheet_of(journal, battle).id], store.outcome_at(journal)
-            common.print_document(battle_report(sheet, battle_file(journal, sheet, side), words, journals.now()))
+def show(journal: Journal, words: Wording, battle: str, report: Path | None) -> None:
+    side, sheets = words.view.side, {sheet.id: sheet for sheet in words.view.battles}
+    if battle not in sheets and (outcome := settled_outcome(journal, battle)):
+        common.print_document(summary(view(outcome, side), words.language))
+    else:
+        sheet, outcome = sheets[sheet_of(journal, battle).id], store.outcome_at(journal)
+        common.print_document(battle_report(sheet, battle_file(journal, sheet, side), words, journals.now()))
     if report:
-        output.write_report(name, outcome, report, side)
+        output.write_report(journal.name, outcome, report, side)
 
 
 def _of_a_side(verb: str, help: str, act: Callable[[store.Journal, str, str], None]) -> click.Command:
@@ -60,13 +58,11 @@ def _of_a_side(verb: str, help: str, act: Callable[[store.Journal, str, str], No
 @options.retreat_option
 @options.hold_option
 @options.pursue_option
-def choose(
-    journal: Journal, battle: str, side: str, retreat: tuple[str, ...], hold: tuple[str, ...], pursue: tuple[str, ...]
-) -> None:
+def choose(journal: Journal, battle: str, side: str, retreat: Words, hold: Words, pursue: Words) -> None:
     position = journal.position
     side = arguments.side(position, side)
     if retreat or hold or not pursue:
-        retreats = options.read_retreats(position, retreat, "--retreat")
+        retreats = options.read_retreats(position, retreat)
         store.choose(journal, battle, side, retreats, arguments.formations(position, hold, "--hold"))
     store.declare_pursuit(journal, battle, side, arguments.formations(position, pursue, "--pursue"))
 
@@ -82,21 +78,13 @@ def choose(
 @options.reason_option
 @options.by_option
 def result(
-    name: str,
-    battle: str,
-    preview: bool,
-    dice: Dice,
-    report: Path | None,
-    as_json: bool,
-    reason: str,
-    by: str,
-    **typed: Any,
+    name: str, preview: bool, dice: Dice, report: Path | None, as_json: bool, reason: str, by: str, **typed: Any
 ) -> None:
     output.check_report(report)
     if preview and dice.in_turn:
         raise refusal(Message("the preview of a result always has a dummy die"), "--dice")
     with store.reading(name) if preview else store.writing(name, by) as journal:
-        given, first = options.read_result(journal.position, battle, **typed)
+        given, first = options.read_result(journal.position, **typed)
         if preview:
             outcome = store.preview_result(journal, given, first=first)
         else:
@@ -106,28 +94,21 @@ def result(
         output.confirm(journal)
 
 
+_CLOCKS = [
+    _of_a_side("alive", translatable("Record a sign of life from a side (C21)."), store.sign_of_life),
+    _of_a_side(
+        "call", translatable("Record that a side calls the umpire, after a week of silence (C21)."), store.call_umpire
+    ),
+    _of_a_side("step-in", translatable("Ask the silent side to answer, which starts its clock (C21)."), store.step_in),
+    _of_a_side("ceasefire", translatable("Record a side's offer of a ceasefire (C21)."), store.offer_ceasefire),
+    _of_a_side(
+        "fight-on",
+        translatable("Take back a side's offer of a ceasefire."),
+        partial(store.offer_ceasefire, offered=False),
+    ),
+]
 battle = Group(
     "battle",
-    [
-        show,
-        *battle_powers,
-        _of_a_side("alive", translatable("Record a sign of life from a side (C21)."), store.sign_of_life),
-        _of_a_side(
-            "call",
-            translatable("Record that a side calls the umpire, after a week of silence (C21)."),
-            store.call_umpire,
-        ),
-        _of_a_side(
-            "step-in", translatable("Ask the silent side to answer, which starts its clock (C21)."), store.step_in
-        ),
-        _of_a_side("ceasefire", translatable("Record a side's offer of a ceasefire (C21)."), store.offer_ceasefire),
-        _of_a_side(
-            "fight-on",
-            translatable("Take back a side's offer of a ceasefire."),
-            lambda journal, battle, side: store.offer_ceasefire(journal, battle, side, offered=False),
-        ),
-        choose,
-        result,
-    ],
+    [show, *battle_powers, *_CLOCKS, choose, result],
     help=translatable("Follow a stored battle from its sheet to its result."),
 )

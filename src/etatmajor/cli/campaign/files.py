@@ -9,13 +9,12 @@ import click
 from etatmajor import campaign as rules
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options
-from etatmajor.cli.common import PATH, command, path_option, repeated_option, say
+from etatmajor.cli.common import PATH, Words, command, path_option, repeated_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import InputError, Problem
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats import campaign as files
-from etatmajor.formats.campaign import arguments
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.forums.selection import Caution, order_warnings
 from etatmajor.formats.output import write_files
@@ -30,7 +29,7 @@ out_option = path_option("--out", "FILE", translatable("Write the position that 
 
 @command(translatable("Write an example's position and orders into a folder: europe-1941."))
 @click.argument("name")
-@click.option("--out", type=PATH, default=".", metavar="DIR", help=translatable("The folder to write to."))
+@path_option("--out", "DIR", translatable("The folder to write to."), default=".")
 def example(name: str, out: Path) -> None:
     common.print_written(write_example("campaign", name, out))
 
@@ -46,15 +45,7 @@ def example(name: str, out: Path) -> None:
 @options.report_option
 @common.json_option
 def resolve(
-    position_file: Path,
-    orders: tuple[str, ...],
-    commander: tuple[str, ...],
-    overrule: tuple[str, ...],
-    first: tuple[str, ...],
-    dice: Dice,
-    out: Path | None,
-    report: Path | None,
-    as_json: bool,
+    position_file: Path, orders: Words, dice: Dice, out: Path | None, report: Path | None, as_json: bool, **typed: Words
 ) -> None:
     position = files.read_position(position_file)
     sources = options.read_by_side(position, orders, "--orders", "axis=orders.txt")
@@ -64,10 +55,7 @@ def resolve(
         given += (found := files.read_orders(path, side, position))
         if not found:
             common.complain(say("Warning: {path} holds no order.", path=path))
-    verdicts = [rules.Verdict(key, "first") for key in arguments.formations(position, first, "--first")]
-    verdicts += [rules.Verdict(key, "commands") for key in arguments.formations(position, commander, "--commander")]
-    verdicts += [options.read_overrule(position, typed) for typed in overrule]
-    outcome = rules.resolve(position, given, dice=dice, verdicts=verdicts)
+    outcome = rules.resolve(position, given, dice=dice, verdicts=options.read_verdicts(position, **typed))
     _deliver(outcome, out, report, as_json, order_warnings(position, given))
 
 
@@ -79,11 +67,9 @@ def resolve(
 @out_option
 @options.report_option
 @common.json_option
-def settle(
-    position_file: Path, battle: str, dice: Dice, out: Path | None, report: Path | None, as_json: bool, **typed: Any
-) -> None:
+def settle(position_file: Path, dice: Dice, out: Path | None, report: Path | None, as_json: bool, **typed: Any) -> None:
     position = files.read_position(position_file)
-    result, first = options.read_result(position, battle, **typed)
+    result, first = options.read_result(position, **typed)
     outcome = rules.settle(position, result, dice=dice, first=first)
     _deliver(outcome, out, report, as_json)
 

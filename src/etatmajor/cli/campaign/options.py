@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from etatmajor.campaign import Position, Result, Verdict
-from etatmajor.cli.common import F, path_option, repeated_option
+from etatmajor.cli.common import F, Words, path_option, repeated_option
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
 from etatmajor.core.names import is_number
@@ -76,7 +76,7 @@ def read_result(position: Position, battle: str, **typed: Any) -> tuple[Result, 
         winner=None if winner is None else arguments.side(position, winner, "--winner"),
         abandoned=typed["abandoned"],
         lost=_points(position, typed["lost"], "--lost"),
-        retreats=read_retreats(position, typed["retreat"], "--retreat"),
+        retreats=read_retreats(position, typed["retreat"]),
         hold=arguments.formations(position, typed["hold"], "--hold"),
         pursue=arguments.formations(position, typed["pursue"], "--pursue"),
     )
@@ -89,18 +89,22 @@ def read_keyword(typed: str, terms: keywords.Terms, place: str) -> str:
     raise refusal(keywords.hinted(Message("unknown value {value}", value=typed), typed, terms), place)
 
 
-def read_verdict(position: Position, formation: str, kind: str, to: str | None, place: str = "") -> Verdict:
+def read_verdict(position: Position, formation: str, verdict: str, to: str | None, place: str = "") -> Verdict:
     key, region = arguments.formation(position, formation, place), arguments.region(position, to, place) if to else None
-    return Verdict(key, read_keyword(kind, keywords.VERDICTS, place), region)
+    return Verdict(key, read_keyword(verdict, keywords.VERDICTS, place), region)
 
 
-def read_overrule(position: Position, typed: str) -> Verdict:
-    """From "axis/180=fights" or "axis/180=withdraws:13"."""
-    formation, equals, rest = typed.partition("=")
-    if not equals:
-        raise arguments.unreadable(typed, f"{position.sides[0]}/180=fights", "--overrule")
-    kind, _, to = rest.partition(":")
-    return read_verdict(position, formation, kind, to, "--overrule")
+def read_verdicts(position: Position, first: Words, commander: Words, overrule: Words) -> list[Verdict]:
+    """Each of `overrule` is like "axis/180=fights" or "axis/180=withdraws:13"."""
+    verdicts = [Verdict(key, "first") for key in arguments.formations(position, first, "--first")]
+    verdicts += [Verdict(key, "commands") for key in arguments.formations(position, commander, "--commander")]
+    for typed in overrule:
+        formation, equals, rest = typed.partition("=")
+        if not equals:
+            raise arguments.unreadable(typed, f"{position.sides[0]}/180=fights", "--overrule")
+        kind, _, to = rest.partition(":")
+        verdicts.append(read_verdict(position, formation, kind, to, "--overrule"))
+    return verdicts
 
 
 def read_side(position: Position, typed: str | None) -> str | None:
@@ -121,10 +125,9 @@ def _points(position: Position, typed: Iterable[str], option: str) -> dict[str, 
     return {name: int(value) for name, value in given.items()}
 
 
-def read_retreats(position: Position, typed: Iterable[str], option: str) -> dict[str, str]:
-    given = _pairs(
-        typed, lambda name: arguments.formation(position, name, option), option, f"{position.sides[0]}/180=14"
-    )
+def read_retreats(position: Position, typed: Iterable[str]) -> dict[str, str]:
+    option, example = "--retreat", f"{position.sides[0]}/180=14"
+    given = _pairs(typed, lambda name: arguments.formation(position, name, option), option, example)
     return {key: arguments.region(position, to, option) for key, to in given.items()}
 
 

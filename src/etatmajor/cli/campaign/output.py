@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -20,9 +21,11 @@ from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import printable
+from etatmajor.reports.document import Document, printable
 from etatmajor.store.reporting import bannered, report_files
 from etatmajor.store.visibility import notice
+
+Change = Callable[..., Document | None]
 
 
 def wording(journal: store.Journal, side: str | None = None) -> Wording:
@@ -39,23 +42,37 @@ def confirm(journal: store.Journal) -> None:
     words = wording(journal)
     for entry in journal.written:
         if entry.kind != "secrets" and (told := notice(entry, None)):
-            click.echo(
-                printable(words.say("Entry {number}: {said}", number=entry.number, said=notice_sentence(told, words)))
-            )
+            said = notice_sentence(told, words)
+            click.echo(printable(words.say("Entry {number}: {said}", number=entry.number, said=said)))
 
 
-def journal_command(help: str, name: str | None = None) -> Callable[[Callable[..., None]], click.Command]:
-    """A command that opens the campaign NAME for writing, passes its journal to its function, and confirms."""
+def journal_command(help: str, name: str | None = None, argument: str = "name") -> Callable[[Change], click.Command]:
+    """A command that passes the campaign NAME, open for writing, to its function, and prints what that returns."""
 
-    def make(change: Callable[..., None]) -> click.Command:
+    def make(change: Change) -> click.Command:
         @wraps(change)
-        def run(name: str, by: str, **typed: object) -> None:
-            with store.writing(name, by) as journal:
-                change(journal, **typed)
+        def run(by: str, **typed: Any) -> None:
+            with store.writing(typed.pop(argument), by) as journal:
+                answer = change(journal, **typed)
+            common.finish({}, answer)
             confirm(journal)
 
-        made = click.command(name, cls=common.Command, help=help)(options.name_argument(run))
+        made = click.command(name, cls=common.Command, help=help)(click.argument(argument, metavar="NAME")(run))
         return common.lang_option(options.by_option(made))
+
+    return make
+
+
+def reading_command(help: str) -> Callable[[Callable[..., None]], click.Command]:
+    """A command that passes the campaign NAME, open for reading, to its function, with the wording for --side."""
+
+    def make(show: Callable[..., None]) -> click.Command:
+        @wraps(show)
+        def run(name: str, side: str | None, **typed: object) -> None:
+            with store.reading(name) as journal:
+                show(journal, wording(journal, options.read_side(journal.position, side)), **typed)
+
+        return common.command(help)(options.name_argument(options.side_option(run)))
 
     return make
 
@@ -76,10 +93,7 @@ def write_report(name: str, outcome: Outcome, folder: Path, side: str | None = N
 def deliver(name: str, outcome: Outcome, report: Path | None, as_json: bool, banner: str = "", **more: object) -> None:
     """Print an outcome, and write its reports. With a banner it is a preview."""
     seen, language = bannered(view(outcome), banner), common.language()
-    if as_json:
-        common.print_json(view_json(seen, language=language) | more)
-    else:
-        common.print_document(summary(seen, language))
+    common.finish({}, (view_json(seen, language=language) | more) if as_json else summary(seen, language))
     if banner:
         common.complain(banner)
     try:

@@ -8,6 +8,7 @@ import click
 from etatmajor import store
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
+from etatmajor.cli.campaign.output import reading_command
 from etatmajor.cli.common import PATH, command, path_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.core.errors import refusal
@@ -18,7 +19,9 @@ from etatmajor.formats.output import write_files
 from etatmajor.formats.spreadsheets.writing import Rows, spreadsheet
 from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
+from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Paragraph, grid
+from etatmajor.store import Journal
 from etatmajor.store.journal.archive import holds_other_export
 from etatmajor.store.journal.exports import export_position
 from etatmajor.store.reporting import dice_book
@@ -26,58 +29,41 @@ from etatmajor.store.reporting import dice_book
 table_option = path_option("--out", "FILE", translatable("Write it as a .csv or .xlsx file."))
 
 
-@command(translatable("List the entries of the journal."))
-@options.name_argument
-@options.side_option
+@reading_command(translatable("List the entries of the journal."))
 @options.turn_option
 @common.json_option
-def log(name: str, side: str | None, turn: datetime.date | None, as_json: bool) -> None:
-    with store.reading(name) as journal:
-        words = output.wording(journal, options.read_side(journal.position, side))
-        notices = [notice for notice in store.log(journal, words.view.side) if turn in (None, notice.turn)]
+def log(journal: Journal, words: Wording, turn: datetime.date | None, as_json: bool) -> None:
+    notices = [notice for notice in store.log(journal, words.view.side) if turn in (None, notice.turn)]
     if as_json:
         common.print_json(plain(notices))
     else:
         common.print_document(log_table(notices, words))
 
 
-@command(translatable("List the dice: hashes, the secrets that may be known, and the rolls."))
-@options.name_argument
-@options.side_option
+@reading_command(translatable("List the dice: hashes, the secrets that may be known, and the rolls."))
 @options.turn_option
 @common.json_option
-def dice(name: str, side: str | None, turn: datetime.date | None, as_json: bool) -> None:
-    with store.reading(name) as journal:
-        words = output.wording(journal, options.read_side(journal.position, side))
-        secrets, rolls = dice_book(journal, words.view.side, turn)
+def dice(journal: Journal, words: Wording, turn: datetime.date | None, as_json: bool) -> None:
+    secrets, rolls = dice_book(journal, words.view.side, turn)
     if as_json:
-        common.print_json(
-            {"secrets": plain(secrets), "rolls": [{"turn": plain(day)} | plain(roll) for day, roll in rolls]}
-        )
+        dated = [{"turn": plain(day)} | plain(roll) for day, roll in rolls]
+        common.print_json({"secrets": plain(secrets), "rolls": dated})
     else:
         common.print_document(dice_section(secrets, rolls, words))
 
 
-@command(translatable("Show each officer's participation, battles, results and losses."))
-@options.name_argument
-@options.side_option
+@reading_command(translatable("Show each officer's participation, battles, results and losses."))
 @table_option
-def ledger(name: str, side: str | None, out: Path | None) -> None:
-    with store.reading(name) as journal:
-        words = output.wording(journal, options.read_side(journal.position, side))
-        _table(officer_rows(store.services(journal, words.view.side), words), out, words.say("Officers"))
+def ledger(journal: Journal, words: Wording, out: Path | None) -> None:
+    _table(officer_rows(store.services(journal, words.view.side), words), out, words.say("Officers"))
 
 
-@command(translatable("Show the history of each formation, or of one."))
-@options.name_argument
+@reading_command(translatable("Show the history of each formation, or of one."))
 @click.argument("formation", required=False)
-@options.side_option
 @table_option
-def history(name: str, formation: str | None, side: str | None, out: Path | None) -> None:
-    with store.reading(name) as journal:
-        words = output.wording(journal, options.read_side(journal.position, side))
-        key = formation and arguments.formation_key(journal.position, formation)
-        events = store.formation_history(journal, words.view.side, key)
+def history(journal: Journal, words: Wording, formation: str | None, out: Path | None) -> None:
+    key = formation and arguments.formation_key(journal.position, formation)
+    events = store.formation_history(journal, words.view.side, key)
     if key and not events and key not in words.view.formations:
         raise refusal(Message("there is no formation {key}", key=key))
     _table(history_rows(events, words), out, words.say("Formations"))
@@ -85,7 +71,7 @@ def history(name: str, formation: str | None, side: str | None, out: Path | None
 
 def _table(rows: Rows, out: Path | None, title: str) -> None:
     if out:
-        common.write({out: spreadsheet(out, rows, title, common.language().code)})
+        common.finish({out: spreadsheet(out, rows, title, common.language().code)})
     else:
         common.print_document(grid(rows[0], rows[1:]) or [Paragraph(say("Nothing has happened yet."))])
 
@@ -127,19 +113,17 @@ def restore(file: Path, name: str | None) -> None:
 def verify(file: Path, against: Path | None) -> None:
     with progress(say("Checking the export")):
         found = store.verify(file, against=against)
-    lines = [
-        say(
-            "{file} is intact. Entries: {entries}. The last one's hash: {hash}",
-            file=file,
-            entries=found.entries,
-            hash=found.hash,
-        ),
-        say(
-            "Rolls that follow from their secret: {checked}. Entered by hand: {by_hand}. "
-            "Waiting for their secret: {waiting}.",
-            checked=found.checked,
-            by_hand=found.by_hand,
-            waiting=found.waiting,
-        ),
-    ]
-    common.print_document([Paragraph(line) for line in lines])
+    intact = say(
+        "{file} is intact. Entries: {entries}. The last one's hash: {hash}",
+        file=file,
+        entries=found.entries,
+        hash=found.hash,
+    )
+    rolls = say(
+        "Rolls that follow from their secret: {checked}. Entered by hand: {by_hand}. "
+        "Waiting for their secret: {waiting}.",
+        checked=found.checked,
+        by_hand=found.by_hand,
+        waiting=found.waiting,
+    )
+    common.print_document([Paragraph(intact), Paragraph(rolls)])

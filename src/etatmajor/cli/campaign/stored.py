@@ -10,7 +10,7 @@ from etatmajor.campaign import view
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.files import warning_lines
-from etatmajor.cli.campaign.output import journal_command
+from etatmajor.cli.campaign.output import journal_command, reading_command
 from etatmajor.cli.common import PATH, command, say
 from etatmajor.core.dice import Dice
 from etatmajor.core.errors import refusal
@@ -22,7 +22,7 @@ from etatmajor.formats.examples import example_names
 from etatmajor.reports.campaign.report import refused_orders, whole_report
 from etatmajor.reports.campaign.status import orders_table, status_report
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import Heading, Paragraph, grid
+from etatmajor.reports.document import Document, Heading, Paragraph, grid
 from etatmajor.store import Journal
 from etatmajor.store import journal as journals
 from etatmajor.store.database import database_settings
@@ -43,12 +43,8 @@ def create(name: str, source: str, by: str) -> None:
     is_example = source in examples and not Path(source).is_file()
     store.create(name, files.read_example(source) if is_example else files.read_position(source), by)
     with store.reading(name) as journal:
-        words = output.wording(journal)
-    click.echo(
-        words.say(
-            "{name} is created. Orders are open for the turn of {turn}.", name=journal.name, turn=words.open_turn()
-        )
-    )
+        turn = output.wording(journal).open_turn()
+    click.echo(say("{name} is created. Orders are open for the turn of {turn}.", name=journal.name, turn=turn))
 
 
 @command(translatable("List the stored campaigns."), "list")
@@ -61,21 +57,14 @@ def list_() -> None:
     common.print_document([*grid([say("The campaign"), say("Game turn"), say("Entries")], rows), Paragraph(where)])
 
 
-@command(translatable("Post a file of orders for a side. They are checked at once."))
-@options.name_argument
+@journal_command(translatable("Post a file of orders for a side. They are checked at once."))
 @options.own_side_option
 @click.argument("file", type=PATH)
-@options.by_option
-def post(name: str, side: str, file: Path, by: str) -> None:
-    with store.writing(name, by) as journal:
-        side = arguments.side(journal.position, side, "--side")
-        accepted, refused = store.post(journal, side, files.read_orders(file, side, journal.position))
-        warnings = cautions(journal, accepted)
-    words = output.wording(journal, side)
-    common.print_document(
-        [*orders_table(accepted, words), *refused_orders(words, refused), *warning_lines(warnings, words)]
-    )
-    output.confirm(journal)
+def post(journal: Journal, side: str, file: Path) -> Document:
+    side = arguments.side(journal.position, side, "--side")
+    accepted, refused = store.post(journal, side, files.read_orders(file, side, journal.position))
+    words, warnings = output.wording(journal, side), cautions(journal, accepted)
+    return [*orders_table(accepted, words), *refused_orders(words, refused), *warning_lines(warnings, words)]
 
 
 @journal_command(translatable("Lock the orders. From then on, a preview has the real dice."))
@@ -133,11 +122,7 @@ def show(name: str, side: str | None, turn: datetime.date | None, report: Path |
         output.write_report(name, outcome, report, side)
 
 
-@command(translatable("Show who has ordered, the battles' clocks and the score."))
-@options.name_argument
-@options.side_option
-def status(name: str, side: str | None) -> None:
-    with store.reading(name) as journal:
-        words = output.wording(journal, options.read_side(journal.position, side))
-        told = status_report(store.status(journal, words.view.side), words, journals.now())
+@reading_command(translatable("Show who has ordered, the battles' clocks and the score."))
+def status(journal: Journal, words: Wording) -> None:
+    told = status_report(store.status(journal, words.view.side), words, journals.now())
     common.print_document([Heading(f"{journal.name} — {words.reader()}", 1), *told])

@@ -1,6 +1,7 @@
 """The umpire's commands: undo, overrule, correct orders, and edit a stored campaign."""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -14,6 +15,7 @@ from etatmajor.cli.common import Group, command, say
 from etatmajor.core.messages import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
 from etatmajor.reports.campaign import keywords
+from etatmajor.reports.document import Document
 from etatmajor.store import Journal
 from etatmajor.store.orders import cautions
 from etatmajor.store.powers import POWERS
@@ -23,24 +25,20 @@ def power_command(kind: str, name: str) -> click.Command:
     """A power's required values are arguments, and the others are options."""
     power = POWERS[kind]
 
-    def run(campaign: str, reason: str, by: str, **typed: str | None) -> None:
+    def run(journal: Journal, reason: str, **typed: str | None) -> None:
         if kind == "setting":
             setting, dot, entry = str(typed["name"]).partition(".")
             typed["name"] = options.read_keyword(setting, keywords.SETTINGS, "") + dot + entry
-        with store.writing(campaign, by) as journal:
-            store.use_power(journal, kind, reason, **typed)
-        output.confirm(journal)
+        store.use_power(journal, kind, reason, **typed)
 
-    function = options.reason_option(options.by_option(run))
+    function = options.reason_option(run)
     for field in reversed(power.fields):
         metavar = {"name": "NEW_NAME" if kind != "setting" else "SETTING"}.get(field.name, field.name.upper())
-        add = (
-            click.argument(field.name, metavar=metavar)
-            if field.required
-            else click.option(f"--{field.name}", metavar=metavar)
-        )
-        function = add(function)
-    made = command(power.help, name)(click.argument("campaign", metavar="NAME")(function))
+        if field.required:
+            function = click.argument(field.name, metavar=metavar)(function)
+        else:
+            function = click.option(f"--{field.name}", metavar=metavar)(function)
+    made = journal_command(power.help, name, argument="campaign")(function)  # a power may have a "name" of its own
     made.ignore_unknown_options = kind == "reinforce"  # so that -200 is a number
     return made
 
@@ -74,19 +72,14 @@ def rollback(journal: Journal, entry: int, reason: str) -> None:
     store.roll_back(journal, entry, reason)
 
 
-@command(translatable("Enter or correct an order for someone, even after the lock."))
-@options.name_argument
+@journal_command(translatable("Enter or correct an order for someone, even after the lock."))
 @options.own_side_option
 @click.argument("text", metavar="ORDER")
 @options.reason_option
-@options.by_option
-def order(name: str, side: str, text: str, reason: str, by: str) -> None:
-    with store.writing(name, by) as journal:
-        side = arguments.side(journal.position, side, "--side")
-        given = parse_orders(text, side, journal.position, now=journal.next_time())
-        warnings = cautions(journal, store.enter_orders(journal, side, given, reason))
-    common.print_document(warning_lines(warnings, output.wording(journal)))
-    output.confirm(journal)
+def order(journal: Journal, side: str, text: str, reason: str) -> Document:
+    side = arguments.side(journal.position, side, "--side")
+    given = parse_orders(text, side, journal.position, now=journal.next_time())
+    return warning_lines(cautions(journal, store.enter_orders(journal, side, given, reason)), output.wording(journal))
 
 
 @journal_command(translatable("Strike out a post of the open turn, by its number in the log."))
@@ -106,23 +99,13 @@ def withdraw(journal: Journal, entry: int, reason: str) -> None:
 @common.json_option
 @options.reason_option
 @options.by_option
-def overrule(
-    name: str,
-    formation: str,
-    verdict: str,
-    to: str | None,
-    ahead: bool,
-    report: Path | None,
-    as_json: bool,
-    reason: str,
-    by: str,
-) -> None:
+def overrule(name: str, ahead: bool, report: Path | None, as_json: bool, reason: str, by: str, **typed: Any) -> None:
     output.check_report(report)
     with store.writing(name, by) as journal:
         # The formation may be one that the last turn removed.
         before = journal.position
         position = before if ahead else store.outcome_at(journal).before
-        given = options.read_verdict(position, formation, verdict, to)
+        given = options.read_verdict(position, **typed)
         if ahead:
             store.rule_ahead(journal, given, reason)
         outcome = None if ahead else store.overrule(journal, given, reason)

@@ -1,13 +1,11 @@
 """`etatmajor skirmish`."""
 
-import click
-
-from etatmajor.cli.common import Group
+from etatmajor.cli.common import Group, commands_in
 from etatmajor.cli.skirmish import play, printing, rosters
 from etatmajor.core.messages import translatable
 
-skirmish: click.Group = Group(
+skirmish = Group(
     "skirmish",
     help=translatable("Build, print and run the units of CeM (Comandos en Masa)."),
-    commands=[*rosters.COMMANDS, *play.COMMANDS, *printing.COMMANDS],
+    commands=commands_in(rosters, play, printing),
 )

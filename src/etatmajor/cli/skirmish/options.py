@@ -8,21 +8,11 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import (
-    PATH,
-    command,
-    complain,
-    json_option,
-    language,
-    path_option,
-    print_document,
-    print_json,
-    print_written,
-    say,
-)
+from etatmajor.cli.common import PATH, command, complain, finish, json_option, language, path_option, say
 from etatmajor.core.errors import Problem
 from etatmajor.core.messages import Message, translatable
-from etatmajor.formats.skirmish import read_roster, write_roster
+from etatmajor.formats.skirmish import read_roster
+from etatmajor.formats.skirmish.writing import roster_to_toml
 from etatmajor.reports.skirmish import outcome_document, outcome_json
 from etatmajor.skirmish import Outcome, Roster
 from etatmajor.skirmish.roster import Point
@@ -40,25 +30,18 @@ def play_command(help: str, name: str) -> Callable[[Callable[..., Outcome]], cli
     def make(step: Callable[..., Outcome]) -> click.Command:
         @wraps(step)
         def run(roster: Path, rules: Path | None, out: Path | None, as_json: bool, **typed: object) -> None:
-            finish(step(read_roster(roster, rules=rules), **typed), out, as_json)
+            deliver(step(read_roster(roster, rules=rules), **typed), out, as_json)
 
         return command(help, name)(roster_argument(json_option(rules_option(save_option(run)))))
 
     return make
 
 
-def finish(outcome: Outcome, out: Path | None, as_json: bool) -> None:
+def deliver(outcome: Outcome, out: Path | None, as_json: bool) -> None:
     """Save the new roster if asked to, then print the outcome."""
     report = outcome_json(outcome, language=language()) if as_json else outcome_document(outcome, language=language())
-    if out:
-        write_roster(outcome.roster, out)
-    if isinstance(report, dict):
-        print_json(report)
-    else:
-        print_document(report)
-    if out:
-        print_written([out])
-    else:
+    finish({out: roster_to_toml(outcome.roster)} if out else {}, report)
+    if not out:
         complain(say("Nothing was saved. To keep this result, add --out and the roster's file name."))
 
 

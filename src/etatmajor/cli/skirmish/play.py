@@ -3,7 +3,7 @@
 import click
 
 from etatmajor import skirmish
-from etatmajor.cli.common import repeated_option, warn_of_spare_dice
+from etatmajor.cli.common import Words, repeated_option, warn_of_spare_dice
 from etatmajor.cli.skirmish.options import figure_ids, play_command, point
 from etatmajor.core.dice import GivenDice, RandomDice
 from etatmajor.core.errors import Problem, refuse
@@ -13,7 +13,6 @@ from etatmajor.skirmish import Outcome, Roster
 from etatmajor.skirmish.outcome import place
 from etatmajor.skirmish.roster import Point
 
-Words = tuple[str, ...]
 unit_argument = click.argument("unit")
 
 
@@ -95,6 +94,3 @@ def split(roster: Roster, unit: str, figures: Words, names: tuple[str, str] | No
 @unit_argument
 def join(roster: Roster, unit: str) -> Outcome:
     return skirmish.join(roster, unit)
-
-
-COMMANDS = (move, mark, wound, casualties, morale, split, join)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import command, language, number_option, path_option, say, write
+from etatmajor.cli.common import command, finish, language, number_option, path_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.cli.skirmish.options import roster_argument, rules_option
 from etatmajor.core.errors import InputError, Problem
@@ -37,7 +37,7 @@ def sheet(roster: Path, out: Path, paper: str, units: list[str], no_table: bool,
     with progress(say("Setting the sheets")):
         read = read_roster(roster, rules=rules)
         pdf = unit_sheets(read, language=language(), paper=paper, units=units, table=not no_table)
-    write({out: pdf})
+    finish({out: pdf})
 
 
 @command(translatable("Print a page of blank unit sheets."), "blank")
@@ -47,7 +47,7 @@ def sheet(roster: Path, out: Path, paper: str, units: list[str], no_table: bool,
 @rules_option
 def blank(out: Path, paper: str, figures: int, rules: Path | None) -> None:
     _suffix(out, ".pdf")
-    write({out: blank_sheets(language=language(), paper=paper, figures=figures, settings=read_rules(rules))})
+    finish({out: blank_sheets(language=language(), paper=paper, figures=figures, settings=read_rules(rules))})
 
 
 @command(translatable("Draw the table, with links, obstacles and dispersed figures."), "picture")
@@ -61,7 +61,7 @@ def picture(roster: Path, out: Path, rules: Path | None) -> None:
     with progress(say("Drawing the table")):
         drawing = draw_roster(read_roster(roster, rules=rules), language=language())
         content = to_png(drawing, PNG_WIDTH) if suffix == ".png" else drawing
-    write({out: content})
+    finish({out: content})
 
 
 def _suffix(out: Path, *allowed: str) -> str:
@@ -70,6 +70,3 @@ def _suffix(out: Path, *allowed: str) -> str:
         cause = Message("this file's name must end in one of: {endings}", endings=allowed)
         raise InputError(Problem(cause, file=str(out)))
     return suffix
-
-
-COMMANDS = (sheet, blank, picture)

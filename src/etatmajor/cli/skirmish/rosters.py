@@ -16,7 +16,7 @@ from etatmajor.cli.common import (
     print_written,
     say,
 )
-from etatmajor.cli.skirmish.options import finish, point, roster_argument, rules_option, save_option
+from etatmajor.cli.skirmish.options import deliver, point, roster_argument, rules_option, save_option
 from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message, translatable
 from etatmajor.formats.examples import write_example
@@ -101,7 +101,7 @@ def character(
     row = {"id": name, "weapon": weapon, "will": will, "skills": dict(skills), "use_best": best, "at": position}
     figure = read_character(row, roster.settings)
     if into:
-        finish(skirmish.enlist(roster, into[1], figure), out, as_json)
+        deliver(skirmish.enlist(roster, into[1], figure), out, as_json)
         return
     told = conversion("", figure, roster.settings)
     if as_json:
@@ -111,6 +111,3 @@ def character(
         print_document(character_document(told, language()))
         click.echo("\n" + say("Its line in a unit's figures:"))
         click.echo(printable(figure_to_toml(figure)))  # not in the document, which would wrap it
-
-
-COMMANDS = (check, example, rules, character)

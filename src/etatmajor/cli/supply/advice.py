@@ -6,10 +6,10 @@ from typing import Any
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import language, number_option, path_option, repeated_option
+from etatmajor.cli.common import finish, language, number_option, path_option, repeated_option
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import read_changes
-from etatmajor.cli.supply.options import area_option, drawn, finish, picture_option, read_side, side_command
+from etatmajor.cli.supply.options import area_option, drawn, picture_option, read_side, side_command
 from etatmajor.core.messages import translatable
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.reports.supply import draw_reach, draw_threats, draw_trace
@@ -86,6 +86,3 @@ def reach(
         hexes = supply.reach(result, name, within=within)
     files = drawn(picture, lambda: draw_reach(result, name, hexes, language=spoken, area=area))
     finish(files, reach_json(name, hexes) if as_json else reach_document(result, name, hexes, spoken))
-
-
-COMMANDS = (what_if, fixes, threats, reach)

@@ -1,27 +1,16 @@
 """What the supply commands share."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import (
-    PATH,
-    command,
-    json_option,
-    path_option,
-    print_document,
-    print_json,
-    print_written,
-    say,
-)
+from etatmajor.cli.common import PATH, command, json_option, path_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
-from etatmajor.formats.output import write_files
 from etatmajor.formats.supply import read_position
 from etatmajor.formats.text import file_error
-from etatmajor.reports.document import Document
 from etatmajor.reports.supply import to_png
 from etatmajor.supply import Position
 
@@ -67,13 +56,3 @@ def drawn(path: Path | None, draw: Callable[[], str]) -> Files:
         return {}
     with progress(say("Drawing the map")):
         return {path: draw() if path.suffix.lower() == ".svg" else to_png(draw())}
-
-
-def finish(files: Files, answer: Document | Mapping[str, object] | None = None) -> None:
-    """Write the files, then print the answer. Call it last, so that an error leaves nothing half done."""
-    write_files(files)
-    if isinstance(answer, list):
-        print_document(answer)
-    elif answer is not None:
-        print_json(answer)
-    print_written(files)

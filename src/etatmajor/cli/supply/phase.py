@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import PATH, complain, language, path_option, repeated_option, say, warn_of_spare_dice
+from etatmajor.cli.common import complain, finish, language, path_option, repeated_option, say, warn_of_spare_dice
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import Pairs, read_pins
-from etatmajor.cli.supply.options import Files, area_option, drawn, finish, picture_option, read_side, side_command
+from etatmajor.cli.supply.options import Files, area_option, drawn, picture_option, read_side, side_command
 from etatmajor.core.dice import GivenDice, RandomDice
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message, translatable
@@ -86,12 +86,9 @@ def explain(
 
 @side_command(translatable("Remove the steps lost to attrition. Name a unit once for each step that it loses."), "lose")
 @click.argument("units", metavar="UNIT...", nargs=-1, required=True)
-@click.option("--out", type=PATH, metavar="FILE", required=True, help=translatable("Write the position without them."))
+@path_option("--out", "FILE", translatable("Write the position without them."), required=True)
 def lose(path: Path, side: str | None, as_json: bool, units: list[str], out: Path) -> None:
     position, side = read_side(path, side)
     after = supply.take_losses(position, side, Counter(unit.name for unit in position.units(side, units)))
     answer = {"losses": after.sides[side].losses} if as_json else losses_document(after, side, language())
     finish({out: position_to_toml(after, folder=out.parent)}, answer)
-
-
-COMMANDS = (trace, explain, lose)

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import PATH, command, language, path_option, print_written
-from etatmajor.cli.supply.options import area_option, drawn, finish, picture_name, position_argument
+from etatmajor.cli.common import PATH, command, finish, language, path_option, print_written
+from etatmajor.cli.supply.options import area_option, drawn, picture_name, position_argument
 from etatmajor.core.messages import translatable
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.supply import read_position
@@ -27,6 +27,3 @@ def example(name: str, out: Path) -> None:
 def picture(path: Path, out: Path, area: Area | None) -> None:
     position = read_position(path)
     finish(drawn(out, lambda: draw_position(position, language=language(), area=area)))
-
-
-COMMANDS = (example, picture)
