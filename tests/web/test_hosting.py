@@ -9,9 +9,10 @@ import sys
 
 import pytest
 from django.core import mail
-from django.db import OperationalError
+from django.db import OperationalError, connection
 from django.db.backends.utils import CursorWrapper
 from django.test import Client, override_settings
+from django.test.utils import CaptureQueriesContext
 
 from etatmajor import store
 from etatmajor.store.club import accounts, outbox, scheduler, seats
@@ -178,3 +179,10 @@ def test_a_name_stays_text_in_a_chat():
 
 def test_a_form_that_is_too_large_is_refused(table):
     assert "too large" in table.falke.send("map/text/", 400, text="x" * 3_000_000)
+
+
+def test_an_api_token_is_looked_up_once(table):
+    headers = bearer("graf")
+    with CaptureQueriesContext(connection) as queries:
+        assert Client().get("/api/campaigns", headers=headers).json()[0]["officer"] == "Graf"
+    assert sum('"api_token_hash" =' in query["sql"] for query in queries) == 1
