@@ -9,7 +9,7 @@ from etatmajor.campaign.aftermath.clocks import is_overdue, may_call_from
 from etatmajor.campaign.aftermath.result_checks import check_choices, find_battle
 from etatmajor.campaign.model.records import BattleFile
 from etatmajor.core.dice import Dice, RandomDice
-from etatmajor.core.errors import InputError, Problem, refusal
+from etatmajor.core.errors import InputError, Problem, refusal, refuse
 from etatmajor.core.messages import Message, argument_hint
 from etatmajor.store import journal as journals
 from etatmajor.store.history import lineage
@@ -135,8 +135,7 @@ def declare_pursuit(journal: Journal, battle: str, side: str, formations: Sequen
 
 def _check_fighters(sheet: Sheet, side: str, keys: Sequence[str]) -> None:
     cause = Message("it does not fight for {side} in battle {battle}", side=side, battle=sheet.id)
-    if strangers := [Problem(cause, key) for key in keys if key not in sheet.keys(side)]:
-        raise InputError(*strangers)
+    refuse([Problem(cause, key) for key in keys if key not in sheet.keys(side)])
 
 
 def _pursuit_secret(journal: Journal, sheet: Sheet, side: str) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold, with_hint
 from etatmajor.formats.supply.sides import mode as mode_named
@@ -58,8 +58,7 @@ def _all(readers: Iterable[tuple[str, Callable[[], Change]]]) -> list[Change]:
             problems += [
                 Problem(found.cause, f"{option} {found.place}".strip(), found.rule) for found in error.problems
             ]
-    if problems:
-        raise InputError(*problems)
+    refuse(problems)
     return changes
 
 

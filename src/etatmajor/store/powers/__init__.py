@@ -8,7 +8,7 @@ from typing import Any
 from etatmajor.campaign import Position
 from etatmajor.campaign.editing import battles, books, formations, map, settings
 from etatmajor.campaign.editing.books import Campaign
-from etatmajor.core.errors import InputError, Problem, refusal
+from etatmajor.core.errors import InputError, Problem, refusal, refuse
 from etatmajor.core.messages import Message, translatable
 from etatmajor.core.names import with_hint
 from etatmajor.store.journal import Journal, require_reason
@@ -205,6 +205,5 @@ def _read(state: State, power: Power, typed: dict[str, object]) -> dict[str, Any
                 problems.append(Problem(Message("{key} is missing", key=field.name)))
         except InputError as error:
             problems += error.problems
-    if problems:
-        raise InputError(*problems)
+    refuse(problems)
     return given

@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import messages
 
 from etatmajor.campaign import Attitude, Formation, Order, Refusal
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.store.club.orders import give_orders, latest_time
 from etatmajor.web.campaign.visit import Visit
@@ -63,8 +63,7 @@ def give(visit: Visit, given: Iterable[Order | Refusal], data: Data) -> None:
     with visit.writing() as viewer:
         accepted, refused = give_orders(viewer, given, data["turn"], data["seen"])
     acknowledge(visit, accepted)
-    if refused:
-        raise InputError(*(Problem(each.cause, each.text, each.rule) for each in refused))
+    refuse([Problem(each.cause, each.text, each.rule) for each in refused])
 
 
 def acknowledge(visit: Visit, orders: Sequence[Order]) -> None:
