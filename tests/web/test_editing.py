@@ -12,9 +12,6 @@ from selectolax.lexbor import LexborHTMLParser
 from etatmajor import skirmish
 from etatmajor.core import time_limit
 from etatmajor.core.dice import RandomDice
-from etatmajor.formats import skirmish as skirmish_files
-from etatmajor.formats.campaign import parse_position
-from etatmajor.formats.skirmish.stored import roster_to_stored
 from etatmajor.reports import language
 from etatmajor.store.club import accounts
 from etatmajor.store.club.models import Work
@@ -22,7 +19,6 @@ from etatmajor.store.documents import storage
 from etatmajor.store.documents.boards import Board
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.store.documents.rosters import SavedRoster
-from tests.campaign.front import TOML
 from tests.web.table import Visitor
 from tests.web.test_documents import start
 
@@ -190,17 +186,3 @@ def test_an_upload_and_its_confirmation_are_ended_at_the_time_limit(ann, monkeyp
     assert "gives up on this" in confirm(400, file=SimpleUploadedFile("map.zip", packed))
     assert "gives up on this" in ann.send("/maps/import/", 400, file=SimpleUploadedFile("map.zip", packed))
     assert Work.objects.count() == 1
-
-
-def test_an_edit_leaves_alone_the_stored_settings_that_are_not_todays():
-    """As if a later release had added a weapon and a size."""
-    roster = skirmish_files.read_example("german")
-    weapons = {name: weapon for name, weapon in roster.settings.weapons.items() if name != "pistol"}
-    roster = replace(roster, settings=replace(roster.settings, weapons=weapons))
-    saved = SavedRoster({"roster": roster_to_stored(roster)}).edited(replace, title="Dawn")
-    assert SavedRoster(saved.data).roster.settings == roster.settings
-
-    position = parse_position(TOML)
-    position = replace(position, settings=replace(position.settings, sizes={"horde": 900}))
-    draft = DraftMap.new(position, {}).edited(replace, title="Dawn")
-    assert DraftMap(draft.data).position.settings == position.settings

@@ -1,6 +1,6 @@
 """The public names of `formats.spreadsheets`. See docs/spreadsheets.md."""
 
-from etatmajor.formats.spreadsheets.exchange import Change, Imported
+from etatmajor.core.imports import Change, Imported
 from etatmajor.formats.spreadsheets.files import parse_table, read_table, write_table
 
 __all__ = ["Change", "Imported", "parse_table", "read_table", "write_table"]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar, overload
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, with_hint
 from etatmajor.formats.toml import KeyPath, dotted, key_lines, parse_toml
@@ -69,8 +69,7 @@ class Source:
         return problems
 
     def check(self) -> None:
-        if problems := self.problems():
-            raise InputError(*problems)
+        refuse(self.problems())
 
 
 class Table:

@@ -1,8 +1,6 @@
 """What an import understood, as a document and as JSON."""
 
-from collections.abc import Mapping
-from typing import Protocol
-
+from etatmajor.core.imports import Import
 from etatmajor.core.messages import Message, Term
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
 from etatmajor.reports.language import Language
@@ -33,26 +31,7 @@ COUNTS = {
 }
 
 
-class Understood(Protocol):
-    """A `formats.importing.Import`, which this layer may not name."""
-
-    @property
-    def format(self) -> str: ...
-    @property
-    def game(self) -> str: ...
-    @property
-    def title(self) -> str: ...
-    @property
-    def files(self) -> Mapping[str, str | bytes]: ...
-    @property
-    def counts(self) -> Mapping[str, int]: ...
-    @property
-    def warnings(self) -> tuple[Message, ...]: ...
-    @property
-    def details(self) -> Mapping[str, object]: ...
-
-
-def import_document(found: Understood, language: Language) -> Document:
+def import_document(found: Import, language: Language) -> Document:
     rows = [(language.show(COUNTS[name]), count) for name, count in found.counts.items() if count]
     warnings = [text[:1].upper() + text[1:] for text in map(language.show, found.warnings)]
     return [
@@ -63,7 +42,7 @@ def import_document(found: Understood, language: Language) -> Document:
     ]
 
 
-def import_json(found: Understood, language: Language) -> dict[str, object]:
+def import_json(found: Import, language: Language) -> dict[str, object]:
     return {
         "format": found.format,
         "game": found.game,

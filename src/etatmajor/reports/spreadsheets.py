@@ -1,10 +1,10 @@
 """What was understood of a table, before it is applied."""
 
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
-from etatmajor.core.messages import Message, terms
+from etatmajor.core.imports import Imported
+from etatmajor.core.messages import terms
 from etatmajor.reports.document import Bullets, Document, Paragraph, grid, section
 from etatmajor.reports.language import Language
 
@@ -12,25 +12,12 @@ _STATES = terms("row of a table", ("added", "changed", "same", "removed"))
 _LOOKED_AT_FIRST = ("removed", "changed", "added", "same")
 
 
-class Imported(Protocol):
-    """A `formats.tables.Imported`, which this layer may not name."""
-
-    @property
-    def header(self) -> Sequence[str]: ...
-    @property
-    def changes(self) -> Sequence[Any]: ...
-    @property
-    def kept(self) -> int: ...
-    @property
-    def notes(self) -> Sequence[Message]: ...
-
-
-def _counts(imported: Imported) -> dict[str, int]:
+def _counts(imported: Imported[Any]) -> dict[str, int]:
     counts = Counter[str](change.state for change in imported.changes)
     return {state: counts[state] for state in _STATES} | {"kept": imported.kept}
 
 
-def table_data(imported: Imported, language: Language) -> dict[str, object]:
+def table_data(imported: Imported[Any], language: Language) -> dict[str, object]:
     rows = [{"state": change.state, "cells": change.cells, "changed": change.changed} for change in imported.changes]
     return {
         **_counts(imported),
@@ -40,9 +27,9 @@ def table_data(imported: Imported, language: Language) -> dict[str, object]:
     }
 
 
-def _changes_table(imported: Imported, language: Language, most: int | None) -> Document:
+def _changes_table(imported: Imported[Any], language: Language, most: int | None) -> Document:
     """A column that is blank all the way down is left out, for the table to fit a screen."""
-    changes = imported.changes
+    changes = list(imported.changes)
     if most and len(changes) > most:
         changes = sorted(changes, key=lambda change: _LOOKED_AT_FIRST.index(change.state))[:most]
     used = [index for index in range(len(imported.header)) if any(change.cells[index] != "" for change in changes)]
@@ -56,7 +43,7 @@ def _changes_table(imported: Imported, language: Language, most: int | None) -> 
     return grid(["", *(imported.header[index] for index in used)], rows)
 
 
-def table_document(imported: Imported, language: Language, most: int | None = None) -> Document:
+def table_document(imported: Imported[Any], language: Language, most: int | None = None) -> Document:
     """Of more than `most` rows, those that remove or change something are shown first."""
     total = language.say(
         "Added: {added}. Changed: {changed}. The same: {same}. Removed: {removed}. Not in the table, and kept: {kept}.",

@@ -8,7 +8,7 @@ from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Position
 from etatmajor.campaign.model.calendar import FIRST_DAYS
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.formats import values
 from etatmajor.formats.campaign.battles import read_battles
@@ -102,8 +102,7 @@ def _read(source: Source, folder: FilePath, kept: Mapping[str, Any]) -> Position
         title=root.get("title", text, ""),
         turn_name=root.get("turn_name", text, ""),
     )
-    if problems := [problem for each in sources for problem in each.problems()]:
-        raise InputError(*problems)
+    refuse([problem for each in sources for problem in each.problems()])
     return position
 
 

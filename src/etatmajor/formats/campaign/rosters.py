@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from etatmajor import skirmish
 from etatmajor.campaign import Settings, Sheet
 from etatmajor.campaign.aftermath.miniatures import figure_counts, points_lost
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.skirmish.roster import Figure, FigureType, Roster, Unit
@@ -75,6 +75,5 @@ def tolls(sheet: Sheet, roster: Roster) -> dict[str, Toll]:
             found[side] = Toll(len(figures), casualties, points_lost(strength, casualties, len(figures)))
         else:
             problems.append(Problem(Message("this side has no figure in the roster"), side, "C29"))
-    if problems:
-        raise InputError(*problems)
+    refuse(problems)
     return found

@@ -7,10 +7,11 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from etatmajor.core.imports import Import
 from etatmajor.core.messages import Message, argument_hint
 from etatmajor.core.names import fold
 from etatmajor.formats.importing.archives import HEAD, Archive, Bundle, Folder, is_zip, opened
-from etatmajor.formats.importing.result import Import, Say, some, stem
+from etatmajor.formats.importing.result import Say, some, stem
 from etatmajor.formats.importing.tiled.board import import_tiled
 from etatmajor.formats.importing.triplea.position import import_triplea
 from etatmajor.formats.importing.vassal.commands import SAVED_GAME, is_save

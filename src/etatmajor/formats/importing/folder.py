@@ -6,10 +6,11 @@ import json
 import os
 from pathlib import Path
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import Problem, refuse
+from etatmajor.core.imports import Import
 from etatmajor.core.messages import Message
 from etatmajor.formats.importing.detection import understand
-from etatmajor.formats.importing.result import MAP, Import, Say
+from etatmajor.formats.importing.result import MAP, Say
 from etatmajor.formats.importing.vassal.kinds import KINDS
 from etatmajor.formats.output import write_files
 from etatmajor.formats.text import FilePath, decode, read_bytes, read_text
@@ -55,8 +56,7 @@ def write_import(found: Import, folder: FilePath) -> list[Path]:
             cause = Message("importing would lose what is in this file; choose another folder, or rename the file")
             problems.append(Problem(cause, file=str(path)))
         record[name] = _digest(new)
-    if problems:
-        raise InputError(*problems)
+    refuse(problems)
     write_files(files | {Path(folder, RECORD): json.dumps(record, indent=1)})
     return list(files)
 

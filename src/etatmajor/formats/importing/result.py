@@ -1,8 +1,7 @@
 """What an import understood, before anything is written."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
 
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy
@@ -11,23 +10,6 @@ POSITION, MAP = "position.toml", "map.toml"
 MOST_NAMED = 12  # in one warning
 
 Say = Callable[[Message], str]  # puts the comments of the files in the user's language
-
-
-@dataclass(frozen=True)
-class Import:
-    """The files that an import would write, with what it found and what it left out."""
-
-    format: str  # "triplea", "tiled" or "vassal"
-    title: str
-    files: Mapping[str, str | bytes] = field(repr=False)  # by name; the position is always `POSITION`
-    counts: Mapping[str, int]
-    warnings: tuple[Message, ...]
-    details: Mapping[str, object] = field(default_factory=dict, repr=False)  # plain data, as in the JSON
-    revised: Mapping[str, str] = field(default_factory=dict, repr=False)  # the user's texts that `files` carry on
-
-    @property
-    def game(self) -> str:
-        return "campaign" if self.format == "triplea" else "supply"
 
 
 class Warnings(list[Message]):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Position, Settings
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import closest, fold
 from etatmajor.formats.campaign.position import USUAL_SIDES, position_from_data
@@ -200,8 +200,7 @@ class Regions(Kind[Position]):
             position = _position(data, self._position)
         except InputError as error:
             raise InputError(*problems, *error.problems) from None
-        if problems:
-            raise InputError(*problems)
+        refuse(problems)
         return position
 
     def _seas(self, regions: dict[str, Any], notes: list[Message]) -> dict[str, Any]:

@@ -4,21 +4,19 @@ import dataclasses
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Generic, Literal
 
 from etatmajor.core.errors import InputError, Problem, refusal
+from etatmajor.core.imports import Change, Imported
 from etatmajor.core.messages import Message
 from etatmajor.core.names import with_hint
 from etatmajor.formats.spreadsheets.cells import Sheet, check_size, clean_text, is_workbook, split_cells
 from etatmajor.formats.spreadsheets.columns import Column, in_language
 from etatmajor.formats.spreadsheets.reading import MOST_CELLS, MOST_ROWS, Headings, Reader, find_table, too_large
 from etatmajor.formats.spreadsheets.table_kind import Entry, G, Key, Kind, Record
-from etatmajor.formats.spreadsheets.writing import Cell, Rows
+from etatmajor.formats.spreadsheets.writing import Rows
 from etatmajor.formats.text import decode
 from etatmajor.formats.toml import dotted
 from etatmajor.formats.values import BadValue
-
-State = Literal["added", "changed", "same", "removed"]
 
 
 @dataclass(frozen=True)
@@ -27,26 +25,6 @@ class Options:
     replace: bool = False  # remove what the table does not list
     sheet: str = ""
     language: str = "en"  # of the headings and cells that are given back
-
-
-@dataclass(frozen=True)
-class Change:
-    """One row of the result: "added", "changed", the "same" or "removed"."""
-
-    state: State
-    cells: tuple[Cell, ...]  # as an export would have them
-    changed: tuple[str, ...] = ()  # the headings of those that differ
-
-
-@dataclass(frozen=True)
-class Imported(Generic[G]):
-    """What was understood, to be shown before `game` is kept."""
-
-    game: G  # the position or the roster, with the table applied
-    header: tuple[str, ...]
-    changes: tuple[Change, ...]
-    kept: int  # entries that the table does not list, and leaves as they were
-    notes: tuple[Message, ...]
 
 
 def export_table(kind: Kind[G], language: str = "en", side: str = "") -> Rows:

@@ -5,11 +5,12 @@ from typing import Any
 
 from etatmajor import campaign, skirmish, supply
 from etatmajor.core.errors import refusal
+from etatmajor.core.imports import Imported
 from etatmajor.core.messages import Message, argument_hint
 from etatmajor.formats.output import write_files
 from etatmajor.formats.spreadsheets.campaign import Formations, Regions
 from etatmajor.formats.spreadsheets.columns import in_language
-from etatmajor.formats.spreadsheets.exchange import Imported, Options, decode_table, export_table
+from etatmajor.formats.spreadsheets.exchange import Options, decode_table, export_table
 from etatmajor.formats.spreadsheets.skirmish import Figures
 from etatmajor.formats.spreadsheets.supply import Units
 from etatmajor.formats.spreadsheets.table_kind import G, Kind

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.format_1 import SUPPLY
@@ -61,8 +61,7 @@ def position_from(source: Source, folder: Folder | None = None, on: Map | None =
     for side, unit, cause in clashes(position) if position else ():
         if unit.hex:
             source.note((*tables[side].path, "units", unit.name), cause)
-    if problems := problems + source.problems():
-        raise InputError(*problems)
+    refuse(problems + source.problems())
     assert position
     return position
 

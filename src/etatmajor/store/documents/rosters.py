@@ -39,11 +39,8 @@ class SavedRoster(Content):
     kind = "skirmish"
 
     @classmethod
-    def new(cls, roster: Roster) -> "SavedRoster":
-        return cls._of(_checked(roster))
-
-    @classmethod
-    def _of(cls, roster: Roster, **data: object) -> "SavedRoster":
+    def new(cls, roster: Roster, **data: object) -> "SavedRoster":
+        roster = _checked(roster)
         made = cls({"roster": roster_to_stored(roster), **data})
         made.roster = roster
         return made
@@ -66,12 +63,9 @@ class SavedRoster(Content):
         """The rulings of a morale phase are kept until the next one, and the others for one step."""
         made = edit(self.roster, *given, **named)
         outcome = made if isinstance(made, Outcome) else Outcome(made, ())
-        roster = _checked(outcome.roster)
-        if outcome.roster.settings == self.roster.settings:  # reading back would mix in today's defaults
-            roster = replace(roster, settings=self.roster.settings)
-        if roster.turn != self.roster.turn:
-            return self._of(roster, phase=_worded(outcome))
-        return self._of(roster, phase=self.data.get("phase", []), last=_worded(outcome))
+        if outcome.roster.turn != self.roster.turn:
+            return self.new(outcome.roster, phase=_worded(outcome))
+        return self.new(outcome.roster, phase=self.data.get("phase", []), last=_worded(outcome))
 
     def table(self, name: str) -> Figures | None:
         return Figures(self.roster) if name == "roster" else None

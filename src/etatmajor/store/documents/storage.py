@@ -180,10 +180,6 @@ def share(work: Work, shared: bool) -> None:
     work.save(update_fields=["read_token", "write_token"])
 
 
-def delete(work: Work) -> None:
-    work.delete()
-
-
 def _put_files(work: Work, files: Files) -> None:
     for name, content in files.items():
         WorkFile.objects.update_or_create(work=work, name=name, defaults={"content": content})

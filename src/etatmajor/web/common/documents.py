@@ -17,12 +17,22 @@ from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from etatmajor.store.club.models import Person, Work
+from etatmajor.store.club.models import Work
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.content import Content
 from etatmajor.store.documents.storage import C
 from etatmajor.web.common.errors import error_page
-from etatmajor.web.common.pages import Data, Fields, download, form_page, person_of, say, text_field, tick_field
+from etatmajor.web.common.pages import (
+    Data,
+    Fields,
+    download,
+    form_page,
+    person_of,
+    say,
+    signed_in,
+    text_field,
+    tick_field,
+)
 
 READERS, WRITERS, OWNER = "reads", "writes", "owns"
 MOST_AT_ONCE = 3  # requests by the links to one document, so that they leave threads for the rest of the site
@@ -94,17 +104,6 @@ def _in_turn(opened: Opened[Any], answer: Callable[[], HttpResponse]) -> HttpRes
         turns.release()
 
 
-def own_page(page: Page) -> Page:
-    """Turn a function of a request and the person who is signed in into a Django view."""
-
-    @wraps(page)
-    def view(request: HttpRequest) -> HttpResponse:
-        person = person_of(request)
-        return page(request, person) if person else redirect_to_login(request.get_full_path())
-
-    return view
-
-
 def common_routes(
     kind: type[Content], *, listing: Page, new_from_file: Page, main: Page, settings_form: Page, files: Page, file: Page
 ) -> list[URLPattern]:
@@ -126,7 +125,6 @@ def common_routes(
 
 def list_page(
     request: HttpRequest,
-    person: Person,
     kind: str,
     starts: Mapping[str, str],
     start: Callable[[str], tuple[str, Content]],
@@ -140,6 +138,7 @@ def list_page(
 
     `shortcuts` are to pages of each document, by the names of their routes.
     """
+    person = signed_in(request)
     if request.method == "POST":
         if (name := request.POST.get("start", "")) not in starts:
             raise Http404
@@ -148,7 +147,7 @@ def list_page(
         "title": title,
         "intro": intro,
         "documents": [
-            (work.name, reverse(f"{kind}:open", args=[work.token]), _addresses(work, shortcuts))
+            (work.name, _address(work, "open"), [(_address(work, page), label) for page, label in shortcuts])
             for work in storage.documents_of(person, kind)
         ],
         "starts": starts,
@@ -157,8 +156,8 @@ def list_page(
     return render(request, "documents/list.html", context)
 
 
-def _addresses(work: Work, pages: Links) -> Links:
-    return [(reverse(f"{work.kind}:{page}", args=[work.token]), label) for page, label in pages]
+def _address(work: Work, page: str, token: str = "") -> str:
+    return reverse(f"{work.kind}:{page}", args=[token or work.token])
 
 
 def files_page(opened: Opened[Any], imports: Links, downloads: Links, note: str = "") -> HttpResponse:
@@ -181,14 +180,11 @@ def _step(opened: Opened[Any], by: int) -> HttpResponse:
 def _manage(opened: Opened[Any]) -> HttpResponse:
     work = opened.work
 
-    def address(page: str, token: str) -> str:
-        return reverse(f"{work.kind}:{page}", args=[token])
-
     def act(data: Data) -> str:
         storage.rename(work, data["name"])
         if data["shared"] != bool(work.read_token):
             storage.share(work, data["shared"])
-        return address("manage" if data["shared"] else "open", work.token)
+        return _address(work, "manage" if data["shared"] else "open")
 
     fields = {
         "name": text_field(say("Name"), storage.LONGEST_NAME, initial=work.name),
@@ -197,7 +193,7 @@ def _manage(opened: Opened[Any]) -> HttpResponse:
         ),
     }
     links = {say("A link to look at it"): work.read_token, say("A link to change it"): work.write_token}
-    copies = [(label, settings.SITE_URL + address("open", token)) for label, token in links.items() if token]
+    copies = [(label, settings.SITE_URL + _address(work, "open", token)) for label, token in links.items() if token]
     return opened.form(
         say("Rename, share or delete"),
         fields,
@@ -209,7 +205,7 @@ def _manage(opened: Opened[Any]) -> HttpResponse:
 
 def _delete(opened: Opened[Any]) -> HttpResponse:
     def act(_: Data) -> str:
-        storage.delete(opened.work)
+        opened.work.delete()
         return reverse(f"{opened.work.kind}:list")
 
     intro = say("{name} is deleted for everyone. This cannot be undone.", name=opened.work.name)

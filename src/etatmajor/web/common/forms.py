@@ -15,7 +15,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import InputError, Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.formats.values import as_table
 from etatmajor.web.common.fields import UNREADABLE, json_field
@@ -66,8 +66,7 @@ class Form:
                 problems += map(Problem, causes if field.label else [UNREADABLE])
             except InputError as error:
                 problems += error.problems
-        if problems:
-            raise InputError(*problems)
+        refuse(problems)
         return data
 
 

@@ -1,26 +1,25 @@
 """The list of one's maps, a new one from whatever a club has, and what a finished one becomes."""
 
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from etatmajor.store.club import campaigns
-from etatmajor.store.club.models import Person
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.map_uploads import map_upload
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web import home
-from etatmajor.web.common.documents import WRITERS, Opened, document_page, list_page, own_page
+from etatmajor.web.common.documents import WRITERS, Opened, document_page, list_page
 from etatmajor.web.common.fields import picture_field
 from etatmajor.web.common.importing import import_page
-from etatmajor.web.common.pages import Data, form_page, say, text_field
+from etatmajor.web.common.pages import Data, form_page, say, signed_in, text_field
 
 
-@own_page
-def maps(request: HttpRequest, person: Person) -> HttpResponse:
+@login_required
+def maps(request: HttpRequest) -> HttpResponse:
     titles = dict(campaigns.example_titles())
     return list_page(
         request,
-        person,
         DraftMap.kind,
         {name: say("The example: {title}", title=title) for name, title in titles.items()},
         lambda name: (titles[name], DraftMap.example(name)),
@@ -32,10 +31,12 @@ def maps(request: HttpRequest, person: Person) -> HttpResponse:
     )
 
 
-@own_page
-def new(request: HttpRequest, person: Person) -> HttpResponse:
+@login_required
+def new(request: HttpRequest) -> HttpResponse:
     def act(data: Data) -> str:
-        work = storage.create(person, data["name"], DraftMap.blank(data["picture"] and data["picture"].read()))
+        work = storage.create(
+            signed_in(request), data["name"], DraftMap.blank(data["picture"] and data["picture"].read())
+        )
         return reverse("maps:open", args=[work.token])
 
     fields = {
@@ -47,8 +48,8 @@ def new(request: HttpRequest, person: Person) -> HttpResponse:
     return form_page(request, say("A new map"), fields, act, intro=intro, submit=say("Begin"), links=links)
 
 
-@own_page
-def new_from_file(request: HttpRequest, person: Person) -> HttpResponse:
+@login_required
+def new_from_file(request: HttpRequest) -> HttpResponse:
     intro = say("A position, the zip of one with its picture, or the zip of a TripleA map.")
     return import_page(request, DraftMap, None, map_upload, {}, intro=intro)
 

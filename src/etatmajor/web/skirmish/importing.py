@@ -1,17 +1,17 @@
 """Rosters from files or pasted cells."""
 
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
-from etatmajor.store.club.models import Person
 from etatmajor.store.documents.roster_uploads import roster_upload
 from etatmajor.store.documents.rosters import SavedRoster
-from etatmajor.web.common.documents import WRITERS, Opened, document_page, own_page
+from etatmajor.web.common.documents import WRITERS, Opened, document_page
 from etatmajor.web.common.importing import import_page, table_fields, table_links
 from etatmajor.web.common.pages import say
 
 
-@own_page
-def new_from_file(request: HttpRequest, person: Person) -> HttpResponse:
+@login_required
+def new_from_file(request: HttpRequest) -> HttpResponse:
     intro = say(
         "A TOML roster, or a table with a row for each figure, under headings such as Unit, Side, Unit kind, Count, "
         "Type, Weapon, Morale."

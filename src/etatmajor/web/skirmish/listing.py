@@ -1,13 +1,13 @@
 """A person's rosters, and the ways to start one."""
 
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
 from etatmajor.formats.skirmish import read_example
 from etatmajor.skirmish import Roster
 from etatmajor.skirmish.editing.roster import USUAL_MORALE, add_blank_unit
-from etatmajor.store.club.models import Person
 from etatmajor.store.documents.rosters import SavedRoster
-from etatmajor.web.common.documents import list_page, own_page
+from etatmajor.web.common.documents import list_page
 from etatmajor.web.common.pages import say
 from etatmajor.web.skirmish.builder import platoons
 
@@ -18,8 +18,8 @@ def example(name: str) -> tuple[str, SavedRoster]:
     return roster.title or say("New roster"), SavedRoster.new(roster)
 
 
-@own_page
-def page(request: HttpRequest, person: Person) -> HttpResponse:
+@login_required
+def page(request: HttpRequest) -> HttpResponse:
     starts = {
         "village": say("The example: a fight for a village"),
         **{name: platoon.title for name, platoon in platoons().items()},
@@ -27,7 +27,6 @@ def page(request: HttpRequest, person: Person) -> HttpResponse:
     }
     return list_page(
         request,
-        person,
         SavedRoster.kind,
         starts,
         example,

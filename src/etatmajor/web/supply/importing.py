@@ -1,16 +1,16 @@
 """The pages that take a file or pasted cells for a board."""
 
 from django import forms
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
 from etatmajor.formats.importing.vassal.kind_rows import COLUMNS, FACE_MODES
 from etatmajor.formats.importing.vassal.kinds import ROLES
-from etatmajor.store.club.models import Person
 from etatmajor.store.documents.board_uploads import board_upload
 from etatmajor.store.documents.boards import Board
 from etatmajor.store.documents.uploads import Upload
-from etatmajor.web.common.documents import WRITERS, Opened, document_page, own_page
+from etatmajor.web.common.documents import WRITERS, Opened, document_page
 from etatmajor.web.common.fields import rows_field
 from etatmajor.web.common.importing import import_page, table_page
 from etatmajor.web.common.pages import say
@@ -21,8 +21,8 @@ class _SeveralFiles(forms.FileInput):
     allow_multiple_selected = True
 
 
-@own_page
-def new_from_file(request: HttpRequest, person: Person) -> HttpResponse:
+@login_required
+def new_from_file(request: HttpRequest) -> HttpResponse:
     return _page(request, None, "")
 
 

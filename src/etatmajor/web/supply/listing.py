@@ -1,12 +1,12 @@
 """A person's boards, and the ways to start one."""
 
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from etatmajor.formats.supply import read_example
-from etatmajor.store.club.models import Person
 from etatmajor.store.documents.boards import Board
-from etatmajor.web.common.documents import list_page, own_page
+from etatmajor.web.common.documents import list_page
 from etatmajor.web.common.pages import say
 
 
@@ -15,11 +15,10 @@ def example() -> tuple[str, Board]:
     return position.title or "Levant 1941", Board.new(position)
 
 
-@own_page
-def page(request: HttpRequest, person: Person) -> HttpResponse:
+@login_required
+def page(request: HttpRequest) -> HttpResponse:
     return list_page(
         request,
-        person,
         Board.kind,
         {"example": say("The example: the Levant in 1941")},
         lambda _: example(),

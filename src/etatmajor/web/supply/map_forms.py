@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -19,7 +20,6 @@ from etatmajor.formats.supply.values import written
 from etatmajor.formats.toml import dotted
 from etatmajor.formats.validation import Source
 from etatmajor.reports.supply.words import MOBILITIES, Words
-from etatmajor.store.club.models import Person
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Map, Position
@@ -27,20 +27,29 @@ from etatmajor.supply.editing.map import change_map
 from etatmajor.supply.editing.pieces import set_sides
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.map import MapImage
-from etatmajor.web.common.documents import own_page
 from etatmajor.web.common.editing import Edit, edit_page
 from etatmajor.web.common.fields import picture_field
-from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, say, text_field, tick_field
+from etatmajor.web.common.pages import (
+    Data,
+    Fields,
+    choice_field,
+    form_page,
+    language,
+    say,
+    signed_in,
+    text_field,
+    tick_field,
+)
 
 _SPARE_ROWS = 3
 
 
-@own_page
-def new_map(request: HttpRequest, person: Person) -> HttpResponse:
+@login_required
+def new_map(request: HttpRequest) -> HttpResponse:
     def act(data: Data) -> str:
         blank = Board.new(Position(Map(_grid(data), OPEN, all_usual_costs()), {}))
         board = blank.edited(set_sides, [(data["one"], ()), (data["other"], ())], "traced").with_scan(_scan(data))
-        work = storage.create(person, data["name"], board)
+        work = storage.create(signed_in(request), data["name"], board)
         return reverse("supply:open", args=[work.token]) + "#tab=paint"
 
     fields = {

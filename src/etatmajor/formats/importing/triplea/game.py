@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
-from etatmajor.core.errors import InputError, Problem
+from etatmajor.core.errors import Problem, refuse
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy, with_hint
 from etatmajor.formats.importing.result import Warnings
@@ -63,8 +63,7 @@ def read_game(root: Element, file: str, warnings: Warnings) -> Game:
         for each in root.iter("unitPlacement")
         for it in [attributes(each, file)]
     ]
-    if problems:
-        raise InputError(*problems)
+    refuse(problems)
     alliances = defaultdict(set)
     for each in root.iter("alliance"):
         alliances[tidy(each.get("alliance", ""))].add(tidy(each.get("player", "")))

@@ -7,11 +7,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from etatmajor.campaign import NEUTRAL, Map, Position, Region, Sea, Settings, Strait
+from etatmajor.core.imports import Import
 from etatmajor.core.messages import Message
 from etatmajor.core.names import fold
 from etatmajor.formats.campaign import position_to_toml
 from etatmajor.formats.importing.archives import Bundle
-from etatmajor.formats.importing.result import POSITION, Import, Names, Warnings, stem
+from etatmajor.formats.importing.result import POSITION, Names, Warnings, stem
 from etatmajor.formats.importing.terrain import kind_of
 from etatmajor.formats.importing.triplea.forces import choose_sides, make_formations
 from etatmajor.formats.importing.triplea.game import Game, is_set, listed, read_game

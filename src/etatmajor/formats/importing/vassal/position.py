@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
+from etatmajor.core.imports import Import
 from etatmajor.core.messages import Message
 from etatmajor.core.names import tidy
 from etatmajor.formats.importing.archives import Bundle
-from etatmajor.formats.importing.result import MAP, POSITION, Import, Say, Warnings, stem
+from etatmajor.formats.importing.result import MAP, POSITION, Say, Warnings, stem
 from etatmajor.formats.importing.supply_files import position_text
 from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
 from etatmajor.formats.importing.vassal.boards import lay_out
