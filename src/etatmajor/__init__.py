@@ -1,10 +1,7 @@
 """A wargame umpire that does the bookkeeping and explains each decision by its rule."""
 
-from etatmajor.core.dice import Dice, GivenDice, RandomDice
+from etatmajor.core import DatabaseError, Dice, GivenDice, InputError, Message, Problem, RandomDice, Ruling
 from etatmajor.core.drawable import Drawable
-from etatmajor.core.errors import DatabaseError, InputError, Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.rulings import Ruling
 
 __all__ = ["DatabaseError", "Dice", "GivenDice", "InputError", "Message", "Problem", "RandomDice", "Ruling"]
 

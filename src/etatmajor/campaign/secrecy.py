@@ -15,10 +15,8 @@ from etatmajor.campaign.model.position import Formation, Position, key_order, un
 from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.campaign.model.settings import Settings
 from etatmajor.campaign.turn.supply import unsupplied
+from etatmajor.core import Ruling, id_order, refusal
 from etatmajor.core.drawable import Drawable
-from etatmajor.core.errors import refusal
-from etatmajor.core.names import id_order
-from etatmajor.core.rulings import Ruling
 
 
 @dataclass(frozen=True, slots=True)

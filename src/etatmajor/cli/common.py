@@ -16,10 +16,8 @@ from typing import Any, TypeVar
 import click
 
 from etatmajor.cli.usage import usage_problem
-from etatmajor.core.dice import Dice, GivenDice, RandomDice
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import ARGUMENT_HINT, Message, translatable
-from etatmajor.core.names import with_hint
+from etatmajor.core import Dice, GivenDice, Message, RandomDice, refusal, translatable, with_hint
+from etatmajor.core.messages import ARGUMENT_HINT
 from etatmajor.formats.output import Files, write_files
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.document import Document, printable

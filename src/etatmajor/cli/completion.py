@@ -4,7 +4,7 @@ import click
 from click.shell_completion import get_completion_class
 
 from etatmajor.cli import common
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 
 
 @common.command(translatable("Print the script with which a shell completes etatmajor's commands and options."))

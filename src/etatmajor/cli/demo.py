@@ -10,7 +10,7 @@ import click
 from etatmajor.cli import common
 from etatmajor.cli.common import number_option
 from etatmajor.cli.serve import stop_on_terminate
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 from etatmajor.web import server, settings
 
 

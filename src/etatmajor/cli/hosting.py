@@ -10,8 +10,7 @@ from etatmajor.cli import common
 from etatmajor.cli.common import number_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.cli.serve import USUAL_PORT
-from etatmajor.core.errors import InputError, Problem, refusal
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import InputError, Message, Problem, refusal, translatable
 from etatmajor.store.database import connected
 from etatmajor.web import settings as site
 

@@ -7,8 +7,7 @@ import click
 from etatmajor.cli import common
 from etatmajor.cli.common import path_option
 from etatmajor.cli.progress import progress
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.importing import read_import, write_import
 from etatmajor.reports.importing import import_document, import_json
 

@@ -10,8 +10,7 @@ import traceback
 import click
 
 from etatmajor.cli.common import LazyGroup, complain, lang_option, language, say
-from etatmajor.core.errors import DatabaseError, InputError
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import DatabaseError, InputError, Message, translatable
 
 _COMMANDS = {
     "demo": "demo",

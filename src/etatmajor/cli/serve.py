@@ -8,7 +8,7 @@ import click
 
 from etatmajor.cli import common
 from etatmajor.cli.common import number_option, say
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 from etatmajor.web import server, settings
 
 USUAL_PORT = 8000

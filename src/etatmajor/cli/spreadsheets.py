@@ -9,8 +9,7 @@ import click
 from etatmajor.cli import common
 from etatmajor.cli.common import PATH, command, path_option
 from etatmajor.cli.progress import progress
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import InputError, Message, Problem, translatable
 from etatmajor.formats import campaign, skirmish, supply
 from etatmajor.formats.spreadsheets.files import read_table, write_table
 from etatmajor.reports.spreadsheets import table_data, table_document

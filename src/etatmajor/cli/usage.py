@@ -2,9 +2,7 @@
 
 import click
 
-from etatmajor.core.errors import Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+from etatmajor.core import Message, Problem, with_hint
 
 
 def usage_problem(error: click.UsageError, params: list[click.Parameter]) -> Problem:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 
 
 def plain(value: Any, keep_none: bool = True) -> Any:

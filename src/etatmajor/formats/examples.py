@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+from etatmajor.core import InputError, Message, Problem, with_hint
 from etatmajor.formats.output import write_new_files
 from etatmajor.formats.text import FilePath
 

@@ -4,7 +4,7 @@ import io
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.text import MAX_MEGABYTES, file_error
 
 if TYPE_CHECKING:

@@ -4,8 +4,7 @@ import math
 from os import PathLike
 from pathlib import Path
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem
 
 FilePath = str | PathLike[str]
 

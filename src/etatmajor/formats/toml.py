@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem
 from etatmajor.formats.text import file_error
 
 KeyPath = tuple[str | int, ...]

@@ -8,9 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, TypeVar, overload
 
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.names import closest, with_hint
+from etatmajor.core import InputError, Message, Problem, closest, refuse, with_hint
 from etatmajor.formats.toml import KeyPath, dotted, key_lines, parse_toml
 from etatmajor.formats.values import BadValue, Convert, as_list, as_table, text, whole
 

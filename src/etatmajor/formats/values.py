@@ -7,9 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, argument_hint
-from etatmajor.core.names import fold, is_number, with_hint
+from etatmajor.core import Message, argument_hint, fold, is_number, refusal, with_hint
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)

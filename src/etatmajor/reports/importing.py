@@ -1,7 +1,7 @@
 """What an import understood, as a document and as JSON."""
 
+from etatmajor.core import Message, Term
 from etatmajor.core.imports import Import
-from etatmajor.core.messages import Message, Term
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
 from etatmajor.reports.language import Language
 

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message, render, without_context
+from etatmajor.core import InputError, Message, Problem
+from etatmajor.core.messages import render, without_context
 
 LANGUAGES = ("fr", "es", "en")
 _LOCALE = Path(__file__).resolve().parent.parent / "locale"

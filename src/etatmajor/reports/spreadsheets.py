@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
+from etatmajor.core import terms
 from etatmajor.core.imports import Imported
-from etatmajor.core.messages import terms
 from etatmajor.reports.document import Bullets, Document, Paragraph, grid, section
 from etatmajor.reports.language import Language
 

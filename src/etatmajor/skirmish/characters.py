@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-from etatmajor.core.errors import Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Message, Problem, Ruling, refuse
 from etatmajor.skirmish.outcome import Outcome, ruling
 from etatmajor.skirmish.roster import Character, Figure, FigureType, Roster
 from etatmajor.skirmish.settings import Settings

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling
 from etatmajor.skirmish.outcome import ruling
 from etatmajor.skirmish.roster import Figure, Roster, Unit
 from etatmajor.skirmish.settings import Fire, Settings

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from etatmajor.core.names import fold
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling, fold
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.skirmish.characters import conversion
 from etatmajor.skirmish.fire_and_morale import fire_sum, morale_target, unit_morale

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import InputError, Message, Problem, Ruling, refuse
 from etatmajor.skirmish.formation import Umpire, split_verdict
 from etatmajor.skirmish.links import length
 from etatmajor.skirmish.outcome import Outcome, ruling

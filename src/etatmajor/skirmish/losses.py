@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from etatmajor.core.errors import Problem, refuse
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, Problem, refuse
 from etatmajor.skirmish.outcome import Outcome, place, ruling
 from etatmajor.skirmish.roster import Figure, Roster, Unit, ids
 from etatmajor.skirmish.turn import act, begin

@@ -4,9 +4,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import InputError, Message, Problem, Ruling, refuse
 from etatmajor.skirmish.formation import check_units, marked
 from etatmajor.skirmish.links import length
 from etatmajor.skirmish.outcome import Outcome, place, ruling

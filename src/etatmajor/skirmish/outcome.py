@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling
 from etatmajor.skirmish.roster import Roster
 
 

@@ -6,10 +6,8 @@ from enum import IntEnum
 from itertools import count, product
 from string import ascii_uppercase
 
+from etatmajor.core import InputError, Message, Problem, fold, with_hint
 from etatmajor.core.drawable import Drawable
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, with_hint
 from etatmajor.skirmish.settings import Fire, Settings
 
 Point = tuple[float, float]  # metres, which are centimetres on the table

@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from etatmajor.core.dice import Dice, TooFewDice
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Dice, InputError, Message, Problem, Ruling, TooFewDice
 from etatmajor.skirmish.formation import UnitCheck, check_units, marked
 from etatmajor.skirmish.outcome import Outcome, place, ruling
 from etatmajor.skirmish.roster import Entry, Roster, Unit

@@ -3,10 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
-from etatmajor.core.errors import Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.names import closest, fold, with_hint
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Message, Problem, Ruling, closest, fold, with_hint
 from etatmajor.skirmish.outcome import place, ruling
 from etatmajor.skirmish.roster import Figure, Point, Roster, Unit, ids
 from etatmajor.skirmish.settings import Settings

@@ -8,9 +8,7 @@ from etatmajor.campaign import Outcome, Result, Sheet, settle
 from etatmajor.campaign.aftermath.clocks import is_overdue, may_call_from
 from etatmajor.campaign.aftermath.result_checks import check_choices, find_battle
 from etatmajor.campaign.model.records import BattleFile
-from etatmajor.core.dice import Dice, RandomDice
-from etatmajor.core.errors import InputError, Problem, refusal, refuse
-from etatmajor.core.messages import Message, argument_hint
+from etatmajor.core import Dice, InputError, Message, Problem, RandomDice, argument_hint, refusal, refuse
 from etatmajor.store import journal as journals
 from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal

@@ -4,11 +4,9 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from etatmajor.campaign import Position
-from etatmajor.campaign.model.atlas import Atlas
+from etatmajor.campaign import Atlas, Position
 from etatmajor.campaign.model.standings import open_books
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
 from etatmajor.store.database import connected
 from etatmajor.store.journal import Journal, begin

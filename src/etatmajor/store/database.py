@@ -9,8 +9,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from etatmajor.core.errors import DatabaseError, Problem, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import DatabaseError, Message, Problem, refusal
 from etatmajor.formats.text import system_cause
 
 APP = "etatmajor"

@@ -4,8 +4,7 @@ import datetime
 from dataclasses import replace
 
 from etatmajor.campaign import Outcome
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.dice import publish_secrets
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry

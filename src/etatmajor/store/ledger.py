@@ -10,7 +10,7 @@ from etatmajor.campaign.model.records import Event, Service
 from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.model.standings import Officer
 from etatmajor.campaign.secrecy import told_rulings
-from etatmajor.core.names import fold
+from etatmajor.core import fold
 from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.entry import Entry

@@ -6,8 +6,7 @@ from dataclasses import replace
 from etatmajor.campaign import Order, Position, Refusal, Way, check_order
 from etatmajor.campaign.model.standings import is_past_its_end
 from etatmajor.campaign.turn.order_checks import standing_orders
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.forums.reposting import timed
 from etatmajor.formats.forums.selection import Caution, order_warnings

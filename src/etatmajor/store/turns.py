@@ -7,9 +7,7 @@ from dataclasses import replace
 from etatmajor.campaign import Outcome, Verdict, resolve
 from etatmajor.campaign.model.standings import after_turn
 from etatmajor.campaign.model.verdicts import standing_verdicts
-from etatmajor.core.dice import Dice, RandomDice
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Dice, Message, RandomDice, refusal
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.store import journal as journals
 from etatmajor.store.journal import Journal, require_reason

@@ -11,8 +11,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Literal
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.supply.search.lazy_tables import Memo
 
 Cell = int

@@ -6,9 +6,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal, get_args
 
-from etatmajor.core.dice import Dice, TooFewDice
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
+from etatmajor.core import Dice, InputError, Message, Problem, TooFewDice, refuse
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.position import Position, Unit

@@ -5,10 +5,8 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal, get_args
 
+from etatmajor.core import InputError, Message, Problem, fold, refuse, with_hint
 from etatmajor.core.drawable import Drawable
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, with_hint
 from etatmajor.supply.grid import LABEL
 from etatmajor.supply.map import Map
 from etatmajor.supply.settings import Mobility, Settings

@@ -9,8 +9,7 @@ from ninja import Field, NinjaAPI, Schema
 from ninja.errors import HttpError, ValidationError
 from ninja.security import HttpBearer
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign.data import order_data, refusal_data
 from etatmajor.store.club import claims, records
 from etatmajor.store.club.models import Person, Seat

@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 from etatmajor.web.common.pages import say
 
 _RULES = (

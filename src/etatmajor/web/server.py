@@ -7,8 +7,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, argument_hint
+from etatmajor.core import Message, argument_hint, refusal
 from etatmajor.formats.text import system_cause
 from etatmajor.web.common.logs import OURS, REQUESTS
 from etatmajor.web.settings import MOST_REQUEST_BYTES

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats.output import unwritable, write_files
 from etatmajor.store.database import connected, data_folder, database_settings, migrate
 from etatmajor.web.common.logs import logging_settings

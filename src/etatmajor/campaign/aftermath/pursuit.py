@@ -6,9 +6,7 @@ from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.campaign.model.rulings import Code, Facts
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.supply import unsupplied
-from etatmajor.core.dice import Dice
-from etatmajor.core.errors import Problem
-from etatmajor.core.messages import Message
+from etatmajor.core import Dice, Message, Problem
 
 
 def pursuit_problems(board: Board, pursuers: list[Piece], fled: list[Piece]) -> list[Problem]:

@@ -5,9 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from etatmajor.campaign.model.battle import Battle, Result
 from etatmajor.campaign.model.position import Position, unknown_side
 from etatmajor.campaign.turn.board import Board, Piece
-from etatmajor.core.errors import InputError, Problem, refusal, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+from etatmajor.core import InputError, Message, Problem, refusal, refuse, with_hint
 
 _OBSTACLES = {
     "far": Message("it is not a neighbour"),

@@ -13,9 +13,7 @@ from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.control import announce_control, is_cornered, obstacle, take_control, way_out
 from etatmajor.campaign.turn.losses import share_losses
-from etatmajor.core.dice import Dice, RandomDice
-from etatmajor.core.errors import Problem, refuse
-from etatmajor.core.messages import Message
+from etatmajor.core import Dice, Message, Problem, RandomDice, refuse
 
 
 def settle(position: Position, result: Result, *, dice: Dice | None = None, first: Sequence[str] = ()) -> Outcome:

@@ -5,8 +5,7 @@ from typing import Any
 
 from etatmajor.campaign.aftermath.result_checks import find_battle
 from etatmajor.campaign.model.position import Position
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 
 
 def _with_sheet(position: Position, battle: str, **changes: Any) -> Position:

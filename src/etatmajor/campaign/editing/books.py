@@ -7,9 +7,7 @@ from typing import Any
 from etatmajor.campaign.editing import formations
 from etatmajor.campaign.model.position import Position
 from etatmajor.campaign.model.standings import Books, Officer, leader
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import Message, fold, refusal
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,7 @@ from dataclasses import replace
 from etatmajor.campaign.model.battle import Battle
 from etatmajor.campaign.model.map import NEUTRAL
 from etatmajor.campaign.model.position import Formation, Position, key_order
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 
 
 def with_formations(position: Position, changed: Iterable[Formation], gone: Iterable[str] = ()) -> Position:

@@ -9,9 +9,7 @@ from etatmajor.campaign.editing.formations import create, with_formations
 from etatmajor.campaign.model.calendar import FIRST_DAYS
 from etatmajor.campaign.model.map import NEUTRAL, Map, Point, Region, Sea, Strait
 from etatmajor.campaign.model.position import Position
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, is_number
+from etatmajor.core import Message, fold, is_number, refusal
 
 LINKS = ("borders", "air_links", "rails")
 

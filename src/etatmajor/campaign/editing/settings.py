@@ -4,8 +4,7 @@ import datetime
 from dataclasses import replace
 
 from etatmajor.campaign.model.position import Position
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 
 
 def check_new_supply(before: Position, after: Position) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
-from etatmajor.core.names import id_order
+from etatmajor.core import id_order
 
 NEUTRAL = "neutral"
 

@@ -5,7 +5,7 @@ import math
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 
 
 class Posture(StrEnum):

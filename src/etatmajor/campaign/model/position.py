@@ -9,9 +9,8 @@ from etatmajor.campaign.model.battle import Battle
 from etatmajor.campaign.model.map import Map
 from etatmajor.campaign.model.orders import Attitude, Posture
 from etatmajor.campaign.model.settings import Settings
+from etatmajor.core import Message, with_hint
 from etatmajor.core.drawable import Drawable
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from enum import StrEnum, auto
 from typing import Literal, TypedDict
 
 from etatmajor.campaign.model.orders import Posture, Way
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling
 
 Stance = Literal["moving", "immobile", "entrenched"]  # C20, least dug in first
 CommandReason = Literal["agreed", "field", "rank", "earliest", "precedence"]  # C19, strongest first

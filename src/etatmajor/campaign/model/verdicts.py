@@ -4,9 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from etatmajor.campaign.model.position import Position
-from etatmajor.core.errors import Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+from etatmajor.core import Message, Problem, refuse, with_hint
 
 # Each with the rule that it overrules, and the question that it answers. A later answer replaces an earlier one.
 VERDICTS = {

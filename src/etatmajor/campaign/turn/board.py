@@ -10,7 +10,7 @@ from etatmajor.campaign.model.orders import Posture, Way
 from etatmajor.campaign.model.outcome import Move, MoveKind
 from etatmajor.campaign.model.position import Formation, Position
 from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling
 
 NEVER = (math.inf, math.inf)  # the time of an order that was not given
 

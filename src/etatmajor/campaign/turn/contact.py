@@ -7,7 +7,7 @@ from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.campaign.model.rulings import Code, Facts
 from etatmajor.campaign.turn.board import Board, Piece, by_place
 from etatmajor.campaign.turn.control import way_out
-from etatmajor.core.names import id_order
+from etatmajor.core import id_order
 
 
 def regions_in_contact(board: Board) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece
-from etatmajor.core.names import id_order
+from etatmajor.core import id_order
 
 
 def take_control(board: Board, present: Iterable[tuple[str | None, str]] | None = None) -> None:

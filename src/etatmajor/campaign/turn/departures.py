@@ -7,7 +7,7 @@ from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.losses import take_loss
 from etatmajor.campaign.turn.voyages import sea_route
-from etatmajor.core.dice import Dice
+from etatmajor.core import Dice
 
 
 def cut_at_war(board: Board, pieces: list[Piece]) -> None:

@@ -7,8 +7,7 @@ from etatmajor.campaign.model.orders import ATTITUDES, POSTURES, WAYS, Order, Re
 from etatmajor.campaign.model.position import Formation, Position
 from etatmajor.campaign.turn import voyages
 from etatmajor.campaign.turn.supply import unsupplied
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+from etatmajor.core import Message, with_hint
 
 Fault = tuple[Message, str]  # the cause and the rule
 

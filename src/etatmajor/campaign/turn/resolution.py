@@ -20,8 +20,7 @@ from etatmajor.campaign.turn.movement import move_everyone
 from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.campaign.turn.pairing import pair_off
 from etatmajor.campaign.turn.supply import unsupplied
-from etatmajor.core.dice import Dice, RandomDice
-from etatmajor.core.names import id_order
+from etatmajor.core import Dice, RandomDice, id_order
 
 
 def resolve(

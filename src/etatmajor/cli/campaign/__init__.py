@@ -1,7 +1,7 @@
 """`etatmajor campaign`."""
 
 from etatmajor.cli.common import LazyGroup
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 
 _COMMANDS = {
     "files": "example resolve settle report",

@@ -14,9 +14,7 @@ from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.output import journal_command, reading_command
 from etatmajor.cli.campaign.umpire import battle_powers
 from etatmajor.cli.common import Group, Words, command
-from etatmajor.core.dice import Dice
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import Dice, Message, refusal, translatable
 from etatmajor.formats.campaign import arguments
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import battle_report

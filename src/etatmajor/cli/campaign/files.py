@@ -11,9 +11,7 @@ from etatmajor.cli import common
 from etatmajor.cli.campaign import options
 from etatmajor.cli.common import PATH, Words, command, path_option, repeated_option, say
 from etatmajor.cli.progress import progress
-from etatmajor.core.dice import Dice
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import Dice, InputError, Message, Problem, translatable
 from etatmajor.formats import campaign as files
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.forums.selection import Caution, order_warnings

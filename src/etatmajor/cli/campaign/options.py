@@ -9,9 +9,7 @@ import click
 
 from etatmajor.campaign import Position, Result, Verdict
 from etatmajor.cli.common import F, Words, path_option, repeated_option
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, translatable
-from etatmajor.core.names import is_number
+from etatmajor.core import Message, is_number, refusal, translatable
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments
 from etatmajor.reports.campaign import keywords

@@ -13,9 +13,7 @@ from etatmajor.cli import common
 from etatmajor.cli.campaign import options
 from etatmajor.cli.common import say
 from etatmajor.cli.progress import progress
-from etatmajor.core.dice import Dice
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
+from etatmajor.core import Dice, InputError, Message, Problem
 from etatmajor.formats.output import check_folder, write_files
 from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.journal import notice_sentence

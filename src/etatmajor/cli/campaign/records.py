@@ -11,8 +11,7 @@ from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.output import reading_command
 from etatmajor.cli.common import PATH, command, path_option, say
 from etatmajor.cli.progress import progress
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.output import write_files

@@ -12,10 +12,7 @@ from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.files import warning_lines
 from etatmajor.cli.campaign.output import journal_command, reading_command
 from etatmajor.cli.common import PATH, command, say
-from etatmajor.core.dice import Dice
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, translatable
-from etatmajor.core.names import with_hint
+from etatmajor.core import Dice, Message, refusal, translatable, with_hint
 from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.examples import example_names

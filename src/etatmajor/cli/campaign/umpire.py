@@ -12,7 +12,7 @@ from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.files import warning_lines
 from etatmajor.cli.campaign.output import journal_command
 from etatmajor.cli.common import Group, command, say
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
 from etatmajor.reports.campaign import keywords
 from etatmajor.reports.document import Document

@@ -2,7 +2,7 @@
 
 from etatmajor.cli.common import Group, commands_in
 from etatmajor.cli.skirmish import play, printing, rosters
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 
 skirmish = Group(
     "skirmish",

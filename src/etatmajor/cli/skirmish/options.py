@@ -9,10 +9,8 @@ from pathlib import Path
 import click
 
 from etatmajor.cli.common import PATH, command, complain, finish, json_option, language, path_option, say
-from etatmajor.core.errors import Problem
-from etatmajor.core.messages import Message, translatable
-from etatmajor.formats.skirmish import read_roster
-from etatmajor.formats.skirmish.writing import roster_to_toml
+from etatmajor.core import Message, Problem, translatable
+from etatmajor.formats.skirmish import read_roster, roster_to_toml
 from etatmajor.reports.skirmish import outcome_document, outcome_json
 from etatmajor.skirmish import Outcome, Roster
 from etatmajor.skirmish.roster import Point

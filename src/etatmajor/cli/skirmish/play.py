@@ -5,9 +5,7 @@ import click
 from etatmajor import skirmish
 from etatmajor.cli.common import Words, repeated_option, warn_of_spare_dice
 from etatmajor.cli.skirmish.options import figure_ids, play_command, point
-from etatmajor.core.dice import GivenDice, RandomDice
-from etatmajor.core.errors import Problem, refuse
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import GivenDice, Message, Problem, RandomDice, refuse, translatable
 from etatmajor.formats.values import dice_rolls
 from etatmajor.skirmish import Outcome, Roster
 from etatmajor.skirmish.outcome import place

@@ -7,8 +7,7 @@ import click
 from etatmajor.cli.common import command, finish, language, number_option, path_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.cli.skirmish.options import roster_argument, rules_option
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import InputError, Message, Problem, translatable
 from etatmajor.formats.skirmish import read_roster
 from etatmajor.formats.skirmish.reading import read_rules
 from etatmajor.reports.skirmish import blank_sheets, draw_roster, unit_sheets

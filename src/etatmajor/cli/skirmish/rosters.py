@@ -17,8 +17,7 @@ from etatmajor.cli.common import (
     say,
 )
 from etatmajor.cli.skirmish.options import deliver, point, roster_argument, rules_option, save_option
-from etatmajor.core.errors import Problem, refuse
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import Message, Problem, refuse, translatable
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.output import write_new_files
 from etatmajor.formats.skirmish import read_roster

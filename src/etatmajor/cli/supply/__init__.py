@@ -2,7 +2,7 @@
 
 from etatmajor.cli.common import Group, commands_in
 from etatmajor.cli.supply import advice, phase, positions
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 
 supply = Group(
     "supply",

@@ -10,7 +10,7 @@ from etatmajor.cli.common import finish, language, number_option, path_option, r
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import read_changes
 from etatmajor.cli.supply.options import area_option, drawn, picture_option, read_side, side_command
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.reports.supply import draw_reach, draw_threats, draw_trace
 from etatmajor.reports.supply.advice import fixes_document, reach_document, threats_document, what_if_document

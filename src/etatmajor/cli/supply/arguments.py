@@ -6,9 +6,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, cast
 
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, with_hint
+from etatmajor.core import InputError, Message, Problem, fold, refuse, with_hint
 from etatmajor.formats.supply.sides import mode as mode_named
 from etatmajor.formats.supply.sides import read_unit
 from etatmajor.formats.supply.values import hex_text

@@ -7,8 +7,7 @@ import click
 
 from etatmajor.cli.common import PATH, command, json_option, path_option, say
 from etatmajor.cli.progress import progress
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.supply import read_position
 from etatmajor.formats.text import file_error
 from etatmajor.reports.supply import to_png

@@ -10,9 +10,7 @@ from etatmajor.cli.common import complain, finish, language, path_option, repeat
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import Pairs, read_pins
 from etatmajor.cli.supply.options import Files, area_option, drawn, picture_option, read_side, side_command
-from etatmajor.core.dice import GivenDice, RandomDice
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import GivenDice, Message, RandomDice, refusal, translatable
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.markdown import to_markdown

@@ -6,7 +6,7 @@ import click
 
 from etatmajor.cli.common import PATH, command, finish, language, path_option, print_written
 from etatmajor.cli.supply.options import area_option, drawn, picture_name, position_argument
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.supply import read_position
 from etatmajor.reports.supply import draw_position

@@ -4,9 +4,7 @@ from collections.abc import Iterable
 
 from etatmajor.campaign import Position
 from etatmajor.campaign.model.position import unknown_side
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, is_number, with_hint
+from etatmajor.core import InputError, Message, fold, is_number, refusal, with_hint
 from etatmajor.formats.campaign.destinations import Gazetteer
 from etatmajor.formats.campaign.words import split_words
 

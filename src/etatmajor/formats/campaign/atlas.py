@@ -9,7 +9,7 @@ from typing import Any
 
 from etatmajor.campaign import Map
 from etatmajor.campaign.model.atlas import Atlas, Lettering, Line, Polygon
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.examples import SCENARIOS, example_names
 from etatmajor.formats.pictures import check_picture
 from etatmajor.formats.text import decode, file_error, read_bytes

@@ -5,8 +5,7 @@ from collections.abc import Collection, Mapping
 
 from etatmajor.campaign import Battle, Formation, Sheet
 from etatmajor.campaign.model.settings import BATTLE_TYPES
-from etatmajor.core.messages import Message
-from etatmajor.core.names import id_order, is_number
+from etatmajor.core import Message, id_order, is_number
 from etatmajor.formats import values
 from etatmajor.formats.campaign.settings import row_of
 from etatmajor.formats.validation import Table

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container
 
-from etatmajor.core.names import closest, is_number
+from etatmajor.core import closest, is_number
 from etatmajor.formats.campaign.destinations import Gazetteer
 from etatmajor.formats.campaign.words import (
     ATTITUDES,

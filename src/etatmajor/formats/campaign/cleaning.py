@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
 
-from etatmajor.core.names import is_number
+from etatmajor.core import is_number
 from etatmajor.formats.campaign.words import (
     FIELD_LABELS,
     LABELS,

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from etatmajor.campaign import Map
-from etatmajor.campaign.model.orders import Way
-from etatmajor.core.messages import Message
-from etatmajor.core.names import closest, is_number
+from etatmajor.campaign import Map, Way
+from etatmajor.core import Message, closest, is_number
 from etatmajor.formats.campaign.words import HOLD, WAYS, Word, split_words
 
 MOST_WORDS = 24

@@ -7,8 +7,7 @@ from etatmajor.campaign import Formation, Settings, Voyage
 from etatmajor.campaign.model.orders import ATTITUDES, POSTURES
 from etatmajor.campaign.model.position import key_order, unknown_side
 from etatmajor.campaign.model.settings import TYPES
-from etatmajor.core.messages import Message
-from etatmajor.core.names import is_number
+from etatmajor.core import Message, is_number
 from etatmajor.formats.campaign.map import one_of
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.validation import Table

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem
 from etatmajor.formats.text import file_error
 
 MOST_MEGABYTES = 3

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Map, Region, Sea, Settings, Strait
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+from etatmajor.core import Message, with_hint
 from etatmajor.formats.campaign.atlas import atlas_path
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.validation import Table

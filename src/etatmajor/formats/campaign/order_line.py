@@ -4,8 +4,7 @@ import re
 from dataclasses import replace
 
 from etatmajor.campaign import Order, Position, Refusal, check_order
-from etatmajor.core.messages import Message
-from etatmajor.core.names import closest, fold, is_number
+from etatmajor.core import Message, closest, fold, is_number
 from etatmajor.formats.campaign.chat import looks_like_order
 from etatmajor.formats.campaign.cleaning import LONGEST_LINE, bare, versions, without
 from etatmajor.formats.campaign.destinations import Gazetteer, Reading

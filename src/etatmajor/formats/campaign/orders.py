@@ -7,7 +7,7 @@ from pathlib import Path
 
 from etatmajor.campaign import Order, Position, Refusal
 from etatmajor.campaign.model.position import unknown_side
-from etatmajor.core.errors import InputError, refusal
+from etatmajor.core import InputError, refusal
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.campaign.cleaning import parted
 from etatmajor.formats.campaign.order_line import LineReader

@@ -8,8 +8,7 @@ from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Position
 from etatmajor.campaign.model.calendar import FIRST_DAYS
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.formats import values
 from etatmajor.formats.campaign.battles import read_battles
 from etatmajor.formats.campaign.formations import read_formations

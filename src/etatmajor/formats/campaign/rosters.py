@@ -8,9 +8,7 @@ from string import ascii_uppercase
 from etatmajor import skirmish
 from etatmajor.campaign import Settings, Sheet
 from etatmajor.campaign.aftermath.miniatures import figure_counts, points_lost
-from etatmajor.core.errors import Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import Message, Problem, fold, refuse
 from etatmajor.skirmish.roster import Figure, FigureType, Roster, Unit
 from etatmajor.skirmish.settings import KINDS
 

@@ -8,8 +8,7 @@ from typing import Any
 
 from etatmajor.campaign.model.position import unknown_side
 from etatmajor.campaign.model.settings import TYPES, Settings, Title
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+from etatmajor.core import Message, with_hint
 from etatmajor.formats import values
 from etatmajor.formats.forums.dates import find_zone
 from etatmajor.formats.validation import Table

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from etatmajor.campaign import Position
-from etatmajor.core.names import id_order
+from etatmajor.core import id_order
 from etatmajor.formats.campaign.writing import REGION_KEYS, position_to_plain
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import CAMPAIGN

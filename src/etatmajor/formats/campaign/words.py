@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple, TypeVar
 
 from etatmajor.campaign.model.orders import Attitude, Posture, Way
-from etatmajor.core.names import fold
+from etatmajor.core import fold
 
 T = TypeVar("T")
 

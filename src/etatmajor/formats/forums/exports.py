@@ -4,8 +4,7 @@ import json
 import re
 from typing import Any
 
-from etatmajor.core.errors import InputError, Problem, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.dates import read_stamp
 from etatmajor.formats.forums.posts import Numbering, Post, Role, body, tidy_name

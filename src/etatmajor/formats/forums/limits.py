@@ -1,7 +1,6 @@
 """The limits of a file of orders. Each is checked before the work that it bounds."""
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 
 MOST_LINES = 300_000
 MOST_CHARACTERS = 6_000_000

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.dates import Stamp, read_stamp, split_stamp
 from etatmajor.formats.forums.pasted import page_zone, pasted_posts

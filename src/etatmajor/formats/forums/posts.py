@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.dates import Stamp
 from etatmajor.formats.spreadsheets.cells import clean_text

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
-from etatmajor.core.names import fold
+from etatmajor.core import fold
 from etatmajor.formats.forums.dates import read_stamp
 from etatmajor.formats.forums.posts import Line, Post, Role
 

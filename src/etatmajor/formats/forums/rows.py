@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.dates import read_stamp
 from etatmajor.formats.forums.posts import Line, Numbering, Post, Role, tidy_name

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from etatmajor.campaign import Order, Position, Refusal
 from etatmajor.campaign.turn.order_checks import standing_orders
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.posts import Line, Post, Role
 from etatmajor.formats.forums.quotations import gist

@@ -5,8 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats.forums.dates import Stamp
 from etatmajor.formats.forums.posts import Post
 

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.text import file_error, system_cause
 
 HEAD = 2**16  # bytes

@@ -7,9 +7,8 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from etatmajor.core import Message, argument_hint, fold
 from etatmajor.core.imports import Import
-from etatmajor.core.messages import Message, argument_hint
-from etatmajor.core.names import fold
 from etatmajor.formats.importing.archives import HEAD, Archive, Bundle, Folder, is_zip, opened
 from etatmajor.formats.importing.result import Say, some, stem
 from etatmajor.formats.importing.tiled.board import import_tiled

@@ -6,9 +6,8 @@ import json
 import os
 from pathlib import Path
 
-from etatmajor.core.errors import Problem, refuse
+from etatmajor.core import Message, Problem, refuse
 from etatmajor.core.imports import Import
-from etatmajor.core.messages import Message
 from etatmajor.formats.importing.detection import understand
 from etatmajor.formats.importing.result import MAP, Say
 from etatmajor.formats.importing.vassal.kinds import KINDS

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import tidy
+from etatmajor.core import Message, tidy
 
 POSITION, MAP = "position.toml", "map.toml"
 MOST_NAMED = 12  # in one warning

@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from etatmajor.core.names import fold
+from etatmajor.core import fold
 from etatmajor.supply.map import Costs
 from etatmajor.supply.settings import MOBILITIES
 

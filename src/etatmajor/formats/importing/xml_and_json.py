@@ -10,9 +10,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.names import tidy
+from etatmajor.core import InputError, Message, Problem, tidy
 from etatmajor.formats import values
 from etatmajor.formats.text import decode, file_error
 from etatmajor.formats.values import BadValue, Convert, as_table, expected, list_of

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from etatmajor.core.errors import Problem
+from etatmajor.core import Problem
 from etatmajor.formats.skirmish.settings import SETTINGS
 from etatmajor.formats.toml import dotted, key_lines
 from etatmajor.formats.validation import Source

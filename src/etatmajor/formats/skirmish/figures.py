@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.skirmish.words import TYPE_NAMES, figure_type, phrase, weapon_among
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_list, as_table, flag, list_of, point, text, whole

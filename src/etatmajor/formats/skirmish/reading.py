@@ -6,9 +6,7 @@ from dataclasses import replace
 from math import comb
 from typing import Any
 
-from etatmajor.core.errors import Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import Message, Problem, fold, refuse
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.skirmish.error_places import placed
 from etatmajor.formats.skirmish.figures import FigureReader

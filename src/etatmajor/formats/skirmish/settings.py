@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import Message, translatable
 from etatmajor.formats.skirmish.words import nation, weapon_among
 from etatmajor.formats.toml import toml_table
 from etatmajor.formats.validation import Table

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from etatmajor.core.names import fold
+from etatmajor.core import fold
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import SKIRMISH
 from etatmajor.formats.skirmish.words import TYPE_NAMES

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, with_hint
+from etatmajor.core import Message, fold, with_hint
 from etatmajor.formats.values import BadValue, Convert, optional_text, text, whole
 from etatmajor.skirmish import FigureType
 from etatmajor.skirmish.validation import MOST_FIGURES

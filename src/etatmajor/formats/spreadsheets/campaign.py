@@ -8,9 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Position, Settings
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.names import closest, fold
+from etatmajor.core import InputError, Message, Problem, closest, fold, refuse
 from etatmajor.formats.campaign.position import USUAL_SIDES, position_from_data
 from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.formats.spreadsheets.cells import Number

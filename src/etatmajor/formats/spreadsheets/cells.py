@@ -8,9 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from etatmajor.core.errors import InputError, Problem, refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import InputError, Message, Problem, fold, refusal
 from etatmajor.formats.text import MAX_MEGABYTES
 
 HEADER_WITHIN = 50  # rows that are not blank

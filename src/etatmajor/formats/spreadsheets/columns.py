@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import Message, fold
 from etatmajor.formats.skirmish.words import Words
 from etatmajor.formats.spreadsheets.cells import Number, heading
 from etatmajor.formats.spreadsheets.writing import Cell

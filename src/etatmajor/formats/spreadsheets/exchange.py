@@ -5,10 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from etatmajor.core.errors import InputError, Problem, refusal
+from etatmajor.core import InputError, Message, Problem, refusal, with_hint
 from etatmajor.core.imports import Change, Imported
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
 from etatmajor.formats.spreadsheets.cells import Sheet, check_size, clean_text, is_workbook, split_cells
 from etatmajor.formats.spreadsheets.columns import Column, in_language
 from etatmajor.formats.spreadsheets.reading import MOST_CELLS, MOST_ROWS, Headings, Reader, find_table, too_large

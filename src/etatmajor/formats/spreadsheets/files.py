@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor import campaign, skirmish, supply
-from etatmajor.core.errors import refusal
+from etatmajor.core import Message, argument_hint, refusal
 from etatmajor.core.imports import Imported
-from etatmajor.core.messages import Message, argument_hint
 from etatmajor.formats.output import write_files
 from etatmajor.formats.spreadsheets.campaign import Formations, Regions
 from etatmajor.formats.spreadsheets.columns import in_language

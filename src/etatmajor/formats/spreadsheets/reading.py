@@ -3,9 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from etatmajor.core.errors import InputError, Problem, refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import closest, fold, with_hint
+from etatmajor.core import InputError, Message, Problem, closest, fold, refusal, with_hint
 from etatmajor.formats.spreadsheets.cells import Moment, Row, Sheet, column_letter, find_header, heading
 from etatmajor.formats.spreadsheets.columns import Column, in_language
 from etatmajor.formats.spreadsheets.table_kind import Entry

@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import InputError, Message, Problem, fold
 from etatmajor.formats.skirmish import roster_to_data
 from etatmajor.formats.skirmish.reading import roster_under
 from etatmajor.formats.skirmish.words import KIND_SPELLINGS, TYPE_SPELLINGS, WEAPON_SPELLINGS

@@ -5,8 +5,7 @@ from dataclasses import fields
 from fractions import Fraction
 from typing import Any
 
-from etatmajor.core.errors import InputError
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message
 from etatmajor.formats.spreadsheets.cells import Number
 from etatmajor.formats.spreadsheets.columns import DECIMAL, FLAG, SIDE, TEXT, WHOLE, Column, Content, side, words
 from etatmajor.formats.spreadsheets.table_kind import Kind, Record, given, nested

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.spreadsheets.columns import Column
 from etatmajor.formats.toml import KeyPath
 

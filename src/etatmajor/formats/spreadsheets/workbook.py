@@ -7,8 +7,7 @@ import zipfile
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats.spreadsheets.cells import Moment, Number, Row, Sheet, narrowed
 
 MOST_MEGABYTES = 100  # once unpacked

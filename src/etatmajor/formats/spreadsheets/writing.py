@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.text import file_error
 
 Cell = str | int | float

@@ -4,8 +4,7 @@ import math
 from collections.abc import Mapping
 from itertools import accumulate, pairwise
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, with_hint
+from etatmajor.core import Message, fold, with_hint
 from etatmajor.formats.supply.named_files import Folder, read_image
 from etatmajor.formats.supply.numbering import read_grid
 from etatmajor.formats.supply.values import cost, hex_on

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from etatmajor.core.errors import InputError
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message
 from etatmajor.formats.pictures import check_picture
 from etatmajor.formats.text import read_bytes, read_text
 from etatmajor.formats.validation import Source, Table

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any, Literal
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.supply.values import hex_text
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, choice, expected

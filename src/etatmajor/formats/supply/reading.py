@@ -4,8 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.format_1 import SUPPLY
 from etatmajor.formats.supply.maps import read_costs, read_map

@@ -4,7 +4,7 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.supply.values import mobility, points, size, written
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, list_of, whole

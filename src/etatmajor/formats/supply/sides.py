@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
-from etatmajor.core.errors import InputError
-from etatmajor.core.messages import Message
-from etatmajor.core.names import closest, fold, with_hint
+from etatmajor.core import InputError, Message, closest, fold, with_hint
 from etatmajor.formats.format_1 import SUPPLY
 from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, size
 from etatmajor.formats.validation import Table

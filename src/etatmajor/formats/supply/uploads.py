@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.pictures import check_picture, suffix
 from etatmajor.formats.supply.named_files import Folder
 from etatmajor.formats.supply.reading import position_from

@@ -5,9 +5,7 @@ import re
 import unicodedata
 from fractions import Fraction
 
-from etatmajor.core.errors import InputError
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import InputError, Message, fold
 from etatmajor.formats.values import BadValue, Convert, choice, expected, number
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.search.dumps import GRAIN

@@ -9,7 +9,7 @@ from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from etatmajor.core.errors import InputError
+from etatmajor.core import InputError
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import SUPPLY
 from etatmajor.formats.output import path_from, write_files

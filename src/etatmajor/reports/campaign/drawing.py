@@ -1,9 +1,7 @@
 """`draw_map`. It imports the `map` package only when called, since numpy and shapely are slow to load."""
 
 from etatmajor.campaign import Atlas, View
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import with_hint
+from etatmajor.core import Message, refusal, with_hint
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
 

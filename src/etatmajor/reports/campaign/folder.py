@@ -5,8 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 
-from etatmajor.campaign import View
-from etatmajor.campaign.model.atlas import Atlas
+from etatmajor.campaign import Atlas, View
 from etatmajor.reports.bbcode import to_bbcode
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.geometry import Chart

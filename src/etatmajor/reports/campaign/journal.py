@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from etatmajor.campaign.model.records import Notice, Roll, Secret
-from etatmajor.core.messages import Message, translatable
+from etatmajor.core import Message, translatable
 from etatmajor.reports.campaign.keywords import SETTINGS
 from etatmajor.reports.campaign.sentences import VERDICTS
 from etatmajor.reports.campaign.wording import TYPES, Wording, capital

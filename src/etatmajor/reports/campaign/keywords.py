@@ -5,8 +5,7 @@ from dataclasses import fields
 
 from etatmajor.campaign import Settings
 from etatmajor.campaign.model import verdicts
-from etatmajor.core.messages import Message, terms
-from etatmajor.core.names import closest, fold
+from etatmajor.core import Message, closest, fold, terms
 from etatmajor.reports.language import LANGUAGES, Language
 
 Terms = Mapping[str, Message | str]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from etatmajor.campaign import Move, Order
 from etatmajor.campaign.model.records import Event, Notice, Service
-from etatmajor.core.messages import Message, Term
+from etatmajor.core import Message, Term
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import SIDE_COLUMN, Wording

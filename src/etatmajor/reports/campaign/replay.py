@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from etatmajor.campaign import Move, MoveKind, View
 from etatmajor.campaign.model.rulings import CampaignRuling, Code
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 
 _BEFORE_MOVING = ("C5", "C9", "C13", "C17")
 _ON_THE_WAY = ("C8", "C11", "C12")

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from etatmajor.campaign import Code, Formation, Move, MoveKind, Order, Refusal, Sheet, View
-from etatmajor.core.messages import Message, Term
-from etatmajor.core.names import fold
+from etatmajor.core import Message, Term, fold
 from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.rulings import tell_rulings
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title

@@ -4,8 +4,7 @@ from collections import defaultdict
 
 from etatmajor.campaign.model.position import key_order
 from etatmajor.campaign.model.rulings import CampaignRuling, Code
-from etatmajor.core.messages import Message
-from etatmajor.core.names import id_order
+from etatmajor.core import Message, id_order
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets, Document, Heading

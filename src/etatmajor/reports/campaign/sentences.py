@@ -5,7 +5,7 @@ from typing import Final, get_args
 
 from etatmajor.campaign import Posture, Way
 from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts, Stance
-from etatmajor.core.messages import Message, terms, translatable
+from etatmajor.core import Message, terms, translatable
 from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, Wording, capital
 
 _REGIONS: Final = ("region", "to", "ends")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from etatmajor.campaign import Order, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, last_heard, may_call_from
 from etatmajor.campaign.model.records import BattleFile, Status
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 from etatmajor.reports.campaign.report import refused_orders
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.wording import SIDE_COLUMN, Wording

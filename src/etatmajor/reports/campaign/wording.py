@@ -8,7 +8,7 @@ from etatmajor.campaign import Formation, Order, Posture, Settings, Sighting, Vi
 from etatmajor.campaign.model import settings
 from etatmajor.campaign.model.calendar import last_day
 from etatmajor.campaign.model.map import Place
-from etatmajor.core.messages import Message, Term, terms
+from etatmajor.core import Message, Term, terms
 from etatmajor.reports.language import Language, clock_time
 
 SIDES = {"axis": Term("side", "Axis"), "allies": Term("side", "Allies"), "neutral": Term("side", "Neutral")}

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish.sentences import sentence
 from etatmajor.skirmish import Check, Outcome, Roster, Unit, UnitCheck

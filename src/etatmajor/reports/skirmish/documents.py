@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from etatmajor.core.messages import Term, terms
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling, Term, terms
 from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish.sentences import sentence, uses_stand_in

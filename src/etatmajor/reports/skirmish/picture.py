@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import ceil
 
-from etatmajor.core.messages import Message, Term
+from etatmajor.core import Message, Term
 from etatmajor.reports import svg
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish import tokens

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from etatmajor.core.messages import Message, translatable
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Message, Ruling, translatable
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish.words import KINDS, OBSTACLES, STAND_IN, TYPES, WEAPONS, decimal, signed, slashed, spot
 from etatmajor.skirmish import Roster

@@ -5,9 +5,7 @@ from math import ceil
 from pathlib import Path
 from typing import Any
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message, Term, argument_hint
-from etatmajor.core.names import with_hint
+from etatmajor.core import InputError, Message, Problem, Term, argument_hint, with_hint
 from etatmajor.reports import svg
 from etatmajor.reports.document import printable
 from etatmajor.reports.language import Language

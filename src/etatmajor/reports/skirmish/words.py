@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from etatmajor.core.messages import Message, Term, terms
+from etatmajor.core import Message, Term, terms
 from etatmajor.reports.language import Language
 from etatmajor.reports.svg import short
 from etatmajor.skirmish import Roster, Unit, settings

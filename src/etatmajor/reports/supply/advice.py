@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from etatmajor.core.messages import argument_hint, terms
+from etatmajor.core import argument_hint, terms
 from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.documents import causes, inexact, located, supplier, totals

@@ -4,8 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, argument_hint
+from etatmajor.core import Message, argument_hint, refusal
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.reports import svg
 from etatmajor.reports.svg import Point, short

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from etatmajor.core.messages import Term
+from etatmajor.core import Term
 from etatmajor.reports import svg
 from etatmajor.reports.supply.canvas import BLUE, GREEN, ORANGE, PURPLE, VERMILION, Canvas
 from etatmajor.reports.supply.words import MOBILITIES, MODES, Words, figure

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
 
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.advice import fix_sentence
 from etatmajor.reports.supply.sentences import message

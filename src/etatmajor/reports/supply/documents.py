@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate
 
-from etatmajor.core.messages import argument_hint, terms
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling, argument_hint, terms
 from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.sentences import message, sentence

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from etatmajor.core.messages import translatable
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling, translatable
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.words import MOBILITIES, Words, figure
 from etatmajor.supply import Trace, explain

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Set
 from itertools import cycle, pairwise
 
-from etatmajor.core.names import fold
+from etatmajor.core import fold
 from etatmajor.reports import svg
 from etatmajor.reports.supply.canvas import HEX, YELLOW, Canvas
 from etatmajor.reports.supply.words import Words

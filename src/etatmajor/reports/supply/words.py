@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
 
-from etatmajor.core.messages import Message, Term, terms
-from etatmajor.core.names import fold
+from etatmajor.core import Message, Term, fold, terms
 from etatmajor.reports.language import Language
 from etatmajor.supply import Position
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import count, islice
 from typing import Any
 
-from etatmajor.core.errors import Problem, refusal, refuse
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, Problem, refusal, refuse
 from etatmajor.skirmish.characters import character_figure, enlist
 from etatmajor.skirmish.roster import Character, Figure, FigureType, Roster, Unit, free_ids, ids
 from etatmajor.skirmish.settings import STAND_INS, Settings, Weapon

@@ -6,9 +6,7 @@ from typing import Any
 
 from django.db import IntegrityError, transaction
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, with_hint
+from etatmajor.core import Message, fold, refusal, with_hint
 from etatmajor.store.club.models import Person
 from etatmajor.store.journal.entry import digest
 

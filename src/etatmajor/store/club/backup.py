@@ -16,8 +16,7 @@ from django.apps import apps
 from django.core.management.color import no_style
 from django.db import Error, connection, connections, models, transaction
 
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats.output import unwritable
 from etatmajor.formats.text import file_error, system_cause
 from etatmajor.store import journal as journals

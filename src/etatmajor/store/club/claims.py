@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from etatmajor.campaign import Result, Sheet
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats.pictures import measure
 from etatmajor.store.battles import enter_result, note_battle, sign_of_life, subject_of
 from etatmajor.store.club.models import Seat, Upload

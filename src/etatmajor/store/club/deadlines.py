@@ -4,8 +4,7 @@ import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.club.models import Schedule, Seat
 from etatmajor.store.journal import Journal

@@ -3,7 +3,7 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
-from etatmajor.core.names import fold
+from etatmajor.core import fold
 from etatmajor.store.models import Campaign
 
 

@@ -7,8 +7,7 @@ from dataclasses import replace
 from etatmajor.campaign import Order, Refusal, View, check_order, view
 from etatmajor.campaign.legal_moves import forecast, known_position
 from etatmajor.campaign.turn.order_checks import standing_orders
-from etatmajor.core.errors import InputError, Problem, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.forums.selection import Caution
 from etatmajor.store.club.deadlines import is_late

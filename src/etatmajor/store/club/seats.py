@@ -8,8 +8,7 @@ from django.db.models import QuerySet
 
 from etatmajor.campaign import Sheet
 from etatmajor.campaign.editing.books import find_officer
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.club.accounts import token_hash
 from etatmajor.store.club.models import Invitation, Person, Place, Schedule, Seat

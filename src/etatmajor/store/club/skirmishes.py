@@ -3,8 +3,7 @@
 from collections.abc import Callable
 
 from etatmajor.campaign import Sheet
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.store.battles import subject_of
 from etatmajor.store.club.models import Person, Skirmish, Work
 from etatmajor.store.club.viewer import Viewer

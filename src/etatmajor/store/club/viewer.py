@@ -15,8 +15,7 @@ from etatmajor.campaign.aftermath.result_checks import find_battle
 from etatmajor.campaign.model.records import BattleFile, Notice
 from etatmajor.campaign.model.standings import Books
 from etatmajor.campaign.secrecy import public_view
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, sheet_of
 from etatmajor.store.campaigns import atlas_of

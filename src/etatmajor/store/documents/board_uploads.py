@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import cast
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.importing.result import MAP, POSITION, stem
 from etatmajor.formats.importing.vassal.kind_rows import kind_rows, revised
 from etatmajor.formats.importing.vassal.kinds import KINDS

@@ -14,9 +14,7 @@ from functools import cached_property
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from etatmajor import supply
-from etatmajor.core.dice import Dice
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Dice, Message, refusal
 from etatmajor.formats.spreadsheets.supply import Units
 from etatmajor.formats.supply import stored
 from etatmajor.formats.supply.reading import position_from

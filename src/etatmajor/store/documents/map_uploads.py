@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from etatmajor.campaign import Position
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.atlas import read_artwork
 from etatmajor.formats.campaign.position import parse_position, parse_upload, position_from_data
 from etatmajor.formats.importing.result import POSITION, stem

@@ -10,11 +10,9 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Concatenate, ParamSpec
 
-from etatmajor.campaign import Position, View, view
+from etatmajor.campaign import Atlas, Position, View, view
 from etatmajor.campaign.editing.map import blank, survey
-from etatmajor.campaign.model.atlas import Atlas
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml, read_example
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork

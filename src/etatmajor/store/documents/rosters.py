@@ -12,8 +12,7 @@ from functools import cached_property
 from math import comb
 from typing import Concatenate, Literal, NamedTuple, ParamSpec
 
-from etatmajor.core.errors import InputError, Problem, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.formats.skirmish import roster_to_data
 from etatmajor.formats.skirmish.reading import roster_under
 from etatmajor.formats.skirmish.stored import roster_from_stored, roster_to_stored

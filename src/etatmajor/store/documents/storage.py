@@ -13,10 +13,7 @@ from typing import NamedTuple, TypeVar
 from django.db import transaction
 from django.db.models import F, Q
 
-from etatmajor.core import time_limit
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import tidy
+from etatmajor.core import InputError, Message, refusal, tidy, time_limit
 from etatmajor.store.club.models import Person, Work, WorkFile, WorkStep
 from etatmajor.store.documents.content import Content, Data, Files
 

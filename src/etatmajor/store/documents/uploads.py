@@ -9,8 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from etatmajor.core.errors import InputError
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message
 from etatmajor.formats.importing import Import
 from etatmajor.formats.importing.archives import Archive, is_zip
 from etatmajor.formats.importing.detection import understand

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from etatmajor.campaign import Outcome, Position
 from etatmajor.campaign.model.records import Roll
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, argument_hint
+from etatmajor.core import Message, argument_hint, refusal
 from etatmajor.formats.canonical_json import plain
 from etatmajor.store.database import connected
 from etatmajor.store.journal.entry import Entry

@@ -9,8 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-from etatmajor.core.errors import InputError
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message
 from etatmajor.formats.text import FilePath, file_error, system_cause
 
 PRODUCT, FORMAT = "etatmajor campaign", 1

@@ -8,7 +8,7 @@ import secrets
 from collections.abc import Iterable, Mapping
 
 from etatmajor.campaign.model.records import Roll, Secret
-from etatmajor.core.dice import Dice, RandomDice
+from etatmajor.core import Dice, RandomDice
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.campaign import view
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message, argument_hint
+from etatmajor.core import Message, argument_hint, refusal
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml
 from etatmajor.formats.canonical_json import canonical, plain

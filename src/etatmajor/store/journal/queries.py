@@ -7,9 +7,7 @@ from functools import lru_cache
 
 from django.db import IntegrityError, transaction
 
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, with_hint
+from etatmajor.core import InputError, Message, fold, refusal, with_hint
 from etatmajor.store import models
 from etatmajor.store.journal.entry import Entry, digest
 

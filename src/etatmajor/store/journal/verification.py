@@ -6,10 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from etatmajor.core.dice import RandomDice
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import InputError, Message, RandomDice, Ruling, refusal
 from etatmajor.formats.campaign.position import side_names
 from etatmajor.formats.canonical_json import canonical
 from etatmajor.formats.text import FilePath, file_error

@@ -8,9 +8,7 @@ from typing import Any
 from etatmajor.campaign import Position
 from etatmajor.campaign.editing import battles, books, formations, map, settings
 from etatmajor.campaign.editing.books import Campaign
-from etatmajor.core.errors import InputError, Problem, refusal, refuse
-from etatmajor.core.messages import Message, translatable
-from etatmajor.core.names import with_hint
+from etatmajor.core import InputError, Message, Problem, refusal, refuse, translatable, with_hint
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import Entry
 from etatmajor.store.journal.state import State, checked

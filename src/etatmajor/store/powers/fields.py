@@ -6,9 +6,7 @@ from typing import Any
 
 from etatmajor.campaign import NEUTRAL
 from etatmajor.campaign.aftermath.result_checks import find_battle
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, is_number, with_hint
+from etatmajor.core import InputError, Message, fold, is_number, refusal, with_hint
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments
 from etatmajor.reports.campaign import keywords, wording

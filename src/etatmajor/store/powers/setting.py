@@ -2,8 +2,7 @@
 
 from etatmajor.campaign import Position
 from etatmajor.campaign.editing.settings import check_new_supply
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats.campaign.position import position_from_data
 from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.formats.toml import parse_toml

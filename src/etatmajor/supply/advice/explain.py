@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
-from etatmajor.core.rulings import Ruling
+from etatmajor.core import Ruling
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.advice.near_misses import Miss, Misses
 from etatmajor.supply.advice.shortfalls import Facts, plain

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import cast
 
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.supply.phase import GRADE, Supply, Trace, conclude
 from etatmajor.supply.position import MODES, Mode, Pin, Position, Unit, spelled
 from etatmajor.supply.search.suppliers import Survey

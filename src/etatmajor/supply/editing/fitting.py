@@ -7,8 +7,7 @@ from itertools import product
 from statistics import StatisticsError, linear_regression
 from typing import NamedTuple
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.map import Map
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.supply.advice.what_if import apply
 from etatmajor.supply.editing.map import change_map
 from etatmajor.supply.position import Extender, Position, RailControl, Side, Unit

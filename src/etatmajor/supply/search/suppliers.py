@@ -10,8 +10,7 @@ from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import STRIDE, Cell
 from etatmajor.supply.position import Pin, Position, Unit

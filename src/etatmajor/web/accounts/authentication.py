@@ -11,9 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import Message, fold, refusal
 from etatmajor.store.club import accounts, outbox
 from etatmajor.store.club.models import Delivery, Person
 from etatmajor.web.common.pages import Data, form_page, onward, say, signed_in, text_field

@@ -13,8 +13,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.reports.language import LANGUAGES
 from etatmajor.store.club import accounts, outbox, seats
 from etatmajor.store.club.models import Person

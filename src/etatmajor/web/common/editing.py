@@ -15,8 +15,7 @@ from django.http import HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Term
+from etatmajor.core import InputError, Term, refusal
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.storage import C
 from etatmajor.web.common.documents import WRITERS, Opened, Page, document_page

@@ -11,7 +11,7 @@ from django.http.multipartparser import MultiPartParserError
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from etatmajor.core.errors import DatabaseError
+from etatmajor.core import DatabaseError
 from etatmajor.web.common.headers import protect
 from etatmajor.web.common.pages import say
 from etatmajor.web.common.throttle import MOST_A_MINUTE

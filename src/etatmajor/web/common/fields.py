@@ -7,8 +7,7 @@ from typing import Any
 
 from django import forms
 
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem
 from etatmajor.formats.values import BadValue, Convert, as_list, list_of
 from etatmajor.web.common.pages import say
 

@@ -15,8 +15,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest
 
-from etatmajor.core.errors import InputError, Problem, refuse
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.formats.values import as_table
 from etatmajor.web.common.fields import UNREADABLE, json_field
 from etatmajor.web.common.pages import Data, Fields

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from etatmajor.core.errors import InputError
+from etatmajor.core import InputError
 from etatmajor.reports.language import LANGUAGES
 from etatmajor.web.common.errors import error_page, too_many_requests
 from etatmajor.web.common.headers import protect

@@ -12,8 +12,7 @@ from django.utils import translation
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString, mark_safe
 
-from etatmajor.core.errors import InputError
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message
 from etatmajor.reports.document import Document
 from etatmajor.reports.html import to_html
 from etatmajor.reports.language import LANGUAGES, Language

@@ -11,8 +11,7 @@ from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.reports.document import Document
 from etatmajor.web.common.pages import Data, Fields, build_form, causes, html, say, text_field
 

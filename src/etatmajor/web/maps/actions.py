@@ -17,8 +17,7 @@ from etatmajor.campaign.editing.map import (
     toggle_link,
 )
 from etatmajor.campaign.model.settings import TYPES
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents.maps import DraftMap

@@ -7,7 +7,7 @@ from django.http import Http404, QueryDict
 
 from etatmajor.campaign import Strait
 from etatmajor.campaign.editing.map import change_sea, remove_sea, set_first_turn, set_strait
-from etatmajor.core.messages import Term
+from etatmajor.core import Term
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.common.editing import Edit, edit_page

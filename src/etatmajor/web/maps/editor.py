@@ -8,7 +8,7 @@ from django.http import Http404, HttpResponse, JsonResponse
 
 from etatmajor.campaign import NEUTRAL
 from etatmajor.campaign.editing.map import LINKS
-from etatmajor.core.names import id_order, is_number
+from etatmajor.core import id_order, is_number
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.reports.campaign.map import style

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from django import forms
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.formats.skirmish import read_example
 from etatmajor.formats.skirmish.words import TYPE_NAMES, figure_type
 from etatmajor.reports.skirmish.words import KINDS, TYPES

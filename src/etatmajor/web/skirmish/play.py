@@ -6,9 +6,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 
 from etatmajor import skirmish
-from etatmajor.core.dice import GivenDice, RandomDice
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import GivenDice, Message, RandomDice, refusal
 from etatmajor.formats.values import dice_rolls
 from etatmajor.skirmish import Roster
 from etatmajor.skirmish.editing.table import take_casualties

@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.utils.safestring import mark_safe
 
 from etatmajor import skirmish
-from etatmajor.core.errors import refusal
+from etatmajor.core import refusal
 from etatmajor.formats.values import list_of, point
 from etatmajor.reports.skirmish import tokens
 from etatmajor.reports.skirmish.picture import WIDTH, legend

@@ -4,9 +4,7 @@ import re
 from typing import Any
 
 from etatmajor import supply
-from etatmajor.core.dice import GivenDice, RandomDice
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import GivenDice, Message, RandomDice, refusal
 from etatmajor.formats.values import number
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply.editing.map import paint_hexsides, paint_line, paint_terrain

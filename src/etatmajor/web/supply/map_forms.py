@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from etatmajor.core.errors import InputError
+from etatmajor.core import InputError
 from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
 from etatmajor.formats.supply.maps import read_costs
 from etatmajor.formats.supply.numbering import grid_entries, read_grid

@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
+from etatmajor.core import Message
 from etatmajor.core.imports import Import
-from etatmajor.core.messages import Message
 from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import MAP, POSITION, Say, Warnings, comment, stem
 from etatmajor.formats.importing.supply_files import map_text, position_text

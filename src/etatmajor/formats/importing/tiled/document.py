@@ -3,7 +3,7 @@
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.xml_and_json import Fields, parse_json, parse_xml
 from etatmajor.formats.text import file_error

@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.importing.supply_files import checked_grid
 from etatmajor.formats.importing.xml_and_json import Fields, length
 from etatmajor.formats.values import choice

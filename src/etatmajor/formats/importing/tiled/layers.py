@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import is_number
+from etatmajor.core import Message, is_number
 from etatmajor.formats.importing.tiled.document import MOST_DEPTH
 from etatmajor.formats.importing.xml_and_json import Fields, integer, string, truth
 from etatmajor.formats.supply.numbering import MOST_HEXES, TOO_LARGE

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.importing.result import Names, Warnings
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
 from etatmajor.formats.importing.tiled.geometry import Geometry, Point

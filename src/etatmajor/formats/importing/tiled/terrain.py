@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from etatmajor.core.names import fold
+from etatmajor.core import fold
 from etatmajor.formats.importing.result import Names
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, OPEN, VOID, kind_of, usual_costs
 from etatmajor.formats.importing.tiled.layers import Layer

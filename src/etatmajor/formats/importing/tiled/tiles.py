@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from etatmajor.core.messages import Message, argument_hint
-from etatmajor.core.names import fold, tidy
+from etatmajor.core import Message, argument_hint, fold, tidy
 from etatmajor.formats.importing.archives import Bundle, beside, leads_out
 from etatmajor.formats.importing.result import Warnings, stem
 from etatmajor.formats.importing.terrain import kind_of, words

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from etatmajor.campaign import NEUTRAL, Formation, Settings
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.campaign.position import USUAL_SIDES
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.triplea.game import Game, Options, is_set, listed

@@ -4,9 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
-from etatmajor.core.errors import Problem, refuse
-from etatmajor.core.messages import Message
-from etatmajor.core.names import tidy, with_hint
+from etatmajor.core import Message, Problem, refuse, tidy, with_hint
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.xml_and_json import attributes, integer, string, truth
 from etatmajor.formats.text import file_error

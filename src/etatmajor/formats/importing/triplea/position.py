@@ -7,9 +7,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from etatmajor.campaign import NEUTRAL, Map, Position, Region, Sea, Settings, Strait
+from etatmajor.core import Message, fold
 from etatmajor.core.imports import Import
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
 from etatmajor.formats.campaign import position_to_toml
 from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import POSITION, Names, Warnings, stem

@@ -10,9 +10,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from etatmajor.campaign.model.map import Point
-from etatmajor.core.errors import InputError, Problem
-from etatmajor.core.messages import Message
-from etatmajor.core.names import tidy
+from etatmajor.core import InputError, Message, Problem, tidy
 from etatmajor.formats.importing.archives import Bundle, beside
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.triplea.game import Game

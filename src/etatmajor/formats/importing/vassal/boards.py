@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import tidy
+from etatmajor.core import Message, tidy
 from etatmajor.formats.importing.archives import MOST_BINARY, Bundle, beside
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.hexes import Box, HexGrid, Numbering, Point, nearest

@@ -7,9 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from etatmajor.core.errors import InputError
-from etatmajor.core.messages import Message
-from etatmajor.core.names import tidy
+from etatmajor.core import InputError, Message, tidy
 from etatmajor.formats.importing.archives import MOST_BINARY, Archive, Bundle, beside, is_zip
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.xml_and_json import parse_xml

@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import Message, fold
 from etatmajor.formats.importing.result import Names, Warnings
 from etatmajor.formats.importing.vassal.kinds import KINDS, Meaning
 from etatmajor.formats.importing.vassal.replay import Place

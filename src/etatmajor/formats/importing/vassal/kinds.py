@@ -7,8 +7,7 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold
+from etatmajor.core import Message, fold
 from etatmajor.formats.importing.vassal.traits import Face, Piece
 from etatmajor.formats.supply.reading import read_rail_control
 from etatmajor.formats.supply.settings import read_settings

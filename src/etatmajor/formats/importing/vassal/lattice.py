@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from string import ascii_uppercase
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.supply_files import checked_grid
 from etatmajor.formats.importing.vassal.boards import Laid, Patch, patches

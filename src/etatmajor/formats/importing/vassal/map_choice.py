@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import fold, tidy, with_hint
+from etatmajor.core import Message, fold, tidy, with_hint
 from etatmajor.formats.importing.result import Warnings, some
 from etatmajor.formats.importing.vassal.commands import Save
 from etatmajor.formats.importing.vassal.kinds import KINDS, Kinds

@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
-from etatmajor.core.messages import Message
-from etatmajor.core.names import tidy
+from etatmajor.core import Message, tidy
 from etatmajor.formats.importing.vassal.hexes import Axis, HexGrid, Numbering, Point
 from etatmajor.formats.importing.vassal.replay import Slot, read_picker
 from etatmajor.formats.importing.xml_and_json import attributes, integer, length, real, truth

@@ -3,7 +3,7 @@
 import io
 import math
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.boards import Laid
 from etatmajor.formats.importing.vassal.hexes import Point

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
+from etatmajor.core import Message, tidy
 from etatmajor.core.imports import Import
-from etatmajor.core.messages import Message
-from etatmajor.core.names import tidy
 from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import MAP, POSITION, Say, Warnings, stem
 from etatmajor.formats.importing.supply_files import position_text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from etatmajor.core.messages import Message
+from etatmajor.core import Message
 from etatmajor.formats.importing.vassal.commands import Save, commands, damaged, split, whole_number
 from etatmajor.formats.importing.vassal.traits import Piece, chain, read_piece
 from etatmajor.formats.text import file_error

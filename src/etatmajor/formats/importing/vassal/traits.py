@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from operator import sub
 from typing import NamedTuple
 
-from etatmajor.core.names import fold, tidy
+from etatmajor.core import fold, tidy
 from etatmajor.formats.importing.result import stem
 from etatmajor.formats.importing.vassal.commands import split, whole_number
 

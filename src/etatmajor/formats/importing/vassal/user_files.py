@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from etatmajor.core.errors import InputError
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message
 from etatmajor.formats.importing.result import MAP, Say, Warnings, comment
 from etatmajor.formats.importing.supply_files import map_text
 from etatmajor.formats.importing.vassal.kinds import FORMAT

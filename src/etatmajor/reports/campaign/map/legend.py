@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import shapely
 
 from etatmajor.campaign import NEUTRAL, Formation, MoveKind, Sighting
-from etatmajor.core.messages import Message, Term
+from etatmajor.core import Message, Term
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import background, style, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrow

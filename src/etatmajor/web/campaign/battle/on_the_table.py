@@ -11,8 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from etatmajor.campaign import Sheet
-from etatmajor.core.errors import InputError, refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats.campaign.rosters import propose_roster, tolls, units_of
 from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.skirmish import Roster

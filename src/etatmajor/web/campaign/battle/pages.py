@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from etatmajor.campaign import Sheet
 from etatmajor.campaign.aftermath.clocks import is_overdue, last_heard
-from etatmajor.core.names import fold
+from etatmajor.core import fold
 from etatmajor.formats import pictures
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.report import summary

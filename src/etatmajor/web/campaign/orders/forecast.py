@@ -2,9 +2,8 @@
 
 from django.http import HttpResponse
 
-from etatmajor.campaign import Attitude, Order, Posture, advice
-from etatmajor.campaign.model.rulings import Code
-from etatmajor.core.errors import InputError
+from etatmajor.campaign import Attitude, Code, Order, Posture, advice
+from etatmajor.core import InputError
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.store.club import orders

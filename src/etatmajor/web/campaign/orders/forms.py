@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import messages
 
 from etatmajor.campaign import Attitude, Formation, Order, Refusal
-from etatmajor.core.errors import Problem, refuse
+from etatmajor.core import Problem, refuse
 from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.store.club.orders import give_orders, latest_time
 from etatmajor.web.campaign.visit import Visit

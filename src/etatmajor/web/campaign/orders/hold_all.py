@@ -8,8 +8,7 @@ from django.http import HttpResponse
 
 from etatmajor import store
 from etatmajor.campaign import Formation, Order, Posture
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign import wording
 from etatmajor.store.club.orders import give_orders
 from etatmajor.store.club.viewer import Viewer

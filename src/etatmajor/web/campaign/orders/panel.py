@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 
 from etatmajor.campaign import Attitude, Formation, Order, Posture, Way, advice
 from etatmajor.campaign.legal_moves import Choice
-from etatmajor.core.errors import InputError
+from etatmajor.core import InputError
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets

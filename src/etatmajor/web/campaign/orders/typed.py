@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from etatmajor.core.errors import InputError
+from etatmajor.core import InputError
 from etatmajor.store.club.orders import changed_orders, read_typed
 from etatmajor.store.club.viewer import viewing
 from etatmajor.web.campaign.orders.forms import bring_up_to_date, draft, freshness_fields, give, orders_field

@@ -8,8 +8,7 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.urls import reverse
 
-from etatmajor.core.errors import refusal
-from etatmajor.core.messages import Message
+from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.store.club import seats
 from etatmajor.store.club.models import Invitation, Seat

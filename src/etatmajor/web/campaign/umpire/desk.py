@@ -5,7 +5,7 @@ from django.http import HttpResponse
 
 from etatmajor import store
 from etatmajor.campaign import Formation
-from etatmajor.core.dice import GivenDice
+from etatmajor.core import GivenDice
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import missing_table, orders_table

@@ -3,7 +3,7 @@
 from django import forms
 from django.http import HttpResponse
 
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.powers import change_settings
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page

@@ -7,7 +7,7 @@ from django.http import Http404, HttpResponse
 
 from etatmajor import store
 from etatmajor.campaign import NEUTRAL, Settings
-from etatmajor.core.messages import translatable
+from etatmajor.core import translatable
 from etatmajor.reports.campaign.wording import TYPES
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.powers import POWERS
