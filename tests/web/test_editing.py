@@ -85,7 +85,7 @@ def stored(kind):
 
 
 def script(visitor, url, **fields):
-    headers = {"X-Script": "yes", "X-CSRFToken": visitor.client.cookies["csrftoken"].value}
+    headers = {"Accept": "application/json", "X-CSRFToken": visitor.client.cookies["csrftoken"].value}
     sent = {name: "on" if value is True else value for name, value in fields.items() if value is not False}
     return visitor.client.post(url, sent, headers=headers).json()
 
@@ -185,4 +185,66 @@ def test_an_upload_and_its_confirmation_are_ended_at_the_time_limit(ann, monkeyp
     monkeypatch.setattr(time_limit, "MOST_SECONDS", 0.001)
     assert "gives up on this" in confirm(400, file=SimpleUploadedFile("map.zip", packed))
     assert "gives up on this" in ann.send("/maps/import/", 400, file=SimpleUploadedFile("map.zip", packed))
+    assert Work.objects.count() == 1
+
+
+def test_two_peoples_changes_to_the_cost_table_are_merged_cell_by_cell(ann):
+    page = start(ann, "supply") + "costs/"
+    shown = LexborHTMLParser(ann.get(page).content)
+    send = ann.open_form(page)
+
+    def change(kind, mobility, cost, status=200):
+        columns = {
+            name: [cell.attributes["value"] or "" for cell in shown.css(f"table [name={name}]")]
+            for name in ("kind", "leg", "track", "truck")
+        }
+        columns[mobility][columns["kind"].index(kind)] = cost
+        return send(status, **columns)
+
+    change("desert", "truck", "7")
+    change("desert", "leg", "9")
+    assert "to “7”, so your “8” was not saved" in change("desert", "truck", "8", 400)
+    costs = stored(Board).map.costs["desert"]
+    assert (costs["leg"], costs["truck"]) == (9, 7)
+
+
+def test_a_form_for_a_side_that_was_renamed_goes_to_no_other(ann):
+    home = start(ann, "supply")
+    late = ann.open_form(f"{home}hex/?side=vichy&hex=19.33")
+    ann.send(f"{home}sides/", name1="France")
+    assert "no side named vichy" in late(400, tokens="9")
+    assert "no side named vichy" in script(ann, f"{home}state/", do="phase", side="vichy")["errors"][0]
+    assert Work.objects.get().version == 2
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"do": "scenario", "title": "", "morale": ""}, "no morale; give one"),
+        ({"do": "weapon", "weapon": " ", "short": 1, "medium": 1, "long": 1}, "1 to 300 characters"),
+        ({"do": "weapon", "weapon": "x" * 301, "short": 1, "medium": 1, "long": 1}, "1 to 300 characters"),
+        ({"do": "add-figures", "unit": "unit", "count": 1, "type": "regular", "weapon": "hmg"}, "New unit B: hmg"),
+    ],
+)
+def test_a_bad_change_to_a_roster_is_refused(ann, fields, cause):
+    ann.send("/skirmish/", start="blank")
+    reply = script(ann, ann.last.wsgi_request.path, **fields)
+    assert cause in reply["errors"][0]
+    assert reply["version"] == 1
+
+
+def test_figures_follow_the_morale_that_they_inherit(ann):
+    ann.send("/skirmish/", start="blank")
+    url = ann.last.wsgi_request.path
+    script(ann, url, do="add-figures", unit="unit", count=1, type="regular", weapon="rifle")
+    script(ann, url, do="figure", unit="unit", figure="B", only="morale", morale=9)
+    script(ann, url, do="scenario", only="morale", morale=12)
+    assert [figure.morale for figure in stored(SavedRoster).roster.units["unit"].figures] == [12, 9]
+
+
+@pytest.mark.slow
+def test_a_new_document_that_is_confirmed_twice_is_made_once(ann):
+    ann.send("/skirmish/import/", text="Unit;Side;Unit kind;Count;Type;Weapon;Morale\nOne;axis;squad;8;2;rifle;15")
+    confirm = ann.form_of(ann.last)
+    assert confirm() == confirm()
     assert Work.objects.count() == 1

@@ -167,3 +167,35 @@ def test_a_building_breaks_a_link_and_another_player_sees_it(page):
     press(page, "Erase")
     drag(page, [10, 15], [10, 15])
     expect(page.locator("#breaks")).to_contain_text("all in formation")
+
+
+def test_ones_own_quick_changes_are_no_conflict_and_anothers_is(page):
+    press(page, "From scratch")
+    settled(page)
+    row, held = page.get_by_role("form", name="unit A"), []
+    page.route(page.url, lambda route: held.append(route) if not held else route.continue_())
+    row.get_by_label("Weapon").select_option("hmg")  # it will be refused
+    row.get_by_label("Weapon").select_option("rifle")
+    for morale in ("17", "18"):  # the first is saved as a blank, since it is the scenario's
+        row.get_by_label("Morale").fill(morale)
+        page.keyboard.press("Enter")
+    held[0].continue_()
+    settled(page)
+    expect(page.get_by_role("alert")).to_have_count(1)
+    expect(page.get_by_role("alert")).to_contain_text("heavy weapon")
+    expect(page.locator(".values")).to_have_text("Fire 2/2/1 Morale 18")
+
+    other = page.context.new_page()
+    other.goto(page.url)
+    page.bring_to_front()
+    page.get_by_label("Title on the sheets").fill("Mine")
+    other.get_by_label("Title on the sheets").fill("Theirs")
+    other.keyboard.press("Enter")
+    expect(page.locator("[name=title]")).to_have_attribute("value", "Theirs", timeout=15000)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("to “Theirs”, so your “Mine” was not saved")
+    expect(page.get_by_label("Title on the sheets")).to_have_value("Theirs")
+    page.get_by_label("Scenario's morale").fill("12")
+    page.keyboard.press("Enter")
+    expect(other.get_by_label("Scenario's morale")).to_have_value("12", timeout=15000)
+    expect(other.get_by_label("Title on the sheets")).to_have_value("Theirs")

@@ -80,7 +80,7 @@ def _weapons(table: Table, base: Settings) -> dict[str, Weapon]:
         table.skip(table)
         return weapons
     for key, row in table.tables():
-        name = weapon_among(weapons)(table.name(key))
+        name = table.name(key, weapon_among(weapons))
         if name in named:
             table.complain(key, Message("this name is given twice"), "K2")
         named.add(name)

@@ -19,19 +19,24 @@ def has_begun(roster: Roster) -> bool:
 
 
 def change_scenario(roster: Roster, title: str, morale: int | None) -> Roster:
-    units = (_inherit(unit, roster.morale, morale) for unit in roster.units.values() if not unit.morale)
-    return replace(roster.with_units(units), title=title, morale=morale)
+    return _inherit(roster, replace(roster, title=title, morale=morale))
 
 
 def change_unit(roster: Roster, /, unit: str, **values: Any) -> Roster:
-    old = roster.unit(unit)
-    new = replace(old, **values)
-    return roster.with_units([_inherit(new, old.morale or roster.morale, new.morale or roster.morale)])
+    return _inherit(roster, roster.with_units([replace(roster.unit(unit), **values)]))
 
 
-def _inherit(unit: Unit, old: int | None, new: int | None) -> Unit:
+def _inherit(old: Roster, new: Roster) -> Roster:
     """K1: the figures that had the morale of their unit or scenario follow it."""
-    return unit.with_figures(replace(f, morale=new) for f in unit.figures if new and f.morale == old)
+    for unit in new.units.values():
+        before = old.units[unit.id].morale or old.morale
+        heirs = [
+            replace(f, morale=inherited_morale(new, unit))
+            for f in unit.figures
+            if f.morale == before and not f.character
+        ]
+        new = new.with_units([unit.with_figures(heirs)])
+    return new
 
 
 def add_blank_unit(roster: Roster, name: str) -> Roster:

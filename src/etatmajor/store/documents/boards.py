@@ -85,8 +85,10 @@ class Board(Content):
         phase = self.data.get("phase")
         return phase if phase and phase["side"] == side else None
 
-    def side(self, wanted: str | None) -> str:
-        """The one asked for, or else the first."""
+    def side(self, wanted: str | None, strict: bool = False) -> str:
+        """The one asked for, or else the first. A change must be `strict`, or it would go to the wrong side."""
+        if wanted and strict:
+            return self.position.side_name(wanted)
         return wanted if wanted and wanted in self.position.sides else next(iter(self.position.sides))
 
     def trace(self, side: str) -> Trace:

@@ -6,7 +6,8 @@
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from math import comb
@@ -60,7 +61,8 @@ class SavedRoster(Content):
         self, edit: Callable[Concatenate[Roster, P], Roster | Outcome], *given: P.args, **named: P.kwargs
     ) -> "SavedRoster":
         """The rulings of a morale phase are kept until the next one, and the others for one step."""
-        made = edit(self.roster, *given, **named)
+        with _by_title(self.roster):
+            made = edit(self.roster, *given, **named)
         outcome = made if isinstance(made, Outcome) else Outcome(made, ())
         if outcome.roster.turn != self.roster.turn:
             return self.new(outcome.roster, phase=_worded(outcome))
@@ -86,19 +88,25 @@ def _checked(roster: Roster) -> Roster:
             corners=MOST_CORNERS,
         )
         raise refusal(cause)
-    try:
+    with _by_title(roster):
         return roster_under(roster.settings, roster_to_data(roster))
+
+
+@contextmanager
+def _by_title(roster: Roster) -> Iterator[None]:
+    """A page shows a unit's name, where the rules and a file give its key."""
+
+    def placed(problem: Problem) -> Problem:
+        for unit in roster.units.values():
+            in_a_file = re.escape(dotted(("units", unit.id))) + r"\.(?:figures\.([^.]+))?.*"
+            if found := re.fullmatch(f"{in_a_file}|{re.escape(unit.id)}(?:/(.*))?", problem.place):
+                return replace(problem, place=" ".join([unit.title, *filter(None, found.groups())]))
+        return problem
+
+    try:
+        yield
     except InputError as error:
-        raise InputError(*(_by_title(problem, roster) for problem in error.problems)) from None
-
-
-def _by_title(problem: Problem, roster: Roster) -> Problem:
-    """A page shows a unit's name, where a file has its key."""
-    for unit in roster.units.values():
-        if problem.place.startswith(key := dotted(("units", unit.id)) + "."):
-            figure = re.match(r"figures\.([^.]+)", problem.place.removeprefix(key))
-            return replace(problem, place=f"{unit.title} {figure[1]}" if figure else unit.title)
-    return problem
+        raise InputError(*map(placed, error.problems)) from None
 
 
 def _worded(outcome: Outcome) -> list[Data]:

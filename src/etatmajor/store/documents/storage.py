@@ -33,13 +33,16 @@ class Access(NamedTuple):
     writes: bool
 
 
-def create(person: Person, name: str, content: Content) -> Work:
+def create(person: Person, name: str, content: Content, token: str = "") -> Work:
+    """Asked again with the same `token`, it gives the document that it made."""
     packed = _pack(content.data)
     with transaction.atomic():
+        if made := Work.objects.filter(person=person, token=token).first():
+            return made
         if Work.objects.filter(person=person).count() >= MOST_DOCUMENTS:
             cause = Message("you can keep {most} maps, boards and rosters; delete one first", most=MOST_DOCUMENTS)
             raise refusal(cause)
-        work = Work.objects.create(person=person, kind=content.kind, name=_name(name), token=_token())
+        work = Work.objects.create(person=person, kind=content.kind, name=_name(name), token=token or new_token())
         WorkStep.objects.create(work=work, number=1, content=packed)
         _put_files(work, content.files)
     return work
@@ -173,7 +176,7 @@ def rename(work: Work, name: str) -> None:
 
 def share(work: Work, shared: bool) -> None:
     """Make new links, or none. Either way, the old ones stop working."""
-    work.read_token, work.write_token = (_token(), _token()) if shared else ("", "")
+    work.read_token, work.write_token = (new_token(), new_token()) if shared else ("", "")
     work.save(update_fields=["read_token", "write_token"])
 
 
@@ -212,5 +215,5 @@ def _name(name: str) -> str:
     return tidy(name, LONGEST_NAME) or "?"
 
 
-def _token() -> str:
+def new_token() -> str:
     return secrets.token_urlsafe(18)

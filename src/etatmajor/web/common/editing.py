@@ -1,6 +1,6 @@
 """The one way in which a page changes a document, and the one reply.
 
-An editor's page posts small forms, each with the name of its action in `do`. A script gets JSON back: `errors`,
+An editor's page posts small forms, each with the name of its action in `do`. A script asks for JSON back: `errors`,
 `version`, `undo` and `redo`, the HTML of the `panel` as the document now stands, and whatever that editor draws.
 A longer form has a page of its own.
 """
@@ -16,10 +16,11 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
 from etatmajor.core import InputError, Term, refusal
+from etatmajor.formats.values import whole
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.storage import C
 from etatmajor.web.common.documents import WRITERS, Opened, Page, document_page
-from etatmajor.web.common.fields import UNREADABLE
+from etatmajor.web.common.fields import UNREADABLE, ValueField
 from etatmajor.web.common.forms import Form, seen_json
 from etatmajor.web.common.pages import Data, Fields, causes, language, make_form
 
@@ -38,7 +39,7 @@ def editor_reply(
 ) -> HttpResponse:
     """Act on a POST, then show the document. `page` is the template for a request that is not a script's."""
     request, form, errors = opened.request, Form(opened.request), []
-    page = None if "X-Script" in request.headers else page
+    page = None if request.headers.get("Accept") == "application/json" else page
     if request.method == "POST":
         errors = _act(opened, form, actions)
         if page and not errors:
@@ -64,8 +65,14 @@ def _act(opened: Opened[C], form: Form, actions: Mapping[str, Action[C]]) -> lis
 
 def _save(opened: Opened[C], form: Form, action: Action[C]) -> list[str]:
     """Gives the causes of a refusal."""
+
+    def edit(content: C) -> C:
+        form.latest = opened.work.version
+        return action(content, form)
+
     try:
-        storage.change(opened.kind, opened.work, lambda content: action(content, form), form.version, form.receipt)
+        version = ValueField("", whole(), required=False).clean(form["version"])
+        storage.change(opened.kind, opened.work, edit, version, form.receipt)
     except InputError as error:
         return causes(error)
     return []

@@ -5,6 +5,8 @@ Beside its own fields, a form may send these:
 - `request_id` from a script, or `form_id` from a page, so that it acts once however often it is sent.
 - `seen`, a JSON object of the values that it began from. A field that is still as it was seen changes nothing. A field
   that someone else has changed too is a conflict.
+- `only`, the name of the one field that it changes.
+- `shown`, the version that its page had, counting that page's own changes. If it is the latest, nothing is a conflict.
 - `version`, if it is right only for the document as it was shown.
 """
 
@@ -24,7 +26,8 @@ from etatmajor.web.common.pages import Data, Fields
 class Form:
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
-        self.typed: Data = {}  # the fields that its user changed, as they were sent
+        self.typed: Data = {}  # to show again after a refusal
+        self.latest = 0  # the version of the document that it is read against
 
     def __getitem__(self, name: str) -> str:
         """A value that says what the form is about, such as a unit. It is blank if it is missing."""
@@ -39,25 +42,17 @@ class Form:
         files = [(file.name, file.size) for _, listed in self._request.FILES.lists() for file in listed]
         return hashlib.sha256(repr((values, files)).encode()).hexdigest()[:24]
 
-    @property
-    def version(self) -> int | None:
-        version: int | None = self._cleaned({"version": forms.IntegerField(required=False)}, {})["version"]
-        return version
-
     def read(self, fields: Fields) -> Data:
         """The value of each field, whose `initial` must be what the document holds now."""
-        return self._cleaned(fields, self._cleaned({"seen": json_field(as_table, required=False)}, {})["seen"] or {})
-
-    def _cleaned(self, fields: Fields, seen: Data) -> Data:
-        data, problems = {}, []
+        data, problems = {}, list[Problem]()
+        seen = _plain(json_field(as_table, required=False).clean(self["seen"]) or {})
         for name, field in fields.items():
             value = field.widget.value_from_datadict(self._request.POST, self._request.FILES, name)
-            if name in seen and _plain(value) == seen[name]:
+            if self["only"] not in ("", name):
                 value = field.initial
-            else:
-                self.typed[name] = value
-                if name in seen and _plain(field.initial) not in (seen[name], _plain(value)):
-                    problems.append(Problem(_conflict(field, value), str(field.label or "")))
+            elif name in seen and self["shown"] != str(self.latest):
+                value = _merged(seen[name], _plain(value), _plain(field.initial), field, problems)
+            self.typed[name] = value
             try:
                 data[name] = field.clean(value)
             except forms.ValidationError as error:
@@ -76,17 +71,28 @@ def seen_json(fields: Fields) -> str:
 
 def _plain(value: Any) -> Any:
     """As a browser would send it."""
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(_plain, value))
     return value if isinstance(value, bool) else "" if value is None else str(value).strip()
 
 
-def _conflict(field: forms.Field, value: object) -> Message:
-    theirs, yours, labels = _plain(field.initial), _plain(value), dict(getattr(field, "choices", ()))
-    if not isinstance(theirs, str) or not isinstance(yours, str):
-        return Message("someone else has just changed this, so your change was not saved; make it again if you wish")
-    return Message(
-        "someone else has just changed this to “{theirs}”, so your “{yours}” was not saved",
-        theirs=labels.get(theirs, theirs),
-        yours=labels.get(yours, yours),
-    )
+def _merged(seen: Any, yours: Any, theirs: Any, field: forms.Field, problems: list[Problem]) -> Any:
+    """Yours, if you changed it. A table is merged cell by cell."""
+    if all(isinstance(each, dict) for each in (seen, yours, theirs)):
+        cells = (
+            (key, _merged(seen.get(key), yours.get(key), theirs.get(key), field, problems)) for key in theirs | yours
+        )
+        return {key: cell for key, cell in cells if cell is not None}
+    if yours != seen and theirs not in (seen, yours):
+        cause = Message("someone else has just changed this, so your change was not saved; make it again if you wish")
+        if isinstance(theirs, str) and isinstance(yours, str):
+            labels = dict(getattr(field, "choices", ()))
+            cause = Message(
+                "someone else has just changed this to “{theirs}”, so your “{yours}” was not saved",
+                theirs=labels.get(theirs, theirs),
+                yours=labels.get(yours, yours),
+            )
+        problems.append(Problem(cause, str(field.label or "")))
+    return theirs if yours == seen else yours

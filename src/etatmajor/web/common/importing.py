@@ -1,6 +1,5 @@
 """A document's uploads, each shown before it is applied, and its spreadsheets."""
 
-import secrets
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -46,7 +45,7 @@ def import_page(
         upload = understand()
         # Files are too large to be sent to the page and back, and a VASSAL save may yet be corrected.
         data = None if upload.content.files or upload.kinds else upload.content.data
-        payload = [upload.name, data, into and into.work.version, secrets.token_urlsafe(9)]
+        payload = [upload.name, data, into and into.work.version, storage.new_token()]
         return Understood(upload.summary, payload, corrections(upload))
 
     def apply(payload: Any) -> str:
@@ -55,7 +54,7 @@ def import_page(
         if into:
             storage.change(kind, into.work, lambda _: content, version, receipt)
             return into.url()
-        return reverse(f"{kind.kind}:open", args=[storage.create(signed_in(request), name, content).token])
+        return reverse(f"{kind.kind}:open", args=[storage.create(signed_in(request), name, content, receipt).token])
 
     context = {"back": into.url("files") if into else reverse(f"{kind.kind}:list"), **context}
     return preview_page(request, context.pop("title", say("Import a file")), fields, read, apply, **context)

@@ -1,21 +1,13 @@
 """The edits that a click or a form of the panel makes: the fields of each, and what it does."""
 
 import re
+from collections.abc import Container
 
 from django import forms
 
 from etatmajor.campaign import NEUTRAL, View
+from etatmajor.campaign.editing import map as editing
 from etatmajor.campaign.editing.formations import with_formations
-from etatmajor.campaign.editing.map import (
-    LINKS,
-    add_region,
-    change_region,
-    describe_region,
-    place_formation,
-    remove_region,
-    set_owner,
-    toggle_link,
-)
 from etatmajor.campaign.model.settings import TYPES
 from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign import wording
@@ -29,10 +21,14 @@ from etatmajor.web.common.pages import Fields, choice_field, language, say, text
 _FAR = 10**7
 
 
-def _known(draft: DraftMap, region: str) -> str:
-    if region not in draft.view.owners:
+def _known(name: str, names: Container[str]) -> str:
+    if name not in names:
         raise refusal(Message("it has changed since you opened this page; open it again"))
-    return region
+    return name
+
+
+def _here(draft: DraftMap, form: Form) -> str:
+    return _known(form["region"], draft.view.owners)
 
 
 def _point(form: Form) -> tuple[float, float]:
@@ -45,32 +41,34 @@ def _owner(draft: DraftMap, form: Form) -> str:
 
 
 def _link(draft: DraftMap, form: Form) -> DraftMap:
-    region, other = _known(draft, form["region"]), _known(draft, form["other"])
-    kind = form.read({"kind": choice_field("", zip(LINKS, LINKS, strict=True))})["kind"]
-    return draft.edited(toggle_link, kind, region, other)
+    other = _known(form["other"], draft.view.owners.keys() - {region := _here(draft, form)})
+    kind = form.read({"kind": choice_field("", zip(editing.LINKS, editing.LINKS, strict=True))})["kind"]
+    return draft.edited(editing.toggle_link, kind, region, other)
 
 
 def _region(draft: DraftMap, form: Form) -> DraftMap:
     """A name is shown in one language, so only what was changed is passed on."""
-    fields = region_fields(draft.view, region := _known(draft, form["region"]))
+    fields = region_fields(draft.view, region := _here(draft, form))
     changed = {key: value for key, value in form.read(fields).items() if value != fields[key].initial}
     if "seas" in changed:
         changed["seas"] = filter(None, (" ".join(name.split()) for name in re.split("[;,]", changed["seas"])))
-    return draft.edited(describe_region, region, **changed)
+    return draft.edited(editing.describe_region, region, **changed)
 
 
 def _place(draft: DraftMap, form: Form) -> DraftMap:
-    region = _known(draft, form["region"])
-    return draft.edited(place_formation, region, **form.read(formation_fields(draft.view, region)))
+    region = _here(draft, form)
+    return draft.edited(editing.place_formation, region, **form.read(formation_fields(draft.view, region)))
 
 
 ACTIONS: dict[str, Action[DraftMap]] = {
-    "add": lambda draft, form: draft.edited(add_region, _point(form), _owner(draft, form)),
-    "move": lambda draft, form: draft.edited(change_region, _known(draft, form["region"]), at=_point(form)),
-    "owner": lambda draft, form: draft.edited(set_owner, _known(draft, form["region"]), _owner(draft, form)),
+    "add": lambda draft, form: draft.edited(editing.add_region, _point(form), _owner(draft, form)),
+    "move": lambda draft, form: draft.edited(editing.change_region, _here(draft, form), at=_point(form)),
+    "owner": lambda draft, form: draft.edited(editing.set_owner, _here(draft, form), _owner(draft, form)),
     "link": _link,
-    "remove": lambda draft, form: draft.edited(remove_region, _known(draft, form["region"])),
-    "disband": lambda draft, form: draft.edited(with_formations, [], [form["formation"]]),
+    "remove": lambda draft, form: draft.edited(editing.remove_region, _here(draft, form)),
+    "disband": lambda draft, form: draft.edited(
+        with_formations, [], [_known(form["formation"], draft.view.formations)]
+    ),
     "region": _region,
     "place": _place,
 }

@@ -49,7 +49,8 @@ def sea(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
 def strait(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
     """A new one, unless the address names one."""
     seen, words = draft.view, Wording(draft.view, language())
-    old = seen.map.straits.get(query.get("strait", ""))
+    if not (old := seen.map.straits.get(query.get("strait", ""))) and "strait" in query:
+        raise Http404
     shown = (words.name(old) or old.id) if old else ""
 
     def make(data: Data) -> DraftMap:

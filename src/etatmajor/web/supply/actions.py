@@ -47,7 +47,7 @@ def _pin(board: Board, form: Form) -> Board:
 
 
 def _fix(board: Board, form: Form) -> Board:
-    side = board.side(form["side"])
+    side = board.side(form["side"], strict=True)
     found = {str(index): fix for index, fix in enumerate(supply.fixes(board.trace(side), form["unit"]))}
     if form["fix"] not in found:
         raise refusal(UNREADABLE)
@@ -58,7 +58,7 @@ def _phase(board: Board, form: Form) -> Board:
     if not re.fullmatch(r"[0-9\s,;+]*", typed := form["dice"]):
         raise refusal(Message("type the dice as numbers, such as 3 4 6 1"))
     dice = GivenDice(map(int, re.findall("[0-9]", typed))) if typed else RandomDice()
-    return board.after_phase(board.side(form["side"]), dice)
+    return board.after_phase(board.side(form["side"], strict=True), dice)
 
 
 def _stroke(form: Form, columns: int) -> list[Any]:
@@ -90,7 +90,9 @@ ACTIONS: dict[str, Action[Board]] = {
     "pin": _pin,
     "fix": _fix,
     "phase": _phase,
-    "lose": lambda board, form: board.edited(supply.take_losses, board.side(form["side"]), {form["loser"]: 1}),
+    "lose": lambda board, form: board.edited(
+        supply.take_losses, board.side(form["side"], strict=True), {form["loser"]: 1}
+    ),
     "terrain": _terrain,
     "hexsides": _hexsides,
     "line": _line,

@@ -132,22 +132,22 @@ def _grid(data: Data) -> Grid:
 
 
 class _CostTable(forms.Widget):
-    """Its value is a list of rows: a kind, then its cost for each mobility."""
+    """Its value has the costs of each kind, by mobility."""
 
     def __init__(self, words: Words) -> None:
         super().__init__()
         self._words = words
 
-    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[tuple[str, ...]]:
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Data:
         rows = zip(*map(data.getlist, ("kind", *MOBILITIES)), strict=False)
-        return [row for row in rows if row[0].strip() and any(row[1:])]
+        return {kind: dict(zip(MOBILITIES, row, strict=True)) for kind, *row in rows if kind.strip() and any(row)}
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         words, known = self._words, self._words.position.map.costs
         names = list(map(words.show, MOBILITIES.values()))
         rows = [
-            (kind, kind in known and words.kind(kind), zip(MOBILITIES, names, cells, strict=True))
-            for kind, *cells in [*value, *[[""] * 4] * _SPARE_ROWS]
+            (kind, kind in known and words.kind(kind), zip(MOBILITIES, names, cells.values(), strict=True))
+            for kind, cells in [*value.items(), *[("", dict.fromkeys(MOBILITIES, ""))] * _SPARE_ROWS]
         ]
         return render_to_string("supply/costs.html", {"names": names, "rows": rows})
 
@@ -157,7 +157,7 @@ def costs(board: Board, query: QueryDict) -> Edit[Board]:
     words = Words(board.position, language())
 
     def make(data: Data) -> Board:
-        source = Source({kind: dict(zip(MOBILITIES, cells, strict=True)) for kind, *cells in data["costs"]})
+        source = Source(data["costs"])
         typed = read_costs(source.root)
         cells = ((kind, mobility, name) for kind in source.root for mobility, name in MOBILITIES.items())
         _check(source, {dotted((kind, key)): f"{words.kind(kind)}, {words.show(name)}" for kind, key, name in cells})
@@ -165,7 +165,7 @@ def costs(board: Board, query: QueryDict) -> Edit[Board]:
 
     no = say("no")  # a file reads that word in each of the three languages
     table = board.map.costs.items()
-    rows = [(kind, *(no if cost is None else written(cost) for cost in row.values())) for kind, row in table]
+    rows = {kind: {key: no if cost is None else written(cost) for key, cost in row.items()} for kind, row in table}
     intro = say(
         "A cost is a number, a fraction such as 1/3, or “no”. Fill a blank row to add a kind; empty a row’s costs to "
         "remove it."

@@ -16,7 +16,7 @@ from etatmajor.web.supply.fields import mobility_field, mode_field
 @edit_page(Board)
 def unit(board: Board, query: QueryDict) -> Edit[Board]:
     """A new one, unless the address names one."""
-    side, sides = board.side(query.get("side")), list(board.position.sides)
+    side, sides = board.side(query.get("side"), strict=True), list(board.position.sides)
     old = board.position.unit(side, query.get("unit", "")) if query.get("unit") else Unit("", query.get("hex", ""))
 
     def make(data: Data) -> Board:
@@ -57,7 +57,7 @@ def _unit_fields(old: Unit) -> Fields:
 
 @edit_page(Board)
 def hex(board: Board, query: QueryDict) -> Edit[Board]:
-    side, at = board.side(query.get("side")), board.position.hex(query.get("hex", ""))
+    side, at = board.side(query.get("side"), strict=True), board.position.hex(query.get("hex", ""))
     own = board.position.sides[side]
     extender = next((each for each in own.extenders if each.hex == at), None)
     fields = {

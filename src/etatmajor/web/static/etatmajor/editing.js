@@ -1,55 +1,60 @@
-// How the board, the roster and the map editor change their document. The server's side is web/common/editing.py.
+// How the board, the roster and the map editor change their document. The server's side is web/common/forms.py.
 import { causesOf, pageOf, request } from "./requests.js";
 
-// For a field, the value that its user began from, while the page no longer has that as the field's default.
-export const began = new WeakMap();
+export const unanswered = new WeakMap(); // for a field, the last value that it sent, until the reply
+export const overtaken = new WeakMap(); // for a field that someone else changed while it was typed in, its former value
+const own = new Set(); // the versions of the document that this page has made
 
-export const isField = (element) => element.matches("input:not([type=hidden]), select");
-
-export const valueOf = (field) => (field.type === "checkbox" ? field.checked : field.value);
-
-export function savedValue(field) {
-  if (field.options) return (field.querySelector("[selected]") ?? field.options[0])?.value;
-  return field.type === "checkbox" ? field.defaultChecked : field.defaultValue;
-}
-
+export const savedValue = (field) =>
+  field.options ? (field.querySelector("[selected]") ?? field.options[0])?.value : field.type === "checkbox" ? field.defaultChecked : field.defaultValue;
+export const valueKey = (field) => (field.type === "checkbox" ? "checked" : "value");
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).reduce((text, part) => text + part.toString(36), "");
+const shownVersion = () => document.querySelector("[data-version]").dataset.version;
 
-// A form marked data-live is sent at each change, and says what each of its fields was changed from.
-export function fieldsOf(form, button) {
+function fieldsOf(form, button) {
   const fields = new URLSearchParams(new FormData(form));
   fields.delete("csrfmiddlewaretoken"); // it may be stale by the time this is sent
   if (button?.name) fields.set(button.name, button.value);
-  if (!form.hasAttribute("data-live")) return fields;
-  const seen = {};
-  for (const field of [...form.elements].filter(isField)) {
-    seen[field.name] = began.get(field) ?? savedValue(field);
-    began.set(field, valueOf(field));
-  }
-  fields.set("seen", JSON.stringify(seen));
   return fields;
 }
 
-// Call it once the page shows the reply to all that this form has sent.
-export function settle(form, accepted) {
-  for (const field of form.elements) began.delete(field);
-  if (accepted && form.hasAttribute("data-once")) form.reset();
-}
-
-// Calls `send` with a form and the button that was pressed, if any.
+// Calls `send` with a form, its fields, a function to call once the reply is shown, and the button if one was pressed.
+// A form marked data-live saves each field as it changes. One marked data-once is emptied once it is accepted.
 export function onSend(element, send) {
   element.addEventListener("submit", (event) => {
     event.preventDefault();
-    // Enter in a field that saves itself: its change has just been sent.
-    if (event.submitter?.name || !event.target.hasAttribute("data-live")) send(event.target, event.submitter);
+    const { target: form, submitter } = event;
+    if (form.hasAttribute("data-live") && !submitter?.name) return; // Enter in a field, whose change has just been sent
+    send(form, fieldsOf(form, submitter), (accepted) => accepted && form.hasAttribute("data-once") && form.reset(), submitter);
   });
-  element.addEventListener("change", ({ target: { form } }) => form?.hasAttribute("data-live") && form.reportValidity() && send(form));
+  element.addEventListener("change", ({ target: field }) => {
+    if (!field.form?.hasAttribute("data-live") || !field.reportValidity()) return;
+    const [fields, key] = [fieldsOf(field.form), valueKey(field)];
+    const value = field[key];
+    fields.set("only", field.name);
+    fields.set("seen", JSON.stringify({ [field.name]: overtaken.get(field) ?? unanswered.get(field) ?? savedValue(field) }));
+    fields.set("shown", overtaken.delete(field) ? "" : shownVersion());
+    unanswered.set(field, value);
+    send(field.form, fields, (accepted) => {
+      if (unanswered.get(field) !== value) return;
+      unanswered.delete(field);
+      const typing = field === document.activeElement && field.matches("input:not([type=checkbox])");
+      if (field[key] === value && !(accepted && typing)) field[key] = savedValue(field);
+    });
+  });
 }
 
 // With `fields`, it changes the document. Gives the document as it then stands, with the `errors` of a refusal.
 // If no such reply came, it gives only `errors` and the `trouble`: "offline", or "refused" if some other page came.
 export async function exchange(url, fields, { id = newId(), failed, patience } = {}) {
-  const reply = await request(url, fields && new URLSearchParams([...fields, ["request_id", id]]), patience);
-  if (reply?.ok && reply.headers.get("Content-Type") === "application/json") return JSON.parse(reply.text);
-  return { trouble: reply ? "refused" : "offline", errors: causesOf(pageOf(reply?.text), failed) };
+  let shown = Number(fields?.get("shown") ?? shownVersion());
+  while (own.has(shown + 1)) shown++;
+  const body = fields && new URLSearchParams([...fields, ["request_id", id], ["shown", shown]]);
+  const reply = await request(url, body, patience, "application/json");
+  if (!reply?.ok || reply.headers.get("Content-Type") !== "application/json") {
+    return { trouble: reply ? "refused" : "offline", errors: causesOf(pageOf(reply), failed) };
+  }
+  const state = JSON.parse(reply.text);
+  if (fields && !state.errors.length && state.version === shown + 1) own.add(state.version);
+  return state;
 }

@@ -1,7 +1,7 @@
 // Make the page like a newer copy of it, and keep the focus, the open panels and what is being typed.
 // An element marked data-own belongs to the scripts, and is left alone.
 
-import { began, isField, savedValue } from "./editing.js";
+import { overtaken, savedValue, unanswered, valueKey } from "./editing.js";
 
 export function morph(old, fresh) {
   if (old.nodeName !== fresh.nodeName || old.id !== fresh.id) return old.replaceWith(fresh);
@@ -10,15 +10,17 @@ export function morph(old, fresh) {
     return;
   }
   if (old.hasAttribute("data-own") || old.isEqualNode(fresh)) return;
-  const [before, after] = isField(old) ? [savedValue(old), savedValue(fresh)] : [];
+  const [before, after] = old.matches("input:not([type=hidden]), select") ? [savedValue(old), savedValue(fresh)] : [];
   const isAnother = old.dataset.key !== fresh.dataset.key;
   const typing = old === document.activeElement && old.matches("input:not([type=checkbox])") && old.value !== before;
   copyAttributes(old, fresh);
   const [olds, news] = [[...old.childNodes], [...fresh.childNodes]];
   news.forEach((node, index) => (olds[index] ? morph(olds[index], node) : old.append(node)));
   olds.slice(news.length).forEach((node) => node.remove());
-  if (before !== after && !typing) old[old.type === "checkbox" ? "checked" : "value"] = after ?? "";
-  if (before !== after && typing && !began.has(old)) began.set(old, before); // someone else has changed it
+  if (before !== after && !unanswered.has(old)) {
+    if (!typing) old[valueKey(old)] = after ?? "";
+    else if (!overtaken.has(old)) overtaken.set(old, before);
+  }
   if (isAnother) forgetTyping(old);
 }
 

@@ -18,7 +18,7 @@ form.addEventListener("submit", async (event) => {
   const reply = await request(location.href, body);
   if (reply?.ok && reply.headers.has("Location")) return location.assign(reply.headers.get("Location"));
   form.inert = false;
-  const page = pageOf(reply?.text);
+  const page = pageOf(reply);
   if (reply?.ok) understood.replaceChildren(...page.getElementById("understood").childNodes);
   complain(refusals, reply?.ok ? [] : causesOf(page, form.dataset.failed));
   (reply?.ok ? understood : refusals).scrollIntoView();

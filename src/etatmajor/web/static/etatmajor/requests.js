@@ -13,8 +13,8 @@ export function queue(element) {
 }
 
 // A POST if there is a body. Gives null if the site does not answer, asks for a pause, or only a proxy answers.
-export async function request(url, body, patience = 120_000) {
-  const headers = { "X-Script": "yes", "X-CSRFToken": document.querySelector("main [name=csrfmiddlewaretoken]").value };
+export async function request(url, body, patience = 120_000, Accept = "*/*") {
+  const headers = { Accept, "X-Script": "yes", "X-CSRFToken": document.querySelector("main [name=csrfmiddlewaretoken]").value };
   try {
     const reply = await fetch(url, { method: body ? "POST" : "GET", body, headers, signal: AbortSignal.timeout(patience) });
     if (reply.status > 501 || reply.status === 429) return null;
@@ -24,7 +24,7 @@ export async function request(url, body, patience = 120_000) {
   }
 }
 
-export const pageOf = (html = "") => new DOMParser().parseFromString(html, "text/html");
+export const pageOf = (reply) => new DOMParser().parseFromString(reply?.text ?? "", "text/html");
 
 // What a page gives as the causes of a refusal, or else `otherwise`.
 export function causesOf(page, otherwise) {

@@ -1,6 +1,6 @@
 // The editor of a campaign's map. Every edit goes to the server, whose reply has the panel and all that is drawn.
 
-import { exchange, fieldsOf, onSend, settle } from "../editing.js";
+import { exchange, onSend } from "../editing.js";
 import { morph } from "../morph.js";
 import { complain, pageOf, queue } from "../requests.js";
 
@@ -87,16 +87,12 @@ function edit(region, values) {
   send(address(region), new URLSearchParams(values));
 }
 
-const sending = []; // the forms that wait for a reply
-
-function send(url, fields, form) {
-  sending.push(form);
+function send(url, fields, done) {
   inTurn(async () => {
     const state = await exchange(url, fields, { failed: panel.dataset.offline });
-    sending.shift();
-    if (!state.trouble) show(pageOf(state.panel).getElementById("scene"));
+    if (!state.trouble) show(pageOf({ text: state.panel }).getElementById("scene"));
     complain(panel.querySelector(".errors"), state.errors);
-    if (form && !sending.includes(form)) settle(form, !state.errors.length);
+    done?.(!state.errors.length);
   });
 }
 
@@ -129,9 +125,9 @@ panel.addEventListener("click", (event) => {
   anchor = null;
   send(link.href);
 });
-onSend(panel, (form, button) => {
+onSend(panel, (form, fields, done) => {
   anchor = null;
-  send(form.action, fieldsOf(form, button), form);
+  send(form.action, fields, done);
 });
 map.on("click", add).on("zoomend", thinOut);
 

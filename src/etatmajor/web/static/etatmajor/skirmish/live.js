@@ -1,6 +1,6 @@
 // Every form of the page goes through one queue: kept first, then sent in order. The reply is the page as it now stands.
 
-import { exchange, fieldsOf, onSend, settle } from "../editing.js";
+import { exchange, onSend } from "../editing.js";
 import { morph } from "../morph.js";
 import { complain, listItem, pageOf, queue, request } from "../requests.js";
 import * as kept from "./taps.js";
@@ -10,21 +10,16 @@ const PATIENCE = 20000;
 const live = document.getElementById("live");
 const notice = document.getElementById("waiting");
 const refusals = document.getElementById("refusals");
-const forms = new Map(); // of the taps made since the page was loaded
+const answered = new Map(); // what to call on the reply, for the taps made since the page was loaded
 const inTurn = queue(); // the page is busy while taps wait, not while it follows the others
 let latest = live.cloneNode(true);
 let trouble = ""; // "offline", or "refused" if the site answers with some other page
 
-export function send(fields, label, form) {
-  forms.set(kept.add(new URLSearchParams(fields), label), form);
+export function send(fields, label, done) {
+  answered.set(kept.add(new URLSearchParams(fields), label), done);
   refusals.replaceChildren();
   show();
   sync();
-}
-
-function submit(form, button) {
-  const label = [form.getAttribute("aria-label"), button?.getAttribute("aria-label") ?? button?.textContent];
-  send(fieldsOf(form, button), label.filter(Boolean).join(" · ") || document.title, form);
 }
 
 function show() {
@@ -41,7 +36,7 @@ function show() {
 }
 
 function take(state) {
-  const page = pageOf(state.panel);
+  const page = pageOf({ text: state.panel });
   latest = page.getElementById("live").cloneNode(true);
   live.dispatchEvent(new CustomEvent("received", { detail: page }));
 }
@@ -58,11 +53,10 @@ async function deliver(tap) {
     const list = refusals.appendChild(Object.assign(document.createElement("ul"), { className: "errors", role: "alert" }));
     complain(list, [tap.label, ...state.errors]);
   }
-  const form = forms.get(tap.id);
-  forms.delete(tap.id);
   trouble = "";
   show();
-  if (form && ![...forms.values()].includes(form)) settle(form, accepted);
+  answered.get(tap.id)?.(accepted);
+  answered.delete(tap.id);
   if (accepted) live.dispatchEvent(new CustomEvent("done", { detail: fields }));
   return "";
 }
@@ -91,12 +85,15 @@ async function keepUp() {
   setTimeout(keepUp, RETRY);
 }
 
-onSend(live, submit);
+onSend(live, (form, fields, done, button) => {
+  const label = [form.getAttribute("aria-label"), button?.getAttribute("aria-label") ?? button?.textContent];
+  send(fields, label.filter(Boolean).join(" · ") || document.title, done);
+});
 refusals.addEventListener("click", () => refusals.replaceChildren());
 notice.querySelector("button").addEventListener("click", () => {
   for (const tap of kept.waiting()) kept.remove(tap.id);
-  for (const form of forms.values()) settle(form, false);
-  forms.clear();
+  for (const done of answered.values()) done?.(false);
+  answered.clear();
   show();
 });
 addEventListener("online", sync);

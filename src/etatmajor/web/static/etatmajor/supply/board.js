@@ -1,6 +1,6 @@
 // The supply board. The server judges every change and writes the panel; this sends the changes and draws the answer.
 
-import { exchange, fieldsOf, onSend, settle } from "../editing.js";
+import { exchange, onSend } from "../editing.js";
 import * as requests from "../requests.js";
 import { stroke } from "./brushes.js";
 import { Painter, counter, hexagon, stacked } from "./draw.js";
@@ -46,7 +46,7 @@ function load(changes) {
 
 // A fix or a phase is only right for the board that was shown.
 export function act(fields) {
-  return update({ ...asked, ...fields, ...(["fix", "phase"].includes(fields.do) && { version: scene.version }) });
+  return update({ ...asked, ...fields, ...(["fix", "phase"].includes(fields.do) && { version: root.dataset.version }) });
 }
 
 function show(state) {
@@ -54,7 +54,8 @@ function show(state) {
   const typed = panel.querySelector("#dice")?.value;
   if (state.map) setMap(state.map);
   setPieces(state.pieces);
-  Object.assign(scene, { tab: state.tab, paths: state.paths, version: state.version, advice: {} });
+  Object.assign(scene, { tab: state.tab, paths: state.paths, advice: {} });
+  root.dataset.version = state.version;
   if (!state.sides.includes(asked.side)) asked.side = state.side;
   sides.replaceChildren(...state.sides.map((side) => new Option(side, side, false, side === state.side)));
   panel.innerHTML = state.panel; // the server has escaped every name in it
@@ -114,7 +115,7 @@ async function advise(box) {
   if (!box.isConnected || box.hidden) return;
   const reply = await requests.request(`${url}advice/${box.dataset.advice}/?${query()}`);
   if (!box.isConnected || box.hidden) return;
-  if (!reply?.ok) return (box.textContent = requests.causesOf(requests.pageOf(reply?.text), root.dataset.failed).join(" "));
+  if (!reply?.ok) return (box.textContent = requests.causesOf(requests.pageOf(reply), root.dataset.failed).join(" "));
   const answer = JSON.parse(reply.text);
   box.innerHTML = answer.html;
   scene.advice[box.dataset.advice] = answer.hexes;
@@ -181,7 +182,7 @@ root.addEventListener("change", ({ target }) => {
 panel.addEventListener("focusin", ({ target }) => {
   if (target.id === "find") names.replaceChildren(...scene.units.slice(0, 5000).map((unit) => new Option(unit.side, unit.name)));
 });
-onSend(panel, (form, button) => form.dataset.do && act({ do: form.dataset.do, ...Object.fromEntries(fieldsOf(form, button)) }).then(() => settle(form)));
+onSend(panel, (form, fields, done) => form.dataset.do && act({ do: form.dataset.do, ...Object.fromEntries(fields) }).then(done));
 addEventListener("keydown", (event) => {
   if (!writes || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input")) return;
   act({ do: event.shiftKey ? "redo" : "undo" });
