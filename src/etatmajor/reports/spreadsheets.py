@@ -52,8 +52,4 @@ def table_document(imported: Imported[Any], language: Language, most: int | None
     notes: Document = [Bullets(list(map(language.show, imported.notes)))] if imported.notes else []
     if most and len(imported.changes) > most:
         total += " " + language.say("Only {most} rows are shown.", most=most)
-    return [
-        *_changes_table(imported, language, most),
-        Paragraph(total),
-        *section(language.say("To check"), notes),
-    ]
+    return [*_changes_table(imported, language, most), Paragraph(total), *section(language.say("To check"), notes)]

@@ -5,13 +5,7 @@ from collections.abc import Container
 
 from etatmajor.core import closest, is_number
 from etatmajor.formats.campaign.destinations import Gazetteer
-from etatmajor.formats.campaign.words import (
-    ATTITUDES,
-    HOLD,
-    POSTURES,
-    WAYS,
-    Word,
-)
+from etatmajor.formats.campaign.words import ATTITUDES, HOLD, POSTURES, WAYS, Word
 from etatmajor.formats.forums.dates import MONTH_NAMES
 
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}\b|\d\d?[:h]\d\d\b")

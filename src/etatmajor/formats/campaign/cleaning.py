@@ -7,13 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from etatmajor.core import is_number
-from etatmajor.formats.campaign.words import (
-    FIELD_LABELS,
-    LABELS,
-    POSTURES,
-    Word,
-    split_words,
-)
+from etatmajor.formats.campaign.words import FIELD_LABELS, LABELS, POSTURES, Word, split_words
 from etatmajor.formats.forums.posts import QUOTE_TAG, Line
 
 LONGEST_LINE = 2000

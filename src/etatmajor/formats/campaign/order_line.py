@@ -8,14 +8,7 @@ from etatmajor.core import Message, closest, fold, is_number
 from etatmajor.formats.campaign.chat import looks_like_order
 from etatmajor.formats.campaign.cleaning import LONGEST_LINE, bare, versions, without
 from etatmajor.formats.campaign.destinations import Gazetteer, Reading
-from etatmajor.formats.campaign.words import (
-    ATTITUDES,
-    LINKS,
-    POSTURE_SPELLINGS,
-    POSTURES,
-    Word,
-    split_words,
-)
+from etatmajor.formats.campaign.words import ATTITUDES, LINKS, POSTURE_SPELLINGS, POSTURES, Word, split_words
 from etatmajor.formats.forums.posts import Line, Role
 
 _SIGNED = re.compile(r"\W{0,9}(\w[^:]{0,60}):\W{0,9}([0-9]{1,9})\b")

@@ -8,7 +8,7 @@
 """
 
 import hashlib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Concatenate, NamedTuple, ParamSpec
@@ -28,7 +28,6 @@ from etatmajor.supply.editing.map import change_map
 from etatmajor.supply.map import MapImage
 
 MODULE = "module.vmod"
-MOST_SCANS = 10  # the earlier ones stay, for undo
 # Lower than the limits of a file: a link is enough to have the server trace a board.
 MOST_HEXES, MOST_UNITS, MOST_EFFORT = 60_000, 10_000, 300_000
 
@@ -132,9 +131,8 @@ class Board(Content):
     def with_scan(self, image: MapImage | None) -> "Board":
         if image is None:
             return self._having(self.position, scan=None)
-        scan = Scan(
-            f"scan-{hashlib.sha256(image.data).hexdigest()[:20]}", image.media_type, image.size, image.first, image.last
-        )
+        file = f"scan-{hashlib.sha256(image.data).hexdigest()[:20]}"
+        scan = Scan(file, image.media_type, image.size, image.first, image.last)
         return self._having(self.position, {scan.file: image.data}, scan=scan._asdict())
 
     def from_vassal(self, remembered: Mapping[str, str], module: bytes | None) -> "Board":
@@ -156,10 +154,6 @@ class Board(Content):
     def reuse(self, other: "Board") -> None:
         if other.data["map"] == self.data["map"]:
             self.map = other.map
-
-    def check_files(self, stored: Collection[str]) -> None:
-        if sum(name.startswith("scan") for name in {*stored, *self.files}) > MOST_SCANS:
-            raise refusal(Message("a board takes {most} scans; download it and start a new one", most=MOST_SCANS))
 
     def table(self, name: str) -> Units | None:
         return Units(self.position) if name == "units" else None

@@ -1,7 +1,7 @@
 """What each kind of document must provide."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 from etatmajor.formats.spreadsheets.table_kind import Kind
@@ -28,9 +28,6 @@ class Content(ABC):
 
     def reuse(self, other: Self) -> None:  # noqa: B027
         """Take from another step of the same document whatever is slow to decode and has not changed."""
-
-    def check_files(self, stored: Collection[str]) -> None:  # noqa: B027
-        """Refuse its new files, if they are too many beside those that are stored."""
 
     @abstractmethod
     def table(self, name: str) -> Kind[Any] | None:

@@ -1,8 +1,5 @@
 """A draft map from an upload: a position, a zip of one with its picture, or a TripleA map."""
 
-from typing import NamedTuple
-
-from etatmajor.campaign import Position
 from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.atlas import read_artwork
 from etatmajor.formats.campaign.position import parse_position, parse_upload, position_from_data
@@ -17,29 +14,22 @@ from etatmajor.store.documents.maps import ARTWORK, DraftMap
 from etatmajor.store.documents.uploads import Sent, Upload, own_zip, parsable, safe_name, understand_upload
 
 
-class _Start(NamedTuple):
-    position: Position
-    artwork: dict[str, bytes]
-    remarks: Document
-
-
 def map_upload(into: None, sent: Sent) -> Upload:
     language = Language(sent.language)
-    position, artwork, remarks = _understand(sent.content, sent.name, language)
-    name = position.title or stem(sent.name) or language.say("A new map")
+    draft, remarks = _understand(sent.content, sent.name, language)
+    seen = draft.view
+    name = seen.title or stem(sent.name) or language.say("A new map")
     counts = language.say(
-        "Regions: {regions}. Formations: {formations}.",
-        regions=len(position.owners),
-        formations=len(position.formations),
+        "Regions: {regions}. Formations: {formations}.", regions=len(seen.owners), formations=len(seen.formations)
     )
-    return Upload(name, DraftMap.new(position, artwork), [Heading(name), Paragraph(counts), *remarks])
+    return Upload(name, draft, [Heading(name), Paragraph(counts), *remarks])
 
 
-def _understand(content: bytes, file: str, language: Language) -> _Start:
+def _understand(content: bytes, file: str, language: Language) -> tuple[DraftMap, Document]:
     if not file or file.lower().endswith((".toml", ".txt")):
-        return _alone(content, file)
+        return _alone(content, file), []
     if find := own_zip(content, file):
-        return _unpacked(find)
+        return _unpacked(find), []
     found = understand_upload({safe_name(file): content}, {}, language)
     if found.game != "campaign":
         raise refusal(Message("this is a map of hexes: open it on the supply board"), file)
@@ -47,15 +37,15 @@ def _understand(content: bytes, file: str, language: Language) -> _Start:
     position = parse_position(str(found.files[POSITION]), folder=".")
     atlas = found.files.get("atlas.json", "")
     artwork = {"atlas": atlas.encode() if isinstance(atlas, str) else atlas} if atlas else {}
-    return _Start(position, artwork, import_document(found, language)[1:])
+    return DraftMap.new(position, artwork), import_document(found, language)[1:]
 
 
-def _alone(content: bytes, file: str) -> _Start:
+def _alone(content: bytes, file: str) -> DraftMap:
     position = parse_upload(parsable(content, file), file)
-    return _Start(position, read_artwork(position.map), [])
+    return DraftMap.new(position, read_artwork(position.map))
 
 
-def _unpacked(find: Find) -> _Start:
+def _unpacked(find: Find) -> DraftMap:
     """The atlas and the picture that it names are looked for in the zip, never on the disk."""
     content = parsable(find(POSITION) or b"", POSITION)
     data = parse_toml(decode(content, POSITION), POSITION)
@@ -63,4 +53,4 @@ def _unpacked(find: Find) -> _Start:
     artwork: dict[str, bytes] = {kind: found for kind in named if (found := find(bare(str(data[kind]))))}
     if "map" in data or len(artwork) < len(named):
         return _alone(content, POSITION)
-    return _Start(position_from_data(data), artwork, [])
+    return DraftMap.new(position_from_data(data), artwork)

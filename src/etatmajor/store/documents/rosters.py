@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from math import comb
-from typing import Concatenate, Literal, NamedTuple, ParamSpec
+from typing import Concatenate, Literal, ParamSpec
 
 from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.formats.skirmish import roster_to_data
@@ -29,12 +29,6 @@ MOST_FIGURES, MOST_PAIRS, MOST_CORNERS = 1000, 6000, 5000  # each tap checks and
 P = ParamSpec("P")
 
 
-class Sentence(NamedTuple):
-    unit: str
-    code: str
-    text: str
-
-
 class SavedRoster(Content):
     kind = "skirmish"
 
@@ -50,12 +44,9 @@ class SavedRoster(Content):
         """A roster has no secrets, so this is every reader's view."""
         return roster_from_stored(self.data["roster"])
 
-    def sentences(self, of: Literal["phase", "last"], language: str) -> list[Sentence]:
-        """As they were worded then, and in English if that language came later."""
-        rulings = self.data.get(of, [])
-        return [
-            Sentence(each["unit"], each["code"], each["says"].get(language) or each["says"]["en"]) for each in rulings
-        ]
+    def sentences(self, of: Literal["phase", "last"], language: str) -> list[Data]:
+        """Each has a `unit`, a `code` and a `text`: as it was worded then, or in English for a later language."""
+        return [each | {"text": each["says"].get(language) or each["says"]["en"]} for each in self.data.get(of, [])]
 
     def edited(
         self, edit: Callable[Concatenate[Roster, P], Roster | Outcome], *given: P.args, **named: P.kwargs

@@ -20,6 +20,7 @@ from etatmajor.store.documents.content import Content, Data, Files
 FORMAT = 1  # of a step: a JSON object, compressed by zlib, with this under "format" and the keys of its kind
 MOST_DOCUMENTS = 200  # for one person
 MOST_STEPS = 100  # to undo
+MOST_SCANS = 10  # of a board, which keeps the earlier ones for undo
 MOST_MEGABYTES = 5  # in one step, before it is compressed
 LONGEST_NAME = 80
 _RECEIPTS, _MOST_RECEIPTS = "receipts.json", 2000  # a file, so that undo does not forget them
@@ -126,25 +127,25 @@ def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | Non
                 raise refusal(Message("it has changed since you opened this page; open it again"))
             made = edit(content)
             packed = _pack(made.data)
+            if made.files and sum(name.startswith("scan") for name in {*file_names(work), *made.files}) > MOST_SCANS:
+                raise refusal(Message("a board takes {most} scans; download it and start a new one", most=MOST_SCANS))
             with transaction.atomic():
                 _lock(work)
                 if work.version != began:
                     continue
-                _put_step(work, made, packed if packed != old else None)
+                _put_files(work, made.files)
+                if packed != old:
+                    _add_step(work, packed)
                 _keep_receipt(work, receipt)
             made.files = {}
             _cached(work.token).step = packed, made
             return
 
 
-def _put_step(work: Work, content: Content, packed: bytes | None) -> None:
-    if content.files:
-        content.check_files(file_names(work))
-        _put_files(work, content.files)
-    if packed:
-        WorkStep.objects.filter(Q(number__gt=work.step) | Q(number__lte=work.step - MOST_STEPS), work=work).delete()
-        WorkStep.objects.create(work=work, number=work.step + 1, content=packed)
-        _go_to(work, work.step + 1)
+def _add_step(work: Work, packed: bytes) -> None:
+    WorkStep.objects.filter(Q(number__gt=work.step) | Q(number__lte=work.step - MOST_STEPS), work=work).delete()
+    WorkStep.objects.create(work=work, number=work.step + 1, content=packed)
+    _go_to(work, work.step + 1)
 
 
 def can_step(work: Work, by: int) -> bool:

@@ -123,6 +123,11 @@ def common_routes(
     ]
 
 
+def create(request: HttpRequest, name: str, content: Content, token: str = "") -> str:
+    """Gives the new document's address."""
+    return _address(storage.create(signed_in(request), name, content, token), "open")
+
+
 def list_page(
     request: HttpRequest,
     kind: str,
@@ -138,17 +143,16 @@ def list_page(
 
     `shortcuts` are to pages of each document, by the names of their routes.
     """
-    person = signed_in(request)
     if request.method == "POST":
         if (name := request.POST.get("start", "")) not in starts:
             raise Http404
-        return redirect(f"{kind}:open", storage.create(person, *start(name)).token)
+        return redirect(create(request, *start(name)))
     context = {
         "title": title,
         "intro": intro,
         "documents": [
             (work.name, _address(work, "open"), [(_address(work, page), label) for page, label in shortcuts])
-            for work in storage.documents_of(person, kind)
+            for work in storage.documents_of(signed_in(request), kind)
         ],
         "starts": starts,
         "links": [*links, (reverse(f"{kind}:new from file"), say("From a file"))],
@@ -195,11 +199,7 @@ def _manage(opened: Opened[Any]) -> HttpResponse:
     links = {say("A link to look at it"): work.read_token, say("A link to change it"): work.write_token}
     copies = [(label, settings.SITE_URL + _address(work, "open", token)) for label, token in links.items() if token]
     return opened.form(
-        say("Rename, share or delete"),
-        fields,
-        act,
-        copies=copies,
-        links=[(opened.url("delete"), say("Delete"))],
+        say("Rename, share or delete"), fields, act, copies=copies, links=[(opened.url("delete"), say("Delete"))]
     )
 
 

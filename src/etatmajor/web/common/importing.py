@@ -16,9 +16,9 @@ from etatmajor.store.documents import storage
 from etatmajor.store.documents.content import Content
 from etatmajor.store.documents.storage import C
 from etatmajor.store.documents.uploads import Sent, Upload, safe_name, table_upload
-from etatmajor.web.common.documents import Links, Opened
+from etatmajor.web.common.documents import Links, Opened, create
 from etatmajor.web.common.forms import Form
-from etatmajor.web.common.pages import Fields, choice_field, download, language, say, signed_in, text_field, tick_field
+from etatmajor.web.common.pages import Fields, choice_field, download, language, say, text_field, tick_field
 from etatmajor.web.common.preview import Understood, preview_page, sent_content
 
 
@@ -37,9 +37,8 @@ def import_page(
         options, (content, name) = Form(request).read(fields), sent_content(request)
         others = {safe_name(each.name or ""): each.read() for each in options.pop("others", ())}
         stored = storage.files_of(into.work, *kind.read_with) if into else {}
-        return in_subprocess(
-            reader, into and into.read(), Sent(name, content, others, stored, options, language().code)
-        )
+        sent = Sent(name, content, others, stored, options, language().code)
+        return in_subprocess(reader, into and into.read(), sent)
 
     def read(*_: object) -> Understood:
         upload = understand()
@@ -54,7 +53,7 @@ def import_page(
         if into:
             storage.change(kind, into.work, lambda _: content, version, receipt)
             return into.url()
-        return reverse(f"{kind.kind}:open", args=[storage.create(signed_in(request), name, content, receipt).token])
+        return create(request, name, content, receipt)
 
     context = {"back": into.url("files") if into else reverse(f"{kind.kind}:list"), **context}
     return preview_page(request, context.pop("title", say("Import a file")), fields, read, apply, **context)

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from typing import Any
 
 from django.http import Http404, HttpResponse, JsonResponse
 
@@ -19,7 +18,7 @@ from etatmajor.store.documents.maps import ARTWORK, DraftMap
 from etatmajor.web.common.documents import Opened, document_page
 from etatmajor.web.common.editing import Shown, editor_reply
 from etatmajor.web.common.forms import Form, seen_json
-from etatmajor.web.common.pages import language, make_form, say
+from etatmajor.web.common.pages import Data, language, make_form, say
 from etatmajor.web.maps.actions import ACTIONS, formation_fields, owner_field, region_fields
 
 
@@ -30,14 +29,13 @@ def editor(opened: Opened[DraftMap]) -> HttpResponse:
         newest = max(filter(is_number, regions), key=id_order, default="")
         region = newest if form["do"] == "add" else form["region"] if form["region"] in regions else ""
         context = {"scene": json.dumps(_scene(opened, words, region)), "owners": owner_field(draft.view).choices}
-        return Shown(
-            "maps/panel.html", context | (_region_panel(words, region) if region else _overview(opened, draft, words))
-        )
+        context |= _region_panel(words, region) if region else _overview(opened, draft, words)
+        return Shown("maps/panel.html", context)
 
     return editor_reply(opened, ACTIONS, show, "maps/editor.html")
 
 
-def _region_panel(words: Wording, region: str) -> dict[str, Any]:
+def _region_panel(words: Wording, region: str) -> Data:
     here = [f for f in words.view.formations.values() if f.region == region]
     fields = region_fields(words.view, region)
     owned = words.view.owners[region] != NEUTRAL
@@ -51,7 +49,7 @@ def _region_panel(words: Wording, region: str) -> dict[str, Any]:
     }
 
 
-def _overview(opened: Opened[DraftMap], draft: DraftMap, words: Wording) -> dict[str, Any]:
+def _overview(opened: Opened[DraftMap], draft: DraftMap, words: Wording) -> Data:
     seen = draft.view
     findings = [
         (language().show(what), [(opened.url(region=name), words.region(name)) for name in names])
@@ -71,7 +69,7 @@ def _overview(opened: Opened[DraftMap], draft: DraftMap, words: Wording) -> dict
     }
 
 
-def _scene(opened: Opened[DraftMap], words: Wording, selected: str) -> dict[str, Any]:
+def _scene(opened: Opened[DraftMap], words: Wording, selected: str) -> Data:
     seen = words.view
     colours = {side: colour.counter for side, colour in zip(seen.sides, style.SIDE_COLOURS, strict=True)}
     inks = {side: colour.ink for side, colour in zip(seen.sides, style.SIDE_COLOURS, strict=True)}

@@ -9,10 +9,10 @@ from etatmajor.store.documents import storage
 from etatmajor.store.documents.map_uploads import map_upload
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web import home
-from etatmajor.web.common.documents import WRITERS, Opened, document_page, list_page
+from etatmajor.web.common.documents import WRITERS, Opened, create, document_page, list_page
 from etatmajor.web.common.fields import picture_field
 from etatmajor.web.common.importing import import_page
-from etatmajor.web.common.pages import Data, form_page, say, signed_in, text_field
+from etatmajor.web.common.pages import Data, form_page, say, text_field
 
 
 @login_required
@@ -34,10 +34,7 @@ def maps(request: HttpRequest) -> HttpResponse:
 @login_required
 def new(request: HttpRequest) -> HttpResponse:
     def act(data: Data) -> str:
-        work = storage.create(
-            signed_in(request), data["name"], DraftMap.blank(data["picture"] and data["picture"].read())
-        )
-        return reverse("maps:open", args=[work.token])
+        return create(request, data["name"], DraftMap.blank(data["picture"] and data["picture"].read()))
 
     fields = {
         "name": text_field(say("The map's name"), storage.LONGEST_NAME),

@@ -1,7 +1,6 @@
 """What the roster, the play sheet and the table share: each is a page of small forms that post back to it."""
 
 from collections.abc import Callable, Mapping
-from itertools import groupby
 
 from django.http import HttpResponse
 from django.urls import reverse
@@ -9,7 +8,7 @@ from django.urls import reverse
 from etatmajor.reports.skirmish.words import stage
 from etatmajor.skirmish import Roster
 from etatmajor.store.club import skirmishes
-from etatmajor.store.documents.rosters import SavedRoster, Sentence
+from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web.common.documents import Opened, document_page
 from etatmajor.web.common.editing import Action, Shown, editor_reply
 from etatmajor.web.common.forms import Form
@@ -35,9 +34,9 @@ def live_page(
             "roster": saved.roster,
             "stage": language().show(stage(saved.roster)),
             "tabs": [(opened.url(name), label, name == page) for name, label in tabs.items()] + _way_back(opened),
-            "last": _by_unit(saved.sentences("last", language().code)),
-            "phase": _by_unit(phase),
-            "tests": _by_unit([each for each in phase if each.code in ("passed", "failed")]),
+            "last": saved.sentences("last", language().code),
+            "phase": phase,
+            "tests": [each for each in phase if each["code"] in ("passed", "failed")],
         }
         return Shown(template, context | describe(saved.roster))
 
@@ -49,8 +48,3 @@ def live_page(
 def version(opened: Opened[SavedRoster]) -> HttpResponse:
     """An open page asks for this, to follow what others do."""
     return HttpResponse(str(opened.work.version), "text/plain")
-
-
-def _by_unit(sentences: list[Sentence]) -> list[tuple[str, list[tuple[str, str]]]]:
-    groups = groupby(sentences, lambda each: each.unit)
-    return [(unit, [(each.code, each.text) for each in group]) for unit, group in groups]

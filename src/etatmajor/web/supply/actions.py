@@ -15,21 +15,15 @@ from etatmajor.web.common.pages import say, text_field, tick_field
 from etatmajor.web.supply.fields import mode_field
 
 
-def _move(board: Board, form: Form) -> Board:
-    return board.changed(board.side(form["side"]), supply.Move(form["owner"], form["unit"], form["to"]))
+def _change(board: Board, form: Form, *changes: supply.Change) -> Board:
+    return board.changed(board.side(form["side"]), *changes)
 
 
 def _orders(board: Board, form: Form) -> Board:
     who = form["owner"], form["unit"]
     unit = board.position.unit(*who)
     data = form.read({"mode": mode_field(unit.mode), "eat": tick_field(say("May eat off the map"), unit.eat)})
-    return board.changed(
-        board.side(form["side"]), supply.SetMode(*who, data["mode"]), supply.SetEating(*who, data["eat"])
-    )
-
-
-def _remove(board: Board, form: Form) -> Board:
-    return board.changed(board.side(form["side"]), supply.Remove(form["owner"], form["unit"]))
+    return _change(board, form, supply.SetMode(*who, data["mode"]), supply.SetEating(*who, data["eat"]))
 
 
 def _pin(board: Board, form: Form) -> Board:
@@ -43,7 +37,7 @@ def _pin(board: Board, form: Form) -> Board:
     data = form.read(fields)
     how, _, through = data["through"].partition(":")
     pin = supply.Pin(through if how == "railhead" else None, through if how == "hq" else None, data["dump"] or None)
-    return board.changed(board.side(form["side"]), supply.SetPin(owner, party, pin))
+    return _change(board, form, supply.SetPin(owner, party, pin))
 
 
 def _fix(board: Board, form: Form) -> Board:
@@ -61,16 +55,12 @@ def _phase(board: Board, form: Form) -> Board:
     return board.after_phase(board.side(form["side"], strict=True), dice)
 
 
+def _lose(board: Board, form: Form) -> Board:
+    return board.edited(supply.take_losses, board.side(form["side"], strict=True), {form["loser"]: 1})
+
+
 def _stroke(form: Form, columns: int) -> list[Any]:
     return list(form.read({"stroke": rows_field(*[str] * columns)})["stroke"])
-
-
-def _terrain(board: Board, form: Form) -> Board:
-    return board.edited(paint_terrain, dict(_stroke(form, 2)))
-
-
-def _hexsides(board: Board, form: Form) -> Board:
-    return board.edited(paint_hexsides, form["kind"], _stroke(form, 2))
 
 
 def _line(board: Board, form: Form) -> Board:
@@ -84,17 +74,15 @@ def _fit(board: Board, form: Form) -> Board:
 
 
 ACTIONS: dict[str, Action[Board]] = {
-    "move": _move,
+    "move": lambda board, form: _change(board, form, supply.Move(form["owner"], form["unit"], form["to"])),
     "orders": _orders,
-    "remove": _remove,
+    "remove": lambda board, form: _change(board, form, supply.Remove(form["owner"], form["unit"])),
     "pin": _pin,
     "fix": _fix,
     "phase": _phase,
-    "lose": lambda board, form: board.edited(
-        supply.take_losses, board.side(form["side"], strict=True), {form["loser"]: 1}
-    ),
-    "terrain": _terrain,
-    "hexsides": _hexsides,
+    "lose": _lose,
+    "terrain": lambda board, form: board.edited(paint_terrain, dict(_stroke(form, 2))),
+    "hexsides": lambda board, form: board.edited(paint_hexsides, form["kind"], _stroke(form, 2)),
     "line": _line,
     "fit": _fit,
 }

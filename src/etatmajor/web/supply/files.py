@@ -21,10 +21,7 @@ def page(opened: Opened[Board]) -> HttpResponse:
     board = opened.read()
     whole = say("Import the next save") if board.vassal else say("Import a file")
     downloads = [
-        (
-            opened.url("file", "position.zip" if board.scan else POSITION),
-            say("The position, with its map and scan"),
-        ),
+        (opened.url("file", "position.zip" if board.scan else POSITION), say("The position, with its map and scan")),
         *table_links(opened, "units"),
     ]
     for side in board.position.sides:

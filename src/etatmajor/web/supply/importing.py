@@ -72,11 +72,7 @@ def _kinds_form(upload: Upload) -> str:
         "hq.division": say("HQ of the division"),
         **{mode: name for mode, name in modes() if mode in FACE_MODES},
     }
-    choices = {
-        "role": list(zip(ROLES, roles, strict=True)),
-        "mobility": mobilities(),
-        "mode": [("", "—"), *modes()],
-    }
+    choices = {"role": list(zip(ROLES, roles, strict=True)), "mobility": mobilities(), "mode": [("", "—"), *modes()]}
     lines = [
         (kind, [(column, labels[column], kind["cells"][column], choices.get(column)) for column in COLUMNS])
         for kind in upload.kinds

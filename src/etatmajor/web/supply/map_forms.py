@@ -20,26 +20,16 @@ from etatmajor.formats.supply.values import written
 from etatmajor.formats.toml import dotted
 from etatmajor.formats.validation import Source
 from etatmajor.reports.supply.words import MOBILITIES, Words
-from etatmajor.store.documents import storage
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Map, Position
 from etatmajor.supply.editing.map import change_map
 from etatmajor.supply.editing.pieces import set_sides
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.map import MapImage
+from etatmajor.web.common.documents import create
 from etatmajor.web.common.editing import Edit, edit_page
 from etatmajor.web.common.fields import picture_field
-from etatmajor.web.common.pages import (
-    Data,
-    Fields,
-    choice_field,
-    form_page,
-    language,
-    say,
-    signed_in,
-    text_field,
-    tick_field,
-)
+from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, say, text_field, tick_field
 
 _SPARE_ROWS = 3
 
@@ -49,8 +39,7 @@ def new_map(request: HttpRequest) -> HttpResponse:
     def act(data: Data) -> str:
         blank = Board.new(Position(Map(_grid(data), OPEN, all_usual_costs()), {}))
         board = blank.edited(set_sides, [(data["one"], ()), (data["other"], ())], "traced").with_scan(_scan(data))
-        work = storage.create(signed_in(request), data["name"], board)
-        return reverse("supply:open", args=[work.token]) + "#tab=paint"
+        return create(request, data["name"], board) + "#tab=paint"
 
     fields = {
         "name": text_field(say("Name"), 80),
@@ -94,10 +83,7 @@ def _check(source: Source, labels: Mapping[str, str]) -> None:
 
 
 def _grid_labels() -> dict[str, str]:
-    return {
-        "first": say("First hex: the lowest column and row"),
-        "last": say("Last hex: the highest column and row"),
-    }
+    return {"first": say("First hex: the lowest column and row"), "last": say("Last hex: the highest column and row")}
 
 
 def _grid_fields(keys: Data) -> Fields:

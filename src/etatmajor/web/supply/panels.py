@@ -1,7 +1,5 @@
 """What each tab of the panel beside the map shows."""
 
-from typing import Any
-
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
 from etatmajor.reports.supply import messages
 from etatmajor.reports.supply.documents import losses_document, summary_document, supplier, totals, units_document
@@ -12,11 +10,10 @@ from etatmajor.supply.editing.map import gauges_of
 from etatmajor.supply.map import RAIL
 from etatmajor.supply.phase import GRADE
 from etatmajor.web.common.forms import Form
-from etatmajor.web.common.pages import html, language, say
+from etatmajor.web.common.pages import Data, html, language, say
 from etatmajor.web.supply import scene
 from etatmajor.web.supply.fields import modes
 
-Context = dict[str, Any]
 MOST_LISTED = 30
 
 
@@ -25,7 +22,7 @@ def picked(board: Board, form: Form) -> Unit | None:
     return pieces.units.get(form["unit"]) if pieces else None
 
 
-def play(board: Board, side: str, form: Form) -> Context:
+def play(board: Board, side: str, form: Form) -> Data:
     result, words = board.trace(side), Words(board.position, language())
     unit = picked(board, form)
     hex = unit.hex if unit else form["hex"]
@@ -44,7 +41,7 @@ def play(board: Board, side: str, form: Form) -> Context:
     return context | (_supply(result, unit, words) if unit and form["owner"] == side else {})
 
 
-def _hex(board: Board, hex: str, words: Words) -> Context:
+def _hex(board: Board, hex: str, words: Words) -> Data:
     map, sides = board.map, board.position.sides
     return {
         "hex": hex,
@@ -53,7 +50,7 @@ def _hex(board: Board, hex: str, words: Words) -> Context:
     }
 
 
-def _supply(result: Trace, unit: Unit, words: Words) -> Context:
+def _supply(result: Trace, unit: Unit, words: Words) -> Data:
     own, pieces = result.units[unit.name], result.position.sides[result.side]
     pin = pieces.pins.get(unit.formation or unit.name, Pin())
     railheads = dict.fromkeys([*filter(None, [pin.railhead]), *result.railheads])
@@ -70,7 +67,7 @@ def _supply(result: Trace, unit: Unit, words: Words) -> Context:
     }
 
 
-def phase(board: Board, side: str, form: Form) -> Context:
+def phase(board: Board, side: str, form: Form) -> Data:
     result, words, pieces = board.trace(side), Words(board.position, language()), board.position.sides[side]
     for_commands = losses_document(board.position, side, words.language)
     marked = [unit for unit in pieces.units.values() if unit.out_of_supply]
@@ -83,7 +80,7 @@ def phase(board: Board, side: str, form: Form) -> Context:
     }
 
 
-def paint(board: Board, side: str, form: Form) -> Context:
+def paint(board: Board, side: str, form: Form) -> Data:
     map, words = board.map, Words(board.position, language())
     fills, drawn = scene.terrain_fills(map), {line.kind for line in map.lines}
     # A name of the user's could be terrain, a hexside or a line, until it is used as one.

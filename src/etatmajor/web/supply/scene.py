@@ -1,7 +1,6 @@
 """What the canvas draws, as plain values. Hexes are named by their labels."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from etatmajor import supply
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
@@ -11,14 +10,13 @@ from etatmajor.reports.supply.words import Words, figure
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Map, Trace
 from etatmajor.supply.editing.fitting import scan_box
-from etatmajor.web.common.pages import language, say
+from etatmajor.web.common.pages import Data, language, say
 
-Json = dict[str, Any]
 LARGE_MAP = 4000  # in hexes. On a larger one, advice keeps near the pieces
 REACH_WITHIN, THREATS_WITHIN = 12, 4
 
 
-def map_json(board: Board, scan_url: str) -> Json:
+def map_json(board: Board, scan_url: str) -> Data:
     map, scan = board.map, board.scan
     grid = map.grid
     return {
@@ -49,7 +47,7 @@ def terrain_fills(map: Map) -> dict[str, str]:
     return fills(k for k in map.costs if k in used or (k not in lines and kind_of(k) not in (*LINES, *HEXSIDES)))
 
 
-def pieces_json(result: Trace) -> Json:
+def pieces_json(result: Trace) -> Data:
     sides, survey = result.position.sides, result.survey
     initials = {mode: language().show(term) for mode, term in INITIALS.items()}
     hq = say("HQ")

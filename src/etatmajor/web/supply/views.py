@@ -13,7 +13,7 @@ from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.documents import Opened, document_page
 from etatmajor.web.common.editing import Shown, editor_reply
 from etatmajor.web.common.forms import Form
-from etatmajor.web.common.pages import html, language
+from etatmajor.web.common.pages import Data, html, language
 from etatmajor.web.supply import panels, scene
 from etatmajor.web.supply.actions import ACTIONS
 
@@ -49,7 +49,7 @@ def advice(opened: Opened[Board], name: str) -> HttpResponse:
         board = opened.read()
         result = board.trace(board.side(form["side"]))
         unit = panels.picked(board, form) if form["owner"] == result.side else None
-        context: panels.Context = {"opened": opened, "kind": name, "large": scene.is_large(board.map)}
+        context: Data = {"opened": opened, "kind": name, "large": scene.is_large(board.map)}
         hexes: Mapping[str, str] = {}
         if name == "threats":
             found = scene.threats_of(result)
