@@ -66,6 +66,9 @@ def run() -> None:
             raise
         complain(language().show(_apology()))
         sys.exit(1)
+    finally:
+        if "django" not in sys.modules:  # the collection at exit is slow, and is needed only to close a database
+            gc.freeze()
 
 
 def _apology() -> Message:

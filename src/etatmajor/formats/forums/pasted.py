@@ -20,15 +20,12 @@ _BY = rf"(?:par|by|por|de) ?:?{_NAME_FOLLOWS}"
 _THEN = r"(?: ?[»›•·,:–—-]| le| on| el)*"
 # What stands before the date, in each theme. Where it has no name, the profile above it begins with one.
 _STYLES = {
-    style: re.compile(pattern, re.I)
-    for style, pattern in {
-        "phpbb": rf"(?:.{{0,200}}?{_ICON} ?|\W*){_BY}(?P<name>.{{1,60}}?) ?[»›](?: le| on| el)?",
-        "subject": rf"{_ICON}? ?(?:sujet|subject|asunto|tema) ?:.*",
-        "posted": rf"(?:(?:sujet du message|post subject|asunto) ?:.*)?{_ICON}? ?{_ICON}(?: le| on| el)? ?:?",
-        "message": rf"{_ICON} ?(?:{_BY}|{_NAME_FOLLOWS})(?P<name>[^:]{{1,60}}?){_THEN}",
-        "by": rf"{_BY}(?P<name>[^:]{{1,40}}?){_THEN}",
-        "chat": r"(?P<name>[^–—:;\t]{1,40}?) ?—",
-    }.items()
+    "phpbb": rf"(?:.{{0,200}}?{_ICON} ?|\W*){_BY}(?P<name>.{{1,60}}?) ?[»›](?: le| on| el)?",
+    "subject": rf"{_ICON}? ?(?:sujet|subject|asunto|tema) ?:.*",
+    "posted": rf"(?:(?:sujet du message|post subject|asunto) ?:.*)?{_ICON}? ?{_ICON}(?: le| on| el)? ?:?",
+    "message": rf"{_ICON} ?(?:{_BY}|{_NAME_FOLLOWS})(?P<name>[^:]{{1,60}}?){_THEN}",
+    "by": rf"{_BY}(?P<name>[^:]{{1,40}}?){_THEN}",
+    "chat": r"(?P<name>[^–—:;\t]{1,40}?) ?—",
 }
 _WEAK = ("by", "chat")  # a sentence may look like one of these
 _EXPORTED = re.compile(r"\[([^\]]{8,40})\] (.{1,60}?)(?: \(pinned\))?")  # DiscordChatExporter's text
@@ -121,7 +118,7 @@ def _header(lines: list[str], index: int) -> _Header | None:
         first = index - 1 - (index > 1 and not lines[index - 1])
         before = f"{lines[first][:600]} {before}".strip()
     for style, pattern in _STYLES.items():
-        if found := pattern.fullmatch(before):
+        if found := re.fullmatch(pattern, before, re.I):  # compiled only now, as most files have no dated line
             return _Header(first, index, style, found.groupdict().get("name", ""), stamp)
     return None
 

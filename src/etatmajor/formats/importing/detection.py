@@ -1,4 +1,4 @@
-"""Telling what a file, a folder or a zip holds, by its content, and handing it to its importer."""
+"""Telling what a file, a folder or a zip holds, by its content. Only the importer that it needs is loaded."""
 
 import os
 import re
@@ -11,10 +11,7 @@ from etatmajor.core import Message, argument_hint, fold
 from etatmajor.core.imports import Import
 from etatmajor.formats.importing.archives import HEAD, Archive, Bundle, Folder, is_zip, opened
 from etatmajor.formats.importing.result import Say, some, stem
-from etatmajor.formats.importing.tiled.board import import_tiled
-from etatmajor.formats.importing.triplea.position import import_triplea
 from etatmajor.formats.importing.vassal.commands import SAVED_GAME, is_save
-from etatmajor.formats.importing.vassal.position import import_vassal
 from etatmajor.formats.text import FilePath, file_error
 
 _ROOTS = {"game": "triplea", "map": "tiled", "VASSAL": "module"}
@@ -46,10 +43,16 @@ def understand(
         if found.kind == "save":
             modules = _look(Path(module), stack) if module else everything
             build = _module([each for each in modules if each.kind == "module"], module, Path(path), stack)
+            from etatmajor.formats.importing.vassal.position import import_vassal
+
             return import_vassal(found.bundle, found.name, build.bundle, build.name, remembered or {}, say)
         if found.kind == "tiled":
+            from etatmajor.formats.importing.tiled.board import import_tiled
+
             result = import_tiled(found.bundle, found.name, say)
         else:
+            from etatmajor.formats.importing.triplea.position import import_triplea
+
             result = import_triplea(found.bundle, found.name)
     notes = [Message("a module{hint} is only for VASSAL saves, and was not used", hint=_MODULE)] if module else []
     if others:
