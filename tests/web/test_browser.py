@@ -26,7 +26,8 @@ def new_page(request):
             page = browser.new_context(
                 viewport=SIZES[request.param], locale="en-GB", timezone_id="Europe/Paris"
             ).new_page()
-            page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+            page.note_error = lambda message: message.type == "error" and faults.append(message.text)
+            page.on("console", page.note_error)
             page.on("pageerror", lambda error: faults.append(str(error)))
             page.on("request", lambda sent: urlsplit(sent.url).hostname != "127.0.0.1" and faults.append(sent.url))
             return page

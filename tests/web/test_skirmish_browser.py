@@ -199,3 +199,19 @@ def test_ones_own_quick_changes_are_no_conflict_and_anothers_is(page):
     page.keyboard.press("Enter")
     expect(other.get_by_label("Scenario's morale")).to_have_value("12", timeout=15000)
     expect(other.get_by_label("Title on the sheets")).to_have_value("Theirs")
+
+
+def test_a_field_follows_the_roster_after_another_tab_has_sent_its_change(page, faults):
+    press(page, "From scratch")
+    settled(page)
+    other, title = page.context.new_page(), page.get_by_label("Title on the sheets")
+    other.goto(page.url)
+    page.route("**/*", lambda route: route.abort())
+    title.fill("Mine")
+    title.press("Tab")
+    expect(other.get_by_label("Title on the sheets")).to_have_value("Mine", timeout=15000)
+    page.unroute("**/*")
+    expect(title).to_have_value("Mine", timeout=15000)
+    press(other, "Undo")
+    expect(title).to_have_value("", timeout=15000)
+    forgive(faults, "ERR_FAILED")

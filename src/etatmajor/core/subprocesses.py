@@ -24,7 +24,7 @@ def in_subprocess(function: Callable[..., T], *arguments: object) -> T:
     The arguments and the result are pickled. The child imports the function's module, and has no Django settings.
     """
     seconds = time_limit.MOST_SECONDS
-    with tempfile.TemporaryDirectory(prefix="etatmajor-") as folder:
+    with tempfile.TemporaryDirectory(prefix="etatmajor-", ignore_cleanup_errors=True) as folder:
         answer = Path(folder, "answer")
         try:
             # Not `multiprocessing`, which forks or else runs the parent's main module again.

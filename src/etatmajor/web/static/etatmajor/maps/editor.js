@@ -1,6 +1,6 @@
 // The editor of a campaign's map. Every edit goes to the server, whose reply has the panel and all that is drawn.
 
-import { exchange, onSend } from "../editing.js";
+import { exchange, newId, onSend } from "../editing.js";
 import { morph } from "../morph.js";
 import { complain, pageOf, queue } from "../requests.js";
 
@@ -87,12 +87,13 @@ function edit(region, values) {
   send(address(region), new URLSearchParams(values));
 }
 
-function send(url, fields, done) {
+function send(url, fields, done, id = newId()) {
   inTurn(async () => {
-    const state = await exchange(url, fields, { failed: panel.dataset.offline });
+    const state = await exchange(url, fields, { id, failed: panel.dataset.offline });
     if (!state.trouble) show(pageOf({ text: state.panel }).getElementById("scene"));
     complain(panel.querySelector(".errors"), state.errors);
-    done?.(!state.errors.length);
+    if (state.trouble === "offline" && fields?.has("only")) setTimeout(send, 3000, url, fields, done, id); // it stays typed
+    else done?.(!state.errors.length);
   });
 }
 

@@ -22,9 +22,11 @@ export function send(fields, label, done) {
   sync();
 }
 
-function show() {
+// `accepted` is the id of a tap that has just been saved. Any other may have been refused, or sent by another tab.
+function show(accepted) {
   const taps = kept.waiting();
   morph(live, latest.cloneNode(true));
+  for (const [id, done] of answered) if (!taps.some((tap) => tap.id === id) && answered.delete(id)) done?.(id === accepted);
   live.setAttribute("aria-busy", taps.length > 0);
   notice.hidden = !trouble;
   for (const text of notice.querySelectorAll("[data-when]")) text.hidden = text.dataset.when !== trouble;
@@ -54,9 +56,7 @@ async function deliver(tap) {
     complain(list, [tap.label, ...state.errors]);
   }
   trouble = "";
-  show();
-  answered.get(tap.id)?.(accepted);
-  answered.delete(tap.id);
+  show(accepted && tap.id);
   if (accepted) live.dispatchEvent(new CustomEvent("done", { detail: fields }));
   return "";
 }
@@ -92,8 +92,6 @@ onSend(live, (form, fields, done, button) => {
 refusals.addEventListener("click", () => refusals.replaceChildren());
 notice.querySelector("button").addEventListener("click", () => {
   for (const tap of kept.waiting()) kept.remove(tap.id);
-  for (const done of answered.values()) done?.(false);
-  answered.clear();
   show();
 });
 addEventListener("online", sync);
