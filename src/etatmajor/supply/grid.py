@@ -85,7 +85,7 @@ class Grid:
         return tuple(map(self.label.__getitem__, sorted(cells)))
 
     def write(self, pair: Pair, letter: str = "") -> str:
-        return f"{letter}{pair[0]:0{self.digits[0]}}.{pair[1]:0{self.digits[1]}}"
+        return f"{letter}{str(pair[0]).zfill(self.digits[0])}.{str(pair[1]).zfill(self.digits[1])}"
 
     def distance(self, one: Cell, other: Cell) -> int:
         (line, place), (other_line, other_place) = self._doubled(one), self._doubled(other)

@@ -47,7 +47,7 @@ class Geometry:
 
     def grid(self, cells: Collection[Pair], file: str) -> tuple[Grid, Pair]:
         """The smallest that holds them, and what is added to Tiled's numbers, as ours are never negative."""
-        columns, rows = zip(*cells, strict=True)
+        columns, rows = {column for column, _ in cells}, {row for _, row in cells}
         shift = max(0, -min(columns)), max(0, -min(rows))
         first = min(columns) + shift[0], min(rows) + shift[1]
         last = max(columns) + shift[0], max(rows) + shift[1]
