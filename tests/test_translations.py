@@ -15,6 +15,7 @@ def fields(text):
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("domain", DOMAINS)
+@pytest.mark.slow
 def test_every_text_is_translated_with_its_fields(language, domain):
     catalogue = {(entry.context, entry.id): entry.string for entry in read(language, domain) if entry.id}
     assert set(catalogue) == set(texts(domain)), "run scripts/messages.py"

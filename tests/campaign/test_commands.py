@@ -26,6 +26,7 @@ def test_the_summary(campaign):
     assert "was not saved" in result.stderr
 
 
+@pytest.mark.slow
 def test_the_reports_of_a_turn_and_of_its_battle(campaign):
     campaign("resolve", *ORDERS, "--report", "r", "--lang", "fr", "--out", "p.toml")
     common = {"report.md", "report.bbcode", "map.png", "map.svg"}

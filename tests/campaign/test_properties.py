@@ -75,6 +75,7 @@ def test_the_order_of_the_tables_in_the_file_changes_nothing(seed):
 
 
 @pytest.mark.parametrize("code", LANGUAGES)
+@pytest.mark.slow
 def test_every_kind_of_ruling_is_told_in_each_report(code):
     language, told = Language(code), set()
     for seed in SEEDS:

@@ -1,3 +1,5 @@
+import pytest
+
 from etatmajor.core.errors import refusal
 from etatmajor.core.messages import Message
 from trials import random_turns
@@ -7,6 +9,7 @@ def figures(turns):
     return {figure.name: figure.value for figure in random_turns.run(turns)}
 
 
+@pytest.mark.slow
 def test_a_few_random_turns_reach_battles_and_no_fault(monkeypatch):
     monkeypatch.setattr(random_turns, "LONGEST_CAMPAIGN", 4)
     found = figures(12)

@@ -30,6 +30,7 @@ def folder(outcome, side):
     return report_folder([view(outcome, side)], Atlas(), Language("fr"))
 
 
+@pytest.mark.slow
 def test_a_turn_and_a_result_tell_nothing_of_the_enemys_secrets():
     one = turn(TOML, ATTACK, "53 - Héroïque - A - Non\n54 - Prudente - A - Non")
     other = turn(OTHER_SECRETS, ATTACK, "Bonjour\n99 - Discrète - A - 1\n53 - Courageuse - C - Non")

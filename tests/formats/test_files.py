@@ -104,6 +104,7 @@ VALUES = st.recursive(
 
 
 @given(st.text(), st.dictionaries(st.text(), VALUES, max_size=3))
+@pytest.mark.slow
 def test_toml_is_read_back_as_written(name, entries):
     assert tomllib.loads(toml_table((name,), entries)) == {name: entries}
 
@@ -143,6 +144,7 @@ def test_toml_that_would_take_minutes_is_refused(text, cause):
         parse_toml(text)
 
 
+@pytest.mark.slow
 def test_dots_in_texts_and_decimals_are_not_nesting():
     dots = "a." * 100
     text = f"a = '{dots}'  # {dots}\nb = [{'1.5, ' * 200_001}]"

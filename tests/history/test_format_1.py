@@ -80,6 +80,7 @@ def examples():
     ]
 
 
+@pytest.mark.slow
 def test_the_fixtures_hold_all_that_they_held():
     check_history()
     check("files", content.files())

@@ -279,6 +279,7 @@ def test_another_version_of_the_module_is_a_warning(tmp_path):
 
 
 @given(st.lists(st.text("ab;\\\t'", max_size=4), min_size=1, max_size=5))
+@pytest.mark.slow
 def test_a_chain_of_traits_is_read_as_by_unescaping_each_link_in_turn(links):
     rest, expected = nest(links), []
     while "\t" in rest:

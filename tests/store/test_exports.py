@@ -152,6 +152,7 @@ def test_a_sides_export_verifies_and_can_be_checked_against_the_full_one(club, c
     assert "is not in the other export" in cli("campaign", "verify", "axis.zip", "--against", rewritten, code=2).stderr
 
 
+@pytest.mark.slow
 def test_all_that_a_side_gets_is_the_same_whatever_the_enemys_secrets(new_club, clock):
     def play(name, toml, secret_doings):
         club = new_club(name, toml)
@@ -192,6 +193,7 @@ def test_all_that_a_side_gets_is_the_same_whatever_the_enemys_secrets(new_club, 
     assert [entry["seal"] for entry in quiet[2]].count(True) == 1
 
 
+@pytest.mark.slow
 def test_the_maps_picture_goes_with_the_campaign(new_club, cli, monkeypatch):
     Path("map.png").write_bytes(image := to_png(picture(300, 200, ""), 300))
     new_club("club", edited(("format = 1", 'image = "map.png"')))("export", "--out", "full.zip")
@@ -218,6 +220,7 @@ def check_fixture(cli):
     assert "Prudante" in cli("campaign", "show", "fixture", "--turn", "1941-11-01").stdout
 
 
+@pytest.mark.slow
 def test_the_format_1_export_opens(fresh_database, cli):
     cli("campaign", "verify", FIXTURES / "axis.zip", "--against", FIXTURES / "fixture.zip")
     cli("campaign", "restore", FIXTURES / "fixture.zip")

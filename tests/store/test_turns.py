@@ -164,6 +164,7 @@ def test_replacements_the_score_and_the_end(new_club):
     assert "Winner of the campaign: Axis" in club("status")
 
 
+@pytest.mark.slow
 def test_the_reports_of_a_stored_turn(club):
     club.post("axis", AXIS)
     club.edit("edit turn-name", "Typhon")

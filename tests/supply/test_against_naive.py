@@ -20,6 +20,7 @@ from tests.supply.naive import Naive
 from tests.supply.positions import random_position
 
 
+@pytest.mark.slow
 def test_random_positions_meet_every_status_and_many_causes():
     results = [trace(random_position(seed), "allies") for seed in range(60)]
     statuses = Counter(supply.status for result in results for supply in result.units.values())
@@ -29,6 +30,7 @@ def test_random_positions_meet_every_status_and_many_causes():
 
 
 @pytest.mark.parametrize("seed", range(60))
+@pytest.mark.slow
 def test_trace_agrees_with_the_naive_rules(seed):
     position = random_position(seed)
     result, naive = trace(position, "allies"), Naive(position, "allies")

@@ -44,6 +44,7 @@ def test_a_campaign_from_a_file_which_cannot_name_the_servers_files(table):
     table.falke.get("/campaigns/new/", 403)
 
 
+@pytest.mark.slow
 def test_a_stored_campaign_can_be_put_on_the_site(table):
     store.create("old", parse_position(TOML))
     table.umpire.get("/c/2/", 404)
@@ -51,6 +52,7 @@ def test_a_stored_campaign_can_be_put_on_the_site(table):
     assert "administrator becomes an umpire" in table.umpire.read("/c/2/records/journal/")
 
 
+@pytest.mark.slow
 def test_an_invitation_works_once_and_expires(table, clock):
     table.umpire.send("people/invite/officers/", officers="allies/Petrov")
     link, newcomer = table.umpire.link(), Visitor()
@@ -66,6 +68,7 @@ def test_an_invitation_works_once_and_expires(table, clock):
     assert "has expired" in Visitor().read(table.chief.link(), 400)
 
 
+@pytest.mark.slow
 def test_sign_in_is_throttled_by_name_and_address(table):
     guesser = Visitor()
     for _ in range(4):
@@ -80,6 +83,7 @@ def test_sign_in_is_throttled_by_name_and_address(table):
     assert "To do" in elsewhere.send("/c/1/", username="Falke", password="a long password")
 
 
+@pytest.mark.slow
 def test_a_password_is_reset_with_no_mail_server(table):
     assert "can give you a link" in Visitor().read("/forgot/")
     table.umpire.send("people/falke/password/")
@@ -91,6 +95,7 @@ def test_a_password_is_reset_with_no_mail_server(table):
     table.chief.get("people/falke/password/", 403)
 
 
+@pytest.mark.slow
 def test_an_umpire_cannot_reset_an_account_that_plays_elsewhere(table):
     accounts.make_admin("graf")
     table.graf.send("/campaigns/new/", name="other")
@@ -102,6 +107,7 @@ def test_an_umpire_cannot_reset_an_account_that_plays_elsewhere(table):
 
 
 @MAIL
+@pytest.mark.slow
 def test_a_password_is_reset_by_mail_if_there_is_any(table):
     mail.outbox = []
     answers = [Visitor().send("/forgot/", name=name) for name in ("falke", "falke", "nobody")]
@@ -121,6 +127,7 @@ def test_forms_need_their_token_and_pages_load_nothing_from_elsewhere(table):
     assert table.stranger.client.get("/demo/anything/").status_code == 404
 
 
+@pytest.mark.slow
 def test_the_language_follows_the_browser_then_the_choice(table):
     assert "Se connecter" in text_of(Visitor().get("/", headers={"Accept-Language": "de, fr-CH;q=0.8"}))
     token = table.falke.get("").cookies["csrftoken"].value

@@ -19,6 +19,7 @@ def alone(empty_site):
     return table
 
 
+@pytest.mark.slow
 def test_only_the_commanders_get_the_whole_sheet(table):
     table.fight()
     assert [
@@ -45,6 +46,7 @@ def test_a_result_is_confirmed_with_the_losers_choice(empty_site):
     assert table.position.formations["allies/53"].region == "5"
 
 
+@pytest.mark.slow
 def test_a_neutral_umpire_settles_a_dispute_and_nothing_stands_by_itself(table, clock):
     table.fight()
     table.falke.send("battles/2-1/report/", **WON)
@@ -56,6 +58,7 @@ def test_a_neutral_umpire_settles_a_dispute_and_nothing_stands_by_itself(table, 
     assert (table.position.battles, table.position.formations["allies/53"].strength) == ((), 1100)
 
 
+@pytest.mark.slow
 def test_with_no_neutral_umpire_a_battle_has_its_true_length_and_a_result_stands_after_a_week(alone, clock):
     assert "25 turns, to be set up with 25" in alone.falke.read("battles/2-1/")
     alone.falke.send("battles/2-1/report/", **WON | {"lost1": 9999})
@@ -67,6 +70,7 @@ def test_with_no_neutral_umpire_a_battle_has_its_true_length_and_a_result_stands
     assert (alone.position.battles, alone.position.formations["allies/53"].strength) == ((), 200)
 
 
+@pytest.mark.slow
 def test_the_two_staffs_settle_a_dispute(alone, clock):
     alone.falke.send("battles/2-1/report/", **WON)
     assert "two staffs must agree" in alone.orlov.send("battles/2-1/dispute/", reason="no")
@@ -78,6 +82,7 @@ def test_the_two_staffs_settle_a_dispute(alone, clock):
     assert (alone.position.battles, alone.position.owners["2"]) == ((), "allies")
 
 
+@pytest.mark.slow
 def test_the_clocks_run_by_themselves(alone, clock):
     assert "can be called from" in alone.falke.send("battles/2-1/call/", 400)
     clock(7.1)
@@ -92,6 +97,7 @@ def test_the_clocks_run_by_themselves(alone, clock):
     assert "is abandoned" in alone.falke.read("battles/2-1/")
 
 
+@pytest.mark.slow
 def test_the_command_changes_when_all_agree(empty_site):
     table = Table(edited(("region = 6", "region = 1")))
     table.chief.send("map/text/", text="180 - Héroïque - C - 2\n12 - Héroïque - C - 2")
@@ -141,6 +147,7 @@ def chase(empty_site):
     return table
 
 
+@pytest.mark.slow
 def test_a_pursuit_and_a_retreat_are_given_with_the_result_and_its_confirmation(chase):
     assert "pursues" not in chase.orlov.read("battles/2-1/choices/")  # it is too slow
     assert "Hold on" not in chase.orlov.read("battles/2-1/choices/")  # this is no stronghold
@@ -157,6 +164,7 @@ def test_a_pursuit_and_a_retreat_are_given_with_the_result_and_its_confirmation(
     assert "no longer being played" in chase.orlov.read("battles/2-1/confirm/")
 
 
+@pytest.mark.slow
 def test_a_form_that_was_open_does_not_take_back_a_newer_choice(chase):
     chase.falke.send("battles/2-1/report/", **WON)
     confirm = chase.stavka.open_form("battles/2-1/confirm/")
@@ -165,6 +173,7 @@ def test_a_form_that_was_open_does_not_take_back_a_newer_choice(chase):
     assert chase.position.formations["allies/53"].region == "5"
 
 
+@pytest.mark.slow
 def test_the_umpire_enters_a_retreat_with_the_result_and_a_closed_region_is_refused(chase):
     chase.umpire.send("desk/powers/create/", side="allies", formation=7, size=6000, region="3", reason="x")
     assert "3 Côte-d'Or, closed now" in chase.umpire.read("battles/2-1/settle/")
@@ -174,6 +183,7 @@ def test_the_umpire_enters_a_retreat_with_the_result_and_a_closed_region_is_refu
     assert chase.position.formations["allies/53"].region == "5"
 
 
+@pytest.mark.slow
 def test_a_dispute_shows_its_reason_and_a_commander_the_opponents_name(empty_site):
     table = Table(edited(('"Orlov"', '"Zhukov"')))
     table.chief.send("map/text/", text="180 heroic A 2")

@@ -29,6 +29,7 @@ def battle(table):
     return table
 
 
+@pytest.mark.slow
 def test_both_options_are_off_until_an_umpire_turns_them_on(table):
     table.fight()
     assert "on the table" not in table.falke.read("battles/2-1/")
@@ -38,6 +39,7 @@ def test_both_options_are_off_until_an_umpire_turns_them_on(table):
     assert (table.position.supply, table.position.settings.on_the_table) == (None, False)
 
 
+@pytest.mark.slow
 def test_supply_is_turned_on_shown_warned_of_and_turned_off(empty_site):
     table = Table(edited(('supply = "range"\n', ""), toml=SUPPLIED), umpire_plays="allies")
     plain = table.falke.get("map/pieces.json").json()
@@ -81,6 +83,7 @@ def test_casualties_come_back_as_the_result_to_confirm(battle):
     assert [battle.position.formations[key].strength for key in ("axis/180", "allies/53")] == [1865, 1550]
 
 
+@pytest.mark.slow
 def test_only_those_with_the_whole_sheet_see_the_rosters(battle):
     battle.falke.send(PAGE)
     for visitor in (battle.graf, battle.chief, battle.stavka):

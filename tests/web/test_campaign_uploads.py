@@ -41,6 +41,7 @@ def test_it_is_read_once_in_a_process_with_no_lock_held(table, monkeypatch, uplo
 
 
 @pytest.mark.parametrize("upload", UPLOADS, ids=lambda upload: upload[1])
+@pytest.mark.slow
 def test_its_process_is_ended_at_the_time_limit(table, monkeypatch, upload):
     monkeypatch.setattr(time_limit, "MOST_SECONDS", 0.001)
     assert "gives up on this" in send(table, *upload, 400)

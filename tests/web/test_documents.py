@@ -82,12 +82,14 @@ def test_a_bad_upload_is_refused_and_the_work_is_kept(ann, kind, page, name, con
     assert Work.objects.get().version == 1
 
 
+@pytest.mark.slow
 def test_a_step_above_the_limit_is_refused(ann, monkeypatch):
     home = start(ann, "skirmish")
     monkeypatch.setattr(storage, "MOST_MEGABYTES", 0)
     assert "the site keeps at most" in ann.send(f"{home}settings/", 400).lower()
 
 
+@pytest.mark.slow
 def test_a_search_that_never_ends_is_given_up_and_the_board_still_works(ann, monkeypatch):
     def endless(*_):
         while True:

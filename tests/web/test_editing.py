@@ -91,6 +91,7 @@ def script(visitor, url, **fields):
 
 
 @each_editor
+@pytest.mark.slow
 def test_a_request_sent_twice_acts_once_and_gets_the_same_reply(ann, editor):
     url = start(ann, editor.kind.kind) + editor.page
     first, again = (script(ann, url, **editor.repeated, request_id="a", version=1) for _ in range(2))

@@ -90,6 +90,7 @@ def test_a_coast_is_reached_only_over_seas_that_join():
     assert list(map.survey(read_example("europe-1941"))) == []
 
 
+@pytest.mark.slow
 def test_a_sea_is_joined_then_removed(editor):
     editor.describe(1, seas="North, South")
     editor.visitor.send(f"{editor.url}sea/?sea=North", weather="arctic", joins="South")
@@ -121,6 +122,7 @@ def test_removing_a_region_is_undone_and_redone(editor):
     assert editor.position == after
 
 
+@pytest.mark.slow
 def test_undo_goes_back_only_so_far(editor, monkeypatch):
     monkeypatch.setattr(storage, "MOST_STEPS", 2)
     editor.edit("add", x=1, y=1, owner="axis")
@@ -178,6 +180,7 @@ def test_its_download_can_be_imported_again(editor):
     assert again.visitor.get(f"{again.url}picture/").content == png(400, 300)
 
 
+@pytest.mark.slow
 def test_two_people_who_edit_one_region_lose_nothing_in_silence(editor):
     seen = LexborHTMLParser(editor.visitor.get(f"{editor.url}?region=1").content).css_first("[name=seen]")
     shown = {name: value for name, value in json.loads(seen.attributes["value"]).items() if value}
@@ -195,6 +198,7 @@ def test_two_people_who_edit_one_region_lose_nothing_in_silence(editor):
     assert (region.name, region.terrain) == ("Lemnos", "hills")
 
 
+@pytest.mark.slow
 def test_a_strait_is_added_changed_and_removed(editor):
     editor.describe(1, seas="North, South")
     page, ends = f"{editor.url}strait/", {"other_sea": "South", "shore": "1", "other_shore": "3"}
@@ -240,6 +244,7 @@ def test_a_bad_start_is_refused(table, field, name, content, cause):
     assert not Work.objects.exists()
 
 
+@pytest.mark.slow
 def test_only_a_link_lets_another_person_in(editor, table):
     table.graf.get(editor.url, 404)
     editor.visitor.send(f"{editor.url}manage/", shared="on")

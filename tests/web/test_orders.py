@@ -98,6 +98,7 @@ def test_what_if_uses_the_guess_and_keeps_nothing(table):
     assert ("Allies 53 withdraws from 2 Saint-Lô" in page, posted()) == (True, {})
 
 
+@pytest.mark.slow
 def test_the_map_page_takes_a_fixed_number_of_queries(table):
     def queries():
         with CaptureQueriesContext(connection) as captured:
@@ -127,6 +128,7 @@ def test_a_report_links_to_its_rules_and_replays(table):
     assert table.umpire.read("reports/bbcode/").count("[b][u]1 – 14 NOVEMBER") == 3
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(empty_site):
     name = "<img src=x>{0}"
     table = Table(edited(("Minsk", name), ("Graf", name), toml=TOML))
@@ -149,6 +151,7 @@ def test_users_text_stays_text(empty_site):
     assert name in table.chief.read("staff/")
 
 
+@pytest.mark.slow
 def test_the_api(table):
     def call(name, path, body=None, status=200):
         headers = {"Authorization": f"Bearer {accounts.new_api_token(accounts.find_person(name))}"}
@@ -221,6 +224,7 @@ def test_a_region_tells_each_reader_only_what_that_reader_sees(table):
     table.falke.get("map/regions/99/", 404)
 
 
+@pytest.mark.slow
 def test_an_officer_is_shown_the_rulings_on_his_own_formations(table):
     table.falke.send("map/text/", text="180 - Prudente - A - 2")
     table.orlov.send("map/text/", text="53 - Héroïque - A - Non")

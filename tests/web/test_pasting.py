@@ -1,5 +1,6 @@
 import datetime
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from etatmajor import store
@@ -11,6 +12,7 @@ SHEET = (
 SHEET += "Graf;2026-03-01 10:05;12 - Héroïque - A - 99\n"
 
 
+@pytest.mark.slow
 def test_the_umpire_sees_what_is_understood_then_takes_it_with_its_times(table, clock):
     clock(5)
     shown = table.umpire.send("desk/paste/", side="axis", file=SimpleUploadedFile("orders.csv", SHEET.encode("cp1252")))
@@ -23,6 +25,7 @@ def test_the_umpire_sees_what_is_understood_then_takes_it_with_its_times(table, 
     assert (order.posture, order.time) == ("heroic", datetime.datetime(2026, 3, 1, 10, tzinfo=datetime.UTC))
 
 
+@pytest.mark.slow
 def test_a_players_latest_order_stands_and_counts_from_now(table, clock):
     clock(5)
     table.falke.send("map/paste/", text=SHEET)
@@ -33,12 +36,14 @@ def test_a_players_latest_order_stands_and_counts_from_now(table, clock):
     assert order.time > datetime.datetime(2026, 3, 2, tzinfo=datetime.UTC)
 
 
+@pytest.mark.slow
 def test_another_officers_formation_is_not_offered(table):
     shown = table.graf.send("map/paste/", text="180 - Héroïque - A - 2")
     assert "180 is not one of your formations" in shown
     assert "Apply it" not in shown
 
 
+@pytest.mark.slow
 def test_a_lock_between_the_preview_and_the_click_keeps_the_text(table):
     table.falke.send("map/paste/", text="180 - Héroïque - A - 2")
     apply = table.falke.form_of(table.falke.last)

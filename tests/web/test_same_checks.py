@@ -60,6 +60,7 @@ def test_the_other_sides_topic_is_refused_whole(table, cli):
     assert posted("allies") == {}
 
 
+@pytest.mark.slow
 def test_a_reported_result_is_answered_before_another_is_reported(table):
     table.fight()
     table.falke.send("battles/2-1/report/", winner="axis", lost0=10, lost1=20)
@@ -69,6 +70,7 @@ def test_a_reported_result_is_answered_before_another_is_reported(table):
     assert call("stavka", "battles/2-1/result", winner="allies").json() == {"status": "reported"}
 
 
+@pytest.mark.slow
 def test_an_umpire_is_warned_of_an_order_that_does_not_stand(table, cli, clock):
     clock(5)
     table.falke.send("map/text/", text="180 - Héroïque - A - 2")

@@ -30,6 +30,7 @@ def table(table):
     return table
 
 
+@pytest.mark.slow
 def test_deadlines_keep_their_local_hour_and_do_not_drift(table, clock):
     clock(13.3)
     assert (table.tick(), deadline()) == ("1941-11-01", "03-15 20:00")
@@ -43,12 +44,14 @@ def test_deadlines_keep_their_local_hour_and_do_not_drift(table, clock):
     )
 
 
+@pytest.mark.slow
 def test_a_server_that_was_down_catches_up_by_one_turn_once(table, clock):
     clock(100)
     assert [table.tick() for _ in range(3)] == ["1941-11-15"] * 3
     assert deadline() == "06-21 19:00"
 
 
+@pytest.mark.slow
 def test_grace_then_a_late_order_is_refused_even_before_the_scheduler_looks(table, clock):
     table.umpire.send("desk/schedule/", grace_minutes=60, automatic="")
     clock(13 + 8.5 / 24)
@@ -63,6 +66,7 @@ def test_grace_then_a_late_order_is_refused_even_before_the_scheduler_looks(tabl
     table.falke.send("map/text/", text="180 - Héroïque - A - 6")
 
 
+@pytest.mark.slow
 def test_an_extension_is_for_one_turn(table, clock):
     table.umpire.send("desk/extend/", hours=48)
     clock(15)
@@ -71,6 +75,7 @@ def test_an_extension_is_for_one_turn(table, clock):
     assert (table.tick(), deadline()) == ("1941-11-15", "03-29 19:00")
 
 
+@pytest.mark.slow
 def test_a_pause_stops_everything_and_puts_the_deadline_off(table, clock):
     table.umpire.send("desk/pause/")
     clock(30)
@@ -80,6 +85,7 @@ def test_a_pause_stops_everything_and_puts_the_deadline_off(table, clock):
     assert (table.tick(), deadline()) == ("1941-11-01", "04-12 19:00")
 
 
+@pytest.mark.slow
 def test_early_once_everyone_is_ready_and_not_again_after_an_undo(table):
     table.umpire.send("desk/schedule/", early="on")
     for player in (table.falke, table.graf, table.chief, table.orlov, table.stavka):
@@ -90,6 +96,7 @@ def test_early_once_everyone_is_ready_and_not_again_after_an_undo(table):
     assert table.tick() == "1941-11-01"
 
 
+@pytest.mark.slow
 def test_several_schedulers_resolve_a_turn_once(fresh_database, clock):
     def run(_):
         scheduler.run_due()
@@ -105,6 +112,7 @@ def test_several_schedulers_resolve_a_turn_once(fresh_database, clock):
 
 
 @MAIL
+@pytest.mark.slow
 def test_reminders_and_results_by_mail_hold_only_the_readers_own(table, clock):
     def sent():
         mail.outbox = []
@@ -124,6 +132,7 @@ def test_reminders_and_results_by_mail_hold_only_the_readers_own(table, clock):
 
 
 @MAIL
+@pytest.mark.slow
 def test_a_message_has_the_readers_own_time_and_warns_of_a_dissolution(table, clock):
     accounts.update_person(accounts.find_person("graf"), timezone="America/Argentina/Buenos_Aires")
     with store.writing("club") as journal:

@@ -43,6 +43,7 @@ def ann(empty_site):
     return player
 
 
+@pytest.mark.slow
 def test_a_tap_sent_again_counts_once_even_after_an_undo(ann):
     wound = {"do": "wound", "unit": "gruppe1", "figure": "A"}
     taps = [wound | {"tap": "1"}, wound | {"tap": "2"}, {"do": "undo", "tap": "3"}]
@@ -51,6 +52,7 @@ def test_a_tap_sent_again_counts_once_even_after_an_undo(ann):
     assert roster_of(ann.work).units["gruppe1"].figures[1].wounds == 1
 
 
+@pytest.mark.slow
 def test_two_players_who_ask_for_the_same_morale_phase_get_one(ann):
     assert "Morale phase of turn 1" in ann.post(ann.home + "play/", do="morale", turn=0)
     assert "The turn has changed" in ann.post(ann.home + "play/", 400, do="morale", turn=0)
@@ -61,6 +63,7 @@ def test_two_players_who_ask_for_the_same_morale_phase_get_one(ann):
     assert "Every living figure" not in page
 
 
+@pytest.mark.slow
 def test_only_a_link_lets_another_in_and_only_one_lets_them_write(ann):
     accounts.create_person("bob", None)
     bob = Player("bob")
@@ -121,6 +124,7 @@ def test_a_wrong_file_is_named_and_changes_nothing(ann, name):
     assert roster_of(ann.work) == read_example("german")
 
 
+@pytest.mark.slow
 def test_starting_afresh_mends_and_joins_every_unit(ann):
     ann.post(ann.home + "play/", do="morale", turn=0)
     ann.post(ann.home + "play/", do="split", unit="gruppe1")
@@ -130,6 +134,7 @@ def test_starting_afresh_mends_and_joins_every_unit(ann):
     assert roster_of(ann.work) == read_example("german")
 
 
+@pytest.mark.slow
 def test_formation_is_checked_only_when_movement_ends(ann):
     work = storage.create(ann.person, *example("village"))
     page = f"/skirmish/{work.token}/table/"
@@ -139,6 +144,7 @@ def test_formation_is_checked_only_when_movement_ends(ann):
     assert roster_of(work).units["able"].figures[0].dispersed
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(ann):
     text = '"><script>x</script>'
     ann.post(ann.home, do="unit", unit="mg42", name=text, side=text, nation=text, kind="crew")
@@ -174,6 +180,7 @@ def test_any_action_is_done_or_refused_and_the_roster_still_opens(ann):
     assert seen == {200, 400}
 
 
+@pytest.mark.slow
 def test_every_setting_has_a_field(ann):
     page = ann.home + "settings/"
     shown = ann.get(page).content.decode()

@@ -20,6 +20,7 @@ def idle(empty_site):
     return Table(edited(('"Petrov"', '"Petrov", idle = 5'), ('"Orlov"', '"Orlov", idle = 4')))
 
 
+@pytest.mark.slow
 def test_those_who_can_prevent_a_dissolution_are_warned_and_the_enemy_is_not(idle):
     for visitor, path in (
         (idle.umpire, "desk/"),
@@ -38,6 +39,7 @@ def test_those_who_can_prevent_a_dissolution_are_warned_and_the_enemy_is_not(idl
     assert THIS_TURN not in idle.umpire.read("desk/")
 
 
+@pytest.mark.slow
 def test_the_staff_orders_the_unplayed_to_hold_and_they_live(idle):
     idle.stavka.send("map/hold/", posture="brave")
     assert standing() == {"allies/54": ("brave", ())}
@@ -46,6 +48,7 @@ def test_the_staff_orders_the_unplayed_to_hold_and_they_live(idle):
     assert idle.position.formations["allies/54"].idle == 0
 
 
+@pytest.mark.slow
 def test_holding_never_replaces_an_order_given_meanwhile(table):
     hold = table.chief.open_form("map/hold/")
     table.falke.send("map/text/", text="180 heroic A 2")
@@ -53,6 +56,7 @@ def test_holding_never_replaces_an_order_given_meanwhile(table):
     assert standing() == {"axis/180": ("heroic", ("2",)), "axis/12": ("regular", ())}
 
 
+@pytest.mark.slow
 def test_an_officer_holds_only_his_own_and_the_umpire_all_even_after_the_lock(table):
     table.falke.send("map/hold/", whose="all")
     assert list(standing()) == ["axis/180"]

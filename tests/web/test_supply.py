@@ -68,6 +68,7 @@ def test_every_status_after_a_move_is_that_of_a_new_trace(ann):
     assert not expected.units["Gentforce"].traces
 
 
+@pytest.mark.slow
 def test_fixes_orders_and_pins_are_applied(ann):
     ann.act("fix", unit="Royals", fix="0")
     assert supply.trace(ann.position, "allies").units["Royals"].status != "out"
@@ -107,6 +108,7 @@ def test_rubbing_out_splits_a_line(ann):
     ]
 
 
+@pytest.mark.slow
 def test_a_board_is_private_and_a_reading_link_changes_nothing(ann):
     bob = Desk("bob")
     for page in (
@@ -209,6 +211,7 @@ def test_the_cost_table_is_read_back_in_the_language_that_it_is_shown_in(ann):
     assert ann.position == before
 
 
+@pytest.mark.slow
 def test_the_settings_have_a_form(ann):
     page = f"{ann.url}settings/"
     ann.send(page)

@@ -41,6 +41,7 @@ def test_every_power_is_a_form_and_can_be_undone(table, kind):
     assert table.position == before
 
 
+@pytest.mark.slow
 def test_preview_publish_overrule_and_roll_back(table):
     table.falke.send("map/text/", text="180 - Prudente - A - 2")
     table.umpire.send("desk/orders/", side="allies", text="53 - Héroïque - A - Non", reason="by telephone")
@@ -56,6 +57,7 @@ def test_preview_publish_overrule_and_roll_back(table):
     assert str(table.position.date) == "1941-11-01"
 
 
+@pytest.mark.slow
 def test_a_playing_umpire_is_asked_first_and_both_sides_are_told(empty_site, clock):
     table = Table(umpire_plays="axis")
     table.orlov.send("map/text/", text="53 - Courageuse - A - 3")
@@ -67,6 +69,7 @@ def test_a_playing_umpire_is_asked_first_and_both_sides_are_told(empty_site, clo
     assert "See both sides?" in table.umpire.read("desk/preview/")
 
 
+@pytest.mark.slow
 def test_an_umpire_of_a_front_gets_its_business(table):
     table.fight()
     for front, battles in (("east-centre", 1), ("south", 0)):
@@ -80,6 +83,7 @@ def test_an_umpire_of_a_front_gets_its_business(table):
     assert "south becomes a neutral umpire" in table.orlov.read("")
 
 
+@pytest.mark.slow
 def test_the_staff_assigns_its_own_formations_only(table):
     table.chief.send("staff/powers/assign/", formation="axis/12", officer="axis/Falke", reason="x")
     assert "12 6 Brest" in table.falke.read("")
@@ -88,6 +92,7 @@ def test_the_staff_assigns_its_own_formations_only(table):
     table.falke.get("staff/", 403)
 
 
+@pytest.mark.slow
 def test_spectators(table):
     table.fight()
     assert "Sign in" in table.stranger.read("")
@@ -103,6 +108,7 @@ def test_spectators(table):
     assert "Falke" in table.orlov.read("records/")
 
 
+@pytest.mark.slow
 def test_the_figures_of_the_rules_change_together_in_either_direction(table):
     for stack, passing in ((12_000, 15_000), (4000, 5000)):
         table.umpire.send("desk/figures/", stack_limit=stack, passing_limit=passing, compare_strengths="on", reason="x")
@@ -112,6 +118,7 @@ def test_the_figures_of_the_rules_change_together_in_either_direction(table):
     assert table.position.settings.air_range == 2
 
 
+@pytest.mark.slow
 def test_objectives_replacements_and_a_last_day_are_set_without_a_file(table):
     values = {"end_date": "1941-11-14", "replacements.axis": 300, "objective": "2", "worth": 4}
     table.umpire.send("desk/victory/", reason="x", **values)
@@ -126,12 +133,14 @@ def test_objectives_replacements_and_a_last_day_are_set_without_a_file(table):
     assert "Winner of the campaign: Allies" in table.falke.read("map/")
 
 
+@pytest.mark.slow
 def test_a_forums_times_are_read_in_the_zone_of_the_deadlines(table):
     table.umpire.send("desk/schedule/", timezone="Europe/Paris")
     topic = "Ordres\npar Falke » 24 févr. 2026, 21:03\n180 - Héroïque - A - 2\nHaut\n"
     assert "Falke 2026-02-24 20:03 UTC" in table.umpire.send("desk/paste/", side="axis", text=topic)
 
 
+@pytest.mark.slow
 def test_several_officers_are_invited_at_once_and_the_staff_sees_only_its_own(empty_site):
     table = Table(edited(('"Orlov"', '"Zhukov"')))
     page = table.umpire.send(
@@ -147,6 +156,7 @@ def test_several_officers_are_invited_at_once_and_the_staff_sees_only_its_own(em
     assert "not of the side" in table.umpire.send("people/invite/staff/", 400, side="axis", officer="allies/Petrov")
 
 
+@pytest.mark.slow
 def test_a_restored_copy_does_not_share_cached_pages_with_its_original(table, tmp_path):
     table.fight()
     with store.writing("club") as journal:

@@ -72,6 +72,7 @@ def test_no_expression_in_web_is_a_position_or_a_journal(leaking_lines):
     assert found == {}
 
 
+@pytest.mark.slow
 def test_each_kind_of_leak_is_caught(leaking_lines):
     assert leaking_lines["leaks"] == [3, 4, 5, 6, 7]
 
