@@ -95,6 +95,14 @@ class Delivery(models.Model):
     due = models.DateTimeField(db_index=True)
 
 
+class Receipt(models.Model):
+    """A form that has been sent, and its reply once there is one. Backups leave these out."""
+
+    key = models.CharField(max_length=64, unique=True)
+    made = models.DateTimeField(db_index=True)
+    reply = models.BinaryField(null=True)
+
+
 class Upload(models.Model):
     """A battle's final screen, or a saved game and its password."""
 
@@ -133,6 +141,7 @@ class WorkStep(models.Model):
     work = models.ForeignKey(Work, models.CASCADE)
     number = models.PositiveIntegerField()
     content = models.BinaryField()  # JSON, compressed
+    summary = models.JSONField(null=True)  # a `Message` that names the change, for Undo and Redo
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["work", "number"], name="one_step_a_number"),)

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
+from etatmajor.core import Message
 from etatmajor.formats.spreadsheets.table_kind import Kind
 
 Data = dict[str, Any]
@@ -28,6 +29,10 @@ class Content(ABC):
 
     def reuse(self, other: Self) -> None:  # noqa: B027
         """Take from another step of the same document whatever is slow to decode and has not changed."""
+
+    def summary(self, earlier: Self) -> Message:
+        """What has changed since the step before, in a few words that can follow "Undo:"."""
+        return Message("the last change")
 
     @abstractmethod
     def table(self, name: str) -> Kind[Any] | None:

@@ -14,6 +14,7 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from etatmajor.core import InputError, Message, refusal, tidy, time_limit
+from etatmajor.formats.canonical_json import message_from, plain
 from etatmajor.store.club.models import Person, Work, WorkFile, WorkStep
 from etatmajor.store.documents.content import Content, Data, Files
 
@@ -127,6 +128,7 @@ def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | Non
                 raise refusal(Message("it has changed since you opened this page; open it again"))
             made = edit(content)
             packed = _pack(made.data)
+            summary = plain(made.summary(content)) if packed != old else None
             if made.files and sum(name.startswith("scan") for name in {*file_names(work), *made.files}) > MOST_SCANS:
                 raise refusal(Message("a board takes {most} scans; download it and start a new one", most=MOST_SCANS))
             with transaction.atomic():
@@ -135,16 +137,16 @@ def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | Non
                     continue
                 _put_files(work, made.files)
                 if packed != old:
-                    _add_step(work, packed)
+                    _add_step(work, packed, summary)
                 _keep_receipt(work, receipt)
             made.files = {}
             _cached(work.token).step = packed, made
             return
 
 
-def _add_step(work: Work, packed: bytes) -> None:
+def _add_step(work: Work, packed: bytes, summary: object) -> None:
     WorkStep.objects.filter(Q(number__gt=work.step) | Q(number__lte=work.step - MOST_STEPS), work=work).delete()
-    WorkStep.objects.create(work=work, number=work.step + 1, content=packed)
+    WorkStep.objects.create(work=work, number=work.step + 1, content=packed, summary=summary)
     _go_to(work, work.step + 1)
 
 
@@ -152,14 +154,27 @@ def can_step(work: Work, by: int) -> bool:
     return WorkStep.objects.filter(work=work, number=work.step + by).exists()
 
 
-def step(work: Work, by: int, receipt: str = "") -> None:
-    """Undo with -1, and redo with 1. Past either end, nothing happens."""
+def step_summary(work: Work, by: int) -> Message:
+    """What Undo (-1) would take back, or Redo (1) would do again."""
+    steps = WorkStep.objects.filter(work=work, number=work.step + max(by, 0))
+    summary: Message | None = message_from(steps.values_list("summary", flat=True).first())
+    return summary or Message("the last change")
+
+
+def step(work: Work, by: int, receipt: str = "", shown: int | None = None) -> None:
+    """Undo with -1, and redo with 1. Past either end, nothing happens.
+
+    `shown` is the version that the user was looking at. Any change since then is a refusal.
+    """
     with transaction.atomic():
         _lock(work)
-        if receipt not in _receipts(work):
-            _keep_receipt(work, receipt)
-            if can_step(work, by):
-                _go_to(work, work.step + by)
+        if receipt in _receipts(work):
+            return
+        if shown not in (None, work.version):
+            raise refusal(Message("another change came first, so nothing was undone or redone; look, and try again"))
+        _keep_receipt(work, receipt)
+        if can_step(work, by):
+            _go_to(work, work.step + by)
 
 
 def files_of(work: Work, *names: str) -> dict[str, bytes]:

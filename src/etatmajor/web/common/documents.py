@@ -22,6 +22,7 @@ from etatmajor.store.documents import storage
 from etatmajor.store.documents.content import Content
 from etatmajor.store.documents.storage import C
 from etatmajor.web.common.errors import error_page
+from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import (
     Data,
     Fields,
@@ -177,7 +178,7 @@ def zip_download(files: Mapping[str, str | bytes], name: str) -> HttpResponse:
 
 
 def _step(opened: Opened[Any], by: int) -> HttpResponse:
-    storage.step(opened.work, by)
+    storage.step(opened.work, by, shown=Form(opened.request).shown)
     return redirect(opened.url())
 
 

@@ -1,8 +1,8 @@
 """The one way in which a page changes a document, and the one reply.
 
 An editor's page posts small forms, each with the name of its action in `do`. A script asks for JSON back: `errors`,
-`version`, `undo` and `redo`, the HTML of the `panel` as the document now stands, and whatever that editor draws.
-A longer form has a page of its own.
+`version`, `undo` and `redo` with `undo_text` and `redo_text` to name them, the HTML of the `panel` as the document now
+stands, and whatever that editor draws. A longer form has a page of its own.
 """
 
 import secrets
@@ -17,12 +17,13 @@ from django.template.loader import render_to_string
 
 from etatmajor.core import InputError, Term, refusal
 from etatmajor.formats.values import whole
+from etatmajor.store.club.models import Work
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.storage import C
 from etatmajor.web.common.documents import WRITERS, Opened, Page, document_page
 from etatmajor.web.common.fields import UNREADABLE, ValueField
 from etatmajor.web.common.forms import Form, seen_json
-from etatmajor.web.common.pages import Data, Fields, causes, language, make_form
+from etatmajor.web.common.pages import Data, Fields, causes, language, make_form, say
 
 Action = Callable[[C, Form], C]
 _STEPS = {"undo": -1, "redo": 1}
@@ -46,7 +47,7 @@ def editor_reply(
             return redirect(request.get_full_path())
     with storage.searching(opened.work):
         shown = show(opened.read(), form)
-    state = {"errors": errors, **{name: storage.can_step(opened.work, by) for name, by in _STEPS.items()}}
+    state = {"errors": errors, **_steps(opened.work)}
     label = language().show(Term("button on a phone", "Undo"))
     context = {"opened": opened, "title": opened.work.name, "undo_label": label, **state, **shown.context}
     html = render_to_string(page or shown.panel, context, request)
@@ -55,10 +56,21 @@ def editor_reply(
     return JsonResponse({"version": opened.work.version, "panel": html, **state, **shown.drawn})
 
 
+def _steps(work: Work) -> Data:
+    state: Data = {name: storage.can_step(work, by) for name, by in _STEPS.items()}
+    undone, redone = (storage.step_summary(work, by) for by in _STEPS.values())
+    state["undo_text"] = say("Undo: {change}", change=undone) if state["undo"] else ""
+    state["redo_text"] = say("Redo: {change}", change=redone) if state["redo"] else ""
+    return state
+
+
 def _act(opened: Opened[C], form: Form, actions: Mapping[str, Action[C]]) -> list[str]:
     name = form["do"] or form["action"] or form["edit"]  # in release 1.0, each editor had its own word
     if name in _STEPS:
-        storage.step(opened.work, _STEPS[name], form.receipt)
+        try:
+            storage.step(opened.work, _STEPS[name], form.receipt, form.shown)
+        except InputError as error:
+            return causes(error)
         return []
     return _save(opened, form, actions[name]) if name in actions else causes(refusal(UNREADABLE))
 

@@ -7,11 +7,13 @@ Beside its own fields, a form may send these:
   that someone else has changed too is a conflict.
 - `only`, the name of the one field that it changes.
 - `shown`, the version that its page had, counting that page's own changes. If it is the latest, nothing is a conflict.
+  If it is not, Undo and Redo are refused.
 - `version`, if it is right only for the document as it was shown.
 """
 
 import hashlib
 import json
+import re
 from typing import Any
 
 from django import forms
@@ -42,6 +44,10 @@ class Form:
         files = [(file.name, file.size) for _, listed in self._request.FILES.lists() for file in listed]
         return hashlib.sha256(repr((values, files)).encode()).hexdigest()[:24]
 
+    @property
+    def shown(self) -> int | None:
+        return int(self["shown"]) if re.fullmatch("[0-9]{1,12}", self["shown"]) else None
+
     def read(self, fields: Fields) -> Data:
         """The value of each field, whose `initial` must be what the document holds now."""
         data, problems = {}, list[Problem]()
@@ -50,7 +56,7 @@ class Form:
             value = field.widget.value_from_datadict(self._request.POST, self._request.FILES, name)
             if self["only"] not in ("", name):
                 value = field.initial
-            elif name in seen and self["shown"] != str(self.latest):
+            elif name in seen and self.shown != self.latest:
                 value = _merged(seen[name], _plain(value), _plain(field.initial), field, problems)
             self.typed[name] = value
             try:

@@ -13,6 +13,12 @@ def say(text: str, **values: object) -> str:
     return pages.say(str.__str__(text), **values)
 
 
+@register.simple_tag(takes_context=True)
+def form_token(context: template.Context) -> str:
+    """The hidden fields that every form sent by POST must have."""
+    return format_html('<input type="hidden" name="csrfmiddlewaretoken" value="{}">', context["csrf_token"])
+
+
 @register.simple_tag
 def language_code() -> str:
     return pages.language().code
