@@ -52,8 +52,15 @@ class GivenDice:
     def roll(self, purpose: str, faces: int = 6) -> int:
         if self._used == len(self._rolls):
             raise TooFewDice(self._used, purpose)
-        roll = self._rolls[self._used]
-        if not 1 <= roll <= faces:
-            raise InputError(Problem(Message("a die shows 1 to {faces}, not {roll}", faces=faces, roll=roll)))
+        roll = die_value(self._rolls[self._used], faces)
         self._used += 1
         return roll
+
+
+def die_value(shown: int, faces: int) -> int:
+    """Most ten-sided dice print their ten as 0."""
+    if (shown, faces) == (0, 10):
+        return 10
+    if not 1 <= shown <= faces:
+        raise InputError(Problem(Message("a die shows 1 to {faces}, not {roll}", faces=faces, roll=shown)))
+    return shown
