@@ -127,6 +127,7 @@ class Work(models.Model):
     write_token = models.CharField(max_length=32, blank=True, db_index=True)
     step = models.PositiveIntegerField(default=1)  # the present one; any later ones were undone
     version = models.PositiveIntegerField(default=1)  # it grows at every change, undo included
+    changed = models.DateTimeField(null=True)  # release 1.0 did not keep it
 
 
 class Skirmish(models.Model):

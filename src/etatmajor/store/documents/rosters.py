@@ -44,6 +44,11 @@ class SavedRoster(Content):
         """A roster has no secrets, so this is every reader's view."""
         return roster_from_stored(self.data["roster"])
 
+    @property
+    def title(self) -> str:
+        """Without decoding the roster."""
+        return str(self.data["roster"].get("title", ""))
+
     def sentences(self, of: Literal["phase", "last"], language: str) -> list[Data]:
         """Each has a `unit`, a `code` and a `text`: as it was worded then, or in English for a later language."""
         return [each | {"text": each["says"].get(language) or each["says"]["en"]} for each in self.data.get(of, [])]

@@ -8,10 +8,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import count
 from typing import NamedTuple, TypeVar
 
 from django.db import transaction
 from django.db.models import F, Q
+from django.utils import timezone
 
 from etatmajor.core import InputError, Message, refusal, tidy, time_limit
 from etatmajor.formats.canonical_json import message_from, plain
@@ -44,14 +46,22 @@ def create(person: Person, name: str, content: Content, token: str = "") -> Work
         if Work.objects.filter(person=person).count() >= MOST_DOCUMENTS:
             cause = Message("you can keep {most} maps, boards and rosters; delete one first", most=MOST_DOCUMENTS)
             raise refusal(cause)
-        work = Work.objects.create(person=person, kind=content.kind, name=_name(name), token=token or new_token())
+        name, token = _free_name(person, content.kind, _name(name)), token or new_token()
+        work = Work.objects.create(person=person, kind=content.kind, name=name, token=token, changed=timezone.now())
         WorkStep.objects.create(work=work, number=1, content=packed)
         _put_files(work, content.files)
     return work
 
 
+def _free_name(person: Person, kind: str, name: str) -> str:
+    taken = {work.name for work in documents_of(person, kind)}
+    names = (name[: LONGEST_NAME - len(f" ({n})")] + f" ({n})" if n > 1 else name for n in count(1))
+    return next(each for each in names if each not in taken)
+
+
 def documents_of(person: Person, kind: str) -> list[Work]:
-    return list(Work.objects.filter(person=person, kind=kind).order_by("name", "pk"))
+    """The last changed comes first."""
+    return list(Work.objects.filter(person=person, kind=kind).order_by(F("changed").desc(nulls_last=True), "-pk"))
 
 
 def find(kind: str, token: str, person: Person | None) -> Access | None:
@@ -93,6 +103,13 @@ def _load(kind: type[C], work: Work) -> tuple[bytes, C]:
 def read(kind: type[C], work: Work) -> C:
     """The present step. `work.version` becomes that step's."""
     return _load(kind, work)[1]
+
+
+def peek(kind: type[C], work: Work, by: int = 0) -> C | None:
+    """The present step, or the one that Undo (-1) or Redo (1) leads to, if it can be read. It is not cached."""
+    stored = WorkStep.objects.filter(work=work, number=work.step + by).values_list("content", flat=True).first()
+    data = stored and json.loads(zlib.decompress(stored))
+    return kind(data) if data and data.pop("format") <= FORMAT else None
 
 
 @contextmanager
@@ -138,7 +155,7 @@ def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | Non
                 _put_files(work, made.files)
                 if packed != old:
                     _add_step(work, packed, summary)
-                _keep_receipt(work, receipt)
+                _keep_receipt(work, receipt, made=packed != old)
             made.files = {}
             _cached(work.token).step = packed, made
             return
@@ -172,9 +189,14 @@ def step(work: Work, by: int, receipt: str = "", shown: int | None = None) -> No
             return
         if shown not in (None, work.version):
             raise refusal(Message("another change came first, so nothing was undone or redone; look, and try again"))
-        _keep_receipt(work, receipt)
-        if can_step(work, by):
+        if possible := can_step(work, by):
             _go_to(work, work.step + by)
+        _keep_receipt(work, receipt, made=possible)
+
+
+def version_made(work: Work, receipt: str) -> int | None:
+    """By the request with this receipt, if it changed anything. A page tells its own changes from others' by it."""
+    return _receipts(work).get(receipt) if receipt else None
 
 
 def files_of(work: Work, *names: str) -> dict[str, bytes]:
@@ -201,13 +223,15 @@ def _put_files(work: Work, files: Files) -> None:
         WorkFile.objects.update_or_create(work=work, name=name, defaults={"content": content})
 
 
-def _receipts(work: Work) -> list[str]:
-    return list(json.loads(files_of(work, _RECEIPTS).get(_RECEIPTS, b"[]")))
+def _receipts(work: Work) -> dict[str, int | None]:
+    kept = json.loads(files_of(work, _RECEIPTS).get(_RECEIPTS, b"[]"))
+    return kept if isinstance(kept, dict) else dict.fromkeys(kept)  # release 1.0 kept no versions
 
 
-def _keep_receipt(work: Work, receipt: str) -> None:
+def _keep_receipt(work: Work, receipt: str, made: bool) -> None:
     if receipt:
-        _put_files(work, {_RECEIPTS: json.dumps([*_receipts(work), receipt][-_MOST_RECEIPTS:]).encode()})
+        receipts = [*_receipts(work).items(), (receipt, work.version if made else None)]
+        _put_files(work, {_RECEIPTS: json.dumps(dict(receipts[-_MOST_RECEIPTS:])).encode()})
 
 
 def _lock(work: Work) -> None:
@@ -216,8 +240,8 @@ def _lock(work: Work) -> None:
 
 
 def _go_to(work: Work, number: int) -> None:
-    work.step, work.version = number, work.version + 1
-    work.save(update_fields=["step", "version"])
+    work.step, work.version, work.changed = number, work.version + 1, timezone.now()
+    work.save(update_fields=["step", "version", "changed"])
 
 
 def _pack(data: Data) -> bytes:

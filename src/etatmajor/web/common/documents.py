@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache, wraps
 from typing import Any, Generic
 from urllib.parse import urlencode
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
@@ -28,6 +29,7 @@ from etatmajor.web.common.pages import (
     Fields,
     download,
     form_page,
+    language,
     person_of,
     say,
     signed_in,
@@ -139,21 +141,30 @@ def list_page(
     intro: str,
     links: Links = (),
     shortcuts: Links = (),
+    title_of: Callable[[Work], str] = lambda _: "",
 ) -> HttpResponse:
     """Someone's documents of one kind. `starts` labels the ways to begin one, which `start` then makes.
 
-    `shortcuts` are to pages of each document, by the names of their routes.
+    `shortcuts` are to pages of each document, by the names of their routes. `title_of` gives the title that a document
+    has inside it.
     """
     if request.method == "POST":
         if (name := request.POST.get("start", "")) not in starts:
             raise Http404
         return redirect(create(request, *start(name)))
+    person = signed_in(request)
     context = {
         "title": title,
         "intro": intro,
         "documents": [
-            (work.name, _address(work, "open"), [(_address(work, page), label) for page, label in shortcuts])
-            for work in storage.documents_of(signed_in(request), kind)
+            {
+                "name": work.name,
+                "title": "" if work.name.startswith(own := title_of(work)) else own,
+                "changed": work.changed and language().time(work.changed.astimezone(ZoneInfo(person.timezone))),
+                "url": _address(work, "open"),
+                "shortcuts": [(_address(work, page), label) for page, label in shortcuts],
+            }
+            for work in storage.documents_of(person, kind)
         ],
         "starts": starts,
         "links": [*links, (reverse(f"{kind}:new from file"), say("From a file"))],

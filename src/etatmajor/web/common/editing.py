@@ -1,8 +1,9 @@
 """The one way in which a page changes a document, and the one reply.
 
 An editor's page posts small forms, each with the name of its action in `do`. A script asks for JSON back: `errors`,
-`version`, `undo` and `redo` with `undo_text` and `redo_text` to name them, the HTML of the `panel` as the document now
-stands, and whatever that editor draws. A longer form has a page of its own.
+`version`, the version that this request `made` if it changed anything, `undo` and `redo` with `undo_text` and
+`redo_text` to name them, the HTML of the `panel` as the document now stands, and whatever that editor draws. A longer
+form has a page of its own.
 """
 
 import secrets
@@ -53,7 +54,8 @@ def editor_reply(
     html = render_to_string(page or shown.panel, context, request)
     if page:
         return HttpResponse(html, status=400 if errors else 200)
-    return JsonResponse({"version": opened.work.version, "panel": html, **state, **shown.drawn})
+    made = storage.version_made(opened.work, form.receipt)
+    return JsonResponse({"version": opened.work.version, "made": made, "panel": html, **state, **shown.drawn})
 
 
 def _steps(work: Work) -> Data:

@@ -6,6 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from etatmajor.formats.skirmish import read_example
 from etatmajor.skirmish import Roster
 from etatmajor.skirmish.editing.roster import USUAL_MORALE, add_blank_unit
+from etatmajor.store.club.models import Work
+from etatmajor.store.documents import storage
 from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web.common.documents import list_page
 from etatmajor.web.common.pages import say
@@ -35,4 +37,10 @@ def page(request: HttpRequest) -> HttpResponse:
             "Unit sheets for CeM (Comandos en Masa): build a roster, print it, and keep it up to date beside the table."
         ),
         shortcuts=[("play", say("Play sheet")), ("table", say("Table view"))],
+        title_of=_title,
     )
+
+
+def _title(work: Work) -> str:
+    saved = storage.peek(SavedRoster, work)
+    return saved.title if saved else ""

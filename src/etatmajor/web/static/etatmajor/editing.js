@@ -57,6 +57,6 @@ export async function exchange(url, fields, { id = newId(), failed, patience } =
     return { trouble: reply ? "refused" : "offline", errors: causesOf(pageOf(reply), failed) };
   }
   const state = JSON.parse(reply.text);
-  if (fields && !state.errors.length && state.version === shown + 1) own.add(state.version);
+  if (state.made) own.add(state.made);
   return state;
 }
