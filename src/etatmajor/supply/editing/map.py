@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from etatmajor.core import Message, refusal
+from etatmajor.core import InputError, Message, refusal
+from etatmajor.supply.grid import Grid
 from etatmajor.supply.map import RAIL, Line, Map
 from etatmajor.supply.position import Position
 
@@ -15,6 +16,39 @@ GAUGES = ("standard", "narrow")
 
 def change_map(position: Position, /, **values: Any) -> Position:
     return replace(position, map=replace(position.map, **values))
+
+
+def change_grid(position: Position, grid: Grid, crop: bool) -> Position:
+    """What is painted off the new grid, or between hexes that no longer touch, is removed if `crop` allows it."""
+    map = position.map
+
+    def fits(*hexes: str) -> bool:
+        try:
+            cells = [grid.cell[hex] for hex in hexes]
+        except InputError:
+            return False
+        return all(grid.distance(*pair) == 1 for pair in pairwise(cells))
+
+    hexes = {hex: kind for hex, kind in map.hexes.items() if fits(hex)}
+    places = {name: hex for name, hex in map.places.items() if fits(hex)}
+    hexsides = {kind: tuple(pair for pair in pairs if fits(*pair)) for kind, pairs in map.hexsides.items()}
+    gone = {frozenset(pair) for line in map.lines for pair in pairwise(line.hexes) if not fits(*pair)}
+    lost = {
+        "hexes": len(map.hexes) - len(hexes),
+        "hexsides": sum(len(pairs) - len(hexsides[kind]) for kind, pairs in map.hexsides.items()),
+        "lines": len(gone),
+        "places": len(map.places) - len(places),
+    }
+    if any(lost.values()) and not crop:
+        cause = Message(
+            "some of the map does not fit this grid (painted hexes: {hexes}; hexsides: {hexsides}; stretches of road "
+            "or rail: {lines}; place names: {places}); to go on, tick “Remove what does not fit”",
+            **lost,
+        )
+        raise refusal(cause)
+    lines = tuple(part for line in map.lines for part in _cut(line, gone) if fits(*part.hexes))
+    hexsides = {kind: pairs for kind, pairs in hexsides.items() if pairs}
+    return change_map(position, grid=grid, hexes=hexes, places=places, hexsides=hexsides, lines=lines)
 
 
 def gauges_of(map: Map) -> list[str]:

@@ -22,7 +22,7 @@ from etatmajor.formats.validation import Source
 from etatmajor.reports.supply.words import MOBILITIES, Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Map, Position
-from etatmajor.supply.editing.map import change_map
+from etatmajor.supply.editing.map import change_grid, change_map
 from etatmajor.supply.editing.pieces import set_sides
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.map import MapImage
@@ -57,13 +57,13 @@ def grid(board: Board, query: QueryDict) -> Edit[Board]:
     keys = grid_entries(board.map.grid)
 
     def make(data: Data) -> Board:
-        made = board if "sheets" in keys else board.edited(change_map, grid=_grid(data))
+        made = board if "sheets" in keys else board.edited(change_grid, _grid(data), data["crop"])
         return made.with_scan(_scan(data)) if data["scan"] or data.get("no_scan") else made
 
     fields = {
         "scan": _scan_field(),
         **({"no_scan": tick_field(say("Remove the scan"))} if board.scan else {}),
-        **({} if "sheets" in keys else _grid_fields(keys)),
+        **({} if "sheets" in keys else {**_grid_fields(keys), "crop": tick_field(say("Remove what does not fit"))}),
     }
     return Edit(say("Scan and grid"), fields, make)
 
