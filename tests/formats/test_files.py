@@ -1,4 +1,6 @@
 import datetime
+import itertools
+import os
 import tomllib
 from pathlib import Path
 
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 
 from etatmajor import InputError
 from etatmajor.formats.importing.xml_and_json import parse_xml
-from etatmajor.formats.output import write_files
+from etatmajor.formats.output import check_folder, write_files
 from etatmajor.formats.text import decode, read_text
 from etatmajor.formats.toml import key_lines, parse_toml, toml_table
 from etatmajor.formats.validation import Source
@@ -164,3 +166,38 @@ def test_checking_stops_at_a_thousand_problems_and_says_so(text):
 def test_a_name_with_accents_needs_no_quotes_as_a_key():
     text = '[units.équipe]\nDéraa = "é = 1"  # é.\nb = { Muñoz.x = 1.5 }'
     assert parse_toml(text) == {"units": {"équipe": {"Déraa": "é = 1", "b": {"Muñoz": {"x": 1.5}}}}}
+
+
+@pytest.mark.parametrize("failure", [PermissionError(13, "Access is denied"), KeyboardInterrupt()])
+@pytest.mark.parametrize("failing_move", range(6))
+def test_a_set_of_files_is_never_left_mixed(tmp_path, monkeypatch, failure, failing_move):
+    write_files({tmp_path / "a": "older", tmp_path / "c": "older"})
+    write_files({tmp_path / "a": "old", tmp_path / "c": "old"})
+    move, moves = Path.replace, itertools.count()
+
+    def failing(source, target):
+        if next(moves) == failing_move:
+            raise failure
+        return move(source, target)
+
+    monkeypatch.setattr(Path, "replace", failing)
+    with pytest.raises((InputError, KeyboardInterrupt)):
+        write_files({tmp_path / name: "new" for name in ("a", "new/b", "c")})
+    assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"a": b"old", "c": b"old"}
+
+
+def test_a_folder_that_denies_writing_is_tried_once(tmp_path, monkeypatch):
+    """On Windows, `tempfile` would go on trying other names."""
+    tries = []
+
+    def deny(*arguments, **_):
+        tries.append(arguments)
+        raise PermissionError(13, "Access is denied")
+
+    with monkeypatch.context() as denying:
+        denying.setattr(os, "mkdir", deny)
+        with pytest.raises(InputError, match="reports: the file cannot be written: Access is denied"):
+            check_folder(tmp_path / "reports")
+    assert len(tries) == 1
+    check_folder(tmp_path / "reports")
+    assert list(tmp_path.iterdir()) == []

@@ -7,7 +7,8 @@ import locale
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from types import ModuleType
@@ -226,6 +227,37 @@ def print_written(paths: Iterable[Path]) -> None:
     """Say what was written, on standard error, so that standard output stays the result alone."""
     for path in paths:
         complain(say("Wrote {path}", path=path))
+
+
+def note_kept(*lines: str) -> None:
+    """What to say if the command stops from here on, since its change is stored and must not be made again."""
+    _meta().setdefault("kept", []).extend(lines)
+
+
+def tell_kept() -> None:
+    if lines := _meta().pop("kept", None):
+        complain(say("The change itself is kept, so do not run this command again."))
+        for line in lines:
+            complain(line)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Ctrl+C waits until the end of the block."""
+    import signal
+    import threading
+
+    if threading.current_thread() is not threading.main_thread():  # no other gets signals
+        yield
+        return
+    pressed: list[int] = []
+    usual = signal.signal(signal.SIGINT, lambda number, _: pressed.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed:
+        signal.raise_signal(signal.SIGINT)
 
 
 def complain(text: str) -> None:

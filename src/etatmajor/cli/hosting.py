@@ -9,16 +9,16 @@ import click
 from etatmajor.cli import common
 from etatmajor.cli.common import number_option, say
 from etatmajor.cli.progress import progress
-from etatmajor.cli.serve import USUAL_PORT
+from etatmajor.cli.serve import USUAL_PORT, known_address
 from etatmajor.core import InputError, Message, Problem, refusal, translatable
-from etatmajor.store.database import connected
+from etatmajor.store.database import check_file, connected, replacing_lost
 from etatmajor.web import settings as site
 
 
 @contextmanager
 def _site() -> Iterator[None]:
     """The club's modules can be imported only inside this."""
-    site.start(f"http://127.0.0.1:{USUAL_PORT}")
+    site.start(known_address() or f"http://127.0.0.1:{USUAL_PORT}")
     with connected():
         yield
 
@@ -32,6 +32,8 @@ def account(name: str, admin: bool) -> None:
         from etatmajor.web.accounts.authentication import reset_link
 
         click.echo(reset_link(accounts.make_admin(name) if admin else accounts.find_person(name)))
+    if not known_address():
+        common.complain(say("If the site is not on port {port}, put its own port in this link.", port=USUAL_PORT))
 
 
 @common.command(translatable("Copy the whole site to a file, or to a dated file in a folder. It may go on serving."))
@@ -48,6 +50,7 @@ def backup(path: Path, keep: int | None) -> None:
         with progress(say("Copying…")) as advance:
             back_up(file, advance)
         click.echo(say("Wrote {path}", path=file))
+        check_file()  # no good backup makes way for a copy of a damaged database
         for old in prune(path, keep) if keep else ():
             click.echo(say("Removed {path}", path=old))
 
@@ -55,12 +58,14 @@ def backup(path: Path, keep: int | None) -> None:
 @common.command(translatable("Fill an empty site from a backup, and verify its journals."))
 @click.argument("file", type=common.PATH)
 def restore(file: Path) -> None:
-    with _site():
+    with replacing_lost(), _site():
         from etatmajor.store.club import backup
 
         with progress(say("Copying…")) as advance:
             paused = backup.restore(file, advance)
-        click.echo(say("The site is restored from {file}.", file=file))
+    common.note_kept(done := say("The site is restored from {file}.", file=file))
+    click.echo(done)
+    with _site():
         for name in paused:
             click.echo(say("{name} is paused, since its deadline has passed. Its umpire can resume it.", name=name))
         _conclude(_check_journals())
@@ -70,6 +75,7 @@ def restore(file: Path) -> None:
 @click.option("--mail", metavar="ADDRESS", help=translatable("Also send a trial message to this address."))
 def doctor(mail: str | None) -> None:
     with _site():
+        check_file()
         _conclude([*_check_settings(), *_check_journals(), *(_check_mail(mail) if mail else ())])
 
 

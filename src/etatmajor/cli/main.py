@@ -9,7 +9,7 @@ import traceback
 
 import click
 
-from etatmajor.cli.common import LazyGroup, complain, lang_option, language, say
+from etatmajor.cli.common import LazyGroup, complain, lang_option, language, say, tell_kept
 from etatmajor.core import DatabaseError, InputError, Message, translatable
 
 _COMMANDS = {
@@ -35,10 +35,20 @@ class Main(LazyGroup):
                 complain(language().show(problem.message))
             if (more := len(error.problems) - MOST_PROBLEMS_SHOWN) > 0:
                 complain(say("… and {more} more", more=more))
-            ctx.exit(2)
+            code = 2
         except DatabaseError as error:
             complain(language().show(error.problem.message))
-            ctx.exit(2)
+            code = 2
+        except KeyboardInterrupt:
+            complain(say("Interrupted."))
+            code = 1
+        except click.exceptions.Exit:
+            raise
+        except Exception:  # a closed pipe, or a fault of ours
+            tell_kept()
+            raise
+        tell_kept()
+        raise click.exceptions.Exit(code)
 
 
 main = Main(

@@ -3,15 +3,27 @@
 import os
 import signal
 import sys
+from contextlib import suppress
 
 import click
 
 from etatmajor.cli import common
 from etatmajor.cli.common import number_option, say
-from etatmajor.core import translatable
+from etatmajor.core import InputError, translatable
+from etatmajor.formats.output import write_files
+from etatmajor.formats.text import read_text
+from etatmajor.store.database import data_folder
 from etatmajor.web import server, settings
 
 USUAL_PORT = 8000
+_ADDRESS_FILE = "address"  # in the data folder
+
+
+def known_address() -> str | None:
+    """Where players reach the site: as it is set, or else as it was when it last started."""
+    with suppress(InputError):
+        return os.environ.get("ETATMAJOR_URL") or read_text(data_folder() / _ADDRESS_FILE).strip()
+    return None
 
 
 def stop_on_terminate() -> None:
@@ -32,6 +44,8 @@ def serve(host: str, port: int, log_requests: bool) -> None:
     listener, url = server.listen(host, port)
     stop_on_terminate()
     settings.start(url)
+    with suppress(InputError):  # a full disk must not stop the site
+        write_files({data_folder() / _ADDRESS_FILE: os.environ.get("ETATMAJOR_URL") or url})
     click.echo(say("Serving on {url} — press Ctrl+C to stop.", url=url))
     if public := os.environ.get("ETATMAJOR_URL"):
         click.echo(say("Players reach it at {url}.", url=public))

@@ -2,8 +2,10 @@
 
 import contextlib
 import os
-import tempfile
-from collections.abc import Mapping
+import secrets
+import shutil
+import stat
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from etatmajor.core import InputError, Message
@@ -13,8 +15,9 @@ Files = Mapping[Path, str | bytes]
 
 
 def write_files(files: Files) -> None:
-    """Write every file beside its place, and only then move them all into place."""
+    """Write every file beside its place, and only then move them all into place. On a failure, none changes."""
     drafts: dict[Path, Path] = {}
+    old: dict[Path, Path] = {}
     new_folders: list[Path] = []
     path = Path()
     try:
@@ -27,12 +30,18 @@ def write_files(files: Files) -> None:
             drafts[target] = target.with_name(f".{target.name}.{os.getpid()}.part")
             _write(drafts[target], content, like=target)
         for path, draft in drafts.items():
+            if len(drafts) > 1:  # a later file may be held by another program, so this one must be able to come back
+                old[path] = draft.with_suffix(".old")
+                with contextlib.suppress(FileNotFoundError):
+                    path.replace(old[path])
             draft.replace(path)
     except BaseException as error:
+        _put_back(old, drafts)
         _discard(list(drafts.values()), new_folders)
         if isinstance(error, OSError):
             raise unwritable(path, error) from None
         raise
+    _discard(list(old.values()), [])
 
 
 def write_new_files(files: Mapping[Path, str]) -> None:
@@ -47,9 +56,24 @@ def check_folder(folder: Path) -> None:
     """Refuse a folder that cannot be written to, without making it."""
     existing = next(each for each in (folder.absolute(), *folder.absolute().parents) if os.path.exists(each))  # noqa: PTH110
     try:
-        tempfile.TemporaryFile(dir=existing).close()
+        with scratch_folder(existing):
+            pass
     except OSError as error:
         raise unwritable(folder, error) from None
+
+
+@contextlib.contextmanager
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A private folder, removed afterwards.
+
+    Not `tempfile`: on Windows it takes a denial for a name that is in use, and tries two billion more.
+    """
+    folder = parent / f".etatmajor-{secrets.token_hex(8)}"
+    folder.mkdir(0o700)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def path_from(folder: FilePath | None, file: str) -> str:
@@ -72,9 +96,19 @@ def _write(path: Path, content: str | bytes, like: Path) -> None:
         os.fsync(file.fileno())
 
 
+def _put_back(old: Mapping[Path, Path], drafts: Mapping[Path, Path]) -> None:
+    for path, aside in old.items():
+        with contextlib.suppress(OSError):
+            if not drafts[path].exists():
+                path.replace(drafts[path])
+            aside.replace(path)
+
+
 def _discard(drafts: list[Path], folders: list[Path]) -> None:
     for draft in drafts:
         with contextlib.suppress(OSError):
+            if os.name == "nt":  # it cannot remove a file that is read-only
+                draft.chmod(stat.S_IWRITE)
             draft.unlink()
     for folder in reversed(folders):
         with contextlib.suppress(OSError):

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +14,13 @@ from etatmajor.core import DatabaseError, Message, Problem, refusal
 from etatmajor.formats.text import system_cause
 
 APP = "etatmajor"
+SECRET_KEY_FILE = "secret-key"  # in the data folder. A site makes it once its database exists
 WAIT = 60  # seconds, for another process to finish writing
+_SMALLEST = 512  # bytes, in any SQLite database
 # A server's threads keep their connections, and find a database that has restarted.
 _KEPT_OPEN = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
-_lock = threading.Lock()
+_lock, _checking = threading.Lock(), threading.Lock()
 _ready: list[dict[str, Any]] = []  # the settings of the database in use, once it is migrated
 
 
@@ -66,7 +69,7 @@ def connected() -> Iterator[None]:
         raise _unusable(wanted["NAME"], " ".join(str(error).split())) from error
 
 
-def _unusable(name: object, why: str) -> DatabaseError:
+def _unusable(name: object, why: str | Message) -> DatabaseError:
     return DatabaseError(Problem(Message("the database cannot be used: {why}", why=why), str(name)))
 
 
@@ -75,8 +78,7 @@ def _open(wanted: dict[str, Any]) -> None:
     from django.conf import settings
     from django.db import connections
 
-    if isinstance(path := wanted["NAME"], Path):
-        _create_sqlite(path)
+    ensure_file()
     if not settings.configured:
         settings.configure(INSTALLED_APPS=["etatmajor.store"], DATABASES={"default": dict(wanted)}, TIME_ZONE="UTC")
         django.setup()
@@ -85,6 +87,70 @@ def _open(wanted: dict[str, Any]) -> None:
         del connections["default"]
         connections.settings.update(connections.configure_settings({"default": dict(wanted)}))
     migrate(APP)
+
+
+def ensure_file() -> None:
+    """Create the SQLite file, if that is the kind in use. One that a site has lost is never replaced in silence."""
+    if isinstance(path := database_settings()["NAME"], Path):
+        if _is_lost(path):
+            why = Message(
+                "it is empty or missing, though a site has run here; bring back a backup with “etatmajor restore "
+                "FILE”, or remove {key} to begin a new site",
+                key=path.with_name(SECRET_KEY_FILE),
+            )
+            raise _unusable(path, why)
+        _create_sqlite(path)
+
+
+def _is_lost(path: Path) -> bool:
+    # These never raise. The key is looked at first, since another process may be making both.
+    has_key = os.path.exists(path.with_name(SECRET_KEY_FILE))  # noqa: PTH110
+    return has_key and not (os.path.exists(path) and path.stat().st_size >= _SMALLEST)  # noqa: PTH110
+
+
+@contextmanager
+def replacing_lost() -> Iterator[None]:
+    """For a restore, which may start where the file was lost. If that fails, the file is still seen to be lost."""
+    from django.db import connections
+
+    path = database_settings()["NAME"]
+    if lost := isinstance(path, Path) and _is_lost(path):
+        path.unlink(missing_ok=True)
+        _create_sqlite(path)
+    try:
+        yield
+    except BaseException:
+        if lost:
+            connections.close_all()
+            _ready.clear()
+            path.unlink()
+        raise
+
+
+def check_file() -> None:
+    """Read every page of the SQLite file. A connection that is open, or a write-ahead log, can hide damage for days."""
+    if isinstance(path := database_settings()["NAME"], Path):
+        try:
+            status = path.stat()
+            with _checking:
+                damage = _damage(path, status.st_size, status.st_mtime_ns)
+        except (OSError, sqlite3.Error) as error:
+            damage = system_cause(error)
+        if damage:
+            raise _unusable(path, Message("it is damaged ({why}); restore a backup into a new folder", why=damage))
+
+
+@lru_cache(maxsize=1)
+def _damage(path: Path, size: int, changed: int) -> str | Message:
+    """It is read again only once the file has changed."""
+    cut = Message("the file is cut short")
+    if size < _SMALLEST:  # before connecting, which would delete its log
+        return cut
+    with closing(sqlite3.connect(path, timeout=WAIT)) as connection:
+        if size % connection.execute("PRAGMA page_size").fetchone()[0]:
+            return cut
+        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+    return "" if verdict == "ok" else " ".join(verdict.split())
 
 
 def _create_sqlite(path: Path) -> None:
@@ -101,9 +167,9 @@ def _create_sqlite(path: Path) -> None:
             with closing(sqlite3.connect(path, timeout=WAIT)) as connection:
                 connection.execute("PRAGMA journal_mode=WAL")
             return
-        except sqlite3.OperationalError as error:
+        except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
+                raise _unusable(path, str(error)) from error
             time.sleep(0.05)
 
 

@@ -6,7 +6,8 @@ import time
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
 
-from etatmajor.store.database import data_folder
+from etatmajor.core import DatabaseError
+from etatmajor.store.database import check_file, data_folder
 from etatmajor.store.models import Campaign
 
 LEAST_FREE_BYTES = 100 * 2**20
@@ -32,8 +33,9 @@ def health(request: HttpRequest) -> JsonResponse:
 
 def _database_answers() -> bool:
     try:
+        check_file()
         Campaign.objects.exists()
-    except Error:
+    except (Error, DatabaseError):
         return False
     return True
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from etatmajor.core import Message, refusal
 from etatmajor.formats.output import unwritable, write_files
-from etatmajor.store.database import connected, data_folder, database_settings, migrate
+from etatmajor.store.database import SECRET_KEY_FILE, connected, data_folder, database_settings, ensure_file, migrate
 from etatmajor.web.common.logs import logging_settings
 
 HERE = Path(__file__).parent
@@ -23,14 +23,18 @@ def start(url: str) -> None:
     from django.conf import settings
 
     if not settings.configured:
-        secret_key = os.environ.get("ETATMAJOR_SECRET_KEY") or _kept_secret()
+        ensure_file()
+        secret_key = os.environ.get("ETATMAJOR_SECRET_KEY", "")
+        if not secret_key or not os.environ.get("ETATMAJOR_DATABASE_URL"):
+            kept = _kept_secret()  # even if it is not used, it shows that a site has had a database in this folder
+            secret_key = secret_key or kept
         configure((os.environ.get("ETATMAJOR_URL") or url).rstrip("/"), secret_key)
     with connected():
         migrate()
 
 
 def _kept_secret() -> str:
-    path = data_folder() / "secret-key"
+    path = data_folder() / SECRET_KEY_FILE
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         if not path.exists():

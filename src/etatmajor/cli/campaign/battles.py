@@ -81,7 +81,7 @@ def result(
     output.check_report(report)
     if preview and dice.in_turn:
         raise refusal(Message("the preview of a result always has a dummy die"), "--dice")
-    with store.reading(name) if preview else store.writing(name, by) as journal:
+    with store.reading(name) if preview else output.writing(name, by, report) as journal:
         given, first = options.read_result(journal.position, **typed)
         if preview:
             outcome = store.preview_result(journal, given, first=first)

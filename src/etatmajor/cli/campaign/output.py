@@ -1,6 +1,8 @@
 """What the commands of a stored campaign print and write. They do so once the change is safely kept."""
 
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -13,7 +15,7 @@ from etatmajor.cli import common
 from etatmajor.cli.campaign import options
 from etatmajor.cli.common import say
 from etatmajor.cli.progress import progress
-from etatmajor.core import Dice, InputError, Message, Problem
+from etatmajor.core import Dice
 from etatmajor.formats.output import check_folder, write_files
 from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.journal import notice_sentence
@@ -35,13 +37,39 @@ def by_hand(dice: Dice) -> Dice | None:
     return dice if dice.in_turn else None
 
 
+@contextmanager
+def writing(name: str, by: str, report: Path | None = None) -> Iterator[store.Journal]:
+    """As `store.writing`. However the command stops afterwards, it says what was kept, and how to get the `report`."""
+    with ExitStack() as committing:
+        with store.writing(name, by) as journal:
+            yield journal
+            lines = list(_added(journal))
+            if lines and report:
+                again = ["etatmajor", "campaign", "show", journal.name, "--report", str(report)]
+                lines.append(say("To write its reports, run: {command}", command=_for_the_shell(again)))
+            committing.enter_context(common.uninterrupted())
+        common.note_kept(*lines)
+
+
+def _for_the_shell(words: list[str]) -> str:
+    import shlex
+    import subprocess
+
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
 def confirm(journal: store.Journal) -> None:
     """Say what the command has added to the journal."""
+    for line in _added(journal):
+        click.echo(line)
+
+
+def _added(journal: store.Journal) -> Iterator[str]:
     words = wording(journal)
     for entry in journal.written:
         if entry.kind != "secrets" and (told := notice(entry, None)):
             said = notice_sentence(told, words)
-            click.echo(printable(words.say("Entry {number}: {said}", number=entry.number, said=said)))
+            yield printable(words.say("Entry {number}: {said}", number=entry.number, said=said))
 
 
 def journal_command(help: str, name: str | None = None, argument: str = "name") -> Callable[[Change], click.Command]:
@@ -50,7 +78,7 @@ def journal_command(help: str, name: str | None = None, argument: str = "name") 
     def make(change: Change) -> click.Command:
         @wraps(change)
         def run(by: str, **typed: Any) -> None:
-            with store.writing(typed.pop(argument), by) as journal:
+            with writing(typed.pop(argument), by) as journal:
                 answer = change(journal, **typed)
             common.finish({}, answer)
             confirm(journal)
@@ -94,16 +122,8 @@ def deliver(name: str, outcome: Outcome, report: Path | None, as_json: bool, ban
     common.finish({}, (view_json(seen, language=language) | more) if as_json else summary(seen, language))
     if banner:
         common.complain(banner)
-    try:
-        if report:
-            write_report(name, outcome, report, banner=banner)
-    except InputError as error:
-        if banner:
-            raise
-        kept = Message(
-            "the change itself is kept; write its reports with: campaign show {name} --report DIR", name=name
-        )
-        raise InputError(*error.problems, Problem(kept)) from None
+    if report:
+        write_report(name, outcome, report, banner=banner)
 
 
 def preview_banner(dummy: bool) -> str:

@@ -39,6 +39,7 @@ def create(name: str, source: str, by: str) -> None:
         raise refusal(with_hint(Message("there is no such file or example"), source, examples), source)
     is_example = source in examples and not Path(source).is_file()
     store.create(name, files.read_example(source) if is_example else files.read_position(source), by)
+    common.note_kept(say("{name} is created.", name=name))
     with store.reading(name) as journal:
         turn = output.wording(journal).open_turn()
     click.echo(say("{name} is created. Orders are open for the turn of {turn}.", name=journal.name, turn=turn))
@@ -93,7 +94,7 @@ def advance(
             outcome, dummy = store.preview(journal, dice=output.by_hand(dice))
         output.deliver(name, outcome, report, as_json, output.preview_banner(dummy), preview=True, dummy_dice=dummy)
         return
-    with store.writing(name, by) as journal:
+    with output.writing(name, by, report) as journal:
         outcome = store.advance(journal, dice=output.by_hand(dice), turn=turn, asked=asked)
     output.deliver(name, outcome, report, as_json)
     if not as_json:

@@ -101,7 +101,7 @@ def withdraw(journal: Journal, entry: int, reason: str) -> None:
 @options.by_option
 def overrule(name: str, ahead: bool, report: Path | None, as_json: bool, reason: str, by: str, **typed: Any) -> None:
     output.check_report(report)
-    with store.writing(name, by) as journal:
+    with output.writing(name, by, None if ahead else report) as journal:
         # The formation may be one that the last turn removed.
         before = journal.position
         position = before if ahead else store.outcome_at(journal).before

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
 
 from etatmajor.campaign import Atlas, View
 from etatmajor.reports.bbcode import to_bbcode
@@ -35,7 +36,9 @@ def report_folder(
     pngs: dict[str, Future[bytes]] = {}
     maps = len(views) * len(canvases)
     workers = 1 if atlas.image else min(4, os.cpu_count() or 1)  # each would unpack its own copy of a large picture
-    with ThreadPoolExecutor(workers) as pool:  # typst lets other threads run
+    with ExitStack() as ending:
+        pool = ThreadPoolExecutor(workers)  # typst lets other threads run
+        ending.callback(pool.shutdown, cancel_futures=True)  # after Ctrl+C, no further map is begun
         for view in views:
             words, folder = Wording(view, language), view.side or "umpire"
             pictures = []

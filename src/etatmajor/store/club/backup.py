@@ -17,7 +17,7 @@ from django.core.management.color import no_style
 from django.db import Error, connection, connections, models, transaction
 
 from etatmajor.core import InputError, Message, refusal
-from etatmajor.formats.output import unwritable
+from etatmajor.formats.output import scratch_folder, unwritable
 from etatmajor.formats.text import file_error, system_cause
 from etatmajor.store import journal as journals
 from etatmajor.store.club.models import Person, Receipt, Schedule
@@ -43,8 +43,8 @@ def back_up(path: Path, progress: Progress) -> None:
         if path.exists():
             raise file_error(path, Message("another file is already there; choose a new name, or remove it"))
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".draft-", dir=path.parent) as folder:
-            draft = Path(folder, "draft")
+        with scratch_folder(path.parent) as folder:
+            draft = folder / "draft"
             draft.touch(0o600)  # it holds every side's secrets
             with _attached(draft), _snapshot():
                 _copy("default", _FILE, progress)
