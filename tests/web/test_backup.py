@@ -64,8 +64,10 @@ def test_a_backup_restores_every_row_and_the_site_plays_on(fresh_database, cli, 
 
 
 def test_a_backup_leaves_out_only_what_can_be_lost():
-    left_out = {model._meta.app_label for model in apps.get_models() if model not in backup.tables()}
-    assert left_out == {"auth", "contenttypes", "sessions", "axes"}
+    left_out = {model._meta.label for model in apps.get_models() if model not in backup.tables()}
+    assert {name for name in left_out if not name.startswith(("auth", "contenttypes", "sessions", "axes"))} == {
+        "club.Receipt"
+    }
 
 
 @pytest.mark.slow

@@ -100,7 +100,7 @@ def content_of(response):
             return [re.sub(rb'"(hash|previous|seal)": ?"\w*"', b"", archive.read(name)) for name in archive.namelist()]
     if ".xlsx" in response.get("Content-Disposition", ""):
         return list(openpyxl.load_workbook(io.BytesIO(response.content)).active.values)
-    return re.sub(rb'csrfmiddlewaretoken" value="\w+"', b"", response.content)
+    return re.sub(rb'(csrfmiddlewaretoken|form_id)" value="[^"]+"', b"", response.content)
 
 
 def play(busy, monkeypatch, clock):

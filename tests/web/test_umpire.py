@@ -48,8 +48,9 @@ def test_preview_publish_overrule_and_roll_back(table):
     assert "Orders given: 2 of 4" in table.umpire.read("desk/")
     assert "Axis 180 withdraws" in table.umpire.read("desk/preview/")
     publish, undo = table.umpire.open_form("desk/publish/"), table.umpire.open_form("desk/undo/")
-    publish()
-    assert "The open turn is that of 1941-11-15" in publish(400)  # a second click
+    other_tab = table.umpire.open_form("desk/publish/")
+    assert publish() == publish()
+    assert "The open turn is that of 1941-11-15" in other_tab(400)
     assert "has changed since" in undo(400)
     table.umpire.send("desk/overrule/", formation="axis/180", verdict="fights", when="again", reason="x")
     assert table.position.battles

@@ -66,7 +66,7 @@ def configure(url: str, secret_key: str) -> None:
         WEBHOOK_SERVICES=os.environ.get("ETATMAJOR_WEBHOOKS", "discord").replace(",", " ").split(),
         ALLOWED_HOSTS=[host, "localhost", "127.0.0.1", "[::1]"],
         CSRF_TRUSTED_ORIGINS=[url],
-        CSRF_FAILURE_VIEW="etatmajor.web.common.errors.stale_form",
+        CSRF_FAILURE_VIEW="etatmajor.web.accounts.sessions.stale_form",
         ROOT_URLCONF="etatmajor.web.urls",
         DATABASES={"default": database_settings()},
         TIME_ZONE="UTC",
@@ -82,6 +82,7 @@ def configure(url: str, secret_key: str) -> None:
         MIDDLEWARE=[
             "django.middleware.security.SecurityMiddleware",
             "whitenoise.middleware.WhiteNoiseMiddleware",
+            "etatmajor.web.common.once.KeepReplies",
             "django.contrib.sessions.middleware.SessionMiddleware",
             "django.middleware.common.CommonMiddleware",
             "django.middleware.csrf.CsrfViewMiddleware",
@@ -89,6 +90,7 @@ def configure(url: str, secret_key: str) -> None:
             "django.contrib.messages.middleware.MessageMiddleware",
             "django.middleware.clickjacking.XFrameOptionsMiddleware",
             "etatmajor.web.common.middleware.Site",
+            "etatmajor.web.accounts.sessions.EndedSessions",
             "axes.middleware.AxesMiddleware",
         ],
         TEMPLATES=[

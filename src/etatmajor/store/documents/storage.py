@@ -73,6 +73,10 @@ def find(kind: str, token: str, person: Person | None) -> Access | None:
     return Access(work, owns, owns or token == work.write_token) if owns or token != work.token else None
 
 
+def is_owners_address(kind: str, token: str) -> bool:
+    return Work.objects.filter(token=token, kind=kind).exists()
+
+
 @dataclass
 class _Cached:
     lock: threading.Lock = field(default_factory=threading.Lock)  # a board's trace fills its tables as it is read

@@ -1,5 +1,7 @@
 """Signing in and out, and changing or resetting a password."""
 
+from urllib.parse import urlencode
+
 from django import forms
 from django.conf import settings
 from django.contrib import auth, messages
@@ -14,7 +16,8 @@ from django.views.decorators.http import require_POST
 from etatmajor.core import Message, fold, refusal
 from etatmajor.store.club import accounts, outbox
 from etatmajor.store.club.models import Delivery, Person
-from etatmajor.web.common.pages import Data, form_page, onward, say, signed_in, text_field
+from etatmajor.web.common.pages import Data, Fields, form_page, make_form, onward, say, signed_in, text_field
+from etatmajor.web.common.resending import kept_form, resend_page, typed_text
 
 
 def password_field(label: str, new: bool) -> forms.CharField:
@@ -29,19 +32,42 @@ def log_in(request: HttpRequest, person: Person) -> None:
 
 
 def sign_in(request: HttpRequest) -> HttpResponse:
-    def act(data: Data) -> str:
+    def act(data: Data) -> HttpResponse | str:
         person = auth.authenticate(request, username=fold(data["username"]), password=data["password"])
         if person is None:
             raise refusal(Message("the name or the password is wrong"))
         auth.login(request, person)
-        return onward(request, "/")
+        return resend_page(request, data["kept"]) or onward(request, "/")
 
-    fields = {
+    return form_page(request, say("Sign in"), _sign_in_fields(), act, **_sign_in_context())
+
+
+def sign_in_again(request: HttpRequest) -> HttpResponse:
+    """The reply to a form whose session has ended."""
+    if kept := kept_form(request):
+        cause = say("Your session has ended, so this was not sent. Sign in again, and you can send it as it was.")
+    else:
+        cause = say("Your session has ended, so this was not sent. Sign in again, and enter the file or password anew.")
+    context = {
+        "title": say("Sign in"),
+        "form": make_form(_sign_in_fields(), initial={"kept": kept}),
+        "action": f"{reverse('sign in')}?{urlencode({'next': request.get_full_path()})}",
+        "errors": [cause],
+        "typed": typed_text(request.POST.dict()),
+    }
+    return render(request, "form.html", context | _sign_in_context(), status=403)
+
+
+def _sign_in_fields() -> Fields:
+    return {
         "username": text_field(say("Your name on this site"), 40),
         "password": password_field(say("Password"), new=False),
+        "kept": forms.CharField(widget=forms.HiddenInput, required=False),
     }
-    links = [(reverse("forgot"), say("I have forgotten my password"))]
-    return form_page(request, say("Sign in"), fields, act, submit=say("Sign in"), links=links)
+
+
+def _sign_in_context() -> Data:
+    return {"submit": say("Sign in"), "links": [(reverse("forgot"), say("I have forgotten my password"))]}
 
 
 @require_POST

@@ -19,6 +19,7 @@ from etatmajor.store.club import accounts, outbox, seats
 from etatmajor.store.club.models import Person
 from etatmajor.web.accounts.authentication import log_in, password_field
 from etatmajor.web.campaign.visit import place_name
+from etatmajor.web.common.once import repeatable
 from etatmajor.web.common.pages import (
     Data,
     Fields,
@@ -105,6 +106,7 @@ def account(request: HttpRequest) -> HttpResponse:
         person.name,
         {"email": _email(person.email), "timezone": zone_field(person.timezone)},
         act,
+        edits=True,
         links=[(reverse("password"), say("Change my password")), (reverse("token"), say("Get a token for the API"))],
         copies=[(say("Your deadlines, as an address to add to your calendar"), feed)],
     )
@@ -125,6 +127,7 @@ def api_token(request: HttpRequest) -> HttpResponse:
     return form_page(request, title, {}, act, intro=intro, submit=title, links=[("/api/openapi.json", "OpenAPI")])
 
 
+@repeatable
 @require_POST
 def pick_language(request: HttpRequest) -> HttpResponse:
     response = redirect(onward(request, "/"))

@@ -134,6 +134,9 @@ class Visit:
     def form(
         self, title: str, fields: Fields, act: Callable[[Data], HttpResponse | str], **context: Any
     ) -> HttpResponse:
+        """A command is for the turn in which its form was opened, unless the form checks that itself."""
+        if context.get("edits") is not True and not fields.keys() & {"turn", "head"}:
+            context["about"] = {"turn": self.viewer.turn, **context.get("about", {})}
         return form_page(self.request, title, fields, act, visit=self, **context)
 
     def action(
@@ -144,6 +147,7 @@ class Visit:
 
         def locked(data: Data) -> str:
             with self.writing() as viewer:
+                viewer.require_turn(self.viewer.turn)  # it may have been resolved while this waited for the lock
                 act(viewer, data)
             return then or str(context["back"])
 

@@ -78,10 +78,10 @@ def document_page(kind: type[Content], allowed: str = READERS) -> Callable[[Page
         @wraps(page)
         def view(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
             access = storage.find(kind.kind, token, person := person_of(request))
-            if not access and not person:
+            if not access and not person and storage.is_owners_address(kind.kind, token):
                 return redirect_to_login(request.get_full_path())
             if not access:
-                raise Http404
+                return error_page(request, [say("This link does not work, or no longer does. Ask for a new one.")], 404)
             opened = Opened(request, kind, access.work, token, access.owns, access.writes)
             if not getattr(opened, allowed) or not (opened.writes or request.method in ("GET", "HEAD")):
                 raise PermissionDenied
@@ -211,7 +211,12 @@ def _manage(opened: Opened[Any]) -> HttpResponse:
     links = {say("A link to look at it"): work.read_token, say("A link to change it"): work.write_token}
     copies = [(label, settings.SITE_URL + _address(work, "open", token)) for label, token in links.items() if token]
     return opened.form(
-        say("Rename, share or delete"), fields, act, copies=copies, links=[(opened.url("delete"), say("Delete"))]
+        say("Rename, share or delete"),
+        fields,
+        act,
+        edits=True,
+        copies=copies,
+        links=[(opened.url("delete"), say("Delete"))],
     )
 
 

@@ -6,7 +6,6 @@ An editor's page posts small forms, each with the name of its action in `do`. A 
 form has a page of its own.
 """
 
-import secrets
 from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Generic, NamedTuple
@@ -21,9 +20,10 @@ from etatmajor.formats.values import whole
 from etatmajor.store.club.models import Work
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.storage import C
+from etatmajor.web.common.conflicts import seen_json
 from etatmajor.web.common.documents import WRITERS, Opened, Page, document_page
 from etatmajor.web.common.fields import UNREADABLE, ValueField
-from etatmajor.web.common.forms import Form, seen_json
+from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, Fields, causes, language, make_form, say
 
 Action = Callable[[C, Form], C]
@@ -117,8 +117,7 @@ def edit_reply(opened: Opened[C], describe: Callable[[C, QueryDict], Edit[C]]) -
     if request.method == "POST" and not (errors := _save(opened, form, action)):
         return redirect(opened.url())
     edit = describe(opened.read(), request.GET)
-    hidden = {"seen": seen_json(edit.fields), "form_id": secrets.token_urlsafe(9)}
-    fields = {**edit.fields, **{name: forms.CharField(widget=forms.HiddenInput) for name in hidden}}
-    shown = make_form(fields, initial=form.typed | hidden)
+    seen = forms.CharField(widget=forms.HiddenInput, initial=seen_json(edit.fields))
+    shown = make_form({**edit.fields, "seen": seen}, initial=form.typed)
     context = {"form": shown, "errors": errors, "intro": edit.intro, "back": opened.url()}
     return opened.render("form.html", edit.title, 400 if errors else 200, **context)

@@ -14,15 +14,15 @@ from django.template.loader import render_to_string
 from etatmajor.core import DatabaseError
 from etatmajor.web.common.headers import protect
 from etatmajor.web.common.pages import say
+from etatmajor.web.common.resending import typed_text
 from etatmajor.web.common.throttle import MOST_A_MINUTE
 
 
-def error_page(request: HttpRequest, causes: list[str], status: int, typed: str = "") -> HttpResponse:
+def error_page(request: HttpRequest, causes: list[str], status: int) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"errors": causes}, status=status)
-    return render(
-        request, "error.html", {"title": say("That cannot be done"), "errors": causes, "typed": typed}, status=status
-    )
+    context = {"title": say("That cannot be done"), "errors": causes, "typed": _typed(request)}
+    return render(request, "error.html", context, status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -67,14 +67,9 @@ def _plain_page(request: HttpRequest, cause: str, status: int, wait: int = 0) ->
 
 def _typed(request: HttpRequest) -> str:
     try:
-        return request.POST.get("text", "")
+        return typed_text(request.POST.dict())
     except (SuspiciousOperation, BadRequest, MultiPartParserError, OSError):
         return ""
-
-
-def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
-    cause = say("This form is too old, or came from another site. Go back, reload the page and send it again.")
-    return error_page(request, [cause], 403, _typed(request))
 
 
 def locked_out(request: HttpRequest, *_: Any) -> HttpResponse:

@@ -10,6 +10,7 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 
 from etatmajor.core import InputError
 from etatmajor.reports.language import LANGUAGES
+from etatmajor.web.common import once
 from etatmajor.web.common.errors import error_page, too_many_requests
 from etatmajor.web.common.headers import protect
 from etatmajor.web.common.logs import REQUESTS, route_of
@@ -37,6 +38,12 @@ class Site:
         level = logging.WARNING if taken > SLOW else logging.INFO
         log.log(level, "%s %d in %d ms", route_of(request), response.status_code, taken * 1000)
         return response
+
+    def process_view(self, request: HttpRequest, view: Callable[..., HttpResponse], *_: object) -> HttpResponse | None:
+        try:
+            return once.claim_or_replay(request, view)
+        except InputError as error:
+            return error_page(request, causes(error), 409)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return error_page(request, causes(error), 400) if isinstance(error, InputError) else None

@@ -1,7 +1,7 @@
 """What the pages share: their language, documents as HTML, and the form that nearly every action is."""
 
 import zoneinfo
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cache
 from typing import Any
 
@@ -12,11 +12,12 @@ from django.utils import translation
 from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 from django.utils.safestring import SafeString, mark_safe
 
-from etatmajor.core import InputError, Message
+from etatmajor.core import InputError, Message, refuse
 from etatmajor.reports.document import Document
 from etatmajor.reports.html import to_html
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.store.club.models import Person
+from etatmajor.web.common.conflicts import Start
 
 Fields = Mapping[str, forms.Field]
 Data = dict[str, Any]
@@ -71,20 +72,33 @@ def make_form(fields: Fields, **options: Any) -> forms.Form:
 
 
 def form_page(
-    request: HttpRequest, title: str, fields: Fields, act: Callable[[Data], HttpResponse | str], **context: Any
+    request: HttpRequest,
+    title: str,
+    fields: Fields,
+    act: Callable[[Data], HttpResponse | str],
+    *,
+    edits: bool | Collection[str] = False,
+    about: Mapping[str, object] = {},
+    **context: Any,
 ) -> HttpResponse:
     """Show a form. Once it is sent and valid, `act` does the work and gives a reply, or an address to go to.
 
-    If it raises `InputError`, the form comes back with the causes and with all that was typed.
+    If it raises `InputError`, the form comes back with the causes and with all that was typed. So it does if a fact
+    that it is `about` has changed since it was shown. `edits` names the fields whose initial values are what is
+    saved, or is True for all.
     """
-    form, errors = build_form(request, fields), []
-    if form.is_valid():
+    start, form, errors = Start(fields, about), make_form(fields), []
+    if request.method == "POST":
+        sent, conflicts = start.brought_up_to_date(request, fields if edits is True else edits or ())
+        form = make_form(fields, data=sent, files=request.FILES)
         try:
-            done = act(form.cleaned_data)
-            return redirect(done) if isinstance(done, str) else done
+            refuse(conflicts)
+            if form.is_valid():
+                done = act(form.cleaned_data)
+                return redirect(done) if isinstance(done, str) else done
         except InputError as error:
             errors = causes(error)
-    context |= {"title": title, "form": form, "errors": errors}
+    context |= {"title": title, "form": form, "errors": errors, "began": str(start)}
     return render(request, "form.html", context, status=400 if form.is_bound else 200)
 
 

@@ -1,7 +1,10 @@
-from django import template
+import json
+
+from django import forms, template
 from django.utils.html import format_html
 
 from etatmajor.web.common import pages
+from etatmajor.web.common.form_ids import form_id
 from etatmajor.web.settings import MOST_REQUEST_BYTES
 
 register = template.Library()
@@ -16,7 +19,19 @@ def say(text: str, **values: object) -> str:
 @register.simple_tag(takes_context=True)
 def form_token(context: template.Context) -> str:
     """The hidden fields that every form sent by POST must have."""
-    return format_html('<input type="hidden" name="csrfmiddlewaretoken" value="{}">', context["csrf_token"])
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="form_id" value="{}" autocomplete="off">',  # or Firefox keeps it across a reload
+        context["csrf_token"],
+        form_id(context["request"]),
+    )
+
+
+@register.filter
+def typed_labels(form: forms.Form) -> str:
+    """With these, an error's page can hand back what was typed."""
+    typed = ("text", "textarea", "number", "email", "url", "date", "datetime")
+    return json.dumps({field.name: str(field.label) for field in form if field.widget_type in typed})
 
 
 @register.simple_tag

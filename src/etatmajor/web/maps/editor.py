@@ -15,9 +15,10 @@ from etatmajor.reports.campaign.map.geometry import area
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.maps import ARTWORK, DraftMap
+from etatmajor.web.common.conflicts import seen_json
 from etatmajor.web.common.documents import Opened, document_page
 from etatmajor.web.common.editing import Shown, editor_reply
-from etatmajor.web.common.forms import Form, seen_json
+from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, language, make_form, say
 from etatmajor.web.maps.actions import ACTIONS, formation_fields, owner_field, region_fields
 

@@ -51,9 +51,10 @@ def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
         action.act(viewer, viewer.sheet(battle), data)
 
     subtitle = sheet_title(sheet, visit.words)
-    return visit.action(
-        action.title, action.fields, act, back=back, subtitle=subtitle, intro=action.intro, notes=action.notes
-    )
+    context: Data = {"subtitle": subtitle, "intro": action.intro, "notes": action.notes}
+    about = {"action": action.title}  # an offer of a ceasefire and its withdrawal share an address
+    choices = [name for name in action.fields if name.startswith(("beaten", "pursue"))]
+    return visit.action(action.title, action.fields, act, back=back, edits=choices, about=about, **context)
 
 
 def _actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Action]:

@@ -22,6 +22,7 @@ class RetreatChoices:
     def __init__(self, visit: Visit, sheet: Sheet, formations: Iterable[Formation]) -> None:
         self._visit, self._sheet = visit, sheet
         self._formations = dict(enumerate(each for each in formations if not each.territorial))
+        self._saved: dict[int, str] = {}
 
     def fields(self, winners: Collection[str | None] | None = None) -> dict[str, forms.Field]:
         """`winners` are those still possible, with None for a draw. By default the battle may end in any way."""
@@ -41,7 +42,7 @@ class RetreatChoices:
                     else say("Where {who} goes", who=who)
                 )
                 fields[f"beaten{number}"] = choice_field(label, ways, say("As the rules decide"), initial=chosen)
-                fields[f"was{number}"] = forms.CharField(widget=forms.HiddenInput, initial=chosen, required=False)
+                self._saved[number] = chosen
             if formation.side in winners and options.may_pursue:
                 label = say("{who} pursues if it wins. This cannot be taken back.", who=who)
                 fields[f"pursue{number}"] = tick_field(label, key in file.pursue)
@@ -60,7 +61,7 @@ class RetreatChoices:
         return {
             formation.key: data[f"beaten{number}"]
             for number, formation in self._formations.items()
-            if data.get(f"beaten{number}") != data.get(f"was{number}")
+            if data.get(f"beaten{number}") != self._saved.get(number)
         }
 
     def _pursuers(self, data: Data) -> list[str]:

@@ -49,7 +49,7 @@ def options(visit: Visit) -> HttpResponse:
         "A change applies at once, and both sides are told. An order already given is refused if it sends a formation "
         "that is out of supply into an enemy region."
     )
-    return visit.action(say("Supply and the table"), fields, _change, intro=intro, submit=say("Save"))
+    return visit.action(say("Supply and the table"), fields, _change, edits=True, intro=intro, submit=say("Save"))
 
 
 def _change(viewer: Viewer, data: Data) -> None:
@@ -110,4 +110,4 @@ def _settings_page(visit: Visit, title: str, fields: Fields) -> HttpResponse:
         viewer.do(change_settings, changed, reason)
 
     intro = say("A change applies at once, and both sides are told. It can be undone.")
-    return visit.action(title, {**fields, "reason": reason_field()}, act, intro=intro, submit=say("Save"))
+    return visit.action(title, {**fields, "reason": reason_field()}, act, edits=True, intro=intro, submit=say("Save"))

@@ -13,8 +13,7 @@ const shownVersion = () => document.querySelector("[data-version]").dataset.vers
 
 function fieldsOf(form, button) {
   const fields = new URLSearchParams(new FormData(form));
-  fields.delete("csrfmiddlewaretoken"); // it may be stale by the time this is sent
-  fields.delete("form_id"); // each tap gets an id of its own
+  for (const name of ["csrfmiddlewaretoken", "form_id"]) fields.delete(name); // each tap gets an id of its own
   fields.set("shown", shownVersion()); // as it was at the tap, however long that waits to be sent
   if (button?.name) fields.set(button.name, button.value);
   return fields;

@@ -14,10 +14,14 @@ export function queue(element) {
 
 // A POST if there is a body. Gives null if the site does not answer, asks for a pause, or only a proxy answers.
 export async function request(url, body, patience = 120_000, Accept = "*/*") {
-  const headers = { Accept, "X-Script": "yes", "X-CSRFToken": document.querySelector("main [name=csrfmiddlewaretoken]").value };
+  body?.delete("csrfmiddlewaretoken"); // the page's is out of date once its user has signed in again
+  const headers = { Accept, "X-Script": "yes", "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? "" };
   try {
     const reply = await fetch(url, { method: body ? "POST" : "GET", body, headers, signal: AbortSignal.timeout(patience) });
     if (reply.status > 501 || reply.status === 429) return null;
+    const link = document.getElementById("session-ended");
+    link.hidden = !reply.headers.has("X-Session-Ended");
+    link.textContent = link.hidden ? "" : link.dataset.text;
     return { ok: reply.ok && !reply.redirected, headers: reply.headers, text: await reply.text() };
   } catch {
     return null;

@@ -32,3 +32,22 @@ document.addEventListener("change", ({ target }) => {
   if (bytes > document.body.dataset.mostBytes) target.setCustomValidity(document.body.dataset.tooLarge);
   target.reportValidity();
 });
+
+// The second click of a double click lands on whatever the first has put there. Not every phone counts its taps.
+let last = {};
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("form button:not([type=button])");
+  if (!button || !event.detail) return;
+  const unanswered = button === last.button && event.timeStamp - last.time < 400 && document.querySelector("[aria-busy=true]");
+  last = { button, time: event.timeStamp };
+  if (event.detail < 2 && !unanswered) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+
+// A form that is on its way says so. Sending it again is harmless, as the server acts once.
+addEventListener("submit", ({ target, defaultPrevented }) => {
+  if (defaultPrevented || target.method !== "post") return;
+  target.classList.add("sending");
+  setTimeout(() => target.classList.remove("sending"), 10000); // a download leaves the page where it is
+});
