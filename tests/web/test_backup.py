@@ -64,10 +64,9 @@ def test_a_backup_restores_every_row_and_the_site_plays_on(fresh_database, cli, 
 
 
 def test_a_backup_leaves_out_only_what_can_be_lost():
-    left_out = {model._meta.label for model in apps.get_models() if model not in backup.tables()}
-    assert {name for name in left_out if not name.startswith(("auth", "contenttypes", "sessions", "axes"))} == {
-        "club.Receipt"
-    }
+    left_out = [model._meta for model in apps.get_models() if model not in backup.tables()]
+    names = {meta.model_name if meta.app_label == "club" else meta.app_label for meta in left_out}
+    assert names == {"auth", "contenttypes", "sessions", "axes", "receipt", "uptime"}
 
 
 @pytest.mark.slow

@@ -56,6 +56,11 @@ def post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple
     require_turn(journal)
     if phase(journal) == "locked":
         raise refusal(Message("the orders are locked; the umpire can reopen them, or enter one"), journal.name, "C3")
+    return record_post(journal, side, given)
+
+
+def record_post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
+    """As `post`, for a caller who has made sure that the orders are in time."""
     given = list(given)
     check_side(journal.position, side, given)
     orders, refused = check_orders(journal, side, given)
@@ -128,7 +133,7 @@ def check_orders(journal: Journal, side: str, given: Iterable[Order | Refusal]) 
         else:
             orders.append(each)
     stored = given_orders(journal, journal.state) if has_times else []
-    return timed(orders, [each for each in stored if isinstance(each, Order)], journal.next_time()), refused
+    return timed(orders, [each for each in stored if isinstance(each, Order)], journal.next_order_time()), refused
 
 
 def _past_orders(journal: Journal, side: str) -> dict[object, str]:

@@ -3,8 +3,8 @@
 import logging
 import os
 import socket
+import sys
 import threading
-import time
 from collections.abc import Callable
 
 from etatmajor.core import Message, argument_hint, refusal
@@ -37,20 +37,25 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 def serve(listener: socket.socket, log_requests: bool = False) -> None:
     """Until it is interrupted. `settings.start` must have been called."""
     import waitress
-    from django.core.handlers.wsgi import WSGIHandler
 
     from etatmajor.store.club import outbox
+    from etatmajor.web.availability import Availability
     from etatmajor.web.campaign.maps import draw_ahead
+    from etatmajor.web.lanes import Dispatcher
 
     if log_requests:
         logging.getLogger(REQUESTS).setLevel(logging.INFO)
+    # After each query, a thread waits this long for every one that computes. It may be holding the write lock.
+    sys.setswitchinterval(0.0005)
+    site = Availability()
+    threading.Thread(target=_repeat, args=[run_scheduler, site.reported], daemon=True).start()
     # Each has its own thread: a slow mail server must not hold up a turn.
-    for work in (run_scheduler, outbox.send_due, draw_ahead):
+    for work in (site.report, outbox.send_due, draw_ahead):
         threading.Thread(target=_repeat, args=[work], daemon=True).start()
     waitress.serve(
-        WSGIHandler(),
+        site,
         sockets=[listener],
-        threads=8,
+        _dispatcher=Dispatcher(),
         connection_limit=500,  # on Windows, select() takes no more than 512
         max_request_body_size=MOST_REQUEST_BYTES,
         trusted_proxy_headers={"x-forwarded-for", "x-forwarded-proto"},
@@ -68,9 +73,11 @@ def run_scheduler() -> None:
         health.note_round()
 
 
-def _repeat(work: Callable[[], None]) -> None:
+def _repeat(work: Callable[[], None], cue: threading.Event | None = None) -> None:
+    """Every few seconds, or sooner if it is given its cue."""
     from django.db import connection
 
+    cue = cue or threading.Event()
     while True:
         try:
             work()
@@ -78,4 +85,5 @@ def _repeat(work: Callable[[], None]) -> None:
             logging.getLogger(OURS).exception("%s failed, and will be tried again", work.__name__)
         finally:
             connection.close()  # so that a database that has restarted is found again
-        time.sleep(TICK)
+        cue.wait(TICK)
+        cue.clear()

@@ -74,7 +74,10 @@ ENTRIES = {
     "adopted": translatable("The site's administrator becomes an umpire"),
     "neutral": translatable("{name} becomes a neutral umpire, and sees the whole campaign"),
     "deadline": translatable("The deadline is now {time}"),
+    "no deadline": translatable("There is no longer a deadline"),
+    "outage": translatable("The site could not take orders for a time, so the deadline is now {time}"),
     "paused": translatable("The campaign is paused"),
+    "resumed": translatable("The campaign is resumed"),
     "end": translatable("The campaign ends, and is won by: {winner}"),
     "end undecided": translatable("The campaign ends with no winner"),
 }
@@ -88,6 +91,7 @@ def _variant(kind: str, facts: Mapping[str, Any]) -> str:
         "no ceasefire": kind == "ceasefire" and not facts["offered"],
         "abandoned": kind == "result" and facts["abandoned"],
         "draw": kind == "result" and not facts["side"],
+        "no deadline": kind == "deadline" and not facts["time"],
         "end undecided": kind == "end" and not facts["winner"],
     }
     return next((name for name, applies in variants.items() if applies), kind)

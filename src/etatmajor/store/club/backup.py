@@ -20,7 +20,7 @@ from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats.output import scratch_folder, unwritable
 from etatmajor.formats.text import file_error, system_cause
 from etatmajor.store import journal as journals
-from etatmajor.store.club.models import Person, Receipt, Schedule
+from etatmajor.store.club.models import Person, Receipt, Schedule, Uptime
 from etatmajor.store.database import APP, migrate, sqlite_settings
 from etatmajor.store.models import Campaign
 
@@ -140,9 +140,9 @@ def _snapshot() -> Iterator[None]:
 
 
 def tables() -> list[type[models.Model]]:
-    """All but the sessions, the forms' receipts and the count of wrong passwords."""
+    """All but the sessions, the forms' receipts, the processes' reports and the count of wrong passwords."""
     ours = [model for label in (APP, "club") for model in apps.get_app_config(label).get_models()]
-    return [model for model in ours if model is not Receipt]
+    return [model for model in ours if model not in (Receipt, Uptime)]
 
 
 def _copy(source: str, target: str, progress: Progress) -> None:

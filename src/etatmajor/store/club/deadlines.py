@@ -1,17 +1,23 @@
 """When orders close. Deadlines lie on a fixed grid of local times, so they neither drift nor move with summer time."""
 
 import datetime
+from itertools import takewhile
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
+from etatmajor.store.club.arrivals import arrival_time
 from etatmajor.store.club.models import Schedule, Seat
 from etatmajor.store.journal import Journal
+from etatmajor.store.journal.entry import RESOLUTIONS
 from etatmajor.store.orders import phase, reopen
 from etatmajor.store.powers import use_power
 
 Time = datetime.datetime
+
+AUTHOR = "etatmajor"  # of what the site does by itself
+LEAST_GIVEN_BACK, MOST_GIVEN_BACK = datetime.timedelta(minutes=15), datetime.timedelta(days=1)  # after an outage
 
 
 def schedule_of(journal: Journal) -> Schedule:
@@ -25,25 +31,52 @@ def schedule_of(journal: Journal) -> Schedule:
 
 def next_deadline(schedule: Schedule, now: Time) -> Time | None:
     """The first on the grid that leaves at least half a period. Deadlines missed in a long stop are skipped."""
+    return _on_grid(schedule, now + datetime.timedelta(days=schedule.days) / 2)
+
+
+def _on_grid(schedule: Schedule, earliest: Time) -> Time | None:
     if schedule.anchor is None:
         return None
     period = datetime.timedelta(days=schedule.days)
     local = schedule.anchor.astimezone(ZoneInfo(schedule.timezone))  # adding days to this keeps its hour
-    local += period * ((now - schedule.anchor) // period - 1)
-    while local.astimezone(datetime.UTC) < now + period / 2:
+    local += period * ((earliest - schedule.anchor) // period - 1)
+    while local.astimezone(datetime.UTC) < earliest:
         local += period
     return local.astimezone(datetime.UTC)
 
 
+def _usual_deadline(schedule: Schedule) -> Time | None:
+    """The open turn's, without its extensions: the last on the grid that is not after it."""
+    if schedule.deadline is None:
+        return None
+    margin = datetime.timedelta(days=schedule.days, hours=2)  # summer time lengthens a period
+    usual = _on_grid(schedule, schedule.deadline - margin)
+    while usual and (later := _on_grid(schedule, usual + datetime.timedelta.resolution)) and later <= schedule.deadline:
+        usual = later
+    return usual
+
+
 def closes(schedule: Schedule) -> Time | None:
     """When the last order is taken, unless that is past and has been acted on, or the campaign is paused."""
-    if schedule.deadline is None or schedule.paused or schedule.closed:
-        return None
-    return schedule.deadline + datetime.timedelta(minutes=schedule.grace_minutes)
+    return None if schedule.paused or schedule.closed else _end_of_grace(schedule)
+
+
+def _end_of_grace(schedule: Schedule) -> Time | None:
+    return schedule.deadline and schedule.deadline + datetime.timedelta(minutes=schedule.grace_minutes)
 
 
 def is_late(schedule: Schedule) -> bool:
-    return (time := closes(schedule)) is not None and time <= journals.now()
+    """A request is judged by when it reached the server, however long it has waited there."""
+    return (time := closes(schedule)) is not None and time <= arrival_time()
+
+
+def is_in_time(journal: Journal, schedule: Schedule) -> bool:
+    """Whether a player's order is taken. A lock that came while it was waiting does not count."""
+    if phase(journal) != "locked":
+        return not is_late(schedule)
+    lock, arrived = journal.entries("lock", turn=journal.position.date)[-1], arrival_time()
+    last = None if schedule.paused else _end_of_grace(schedule)
+    return arrived < lock.time <= journals.now() and (last is None or arrived < last)
 
 
 def _set_deadline(schedule: Schedule, deadline: Time | None) -> None:
@@ -57,15 +90,30 @@ def _move_deadline(journal: Journal, schedule: Schedule, deadline: Time | None, 
         if schedule.closed and phase(journal) == "locked":
             reopen(journal, reason or "—")
         journal.note("deadline", {"time": deadline.astimezone(datetime.UTC)}, reason=reason)
+    elif schedule.deadline and not deadline and not journal.state.books.ended:
+        journal.note("deadline", {"time": None}, reason=reason)
     _set_deadline(schedule, deadline)
 
 
 def configure(journal: Journal, /, deadline: Time | None, **options: Any) -> None:
-    """A new deadline also sets the hour of all those that follow."""
+    """A new deadline also sets the hour of all those that follow. A new period counts from the present deadline.
+
+    In a new time zone, the deadlines that are still to come keep their local hour.
+    """
     schedule = schedule_of(journal)
+    old, new = ZoneInfo(schedule.timezone), ZoneInfo(options.get("timezone", schedule.timezone))
+
+    def in_new_zone(time: Time) -> Time:
+        return time.astimezone(old).replace(tzinfo=new).astimezone(datetime.UTC)
+
     if deadline != schedule.deadline:
         _move_deadline(journal, schedule, deadline, "")
         schedule.anchor = deadline
+    elif old.key != new.key or options.get("days", schedule.days) != schedule.days:
+        usual = _usual_deadline(schedule)
+        schedule.anchor = usual and in_new_zone(usual)
+        if old.key != new.key and deadline and deadline > journals.now() and in_new_zone(deadline) != deadline:
+            _move_deadline(journal, schedule, in_new_zone(deadline), "")
     for name, value in options.items():
         setattr(schedule, name, value)
     schedule.wake = None
@@ -91,12 +139,44 @@ def extend(journal: Journal, hours: int, reason: str) -> None:
 def pause(journal: Journal, paused: bool, reason: str) -> None:
     """Nothing happens by itself while it is paused. A deadline that passes meanwhile is put off."""
     schedule = schedule_of(journal)
-    if paused:
-        journal.note("paused", {}, reason=reason)
-    elif schedule.deadline and schedule.deadline <= journals.now() and not schedule.closed:
-        _move_deadline(journal, schedule, next_deadline(schedule, journals.now()), reason)
+    if paused == schedule.paused:
+        return
+    journal.note("paused" if paused else "resumed", {}, reason=reason)
+    if not paused and schedule.deadline and schedule.deadline <= journals.now() and not schedule.closed:
+        _move_deadline(journal, schedule, next_deadline(schedule, journals.now()), "")
     schedule.paused, schedule.wake = paused, None
     schedule.save()
+
+
+def give_time_back(journal: Journal, stopped: Time, resumed: Time) -> None:
+    """After an outage, the players have at least as long as it took from them, up to a day. This turn only."""
+    schedule = schedule_of(journal)
+    last = closes(schedule)
+    if last is None or last <= stopped or phase(journal) not in ("open", "reopened"):
+        return
+    lost = min(min(last, resumed) - stopped, MOST_GIVEN_BACK)
+    if last < resumed + lost:
+        deadline = resumed + max(lost, LEAST_GIVEN_BACK) + datetime.timedelta(seconds=59)
+        deadline = deadline.replace(second=0, microsecond=0)
+        journal.note("outage", {"time": deadline, "was": schedule.deadline})
+        _set_deadline(schedule, deadline)
+        schedule.save()
+
+
+def correct_misdated(journal: Journal, schedule: Schedule) -> None:
+    """Bring back a deadline that was worked out while the clock was far ahead."""
+    now = journals.now()
+    if schedule.deadline is None or schedule.deadline <= now + journals.FAR_AHEAD:
+        return
+    causes = journal.entries(*RESOLUTIONS, "undo", "rollback", "deadline", "outage")
+    misdated = list(takewhile(journal.is_misdated, reversed(causes)))
+    if not misdated:
+        return
+    if all(entry.kind == "outage" for entry in misdated):
+        deadline: Time | None = max(Time.fromisoformat(misdated[-1].facts["was"]), now + LEAST_GIVEN_BACK)
+    else:
+        deadline = next_deadline(schedule, now)
+    _move_deadline(journal, schedule, deadline, "")
 
 
 def set_ready(journal: Journal, seat: Seat, ready: bool) -> None:

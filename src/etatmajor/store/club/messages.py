@@ -19,7 +19,8 @@ from etatmajor.store.journal import Journal
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.visibility import notice, status
 
-_FOR_ALL = ("undo", "rollback", "unveiled", "neutral", "export", "new_secret", "deadline", "paused", "end")
+_OF_DEADLINES = ("deadline", "outage", "paused", "resumed")
+_FOR_ALL = ("undo", "rollback", "unveiled", "neutral", "export", "new_secret", *_OF_DEADLINES, "end")
 _FOR_FIGHTERS = ("claim", "dispute", "call", "step_in", "ceasefire", "result")
 
 

@@ -74,6 +74,15 @@ class Schedule(models.Model):
     told = models.PositiveIntegerField(default=0)
 
 
+class Uptime(models.Model):
+    """A single row, about the processes that serve the site. Backups leave it out."""
+
+    reports = models.JSONField(default=dict)  # by process: when it last reported, and up to when it had answered
+    # The latest outage: when it began, and until when the battles' clocks wait for it
+    stopped = models.DateTimeField(null=True)
+    excused_until = models.DateTimeField(null=True)
+
+
 class Webhook(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE)
     side = models.CharField(max_length=40)

@@ -10,9 +10,17 @@ from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.forums.selection import Caution
-from etatmajor.store.club.deadlines import is_late
+from etatmajor.store.club.deadlines import is_in_time
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.orders import cautions, check_side, enter_orders, orders_in_force, phase, post, require_some
+from etatmajor.store.orders import (
+    cautions,
+    check_side,
+    enter_orders,
+    orders_in_force,
+    record_post,
+    require_some,
+    require_turn,
+)
 
 
 class Conflict(InputError):
@@ -62,10 +70,11 @@ def give_orders(
     journal = viewer._journal
     if turn and turn != journal.position.date:
         raise refusal(Message("that turn has been resolved since you opened this page; check the new position first"))
-    if phase(journal) == "locked" or is_late(viewer.schedule):
+    if not is_in_time(journal, viewer.schedule):
         raise refusal(
             Message("the orders are locked, so this one came too late; only the umpire can enter it now"), rule="C3"
         )
+    require_turn(journal)
     checked = [checked_for(viewer, each) for each in given]
     # Pasted times say which order corrects which. The one that stands counts from now, whatever was typed.
     latest = standing_orders(journal.position, [each for each in checked if isinstance(each, Order)])[0]
@@ -73,7 +82,7 @@ def give_orders(
     require_some(checked)
     if seen:
         _require_seen(orders_in_force(journal, viewer.own_side)[0], orders, seen)
-    accepted = post(journal, viewer.own_side, orders)[0] if orders else []
+    accepted = record_post(journal, viewer.own_side, orders)[0] if orders else []
     return accepted, [each for each in checked if isinstance(each, Refusal)]
 
 

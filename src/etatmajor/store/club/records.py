@@ -15,6 +15,7 @@ from etatmajor.reports.language import Language
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.history import lineage
 from etatmajor.store.journal.entry import Entry
+from etatmajor.store.journal.exports import pack_export
 from etatmajor.store.reporting import annex, show_json
 from etatmajor.store.visibility import notice
 
@@ -78,6 +79,6 @@ def result_view(viewer: Viewer, subject: str) -> View:
 
 
 def export(viewer: Viewer, side: str | None) -> bytes:
-    """One side's or, with None, the whole campaign, of which both sides are told."""
+    """One side's or, with None, the whole campaign, of which `announce_export` must have told both sides."""
     viewer.require_sight(side)
-    return store.export_side(viewer._journal, side) if side else store.export(viewer._journal)
+    return store.export_side(viewer._journal, side) if side else pack_export(viewer._journal)

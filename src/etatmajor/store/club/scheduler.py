@@ -11,7 +11,7 @@ from etatmajor.campaign import Result, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, enter_result, step_in, subject_of
-from etatmajor.store.club import claims, deadlines, messages
+from etatmajor.store.club import arrivals, claims, deadlines, messages, uptime
 from etatmajor.store.club.models import Schedule, Seat
 from etatmajor.store.club.viewer import has_neutral_umpire
 from etatmajor.store.journal import Journal
@@ -19,7 +19,6 @@ from etatmajor.store.models import Entry
 from etatmajor.store.orders import lock, phase
 from etatmajor.store.turns import advance
 
-AUTHOR = "etatmajor"
 LONGEST_SLEEP = datetime.timedelta(minutes=30)
 
 log = logging.getLogger("etatmajor")
@@ -27,9 +26,13 @@ log = logging.getLogger("etatmajor")
 
 def run_due() -> bool:
     """Whether all went well. One campaign's failure does not hold up the others."""
+    arrivals.wait_for_earlier()  # a turn may be resolved early, with no deadline to judge an order by
     last = Entry.objects.filter(campaign=OuterRef("campaign")).order_by("-number").values("number")[:1]
     due = Schedule.objects.annotate(last=Subquery(last)).filter(
-        Q(wake=None) | Q(wake__lte=journals.now()) | Q(last__gt=F("told"))
+        Q(wake=None)
+        | Q(wake__lte=uptime.horizon().deadlines)
+        | Q(wake__gt=journals.now() + 2 * LONGEST_SLEEP)  # the clock has gone back
+        | Q(last__gt=F("told"))
     )
     went_well = True
     # Shuffled, so that several processes share the work instead of queueing for the same campaign.
@@ -44,7 +47,7 @@ def run_due() -> bool:
 
 
 def _tend_and_log(name: str) -> None:
-    with journals.writing(name, AUTHOR) as journal:
+    with journals.writing(name, deadlines.AUTHOR) as journal:
         tend(journal)
     for entry in journal.written:
         if entry.kind in ("lock", "advance", "result"):  # those that both sides are told of
@@ -54,15 +57,15 @@ def _tend_and_log(name: str) -> None:
 
 
 def tend(journal: Journal) -> None:
-    schedule = deadlines.schedule_of(journal)
+    schedule, (now, battle_time) = deadlines.schedule_of(journal), uptime.horizon()
     if not schedule.paused and not journal.state.books.ended:
+        deadlines.correct_misdated(journal, schedule)
         for battle in () if has_neutral_umpire(journal) else journal.position.battles:
-            _run_clocks(journal, battle.sheet)
-        _run_turn(journal, schedule)
+            _run_clocks(journal, battle.sheet, battle_time)
+        _run_turn(journal, schedule, now)
         schedule.save()
         schedule = deadlines.schedule_of(journal)
     messages.tell_news(journal, schedule)
-    now = journals.now()
     times = [now + LONGEST_SLEEP, deadlines.closes(schedule), _reminder(schedule)]
     schedule.wake = min(moment for moment in times if moment and moment > now)
     schedule.save()
@@ -74,25 +77,25 @@ def _reminder(schedule: Schedule) -> datetime.datetime | None:
     return schedule.deadline - min(datetime.timedelta(days=2), datetime.timedelta(days=schedule.days) / 4)
 
 
-def _run_turn(journal: Journal, schedule: Schedule) -> None:
-    now = phase(journal)
-    if now == "over":
+def _run_turn(journal: Journal, schedule: Schedule, now: datetime.datetime) -> None:
+    stage = phase(journal)
+    if stage == "over":
         return
-    late = deadlines.is_late(schedule)
+    late = (last := deadlines.closes(schedule)) is not None and last <= now
     schedule.closed |= late
     if (late and schedule.automatic) or (schedule.early and deadlines.everyone_is_ready(journal)):
         advance(journal)
         Seat.objects.filter(campaign=journal.rows.campaign).update(ready_for=None)  # or an undo would resolve it again
-    elif late and now != "locked":
+    elif late and stage != "locked":
         lock(journal)
-    elif (reminder := _reminder(schedule)) and reminder <= journals.now() and now != "locked":
+    elif (reminder := _reminder(schedule)) and reminder <= now and stage != "locked":
         schedule.reminded = True
         messages.remind(journal, schedule)
 
 
-def _run_clocks(journal: Journal, sheet: Sheet) -> None:
+def _run_clocks(journal: Journal, sheet: Sheet, now: datetime.datetime) -> None:
     """C21, with no neutral umpire to step in; and a result that is left unanswered."""
-    settings, now = journal.position.settings, journals.now()
+    settings = journal.position.settings
     claim, file = claims.claim_of(journal, sheet), battle_file(journal, sheet)
     if claim and not claim.disputed:
         if claim.time + claims.STANDS_AFTER <= now:

@@ -19,7 +19,7 @@ from etatmajor.core import InputError, Message, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, sheet_of
 from etatmajor.store.campaigns import atlas_of
-from etatmajor.store.club.deadlines import schedule_of
+from etatmajor.store.club.deadlines import is_in_time, schedule_of
 from etatmajor.store.club.models import Seat
 from etatmajor.store.journal import Journal
 from etatmajor.store.orders import phase
@@ -128,6 +128,11 @@ class Viewer:
     @property
     def phase(self) -> str:
         return phase(self._journal)
+
+    @property
+    def takes_orders(self) -> bool:
+        """Whether the turn was open to the players when this request reached the server."""
+        return self.phase not in ("over", "ended") and is_in_time(self._journal, self.schedule)
 
     @property
     def now(self) -> View:

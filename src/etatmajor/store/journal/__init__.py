@@ -11,6 +11,7 @@ from etatmajor.campaign.model.records import Roll
 from etatmajor.core import Message, argument_hint, refusal
 from etatmajor.formats.canonical_json import plain
 from etatmajor.store.database import connected
+from etatmajor.store.journal.clock import SteadyClock
 from etatmajor.store.journal.entry import Entry
 from etatmajor.store.journal.outcomes import decode_outcome, encode_outcome
 from etatmajor.store.journal.state import State, load_state, save_state
@@ -19,10 +20,14 @@ if TYPE_CHECKING:
     from etatmajor.store.journal.queries import Rows
 
 _AFTER_THE_END = ("undo", "rollback", "export")
+_TICK = datetime.timedelta(microseconds=2)
+FAR_AHEAD = datetime.timedelta(days=30)  # a record that is dated further ahead was made while the clock was wrong
+
+_clock = SteadyClock()
 
 
 def now() -> datetime.datetime:
-    return datetime.datetime.now(datetime.UTC)
+    return _clock.now()
 
 
 @contextmanager
@@ -126,8 +131,18 @@ class Journal:
         return self._append(kind, facts, audience, step.state, step.number, reason=reason)
 
     def next_time(self) -> datetime.datetime:
-        """Times only ever grow, whatever the clock does: they decide who ordered first (C6)."""
-        return max(now(), self.last.time + datetime.timedelta(microseconds=2))
+        """Times grow even if the clock is set back, but an entry that was misdated does not take the next with it."""
+        return now() if self.is_misdated(self.last) else max(now(), self.last.time + _TICK)
+
+    def is_misdated(self, entry: Entry) -> bool:
+        """If the whole campaign seems to lie in the future, it is the present time that is wrong."""
+        return entry.time > now() + FAR_AHEAD and self.entry(1).time <= now()
+
+    def next_order_time(self) -> datetime.datetime:
+        """Within a turn these only ever grow, whatever the clock does: they decide who ordered first (C6)."""
+        posts = self.entries("post", "order", turn=self.position.date)
+        times = [order.time + _TICK for entry in posts for order in entry.orders if order.time]
+        return max([self.next_time(), *times])
 
     def _check_writable(self, kind: str) -> None:
         if self._author is None:

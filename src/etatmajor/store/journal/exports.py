@@ -27,14 +27,19 @@ from etatmajor.store.visibility import notice
 
 def export(journal: Journal) -> bytes:
     """Everything, secrets included. While the campaign runs, that is announced, so it needs `writing`."""
-    _announce(journal)
+    announce_export(journal)
+    return pack_export(journal)
+
+
+def pack_export(journal: Journal) -> bytes:
+    """The slow part of `export`, which needs no lock. Call `announce_export` first."""
     blobs = {name: journal.rows.get(name) for name in journal.rows.blob_names()}
     return _zip(journal, None, [entry.body for entry in journal.entries()], blobs)
 
 
 def export_position(journal: Journal, path: Path) -> dict[Path, str | bytes]:
     """The position as a file, with its atlas and image beside it. It is announced as a full export is."""
-    _announce(journal)
+    announce_export(journal)
     files: dict[Path, str | bytes] = {}
     names: dict[str, Any] = {}
     for kind, content in artwork_of(journal).items():
@@ -45,7 +50,7 @@ def export_position(journal: Journal, path: Path) -> dict[Path, str | bytes]:
     return files | {path: position_to_toml(position, folder=path.parent)}
 
 
-def _announce(journal: Journal) -> None:
+def announce_export(journal: Journal) -> None:
     if not journal.state.books.ended:
         journal.note("export", {})
 

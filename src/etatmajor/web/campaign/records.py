@@ -12,6 +12,7 @@ from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
 from etatmajor.reports.document import Document, grid
 from etatmajor.store.club.records import export, opening
+from etatmajor.store.journal.exports import announce_export
 from etatmajor.store.reporting import dice_book
 from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, READERS, Visit, campaign_page
 from etatmajor.web.common.pages import download, html, language, say
@@ -84,7 +85,9 @@ def side_export(visit: Visit) -> HttpResponse:
 def full_export(visit: Visit) -> HttpResponse:
     def act(_: object) -> HttpResponse:
         with visit.writing(quietly=True) as viewer:
-            return download(export(viewer, None), "campaign.zip", "application/zip")
+            viewer.require_sight(None)
+            viewer.do(announce_export)
+        return download(export(viewer, None), "campaign.zip", "application/zip")
 
     intro = say("It holds both sides' orders and dice. While the campaign runs, both sides are told.")
     return visit.form(

@@ -19,7 +19,6 @@ from django.urls import reverse
 from etatmajor.campaign import Order, Sheet, View
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.wording import FRONTS, SIDES, Wording
-from etatmajor.store.club.deadlines import is_late
 from etatmajor.store.club.models import Place, Schedule, Seat
 from etatmajor.store.club.viewer import Viewer, viewing
 from etatmajor.store.orders import orders_in_force
@@ -80,9 +79,9 @@ class Visit:
     def phase(self) -> str:
         return self.viewer.phase
 
-    @property
+    @cached_property
     def takes_orders(self) -> bool:
-        return self.phase in ("open", "reopened") and not is_late(self.viewer.schedule)
+        return self.viewer.takes_orders
 
     @cached_property
     def orders(self) -> dict[str, Order]:

@@ -38,14 +38,14 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def fault(request: HttpRequest) -> HttpResponse:
-    error = sys.exception()
-    if isinstance(error, DatabaseError | db.OperationalError | db.InterfaceError) or _is_full_disk(error):
+    if is_outage(sys.exception()):
         return _plain_page(request, say("The site cannot read or save just now. Try again in a few minutes."), 503, 60)
     return _plain_page(request, say("etatmajor stopped on a fault of its own. Go back, and try again."), 500)
 
 
-def _is_full_disk(error: BaseException | None) -> bool:
-    return isinstance(error, OSError) and error.errno == errno.ENOSPC
+def is_outage(error: BaseException | None) -> bool:
+    is_full_disk = isinstance(error, OSError) and error.errno == errno.ENOSPC
+    return is_full_disk or isinstance(error, DatabaseError | db.OperationalError | db.InterfaceError)
 
 
 def too_many_requests(request: HttpRequest, wait: int) -> HttpResponse:

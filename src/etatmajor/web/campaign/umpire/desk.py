@@ -11,7 +11,7 @@ from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import missing_table, orders_table
 from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.store import journal as journals
-from etatmajor.store.club import records
+from etatmajor.store.club import arrivals, records
 from etatmajor.store.club.models import Seat
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.visibility import notices
@@ -89,7 +89,14 @@ def publish(visit: Visit) -> HttpResponse:
     hold = visit.url("hold any" if visit.viewer.umpires_all else "hold own")
     links = [(hold, say("Order the rest to hold"))] if missing else []
     notes = _before_publishing(visit, missing)
+    _let_orders_in(visit)
     return visit.action(title, fields, act, then=visit.url("report"), intro=intro, notes=notes, links=links)
+
+
+def _let_orders_in(visit: Visit) -> None:
+    """Those that reached the server before the umpire's form are part of the turn."""
+    if visit.request.method == "POST":
+        arrivals.wait_for_earlier()
 
 
 def _before_publishing(visit: Visit, missing: list[Formation]) -> list[str]:
@@ -103,10 +110,19 @@ def _before_publishing(visit: Visit, missing: list[Formation]) -> list[str]:
 
 @campaign_page(UMPIRES)
 def lock(visit: Visit) -> HttpResponse:
+    def act(viewer: Viewer, _: Data) -> None:
+        if viewer.phase != "locked":  # the deadline, or another umpire, may have come first
+            viewer.do(store.lock)
+
     intro = say("The players can then give no more orders, and the preview shows the real dice.")
-    return visit.desk_action(say("Lock the orders"), {}, store.lock, intro=intro)
+    _let_orders_in(visit)
+    return visit.action(say("Lock the orders"), {}, act, intro=intro)
 
 
 @campaign_page(UMPIRES)
 def reopen(visit: Visit) -> HttpResponse:
-    return visit.desk_action(say("Reopen the orders"), {"reason": reason_field()}, store.reopen)
+    def act(viewer: Viewer, data: Data) -> None:
+        if viewer.phase != "reopened":
+            viewer.do(store.reopen, data["reason"])
+
+    return visit.action(say("Reopen the orders"), {"reason": reason_field()}, act)

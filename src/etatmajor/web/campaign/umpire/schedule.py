@@ -8,6 +8,8 @@ from django import forms
 from django.core.validators import MaxValueValidator
 from django.http import HttpResponse
 
+from etatmajor.core import Message, refusal
+from etatmajor.store import journal as journals
 from etatmajor.store.club import deadlines
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
@@ -22,12 +24,14 @@ def schedule(visit: Visit) -> HttpResponse:
     shown = now.deadline and now.deadline.astimezone(ZoneInfo(now.timezone)).strftime(_LOCAL)
 
     def act(viewer: Viewer, data: Data) -> None:
-        # Django read it as UTC; it is meant in the zone that was picked beside it.
+        # Django read it as UTC; it is meant in the zone that was shown or picked beside it.
         typed: datetime.datetime | None = data.pop("deadline")
-        same = (typed and typed.strftime(_LOCAL), data["timezone"]) == (shown, now.timezone)
-        deadline = viewer.schedule.deadline if same else typed and typed.replace(tzinfo=ZoneInfo(data["timezone"]))
-        viewer.do(deadlines.configure, deadline, **data)
-        viewer.do(deadlines.follow_time_zone, data["timezone"], now.timezone, say("Time zone"))
+        deadline, former = viewer.schedule.deadline, viewer.schedule.timezone
+        if (typed and typed.strftime(_LOCAL)) != shown:
+            deadline = typed and typed.replace(tzinfo=ZoneInfo(visit.request.POST["timezone"]))
+        changed = {name: value for name, value in data.items() if value != getattr(now, name)}
+        viewer.do(deadlines.configure, deadline, **changed)
+        viewer.do(deadlines.follow_time_zone, changed.get("timezone", former), former, say("Time zone"))
 
     fields = {
         "deadline": forms.DateTimeField(
@@ -54,14 +58,38 @@ def schedule(visit: Visit) -> HttpResponse:
     return visit.action(say("Deadlines and spectators"), fields, act, submit=say("Save"))
 
 
+class _Shown(forms.CharField):
+    """What the page showed. A refused form comes back with the present value, so that it can be sent again."""
+
+    widget = forms.HiddenInput
+
+    def bound_data(self, data: object, initial: object) -> object:
+        return initial
+
+
 @campaign_page(UMPIRES)
 def extend(visit: Visit) -> HttpResponse:
+    def act(viewer: Viewer, data: Data) -> None:
+        if (present := viewer.schedule.deadline) and data["extending"] not in ("", present.isoformat()):
+            cause = Message(
+                "the deadline has been moved to {time} since you opened this page; send it again to extend that one",
+                time=visit.time(present),
+            )
+            raise refusal(cause)
+        viewer.do(deadlines.extend, data["hours"], data["reason"])
+
+    deadline = visit.viewer.schedule.deadline
     fields = {
         "hours": forms.IntegerField(label=say("Hours more"), min_value=1, max_value=24 * 90, initial=48),
         "reason": reason_field(False),
+        "extending": _Shown(required=False, initial=deadline and deadline.isoformat()),
     }
     intro = say("For this turn only: the deadlines that follow stay where they were.")
-    return visit.desk_action(say("Extend the deadline"), fields, deadlines.extend, intro=intro)
+    if deadline and deadline > journals.now():
+        intro = say("Orders are due by {time}.", time=visit.time(deadline)) + " " + intro
+    elif deadline:
+        intro = say("The deadline has passed, so the hours count from now.") + " " + intro
+    return visit.action(say("Extend the deadline"), fields, act, intro=intro)
 
 
 @campaign_page(UMPIRES)

@@ -1,0 +1,75 @@
+"""Each kind of request has its own threads, so that no download, search or roster keeps an order waiting.
+
+This takes the place of waitress's single queue. It is also where a request's time of arrival is noted.
+"""
+
+import re
+from enum import StrEnum
+from typing import Any
+
+from waitress.task import ThreadedTaskDispatcher
+
+from etatmajor.store.club.arrivals import Arrival
+
+
+class Lane(StrEnum):
+    ORDERS = "orders"  # whatever changes a campaign
+    UPLOADS = "uploads"  # the same, when it brings a file to read
+    PAGES = "pages"
+    DOCUMENTS = "documents"
+    SEARCHES = "searches"
+    DOWNLOADS = "downloads"
+
+
+THREADS = {Lane.ORDERS: 4, Lane.UPLOADS: 2, Lane.PAGES: 4, Lane.DOCUMENTS: 4, Lane.SEARCHES: 2, Lane.DOWNLOADS: 2}
+AWAITED = (Lane.ORDERS, Lane.UPLOADS)
+
+_CAMPAIGN = re.compile(r"/(c|api/campaigns)/")
+_DOCUMENT = re.compile(r"/(maps|supply|skirmish)/")
+_DOWNLOAD = re.compile(r"/c/.*(\.(png|zip|xlsx|csv)|/desk/export/)$|/c/\d+/battles/files/|/\w+/[^/]+/files/.")
+_SEARCH = re.compile(r"/c/\d+/(map/what-if|desk/preview)/|/supply/[^/]+/advice/|/(maps|supply|skirmish)/.*import/")
+
+
+def lane_of(method: str, path: str, content_type: str) -> Lane:
+    if _DOWNLOAD.match(path):
+        return Lane.DOWNLOADS
+    if _SEARCH.match(path) or (method, path) == ("POST", "/campaigns/new/"):
+        return Lane.SEARCHES
+    if method == "POST" and _CAMPAIGN.match(path):
+        return Lane.UPLOADS if content_type.lower().startswith("multipart/") else Lane.ORDERS
+    return Lane.DOCUMENTS if _DOCUMENT.match(path) else Lane.PAGES
+
+
+class _Task:
+    """The request that is first in line on one connection."""
+
+    def __init__(self, channel: Any, arrival: Arrival) -> None:
+        self._channel, self._arrival = channel, arrival
+
+    def service(self) -> None:
+        with self._arrival.answering():
+            self._channel.service()
+
+    def cancel(self) -> None:
+        self._arrival.close()
+        self._channel.cancel()
+
+
+class Dispatcher:
+    def __init__(self) -> None:
+        self._queues: dict[Lane, Any] = {lane: ThreadedTaskDispatcher() for lane in Lane}
+        for lane, queue in self._queues.items():
+            queue.set_thread_count(THREADS[lane])
+
+    def add_task(self, channel: Any) -> None:
+        """waitress calls this once it has read a whole request. One that it could not parse may have no path."""
+        request = channel.requests[0]
+        kind = request.headers.get("CONTENT_TYPE", "")
+        lane = Lane.PAGES if request.error else lane_of(request.command, request.path, kind)
+        self._queues[lane].add_task(_Task(channel, Arrival(awaited=lane in AWAITED)))
+
+    def shutdown(self) -> None:
+        for queue in self._queues.values():
+            queue.set_thread_count(0)
+        for lane, queue in self._queues.items():
+            queue.shutdown(timeout=5 if lane in AWAITED else 0)
