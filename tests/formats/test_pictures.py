@@ -1,13 +1,18 @@
+import base64
 import io
 import random
+import re
 import struct
 import zlib
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from etatmajor import InputError
+from etatmajor.core.exif import split_orientation
 from etatmajor.formats.pictures import check_picture, measure, media_type, suffix
+from etatmajor.reports import svg
+from etatmajor.reports.typeset import to_png
 
 
 def png(width, height):
@@ -54,3 +59,38 @@ def test_a_damaged_picture_is_measured_or_refused_but_never_crashes(kind):
     for at in range(len(data)):
         for damaged in (data[:at], data[:at] + chance.randbytes(1) + data[at + 1 :]):
             assert (found := measure(damaged)) is None or found.media_type == f"image/{kind.lower()}"
+
+
+def photograph(kind, orientation, endian="<"):
+    """Wider than it is high, with a colour in each corner."""
+    picture, exif, saved = Image.new("RGB", (64, 32), "white"), Image.Exif(), io.BytesIO()
+    for colour, box in {"red": (0, 0, 32, 16), "blue": (32, 0, 64, 16), "lime": (0, 16, 32, 32)}.items():
+        picture.paste(colour, box)
+    exif.endian, exif[0x010F], exif[0x0112] = endian, "A phone", orientation
+    picture.save(saved, kind, exif=exif)
+    return saved.getvalue()
+
+
+def corners(picture):
+    spots = [(picture.width * x // 4, picture.height * y // 4) for x in (1, 3) for y in (1, 3)]
+    return [[value > 127 for value in picture.convert("RGB").getpixel(spot)] for spot in spots]
+
+
+@pytest.mark.parametrize(("kind", "endian"), [("JPEG", "<"), ("JPEG", ">"), ("PNG", ">")])
+@pytest.mark.parametrize("orientation", range(10))
+def test_a_photograph_is_measured_and_drawn_upright(kind, endian, orientation):
+    data = photograph(kind, orientation, endian)
+    upright, header = ImageOps.exif_transpose(Image.open(io.BytesIO(data))), check_picture(data)
+    assert header.size == upright.size
+    drawing = svg.picture(*header.size, "", svg.image(data, header.media_type, *header.size))
+    assert corners(Image.open(io.BytesIO(to_png(drawing, header.size[0])))) == corners(upright)
+    # A browser, which obeys the tag, must not turn it a second time.
+    held = Image.open(io.BytesIO(base64.b64decode(re.search('base64,([^"]+)', drawing)[1])))
+    assert corners(ImageOps.exif_transpose(held)) == corners(held)
+
+
+def test_a_damaged_tag_leaves_a_photograph_as_it_is_stored():
+    data = photograph("JPEG", 6)
+    start = data.index(b"Exif") + 6
+    for damaged in (data[: start + 20], data[:start] + b"XX" + data[start + 2 :], data.replace(b"*\0\x08", b"*\0\xff")):
+        assert split_orientation(damaged) == (1, damaged)

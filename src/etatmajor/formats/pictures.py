@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from etatmajor.core import Message
+from etatmajor.core.exif import SIDEWAYS, split_orientation
 from etatmajor.formats.text import MAX_MEGABYTES, file_error
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ DAMAGED = (OSError, SyntaxError, ValueError)  # what Pillow raises for a bad fil
 
 class Header(NamedTuple):
     media_type: str
-    size: tuple[int, int]  # width and height, in pixels
+    size: tuple[int, int]  # width and height, in pixels, once it is turned upright
 
 
 def check_picture(data: bytes, name: str = "") -> Header:
@@ -38,7 +39,9 @@ def measure(data: bytes) -> Header | None:
     if (picture := open_picture(data)) and picture.format != "GIF":
         with suppress(*DAMAGED, IndexError):  # the last, for a PNG with no pixels
             picture.verify()
-            return Header(media_type(data), picture.size)
+            width, height = picture.size
+            sideways = split_orientation(data)[0] in SIDEWAYS
+            return Header(media_type(data), (height, width) if sideways else (width, height))
     return None
 
 

@@ -1,11 +1,13 @@
 """Writing SVG. Text and attributes are escaped here, so that no drawing code has to think of it."""
 
+import base64
 import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from html import escape
 
+from etatmajor.core.exif import SIDEWAYS, split_orientation
 from etatmajor.reports.document import printable
 
 Point = tuple[float, float]
@@ -25,6 +27,16 @@ _MEASURED = (
     "61 33 91 62 55 58 57 43 43 36 60 53 78 56 56 45 31 22 31 47",
 )
 _WIDTHS = [list(map(int, widths.split())) for widths in _MEASURED]
+# For each EXIF orientation, the first four numbers of the matrix that sets a picture upright.
+_TURNS = {
+    2: (-1, 0, 0, 1),
+    3: (-1, 0, 0, -1),
+    4: (1, 0, 0, -1),
+    5: (0, 1, 1, 0),
+    6: (0, 1, -1, 0),
+    7: (0, -1, -1, 0),
+    8: (0, -1, 1, 0),
+}
 _HARMLESS = re.compile(r"[A-Za-z0-9 #().,-]*")  # as most attributes are, which saves escaping them
 
 
@@ -71,6 +83,18 @@ def picture(width: float, height: float, title: str, *children: str) -> str:
         stroke_linejoin="round",
         role="img",
     )
+
+
+def image(content: bytes, media_type: str, width: float, height: float, **style: object) -> str:
+    """A PNG or a JPEG, upright and at this size, with its top left at the origin."""
+    orientation, content = split_orientation(content)
+    link = f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+    if orientation == 1:
+        return tag("image", href=link, width=width, height=height, **style)
+    a, b, c, d = _TURNS[orientation]
+    turn = f"matrix({a} {b} {c} {d} {short(width * (a + c < 0), 3)} {short(height * (b + d < 0), 3)})"
+    width, height = (height, width) if orientation in SIDEWAYS else (width, height)
+    return tag("g", tag("image", href=link, width=width, height=height, transform=turn), **style)
 
 
 def text(words: str, x: float, y: float, size: float, *, bold: bool = False, halo: str = "", **style: object) -> str:

@@ -52,7 +52,9 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
         "name": text_field(say("The campaign's name"), 80),
         "example": choice_field(say("Scenario"), campaigns.example_titles()),
         "file": forms.FileField(
-            label=say("Or a position file of your own"), required=False, widget=forms.FileInput({"accept": ".toml"})
+            label=say("Or a position file of your own, or the zip of one of your maps"),
+            required=False,
+            widget=forms.FileInput({"accept": ".toml,.zip"}),
         ),
         "side": side_field(),
     }

@@ -1,6 +1,7 @@
 """Changes to a map, its owners and its starting position, and the warnings about one that is yet to be played."""
 
 import datetime
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -9,7 +10,7 @@ from etatmajor.campaign.editing.formations import create, with_formations
 from etatmajor.campaign.model.calendar import FIRST_DAYS
 from etatmajor.campaign.model.map import NEUTRAL, Map, Point, Region, Sea, Strait
 from etatmajor.campaign.model.position import Position
-from etatmajor.core import Message, fold, is_number, refusal
+from etatmajor.core import Message, Problem, fold, id_order, is_number, refusal, refuse, tidy
 
 LINKS = ("borders", "air_links", "rails")
 
@@ -23,6 +24,9 @@ def next_region(position: Position) -> str:
 
 
 def add_region(position: Position, at: Point, owner: str) -> Position:
+    """One that is already on that very point, as after a double click, is not made twice."""
+    if any(region.at == at for region in position.map.regions.values()):
+        return position
     name, settings = next_region(position), position.settings
     region = Region(name, at=at)
     if region.terrain not in settings.terrains:
@@ -31,10 +35,34 @@ def add_region(position: Position, at: Point, owner: str) -> Position:
 
 
 def set_owner(position: Position, region: str, owner: str) -> Position:
-    bound = {formation.voyage.to for formation in position.formations.values() if formation.voyage}
-    if owner == NEUTRAL and region in bound.union(*position.occupied.values()):
-        raise refusal(Message("{region} cannot be neutral while formations are in it or bound for it", region=region))
+    if owner == NEUTRAL and region in _in_use(position):
+        raise refusal(_not_neutral(region))
     return replace(position, owners={**position.owners, region: owner})
+
+
+def check_change(before: Position, after: Position) -> None:
+    """Refuse what the umpire's powers would, whatever edit or spreadsheet has led to it. A file may start so."""
+    refuse([Problem(cause) for cause in _stranded(after) if cause not in _stranded(before)])
+
+
+def _stranded(position: Position) -> list[Message]:
+    regions = position.map.regions
+    neutral = [name for name in sorted(_in_use(position)) if position.owners.get(name) == NEUTRAL]
+    inland = [name for name in sorted(_landings(position)) if name in regions and not regions[name].seas]
+    coast = [Message("{region} must keep a coast while a formation sails to it", region=name) for name in inland]
+    return [*map(_not_neutral, neutral), *coast]
+
+
+def _landings(position: Position) -> set[str]:
+    return {formation.voyage.to for formation in position.formations.values() if formation.voyage}
+
+
+def _in_use(position: Position) -> set[str]:
+    return _landings(position).union(*position.occupied.values())
+
+
+def _not_neutral(region: str) -> Message:
+    return Message("{region} cannot be neutral while formations are in it or bound for it", region=region)
 
 
 def enter_war(position: Position, side: str, regions: Iterable[str]) -> Position:
@@ -71,9 +99,12 @@ def remove_sea(position: Position, sea: str) -> Position:
     return replace(position, map=replace(old, regions=regions, seas=seas, straits=straits))
 
 
-def toggle_link(position: Position, kind: str, one: str, other: str) -> Position:
+def toggle_link(position: Position, kind: str, one: str, other: str, wanted: bool | None = None) -> Position:
+    """With `wanted`, a link that is already as it is wanted stays so."""
     regions = dict(position.map.regions)
-    if other in getattr(regions[one], kind):
+    if (linked := other in getattr(regions[one], kind)) == wanted:
+        return position
+    if linked:
         regions |= {one: _unlinked(regions[one], other, kind), other: _unlinked(regions[other], one, kind)}
         return _with_regions(position, regions)
     return change_region(position, one, **{kind: (*getattr(regions[one], kind), other)})
@@ -81,6 +112,9 @@ def toggle_link(position: Position, kind: str, one: str, other: str) -> Position
 
 def remove_region(position: Position, region: str) -> Position:
     """Its links, its formations, its worth as an objective and any strait that it is a shore of go with it."""
+    voyages = (f.voyage for f in position.formations.values() if f.voyage)
+    if any(region in (voyage.port, voyage.to) for voyage in voyages):
+        raise refusal(Message("{region} cannot be removed while a formation sails from it or to it", region=region))
     objectives = {name: worth for name, worth in position.settings.objectives.items() if name != region}
     position = replace(position, settings=replace(position.settings, objectives=objectives))
     position = with_formations(position, [], [f.key for f in position.formations.values() if f.region == region])
@@ -103,7 +137,11 @@ def describe_region(
 
 
 def place_formation(position: Position, region: str, number: int, type: str, size: int, officer: str) -> Position:
-    key = f"{position.owners[region]}/{number}"
+    """An officer whom the side has already keeps his or her spelling, whatever the case and accents typed."""
+    side, officer = position.owners[region], tidy(officer)
+    known = (f.officer for f in position.formations.values() if f.side == side and f.officer)
+    officer = next((name for name in known if fold(name) == fold(officer)), officer)
+    key = f"{side}/{number}"
     position = create(position, key, type, size, region)
     return with_formations(position, [replace(position.formations[key], officer=officer or None)])
 
@@ -141,6 +179,25 @@ def survey(position: Position) -> Iterator[tuple[Message, list[str]]]:
         yield Message("Cut off from the rest of the map by land, sea and air"), cut_off
     if dry := [name for name, region in regions.items() if region.port and not region.seas]:
         yield Message("A port with no sea"), dry
+    if position.supply and regions and not any(region.depot for region in regions.values()):
+        yield Message("Supply is in use, but no region is a depot"), []
+    yield from survey_formations(position)
+
+
+def survey_formations(position: Position) -> Iterator[tuple[Message, list[str]]]:
+    first, second = position.occupied.values()
+    if shared := (first & second) - {*position.at_war} - position.continued:
+        yield Message("Both sides start in the same region, with no battle"), sorted(shared, key=id_order)
+    ashore = [(f, f.region) for f in position.formations.values() if f.region]
+    if abroad := {region for f, region in ashore if position.owners[region] != f.side} - (first & second):
+        yield Message("A formation starts in a region that its side does not own"), sorted(abroad, key=id_order)
+    spellings = defaultdict[tuple[str, str], dict[str, str | None]](dict)
+    for formation in position.formations.values():
+        if formation.officer:
+            spellings[formation.side, fold(formation.officer)][formation.officer] = formation.region
+    for alike in (each for each in spellings.values() if len(each) > 1):
+        cause = Message("One officer’s name is spelt in several ways: {names}", names=tuple(alike))
+        yield cause, list(dict.fromkeys(filter(None, alike.values())))
 
 
 def _pieces(game_map: Map) -> list[set[str]]:

@@ -46,7 +46,11 @@ def parse_position(content: str, *, name: str = "", folder: FilePath | None = No
     for key in ("map", "image", "atlas") if folder is None else ():
         allowed = example_names("campaign") if key == "atlas" else []
         if key in source.root and source.root.get(key, text) not in allowed:
-            cause = Message("a file that is sent cannot name another; use the command campaign create for this one")
+            cause = (
+                Message("a file that is sent cannot name another; copy its map into it")
+                if key == "map"
+                else Message("a file that is sent cannot name another; send a zip of both, this one as position.toml")
+            )
             raise InputError(Problem(cause, key, file=name))
     return _read(source, folder or ".", {})
 

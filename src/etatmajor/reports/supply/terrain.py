@@ -1,6 +1,5 @@
 """Drawing the map itself: terrain, hexsides, roads, railways and places."""
 
-import base64
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Set
 from itertools import cycle, pairwise
@@ -184,6 +183,5 @@ def _scan(canvas: Canvas, image: MapImage) -> str:
         pixels = (0, 0), image.size
     scale = [(points[1][axis] - points[0][axis]) / (pixels[1][axis] - pixels[0][axis]) for axis in (0, 1)]
     x, y = (points[0][axis] - pixels[0][axis] * scale[axis] for axis in (0, 1))
-    link = f"data:{image.media_type};base64,{base64.b64encode(image.data).decode()}"
     matrix = f"matrix({scale[0]:.6f} 0 0 {scale[1]:.6f} {x:.2f} {y:.2f})"
-    return svg.tag("image", href=link, width=image.size[0], height=image.size[1], transform=matrix)
+    return svg.image(image.data, image.media_type, *image.size, transform=matrix)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from etatmajor.campaign import Position
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.campaign import arguments, read_example
-from etatmajor.formats.campaign.position import parse_upload
 from etatmajor.formats.examples import example_names
 from etatmajor.store.campaigns import creating
 from etatmajor.store.club.models import Person, Work
 from etatmajor.store.club.seats import take_charge
 from etatmajor.store.documents import storage
+from etatmajor.store.documents.map_uploads import own_position
 from etatmajor.store.documents.maps import ARTWORK, DraftMap
 from etatmajor.store.journal import writing
 
@@ -37,7 +37,7 @@ def start_from_example(umpire: Person, name: str, side: str, example: str) -> in
 
 
 def start_from_upload(umpire: Person, name: str, side: str, content: bytes, file_name: str) -> int:
-    return start_campaign(umpire, name, side, in_subprocess(parse_upload, content, file_name))
+    return start_campaign(umpire, name, side, *in_subprocess(own_position, content, file_name))
 
 
 def start_from_draft(umpire: Person, name: str, side: str, draft: Work) -> int:

@@ -1,15 +1,18 @@
 """A draft map from an upload: a position, a zip of one with its picture, or a TripleA map."""
 
+from etatmajor.campaign import Position
 from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.atlas import read_artwork
 from etatmajor.formats.campaign.position import parse_position, parse_upload, position_from_data
+from etatmajor.formats.importing.archives import is_zip
 from etatmajor.formats.importing.result import POSITION, stem
 from etatmajor.formats.supply.uploads import Find, bare
-from etatmajor.formats.text import decode
+from etatmajor.formats.text import decode, file_error
 from etatmajor.formats.toml import parse_toml
 from etatmajor.reports.document import Document, Heading, Paragraph
 from etatmajor.reports.importing import import_document
 from etatmajor.reports.language import Language
+from etatmajor.store.documents.content import Files
 from etatmajor.store.documents.maps import ARTWORK, DraftMap
 from etatmajor.store.documents.uploads import Sent, Upload, own_zip, parsable, safe_name, understand_upload
 
@@ -25,11 +28,19 @@ def map_upload(into: None, sent: Sent) -> Upload:
     return Upload(name, draft, [Heading(name), Paragraph(counts), *remarks])
 
 
-def _understand(content: bytes, file: str, language: Language) -> tuple[DraftMap, Document]:
-    if not file or file.lower().endswith((".toml", ".txt")):
-        return _alone(content, file), []
+def own_position(content: bytes, file: str) -> tuple[Position, Files]:
+    """A position file, or the zip of one as the editor gives it, with its artwork."""
     if find := own_zip(content, file):
-        return _unpacked(find), []
+        return _unpacked(find)
+    if is_zip(content):
+        cause = Message("this zip has no position.toml; to start from a TripleA map, open it in Campaign maps first")
+        raise file_error(file, cause)
+    return _alone(content, file)
+
+
+def _understand(content: bytes, file: str, language: Language) -> tuple[DraftMap, Document]:
+    if not file or file.lower().endswith((".toml", ".txt")) or own_zip(content, file):
+        return DraftMap.new(*own_position(content if is_zip(content) else parsable(content, file), file)), []
     found = understand_upload({safe_name(file): content}, {}, language)
     if found.game != "campaign":
         raise refusal(Message("this is a map of hexes: open it on the supply board"), file)
@@ -40,12 +51,12 @@ def _understand(content: bytes, file: str, language: Language) -> tuple[DraftMap
     return DraftMap.new(position, artwork), import_document(found, language)[1:]
 
 
-def _alone(content: bytes, file: str) -> DraftMap:
-    position = parse_upload(parsable(content, file), file)
-    return DraftMap.new(position, read_artwork(position.map))
+def _alone(content: bytes, file: str) -> tuple[Position, Files]:
+    position = parse_upload(content, file)
+    return position, read_artwork(position.map)
 
 
-def _unpacked(find: Find) -> DraftMap:
+def _unpacked(find: Find) -> tuple[Position, Files]:
     """The atlas and the picture that it names are looked for in the zip, never on the disk."""
     content = parsable(find(POSITION) or b"", POSITION)
     data = parse_toml(decode(content, POSITION), POSITION)
@@ -53,4 +64,4 @@ def _unpacked(find: Find) -> DraftMap:
     artwork: dict[str, bytes] = {kind: found for kind in named if (found := find(bare(str(data[kind]))))}
     if "map" in data or len(artwork) < len(named):
         return _alone(content, POSITION)
-    return DraftMap.new(position_from_data(data), artwork)
+    return position_from_data(data), artwork

@@ -11,8 +11,9 @@ from functools import cached_property
 from typing import Any, Concatenate, ParamSpec
 
 from etatmajor.campaign import Atlas, Position, View, view
-from etatmajor.campaign.editing.map import blank, survey
-from etatmajor.core import Message, refusal
+from etatmajor.campaign.editing.map import blank, check_change, survey, survey_formations
+from etatmajor.campaign.editing.map_summary import summary
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml, read_example
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
@@ -68,8 +69,11 @@ class DraftMap(Content):
     def frame(self) -> list[float]:
         return list(self.data["frame"])
 
-    def findings(self) -> Iterator[tuple[Message, list[str]]]:
-        return survey(self.position)
+    def findings(self, of_formations: bool = False) -> Iterator[tuple[Message, list[str]]]:
+        return (survey_formations if of_formations else survey)(self.position)
+
+    def summary(self, earlier: "DraftMap") -> Message:
+        return summary(earlier.position, self.position)
 
     def export(self, title: str, artwork: Files) -> dict[str, str | bytes]:
         """The position file, and those that it names."""
@@ -81,10 +85,14 @@ class DraftMap(Content):
     def edited(
         self, edit: Callable[Concatenate[Position, P], Position], *given: P.args, **named: P.kwargs
     ) -> "DraftMap":
-        position = edit(self.position, *given, **named)
-        _check_size(position)
-        if position.owners:  # unlike a file, a draft may have no region
-            position = checked(position, self.position)
+        try:
+            position = edit(self.position, *given, **named)
+            _check_size(position)
+            check_change(self.position, position)
+            if position.owners:  # unlike a file, a draft may have no region
+                position = checked(position, self.position)
+        except InputError as error:  # a place would be a key of a file that the user has never seen
+            raise InputError(*(replace(problem, place="") for problem in error.problems)) from None
         made = DraftMap(self.data | {"position": position_to_stored(position)})
         made.position = position
         return made

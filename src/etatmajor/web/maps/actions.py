@@ -21,7 +21,7 @@ from etatmajor.web.common.pages import Fields, choice_field, language, say, text
 _FAR = 10**7
 
 
-def _known(name: str, names: Container[str]) -> str:
+def _known(name: str, names: Container[str | None]) -> str:
     if name not in names:
         raise refusal(Message("it has changed since you opened this page; open it again"))
     return name
@@ -43,7 +43,24 @@ def _owner(draft: DraftMap, form: Form) -> str:
 def _link(draft: DraftMap, form: Form) -> DraftMap:
     other = _known(form["other"], draft.view.owners.keys() - {region := _here(draft, form)})
     kind = form.read({"kind": choice_field("", zip(editing.LINKS, editing.LINKS, strict=True))})["kind"]
-    return draft.edited(editing.toggle_link, kind, region, other)
+    return draft.edited(editing.toggle_link, kind, region, other, {"yes": True, "no": False}.get(form["linked"]))
+
+
+def _remove(draft: DraftMap, form: Form) -> DraftMap:
+    """Its formations go with it, and its number may be given again, so it must still be as it was shown."""
+    if form["region"] and form["region"] not in draft.view.owners:
+        return draft
+    if form.shown not in (None, form.latest):
+        raise refusal(Message("another change came first, so nothing was removed; look, and try again"))
+    return draft.edited(editing.remove_region, _here(draft, form))
+
+
+def _disband(draft: DraftMap, form: Form) -> DraftMap:
+    if not (found := draft.view.formations.get(form["formation"])):
+        return draft
+    if form["region"]:  # its number may have gone to a new one, elsewhere
+        _known(form["region"], [found.region])
+    return draft.edited(with_formations, [], [found.key])
 
 
 def _region(draft: DraftMap, form: Form) -> DraftMap:
@@ -57,6 +74,8 @@ def _region(draft: DraftMap, form: Form) -> DraftMap:
 
 def _place(draft: DraftMap, form: Form) -> DraftMap:
     region = _here(draft, form)
+    if form["side"] not in ("", draft.view.owners[region]):
+        raise refusal(Message("this region’s owner has just changed, so nothing was placed; look, and try again"))
     return draft.edited(editing.place_formation, region, **form.read(formation_fields(draft.view, region)))
 
 
@@ -65,10 +84,8 @@ ACTIONS: dict[str, Action[DraftMap]] = {
     "move": lambda draft, form: draft.edited(editing.change_region, _here(draft, form), at=_point(form)),
     "owner": lambda draft, form: draft.edited(editing.set_owner, _here(draft, form), _owner(draft, form)),
     "link": _link,
-    "remove": lambda draft, form: draft.edited(editing.remove_region, _here(draft, form)),
-    "disband": lambda draft, form: draft.edited(
-        with_formations, [], [_known(form["formation"], draft.view.formations)]
-    ),
+    "remove": _remove,
+    "disband": _disband,
     "region": _region,
     "place": _place,
 }

@@ -30,18 +30,23 @@ def editor(opened: Opened[DraftMap]) -> HttpResponse:
         newest = max(filter(is_number, regions), key=id_order, default="")
         region = newest if form["do"] == "add" else form["region"] if form["region"] in regions else ""
         context = {"scene": json.dumps(_scene(opened, words, region)), "owners": owner_field(draft.view).choices}
-        context |= _region_panel(words, region) if region else _overview(opened, draft, words)
+        context |= _region_panel(draft, words, region) if region else _overview(opened, draft, words)
         return Shown("maps/panel.html", context)
 
     return editor_reply(opened, ACTIONS, show, "maps/editor.html")
 
 
-def _region_panel(words: Wording, region: str) -> Data:
+def _region_panel(draft: DraftMap, words: Wording, region: str) -> Data:
     here = [f for f in words.view.formations.values() if f.region == region]
     fields = region_fields(words.view, region)
     owned = words.view.owners[region] != NEUTRAL
     return {
         "region": region,
+        "owner": words.view.owners[region],
+        "findings": [
+            words.language.show(what) for what, names in draft.findings(of_formations=True) if region in names
+        ],
+        "straits": [words.name(each) or each.id for each in words.view.map.straits.values() if region in each.shores],
         "heading": words.region(region),
         "region_form": make_form(fields),
         "seen": seen_json(fields),

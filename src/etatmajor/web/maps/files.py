@@ -42,7 +42,10 @@ def import_picture(opened: Opened[DraftMap]) -> HttpResponse:
     def describe(draft: DraftMap, _: object) -> Edit[DraftMap]:
         fields = {"picture": picture_field(say("The new picture"), required=True)}
         return Edit(
-            say("Replace the picture"), fields, lambda data: draft.with_picture(old, b"".join(data["picture"].chunks()))
+            say("Replace the picture"),
+            fields,
+            lambda data: draft.with_picture(old, b"".join(data["picture"].chunks())),
+            say("Undo cannot bring the old picture back."),
         )
 
     return edit_reply(opened, describe)

@@ -12,7 +12,7 @@ from etatmajor.web import home
 from etatmajor.web.common.documents import WRITERS, Opened, create, document_page, list_page
 from etatmajor.web.common.fields import picture_field
 from etatmajor.web.common.importing import import_page
-from etatmajor.web.common.pages import Data, form_page, say, text_field
+from etatmajor.web.common.pages import Data, form_page, language, say, text_field
 
 
 @login_required
@@ -61,4 +61,6 @@ def play(opened: Opened[DraftMap]) -> HttpResponse:
 
     fields = {"name": text_field(say("The campaign's name"), 80, initial=opened.work.name), "side": home.side_field()}
     intro = say("The campaign takes a copy of the map as it is now.")
+    if findings := [language().show(what) for what, _ in opened.read().findings()]:
+        intro += " " + say("Still to check on the map: {findings}.", findings=". ".join(findings))
     return opened.form(say("Start a campaign on it"), fields, act, intro=intro, submit=say("Create the campaign"))

@@ -4,6 +4,7 @@ import io
 import math
 
 from etatmajor.core import Message
+from etatmajor.core.exif import split_orientation
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.boards import Laid
 from etatmajor.formats.importing.vassal.hexes import Point
@@ -32,6 +33,7 @@ def make_picture(lattice: Lattice, warnings: Warnings) -> MapImage | None:
 
 
 def _image(data: bytes, first: Point, last: Point) -> MapImage | None:
+    data = split_orientation(data)[1]  # its hexes are placed on the pixels as they are stored
     found = measure(data)
     if not found or len(data) > MAX_MEGABYTES * 2**20:
         return None

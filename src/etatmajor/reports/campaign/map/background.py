@@ -4,7 +4,6 @@ What is translucent has `fill_opacity` or `stroke_opacity`. With `opacity`, a re
 own, which took a third of a PNG's time.
 """
 
-import base64
 import math
 from collections.abc import Mapping
 
@@ -27,10 +26,8 @@ def fill(d: str, colour: str, **more: object) -> str:
 def sea_and_land(canvas: Canvas) -> str:
     atlas = canvas.chart.atlas
     if atlas.image and atlas.size:
-        x, y = canvas.point((0, 0))
-        size = {"width": atlas.size[0] * canvas.scale, "height": atlas.size[1] * canvas.scale}
-        content = base64.b64encode(atlas.image).decode()
-        return tag("image", x=x, y=y, **size, href=f"data:{atlas.image_type};base64,{content}")
+        width, height = (length * canvas.scale for length in atlas.size)
+        return svg.placed(canvas.point((0, 0)), svg.image(atlas.image, atlas.image_type, width, height))
     if canvas.chart.diagram:
         return ""
     coast = outline(canvas.fit(canvas.chart.land).simplify(2))

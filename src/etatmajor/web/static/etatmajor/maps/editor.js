@@ -29,6 +29,7 @@ const inTurn = queue(container);
 const make = (name, text) => Object.assign(document.createElement(name), { textContent: text });
 const placeOf = (id) => spot(backdrop.shapes[id]?.at ?? scene.regions[id].at);
 const address = (region) => scene.address + (region ? `?region=${encodeURIComponent(region)}` : "");
+const linked = (kind, one, other) => scene.regions[one][kind].includes(other) || scene.regions[other][kind].includes(one);
 const pointOf = ({ lng, lat }) => ({ x: +lng.toFixed(2), y: +(-lat).toFixed(2) });
 
 function draw() {
@@ -72,14 +73,14 @@ function thinOut() {
   container.classList.toggle("packed", room < 900);
 }
 
-function add({ latlng }) {
-  if (tool === "add") edit(null, { do: "add", owner: brush.value, ...pointOf(latlng) });
+function add({ latlng, originalEvent }) {
+  if (tool === "add" && originalEvent.detail < 2) edit(null, { do: "add", owner: brush.value, ...pointOf(latlng) });
 }
 
 function pick(id) {
   if (tool === "owner") edit(id, { do: "owner", owner: brush.value });
   else if (!(tool in LINES)) send(address(id));
-  else if (anchor && anchor !== id) edit(anchor, { do: "link", kind: tool, other: id });
+  else if (anchor && anchor !== id) edit(anchor, { do: "link", kind: tool, other: id, linked: linked(tool, anchor, id) ? "no" : "yes" });
   else send(address((anchor = anchor ? null : id)));
 }
 
@@ -90,9 +91,11 @@ function edit(region, values) {
 function send(url, fields, done, id = newId()) {
   inTurn(async () => {
     const state = await exchange(url, fields, { id, failed: panel.dataset.offline });
-    if (!state.trouble) show(pageOf({ text: state.panel }).getElementById("scene"));
+    if (state.trouble) draw(); // a region that was dragged goes back to where it is saved
+    else show(pageOf({ text: state.panel }).getElementById("scene"));
     complain(panel.querySelector(".errors"), state.errors);
-    if (state.trouble === "offline" && fields?.has("only")) setTimeout(send, 3000, url, fields, done, id); // it stays typed
+    // A field stays typed, and is saved once the server answers, or its user has signed in again.
+    if (state.trouble && fields?.has("only")) setTimeout(send, 3000, url, fields, done, id);
     else done?.(!state.errors.length);
   });
 }
