@@ -155,4 +155,4 @@ def test_changes_to_those_in_a_battle(new_club):
 
 
 def test_every_power_has_its_sentence():
-    assert set(POWERS) <= set(ENTRIES)
+    assert set(POWERS) - set(ENTRIES) == {"setting"}  # which has several sentences

@@ -31,7 +31,7 @@ def test_the_end_of_a_voyage_cannot_become_neutral(empty_site, cli):
 
 def test_supply_is_not_turned_on_without_a_depot(table, cli):
     assert "no depot" in table.umpire.send("desk/options/", 400, supply="rail", reason="-")
-    assert "no depot" in table.umpire.send("desk/powers/setting/", 400, name="supply", value="range", reason="-")
+    assert "no depot" in table.umpire.send("desk/options/", 400, supply="range", reason="-")
     assert "no depot" in cli("campaign", "edit", "setting", "club", "supply", "rail", "--reason", "-", code=2).output
     assert table.position.supply is None
 

@@ -17,17 +17,21 @@ VALUES = {
     "evacuate": {"region": "3"},
     "enter-war": {"regions": "Berne"},
     "turn-name": {"name": "Typhon"},
-    "setting": {"name": "air_range", "value": "3"},
     "holiday": {"first": "2026-12-20", "last": "2027-01-03"},
     "officer-add": {"name": "Huber"},
     "officer-promote": {"rank": 3},
     "officer-replace": {"name": "Huber"},
     "battle-title": {"title": "CMRT"},
 }
-REFUSED = {"merge": "two formations", "divert": "not at sea", "allot": "0 replacement points"}
+REFUSED = {
+    "merge": "two formations",
+    "divert": "not at sea",
+    "allot": "0 replacement points",
+    "officer-recall": "is not excused",
+}
 
 
-@pytest.mark.parametrize("kind", POWERS)
+@pytest.mark.parametrize("kind", [kind for kind in POWERS if kind != "setting"])
 @pytest.mark.slow
 def test_every_power_is_a_form_and_can_be_undone(table, kind):
     table.fight()

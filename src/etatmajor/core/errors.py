@@ -1,6 +1,6 @@
 """Bad input: every problem at once, each with its place and its cause."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from etatmajor.core.messages import Message
 
@@ -12,6 +12,7 @@ class Problem:
     rule: str = ""
     file: str = ""
     line: int | None = None
+    keys: tuple[str | int, ...] = field(default=(), compare=False)  # the parts of a place that is a file's key
 
     @property
     def message(self) -> Message:

@@ -71,9 +71,9 @@ def _load(text: str, name: str) -> dict[str, Any]:
 def _untypeset(token: re.Match[str]) -> str:
     """Undo what a word processor or a forum does to quotes and spaces. Strings and comments stay as they are."""
     if token.lastgroup == "key" and not token[0].isascii():  # TOML wants quotes around Déraa
-        return _value(token[0])
+        return toml_value(token[0])
     if token.lastgroup in ("quoted", "single"):
-        return _value(token[token.lastgroup])
+        return toml_value(token[token.lastgroup])
     return {"space": " ", "invisible": ""}.get(token.lastgroup or "", token[0])
 
 
@@ -126,19 +126,21 @@ def dotted(path: KeyPath) -> str:
 def toml_table(path: tuple[str, ...], entries: Mapping[str, object]) -> str:
     """A table with an entry a line, or the top of a file if `path` is empty. Entries that are None are left out."""
     header = f"\n[{dotted(path)}]\n" if path else ""
-    return header + "".join(f"{_key(key)} = {_value(value)}\n" for key, value in entries.items() if value is not None)
+    return header + "".join(
+        f"{_key(key)} = {toml_value(value)}\n" for key, value in entries.items() if value is not None
+    )
 
 
 def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else _value(key)
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else toml_value(key)
 
 
-def _value(value: object) -> str:
+def toml_value(value: object) -> str:
     if isinstance(value, Mapping):
-        entries = ", ".join(f"{_key(key)} = {_value(item)}" for key, item in value.items() if item is not None)
+        entries = ", ".join(f"{_key(key)} = {toml_value(item)}" for key, item in value.items() if item is not None)
         return f"{{ {entries} }}" if entries else "{}"
     if isinstance(value, list | tuple):
-        items = [_value(item) for item in value]
+        items = [toml_value(item) for item in value]
         if len(items) > 1 and isinstance(value[0], Mapping):
             return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
         return f"[{', '.join(items)}]"

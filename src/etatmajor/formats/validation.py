@@ -59,7 +59,7 @@ class Source:
         def line(path: KeyPath) -> int | None:
             return next((lines[path[:end]] for end in range(len(path), 0, -1) if path[:end] in lines), None)
 
-        problems = [Problem(cause, dotted(path), rule, self.name, line(path)) for path, cause, rule in noted]
+        problems = [Problem(cause, dotted(path), rule, self.name, line(path), path) for path, cause, rule in noted]
         problems.sort(key=lambda problem: problem.line or 0)
         if len(problems) > MOST_PROBLEMS:
             stopped = Message("checking stopped at {most} problems", most=MOST_PROBLEMS)

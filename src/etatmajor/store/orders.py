@@ -31,7 +31,7 @@ def require_turn(journal: Journal) -> None:
     if phase(journal) == "ended":
         raise refusal(Message("the campaign has ended; undo that to play on"), journal.name)
     if phase(journal) == "over":
-        cause = Message("its last turn has been played; settle its battles and end it, or change end_date")
+        cause = Message("its last turn has been played; settle its battles and end it, or put off its last day")
         raise refusal(cause, journal.name)
 
 

@@ -51,6 +51,15 @@ def change_officer(campaign: Campaign, officer: str, **changes: Any) -> Campaign
     return replace(_with_roster(campaign, [new]), position=formations.with_formations(position, changed))
 
 
+def excuse(campaign: Campaign, officer: str, excused: bool) -> Campaign:
+    if (changed := change_officer(campaign, officer, excused=excused)) == campaign:
+        name = campaign.books.officers[officer].name
+        if excused:
+            raise refusal(Message("{name} is excused already", name=name), rule="C5")
+        raise refusal(Message("{name} is not excused", name=name), rule="C5")
+    return changed
+
+
 def remove_officer(campaign: Campaign, officer: str) -> Campaign:
     """The formations go to the side's staff."""
     commanded = _commanded_by(campaign.position, campaign.books.officers[officer])

@@ -1,9 +1,11 @@
 """Changes to the options and the calendar of a campaign under way."""
 
 import datetime
+from collections.abc import Mapping
 from dataclasses import replace
 
 from etatmajor.campaign.model.position import Position
+from etatmajor.campaign.model.settings import Settings
 from etatmajor.core import Message, refusal
 
 
@@ -11,6 +13,12 @@ def check_new_supply(before: Position, after: Position) -> None:
     """C28. Only a change is refused, so that a file or a campaign which has supply and no depot still plays."""
     if after.supply not in (None, before.supply) and not any(region.depot for region in after.map.regions.values()):
         raise refusal(Message("this campaign's map has no depot, so no one would be in supply"), "", "C28")
+
+
+def depends_on_secrets(settings: Settings, changes: Mapping[str, object]) -> bool:
+    """C9. Whether a lower stacking limit can be set tells something of both sides' stacks. None is the default."""
+    limit = changes.get("stack_limit", settings.stack_limit) or Settings().stack_limit
+    return isinstance(limit, int) and limit < settings.stack_limit
 
 
 def name_turn(position: Position, name: str) -> Position:

@@ -8,8 +8,10 @@ from typing import Any
 
 from etatmajor.campaign.model.position import unknown_side
 from etatmajor.campaign.model.settings import TYPES, Settings, Title
+from etatmajor.campaign.secrecy import View
 from etatmajor.core import Message, with_hint
 from etatmajor.formats import values
+from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.forums.dates import find_zone
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, text, whole
@@ -47,7 +49,7 @@ def _timezone(value: object) -> str:
 
 
 _PERCENT = whole(0, 100)
-_VALUES: dict[str, Convert[Any]] = {
+CONVERTERS: dict[str, Convert[Any]] = {
     "absence_turns": whole(1),
     "terrains": row_of(text),
     "timezone": _timezone,
@@ -77,7 +79,7 @@ _VALUES: dict[str, Convert[Any]] = {
     "end_date": values.date,
 }
 # Tables are merged with the defaults, entry by entry. Some take new names: a front, a weather, a size.
-_TABLES: dict[str, Convert[Any]] = {
+ENTRY_CONVERTERS: dict[str, Convert[Any]] = {
     "manoeuvre": whole(0),
     "men_percent": _PERCENT,
     "sizes": whole(1),
@@ -88,15 +90,15 @@ _TABLES: dict[str, Convert[Any]] = {
     "replacements": whole(0),
     "objectives": whole(0),
 }
-_OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "replacements", "objectives")
+OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "replacements", "objectives")
 
 
 def read_settings(table: Table, kept: Mapping[str, Any]) -> Settings:
     """Those that are `kept` are taken as they are."""
-    read = table.optional(vars(DEFAULTS), **_VALUES)
-    for name, convert in _TABLES.items():
+    read = table.optional(vars(DEFAULTS), **CONVERTERS)
+    for name, convert in ENTRY_CONVERTERS.items():
         entries, merged = table.table(name), dict(getattr(DEFAULTS, name))
-        for key in list(entries if name in _OPEN_TABLES else merged):
+        for key in list(entries if name in OPEN_TABLES else merged):
             if (value := entries.get(key, convert)) is not None:
                 merged[key] = value
         read[name] = merged
@@ -114,7 +116,10 @@ def _title(row: Table, fronts: Mapping[str, object]) -> Title:
 
 def _check(table: Table, settings: Settings) -> None:
     if settings.passing_limit < settings.stack_limit:
-        cause = Message("passing_limit, {passing}, is below stack_limit; raise it too", passing=settings.passing_limit)
+        cause = Message(
+            "the limit while passing through, {passing}, is below the stacking limit; raise it too",
+            passing=settings.passing_limit,
+        )
         table.complain("stack_limit" if "stack_limit" in table else "passing_limit", cause, "C9")
     if any(low >= high for low, high in pairwise(settings.battle_sizes)):
         table.complain("battle_sizes", Message("each size must be larger than the one before"), "C20")
@@ -140,7 +145,23 @@ def changed_settings(settings: Settings) -> dict[str, Any]:
     for name, value in vars(settings).items():
         if value == (default := getattr(DEFAULTS, name)):
             continue
-        if name in _TABLES:
+        if name in ENTRY_CONVERTERS:
             value = {key: entry for key, entry in value.items() if default.get(key) != entry}
         changed[name] = [asdict(title) for title in value] if name == "titles" else value
     return changed
+
+
+def differing_settings(seen: View, wanted: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that would change something. A name may be dotted, and None stands for the default."""
+
+    def value_in(settings: Mapping[str, Any], name: str) -> Any:
+        setting, _, entry = name.partition(".")
+        return plain(settings[setting].get(entry) if entry else settings.get(setting))
+
+    usual = vars(DEFAULTS) | {"title": ""}
+    present = vars(seen.settings) | {"title": seen.title, "supply": seen.supply}
+    return {
+        name: value
+        for name, value in wanted.items()
+        if (value_in(usual, name) if value is None else plain(value)) != value_in(present, name)
+    }

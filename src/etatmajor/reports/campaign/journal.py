@@ -6,8 +6,8 @@ from typing import Any
 
 from etatmajor.campaign.model.records import Notice, Roll, Secret
 from etatmajor.core import Message, translatable
-from etatmajor.reports.campaign.keywords import SETTINGS
 from etatmajor.reports.campaign.sentences import VERDICTS
+from etatmajor.reports.campaign.settings import change_message
 from etatmajor.reports.campaign.wording import TYPES, Wording, capital
 from etatmajor.reports.document import Bullets, Document, Paragraph, Verbatim, grid, section
 
@@ -46,7 +46,6 @@ ENTRIES = {
     "owner": translatable("{region} is given to: {owner}"),
     "enter-war": translatable("These regions enter the war with {side}: {regions}"),
     "turn-name": translatable("The turn is named {name}"),
-    "setting": translatable("The setting {name} becomes {value}"),
     "holiday": translatable("A holiday period runs from {first} to {last}"),
     "officer-add": translatable("{name} joins {side}"),
     "officer-promote": translatable("{officer} now has rank {rank}"),
@@ -118,8 +117,7 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
     named = {"officer": Message("the staff"), "accepted": len(facts.get("orders", ()))}
     named |= {name: namers.get(name, str)(value) for name, value in facts.items() if value is not None}
     if kind == "setting":
-        setting, dot, entry = facts["name"].partition(".")
-        named["name"] = words.term(SETTINGS, setting) + dot + entry
+        return change_message(facts["name"], facts["value"], words)
     if kind == "undo":
         named["undone"] = _happened(facts["kind"], facts["facts"], words)
     return Message(ENTRIES[_variant(kind, facts)], **named)

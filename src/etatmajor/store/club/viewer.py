@@ -4,7 +4,7 @@ A viewer gives out only what its reader may know. Its journal is private to `sto
 """
 
 import datetime
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -12,10 +12,11 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from etatmajor.campaign import NEUTRAL, Atlas, Formation, Outcome, Position, Sheet, View, view
 from etatmajor.campaign.aftermath.result_checks import find_battle
+from etatmajor.campaign.editing.settings import depends_on_secrets
 from etatmajor.campaign.model.records import BattleFile, Notice
 from etatmajor.campaign.model.standings import Books
 from etatmajor.campaign.secrecy import public_view
-from etatmajor.core import InputError, Message, refusal
+from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, sheet_of
 from etatmajor.store.campaigns import atlas_of
@@ -23,6 +24,7 @@ from etatmajor.store.club.deadlines import is_in_time, schedule_of
 from etatmajor.store.club.models import Seat
 from etatmajor.store.journal import Journal
 from etatmajor.store.orders import phase
+from etatmajor.store.powers import change_settings
 from etatmajor.store.visibility import notice
 
 P = ParamSpec("P")
@@ -40,6 +42,10 @@ def viewing(campaign: str, seat: Seat | None, author: str | None = None) -> Iter
 
 def changed_meanwhile() -> InputError:
     return refusal(Message("the campaign has changed since you opened this page; open it again"))
+
+
+def _needs_both_sides() -> InputError:
+    return refusal(Message("this change depends on the other side's forces, so it needs an umpire who sees both sides"))
 
 
 def has_neutral_umpire(journal: Journal) -> bool:
@@ -60,7 +66,21 @@ class Viewer:
 
     def do(self, operation: Callable[Concatenate[Journal, P], object], /, *args: P.args, **more: P.kwargs) -> None:
         """Call a function of the store that changes the journal. Its result may hold secrets, and is not given."""
-        operation(self._journal, *args, **more)
+        try:
+            operation(self._journal, *args, **more)
+        except InputError as error:
+            if all(map(self._may_read, error.problems)):
+                raise
+            raise _needs_both_sides() from None
+
+    def _may_read(self, problem: Problem) -> bool:
+        """A change is checked on the whole position, so its refusal could name one of the enemy's formations."""
+        return self.side is None or problem.keys[:1] != ("formations",) or problem.keys[1:2] == (self.side,)
+
+    def change_settings(self, changes: Mapping[str, object], reason: str) -> None:
+        if self.side is not None and depends_on_secrets(self._journal.position.settings, changes):
+            raise _needs_both_sides()
+        self.do(change_settings, changes, reason)
 
     @property
     def role(self) -> str:

@@ -9,6 +9,7 @@ from etatmajor.campaign import Position
 from etatmajor.campaign.editing import battles, books, formations, map, settings
 from etatmajor.campaign.editing.books import Campaign
 from etatmajor.core import InputError, Message, Problem, refusal, refuse, translatable, with_hint
+from etatmajor.formats.toml import toml_value
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import Entry
 from etatmajor.store.journal.state import State, checked
@@ -95,7 +96,7 @@ POWERS = {
     "setting": Power(
         translatable("Change a setting from now on. The value default takes a change back."),
         _on_position(change_setting),
-        (_NAME, Field("value", "text")),
+        (_NAME, Field("value", "setting")),
         public=True,
     ),
     "holiday": Power(
@@ -109,10 +110,10 @@ POWERS = {
         translatable("Change an officer's rank."), books.change_officer, (_OFFICER, Field("rank", "number"))
     ),
     "officer-excuse": Power(
-        translatable("Excuse an officer's absence (C5)."), partial(books.change_officer, excused=True), (_OFFICER,)
+        translatable("Excuse an officer's absence (C5)."), partial(books.excuse, excused=True), (_OFFICER,)
     ),
     "officer-recall": Power(
-        translatable("End an officer's excuse."), partial(books.change_officer, excused=False), (_OFFICER,)
+        translatable("End an officer's excuse."), partial(books.excuse, excused=False), (_OFFICER,)
     ),
     "officer-replace": Power(
         translatable("Give all an officer's formations to a successor."),
@@ -181,7 +182,7 @@ def change_settings(journal: Journal, values: Mapping[str, object], reason: str)
     passing = values.get("passing_limit")
     lowered = isinstance(passing, int) and passing < journal.position.settings.passing_limit
     for name in sorted(values, key=lambda name: (name == "passing_limit") == lowered):
-        value = "default" if values[name] is None else str(values[name]).lower()
+        value = "default" if values[name] is None else toml_value(values[name])
         use_power(journal, "setting", reason, name=name, value=value)
 
 

@@ -77,6 +77,11 @@ def _neutral_regions(state: State, typed: str) -> list[str]:
     return found
 
 
+def _setting(_: State, typed: str) -> str:
+    """A list may be longer than a name."""
+    return " ".join(typed.split()) if typed.startswith("[") and len(typed) <= 5000 else values.text(typed)
+
+
 _READERS: dict[str, Callable[[State, str], Any]] = {
     "formation": lambda state, typed: arguments.formation(state.position, typed, ""),
     "new formation": lambda state, typed: arguments.formation_key(state.position, typed, ""),
@@ -93,5 +98,6 @@ _READERS: dict[str, Callable[[State, str], Any]] = {
     "points": _points,
     "number": lambda _, typed: values.whole(0)(typed),
     "date": lambda _, typed: values.date(typed),
+    "setting": _setting,
     "text": lambda _, typed: values.text(typed),
 }

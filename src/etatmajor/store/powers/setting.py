@@ -11,14 +11,15 @@ from etatmajor.formats.toml import parse_toml
 def change_setting(position: Position, name: str, value: str) -> Position:
     """The name may be dotted, and the value is as in a position file. "default" takes the change back."""
     data = position_to_plain(position)
-    *tables, key = name.split(".")
+    *tables, key = name.split(".", 1)
     table = data if name in ("supply", "title") else data["settings"]
     for part in tables:
         if not isinstance(table.get(part), dict):
             table[part] = {}
         table = table[part]
     if value != "default":
-        table[key] = _typed(value)
+        old, new = table.get(key), _typed(value)
+        table[key] = old | new if isinstance(old, dict) and isinstance(new, dict) else new  # entry by entry
     elif table.pop(key, None) is None:
         raise refusal(Message("{name} is not a setting that has been changed", name=name))
     others = {other: kept for other, kept in vars(position.settings).items() if other != name.partition(".")[0]}

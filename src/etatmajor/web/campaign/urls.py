@@ -10,7 +10,7 @@ from etatmajor.web.campaign.battle import actions, on_the_table
 from etatmajor.web.campaign.battle import pages as battles
 from etatmajor.web.campaign.orders import forecast, hold_all, panel, pasting, typed
 from etatmajor.web.campaign.people import invitations, pages
-from etatmajor.web.campaign.umpire import corrections, desk, options, powers, schedule, see_both_sides
+from etatmajor.web.campaign.umpire import corrections, desk, options, powers, schedule, see_both_sides, settings
 
 
 class Name:
@@ -83,6 +83,8 @@ urlpatterns = [
     path("desk/options/", options.options, name="options"),
     path("desk/figures/", options.figures, name="figures"),
     path("desk/victory/", options.victory, name="victory"),
+    path("desk/settings/", settings.listing, name="settings"),
+    path("desk/settings/<slug:name>/", settings.setting, name="setting"),
     path("desk/extend/", schedule.extend, name="extend"),
     path("desk/pause/", schedule.pause, {"paused": True}, name="pause"),
     path("desk/resume/", schedule.pause, {"paused": False}, name="resume"),

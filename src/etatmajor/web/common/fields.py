@@ -63,10 +63,10 @@ def setting_field(label: str, convert: Convert[Any], value: object, usual: objec
     def typed(text: str) -> Any:
         if not isinstance(usual, tuple):
             return convert(_number(text))
-        parts = re.split(r"[;,]|(?<=\d)[\s–-]+(?=\d)", text)
+        parts = re.split(r"[;,]|(?<=\d)(?:\s+(?=-?\d)|\s*[–-]\s*(?=\d))", text)  # "1-2" is two numbers, and "0 -1" too
         return convert([_number(part.strip()) for part in parts if part.strip()])
 
-    hint = say("If blank: {value}.", value=_shown(usual))
+    hint = say("If blank: {value}.", value=_shown(usual)) if _shown(usual) else ""
     return ValueField(label, typed, max_length=300, required=False, initial=_shown(value), help_text=hint)
 
 

@@ -18,6 +18,7 @@ from etatmajor.reports.html import to_html
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.store.club.models import Person
 from etatmajor.web.common.conflicts import Start
+from etatmajor.web.common.places import in_words
 
 Fields = Mapping[str, forms.Field]
 Data = dict[str, Any]
@@ -32,8 +33,9 @@ def say(template: str, /, **values: object) -> str:
     return language().show(Message(template, **values))
 
 
-def causes(error: InputError) -> list[str]:
-    said = [language().show(p.message) for p in error.problems[:200]]
+def causes(error: InputError, fields: Mapping[str, forms.Field] = {}) -> list[str]:
+    labels = {name: str(field.label) for name, field in fields.items() if field.label}
+    said = [language().show(in_words(problem, labels).message) for problem in error.problems[:200]]
     return [text[:1].upper() + text[1:] for text in said]
 
 
@@ -97,7 +99,7 @@ def form_page(
                 done = act(form.cleaned_data)
                 return redirect(done) if isinstance(done, str) else done
         except InputError as error:
-            errors = causes(error)
+            errors = causes(error, fields)
     context |= {"title": title, "form": form, "errors": errors, "began": str(start)}
     return render(request, "form.html", context, status=400 if form.is_bound else 200)
 

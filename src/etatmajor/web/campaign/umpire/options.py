@@ -1,30 +1,28 @@
-"""The settings that a club is likely to change, as plain forms. The rest are one of the powers."""
+"""The settings that a club is likely to change, as plain forms. `settings` has the rest."""
+
+import datetime
+from collections.abc import Callable
+from typing import Any
 
 from django import forms
 from django.http import HttpResponse
 
-from etatmajor.core import translatable
+from etatmajor.formats.campaign.settings import DEFAULTS, differing_settings
+from etatmajor.reports.campaign.settings import LABELS
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.powers import change_settings
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
-from etatmajor.web.common.pages import Data, Fields, choice_field, reason_field, say, tick_field
+from etatmajor.web.common.pages import Data, Fields, choice_field, language, reason_field, say, tick_field
 
-_FIGURES = {
-    "absence_turns": translatable("Turns without an order until a formation is dissolved (C5)"),
-    "movement_points": translatable("Movement points (C7)"),
-    "stack_limit": translatable("Points that may end a turn in one region (C9)"),
-    "passing_limit": translatable("Points that may be there while some pass through (C9)"),
-    "air_range": translatable("Range by air, in regions (C12)"),
-    "entrench_turns": translatable("Turns standing still to be entrenched (C16)"),
-    "extra_turns": translatable("Turns added when a battle is set up (C20)"),
-    "silence_days": translatable("Days of silence before the umpire may be called (C21)"),
-    "answer_days": translatable("Days to answer the umpire (C21)"),
-    "holiday_answer_days": translatable("Days to answer in a holiday period (C21)"),
-    "pursuit_on": translatable("Lowest die with which a pursuit succeeds (C23)"),
-    "recovery_percent": translatable("Percentage of the losses that is recovered (C25)"),
-    "supply_range": translatable("Range of supply, in borders (C28)"),
-    "table_figures": translatable("Figures of the stronger force on the table (C29)"),
-}
+FIGURES = [name for name in LABELS if type(getattr(DEFAULTS, name, None)) is int]
+
+
+def label_of(setting: str) -> str:
+    return language().show(LABELS[setting])
+
+
+def date_field(label: str, initial: datetime.date | None) -> forms.Field:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(label=label, required=False, initial=initial, widget=widget, input_formats=["%Y-%m-%d"])
 
 
 @campaign_page(UMPIRES)
@@ -41,8 +39,8 @@ def options(visit: Visit) -> HttpResponse:
         ("rail", say("By rail: the same, and also from a railway that leads to a depot")),
     ]
     fields = {
-        "supply": choice_field(say("Supply (C28)"), kinds, initial=seen.supply or "off", widget=forms.RadioSelect),
-        "table": tick_field(say("Commanders may fight a battle on the table (C29)"), seen.settings.on_the_table),
+        "supply": choice_field(label_of("supply"), kinds, initial=seen.supply or "off", widget=forms.RadioSelect),
+        "table": tick_field(label_of("on_the_table"), seen.settings.on_the_table),
         "reason": reason_field(),
     }
     intro = say(
@@ -54,21 +52,23 @@ def options(visit: Visit) -> HttpResponse:
 
 def _change(viewer: Viewer, data: Data) -> None:
     wanted = {"supply": None if data["supply"] == "off" else data["supply"], "on_the_table": data["table"]}
-    present = {"supply": viewer.now.supply, "on_the_table": viewer.now.settings.on_the_table}
-    viewer.do(change_settings, {name: each for name, each in wanted.items() if each != present[name]}, data["reason"])
+    viewer.change_settings(differing_settings(viewer.now, wanted), data["reason"])
 
 
 @campaign_page(UMPIRES)
 def figures(visit: Visit) -> HttpResponse:
     settings = visit.viewer.now.settings
     fields: dict[str, forms.Field] = {
-        name: forms.IntegerField(label=say(label), min_value=0, initial=getattr(settings, name))
-        for name, label in _FIGURES.items()
+        name: forms.IntegerField(label=label_of(name), min_value=0, initial=getattr(settings, name)) for name in FIGURES
     }
-    fields["compare_strengths"] = tick_field(
-        say("A posture compares strengths, and not sizes (C14)"), settings.compare_strengths
-    )
-    return _settings_page(visit, say("The figures of the rules"), fields)
+    fields["compare_strengths"] = tick_field(label_of("compare_strengths"), settings.compare_strengths)
+    links = []
+    if not visit.viewer.umpires_all:
+        fields["stack_limit"].help_text = say(
+            "Lowering this needs “See both sides” first, as it depends on all the stacks."
+        )
+        links = [(visit.url("see both sides", next=visit.request.path), say("See both sides"))]
+    return settings_page(visit, say("The figures of the rules"), fields, links=links)
 
 
 @campaign_page(UMPIRES)
@@ -78,15 +78,7 @@ def victory(visit: Visit) -> HttpResponse:
     def points(label: str, initial: int | None) -> forms.Field:
         return forms.IntegerField(label=label, min_value=0, required=False, initial=initial)
 
-    fields: dict[str, forms.Field] = {
-        "end_date": forms.DateField(
-            label=say("The campaign's last day, in the game"),
-            required=False,
-            initial=settings.end_date,
-            widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-            input_formats=["%Y-%m-%d"],
-        )
-    }
+    fields = {"end_date": date_field(label_of("end_date"), settings.end_date)}
     for side, name in visit.sides():
         label = say("Replacement points each turn: {side}", side=name)
         fields[f"replacements.{side}"] = points(label, settings.replacements.get(side))
@@ -96,18 +88,25 @@ def victory(visit: Visit) -> HttpResponse:
     others = [choice for choice in visit.regions() if choice[0] not in settings.objectives]
     fields["objective"] = choice_field(say("A new objective"), others, "—")
     fields["worth"] = forms.IntegerField(label=say("Its score each turn"), min_value=1, initial=1)
-    return _settings_page(visit, say("Victory and replacements"), fields)
+    return settings_page(visit, say("Victory and replacements"), fields, _new_objective)
 
 
-def _settings_page(visit: Visit, title: str, fields: Fields) -> HttpResponse:
-    """Each field that is changed sets the setting of its name. One that is emptied goes back to the default."""
+def _new_objective(data: Data) -> Data:
+    return {f"objectives.{data['objective']}": data["worth"]} if data["objective"] else {}
+
+
+def settings_page(
+    visit: Visit, title: str, fields: Fields, others: Callable[[Data], Data] = lambda _: {}, **context: Any
+) -> HttpResponse:
+    """A field that is named after a setting changes it, and `others` gives the changes that the rest ask for.
+
+    A field that is emptied goes back to the default.
+    """
 
     def act(viewer: Viewer, data: Data) -> None:
-        reason, objective, worth = data.pop("reason"), data.pop("objective", ""), data.pop("worth", None)
-        changed = {name: value for name, value in data.items() if value != fields[name].initial}
-        if objective:
-            changed[f"objectives.{objective}"] = worth
-        viewer.do(change_settings, changed, reason)
+        wanted = {name: value for name, value in data.items() if name.partition(".")[0] in LABELS} | others(data)
+        viewer.change_settings(differing_settings(visit.viewer.now, wanted), data["reason"])
 
     intro = say("A change applies at once, and both sides are told. It can be undone.")
-    return visit.action(title, {**fields, "reason": reason_field()}, act, edits=True, intro=intro, submit=say("Save"))
+    context |= {"edits": True, "intro": intro, "submit": say("Save")}
+    return visit.action(title, {**fields, "reason": reason_field()}, act, **context)

@@ -1,13 +1,13 @@
 """A form for each power of the stored campaign, made from its fields."""
 
-from dataclasses import fields as dataclass_fields
-
 from django import forms
 from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
 
 from etatmajor import store
-from etatmajor.campaign import NEUTRAL, Settings
+from etatmajor.campaign import NEUTRAL
 from etatmajor.core import translatable
+from etatmajor.reports.campaign.keywords import COUNTRIES
 from etatmajor.reports.campaign.wording import TYPES
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.powers import POWERS
@@ -42,7 +42,7 @@ _OF_THE_STAFF = ("assign", "allot", "officer-add", "officer-excuse", "officer-re
 def power_links(visit: Visit) -> list[tuple[str, list[tuple[str, str]]]]:
     formations, officers, others = [], [], []
     for kind, power in POWERS.items():
-        link = visit.url("power", kind), _title_and_intro(kind)[0]
+        link = visit.url("settings") if kind == "setting" else visit.url("power", kind), _title_and_intro(kind)[0]
         if kind.startswith("officer"):
             officers.append(link)
         elif power.fields[0].name == "formation":
@@ -61,6 +61,8 @@ def _title_and_intro(kind: str) -> tuple[str, str]:
 def power(visit: Visit, kind: str) -> HttpResponse:
     if kind not in POWERS:
         raise Http404
+    if kind == "setting" and visit.request.method != "POST":  # release 1.0's form can still be sent here
+        return redirect(visit.url("settings"))
     return _form(visit, kind, None, visit.url("desk"))
 
 
@@ -74,7 +76,7 @@ def staff_power(visit: Visit, kind: str) -> HttpResponse:
 
 def _form(visit: Visit, kind: str, side: str | None, back: str) -> HttpResponse:
     chosen = POWERS[kind]
-    fields = {field.name: _field(visit, kind, field, side) for field in chosen.fields}
+    fields = {field.name: _field(visit, field, side) for field in chosen.fields}
     if kind == "create":  # a formation that is not there yet is named by its side and its number
         fields = {"side": visit.side_field(), **fields}
     for name, field in fields.items():
@@ -93,9 +95,9 @@ def _form(visit: Visit, kind: str, side: str | None, back: str) -> HttpResponse:
     return visit.action(title, fields, act, back=back, intro=intro, submit=submit)
 
 
-def _field(visit: Visit, kind: str, field: Field, side: str | None) -> forms.Field:
+def _field(visit: Visit, field: Field, side: str | None) -> forms.Field:
     label = say(_LABELS[field.name])
-    if (choices := _choices(visit, kind, field, side)) is not None:
+    if (choices := _choices(visit, field, side)) is not None:
         return pick_field(label, choices) if field.required else choice_field(label, choices, "—")
     if field.kind == "new formation":
         return forms.IntegerField(label=say("Its number"), min_value=0)
@@ -110,15 +112,11 @@ def _field(visit: Visit, kind: str, field: Field, side: str | None) -> forms.Fie
 def _neutral_countries(visit: Visit) -> str:
     seen = visit.viewer.now
     countries = {region.country for name, region in seen.map.regions.items() if seen.owners[name] == NEUTRAL}
-    return ", ".join(sorted(countries - {""}))
+    return ", ".join(sorted(visit.words.term(COUNTRIES, name) for name in countries - {""}))
 
 
-def _choices(visit: Visit, kind: str, field: Field, side: str | None) -> list[tuple[str, str]] | None:
+def _choices(visit: Visit, field: Field, side: str | None) -> list[tuple[str, str]] | None:
     words, seen = visit.words, visit.viewer.now
-    if (kind, field.name) == ("setting", "name"):
-        return [
-            (name, name) for name in sorted(["supply", "title", *(each.name for each in dataclass_fields(Settings))])
-        ]
     formations = [f for f in seen.formations.values() if side in (None, f.side)]
     officers = [each for each in visit.viewer.books.officers.values() if side in (None, each.side)]
     sides = [(name, shown) for name, shown in visit.sides() if side in (None, name)]

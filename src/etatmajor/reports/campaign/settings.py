@@ -1,0 +1,112 @@
+"""A campaign's settings and their values, in words."""
+
+import datetime
+import tomllib
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from etatmajor.campaign.model.settings import Title
+from etatmajor.core import Message, terms
+from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, SIDES, SIZES, TERRAINS, TYPES, Wording
+
+LABELS = {
+    "title": Message("The campaign's title"),
+    "manoeuvre": Message("Manoeuvre (C1)"),
+    "sizes": Message("Sizes, in points (C1)"),
+    "absence_turns": Message("Turns without an order until a formation is dissolved (C5)"),
+    "terrains": Message("Terrains, from the easiest (C6)"),
+    "timezone": Message("Time zone of a forum's posts (C6)"),
+    "movement_points": Message("Movement points (C7)"),
+    "stack_limit": Message("Points that may end a turn in one region (C9)"),
+    "passing_limit": Message("Points that may be there while some pass through (C9)"),
+    "flying_types": Message("Types that can go by air (C12)"),
+    "air_range": Message("Range by air, in regions (C12)"),
+    "cancel_on": Message("Lowest weather roll that cancels a voyage or a flight (C13)"),
+    "hazard_percent": Message("Percentage lost in transit, for each roll from 1 to 6 (C13)"),
+    "seasons": Message("Season of each month, from January (C13)"),
+    "sea_modifiers": Message("Weather at sea, for each season (C13)"),
+    "air_modifiers": Message("Weather in the air, for each season (C13)"),
+    "posture_percent": Message("Largest enemy that a posture fights, as a percentage of its own force (C14)"),
+    "compare_strengths": Message("A posture compares strengths, and not sizes (C14)"),
+    "entrench_turns": Message("Turns standing still to be entrenched (C16)"),
+    "battle_sizes": Message("Sizes of battles, in points (C20)"),
+    "battle_turns": Message("Turns of a battle, by its size (C20)"),
+    "map_depths": Message("Depth of a battle's map, by its size (C20)"),
+    "map_widths": Message("Width of a battle's map, by its size (C20)"),
+    "extra_turns": Message("Turns added when a battle is set up (C20)"),
+    "titles": Message("Games in which battles are played (C20)"),
+    "silence_days": Message("Days of silence before the umpire may be called (C21)"),
+    "answer_days": Message("Days to answer the umpire (C21)"),
+    "holiday_answer_days": Message("Days to answer in a holiday period (C21)"),
+    "holidays": Message("Holiday periods (C21)"),
+    "pursuit_on": Message("Lowest die with which a pursuit succeeds (C23)"),
+    "recovery_percent": Message("Percentage of the losses that is recovered (C25)"),
+    "men_percent": Message("Men, as a percentage of a formation's strength (C25)"),
+    "supply": Message("Supply (C28)"),
+    "supply_range": Message("Range of supply, in borders (C28)"),
+    "on_the_table": Message("Commanders may fight a battle on the table (C29)"),
+    "table_figures": Message("Figures of the stronger force on the table (C29)"),
+    "replacements": Message("Replacement points each turn"),
+    "objectives": Message("Score each turn for holding a region"),
+    "end_date": Message("The campaign's last day, in the game"),
+}
+WEATHERS = terms("weather", ("atlantic", "arctic", "mediterranean"))
+# Our own words among a setting's entries, or among its values.
+WORDS: Mapping[str, Mapping[str, Message]] = {
+    "manoeuvre": TYPES,
+    "men_percent": TYPES,
+    "flying_types": TYPES,
+    "sizes": SIZES,
+    "terrains": TERRAINS,
+    "sea_modifiers": WEATHERS,
+    "air_modifiers": FRONTS,
+    "titles": FRONTS,
+    "posture_percent": POSTURES,
+    "battle_turns": BATTLES,
+    "replacements": SIDES,
+    "supply": {"range": Message("by range"), "rail": Message("by rail")},
+}
+
+
+def entry_name(setting: str, entry: str, words: Wording) -> str:
+    if setting == "objectives" and entry in words.view.map.regions:
+        return words.region(entry)
+    return words.term(WORDS.get(setting, {}), entry)
+
+
+def value_text(setting: str, value: object, words: Wording) -> str:
+    """A value as `Settings` holds it, or as a file gives it."""
+    match value:
+        case Title():
+            return value_text(setting, asdict(value), words)
+        case {"name": name, **rest} if setting == "titles":
+            since = rest.get("since") and words.say("from {date}", date=rest["since"])
+            details = [each for each in (rest.get("fronts"), since) if each]
+            return f"{name} ({value_text(setting, details, words)})" if details else str(name)
+        case Mapping() if value:
+            pairs = (f"{entry_name(setting, key, words)} {value_text('', each, words)}" for key, each in value.items())
+            return "; ".join(pairs)
+        case [datetime.date() as first, last]:
+            return words.say("{first} to {last}", first=first, last=last)
+        case [_, *_]:
+            return ", ".join(value_text(setting, each, words) for each in value)
+        case bool():
+            return words.say("yes") if value else words.say("no")
+        case str() if value:
+            return words.term(WORDS.get(setting, {}), value)
+    return str(value) if value or value == 0 else "—"
+
+
+def change_message(name: str, typed: str, words: Wording) -> Message:
+    """The journal has a setting's dotted name, and its value as it was typed."""
+    setting, _, entry = name.partition(".")
+    label: object = LABELS.get(setting, setting)
+    if entry:
+        label = Message("{setting}, {entry}", setting=label, entry=entry_name(setting, entry, words))
+    if typed == "default":
+        return Message("{setting}: back to its default", setting=label)
+    try:
+        value = tomllib.loads(f"value = {typed}")["value"]
+    except tomllib.TOMLDecodeError:
+        value = typed
+    return Message("{setting}: changed to {value}", setting=label, value=value_text(setting, value, words))

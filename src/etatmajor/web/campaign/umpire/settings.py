@@ -1,0 +1,123 @@
+"""Every setting with its present value, and a form for each one that has no page of its own in `options`."""
+
+import datetime
+from dataclasses import asdict
+from typing import Any
+
+from django import forms
+from django.http import Http404, HttpResponse
+
+from etatmajor.campaign import View
+from etatmajor.core import Message, refusal
+from etatmajor.formats.campaign.settings import CONVERTERS, DEFAULTS, ENTRY_CONVERTERS, OPEN_TABLES
+from etatmajor.formats.values import text
+from etatmajor.reports.campaign.keywords import among, meaning
+from etatmajor.reports.campaign.settings import LABELS, WORDS, entry_name, value_text
+from etatmajor.web.campaign.umpire.options import FIGURES, date_field, label_of, settings_page
+from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
+from etatmajor.web.common.fields import setting_field
+from etatmajor.web.common.pages import Data, Fields, say, text_field
+
+_PAGES = {
+    **dict.fromkeys([*FIGURES, "compare_strengths"], "figures"),
+    **dict.fromkeys(["supply", "on_the_table"], "options"),
+    **dict.fromkeys(["replacements", "objectives", "end_date"], "victory"),
+}
+
+
+def _value(seen: View, name: str) -> Any:
+    return getattr(seen if name in ("title", "supply") else seen.settings, name)
+
+
+@campaign_page(UMPIRES)
+def listing(visit: Visit) -> HttpResponse:
+    rows = [
+        (
+            label_of(name),
+            value_text(name, _value(visit.viewer.now, name), visit.words),
+            visit.url(_PAGES[name]) if name in _PAGES else visit.url("setting", name),
+        )
+        for name in LABELS
+    ]
+    return visit.render("campaign/settings.html", say("Change a setting"), rows=rows)
+
+
+@campaign_page(UMPIRES)
+def setting(visit: Visit, name: str) -> HttpResponse:
+    if name not in LABELS or name in _PAGES:
+        raise Http404
+    value, title, back = _value(visit.viewer.now, name), label_of(name), visit.url("settings")
+    if name in ENTRY_CONVERTERS:
+        return settings_page(visit, title, _table_fields(visit, name), lambda data: _added(name, data), back=back)
+    if name == "titles":
+        return settings_page(visit, title, _title_fields(visit), _titles, back=back)
+    if name == "holidays":
+        periods = {f"{each[0]} {each[1]}": value_text(name, each, visit.words) for each in value}
+        fields = {"kept": _ticks(say("Untick a period to remove it."), periods, list(periods))}
+        links = [(visit.url("power", "holiday"), say("Add a holiday period"))]
+        return settings_page(visit, title, fields, _holidays, back=back, links=links)
+    return settings_page(visit, title, {name: _field(visit, name, value)}, back=back)
+
+
+def _field(visit: Visit, name: str, value: Any) -> forms.Field:
+    known, label = WORDS.get(name, {}), say("The new value")
+    if name == "title":
+        return setting_field(label, text, value, "")
+    if name == "flying_types":
+        return _ticks(label, {each: visit.words.term(known, each) for each in known}, [k for k in known if k in value])
+    convert, usual = CONVERTERS[name], getattr(DEFAULTS, name)
+    if not known:
+        return setting_field(label, convert, value, usual)
+    shown = (tuple(visit.words.term(known, word) for word in each) for each in (value, usual))
+    terms = among(known, [*known, *value])
+    return setting_field(label, lambda typed: tuple(meaning(each, terms) or each for each in convert(typed)), *shown)
+
+
+def _ticks(label: str, choices: dict[str, str], ticked: list[str]) -> forms.Field:
+    return forms.MultipleChoiceField(
+        label=label, choices=choices.items(), initial=ticked, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+
+def _table_fields(visit: Visit, name: str) -> Fields:
+    convert, usual = ENTRY_CONVERTERS[name], getattr(DEFAULTS, name)
+    nothing = () if isinstance(next(iter(usual.values())), tuple) else ""  # an entry that the campaign has added
+    fields: dict[str, forms.Field] = {}
+    for entry, value in getattr(visit.viewer.now.settings, name).items():
+        label = entry_name(name, entry, visit.words)
+        fields[f"{name}.{entry}"] = setting_field(
+            label[:1].upper() + label[1:], convert, value, usual.get(entry, nothing)
+        )
+    if name in OPEN_TABLES:
+        fields["entry"] = text_field(say("The name of a new row"), 80, required=False)
+        fields["value"] = setting_field(say("Its value"), convert, "", nothing)
+    return fields
+
+
+def _added(name: str, data: Data) -> Data:
+    entry, value = data.get("entry"), data.get("value")
+    if bool(entry) != (value is not None):
+        raise refusal(Message("a new row needs both a name and a value"))
+    return {f"{name}.{meaning(entry, WORDS[name]) or entry}": value} if entry else {}
+
+
+def _title_fields(visit: Visit) -> Fields:
+    settings, fields = visit.viewer.now.settings, dict[str, forms.Field]()
+    fronts = {front: entry_name("titles", front, visit.words) for front in settings.air_modifiers}
+    for number, title in enumerate([*map(asdict, settings.titles), {}], 1):
+        hint = say("A battle is played in the first game that fits it, or else in the last. Empty a name to remove it.")
+        fields[f"name{number}"] = setting_field(say("Game {number}", number=number), text, title.get("name", ""), "")
+        fields[f"name{number}"].help_text = hint * (number == 1)
+        ticked = [front for front in fronts if front in title.get("fronts", ())]
+        fields[f"fronts{number}"] = _ticks(say("Its fronts, if not all"), fronts, ticked)
+        fields[f"since{number}"] = date_field(say("First day"), title.get("since"))
+    return fields
+
+
+def _titles(data: Data) -> Data:
+    numbers = [key.removeprefix("name") for key, name in data.items() if key.startswith("name") and name]
+    return {"titles": [{key: data[f"{key}{number}"] for key in ("name", "fronts", "since")} for number in numbers]}
+
+
+def _holidays(data: Data) -> Data:
+    return {"holidays": [list(map(datetime.date.fromisoformat, period.split())) for period in data["kept"]]}

@@ -1,0 +1,52 @@
+"""Where a problem is, in words. A form's values are checked as a file would be, but its user has seen no file."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from etatmajor.core import Message, Problem, translatable
+from etatmajor.reports.campaign.settings import LABELS, WORDS
+from etatmajor.reports.campaign.wording import SIDES
+
+# After each of these keys comes a name of the user's, or a number in a list.
+_NAMED = {
+    "regions": translatable("Region {name}"),
+    "straits": translatable("Strait {name}"),
+    "battles": translatable("Battle {name}"),
+    "obstacles": translatable("Obstacle {name}"),
+    "figures": translatable("Figure {name}"),
+    "extenders": translatable("Extender {name}"),
+    **dict.fromkeys(["sides", "seas", "units", "splits", "pins", "losses", "dumps", "places"], "{name}"),
+    **dict.fromkeys(["costs", "hexes", "hexsides", "weapons", "skills"], "{name}"),
+}
+
+
+def in_words(problem: Problem, labels: Mapping[str, str]) -> Problem:
+    """`labels` are those of the form's fields, by name. A problem in a file keeps the key that its writer typed."""
+    if problem.file or problem.line:
+        return problem
+    if problem.keys:
+        where: object = tuple(_parts(iter(problem.keys)))
+    elif (found := re.fullmatch(r"([^/]+)/(\d+)", problem.place)) and found[1] in SIDES:
+        where = _formation(found[1], found[2])
+    else:
+        where = labels.get(problem.place) or SIDES.get(problem.place, problem.place)
+    cause = Message("{where}: {cause}", where=where, cause=problem.cause) if where else problem.cause
+    return replace(problem, cause=cause, place="")
+
+
+def _parts(keys: Iterator[str | int]) -> Iterator[object]:
+    """Any other key is left out."""
+    for key in keys:
+        if key == "formations":
+            yield _formation(str(next(keys, "")), next(keys, ""))
+        elif key == "settings" and (setting := str(next(keys, ""))) in LABELS:
+            yield LABELS[setting]
+            yield from (WORDS.get(setting, {}).get(entry, entry) for entry in keys if isinstance(entry, str))
+        elif key in _NAMED and (name := next(keys, None)) is not None:
+            shown = name + 1 if isinstance(name, int) else SIDES.get(name, name) if key == "sides" else name
+            yield Message(_NAMED[str(key)], name=shown)
+
+
+def _formation(side: str, number: object) -> Message:
+    return Message("{side} {name}", side=SIDES.get(side, side), name=number)
