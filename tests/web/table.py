@@ -25,6 +25,26 @@ def text_of(response):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.content.decode())).split())
 
 
+def form_values(form):
+    """What a browser would send, if the first choice were picked in each required list."""
+    values = {}
+    for field in form.css("input[name]:not([type=file]):not([disabled])"):
+        name, kind = field.attributes["name"], field.attributes.get("type")
+        if kind not in ("radio", "checkbox") or "checked" in field.attributes:
+            value = field.attributes.get("value") or "on" * ("checked" in field.attributes)
+            is_another_tick = kind == "checkbox" and name in values
+            values[name] = (
+                [*([values[name]] if isinstance(values[name], str) else values[name]), value]
+                if is_another_tick
+                else value
+            )
+    for field in form.css("select[name]"):
+        options = field.css("option:not([value=''])" if "required" in field.attributes else "option")
+        option = next((each for each in options if "selected" in each.attributes), options[0] if options else None)
+        values[field.attributes["name"]] = (option and (option.attributes["value"] or "")) or ""
+    return values | {field.attributes["name"]: field.text() for field in form.css("textarea[name]")}
+
+
 class Visitor:
     def __init__(self, name=None):
         self.client = Client(enforce_csrf_checks=True)
@@ -45,17 +65,7 @@ class Visitor:
 
     def form_of(self, response):
         form = LexborHTMLParser(response.content).css_first("main form[method=post]")
-        values = {}
-        for field in form.css("input[name]:not([type=file])"):
-            if field.attributes.get("type") not in ("radio", "checkbox") or "checked" in field.attributes:
-                values[field.attributes["name"]] = field.attributes.get("value") or "on" * (
-                    "checked" in field.attributes
-                )
-        for field in form.css("select"):
-            options = field.css("option:not([value=''])" if "required" in field.attributes else "option")
-            option = next((each for each in options if "selected" in each.attributes), options[0] if options else None)
-            values[field.attributes["name"]] = (option and (option.attributes["value"] or "")) or ""
-        values |= {field.attributes["name"]: field.text() for field in form.css("textarea[name]")}
+        values = form_values(form)
         url = form.attributes.get("action") or response.wsgi_request.get_full_path()
 
         def send(status=200, **changes):
