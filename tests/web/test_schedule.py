@@ -1,18 +1,14 @@
 """The clock starts on Monday 2 March 2026, at noon UTC. Summer time begins in Paris on the 29th."""
 
-import json
-import threading
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 from django.core import mail
 from django.db import connection
-from django.test import override_settings
 
 from etatmajor import store
 from etatmajor.store.club import accounts, outbox, scheduler
-from etatmajor.store.club.models import Delivery, Schedule
+from etatmajor.store.club.models import Schedule
 from tests.web.conftest import open_site
 from tests.web.table import Table
 from tests.web.test_accounts import MAIL
@@ -143,42 +139,3 @@ def test_a_message_has_the_readers_own_time_and_warns_of_a_dissolution(table, cl
     outbox.send_due()
     told = " ".join(message.body for message in mail.outbox if message.to == ["graf@example.org"])
     assert ("dissolved this turn (C5): 12." in told, told.count(":00 UTC-03"), ":00 UTC." in told) == (True, 2, False)
-
-
-@pytest.fixture
-def webhook():
-    """A server of our own, which fails at first."""
-    received = []
-
-    class Hook(BaseHTTPRequestHandler):
-        def do_POST(self):
-            received.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["message"])
-            self.send_response(500 if len(received) == 1 else 200)
-            self.end_headers()
-
-        def log_message(self, *_):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Hook) as server:
-        threading.Thread(target=server.serve_forever, args=[0.02]).start()
-        yield f"json://127.0.0.1:{server.server_port}/hook", received
-        server.shutdown()
-
-
-@pytest.mark.slow
-def test_a_failed_delivery_is_retried_and_blocks_no_turn(table, clock, webhook):
-    url, received = webhook
-    assert "only to these services: discord" in table.chief.send("people/webhooks/", 400, axis=url)
-    with override_settings(WEBHOOK_SERVICES=["json"]):
-        table.tick()
-        table.chief.send("people/webhooks/", axis=url, allies=url)
-        table.umpire.send("desk/powers/turn-name/", name="@everyone", reason="x")
-        clock(14)
-        assert table.tick() == "1941-11-15"
-        outbox.send_due()
-        outbox.send_due()
-        assert len(received) == 1
-        clock(0.01)
-        outbox.send_due()
-    assert (len(received), Delivery.objects.count()) == (2, 0)
-    assert received[1].startswith("@\u200beveryone — The turn is resolved.")

@@ -50,7 +50,7 @@ def serve(listener: socket.socket, log_requests: bool = False) -> None:
     site = Availability()
     threading.Thread(target=_repeat, args=[run_scheduler, site.reported], daemon=True).start()
     # Each has its own thread: a slow mail server must not hold up a turn.
-    for work in (site.report, outbox.send_due, draw_ahead):
+    for work in (site.report, outbox.start_due, draw_ahead):
         threading.Thread(target=_repeat, args=[work], daemon=True).start()
     waitress.serve(
         site,
@@ -73,7 +73,7 @@ def run_scheduler() -> None:
         health.note_round()
 
 
-def _repeat(work: Callable[[], None], cue: threading.Event | None = None) -> None:
+def _repeat(work: Callable[[], object], cue: threading.Event | None = None) -> None:
     """Every few seconds, or sooner if it is given its cue."""
     from django.db import connection
 

@@ -7,7 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 
 from etatmajor.campaign import Atlas, View
-from etatmajor.reports.bbcode import to_bbcode
+from etatmajor.reports.bbcode import bbcode_posts
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.picture import draw
@@ -74,7 +74,9 @@ def texts(words: Wording, maps: list[Picture], annex: Sequence[Block] = ()) -> d
 
 
 def _both(name: str, document: Document) -> dict[str, str]:
-    return {f"{name}.md": to_markdown(document), f"{name}.bbcode": to_bbcode(document)}
+    first, *others = bbcode_posts(document)
+    later = {f"{name}.part{number}.bbcode": post for number, post in enumerate(others, 2)}
+    return {f"{name}.md": to_markdown(document), f"{name}.bbcode": first, **later}
 
 
 def _file_names(names: Iterable[str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 from django.db import IntegrityError, transaction
 
 from etatmajor.core import Message, fold, refusal, with_hint
-from etatmajor.store.club.models import Person
+from etatmajor.store.club.models import Delivery, Person
 from etatmajor.store.journal.entry import digest
 
 
@@ -45,7 +45,12 @@ def make_admin(name: str) -> Person:
     return person
 
 
+@transaction.atomic
 def update_person(person: Person, **details: Any) -> None:
+    """News that is waiting follows a change of e-mail address: the old one may be someone else's."""
+    if (email := details.get("email", person.email)) != person.email:
+        details["mail_failed"], waiting = None, Delivery.objects.filter(seat__person=person)
+        waiting.update(address=email) if email else waiting.delete()
     for name, value in details.items():
         setattr(person, name, value)
     person.save(update_fields=list(details))

@@ -15,12 +15,12 @@ from etatmajor.reports.document import printable
 from etatmajor.reports.language import Language
 from etatmajor.store.club import outbox
 from etatmajor.store.club.models import Schedule, Seat, Webhook
-from etatmajor.store.journal import Journal
+from etatmajor.store.journal import ACCESS, Journal
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.visibility import notice, status
 
-_OF_DEADLINES = ("deadline", "outage", "paused", "resumed")
-_FOR_ALL = ("undo", "rollback", "unveiled", "neutral", "export", "new_secret", *_OF_DEADLINES, "end")
+OF_DEADLINES = ("deadline", "outage", "paused", "resumed")
+_FOR_ALL = ("undo", "rollback", "unveiled", "neutral", "export", "new_secret", *OF_DEADLINES, "end")
 _FOR_FIGHTERS = ("claim", "dispute", "call", "step_in", "ceasefire", "result")
 
 
@@ -30,7 +30,11 @@ class Reader:
     side: str | None  # a playing umpire reads as a player
     language: Language
     timezone: str
-    seat: Seat | None  # None for a side's webhook
+    source: Seat | Webhook
+
+    @property
+    def seat(self) -> Seat | None:
+        return self.source if isinstance(self.source, Seat) else None
 
     def wording(self, seen: Position | Outcome) -> Wording:
         return Wording(view(seen, self.side), self.language, ZoneInfo(self.timezone))
@@ -41,14 +45,18 @@ def _readers(journal: Journal, schedule: Schedule) -> Iterator[Reader]:
     seats = Seat.objects.filter(campaign=campaign).exclude(person__email="").select_related("person")
     for seat in seats.order_by("pk") if outbox.can_mail() else ():
         yield Reader(seat.person.email, seat.side or None, Language(seat.person.language), seat.person.timezone, seat)
-    for hook in Webhook.objects.filter(campaign=campaign).order_by("side"):
-        yield Reader(hook.url, hook.side, Language(hook.language), schedule.timezone, None)
+    for hook in Webhook.objects.filter(campaign=campaign, stopped=False).order_by("side"):
+        yield Reader(hook.url, hook.side, Language(hook.language), schedule.timezone, hook)
+
+
+def campaign_link(campaign: int) -> str:
+    return f"{settings.SITE_URL}/c/{campaign}/"
 
 
 def _send(journal: Journal, reader: Reader, lines: list[str]) -> None:
-    link = f"{settings.SITE_URL}/c/{journal.rows.campaign.pk}/"
-    body = "\n".join([*map(printable, lines), link])
-    outbox.queue(reader.seat is not None, reader.address, f"{journal.name}: {lines[0]}", body)
+    body = "\n".join([*map(printable, lines), campaign_link(journal.rows.campaign.pk)])
+    subject = f"{journal.name}: {lines[0]}" if reader.seat else journal.name
+    outbox.queue(reader.seat is not None, reader.address, subject, body, reader.source)
 
 
 def _deadline(schedule: Schedule, reader: Reader) -> list[str]:
@@ -61,7 +69,7 @@ def _deadline(schedule: Schedule, reader: Reader) -> list[str]:
 def tell_news(journal: Journal, schedule: Schedule) -> None:
     """Queue a message about the new entries, whether they came from the site or from the command line."""
     entries = [journal.entry(number) for number in range(schedule.told + 1, journal.last.number + 1)]
-    news = [entry for entry in entries if entry.kind in RESOLUTIONS + _FOR_ALL + _FOR_FIGHTERS]
+    news = [entry for entry in entries if entry.kind in RESOLUTIONS + _FOR_ALL + _FOR_FIGHTERS + ACCESS]
     schedule.told = journal.last.number
     for reader in _readers(journal, schedule) if news else ():
         if lines := [line for entry in news for line in _lines(journal, schedule, entry, reader)]:
@@ -72,10 +80,20 @@ def _lines(journal: Journal, schedule: Schedule, entry: Entry, reader: Reader) -
     told = notice(entry, reader.side)
     if told is None or (entry.kind in _FOR_FIGHTERS and not _is_concerned(journal, entry, reader)):
         return []
+    if entry.kind in ACCESS and entry.kind not in _FOR_ALL and not _guards_access(entry, reader):
+        return []
     if entry.kind not in RESOLUTIONS:
         return [notice_sentence(told, reader.wording(journal.position))]
     words = reader.wording(journal.outcome_of(entry))
     return [f"{words.occasion()} — {notice_sentence(told, words)}", headline(words), *_deadline(schedule, reader)]
+
+
+def _guards_access(entry: Entry, reader: Reader) -> bool:
+    """The staffs and the umpires hear who can read their secrets, and a player hears of his or her own account."""
+    seat = reader.seat
+    if seat is None:
+        return entry.kind in ("invited", "joined")
+    return seat.person.name != entry.author and (seat.role != "officer" or seat.person.name == entry.facts.get("name"))
 
 
 def _is_concerned(journal: Journal, entry: Entry, reader: Reader) -> bool:

@@ -2,6 +2,7 @@ from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
+from django.utils import timezone
 
 from etatmajor.core import fold
 from etatmajor.store.models import Campaign
@@ -21,6 +22,7 @@ class Person(AbstractBaseUser):
     is_admin = models.BooleanField(default=False)  # may create campaigns; it shows no one's secrets
     calendar_token = models.CharField(max_length=64, unique=True)
     api_token_hash = models.CharField(max_length=64, blank=True, db_index=True)
+    mail_failed = models.DateTimeField(null=True)  # when the latest mail to that address was given up, if it was
 
     objects: ClassVar[People] = People()
     USERNAME_FIELD = "key"
@@ -43,6 +45,7 @@ class Seat(Place):
     person = models.ForeignKey(Person, models.CASCADE)
     ready_for = models.DateField(null=True)  # the turn that its holder is ready to see resolved
     unveiled_until = models.DateTimeField(null=True)  # while a playing umpire sees everything
+    inviter = models.ForeignKey(Person, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["campaign", "person"], name="one_seat_a_person"),)
@@ -51,6 +54,7 @@ class Seat(Place):
 class Invitation(Place):
     token_hash = models.CharField(max_length=64, unique=True)
     expires = models.DateTimeField()
+    maker = models.ForeignKey(Seat, models.CASCADE, null=True)  # release 1.0.0 kept none
 
 
 class Schedule(models.Model):
@@ -88,6 +92,11 @@ class Webhook(models.Model):
     side = models.CharField(max_length=40)
     url = models.TextField()
     language = models.CharField(max_length=2)
+    maker = models.ForeignKey(Seat, models.CASCADE, null=True)  # release 1.0.0 kept none
+    delivered = models.DateTimeField(null=True)  # when a message last arrived
+    failures = models.JSONField(default=list)  # the latest few
+    failing = models.BooleanField(default=False)  # no message has arrived since the latest of those
+    stopped = models.BooleanField(default=False)  # the service has disowned the address, so it gets no news
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=["campaign", "side"], name="one_webhook_a_side"),)
@@ -100,8 +109,14 @@ class Delivery(models.Model):
     address = models.TextField()
     subject = models.TextField()
     body = models.TextField()
-    attempts = models.PositiveSmallIntegerField(default=0)
+    attempts = models.PositiveSmallIntegerField(default=0)  # those that have failed in a row
     due = models.DateTimeField(db_index=True)
+    queued = models.DateTimeField(default=timezone.now)
+    taken = models.DateTimeField(null=True)  # since when it is being sent
+    parts_sent = models.PositiveIntegerField(default=0)  # of one that is too long for its service
+    # Its reader. A link to choose a password has neither.
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True)
+    webhook = models.ForeignKey(Webhook, models.CASCADE, null=True)
 
 
 class Receipt(models.Model):
@@ -128,7 +143,7 @@ class Upload(models.Model):
 class Work(models.Model):
     """Something that one person builds, and that is saved as it goes: a campaign's map, a supply board or a roster."""
 
-    person = models.ForeignKey(Person, models.CASCADE)
+    person = models.ForeignKey(Person, models.CASCADE, null=True)  # none for a battle's, once its owner is removed
     kind = models.CharField(max_length=10)
     name = models.CharField(max_length=80)
     token = models.CharField(max_length=32, unique=True)  # its owner's address for it

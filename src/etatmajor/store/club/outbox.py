@@ -1,22 +1,31 @@
-"""Sending by e-mail or webhook. A message waits in the database, so a failure is tried again and holds up no turn."""
+"""The messages that wait to be sent. They wait in the database, so a failure is tried again and holds up no turn.
+
+Each address gets its messages in order, one at a time. Different addresses are served at once.
+"""
 
 import datetime
 import logging
-import re
-from urllib.parse import urlsplit
+import threading
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.db import connection, transaction
+from django.db.models import Min, Q, QuerySet
 
-from etatmajor.core import Message, refusal
+from etatmajor.formats.canonical_json import plain
 from etatmajor.reports.document import printable
 from etatmajor.store import journal as journals
-from etatmajor.store.club.models import Delivery, Webhook
-from etatmajor.store.journal import Journal
+from etatmajor.store.club import sending
+from etatmajor.store.club.models import Delivery, Person, Seat, Webhook
+from etatmajor.store.club.sending import Answer, Verdict
 
-MOST_ATTEMPTS = 12  # the waits double from two minutes, so the last is nearly three days after the first
+GIVE_UP_AFTER = datetime.timedelta(days=3)
+LONGEST_WAIT = datetime.timedelta(days=1)  # a time that is further off was written while the clock was wrong
+MOST_FAILURES = 5  # kept for a webhook's page
 
-_DISCORD = re.compile(r"https://(?:discord|discordapp)\.com/api/webhooks/\d+/[\w-]+")
+_LEASE = datetime.timedelta(minutes=15)  # after this, whoever took a message is thought to have died
+# By `by_mail`. All mail goes to one server, which takes few connections from one client.
+_SENDERS = {True: threading.Semaphore(4), False: threading.Semaphore(32)}
+
 log = logging.getLogger("etatmajor")
 
 
@@ -24,67 +33,110 @@ def can_mail() -> bool:
     return bool(settings.EMAIL_HOST)
 
 
-def is_allowed(url: str) -> bool:
-    """The server calls this address, so only its administrator says which kinds are taken."""
-    allowed = settings.WEBHOOK_SERVICES
-    if _DISCORD.fullmatch(url):
-        return "discord" in allowed
-    # Options and lists are refused: some services take the name of a file to read among their options.
-    return bool(re.fullmatch(r"\w+://[\w.:@/-]+", url)) and urlsplit(url).scheme in set(allowed) - {"discord"}
-
-
-def set_webhook(journal: Journal, side: str, url: str, language: str) -> None:
-    """An empty address removes it."""
-    if url and not is_allowed(url):
-        raise refusal(
-            Message("this site sends only to these services: {services}", services=tuple(settings.WEBHOOK_SERVICES))
-        )
-    Webhook.objects.filter(campaign=journal.rows.campaign, side=side).delete()
-    if url:
-        Webhook.objects.create(campaign=journal.rows.campaign, side=side, url=url, language=language)
-
-
-def queue(by_mail: bool, address: str, subject: str, body: str) -> None:
+def queue(by_mail: bool, address: str, subject: str, body: str, reader: Seat | Webhook | None = None) -> None:
+    """If its `reader` is removed, so is the message."""
     Delivery.objects.create(
-        by_mail=by_mail, address=address, subject=printable(subject)[:150], body=body, due=journals.now()
+        by_mail=by_mail,
+        address=address,
+        subject=printable(subject)[:150],
+        body=body,
+        seat=reader if isinstance(reader, Seat) else None,
+        webhook=reader if isinstance(reader, Webhook) else None,
+        queued=journals.now(),
+        due=journals.now(),
     )
+
+
+def start_due(address: str | None = None) -> list[threading.Thread]:
+    """Begin to send what is due, to everyone or to one address. It waits for no one."""
+    threads = []
+    for by_mail, senders in _SENDERS.items():
+        for _ in range(_next_in_line(by_mail, address).count()):
+            if not senders.acquire(blocking=False):
+                break
+            threads.append(threading.Thread(target=_send_all, args=[by_mail, address], daemon=True))
+            threads[-1].start()
+    return threads
 
 
 def send_due() -> None:
-    for delivery in Delivery.objects.filter(due__lte=journals.now()).order_by("pk")[:200]:
-        attempts = delivery.attempts + 1
-        retry = journals.now() + datetime.timedelta(minutes=2**attempts)
-        # Whoever puts the next attempt off is the one to make this one: two processes never both send it.
-        if not Delivery.objects.filter(pk=delivery.pk, attempts=delivery.attempts).update(attempts=attempts, due=retry):
-            continue
-        try:
-            failure = None if _send(delivery) else "refused"
-        except (OSError, ValueError) as error:
-            failure = type(error).__name__  # its text may hold the address
-        if failure:
-            way = "mail" if delivery.by_mail else "webhook"
-            log.warning("Message %d by %s failed at attempt %d: %s", delivery.pk, way, attempts, failure)
-        if not failure or attempts >= MOST_ATTEMPTS:
-            delivery.delete()
+    """Send what is due, and wait until each attempt has ended."""
+    for thread in start_due():
+        thread.join()
 
 
-def _send(delivery: Delivery) -> bool:
-    if delivery.by_mail:
-        return bool(send_mail(delivery.subject, delivery.body, None, [delivery.address]))
-    import apprise
-
-    service = apprise.Apprise(asset=apprise.AppriseAsset(async_mode=False))
-    return (
-        is_allowed(delivery.address)
-        and service.add(delivery.address)
-        and bool(service.notify(for_chat(delivery.body, markdown=bool(_DISCORD.fullmatch(delivery.address)))))
-    )
+def _next_in_line(by_mail: bool, address: str | None) -> QuerySet[Delivery]:
+    """The oldest message of each address, if it is due and no one is sending it."""
+    now = journals.now()
+    waiting = Delivery.objects.filter(by_mail=by_mail, **({"address": address} if address else {}))
+    return Delivery.objects.filter(
+        Q(due__lte=now) | Q(due__gt=now + LONGEST_WAIT),
+        Q(taken=None) | Q(taken__lte=now - _LEASE) | Q(taken__gt=now + _LEASE),
+        pk__in=waiting.values("address").annotate(first=Min("pk")).values("first"),
+    ).order_by("pk")
 
 
-def for_chat(body: str, markdown: bool) -> str:
-    """A name must not call everyone, become a link, or hide what follows. The last line is our own link."""
-    text, _, link = body.rpartition("\n")
-    text = re.sub(r"[@\[<]|\](?=\()|:(?=//)", "\\g<0>\u200b", text)
-    if markdown:
-        text = re.sub(r"[\\*_~|`]|^[>#-]", r"\\\g<0>", text, flags=re.MULTILINE)
-    return f"{text}\n{link}"
+def _send_all(by_mail: bool, address: str | None) -> None:
+    try:
+        while delivery := _next_in_line(by_mail, address).first():
+            # Whoever marks it is the one to send it: two threads or processes never both do.
+            as_read = {name: getattr(delivery, name) for name in ("pk", "taken", "due", "parts_sent")}
+            if Delivery.objects.filter(**as_read).update(taken=journals.now()):
+                connection.close()  # a slow service must not use up the database's connections
+                _record(delivery, *_attempt(delivery))
+    except Exception:
+        log.exception("Sending failed, and will be tried again")
+    finally:
+        _SENDERS[by_mail].release()
+        connection.close()
+
+
+def _attempt(delivery: Delivery) -> tuple[Answer, int]:
+    """The answer, and how many parts the message has."""
+    try:
+        if delivery.by_mail:
+            return sending.by_mail(delivery.address, delivery.subject, delivery.body), 1
+        return sending.by_webhook(delivery.address, delivery.subject, delivery.body, delivery.parts_sent)
+    except Exception:  # it must still expire, or it would hold up its address for ever
+        log.exception("Message %d could not be sent", delivery.pk)
+        return Answer(Verdict.LATER), 1
+
+
+@transaction.atomic
+def _record(delivery: Delivery, answer: Answer, parts: int) -> None:
+    """Only updates and deletions, since the message may have been withdrawn meanwhile."""
+    now, verdict, row = journals.now(), answer.verdict, Delivery.objects.filter(pk=delivery.pk)
+    again = verdict is Verdict.LATER and now < delivery.queued + GIVE_UP_AFTER
+    if again:
+        # The waits double from two minutes to an hour, unless the service says how long.
+        attempts = 0 if answer.wait else delivery.attempts + 1
+        pause = datetime.timedelta(seconds=1) if answer.wait else datetime.timedelta(minutes=min(2**attempts, 60))
+        row.update(taken=None, attempts=attempts, due=now + pause)
+    elif verdict in (Verdict.SENT, Verdict.UNSURE) and delivery.parts_sent + 1 < parts:
+        row.update(taken=None, attempts=0, parts_sent=delivery.parts_sent + 1)
+    else:
+        row.delete()
+    if answer.wait:
+        until = now + datetime.timedelta(seconds=min(answer.wait, LONGEST_WAIT.total_seconds()))
+        Delivery.objects.filter(address=delivery.address, due__lt=until).update(due=until)
+    if verdict is not Verdict.SENT:
+        way = "mail" if delivery.by_mail else "webhook"
+        log.warning("Message %d by %s: %s, code %d", delivery.pk, way, "put off" if again else "given up", answer.code)
+    if not delivery.by_mail:
+        _tell_staff(delivery, answer, again)
+    elif not again:
+        failed = now if verdict in (Verdict.REFUSED, Verdict.LATER) else None
+        Person.objects.filter(email=delivery.address).update(mail_failed=failed)
+
+
+def _tell_staff(delivery: Delivery, answer: Answer, again: bool) -> None:
+    hooks, now = Webhook.objects.filter(pk=delivery.webhook_id or 0), journals.now()
+    if answer.verdict is Verdict.SENT:
+        hooks.update(delivered=now, failing=False, stopped=False)
+    elif (hook := hooks.first()) and not (again and answer.code == 429):  # being asked to wait is no failure
+        failure = {"time": now.isoformat(), "cause": plain(answer.cause), "again": again}
+        kept = [each for each in hook.failures if not each["again"]]  # retries must not push the losses out
+        gone = answer.verdict is Verdict.GONE
+        hooks.update(failures=[failure, *kept][:MOST_FAILURES], failing=True, stopped=hook.stopped or gone)
+        if gone:
+            Delivery.objects.filter(webhook=hook).delete()

@@ -2,17 +2,18 @@
 
 import datetime
 import secrets
+from collections.abc import Collection
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from etatmajor.campaign import Sheet
 from etatmajor.campaign.editing.books import find_officer
-from etatmajor.core import Message, refusal
+from etatmajor.core import Message, fold, refusal, tidy
 from etatmajor.store import journal as journals
 from etatmajor.store.club.accounts import token_hash
-from etatmajor.store.club.models import Invitation, Person, Place, Schedule, Seat
+from etatmajor.store.club.models import Invitation, Person, Place, Schedule, Seat, Webhook, Work
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.documents import storage
 from etatmajor.store.journal import Journal
 from etatmajor.store.powers import use_power
 
@@ -30,74 +31,171 @@ def take_charge(journal: Journal, person: Person, side: str = "") -> Seat:
     return Seat.objects.update_or_create(campaign=campaign, person=person, defaults={"role": "umpire", "side": side})[0]
 
 
-def enrol(journal: Journal, side: str, name: str) -> str:
-    """The roster's spelling of an officer's name. A new name is added to the roster."""
-    if officer := find_officer(journal.state.books, side, name.strip()):
-        return officer.name
-    return str(use_power(journal, "officer-add", "—", side=side, name=name).facts["name"])
-
-
-def invite(journal: Journal, role: str, side: str, officer: str = "", front: str = "") -> str:
-    """A token that can be used once, for two weeks."""
+def invite(
+    journal: Journal, role: str, side: str, officer: str = "", front: str = "", maker: Seat | None = None
+) -> str:
+    """A token that can be used once, for two weeks. It replaces any other for the same officer."""
     if role != "umpire" and not side:
         raise refusal(Message("an officer or a member of the staff needs a side"))
     if role == "officer" and not officer.strip():
         raise refusal(Message("give the officer's name: one of the campaign's, or a new one"))
-    Invitation.objects.create(
+    if officer := _free_officer(journal, side, officer):
+        Invitation.objects.filter(campaign=journal.rows.campaign, side=side, officer=officer).delete()
+    invitation = Invitation.objects.create(
         campaign=journal.rows.campaign,
         role=role,
         side=side,
-        officer=enrol(journal, side, officer) if side and officer.strip() else "",
+        officer=officer,
         front=front if role == "umpire" else "",
         token_hash=token_hash(token := secrets.token_urlsafe(24)),
         expires=journals.now() + datetime.timedelta(days=INVITATION_DAYS),
+        maker=maker,
     )
+    if is_from_enemy(invitation):
+        journal.note("invited", _origin(invitation))
     return token
 
 
+def _free_officer(journal: Journal, side: str, name: str) -> str:
+    """The roster's spelling of an officer that no one plays. No name gives none."""
+    if not name.strip():
+        return ""
+    officer = find_officer(journal.state.books, side, name.strip())
+    if officer is None:
+        raise refusal(Message("the officer {name} is no longer in the campaign", name=name))
+    _require_unplayed(journal, side, officer.name)
+    return officer.name
+
+
+def _require_unplayed(journal: Journal, side: str, name: str) -> None:
+    played = Seat.objects.filter(campaign=journal.rows.campaign, side=side).values_list("officer", flat=True)
+    if fold(name) in map(fold, played):
+        raise refusal(Message("someone already plays the officer {name}", name=name))
+
+
+def is_from_enemy(invitation: Invitation) -> bool:
+    """Whether it would show its holder secrets that its maker may not keep."""
+    return invitation.maker is not None and invitation.maker.side not in ("", invitation.side)
+
+
+def _origin(invitation: Invitation) -> dict[str, str | None]:
+    maker = invitation.maker
+    return {
+        "side": invitation.side or None,
+        "maker": maker.person.name if maker else None,
+        "plays": maker.side if maker else None,
+    }
+
+
+def add_officer(viewer: Viewer, side: str, name: str) -> str:
+    """Put a new officer in the roster, and give the name as it is kept. A name that is taken is refused."""
+    if not side:
+        raise refusal(Message("an officer or a member of the staff needs a side"))
+    viewer.require_sight(side)
+    name = tidy(name)
+    _require_unplayed(viewer._journal, side, name)
+    if known := find_officer(viewer._journal.state.books, side, name):
+        cause = Message("there is already an officer named {name}; tick that name, or give another", name=known.name)
+        raise refusal(cause)
+    return str(use_power(viewer._journal, "officer-add", "—", side=side, name=name).facts["name"])
+
+
 def invite_to(viewer: Viewer, place: Place) -> str:
-    return invite(viewer._journal, place.role, place.side, place.officer, place.front)
+    viewer.require_sight(place.side or None)
+    earlier = _unused(viewer).filter(side=place.side, officer=place.officer).exclude(officer="")
+    if not all(may_cancel(viewer, each) for each in earlier):
+        raise refusal(Message("an umpire has already invited someone to play {name}", name=place.officer))
+    return invite(viewer._journal, place.role, place.side, place.officer, place.front, viewer.seat)
 
 
 def find_invitation(token: str) -> Invitation:
     found = Invitation.objects.filter(token_hash=token_hash(token), expires__gt=journals.now()).first()
     if found is None:
-        raise refusal(Message("this invitation has been used, or has expired; ask your umpire for another"))
+        raise refusal(Message("this invitation has been used, has expired or was cancelled; ask for another"))
     return found
 
 
 def accept(token: str, person: Person) -> Seat:
-    invitation = find_invitation(token)
-    with journals.writing(invitation.campaign.name, person.name) as journal:
-        find_invitation(token).delete()  # again, now that no one else can
+    with journals.writing(find_invitation(token).campaign.name, person.name) as journal:
+        invitation = find_invitation(token)  # again, now that no one else can
         if Seat.objects.filter(campaign=invitation.campaign, person=person).exists():
             raise refusal(Message("you already have a place in this campaign"))
-        if invitation.role == "umpire" and not invitation.side and not journal.state.books.ended:
+        officer = _free_officer(journal, invitation.side, invitation.officer)
+        if not invitation.side:
             journal.note("neutral", {"name": person.name})
-        place = {name: getattr(invitation, name) for name in ("role", "side", "officer", "front")}
-        return add_seat(journal, person, **place)
+        elif invitation.maker is None or is_from_enemy(invitation):
+            journal.note("joined", {"name": person.name, **_origin(invitation)})
+        invitation.delete()
+        place = {"role": invitation.role, "side": invitation.side, "officer": officer, "front": invitation.front}
+        return add_seat(journal, person, **place, inviter=invitation.maker and invitation.maker.person)
 
 
-def add_seat(journal: Journal, person: Person, **place: str) -> Seat:
+def add_seat(journal: Journal, person: Person, **place: object) -> Seat:
     return Seat.objects.create(campaign=journal.rows.campaign, person=person, **place)
 
 
-def remove_seat(seat: Seat) -> None:
-    with transaction.atomic():
-        others = Seat.objects.filter(campaign=seat.campaign, role="umpire").exclude(pk=seat.pk)
-        if seat.role == "umpire" and not others.exists():
-            raise refusal(Message("a campaign keeps at least one umpire"))
-        seat.delete()
+def set_up_by(seat: Seat) -> tuple[QuerySet[Invitation], QuerySet[Webhook]]:
+    """What ends with a seat. A row whose maker is not known counts as made by anyone who could have made it."""
+    invitations = webhooks = Q(maker=seat)
+    if seat.role == "umpire":
+        invitations = webhooks = Q(maker=seat) | Q(maker=None)
+    elif seat.role == "staff":
+        invitations |= Q(maker=None, side=seat.side, role="officer")
+        webhooks |= Q(maker=None, side=seat.side)
+    if seat.officer:  # release 1.0.0 could leave its player a spare link
+        invitations |= Q(side=seat.side, officer=seat.officer)
+    return (
+        Invitation.objects.filter(invitations, campaign=seat.campaign, expires__gt=journals.now()).order_by("pk"),
+        Webhook.objects.filter(webhooks, campaign=seat.campaign).order_by("side"),
+    )
+
+
+def remove_seat(viewer: Viewer, seat: Seat) -> None:
+    """With all that its holder set up, or could still use. A seat that has gone already is no error."""
+    viewer.require_sight(None)
+    journal, others = viewer._journal, Seat.objects.filter(campaign=seat.campaign).exclude(pk=seat.pk)
+    if not Seat.objects.filter(pk=seat.pk).exists():
+        return
+    if seat.role == "umpire" and not others.filter(role="umpire").exists():
+        raise refusal(Message("a campaign keeps at least one umpire"))
+    journal.note("unseated", {"name": seat.person.name}, None if seat.role == "umpire" else [seat.side])
+    invitations, webhooks = set_up_by(seat)
+    for hook in webhooks:
+        journal.note("no_webhook", {"side": hook.side}, [hook.side])
+    invitations.delete()
+    webhooks.delete()
+    # Anyone may have been given a link to a battle's rosters. The commanders find the new one on the battle's page.
+    rosters = Work.objects.filter(skirmish__campaign=seat.campaign)
+    for work in rosters.exclude(write_token=""):
+        storage.share(work, True)
+    rosters.filter(person=seat.person).update(person=None)
+    Seat.objects.filter(pk=seat.pk).delete()  # its waiting mail goes too, and its password links stop working
+
+
+def _unused(viewer: Viewer) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(campaign=viewer.campaign, expires__gt=journals.now())
 
 
 def unused_invitations(viewer: Viewer) -> QuerySet[Invitation]:
-    """All of them, or only those of the officers of the reader's side."""
-    found = Invitation.objects.filter(campaign=viewer.campaign, expires__gt=journals.now()).order_by("pk")
-    return found if viewer.umpires_all else found.filter(side=viewer.own_side, role="officer")
+    """All of them, or only those to the reader's side and those that he or she made."""
+    found = _unused(viewer).select_related("maker__person").order_by("pk")
+    return found if viewer.umpires_all else found.filter(Q(side=viewer.own_side) | Q(maker=viewer.seat))
 
 
-def cancel_invitations(viewer: Viewer) -> None:
-    unused_invitations(viewer).delete()
+def may_cancel(viewer: Viewer, invitation: Invitation) -> bool:
+    """Of those that the reader sees. A staff can keep the enemy's guests out, but not a neutral umpire's."""
+    return viewer.is_umpire or invitation.role == "officer" or is_from_enemy(invitation)
+
+
+def cancel_invitations(viewer: Viewer, handles: Collection[str]) -> None:
+    for invitation in unused_invitations(viewer):
+        if may_cancel(viewer, invitation) and handle(invitation) in handles:
+            invitation.delete()
+
+
+def handle(invitation: Invitation) -> str:
+    """Names it in a form. Its number would count the enemy's invitations."""
+    return invitation.token_hash[:12]
 
 
 def opponent(viewer: Viewer, sheet: Sheet) -> tuple[str | None, list[str]]:
@@ -109,9 +207,3 @@ def opponent(viewer: Viewer, sheet: Sheet) -> tuple[str | None, list[str]]:
     enemies = Seat.objects.filter(campaign=viewer.campaign, side=enemy).order_by("pk")
     names = enemies.values_list("person__name", flat=True)
     return officer, list(names.filter(officer=officer) if officer else []) or list(names.exclude(role="officer"))
-
-
-def may_reset(umpire: Person, person: Person) -> bool:
-    """An umpire who resets a password can enter the account, so it must hold nothing that he or she cannot see."""
-    mine = Seat.objects.filter(person=umpire, role="umpire", side="").values("campaign")
-    return not person.is_admin and not Seat.objects.filter(person=person).exclude(campaign__in=mine).exists()

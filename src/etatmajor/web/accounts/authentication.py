@@ -7,14 +7,13 @@ from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.password_validation import validate_password
-from django.contrib.auth.tokens import default_token_generator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from etatmajor.core import Message, fold, refusal
-from etatmajor.store.club import accounts, outbox
+from etatmajor.store.club import accounts, outbox, password_links
 from etatmajor.store.club.models import Delivery, Person
 from etatmajor.web.common.pages import Data, Fields, form_page, make_form, onward, say, signed_in, text_field
 from etatmajor.web.common.resending import kept_form, resend_page, typed_text
@@ -85,9 +84,9 @@ def demo_sign_in(request: HttpRequest, token: str) -> HttpResponse:
     return redirect("campaign:overview", campaign)
 
 
-def reset_link(person: Person) -> str:
+def reset_link(person: Person, token: str = "") -> str:
     """It works once, for three days."""
-    return settings.SITE_URL + reverse("reset", args=[person.pk, default_token_generator.make_token(person)])
+    return settings.SITE_URL + reverse("reset", args=[person.pk, token or password_links.own_token(person)])
 
 
 def forgot(request: HttpRequest) -> HttpResponse:
@@ -100,7 +99,7 @@ def forgot(request: HttpRequest) -> HttpResponse:
         return reverse("sign in")
 
     intro = say(
-        "Your campaign's neutral umpire can give you a link to choose a new password, and so can the site's "
+        "An umpire who is neutral or on your side can give you a link to choose a new password, and so can the site's "
         "administrator."
     )
     title = say("I have forgotten my password")
@@ -112,7 +111,7 @@ def forgot(request: HttpRequest) -> HttpResponse:
 
 def reset(request: HttpRequest, pk: int, token: str) -> HttpResponse:
     person = Person.objects.filter(pk=pk).first()
-    if person is None or not default_token_generator.check_token(person, token):
+    if person is None or not password_links.is_valid(person, token):
         raise refusal(Message("this link has been used, or has expired; ask for another"))
 
     def act(data: Data) -> str:

@@ -2,6 +2,7 @@
 
 import ipaddress
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import forms
 from django.conf import settings
@@ -100,6 +101,10 @@ def account(request: HttpRequest) -> HttpResponse:
         messages.success(request, say("Saved."))
         return reverse("account")
 
+    notes = []
+    if person.mail_failed:
+        time = language().time(person.mail_failed.astimezone(ZoneInfo(person.timezone)))
+        notes.append(say("A mail to your address could not be delivered on {time}. Check the address.", time=time))
     feed = settings.SITE_URL + reverse("calendar", args=[person.calendar_token])
     return form_page(
         request,
@@ -107,6 +112,7 @@ def account(request: HttpRequest) -> HttpResponse:
         {"email": _email(person.email), "timezone": zone_field(person.timezone)},
         act,
         edits=True,
+        notes=notes,
         links=[(reverse("password"), say("Change my password")), (reverse("token"), say("Get a token for the API"))],
         copies=[(say("Your deadlines, as an address to add to your calendar"), feed)],
     )

@@ -3,7 +3,7 @@
 from django.http import HttpResponse
 
 from etatmajor.campaign.model.rulings import Code
-from etatmajor.reports.bbcode import to_bbcode
+from etatmajor.reports.bbcode import bbcode_posts
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.reports.document import Bullets, Paragraph
@@ -50,5 +50,8 @@ def bbcode(visit: Visit) -> HttpResponse:
     viewer, turn, copies = visit.viewer, turn_of(visit), []
     for side in [viewer.side] if viewer.side else [*viewer.now.sides, None]:
         words = visit.wording(records.turn_view(viewer, turn, side))
-        copies.append((words.reader(), to_bbcode(records.report(viewer, words))))
+        posts = bbcode_posts(records.report(viewer, words))
+        for number, post in enumerate(posts, 1):
+            part = say("{reader}, post {number} of {count}", reader=words.reader(), number=number, count=len(posts))
+            copies.append((part if len(posts) > 1 else words.reader(), post))
     return visit.render("page.html", say("BBCode for a forum"), copies=copies, long=True)

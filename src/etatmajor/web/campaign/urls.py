@@ -9,7 +9,7 @@ from etatmajor.web.campaign import maps, overview, records, regions, reports
 from etatmajor.web.campaign.battle import actions, on_the_table
 from etatmajor.web.campaign.battle import pages as battles
 from etatmajor.web.campaign.orders import forecast, hold_all, panel, pasting, typed
-from etatmajor.web.campaign.people import invitations, pages
+from etatmajor.web.campaign.people import invitations, pages, webhooks
 from etatmajor.web.campaign.umpire import corrections, desk, options, powers, schedule, see_both_sides, settings
 
 
@@ -60,7 +60,8 @@ urlpatterns = [
     path("people/invite/staff/", invitations.invite_staff, name="invite staff"),
     path("people/invite/umpire/", invitations.invite_umpire, name="invite umpire"),
     path("people/invite/cancel/", invitations.cancel_invitations, name="cancel invitations"),
-    path("people/webhooks/", pages.webhooks, name="webhooks"),
+    path("people/webhooks/", webhooks.webhooks_page, name="webhooks"),
+    path("people/webhooks/test/", webhooks.test_webhook, name="test webhook"),
     path("people/<name:key>/remove/", pages.unseat, name="unseat"),
     path("people/<name:key>/password/", pages.password_link, name="password link"),
     path("desk/", desk.desk, name="desk"),

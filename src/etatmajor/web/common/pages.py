@@ -101,7 +101,7 @@ def form_page(
         except InputError as error:
             errors = causes(error, fields)
     context |= {"title": title, "form": form, "errors": errors, "began": str(start)}
-    return render(request, "form.html", context, status=400 if form.is_bound else 200)
+    return render(request, context.get("template", "form.html"), context, status=400 if form.is_bound else 200)
 
 
 def text_field(label: str, most: int = 300, **options: Any) -> forms.CharField:

@@ -1,4 +1,5 @@
 import json
+import re
 
 from django import forms, template
 from django.utils.html import format_html
@@ -32,6 +33,13 @@ def typed_labels(form: forms.Form) -> str:
     """With these, an error's page can hand back what was typed."""
     typed = ("text", "textarea", "number", "email", "url", "date", "datetime")
     return json.dumps({field.name: str(field.label) for field in form if field.widget_type in typed})
+
+
+@register.filter
+def has_local_link(copies: list[tuple[str, str]]) -> bool:
+    """Whether one of these texts to copy is an address that means another machine to everyone else."""
+    local = r"https?://(([\w.-]+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1?\])(:\d+)?/"
+    return any(re.match(local, text, re.IGNORECASE) for _, text in copies or ())
 
 
 @register.simple_tag

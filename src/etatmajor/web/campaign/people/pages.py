@@ -1,17 +1,19 @@
 """A side's staff page, and who has a place in the campaign."""
 
-from django.core.exceptions import PermissionDenied
+from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import redirect
 from django.urls import reverse
 
-from etatmajor.store.club import outbox, seats
-from etatmajor.store.club.models import Seat, Webhook
+from etatmajor.store.club import password_links, seats, webhooks
+from etatmajor.store.club.models import Seat, Skirmish
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.accounts.authentication import reset_link
 from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, without_order
-from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, STAFF, Visit, campaign_page, place_name
-from etatmajor.web.common.pages import Data, language, say, text_field
+from etatmajor.web.campaign.people.invitations import invitation_name, made_by
+from etatmajor.web.campaign.people.webhooks import webhook_warnings
+from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, STAFF, UMPIRES, Visit, campaign_page, place_name
+from etatmajor.web.common.pages import Data, say
 
 
 @campaign_page(STAFF)
@@ -25,7 +27,7 @@ def staff(visit: Visit) -> HttpResponse:
         say("Staff"),
         rows=[row | {"player": players.get(row["formation"].officer)} for row in formation_rows(visit, formations)],
         missing=missing,
-        notes=absence_warnings(visit, missing),
+        notes=[*webhook_warnings(visit), *absence_warnings(visit, missing)],
         reserve=visit.viewer.books.reserve[side],
     )
 
@@ -33,7 +35,7 @@ def staff(visit: Visit) -> HttpResponse:
 @campaign_page(LEADERS)
 def people(visit: Visit) -> HttpResponse:
     viewer, rows = visit.viewer, []
-    places = Seat.objects.filter(campaign=visit.campaign).select_related("person")
+    places = Seat.objects.filter(campaign=visit.campaign).select_related("person", "inviter")
     for seat in places.order_by("side", "role", "person__key"):
         known = viewer.umpires_all or seat.side == viewer.own_side
         if known or seat.role == "umpire":
@@ -41,60 +43,97 @@ def people(visit: Visit) -> HttpResponse:
                 {
                     "name": seat.person.name,
                     "place": place_name(seat if known else Seat(role=seat.role, side=seat.side)),
+                    "inviter": known and seat.inviter and seat.inviter.name,
                     "ready": known and seat.ready_for == viewer.turn,
                     "remove": visit.url("unseat", seat.person.key) if viewer.umpires_all else "",
                     "reset": visit.url("password link", seat.person.key) if _may_reset(viewer, seat) else "",
                 }
             )
-    invited = [(place_name(each), visit.time(each.expires)) for each in seats.unused_invitations(viewer)]
-    return visit.render("campaign/people.html", say("Players and invitations"), rows=rows, invited=invited)
+    invited = [
+        {
+            "place": place_name(each),
+            "maker": made_by(each.maker),
+            "from_enemy": seats.is_from_enemy(each),
+            "until": visit.time(each.expires),
+            "cancel": seats.may_cancel(viewer, each) and visit.url("cancel invitations", only=seats.handle(each)),
+        }
+        for each in seats.unused_invitations(viewer)
+    ]
+    return visit.render(
+        "campaign/people.html",
+        say("Players and invitations"),
+        rows=rows,
+        invited=invited,
+        notes=webhook_warnings(visit),
+        passwords=_who_gets_a_password_link() if viewer.is_umpire else "",
+    )
 
 
 def _may_reset(viewer: Viewer, seat: Seat) -> bool:
-    return viewer.is_umpire and viewer.seat is not None and seats.may_reset(viewer.seat.person, seat.person)
+    return viewer.seat is not None and password_links.may_reset(viewer.seat, seat.person)
+
+
+def _who_gets_a_password_link() -> str:
+    return say(
+        "A password link opens the whole account. So you cannot make one for an opponent, for an administrator, or for "
+        "a player whose secrets in another campaign you cannot see. They can use “I have forgotten my password” when "
+        "they sign in, or ask the site's administrator."
+    )
 
 
 @campaign_page(ALL_SEEING)
 def unseat(visit: Visit, key: str) -> HttpResponse:
-    seat = get_object_or_404(Seat, campaign=visit.campaign, person__key=key)
+    seat = Seat.objects.filter(campaign=visit.campaign, person__key=key).first()
+    if seat is None:
+        messages.success(visit.request, say("That account has no place in this campaign now."))
+        return redirect(visit.url("people"))
     intro = say(
-        "The account loses its place. The officer and the formations stay, until you replace or remove the officer."
+        "The account loses its place. Its messages stop, and the invitations, webhooks and password links that it made "
+        "stop working. The officer and the formations stay, until you replace or remove the officer. Remove the player "
+        "from your forum and your chat channels too."
     )
     title = say("Remove {name} from the campaign", name=seat.person.name)
     back = reverse("home") if seat == visit.viewer.seat else visit.url("people")
-    return visit.action(title, {}, lambda *_: seats.remove_seat(seat), back=back, intro=intro)
+    return visit.action(
+        title,
+        {},
+        lambda viewer, _: seats.remove_seat(viewer, seat),
+        back=back,
+        intro=intro,
+        notes=_effects(visit, seat),
+    )
 
 
-@campaign_page(ALL_SEEING)
+def _effects(visit: Visit, seat: Seat) -> list[str]:
+    invitations, hooks = seats.set_up_by(seat)
+    notes = [
+        say("This invitation is cancelled: {invitation}", invitation=invitation_name(each)) for each in invitations
+    ]
+    notes += [
+        say("The webhook of {side} is removed, and will have to be set again.", side=visit.words.side(hook.side))
+        for hook in hooks.filter(side__in=webhooks.sides_of(visit.viewer))
+    ]
+    if Skirmish.objects.filter(campaign=visit.campaign).exists():
+        notes.append(say("The battles' rosters get new links, which their commanders find on each battle's page."))
+    guests = Seat.objects.filter(campaign=visit.campaign, inviter=seat.person).order_by("person__key")
+    if names := list(guests.values_list("person__name", flat=True)):
+        notes.append(say("Those whom this account invited keep their places: {names}.", names=names))
+    return notes
+
+
+@campaign_page(UMPIRES)
 def password_link(visit: Visit, key: str) -> HttpResponse:
-    seat = get_object_or_404(Seat, campaign=visit.campaign, person__key=key)
-    if not _may_reset(visit.viewer, seat):
-        raise PermissionDenied
+    seat = Seat.objects.filter(campaign=visit.campaign, person__key=key).first()
+    if seat is None or not _may_reset(visit.viewer, seat):  # one reply for both: the enemy's players are secret
+        back = [(visit.url("people"), say("Back"))]
+        return visit.render("page.html", say("New password"), 403, intro=_who_gets_a_password_link(), links=back)
     title = say("A new password for {name}", name=seat.person.name)
 
     def act(_: Data) -> HttpResponse:
-        copies = [(say("Send this link to the player alone. It works once, for three days."), reset_link(seat.person))]
+        with visit.writing() as viewer:
+            link = reset_link(seat.person, password_links.umpires_token(viewer, seat))
+        copies = [(say("Send this link to the player alone. It works once, for three days."), link)]
         return visit.render("page.html", title, copies=copies)
 
-    return visit.form(title, {}, act, submit=say("Make the link"), back=visit.url("people"))
-
-
-@campaign_page(LEADERS)
-def webhooks(visit: Visit) -> HttpResponse:
-    """A side's messages hold its secrets, so only its own staff, or an umpire who sees all, says where they go."""
-    sides = [(side, name) for side, name in visit.sides() if visit.viewer.umpires_all or side == visit.viewer.own_side]
-    known = dict(Webhook.objects.filter(campaign=visit.campaign).values_list("side", "url"))
-    fields = {side: text_field(name, 500, required=False, initial=known.get(side, "")) for side, name in sides}
-
-    def act(viewer: Viewer, data: Data) -> None:
-        for side, url in data.items():
-            if url != known.get(side, ""):
-                viewer.do(outbox.set_webhook, side, url, language().code)
-
-    intro = say(
-        "Reminders and results are posted there, with that side's secrets. In Discord, copy the webhook's address "
-        "from the settings of a private channel."
-    )
-    return visit.action(
-        say("Discord and other webhooks"), fields, act, back=visit.url("people"), intro=intro, submit=say("Save")
-    )
+    intro = say("The player's side is told that you made this link.")
+    return visit.form(title, {}, act, intro=intro, submit=say("Make the link"), back=visit.url("people"))

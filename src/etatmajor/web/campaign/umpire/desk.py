@@ -18,6 +18,7 @@ from etatmajor.store.visibility import notices
 from etatmajor.web.campaign.battle.pages import battle_list
 from etatmajor.web.campaign.open_turn import absence_warnings, turn_banner, without_order
 from etatmajor.web.campaign.orders.forms import turn_field
+from etatmajor.web.campaign.people.webhooks import webhook_warnings
 from etatmajor.web.campaign.umpire.powers import power_links
 from etatmajor.web.campaign.visit import ALL_SEEING, UMPIRES, Visit, campaign_page
 from etatmajor.web.common.pages import Data, html, language, reason_field, say, text_field
@@ -41,7 +42,7 @@ def desk(visit: Visit) -> HttpResponse:
         banner=turn_banner(visit),
         front=front and words.term(FRONTS, front),
         beginning=not (visit.orders or players.exists() or viewer.read(notices, "advance")),
-        notes=absence_warnings(visit, missing),
+        notes=[*webhook_warnings(visit), *absence_warnings(visit, missing)],
         counts={"given": len(orders), "all": len(orders) + len(missing)},
         missing=html(missing_table([formation.key for formation in missing], words)),
         orders=html(orders_table(orders, words)),
