@@ -9,7 +9,7 @@ import pytest
 pytestmark = pytest.mark.slow
 
 SCRIPT = """
-from trials import deadline, faults, rush, site
+from trials import busy, deadline, faults, rush, site
 for figure in {trial}:
     print(figure.missed and figure.unit != "ms", figure.name)
 """
@@ -20,6 +20,7 @@ for figure in {trial}:
     "trial",
     [
         "rush.rush(site.SQLITE, 2, 12, spread=1)",
+        "busy.last_seconds(site.SQLITE, officers=3, downloads=2, rosters=1)",
         "deadline.shared_deadline(site.SQLITE, 2)",
         "faults.kills(site.SQLITE, 2)",
     ],

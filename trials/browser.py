@@ -28,8 +28,8 @@ class Browser:
     def page(self) -> LexborHTMLParser:
         return LexborHTMLParser(self.body)
 
-    def hidden_fields(self) -> dict[str, str]:
-        fields = self.page().css("form[method=post] input[type=hidden]")
+    def hidden_fields(self, form: str = "form[method=post]") -> dict[str, str]:
+        fields = self.page().css(f"{form} input[type=hidden]")
         return {field.attributes["name"]: field.attributes.get("value") or "" for field in fields}
 
     def _ask(self, method: str, path: str, body: str | None, headers: dict[str, str]) -> int:
@@ -37,7 +37,7 @@ class Browser:
         headers = {"Cookie": cookies, "Accept-Encoding": "gzip", **headers}
         began = time.perf_counter()
         try:
-            with closing(http.client.HTTPConnection("127.0.0.1", self._port, timeout=90)) as connection:
+            with closing(http.client.HTTPConnection("127.0.0.1", self._port, timeout=300)) as connection:
                 connection.request(method, urljoin(self._base, path), body, headers)
                 reply = connection.getresponse()
                 self.status, self.location, self.body = reply.status, reply.headers["Location"], reply.read()

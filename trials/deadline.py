@@ -8,8 +8,8 @@ from benchmarks.timing import Figure
 from etatmajor import store
 from etatmajor.formats.campaign import read_example, read_orders
 from etatmajor.formats.examples import example_folder
-from etatmajor.web.server import TICK
 from trials import site
+from trials.waiting import sleep_until, wait_until
 from trials.writers import send_new_order
 
 
@@ -24,16 +24,16 @@ def shared_deadline(kind: str, count: int) -> Iterator[Figure]:
         _, (bystander, *_) = site.found("bystander", site.europe(4))
         with site.Server() as first, site.Server() as second:
             deadline = site.set_deadline(names, 5 + count / 5).timestamp()
-            time.sleep(max(0, deadline - time.time()))
+            sleep_until(deadline)
             browsers, waiting = [bystander.browser(first), bystander.browser(second)], set(names)
             for browser in cycle(browsers):
                 if not waiting or time.time() > deadline + 300:
                     break
                 send_new_order(bystander, browser, "meanwhile")
-                time.sleep(0.25)
+                time.sleep(0.25)  # a busy player's pace
                 while waiting and site.turns_resolved(name := min(waiting)):
                     waiting.remove(name)
-            time.sleep(2 * TICK)  # time for either process to do it again
+            wait_until(site.schedulers_are_idle)  # neither process has anything left that it could do again
         turns = [site.turns_resolved(name) for name in names]
         yield Figure(f"{kind}: campaigns resolved exactly once", sum(len(t) == 1 for t in turns), "", at_least=count)
         shares = [server.log.count(": advance") for server in (first, second)]

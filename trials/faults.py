@@ -8,7 +8,6 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -17,10 +16,12 @@ from pathlib import Path
 import psycopg
 
 from benchmarks.timing import Figure
+from etatmajor import store
 from etatmajor.store.database import data_folder
 from trials import site
 from trials.postgres import Postgres
-from trials.writers import Writers, wait_until
+from trials.waiting import sleep_until, wait_until
+from trials.writers import Writers
 
 DISK = "200m"
 
@@ -30,6 +31,7 @@ def run() -> Iterator[Figure]:
         yield from kills(kind, 100)
         if kind == site.POSTGRESQL:  # SQLite has no server to restart
             yield from crashes(10)
+        yield from outage_at_the_deadline(kind)
         yield from backups(kind, 5)
         yield from full_disk(kind, 3)
 
@@ -62,13 +64,13 @@ def _freeze_in_mid_write(server: site.Server, database: Postgres | None) -> bool
 
     def is_writing() -> bool:
         server.process.send_signal(signal.SIGSTOP)
-        time.sleep(0.005)
+        os.waitpid(server.process.pid, os.WUNTRACED)  # until it has stopped
         if _has_open_write(database):
             return True
         server.process.send_signal(signal.SIGCONT)
         return False
 
-    return wait_until(is_writing)
+    return wait_until(is_writing, every=0.02)
 
 
 def _has_open_write(database: Postgres | None) -> bool:
@@ -90,13 +92,38 @@ def crashes(times: int) -> Iterator[Figure]:
         with _busy("crashes") as (_, writers):
             writers.wait_for_orders(20)
             for _ in range(times):
+                refused = writers.answers[503]
                 database.crash()
-                time.sleep(1)
+                was_felt = wait_until(lambda least=refused + 8: writers.answers[503] >= least)
                 database.start()
-                recovered += writers.wait_for_orders(20)
+                recovered += was_felt and writers.wait_for_orders(20)
         yield Figure(f"{label}: after which the same server goes on", recovered, "", at_least=times)
         _reconnect()
         yield from writers.audit(label)
+
+
+def outage_at_the_deadline(kind: str) -> Iterator[Figure]:
+    """PostgreSQL crashes, or the server on SQLite is killed, and it comes back only after the deadline."""
+    label = f"{kind}, down at the deadline"
+    with site.empty_site(kind) as database:
+        _, (officer, *_) = site.found("outage", site.europe(4))
+        with site.Server() as server:
+            browser = officer.browser(server)
+            browser.get("map/text/")
+            form = browser.hidden_fields() | {"text": f"{officer.number} - brave - C - no"}
+            wait_until(site.has_reported)
+            deadline = site.set_deadline(["outage"], 5).timestamp()
+            database.crash() if database else server.kill()
+            sleep_until(deadline)
+            database.start() if database else server.start()
+            taken = browser.post("map/text/", form) == 302
+            _reconnect()
+            wait_until(site.schedulers_are_idle)
+        with store.reading("outage") as journal:
+            told, turns = journal.entries("outage"), journal.entries("advance")
+        yield Figure(f"{label}: the first order afterwards is taken", taken, "", at_least=1)
+        yield Figure(f"{label}: postponements announced", len(told), "", at_least=1, at_most=1)
+        yield Figure(f"{label}: turns resolved", len(turns), "", at_most=0)
 
 
 def backups(kind: str, times: int) -> Iterator[Figure]:

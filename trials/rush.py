@@ -1,6 +1,5 @@
 """200 officers of one campaign each open the map and give an order, in the last minute before its deadline."""
 
-import datetime
 import random
 import statistics
 import time
@@ -13,6 +12,7 @@ from etatmajor import store
 from etatmajor.formats.campaign import read_example
 from trials import site
 from trials.browser import Browser
+from trials.waiting import wait_until
 
 OFFICERS = 200
 LAYERS = ("pieces.json", "shapes.json", "under.svg", "over.svg")
@@ -40,11 +40,10 @@ def rush(kind: str, count: int, seconds: float, spread: float) -> Iterator[Figur
         with site.Server() as server, ThreadPoolExecutor(count) as pool:
             for officer in {each.side: each for each in officers}.values():  # a server that has been up for a while
                 _open_map(officer.browser(server))
-            deadline = site.set_deadline(["rush"], seconds)
+            site.set_deadline(["rush"], seconds)
             waits = [chance.uniform(0, spread) for _ in officers]
             sent = list(pool.map(lambda officer, wait: _give_order(server, officer, wait), officers, waits))
-            while not site.turns_resolved("rush") and _since(deadline) < 60:
-                time.sleep(0.5)
+            wait_until(lambda: site.turns_resolved("rush"), seconds + 60)
         with store.reading("rush") as journal:
             resolved = {
                 (o.side, o.number, o.posture, "\t".join([o.by, *o.to])) for o in store.outcome_at(journal).orders
@@ -64,10 +63,6 @@ def rush(kind: str, count: int, seconds: float, spread: float) -> Iterator[Figur
 
 def centile(seconds: list[float]) -> float:
     return statistics.quantiles(seconds, n=20, method="inclusive")[-1] * 1000
-
-
-def _since(moment: datetime.datetime) -> float:
-    return time.time() - moment.timestamp()
 
 
 def _open_map(browser: Browser) -> None:

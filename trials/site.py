@@ -139,6 +139,18 @@ def set_deadline(names: list[str], seconds: float) -> datetime.datetime:
     return deadline
 
 
+def has_reported() -> bool:
+    from etatmajor.store.club.models import Uptime
+
+    return Uptime.objects.exists()
+
+
+def schedulers_are_idle() -> bool:
+    from etatmajor.store.club import scheduler
+
+    return not scheduler.due_schedules().exists()
+
+
 def turns_resolved(name: str) -> list[Entry]:
     with store.reading(name) as journal:
         return journal.entries("advance")

@@ -10,6 +10,7 @@ from benchmarks.timing import Figure
 from etatmajor import store
 from trials import site
 from trials.browser import Browser
+from trials.waiting import wait_until
 
 LONGEST = 1800  # seconds, after which they stop whatever happens
 
@@ -40,7 +41,7 @@ class Writers:
     def wait_for_orders(self, more: int) -> bool:
         """Whether the site took so many more within a minute."""
         wanted = len(self.orders) + more
-        return wait_until(lambda: len(self.orders) >= wanted)
+        return wait_until(lambda: len(self.orders) >= wanted, every=0.02)
 
     def audit(self, label: str) -> Iterator[Figure]:
         with store.reading(self._name) as journal:
@@ -79,12 +80,3 @@ def send_new_order(officer: site.Player, browser: Browser, comment: str) -> str 
     posture = "regular" if "brave" in browser.page().css_first("textarea").text().lower() else "brave"
     text = f"{officer.number} - {posture} - C - no  # {comment}"
     return text if browser.post("map/text/", browser.hidden_fields() | {"text": text}) == 302 else None
-
-
-def wait_until(condition: Callable[[], object]) -> bool:
-    began = time.monotonic()
-    while not condition():
-        if time.monotonic() > began + 60:
-            return False
-        time.sleep(0.02)
-    return True

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import OperationalError, connection
-from django.test import Client
+from django.test import Client, RequestFactory
 
 from etatmajor import store
 from etatmajor.store import journal as journals
@@ -17,8 +17,10 @@ from etatmajor.store.club.uptime import Reporter
 from etatmajor.store.journal.clock import PROOF, SteadyClock
 from etatmajor.store.journal.verification import check_stored
 from etatmajor.store.orders import orders_in_force
+from etatmajor.web.availability import Availability
 from tests.web.table import Table
 from tests.web.test_accounts import MAIL
+from tests.web.test_hosting import break_database
 from tests.web.test_schedule import SUNDAY, deadline
 
 pytestmark = pytest.mark.slow
@@ -203,11 +205,11 @@ def test_a_battles_clock_waits_for_an_outage(empty_site, clock):
     (table := Table(umpire_plays="axis")).fight()
     with store.writing("club") as journal:
         store.step_in(journal, "2-1", "allies")
-    up_until(clock, table.position.settings.answer_days - HOUR)
-    process = up_until(clock, 2 * HOUR)
+    up_until(clock, table.position.settings.answer_days - 60 * SECOND)
+    process = up_until(clock, 120 * SECOND)
     table.tick()
     assert len(table.position.battles) == 1
-    for _ in range(160):
+    for _ in range(3):
         clock(59 * SECOND)
         process.report()
     table.tick()
@@ -308,10 +310,22 @@ def test_the_zone_can_be_changed_once_the_orders_are_locked(table, clock):
     assert (table.tick(), deadline()) == (SECOND_TURN, "03-30 01:00")
 
 
+def test_a_stale_schedule_changes_only_what_its_user_changed(table):
+    grace, days, hour = (table.umpire.open_form("desk/schedule/") for _ in range(3))
+    table.umpire.send("desk/schedule/", days=21, public="on")
+    table.umpire.send("desk/extend/", hours=24)
+    grace(grace_minutes=30)
+    assert "changed this to “21”" in days(400, days=7)
+    assert "was not saved" in hour(400, deadline="2026-03-15T22:00")
+    saved = Schedule.objects.get()
+    assert (saved.days, saved.public, saved.grace_minutes, deadline()) == (21, True, 30, "03-16 20:00")
+
+
 def test_a_stale_extension_is_shown_the_new_deadline_first(table):
     stale = table.umpire.open_form("desk/extend/")
     table.umpire.send("desk/extend/", hours=24)
-    assert "moved to Monday, 16 March 2026, 20:00" in stale(400, hours=24)
+    shown = stale(400, hours=24)
+    assert ("nothing was done" in shown, "due by Monday, 16 March 2026, 20:00" in shown) == (True, True)
     assert deadline() == "03-16 20:00"
     table.umpire.form_of(table.umpire.last)()
     assert deadline() == "03-17 20:00"
@@ -330,3 +344,17 @@ def test_each_change_is_announced_once(table):
     told = Delivery.objects.get(address="orlov@example.org").body
     assert "The campaign is resumed. Reason: a holiday" in told
     assert "There is no longer a deadline." in told
+
+
+def test_an_order_that_the_database_refused_can_be_sent_again_after_the_deadline(table, clock, monkeypatch):
+    site, send = Availability(), table.falke.open_form("map/text/")
+    clock(DUE - SECOND)
+    site.report()
+    table.falke.client.raise_request_exception = False
+    with monkeypatch.context() as outage:
+        break_database(outage, "INSERT")
+        send(503, text=ORDER)
+    clock(2 * SECOND)
+    site(RequestFactory().post("/health").environ, lambda *_: None).close()  # the test client goes round it
+    send(text=ORDER)
+    assert (table.tick(), deadline(), list(standing())) == (FIRST, "03-15 20:16", ["axis/180"])

@@ -4,6 +4,7 @@ This takes the place of waitress's single queue. It is also where a request's ti
 """
 
 import re
+from contextvars import ContextVar
 from enum import StrEnum
 from typing import Any
 
@@ -23,6 +24,10 @@ class Lane(StrEnum):
 
 THREADS = {Lane.ORDERS: 4, Lane.UPLOADS: 2, Lane.PAGES: 4, Lane.DOCUMENTS: 4, Lane.SEARCHES: 2, Lane.DOWNLOADS: 2}
 AWAITED = (Lane.ORDERS, Lane.UPLOADS)
+# A request that waits keeps its connection, and there are only 500 of those. Beyond this, it is turned away.
+MOST_WAITING = {Lane.UPLOADS: 50, Lane.DOCUMENTS: 100, Lane.SEARCHES: 50, Lane.DOWNLOADS: 50}
+
+turned_away: ContextVar[bool] = ContextVar("turned away", default=False)
 
 _CAMPAIGN = re.compile(r"/(c|api/campaigns)/")
 _DOCUMENT = re.compile(r"/(maps|supply|skirmish)/")
@@ -43,10 +48,11 @@ def lane_of(method: str, path: str, content_type: str) -> Lane:
 class _Task:
     """The request that is first in line on one connection."""
 
-    def __init__(self, channel: Any, arrival: Arrival) -> None:
-        self._channel, self._arrival = channel, arrival
+    def __init__(self, channel: Any, arrival: Arrival, too_many: bool) -> None:
+        self._channel, self._arrival, self._too_many = channel, arrival, too_many
 
     def service(self) -> None:
+        turned_away.set(self._too_many)
         with self._arrival.answering():
             self._channel.service()
 
@@ -66,7 +72,9 @@ class Dispatcher:
         request = channel.requests[0]
         kind = request.headers.get("CONTENT_TYPE", "")
         lane = Lane.PAGES if request.error else lane_of(request.command, request.path, kind)
-        self._queues[lane].add_task(_Task(channel, Arrival(awaited=lane in AWAITED)))
+        too_many = lane in MOST_WAITING and len(self._queues[lane].queue) >= MOST_WAITING[lane]
+        lane = Lane.PAGES if too_many else lane
+        self._queues[lane].add_task(_Task(channel, Arrival(awaited=lane in AWAITED), too_many))
 
     def shutdown(self) -> None:
         for queue in self._queues.values():

@@ -5,7 +5,7 @@ import logging
 import time
 
 from django.db import connection
-from django.db.models import F, OuterRef, Q, Subquery
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from etatmajor.campaign import Result, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard
@@ -24,16 +24,20 @@ LONGEST_SLEEP = datetime.timedelta(minutes=30)
 log = logging.getLogger("etatmajor")
 
 
-def run_due() -> bool:
-    """Whether all went well. One campaign's failure does not hold up the others."""
-    arrivals.wait_for_earlier()  # a turn may be resolved early, with no deadline to judge an order by
+def due_schedules() -> QuerySet[Schedule]:
     last = Entry.objects.filter(campaign=OuterRef("campaign")).order_by("-number").values("number")[:1]
-    due = Schedule.objects.annotate(last=Subquery(last)).filter(
+    return Schedule.objects.annotate(last=Subquery(last)).filter(
         Q(wake=None)
         | Q(wake__lte=uptime.horizon().deadlines)
         | Q(wake__gt=journals.now() + 2 * LONGEST_SLEEP)  # the clock has gone back
         | Q(last__gt=F("told"))
     )
+
+
+def run_due() -> bool:
+    """Whether all went well. One campaign's failure does not hold up the others."""
+    arrivals.wait_for_earlier()  # a turn may be resolved early, with no deadline to judge an order by
+    due = due_schedules()
     went_well = True
     # Shuffled, so that several processes share the work instead of queueing for the same campaign.
     for pk, name in list(due.order_by("?").values_list("campaign", "campaign__name")):

@@ -53,6 +53,10 @@ def too_many_requests(request: HttpRequest, wait: int) -> HttpResponse:
     return _plain_page(request, cause, 429, wait)
 
 
+def too_busy(request: HttpRequest) -> HttpResponse:
+    return _plain_page(request, say("The site is too busy for this just now. Try again in a minute."), 503, 60)
+
+
 def _plain_page(request: HttpRequest, cause: str, status: int, wait: int = 0) -> HttpResponse:
     """One that asks nothing of the database."""
     if request.path.startswith("/api/"):

@@ -11,11 +11,12 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 from etatmajor.core import InputError
 from etatmajor.reports.language import LANGUAGES
 from etatmajor.web.common import once
-from etatmajor.web.common.errors import error_page, too_many_requests
+from etatmajor.web.common.errors import error_page, too_busy, too_many_requests
 from etatmajor.web.common.headers import protect
 from etatmajor.web.common.logs import REQUESTS, route_of
 from etatmajor.web.common.pages import causes
 from etatmajor.web.common.throttle import Throttle
+from etatmajor.web.lanes import turned_away
 
 SLOW = 5  # seconds; such a request is always logged
 
@@ -32,7 +33,8 @@ class Site:
         translation.activate(_language(request, None))  # for the page that says so, if the account cannot be read
         translation.activate(_language(request, getattr(request.user, "language", None)))
         wait = self._throttle.wait_for(request)
-        response = too_many_requests(request, wait) if wait else self._respond(request)
+        respond = too_busy if turned_away.get() else self._respond
+        response = too_many_requests(request, wait) if wait else respond(request)
         protect(response)
         taken = time.monotonic() - began
         level = logging.WARNING if taken > SLOW else logging.INFO

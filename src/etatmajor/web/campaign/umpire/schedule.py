@@ -8,10 +8,9 @@ from django import forms
 from django.core.validators import MaxValueValidator
 from django.http import HttpResponse
 
-from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.club import deadlines
-from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
 from etatmajor.web.common.pages import Data, reason_field, say, tick_field, zone_field
 
@@ -33,6 +32,10 @@ def schedule(visit: Visit) -> HttpResponse:
         viewer.do(deadlines.configure, deadline, **changed)
         viewer.do(deadlines.follow_time_zone, changed.get("timezone", former), former, say("Time zone"))
 
+    zone = zone_field(now.timezone)
+    zone.help_text = say(
+        "The time above is read in this zone. If you change the zone, deadlines keep their local hour."
+    )
     fields = {
         "deadline": forms.DateTimeField(
             label=say("The next deadline"),
@@ -42,7 +45,7 @@ def schedule(visit: Visit) -> HttpResponse:
             validators=[MaxValueValidator(datetime.datetime(2200, 1, 1, tzinfo=datetime.UTC))],
             help_text=say("Those that follow keep this local hour. Leave it empty to publish each turn yourself."),
         ),
-        "timezone": zone_field(now.timezone),
+        "timezone": zone,
         "days": forms.IntegerField(label=say("Days between deadlines"), min_value=1, max_value=365, initial=now.days),
         "grace_minutes": forms.IntegerField(
             label=say("Minutes of grace after a deadline"), min_value=0, max_value=10_080, initial=now.grace_minutes
@@ -55,41 +58,27 @@ def schedule(visit: Visit) -> HttpResponse:
             say("Let anyone see the owners, battles and winners, and everything once it has ended"), now.public
         ),
     }
-    return visit.action(say("Deadlines and spectators"), fields, act, submit=say("Save"))
-
-
-class _Shown(forms.CharField):
-    """What the page showed. A refused form comes back with the present value, so that it can be sent again."""
-
-    widget = forms.HiddenInput
-
-    def bound_data(self, data: object, initial: object) -> object:
-        return initial
+    return visit.action(say("Deadlines and spectators"), fields, act, edits=True, submit=say("Save"))
 
 
 @campaign_page(UMPIRES)
 def extend(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
-        if (present := viewer.schedule.deadline) and data["extending"] not in ("", present.isoformat()):
-            cause = Message(
-                "the deadline has been moved to {time} since you opened this page; send it again to extend that one",
-                time=visit.time(present),
-            )
-            raise refusal(cause)
-        viewer.do(deadlines.extend, data["hours"], data["reason"])
+        if viewer.schedule.deadline != deadline:  # while this waited for the lock
+            raise changed_meanwhile()
+        viewer.do(deadlines.extend, **data)
 
     deadline = visit.viewer.schedule.deadline
     fields = {
         "hours": forms.IntegerField(label=say("Hours more"), min_value=1, max_value=24 * 90, initial=48),
         "reason": reason_field(False),
-        "extending": _Shown(required=False, initial=deadline and deadline.isoformat()),
     }
     intro = say("For this turn only: the deadlines that follow stay where they were.")
     if deadline and deadline > journals.now():
         intro = say("Orders are due by {time}.", time=visit.time(deadline)) + " " + intro
     elif deadline:
         intro = say("The deadline has passed, so the hours count from now.") + " " + intro
-    return visit.action(say("Extend the deadline"), fields, act, intro=intro)
+    return visit.action(say("Extend the deadline"), fields, act, intro=intro, about={"deadline": deadline})
 
 
 @campaign_page(UMPIRES)
