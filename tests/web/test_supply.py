@@ -250,7 +250,10 @@ def test_the_next_vassal_save_keeps_the_kinds_the_module_and_the_painted_map(ann
     typed = {"role": "unit", "side": "Reds", "re": "1/2", "steps": "2", "reserve": "Verso", "mobility": "leg"}
     typed |= {"division": "1 Gds", "nation": "USSR", "range": "6", "hq.division": "1 Gds"}
     kinds = json.dumps([["Guards | face#", *(typed.get(column, "") for column in COLUMNS)]])
-    ann.upload({"1.vsav": save(1, 1), "buildFile.xml": samples.build_file()}, rows=kinds, apply=True)
+    files = {"1.vsav": save(1, 1), "buildFile.xml": samples.build_file()}
+    refused = ann.upload(files, status=400, rows=kinds.replace("1/2", "x"))
+    assert "Guards | face#: expected a size" in refused and ".toml" not in refused
+    ann.upload(files, rows=kinds, apply=True)
     first = ann.position.unit("Reds", "Guards")
     assert (first.re, first.steps, first.mode) == (0.5, 2, "combat")
     assert (first.division, first.nation, first.hq.division) == ("1 Gds", "USSR", "1 Gds")
@@ -271,3 +274,27 @@ def test_a_fit_with_a_mistyped_number_is_refused(ann):
     clicks[3][0] = "30.27"
     assert "No grid passes" in ann.act("fit", clicks=json.dumps(clicks))["errors"][0]
     assert ann.position.map.image.first == pytest.approx(clicks[0][1:], abs=0.1)
+
+
+@pytest.mark.slow
+def test_the_next_save_finds_renamed_sides_and_units_and_its_preview_is_true(ann):
+    def save(*columns):
+        names = zip(("Guards", "Tanks"), columns, strict=False)
+        pieces = (samples.piece(n, name, at=("Main", *samples.centre(at, 1))) for n, (name, at) in enumerate(names, 1))
+        return samples.vsav(samples.game(*pieces))
+
+    assert "have no source" in ann.upload({"1.vsav": save(1, 2), "buildFile.xml": samples.build_file()}, apply=True)
+    ann.send(f"{ann.url}sides/", name0="Reds")
+    ann.send(f"{ann.url}unit/?side=Reds&unit=Guards", name="1 Gds", steps="4", rating="5")
+    assert ann.act("phase", side="Reds", dice="5 4 1 1")["errors"] == []
+    ann.send(f"{ann.url}hex/?side=Reds&hex=01.01", source="on", tokens="3")
+    ann.act("terrain", side="Reds", stroke='[["03.03", "woods"]]')
+    for column in (3, 4):
+        shown = ann.upload({"2.vsav": save(column)}, f"{ann.url}import/", apply=True)
+        assert ("not in the save, and are removed: Tanks" in shown) == (column == 3)
+        assert not any(untrue in shown for untrue in ("no source", "only a picture", ".toml"))
+        ((name, side),) = ann.position.sides.items()
+        (unit,) = side.units.values()
+        assert (name, side.sources, side.dumps, side.losses) == ("Reds", ("01.01",), {"01.01": 3}, {unit.hex: 1})
+        assert (unit.name, unit.hex[:2], unit.steps, unit.out_of_supply) == ("1 Gds", f"0{column + 1}", 4, True)
+    assert "Tanks" in ann.read(f"{ann.url}phases/")

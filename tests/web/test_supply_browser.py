@@ -100,12 +100,14 @@ def test_a_line_is_cut_by_dragging_and_restored_then_the_phase_is_run_on_a_phone
 
     page.set_viewport_size({"width": 375, "height": 740})
     press(page, "Phase")
-    page.get_by_label("Your dice").fill("66 66 66 66")
+    for box in page.locator("#dice input").all():
+        box.fill("6")
     press(page, "Run the phase")
     expect(page.locator("#last")).to_contain_text("rolled 12")
     shoot(page, "phone")
     press(page, "Royals (1)")
-    expect(page.locator("#panel")).not_to_contain_text("Royals")
+    expect(page.locator("#steps")).to_have_text("Undo: step lost by Royals")
+    expect(page.locator("#panel button", has_text="Royals")).to_have_count(0)
 
 
 def centre(column, row):

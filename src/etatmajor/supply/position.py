@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any, Literal, get_args
 
-from etatmajor.core import InputError, Message, Problem, fold, refuse, with_hint
+from etatmajor.core import InputError, Message, Problem, Term, fold, refuse, with_hint
 from etatmajor.core.drawable import Drawable
 from etatmajor.supply.grid import LABEL
 from etatmajor.supply.map import Map
@@ -14,6 +14,13 @@ from etatmajor.supply.settings import Mobility, Settings
 Mode = Literal["combat", "move", "strat", "reserve", "disorganized"]
 RailControl = Literal["traced", "connected"]
 MODES: tuple[Mode, ...] = get_args(Mode)
+# A position names its own sides. These are translated; the last is the one that an import gives if it finds none.
+_SIDES = {
+    "allies": Term("side", "Allies"),
+    "axis": Term("side", "Axis"),
+    "vichy": Term("side", "Vichy"),
+    "unknown": Term("side", "Unknown"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,6 +115,11 @@ class Position(Drawable):
         """A side as the position spells it."""
         return spelled(name, self.sides, Message("there is no side named {name}", name=name))
 
+    def side_label(self, name: str) -> Message | str:
+        """A side as a reader is shown it."""
+        alike = sum(other.lower() == name.lower() for other in self.sides)
+        return _SIDES.get(name.lower(), name) if alike < 2 else name
+
     def hex(self, name: str) -> str:
         """A hex as the position spells it, from its number or the name of its place."""
         grid = self.map.grid
@@ -120,7 +132,8 @@ class Position(Drawable):
         side = self.side_name(side)
         units = self.sides[side].units
         if name not in units:
-            name = spelled(name, units, Message("{side} has no unit named {name}", side=side, name=name))
+            unknown = Message("{side} has no unit named {name}", side=self.side_label(side), name=name)
+            name = spelled(name, units, unknown)
         return units[name]
 
     def units(self, side: str, names: Iterable[str]) -> list[Unit]:
@@ -147,8 +160,9 @@ class Position(Drawable):
         for name in without:
             del kept[name]
         parties = {unit.formation or unit.name for unit in kept.values()}
+        hqs, dumps = {name for name, unit in kept.items() if unit.hq}, self.sides[side].dumps
         pins = {
-            name: pin if pin.hq is None or pin.hq in kept else replace(pin, hq=None)
+            name: Pin(pin.railhead, pin.hq if pin.hq in hqs else None, pin.dump if pin.dump in dumps else None)
             for name, pin in self.sides[side].pins.items()
             if name in parties
         }

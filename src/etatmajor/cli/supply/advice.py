@@ -16,6 +16,7 @@ from etatmajor.reports.supply import draw_reach, draw_threats, draw_trace
 from etatmajor.reports.supply.advice import fixes_document, reach_document, threats_document, what_if_document
 from etatmajor.reports.supply.canvas import Area
 from etatmajor.reports.supply.data import fixes_json, reach_json, threats_json, what_if_json
+from etatmajor.supply.editing.losses import check_debtors_stay
 
 
 @side_command(translatable("Try some changes, to either side, and list whose supply changes."), "what-if")
@@ -35,6 +36,7 @@ def what_if(
     trial, spoken = supply.what_if(supply.trace(position, side), *read_changes(position, **typed)), language()
     files = drawn(picture, lambda: draw_trace(trial.after, language=spoken, area=area))
     if out:
+        check_debtors_stay(position, trial.after.position)
         files[out] = position_to_toml(trial.after.position, folder=out.parent)
     finish(files, what_if_json(trial, spoken) if as_json else what_if_document(trial, spoken))
 

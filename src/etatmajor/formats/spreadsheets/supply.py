@@ -15,6 +15,8 @@ from etatmajor.formats.toml import KeyPath
 from etatmajor.formats.validation import Source
 from etatmajor.formats.values import BadValue
 from etatmajor.supply.advice.what_if import clashes
+from etatmajor.supply.editing.losses import check_debtors_stay
+from etatmajor.supply.editing.pieces import lost_pins
 from etatmajor.supply.grid import LABEL
 from etatmajor.supply.position import HQ, Position, Unit
 
@@ -111,6 +113,8 @@ class Units(Kind[Position]):
             if unit.hex:
                 source.note((name, "units", unit.name, "hex"), cause)
         source.check()
+        check_debtors_stay(self._position, position)
+        notes += lost_pins(self._position, position)
         return position
 
 

@@ -39,7 +39,7 @@ def read_settings(table: Table) -> Settings:
     columns = len(given["attrition_losses"])
     for rating, row in attrition.items():
         if len(row) != columns:
-            cause = Message("this row needs {count} rolls, one for each of attrition_losses", count=columns)
+            cause = Message("this row needs {count} rolls, one for each column of steps lost", count=columns)
             rows.complain(str(rating), cause, "S12")
     return Settings(**given, attrition=attrition)
 

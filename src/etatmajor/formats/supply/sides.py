@@ -14,6 +14,7 @@ from etatmajor.supply.map import RAIL, Map
 from etatmajor.supply.position import HQ, MODES, Extender, Pin, Position, Side, Unit
 
 MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
+MOST_TOKENS = 100_000  # in a dump
 
 mode = choice(MODES, {"dg": "disorganized", "disorganised": "disorganized"})
 _UNIT: dict[str, Convert[Any]] = {"re": size, "steps": whole(1, 100), "rating": whole(0, 5, "S12"), "mode": mode}
@@ -29,7 +30,7 @@ def read_side(table: Table, map: Map | None) -> Side:
         units=_units(table.table("units"), hex),
         sources=tuple(dict.fromkeys(table.items("sources", hex))),
         gauges=table.get("gauges", list_of(_gauge_on(map))),
-        dumps=_by_hex(table.table("dumps"), hex, whole(0, 100_000)),
+        dumps=_by_hex(table.table("dumps"), hex, whole(0, MOST_TOKENS)),
         extenders=tuple(filter(None, (_extender(row, hex) for row in extenders))),
         losses=_by_hex(table.table("losses"), hex, whole(1)),
     )

@@ -105,7 +105,7 @@ def reach_document(result: Trace, name: str, hexes: Mapping[str, Status], langua
 
 
 def threats_title(result: Trace, words: Words) -> str:
-    return words.say("Threats to supply: {side}", side=result.side)
+    return words.say("Threats to supply: {side}", side=words.side(result.side))
 
 
 def reach_title(result: Trace, name: str, words: Words) -> str:
@@ -132,7 +132,7 @@ def _change(change: Change, words: Words) -> str:
             return words.say("move {unit} to {hex}", unit=unit, hex=words.place(words.position.hex(hex)))
         case Add(side, added):
             hex = words.place(words.position.hex(added.hex))
-            return words.say("add {unit} ({side}) at {hex}", unit=added.name, side=side, hex=hex)
+            return words.say("add {unit} ({side}) at {hex}", unit=added.name, side=words.side(side), hex=hex)
         case Remove(_, unit):
             return words.say("remove {unit}", unit=unit)
         case SetMode(_, unit, mode):

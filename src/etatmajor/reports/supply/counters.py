@@ -92,6 +92,8 @@ def _add_keys(canvas: Canvas, words: Words, unit: Unit) -> None:
         canvas.key(placed((-5, 0), _flag(svg.INK)), words.say("HQ, with its throw"))
     else:
         canvas.key(placed((0, -1), _rating(3, svg.INK), scale=1.2), words.say("action rating"))
+    if unit.out_of_supply:
+        canvas.key(_card(22, 20, Look("#fff", svg.INK)) + _mark(unit, 22, 20), words.say("Marked out of supply"))
     if unit.mode in INITIALS:
         canvas.key(placed((0, 0), _mode(unit, words), scale=1.3), words.show(MODES[unit.mode]))
 
@@ -120,6 +122,7 @@ def _counter(unit: Unit, look: Look, words: Words) -> str:
         figures = f"{figure(unit.hq.range)} {words.show(MOBILITIES[unit.hq.mobility])}"
     return (
         _card(WIDTH, HEIGHT, look)
+        + _mark(unit, WIDTH, HEIGHT)
         + _fitted(unit.name, 0, -9.5, WIDTH - 4, 12, look)
         + symbol
         + svg.text(svg.shorten(figures, WIDTH - 2, 9.5), 0, 17.5, 9.5, fill=look.ink)
@@ -132,19 +135,26 @@ def _plate(unit: Unit, look: Look, height: float, words: Words) -> str:
     """A counter in a stack: its name, with its signs below it if there is room, or else beside it."""
     signs = [glyph(look), placed((-2.5, 0), _flag(look.ink), scale=0.45) if unit.hq else "", _mode(unit, words)]
     signs = [sign for sign in signs if sign]
+    card = _card(WIDTH, height, look) + _mark(unit, WIDTH, height)
     if height > 20 and signs:
         row = "".join(
             placed((11 * index - 5.5 * (len(signs) - 1), 5.6), sign, scale=0.8) for index, sign in enumerate(signs)
         )
-        return _card(WIDTH, height, look) + _fitted(unit.name, 0, -0.6, WIDTH - 4, 10.5, look) + row
+        return card + _fitted(unit.name, 0, -0.6, WIDTH - 4, 10.5, look) + row
     row = "".join(placed((5 + 7.5 * index - WIDTH / 2, 0), sign, scale=0.75) for index, sign in enumerate(signs))
     taken = 7.5 * len(signs)
-    return _card(WIDTH, height, look) + row + _fitted(unit.name, taken / 2, 3.4, WIDTH - 4 - taken, 10.5, look)
+    return card + row + _fitted(unit.name, taken / 2, 3.4, WIDTH - 4 - taken, 10.5, look)
 
 
 def _card(width: float, height: float, look: Look) -> str:
     box = {"x": -width / 2, "y": -height / 2, "width": width, "height": height}
     return svg.tag("rect", **box, rx=2.5, fill=look.fill, stroke=svg.INK, stroke_width=0.9)
+
+
+def _mark(unit: Unit, width: float, height: float) -> str:
+    """The mark left by an earlier check is a black corner, as the colour is that of this one."""
+    corner = f"M{width / 2} {height / 2}h-10l10-10Z"
+    return svg.tag("path", d=corner, fill=svg.INK, stroke="#fff", stroke_width=0.8) if unit.out_of_supply else ""
 
 
 def _fitted(name: str, x: float, y: float, width: float, size: float, look: Look) -> str:

@@ -51,7 +51,7 @@ def losses_document(position: Position, side: str, language: Language | None = N
 
 
 def title(result: Trace, words: Words) -> str:
-    return words.say("Supply phase: {side}", side=result.side)
+    return words.say("Supply phase: {side}", side=words.side(result.side))
 
 
 def located(result: Trace, name: str) -> str:

@@ -64,6 +64,11 @@ class Words:
     def kind(self, kind: str) -> str:
         return self.show(_KINDS.get(fold(kind), kind))
 
+    def side(self, side: str) -> str:
+        """Two sides never look alike, even if one is named as the other is translated."""
+        shown = self.show(self.position.side_label(side))
+        return side if any(fold(shown) == fold(other) for other in self.position.sides if other != side) else shown
+
     def kinds(self, kinds: Iterable[str]) -> str:
         return " + ".join(map(self.kind, kinds))
 

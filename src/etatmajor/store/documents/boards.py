@@ -4,30 +4,42 @@
 | `map`, `pieces` | Two texts of a position file: one with its map and costs, and one with all the rest. |
 | `scan` | Null, or the fields of a `Scan`. |
 | `phase` | If any: the `side`, `tokens` and `rolls` (hex, roll, modifier, steps lost) of the last one. |
+| `phases` | If any: the side and the file of each phase that was run, as `board_phases` keeps them. |
+| `just_run` | If any: by side, the number of its phase, until anything but a phase or a loss changes the board. |
+| `save`, `renamed` | If any: the pieces of the last VASSAL save, and rows of a name there and its name here. |
 | `vassal` | If any: the texts of `pieces.toml` and `map.toml`. The module is the document's file `module.vmod`. |
 """
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Concatenate, NamedTuple, ParamSpec
 
 from etatmajor import supply
-from etatmajor.core import Dice, Message, refusal
+from etatmajor.core import Dice, Message, Problem, refusal, refuse
 from etatmajor.formats.spreadsheets.supply import Units
 from etatmajor.formats.supply import stored
 from etatmajor.formats.supply.reading import position_from
+from etatmajor.formats.supply.sides import MOST_PINS, too_many
 from etatmajor.formats.supply.uploads import scan_from
 from etatmajor.formats.supply.writing import pieces_to_data, position_to_data
 from etatmajor.formats.validation import Source
+from etatmajor.store.documents import board_phases
+from etatmajor.store.documents.board_phases import Fetch, Listed, Phase
 from etatmajor.store.documents.content import Content, Files
-from etatmajor.supply import Map, Position, Trace
+from etatmajor.supply import Map, Position, Settings, Trace, Unit
 from etatmajor.supply.editing.fitting import Point, fit
+from etatmajor.supply.editing.losses import cancel_loss, check_debtors_stay, check_nothing_owed
 from etatmajor.supply.editing.map import change_map
+from etatmajor.supply.editing.next_save import Merged, Name, Renamed, next_save
+from etatmajor.supply.editing.pieces import set_sides, set_unit
+from etatmajor.supply.editing.summary import summary
 from etatmajor.supply.map import MapImage
+from etatmajor.supply.position import RailControl
 
 MODULE = "module.vmod"
+_POSITION = ("map", "pieces")
 # Lower than the limits of a file: a link is enough to have the server trace a board.
 MOST_HEXES, MOST_UNITS, MOST_EFFORT = 60_000, 10_000, 300_000
 
@@ -66,6 +78,10 @@ class Board(Content):
     def _traces(self) -> dict[str, Trace]:
         return {}
 
+    @cached_property
+    def _loaded(self) -> dict[Listed, Phase]:
+        return {}
+
     @property
     def scan(self) -> Scan | None:
         return Scan(**self.data["scan"]) if self.data.get("scan") else None
@@ -84,6 +100,22 @@ class Board(Content):
         phase = self.data.get("phase")
         return phase if phase and phase["side"] == side else None
 
+    @property
+    def phases(self) -> list[Listed]:
+        """Those that were run. The first is number 1."""
+        return [Listed(*each) for each in self.data.get("phases", ())]
+
+    def just_run(self, side: str) -> int | None:
+        """The number of that side's phase, if the board is still as it left it."""
+        number: int | None = self.data.get("just_run", {}).get(side)
+        return number
+
+    def phase(self, number: int, fetch: Fetch) -> Phase:
+        if (listed := self.phases[number - 1]) not in self._loaded:
+            self._loaded.clear()  # each holds its searches
+            self._loaded[listed] = board_phases.load(listed, fetch, self.data["map"], self.map)
+        return self._loaded[listed]
+
     def side(self, wanted: str | None, strict: bool = False) -> str:
         """The one asked for, or else the first. A change must be `strict`, or it would go to the wrong side."""
         if wanted and strict:
@@ -95,7 +127,7 @@ class Board(Content):
             self._traces[side] = supply.trace(self.position, side)
         return self._traces[side]
 
-    def whole(self, files: Callable[[str], Files]) -> Position:
+    def whole(self, files: Fetch) -> Position:
         """With its scan, which `files` fetches by name."""
         if not (scan := self.scan):
             return self.position
@@ -106,6 +138,7 @@ class Board(Content):
     def edited(self, edit: Callable[Concatenate[Position, P], Position], *given: P.args, **named: P.kwargs) -> "Board":
         position = edit(self.position, *given, **named)
         _check_size(position)
+        check_debtors_stay(self.position, position)
         if position.map is self.map:
             return self._having(position_from(Source(pieces_to_data(position)), on=self.map))
         made = self._having(position_from(Source(position_to_data(position))))
@@ -114,15 +147,50 @@ class Board(Content):
     def changed(self, side: str, *changes: supply.Change) -> "Board":
         """The rules check these changes themselves, and make again only the searches that they touch."""
         after = supply.what_if(self.trace(side), *changes).after
+        check_debtors_stay(self.position, after.position)
         made = self._having(after.position)
         made._traces[side] = after
         return made
 
     def after_phase(self, side: str, dice: Dice) -> "Board":
+        check_nothing_owed(self.position.sides[side])
         result = supply.trace(self.position, side, dice=dice)
         rolls = [[hex, check.roll, check.modifier, check.lost] for hex, check in result.attrition.items()]
         phase = {"side": side, "rolls": rolls, "tokens": sum(result.tokens.values())}
-        return self._having(supply.after_phase(result), phase=phase)
+        listed, files = board_phases.record(result, self.data["map"], self.data["pieces"])
+        phases = [list(each) for each in (*self.phases, listed)]
+        just_run = self.data.get("just_run", {}) | {side: len(phases)}
+        return self._having(supply.after_phase(result), files, phase=phase, phases=phases, just_run=just_run)
+
+    def after_loss(self, side: str, unit: str) -> "Board":
+        return self._within_phase(supply.take_losses(self.position, side, {unit: 1}))
+
+    def without_loss(self, side: str, hex: str) -> "Board":
+        return self._within_phase(cancel_loss(self.position, side, hex))
+
+    def _within_phase(self, position: Position) -> "Board":
+        return self._having(position, just_run=self.data.get("just_run", {}))
+
+    def with_unit(self, old: Name, side: str, unit: Unit) -> "Board":
+        """The next save still finds a unit that is renamed. The name of a new one was ""."""
+        made = self.edited(set_unit, *old, side, unit)
+        return made._renaming({old: (side, unit.name)} if old[1] else {})
+
+    def with_sides(self, sides: Sequence[tuple[str, Sequence[str]]], rail_control: RailControl) -> "Board":
+        made = self.edited(set_sides, sides, rail_control)
+        pairs = zip(self.position.sides.items(), made.position.sides, strict=False)
+        return made._renaming({(old, unit): (new, unit) for (old, own), new in pairs for unit in ("", *own.units)})
+
+    @property
+    def _renamed(self) -> Renamed:
+        return {(side, unit): (to, name) for side, unit, to, name in self.data.get("renamed", ())}
+
+    def _renaming(self, names: Renamed) -> "Board":
+        if not self.vassal or not (names := {old: new for old, new in names.items() if old != new}):
+            return self
+        known = {name: saved for saved, name in self._renamed.items()}
+        renamed = {**self._renamed, **{known.get(old, old): new for old, new in names.items()}}
+        return self._having(self.position, renamed=_rows(renamed))
 
     def fitted(self, clicks: Mapping[str, Point]) -> "Board":
         found = fit(self.map, clicks)
@@ -135,8 +203,19 @@ class Board(Content):
         scan = Scan(file, image.media_type, image.size, image.first, image.last)
         return self._having(self.position, {scan.file: image.data}, scan=scan._asdict())
 
-    def from_vassal(self, remembered: Mapping[str, str], module: bytes | None) -> "Board":
-        return self._having(self.position, {MODULE: module} if module else {}, vassal=remembered, phase=None)
+    def with_next_save(self, save: Position) -> tuple["Board", Merged]:
+        earlier = stored.pieces_from_stored(text, self.map) if (text := self.data.get("save")) else None
+        merged = next_save(self.position, save, earlier, self._renamed)
+        made = self._having(position_from(Source(position_to_data(merged.position))), renamed=_rows(merged.renamed))
+        return made if made.map.grid == self.map.grid else made._fitted_to(None, None), merged
+
+    def from_vassal(self, save: Position, remembered: Mapping[str, str], module: bytes | None) -> "Board":
+        files = {MODULE: module} if module else {}
+        return self._having(self.position, files, vassal=remembered, save=stored.pieces_to_stored(save), phase=None)
+
+    def in_place_of(self, old: "Board") -> "Board":
+        """The phases that were run stay readable."""
+        return self._having(self.position, phases=old.data.get("phases", []))
 
     def _fitted_to(self, first: Point | None, last: Point | None) -> "Board":
         return self._having(self.position, scan=self.scan and self.scan._replace(first=first, last=last)._asdict())
@@ -147,6 +226,8 @@ class Board(Content):
             data["map"] = stored.map_to_stored(position.map)
         if not self.data or position is not self.position:
             data["pieces"] = stored.pieces_to_stored(position)
+        if self.data.get("just_run") and any(data.get(key, self.data[key]) != self.data[key] for key in _POSITION):
+            data.setdefault("just_run", {})
         made = Board(self.data | data, {**self.files, **(files or {})})
         made.map, made.position = position.map, position
         return made
@@ -155,11 +236,35 @@ class Board(Content):
         if other.data["map"] == self.data["map"]:
             self.map = other.map
 
+    def summary(self, earlier: "Board") -> Message:
+        def differs(key: str) -> bool:
+            return (self.data.get(key) or None) != (earlier.data.get(key) or None)
+
+        if differs("phases"):
+            return Message("supply phase of {side}", side=self.position.side_label(self.phases[-1].side))
+        if differs("save") or differs("vassal") or (differs("map") and self.position.title != earlier.position.title):
+            return Message("import of a file")
+        if differs("map"):
+            return Message("change to the map")
+        if differs("scan"):
+            return Message("change to the scan")
+        return summary(earlier.position, self.position) or super().summary(earlier)
+
     def table(self, name: str) -> Units | None:
         return Units(self.position) if name == "units" else None
 
     def with_table(self, result: Position, files: Files) -> "Board":
         return self.edited(lambda _: result)
+
+
+def _rows(renamed: Renamed) -> list[list[str]]:
+    return [[*saved, *name] for saved, name in renamed.items() if saved != name]
+
+
+def settings_problems(settings: Settings) -> list[Problem]:
+    """Those that a file would not have."""
+    cause = Message("on the site, this is at most {most}", most=MOST_EFFORT)
+    return [Problem(cause, "settings.plan_effort")] if settings.plan_effort > MOST_EFFORT else []
 
 
 def _check_size(position: Position) -> None:
@@ -171,5 +276,6 @@ def _check_size(position: Position) -> None:
             units=MOST_UNITS,
         )
         raise refusal(cause)
-    if position.settings.plan_effort > MOST_EFFORT:
-        raise refusal(Message("on the site, this is at most {most}", most=MOST_EFFORT), "settings.plan_effort")
+    if (pins := max((len(side.pins) for side in position.sides.values()), default=0)) > MOST_PINS:
+        raise refusal(too_many(pins, MOST_PINS))
+    refuse(settings_problems(position.settings))

@@ -24,6 +24,7 @@ FORMAT = 1  # of a step: a JSON object, compressed by zlib, with this under "for
 MOST_DOCUMENTS = 200  # for one person
 MOST_STEPS = 100  # to undo
 MOST_SCANS = 10  # of a board, which keeps the earlier ones for undo
+MOST_PHASES = 1000  # of a board, which keeps a file for each
 MOST_MEGABYTES = 5  # in one step, before it is compressed
 LONGEST_NAME = 80
 _RECEIPTS, _MOST_RECEIPTS = "receipts.json", 2000  # a file, so that undo does not forget them
@@ -150,8 +151,8 @@ def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | Non
             made = edit(content)
             packed = _pack(made.data)
             summary = plain(made.summary(content)) if packed != old else None
-            if made.files and sum(name.startswith("scan") for name in {*file_names(work), *made.files}) > MOST_SCANS:
-                raise refusal(Message("a board takes {most} scans; download it and start a new one", most=MOST_SCANS))
+            if made.files:
+                _check_room({*file_names(work), *made.files})
             with transaction.atomic():
                 _lock(work)
                 if work.version != began:
@@ -163,6 +164,13 @@ def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | Non
             made.files = {}
             _cached(work.token).step = packed, made
             return
+
+
+def _check_room(files: set[str]) -> None:
+    if sum(name.startswith("scan") for name in files) > MOST_SCANS:
+        raise refusal(Message("a board takes {most} scans; download it and start a new one", most=MOST_SCANS))
+    if sum(name.startswith("phase") for name in files) > MOST_PHASES:
+        raise refusal(Message("a board keeps {most} phases; download it and start a new one", most=MOST_PHASES))
 
 
 def _add_step(work: Work, packed: bytes, summary: object) -> None:

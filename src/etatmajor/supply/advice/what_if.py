@@ -135,30 +135,31 @@ def _applied(position: Position, side: str, change: Change) -> Position:
             unit = replace(position.unit(side, name), eat=eat)
         case Add(_, unit):
             if unit.name in position.sides[side].units:
-                raise InputError(Problem(Message("{side} already has a unit named {name}", side=side, name=unit.name)))
+                label = position.side_label(side)
+                raise InputError(Problem(Message("{side} already has a unit named {name}", side=label, name=unit.name)))
             unit = replace(unit, hex=position.hex(unit.hex))
         case Remove(_, name):
             return position.with_units(side, without=[position.unit(side, name).name])
         case SetPin(_, name, pin):
-            name, pin = checked_pin(position, side, name, pin or Pin())
+            name, pin = checked_pin(position, side, name, pin or Pin(), position.side_label(side))
             pins = {**position.sides[side].pins, name: pin}
             return position.with_side(side, pins={name: pin for name, pin in pins.items() if pin != Pin()})
     return position.with_units(side, [unit])
 
 
-def checked_pin(position: Position, side: str, name: str, pin: Pin) -> tuple[str, Pin]:
-    """A pin and its party as the position spells them."""
-    pieces = position.sides[side]
+def checked_pin(position: Position, side: str, name: str, pin: Pin, label: Message | str = "") -> tuple[str, Pin]:
+    """A pin and its party as the position spells them. An error calls the side by `label`, if given."""
+    pieces, label = position.sides[side], label or side
     parties = dict.fromkeys(unit.formation or unit.name for unit in pieces.units.values())
     if name not in parties and name in pieces.units:
         cause = Message("{name} traces with {formation}: pin that", name=name, formation=pieces.units[name].formation)
         raise InputError(Problem(cause, rule="S9"))
-    name = spelled(name, parties, Message("{side} has no formation or unit named {name}", side=side, name=name))
+    name = spelled(name, parties, Message("{side} has no formation or unit named {name}", side=label, name=name))
     if pin.railhead and pin.hq:
         raise InputError(Problem(Message("pin a railhead or an HQ, not both"), rule="S9"))
     hqs = [unit.name for unit in pieces.units.values() if unit.hq]
-    hq = pin.hq and spelled(pin.hq, hqs, Message("{side} has no HQ named {name}", side=side, name=pin.hq))
+    hq = pin.hq and spelled(pin.hq, hqs, Message("{side} has no HQ named {name}", side=label, name=pin.hq))
     dump = pin.dump and position.hex(pin.dump)
     if dump and dump not in pieces.dumps:
-        raise InputError(Problem(Message("{side} has no dump at {hex}", side=side, hex=dump)))
+        raise InputError(Problem(Message("{side} has no dump at {hex}", side=label, hex=dump)))
     return name, Pin(pin.railhead and position.hex(pin.railhead), hq, dump)

@@ -1,14 +1,14 @@
 """Laying the grid on a scan, from a few hexes whose centres the user has clicked."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from statistics import StatisticsError, linear_regression
 from typing import NamedTuple
 
 from etatmajor.core import Message, refusal
-from etatmajor.supply.grid import Grid
+from etatmajor.supply.grid import STRIDE, Grid
 from etatmajor.supply.map import Map
 
 Point = tuple[float, float]
@@ -33,7 +33,20 @@ def fit(map: Map, clicks: Mapping[str, Point]) -> Fit:
     best = min(fits, key=lambda found: round(found.misfit, 3), default=None)
     if best is None or best.misfit > WORST_MISFIT:
         raise refusal(Message("no grid passes through these hexes: check their numbers, and take them far apart"))
+    if may_turn and _stagger_is_open(best.grid, cells):
+        cause = Message(
+            "these hexes do not show which columns sit lower; click one in an odd column and one in an even column"
+        )
+        pointy = Message(
+            "these hexes do not show which rows sit to the right; click one in an odd row and one in an even row"
+        )
+        raise refusal(pointy if best.grid.pointy else cause)
     return best
+
+
+def _stagger_is_open(grid: Grid, cells: Iterable[int]) -> bool:
+    """Hexes that are all in even lines, or all in odd ones, fit either stagger as well."""
+    return len({divmod(cell, STRIDE)[grid.pointy] % 2 for cell in cells}) == 1
 
 
 def scan_box(grid: Grid, size: Point, first: Point | None, last: Point | None) -> list[float]:

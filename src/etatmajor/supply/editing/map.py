@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from etatmajor.core import InputError, Message, refusal
+from etatmajor.core import InputError, Message, Problem, refusal, refuse
 from etatmajor.supply.grid import Grid
-from etatmajor.supply.map import RAIL, Line, Map
+from etatmajor.supply.map import RAIL, Costs, Line, Map
 from etatmajor.supply.position import Position
 
 Pair = tuple[str, str]
@@ -49,6 +49,14 @@ def change_grid(position: Position, grid: Grid, crop: bool) -> Position:
     lines = tuple(part for line in map.lines for part in _cut(line, gone) if fits(*part.hexes))
     hexsides = {kind: pairs for kind, pairs in hexsides.items() if pairs}
     return change_map(position, grid=grid, hexes=hexes, places=places, hexsides=hexsides, lines=lines)
+
+
+def set_costs(position: Position, costs: Mapping[str, Costs]) -> Position:
+    map = position.map
+    used = {map.terrain, *map.hexes.values(), *map.hexsides, *(line.kind for line in map.lines)}
+    cause = Message("the map uses this, so it needs its costs")
+    refuse([Problem(cause, kind) for kind in map.costs if kind in used and kind not in costs])
+    return change_map(position, costs=costs)
 
 
 def gauges_of(map: Map) -> list[str]:

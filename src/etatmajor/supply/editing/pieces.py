@@ -4,20 +4,38 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from etatmajor.core import Message, refusal
+from etatmajor.core import Message, fold, refusal
 from etatmajor.supply.advice.what_if import apply
 from etatmajor.supply.editing.map import change_map
-from etatmajor.supply.position import Extender, Position, RailControl, Side, Unit
+from etatmajor.supply.grid import LABEL
+from etatmajor.supply.position import Extender, Pin, Position, RailControl, Side, Unit
 from etatmajor.supply.settings import Mobility
 
 
 def set_unit(position: Position, old_side: str, old_name: str, side: str, unit: Unit) -> Position:
-    """It takes the old unit's place, if there is one. A pin is kept for as long as it has a meaning."""
+    """It takes the old unit's place, if there is one. Pins follow a new name, for as long as they have a meaning."""
     same = (old_side, old_name) == (side, unit.name)
     if not same and unit.name in position.sides[side].units:
-        raise refusal(Message("{side} already has a unit named {name}", side=side, name=unit.name))
-    position = position.with_units(side, [replace(unit, hex=position.hex(unit.hex))])
-    return apply(position.with_units(old_side, without=[old_name] if old_name and not same else []))
+        cause = Message("{side} already has a unit named {name}", side=position.side_label(side), name=unit.name)
+        raise refusal(cause)
+    if old_name and side == old_side:
+        position = position.with_side(side, pins=_pins_renamed(position.sides[side], old_name, unit))
+    unit, gone = replace(unit, hex=position.hex(unit.hex)), [old_name] if old_name and not same else []
+    if side == old_side:
+        return apply(position.with_units(side, [unit], gone))
+    return apply(position.with_units(side, [unit]).with_units(old_side, without=gone))
+
+
+def _pins_renamed(side: Side, old_name: str, unit: Unit) -> dict[str, Pin]:
+    pins = {party: replace(pin, hq=unit.name) if pin.hq == old_name else pin for party, pin in side.pins.items()}
+    was, now = side.units[old_name].formation or old_name, unit.formation or unit.name
+    others = {each.formation or each.name for each in side.units.values() if each.name != old_name}
+    return pins | {now: pins[was]} if was in pins and others.isdisjoint((was, now)) else pins
+
+
+def pinned_to(side: Side, *, hq: str = "", dump: str = "") -> tuple[str, ...]:
+    """The formations and units whose pin would go with that HQ or dump."""
+    return tuple(party for party, pin in side.pins.items() if pin.hq == hq or pin.dump == dump)
 
 
 def set_hex(
@@ -34,6 +52,8 @@ def set_hex(
     """Its name, and that side's source, dump and extender there. With no `range` there is no extender."""
     own, old_name = position.sides[side], position.map.place_at.get(hex, "")
     if place != old_name:
+        if LABEL.fullmatch(place):
+            raise refusal(Message("{name} would be taken for the number of a hex; choose another name", name=place))
         places = {name: at for name, at in position.map.places.items() if name != old_name}
         if place and places.setdefault(place, hex) != hex:
             raise refusal(Message("{name} is already the name of {hex}", name=place, hex=places[place]))
@@ -44,29 +64,25 @@ def set_hex(
         sources=tuple(each for each in dict.fromkeys([*own.sources, hex]) if source or each != hex),
         dumps={at: count for at, count in {**own.dumps, hex: tokens}.items() if count is not None},
         extenders=(*extenders, *([] if range is None else [Extender(hex, range, mobility)])),
-    )
+    ).with_units(side)
 
 
 def set_sides(position: Position, sides: Sequence[tuple[str, Sequence[str]]], rail_control: RailControl) -> Position:
     """The name and the gauges of each side in turn, then of any new ones. With no gauge, a side uses them all."""
     old = iter(position.sides.values())
     named = {name: replace(next(old, Side()), gauges=tuple(gauges) or None) for name, gauges in sides}
-    if len(named) < len(sides):
+    renamed = list(named) != list(position.sides)
+    if len(named) < len(sides) or (renamed and len(set(map(fold, named))) < len(named)):
         raise refusal(Message("two sides have the same name"))
     return replace(position, sides=named, rail_control=rail_control)
 
 
-def next_save(old: Position, new: Position) -> Position:
-    """The pieces of a later VASSAL save, with what VASSAL does not know: the painted map, sources and settings."""
-    grid, grown = old.map.grid, new.map.grid
-    if replace(grown, sheets=grid.sheets) == grid and grown.cells > grid.cells:
-        old = change_map(old, grid=grown)
-    sides = {name: _carried(old.sides.get(name, Side()), own) for name, own in new.sides.items()}
-    return replace(old, sides=sides or old.sides, title=new.title)
-
-
-def _carried(old: Side, new: Side) -> Side:
-    sources = tuple(dict.fromkeys([*old.sources, *new.sources]))
-    return replace(
-        new, sources=sources, gauges=old.gauges, dumps=new.dumps or old.dumps, extenders=new.extenders or old.extenders
-    )
+def lost_pins(before: Position, after: Position) -> list[Message]:
+    """One sentence, if some formations or units that are still there have lost a pinned choice."""
+    lost = []
+    for name, side in after.sides.items():
+        parties = {unit.formation or unit.name for unit in side.units.values()}
+        pins = before.sides.get(name, side).pins
+        lost += [party for party, pin in pins.items() if party in parties and side.pins.get(party) != pin]
+    cause = Message("These lose a pinned choice, as its HQ or dump is gone: {names}", names=tuple(lost))
+    return [cause] if lost else []

@@ -11,6 +11,7 @@ Beside its own fields, a form may send these:
 - `version`, if it is right only for the document as it was shown.
 """
 
+import hashlib
 import re
 
 from django import forms
@@ -21,6 +22,8 @@ from etatmajor.formats.values import as_table
 from etatmajor.web.common.conflicts import merged, plain
 from etatmajor.web.common.fields import UNREADABLE, json_field
 from etatmajor.web.common.pages import Data, Fields
+
+_OF_ONE_SENDING = ("csrfmiddlewaretoken", "form_id", "request_id", "tap", "shown")
 
 
 class Form:
@@ -35,6 +38,9 @@ class Form:
 
     @property
     def receipt(self) -> str:
+        if self["version"] and not self._request.FILES:  # the same act on the same version is a repeat, whatever its id
+            values = sorted(each for each in self._request.POST.lists() if each[0] not in _OF_ONE_SENDING)
+            return hashlib.sha256(repr(values).encode()).hexdigest()[:24]
         return (self["request_id"] or self["tap"])[:40]  # release 1.0 says "tap"
 
     @property

@@ -1,6 +1,6 @@
 """A document's uploads, each shown before it is applied, and its spreadsheets."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -59,7 +59,7 @@ def import_page(
     return preview_page(request, context.pop("title", say("Import a file")), fields, read, apply, **context)
 
 
-def table_page(opened: Opened[C], name: str, sides: Sequence[str] = ()) -> HttpResponse:
+def table_page(opened: Opened[C], name: str, sides: Mapping[str, str] | None = None) -> HttpResponse:
     return import_page(
         opened.request,
         opened.kind,
@@ -72,9 +72,10 @@ def table_page(opened: Opened[C], name: str, sides: Sequence[str] = ()) -> HttpR
     )
 
 
-def table_fields(sides: Sequence[str] = (), replace: bool = True) -> Fields:
+def table_fields(sides: Mapping[str, str] | None = None, replace: bool = True) -> Fields:
+    """`sides` has the name that each is shown by."""
     fields = {
-        "side": choice_field(say("The side of the rows that name none"), zip(sides, sides, strict=True)),
+        "side": choice_field(say("The side of the rows that name none"), (sides or {}).items()),
         "sheet": text_field(say("The sheet, if the workbook has several that could be meant"), required=False),
         "replace": tick_field(say("Remove what the table does not list.")),
     }

@@ -1,18 +1,19 @@
 """What the board's page can ask for."""
 
-import re
 from typing import Any
 
 from etatmajor import supply
-from etatmajor.core import GivenDice, Message, RandomDice, refusal
+from etatmajor.core import Dice, GivenDice, RandomDice, is_number, refusal
+from etatmajor.formats.typed_dice import exact_dice
 from etatmajor.formats.values import number
 from etatmajor.store.documents.boards import Board
+from etatmajor.supply.editing.losses import check_nothing_owed
 from etatmajor.supply.editing.map import paint_hexsides, paint_line, paint_terrain
 from etatmajor.web.common.editing import Action
 from etatmajor.web.common.fields import UNREADABLE, rows_field
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import say, text_field, tick_field
-from etatmajor.web.supply.fields import mode_field
+from etatmajor.web.supply.fields import dice_fields, mode_field
 
 
 def _change(board: Board, form: Form, *changes: supply.Change) -> Board:
@@ -49,14 +50,35 @@ def _fix(board: Board, form: Form) -> Board:
 
 
 def _phase(board: Board, form: Form) -> Board:
-    if not re.fullmatch(r"[0-9\s,;+]*", typed := form["dice"]):
-        raise refusal(Message("type the dice as numbers, such as 3 4 6 1"))
-    dice = GivenDice(map(int, re.findall("[0-9]", typed))) if typed else RandomDice()
-    return board.after_phase(board.side(form["side"], strict=True), dice)
+    side = board.side(form["side"], strict=True)
+    check_nothing_owed(board.position.sides[side])
+    return board.after_phase(side, _dice(list(board.trace(side).attrition), form))
+
+
+def _dice(stacks: list[str], form: Form) -> Dice:
+    """The page has a box for each die, named for its stack. A program may send them all in `dice`."""
+    if form["dice"]:
+        return exact_dice(form["dice"], stacks, 2)
+    boxes = {name: box for hex in stacks for name, box in dice_fields(hex).items()}
+    if not any(form[name] for name in boxes):
+        return RandomDice()
+    return GivenDice(form.read(boxes).values())
 
 
 def _lose(board: Board, form: Form) -> Board:
-    return board.edited(supply.take_losses, board.side(form["side"], strict=True), {form["loser"]: 1})
+    """With the `steps` that the unit was shown with, a second tap finds its step lost, and takes no other."""
+    side = board.side(form["side"], strict=True)
+    unit = board.position.sides[side].units.get(form["loser"])
+    if is_number(form["steps"]) and (not unit or unit.steps < int(form["steps"])):
+        return board
+    return board.after_loss(side, form["loser"])
+
+
+def _remove(board: Board, form: Form) -> Board:
+    owner = board.position.side_name(form["owner"])
+    if form.shown is not None and form["unit"] not in board.position.sides[owner].units:
+        return board  # a page showed it, so it has just been removed
+    return _change(board, form, supply.Remove(owner, form["unit"]))
 
 
 def _stroke(form: Form, columns: int) -> list[Any]:
@@ -76,11 +98,12 @@ def _fit(board: Board, form: Form) -> Board:
 ACTIONS: dict[str, Action[Board]] = {
     "move": lambda board, form: _change(board, form, supply.Move(form["owner"], form["unit"], form["to"])),
     "orders": _orders,
-    "remove": lambda board, form: _change(board, form, supply.Remove(form["owner"], form["unit"])),
+    "remove": _remove,
     "pin": _pin,
     "fix": _fix,
     "phase": _phase,
     "lose": _lose,
+    "cancel loss": lambda board, form: board.without_loss(board.side(form["side"], strict=True), form["at"]),
     "terrain": lambda board, form: board.edited(paint_terrain, dict(_stroke(form, 2))),
     "hexsides": lambda board, form: board.edited(paint_hexsides, form["kind"], _stroke(form, 2)),
     "line": _line,

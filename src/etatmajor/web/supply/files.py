@@ -1,19 +1,22 @@
 """A board's page of files, and its downloads."""
 
+from dataclasses import replace
 from functools import partial
 
 from django.http import HttpResponse
 
-from etatmajor import supply
 from etatmajor.formats.importing.result import POSITION
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.reports.markdown import to_markdown
 from etatmajor.reports.supply import draw_trace, report_document
+from etatmajor.reports.supply.words import Words
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.boards import Board
+from etatmajor.supply.editing.map import change_map
 from etatmajor.web.common.documents import Opened, document_page, files_page, zip_download
 from etatmajor.web.common.importing import table_download, table_links
 from etatmajor.web.common.pages import download, language, say
+from etatmajor.web.supply import phases
 
 
 @document_page(Board)
@@ -24,14 +27,20 @@ def page(opened: Opened[Board]) -> HttpResponse:
         (opened.url("file", "position.zip" if board.scan else POSITION), say("The position, with its map and scan")),
         *table_links(opened, "units"),
     ]
+    words = Words(board.position, language())
     for side in board.position.sides:
+        name = words.side(side)
+        if number := board.just_run(side):
+            name = say("{side} (phase {number})", side=name, number=number)
         downloads += [
-            (opened.url("file", "board.svg", side=side), say("The map of {side} (SVG)", side=side)),
+            (opened.url("file", "board.svg", side=side), say("The map of {side} (SVG)", side=name)),
             (
                 opened.url("file", "supply.md", side=side),
-                say("The report of {side}, with every path (Markdown)", side=side),
+                say("The report of {side}, with every path (Markdown)", side=name),
             ),
         ]
+    if board.phases:
+        downloads.append((opened.url("phases"), say("Past phases")))
     return files_page(
         opened, [(opened.url("import units"), say("Import units")), (opened.url("import"), whole)], downloads
     )
@@ -41,7 +50,7 @@ def page(opened: Opened[Board]) -> HttpResponse:
 def file(opened: Opened[Board], name: str) -> HttpResponse:
     with storage.searching(opened.work):
         board = opened.read()
-        side = board.side(opened.request.GET.get("side"))
+        side, wanted = board.side(opened.request.GET.get("side")), opened.request.GET.get("phase", "")
         match name:
             case "position.toml":
                 return download(position_to_toml(board.position), name)
@@ -50,12 +59,15 @@ def file(opened: Opened[Board], name: str) -> HttpResponse:
                 scan = {image.file: image.data} if (image := position.map.image) else {}
                 return zip_download({POSITION: position_to_toml(position), **scan}, name)
             case "supply.md":
-                return download(to_markdown(report_document(board.trace(side), language=language())), name)
+                ran = phases.asked_for(opened, board, side, wanted)
+                result = ran.trace if ran else board.trace(side)
+                report = phases.for_the_site(report_document(result, language=language()), result)
+                return download(to_markdown(report), name)
             case "board.svg":
-                return download(
-                    draw_trace(
-                        supply.trace(board.whole(partial(storage.files_of, opened.work)), side), language=language()
-                    ),
-                    name,
-                )
+                ran = phases.asked_for(opened, board, side, wanted)
+                result = ran.trace if ran else board.trace(side)
+                if result.position.map.grid == board.map.grid and board.scan:
+                    image = board.whole(partial(storage.files_of, opened.work)).map.image
+                    result = replace(result, position=change_map(result.position, image=image))
+                return download(draw_trace(result, language=language()), name)
         return table_download(board, name)

@@ -14,7 +14,7 @@ from etatmajor.web.common.documents import WRITERS, Opened, document_page
 from etatmajor.web.common.fields import rows_field
 from etatmajor.web.common.importing import import_page, table_page
 from etatmajor.web.common.pages import say
-from etatmajor.web.supply.fields import mobilities, modes
+from etatmajor.web.supply.fields import mobilities, modes, side_names
 
 
 class _SeveralFiles(forms.FileInput):
@@ -29,7 +29,7 @@ def new_from_file(request: HttpRequest) -> HttpResponse:
 @document_page(Board, WRITERS)
 def into_board(opened: Opened[Board]) -> HttpResponse:
     later = say(
-        "A later save of this game keeps the map, the sources and the kinds of piece. Its module is remembered."
+        "A later save of this game keeps the map, the kinds of piece and your changes. Its module is remembered."
     )
     whole = say("The file takes the place of this board. You can undo that.")
     return _page(opened.request, opened, later if opened.read().vassal else whole)
@@ -37,7 +37,7 @@ def into_board(opened: Opened[Board]) -> HttpResponse:
 
 @document_page(Board, WRITERS)
 def units(opened: Opened[Board]) -> HttpResponse:
-    return table_page(opened, "units", list(opened.read().position.sides))
+    return table_page(opened, "units", side_names(opened.read()))
 
 
 def _page(request: HttpRequest, into: Opened[Board] | None, intro: str) -> HttpResponse:

@@ -1,5 +1,7 @@
 """A person's boards, and the ways to start one."""
 
+from dataclasses import replace
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -12,7 +14,8 @@ from etatmajor.web.common.pages import say
 
 def example() -> tuple[str, Board]:
     position = read_example("levant-1941")
-    return position.title or "Levant 1941", Board.new(position)
+    title, note = say("Levant, June 1941"), say("Our own map, made with Natural Earth: not that of the published game.")
+    return title, Board.new(replace(position, title=title, note=note))
 
 
 @login_required

@@ -11,7 +11,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from etatmajor.core import InputError
+from etatmajor.core import InputError, Message, Problem, refusal, refuse
 from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
 from etatmajor.formats.supply.maps import read_costs
 from etatmajor.formats.supply.numbering import grid_entries, read_grid
@@ -22,7 +22,7 @@ from etatmajor.formats.validation import Source
 from etatmajor.reports.supply.words import MOBILITIES, Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Map, Position
-from etatmajor.supply.editing.map import change_grid, change_map
+from etatmajor.supply.editing.map import change_grid, set_costs
 from etatmajor.supply.editing.pieces import set_sides
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.map import MapImage
@@ -78,8 +78,8 @@ def _scan(data: Data) -> MapImage | None:
 
 def _check(source: Source, labels: Mapping[str, str]) -> None:
     """A problem at one of these keys is placed by the label that the page gives it."""
-    if problems := source.problems():
-        raise InputError(*(replace(problem, place=labels.get(problem.place, problem.place)) for problem in problems))
+    problems = source.problems()
+    refuse([Problem(each.cause, labels[each.place], each.rule) if each.place in labels else each for each in problems])
 
 
 def _grid_labels() -> dict[str, str]:
@@ -125,8 +125,13 @@ class _CostTable(forms.Widget):
         self._words = words
 
     def value_from_datadict(self, data: Any, files: Any, name: str) -> Data:
-        rows = zip(*map(data.getlist, ("kind", *MOBILITIES)), strict=False)
-        return {kind: dict(zip(MOBILITIES, row, strict=True)) for kind, *row in rows if kind.strip() and any(row)}
+        table: Data = {}
+        for kind, *row in zip(*map(data.getlist, ("kind", *MOBILITIES)), strict=False):
+            if any(row) or (kind.strip() and kind not in self._words.position.map.costs):
+                while kind in table:
+                    kind += " "  # so that the reader finds the name twice, and neither row is lost
+                table[kind] = dict(zip(MOBILITIES, row, strict=True))
+        return table
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         words, known = self._words, self._words.position.map.costs
@@ -146,8 +151,14 @@ def costs(board: Board, query: QueryDict) -> Edit[Board]:
         source = Source(data["costs"])
         typed = read_costs(source.root)
         cells = ((kind, mobility, name) for kind in source.root for mobility, name in MOBILITIES.items())
-        _check(source, {dotted((kind, key)): f"{words.kind(kind)}, {words.show(name)}" for kind, key, name in cells})
-        return board.edited(change_map, costs=typed)
+        labels = {dotted((kind, key)): f"{words.kind(kind)}, {words.show(name)}" for kind, key, name in cells}
+        if any(not kind.strip() for kind in source.root):
+            raise refusal(Message("a row has costs and no name"))
+        _check(source, labels | {dotted((kind,)): words.kind(kind.strip()) for kind in source.root})
+        try:
+            return board.edited(set_costs, typed)
+        except InputError as error:
+            raise InputError(*(replace(each, place=words.kind(each.place)) for each in error.problems)) from None
 
     no = say("no")  # a file reads that word in each of the three languages
     table = board.map.costs.items()

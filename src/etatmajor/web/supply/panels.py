@@ -1,18 +1,20 @@
 """What each tab of the panel beside the map shows."""
 
-from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
 from etatmajor.reports.supply import messages
-from etatmajor.reports.supply.documents import losses_document, summary_document, supplier, totals, units_document
+from etatmajor.reports.supply.documents import summary_document, supplier, totals, units_document
 from etatmajor.reports.supply.words import STATUSES, Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Pin, Trace, Unit
+from etatmajor.supply.editing.losses import debtors
 from etatmajor.supply.editing.map import gauges_of
+from etatmajor.supply.editing.pieces import pinned_to
 from etatmajor.supply.map import RAIL
 from etatmajor.supply.phase import GRADE
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, html, language, say
 from etatmajor.web.supply import scene
-from etatmajor.web.supply.fields import modes
+from etatmajor.web.supply.fields import dice_fields, modes
+from etatmajor.web.supply.phases import for_the_site
 
 MOST_LISTED = 30
 
@@ -22,11 +24,12 @@ def picked(board: Board, form: Form) -> Unit | None:
     return pieces.units.get(form["unit"]) if pieces else None
 
 
-def play(board: Board, side: str, form: Form) -> Data:
-    result, words = board.trace(side), Words(board.position, language())
+def play(board: Board, result: Trace, form: Form) -> Data:
+    side, words = result.side, Words(board.position, language())
     unit = picked(board, form)
     hex = unit.hex if unit else form["hex"]
-    failing = sorted((GRADE[own.status], name, own.status) for name, own in result.units.items() if not own.traces)
+    present = ((name, result.units[name]) for name in board.position.sides[side].units)  # a phase may have cost some
+    failing = sorted((GRADE[own.status], name, own.status) for name, own in present if not own.traces)
     context = {
         "totals": totals(result, words),
         "failing": [(name, status, words.status(status)) for _, name, status in failing[:MOST_LISTED]],
@@ -37,7 +40,8 @@ def play(board: Board, side: str, form: Form) -> Data:
     if hex in board.map.grid.cell:
         context |= _hex(board, hex, words)
     if unit:
-        context |= {"unit": unit, "owner": form["owner"], "modes": modes()}
+        context |= {"unit": unit, "owner": form["owner"], "owner_name": words.side(form["owner"]), "modes": modes()}
+        context["pinned_to"] = words.join(pinned_to(board.position.sides[form["owner"]], hq=unit.name))
     return context | (_supply(result, unit, words) if unit and form["owner"] == side else {})
 
 
@@ -67,34 +71,39 @@ def _supply(result: Trace, unit: Unit, words: Words) -> Data:
     }
 
 
-def phase(board: Board, side: str, form: Form) -> Data:
-    result, words, pieces = board.trace(side), Words(board.position, language()), board.position.sides[side]
-    for_commands = losses_document(board.position, side, words.language)
-    marked = [unit for unit in pieces.units.values() if unit.out_of_supply]
+def owed(board: Board, side: str) -> Data:
+    """What is left of the phase that was run, which heads the Units tab and the Phase tab."""
+    words, pieces = Words(board.position, language()), board.position.sides[side]
     return {
-        "summary": html([b for b in summary_document(result, words.language)[1:] if b not in for_commands]),
-        "tokens": sum(result.tokens.values()),
-        "stacks": len(result.attrition),
-        "last": board.last_phase(side),
-        "owed": [(words.place(hex), n, [u for u in marked if u.hex == hex]) for hex, n in pieces.losses.items()],
+        "just_run": board.just_run(side),
+        "owed": [(hex, words.place(hex), count, debtors(pieces, hex)) for hex, count in pieces.losses.items()],
     }
 
 
-def paint(board: Board, side: str, form: Form) -> Data:
+def phase(board: Board, result: Trace, form: Form) -> Data:
+    words = Words(board.position, language())
+    return {
+        "summary": html(for_the_site(summary_document(result, words.language)[1:], result)),
+        "tokens": sum(result.tokens.values()),
+        "stacks": [
+            (words.place(hex), words.some(own.units), dice_fields(hex)) for hex, own in result.attrition.items()
+        ],
+        "last": board.last_phase(result.side),
+        "any_phase": bool(board.phases),
+    }
+
+
+def paint(board: Board, result: Trace, form: Form) -> Data:
     map, words = board.map, Words(board.position, language())
-    fills, drawn = scene.terrain_fills(map), {line.kind for line in map.lines}
-    # A name of the user's could be terrain, a hexside or a line, until it is used as one.
-    used = {map.terrain, *map.hexes.values(), *map.hexsides, *drawn}
-    own = [kind for kind in map.costs if not kind_of(kind) and kind not in used]
-    hexsides = [k for k in map.costs if k in map.hexsides or k in own or kind_of(k) in HEXSIDES]
-    lines = [k for k in map.costs if k != RAIL and (k in drawn or k in own or kind_of(k) in LINES)]
+    kinds = scene.kinds_by_use(map)
+    terrain, hexsides, lines = kinds["terrain"], kinds["hexsides"], [kind for kind in kinds["line"] if kind != RAIL]
     names = {"standard": say("standard gauge"), "narrow": say("narrow gauge")}
     rails = [(RAIL, g, f"{words.kind(RAIL)}, {names.get(g, g)}") for g in gauges_of(map) if RAIL in map.costs]
     rubber = ("", "", say("rub out"))
     return {
         "scan": board.scan,
         "brushes": [
-            ("terrain", say("Terrain"), [(kind, "", words.kind(kind)) for kind in fills]),
+            ("terrain", say("Terrain"), [(kind, "", words.kind(kind)) for kind in terrain]),
             ("hexsides", say("Hexsides"), [*((kind, "", words.kind(kind)) for kind in hexsides), rubber]),
             ("line", say("Roads and railways"), [*((kind, "", words.kind(kind)) for kind in lines), *rails, rubber]),
         ],

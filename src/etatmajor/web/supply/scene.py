@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from etatmajor import supply
-from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
+from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of, words
 from etatmajor.reports.supply.counters import INITIALS
 from etatmajor.reports.supply.terrain import fills
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.store.documents.boards import Board
-from etatmajor.supply import Map, Trace
+from etatmajor.supply import Map, Position, Status, Trace
 from etatmajor.supply.editing.fitting import scan_box
 from etatmajor.web.common.pages import Data, language, say
 
@@ -26,7 +26,7 @@ def map_json(board: Board, scan_url: str) -> Data:
         "centres": [round(value, 3) for cell in grid.label for value in grid.centre(cell)],
         "terrain": map.terrain,
         "painted": map.hexes,
-        "fills": terrain_fills(map),
+        "fills": fills(kinds_by_use(map)["terrain"]),
         "names": {kind: Words(board.position, language()).kind(kind) for kind in map.costs},
         "looks": {kind: kind_of(kind) for kind in map.costs},
         "hexsides": map.hexsides,
@@ -41,23 +41,42 @@ def map_json(board: Board, scan_url: str) -> Data:
     }
 
 
-def terrain_fills(map: Map) -> dict[str, str]:
-    """Of the kinds that may be terrain: a cost table does not say which are."""
-    used, lines = {map.terrain, *map.hexes.values()}, {*map.hexsides, *(line.kind for line in map.lines)}
-    return fills(k for k in map.costs if k in used or (k not in lines and kind_of(k) not in (*LINES, *HEXSIDES)))
+def kinds_by_use(map: Map) -> dict[str, list[str]]:
+    """The kinds that may be terrain, hexsides or lines: a cost table does not say which are.
+
+    Only a usual word on its own tells. "River valley" may be any of the three, until the map uses it as one.
+    """
+    used = {
+        "terrain": {map.terrain, *map.hexes.values()},
+        "hexsides": set(map.hexsides),
+        "line": {line.kind for line in map.lines},
+    }
+    kinds: dict[str, list[str]] = {use: [] for use in used}
+    for kind in map.costs:
+        uses = {use for use, own in used.items() if kind in own}
+        if len(words(kind)) == 1 and (usual := kind_of(kind)):
+            uses.add("line" if usual in LINES else "hexsides" if usual in HEXSIDES else "terrain")
+        for use in uses or used:
+            kinds[use].append(kind)
+    return kinds
 
 
-def pieces_json(result: Trace) -> Data:
-    sides, survey = result.position.sides, result.survey
+def pieces_json(position: Position, result: Trace, recorded: Mapping[str, Status]) -> Data:
+    """The pieces as they stand, in the colours of a phase that is to come or, with its statuses, that was run."""
+    sides, survey = position.sides, result.survey
+    statuses = recorded or {name: own.status for name, own in result.units.items()}
     initials = {mode: language().show(term) for mode, term in INITIALS.items()}
     hq = say("HQ")
     return {
         "units": [
-            [side, name, unit.hex, result.units[name].status if side == result.side else "enemy", caption.strip()]
+            [side, name, unit.hex, statuses[name] if side == result.side else "enemy", caption.strip()]
             for side, pieces in sides.items()
             for name, unit in pieces.units.items()
             for caption in [f"{hq if unit.hq else figure(unit.re)} {initials.get(unit.mode, '')}"]
         ],
+        "marked": {
+            side: [name for name, unit in own.units.items() if unit.out_of_supply] for side, own in sides.items()
+        },
         "sources": sides[result.side].sources,
         "dumps": sides[result.side].dumps,
         "extenders": list(result.extenders),

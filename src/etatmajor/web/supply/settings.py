@@ -6,13 +6,16 @@ from fractions import Fraction
 from django import forms
 from django.http import QueryDict
 
-from etatmajor.formats.supply.settings import CONVERTERS
+from etatmajor.core import InputError, refuse
+from etatmajor.formats.canonical_json import plain
+from etatmajor.formats.supply.settings import CONVERTERS, read_settings, settings_entries
 from etatmajor.formats.supply.values import written
-from etatmajor.store.documents.boards import Board
+from etatmajor.formats.validation import Source
+from etatmajor.store.documents.boards import Board, settings_problems
 from etatmajor.supply.settings import MOBILITIES, Settings
 from etatmajor.web.common.editing import Edit, edit_page
 from etatmajor.web.common.fields import setting_field
-from etatmajor.web.common.pages import Data, say
+from etatmajor.web.common.pages import Data, Fields, say, text_field
 from etatmajor.web.supply.fields import mobilities, mobility_field
 
 
@@ -20,11 +23,13 @@ from etatmajor.web.supply.fields import mobilities, mobility_field
 def page(board: Board, query: QueryDict) -> Edit[Board]:
     settings, usual = board.position.settings, _flat(Settings())
 
+    strict = {}
+    for key, label in _labels().items():
+        values = (written(each) if isinstance(each, Fraction) else each for each in (_flat(settings)[key], usual[key]))
+        strict[key] = setting_field(label, CONVERTERS.get(key, CONVERTERS["attrition_losses"]), *values)
+
     def make(data: Data) -> Board:
-        values = {key: usual[key] if value is None else value for key, value in data.items()}
-        attrition = {rating: values.pop(f"attrition.{rating}") for rating in Settings().attrition}
-        values["zones_stop"] = tuple(values["zones_stop"])
-        return board.edited(replace, settings=Settings(**values, attrition=attrition))
+        return board.edited(replace, settings=_settings(data, strict))
 
     fields: dict[str, forms.Field] = {
         "zones_stop": forms.MultipleChoiceField(
@@ -36,10 +41,31 @@ def page(board: Board, query: QueryDict) -> Edit[Board]:
         ),
         "draw_mobility": mobility_field(say("Mobility of a draw (S6)"), settings.draw_mobility),
     }
-    for key, label in _labels().items():
-        values = (written(each) if isinstance(each, Fraction) else each for each in (_flat(settings)[key], usual[key]))
-        fields[key] = setting_field(label, CONVERTERS.get(key, CONVERTERS["attrition_losses"]), *values)
+    # They are read as text, so that a bad value does not hide the faults between the others.
+    for key, field in strict.items():
+        fields[key] = text_field(str(field.label), required=False, initial=field.initial, help_text=field.help_text)
     return Edit(say("Settings"), fields, make)
+
+
+def _settings(data: Data, strict: Fields) -> Settings:
+    values, problems = _flat(Settings()) | {key: data[key] for key in data.keys() - strict.keys()}, {}
+    for key, field in strict.items():
+        try:
+            if (value := field.clean(data[key])) is not None:
+                values[key] = value
+        except InputError as error:
+            problems[key] = list(error.problems)
+    values["attrition"] = {rating: values.pop(f"attrition.{rating}") for rating in Settings().attrition}
+    values["zones_stop"] = tuple(values["zones_stop"])
+    settings = Settings(**values)
+    source = Source(plain(settings_entries(settings, every=True)))
+    read_settings(source.root)
+    between = [] if "attrition_losses" in problems else source.problems()  # the rows are counted against that one
+    for problem in [*between, *settings_problems(settings)]:
+        key = problem.place.removeprefix("settings.")
+        problems.setdefault(key, [replace(problem, place=str(strict[key].label), keys=())])
+    refuse([problem for key in strict for problem in problems.get(key, ())])
+    return settings
 
 
 def _labels() -> dict[str, str]:

@@ -2,7 +2,7 @@ from django.urls import path
 
 from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.documents import common_routes
-from etatmajor.web.supply import files, importing, listing, map_forms, piece_forms, settings, views
+from etatmajor.web.supply import files, importing, listing, map_forms, phases, piece_forms, settings, views
 
 app_name = Board.kind
 urlpatterns = [
@@ -21,6 +21,7 @@ urlpatterns = [
     path("<slug:token>/picture/", views.scan, name="picture"),
     path("<slug:token>/state/", views.state, name="state"),
     path("<slug:token>/advice/<str:name>/", views.advice, name="advice"),
+    path("<slug:token>/phases/", phases.page, name="phases"),
     path("<slug:token>/grid/", map_forms.grid, name="grid"),
     path("<slug:token>/costs/", map_forms.costs, name="costs"),
     path("<slug:token>/unit/", piece_forms.unit, name="unit"),

@@ -14,8 +14,9 @@ from etatmajor.web.common.documents import Opened, document_page
 from etatmajor.web.common.editing import Shown, editor_reply
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, html, language
-from etatmajor.web.supply import panels, scene
+from etatmajor.web.supply import panels, phases, scene
 from etatmajor.web.supply.actions import ACTIONS
+from etatmajor.web.supply.fields import side_names
 
 
 @document_page(Board)
@@ -27,16 +28,21 @@ def page(opened: Opened[Board]) -> HttpResponse:
 def state(opened: Opened[Board]) -> HttpResponse:
     def show(board: Board, form: Form) -> Shown:
         side, tab = board.side(form["side"]), form["tab"] if form["tab"] in panels.TABS else "play"
-        result, unit = board.trace(side), panels.picked(board, form)
+        wanted = phases.NEXT if form["phase"] == phases.NEXT and form["do"] != "phase" else ""
+        ran, unit = phases.asked_for(opened, board, side, wanted), panels.picked(board, form)
+        result = ran.trace if ran else board.trace(side)
         drawn = {
             "side": side,
             "tab": tab,
+            "phase": wanted if board.just_run(side) else "",
             "sides": list(board.position.sides),
+            "side_names": side_names(board),
             "map": None if form["map"] == board.map_key else scene.map_json(board, opened.url("picture")),
-            "pieces": scene.pieces_json(result),
+            "pieces": scene.pieces_json(board.position, result, ran.statuses if ran else {}),
             "paths": scene.paths_of(result, unit.name) if unit and form["owner"] == side else [],
         }
-        return Shown(f"supply/{tab}.html", {"side": side, **panels.TABS[tab](board, side, form)}, drawn)
+        context = {"side": side, "ran": ran, **panels.owed(board, side), **panels.TABS[tab](board, result, form)}
+        return Shown(f"supply/{tab}.html", context, drawn)
 
     return editor_reply(opened, ACTIONS, show, None)
 

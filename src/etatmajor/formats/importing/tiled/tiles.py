@@ -32,10 +32,12 @@ class Tiles:
         for entry in document.rows("tilesets"):
             tileset, first = entry, entry.need("firstgid", integer)
             if source := entry.get("source", string, ""):
-                if leads_out(path := beside(name, source)):
-                    outside.append(tidy(source))
-                elif found := bundle.find(path):
+                path = beside(name, source)
+                # Files that are sent together lose their folders.
+                if found := bundle.find(path) or bundle.find(beside(name, path.rpartition("/")[2])):
                     tileset = read_document(bundle, found)
+                elif leads_out(path):
+                    outside.append(tidy(source))
                 else:
                     missing.append(tidy(source))
             sets[first] = _tiles(tileset)

@@ -1,6 +1,6 @@
 // The supply board. The server judges every change and writes the panel; this sends the changes and draws the answer.
 
-import { exchange, onSend } from "../editing.js";
+import { exchange, newId, onSend } from "../editing.js";
 import * as requests from "../requests.js";
 import { stroke } from "./brushes.js";
 import { Painter, counter, hexagon, stacked } from "./draw.js";
@@ -11,7 +11,7 @@ import { View } from "./view.js";
 const [root, panel, errors, sides, names] = ["board", "panel", "errors", "side", "names"].map((id) => document.getElementById(id));
 const { url, writes } = root.dataset;
 const before = JSON.parse(sessionStorage.getItem(url) ?? "{}"); // as it was left, on coming back from a form
-const asked = { tab: "play", side: "", owner: "", unit: "", hex: "", ...before.asked };
+const asked = { tab: "play", side: "", owner: "", unit: "", hex: "", phase: "", ...before.asked };
 if (location.hash === "#tab=paint") asked.tab = "paint";
 history.replaceState(null, "", url);
 
@@ -28,13 +28,18 @@ const inTurn = requests.queue(root);
 
 const query = (more) => new URLSearchParams({ ...asked, map: scene.map?.key ?? "", ...more });
 
+let awaited; // the last change, until its reply
+const unsent = []; // the changes that got no reply, each with the id that makes it act once if it did arrive
+
 // Gives whether it was accepted.
-function update(fields) {
+function update(fields, id) {
   return inTurn(async () => {
     const address = fields ? `${url}state/` : `${url}state/?${query()}`;
-    const state = await exchange(address, fields && query(fields), { failed: root.dataset.failed });
+    const state = await exchange(address, fields && query(fields), { id, failed: root.dataset.failed });
+    if (state.trouble && fields && !isStep(fields)) unsent.push([fields, id]);
     if (state.trouble) complain(state.errors);
     else show(state);
+    showUnsent();
     return !state.errors.length;
   });
 }
@@ -44,28 +49,55 @@ function load(changes) {
   return update();
 }
 
-// A fix or a phase is only right for the board that was shown.
-export function act(fields) {
-  return update({ ...asked, ...fields, ...(["fix", "phase"].includes(fields.do) && { version: root.dataset.version }) });
+const isStep = (fields) => ["undo", "redo"].includes(fields.do);
+
+// A fix or a phase is only right for the board that was shown. A second tap before the reply is the same change.
+export function act(more) {
+  const { version } = root.dataset;
+  const fields = { shown: version, ...asked, ...more, ...(["fix", "phase"].includes(more.do) && { version }) };
+  if (isStep(fields)) return update(fields);
+  const key = JSON.stringify(fields);
+  if (awaited?.key !== key) {
+    const sent = (awaited = { key });
+    sent.reply = update(fields, newId()).finally(() => awaited === sent && (awaited = null));
+  }
+  return awaited.reply;
 }
 
 function show(state) {
   const first = !scene.map;
-  const typed = panel.querySelector("#dice")?.value;
+  const dice = scene.side === state.side ? [...panel.querySelectorAll("#dice input")] : [];
   if (state.map) setMap(state.map);
   setPieces(state.pieces);
-  Object.assign(scene, { tab: state.tab, paths: state.paths, advice: {} });
+  Object.assign(scene, { side: state.side, sideNames: state.side_names, tab: state.tab, paths: state.paths, advice: {} });
   root.dataset.version = state.version;
+  asked.phase = state.phase;
   if (!state.sides.includes(asked.side)) asked.side = state.side;
-  sides.replaceChildren(...state.sides.map((side) => new Option(side, side, false, side === state.side)));
+  sides.replaceChildren(...state.sides.map((side) => new Option(state.side_names[side], side, false, side === state.side)));
   panel.innerHTML = state.panel; // the server has escaped every name in it
-  if (state.errors.length && panel.querySelector("#dice")) panel.querySelector("#dice").value = typed ?? "";
+  for (const box of panel.querySelectorAll("#dice input")) {
+    box.value = dice.find((typed) => typed.name === box.name)?.value ?? ""; // each die stays with its stack
+    if (box.value) box.closest("details").open = true;
+  }
   for (const button of root.querySelectorAll("[data-step]")) button.disabled = !state[button.dataset.step];
+  for (const label of root.querySelectorAll("[data-names]")) label.textContent = state[`${label.dataset.names}_text`];
   for (const button of root.querySelectorAll("[data-tab]")) button.setAttribute("aria-pressed", button.dataset.tab === state.tab);
   if (first) frame();
   complain(state.errors);
   mapTab.update();
   showOverlays();
+}
+
+function showUnsent() {
+  document.getElementById("unsent").hidden = !unsent.length;
+}
+
+// In order. It stops at the first that fails, so that its cause stays on the screen.
+async function sendAgain() {
+  const waiting = unsent.splice(0);
+  while (waiting.length && (await update(...waiting.shift())));
+  unsent.push(...waiting);
+  showUnsent();
 }
 
 function setMap(map) {
@@ -83,7 +115,8 @@ function setMap(map) {
 
 function setPieces(pieces) {
   scene.pieces = pieces;
-  scene.units = pieces.units.map(([side, name, hex, status, caption]) => ({ side, name, hex, status, caption }));
+  const marked = new Map(Object.entries(pieces.marked).map(([side, listed]) => [side, new Set(listed)]));
+  scene.units = pieces.units.map(([side, name, hex, status, caption]) => ({ side, name, hex, status, caption, marked: marked.get(side).has(name) }));
   scene.picked = scene.units.find((unit) => unit.side === asked.owner && unit.name === asked.unit);
   scene.stacks = new Map();
   for (const unit of scene.units) scene.stacks.set(unit.hex, [...(scene.stacks.get(unit.hex) ?? []), unit]);
@@ -169,18 +202,21 @@ function grab(start) {
 root.addEventListener("click", ({ target }) => {
   const data = target.closest("button")?.dataset ?? {};
   if (data.tab) load({ tab: data.tab });
+  if ("phase" in data) load({ phase: data.phase });
+  if (data.unsent === "send") sendAgain();
+  if (data.unsent === "drop") (unsent.splice(0), load());
   if (data.zoom) view.zoom(Number(data.zoom));
   if (data.step) act({ do: data.step });
   if (data.unit) goTo(scene.units.find((unit) => unit.side === data.owner && unit.name === data.unit));
   if (data.overlay) (scene.overlays.delete(data.overlay) || scene.overlays.add(data.overlay), showOverlays());
 });
 root.addEventListener("change", ({ target }) => {
-  if (target === sides) load({ side: sides.value });
+  if (target === sides) load({ side: sides.value, phase: "" });
   const named = target.id === "find" ? scene.units.filter((unit) => unit.name.toLowerCase() === target.value.trim().toLowerCase()) : [];
   goTo(named.find((unit) => unit.side === asked.side) ?? named[0]);
 });
 panel.addEventListener("focusin", ({ target }) => {
-  if (target.id === "find") names.replaceChildren(...scene.units.slice(0, 5000).map((unit) => new Option(unit.side, unit.name)));
+  if (target.id === "find") names.replaceChildren(...scene.units.slice(0, 5000).map((unit) => new Option(scene.sideNames[unit.side], unit.name)));
 });
 onSend(panel, (form, fields, done) => form.dataset.do && act({ do: form.dataset.do, ...Object.fromEntries(fields) }).then(done));
 addEventListener("keydown", (event) => {

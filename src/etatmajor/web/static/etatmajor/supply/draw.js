@@ -77,6 +77,13 @@ export function counter(context, unit, { x, y }, scale, picked) {
     context.fillStyle = colour;
     context.fillRect(x - edge, y - edge + 0.03, 2 * edge, 2 * edge - 0.06);
   }
+  if (unit.marked) {
+    context.beginPath();
+    for (const [across, down] of [[0.345, 0.315], [0.115, 0.315], [0.345, 0.085]]) context.lineTo(x + across, y + down);
+    context.closePath();
+    Object.assign(context, { fillStyle: INK, strokeStyle: "#fff", lineWidth: 0.02 }).fill();
+    context.stroke();
+  }
   if (scale < LETTERED) return;
   text(context, unit.name, x, y - 0.13, 0.2, ink, { most: 0.6, bold: true });
   text(context, `${glyph} ${unit.caption}`.trim(), x, y + 0.14, 0.2, ink, { most: 0.6 });
@@ -196,7 +203,7 @@ export class Painter {
     badges(pieces.sources, -0.38, -0.26, "#007a59", () => "★");
     badges(Object.keys(pieces.dumps), 0.38, -0.26, "#7a5a36", (label) => pieces.dumps[label]);
     badges(pieces.extenders, -0.38, 0.26, "#0072b2", () => "⇄");
-    badges(Object.keys(pieces.losses), 0.38, 0.26, "#a31218", (label) => `−${pieces.losses[label]}`);
+    badges(Object.keys(pieces.losses), 0.46, 0, "#a31218", (label) => `−${pieces.losses[label]}`);
   }
 
   #places() {
