@@ -77,6 +77,7 @@ def send_new_order(officer: site.Player, browser: Browser, comment: str) -> str 
     """Its text, if it is acknowledged. It differs from the standing order, or there would be nothing to write."""
     if browser.get("map/text/") != 200:
         return None
-    posture = "regular" if "brave" in browser.page().css_first("textarea").text().lower() else "brave"
+    (row,) = (li for li in browser.page().css(".standing li") if li.css_first(".number").text() == str(officer.number))
+    posture = "regular" if "brave" in row.css_first("em").text().lower() else "brave"
     text = f"{officer.number} - {posture} - C - no  # {comment}"
     return text if browser.post("map/text/", browser.hidden_fields() | {"text": text}) == 302 else None

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from tests.campaign.front import edited
 from tests.formats.test_pictures import png
 from tests.web.table import Table
+from tests.web.test_same_checks import call
 
 WON = {"winner": "axis", "lost0": 200, "lost1": 1000}
 PNG = png(8, 8)
@@ -76,7 +77,7 @@ def test_the_two_staffs_settle_a_dispute(alone, clock):
     assert "two staffs must agree" in alone.orlov.send("battles/2-1/dispute/", reason="no")
     clock(30)
     alone.tick()
-    alone.falke.get("battles/2-1/report/", 403)
+    alone.orlov.get("battles/2-1/report/", 403)
     alone.stavka.send("battles/2-1/report/", **WON | {"winner": "/"})
     alone.chief.send("battles/2-1/confirm/")
     assert (alone.position.battles, alone.position.owners["2"]) == ((), "allies")
@@ -193,3 +194,61 @@ def test_a_dispute_shows_its_reason_and_a_commander_the_opponents_name(empty_sit
     table.falke.send("battles/2-1/report/", **WON)
     table.stavka.send("battles/2-1/dispute/", reason="we lost <b>100</b>")
     assert "Allies: we lost <b>100</b>" in table.umpire.read("battles/2-1/settle/")
+
+
+@pytest.mark.slow
+def test_the_second_to_report_is_shown_the_first_result_and_keeps_his_figures(chase):
+    second = chase.orlov.open_form("battles/2-1/report/")
+    chase.falke.send("battles/2-1/report/", **WON)
+    page = second(**WON | {"lost1": 900}, beaten0="5", file=SimpleUploadedFile("a.png", PNG))
+    theirs, his = "Axis 200, Allies 1000", "Allies reports: won by: Axis. Points lost: Axis 200, Allies 900"
+    assert (theirs in page, his in page, "Confirm the result" in page) == (True,) * 3
+    confirm = chase.orlov.form_of(chase.orlov.last)
+    assert f'value="{his}' in chase.orlov.get("battles/2-1/dispute/").content.decode()
+    assert "Handed in" in confirm()
+    assert chase.position.formations["allies/53"].region == "5"
+
+
+@pytest.mark.slow
+def test_a_report_an_offer_or_a_confirmation_from_a_second_tab_succeeds_and_changes_nothing(table):
+    table.fight()
+    for offer in [table.falke.open_form("battles/2-1/ceasefire/") for _ in range(2)]:
+        assert "Axis offers a ceasefire (" in offer()
+    reports = [table.falke.open_form("battles/2-1/report/") for _ in range(2)]
+    reports[0](**WON)
+    tabs = [table.orlov.open_form("battles/2-1/confirm/") for _ in range(2)]
+    reports[1](**WON)
+    tabs[0]()
+    page = tabs[1]()
+    assert ("This result is confirmed." in page, "no longer being played" in page) == (True, False)
+    again = call("orlov", "battles/2-1/confirm", winner="axis", lost={"axis": 200, "allies": 1000})
+    assert again.json() == {"status": "settled"}
+    assert table.position.formations["allies/53"].strength == 1100
+
+
+@pytest.mark.slow
+def test_a_result_that_the_umpire_changed_is_not_said_to_be_confirmed(table):
+    table.fight()
+    table.falke.send("battles/2-1/report/", **WON)
+    confirm = table.orlov.open_form("battles/2-1/confirm/")
+    table.umpire.send("battles/2-1/settle/", winner="/")
+    assert "no longer being played" in confirm()
+
+
+@pytest.mark.slow
+def test_after_a_dispute_the_commanders_are_told_what_is_next_and_can_still_mend_and_hand_in(table):
+    table.fight()
+    table.falke.send("battles/2-1/report/", **WON)
+    assert "your staff answers for your side" in table.orlov.send("battles/2-1/dispute/", reason="we lots 100")
+    assert "we lost 100" in table.orlov.send("battles/2-1/dispute/", reason="we lost 100")
+    table.falke.send("battles/2-1/report/", lost1=100)
+    for commander in (table.falke, table.orlov):
+        commander.send("battles/2-1/screenshot/", file=SimpleUploadedFile("a.png", PNG))
+        assert "is handed in" in commander.send("battles/2-1/file/", file=SimpleUploadedFile("t.txt", b"x"))
+    todo = table.orlov.read("")
+    assert ("Waiting for your staff" in todo, "to be confirmed" in todo) == (True, False)
+    assert "waiting to be confirmed" in table.stavka.read("")
+    table.chief.send("battles/2-1/report/", lost1=110)
+    table.falke.get("battles/2-1/report/", 403)  # the figures are now the staff's
+    table.stavka.send("battles/2-1/confirm/")
+    assert table.position.battles == ()

@@ -53,7 +53,7 @@ def test_an_officer_orders_only_his_own_and_the_staff_anyones(table):
     assert (
         "12 is not one of your formations" in page,
         "did you mean Prudente" in page,
-        " ".join(text.split()) in page,
+        "12 - Héroïque - A - 1 180 - Prudante - A - 2" in page,
     ) == (True,) * 3
     assert list(posted()) == [180]
     table.chief.send("map/?pick=12", move="sea\t7")
@@ -199,7 +199,7 @@ def test_a_line_that_is_sent_back_unchanged_keeps_its_time(table, clock):
     table.chief.send("map/text/", text="180 heroic A 2\n12 brave A 1")
     first = times()
     clock(1)
-    assert "already given" in table.falke.send("map/text/")
+    assert "already given" in table.falke.send("map/text/", text="180 heroic A 2")
     table.chief.send("map/text/", text="180 - Héroïque - A - 2\n12 brave A hold")
     assert (times()[180], posted()[12]) == (first[180], ("brave", "land", ()))
     assert times()[12] > first[12]

@@ -4,6 +4,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from etatmajor import store
+from etatmajor.formats.campaign import read_example
+from etatmajor.formats.examples import example_folder
+from etatmajor.store.club import accounts, deadlines, seats
+from tests.web.table import Visitor
 from tests.web.test_orders import posted
 
 SHEET = (
@@ -53,3 +57,83 @@ def test_a_lock_between_the_preview_and_the_click_keeps_the_text(table):
     assert "180 - Héroïque - A - 2" in said
     assert "open it again" in apply(400, understood="altered")
     assert posted() == {}
+
+
+def paste(visitor, path, **values):
+    """What is shown first, and what is said once it is applied."""
+    return visitor.send(path, **values), visitor.form_of(visitor.last)()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("who", "path"), [("umpire", "desk/paste/"), ("chief", "map/paste/")])
+def test_refused_lines_reach_the_sides_report_once(table, clock, who, path):
+    clock(5)
+    for _ in range(2):
+        paste(getattr(table, who), path, side="axis", text=SHEET)
+    table.umpire.send("desk/publish/")
+    assert table.falke.read("reports/").count("“12 - Héroïque - A - 99”") == 1
+    assert "A - 99" not in table.orlov.read("reports/")
+
+
+@pytest.mark.slow
+def test_a_paste_lists_the_orders_that_it_replaces_and_keeps_the_time_of_the_others(table, clock):
+    table.chief.send("map/text/", text="180 brave A 6\n12 brave A 1")
+    clock(1)
+    shown, said = paste(table.umpire, "desk/paste/", side="axis", text="180 heroic A 2\n12 brave A 1")
+    assert "that this replaces 180 – Brave – A – 6 Orders understood" in shown
+    assert "Unchanged, as it was already given: 12" in said
+    assert list(posted()) == [12, 180]
+
+
+@pytest.mark.slow
+def test_europes_axis_topic_is_refused_as_the_allies(empty_site):
+    store.create("club", read_example("europe-1941"))
+    with store.writing("club") as journal:
+        seats.take_charge(journal, accounts.create_person("umpire", "a long password"))
+    topic = (example_folder("campaign", "europe-1941") / "axis.txt").read_text(encoding="utf-8")
+    assert "the other side's file" in Visitor("umpire").send("desk/paste/", 400, side="allies", text=topic)
+
+
+# The deadline is at noon on the 3rd, with ten minutes of grace.
+AROUND_THE_DEADLINE = (
+    "Auteur;Date;Ordre\nFalke;2026-03-03 12:09;180 brave A 6\nGraf;2026-03-03 12:11;12 brave A 1\n"
+    "Falke;2026-03-03 13:00;180 heroic A 2\n"
+)
+
+
+@pytest.fixture
+def closed(table, clock):
+    with store.writing("club") as journal:
+        noon = datetime.datetime(2026, 3, 3, 12, tzinfo=datetime.UTC)
+        deadlines.configure(journal, noon, automatic=False, grace_minutes=10)
+    clock(2)
+    return table
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("locked", [True, False])
+def test_after_the_deadline_the_umpire_applies_the_posts_from_before_it(closed, locked):
+    if locked:
+        closed.tick()
+    shown, _ = paste(closed.umpire, "desk/paste/", side="axis", text=AROUND_THE_DEADLINE)
+    assert shown.count("it is dated after the deadline") == 2
+    assert posted() == {180: ("brave", "land", ("6",))}
+    assert "applies, for Axis, posts that are dated before" in closed.orlov.read("")
+    assert "came too late" in closed.graf.send("map/text/", 400, text="12 brave A 1")
+    assert "it has no date" in closed.umpire.send("desk/paste/", side="axis", text="12 brave A 1")
+
+
+@pytest.mark.slow
+def test_after_a_reopening_later_posts_are_taken_and_flagged(closed):
+    closed.tick()
+    closed.umpire.send("desk/reopen/", reason="x")
+    for page in paste(closed.umpire, "desk/paste/", side="axis", text=AROUND_THE_DEADLINE):
+        assert page.count("it is dated after the deadline") == 2
+    assert (posted()[180][0], posted()[12][0]) == ("heroic", "brave")
+
+
+@pytest.mark.slow
+def test_posts_within_an_extended_deadline_are_not_flagged(closed):
+    closed.tick()
+    closed.umpire.send("desk/extend/", hours=24, reason="x")
+    assert "dated after" not in closed.umpire.send("desk/paste/", side="axis", text=AROUND_THE_DEADLINE)

@@ -64,7 +64,7 @@ def test_the_other_sides_topic_is_refused_whole(table, cli):
 def test_a_reported_result_is_answered_before_another_is_reported(table):
     table.fight()
     table.falke.send("battles/2-1/report/", winner="axis", lost0=10, lost1=20)
-    table.orlov.get("battles/2-1/report/", 403)
+    assert "Confirm the result" in table.orlov.read("battles/2-1/report/")
     assert "confirm it or dispute it" in call("orlov", "battles/2-1/result", winner="allies").json()["errors"][0]
     call("orlov", "battles/2-1/dispute", reason="we won")
     assert call("stavka", "battles/2-1/result", winner="allies").json() == {"status": "reported"}

@@ -43,7 +43,7 @@ def test_those_who_can_prevent_a_dissolution_are_warned_and_the_enemy_is_not(idl
 def test_the_staff_orders_the_unplayed_to_hold_and_they_live(idle):
     idle.stavka.send("map/hold/", posture="brave")
     assert standing() == {"allies/54": ("brave", ())}
-    assert "is without an order" in idle.stavka.send("map/hold/", 400, whose="unplayed")
+    assert "is without an order" in idle.stavka.send("map/hold/", whose="unplayed")
     idle.umpire.send("desk/publish/")
     assert idle.position.formations["allies/54"].idle == 0
 

@@ -31,7 +31,7 @@ def known_position(seen: View) -> Position:
     for enemy in seen.sightings:
         men = seen.settings.fresh_men(enemy.type, enemy.size)
         guessed = Formation(enemy.side, enemy.number, enemy.type, enemy.size, men, enemy.size - men, enemy.region)
-        formations[guessed.key] = guessed
+        formations[guessed.key] = replace(guessed, caught=True) if guessed.key in seen.caught_enemies else guessed
     battles = (Battle(sheet, {key: 1 for side in seen.sides for key in sheet.keys(side)}) for sheet in seen.battles)
     return Position(
         seen.date,

@@ -61,6 +61,7 @@ class View(Drawable):
     refused: tuple[Refusal, ...]
     participation: Mapping[str, tuple[str, ...]]
     absent: tuple[str, ...]
+    caught_enemies: frozenset[str] = frozenset()  # C23: those in a pursuit with its own formations
 
     def __repr__(self) -> str:
         return f"<View of {self.date} for {self.side or 'the umpire'}>"
@@ -105,6 +106,7 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
         refused=tuple(refusal for refusal in outcome.refused if side in (None, refusal.side)),
         participation={name: officers for name, officers in outcome.participation.items() if side in (None, name)},
         absent=tuple(in_order(outcome.absent)),
+        caught_enemies=_caught_enemies(position, side) if side else frozenset(),
     )
 
 
@@ -121,6 +123,13 @@ def _sightings(position: Position, side: str) -> tuple[Sighting, ...]:
     watched = held.union(*(position.map.regions[region].borders for region in held))
     enemies = sorted((f for f in position.formations.values() if f.side != side), key=lambda f: f.number)
     return tuple(Sighting(f.side, f.number, f.type, f.size, f.region) for f in enemies if f.region in watched)
+
+
+def _caught_enemies(position: Position, side: str) -> frozenset[str]:
+    """No secret: the side has just fought them, and sees them in the region where the pursuit ended."""
+    caught = [formation for formation in position.formations.values() if formation.caught]
+    regions = {formation.region for formation in caught if formation.side == side}
+    return frozenset(formation.key for formation in caught if formation.side != side and formation.region in regions)
 
 
 def _sheet(sheet: Sheet, side: str | None) -> Sheet:

@@ -1,14 +1,19 @@
 """Going back. Nothing is deleted: an undo or a rollback is one more entry."""
 
 import datetime
+from collections.abc import Collection
 from dataclasses import replace
 
 from etatmajor.campaign import Outcome
+from etatmajor.campaign.editing.books import Campaign, add_officer, find_officer
 from etatmajor.core import Message, refusal
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.dice import publish_secrets
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
-from etatmajor.store.orders import flag_change
+from etatmajor.store.journal.state import State
+from etatmajor.store.orders import ORDER_STEPS, flag_change
+
+INVITED = "—"  # the reason that the journal has for an officer whom an invitation added
 
 
 def undo(journal: Journal, reason: str = "") -> Entry:
@@ -24,14 +29,39 @@ def undo(journal: Journal, reason: str = "") -> Entry:
     return head
 
 
-def roll_back(journal: Journal, number: int, reason: str) -> None:
-    """Go to the state just after an entry, even one that was undone. This can be undone in its turn."""
+def roll_back(journal: Journal, number: int, reason: str, *, players: Collection[str] = ()) -> None:
+    """Go to the state just after an entry, even one that was undone. This can be undone in its turn.
+
+    All orders are kept, the umpire's too, and so are the officers who have been invited since. `players` names more
+    officers to keep, as in `axis/Falke`.
+    """
     require_reason(reason)
-    target = journal.entry(journal.entry(number).head)
-    state = journal.state_at(target)
-    facts = {"turn": state.position.date}
-    journal.step("rollback", state, facts, follows=target.number, input={"to": number}, reason=reason)
+    target, state, kept = rolled_back(journal, number, players)
+    given = {"to": number, "kept": sorted(kept)}
+    journal.step("rollback", state, {"turn": state.position.date}, follows=target.number, input=given, reason=reason)
     publish_secrets(journal)
+
+
+def rolled_back(journal: Journal, number: int, players: Collection[str]) -> tuple[Entry, State, set[int]]:
+    """The step to go back to, the state to give the campaign, and the later steps that stay in force."""
+    target, entries = journal.entry(journal.entry(number).head), journal.entries()
+    state = journal.state_at(target)
+    later = [entries[each - 1] for each in sorted(in_force(entries) - in_force(entries[: target.number]))]
+    orders = [e.number for e in later if e.kind in ORDER_STEPS and e.turn >= state.position.date]
+    added = {f"{e.facts['side']}/{e.facts['name']}": e for e in later if e.kind == "officer-add"}
+    invited = {key for key, entry in added.items() if entry.reason == INVITED} | set(players)
+    campaign, kept = Campaign(state.position, state.books), set(orders)
+    for key, officer in journal.state.books.officers.items():
+        if key in invited and not find_officer(campaign.books, officer.side, officer.name):
+            entry = added.get(key)  # a later promotion is dropped like any other edit
+            campaign = add_officer(campaign, officer.side, officer.name, entry.facts["rank"] if entry else None)
+            kept |= {entry.number} if entry else set()
+    return target, replace(state, books=campaign.books, edits=tuple(sorted({*state.edits, *orders}))), kept
+
+
+def in_force(entries: list[Entry]) -> set[int]:
+    """The numbers of the steps in force: those of the lineage, and those that its rollbacks have kept."""
+    return {number for step in lineage(entries) for number in (step.number, *step.input.get("kept", ()))}
 
 
 def lineage(entries: list[Entry]) -> list[Entry]:

@@ -1,7 +1,8 @@
 """Posting orders, and locking them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import dropwhile
 
 from etatmajor.campaign import Order, Position, Refusal, Way, check_order
 from etatmajor.campaign.model.standings import is_past_its_end
@@ -14,6 +15,7 @@ from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.journal.state import State
 
+ORDER_STEPS = ("order", "withdraw")  # the umpire's steps that change nothing but orders
 _PHASES = ("lock", "reopen", *RESOLUTIONS)
 
 
@@ -25,6 +27,12 @@ def phase(journal: Journal) -> str:
         return "over"
     marks = journal.entries(*_PHASES, turn=journal.position.date)
     return "open" if not marks else "locked" if marks[-1].kind == "lock" else "reopened"
+
+
+def has_new_dice(journal: Journal, side: str | None = None) -> bool:
+    """Whether a secret of the open turn has been replaced since its dice could first be known. Both sides are told."""
+    kinds = [entry.kind for entry in journal.entries(*_PHASES, "new_secret", turn=journal.position.date)]
+    return "new_secret" in dropwhile(lambda kind: kind == "new_secret", kinds)
 
 
 def require_turn(journal: Journal) -> None:
@@ -57,6 +65,15 @@ def post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple
     if phase(journal) == "locked":
         raise refusal(Message("the orders are locked; the umpire can reopen them, or enter one"), journal.name, "C3")
     return record_post(journal, side, given)
+
+
+def post_after_lock(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
+    """As `post`, for orders that were in time on a forum, and that the umpire brings in later. Both sides are told."""
+    require_turn(journal)
+    orders, refused = record_post(journal, side, given)
+    if orders:
+        journal.note("post_after_lock", {"side": side})
+    return orders, refused
 
 
 def record_post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
@@ -180,6 +197,32 @@ def orders_in_force(journal: Journal, side: str | None) -> tuple[dict[str, Order
     """The open turn's standing orders, by formation, and its refusals: one side's, or all."""
     given = given_orders(journal, journal.state)
     return standing_orders(journal.position, [each for each in given if side in (None, each.side)])
+
+
+def lapsed_orders(journal: Journal, side: str | None) -> dict[str, Refusal]:
+    """By formation, a last order that was valid when it was given, and that a correction has since made void."""
+    return void_orders(journal, journal.state, *orders_in_force(journal, side))
+
+
+def void_orders(
+    journal: Journal, state: State, standing: Mapping[str, Order], refused: Sequence[Refusal]
+) -> dict[str, Refusal]:
+    """As `lapsed_orders`, from the standing orders and the refusals of any state."""
+    causes = {(each.side, each.line, each.text): each for each in refused}
+    entries = journal.entries("post", "order", turn=state.position.date) if refused else []
+    posted = [order for entry in entries for order in entry.orders]
+    return {
+        order.key: cause
+        for order in sorted(posted, key=lambda order: order.posted)
+        if (cause := causes.get((order.side, order.line, order.text)))
+        and not (order.key in standing and standing[order.key].posted >= order.posted)
+    }
+
+
+def order_entries(journal: Journal, side: str | None) -> list[Entry]:
+    """Those that gave orders for the open turn, whether or not they still stand."""
+    entries = journal.entries("post", "order", turn=journal.position.date)
+    return [entry for entry in entries if side in (None, entry.facts["side"])]
 
 
 def cautions(journal: Journal, taken: Iterable[Order]) -> list[Caution]:

@@ -14,7 +14,7 @@ from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.dice import KeptDice, current_hashes, publish_secrets, rolled_by_hand
 from etatmajor.store.journal.entry import RESOLUTIONS
 from etatmajor.store.journal.state import State
-from etatmajor.store.orders import given_orders, phase, require_turn
+from etatmajor.store.orders import ORDER_STEPS, given_orders, phase, require_turn
 
 
 def advance(
@@ -85,7 +85,11 @@ def _play(
     state = journal.state_at(journal.entry(follows))
     dice = _dice(journal, state, by_hand)
     outcome = resolve(state.position, given_orders(journal, state, until), dice=dice, verdicts=verdicts)
-    following = State(outcome.position, after_turn(state.books, outcome.position), state.artwork)
+    # After a rollback, the umpire's orders for the turns that follow are waiting.
+    waiting = tuple(
+        e.number for e in journal.entries(*ORDER_STEPS) if e.number in state.edits and e.turn > state.position.date
+    )
+    following = State(outcome.position, after_turn(state.books, outcome.position), state.artwork, edits=waiting)
     journal.step(
         kind,
         following,

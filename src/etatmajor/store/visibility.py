@@ -4,14 +4,16 @@ A side gets only the `facts` of the entries whose audience it is in: never their
 """
 
 import datetime
+from collections.abc import Collection
 
 from etatmajor.campaign import view
-from etatmajor.campaign.model.records import Notice, Status
+from etatmajor.campaign.model.records import Notice, RollbackPlan, Status
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.store.battles import battle_file
-from etatmajor.store.history import lineage
+from etatmajor.store.history import in_force, rolled_back
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.entry import Entry
-from etatmajor.store.orders import orders_in_force, phase
+from etatmajor.store.orders import given_orders, has_new_dice, orders_in_force, phase, void_orders
 
 # Both sides are told of these, but their reason may well speak of one side's formations.
 _DISCREET = ("overrule", "result", "undo", "rollback")
@@ -30,8 +32,8 @@ def notice(entry: Entry, side: str | None, undone: bool = False) -> Notice | Non
 def log(journal: Journal, side: str | None = None) -> list[Notice]:
     """The whole journal, with the steps that are no longer in force marked."""
     entries = journal.entries()
-    in_force = {step.number for step in lineage(entries)}
-    return [told for entry in entries if (told := notice(entry, side, entry.is_step and entry.number not in in_force))]
+    standing = in_force(entries)
+    return [told for entry in entries if (told := notice(entry, side, entry.is_step and entry.number not in standing))]
 
 
 def notices(journal: Journal, side: str | None, *kinds: str, turn: datetime.date | None = None) -> list[Notice]:
@@ -46,6 +48,30 @@ def steps(journal: Journal, side: str | None) -> list[Notice]:
 def last_step(journal: Journal, side: str | None) -> Notice | None:
     """The one that an undo would reverse."""
     return notice(journal.head, side)
+
+
+def rollback_plan(journal: Journal, side: str | None, number: int, players: Collection[str] = ()) -> RollbackPlan:
+    """Only for a reader who sees both sides."""
+    if side is not None:
+        raise ValueError("a rollback's plan holds both sides' secrets")
+    entries, (target, state, kept) = journal.entries(), rolled_back(journal, number, players)
+    now, then = in_force(entries), in_force(entries[: target.number]) | kept
+    before = journal.state_at(target).books.officers
+    standing, refused = standing_orders(state.position, given_orders(journal, state))
+    later = [e for e in entries if e.turn > state.position.date and (e.kind == "post" or e.number in kept)]
+
+    def told(numbers: set[int]) -> list[Notice]:
+        return [each for e in entries if e.number in numbers and e.kind != "rollback" and (each := notice(e, None))]
+
+    return RollbackPlan(
+        state.position.date,
+        told(now - then),
+        told(then - now),
+        [officer for key, officer in state.books.officers.items() if key not in before],
+        len(standing),
+        len({(entry.turn, order.key) for entry in later if "orders" in entry.facts for order in entry.orders}),
+        list(void_orders(journal, state, standing, refused).values()),
+    )
 
 
 def announcements(journal: Journal, side: str | None, turn: datetime.date) -> list[Notice]:
@@ -68,4 +94,5 @@ def status(journal: Journal, side: str | None = None) -> Status:
         reserve={name: state.books.reserve[name] for name in seen.sides if side in (None, name)},
         score={name: state.books.score[name] for name in seen.sides},
         winner=state.books.winner,
+        new_dice=has_new_dice(journal),
     )

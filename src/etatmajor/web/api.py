@@ -96,10 +96,10 @@ def orders(request: HttpRequest, pk: int, body: Orders) -> dict[str, Any]:
     with _viewing(request, pk, writes=False) as viewer:
         given = read_typed(viewer, viewer.own_side, body.text)
     with _viewing(request, pk) as viewer:
-        accepted, refused = give_orders(viewer, given, body.turn)
+        receipt = give_orders(viewer, given, body.turn)
     return {
-        "accepted": list(map(order_data, accepted)),
-        "refused": [refusal_data(each, language()) for each in refused],
+        "accepted": [order_data(each) for each in sorted(receipt.taken + receipt.unchanged, key=lambda o: o.line)],
+        "refused": [refusal_data(each, language()) for each in receipt.refused],
     }
 
 
@@ -116,6 +116,9 @@ def result(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str
 )
 def confirm(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str, str]:
     with _viewing(request, pk) as viewer:
+        done = None if any(each.id == battle for each in viewer.now.battles) else claims.settled_claim(viewer, battle)
+        if done and (done.winner, done.lost) == (body.winner, body.lost):
+            return {"status": "settled"}
         claim = claims.claim_for(viewer, sheet := viewer.sheet(battle))
         if claim and (claim.winner, claim.lost) != (body.winner, body.lost):
             raise refusal(Message("that is not the result that was reported"))

@@ -59,6 +59,11 @@ class Order:
         """C6: by time, then by line. Orders with no time come after those with one."""
         return self.time.timestamp() if self.time else math.inf, self.line
 
+    def is_same(self, other: "Order | None") -> bool:
+        """Whether they say the same thing, however and whenever each was written."""
+        said = ("side", "number", "posture", "attitude", "by", "to")
+        return other is not None and all(getattr(self, name) == getattr(other, name) for name in said)
+
 
 @dataclass(frozen=True, slots=True)
 class Refusal:

@@ -71,6 +71,7 @@ class Status:
     reserve: Mapping[str, int]
     score: Mapping[str, int]
     winner: str | None
+    new_dice: bool = False  # a secret has been replaced since the turn was locked or resolved
 
 
 @dataclass(frozen=True)
@@ -92,3 +93,16 @@ class Event:
     formation: str  # by its present number
     officer: str | None
     what: Order | Move | CampaignRuling | Notice
+
+
+@dataclass(frozen=True)
+class RollbackPlan:
+    """What a rollback would do."""
+
+    turn: datetime.date  # the one that would be open
+    dropped: list[Notice]  # the steps that would no longer be in force
+    restored: list[Notice]  # those that were undone, and would be in force again
+    officers: list[Officer]  # invited since, and kept
+    orders: int  # how many would stand for that turn
+    later_orders: int  # how many formations have one for a later turn, which waits until that opens again
+    void: list[Refusal]  # the last orders of formations, that would not count

@@ -15,10 +15,12 @@ from etatmajor.cli.common import Group, command, say
 from etatmajor.core import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
 from etatmajor.reports.campaign import keywords
+from etatmajor.reports.campaign.rollback import rollback_report
 from etatmajor.reports.document import Document
 from etatmajor.store import Journal
 from etatmajor.store.orders import cautions
 from etatmajor.store.powers import POWERS
+from etatmajor.store.visibility import rollback_plan
 
 
 def power_command(kind: str, name: str) -> click.Command:
@@ -68,8 +70,10 @@ def undo(journal: Journal, reason: str) -> None:
 @journal_command(translatable("Go back to the state just after an entry of the log."))
 @click.argument("entry", type=int)
 @options.reason_option
-def rollback(journal: Journal, entry: int, reason: str) -> None:
+def rollback(journal: Journal, entry: int, reason: str) -> Document:
+    report = rollback_report(rollback_plan(journal, None, entry), output.wording(journal))
     store.roll_back(journal, entry, reason)
+    return report
 
 
 @journal_command(translatable("Enter or correct an order for someone, even after the lock."))

@@ -17,6 +17,7 @@ ENTRIES = {
     "secrets": translatable("The hashes of the turn's dice are published"),
     "new_secret": translatable("The secret of the dice of {side} is replaced; the old one was {old}"),
     "post": translatable("{side} posts orders: {accepted} accepted, {refused} refused"),
+    "post_after_lock": translatable("The umpire applies, for {side}, posts that are dated before the orders closed"),
     "order": translatable("The umpire enters for {side}: {orders}"),
     "withdraw": translatable("The umpire strikes out a post of {side}"),
     "lock": translatable("The orders are locked"),

@@ -1,25 +1,20 @@
 """Next turn's order form. Sent back as it is, it orders everyone to hold."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from etatmajor.campaign import Attitude, Order, Posture, Way
 from etatmajor.reports.campaign.wording import Wording
 
 
-def order_form(
-    side: str, words: Wording, keys: Sequence[str] | None = None, standing: Mapping[str, Order] | None = None
-) -> list[str]:
-    """A line for each formation, by officer: its standing order, else a hold in its last posture."""
+def order_form(side: str, words: Wording) -> list[str]:
+    """A line for each formation, by officer: a hold in its last posture."""
     view = words.view
     last = {order.key: order for order in view.orders}
-    ready = [
-        formation for key in (view.ready if keys is None else keys) if (formation := view.formations[key]).side == side
-    ]
+    ready = [formation for key in view.ready if (formation := view.formations[key]).side == side]
     lines = []
     for formation in sorted(ready, key=lambda formation: formation.officer or ""):
         order = last.get(formation.key) or Order(side, formation.number, Posture.DISCREET, Attitude.AUTONOMOUS)
-        order = (standing or {}).get(formation.key) or replace(order, to=(), by=Way.LAND)
+        order = replace(order, to=(), by=Way.LAND)
         note = ", ".join(filter(None, (formation.officer, words.kind(formation), words.region(formation.region))))
         lines.append(f"{words.order(order):<32}  # {note}")
     return lines

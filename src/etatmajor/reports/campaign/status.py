@@ -16,9 +16,16 @@ PHASES = {
     "open": translatable("Orders are open for the turn of {turn}."),
     "locked": translatable("Orders are locked for the turn of {turn}."),
     "reopened": translatable("Orders are reopened for the turn of {turn}, with the same dice."),
+    "reopened, new dice": translatable("Orders are reopened for the turn of {turn}, with new dice."),
     "over": translatable("The last turn has been played."),
     "ended": translatable("The campaign has ended."),
 }
+
+
+def phase_sentence(phase: str, new_dice: bool, words: Wording) -> str:
+    return words.say(
+        PHASES["reopened, new dice" if phase == "reopened" and new_dice else phase], turn=words.open_turn()
+    )
 
 
 def status_report(status: Status, words: Wording, now: datetime.datetime) -> Document:
@@ -28,7 +35,7 @@ def status_report(status: Status, words: Wording, now: datetime.datetime) -> Doc
     for sheet, file in status.battles:
         battles += [Heading(sheet_title(sheet, words), 3), Bullets(file_lines(file, words, now))]
     return [
-        Paragraph(say(PHASES[status.phase], turn=words.open_turn())),
+        Paragraph(phase_sentence(status.phase, status.new_dice, words)),
         *section(say("Orders posted"), orders_table(status.orders, words)),
         *refused_orders(words, status.refused),
         *section(say("Still without an order"), missing_table(missing, words)),

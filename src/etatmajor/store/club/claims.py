@@ -11,6 +11,7 @@ from etatmajor.formats.pictures import measure
 from etatmajor.store.battles import enter_result, note_battle, sign_of_life, subject_of
 from etatmajor.store.club.models import Seat, Upload
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.powers import use_power
 
@@ -26,16 +27,15 @@ class Claim:
     lost: Mapping[str, int]
     disputed: str = ""  # the other side's reason, if it disputes this claim
     for_staff: bool = False  # there has been a dispute, so the battle is now the staffs' matter
+    author: str = ""
 
 
 def claim_of(journal: Journal, sheet: Sheet) -> Claim | None:
     claim = None
     for entry in journal.entries("claim", "dispute", "result", subject=subject_of(sheet)):
         if entry.kind == "claim":
-            facts = entry.facts
-            claim = Claim(
-                facts["side"], entry.time, facts["winner"], facts["lost"], for_staff=bool(claim and claim.for_staff)
-            )
+            facts, for_staff = entry.facts, bool(claim and claim.for_staff)
+            claim = Claim(facts["side"], entry.time, facts["winner"], facts["lost"], "", for_staff, entry.author)
         elif entry.kind == "dispute" and claim:
             claim = replace(claim, disputed=entry.reason, for_staff=True)
         else:
@@ -56,13 +56,24 @@ def speaks_for_side(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> bool:
     return not (claim and claim.for_staff and staff.exists())
 
 
+def runs_battle(viewer: Viewer, sheet: Sheet) -> bool:
+    """The commander or the staff. A dispute takes only the last word on the result from the commander."""
+    return viewer.is_staff or viewer.commands(sheet)
+
+
+def may_report(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> bool:
+    """Even after a dispute, a commander may correct the figures that he or she gave."""
+    own = claim and viewer.seat and (claim.side, claim.author) == (viewer.own_side, viewer.seat.person.name)
+    return speaks_for_side(viewer, sheet, claim) or bool(own and viewer.commands(sheet))
+
+
 def must_answer(viewer: Viewer, claim: Claim | None) -> bool:
     """The opponent's result is confirmed or disputed before another is reported."""
     return claim is not None and claim.side != viewer.own_side and not claim.disputed
 
 
-def _require_speaks_for_side(viewer: Viewer, sheet: Sheet, claim: Claim | None) -> None:
-    if not speaks_for_side(viewer, sheet, claim):
+def _require(allowed: bool) -> None:
+    if not allowed:
         raise refusal(
             Message("only the force's commander or its staff can do this, and after a dispute only the staff")
         )
@@ -79,19 +90,22 @@ def _check_own_losses(viewer: Viewer, sheet: Sheet, lost: Mapping[str, int]) -> 
 
 def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mapping[str, int]) -> None:
     journal = viewer._journal
-    _require_speaks_for_side(viewer, sheet, claim := claim_of(journal, sheet))
+    claim = claim_of(journal, sheet)
+    _require(may_report(viewer, sheet, claim))
     if must_answer(viewer, claim):
         raise refusal(Message("your opponent has reported a result; confirm it or dispute it first"))
     if unknown := {winner, *lost} - {None, *journal.position.sides}:
         raise refusal(Message("unknown side {side}", side=unknown.pop()))
     _check_own_losses(viewer, sheet, lost)
+    if claim and (claim.side, claim.winner, claim.lost, claim.disputed) == (viewer.own_side, winner, lost, ""):
+        return  # a repeat must not put the opponent's confirmation out of date
     note_battle(journal, sheet, "claim", viewer.own_side, winner=winner, lost=lost)
     sign_of_life(journal, sheet.id, viewer.own_side)
 
 
 def _to_answer(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None) -> Claim:
     claim = claim_for(viewer, sheet)
-    _require_speaks_for_side(viewer, sheet, claim)
+    _require(runs_battle(viewer, sheet))
     if claim is None or claim.side == viewer.own_side:
         raise refusal(Message("your opponent has reported no result"))
     if made and made != claim.time:
@@ -102,13 +116,29 @@ def _to_answer(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None) -> 
 def confirm_result(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None = None) -> None:
     """`made` is the time of the claim that the reader was shown."""
     claim = _to_answer(viewer, sheet, made)
+    _require(speaks_for_side(viewer, sheet, claim))
     _check_own_losses(viewer, sheet, claim.lost)
     let_stand(viewer._journal, sheet, claim)
 
 
+def settled_claim(viewer: Viewer, battle: str) -> Claim | None:
+    """The opponent's claim that the last battle of that id was settled on, so that confirming it again is no fault."""
+    journal, side = viewer._journal, viewer.own_side
+    results = [step for step in lineage(journal.entries()) if step.kind == "result" and step.facts["battle"] == battle]
+    made = journal.entries("claim", subject=results[-1].subject) if results and side else []
+    if not made or made[-1].facts["side"] == side:
+        return None
+    facts, result = made[-1].facts, results[-1].input["result"]
+    # The enemy's figure is not compared: what an umpire may have made of it is not this side's to know.
+    same = (result["winner"], result["lost"].get(side, 0)) == (facts["winner"], facts["lost"].get(side, 0))
+    claim = Claim(facts["side"], made[-1].time, facts["winner"], facts["lost"])
+    return claim if same and not result["abandoned"] else None
+
+
 def dispute_result(viewer: Viewer, sheet: Sheet, reason: str, made: datetime.datetime | None = None) -> None:
     require_reason(reason)
-    _to_answer(viewer, sheet, made)
+    if _to_answer(viewer, sheet, made).disputed == reason.strip():
+        return
     note_battle(viewer._journal, sheet, "dispute", viewer.own_side, reason=reason)
     sign_of_life(viewer._journal, sheet.id, viewer.own_side)
 
@@ -146,9 +176,11 @@ def hand_in(viewer: Viewer, sheet: Sheet, name: str, content: bytes, password: s
         raise refusal(Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
     if password is None and not measure(content):
         raise refusal(Message("a screenshot must be a PNG or a JPEG"))
+    details = {"is_screenshot": password is None, "name": name[-120:], "password": password or "", "content": content}
+    if Upload.objects.filter(**place, **details).exists():
+        return
     if Upload.objects.filter(**place).count() >= MOST_UPLOADS:
         raise refusal(Message("a side can hand in {most} files for a battle", most=MOST_UPLOADS))
-    details = {"is_screenshot": password is None, "name": name[-120:], "password": password or "", "content": content}
     Upload.objects.create(token=secrets.token_hex(16), **place, **details)
     sign_of_life(viewer._journal, sheet.id, viewer.own_side)
 

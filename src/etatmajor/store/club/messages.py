@@ -20,7 +20,7 @@ from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.visibility import notice, status
 
 OF_DEADLINES = ("deadline", "outage", "paused", "resumed")
-_FOR_ALL = ("undo", "rollback", "unveiled", "neutral", "export", "new_secret", *OF_DEADLINES, "end")
+_FOR_ALL = ("undo", "rollback", "unveiled", "neutral", "export", "new_secret", *OF_DEADLINES, "end", "post_after_lock")
 _FOR_FIGHTERS = ("claim", "dispute", "call", "step_in", "ceasefire", "result")
 
 

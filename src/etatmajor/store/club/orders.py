@@ -1,30 +1,61 @@
 """Orders from a person, who may give them only for his or her own formations, and only in time."""
 
 import datetime
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
-from etatmajor.campaign import Order, Refusal, View, check_order, view
+from etatmajor.campaign import Order, Position, Refusal, View, check_order, view
 from etatmajor.campaign.legal_moves import forecast, known_position
 from etatmajor.campaign.turn.order_checks import standing_orders
-from etatmajor.core import InputError, Message, Problem, refusal
+from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.forums.selection import Caution
 from etatmajor.store.club.deadlines import is_in_time
+from etatmajor.store.club.late_posts import late_cautions
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.journal import Journal
 from etatmajor.store.orders import (
     cautions,
+    check_orders,
     check_side,
     enter_orders,
+    order_entries,
     orders_in_force,
     record_post,
     require_some,
     require_turn,
 )
 
+_LONG_AGO = datetime.datetime(2000, 1, 1, tzinfo=datetime.UTC)
 
-class Conflict(InputError):
-    """Someone else has changed an order since the sender last saw it."""
+
+@dataclass(frozen=True)
+class Seen:
+    """Which of the standing orders the sender of a form knows of."""
+
+    time: datetime.datetime  # `last_ordered`, when the form was opened
+    unsettled: Collection[str] = ()  # formations whose newer orders the sender has not yet agreed to replace
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """An order that was not taken, because another was given for its formation meanwhile."""
+
+    order: Order
+    standing: Order
+    author: str
+
+
+@dataclass
+class Receipt:
+    """What became of each order that was sent."""
+
+    taken: list[Order] = field(default_factory=list)
+    unchanged: list[Order] = field(default_factory=list)  # the same as the standing order, which keeps its time (C6)
+    superseded: list[Order] = field(default_factory=list)  # by another that was sent with it
+    conflicts: list[Conflict] = field(default_factory=list)
+    refused: list[Refusal] = field(default_factory=list)
+    cautions: list[Caution] = field(default_factory=list)
 
 
 def read_typed(viewer: Viewer, side: str, text: str) -> list[Order | Refusal]:
@@ -36,68 +67,93 @@ def read_typed(viewer: Viewer, side: str, text: str) -> list[Order | Refusal]:
     return given
 
 
-def what_if(seen: View, side: str, own: str, guessed: str) -> View:
-    """The turn that a side's typed orders and its guess at the enemy's would give, on only what it knows."""
+def what_if(seen: View, standing: Mapping[str, Order], texts: Mapping[str, str]) -> tuple[View, dict[str, Receipt]]:
+    """The turn as a side can foresee it, with the orders typed for each side laid over its standing ones."""
     position = known_position(seen)
-    given = [*parse_orders(own, side, position), *parse_orders(guessed, position.enemy_of(side), position)]
-    return view(forecast(seen, given))
+    receipts = {side: _sorted(position, parse_orders(text, side, position), standing) for side, text in texts.items()}
+    tried = [replace(order, time=None) for receipt in receipts.values() for order in receipt.taken]
+    return view(forecast(seen, [*standing.values(), *tried])), receipts
 
 
-def changed_orders(standing: Mapping[str, Order], given: Sequence[Order | Refusal]) -> list[Order | Refusal]:
-    """A form comes filled with the standing orders. One that is sent back as it is keeps its time of posting (C6)."""
-
-    def meaning(order: Order | None) -> object:
-        return order and (order.posture, order.attitude, order.by, order.to)
-
-    changed = {o.key for o in given if isinstance(o, Order) and meaning(o) != meaning(standing.get(o.key))}
-    return [each for each in given if isinstance(each, Refusal) or each.key in changed]
+def last_ordered(journal: Journal, side: str | None) -> datetime.datetime:
+    """A form sends this back. An order's own time would not do: a forum's post keeps the time when it was written."""
+    return max((entry.time for entry in order_entries(journal, side)), default=_LONG_AGO)
 
 
-def latest_time(orders: Iterable[Order]) -> datetime.datetime:
-    """A form sends this back, which shows whether an order has been given since it was opened."""
-    return max(
-        (order.time for order in orders if order.time), default=datetime.datetime(2000, 1, 1, tzinfo=datetime.UTC)
-    )
+def _sorted(
+    position: Position, given: Sequence[Order | Refusal], standing: Mapping[str, Order], newer: Mapping[str, str] = {}
+) -> Receipt:
+    """`newer` has the author of each standing order that must not be replaced."""
+    latest, refused = standing_orders(position, given)
+    receipt, bad = Receipt(refused=refused), {(each.line, each.text) for each in refused}
+    for order in (each for each in given if isinstance(each, Order) and (each.line, each.text) not in bad):
+        if latest.get(order.key) is not order:
+            receipt.superseded.append(order)
+        elif order.is_same(standing.get(order.key)):
+            receipt.unchanged.append(order)
+        elif order.key in newer:
+            receipt.conflicts.append(Conflict(order, standing[order.key], newer[order.key]))
+        else:
+            receipt.taken.append(order)
+    return receipt
+
+
+def sort_orders(journal: Journal, side: str, given: Sequence[Order | Refusal], seen: Seen | None) -> Receipt:
+    """What would become of them. Nothing is kept."""
+    require_some(given)
+    standing, newer = orders_in_force(journal, side)[0], dict[str, str]()
+    if seen:
+        # The first entry that gave each: a topic that is pasted again brings nothing new.
+        entries = order_entries(journal, side)[::-1]
+        first = {order.key: entry for entry in entries for order in entry.orders if order == standing.get(order.key)}
+        newer = {key: entry.author for key, entry in first.items() if entry.time > seen.time or key in seen.unsettled}
+    return _sorted(journal.position, given, standing, newer)
 
 
 def give_orders(
     viewer: Viewer,
     given: Iterable[Order | Refusal],
     turn: datetime.date | None = None,
-    seen: datetime.datetime | None = None,
-) -> tuple[list[Order], list[Refusal]]:
-    """Keep the valid orders, and hand the others back. `turn` and `seen` tell whether the form is out of date."""
+    seen: Seen | None = None,
+    reported: Sequence[Refusal] = (),
+) -> Receipt:
+    """Keep the valid orders. `turn` and `seen` tell whether the form is out of date.
+
+    The refusals are only handed back, but those `reported` are kept for the side's report.
+    """
     journal = viewer._journal
     if turn and turn != journal.position.date:
         raise refusal(Message("that turn has been resolved since you opened this page; check the new position first"))
+    receipt = sort_orders(journal, viewer.own_side, [*(checked_for(viewer, each) for each in given), *reported], seen)
+    if not (receipt.taken or receipt.conflicts or receipt.refused):
+        return receipt  # they were in time, even if this repeat is not
     if not is_in_time(journal, viewer.schedule):
         raise refusal(
             Message("the orders are locked, so this one came too late; only the umpire can enter it now"), rule="C3"
         )
     require_turn(journal)
-    checked = [checked_for(viewer, each) for each in given]
     # Pasted times say which order corrects which. The one that stands counts from now, whatever was typed.
-    latest = standing_orders(journal.position, [each for each in checked if isinstance(each, Order)])[0]
-    orders = [replace(order, time=None) for order in sorted(latest.values(), key=lambda order: order.line)]
-    require_some(checked)
-    if seen:
-        _require_seen(orders_in_force(journal, viewer.own_side)[0], orders, seen)
-    accepted = record_post(journal, viewer.own_side, orders)[0] if orders else []
-    return accepted, [each for each in checked if isinstance(each, Refusal)]
+    kept: list[Order | Refusal] = [*(replace(order, time=None) for order in receipt.taken), *reported]
+    if kept:
+        receipt.taken = record_post(journal, viewer.own_side, kept)[0]
+    return receipt
 
 
-def _require_seen(standing: Mapping[str, Order], orders: Iterable[Order], seen: datetime.datetime) -> None:
-    if causes := [
-        Message("someone has just given another order, “{text}”; send yours again to replace it", text=old.text)
-        for order in orders
-        if (old := standing.get(order.key)) and old.time and old.time > seen
-    ]:
-        raise Conflict(*map(Problem, causes))
-
-
-def enter_as_umpire(viewer: Viewer, side: str, given: Iterable[Order | Refusal], reason: str) -> list[Caution]:
+def enter_as_umpire(
+    viewer: Viewer, side: str, given: Sequence[Order | Refusal], reason: str, seen: Seen | None = None
+) -> Receipt:
+    """As `give_orders`, but even after the lock, and with the times that are written."""
     viewer.require_sight(None)
-    return cautions(viewer._journal, enter_orders(viewer._journal, side, given, reason))
+    journal = viewer._journal
+    receipt = sort_orders(journal, side, given, seen)
+    if receipt.taken:
+        receipt.taken, old = check_orders(journal, side, receipt.taken)  # a pasted order may be of an earlier turn
+        receipt.refused += old
+    if receipt.taken:
+        lines = {order.line for order in receipt.taken}
+        receipt.cautions = late_cautions(viewer, [o for o in given if isinstance(o, Order) and o.line in lines])
+        receipt.cautions += cautions(journal, enter_orders(journal, side, receipt.taken, reason))
+    return receipt
 
 
 def checked_for(viewer: Viewer, order: Order | Refusal) -> Order | Refusal:

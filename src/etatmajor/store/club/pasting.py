@@ -6,14 +6,16 @@ from functools import partial
 from typing import Any
 
 from etatmajor.campaign import Order, Refusal
+from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.forums.selection import Caution, order_warnings
-from etatmajor.store.club.orders import checked_for, give_orders, latest_time
+from etatmajor.store.club.late_posts import is_closed, late_cautions, refuse_late
+from etatmajor.store.club.orders import Receipt, Seen, checked_for, give_orders, last_ordered, sort_orders
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.orders import check_orders, check_side, orders_in_force, post
+from etatmajor.store.orders import cautions, check_orders, check_side, orders_in_force, post, post_after_lock
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,8 @@ class Paste:
     orders: list[Order]
     refused: list[Refusal]
     cautions: list[Caution]
-    payload: Any  # plain data for `take_paste`; None if there is no order to take
+    replaced: dict[str, Order]  # the standing orders that these would change, by formation
+    payload: Any  # plain data for `take_paste`; None if there is nothing to keep
 
 
 def read_paste(viewer: Viewer, content: bytes, name: str, for_side: str | None) -> Paste:
@@ -30,21 +33,44 @@ def read_paste(viewer: Viewer, content: bytes, name: str, for_side: str | None) 
     viewer.require_sight(None if for_side else side)
     given = in_subprocess(partial(parse_orders, name=name, now=journal.next_time()), content, side, position)
     check_side(position, side, given)
-    orders, refused = check_orders(journal, side, given if for_side else [checked_for(viewer, each) for each in given])
-    if for_side:  # with their times as written, which `post` must see
-        lines = {(each.line, each.text) for each in refused}
-        orders = [each for each in given if isinstance(each, Order) and (each.line, each.text) not in lines]
-    more = {"side": side} if for_side else {"seen": latest_time(orders_in_force(journal, side)[0].values())}
-    payload = plain({"turn": position.date, "orders": orders, **more}) if orders else None
-    return Paste(orders, sorted(refused, key=lambda each: each.line), order_warnings(position, orders), payload)
+    timed, refused = check_orders(journal, side, refuse_late(viewer, given) if for_side else given)
+    lines = {(each.line, each.text) for each in refused}
+    orders = [each for each in given if isinstance(each, Order) and (each.line, each.text) not in lines]  # as written
+    others = []
+    if not for_side:  # another officer's orders are not taken, but they are no fault for the side's report
+        checked = [checked_for(viewer, each) for each in orders]
+        orders = [each for each in checked if isinstance(each, Order)]
+        others = [each for each in checked if isinstance(each, Refusal)]
+    standing = orders_in_force(journal, side)[0]
+    after = standing_orders(position, [*standing.values(), *timed] if for_side else orders)[0]
+    replaced = {key: old for key, old in standing.items() if not old.is_same(after.get(key, old))}
+    payload = {"turn": position.date, "orders": orders, "refused": refused, "seen": last_ordered(journal, side)}
+    return Paste(
+        orders,
+        sorted(refused + others, key=lambda each: each.line),
+        late_cautions(viewer, orders) + order_warnings(position, orders),
+        replaced,
+        plain(payload | ({"side": side} if for_side else {})) if orders or refused else None,
+    )
 
 
-def take_paste(viewer: Viewer, payload: Any) -> tuple[list[Order], list[Refusal]]:
+def take_paste(viewer: Viewer, payload: Any) -> Receipt:
     """A player's orders count from now, since the times of a pasted topic could be made up (C6)."""
-    turn = datetime.date.fromisoformat(payload["turn"])
+    journal, turn = viewer._journal, datetime.date.fromisoformat(payload["turn"])
     orders = [CAMPAIGN.load(Order, each) for each in payload["orders"]]
+    refused = [CAMPAIGN.load(Refusal, each) for each in payload.get("refused", ())]
+    seen = Seen(datetime.datetime.fromisoformat(payload["seen"])) if "seen" in payload else None
     if "side" not in payload:
-        return give_orders(viewer, orders, turn, datetime.datetime.fromisoformat(payload["seen"]))
+        return give_orders(viewer, orders, turn, seen, refused)
     viewer.require_sight(None)
     viewer.require_turn(turn)
-    return post(viewer._journal, payload["side"], orders)
+    # An order with a date takes its place among the others by that date. One with none would count from now.
+    undated = [order for order in orders if not order.time]
+    receipt = sort_orders(journal, payload["side"], undated, seen) if undated else Receipt()
+    dated = [order for order in orders if order.time]
+    if given := refuse_late(viewer, [*dated, *receipt.taken, *receipt.refused, *refused]):
+        apply = post_after_lock if is_closed(viewer) else post
+        receipt.taken, receipt.refused = apply(journal, payload["side"], given)
+        late = late_cautions(viewer, [each for each in given if isinstance(each, Order)])
+        receipt.cautions = late + cautions(journal, receipt.taken)
+    return receipt

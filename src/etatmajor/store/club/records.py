@@ -12,6 +12,8 @@ from etatmajor.reports.campaign.report import whole_report
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Document
 from etatmajor.reports.language import Language
+from etatmajor.store import journal as journals
+from etatmajor.store.club.models import Invitation, Seat
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.history import lineage
 from etatmajor.store.journal.entry import Entry
@@ -82,3 +84,11 @@ def export(viewer: Viewer, side: str | None) -> bytes:
     """One side's or, with None, the whole campaign, of which `announce_export` must have told both sides."""
     viewer.require_sight(side)
     return store.export_side(viewer._journal, side) if side else pack_export(viewer._journal)
+
+
+def played_officers(viewer: Viewer) -> set[str]:
+    """The keys of the officers who have a player, or an invitation that is still open."""
+    viewer.require_sight(None)
+    invitations = Invitation.objects.filter(campaign=viewer.campaign, expires__gt=journals.now())
+    places = [*Seat.objects.filter(campaign=viewer.campaign), *invitations]
+    return {f"{place.side}/{place.officer}" for place in places if place.officer}

@@ -14,6 +14,7 @@ from etatmajor.store.club.accounts import token_hash
 from etatmajor.store.club.models import Invitation, Person, Place, Schedule, Seat, Webhook, Work
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.documents import storage
+from etatmajor.store.history import INVITED
 from etatmajor.store.journal import Journal
 from etatmajor.store.powers import use_power
 
@@ -97,7 +98,7 @@ def add_officer(viewer: Viewer, side: str, name: str) -> str:
     if known := find_officer(viewer._journal.state.books, side, name):
         cause = Message("there is already an officer named {name}; tick that name, or give another", name=known.name)
         raise refusal(cause)
-    return str(use_power(viewer._journal, "officer-add", "—", side=side, name=name).facts["name"])
+    return str(use_power(viewer._journal, "officer-add", INVITED, side=side, name=name).facts["name"])
 
 
 def invite_to(viewer: Viewer, place: Place) -> str:

@@ -5,8 +5,9 @@ from typing import Any
 
 from etatmajor.campaign import Formation
 from etatmajor.campaign.turn.absence import turns_left
-from etatmajor.reports.campaign.status import PHASES
+from etatmajor.reports.campaign.status import phase_sentence
 from etatmajor.store import journal as journals
+from etatmajor.store.orders import has_new_dice, lapsed_orders
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import language, say
 
@@ -16,7 +17,8 @@ def turn_banner(visit: Visit) -> dict[str, str]:
     from babel.dates import format_timedelta
 
     schedule, winner = visit.viewer.schedule, visit.viewer.books.winner
-    banner = {"phase": say(PHASES[visit.phase], turn=visit.words.open_turn())}
+    new_dice = visit.phase == "reopened" and visit.viewer.read(has_new_dice)
+    banner = {"phase": phase_sentence(visit.phase, new_dice, visit.words)}
     if visit.viewer.ended:
         banner["deadline"] = say("Winner of the campaign: {side}.", side=visit.words.side(winner)) if winner else ""
     elif schedule.paused:
@@ -37,10 +39,22 @@ def without_order(visit: Visit) -> list[Formation]:
     return [seen.formations[key] for key in seen.ready if key not in visit.orders]
 
 
+def lapsed_causes(visit: Visit) -> dict[str, str]:
+    """By formation, why its last order no longer counts."""
+
+    def read() -> dict[str, str]:
+        return {
+            key: say("“{text}” no longer counts: {cause} ({rule})", text=old.text[:120], cause=old.cause, rule=old.rule)
+            for key, old in visit.viewer.read(lapsed_orders).items()
+        }
+
+    return visit.cached(("lapsed", visit.viewer.orders_key), read)
+
+
 def formation_rows(visit: Visit, formations: Iterable[Formation]) -> list[dict[str, Any]]:
     words, ready = visit.words, set(visit.viewer.now.ready)
     missing = {formation.key for formation in without_order(visit)}
-    map_url = visit.url("map")
+    map_url, lapsed = visit.url("map"), lapsed_causes(visit)
 
     def row(formation: Formation) -> dict[str, Any]:
         key, order = formation.key, visit.orders.get(formation.key)
@@ -52,6 +66,7 @@ def formation_rows(visit: Visit, formations: Iterable[Formation]) -> list[dict[s
             "order": words.order(order).partition(" – ")[2] if order else "",
             "unsupplied": key in (words.view.unsupplied or ()),
             "missing": key in missing,
+            "lapsed": lapsed.get(key),
             "last_chance": key in missing and turns_left(formation, visit.viewer.now.settings) == 1,
             "busy": "" if key in ready else _busy(formation),
             "url": f"{map_url}?pick={formation.number}" if may_order else "",

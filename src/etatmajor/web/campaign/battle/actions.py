@@ -11,9 +11,10 @@ from django.shortcuts import redirect
 from etatmajor import store
 from etatmajor.campaign import Sheet
 from etatmajor.reports.campaign.sheets import sheet_title
+from etatmajor.store.battles import subject_of
 from etatmajor.store.club import claims, skirmishes
 from etatmajor.store.club.claims import Claim
-from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.web.campaign.battle.results import Action, players_results, screenshot_field, umpires_results
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
@@ -31,6 +32,7 @@ def offered_actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> list[dic
             "prominent": name in _PROMINENT,
         }
         for name, action in _actions(visit, sheet, claim).items()
+        if name != "report" or not claims.must_answer(visit.viewer, claim)
     ]
     if skirmishes.may_see(visit.viewer, sheet):
         links.append({"url": visit.url("table", sheet.id), "title": say("Fight it on the table"), "prominent": True})
@@ -39,29 +41,58 @@ def offered_actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> list[dic
 
 @campaign_page(READERS)
 def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
-    sheet, back = visit.sheet(battle), visit.url("battle", battle)
+    sheet, back, posted = visit.sheet(battle), visit.url("battle", battle), visit.request.method == "POST"
+    if name == "confirm" and _is_confirmed(visit, visit.viewer, battle):
+        return redirect(back)
     if sheet is None:
         messages.warning(visit.request, say("This battle is no longer being played."))
         return redirect(back)
-    action = _actions(visit, sheet, claims.claim_for(visit.viewer, sheet)).get(name)
-    if action is None:
+    claim = claims.claim_for(visit.viewer, sheet)
+    actions = _actions(visit, sheet, claim)
+    if name == "report" and not posted and claims.must_answer(visit.viewer, claim) and "confirm" in actions:
+        return redirect(visit.url("battle action", battle, "confirm"))
+    if name not in actions and posted and name in ("confirm", "dispute") and claims.runs_battle(visit.viewer, sheet):
+        messages.warning(visit.request, say("Nothing was done: the battle has changed since you opened that page."))
+        return redirect(back)
+    if (action := actions.get(name)) is None:
         raise PermissionDenied
 
-    def act(viewer: Viewer, data: Data) -> None:
-        action.act(viewer, viewer.sheet(battle), data)
+    def act(data: Data) -> str:
+        with visit.writing() as viewer:
+            if name == "confirm" and _is_confirmed(visit, viewer, battle):  # while this one waited for the lock
+                return back
+            if all(subject_of(each) != subject_of(sheet) for each in viewer.now.battles):
+                raise changed_meanwhile()
+            return action.act(viewer, viewer.sheet(battle), data) or back
 
-    subtitle = sheet_title(sheet, visit.words)
-    context: Data = {"subtitle": subtitle, "intro": action.intro, "notes": action.notes}
-    about = {"action": action.title}  # an offer of a ceasefire and its withdrawal share an address
-    choices = [name for name in action.fields if name.startswith(("beaten", "pursue"))]
-    return visit.action(action.title, action.fields, act, back=back, edits=choices, about=about, **context)
+    return visit.form(
+        action.title,
+        action.fields,
+        act,
+        edits=[name for name in action.fields if name.startswith(("beaten", "pursue"))],
+        back=back,
+        submit=action.title,
+        subtitle=sheet_title(sheet, visit.words),
+        intro=action.intro,
+        notes=action.notes,
+        links=action.links,
+    )
+
+
+def _is_confirmed(visit: Visit, viewer: Viewer, battle: str) -> bool:
+    """Whether the result that this form confirms has settled the battle already. If so, the next page says that."""
+    made = visit.request.POST.get("made")
+    claim = claims.settled_claim(viewer, battle) if made else None
+    if done := claim is not None and claim.time.isoformat() == made:
+        messages.success(visit.request, say("This result is confirmed."))
+    return done
 
 
 def _actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Action]:
     viewer, actions = visit.viewer, dict[str, Action]()
     if viewer.ended:
         return actions
-    if claims.speaks_for_side(viewer, sheet, claim):
+    if claims.runs_battle(viewer, sheet):
         actions |= players_results(visit, sheet, claim) | _clock_actions(visit, sheet) | _game_actions(visit, sheet)
     if viewer.fighters(sheet):
         actions |= _fighters_actions(visit, sheet)
@@ -80,6 +111,12 @@ def _clock_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
     """C21."""
     side = visit.viewer.own_side
     offered = side in visit.viewer.battle_file(sheet).ceasefire
+
+    def ceasefire(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        wanted = data["offer"] == "yes" if data["offer"] else not offered  # what its button said when it was shown
+        if wanted != (side in viewer.battle_file(sheet).ceasefire):
+            viewer.do(store.offer_ceasefire, sheet.id, side, offered=wanted)
+
     return {
         "alive": Action(
             say("We are still playing"),
@@ -88,7 +125,8 @@ def _clock_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
         ),
         "ceasefire": Action(
             say("Take back the ceasefire") if offered else say("Offer or accept a ceasefire"),
-            lambda viewer, sheet, _: viewer.do(store.offer_ceasefire, sheet.id, side, offered=not offered),
+            ceasefire,
+            {"offer": forms.CharField(widget=forms.HiddenInput, initial="no" if offered else "yes", required=False)},
             intro=say("Once both sides offer it, stop the game and report its result as usual (C21)."),
         ),
         "call": Action(

@@ -50,6 +50,8 @@ def _alert(visit: Visit, sheet: Sheet) -> str:
         return say("The result is disputed")
     if claim and claim.side == viewer.own_side:
         return say("Waiting for your opponent")
+    if claim and viewer.role == "officer" and not claims.speaks_for_side(viewer, sheet, claim):
+        return say("Waiting for your staff") if claim.for_staff else say("Waiting for your commander")
     if claim:
         return say("A result is waiting to be confirmed")
     file = viewer.battle_file(sheet)

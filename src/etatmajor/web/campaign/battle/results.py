@@ -4,18 +4,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from django import forms
+from django.contrib import messages
 
 from etatmajor import store
 from etatmajor.campaign import Result, Sheet
+from etatmajor.store import journal as journals
+from etatmajor.store.battles import subject_of
 from etatmajor.store.club import claims
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
+from etatmajor.web.campaign.orders.forms import PresentValue
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.fields import number_field, picture_field
 from etatmajor.web.common.pages import Data, Fields, choice_field, reason_field, say, text_field
 
 _DRAW = "/"  # no side's name
+_KEPT = "unsent result"  # in the session
 
 
 @dataclass(frozen=True)
@@ -23,11 +28,12 @@ class Action:
     """A button on a battle's page, and the small form that it leads to."""
 
     title: str
-    act: Callable[[Viewer, Sheet, Data], object]
+    act: Callable[[Viewer, Sheet, Data], str | None]  # it may give an address to go to
     fields: Fields = field(default_factory=dict)
     intro: str = ""
     notes: Sequence[str] = ()
     main: bool = False
+    links: Sequence[tuple[str, str]] = ()
 
 
 def winner_field(visit: Visit, claim: Claim | None = None) -> forms.Field:
@@ -55,14 +61,24 @@ def screenshot_field(required: bool) -> forms.FileField:
     return picture_field(say("The final screen, as PNG or JPEG"), required)
 
 
+def _reported(visit: Visit, claim: Claim) -> str:
+    side = visit.words.side
+    verdict = say("won by: {side}", side=side(claim.winner)) if claim.winner else say("a draw")
+    lost = [f"{name} {claim.lost.get(each, 0)}" for each, name in visit.sides()]
+    return say("{side} reports: {verdict}. Points lost: {lost}.", side=side(claim.side), verdict=verdict, lost=lost)
+
+
+def _kept(visit: Visit, sheet: Sheet) -> Claim | None:
+    """The reader's own figures, if they were sent when the opponent's had just come in."""
+    match visit.request.session.get(_KEPT):
+        case [visit.campaign.pk, subject, winner, lost] if subject == subject_of(sheet):
+            return Claim(visit.viewer.own_side, journals.now(), winner, lost)
+    return None
+
+
 def claim_lines(visit: Visit, sheet: Sheet, claim: Claim) -> list[str]:
     """What was reported, and what becomes of it."""
-    words, judged = visit.words, visit.viewer.has_neutral_umpire
-    verdict = say("won by: {side}", side=words.side(claim.winner)) if claim.winner else say("a draw")
-    lost = [f"{name} {claim.lost.get(side, 0)}" for side, name in visit.sides()]
-    lines = [
-        say("{side} reports: {verdict}. Points lost: {lost}.", side=words.side(claim.side), verdict=verdict, lost=lost)
-    ]
+    lines, judged = [_reported(visit, claim)], visit.viewer.has_neutral_umpire
     if claim.disputed:
         (objector,) = (name for side, name in visit.sides() if side != claim.side)
         lines.append(say("{why}: {text}", why=objector, text=claim.disputed))
@@ -74,29 +90,55 @@ def claim_lines(visit: Visit, sheet: Sheet, claim: Claim) -> list[str]:
     elif not judged:
         time = visit.time(claim.time + claims.STANDS_AFTER)
         lines.append(say("Unless it is answered, it stands from {time}.", time=time))
-    return lines
+    return lines + _after_a_dispute(visit, sheet, claim)
+
+
+def _after_a_dispute(visit: Visit, sheet: Sheet, claim: Claim) -> list[str]:
+    viewer = visit.viewer
+    if not claim.for_staff or not claims.runs_battle(viewer, sheet):
+        return []
+    if claims.speaks_for_side(viewer, sheet, claim):
+        return [say("The battle is settled as soon as one side confirms a result that the other has reported.")]
+    return [
+        say(
+            "Since the dispute, your staff answers for your side, and you need do nothing more. You can still correct "
+            "what you wrote, and hand in the final screen or your file."
+        )
+    ]
 
 
 def players_results(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Action]:
-    choices = RetreatChoices(visit, sheet, visit.viewer.fighters(sheet))
-    theirs = claim if claim and claim.side != visit.viewer.own_side else None
+    """A report is still taken when the opponent's came first, as its form may have been open: see `_report`."""
+    viewer, choices = visit.viewer, RetreatChoices(visit, sheet, visit.viewer.fighters(sheet))
+    theirs = claim if claim and claim.side != viewer.own_side else None
     actions = _answers(visit, sheet, theirs, choices) if theirs else {}
-    if not claims.must_answer(visit.viewer, claim):
-        actions["report"] = _report(visit, None if theirs else claim, choices, main=claim is None)
+    if not claims.speaks_for_side(viewer, sheet, claim):
+        actions.pop("confirm", None)
+    if claims.may_report(viewer, sheet, claim) or visit.request.method == "POST":
+        actions["report"] = _report(visit, sheet, None if theirs else claim, choices, main=claim is None)
     return actions
 
 
-def _report(visit: Visit, earlier: Claim | None, choices: RetreatChoices, main: bool) -> Action:
-    def report(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+def _report(visit: Visit, sheet: Sheet, earlier: Claim | None, choices: RetreatChoices, main: bool) -> Action:
+    def report(viewer: Viewer, sheet: Sheet, data: Data) -> str | None:
         if file := data["file"]:
             claims.hand_in(viewer, sheet, file.name, file.read())
         choices.record(viewer, sheet, data)
-        claims.report_result(viewer, sheet, winner_of(data), _lost(viewer, data))
+        claim, figures = claims.claim_for(viewer, sheet), (winner_of(data), _lost(viewer, data))
+        if claims.must_answer(viewer, claim) and claims.speaks_for_side(viewer, sheet, claim):
+            visit.request.session[_KEPT] = [visit.campaign.pk, subject_of(sheet), *figures]
+            messages.warning(visit.request, say("Your opponent has reported a result first. Confirm it or dispute it."))
+            return visit.url("battle action", sheet.id, "confirm")
+        claims.report_result(viewer, sheet, *figures)
+        visit.request.session.pop(_KEPT, None)
+        return None
 
     return Action(
         say("Correct the result") if earlier else say("Report the result"),
         report,
-        _result_fields(visit, earlier) | choices.fields() | {"file": screenshot_field(required=False)},
+        _result_fields(visit, earlier or _kept(visit, sheet))
+        | choices.fields()
+        | {"file": screenshot_field(required=False)},
         say(
             "Copy the points lost from the final screen. The battle is settled as soon as your opponent confirms. "
             "Your retreats and pursuits stay secret."
@@ -113,9 +155,17 @@ def _answers(visit: Visit, sheet: Sheet, claim: Claim, choices: RetreatChoices) 
     def dispute(viewer: Viewer, sheet: Sheet, data: Data) -> None:
         claims.dispute_result(viewer, sheet, data["reason"], data["made"])
 
-    made = {"made": forms.DateTimeField(widget=forms.HiddenInput, initial=claim.time.isoformat())}
+    made = {"made": forms.DateTimeField(widget=PresentValue(claim.time.isoformat()))}
     notes = claim_lines(visit, sheet, claim)
-    why = text_field(say("What is wrong with it? Both sides will read this."), 1000)
+    reason = claim.disputed
+    if own := _kept(visit, sheet):
+        if (own.winner, own.lost) == (claim.winner, claim.lost):
+            notes.append(say("The figures that you sent are the same."))
+        else:
+            notes.append(say("The figures that you sent differ. {yours}", yours=_reported(visit, own)))
+            reason = reason or _reported(visit, own)
+    why = text_field(say("What is wrong with it? Both sides will read this."), 1000, initial=reason)
+    disputing = say("Correct my objection") if claim.disputed else say("Dispute the result")
     return {
         "confirm": Action(
             say("Confirm the result"),
@@ -124,8 +174,9 @@ def _answers(visit: Visit, sheet: Sheet, claim: Claim, choices: RetreatChoices) 
             say("The battle is settled as soon as you confirm."),
             notes,
             main=True,
+            links=[(visit.url("battle action", sheet.id, "dispute"), disputing)],
         ),
-        "dispute": Action(say("Dispute the result"), dispute, made | {"reason": why}, notes=notes),
+        "dispute": Action(disputing, dispute, made | {"reason": why}, notes=notes),
     }
 
 

@@ -2,13 +2,17 @@
 
 from django.http import HttpResponse
 
-from etatmajor.campaign import Attitude, Code, Order, Posture, advice
+from etatmajor.campaign import Attitude, Code, Order, Posture, Sighting, advice
 from etatmajor.core import InputError
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.sentences import sentence
+from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.club import orders
-from etatmajor.web.campaign.orders.forms import draft, orders_field
+from etatmajor.web.campaign.orders.forms import orders_field
+from etatmajor.web.campaign.orders.receipts import Line, receipt_lines
+from etatmajor.web.campaign.orders.typed import standing_list
 from etatmajor.web.campaign.visit import PLAYERS, Visit, campaign_page
+from etatmajor.web.common.once import repeatable
 from etatmajor.web.common.pages import build_form, causes, html, language, say
 
 _CUT_SHORT = (Code.OVER_STACKED, Code.OVER_PASSING, Code.AT_WAR, Code.STOPPED)
@@ -37,23 +41,24 @@ def _of_the_side(visit: Visit) -> list[tuple[str, str]]:
     return found + [(r.about, sentence(r, words)) for r in after.rulings if r.about and r.code in _WORTH_A_WARNING]
 
 
+@repeatable
 @campaign_page(PLAYERS)
 def what_if(visit: Visit) -> HttpResponse:
-    viewer, words = visit.viewer, visit.own_words
-    guesses = []
-    for seen in advice.free_enemies(words.view):
-        order = Order(seen.side, seen.number, Posture.HEROIC, Attitude.CONCERTED)
-        guesses.append(f"{words.order(order)}  # {words.kind(seen)}, {words.region(seen.region)}")
-    own = draft(visit, lambda formation: formation.key in visit.own_orders or viewer.owns(formation))
+    words, side = visit.own_words, visit.viewer.own_side
+    (enemy,) = (each for each in words.view.sides if each != side)
     fields = {
-        "own": orders_field(say("Your side's orders"), own, required=False),
-        "enemy": orders_field(say("Your guess at the enemy's orders"), "\n".join(guesses), required=False),
+        "own": orders_field(say("Orders to try instead of your side's standing orders"), 4, required=False),
+        "enemy": orders_field(say("Your guess at the enemy's orders"), 4, required=False),
     }
-    form, result, errors = build_form(visit.request, fields), [], []
+    form, result, errors, lines = build_form(visit.request, fields), [], [], []
     if form.is_valid():
+        texts = {side: form.cleaned_data["own"], enemy: form.cleaned_data["enemy"]}
         try:
-            after = orders.what_if(words.view, viewer.own_side, form.cleaned_data["own"], form.cleaned_data["enemy"])
+            after, receipts = orders.what_if(words.view, visit.own_orders, texts)
             result = summary(after, language(), attendance=False)[1:]
+            for name, receipt in receipts.items():
+                for level, text in receipt_lines(visit, receipt, texts[name], trial=True):
+                    lines.append(Line(level, say("{why}: {text}", why=words.side(name), text=text)))
         except InputError as error:
             errors = causes(error)
     intro = say(
@@ -61,12 +66,32 @@ def what_if(visit: Visit) -> HttpResponse:
         "is sent."
     )
     return visit.render(
-        "form.html",
+        "campaign/typed_orders.html",
         say("What if…"),
         form=form,
         errors=errors,
-        intro=intro,
+        lines=lines,
+        trial=True,
+        mistakes=any(line.level == "error" for line in lines),
+        intro=f"{intro} {say('A formation that you do not mention keeps the order that is listed for it.')}",
         submit=say("Try it"),
         back=visit.url("map"),
         result=html(result),
+        beside=[standing_list(visit, say("Standing orders"), lambda formation: formation.side == side)],
+        enemies=_enemy_rows(words),
     )
+
+
+def _enemy_rows(words: Wording) -> list[dict[str, object]]:
+    free = advice.free_enemies(words.view)
+
+    def assumed(seen: Sighting) -> str:
+        if seen in free:
+            return words.order(Order(seen.side, seen.number, Posture.HEROIC, Attitude.CONCERTED)).partition(" – ")[2]
+        caught = f"{seen.side}/{seen.number}" in words.view.caught_enemies
+        return say("caught up in a pursuit") if caught else say("takes no order")
+
+    return [
+        {"number": seen.number, "where": words.region(seen.region), "what": words.kind(seen), "order": assumed(seen)}
+        for seen in words.view.sightings
+    ]

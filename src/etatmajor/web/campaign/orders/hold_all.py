@@ -4,16 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 
 from etatmajor import store
 from etatmajor.campaign import Formation, Order, Posture
-from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign import wording
-from etatmajor.store.club.orders import give_orders
+from etatmajor.store.club.orders import Receipt, give_orders
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.open_turn import without_order
-from etatmajor.web.campaign.orders.forms import acknowledge, attitude_field, turn_field
+from etatmajor.web.campaign.orders.forms import attitude_field, turn_field
+from etatmajor.web.campaign.orders.receipts import announce, receipt_lines
 from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, Fields, choice_field, reason_field, say
 
@@ -47,8 +48,12 @@ def _page(visit: Visit, allowed: Callable[[Formation], bool], more: Fields, post
         with visit.writing(quietly=True) as viewer:
             viewer.require_turn(data["turn"])
             orders = _orders(Visit(visit.request, viewer), allowed, data)  # as it is now, so that no order is replaced
-            post(viewer, orders, data)
-        acknowledge(visit, orders)
+            if orders:
+                post(viewer, orders, data)
+        if orders:
+            announce(visit, receipt_lines(visit, Receipt(orders)))
+        else:  # it was sent twice, or someone else was quicker
+            messages.success(visit.request, say("None of these formations is without an order."))
         return back
 
     postures = [(name, visit.words.term(wording.POSTURES, name).capitalize()) for name in Posture]
@@ -83,8 +88,6 @@ def _orders(visit: Visit, allowed: Callable[[Formation], bool], data: Data) -> l
     chosen = [each for each in without_order(visit) if allowed(each)]
     if data.get("whose") == "unplayed":
         chosen = [each for each in chosen if not visit.viewer.is_played(each)]
-    if not chosen:
-        raise refusal(Message("none of these formations is without an order"))
     orders = [
         Order(each.side, each.number, data["posture"], data["attitude"], line=line)
         for line, each in enumerate(chosen, 1)

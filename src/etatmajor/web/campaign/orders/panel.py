@@ -11,15 +11,16 @@ from django.shortcuts import redirect
 
 from etatmajor.campaign import Attitude, Formation, Order, Posture, Way, advice
 from etatmajor.campaign.legal_moves import Choice
-from etatmajor.core import InputError
+from etatmajor.core import InputError, Message, Problem, refusal, refuse
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets
-from etatmajor.store.club.orders import Conflict
+from etatmajor.store.club.orders import Seen, give_orders
 from etatmajor.web.campaign.maps import map_context
-from etatmajor.web.campaign.open_turn import formation_rows, turn_banner
+from etatmajor.web.campaign.open_turn import formation_rows, lapsed_causes, turn_banner
 from etatmajor.web.campaign.orders.forecast import warnings
-from etatmajor.web.campaign.orders.forms import attitude_field, bring_up_to_date, freshness_fields, give
+from etatmajor.web.campaign.orders.forms import attitude_field, bring_up_to_date, freshness_fields
+from etatmajor.web.campaign.orders.receipts import announce, conflict_cause, receipt_lines
 from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
 from etatmajor.web.common.pages import build_form, causes, choice_field, html, say, text_field
 
@@ -56,7 +57,7 @@ def _mine(visit: Visit) -> list[Formation]:
 
 def _page(visit: Visit, picked: Formation | None, status: int = 200, **context: Any) -> HttpResponse:
     context |= {"picked": picked, "plan": json.dumps(_plan(visit, picked))}
-    if "X-Panel" in visit.request.headers:
+    if "X-Script" in visit.request.headers or "X-Panel" in visit.request.headers:
         return visit.render("campaign/order_panel.html", "", status, **context)
     return visit.render("campaign/map.html", say("Map"), status, **map_context(visit), **context)
 
@@ -98,11 +99,11 @@ def _order_page(visit: Visit, formation: Formation) -> HttpResponse:
         order = Order(formation.side, formation.number, data["posture"], data["attitude"], tuple(to), by, 1)
         typed = words.order(order)
         try:
-            give(visit, [replace(order, text=typed)], data)
+            _give(visit, replace(order, text=typed), form)
             return redirect(visit.url("map"))
         except InputError as error:
             errors = causes(error)
-            if isinstance(error, Conflict) or data["turn"] != words.view.date:
+            if data["turn"] != words.view.date:
                 bring_up_to_date(form, visit)
     where = say(
         "{kind}, strength {strength}, in {region}",
@@ -118,10 +119,22 @@ def _order_page(visit: Visit, formation: Formation) -> HttpResponse:
         errors=errors,
         typed=typed,
         chosen=form["move"].value(),
+        lapsed=lapsed_causes(visit).get(formation.key),
         where=where,
         unsupplied=formation.key in (words.view.unsupplied or ()),
         groups=visit.cached(("moves", formation.key), lambda: _moves(formation, words)),
     )
+
+
+def _give(visit: Visit, order: Order, form: forms.Form) -> None:
+    with visit.writing() as viewer:
+        receipt = give_orders(viewer, [order], form.cleaned_data["turn"], Seen(form.cleaned_data["seen"]))
+        if receipt.conflicts:
+            bring_up_to_date(form, Visit(visit.request, viewer))
+    for conflict in receipt.conflicts:
+        raise refusal(Message("{cause}; send yours again to replace it", cause=conflict_cause(visit, conflict)))
+    refuse([Problem(each.cause, each.text, each.rule) for each in receipt.refused])
+    announce(visit, receipt_lines(visit, receipt))
 
 
 def _postures(formation: Formation, words: Wording) -> list[tuple[str, str]]:

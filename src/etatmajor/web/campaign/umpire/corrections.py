@@ -3,20 +3,32 @@
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
+from django.shortcuts import redirect
 
 from etatmajor import store
 from etatmajor.campaign import Verdict
 from etatmajor.campaign.model.records import Notice
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.rollback import rollback_report, step_line
 from etatmajor.reports.campaign.sentences import VERDICTS
 from etatmajor.store import visibility
 from etatmajor.store.club import records
-from etatmajor.store.club.orders import enter_as_umpire, read_typed
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.store.journal.entry import RESOLUTIONS
-from etatmajor.web.campaign.orders.forms import orders_field, turn_field
+from etatmajor.web.campaign.orders.forms import PresentValue
 from etatmajor.web.campaign.visit import ALL_SEEING, Visit, campaign_page
-from etatmajor.web.common.pages import Data, choice_field, language, pick_field, reason_field, say
+from etatmajor.web.common.pages import (
+    Data,
+    build_form,
+    causes,
+    choice_field,
+    html,
+    language,
+    pick_field,
+    reason_field,
+    say,
+)
 
 
 def _head(viewer: Viewer) -> Notice:
@@ -26,9 +38,9 @@ def _head(viewer: Viewer) -> Notice:
     return head
 
 
-def _head_field(visit: Visit) -> forms.Field:
+def _head_field(visit: Visit, required: bool = True) -> forms.Field:
     """So that a second click, or a second umpire, does not act on something else."""
-    return forms.IntegerField(widget=forms.HiddenInput, initial=_head(visit.viewer).number)
+    return forms.IntegerField(widget=PresentValue(_head(visit.viewer).number), required=required)
 
 
 def _require_unchanged(viewer: Viewer, data: Data) -> None:
@@ -43,29 +55,60 @@ def _nothing(visit: Visit, title: str, why: str) -> HttpResponse:
 @campaign_page(ALL_SEEING)
 def undo(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
-        _require_unchanged(viewer, data)
+        if data["head"] != _head(viewer).number:
+            raise refusal(
+                Message(
+                    "the campaign has changed since you opened this page, so nothing is undone; "
+                    "the change that is now the last is named above"
+                )
+            )
         viewer.do(store.undo, data["reason"])
 
-    if (told := _head(visit.viewer)).number == 1:
+    words, told = visit.words, _head(visit.viewer)
+    if told.number == 1:
         return _nothing(visit, say("Undo"), say("There is nothing to undo."))
     fields = {"head": _head_field(visit), "reason": reason_field(required=False)}
-    intro = say("This will be undone: {said}", said=notice_sentence(told, visit.words))
-    return visit.action(say("Undo"), fields, act, intro=intro)
+    said = f"{step_line(told, words)} ({told.author}, {words.when(told.time)})"
+    notes = []
+    if told.kind in RESOLUTIONS and visit.orders:
+        notes.append(say("The orders given since are kept, and are checked again when their turn opens."))
+    return visit.action(say("Undo"), fields, act, intro=say("This will be undone: {said}", said=said), notes=notes)
 
 
 @campaign_page(ALL_SEEING)
 def rollback(visit: Visit) -> HttpResponse:
-    def act(viewer: Viewer, data: Data) -> None:
-        viewer.do(store.roll_back, int(data["entry"]), data["reason"])
+    """The first button, "show", only lists what would be dropped. The form that comes back with that list acts."""
+    words, title = visit.words, say("Roll back")
+    choices = [(str(step.number), step_line(step, words)[:150]) for step in visit.viewer.read(visibility.steps)[::-1]]
+    fields = {
+        "entry": pick_field(say("To the state just after"), choices),
+        "reason": reason_field(),
+        "head": _head_field(visit, required=False),
+    }
+    form, context = build_form(visit.request, fields), dict[str, object]()
+    if form.is_valid():
+        data = form.cleaned_data
+        try:
+            if "show" not in visit.request.POST:
+                _roll_back(visit, int(data["entry"]), data)
+                return redirect(visit.url("desk"))
+        except InputError as error:
+            context["errors"] = causes(error)
+        plan = visit.viewer.read(visibility.rollback_plan, int(data["entry"]), records.played_officers(visit.viewer))
+        context |= {"plan": html(rollback_report(plan, words)), "target": dict(choices)[data["entry"]]}
+    status = 400 if form.errors or "errors" in context else 200
+    return visit.render("campaign/rollback.html", title, status, form=form, **context)
 
-    words = visit.words
-    choices = [
-        (str(step.number), f"{step.number} · {words.turn(step.turn)} · {notice_sentence(step, words)[:110]}")
-        for step in reversed(visit.viewer.read(visibility.steps))
-    ]
-    fields = {"entry": pick_field(say("To the state just after"), choices), "reason": reason_field()}
-    intro = say("Nothing is erased from the journal, and this can be undone in its turn.")
-    return visit.action(say("Roll back"), fields, act, intro=intro)
+
+def _roll_back(visit: Visit, number: int, data: Data) -> None:
+    with visit.writing() as viewer:
+        head = _head(viewer)
+        if head.kind == "rollback" and head.facts["to"] == number:  # from another tab
+            messages.success(visit.request, notice_sentence(head, visit.words))
+        elif data["head"] not in (None, head.number):
+            raise refusal(Message("the campaign has changed since you opened this page; read this list again"))
+        else:
+            viewer.do(store.roll_back, number, data["reason"], players=records.played_officers(viewer))
 
 
 @campaign_page(ALL_SEEING)
@@ -92,28 +135,6 @@ def overrule(visit: Visit) -> HttpResponse:
     }
     intro = "" if just_resolved else say("To overrule a turn that is past, first undo whatever has come after it.")
     return visit.action(say("Overrule a ruling, or settle a tie"), fields, act, intro=intro)
-
-
-@campaign_page(ALL_SEEING)
-def enter_orders(visit: Visit) -> HttpResponse:
-    def act(data: Data) -> str:
-        given = read_typed(visit.viewer, data["side"], data["text"])
-        with visit.writing() as viewer:
-            viewer.require_turn(data["turn"])
-            cautions = enter_as_umpire(viewer, data["side"], given, data["reason"])
-        for each in cautions:
-            messages.warning(visit.request, f"{each.text}: {language().show(each.cause)}")
-        return visit.url("desk")
-
-    fields = {
-        "turn": turn_field(visit),
-        "side": visit.side_field(),
-        "text": orders_field(say("The orders, one to a line"), ""),
-        "reason": reason_field(),
-    }
-    intro = say("They are taken even after the lock, and replace those of the same formations.")
-    title = say("Enter or correct orders")
-    return visit.form(title, fields, act, back=visit.url("desk"), intro=intro, submit=title)
 
 
 @campaign_page(ALL_SEEING)

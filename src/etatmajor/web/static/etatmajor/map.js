@@ -1,5 +1,7 @@
 // The campaign map. The server draws it in layers; this lays them over one another, and pans and zooms them.
 
+import { causesOf, pageOf, request } from "./requests.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 
 export function element(name, attributes = {}) {
@@ -31,6 +33,7 @@ export class CampaignMap {
   constructor(container, shapes) {
     const { under, over, zoomIn, zoomOut } = container.dataset;
     this.shapes = shapes;
+    this.silent = container.dataset.silent;
     this.piecesUrl = container.dataset.pieces;
     this.regionUrl = container.dataset.regionUrl;
     this.whole = L.latLngBounds([[-shapes.height, 0], [0, shapes.width]]);
@@ -84,10 +87,11 @@ export class CampaignMap {
     const box = this.pieces.regions[id]?.box;
     // Encoded twice, as the server's own addresses are: an id may hold a slash.
     const name = encodeURIComponent(encodeURIComponent(id).replaceAll(".", "%2E"));
-    const response = box && (await fetch(`${this.regionUrl}${name}/`).catch(() => null));
-    if (!response?.ok || response.redirected) return;
+    if (!box) return;
+    const reply = await request(`${this.regionUrl}${name}/`);
+    const refusal = () => Object.assign(document.createElement("p"), { textContent: causesOf(pageOf(reply), this.silent).join(" ") });
     const maxHeight = this.leaflet.getSize().y * 0.6;
-    this.leaflet.openPopup(await response.text(), [-box[1], (box[0] + box[2]) / 2], { minWidth: 200, maxHeight });
+    this.leaflet.openPopup(reply?.ok ? reply.text : refusal(), [-box[1], (box[0] + box[2]) / 2], { minWidth: 200, maxHeight });
   }
 
   show(pieces) {

@@ -2,18 +2,23 @@
 
 import { arrow } from "./arrows.js";
 import { CampaignMap } from "./map.js";
+import { causesOf, pageOf, request } from "./requests.js";
 
 const panel = document.getElementById("panel");
 const map = await CampaignMap.open(document.getElementById("map"));
 let plan, way, latest;
+let tapped = []; // the regions tapped since the panel was opened, which a further tap goes on from
 
 const list = () => panel.querySelector("#move");
 const parse = (value) => ({ by: value.split("\t")[0], to: value.split("\t").slice(1) });
-const moves = () => [...(list()?.options ?? [])].map((option) => ({ option, ...parse(option.value) }));
+const moves = () => [...(list()?.querySelectorAll("optgroup option") ?? [])].map((option) => ({ option, ...parse(option.value) }));
 
 function draw() {
   const chosen = list() ? parse(list().value) : null;
-  if (chosen) panel.querySelector("#outruns").hidden = !list().selectedOptions[0]?.hasAttribute("data-outruns");
+  if (chosen) {
+    panel.querySelector("#outruns").hidden = !list().selectedOptions[0]?.hasAttribute("data-outruns");
+    panel.querySelector("#unreachable").hidden = Boolean(list().value) || !tapped.length;
+  }
   const orders = plan.orders.filter((order) => !chosen || order.formation !== plan.picked);
   const drawn = orders.map((order) => ({ ...order, colour: map.pieces.arrows[order.side] }));
   if (chosen) drawn.push({ by: chosen.by, route: [list().form.dataset.start, ...chosen.to], colour: "#007a59" });
@@ -26,9 +31,9 @@ function draw() {
     counter.classList.toggle("waiting", plan.mine.includes(key) && !plan.orders.some((order) => order.formation === key));
     counter.classList.toggle("picked", key === plan.picked);
   }
-  const offered = moves().filter((move) => move.by === way);
+  const reach = offered();
   for (const [id, path] of map.regions) {
-    const reaching = offered.filter((move) => move.to.at(-1) === id);
+    const reaching = reach.filter((move) => move.to.at(-1) === id);
     path.classList.toggle("reach", reaching.length > 0);
     path.classList.toggle("far", reaching.every((move) => move.to.length > 1));
     path.classList.toggle("chosen", chosen?.by === way && chosen.to.includes(id));
@@ -40,73 +45,103 @@ function draw() {
   }
 }
 
-// A click goes on from the route so far if it can, and otherwise takes the shortest way there.
-function pickRegion(id) {
-  const offered = moves().filter((move) => move.by === way);
-  const { to } = parse(list().value);
-  const exactly = (route) => offered.find((move) => move.to.join("\t") === route.join("\t"));
-  const move =
-    id === list().form.dataset.start
-      ? (to.length ? null : exactly([id])) ?? moves()[0]
-      : exactly([...to, id]) ?? offered.find((each) => each.to.at(-1) === id);
-  if (move) move.option.selected = true;
+// With no move, the list asks for one, so that the form cannot be sent with a move other than the one that is meant.
+function choose(move) {
+  list().querySelector(":scope > option")?.remove();
+  if (!move) list().prepend(new Option(list().dataset.prompt, ""));
+  list().value = move?.option.value ?? "";
   draw();
+}
+
+const offered = () => moves().filter((move) => move.by === way);
+const exactly = (route) => offered().find((move) => move.to.join("\t") === route.join("\t"));
+const ending = (id) => offered().find((move) => move.to.at(-1) === id);
+
+// A tap goes on from the taps before it if it can, and otherwise takes the shortest way there.
+function pickRegion(id) {
+  const { to } = parse(list().value);
+  if (id === list().form.dataset.start) {
+    [way, tapped] = ["land", []];
+    return choose((!to.length && exactly([id])) || exactly([]));
+  }
+  const longer = exactly([...to, id]);
+  const move = (tapped.length && longer) || exactly([id]) || longer || ending(id);
+  tapped = move?.to ?? [id];
+  choose(move);
+}
+
+// The destination stays, if it can be reached in the new way.
+function pickWay(name) {
+  if (name === way) return;
+  const destination = parse(list().value).to.at(-1) ?? tapped.at(-1);
+  way = name;
+  const move = destination ? ending(destination) : exactly([]);
+  tapped = destination ? [destination] : [];
+  choose(move);
 }
 
 async function readPanel(first) {
   const drawn = plan?.position;
   plan = JSON.parse(panel.querySelector("#plan").dataset.plan);
   way = list() ? parse(list().value).by : "land";
-  if (!first && plan.position !== drawn) await map.load(map.piecesUrl);
+  tapped = [];
+  if (!first && plan.position !== drawn) await map.load(map.piecesUrl).catch(() => (plan.position = drawn));
   // The panel's answer is painted before the map, which is slower, changes.
   if (!first) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
   draw();
   if (first || plan.picked) map.focus(plan.focus, { animate: !first, margin: plan.picked ? 380 : 260 });
 }
 
-async function replacePanel(url, options = {}) {
+const pickedNumber = () => plan.picked?.split("/").at(-1) ?? null;
+const addressNumber = () => new URLSearchParams(location.search).get("pick");
+
+// An open order is one step in the browser's history, so that Back closes it and stays on the map.
+function followInHistory() {
+  const number = pickedNumber();
+  const address = number ? `?pick=${number}` : location.pathname;
+  if (number && !addressNumber()) history.pushState({ opened: true }, "", address);
+  else if (!number && history.state?.opened) history.back();
+  else history.replaceState(history.state, "", address);
+}
+
+async function replacePanel(url, body) {
   const asked = (latest = Symbol());
-  let response, text;
-  try {
-    response = await fetch(url, { ...options, headers: { "X-Panel": "yes" } });
-    text = await response.text();
-  } catch {
-    text = "";
-  }
+  panel.ariaBusy = true;
+  const reply = await request(url, body);
   if (asked !== latest) return;
-  if (!text.trimStart().startsWith('<div id="plan"')) {
+  panel.ariaBusy = false;
+  if (!reply?.text.trimStart().startsWith('<div id="plan"')) {
     // Signed out, or offline. A form stays as it is, so nothing is lost.
-    if (!options.method) return location.assign(url);
-    const note = Object.assign(document.createElement("p"), { className: "errors", role: "alert", textContent: panel.dataset.offline });
+    const textContent = causesOf(pageOf(reply), body ? panel.dataset.offline : panel.dataset.silent).join(" ");
+    const note = Object.assign(document.createElement("p"), { className: "errors", role: "alert", textContent });
     panel.querySelector("p.errors")?.remove();
     panel.prepend(note);
     return note.scrollIntoView();
   }
-  panel.innerHTML = text;
+  panel.innerHTML = reply.text;
   map.leaflet.closePopup();
-  history.replaceState(null, "", response.url);
   panel.parentElement.scrollTop = 0;
   panel.querySelector("h1").focus({ preventScroll: true });
   readPanel(false);
+  followInHistory();
 }
 
+addEventListener("popstate", () => addressNumber() !== pickedNumber() && replacePanel(location.href));
 panel.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-pick]");
   if (link) {
     event.preventDefault();
     replacePanel(link.href);
-  } else if (event.target.dataset.way) {
-    way = event.target.dataset.way;
-    draw();
-  }
+  } else if (event.target.dataset.way) pickWay(event.target.dataset.way);
 });
-panel.addEventListener("change", () => {
-  way = parse(list().value).by;
-  draw();
+panel.addEventListener("change", ({ target }) => {
+  if (target !== list() || !target.value) return;
+  [way, tapped] = [parse(target.value).by, []];
+  choose(moves().find((move) => move.option.selected));
 });
 panel.addEventListener("submit", (event) => {
   event.preventDefault();
-  replacePanel(event.target.action, { method: "POST", body: new URLSearchParams(new FormData(event.target)) });
+  replacePanel(event.target.action, new URLSearchParams(new FormData(event.target)));
 });
 map.onPick((formation, region) => {
   // While an order is being given, a counter in reach stands for its region, unless that is the start.

@@ -1,0 +1,39 @@
+"""What a rollback drops, and what it keeps."""
+
+from collections.abc import Sequence
+
+from etatmajor.campaign.model.records import Notice, RollbackPlan
+from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.document import Bullets, Document, Paragraph, section
+
+
+def rollback_report(plan: RollbackPlan, words: Wording) -> Document:
+    say = words.say
+    void = [
+        say(
+            "{side}, “{text}”: {cause} ({rule})", side=words.side(r.side), text=r.text[:120], cause=r.cause, rule=r.rule
+        )
+        for r in plan.void
+    ]
+    kept = [say("Orders for the turn of {turn}: {count}", turn=words.turn(plan.turn), count=plan.orders)]
+    if plan.later_orders:
+        kept.append(
+            say("Orders for later turns, to be checked again when those open: {count}", count=plan.later_orders)
+        )
+    if plan.officers:
+        kept.append(say("Officers invited since: {names}", names=[officer.name for officer in plan.officers]))
+    return [
+        *section(say("What is dropped"), _steps(plan.dropped, words) or [Paragraph(say("No change is dropped."))]),
+        *section(say("Orders that no longer count"), [Bullets(void)] if void else []),
+        *section(say("What was undone, and comes back"), _steps(plan.restored, words)),
+        *section(say("What is kept"), [Bullets(kept)]),
+    ]
+
+
+def step_line(step: Notice, words: Wording) -> str:
+    return f"{step.number} · {words.turn(step.turn)} · {notice_sentence(step, words)}"
+
+
+def _steps(steps: Sequence[Notice], words: Wording) -> Document:
+    return [Bullets([step_line(step, words) for step in steps])] if steps else []
