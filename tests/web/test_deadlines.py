@@ -2,6 +2,7 @@
 
 import datetime
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,13 +11,14 @@ from django.test import Client, RequestFactory
 
 from etatmajor import store
 from etatmajor.store import journal as journals
-from etatmajor.store.club import accounts, arrivals, uptime
+from etatmajor.store.club import accounts, arrivals, deadlines, uptime
 from etatmajor.store.club.arrivals import Arrival
 from etatmajor.store.club.models import Delivery, Schedule
 from etatmajor.store.club.uptime import Reporter
 from etatmajor.store.journal.clock import PROOF, SteadyClock
 from etatmajor.store.journal.verification import check_stored
 from etatmajor.store.orders import orders_in_force
+from etatmajor.web import health, server
 from etatmajor.web.availability import Availability
 from tests.web.table import Table
 from tests.web.test_accounts import MAIL
@@ -201,6 +203,24 @@ def test_a_deadline_that_passed_before_the_site_stopped_is_played_once(table, cl
     assert [table.tick(), table.tick(), entries("outage")] == [SECOND_TURN, SECOND_TURN, []]
 
 
+def test_one_damaged_campaign_does_not_stop_the_reports(table, clock, monkeypatch):
+    up_until(clock, DUE - HOUR)
+    monkeypatch.setattr(deadlines, "give_time_back", lambda *_: 1 / 0)
+    up_until(clock, 2 * HOUR)
+    assert uptime.horizon().deadlines == journals.now()
+
+
+def test_health_notices_that_the_reports_have_stopped(table, clock, monkeypatch):
+    monkeypatch.setattr(health, "_last_round", time.monotonic() - health.LONGEST_STALL)
+    process = up_until(clock, 0)
+    clock(HOUR)
+    server.run_scheduler()
+    assert not table.stranger.client.get("/health").json()["scheduler"]
+    process.report()
+    server.run_scheduler()
+    assert table.stranger.client.get("/health").json()["scheduler"]
+
+
 def test_a_battles_clock_waits_for_an_outage(empty_site, clock):
     (table := Table(umpire_plays="axis")).fight()
     with store.writing("club") as journal:
@@ -212,6 +232,7 @@ def test_a_battles_clock_waits_for_an_outage(empty_site, clock):
     for _ in range(3):
         clock(59 * SECOND)
         process.report()
+    Schedule.objects.update(wake=None)  # by itself, the scheduler looks at battles every half hour
     table.tick()
     assert len(table.position.battles) == 0
 

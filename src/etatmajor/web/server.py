@@ -66,10 +66,10 @@ def serve(listener: socket.socket, log_requests: bool = False) -> None:
 
 
 def run_scheduler() -> None:
-    from etatmajor.store.club import scheduler
+    from etatmajor.store.club import scheduler, uptime
     from etatmajor.web import health
 
-    if scheduler.run_due():
+    if scheduler.run_due() and uptime.is_up_to_date():
         health.note_round()
 
 

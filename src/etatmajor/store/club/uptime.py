@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from etatmajor.core import InputError
+from etatmajor.core import DatabaseError
 from etatmajor.formats.canonical_json import plain
 from etatmajor.store import journal as journals
 from etatmajor.store.club import arrivals, deadlines
@@ -49,6 +49,11 @@ def horizon() -> Horizon:
     if row.stopped and row.excused_until and row.stopped < now < row.excused_until:
         return Horizon(until, min(until, row.stopped))
     return Horizon(until, until)
+
+
+def is_up_to_date() -> bool:
+    """False if the reports have stopped, since no deadline is then acted on."""
+    return horizon().deadlines > journals.now() - arrivals.LONGEST_WAIT - SILENCE
 
 
 class Reporter:
@@ -105,5 +110,7 @@ def _postpone_deadlines(stopped: Time, now: Time) -> None:
         try:
             with journals.writing(name, deadlines.AUTHOR) as journal:
                 deadlines.give_time_back(journal, stopped, now)
-        except InputError:  # one damaged campaign must not stop every other's deadlines
+        except DatabaseError:
+            raise
+        except Exception:  # one damaged campaign must not stop every other's deadlines
             log.exception("The deadline of campaign %d could not be postponed", pk)
