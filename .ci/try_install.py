@@ -1,10 +1,14 @@
-"""Install from a wheel and from a git URL, with no lock file, and use each outside the checkout."""
+"""Install with no lock file, and use each install outside the checkout.
+
+The install from a git URL has the newest dependencies. The one from a wheel has the lowest that pyproject.toml allows.
+"""
 
 import os
 import re
 import subprocess
 import sys
 import tempfile
+import tomllib
 import venv
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -21,7 +25,10 @@ campaign example europe-1941 --out europe
 campaign create club --from europe-1941
 campaign post club --side axis europe/axis.txt
 campaign advance club --report reports --lang fr
+table export formations europe/position.toml --out formations.xlsx
+table import formations formations.xlsx --into europe/position.toml --out europe/new.toml
 backup backups
+doctor
 supply example levant-1941 --out levant
 supply trace levant/position.toml --side allies --report supply --lang es
 skirmish example village --out village
@@ -48,11 +55,17 @@ def build_wheel(folder: Path) -> Path:
     return wheel
 
 
-def try_install(source: str, folder: Path) -> None:
+def lowest_versions() -> list[str]:
+    declared = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    assert all(">=" in each for each in declared), "every dependency must have a lowest version"
+    return [each.replace(">=", "==") for each in declared]
+
+
+def try_install(source: str, pins: list[str], folder: Path) -> None:
     venv.create(folder / "venv", with_pip=True)
     tools = folder / "venv" / ("Scripts" if os.name == "nt" else "bin")
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("ETATMAJOR", "PYTHON"))}
-    subprocess.run([tools / "python", "-m", "pip", "install", "--quiet", source], env=environment, check=True)
+    subprocess.run([tools / "python", "-m", "pip", "install", "--quiet", source, *pins], env=environment, check=True)
     where = {"cwd": folder, "env": environment | NOT_UTF_8 | {"ETATMAJOR_DATA": "data"}, "encoding": "utf-8"}
     for line in COMMANDS.strip().splitlines():
         done = subprocess.run([tools / "etatmajor", *line.split()], capture_output=True, **where)
@@ -65,7 +78,7 @@ def try_install(source: str, folder: Path) -> None:
             visit(demo.stdout.readline().split()[1])
         finally:
             demo.terminate()
-    print(f"It works as installed from {source}")
+    print(f"It works as installed from {source}, with the {'lowest' if pins else 'newest'} dependencies")
 
 
 def visit(link: str) -> None:
@@ -82,4 +95,5 @@ def visit(link: str) -> None:
 with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch, ThreadPoolExecutor() as pool:
     commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=ROOT, encoding="ascii").strip()
     sources = [str(build_wheel(Path(scratch))), f"git+{ROOT.as_uri()}@{commit}"]
-    list(pool.map(try_install, sources, [Path(scratch, "from wheel"), Path(scratch, "from git")]))
+    folders = [Path(scratch, "from wheel"), Path(scratch, "from git")]
+    list(pool.map(try_install, sources, [lowest_versions(), []], folders))

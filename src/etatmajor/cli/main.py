@@ -11,6 +11,7 @@ import click
 
 from etatmajor.cli.common import LazyGroup, complain, lang_option, language, say, tell_kept
 from etatmajor.core import DatabaseError, InputError, Message, translatable
+from etatmajor.reports import missing_letters
 
 _COMMANDS = {
     "demo": "demo",
@@ -29,7 +30,11 @@ MOST_PROBLEMS_SHOWN = 200
 class Main(LazyGroup):
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with missing_letters.collecting() as letters:
+                result = super().invoke(ctx)
+            if letters:
+                complain(language().show(missing_letters.warning(letters)))
+            return result
         except InputError as error:
             for problem in error.problems[:MOST_PROBLEMS_SHOWN]:
                 complain(language().show(problem.message))

@@ -4,6 +4,7 @@ import html
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from etatmajor.reports.direction import isolated
 from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture, Verbatim, printable
 
 POST_LIMIT = 60_000  # phpBB's default for the characters of a post
@@ -100,4 +101,4 @@ def _row(header: Sequence[str], row: Sequence[str]) -> str:
 
 def _escape(text: str) -> str:
     """BBCode has no escape, so a zero-width space breaks what would be a tag. Some forums allow HTML too."""
-    return printable(text).replace("[", "[\u200b").replace("<", "<\u200b")
+    return isolated(printable(text)).replace("[", "[\u200b").replace("<", "<\u200b")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from urllib.parse import quote
 
+from etatmajor.reports.direction import isolated
 from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture, Verbatim, printable
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;"})
@@ -37,7 +38,7 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def _escape(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]|#]", r"\\\g<0>", printable(text).strip()).translate(_ENTITIES)
+    return re.sub(r"[\\`*_\[\]|#]", r"\\\g<0>", isolated(printable(text).strip())).translate(_ENTITIES)
 
 
 def _line(text: str) -> str:

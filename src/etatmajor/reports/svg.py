@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from html import escape
 
 from etatmajor.core.exif import SIDEWAYS, split_orientation
+from etatmajor.reports.direction import isolated
 from etatmajor.reports.document import printable
 
 Point = tuple[float, float]
@@ -102,7 +103,7 @@ def text(words: str, x: float, y: float, size: float, *, bold: bool = False, hal
     style = {"text_anchor": "middle", "font_weight": "bold" if bold else None} | style
     if halo:
         style |= {"stroke": halo, "stroke_width": size * 0.22, "paint_order": "stroke"}
-    return tag("text", plain(words), x=short(x), y=short(y), font_size=size, **style)
+    return tag("text", plain(isolated(words)), x=short(x), y=short(y), font_size=size, **style)
 
 
 def text_width(words: str, size: float, bold: bool = False) -> float:

@@ -91,11 +91,12 @@ def configure(url: str, secret_key: str) -> None:
             "django.middleware.clickjacking.XFrameOptionsMiddleware",
             "etatmajor.web.common.middleware.Site",
             "etatmajor.web.accounts.sessions.EndedSessions",
+            "etatmajor.web.common.alphabets.warn_of_missing_letters",
             "axes.middleware.AxesMiddleware",
         ],
         TEMPLATES=[
             {
-                "BACKEND": "django.template.backends.django.DjangoTemplates",
+                "BACKEND": "etatmajor.web.common.alphabets.Templates",
                 "DIRS": [HERE / "templates"],
                 "OPTIONS": {
                     "builtins": ["etatmajor.web.common.tags", "django.templatetags.static"],

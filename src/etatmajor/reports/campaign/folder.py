@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
+from contextvars import copy_context
 
 from etatmajor.campaign import Atlas, View
 from etatmajor.reports.bbcode import bbcode_posts
@@ -45,7 +46,7 @@ def report_folder(
             for name, canvas in canvases.items():
                 drawing = draw(canvas, words)
                 files[f"{folder}/{name}.svg"] = drawing.svg
-                pngs[f"{folder}/{name}.png"] = pool.submit(drawing.png)
+                pngs[f"{folder}/{name}.png"] = pool.submit(copy_context().run, drawing.png)
                 progress(sum(png.done() for png in pngs.values()), maps)
                 pictures.append(Picture(f"{name}.png", drawing.title))
             files |= {f"{folder}/{name}": text for name, text in texts(words, pictures, annex(words)).items()}

@@ -54,8 +54,10 @@ def blank_sheets(
 
 
 def _pdf(data: dict[str, Any]) -> bytes:
-    from etatmajor.reports.typeset import typeset  # only printing pays for typst
+    from etatmajor.reports.typeset import outlined, typeset  # only printing pays for typst
 
+    if data.get("picture"):
+        data = data | {"picture": outlined(data["picture"])}
     return typeset(TEMPLATE, data, "pdf")[0]
 
 

@@ -17,6 +17,7 @@ from django.template.loader import render_to_string
 
 from etatmajor.core import InputError, Term, refusal
 from etatmajor.formats.values import whole
+from etatmajor.reports.direction import isolated
 from etatmajor.store.club.models import Work
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.storage import C
@@ -48,7 +49,7 @@ def editor_reply(
             return redirect(request.get_full_path())
     with storage.searching(opened.work):
         shown = show(opened.read(), form)
-    state = {"errors": errors, **_steps(opened.work)}
+    state = {"errors": list(map(isolated, errors)), **_steps(opened.work)}
     label = language().show(Term("button on a phone", "Undo"))
     context = {"opened": opened, "title": opened.work.name, "undo_label": label, **state, **shown.context}
     html = render_to_string(page or shown.panel, context, request)
