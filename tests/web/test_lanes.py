@@ -14,6 +14,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor.store import journal as journals
 from etatmajor.store.club import arrivals, records
+from etatmajor.store.club.models import Person
 from etatmajor.store.database import data_folder
 from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web import lanes
@@ -94,6 +95,7 @@ def test_a_request_that_is_not_http_is_refused(server):
         ("POST /c/1/map/ application/x-www-form-urlencoded", Lane.ORDERS),
         ("POST /c/1/map/paste/ multipart/form-data", Lane.UPLOADS),
         ("POST /c/1/map/what-if/ -", Lane.SEARCHES),
+        ("POST /c/1/people/webhooks/test/ -", Lane.SEARCHES),
         ("POST /c/1/desk/export/ -", Lane.DOWNLOADS),
         ("POST /supply/a/import/units/ multipart/form-data", Lane.SEARCHES),
         ("GET /c/1/map/under.svg -", Lane.PAGES),
@@ -123,7 +125,7 @@ def write_lock_taken():
 
 
 @pytest.mark.slow
-def test_every_download_has_its_lane_and_needs_no_write_lock(table):
+def test_every_download_has_its_lane_and_needs_no_write_lock(table, cli):
     table.fight()
     board, roster = start(table.falke, "supply"), start(table.falke, "skirmish")
     pages = [LexborHTMLParser(table.falke.get(page).content) for page in (f"{roster}files/", "records/")]
@@ -132,13 +134,14 @@ def test_every_download_has_its_lane_and_needs_no_write_lock(table):
         replies = {link: table.falke.get(link) for link in sorted(links)}
         table.falke.get(f"{board}advice/threats/")
         table.umpire.get("desk/preview/")
+        cli("campaign", "export", "club", "--side", "axis", "--out", "axis.zip")
     downloads = [link.partition("?")[0] for link, reply in replies.items() if "Content-Disposition" in reply]
     assert {link.rpartition(".")[2] for link in downloads} >= {"png", "pdf", "zip", "xlsx", "csv", "toml", "svg"}
     assert {lane_of("GET", link, "") for link in downloads} == {Lane.DOWNLOADS}
 
 
 @pytest.mark.slow
-def test_an_export_and_a_morale_phase_compute_outside_the_write_lock(table, monkeypatch):
+def test_an_export_a_morale_phase_and_a_password_are_computed_outside_the_write_lock(table, monkeypatch):
     locked = []
 
     def watch(owner, name):
@@ -152,4 +155,7 @@ def test_an_export_and_a_morale_phase_compute_outside_the_write_lock(table, monk
         hidden = LexborHTMLParser(visitor.get(path).content).css(f"{form} [type=hidden]")
         values = {field.attributes["name"]: field.attributes["value"] or "" for field in hidden}
         assert visitor.client.post(path, values | {"do": "morale"}).status_code in (200, 302)
-    assert locked == [False, False]
+    table.umpire.send("people/invite/umpire/")
+    watch(Person, "set_password")
+    table.stranger.send(table.umpire.link(), name="newcomer", password="a long password")
+    assert locked == [False] * 3

@@ -32,7 +32,9 @@ turned_away: ContextVar[bool] = ContextVar("turned away", default=False)
 _CAMPAIGN = re.compile(r"/(c|api/campaigns)/")
 _DOCUMENT = re.compile(r"/(maps|supply|skirmish)/")
 _DOWNLOAD = re.compile(r"/c/.*(\.(png|zip|xlsx|csv)|/desk/export/)$|/c/\d+/battles/files/|/\w+/[^/]+/files/.")
-_SEARCH = re.compile(r"/c/\d+/(map/what-if|desk/preview)/|/supply/[^/]+/advice/|/(maps|supply|skirmish)/.*import/")
+_SEARCH = re.compile(  # a webhook's test is as slow, since it waits for another server
+    r"/c/\d+/(map/what-if|desk/preview|people/webhooks/test)/|/supply/[^/]+/advice/|/(maps|supply|skirmish)/.*import/"
+)
 
 
 def lane_of(method: str, path: str, content_type: str) -> Lane:

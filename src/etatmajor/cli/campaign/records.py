@@ -85,7 +85,8 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
     if kind not in (".zip", ".toml") or (side is not None and kind != ".zip"):
         raise refusal(Message("the name must end in .zip, or in .toml for the umpire's position"), str(out))
     # If the file cannot be written, nothing is announced.
-    with progress(say("Exporting the campaign")), output.writing(name, by) as journal:
+    opened = output.writing(name, by) if side is None else store.reading(name)
+    with progress(say("Exporting the campaign")), opened as journal:
         side = options.read_side(journal.position, side)
         if holds_other_export(out, journal.name, side) if kind == ".zip" else out.exists():
             raise refusal(Message("another file is already there; choose a new name, or remove it"), str(out))

@@ -18,16 +18,25 @@ def token_hash(token: str) -> str:
 
 def create_person(name: str, password: str | None, **details: Any) -> Person:
     """With no password, the account is opened only by a link."""
+    return save_new(new_person(name, password, **details))
+
+
+def new_person(name: str, password: str | None, **details: Any) -> Person:
+    """Not saved yet. Hashing a password is slow by design, so call this before any lock is taken."""
     name = unicodedata.normalize("NFC", " ".join(name.split()))
     if not fold(name).strip() or not name.isprintable() or len(name) > 40 or len(fold(name)) > 200:
         raise refusal(Message("a name has 1 to 40 printable characters"))
     person = Person(name=name, key=fold(name), calendar_token=secrets.token_urlsafe(24), **details)
     person.set_password(password)
+    return person
+
+
+def save_new(person: Person) -> Person:
     try:
         with transaction.atomic():
             person.save()
     except IntegrityError:
-        raise refusal(Message("the name {name} is taken; sign in if it is yours", name=name)) from None
+        raise refusal(Message("the name {name} is taken; sign in if it is yours", name=person.name)) from None
     return person
 
 

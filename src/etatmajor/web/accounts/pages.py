@@ -51,9 +51,9 @@ def _new_account(name: str = "") -> Fields:
     }
 
 
-def _create(data: Data, **more: Any) -> Person:
+def _unsaved(data: Data, **more: Any) -> Person:
     details = {"email": data["email"], "timezone": data["timezone"], "language": language().code}
-    return accounts.create_person(data["name"], data["password"], **details, **more)
+    return accounts.new_person(data["name"], data["password"], **details, **more)
 
 
 def set_up(request: HttpRequest) -> HttpResponse:
@@ -67,7 +67,7 @@ def set_up(request: HttpRequest) -> HttpResponse:
         raise refusal(Message("this site has no account yet; on its server, run: etatmajor account NAME --admin"))
 
     def act(data: Data) -> str:
-        log_in(request, _create(data, is_admin=True))
+        log_in(request, accounts.save_new(_unsaved(data, is_admin=True)))
         return reverse("new campaign")
 
     intro = say("This first account can create campaigns. Everyone else joins by invitation.")
@@ -80,8 +80,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation, person = seats.find_invitation(token), person_of(request)
 
     def act(data: Data) -> str:
+        joining = person or _unsaved(data)
         with transaction.atomic():
-            seat = seats.accept(token, person or _create(data))
+            seat = seats.accept(token, person or accounts.save_new(joining))
         log_in(request, seat.person)
         return reverse("campaign:overview", args=[seat.campaign_id])
 
