@@ -3,11 +3,13 @@
 import os
 
 import pytest
+from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from playwright.sync_api import expect
 
 from etatmajor import store
 from etatmajor.formats.campaign import read_example
 from etatmajor.store.club import accounts, seats
+from etatmajor.store.club.models import Person
 from tests.web.browser import CHROMIUM, chromium, running
 from tests.web.test_browser import SIZES, click_on_map, press
 
@@ -32,7 +34,8 @@ def test_the_panel_sends_the_order_that_it_shows(empty_site):
     """Formation 27 is in the port 239. It can reach 238 by land, by sea, and through 237."""
     store.create("club", read_example("europe-1941"))
     with store.writing("club") as journal:
-        seats.take_charge(journal, accounts.create_person("ann", "a long password"), "allies")
+        seats.take_charge(journal, accounts.create_person("ann", None), "allies")
+    Person.objects.update(password=PBKDF2PasswordHasher().encode("a long password", "a salt", iterations=1))
     with running("serve", "--port", "0") as (site,), chromium() as browser:
         context = browser.new_context(viewport=SIZES["phone"], locale="en-GB")
         page, faults = context.new_page(), []

@@ -15,8 +15,8 @@ def officers():
 
 
 def test_a_rollback_lists_what_it_drops_and_keeps_orders_and_invited_officers(table):
+    table.chief.send("people/invite/officers/", name="Huber")
     with store.writing("club") as journal:
-        seats.invite(journal, "officer", "axis", "Huber")
         store.use_power(journal, "officer-add", "a mistake", side="axis", name="Nobody")
     table.umpire.send("desk/powers/move/", formation="axis/12", region="1", reason="x")
     table.graf.send("map/text/", text="12 brave A 2")
