@@ -6,11 +6,10 @@ import pytest
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from playwright.sync_api import expect
 
-from etatmajor import store
-from etatmajor.formats.campaign import read_example
-from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.models import Person
+from tests.campaign.front import edited
 from tests.web.browser import CHROMIUM, chromium, running
+from tests.web.table import Table
 from tests.web.test_browser import SIZES, click_on_map, press
 
 pytestmark = pytest.mark.skipif(
@@ -20,7 +19,7 @@ pytestmark = pytest.mark.skipif(
 
 def sign_in(page, site):
     page.goto(f"{site}/sign-in/")
-    page.locator("[name=username]").fill("ann")
+    page.locator("[name=username]").fill("graf")
     page.locator("[name=password]").fill("a long password")
     page.locator("main button.main").click()
     page.wait_for_url(lambda url: "sign-in" not in url)
@@ -31,10 +30,8 @@ def tap(page, region):
 
 
 def test_the_panel_sends_the_order_that_it_shows(empty_site):
-    """Formation 27 is in the port 239. It can reach 238 by land, by sea, and through 237."""
-    store.create("club", read_example("europe-1941"))
-    with store.writing("club") as journal:
-        seats.take_charge(journal, accounts.create_person("ann", None), "allies")
+    """Formation 12 is in the port 6. It can reach 7 by land, by sea, and through 1, which is inland."""
+    Table(edited(('"Le Havre"', '"Le Havre", borders = [1, 6]')))
     Person.objects.update(password=PBKDF2PasswordHasher().encode("a long password", "a salt", iterations=1))
     with running("serve", "--port", "0") as (site,), chromium() as browser:
         context = browser.new_context(viewport=SIZES["phone"], locale="en-GB")
@@ -46,8 +43,8 @@ def test_the_panel_sends_the_order_that_it_shows(empty_site):
         move = page.locator("#move")
 
         def open_panel():
-            page.locator("a[data-pick='allies/27']").click()
-            expect(page.locator("[data-region='237']")).to_contain_class("reach")
+            page.locator("a[data-pick='axis/12']").click()
+            expect(page.locator("[data-region='7']")).to_contain_class("reach")
 
         def give(order):
             press(page, "Give the order")
@@ -57,26 +54,26 @@ def test_the_panel_sends_the_order_that_it_shows(empty_site):
         open_panel()
         for control in [*page.locator(".pills label").all(), page.locator("#panel button.main")]:
             expect(control).to_be_in_viewport(ratio=0.95)
-        tap(page, 238)
+        tap(page, 7)
         press(page, "By sea")
-        give("27 – Regular – C – Sea 238")
+        give("12 – Regular – C – Sea 7")
 
         open_panel()
         press(page, "By land")
-        tap(page, 237)
-        press(page, "By sea")  # 237 is inland
+        tap(page, 1)
+        press(page, "By sea")  # 1 is inland
         expect(page.locator("#unreachable")).to_be_visible()
         assert not move.evaluate("list => list.form.checkValidity()")
         press(page, "By land")
-        give("27 – Regular – C – 237")
+        give("12 – Regular – C – 1")
 
         open_panel()
-        tap(page, 238)
-        expect(move).to_have_value("land\t238")
-        tap(page, 237)
-        expect(move).to_have_value("land\t238\t237")
+        tap(page, 7)
+        expect(move).to_have_value("land\t7")
+        tap(page, 1)
+        expect(move).to_have_value("land\t7\t1")
         page.go_back()
-        expect(page.locator("a[data-pick='allies/27']")).to_contain_text("Regular – C – 237")
+        expect(page.locator("a[data-pick='axis/12']")).to_contain_text("Regular – C – 1")
 
         open_panel()
         page.locator(".pills label", has_text="Heroic").click()
@@ -84,5 +81,5 @@ def test_the_panel_sends_the_order_that_it_shows(empty_site):
         press(page, "Give the order")
         expect(page.locator("#panel .errors")).to_contain_text("Your session has ended")
         sign_in(context.new_page(), site)
-        give("27 – Heroic – C – 237")
+        give("12 – Heroic – C – 1")
         assert faults == []

@@ -8,6 +8,8 @@ from tests.web.test_orders import posted
 
 pytestmark = pytest.mark.slow
 
+VOID = "Axis 12 – Brave – A – 2 no longer counts: 2 does not border 6"
+
 
 def officers():
     with store.reading("club") as journal:
@@ -24,7 +26,7 @@ def test_a_rollback_lists_what_it_drops_and_keeps_orders_and_invited_officers(ta
     table.umpire.send("desk/publish/")
     page = table.umpire.send("desk/rollback/", entry="1", reason="x", show="")
     dropped, _, kept = page.partition("What is dropped")[2].partition("What is kept")
-    for said in ("Nobody joins", "is moved to 1 Minsk", "The turn is resolved", "“12 brave A 2”: 2 does not border 6"):
+    for said in ("Nobody joins", "is moved to 1 Minsk", "The turn is resolved", VOID):
         assert said in dropped
     assert ("Huber" in dropped, "umpire enters" in dropped, "invited since: Huber" in kept) == (False, False, True)
     assert str(table.position.date) == "1941-11-15"
@@ -34,7 +36,7 @@ def test_a_rollback_lists_what_it_drops_and_keeps_orders_and_invited_officers(ta
     assert officers() & {"axis/Huber", "axis/Nobody"} == {"axis/Huber"}
     for visitor, path in ((table.graf, ""), (table.graf, "map/"), (table.chief, "staff/"), (table.umpire, "desk/")):
         page = visitor.read(path)
-        assert ("“12 brave A 2” no longer counts: 2 does not border 6" in page, "No order" in page) == (True, False)
+        assert (VOID in page, "No order" in page) == (True, False)
     with store.reading("club") as journal:
         assert [each.undone for each in store.log(journal) if each.kind in ("officer-add", "order")] == [0, 1, 0]
 
@@ -95,3 +97,11 @@ def test_undo_names_its_change_and_refuses_once_another_is_the_last(table):
     assert ("nothing is undone" in page, "The absence of Graf is excused" in page) == (True, True)
     table.umpire.form_of(table.umpire.last)()
     assert str(table.position.date) == "1941-11-15"
+
+
+def test_the_order_of_an_officer_who_has_left_is_shown_with_its_cause(table):
+    table.graf.send("map/text/", text="12 brave A 1")
+    table.umpire.send("desk/powers/officer-remove/", officer="axis/Graf", reason="x")
+    assert "12 – Brave – A – 1 no longer counts: Graf has left" in table.chief.read("map/")
+    assert "no longer counts" not in table.stavka.read("map/")
+    assert "no longer counts" not in table.chief.send("map/text/", text="12 brave A 1")

@@ -71,6 +71,13 @@ def test_an_order_given_meanwhile_stops_no_other_line_and_is_replaced_only_on_re
     assert posted()[12][0] == "discreet"
 
 
+def test_a_mended_line_does_not_replace_an_order_that_was_not_shown(table):
+    send = table.falke.open_form("map/text/")
+    table.chief.send("map/text/", text="180 brave A 6")
+    send(400, text="180 heroc A 2")
+    assert "chief has just given another order" in table.falke.form_of(table.falke.last)(400, text="180 heroic A 2")
+
+
 @pytest.mark.slow
 def test_a_post_with_an_old_date_is_a_conflict_too(table, clock):
     table.graf.send("map/text/", text="12 brave A 1")

@@ -1,6 +1,6 @@
 """Posting orders, and locking them."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import dropwhile
 
@@ -199,24 +199,22 @@ def orders_in_force(journal: Journal, side: str | None) -> tuple[dict[str, Order
     return standing_orders(journal.position, [each for each in given if side in (None, each.side)])
 
 
-def lapsed_orders(journal: Journal, side: str | None) -> dict[str, Refusal]:
-    """By formation, a last order that was valid when it was given, and that a correction has since made void."""
-    return void_orders(journal, journal.state, *orders_in_force(journal, side))
-
-
-def void_orders(
-    journal: Journal, state: State, standing: Mapping[str, Order], refused: Sequence[Refusal]
-) -> dict[str, Refusal]:
-    """As `lapsed_orders`, from the standing orders and the refusals of any state."""
-    causes = {(each.side, each.line, each.text): each for each in refused}
-    entries = journal.entries("post", "order", turn=state.position.date) if refused else []
-    posted = [order for entry in entries for order in entry.orders]
-    return {
-        order.key: cause
-        for order in sorted(posted, key=lambda order: order.posted)
-        if (cause := causes.get((order.side, order.line, order.text)))
-        and not (order.key in standing and standing[order.key].posted >= order.posted)
-    }
+def lapsed_orders(journal: Journal, side: str | None, state: State | None = None) -> list[tuple[Order, Refusal]]:
+    """Each formation's last order, where it was valid when it was given and a correction has since made it void."""
+    state = state or journal.state
+    given = [each for each in given_orders(journal, state) if side in (None, each.side)]
+    standing, refused = standing_orders(state.position, given)
+    if not refused:
+        return []
+    posted: list[tuple[Order, Refusal | None]] = [(each, None) for each in given if isinstance(each, Order)]
+    for entry in journal.entries("post", "order", turn=state.position.date):
+        posted += [(order, left) for order, left in _with_departures(entry, state) if left and left in refused]
+    last = {pair[0].key: pair for pair in sorted(posted, key=lambda pair: pair[0].posted)}
+    return [
+        (order, cause)
+        for key, (order, left) in last.items()
+        if order is not standing.get(key) and (cause := left or check_order(state.position, order))
+    ]
 
 
 def order_entries(journal: Journal, side: str | None) -> list[Entry]:
@@ -232,10 +230,14 @@ def cautions(journal: Journal, taken: Iterable[Order]) -> list[Caution]:
 
 def _posted(entry: Entry, state: State) -> list[Order | Refusal]:
     posted: list[Order | Refusal] = [CAMPAIGN.load(Refusal, each) for each in entry.facts["refused"]]
+    return posted + [left or order for order, left in _with_departures(entry, state)]
+
+
+def _with_departures(entry: Entry, state: State) -> Iterator[tuple[Order, Refusal | None]]:
+    """Each of its orders, with a refusal if its officer is gone."""
     for order, officer in zip(entry.orders, entry.facts["officers"], strict=True):
         if officer and f"{order.side}/{officer}" not in state.books.officers:
             cause = Message("{officer} has left the campaign, so the order does not run", officer=officer)
-            posted.append(Refusal(order.side, order.line, order.text, cause))
+            yield order, Refusal(order.side, order.line, order.text, cause)
         else:
-            posted.append(order)
-    return posted
+            yield order, None

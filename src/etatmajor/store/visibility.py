@@ -13,7 +13,7 @@ from etatmajor.store.battles import battle_file
 from etatmajor.store.history import in_force, rolled_back
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.entry import Entry
-from etatmajor.store.orders import given_orders, has_new_dice, orders_in_force, phase, void_orders
+from etatmajor.store.orders import given_orders, has_new_dice, lapsed_orders, orders_in_force, phase
 
 # Both sides are told of these, but their reason may well speak of one side's formations.
 _DISCREET = ("overrule", "result", "undo", "rollback")
@@ -57,7 +57,7 @@ def rollback_plan(journal: Journal, side: str | None, number: int, players: Coll
     entries, (target, state, kept) = journal.entries(), rolled_back(journal, number, players)
     now, then = in_force(entries), in_force(entries[: target.number]) | kept
     before = journal.state_at(target).books.officers
-    standing, refused = standing_orders(state.position, given_orders(journal, state))
+    standing = standing_orders(state.position, given_orders(journal, state))[0]
     later = [e for e in entries if e.turn > state.position.date and (e.kind == "post" or e.number in kept)]
 
     def told(numbers: set[int]) -> list[Notice]:
@@ -70,7 +70,7 @@ def rollback_plan(journal: Journal, side: str | None, number: int, players: Coll
         [officer for key, officer in state.books.officers.items() if key not in before],
         len(standing),
         len({(entry.turn, order.key) for entry in later if "orders" in entry.facts for order in entry.orders}),
-        list(void_orders(journal, state, standing, refused).values()),
+        lapsed_orders(journal, None, state),
     )
 
 

@@ -105,4 +105,4 @@ class RollbackPlan:
     officers: list[Officer]  # invited since, and kept
     orders: int  # how many would stand for that turn
     later_orders: int  # how many formations have one for a later turn, which waits until that opens again
-    void: list[Refusal]  # the last orders of formations, that would not count
+    lapsed: list[tuple[Order, Refusal]]  # the last orders of formations, that would not count

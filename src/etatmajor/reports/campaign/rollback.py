@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from etatmajor.campaign import Order, Refusal
 from etatmajor.campaign.model.records import Notice, RollbackPlan
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.wording import Wording
@@ -10,12 +11,7 @@ from etatmajor.reports.document import Bullets, Document, Paragraph, section
 
 def rollback_report(plan: RollbackPlan, words: Wording) -> Document:
     say = words.say
-    void = [
-        say(
-            "{side}, “{text}”: {cause} ({rule})", side=words.side(r.side), text=r.text[:120], cause=r.cause, rule=r.rule
-        )
-        for r in plan.void
-    ]
+    lapsed = [lapsed_sentence(order, refusal, words) for order, refusal in plan.lapsed]
     kept = [say("Orders for the turn of {turn}: {count}", turn=words.turn(plan.turn), count=plan.orders)]
     if plan.later_orders:
         kept.append(
@@ -25,10 +21,15 @@ def rollback_report(plan: RollbackPlan, words: Wording) -> Document:
         kept.append(say("Officers invited since: {names}", names=[officer.name for officer in plan.officers]))
     return [
         *section(say("What is dropped"), _steps(plan.dropped, words) or [Paragraph(say("No change is dropped."))]),
-        *section(say("Orders that no longer count"), [Bullets(void)] if void else []),
+        *section(say("Orders that no longer count"), [Bullets(lapsed)] if lapsed else []),
         *section(say("What was undone, and comes back"), _steps(plan.restored, words)),
         *section(say("What is kept"), [Bullets(kept)]),
     ]
+
+
+def lapsed_sentence(order: Order, refusal: Refusal, words: Wording) -> str:
+    values = {"side": words.side(order.side), "order": words.order(order), "cause": refusal.cause, "rule": refusal.rule}
+    return words.say("{side} {order} no longer counts: {cause} ({rule})", **values)
 
 
 def step_line(step: Notice, words: Wording) -> str:

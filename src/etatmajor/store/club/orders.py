@@ -56,6 +56,7 @@ class Receipt:
     conflicts: list[Conflict] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
+    unseen: list[str] = field(default_factory=list)  # other formations whose newer orders the sender does not know
 
 
 def read_typed(viewer: Viewer, side: str, text: str) -> list[Order | Refusal]:
@@ -85,7 +86,8 @@ def _sorted(
 ) -> Receipt:
     """`newer` has the author of each standing order that must not be replaced."""
     latest, refused = standing_orders(position, given)
-    receipt, bad = Receipt(refused=refused), {(each.line, each.text) for each in refused}
+    receipt = Receipt(refused=refused, unseen=[key for key in newer if key not in latest])
+    bad = {(each.line, each.text) for each in refused}
     for order in (each for each in given if isinstance(each, Order) and (each.line, each.text) not in bad):
         if latest.get(order.key) is not order:
             receipt.superseded.append(order)

@@ -5,6 +5,7 @@ from typing import Any
 
 from etatmajor.campaign import Formation
 from etatmajor.campaign.turn.absence import turns_left
+from etatmajor.reports.campaign.rollback import lapsed_sentence
 from etatmajor.reports.campaign.status import phase_sentence
 from etatmajor.store import journal as journals
 from etatmajor.store.orders import has_new_dice, lapsed_orders
@@ -43,10 +44,7 @@ def lapsed_causes(visit: Visit) -> dict[str, str]:
     """By formation, why its last order no longer counts."""
 
     def read() -> dict[str, str]:
-        return {
-            key: say("“{text}” no longer counts: {cause} ({rule})", text=old.text[:120], cause=old.cause, rule=old.rule)
-            for key, old in visit.viewer.read(lapsed_orders).items()
-        }
+        return {order.key: lapsed_sentence(order, why, visit.words) for order, why in visit.viewer.read(lapsed_orders)}
 
     return visit.cached(("lapsed", visit.viewer.orders_key), read)
 

@@ -78,13 +78,14 @@ def _page(
 
     conflict_fields = {
         "conflicts": forms.CharField(widget=forms.HiddenInput, required=False),
+        "unseen": forms.CharField(widget=forms.HiddenInput, required=False),  # a mended line may be about one of these
         "replace": tick_field(say("Replace the orders that were given meanwhile with mine")),
     }
     form = build_form(visit.request, {**fields, **conflict_fields})
     if not form.is_valid():
         return render(visit)
     data, receipt, errors = form.cleaned_data, None, []
-    unsettled = () if data["replace"] else data["conflicts"].split("\t")  # no key holds a tab
+    unsettled = [*data["unseen"].split("\t"), *(() if data["replace"] else data["conflicts"].split("\t"))]
     try:
         given = read_typed(visit.viewer, data.get("side", visit.viewer.own_side), data["text"])
         with visit.writing(quietly=True) as viewer:
@@ -110,4 +111,5 @@ def _keep_what_needs_mending(form: forms.Form, receipt: Receipt) -> None:
     data: Any = form.data
     data["text"] = "".join(f"{each.text}\n" for each in sorted(left, key=lambda each: each.line))
     data["conflicts"] = "\t".join(order.key for order in contested)
+    data["unseen"] = "\t".join(receipt.unseen)
     data.pop("replace", None)
