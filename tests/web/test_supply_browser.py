@@ -38,7 +38,7 @@ def page():
     faults = []
     with running("serve", "--port", "0") as (site,), chromium() as browser:
         page = browser.new_context(viewport={"width": 1360, "height": 860}, locale="en-GB").new_page()
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("console", lambda message: message.type == "error" and "status of 40" not in message.text and faults.append(message.text))
         page.on("pageerror", lambda error: faults.append(str(error)))
         sign_up(page, site)
         yield page
@@ -100,8 +100,8 @@ def test_a_line_is_cut_by_dragging_and_restored_then_the_phase_is_run_on_a_phone
 
     page.set_viewport_size({"width": 375, "height": 740})
     press(page, "Phase")
-    for box in page.locator("#dice input").all():
-        box.fill("6")
+    for index in range(4):
+        page.locator("#dice input").nth(index).fill("6")
     press(page, "Run the phase")
     expect(page.locator("#last")).to_contain_text("rolled 12")
     shoot(page, "phone")
@@ -168,3 +168,62 @@ def test_a_map_is_painted_over_a_scan(page, tmp_path):
     shoot(page, "kinds")
     press(page, "Apply it")
     expect(page.locator("#side")).to_have_value("Reds")
+
+
+def test_a_hurried_player_loses_one_step_and_no_work(page):
+    """The replies are held back, as on a slow phone."""
+    held = []
+
+    def twice(button):
+        page.route("**/state/", lambda route: held.append(route))
+        button.click()
+        button.click()
+        while not held:
+            page.evaluate("0")  # lets the route's handler run
+        held.pop().continue_()
+        page.unroute("**/state/")
+        settle(page)
+        expect(page.locator("#errors")).to_be_hidden()
+
+    press(page, "The example: the Levant in 1941")
+    settle(page)
+    board = page.url
+    page.goto(f"{board}unit/?side=allies&unit=Royals")
+    page.get_by_label("Steps").fill("4")
+    press(page, "Save")
+    press(page, "Phase")
+    boxes = page.locator("#dice input")
+    expect(boxes).to_have_count(4)
+    for box, die in zip(boxes.all(), ("11", "6", "6", "6"), strict=True):
+        box.fill(die)
+    press(page, "Run the phase")
+    expect(page.locator("#errors")).to_contain_text("die 1: expected")
+    expect(boxes.last).to_have_value("6")
+    shoot(page, "dice")
+    boxes.first.fill("6")
+    twice(page.get_by_role("button", name="Run the phase"))
+    shoot(page, "owed")
+    twice(page.get_by_role("button", name="Royals (4)"))
+    expect(page.get_by_role("button", name="Royals (3)")).to_be_visible()
+
+    page.set_viewport_size({"width": 375, "height": 740})
+    cookies = page.context.cookies()
+    page.context.clear_cookies(name="sessionid")
+    press(page, "Royals (3)")
+    expect(page.locator("#errors")).to_contain_text("session")
+    shoot(page, "signed-out")
+    page.context.add_cookies(cookies)
+    press(page, "Send again")
+    expect(page.get_by_role("button", name="Royals (2)")).to_be_visible()
+    expect(page.locator("#unsent")).to_be_hidden()
+
+    partner = page.context.new_page()
+    partner.goto(board)
+    press(partner, "Royals (2)")
+    expect(partner.get_by_role("button", name="Royals (1)")).to_be_visible()
+    press(page, "Undo")
+    expect(page.locator("#errors")).to_contain_text("came first")
+    expect(page.get_by_role("button", name="Royals (1)")).to_be_visible()
+    press(page, "Past phases")
+    expect(page.locator("h1")).to_have_text("Phase 1: Allies")
+    shoot(page, "past")
