@@ -38,7 +38,12 @@ def page():
     faults = []
     with running("serve", "--port", "0") as (site,), chromium() as browser:
         page = browser.new_context(viewport={"width": 1360, "height": 860}, locale="en-GB").new_page()
-        page.on("console", lambda message: message.type == "error" and "status of 40" not in message.text and faults.append(message.text))
+        page.on(
+            "console",
+            lambda message: (
+                message.type == "error" and "status of 40" not in message.text and faults.append(message.text)
+            ),
+        )
         page.on("pageerror", lambda error: faults.append(str(error)))
         sign_up(page, site)
         yield page

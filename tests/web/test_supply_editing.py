@@ -9,9 +9,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from selectolax.lexbor import LexborHTMLParser
 
 import etatmajor
+from etatmajor.store.documents import storage
 from etatmajor.store.documents.board_notes import REWORDED
 from etatmajor.supply import Pin
 from tests.importing import samples
+from tests.web.table import Visitor
 from tests.web.test_supply import ann  # noqa: F401 (a fixture)
 from tests.web.test_supply_phases import DICE, desk  # noqa: F401
 
@@ -27,6 +29,13 @@ def test_an_open_form_undoes_no_drag_and_refunds_no_token(desk):
     near, position = desk.position.unit("allies", "Near"), desk.position
     assert (near.hex, near.rating) == ("04.02", 4)
     assert (position.sides["allies"].dumps, position.map.places) == ({"11.01": 0}, {"Oasis": "11.01"})
+
+
+def test_the_sides_form_keeps_a_side_that_was_added_meanwhile(desk):
+    stale = desk.open_form(f"{desk.url}sides/")
+    desk.send(f"{desk.url}sides/", new="Partisans")
+    stale(name1="Reds")
+    assert list(desk.position.sides) == ["allies", "Reds", "Partisans"]
 
 
 def test_undo_names_each_change_and_refuses_once_overtaken(desk):
@@ -140,3 +149,13 @@ def test_every_note_that_a_board_rewords_is_still_an_importers_text():
         with path.open("rb") as file:
             known |= {message.id for message in read_po(file)}
     assert REWORDED.keys() <= known
+
+
+def test_the_boards_script_is_told_of_a_revoked_link(desk):
+    storage.share(desk.work, True)
+    guest, link = Visitor(), f"/supply/{desk.work.write_token}/"
+    token = guest.get(link).cookies["csrftoken"].value
+    storage.share(desk.work, False)
+    headers = {"X-Script": "yes", "X-CSRFToken": token, "Accept": "application/json"}
+    reply = guest.client.post(f"{link}state/", {"do": "undo"}, headers=headers)
+    assert "link does not work" in LexborHTMLParser(reply.content).css_first(".errors li").text()

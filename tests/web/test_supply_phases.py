@@ -141,6 +141,13 @@ def test_units_that_owe_steps_stay_until_the_loss_is_taken_or_cancelled(desk):
     assert desk.act("move", unit="Bigger", to="18.01")["errors"] == []
 
 
+def test_the_stacks_that_owe_keep_their_order(desk):
+    desk.send(f"{desk.url}unit/?side=allies&unit=Lone", steps="2")
+    desk.act("phase", dice="6 6 6 6")
+    panel = LexborHTMLParser(desk.act("lose", loser="Lone")["panel"])
+    assert [each.text() for each in panel.css("[name=loser]")] == ["Lone (1)", "Big (3)", "Small (1)"]
+
+
 def test_a_loss_that_a_file_leaves_without_units_can_be_cancelled(desk):
     storage.change(Board, desk.work, lambda _: Board.new(desk.position.with_side("allies", losses={"05.05": 1})))
     assert "No unit is left there" in desk.get(f"{desk.url}state/").json()["panel"]

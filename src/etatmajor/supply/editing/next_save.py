@@ -116,7 +116,7 @@ class _Merge:
 
     def _match_sides(self) -> None:
         """By name, or else by the units that they share. A side that the board has renamed keeps that name."""
-        for side in self.new.sides:
+        for side in sorted(self.new.sides, key=lambda side: (side, "") in self.renamed):
             if (own := self._board_name((side, ""))[0]) in self.board.sides and own not in self._heirs:
                 self._heirs[own], self.names[side, ""] = side, (own, "")
         shared = Counter((name[0], self._board_name(was)[0]) for name, was in self._was.items())

@@ -53,7 +53,8 @@ class Form:
         seen = plain(json_field(as_table, required=False).clean(self["seen"]) or {})
         for name, field in fields.items():
             value = field.widget.value_from_datadict(self._request.POST, self._request.FILES, name)
-            if self["only"] not in ("", name):
+            is_new = bool(seen) and name not in seen and value is None  # its page had no such field
+            if is_new or self["only"] not in ("", name):
                 value = field.initial
             elif name in seen and self.shown != self.latest:
                 value = merged(seen[name], plain(value), plain(field.initial), field, problems)

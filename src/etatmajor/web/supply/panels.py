@@ -74,9 +74,10 @@ def _supply(result: Trace, unit: Unit, words: Words) -> Data:
 def owed(board: Board, side: str) -> Data:
     """What is left of the phase that was run, which heads the Units tab and the Phase tab."""
     words, pieces = Words(board.position, language()), board.position.sides[side]
+    hexes = sorted(pieces.losses, key=board.map.grid.cell.__getitem__)  # so that no button moves under a finger
     return {
         "just_run": board.just_run(side),
-        "owed": [(hex, words.place(hex), count, debtors(pieces, hex)) for hex, count in pieces.losses.items()],
+        "owed": [(hex, words.place(hex), pieces.losses[hex], debtors(pieces, hex)) for hex in hexes],
     }
 
 

@@ -203,7 +203,7 @@ export class Painter {
     badges(pieces.sources, -0.38, -0.26, "#007a59", () => "★");
     badges(Object.keys(pieces.dumps), 0.38, -0.26, "#7a5a36", (label) => pieces.dumps[label]);
     badges(pieces.extenders, -0.38, 0.26, "#0072b2", () => "⇄");
-    badges(Object.keys(pieces.losses), 0.46, 0, "#a31218", (label) => `−${pieces.losses[label]}`);
+    badges(Object.keys(pieces.losses), 0.38, 0.26, "#a31218", (label) => `−${pieces.losses[label]}`);
   }
 
   #places() {
