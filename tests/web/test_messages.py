@@ -1,18 +1,24 @@
 """Mail and webhooks, against servers on loopback."""
 
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from django.db import connection
 from django.test import override_settings
+from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
 from etatmajor.store import journal as journals
 from etatmajor.store.club import outbox, sending, webhooks
 from etatmajor.store.club.models import Delivery, Webhook
+from tests.reports.test_parts import check_post
 from tests.web.conftest import open_site
 from tests.web.table import Table, text_of
+
+pytestmark = pytest.mark.slow
 
 HOOK = "https://discord.com/api/webhooks/123/secret"
 SECOND, MINUTE = 1 / 86400, 1 / 1440
@@ -242,7 +248,6 @@ def test_waiting_mail_follows_a_change_of_address(table, smtp):
     assert sorted(dict(smtp.taken)) == ["chief", "mended", "orlov", "stavka", "umpire"]
 
 
-@pytest.mark.slow
 def test_several_senders_send_each_message_once(fresh_database, clock, discord):
     def run(_):
         outbox.send_due()
@@ -296,6 +301,25 @@ def test_an_address_is_never_shown_back_and_is_kept_by_a_form_left_alone(table, 
     assert "only to these services" in table.chief.send("people/webhooks/", 400, axis="https://example.org/")
     assert table.falke.read("records/journal/").count("The webhook of Axis gets a new address from chief") == 2
     assert "webhook" not in table.orlov.read("records/journal/")
+
+
+def test_a_form_left_open_does_not_remove_a_webhook_that_was_set_meanwhile(table, discord):
+    send = table.umpire.open_form("people/webhooks/")
+    set_hook(table)
+    send(allies=HOOK)
+    assert Webhook.objects.count() == 2
+
+
+def test_a_long_report_comes_in_the_same_posts_on_the_site_and_in_files(table, cli):
+    announce(table, *[f"reason {number} " + "&" * 900 for number in range(20)])
+    cli("campaign", "advance", "club", "--report", "r")
+    page = LexborHTMLParser(table.falke.get("reports/bbcode/").content)
+    files = [Path("r/axis", name).read_text(encoding="utf-8") for name in ("report.bbcode", "report.part2.bbcode")]
+    assert [label.text()[-11:] for label in page.css(".copy label")] == ["post 1 of 2", "post 2 of 2"]
+    for posts in ([field.text() for field in page.css(".copy textarea")], files):
+        for post in posts:
+            check_post(post, 60_000)
+        assert re.findall(r"reason (\d+)", "".join(posts)) == list(map(str, range(20)))
 
 
 @pytest.mark.parametrize("new", ["", HOOK.replace("secret", "other")])

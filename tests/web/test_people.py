@@ -18,6 +18,8 @@ from tests.web.table import Table, Visitor
 from tests.web.test_format_1 import FIXTURES
 from tests.web.test_messages import HOOK, announce, press_test, set_hook
 
+pytestmark = pytest.mark.slow
+
 JOURNAL = "records/journal/"
 
 
@@ -79,11 +81,11 @@ def test_a_password_link_ends_with_its_maker_and_with_its_makers_right(table):
     accounts.make_admin("graf")
     table.umpire.send("people/orlov/remove/")
     assert [is_live(link) for link in (falkes, grafs, orlovs)] == [True, False, False]
+    assert "made password links for: falke, graf, orlov." in table.umpire.read("people/second/remove/")
     table.umpire.send("people/second/remove/")
     assert not is_live(falkes)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("removed", ["falke", "orlov"])
 def test_a_removed_commander_loses_the_battles_rosters(table, removed):
     table.umpire.send("desk/powers/setting/", name="on_the_table", value="true", reason="x")
@@ -152,6 +154,15 @@ def test_invitations_name_their_makers_and_are_cancelled_one_by_one(table):
     assert [is_live(link) for link in (weiss, staff, later)] == [False, True, True]
 
 
+@pytest.mark.parametrize(("page", "fields"), [("officers", {"name": "Huber"}), ("staff", {}), ("umpire", {})])
+def test_reloading_the_links_shows_them_again_and_makes_no_more(table, page, fields):
+    send, links = table.umpire.open_form(f"people/invite/{page}/"), set()
+    for _ in range(2):
+        send(side="axis", **fields)
+        links.add(table.umpire.link())
+    assert (list(map(is_live, links)), Invitation.objects.count()) == ([True], 1)
+
+
 def test_an_officer_never_has_two_live_links(table):
     links = [link_from(table.umpire, "people/invite/officers/", officers="allies/Petrov") for _ in range(2)]
     assert "a new link replaces the old one" in table.stavka.read("people/invite/officers/")
@@ -199,7 +210,6 @@ def test_a_link_that_works_only_on_this_computer_says_so(table, site, warned):
     assert [page.count("works only on this computer") for page in pages] == [warned] * 4
 
 
-@pytest.mark.slow
 def test_what_the_first_release_stored_ends_with_anyone_who_could_have_made_it(clock):
     shutil.copy(FIXTURES / "site.sqlite3", path := data_folder() / "etatmajor.sqlite3")
     waiting = [(0, "json://localhost"), (0, "json://removed"), (1, "chief@example.org"), (1, "removed@example.org")]

@@ -8,6 +8,7 @@ from django.urls import reverse
 from etatmajor.store.club import password_links, seats, webhooks
 from etatmajor.store.club.models import Seat, Skirmish
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.visibility import notices
 from etatmajor.web.accounts.authentication import reset_link
 from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, without_order
 from etatmajor.web.campaign.people.invitations import invitation_name, made_by
@@ -118,6 +119,10 @@ def _effects(visit: Visit, seat: Seat) -> list[str]:
     guests = Seat.objects.filter(campaign=visit.campaign, inviter=seat.person).order_by("person__key")
     if names := list(guests.values_list("person__name", flat=True)):
         notes.append(say("Those whom this account invited keep their places: {names}.", names=names))
+    links = visit.viewer.read(notices, "password_link")
+    if names := sorted({each.facts["name"] for each in links if each.author == seat.person.name}):
+        warning = say("This account made password links for: {names}. Check that they can still sign in.", names=names)
+        notes.append(warning)
     return notes
 
 

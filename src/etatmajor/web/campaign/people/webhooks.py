@@ -7,7 +7,6 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from etatmajor.reports.campaign.wording import capital
 from etatmajor.store.club import sending, webhooks
 from etatmajor.store.club.models import Webhook
 from etatmajor.store.club.viewer import Viewer
@@ -64,8 +63,7 @@ def _state(visit: Visit, hook: Webhook) -> dict[str, Any]:
         "waiting": hook.delivery_set.count(),
         "stopped": hook.stopped,
         "failures": [
-            (visit.time(each.time), capital(language().show(each.cause)), each.again)
-            for each in webhooks.failures_of(hook)
+            (visit.time(each.time), language().show(each.cause), each.again) for each in webhooks.failures_of(hook)
         ],
     }
 
