@@ -77,6 +77,7 @@ PROBE = {
     "officers": "allies/Petrov",
 }
 CHANGES_THINGS = {"set up table", "sign out", "publish", "lock", "pause", "resume", "cancel invitations", "token"}
+CHANGES_THINGS |= {"password link"}  # its reply is a new secret each time
 
 
 def routes(resolver=None, prefix="", names=()):
