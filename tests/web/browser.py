@@ -24,8 +24,8 @@ def running(*arguments, addresses=1):
 
 
 @contextmanager
-def chromium():
+def chromium(*arguments):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)

@@ -55,7 +55,8 @@ def test_a_tap_sent_again_counts_once_even_after_an_undo(ann):
 @pytest.mark.slow
 def test_two_players_who_ask_for_the_same_morale_phase_get_one(ann):
     assert "Morale phase of turn 1" in ann.post(ann.home + "play/", do="morale", turn=0)
-    assert "The turn has changed" in ann.post(ann.home + "play/", 400, do="morale", turn=0)
+    assert "Morale phase of turn 1" in ann.post(ann.home + "play/", do="morale", turn=0)
+    assert "The turn has changed" in ann.post(ann.home + "play/", 400, do="morale", turn=0, dice="1 2 3")
     assert roster_of(ann.work).turn == 1
     ann.client.cookies["language"] = "fr"
     page = ann.read(ann.home + "play/")

@@ -63,7 +63,7 @@ def test_build_and_print_a_squad(page):
 
     gunner = page.get_by_role("form", name="unit B")
     gunner.get_by_label("Weapon").select_option("hmg")
-    expect(page.get_by_role("alert")).to_contain_text("New unit B: hmg is a heavy weapon")
+    expect(page.get_by_role("alert")).to_contain_text("New unit B: heavy machine gun is a heavy weapon")
     gunner.get_by_label("Weapon").select_option("lmg")
     expect(gunner.locator(".fire")).to_have_text("8/8/6")
 
@@ -176,7 +176,7 @@ def test_ones_own_quick_changes_are_no_conflict_and_anothers_is(page):
     page.route(page.url, lambda route: held.append(route) if not held else route.continue_())
     row.get_by_label("Weapon").select_option("hmg")  # it will be refused
     row.get_by_label("Weapon").select_option("rifle")
-    for morale in ("17", "18"):  # the first is saved as a blank, since it is the scenario's
+    for morale in ("17", "18"):
         row.get_by_label("Morale").fill(morale)
         page.keyboard.press("Enter")
     held[0].continue_()

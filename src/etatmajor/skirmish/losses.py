@@ -17,7 +17,9 @@ def wound(roster: Roster, unit: str, *figures: str, boxes: int = 1) -> Outcome:
     problems: list[Problem] = []
     picked = before.pick(figures, problems) if boxes < 0 else pick_living(before, figures, problems)
     hit = [_ticked(figure, boxes, full) for figure in picked]
-    after = before.with_figures(hit)
+    after = before
+    for figure in hit:
+        after = after.with_figures([figure if figure.casualty else _with_its_unit(figure, after)])
     refuse(problems + [fault.problem(after) for fault in unit_faults(after, roster.settings)])
     facts = {"boxes": full, "stand_in": roster.settings.stands_in("wound_boxes")}
     rulings = (
@@ -34,6 +36,14 @@ def _ticked(figure: Figure, boxes: int, full: int) -> Figure:
     return replace(figure, wounds=wounds, casualty=wounds == full)
 
 
+def _with_its_unit(figure: Figure, unit: Unit) -> Figure:
+    """A casualty that comes back joins its unit, which may have gone on or off the table since."""
+    if not unit.living or bool(figure.at) == bool(unit.positions):
+        return figure
+    end = max((other.at for other in unit.formed or unit.living if other.at), default=None)
+    return replace(figure, at=end and (end[0] + 2, end[1]), dispersed=False, must_return=False)
+
+
 def take_casualties(
     roster: Roster, unit: str, count: int, *, pick: Iterable[str] = (), whole_unit: bool = True
 ) -> Outcome:
@@ -43,22 +53,26 @@ def take_casualties(
     """
     roster = begin(roster)
     before = roster.unit(unit)
-    problems: list[Problem] = []
-    picked = pick_living(before, pick, problems)
-    if not 1 <= count <= len(before.living):
-        cause = Message("cannot take {count} casualties; living figures: {n}", count=count, n=len(before.living))
-        problems.append(Problem(cause, before.id, "K10"))
-    elif not problems and (len(picked) > count or (not whole_unit and len(picked) < count)):
-        cause = Message("casualties to take: {count}; figures picked: {picked}", count=count, picked=len(picked))
-        problems.append(Problem(cause, before.id, "K10"))
-    refuse(problems)
-
-    fallen = _dispersed_first(before, count, picked) if whole_unit else picked
+    fallen, picked = who_falls(before, count, pick, whole_unit)
     rulings = (
         ruling("K10", _code(figure, whole_unit), before.id, figure.id, picked=figure in picked) for figure in fallen
     )
     after = before.with_figures(replace(figure, casualty=True) for figure in fallen)
     return Outcome(act(roster, [after]), tuple(rulings))
+
+
+def who_falls(unit: Unit, count: int, pick: Iterable[str], whole_unit: bool) -> tuple[list[Figure], list[Figure]]:
+    """The figures that fall, and those of them that the player picked."""
+    problems: list[Problem] = []
+    picked = pick_living(unit, pick, problems)
+    if not 1 <= count <= len(unit.living):
+        cause = Message("cannot take {count} casualties; living figures: {n}", count=count, n=len(unit.living))
+        problems.append(Problem(cause, unit.id, "K10"))
+    elif not problems and (len(picked) > count or (not whole_unit and len(picked) < count)):
+        cause = Message("casualties to take: {count}; figures picked: {picked}", count=count, picked=len(picked))
+        problems.append(Problem(cause, unit.id, "K10"))
+    refuse(problems)
+    return _dispersed_first(unit, count, picked) if whole_unit else picked, picked
 
 
 def _dispersed_first(unit: Unit, count: int, picked: list[Figure]) -> list[Figure]:

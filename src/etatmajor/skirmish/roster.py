@@ -45,6 +45,7 @@ class Figure:
     dispersed: bool = False  # as of the last check
     must_return: bool = False  # it failed its morale test, and has not come closer yet
     character: Character | None = None
+    own_morale: bool = field(default=False, compare=False)  # it keeps its morale even if that equals its unit's
 
 
 @dataclass(frozen=True)

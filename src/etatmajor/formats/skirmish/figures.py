@@ -60,6 +60,7 @@ class FigureReader:
             dispersed=row.get("dispersed", flag, False),
             must_return=row.get("must_return", flag, False),
             character=character,
+            own_morale="morale" in row and not character,
         )
 
     def _character(self, row: Table, weapon: str | None, type_: FigureType | None) -> Character | None:

@@ -11,7 +11,7 @@ from etatmajor.formats.examples import example_folder
 from etatmajor.formats.skirmish.error_places import placed
 from etatmajor.formats.skirmish.figures import FigureReader
 from etatmajor.formats.skirmish.settings import fire, read_settings
-from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation
+from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation, side_among
 from etatmajor.formats.text import FilePath, file_error, read_text
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import BadValue, as_list, flag, list_of, optional_text, point, text, whole
@@ -97,6 +97,8 @@ def _roster(source: Source, usual: Settings, rules: FilePath | None = None) -> R
         settings = _with_rules(settings, rules, problems)
     reader = _UnitReader(root, settings)
     units, splits = reader.units(), reader.splits()
+    units = {name: reader.on_its_side(unit) for name, unit in units.items()}
+    splits = {name: replace(split, squad=reader.on_its_side(split.squad)) for name, split in splits.items()}
     roster = Roster(
         units=units,
         obstacles=tuple(_obstacles(root)),
@@ -143,6 +145,11 @@ class _UnitReader:
             name, order = tables.name(key), tuple(table.items("order", text))
             splits[name] = Split(self._unit(name, table, apart=order), order)
         return splits
+
+    def on_its_side(self, unit: Unit) -> Unit:
+        """Once every side is read: "Aliados" is no enemy of "allies"."""
+        side = side_among(self._sides.values(), unit.side)
+        return unit if side == unit.side else replace(unit, side=side)
 
     def _unit(self, name: str, table: Table, apart: tuple[str, ...] = ()) -> Unit:
         morale = table.get("morale", self._figures.morale)

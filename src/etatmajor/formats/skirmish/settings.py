@@ -69,7 +69,7 @@ def read_settings(root: Table, base: Settings) -> Settings:
     confirmed = base.confirmed | {name for name in given if name in STAND_INS}
     settings = replace(base, weapons=_weapons(root.table("weapons"), base), confirmed=confirmed, **given)
     if settings.regular_skill > settings.veteran_skill:
-        table.complain(None, Message("regular_skill cannot be above veteran_skill"), "K13")
+        table.complain(None, Message("the skill of a regular cannot be above that of a veteran"), "K13")
     return settings
 
 

@@ -49,7 +49,7 @@ def _whole_settings(data: Data) -> Data:
 
 
 def _figure(row: Data, morale: int | None, settings: Data) -> dict[str, Any]:
-    figure = {"morale": morale, **row}
+    figure = {"morale": morale, "own_morale": "morale" in row and "will" not in row, **row}
     if "will" in row:
         figure["character"] = {key: figure.pop(key) for key in ("will", *SKIRMISH.tables["Character"]) if key in row}
     if "type" in row:

@@ -1,7 +1,7 @@
 """The words of a roster, as players type them in the three languages."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from etatmajor.core import Message, fold, with_hint
@@ -66,10 +66,12 @@ _NATIONS = Words(
         "german": "germany, allemand, allemande, allemagne, alemán, alemana, alemania",
         "us": "usa, u.s., u.s.a., united states, american, américain, américaine, états-unis, "
         "estadounidense, estados unidos, eeuu, ee. uu., ee.uu., americano, americana",
-        "british": "britannique, británico, británica",
-        "soviet": "soviétique, soviético, soviética",
+        "british": "britain, britannique, royaume-uni, británico, británica, reino unido",
+        "soviet": "soviet union, soviétique, union soviétique, soviético, soviética, unión soviética",
     }
 )
+SIDE_SPELLINGS = {"axis": "Axis, Axe, Eje", "allies": "Allies, Alliés, Aliados, allied"}
+_SIDES = Words(SIDE_SPELLINGS)
 
 
 def figure_type(value: object) -> FigureType:
@@ -81,6 +83,14 @@ def figure_type(value: object) -> FigureType:
 def nation(value: object) -> str:
     word = optional_text(value)
     return _NATIONS.find(word) or word
+
+
+def side_among(sides: Collection[str], word: str) -> str:
+    """The one of these sides that a word names, in any language. Else it names a new side."""
+    usual = _SIDES.find(word)
+    if usual is not None and usual in sides:
+        return usual
+    return next((side for side in sides if (_SIDES.find(side) or fold(side)) == (usual or fold(word))), usual or word)
 
 
 def weapon_among(weapons: Iterable[str]) -> Convert[str]:

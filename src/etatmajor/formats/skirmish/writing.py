@@ -64,7 +64,7 @@ def _figure(figure: Figure, inherited: int | None) -> dict[str, Any]:
         values = {"will": character.will, "skills": dict(character.skills), "use_best": character.use_best}
         head = _given(weapon=figure.weapon, **values)
     else:
-        morale = None if figure.morale == inherited else figure.morale
+        morale = None if figure.morale == inherited and not figure.own_morale else figure.morale
         head = _given(type=TYPE_NAMES[figure.type], weapon=figure.weapon, morale=morale)
     at = figure.at and [int(value) if value == int(value) else value for value in figure.at]
     marks = {"casualty": figure.casualty, "dispersed": figure.dispersed, "must_return": figure.must_return}

@@ -97,7 +97,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
                 return
             if cells and cells[-1].endswith(_LAST):
                 break
-            cells = [_cell(cell) for cell in cells]
+            cells = [csv_cell(cell) for cell in cells]
             if any(cell.strip("-:") for cell in cells) and not cells[0].lower().startswith("sep="):
                 yield Row(number, line, cells)
             line = reader.line_num + 1
@@ -106,7 +106,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     raise InputError(Problem(Message("a cell opens with a quotation mark that is never closed"), line=line))
 
 
-def _cell(cell: str) -> str:
+def csv_cell(cell: str) -> str:
     cell = _GUARD.sub("", cell).strip() if "'" in cell else cell.strip()
     if cell.startswith('="') and cell.endswith('"'):  # Excel's way to keep a zero
         return cell[2:-1]

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from etatmajor.core import Message, fold
-from etatmajor.formats.skirmish.words import Words
+from etatmajor.formats.skirmish.words import SIDE_SPELLINGS, Words
 from etatmajor.formats.spreadsheets.cells import Number, heading
 from etatmajor.formats.spreadsheets.writing import Cell
 from etatmajor.formats.values import BadValue, choice, expected, text
@@ -102,11 +102,7 @@ def words(spellings: Mapping[str, str], own: Collection[str] = ()) -> Content:
 
 def side(own: Collection[str], closed: bool = False) -> Content:
     """A column of sides. If it is `closed`, a cell must name one of the sides given."""
-    usual = {
-        "axis": "Axis, Axe, Eje",
-        "allies": "Allies, Alliés, Aliados, allied",
-        "neutral": "neutral, neutre, neutral",
-    }
+    usual = SIDE_SPELLINGS | {"neutral": "neutral, neutre, neutral"}
     spelled = {fold(name): name for name in own}
     named, known = words({spelled.get(name, name): spellings for name, spellings in usual.items()}, own), choice(own)
     return Content(lambda cell: known(named.read(cell)), named.write) if closed else named

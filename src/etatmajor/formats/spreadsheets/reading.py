@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from etatmajor.core import InputError, Message, Problem, closest, fold, refusal, with_hint
-from etatmajor.formats.spreadsheets.cells import Moment, Row, Sheet, column_letter, find_header, heading
-from etatmajor.formats.spreadsheets.columns import Column, in_language
+from etatmajor.formats.spreadsheets.cells import Moment, Row, Sheet, column_letter, csv_cell, find_header, heading
+from etatmajor.formats.spreadsheets.columns import ID, Column, in_language
 from etatmajor.formats.spreadsheets.table_kind import Entry
-from etatmajor.formats.values import BadValue
+from etatmajor.formats.values import BadValue, text
 
 MOST_ROWS, MOST_CELLS = 20_000, 1_000_000
 _BLANKS = ("", "-", "–", "—")
@@ -121,6 +121,14 @@ class Reader:
     def check(self, others: Sequence[Problem] = ()) -> None:
         if self.problems or others:
             raise InputError(*(problem for _, problem in sorted(self.problems, key=lambda pair: pair[0])), *others)
+
+
+def is_plain_name(name: str) -> bool:
+    """Whether a table gives this name back. It reads "-" as a blank, "1.0" as 1 and "#N/A" as a failed formula."""
+    try:
+        return _value(csv_cell(name), Column("", "", ID)) == text(name)
+    except BadValue:
+        return False
 
 
 def _value(cell: str, column: Column) -> object:

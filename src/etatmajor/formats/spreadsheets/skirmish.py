@@ -17,20 +17,29 @@ from etatmajor.skirmish import Roster, Settings
 # In a file, PM or FM may be the name of a player's own weapon.
 _WEAPONS = WEAPON_SPELLINGS | {"smg": f"{WEAPON_SPELLINGS['smg']}, PM", "lmg": f"{WEAPON_SPELLINGS['lmg']}, FM"}
 _OF_THE_UNIT = ("name", "side", "nation", "kind")
+_QUOTED = r'"(?:[^"]|"")*"'  # the name of a skill, if it has a separator in it
 
 
 def _skills(cell: str) -> dict[str, int]:
     skills = {}
-    for part in filter(str.strip, re.split(r"[;,\n]", cell[:2000])):
+    for part in filter(str.strip, re.findall(rf"(?:\s*{_QUOTED})?[^;,\n]*", cell[:2000])):
         if not (found := re.fullmatch(r"(.*[^\s:=])[\s:=]+(\d{1,9})", part.strip())):
             raise expected(Message("skills such as rifle 14; smg 19"), cell)
-        if found[1] in skills:
+        name = found[1][1:-1].replace('""', '"') if re.fullmatch(_QUOTED, found[1]) else found[1]
+        if name in skills:
             raise BadValue(Message("this name is given twice"))
-        skills[found[1]] = int(found[2])
+        skills[name] = int(found[2])
     return skills
 
 
-_SKILLS = Content(_skills, lambda skills, language: "; ".join(f"{name} {level}" for name, level in skills.items()))
+def _skills_cell(skills: dict[str, int], language: str) -> str:
+    def written(name: str) -> str:
+        return '"' + name.replace('"', '""') + '"' if re.search(r'^$|[;,"]|[:=]$', name) else name
+
+    return "; ".join(f"{written(name)} {level}" for name, level in skills.items())
+
+
+_SKILLS = Content(_skills, _skills_cell)
 
 
 class Figures(Kind[Roster]):
@@ -131,7 +140,17 @@ class Figures(Kind[Roster]):
                     cause = Message("an earlier row of this unit has {value}", value=first)
                     raise InputError(Problem(cause, dotted((*path, key))))
             figure = nested(record, ("unit", *_OF_THE_UNIT))
+            if self._inherits(units[name], name, figure):
+                del figure["morale"]
             if "id" not in figure:
                 figure.setdefault("count", 1)
             units[name]["figures"].append(figure)
         return roster_under(self._roster.settings if self._roster else Settings(), self._data | {"units": units})
+
+    def _inherits(self, unit: Record, name: str, figure: Record) -> bool:
+        """A table shows every figure's morale. One that is its unit's does not become the figure's own by that."""
+        if "morale" not in figure or figure["morale"] != (unit.get("morale") or self._data.get("morale")):
+            return False
+        rows = self._data.get("units", {}).get(name, {}).get("figures", ())
+        own = any(row["id"] == figure.get("id") and row.get("morale") == figure["morale"] for row in rows)
+        return not own and "will" not in figure

@@ -1,11 +1,25 @@
 """Each ruling as a sentence, with its sum and its rule."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from etatmajor.core import Message, Ruling, translatable
 from etatmajor.reports.language import Language
-from etatmajor.reports.skirmish.words import KINDS, OBSTACLES, STAND_IN, TYPES, WEAPONS, decimal, signed, slashed, spot
+from etatmajor.reports.skirmish.words import (
+    KINDS,
+    NATIONS,
+    OBSTACLES,
+    STAND_IN,
+    TYPES,
+    WEAPONS,
+    decimal,
+    nation_name,
+    side_name,
+    signed,
+    slashed,
+    spot,
+)
 from etatmajor.skirmish import Roster
 from etatmajor.skirmish.half_squads import why_not_split
 
@@ -68,7 +82,8 @@ def sentence(ruling: Ruling, roster: Roster, *, language: Language | None = None
             shown["enemy"] = roster.units[facts["enemy"]].title
         said = Message(_SENTENCES[ruling.code], **{**facts, "star": _star(facts), **shown})
     else:
-        said = Message("It may not split: {why}", why=why_not_split(ruling))
+        named = replace(ruling, facts={**ruling.facts, "nations": tuple(map(nation_name, facts["nations"]))})
+        said = Message("It may not split: {why}", why=why_not_split(named))
     return language.say("{cause} ({rule})", cause=said, rule=ruling.rule)
 
 
@@ -142,6 +157,10 @@ def _character(facts: Facts, language: Language) -> dict[str, object]:
 # The facts that are not shown as they are.
 _SHOWN: dict[str, Callable[[Facts, Language], dict[str, object]]] = {
     "size": lambda facts, _: {"kind": KINDS[facts["kind"]]},
+    "misspelt": lambda facts, _: {
+        "guess": (WEAPONS if facts["figure"] else NATIONS).get(facts["guess"], facts["guess"])
+    },
+    "third-side": lambda facts, _: {"word": side_name(facts["word"])},
     "morale": _morale,
     "moved": lambda facts, language: {"to": spot(facts["to"], language)},
     "by-marks": lambda facts, _: {"formed": facts["formed"] or "—"},

@@ -8,6 +8,7 @@ from typing import Any
 
 import shapely
 
+from etatmajor.core.time_limit import check_deadline
 from etatmajor.reports import svg
 from etatmajor.reports.language import Language
 from etatmajor.reports.skirmish import tokens
@@ -95,6 +96,7 @@ class Tabletop:
         yield svg.text(note, self._left + self._width, self._top - 8, 13, text_anchor="end", font_style="italic")
 
     def _terrain(self, obstacle: Obstacle) -> str:
+        check_deadline()
         outline = list(map(self.at, obstacle.outline))
         for one, other in pairwise([*outline, outline[0]]):
             self._lettering.avoid_line(one, other, harm=2)
@@ -103,6 +105,7 @@ class Tabletop:
     def _links(self, unit: Unit) -> Iterator[str]:
         at = unit.positions
         for link in self._found.units[unit.id].links:
+            check_deadline()
             one, other = self.at(at[link.one]), self.at(at[link.other])
             self._lettering.avoid_line(one, other, harm=4)
             yield self._styles[unit.side].link(one, other, by_sight=link.by_sight, weight=max(self.radius / 11, 0.5))
@@ -153,6 +156,7 @@ class Tabletop:
         """Each group bears its unit's name, the dispersed ones in small italics."""
         found, at = self._found.units[unit.id], unit.positions
         for group in found.groups if at else ():
+            check_deadline()
             formed = group == found.formed
             size = max(9.0, self.radius * (1.5 if formed else 1.2))
             name = svg.shorten(unit.title, size * 11, size, bold=formed)
@@ -170,6 +174,7 @@ class Tabletop:
 
     def _obstacle_name(self, number: int, obstacle: Obstacle) -> str:
         """Its number, as the reports give it, and its name: inside it where there is room."""
+        check_deadline()
         xs, ys = zip(*map(self.at, obstacle.outline), strict=True)
         wide, high, size = max(xs) - min(xs), max(ys) - min(ys), max(9.0, self.radius * 1.35)
         if max(wide, high) < 2 * size:

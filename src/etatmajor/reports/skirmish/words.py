@@ -32,25 +32,49 @@ SHORT_WEAPONS = {
     "mortar": Term("weapon, in 7 letters", "mortar"),
     "launcher": Term("weapon, in 7 letters", "launch."),
 }
-_NATIONS = {
+NATIONS = {
     "german": Term("nation", "Germany"),
     "us": Term("nation", "United States"),
     "british": Term("nation", "Britain"),
     "soviet": Term("nation", "Soviet Union"),
 }
-_SIDES = {"axis": Term("skirmish side", "Axis"), "allies": Term("skirmish side", "Allies")}
+SIDES = {"axis": Term("skirmish side", "Axis"), "allies": Term("skirmish side", "Allies")}
+SETTING_NAMES = {
+    "highest_morale": Message("Highest morale of a figure (K1)"),
+    "crew_size": Message("Least and most figures in a crew (K3)"),
+    "half_squad_size": Message("Least and most figures in a half-squad (K3)"),
+    "squad_size": Message("Least and most figures in a squad (K3)"),
+    "fire_divisor": Message("What a unit’s fire is divided by (K4)"),
+    "casualty_penalty": Message("Morale lost for each casualty (K5)"),
+    "link_distance": Message("Metres within which two figures are always linked (K6)"),
+    "enemy_distance": Message("Metres within which an enemy breaks a link of sight (K6)"),
+    "separation_penalty": Message("Penalty on a test, for each comrade that a figure is cut off from (K8)"),
+    "split_nations": Message("Nations whose squads may split (K11)"),
+    "split_size": Message("Figures that a squad needs to split (K11)"),
+    "morale_per_will": Message("A character’s morale for each point of will (K13)"),
+    "highest_will": Message("Highest will of a character (K13)"),
+    "wound_boxes": Message("Wound boxes"),
+    "test_dice": Message("Dice in a morale test"),
+    "die_faces": Message("Faces of a die"),
+    "regular_skill": Message("Skill of a regular"),
+    "veteran_skill": Message("Skill of a veteran"),
+}
 
 FIRE = Term("unit sheet", "Fire")
 MORALE = Term("unit sheet", "Morale")
 
 
 def side_name(side: str) -> Message | str:
-    return _SIDES.get(side, side)
+    return SIDES.get(side, side)
+
+
+def nation_name(nation: str) -> Message | str:
+    return NATIONS.get(nation, nation)
 
 
 def description(unit: Unit, language: Language) -> str:
     """As in "squad · Germany · Axis"."""
-    parts = (KINDS[unit.kind], _NATIONS.get(unit.nation, unit.nation), side_name(unit.side))
+    parts = (KINDS[unit.kind], nation_name(unit.nation), side_name(unit.side))
     return " · ".join(language.show(part) for part in parts if part)
 
 

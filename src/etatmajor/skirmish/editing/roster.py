@@ -7,7 +7,7 @@ from typing import Any
 
 from etatmajor.core import Message, Problem, refusal, refuse
 from etatmajor.skirmish.characters import character_figure, enlist
-from etatmajor.skirmish.roster import Character, Figure, FigureType, Roster, Unit, free_ids, ids
+from etatmajor.skirmish.roster import Character, Figure, FigureType, Roster, Split, Unit, free_ids, ids
 from etatmajor.skirmish.settings import STAND_INS, Settings, Weapon
 
 USUAL_MORALE = 17
@@ -23,20 +23,34 @@ def change_scenario(roster: Roster, title: str, morale: int | None) -> Roster:
 
 
 def change_unit(roster: Roster, /, unit: str, **values: Any) -> Roster:
-    return _inherit(roster, roster.with_units([replace(roster.unit(unit), **values)]))
+    """The halves of a squad change sides and nations together."""
+    own = roster.unit(unit)
+    changed = roster.with_units([replace(own, **values)])
+    if own.half_of:
+        if values.get("kind", own.kind) != own.kind:
+            raise refusal(Message("join the two halves before you change their kind"), own.id, "K11")
+        shared = {key: values[key] for key in ("side", "nation") if key in values and values[key] != getattr(own, key)}
+        changed = changed.with_units(replace(half, **shared) for half in changed.halves(own.half_of))
+        record = roster.splits[own.half_of]
+        record = replace(record, squad=replace(record.squad, **shared))
+        changed = replace(changed, splits={**roster.splits, own.half_of: record})
+    return _inherit(roster, changed)
+
+
+def inherits_morale(roster: Roster, unit: Unit, figure: Figure) -> bool:
+    """K1: whether it has the morale of its unit or scenario, and follows it."""
+    return figure.morale == (unit.morale or roster.morale) and not (figure.own_morale or figure.character)
 
 
 def _inherit(old: Roster, new: Roster) -> Roster:
-    """K1: the figures that had the morale of their unit or scenario follow it."""
-    for unit in new.units.values():
-        before = old.units[unit.id].morale or old.morale
-        heirs = [
-            replace(f, morale=inherited_morale(new, unit))
-            for f in unit.figures
-            if f.morale == before and not f.character
-        ]
-        new = new.with_units([unit.with_figures(heirs)])
-    return new
+    return new.with_units(
+        unit.with_figures(
+            replace(figure, morale=inherited_morale(new, unit))
+            for figure in unit.figures
+            if inherits_morale(old, old.units[unit.id], figure)
+        )
+        for unit in new.units.values()
+    )
 
 
 def add_blank_unit(roster: Roster, name: str) -> Roster:
@@ -79,8 +93,15 @@ def replace_figure(roster: Roster, unit: str, old: Figure, *new: Figure) -> Rost
     """With no new figure, the old one is removed."""
     own = roster.unit(unit)
     figures = tuple(each for figure in own.figures for each in (new if figure.id == old.id else [figure]))
-    keep = next(iter(ids(new)), None) if own.keep == old.id else own.keep
-    return roster.with_units([replace(own, figures=figures, keep=keep)])
+
+    def kept(holder: Unit) -> Unit:
+        return replace(holder, keep=next(iter(ids(new)), None)) if holder.keep == old.id else holder
+
+    if own.half_of:  # the squad that it will rejoin knows it by name too
+        record = roster.splits[own.half_of]
+        order = tuple(each for name in record.order for each in (ids(new) if name == old.id else [name]))
+        roster = replace(roster, splits={**roster.splits, own.half_of: Split(kept(record.squad), order)})
+    return roster.with_units([kept(replace(own, figures=figures))])
 
 
 def inherited_morale(roster: Roster, unit: Unit) -> int:

@@ -1,13 +1,15 @@
 """The forms of the roster builder."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from django import forms
 
-from etatmajor.core import Message, refusal
+from etatmajor.core import Message, Problem, refusal, refuse
 from etatmajor.formats.skirmish import read_example
-from etatmajor.formats.skirmish.words import TYPE_NAMES, figure_type
-from etatmajor.reports.skirmish.words import KINDS, TYPES
+from etatmajor.formats.skirmish.words import TYPE_NAMES, figure_type, side_among, weapon_among
+from etatmajor.formats.spreadsheets.reading import is_plain_name
+from etatmajor.reports.skirmish.words import KINDS, SETTING_NAMES, TYPES, WEAPONS
 from etatmajor.skirmish import Character, Roster, Weapon
 from etatmajor.skirmish.editing import roster as editing
 from etatmajor.skirmish.settings import STAND_INS
@@ -17,7 +19,8 @@ from etatmajor.web.common.editing import Action
 from etatmajor.web.common.fields import UNREADABLE, number_field
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import choice_field, language, say, text_field, tick_field
-from etatmajor.web.skirmish.units import weapon_name
+from etatmajor.web.skirmish.subjects import Gone, figure_of, unit_of
+from etatmajor.web.skirmish.units import figure_values, unit_values, weapon_name
 
 
 def _type_field(initial: str | None = None) -> forms.Field:
@@ -36,6 +39,12 @@ def _morale_field(initial: int | None) -> forms.Field:
     return number_field(say("Morale"), initial, min_value=1, required=False)
 
 
+def _check_names(*names: str) -> None:
+    """New ones, so that the roster's own spreadsheet reads back."""
+    cause = Message("a spreadsheet would not read this as a name; add a letter to it")
+    refuse([Problem(cause, name) for name in names if name and not is_plain_name(name)])
+
+
 def _scenario(saved: SavedRoster, form: Form) -> SavedRoster:
     title = text_field(say("Title on the sheets"), required=False, initial=saved.roster.title)
     return saved.edited(
@@ -44,39 +53,58 @@ def _scenario(saved: SavedRoster, form: Form) -> SavedRoster:
 
 
 def _unit(saved: SavedRoster, form: Form) -> SavedRoster:
-    unit = saved.roster.unit(form["unit"])
+    unit = unit_of(saved, form)
+    old, kinds = unit_values(unit), [(kind, language().show(name)) for kind, name in KINDS.items()]
     fields = {
-        "name": text_field(say("Unit name"), required=False, initial=unit.name),
-        "side": text_field(say("Side"), initial=unit.side),
-        "nation": text_field(say("Nation"), required=False, initial=unit.nation),
-        "kind": choice_field(say("Unit kind"), [(k, language().show(v)) for k, v in KINDS.items()], initial=unit.kind),
-        "morale": _morale_field(unit.morale),
-        "keep": text_field(say("On a tie, keep"), required=False, empty_value=None, initial=unit.keep),
+        "name": text_field(say("Unit name"), required=False, initial=old["name"]),
+        "side": text_field(say("Side"), initial=old["side"]),
+        "nation": text_field(say("Nation"), required=False, initial=old["nation"]),
+        "kind": choice_field(say("Unit kind"), kinds, initial=old["kind"]),
+        "morale": _morale_field(old["morale"]),
+        "keep": text_field(say("On a tie, keep"), required=False, empty_value=None, initial=old["keep"]),
     }
-    return saved.edited(editing.change_unit, unit.id, **form.read(fields))
+    changed = {key: value for key, value in form.read(fields).items() if value != old[key]}
+    _check_names(*(changed.get(key, "") for key in ("name", "side", "nation")))
+    if "side" in changed:
+        others = [other.side for other in saved.roster.units.values() if other is not unit]
+        changed["side"] = side_among(others, changed["side"])
+    return saved.edited(editing.change_unit, unit.id, **changed)
 
 
 def _figure(saved: SavedRoster, form: Form) -> SavedRoster:
-    roster, unit = saved.roster, saved.roster.unit(form["unit"])
-    old = editing.find_figure(unit, form["figure"])
-    fields = {"label": text_field(say("Figure"), initial=old.id), "weapon": _weapon_field(roster, old.weapon)}
-    if not old.character:  # a character's come from its will and skills
-        own = None if old.morale == (unit.morale or roster.morale) else old.morale
-        fields |= {"type": _type_field(TYPE_NAMES[old.type]), "morale": _morale_field(own)}
+    roster, (unit, figure) = saved.roster, figure_of(saved, form)
+    old = figure_values(roster, unit, figure)
+    fields = {"label": text_field(say("Figure"), initial=old["label"]), "weapon": _weapon_field(roster, old["weapon"])}
+    if not figure.character:  # a character's come from its will and skills
+        fields |= {"type": _type_field(old["type"]), "morale": _morale_field(old["morale"])}
     data = form.read(fields)
-    data["morale"] = data.get("morale", old.morale) or editing.inherited_morale(roster, unit)
-    return saved.edited(editing.replace_figure, unit.id, old, replace(old, id=data.pop("label"), **data))
+    if data["label"] != figure.id:
+        _check_names(data["label"])
+    if "morale" in data:
+        own = data["morale"]
+        data |= {"morale": own or editing.inherited_morale(roster, unit), "own_morale": own is not None}
+    return saved.with_figure(unit, figure, replace(figure, id=data.pop("label"), **data))
 
 
 def _remove_figure(saved: SavedRoster, form: Form) -> SavedRoster:
-    unit = saved.roster.unit(form["unit"])
-    return saved.edited(editing.replace_figure, unit.id, editing.find_figure(unit, form["figure"]))
+    unit = unit_of(saved, form)
+    with suppress(Gone):
+        return saved.edited(editing.replace_figure, unit.id, figure_of(saved, form)[1])
+    return saved
+
+
+def _remove_unit(saved: SavedRoster, form: Form) -> SavedRoster:
+    with suppress(Gone):
+        return saved.edited(editing.remove_unit, unit_of(saved, form).id)
+    if form["unit"] in saved.roster.splits:
+        raise refusal(Message("join the two halves before you remove their squad"))
+    return saved
 
 
 def _add_figures(saved: SavedRoster, form: Form) -> SavedRoster:
     count = number_field(say("How many"), min_value=1, max_value=MOST_FIGURES)
     data = form.read({"count": count, "type": _type_field(), "weapon": _weapon_field(saved.roster)})
-    return saved.edited(editing.add_figures, form["unit"], **data)
+    return saved.edited(editing.add_figures, unit_of(saved, form).id, **data)
 
 
 def _add_character(saved: SavedRoster, form: Form) -> SavedRoster:
@@ -84,17 +112,21 @@ def _add_character(saved: SavedRoster, form: Form) -> SavedRoster:
         "label": text_field(say("Character's name")),
         "will": number_field(say("Will")),
         "weapon": _weapon_field(saved.roster),
-        "level": number_field(say("Skill with it"), required=False),
+        "level": number_field(say("Skill with it"), min_value=0, max_value=999, required=False),
         "other": text_field(say("Best other combat skill"), required=bool(form["other_level"])),
-        "other_level": number_field(say("Its level"), required=False),
+        "other_level": number_field(say("Its level"), min_value=0, max_value=999, required=bool(form["other"])),
         "use_best": tick_field(say("Go by the best skill")),
     }
     data = form.read(fields)
+    _check_names(data["label"])
     if data["level"] is not None and not data["weapon"]:
         raise refusal(Message("choose the weapon that this skill is for"), data["label"], "K13")
-    levels = [(data["other"], data["other_level"]), (data["weapon"], data["level"])]
+    other = data["other"] and weapon_among(saved.roster.settings.weapons)(data["other"])
+    if other == data["weapon"] and data["level"] is not None:
+        raise refusal(Message("the other skill is that of the weapon carried; give it once"), data["label"], "K13")
+    levels = [(other, data["other_level"]), (data["weapon"], data["level"])]
     character = Character(data["will"], {name: n for name, n in levels if n is not None}, data["use_best"])
-    return saved.edited(editing.add_character, form["unit"], data["label"], character, data["weapon"])
+    return saved.edited(editing.add_character, unit_of(saved, form).id, data["label"], character, data["weapon"])
 
 
 def _add_ready(saved: SavedRoster, form: Form) -> SavedRoster:
@@ -105,7 +137,26 @@ def _add_ready(saved: SavedRoster, form: Form) -> SavedRoster:
 
 
 def _weapon(saved: SavedRoster, form: Form) -> SavedRoster:
-    old = saved.roster.settings.weapons.get(form["weapon"], Weapon((0, 0, 0)))
+    if (name := form["weapon"]) not in saved.roster.settings.weapons:
+        return _add_weapon(saved, form)
+    return saved.edited(editing.set_weapon, name, _read_weapon(form, saved.roster.settings.weapons[name]))
+
+
+def _add_weapon(saved: SavedRoster, form: Form) -> SavedRoster:
+    """A file would read "Fusil" as the rifle, so that is no name for another weapon."""
+    weapons, typed = saved.roster.settings.weapons, form.read({"weapon": text_field(say("Another weapon"))})["weapon"]
+    name, weapon = weapon_among(weapons)(typed), _read_weapon(form, Weapon((0, 0, 0)))
+    _check_names(typed)
+    if weapons.get(name, weapon) != weapon:
+        cause = Message(
+            "this is a name of {weapon}; change that weapon's values, or choose another name",
+            weapon=WEAPONS.get(name, name),
+        )
+        raise refusal(cause, typed, "K2")
+    return saved.edited(editing.set_weapon, name, weapon)
+
+
+def _read_weapon(form: Form, old: Weapon) -> Weapon:
     fields = {
         "short": number_field(say("Short range"), old.power[0]),
         "medium": number_field(say("Medium range"), old.power[1]),
@@ -113,23 +164,13 @@ def _weapon(saved: SavedRoster, form: Form) -> SavedRoster:
         "heavy": tick_field(say("Heavy"), old.heavy),
     }
     short, medium, long, heavy = form.read(fields).values()
-    return saved.edited(editing.set_weapon, form["weapon"], Weapon((short, medium, long), heavy))
-
-
-def stand_in_labels() -> dict[str, str]:
-    return {
-        "wound_boxes": say("Wound boxes"),
-        "test_dice": say("Dice in a morale test"),
-        "die_faces": say("Faces of a die"),
-        "regular_skill": say("Skill of a regular"),
-        "veteran_skill": say("Skill of a veteran"),
-    }
+    return Weapon((short, medium, long), heavy)
 
 
 def _stand_in(saved: SavedRoster, form: Form) -> SavedRoster:
     if (key := form["key"]) not in STAND_INS:
         raise refusal(UNREADABLE)
-    field = number_field(stand_in_labels()[key], getattr(saved.roster.settings, key), required=False)
+    field = number_field(language().show(SETTING_NAMES[key]), getattr(saved.roster.settings, key), required=False)
     return saved.edited(editing.change_settings, **{key: form.read({"value": field})["value"]})
 
 
@@ -138,12 +179,13 @@ ACTIONS: dict[str, Action[SavedRoster]] = {
     "unit": _unit,
     "figure": _figure,
     "remove-figure": _remove_figure,
-    "remove-unit": lambda saved, form: saved.edited(editing.remove_unit, form["unit"]),
+    "remove-unit": _remove_unit,
     "add-figures": _add_figures,
     "add-character": _add_character,
     "add-unit": lambda saved, _: saved.edited(editing.add_blank_unit, say("New unit")),
     "add-ready": _add_ready,
     "weapon": _weapon,
+    "add-weapon": _add_weapon,
     "stand-in": _stand_in,
     "restart": lambda saved, _: saved.edited(editing.restart),
 }

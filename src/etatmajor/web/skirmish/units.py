@@ -1,16 +1,23 @@
 """Units as the pages show them."""
 
+from collections.abc import Mapping
+
+from etatmajor.core.time_limit import check_deadline
+from etatmajor.formats.skirmish.words import TYPE_NAMES
 from etatmajor.reports.skirmish import sentence
-from etatmajor.reports.skirmish.words import STAND_IN, TYPES, WEAPONS, description, slashed
+from etatmajor.reports.skirmish.words import STAND_IN, TYPES, WEAPONS, description, nation_name, side_name, slashed
 from etatmajor.skirmish import Figure, Roster, Unit, UnitCheck, check
+from etatmajor.skirmish.editing.roster import inherits_morale
 from etatmajor.skirmish.fire_and_morale import figure_fire
+from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web.common.pages import Data, language
 
 
-def unit_cards(roster: Roster) -> list[Data]:
+def unit_cards(saved: SavedRoster) -> list[Data]:
+    roster = saved.roster
     found = check(roster)
     return [
-        _card(roster, unit, found.units[name])
+        _card(roster, unit, found.units[name], saved.row_keys(unit))
         | {
             "warnings": [
                 sentence(told, roster, language=language()) for told in found.warnings if told.facts["unit"] == name
@@ -24,7 +31,19 @@ def weapon_name(roster: Roster, weapon: str) -> str:
     return language().show(WEAPONS.get(weapon, weapon)) + STAND_IN * roster.settings.weapons[weapon].stand_in
 
 
-def _card(roster: Roster, unit: Unit, found: UnitCheck) -> Data:
+def unit_values(unit: Unit) -> Data:
+    """What the fields of its form show."""
+    named = {"side": language().show(side_name(unit.side)), "nation": language().show(nation_name(unit.nation))}
+    return {key: getattr(unit, key) for key in ("name", "kind", "morale", "keep")} | named
+
+
+def figure_values(roster: Roster, unit: Unit, figure: Figure) -> Data:
+    morale = None if inherits_morale(roster, unit, figure) else figure.morale
+    return {"label": figure.id, "type": TYPE_NAMES[figure.type], "weapon": figure.weapon, "morale": morale}
+
+
+def _card(roster: Roster, unit: Unit, found: UnitCheck, keys: Mapping[str, str]) -> Data:
+    check_deadline()
     written = unit.sheet[-1] if unit.sheet else found
     said = [(told.rule, sentence(told, roster, language=language())) for told in found.rulings]
     return {
@@ -34,7 +53,7 @@ def _card(roster: Roster, unit: Unit, found: UnitCheck) -> Data:
         "fire": slashed(found.fire),
         "written": {"fire": slashed(written.fire), "morale": written.morale},
         "will_change": (written.fire, written.morale) != (found.fire, found.morale),
-        "figures": [_row(roster, unit, figure, found) for figure in unit.figures],
+        "figures": [_row(roster, unit, figure, found) | {"key": keys[figure.id]} for figure in unit.figures],
         "sums": [text for _, text in said],
         "conversions": [text for rule, text in said if rule == "K13"],
         "breaks": [sentence(told, roster, language=language()) for told in found.breaks.values()],
@@ -45,10 +64,10 @@ def _card(roster: Roster, unit: Unit, found: UnitCheck) -> Data:
 def _row(roster: Roster, unit: Unit, figure: Figure, found: UnitCheck) -> Data:
     return {
         "figure": figure,
-        "type": language().show(TYPES[figure.type]),
-        "weapon": weapon_name(roster, figure.weapon) if figure.weapon else "",
+        "about": language().show(
+            (TYPES[figure.type], *([weapon_name(roster, figure.weapon)] if figure.weapon else []))
+        ),
         "fire": figure_fire(figure, roster.settings),
-        "inherits": figure.morale == (unit.morale or roster.morale),
         "boxes": [box < figure.wounds for box in range(roster.settings.wound_boxes)],
         "dispersed": figure.id in found.dispersed,
         "target": found.morale_tests.get(figure.id),

@@ -1,6 +1,6 @@
 // Every form of the page goes through one queue: kept first, then sent in order. The reply is the page as it now stands.
 
-import { exchange, onSend } from "../editing.js";
+import { exchange, onSend, savedValue, unanswered, valueKey } from "../editing.js";
 import { morph } from "../morph.js";
 import { complain, listItem, pageOf, queue, request } from "../requests.js";
 import * as kept from "./taps.js";
@@ -14,12 +14,51 @@ const answered = new Map(); // what to call on the reply, for the taps made sinc
 const inTurn = queue(); // the page is busy while taps wait, not while it follows the others
 let latest = live.cloneNode(true);
 let trouble = ""; // "offline", or "refused" if the site answers with some other page
+let cause = ""; // what that page says
+let steps = {}; // what Undo and Redo would act on: a tap that waits, or a step that is `saved`
 
 export function send(fields, label, done) {
-  answered.set(kept.add(new URLSearchParams(fields), label), done);
+  const body = new URLSearchParams(fields);
+  const action = body.get("do");
+  const step = steps[action];
+  if (!body.has("shown")) body.set("shown", live.dataset.version);
+  answered.set(kept.add(body, step ? stepText(action, step) : label, step?.id), done);
   refusals.replaceChildren();
   show();
   sync();
+}
+
+const caption = (page, action) => page.querySelector(`#${action}-text`);
+
+function stepText(action, step) {
+  return caption(live, action).dataset.words.replace("{}", () => step.label);
+}
+
+// The server names only the step on either side of the present one, so Undo goes no further until it has answered.
+function showSteps(taps) {
+  const [done, undone] = ["undo", "redo"].map((saved) => {
+    const { textContent: text, dataset } = caption(latest, saved) ?? {};
+    return text ? [{ saved, label: text.slice(dataset.words.indexOf("{}")) }] : [];
+  });
+  const history = kept.history(taps, [...done], [...undone]);
+  steps = { undo: history.done.at(-1), redo: history.undone.at(-1) };
+  for (const [action, step] of caption(live, "undo") ? Object.entries(steps) : []) {
+    caption(live, action).textContent = step ? stepText(action, step) : "";
+    live.querySelector(`button[value=${action}]`).disabled = !step;
+  }
+  // The saved steps that waiting taps take back or do again, and then the taps that stand.
+  const crossed = done.length && !history.done.some((step) => step.saved === "undo") ? ["undo"] : [];
+  if (history.done.some((step) => step.saved === "redo")) crossed.push("redo");
+  return { crossed, standing: history.done.filter((step) => !step.saved).map(kept.fieldsOf) };
+}
+
+function showTrouble(taps) {
+  notice.hidden = !trouble;
+  for (const text of notice.querySelectorAll("[data-when]")) text.hidden = text.dataset.when !== trouble;
+  for (const part of notice.querySelectorAll("[data-with-taps]")) part.hidden = !taps.length;
+  document.getElementById("cause").textContent = cause;
+  notice.querySelector("summary span").textContent = taps.length;
+  notice.querySelector("ol").replaceChildren(...taps.map((tap) => listItem(tap.label)));
 }
 
 // `accepted` is the id of a tap that has just been saved. Any other may have been refused, or sent by another tab.
@@ -28,13 +67,8 @@ function show(accepted) {
   morph(live, latest.cloneNode(true));
   for (const [id, done] of answered) if (!taps.some((tap) => tap.id === id) && answered.delete(id)) done?.(id === accepted);
   live.setAttribute("aria-busy", taps.length > 0);
-  notice.hidden = !trouble;
-  for (const text of notice.querySelectorAll("[data-when]")) text.hidden = text.dataset.when !== trouble;
-  notice.querySelector("details").hidden = !taps.length;
-  notice.querySelector("summary span").textContent = taps.length;
-  notice.querySelector("ol").replaceChildren(...taps.map((tap) => listItem(tap.label)));
-  if (taps.length) live.querySelector("button[value=undo]")?.removeAttribute("disabled");
-  live.dispatchEvent(new CustomEvent("shown", { detail: taps.map((tap) => new URLSearchParams(tap.body)) }));
+  showTrouble(taps);
+  live.dispatchEvent(new CustomEvent("shown", { detail: { ...showSteps(taps), waiting: taps.length, trouble } }));
 }
 
 function take(state) {
@@ -43,39 +77,41 @@ function take(state) {
   live.dispatchEvent(new CustomEvent("received", { detail: page }));
 }
 
-// This and `follow` give the trouble, if there is any.
+async function ask(url, fields, id) {
+  const failed = document.getElementById("cause").dataset.otherwise;
+  const state = await exchange(url, fields, { id, failed, patience: PATIENCE });
+  [trouble, cause] = state.trouble ? [state.trouble, state.errors.join(" ")] : ["", ""];
+  if (!trouble && url === location.pathname) take(state);
+  return state;
+}
+
 async function deliver(tap) {
-  const fields = new URLSearchParams(tap.body);
-  const state = await exchange(tap.url, fields, { id: tap.id, patience: PATIENCE });
-  if (state.trouble) return state.trouble;
-  if (tap.url === location.pathname) take(state);
-  kept.remove(tap.id);
+  const [url, fields] = [kept.addressOf(tap), kept.fieldsOf(tap)];
+  const state = await ask(url, fields, tap.id);
+  if (state.trouble) return;
+  if (url !== location.pathname) await follow();
+  kept.settle(tap, state.made);
   const accepted = !state.errors.length;
   if (!accepted) {
     const list = refusals.appendChild(Object.assign(document.createElement("ul"), { className: "errors", role: "alert" }));
     complain(list, [tap.label, ...state.errors]);
   }
-  trouble = "";
   show(accepted && tap.id);
   if (accepted) live.dispatchEvent(new CustomEvent("done", { detail: fields }));
-  return "";
 }
 
 async function follow() {
   const version = await request(`${live.dataset.home}version/`, null, PATIENCE);
-  if (!version?.ok) return version ? "refused" : "offline";
-  if (version.text === latest.dataset.version) return "";
-  const state = await exchange(location.pathname, null, { patience: PATIENCE });
-  if (!state.trouble) take(state);
-  return state.trouble ?? "";
+  if (!version) trouble = "offline";
+  else if (version.ok && version.text === latest.dataset.version) trouble = "";
+  else await ask(location.pathname);
 }
 
 async function catchUp() {
-  const before = [trouble, latest];
-  let found = kept.waiting().length ? "" : await follow();
-  while (!found && kept.waiting().length) found = await deliver(kept.waiting()[0]);
-  trouble = found;
-  if (trouble !== before[0] || latest !== before[1]) show();
+  const before = [trouble, cause, latest];
+  await (kept.waiting().length ? deliver(kept.waiting()[0]) : follow());
+  while (!trouble && kept.waiting().length) await deliver(kept.waiting()[0]);
+  if ([trouble, cause, latest].some((now, index) => now !== before[index])) show();
 }
 
 const sync = () => inTurn(catchUp);
@@ -85,17 +121,32 @@ async function keepUp() {
   setTimeout(keepUp, RETRY);
 }
 
-onSend(live, (form, fields, done, button) => {
-  const label = [form.getAttribute("aria-label"), button?.getAttribute("aria-label") ?? button?.textContent];
-  send(fields, label.filter(Boolean).join(" · ") || document.title, done);
+// With what was typed, since that is all that is left of a tap that waits across a reload, or is refused.
+function labelOf(form, fields, button) {
+  const named = (field) => field.getAttribute("aria-label") ?? field.labels[0].firstChild.textContent.trim();
+  const typed = [...form.querySelectorAll("input:not([type=hidden]), select")].flatMap((field) => {
+    if (field.name !== (fields.get("only") ?? field.name) || button?.formNoValidate) return [];
+    if (field.type === "checkbox") return field.checked || !button ? [field.labels[0].textContent.trim()] : [];
+    const value = field.selectedOptions?.[0].textContent ?? field.value;
+    return button ? [value] : [`${named(field)} → ${value || "—"}`];
+  });
+  return [form.getAttribute("aria-label"), button?.getAttribute("aria-label") ?? button?.textContent, ...typed].filter(Boolean).join(" · ");
+}
+
+onSend(live, (form, fields, done, button) => send(fields, labelOf(form, fields, button), done));
+// A field is left alone while it is typed in. Once it is left, it shows what is saved or on its way.
+live.addEventListener("focusout", ({ target: field }) => {
+  if (!field.matches("[data-live] :is(input, select)") || field === document.activeElement || unanswered.has(field)) return;
+  field[valueKey(field)] = savedValue(field);
 });
 refusals.addEventListener("click", () => refusals.replaceChildren());
 notice.querySelector("button").addEventListener("click", () => {
   for (const tap of kept.waiting()) kept.remove(tap.id);
   show();
 });
-addEventListener("online", sync);
-addEventListener("storage", show);
+for (const change of ["online", "offline"]) addEventListener(change, sync);
+document.addEventListener("visibilitychange", () => document.hidden || sync()); // a phone that wakes has missed changes
+addEventListener("storage", () => show());
 addEventListener("DOMContentLoaded", () => {
   show();
   keepUp();

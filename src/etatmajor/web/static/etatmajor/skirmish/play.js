@@ -1,30 +1,26 @@
 // The play sheet: taps that still wait are pencilled in, and a copy of the page is kept for a reload with no connection.
 
+import { pencil } from "./pencil.js";
+
 const live = document.getElementById("live");
+const morale = () => document.getElementById("morale").elements;
+let listed = ""; // the figures to test, as the sheet shows them
+let typedFor = null; // as it showed them when the dice were begun
 
-function pencil(tap) {
-  if (tap.get("do") === "morale") live.querySelector("button[value=morale]").disabled = true;
-  const row = [...live.querySelectorAll("form.soldier")].find(
-    ({ elements }) => elements.unit.value === tap.get("unit") && elements.figure.value === tap.get("figure"),
-  );
-  if (!row) return;
-  const mark = row.querySelector(".mark");
-  row.classList.add("pencilled");
-  if (tap.get("do") === "wound") {
-    row.querySelector("i:not(.ticked)")?.classList.add("ticked");
-    row.querySelector("[value=heal]").disabled = false;
-  } else if (tap.get("do") === "heal") {
-    [...row.querySelectorAll("i.ticked")].at(-1)?.classList.remove("ticked");
-  } else if (["disperse", "rejoin"].includes(tap.get("do"))) {
-    mark.setAttribute("aria-pressed", tap.get("do") === "disperse");
-    mark.value = tap.get("do") === "disperse" ? "rejoin" : "disperse";
-  }
-}
-
-live.addEventListener("shown", ({ detail: taps }) => {
-  const standing = [];
-  for (const tap of taps) tap.get("do") === "undo" ? standing.pop() : standing.push(tap);
-  standing.forEach(pencil);
+live.addEventListener("shown", ({ detail }) => {
+  if (detail.waiting) pencil(live, detail);
+  listed = morale().tested.value;
+  morale().tested.value = typedFor ?? listed;
+});
+live.addEventListener("input", ({ target }) => {
+  if (target.name !== "dice") return;
+  typedFor = (target.value.length > 1 && typedFor) || (target.value && listed !== "[]" ? listed : null);
+  morale().tested.value = typedFor ?? listed;
+});
+// The tap has been taken by now.
+document.addEventListener("submit", ({ target: form }) => {
+  if (form.matches(".losses")) form.reset();
+  if (form.id === "morale") typedFor = null;
 });
 live.addEventListener("done", ({ detail: tap }) => tap.get("do") === "morale" && document.getElementById("phase").scrollIntoView());
 
@@ -37,8 +33,9 @@ async function keepCopy() {
     const headers = { "Content-Type": "text/html; charset=utf-8" };
     cache.put(location.pathname, new Response(`<!doctype html>${copy.outerHTML}`, { headers }));
   });
-  const modules = ["../requests.js", "../editing.js", "../morph.js", "taps.js"].map((name) => new URL(name, import.meta.url).href);
+  const modules = ["../requests.js", "../editing.js", "../morph.js", "taps.js", "pencil.js"].map((name) => new URL(name, import.meta.url).href);
   const files = [...document.querySelectorAll("link[href], script[src]")].map((tag) => tag.href ?? tag.src);
+  if (navigator.serviceWorker.controller && (await cache.match(location.pathname))) document.body.dataset.kept = "";
   await navigator.serviceWorker.register(live.dataset.worker, { scope: "/" });
   await cache.addAll([...new Set([location.pathname, ...modules, ...files])]);
   await navigator.serviceWorker.ready;

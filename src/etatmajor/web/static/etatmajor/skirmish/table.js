@@ -3,6 +3,8 @@
 import { send } from "./live.js";
 
 const SLIP = 4; // pixels that a click may move
+const FINGER = 22; // pixels around a figure within which a finger takes it
+const small = matchMedia("(pointer: coarse), (max-width: 52rem)");
 const table = document.getElementById("table");
 const tools = document.getElementById("tools");
 const nameField = document.getElementById("obstacle-name");
@@ -43,8 +45,8 @@ function shape([x0, y0], [x1, y1]) {
   ]);
 }
 
-function act(action, points, fields = {}) {
-  send({ do: action, points: JSON.stringify(points), ...fields }, [tool.textContent, fields.figure].filter(Boolean).join(" · "));
+function act(action, points, fields = {}, about = fields.name) {
+  send({ do: action, points: JSON.stringify(points), ...fields }, [tool.textContent, about].filter(Boolean).join(" · "));
 }
 
 function draw(outline) {
@@ -54,7 +56,7 @@ function draw(outline) {
 }
 
 function addCorner(point) {
-  const reach = 14 / JSON.parse(table.dataset.projection).scale;
+  const reach = (small.matches ? FINGER : 14) / table.getScreenCTM().a / JSON.parse(table.dataset.projection).scale;
   if (corners.length > 2 && distance(point, corners[0]) < reach) draw(corners);
   else corners.push(point);
 }
@@ -76,12 +78,42 @@ function step(event) {
 
 const shifted = (point, by) => point.map((value, axis) => Number((value + by[axis]).toFixed(6)));
 
+// A handle stays as large as a fingertip, however small its figure is drawn.
+function sizeHandles() {
+  const least = small.matches ? FINGER / table.getScreenCTM().a : 0;
+  for (const handle of table.querySelectorAll(".handle")) handle.setAttribute("r", Math.max(handle.dataset.radius, least));
+}
+
+// Handles may overlap, so the one on top is not always the nearest.
+function handleAt(event) {
+  if (!event.target.matches(".handle")) return null;
+  const point = inMetres(event);
+  const gap = (handle) => distance(point, JSON.parse(handle.dataset.at));
+  return [...table.querySelectorAll(".handle")].reduce((best, handle) => (gap(handle) < gap(best) ? handle : best));
+}
+
+// What was in the middle stays there.
+function zoom(factor) {
+  const ground = table.parentElement;
+  const across = (ground.scrollLeft + ground.clientWidth / 2) / ground.scrollWidth;
+  const down = (ground.scrollTop + ground.clientHeight / 2) / ground.scrollHeight;
+  document.body.style.setProperty("--zoom", factor);
+  ground.scrollTo(across * ground.scrollWidth - ground.clientWidth / 2, down * ground.scrollHeight - ground.clientHeight / 2);
+}
+
+// On a click and not a press, which may be the start of a scroll.
+table.addEventListener("click", ({ target, detail }) => {
+  if (tool?.dataset.tool === "erase" && target.dataset.outline && detail < 2) act("erase", JSON.parse(target.dataset.outline));
+});
+
 table.addEventListener("pointerdown", (event) => {
-  const { unit, figure, at, outline } = event.target.dataset;
-  if (!tool || event.button) return;
-  if (tool.dataset.tool === "erase") return outline && act("erase", JSON.parse(outline));
-  if (!drawing() && !at) return;
-  drag = { from: inMetres(event), pixel: [event.clientX, event.clientY], unit, figure, at: at && JSON.parse(at) };
+  if (!event.isPrimary) return cancel(); // a second finger is for pinching
+  if (!tool || event.button || tool.dataset.tool === "erase") return;
+  const handle = handleAt(event);
+  if (!drawing() && !handle) return;
+  const { unit, figure, row, at } = handle?.dataset ?? {};
+  const pixel = [event.clientX, event.clientY];
+  drag = { from: inMetres(event), pixel, who: { unit, figure, row }, name: handle?.textContent, at: at && JSON.parse(at) };
   table.setPointerCapture(event.pointerId);
 });
 
@@ -99,10 +131,10 @@ table.addEventListener("pointermove", (event) => {
 
 table.addEventListener("pointerup", (event) => {
   if (!drag) return;
-  const { unit, figure, at, from, moved } = drag;
+  const { who, name, at, from, moved } = drag;
   if (drawing()) moved && !corners.length ? draw(shape(from, inMetres(event))) : addCorner(inMetres(event));
-  else if (moved && tool.dataset.tool === "move") act("move", [shifted(at, step(event))], { unit, figure });
-  else if (moved) act("shift", [step(event)], { unit });
+  else if (moved && tool.dataset.tool === "move") act("move", [shifted(at, step(event))], who, name);
+  else if (moved) act("shift", [step(event)], { ...who, start: JSON.stringify(at) }, name);
   drag = null;
   if (corners.length || !moved) sketch(corners, corners[0]); // a finished stroke stays until the server has drawn it
 });
@@ -116,7 +148,11 @@ table.addEventListener("pointercancel", cancel);
 addEventListener("keydown", (event) => event.key === "Escape" && cancel());
 // A finger on a figure drags it; anywhere else it scrolls.
 table.addEventListener("touchstart", (event) => drag && event.preventDefault(), { passive: false });
-document.getElementById("live").addEventListener("shown", ({ detail: taps }) => !taps.length && !drag && !corners.length && sketch());
-document.getElementById("zoom").addEventListener("input", ({ target }) => document.body.style.setProperty("--zoom", target.value));
+document.getElementById("live").addEventListener("shown", ({ detail }) => {
+  sizeHandles();
+  if (!detail.waiting && !drag && !corners.length) sketch();
+});
+new ResizeObserver(sizeHandles).observe(table);
+document.getElementById("zoom").addEventListener("input", ({ target }) => zoom(target.value));
 for (const button of tools.querySelectorAll("[data-tool]")) button.addEventListener("click", () => choose(button));
 if (tools.querySelector("[data-tool]")) choose(tools.querySelector("[data-tool]"));
