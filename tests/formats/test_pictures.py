@@ -10,9 +10,19 @@ from PIL import Image, ImageOps
 
 from etatmajor import InputError
 from etatmajor.core.exif import split_orientation
+from etatmajor.formats.campaign import parse_position
+from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.formats.pictures import check_picture, measure, media_type, suffix
+from etatmajor.formats.supply import read_example
+from etatmajor.formats.supply.uploads import scan_from
 from etatmajor.reports import svg
+from etatmajor.reports.campaign.map.background import sea_and_land
+from etatmajor.reports.campaign.map.canvas import Canvas
+from etatmajor.reports.campaign.map.geometry import Chart
+from etatmajor.reports.supply import draw_position
 from etatmajor.reports.typeset import to_png
+from etatmajor.supply.editing.map import change_map
+from tests.campaign.front import TOML
 
 
 def png(width, height):
@@ -94,3 +104,12 @@ def test_a_damaged_tag_leaves_a_photograph_as_it_is_stored():
     start = data.index(b"Exif") + 6
     for damaged in (data[: start + 20], data[:start] + b"XX" + data[start + 2 :], data.replace(b"*\0\x08", b"*\0\xff")):
         assert split_orientation(damaged) == (1, damaged)
+
+
+def test_a_campaign_and_a_board_both_draw_a_photograph_upright():
+    data, position = photograph("JPEG", 6), parse_position(TOML)
+    atlas, scan = make_atlas(position.map, {"image": data}), scan_from(data, "photo.jpg")
+    assert atlas.size == scan.size == (32, 64)
+    board = change_map(read_example("lessons"), image=scan)
+    for drawing in (sea_and_land(Canvas(Chart(position.map, atlas), None)), draw_position(board)):
+        assert re.search(r'<image [^>]*transform="matrix\(0 1 -1 0 ', drawing)

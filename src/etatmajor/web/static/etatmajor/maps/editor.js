@@ -88,14 +88,16 @@ function edit(region, values) {
   send(address(region), new URLSearchParams(values));
 }
 
-function send(url, fields, done, id = newId()) {
+function send(url, fields, done, id = newId(), again = false) {
   inTurn(async () => {
     const state = await exchange(url, fields, { id, failed: panel.dataset.offline });
     if (state.trouble) draw(); // a region that was dragged goes back to where it is saved
     else show(pageOf({ text: state.panel }).getElementById("scene"));
-    complain(panel.querySelector(".errors"), state.errors);
+    const list = panel.querySelector(".errors");
+    complain(list, state.errors);
+    if (state.errors.length && !again) list.scrollIntoView({ block: "nearest" }); // on a phone, it is far above the button
     // A field stays typed, and is saved once the server answers, or its user has signed in again.
-    if (state.trouble && fields?.has("only")) setTimeout(send, 3000, url, fields, done, id);
+    if (state.trouble && fields?.has("only")) setTimeout(send, 3000, url, fields, done, id, true);
     else done?.(!state.errors.length);
   });
 }
