@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -299,34 +300,36 @@ def random_fields(chance, roster):
     return fields
 
 
+def try_at_random(do, action, chance, roster):
+    """Gives the fields that were accepted, if any of a few tries was."""
+    for _ in range(8):
+        fields = random_fields(chance, roster)
+        if only := {"figure": "label type weapon morale", "unit": "name side nation kind morale keep"}.get(action):
+            fields["only"] = chance.choice(only.split())
+        with suppress(InputError):
+            do(action, **fields)
+            return fields
+    return None
+
+
 @pytest.mark.slow
 def test_random_edits_always_leave_a_roster_that_opens_and_reads_back(ann):
     accepted, german = set(), read_example("german")
-    for seed in range(int(os.environ.get("ETATMAJOR_TEST_TRIALS", "40")) // 20):
-        chance = random.Random(seed)
-        start = replace(german, units={name: german.units[name] for name in ("gruppe1", "mg42")})
+    start = replace(german, units={name: german.units[name] for name in ("gruppe1", "mg42")})
+    for seed in range(max(2, int(os.environ.get("ETATMAJOR_TEST_TRIALS", "40")) // 20)):
+        chance, states = random.Random(seed), {1: start}
         do = Editor(storage.create(ann.person, "Random", SavedRoster.new(start)))
-        states = {1: start}
-        building = ["split", "join", "restart", *["add-character"] * 5, "add-figures", "add-weapon"]
-        playing = [*ACTIONS, "figure", "unit", "undo", "undo", "redo"] * 2
-        for action in building + chance.sample(playing, len(playing)):
-            fields = random_fields(chance, states[do.work.step])
-            if only := {"figure": "label type weapon morale", "unit": "name side nation kind morale keep"}.get(action):
-                fields["only"] = chance.choice(only.split())
-            try:
-                if action in ("undo", "redo"):
-                    storage.step(do.work, -1 if action == "undo" else 1)
-                    assert roster_of(do.work) == states[do.work.step]
-                else:
-                    do(action, **fields)
-            except InputError:
-                assert roster_of(do.work) == states[do.work.step]
-                continue
-            accepted.add(action)
-            states[do.work.step] = roster = roster_of(do.work)
-            saved = storage.read(SavedRoster, do.work)
-            assert parse_roster(roster_to_toml(roster)) == roster, (seed, action, fields)
-            assert from_its_csv(saved) == roster, (seed, action, fields)
+        opening = ["split", "join", "restart", "add-character", "add-character", "add-figures", "rejoin", "place"]
+        later = [*ACTIONS, *["figure", "unit", "undo", "undo", "redo"] * 4]
+        for action in opening + chance.sample(later, len(later)):
+            if action in ("undo", "redo"):
+                storage.step(do.work, -1 if action == "undo" else 1)
+            elif fields := try_at_random(do, action, chance, states[do.work.step]):
+                accepted.add(action)
+                states[do.work.step] = roster = storage.read(SavedRoster, do.work).roster
+                assert parse_roster(roster_to_toml(roster)) == roster, (seed, action, fields)
+                assert from_its_csv(storage.read(SavedRoster, do.work)) == roster, (seed, action, fields)
+            assert roster_of(do.work) == states[do.work.step], (seed, action)
         for page in PAGES:
             ann.get(f"/skirmish/{do.work.token}/{page}")
-    assert accepted == {*ACTIONS, "undo", "redo"}
+    assert accepted == {*ACTIONS}
