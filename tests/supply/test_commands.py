@@ -147,6 +147,13 @@ def test_a_refusal_writes_and_prints_nothing(supply, arguments):
     assert not Path("o").exists()
 
 
+def test_what_if_saves_no_move_that_strands_a_loss(supply):
+    supply("trace", *LEVANT, "--dice", "6,6,6,6", "--out", "owed.toml")
+    move = ("what-if", "owed.toml", "--side", "allies", "--move", "Royals", "Haifa")
+    assert "Royals" in supply(*move).stdout
+    assert "steps are still owed at 24.26" in supply(*move, "--out", "moved.toml", code=2).stderr
+
+
 def test_what_if(supply):
     changes = (
         "--move",

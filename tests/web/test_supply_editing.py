@@ -120,6 +120,7 @@ def test_sides_and_gauges_are_shown_and_read_in_the_readers_language(desk):
     assert "El bando Aliados no tiene" in state["errors"][0]
     for page in ("files/", "sides/", "hex/?hex=02.02", "unit/?hex=02.02", "import/units/", "files/supply.md"):
         assert not {"allies", "axis", "narrow"} & set(desk.read(desk.url + page).lower().replace(":", " ").split())
+    assert "son Aliados, Eje" in desk.send(f"{desk.url}import/units/", 400, text="Bando;Unidad;Hex\nx;Near;04.04")
     desk.send(f"{desk.url}sides/", gauges0="Estrecho")
     assert {name: side.gauges for name, side in desk.position.sides.items()} == {"allies": ("narrow",), "axis": None}
 

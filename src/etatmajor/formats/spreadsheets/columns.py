@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from etatmajor.core import Message, fold
+from etatmajor.core import Message, Term, fold
 from etatmajor.formats.skirmish.words import SIDE_SPELLINGS, Words
 from etatmajor.formats.spreadsheets.cells import Number, heading
 from etatmajor.formats.spreadsheets.writing import Cell
@@ -100,12 +100,23 @@ def words(spellings: Mapping[str, str], own: Collection[str] = ()) -> Content:
     return Content(read, write)
 
 
+_SIDES = {"axis": Term("side", "Axis"), "allies": Term("side", "Allies")}
+
+
 def side(own: Collection[str], closed: bool = False) -> Content:
     """A column of sides. If it is `closed`, a cell must name one of the sides given."""
     usual = SIDE_SPELLINGS | {"neutral": "neutral, neutre, neutral"}
     spelled = {fold(name): name for name in own}
     named, known = words({spelled.get(name, name): spellings for name, spellings in usual.items()}, own), choice(own)
-    return Content(lambda cell: known(named.read(cell)), named.write) if closed else named
+
+    def read_own(cell: str) -> str:
+        try:
+            return known(named.read(cell))
+        except BadValue:
+            unknown, sides = Message("unknown value {value}", value=text(cell)), [_SIDES.get(n, n) for n in own]
+            raise BadValue(Message("{cause}; the choices are {choices}", cause=unknown, choices=tuple(sides))) from None
+
+    return Content(read_own, named.write) if closed else named
 
 
 def size(names: Content) -> Content:
