@@ -88,7 +88,8 @@ def test_a_password_link_ends_with_its_maker_and_with_its_makers_right(table):
 
 @pytest.mark.parametrize("removed", ["falke", "orlov"])
 def test_a_removed_commander_loses_the_battles_rosters(table, removed):
-    table.umpire.send("desk/powers/setting/", name="on_the_table", value="true", reason="x")
+    with store.writing("club") as journal:
+        store.use_power(journal, "setting", "a test", name="on_the_table", value="true")
     table.fight()
     table.falke.send("battles/2-1/table/")
     work = Work.objects.get()
