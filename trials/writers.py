@@ -66,6 +66,8 @@ class Writers:
             self.orders.add(text)
 
     def _publish(self, _: site.Player, browser: Browser) -> None:
+        if len(self.orders) < 8 * len(self.turns):  # on a slow machine, every order would be for a turn that is over
+            return
         if (
             browser.get("desk/publish/") == 200
             and browser.post("desk/publish/", form := browser.hidden_fields()) == 302

@@ -20,6 +20,7 @@ from etatmajor.store.journal.verification import check_stored
 from etatmajor.store.orders import orders_in_force
 from etatmajor.web import health, server
 from etatmajor.web.availability import Availability
+from tests.web.conftest import open_site
 from tests.web.table import Table
 from tests.web.test_accounts import MAIL
 from tests.web.test_hosting import break_database
@@ -379,3 +380,15 @@ def test_an_order_that_the_database_refused_can_be_sent_again_after_the_deadline
     site(RequestFactory().post("/health").environ, lambda *_: None).close()  # the test client goes round it
     send(text=ORDER)
     assert (table.tick(), deadline(), list(standing())) == (FIRST, "03-15 20:16", ["axis/180"])
+
+
+def test_an_outage_is_reported_over_a_connection_that_it_broke(fresh_database, clock):
+    open_site()
+    Table().umpire.send("desk/schedule/", **SUNDAY)
+    up_until(clock, DUE - SECOND)
+    if connection.vendor == "postgresql":
+        with pytest.raises(OperationalError):
+            connection.cursor().execute("SELECT pg_terminate_backend(pg_backend_pid())")
+    clock(HOUR)
+    Availability()(RequestFactory().post("/health").environ, lambda *_: None).close()
+    assert deadline() == "03-15 21:15"

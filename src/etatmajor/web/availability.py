@@ -7,7 +7,7 @@ from typing import Any
 
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.signals import got_request_exception
-from django.db import connection
+from django.db import close_old_connections, connection
 from django.http import HttpRequest
 
 from etatmajor.store.club.uptime import Reporter
@@ -37,6 +37,7 @@ class Availability:
 
     def _catch_up(self) -> None:
         """The first order after an outage must find its deadline already postponed."""
+        close_old_connections()  # as Django does before a request: this thread's may date from before the outage
         try:
             self._reporter.report()
         except Exception as error:
