@@ -100,13 +100,16 @@ def _scene(opened: Opened[DraftMap], words: Wording, selected: str) -> Data:
 def backdrop(opened: Opened[DraftMap]) -> HttpResponse:
     """What no edit changes: the frame, and each outline with a point inside it."""
     draft, artwork = opened.read(), storage.files_of(opened.work, *ARTWORK)
+    atlas = make_atlas(draft.view.map, artwork)
     shapes = {
         name: {"polygons": polygons, "at": shape.representative_point().coords[0]}
-        for name, polygons in make_atlas(draft.view.map, artwork).regions.items()
+        for name, polygons in atlas.regions.items()
         if not (shape := area(polygons)).is_empty
     }
     image = opened.url("picture") if "image" in artwork else None
-    return JsonResponse({"frame": draft.frame, "shapes": shapes, "image": image})
+    # Release 1.0 stored the frame of a photograph as it was before being turned upright.
+    frame = [0, 0, *atlas.size] if atlas.size else draft.frame
+    return JsonResponse({"frame": frame, "shapes": shapes, "image": image})
 
 
 @document_page(DraftMap)
