@@ -120,9 +120,9 @@ def test_a_forecast_knows_who_is_caught_in_a_pursuit(empty_site):
     for visitor, guess in ((table.orlov, "180 discreet A 2"), (table.falke, "53 discreet A 4")):
         page = visitor.send("map/what-if/", enemy=guess)
         assert "is caught up in a pursuit, and takes no orders" in page
-    with store.reading("club") as journal:
-        real = view(store.preview(journal)[0], "allies")
-    assert ("pinned" in table.orlov.read("map/"), [r for r in real.rulings if r.code == "pinned"]) == (False, [])
+    warnings = table.stavka.send("map/text/", text="54 discreet A 3")  # a pursuer has no points left to pin it with
+    assert ("Allies 54" in warnings, "pins it" in warnings) == (True, False)
+    assert "Allies 54 withdraws" in table.umpire.read("desk/preview/")
 
 
 def test_a_side_is_not_told_of_a_caught_enemy_that_it_has_not_met():
