@@ -233,3 +233,10 @@ def test_an_officer_is_shown_the_rulings_on_his_own_formations(table):
     assert "Axis 180" not in table.graf.read("")
     table.umpire.send("desk/overrule/", formation="axis/180", verdict="fights", when="again", reason="x")
     assert "Axis 180 withdraws" not in table.falke.read("")
+
+
+def test_being_ready_for_a_turn_that_is_over_is_not_dropped_in_silence(table):
+    ready = table.falke.open_form("")
+    table.umpire.send("desk/publish/")
+    page = ready(ready="yes")
+    assert ("That turn has been resolved" in page, "not ready after all" in page) == (True, False)

@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -84,4 +85,6 @@ def ready(visit: Visit) -> HttpResponse:
         assert viewer.seat
         if posted.get("turn") == str(viewer.turn):  # and not one that has just been resolved
             viewer.do(deadlines.set_ready, viewer.seat, "ready" in posted)
+        else:
+            messages.warning(visit.request, say("That turn has been resolved since you opened the page."))
     return redirect(visit.url("overview"))
