@@ -109,6 +109,6 @@ def test_a_roster_with_other_sides_is_refused():
     with pytest.raises(InputError) as refused:
         tolls(SHEET, roster.with_units([replace(roster.units["allies-1"], side="red")]))
     assert [(problem.place, problem.rule) for problem in refused.value.problems] == [
-        ("allies-1", "C29"),
+        ("allies #1", "C29"),
         ("allies", "C29"),
     ]

@@ -232,6 +232,8 @@ def test_pages_and_errors_have_no_word_of_a_file(ann, do, code):
         said = [do.refused(**mistake) for mistake in mistakes]
     assert [text for text in said if FILE_WORDS.search(text)] == []
     assert Language(code).show(WEAPONS["hmg"]) in said[0]
+    assert said[0].startswith("1. Gruppe A A")
+    assert code != "en" or said[2].startswith("MG 42 A, Morale: expected")
 
 
 @pytest.mark.slow

@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from etatmajor import skirmish
 from etatmajor.campaign import Settings, Sheet
 from etatmajor.campaign.aftermath.miniatures import figure_counts, points_lost
-from etatmajor.core import Message, Problem, fold, refuse
+from etatmajor.core import Message, Problem, fold, refuse, translatable
 from etatmajor.skirmish.roster import Figure, FigureType, Roster, Unit
 from etatmajor.skirmish.settings import KINDS
 
@@ -58,11 +58,12 @@ def _all_units(roster: Roster) -> list[Unit]:
     return [*roster.units.values(), *(split.squad for split in roster.splits.values())]
 
 
-def tolls(sheet: Sheet, roster: Roster) -> dict[str, Toll]:
+def tolls(sheet: Sheet, roster: Roster, name: Callable[[str], str] = str) -> dict[str, Toll]:
     """By side. The players may have changed the roster: the shares are of the figures that it has now."""
     sides, found = tuple(sheet.points), {}
+    stray = translatable("its side is {side}; this battle's are {sides}")
     problems = [
-        Problem(Message("its side is {side}; this battle's are {sides}", side=unit.side, sides=sides), unit.id, "C29")
+        Problem(Message(stray, side=unit.side, sides=tuple(map(name, sides))), unit.title, "C29")
         for unit in roster.units.values()
         if fold(unit.side) not in map(fold, sides)
     ]
@@ -72,6 +73,6 @@ def tolls(sheet: Sheet, roster: Roster) -> dict[str, Toll]:
         if figures:
             found[side] = Toll(len(figures), casualties, points_lost(strength, casualties, len(figures)))
         else:
-            problems.append(Problem(Message("this side has no figure in the roster"), side, "C29"))
+            problems.append(Problem(Message("this side has no figure in the roster"), name(side), "C29"))
     refuse(problems)
     return found

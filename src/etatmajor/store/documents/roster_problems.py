@@ -18,7 +18,7 @@ def in_words(problem: Problem, roster: Roster) -> Problem:
     for key, name in _places(roster, problem.place):
         if found := re.fullmatch(rf"{re.escape(key)}(?:[.\[](.*))?", problem.place):
             where = (name, _FIELDS[found[1]]) if found[1] in _FIELDS else name
-            return replace(problem, cause=Message("{where}: {cause}", where=where, cause=cause), place="")
+            return Problem(Message("{where}: {cause}", where=where, cause=cause), rule=problem.rule)
     return replace(problem, cause=cause)
 
 

@@ -10,12 +10,10 @@ from etatmajor.formats.skirmish import roster_to_toml
 from etatmajor.reports.skirmish import blank_sheets, draw_roster, unit_sheets
 from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web.common.documents import Opened, document_page, files_page
-from etatmajor.web.common.errors import error_page
 from etatmajor.web.common.importing import table_download, table_links
 from etatmajor.web.common.pages import download, language, say
 
 _printing = threading.Lock()  # one at a time: the sheets of the largest roster take 600 MB
-_PATIENCE = 3  # seconds to wait for that, so that a queue of downloads does not keep the threads
 
 
 @document_page(SavedRoster)
@@ -40,13 +38,8 @@ def file(opened: Opened[SavedRoster], name: str) -> HttpResponse:
         case "roster.toml":
             return download(roster_to_toml(roster), named)
         case "sheets.pdf":
-            if not _printing.acquire(timeout=_PATIENCE):
-                return error_page(opened.request, [say("Other sheets are being printed. Try again in a moment.")], 503)
-            try:
-                with time_limit():
-                    pdf = unit_sheets(roster, language=spoken, paper=paper, units=query.getlist("unit"))
-            finally:
-                _printing.release()
+            with _printing, time_limit():
+                pdf = unit_sheets(roster, language=spoken, paper=paper, units=query.getlist("unit"))
             return download(pdf, named, "application/pdf")
         case "blank.pdf":
             return download(

@@ -123,5 +123,5 @@ def _forces(visit: Visit, sheet: Sheet, roster: Roster) -> list[dict[str, Any]]:
                 (unit.title, len(unit.figures), len(unit.figures) - len(unit.living)) for unit in units_of(roster, side)
             ],
         }
-        for side, toll in tolls(sheet, roster).items()
+        for side, toll in tolls(sheet, roster, visit.words.side).items()
     ]
