@@ -93,7 +93,7 @@ def playable(job):
             gained = dataclasses.replace(old.settings, sizes={**old.settings.sizes, "platoon": 300})
             assert campaign.parse_position(campaign.position_to_toml(old)) == dataclasses.replace(old, settings=gained)
 
-            settings._VALUES["movement_points"] = whole(1, 2)
+            settings.CONVERTERS["movement_points"] = whole(1, 2)
             store.use_power(journal, "turn-name", "a test", name="Autumn")
             assert journal.position == dataclasses.replace(old, turn_name="Autumn")
             store.use_power(journal, "setting", "a test", name="extra_turns", value="4")

@@ -11,10 +11,11 @@ from django.db import connection
 from django.urls import Resolver404, URLResolver, get_resolver, resolve
 from selectolax.lexbor import LexborHTMLParser
 
+from etatmajor.store.club import backup
 from tests.web.table import form_values
 
 # What to type where a form's own values are not enough, by the field's name and then by its type.
-BY_NAME = {"text": "12 - Brave - A - 13", "own": "12 - Brave - A - 13", "password": "a long password"}
+BY_NAME = {"text": "13 - Brave - A - 1", "own": "13 - Brave - A - 1", "password": "a long password"}
 BY_TYPE = {
     "number": "7",
     "date": "2026-12-20",
@@ -42,7 +43,7 @@ class Form:
 
 
 def forms_of(response, selector="form[method=post]"):
-    """One for each button. Those of the page's header are left to the front page."""
+    """One for each button."""
     page = response.wsgi_request.get_full_path()
     for form in LexborHTMLParser(response.content).css(selector):
         values, fields = form_values(form), form.css("input[name]:not([type=hidden]), textarea[name]")
@@ -55,7 +56,7 @@ def forms_of(response, selector="form[method=post]"):
             name = field.attributes["name"]
             if not values.get(name) and ("required" in field.attributes or name in BY_NAME) and kinds[name] != "file":
                 blanks[name] = field.attributes.get("value") or BY_NAME.get(name) or BY_TYPE.get(kinds[name], "Zed")
-        for button in form.css("button:not([type=button]):not([disabled])"):
+        for button in form.css("button:not([type=button], [disabled], fieldset[disabled] *, [hidden] *)"):
             name = button.attributes.get("name")
             pressed = {name: button.attributes.get("value") or ""} if name else {}
             action = urljoin(page, button.attributes.get("formaction") or form.attributes.get("action") or "")
@@ -94,8 +95,8 @@ def crawl(visitor, *starts):
 
 def all_forms(pages):
     found = {}
-    for url, response in pages.items():
-        for form in forms_of(response, "form[method=post]" if url == "/" else "main form[method=post]"):
+    for response in pages.values():
+        for form in forms_of(response):
             found.setdefault((form.name, tuple(form.typed)), form)
     return list(found.values())
 
@@ -131,7 +132,6 @@ class Snapshot:
 
 def stored():
     """A digest of each table that a user would miss."""
-    from etatmajor.store.club import backup
 
     def digest(model):
         fields = [field.attname for field in model._meta.fields if field.name not in ("last_login", "wake")]

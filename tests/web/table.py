@@ -32,11 +32,9 @@ def form_values(form):
         name, kind = field.attributes["name"], field.attributes.get("type")
         if kind not in ("radio", "checkbox") or "checked" in field.attributes:
             value = field.attributes.get("value") or "on" * ("checked" in field.attributes)
-            is_another_tick = kind == "checkbox" and name in values
+            is_repeated = kind in ("checkbox", "hidden") and name in values
             values[name] = (
-                [*([values[name]] if isinstance(values[name], str) else values[name]), value]
-                if is_another_tick
-                else value
+                [*([values[name]] if isinstance(values[name], str) else values[name]), value] if is_repeated else value
             )
     for field in form.css("select[name]"):
         options = field.css("option:not([value=''])" if "required" in field.attributes else "option")
@@ -47,6 +45,7 @@ def form_values(form):
 
 class Visitor:
     def __init__(self, name=None):
+        self.name = name
         self.client = Client(enforce_csrf_checks=True)
         if name:
             self.client.force_login(accounts.find_person(name), "django.contrib.auth.backends.ModelBackend")

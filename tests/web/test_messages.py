@@ -314,7 +314,9 @@ def test_a_long_report_comes_in_the_same_posts_on_the_site_and_in_files(table, c
     announce(table, *[f"reason {number} " + "&" * 900 for number in range(20)])
     cli("campaign", "advance", "club", "--report", "r")
     page = LexborHTMLParser(table.falke.get("reports/bbcode/").content)
-    files = [Path("r/axis", name).read_text(encoding="utf-8") for name in ("report.bbcode", "report.part2.bbcode")]
+    files = [
+        Path("r/axis", name).read_text(encoding="utf-8") for name in ("report.part1.bbcode", "report.part2.bbcode")
+    ]
     assert [label.text()[-11:] for label in page.css(".copy label")] == ["post 1 of 2", "post 2 of 2"]
     for posts in ([field.text() for field in page.css(".copy textarea")], files):
         for post in posts:

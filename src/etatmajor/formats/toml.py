@@ -91,8 +91,11 @@ def _syntax_problem(error: str, text: str, name: str) -> Problem:
         why = Message("a closing quote is missing")
     elif error.startswith(("Unescaped", "Invalid hex")):
         why = Message("a backslash must be doubled, or written as /")
-    else:
-        why = Message("this is not valid TOML ({detail})", detail=_WHERE.sub("", error))
+    elif error.startswith("Expected '='"):
+        why = Message("this is not valid TOML, where each line is a name, an equals sign and a value")
+    else:  # the parser's own words are English
+        column = re.search(r"column (\d+)", error)
+        why = Message("this is not valid TOML, from character {column}", column=column[1] if column else 1)
     cause = Message("{why}: {text}", why=why, text=lines[line - 1].strip()[:100])
     return Problem(cause, file=name, line=line)
 

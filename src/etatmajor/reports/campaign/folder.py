@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from contextvars import copy_context
 
 from etatmajor.campaign import Atlas, View
-from etatmajor.reports.bbcode import bbcode_posts
+from etatmajor.reports.bbcode import bbcode_posts, to_bbcode
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.picture import draw
@@ -75,9 +75,11 @@ def texts(words: Wording, maps: list[Picture], annex: Sequence[Block] = ()) -> d
 
 
 def _both(name: str, document: Document) -> dict[str, str]:
-    first, *others = bbcode_posts(document)
-    later = {f"{name}.part{number}.bbcode": post for number, post in enumerate(others, 2)}
-    return {f"{name}.md": to_markdown(document), f"{name}.bbcode": first, **later}
+    posts = bbcode_posts(document)
+    if len(posts) == 1:
+        return {f"{name}.md": to_markdown(document), f"{name}.bbcode": posts[0]}
+    parts = {f"{name}.part{number}.bbcode": post for number, post in enumerate(posts, 1)}
+    return {f"{name}.md": to_markdown(document), f"{name}.bbcode": to_bbcode(document), **parts}
 
 
 def _file_names(names: Iterable[str]) -> dict[str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from typing import Any
 
 from etatmajor.core import Message, Problem, translatable
 from etatmajor.reports.campaign.settings import LABELS, WORDS
@@ -25,14 +26,29 @@ def in_words(problem: Problem, labels: Mapping[str, str]) -> Problem:
     """`labels` are those of the form's fields, by name. A problem in a file keeps the key that its writer typed."""
     if problem.file or problem.line:
         return problem
-    if problem.keys:
-        where: object = tuple(_parts(iter(problem.keys)))
-    elif (found := re.fullmatch(r"([^/]+)/(\d+)", problem.place)) and found[1] in SIDES:
-        where = _formation(found[1], found[2])
-    else:
-        where = labels.get(problem.place) or SIDES.get(problem.place, problem.place)
-    cause = Message("{where}: {cause}", where=where, cause=problem.cause) if where else problem.cause
-    return replace(problem, cause=cause, place="")
+    match problem.keys:
+        case ("settings", str(setting), *_):
+            words = WORDS.get(setting, SIDES)
+        case _:
+            words = SIDES
+    where = (
+        tuple(_parts(iter(problem.keys)))
+        if problem.keys
+        else labels.get(problem.place) or _reworded(problem.place, SIDES)
+    )
+    cause = _reworded(problem.cause, words)
+    return replace(problem, cause=Message("{where}: {cause}", where=where, cause=cause) if where else cause, place="")
+
+
+def _reworded(value: Any, words: Mapping[str, Message]) -> Any:
+    """With "Axis 180" for "axis/180", and "Axis" for "axis"."""
+    if isinstance(value, Message):
+        return Message(value.template, **{name: _reworded(each, words) for name, each in value.values.items()})
+    if isinstance(value, tuple | list):
+        return tuple(_reworded(each, words) for each in value)
+    if isinstance(value, str) and (found := re.fullmatch(r"(axis|allies)/(\d+)", value)):
+        return _formation(found[1], found[2])
+    return words.get(value, value) if isinstance(value, str) else value
 
 
 def _parts(keys: Iterator[str | int]) -> Iterator[object]:

@@ -32,7 +32,9 @@ def form_token(context: template.Context) -> str:
 def typed_labels(form: forms.Form) -> str:
     """With these, an error's page can hand back what was typed."""
     typed = ("text", "textarea", "number", "email", "url", "date", "datetime")
-    return json.dumps({field.name: str(field.label) for field in form if field.widget_type in typed})
+    return json.dumps(
+        {field.name: str(field.label) for field in form if field.widget_type in typed and "password" not in field.name}
+    )
 
 
 @register.filter

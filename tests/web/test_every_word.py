@@ -1,0 +1,87 @@
+"""No page or error has a file's key, a flag, or English in French and Spanish."""
+
+import re
+
+import pytest
+from selectolax.lexbor import LexborHTMLParser
+
+from etatmajor.web.settings import HERE
+from tests.web.crawler import Snapshot, all_forms, kind_of
+from tests.web.table import PLACES
+from tests.web.tour import TOML, Tour
+
+INTERNAL = re.compile(
+    r"(?<![\w-])--[a-z]+|\b[a-z]+_[a-z_]+\b|\b(axis|allies)/\w|\b[a-z]{3,}\.[a-z\"]\w+\.|\w\[\d+\]|\{\w+\}"
+)
+ADDRESS = re.compile(r"\S+://\S+|\S+@\S+|\b[0-9a-f]{8,}\b|[\w-]{22,}|\S+\.(toml|csv|xlsx|png|svg|pdf|zip|json|md)\b")
+# Names, and the words that are the same in all three languages.
+SAME = """
+    umpire player club unclaimed Newcomer Zed Brave Prudente inch vzvod vzvoda otdelenie English Français Español
+    etatmajor Operational Combat Series OCS CeM Comandos Masa Méga Campagne Permanente Appui Feu Gibraltar Europe CMBB
+    CMBO CMAK TripleA VASSAL Tiled Discord discord webhook webhooks API OpenAPI UTC PNG JPEG SVG PDF TOML CSV csv XLSX
+    xlsx zip Markdown BBCode phpBB Total Zoom
+"""
+EXAMPLES = "".join(path.read_text(encoding="utf-8") for path in HERE.parent.glob("scenarios/s*/*/*.toml"))
+SHARED = {*SAME.split(), *PLACES, *re.findall(r"[A-ZÉ][^\W\d_]{2,}", re.sub("#.*", "", EXAMPLES + TOML))}
+BAD = ("99999", "¿{x}")
+
+
+def texts_of(response):
+    """What a person reads, apart from what he or she has typed, and from lists of time zones."""
+    page = LexborHTMLParser(response.content)
+    labels = [
+        value
+        for node in page.css("*")
+        for name, value in node.attributes.items()
+        if name in ("title", "aria-label", "placeholder", "alt") and value
+    ]
+    for node in page.css("script, style, textarea, select[name=timezone]"):
+        node.decompose()
+    return [ADDRESS.sub("", text) for text in [*page.root.text(separator="\n").splitlines(), *labels]]
+
+
+def words_of(texts):
+    return {word for text in texts for word in re.findall(r"[^\W\d_]{3,}", text)}
+
+
+def faults_in(read, visitor, *arguments):
+    texts = {code: read(visitor, code, *arguments) for code in ("en", "fr", "es")}
+    visitor.client.cookies.pop("language", None)
+    internal = {found[0] for listed in texts.values() for text in listed for found in INTERNAL.finditer(text)}
+    return internal | (set.intersection(*map(words_of, texts.values())) - SHARED)
+
+
+def page(visitor, code, url):
+    visitor.client.cookies["language"] = code
+    return texts_of(visitor.client.get(url))
+
+
+def replies(visitor, code, form, snapshot):
+    """To the form as it is likely to be filled in, and with bad values."""
+    texts = []
+    for changes in [{}, *(dict.fromkeys(form.typed, value) for value in BAD if form.typed)]:
+        visitor.client.cookies["language"] = code
+        reply = form.send(visitor, **changes)
+        if reply.status_code == 302:
+            reply = visitor.client.get(reply.url, follow=True)
+        if reply.status_code == 200:
+            snapshot.restore()
+        if reply.content.startswith(b"<!"):
+            texts += [text.replace(BAD[-1], "") for text in texts_of(reply)]
+    return texts
+
+
+@pytest.mark.slow
+def test_every_page_and_error_is_in_the_readers_words(empty_site, monkeypatch):
+    found = {}
+    for visitor, pages in Tour(monkeypatch).visits():
+        snapshot = Snapshot(visitor)
+        for url in [*pages, "/c/1/desk/", "/nothing/", "/supply/nothing/"]:
+            if (name := f"{visitor.name} at {url if url not in pages else kind_of(url)}") not in found:
+                found[name] = faults_in(page, visitor, url)
+        for form in all_forms(pages):
+            if form.name not in found and form.name != "language":
+                found[form.name] = faults_in(replies, visitor, form, snapshot)
+        snapshot.restore()
+    assert len(found) > 250
+    assert not any(found.values()), "\n".join(f"{name}: {faults}" for name, faults in found.items() if faults)

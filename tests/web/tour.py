@@ -1,0 +1,103 @@
+"""A site with something at every stage, and a walk through its pages and forms as each kind of visitor."""
+
+from urllib.parse import urlsplit
+
+from django.urls import resolve
+
+from etatmajor import store
+from etatmajor.formats.campaign import parse_position
+from etatmajor.store.club import accounts
+from etatmajor.store.documents import storage
+from etatmajor.store.documents.maps import DraftMap
+from etatmajor.web.accounts.authentication import reset_link
+from etatmajor.web.common import importing
+from tests.campaign.front import edited
+from tests.web.crawler import Snapshot, all_forms, crawl
+from tests.web.table import Table, Visitor
+from tests.web.test_documents import start
+from tests.web.test_secrecy import START
+
+TOML = edited(
+    ("on_the_table = true", "on_the_table = true, replacements = { axis = 50 }, objectives = { 2 = 5 }"),
+    (
+        "[formations.allies]",
+        '13 = { type = "infantry", size = 1000, region = 6, officer = "Graf" }\n[formations.allies]',
+    ),
+    toml=START,
+)
+# A board's script fetches its panel, so its page does not link to these.
+BOARD_PAGES = ("unit/?side=allies&unit=Royals", "hex/?hex=10.11", "costs/", "grid/", "sides/", "settings/")
+
+
+def begin_two_battles(table):
+    """2-1 is being played, and 8-1 has a result that waits for the Allies."""
+    table.umpire.send("desk/schedule/", deadline="2026-03-15T21:00")
+    table.chief.send("map/text/", text="180 - Héroïque - A - 2\n12 - Héroïque - A - 8")
+    table.stavka.send("map/text/", text="53 heroic A hold\n55 heroic A hold")
+    table.umpire.send("desk/publish/")
+    table.chief.send("battles/8-1/report/", winner="/", lost0=10, lost1=20)
+
+
+class Tour:
+    def __init__(self, monkeypatch):
+        monkeypatch.setattr(importing, "in_subprocess", lambda function, *arguments: function(*arguments))  # quicker
+        self.table = Table(TOML)
+        begin_two_battles(self.table)
+        self.documents = {kind: start(self.table.umpire, kind) for kind in ("supply", "skirmish")}
+        draft = storage.create(accounts.find_person("umpire"), "Zed", DraftMap.new(parse_position(TOML), {}))
+        self.documents["maps"] = f"/maps/{draft.token}/"
+        self.routes = set()
+
+    def next_turn(self):
+        with store.writing("club") as journal:
+            store.advance(journal)
+
+    def visits(self):
+        """Each visitor, with the pages that he or she can reach. The campaign changes on the way."""
+        table, board = self.table, self.documents["supply"]
+        yield self._visit(table.graf)
+        yield self._visit(table.stavka)
+        more = [*(board + page for page in BOARD_PAGES), self.documents["maps"] + "?region=1"]
+        yield self._visit(table.umpire, *more)
+
+        table.chief.send("people/invite/officers/", name="Newcomer")
+        invitation, reset = table.chief.link(), urlsplit(reset_link(accounts.find_person("orlov"))).path
+        yield self._visit(table.stranger, invitation, reset)
+
+        table.stavka.send("battles/8-1/confirm/")
+        table.falke.send("battles/2-1/table/", status=200)
+        table.umpire.send("desk/lock/")
+        table.umpire.send("desk/pause/")
+        store.create("unclaimed", table.position)
+        yield self._visit(table.umpire)
+
+        table.umpire.send("people/invite/umpire/", side="axis")
+        accounts.create_person("player", "a long password")
+        (player := Visitor("player")).send(table.umpire.link())
+        yield self._visit(player)
+        player.send("desk/unveil/", reason="Zed")
+        yield self._visit(player)
+
+    def _visit(self, visitor, *more):
+        pages = crawl(visitor, "/", *more)
+        self.routes |= {resolve(urlsplit(url).path).view_name for url in pages}
+        return visitor, pages
+
+    def check_forms(self, check):
+        """Call `check` with a visitor and each kind of form, and take back what it did.
+
+        Gives the names of the forms for which it returned True.
+        """
+        results, faults = {}, []
+        for visitor, pages in self.visits():
+            snapshot = Snapshot(visitor)
+            for form in all_forms(pages):
+                if form.name not in results:
+                    self.routes.add(resolve(urlsplit(form.action).path).view_name)
+                    try:
+                        results[form.name] = check(visitor, form)
+                    except AssertionError as fault:
+                        results[form.name] = faults.append(f"{form.name}: {str(fault)[:300]}")
+                    snapshot.restore()
+        assert not faults, "\n".join(faults)
+        return {name for name, result in results.items() if result}
