@@ -49,7 +49,7 @@ def replies(busy, monkeypatch):
         enemy("99 brave C 9\n54 oops")
         table.orlov.send("battles/2-1/choices/", beaten0="3")
         table.stavka.send("people/invite/officers/", name="Newcomer")
-    found = {}
+    found, counter = {}, itertools.count(1000)
     for visitor in (table.falke, table.chief, table.umpire):
         snapshot = Snapshot(visitor)
         for form in all_forms(crawl(visitor, "/c/1/")):
@@ -71,6 +71,6 @@ def test_no_reply_to_a_form_depends_on_the_enemys_secrets(monkeypatch, clock, tm
     quiet = replies(False, monkeypatch)
     monkeypatch.setenv("ETATMAJOR_DATA", str(tmp_path))
     busy = replies(True, monkeypatch)
-    assert {key: (quiet.get(key), busy.get(key)) for key in quiet | busy if quiet.get(key) != busy.get(key)} == {}
+    assert [key for key in quiet | busy if quiet.get(key) != busy.get(key)] == []
     assert len(quiet) > 500
     assert "sees both sides" in quiet["umpire", "campaign:figures", "{'stack_limit': '5000'}"][2]
