@@ -130,7 +130,7 @@ def found(name: str, position: Position) -> tuple[Player, list[Player]]:
 
 def set_deadline(names: list[str], seconds: float) -> datetime.datetime:
     """At which these campaigns resolve by themselves."""
-    from etatmajor.store.club import deadlines
+    from etatmajor.store.club.schedule import deadlines
 
     deadline = datetime.datetime.now(datetime.UTC) + datetime.timedelta(seconds=seconds)
     for name in names:
@@ -146,7 +146,7 @@ def has_reported() -> bool:
 
 
 def schedulers_are_idle() -> bool:
-    from etatmajor.store.club import scheduler
+    from etatmajor.store.club.schedule import scheduler
 
     return not scheduler.due_schedules().exists()
 

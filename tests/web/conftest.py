@@ -6,7 +6,7 @@ import pytest
 from django.core.mail import DNS_NAME
 from django.test import override_settings
 
-from etatmajor.store.club import sending
+from etatmajor.store.club.news import sending
 from etatmajor.store.database import connected, data_folder, migrate
 from tests.web.services import mail_server, webhook_server
 from tests.web.table import Table

@@ -8,8 +8,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
 from etatmajor.formats.campaign import parse_position
-from etatmajor.store.club import accounts, scheduler, seats
+from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.models import Person
+from etatmajor.store.club.schedule import scheduler
 from tests.campaign.front import TOML
 
 PLACES = {

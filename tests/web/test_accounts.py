@@ -7,7 +7,8 @@ from django.test import Client, override_settings
 
 from etatmajor import store
 from etatmajor.formats.campaign import parse_position
-from etatmajor.store.club import accounts, outbox
+from etatmajor.store.club import accounts
+from etatmajor.store.club.news import outbox
 from etatmajor.web.accounts.authentication import reset_link
 from tests.campaign.front import TOML, edited
 from tests.web.table import Visitor, text_of

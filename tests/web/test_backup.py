@@ -10,9 +10,10 @@ from django.apps import apps
 from django.db import connection
 
 from etatmajor import store
-from etatmajor.store.club import backup, outbox, seats, skirmishes
+from etatmajor.store.club import backup, seats, skirmishes
 from etatmajor.store.club.accounts import find_person
 from etatmajor.store.club.models import Schedule, Upload, Webhook
+from etatmajor.store.club.news import outbox
 from etatmajor.store.database import data_folder
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.rosters import SavedRoster

@@ -11,10 +11,11 @@ from django.test import Client, RequestFactory
 
 from etatmajor import store
 from etatmajor.store import journal as journals
-from etatmajor.store.club import accounts, arrivals, deadlines, uptime
-from etatmajor.store.club.arrivals import Arrival
+from etatmajor.store.club import accounts
 from etatmajor.store.club.models import Delivery, Schedule
-from etatmajor.store.club.uptime import Reporter
+from etatmajor.store.club.schedule import arrivals, deadlines, uptime
+from etatmajor.store.club.schedule.arrivals import Arrival
+from etatmajor.store.club.schedule.uptime import Reporter
 from etatmajor.store.journal.clock import PROOF, SteadyClock
 from etatmajor.store.journal.verification import check_stored
 from etatmajor.store.orders import orders_in_force

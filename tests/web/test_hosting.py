@@ -15,7 +15,9 @@ from django.test import Client, override_settings
 from django.test.utils import CaptureQueriesContext
 
 from etatmajor import store
-from etatmajor.store.club import accounts, outbox, scheduler, seats
+from etatmajor.store.club import accounts, seats
+from etatmajor.store.club.news import outbox
+from etatmajor.store.club.schedule import scheduler
 from etatmajor.web import health, server
 from etatmajor.web.common import logs, throttle
 

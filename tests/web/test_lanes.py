@@ -13,8 +13,9 @@ from django.db import connection
 from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor.store import journal as journals
-from etatmajor.store.club import arrivals, records
+from etatmajor.store.club import records
 from etatmajor.store.club.models import Person
+from etatmajor.store.club.schedule import arrivals
 from etatmajor.store.database import data_folder
 from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web import lanes

@@ -12,8 +12,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
 from etatmajor.store import journal as journals
-from etatmajor.store.club import outbox, sending, webhooks
 from etatmajor.store.club.models import Delivery, Webhook
+from etatmajor.store.club.news import outbox, sending, webhooks
 from tests.reports.test_parts import check_post
 from tests.web.conftest import open_site
 from tests.web.table import Table, text_of

@@ -6,7 +6,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from etatmajor import store
 from etatmajor.formats.campaign import read_example
 from etatmajor.formats.examples import example_folder
-from etatmajor.store.club import accounts, deadlines, seats
+from etatmajor.store.club import accounts, seats
+from etatmajor.store.club.schedule import deadlines
 from tests.web.table import Visitor
 from tests.web.test_orders import posted
 

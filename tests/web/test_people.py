@@ -9,8 +9,9 @@ import pytest
 from django.test import override_settings
 
 from etatmajor import store
-from etatmajor.store.club import accounts, outbox, seats
+from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.models import Delivery, Invitation, Seat, Webhook, Work
+from etatmajor.store.club.news import outbox
 from etatmajor.store.database import connected, data_folder, migrate
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.rosters import SavedRoster

@@ -7,8 +7,10 @@ from django.core import mail
 from django.db import connection
 
 from etatmajor import store
-from etatmajor.store.club import accounts, outbox, scheduler
+from etatmajor.store.club import accounts
 from etatmajor.store.club.models import Schedule
+from etatmajor.store.club.news import outbox
+from etatmajor.store.club.schedule import scheduler
 from tests.web.conftest import open_site
 from tests.web.table import Table
 from tests.web.test_accounts import MAIL

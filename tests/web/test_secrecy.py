@@ -13,8 +13,9 @@ from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
 from etatmajor import store
 from etatmajor.formats.campaign import parse_orders
-from etatmajor.store.club import accounts, outbox
+from etatmajor.store.club import accounts
 from etatmajor.store.club.models import Upload
+from etatmajor.store.club.news import outbox
 from etatmajor.store.documents import storage
 from etatmajor.store.journal import dice
 from etatmajor.store.powers import POWERS

@@ -120,7 +120,7 @@ def _check_journals() -> list[Problem]:
 def _check_mail(address: str) -> list[Problem]:
     from django.core.mail import send_mail
 
-    from etatmajor.store.club.outbox import can_mail
+    from etatmajor.store.club.news.outbox import can_mail
 
     if not can_mail():
         return [Problem(Message("it is not set, so no mail is sent"), "ETATMAJOR_MAIL_URL")]

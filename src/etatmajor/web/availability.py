@@ -10,7 +10,7 @@ from django.core.signals import got_request_exception
 from django.db import close_old_connections, connection
 from django.http import HttpRequest
 
-from etatmajor.store.club.uptime import Reporter
+from etatmajor.store.club.schedule.uptime import Reporter
 from etatmajor.web.common.errors import is_outage
 
 

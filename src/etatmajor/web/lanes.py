@@ -10,7 +10,7 @@ from typing import Any
 
 from waitress.task import ThreadedTaskDispatcher
 
-from etatmajor.store.club.arrivals import Arrival
+from etatmajor.store.club.schedule.arrivals import Arrival
 
 
 class Lane(StrEnum):

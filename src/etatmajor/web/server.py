@@ -38,7 +38,7 @@ def serve(listener: socket.socket, log_requests: bool = False) -> None:
     """Until it is interrupted. `settings.start` must have been called."""
     import waitress
 
-    from etatmajor.store.club import outbox
+    from etatmajor.store.club.news import outbox
     from etatmajor.web.availability import Availability
     from etatmajor.web.campaign.maps import draw_ahead
     from etatmajor.web.lanes import Dispatcher
@@ -66,7 +66,7 @@ def serve(listener: socket.socket, log_requests: bool = False) -> None:
 
 
 def run_scheduler() -> None:
-    from etatmajor.store.club import scheduler, uptime
+    from etatmajor.store.club.schedule import scheduler, uptime
     from etatmajor.web import health
 
     if scheduler.run_due() and uptime.is_up_to_date():

@@ -9,8 +9,9 @@ from etatmajor.computer.random_officer import random_orders
 from etatmajor.formats.campaign import read_example, read_orders
 from etatmajor.formats.examples import example_folder
 from etatmajor.store import journal as journals
-from etatmajor.store.club import accounts, deadlines, seats
+from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.models import Seat
+from etatmajor.store.club.schedule import deadlines
 
 NAME, EXAMPLE, TURNS = "Europe 1941", "europe-1941", 3
 _BOLDNESS = {"axis": 0.6, "allies": 0.1}  # it is the summer of 1941

@@ -10,8 +10,8 @@ from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.forums.selection import Caution
-from etatmajor.store.club.deadlines import is_in_time
 from etatmajor.store.club.late_posts import late_cautions
+from etatmajor.store.club.schedule.deadlines import is_in_time
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.journal import Journal
 from etatmajor.store.orders import (

@@ -20,8 +20,8 @@ from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, sheet_of
 from etatmajor.store.campaigns import atlas_of
-from etatmajor.store.club.deadlines import is_in_time, schedule_of
 from etatmajor.store.club.models import Seat
+from etatmajor.store.club.schedule.deadlines import is_in_time, schedule_of
 from etatmajor.store.journal import Journal
 from etatmajor.store.orders import phase
 from etatmajor.store.powers import change_settings

@@ -13,8 +13,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from etatmajor.core import Message, fold, refusal
-from etatmajor.store.club import accounts, outbox, password_links
+from etatmajor.store.club import accounts, password_links
 from etatmajor.store.club.models import Delivery, Person
+from etatmajor.store.club.news import outbox
 from etatmajor.web.common.pages import Data, Fields, form_page, make_form, onward, say, signed_in, text_field
 from etatmajor.web.common.resending import kept_form, resend_page, typed_text
 

@@ -11,8 +11,8 @@ from django.urls import reverse
 from etatmajor.reports.document import printable
 from etatmajor.reports.language import Language
 from etatmajor.store import journal as journals
-from etatmajor.store.club.messages import OF_DEADLINES
 from etatmajor.store.club.models import Person, Seat
+from etatmajor.store.club.news.messages import OF_DEADLINES
 from etatmajor.store.club.viewer import viewing
 from etatmajor.store.visibility import notices
 

@@ -16,8 +16,9 @@ from django.views.decorators.http import require_POST
 
 from etatmajor.core import Message, refusal
 from etatmajor.reports.language import LANGUAGES
-from etatmajor.store.club import accounts, outbox, seats
+from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.models import Person
+from etatmajor.store.club.news import outbox
 from etatmajor.web.accounts.authentication import log_in, password_field
 from etatmajor.web.campaign.visit import place_name
 from etatmajor.web.common.once import repeatable

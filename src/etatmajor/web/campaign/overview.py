@@ -13,7 +13,8 @@ from etatmajor.reports.campaign.journal import announcements_section
 from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.campaign.status import standing
 from etatmajor.reports.document import Document
-from etatmajor.store.club import deadlines, records
+from etatmajor.store.club import records
+from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.visibility import announcements
 from etatmajor.web.campaign.battle.pages import battle_list, results_list
 from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, turn_banner, without_order

@@ -5,8 +5,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from etatmajor.store.club import password_links, seats, webhooks
+from etatmajor.store.club import password_links, seats
 from etatmajor.store.club.models import Seat, Skirmish
+from etatmajor.store.club.news import webhooks
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.visibility import notices
 from etatmajor.web.accounts.authentication import reset_link

@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from etatmajor.store.club import sending, webhooks
 from etatmajor.store.club.models import Webhook
+from etatmajor.store.club.news import sending, webhooks
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.people.invitations import made_by
 from etatmajor.web.campaign.visit import LEADERS, Visit, campaign_page

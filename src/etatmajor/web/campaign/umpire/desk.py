@@ -11,8 +11,9 @@ from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import missing_table, orders_table
 from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.store import journal as journals
-from etatmajor.store.club import arrivals, records
+from etatmajor.store.club import records
 from etatmajor.store.club.models import Seat
+from etatmajor.store.club.schedule import arrivals
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.visibility import notices
 from etatmajor.web.campaign.battle.pages import battle_list

@@ -9,7 +9,7 @@ from django.core.validators import MaxValueValidator
 from django.http import HttpResponse
 
 from etatmajor.store import journal as journals
-from etatmajor.store.club import deadlines
+from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
 from etatmajor.web.common.pages import Data, reason_field, say, tick_field, zone_field

@@ -9,9 +9,9 @@ from etatmajor.core import Message, refusal
 from etatmajor.formats.canonical_json import message_from
 from etatmajor.reports.language import Language
 from etatmajor.store import journal as journals
-from etatmajor.store.club import outbox, sending
-from etatmajor.store.club.messages import campaign_link
 from etatmajor.store.club.models import Delivery, Webhook
+from etatmajor.store.club.news import outbox, sending
+from etatmajor.store.club.news.messages import campaign_link
 from etatmajor.store.club.viewer import Viewer
 
 TEST_WAIT = 3.0  # seconds for which a page waits for the answer to a test

@@ -14,8 +14,8 @@ from django.db import transaction
 from etatmajor.core import DatabaseError
 from etatmajor.formats.canonical_json import plain
 from etatmajor.store import journal as journals
-from etatmajor.store.club import arrivals, deadlines
 from etatmajor.store.club.models import Schedule, Uptime
+from etatmajor.store.club.schedule import arrivals, deadlines
 
 Time = datetime.datetime
 

@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
-from etatmajor.store.club.arrivals import arrival_time
 from etatmajor.store.club.models import Schedule, Seat
+from etatmajor.store.club.schedule.arrivals import arrival_time
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.entry import RESOLUTIONS
 from etatmajor.store.orders import phase, reopen

@@ -14,9 +14,9 @@ from django.db.models import Min, Q, QuerySet
 from etatmajor.formats.canonical_json import plain
 from etatmajor.reports.document import printable
 from etatmajor.store import journal as journals
-from etatmajor.store.club import sending
 from etatmajor.store.club.models import Delivery, Person, Seat, Webhook
-from etatmajor.store.club.sending import Answer, Verdict
+from etatmajor.store.club.news import sending
+from etatmajor.store.club.news.sending import Answer, Verdict
 
 GIVE_UP_AFTER = datetime.timedelta(days=3)
 LONGEST_WAIT = datetime.timedelta(days=1)  # a time that is further off was written while the clock was wrong

@@ -13,8 +13,8 @@ from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import printable
 from etatmajor.reports.language import Language
-from etatmajor.store.club import outbox
 from etatmajor.store.club.models import Schedule, Seat, Webhook
+from etatmajor.store.club.news import outbox
 from etatmajor.store.journal import ACCESS, Journal
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.visibility import notice, status

@@ -11,8 +11,10 @@ from etatmajor.campaign import Result, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, enter_result, step_in, subject_of
-from etatmajor.store.club import arrivals, claims, deadlines, messages, uptime
+from etatmajor.store.club import claims
 from etatmajor.store.club.models import Schedule, Seat
+from etatmajor.store.club.news import messages
+from etatmajor.store.club.schedule import arrivals, deadlines, uptime
 from etatmajor.store.club.viewer import has_neutral_umpire
 from etatmajor.store.journal import Journal
 from etatmajor.store.models import Entry

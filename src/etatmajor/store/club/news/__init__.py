@@ -1,0 +1,1 @@
+"""What a campaign tells its players by mail and webhook, and how that is sent."""

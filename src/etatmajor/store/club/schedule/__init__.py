@@ -1,0 +1,1 @@
+"""Deadlines, and what a campaign does by itself when they come."""
