@@ -8,6 +8,7 @@ import pytest
 
 from etatmajor import store
 from etatmajor.formats.campaign import parse_orders
+from etatmajor.web.common import throttle
 from tests.campaign.front import edited
 from tests.web.conftest import open_site
 from tests.web.crawler import Snapshot, all_forms, crawl
@@ -68,6 +69,7 @@ def replies(busy, monkeypatch):
 
 @pytest.mark.slow
 def test_no_reply_to_a_form_depends_on_the_enemys_secrets(monkeypatch, clock, tmp_path):
+    monkeypatch.setattr(throttle, "MOST_A_MINUTE", 10**6)
     quiet = replies(False, monkeypatch)
     monkeypatch.setenv("ETATMAJOR_DATA", str(tmp_path))
     busy = replies(True, monkeypatch)

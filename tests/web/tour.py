@@ -10,7 +10,7 @@ from etatmajor.store.club import accounts
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.accounts.authentication import reset_link
-from etatmajor.web.common import importing
+from etatmajor.web.common import importing, throttle
 from tests.campaign.front import edited
 from tests.web.crawler import Snapshot, all_forms, crawl
 from tests.web.table import Table, Visitor
@@ -41,6 +41,7 @@ def begin_two_battles(table):
 class Tour:
     def __init__(self, monkeypatch):
         monkeypatch.setattr(importing, "in_subprocess", lambda function, *arguments: function(*arguments))  # quicker
+        monkeypatch.setattr(throttle, "MOST_A_MINUTE", 10**6)
         self.table = Table(TOML)
         begin_two_battles(self.table)
         self.documents = {kind: start(self.table.umpire, kind) for kind in ("supply", "skirmish")}
