@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from urllib.parse import quote
 
 import pytest
 from django.test import Client
@@ -44,6 +45,34 @@ def test_no_command_starts_afresh_on_a_lost_database_until_it_is_restored(file, 
     assert "it is empty or missing" in cli("doctor", code=2).output
     cli("restore", "saved.sqlite3")
     assert "intact: 1 of 1" in cli("doctor").output
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("remedy", ["restore", "begin anew"])
+def test_an_emptied_database_of_either_kind_stays_lost_after_a_restore_that_failed(fresh_database, cli, remedy):
+    cli("account", "ann", "--admin")
+    cli("backup", "saved.sqlite3")
+    fresh_database()
+    with closing(sqlite3.connect(database.data_folder() / "etatmajor.sqlite3")) as emptied:
+        emptied.execute("VACUUM")  # a sound file, with no table
+    (key := database.data_folder() / "secret-key").write_bytes(b"old")
+    for _ in range(2):
+        assert "it is empty or missing, though a site has run here" in cli("doctor", code=2).output
+        assert "no such file" in cli("restore", "mistyped.sqlite3", code=2).output
+    cli("restore", "saved.sqlite3") if remedy == "restore" else key.unlink()
+    cli("doctor")
+    key.write_bytes(b"new")
+    command = [sys.executable, "-m", "etatmajor", "campaign", "list"]
+    subprocess.run(command, capture_output=True, check=True, timeout=60)
+    assert Person.objects.count() == (remedy == "restore")
+
+
+@pytest.mark.slow
+def test_a_first_start_that_finds_no_database_does_not_pass_for_a_site(monkeypatch, tmp_path):
+    monkeypatch.setenv("ETATMAJOR_DATABASE_URL", f"postgresql://{quote(str(tmp_path), safe='')}/club")
+    command = [sys.executable, "-m", "etatmajor", "doctor"]
+    refused = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=60)
+    assert ("the database cannot be used" in refused.stderr, list(database.data_folder().iterdir())) == (True, [])
 
 
 @pytest.mark.slow

@@ -6,6 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,13 @@ APP = "etatmajor"
 SECRET_KEY_FILE = "secret-key"  # in the data folder. A site makes it once its database exists
 WAIT = 60  # seconds, for another process to finish writing
 _SMALLEST = 512  # bytes, in any SQLite database
+_UNRESTORED = "etatmajor_unrestored"  # a table that marks a lost database, until a restore has filled it
 # A server's threads keep their connections, and find a database that has restarted.
 _KEPT_OPEN = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 
 _lock, _checking = threading.Lock(), threading.Lock()
 _ready: list[dict[str, Any]] = []  # the settings of the database in use, once it is migrated
+_restoring = ContextVar("restoring", default=False)
 
 
 def data_folder() -> Path:
@@ -78,7 +81,13 @@ def _open(wanted: dict[str, Any]) -> None:
     from django.conf import settings
     from django.db import connections
 
-    ensure_file()
+    # The key is looked at first, since another process may be making both. These never raise.
+    had_site = os.path.exists(data_folder() / SECRET_KEY_FILE)  # noqa: PTH110
+    if isinstance(path := wanted["NAME"], Path):
+        if had_site and not (os.path.exists(path) and path.stat().st_size >= _SMALLEST):  # noqa: PTH110
+            _refuse_lost(path)  # before connecting, which would delete its log
+            path.unlink(missing_ok=True)
+        _create_sqlite(path)
     if not settings.configured:
         settings.configure(INSTALLED_APPS=["etatmajor.store"], DATABASES={"default": dict(wanted)}, TIME_ZONE="UTC")
         django.setup()
@@ -86,45 +95,46 @@ def _open(wanted: dict[str, Any]) -> None:
         connections["default"].close()
         del connections["default"]
         connections.settings.update(connections.configure_settings({"default": dict(wanted)}))
+    tables = connections["default"].introspection.table_names()
+    if had_site and (_UNRESTORED in tables or "django_migrations" not in tables):
+        _refuse_lost(path)
+        _execute(f"CREATE TABLE IF NOT EXISTS {_UNRESTORED} (unused integer)")
+    elif _UNRESTORED in tables:
+        _execute(f"DROP TABLE IF EXISTS {_UNRESTORED}")
     migrate(APP)
 
 
-def ensure_file() -> None:
-    """Create the SQLite file, if that is the kind in use. One that a site has lost is never replaced in silence."""
-    if isinstance(path := database_settings()["NAME"], Path):
-        if _is_lost(path):
-            why = Message(
-                "it is empty or missing, though a site has run here; bring back a backup with “etatmajor restore "
-                "FILE”, or remove {key} to begin a new site",
-                key=path.with_name(SECRET_KEY_FILE),
-            )
-            raise _unusable(path, why)
-        _create_sqlite(path)
+def _refuse_lost(name: object) -> None:
+    """A database that a site has lost is never replaced in silence. Only a restore may start there."""
+    if not _restoring.get():
+        why = Message(
+            "it is empty or missing, though a site has run here; bring back a backup with “etatmajor restore "
+            "FILE”, or remove {key} to begin a new site",
+            key=data_folder() / SECRET_KEY_FILE,
+        )
+        raise _unusable(name, why)
 
 
-def _is_lost(path: Path) -> bool:
-    # These never raise. The key is looked at first, since another process may be making both.
-    has_key = os.path.exists(path.with_name(SECRET_KEY_FILE))  # noqa: PTH110
-    return has_key and not (os.path.exists(path) and path.stat().st_size >= _SMALLEST)  # noqa: PTH110
+def _execute(statement: str) -> None:
+    from django.db import connection
+
+    with connection.cursor() as cursor:
+        cursor.execute(statement)
 
 
 @contextmanager
 def replacing_lost() -> Iterator[None]:
-    """For a restore, which may start where the file was lost. If that fails, the file is still seen to be lost."""
-    from django.db import connections
-
-    path = database_settings()["NAME"]
-    if lost := isinstance(path, Path) and _is_lost(path):
-        path.unlink(missing_ok=True)
-        _create_sqlite(path)
+    """For a restore. If it fails or is killed, a database that was lost is still seen to be lost."""
+    token = _restoring.set(True)
     try:
         yield
+        with connected():
+            _execute(f"DROP TABLE IF EXISTS {_UNRESTORED}")
     except BaseException:
-        if lost:
-            connections.close_all()
-            _ready.clear()
-            path.unlink()
+        _ready.clear()
         raise
+    finally:
+        _restoring.reset(token)
 
 
 def check_file() -> None:

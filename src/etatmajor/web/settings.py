@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from etatmajor.core import Message, refusal
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats.output import unwritable, write_files
-from etatmajor.store.database import SECRET_KEY_FILE, connected, data_folder, database_settings, ensure_file, migrate
+from etatmajor.store.database import SECRET_KEY_FILE, connected, data_folder, database_settings, migrate
 from etatmajor.web.common.logs import logging_settings
 
 HERE = Path(__file__).parent
@@ -22,15 +22,17 @@ def start(url: str) -> None:
     """Set Django up, and bring the database up to date. ETATMAJOR_URL comes before `url`."""
     from django.conf import settings
 
-    if not settings.configured:
-        ensure_file()
-        secret_key = os.environ.get("ETATMAJOR_SECRET_KEY", "")
-        if not secret_key or not os.environ.get("ETATMAJOR_DATABASE_URL"):
-            kept = _kept_secret()  # even if it is not used, it shows that a site has had a database in this folder
-            secret_key = secret_key or kept
-        configure((os.environ.get("ETATMAJOR_URL") or url).rstrip("/"), secret_key)
+    given = os.environ.get("ETATMAJOR_SECRET_KEY", "")
+    if first := not settings.configured:
+        configure((os.environ.get("ETATMAJOR_URL") or url).rstrip("/"), given)
     with connected():
         migrate()
+    # The file also shows that a site has had a database. So it is made only now, and even if it is not used.
+    if first and given:
+        with suppress(InputError):
+            _kept_secret()
+    elif first:
+        settings.SECRET_KEY = _kept_secret()
 
 
 def _kept_secret() -> str:
