@@ -20,6 +20,7 @@ class Service:
 
     def __init__(self):
         self.script, self.calls, self.taken = {}, [], []
+        self.refusal = None  # a mail server's answer to the sender, if it takes nothing from it
         self.release = threading.Event()  # ends every hang
         self._changed = threading.Condition()
 
@@ -86,6 +87,12 @@ class _Mailbox:
 
     def __init__(self, service):
         self.service = service
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if self.service.refusal:
+            return self.service.refusal
+        envelope.mail_from = address
+        return "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         envelope.answer = self.service.answer_for(address.partition("@")[0])

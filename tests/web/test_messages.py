@@ -240,6 +240,27 @@ def test_mail_is_retried_only_if_it_was_put_off(table, smtp, clock):
     assert ["could not be delivered" in each.read("/account/") for each in (table.falke, table.graf)] == [True, False]
 
 
+def test_mail_waits_for_the_host_to_mend_the_sites_own_account(table, smtp, clock):
+    smtp.refusal = "530 5.7.0 Authentication required"
+    announce(table, "one")
+    outbox.send_due()
+    assert "could not be delivered" not in table.falke.read("/account/")
+    smtp.refusal = None
+    clock(1)
+    outbox.send_due()
+    assert len(smtp.taken) == 6
+
+
+def test_a_message_outlasts_one_failure_after_a_long_stop(table, discord, clock):
+    set_hook(table)
+    announce(table, "one")
+    discord.script["secret"] = [(503, {})]
+    for days in (7, 2 * MINUTE):
+        clock(days)
+        outbox.send_due()
+    assert (len(discord.calls), len(discord.taken)) == (2, 1)
+
+
 def test_waiting_mail_follows_a_change_of_address(table, smtp):
     announce(table, "one")
     table.falke.send("/account/", email="mended@example.org")

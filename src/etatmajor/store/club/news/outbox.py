@@ -106,7 +106,8 @@ def _attempt(delivery: Delivery) -> tuple[Answer, int]:
 def _record(delivery: Delivery, answer: Answer, parts: int) -> None:
     """Only updates and deletions, since the message may have been withdrawn meanwhile."""
     now, verdict, row = journals.now(), answer.verdict, Delivery.objects.filter(pk=delivery.pk)
-    again = verdict is Verdict.LATER and now < delivery.queued + GIVE_UP_AFTER
+    # A site that has been stopped for days may start before its network does, so its first try is not the last.
+    again = verdict is Verdict.LATER and (now < delivery.queued + GIVE_UP_AFTER or now > delivery.due + LONGEST_WAIT)
     if again:
         # The waits double from two minutes to an hour, unless the service says how long.
         attempts = 0 if answer.wait else delivery.attempts + 1

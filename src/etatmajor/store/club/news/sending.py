@@ -76,8 +76,10 @@ def by_mail(address: str, subject: str, body: str) -> Answer:
         send_mail(subject, body, None, [address], connection=backend)
     except smtplib.SMTPRecipientsRefused as error:
         return _mail_refusal(max(code for code, _ in error.recipients.values()))
-    except smtplib.SMTPResponseException as error:
+    except smtplib.SMTPDataError as error:
         return _mail_refusal(error.smtp_code)
+    except smtplib.SMTPResponseException as error:  # the site's own password or address, which its host can mend
+        return Answer(Verdict.LATER, error.smtp_code)
     except OSError:
         return Answer(Verdict.UNSURE if any(written) else Verdict.LATER)
     except ValueError:
