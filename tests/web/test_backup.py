@@ -14,6 +14,7 @@ from etatmajor.store.club import backup, seats, skirmishes
 from etatmajor.store.club.accounts import find_person
 from etatmajor.store.club.models import Schedule, Upload, Webhook
 from etatmajor.store.club.news import outbox
+from etatmajor.store.club.schedule.uptime import Reporter
 from etatmajor.store.database import data_folder
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.rosters import SavedRoster
@@ -37,6 +38,7 @@ def fill():
         Webhook.objects.create(**place, side="axis", url="json://localhost", language="fr")
         Upload.objects.create(**place, token="t", subject="s", side="axis", is_screenshot=False, content=b"\0\xff")
         skirmishes.Skirmish.objects.create(**place, subject="s", work=work)
+    Reporter().report()
     return table
 
 
@@ -67,7 +69,7 @@ def test_a_backup_restores_every_row_and_the_site_plays_on(fresh_database, cli, 
 def test_a_backup_leaves_out_only_what_can_be_lost():
     left_out = [model._meta for model in apps.get_models() if model not in backup.tables()]
     names = {meta.model_name if meta.app_label == "club" else meta.app_label for meta in left_out}
-    assert names == {"auth", "contenttypes", "sessions", "axes", "receipt", "uptime"}
+    assert names == {"auth", "contenttypes", "sessions", "axes", "receipt"}
 
 
 @pytest.mark.slow
@@ -111,6 +113,7 @@ def test_a_campaign_whose_deadline_has_passed_comes_back_paused(cli, clock, monk
     clock(20)
     monkeypatch.setenv("ETATMAJOR_DATA", "elsewhere")
     assert "club is paused" in cli("restore", "site.sqlite3").stdout
+    Reporter().report()
     assert (table.tick(), Schedule.objects.get().paused) == ("1941-11-15", True)
 
 

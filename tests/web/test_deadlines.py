@@ -180,6 +180,29 @@ def test_a_stopped_site_gives_the_time_back_for_one_turn(table, clock, hours_bef
     assert Schedule.objects.get().anchor.isoformat() == "2026-03-15T20:00:00+00:00"
 
 
+def serve_for(process, clock, hours):
+    """As if it had reported all the while."""
+    clock(hours * HOUR)
+    process._last = journals.now()
+    process.report()
+
+
+@pytest.mark.parametrize(
+    ("hours_up", "postponed_to"),
+    [
+        (4, ["03-16T14:00", "03-16T19:00"]),
+        (0.6, ["03-16T17:24", "03-17T16:48", "03-17T19:00", "03-18T18:24"]),
+    ],
+)
+def test_a_site_that_runs_only_in_the_evening_plays_its_turn(table, clock, hours_up, postponed_to):
+    process = up_until(clock, DUE - 26 * HOUR)
+    for _ in range(5):
+        serve_for(process, clock, hours_up)
+        table.tick()
+        process = up_until(clock, 1 - hours_up * HOUR)
+    assert ([entry.facts["time"][5:16] for entry in entries("outage")], table.tick()) == (postponed_to, SECOND_TURN)
+
+
 @MAIL
 def test_a_deadline_waits_for_the_database_and_both_sides_are_told(table, clock, monkeypatch):
     process = up_until(clock, DUE - 2 * SECOND)
@@ -237,6 +260,25 @@ def test_a_battles_clock_waits_for_an_outage(empty_site, clock):
     Schedule.objects.update(wake=None)  # by itself, the scheduler looks at battles every half hour
     table.tick()
     assert len(table.position.battles) == 0
+
+
+@pytest.mark.parametrize("clock_of", ["battle", "turn"])
+def test_the_time_since_a_backup_is_given_back_to_a_restored_site(empty_site, clock, cli, monkeypatch, clock_of):
+    (table := Table(umpire_plays="axis")).fight()
+    with store.writing("club") as journal:
+        store.step_in(journal, "2-1", "allies")
+        if clock_of == "turn":
+            deadlines.configure(journal, journals.now() + datetime.timedelta(days=30, minutes=5))
+    up_until(clock, 0)
+    cli("backup", "site.sqlite3")
+    monkeypatch.setenv("ETATMAJOR_DATA", ".")
+    open_site()
+    up_until(clock, 30)  # the host has started the empty site by mistake
+    cli("restore", "site.sqlite3")
+    up_until(clock, 0)
+    table.tick()
+    assert len(table.position.battles) == 1
+    assert [entry.facts["time"][5:13] for entry in entries("outage")] == ["04-02T12"] * (clock_of == "turn")
 
 
 class Computer:

@@ -82,6 +82,7 @@ def restore(path: Path, progress: Progress) -> list[str]:
                     "set ETATMAJOR_DATA to a new folder, or ETATMAJOR_DATABASE_URL to a new database"
                 )
                 raise refusal(cause, str(connection.settings_dict["NAME"]))
+            Uptime.objects.all().delete()  # the backup's makes an outage of the time since, so battles wait too
             _copy(_FILE, "default", progress)
             # Or they would resolve at once, without the orders that were given after the backup.
             late = Schedule.objects.filter(deadline__lte=journals.now(), paused=False, closed=False)
@@ -140,9 +141,9 @@ def _snapshot() -> Iterator[None]:
 
 
 def tables() -> list[type[models.Model]]:
-    """All but the sessions, the forms' receipts, the processes' reports and the count of wrong passwords."""
+    """All but the sessions, the forms' receipts and the count of wrong passwords."""
     ours = [model for label in (APP, "club") for model in apps.get_app_config(label).get_models()]
-    return [model for model in ours if model not in (Receipt, Uptime)]
+    return [model for model in ours if model is not Receipt]
 
 
 def _copy(source: str, target: str, progress: Progress) -> None:

@@ -79,7 +79,7 @@ class Schedule(models.Model):
 
 
 class Uptime(models.Model):
-    """A single row, about the processes that serve the site. Backups leave it out."""
+    """A single row, about the processes that serve the site."""
 
     reports = models.JSONField(default=dict)  # by process: when it last reported, and up to when it had answered
     # The latest outage: when it began, and until when the battles' clocks wait for it

@@ -10,8 +10,8 @@ PROOF = 300  # seconds for which a jump must last before it is believed
 
 
 def elapsed() -> float:
-    """Seconds on a counter that cannot be set. On Linux, `monotonic` would stop while a laptop sleeps."""
-    counter = getattr(time, "CLOCK_BOOTTIME", None)
+    """Seconds on a counter that cannot be set. On Linux and macOS, `monotonic` would stop while a laptop sleeps."""
+    counter = getattr(time, "CLOCK_BOOTTIME", getattr(time, "CLOCK_MONOTONIC_RAW", None))  # the second is for macOS
     return time.monotonic() if counter is None else time.clock_gettime(counter)
 
 

@@ -18,6 +18,7 @@ Time = datetime.datetime
 
 AUTHOR = "etatmajor"  # of what the site does by itself
 LEAST_GIVEN_BACK, MOST_GIVEN_BACK = datetime.timedelta(minutes=15), datetime.timedelta(days=1)  # after an outage
+GIVEN_BACK_AGAIN = datetime.timedelta(hours=1)
 
 
 def schedule_of(journal: Journal) -> Schedule:
@@ -154,13 +155,20 @@ def give_time_back(journal: Journal, stopped: Time, resumed: Time) -> None:
     last = closes(schedule)
     if last is None or last <= stopped or phase(journal) not in ("open", "reopened"):
         return
-    lost = min(min(last, resumed) - stopped, MOST_GIVEN_BACK)
+    lost = min(min(last, resumed) - stopped, _most_given_back(journal, schedule, stopped))
     if last < resumed + lost:
         deadline = resumed + max(lost, LEAST_GIVEN_BACK) + datetime.timedelta(seconds=59)
         deadline = deadline.replace(second=0, microsecond=0)
         journal.note("outage", {"time": deadline, "was": schedule.deadline})
         _set_deadline(schedule, deadline)
         schedule.save()
+
+
+def _most_given_back(journal: Journal, schedule: Schedule, stopped: Time) -> datetime.timedelta:
+    """Less for a deadline that was postponed a while ago, or a site that runs only in the evening would owe it days."""
+    earlier = journal.entries("outage", turn=journal.position.date)
+    postponed = earlier and Time.fromisoformat(earlier[-1].facts["time"]) == schedule.deadline
+    return GIVEN_BACK_AGAIN if postponed and earlier[0].time + GIVEN_BACK_AGAIN <= stopped else MOST_GIVEN_BACK
 
 
 def correct_misdated(journal: Journal, schedule: Schedule) -> None:
