@@ -107,14 +107,22 @@ def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], 
 
 
 def withdraw_post(journal: Journal, number: int, reason: str) -> None:
-    """Strike out a post of the open turn, with its refused lines. This can be undone."""
+    """Strike out a post of the open turn, with its refused lines, if it still stands. This can be undone."""
     require_reason(reason)
     entry = journal.entry(number)
     if (entry.kind, entry.turn) != ("post", journal.position.date):
         raise refusal(Message("entry {number} is not a post of the open turn", number=number))
+    if number in struck_out(journal, None):
+        return
     side = entry.facts["side"]
     journal.step("withdraw", journal.edited_state(), {"side": side}, [side], input={"entry": number}, reason=reason)
     flag_change(journal, side)
+
+
+def struck_out(journal: Journal, side: str | None) -> set[int]:
+    """The numbers of the open turn's posts that are struck out: one side's, or all."""
+    steps = [e for e in journal.entries("withdraw", turn=journal.position.date) if e.number in journal.state.edits]
+    return {step.input["entry"] for step in steps if side in (None, step.facts["side"])}
 
 
 def check_renumbering(journal: Journal, key: str) -> None:

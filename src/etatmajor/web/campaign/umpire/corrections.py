@@ -1,5 +1,7 @@
 """The umpire's corrections: undo, rollback, overruling, and entering or striking out orders."""
 
+from textwrap import shorten
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -16,6 +18,7 @@ from etatmajor.store import visibility
 from etatmajor.store.club import records
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.store.journal.entry import RESOLUTIONS
+from etatmajor.store.orders import struck_out
 from etatmajor.web.campaign.orders.forms import PresentValue
 from etatmajor.web.campaign.visit import ALL_SEEING, Visit, campaign_page
 from etatmajor.web.common.pages import (
@@ -140,17 +143,29 @@ def overrule(visit: Visit) -> HttpResponse:
 @campaign_page(ALL_SEEING)
 def withdraw_post(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
+        if int(data["entry"]) in viewer.read(struck_out):
+            messages.success(visit.request, say("This post is already struck out."))
         viewer.do(store.withdraw_post, int(data["entry"]), data["reason"])
 
     words, title, choices = visit.words, say("Strike out a post"), []
+    struck = visit.viewer.read(struck_out)
     for entry in reversed(visit.viewer.read(visibility.notices, "post", turn=visit.viewer.turn)):
-        numbers = ", ".join(str(order["number"]) for order in entry.facts["orders"])
-        parts = [words.when(entry.time), entry.author, f"{words.side(entry.facts['side'])} {numbers[:60]}"]
-        choices.append((str(entry.number), " · ".join(parts)))
+        if entry.number not in struck or str(entry.number) == visit.request.POST.get("entry"):  # from another tab
+            parts = [words.when(entry.time), entry.author, words.side(entry.facts["side"]), _contents(entry)]
+            choices.append((str(entry.number), " · ".join(parts)))
     if not choices:
-        return _nothing(visit, title, say("No order has been posted for this turn."))
+        return _nothing(visit, title, say("This turn has no post to strike out."))
     fields = {"entry": pick_field(say("The post"), choices), "reason": reason_field()}
     return visit.action(title, fields, act)
+
+
+def _contents(post: Notice) -> str:
+    """A player may correct an order within the minute, so a lone line is given as it was written."""
+    orders, refused = post.facts["orders"], post.facts["refused"]
+    if len(orders) > 1:
+        return shorten(", ".join(str(order["number"]) for order in orders), 60, placeholder=" …")
+    first = (orders or refused)[0]
+    return str(first.get("text") or first.get("number", ""))[:60]
 
 
 @campaign_page(ALL_SEEING)
