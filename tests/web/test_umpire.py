@@ -170,3 +170,30 @@ def test_a_restored_copy_does_not_share_cached_pages_with_its_original(table, tm
     for number in (1, 2):
         page = table.umpire.get(f"/c/{number}/").content.decode()
         assert set(re.findall(r"/c/(\d)/reports/\?turn=", page)) == {str(number)}
+
+
+def test_a_post_is_struck_out_once_and_can_be_picked_again_after_an_undo(table):
+    table.falke.send("map/text/", text="180 brave A 6")
+    table.falke.send("map/text/", text="180 brave A 2")
+    one, other = (table.umpire.open_form("desk/withdraw/") for _ in range(2))
+    one(reason="x")
+    assert "already struck out" in other(reason="y")
+    with store.reading("club") as journal:
+        assert len(journal.entries("withdraw")) == 1
+    left = table.umpire.read("desk/withdraw/")
+    assert ("180 brave A 6" in left, "180 brave A 2" in left) == (True, False)
+    table.umpire.send("desk/undo/")
+    assert "180 brave A 2" in table.umpire.read("desk/withdraw/")
+
+
+def test_a_form_that_is_sent_after_the_hour_of_seeing_both_sides_is_kept(empty_site, clock):
+    table = Table(umpire_plays="axis")
+    umpire = table.umpire
+    umpire.send("desk/unveil/", reason="x")
+    orders, pasted = umpire.open_form("desk/orders/"), umpire.open_form("desk/paste/")
+    clock(1.1 / 24)
+    assert "You no longer see both sides" in pasted(403, side="allies", text="53 brave A 3", show="")
+    assert "53 brave A 3" in orders(403, side="allies", text="53 brave A 3", reason="by telephone")
+    assert "has not been sent yet" in umpire.form_of(umpire.last)(reason="again")
+    assert "Brave – A – 3" not in table.orlov.read("")
+    assert "Order received: 53 – Brave – A – 3" in umpire.form_of(umpire.last)()

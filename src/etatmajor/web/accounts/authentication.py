@@ -17,7 +17,7 @@ from etatmajor.store.club import accounts, password_links
 from etatmajor.store.club.models import Delivery, Person
 from etatmajor.store.club.news import outbox
 from etatmajor.web.common.pages import Data, Fields, form_page, make_form, onward, say, signed_in, text_field
-from etatmajor.web.common.resending import kept_form, resend_page, typed_text
+from etatmajor.web.common.resending import kept_field, kept_form, resend_page, typed_text
 
 
 def password_field(label: str, new: bool) -> forms.CharField:
@@ -37,7 +37,10 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         if person is None:
             raise refusal(Message("the name or the password is wrong"))
         auth.login(request, person)
-        return resend_page(request, data["kept"]) or onward(request, "/")
+        again = resend_page(request, data["kept"])
+        if data["kept"] and not again:
+            messages.warning(request, say("The form was filled in under another name, so it has not been sent."))
+        return again or onward(request, "/")
 
     return form_page(request, say("Sign in"), _sign_in_fields(), act, **_sign_in_context())
 
@@ -62,7 +65,7 @@ def _sign_in_fields() -> Fields:
     return {
         "username": text_field(say("Your name on this site"), 40),
         "password": password_field(say("Password"), new=False),
-        "kept": forms.CharField(widget=forms.HiddenInput, required=False),
+        "kept": kept_field(),
     }
 
 

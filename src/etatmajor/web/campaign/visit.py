@@ -23,7 +23,21 @@ from etatmajor.store.club.models import Place, Schedule, Seat
 from etatmajor.store.club.viewer import Viewer, viewing
 from etatmajor.store.orders import orders_in_force
 from etatmajor.web.campaign.cache import lru_cache
-from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, person_of, say, signed_in
+from etatmajor.web.common.errors import error_page
+from etatmajor.web.common.form_ids import shown_to
+from etatmajor.web.common.pages import (
+    Data,
+    Fields,
+    choice_field,
+    form_page,
+    language,
+    make_form,
+    person_of,
+    reason_field,
+    say,
+    signed_in,
+)
+from etatmajor.web.common.resending import kept_field, kept_form, typed_text
 
 Page = Callable[..., HttpResponse]
 T = TypeVar("T")
@@ -50,7 +64,7 @@ def campaign_page(allowed: str) -> Callable[[Page], Page]:
                     if getattr(viewer, allowed):
                         return page(visit, **arguments)
                 if allowed == ALL_SEEING and viewer.is_umpire:  # a playing umpire is asked first
-                    return redirect(visit.url("see both sides", next=request.get_full_path()))
+                    return _ask_first(visit)
             if not person:
                 return redirect_to_login(request.get_full_path())
             raise PermissionDenied if seat else Http404
@@ -58,6 +72,31 @@ def campaign_page(allowed: str) -> Callable[[Page], Page]:
         return respond
 
     return decorate
+
+
+def _ask_first(visit: "Visit") -> HttpResponse:
+    """A form that was open when the hour ran out is kept. A script's page stays, and so has its form still."""
+    request = visit.request
+    address = visit.url("see both sides", next=request.get_full_path())
+    if "X-Script" in request.headers:
+        cause = say("You no longer see both sides. Ask to see them in another tab, then try again here.")
+        return error_page(request, [cause], 403)
+    if not shown_to(request):
+        return redirect(address)
+    cause = say(
+        "You no longer see both sides, so this was not sent. If you go on, you see everything for another hour, and "
+        "can send it."
+    )
+    return visit.render(
+        "form.html",
+        say("See both sides?"),
+        403,
+        form=make_form({"reason": reason_field(), "kept": kept_field()}, initial={"kept": kept_form(request)}),
+        action=address,
+        errors=[cause],
+        typed=typed_text(request.POST.dict()),
+        submit=say("Go on, and tell both sides"),
+    )
 
 
 class Visit:

@@ -1,8 +1,9 @@
-"""A form that is sent after its session has ended is kept, and can be sent again once its user has signed in."""
+"""A form whose user must first sign in again, or ask again to see both sides, is kept, and can then be sent."""
 
 import json
 from typing import Any
 
+from django import forms
 from django.core import signing
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -20,6 +21,10 @@ def kept_form(request: HttpRequest) -> str:
         return ""
     values = [(name, each) for name, listed in request.POST.lists() for each in listed if name != "csrfmiddlewaretoken"]
     return signing.dumps([person, request.get_full_path(), values], salt=_SALT, compress=True)
+
+
+def kept_field() -> forms.Field:
+    return forms.CharField(widget=forms.HiddenInput, required=False)
 
 
 def resend_page(request: HttpRequest, kept: str, status: int = 200) -> HttpResponse | None:
