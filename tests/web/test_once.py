@@ -7,8 +7,11 @@ import pytest
 from django.db import connection
 
 from etatmajor import store
+from etatmajor.core import Message, Problem
+from etatmajor.reports.language import Language
 from etatmajor.store.club import receipts
 from etatmajor.store.club.models import Invitation, Person, Receipt
+from etatmajor.web.common.places import in_words
 from tests.web.crawler import forms_of
 from tests.web.table import Visitor, text_of
 
@@ -117,3 +120,17 @@ def test_a_form_from_another_site_is_not_offered_again(table):
         assert list(forms_of(reply, "main form")) == []
     with store.reading("club") as journal:
         assert journal.entries("reinforce") == []
+
+
+def test_someone_else_who_signs_in_is_told_that_the_form_was_not_sent(table):
+    orders = table.falke.open_form("map/text/")
+    table.falke.client.cookies.pop("sessionid")
+    orders(403, text="180 brave A 6")
+    page = table.falke.form_of(table.falke.last)(username="orlov", password="a long password")
+    assert "under another name, so it has not been sent" in page
+    assert "brave A 6" not in page
+
+
+def test_a_player_who_is_named_like_a_side_keeps_that_name_in_a_refusal():
+    cause = Message("{author}, {side}", author="axis", side="axis")
+    assert Language("fr").show(in_words(Problem(cause), {}).cause) == "axis, Axe"

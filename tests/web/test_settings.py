@@ -63,16 +63,18 @@ def test_each_kind_of_setting_has_a_form(table, name, typed, expected):
 
 @pytest.mark.slow
 def test_games_holidays_and_the_title_can_be_changed_and_taken_back(table):
-    before = table.position
-    table.umpire.send("desk/settings/titles/", name1="", name4="Red Thunder", since4="1944-06-22", reason="x")
+    before, games = table.position, {"name.CMBB": "", "name.": "Red Thunder", "since.": "1944-06-22"}
+    table.umpire.send("desk/settings/titles/", **games, reason="x")
     assert [each.name for each in table.position.settings.titles] == ["CMBO", "CMAK", "Red Thunder"]
     assert table.position.settings.titles[2].since == datetime.date(1944, 6, 22)
-    table.umpire.send("desk/settings/titles/", name1="", name2="", name3="", reason="x")
+    table.umpire.send(
+        "desk/settings/titles/", **dict.fromkeys(["name.CMBO", "name.CMAK", "name.Red%20Thunder"], ""), reason="x"
+    )
     table.umpire.send("desk/powers/holiday/", first="2026-12-20", last="2027-01-03", reason="x")
     assert "2026-12-20 to 2027-01-03" in table.umpire.read("desk/settings/")
     table.umpire.send("desk/settings/holidays/", kept=[], reason="x")
-    table.umpire.send("desk/settings/title/", title="1941", reason="x")
-    assert table.position.title == "1941"
+    table.umpire.send("desk/settings/title/", title="007", reason="x")
+    assert table.position.title == "007"
     table.umpire.send("desk/settings/title/", title="", reason="x")
     assert table.position == before
 
@@ -93,3 +95,38 @@ def test_an_excuse_that_never_began_cannot_be_ended(table):
     assert "Falke is not excused" in table.chief.send("staff/powers/officer-recall/", 400, reason="x")
     with store.reading("club") as journal:
         assert journal.entries("officer-recall") == []
+
+
+def test_a_tick_stays_with_its_game_when_another_game_is_removed(table):
+    ticked, orphan = (table.umpire.open_form("desk/settings/titles/") for _ in range(2))
+    table.umpire.send("desk/settings/titles/", **{"name.CMBB": "", "name.": "CMBO"}, reason="x")
+    ticked(**{"fronts.CMAK": ["south"]}, reason="x")
+    titles = [(each.name, len(each.fronts)) for each in table.position.settings.titles]
+    assert titles == [("CMBO", 2), ("CMAK", 1), ("CMBO", 0)]
+    assert "changed since you opened" in orphan(400, **{"fronts.CMBB": ["south"]}, reason="x")
+
+
+def test_a_holiday_is_added_once_and_outlives_a_page_that_removes_another(table):
+    table.umpire.send("desk/powers/holiday/", first="2026-12-20", last="2027-01-03", reason="x")
+    late = table.umpire.open_form("desk/settings/holidays/")
+    for _ in range(2):
+        table.umpire.send("desk/powers/holiday/", first="2027-08-01", last="2027-08-31", reason="x")
+    assert len(table.position.settings.holidays) == 2
+    late(kept=[], reason="x")
+    assert table.position.settings.holidays == ((datetime.date(2027, 8, 1), datetime.date(2027, 8, 31)),)
+
+
+@pytest.mark.parametrize(
+    ("page", "typed", "status", "said"),
+    [
+        ("settings/terrains", {"terrains": "desert, forest"}, 400, "must keep the terrains that the map uses: open"),
+        ("settings/sizes", {"entry": "Bataillon", "value": "2500"}, 400, "already a row named Bataillon"),
+        ("settings/titles", {"fronts.": ["south"]}, 400, "needs a name"),
+        ("victory", {"worth": 5}, 400, "Pick the region"),
+        ("figures", {}, 200, "Nothing has changed"),
+    ],
+)
+def test_nothing_is_dropped_or_overwritten_in_silence(table, page, typed, status, said):
+    before = table.position
+    assert said in table.umpire.send(f"desk/{page}/", status, **typed, reason="x")
+    assert table.position == before

@@ -1,7 +1,7 @@
 """A change to any setting, by its name and value in a position file."""
 
-from etatmajor.campaign import Position
-from etatmajor.campaign.editing.settings import check_new_supply
+from etatmajor.campaign import Position, Settings
+from etatmajor.campaign.editing.settings import check_new_supply, check_new_terrains
 from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats.campaign.position import position_from_data
 from etatmajor.formats.campaign.writing import position_to_plain
@@ -22,6 +22,8 @@ def change_setting(position: Position, name: str, value: str) -> Position:
         table[key] = old | new if isinstance(old, dict) and isinstance(new, dict) else new  # entry by entry
     elif table.pop(key, None) is None:
         raise refusal(Message("{name} is not a setting that has been changed", name=name))
+    if name == "terrains" and isinstance(listed := table.get(key, Settings().terrains), list | tuple):
+        check_new_terrains(position, listed)
     others = {other: kept for other, kept in vars(position.settings).items() if other != name.partition(".")[0]}
     check_new_supply(position, changed := position_from_data(data, others))
     return changed

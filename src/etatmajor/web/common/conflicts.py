@@ -34,7 +34,10 @@ def plain(value: Any) -> Any:
 
 
 def merged(seen: Any, yours: Any, theirs: Any, field: forms.Field, problems: list[Problem]) -> Any:
-    """Yours, if you changed it. A table is merged cell by cell."""
+    """Yours, if you changed it. A table is merged cell by cell, and a group of boxes tick by tick."""
+    if isinstance(field, forms.MultipleChoiceField) and all(isinstance(each, list) for each in (seen, yours, theirs)):
+        kept = [each for each in theirs if each in yours or each not in seen]
+        return kept + [each for each in yours if each not in seen and each not in theirs]
     if all(isinstance(each, dict) for each in (seen, yours, theirs)):
         cells = (
             (key, merged(seen.get(key), yours.get(key), theirs.get(key), field, problems)) for key in theirs | yours
@@ -83,10 +86,15 @@ class Start:
                     sent.setlist(name, value if isinstance(value, list) else [] if value is False else [str(value)])
             elif theirs not in (seen.get(name, theirs), yours):
                 problems.append(Problem(_OUT_OF_DATE, str(field.label or "")))
-        gone = [name for name in seen.keys() - self._fields.keys() if isinstance(seen[name], str) and name in sent]
-        if any(plain(sent[name]) != seen[name] for name in gone):
+        if any(_was_edited(sent, name, seen[name]) for name in seen.keys() - self._fields.keys()):  # it has gone
             problems.append(Problem(_OUT_OF_DATE))
         return sent, list(dict.fromkeys(problems))
+
+
+def _was_edited(sent: QueryDict, name: str, seen: object) -> bool:
+    if isinstance(seen, list):
+        return set(sent.getlist(name)) != set(map(str, seen))
+    return isinstance(seen, str) and name in sent and plain(sent[name]) != seen
 
 
 def _shows_a_value(field: forms.Field) -> bool:

@@ -20,6 +20,7 @@ _NAMED = {
     **dict.fromkeys(["sides", "seas", "units", "splits", "pins", "losses", "dumps", "places"], "{name}"),
     **dict.fromkeys(["costs", "hexes", "hexsides", "weapons", "skills"], "{name}"),
 }
+_PEOPLE = ("author", "officer")  # a player may be named "axis"
 
 
 def in_words(problem: Problem, labels: Mapping[str, str]) -> Problem:
@@ -43,7 +44,8 @@ def in_words(problem: Problem, labels: Mapping[str, str]) -> Problem:
 def _reworded(value: Any, words: Mapping[str, Message]) -> Any:
     """With "Axis 180" for "axis/180", and "Axis" for "axis"."""
     if isinstance(value, Message):
-        return Message(value.template, **{name: _reworded(each, words) for name, each in value.values.items()})
+        values = {name: each if name in _PEOPLE else _reworded(each, words) for name, each in value.values.items()}
+        return Message(value.template, **values)
     if isinstance(value, tuple | list):
         return tuple(_reworded(each, words) for each in value)
     if isinstance(value, str) and (found := re.fullmatch(r"(axis|allies)/(\d+)", value)):

@@ -36,7 +36,8 @@ def _page(visit: Visit, fields: Fields, back: str, more: str = "") -> HttpRespon
     def apply(payload: Any) -> str:
         with visit.writing() as viewer:
             receipt = take_paste(viewer, payload)
-        messages.success(visit.request, say("Orders taken: {count}.", count=len(receipt.taken)))
+        level = messages.SUCCESS if receipt.taken else messages.WARNING
+        messages.add_message(visit.request, level, say("Orders taken: {count}.", count=len(receipt.taken)))
         announce(visit, receipt_lines(visit, replace(receipt, taken=[])))  # those have just been shown
         return back
 

@@ -28,7 +28,7 @@ def type_orders(visit: Visit) -> HttpResponse:
         {"text": orders_field(say("Your orders, one to a line")), **freshness_fields(visit)},
         lambda viewer, given, seen, data: give_orders(viewer, given, data["turn"], seen),
         lambda now: [standing_list(now, say("Standing orders"), now.viewer.may_order)],
-        intro=say("For example: 180 – Cautious – C – 14 – 50. The good lines are taken even if others are refused."),
+        intro=_example(),
         submit=say("Send the orders"),
         links=[(visit.url("paste own orders"), say("Orders from a forum or a file"))],
         back=visit.url("map"),
@@ -56,10 +56,14 @@ def enter_orders(visit: Visit) -> HttpResponse:
         fields,
         send,
         lambda now: [of_side(now, *each) for each in now.sides()],
-        intro=say("They are taken even after the lock, and replace those of the same formations."),
+        intro=f"{say('They are taken even after the lock, and replace those of the same formations.')} {_example()}",
         submit=title,
         back=visit.url("desk"),
     )
+
+
+def _example() -> str:
+    return say("For example: 180 – Cautious – C – 14 – 50. The good lines are taken even if others are refused.")
 
 
 def standing_list(visit: Visit, title: str, about: Callable[[Formation], bool]) -> dict[str, Any]:

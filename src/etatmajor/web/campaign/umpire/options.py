@@ -5,8 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 
+from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.settings import DEFAULTS, differing_settings
 from etatmajor.reports.campaign.settings import LABELS
 from etatmajor.store.club.viewer import Viewer
@@ -41,18 +43,16 @@ def options(visit: Visit) -> HttpResponse:
     fields = {
         "supply": choice_field(label_of("supply"), kinds, initial=seen.supply or "off", widget=forms.RadioSelect),
         "table": tick_field(label_of("on_the_table"), seen.settings.on_the_table),
-        "reason": reason_field(),
     }
     intro = say(
         "A change applies at once, and both sides are told. An order already given is refused if it sends a formation "
         "that is out of supply into an enemy region."
     )
-    return visit.action(say("Supply and the table"), fields, _change, edits=True, intro=intro, submit=say("Save"))
+    return settings_page(visit, say("Supply and the table"), fields, _options, intro=intro)
 
 
-def _change(viewer: Viewer, data: Data) -> None:
-    wanted = {"supply": None if data["supply"] == "off" else data["supply"], "on_the_table": data["table"]}
-    viewer.change_settings(differing_settings(viewer.now, wanted), data["reason"])
+def _options(data: Data) -> Data:
+    return {"supply": None if data["supply"] == "off" else data["supply"], "on_the_table": data["table"]}
 
 
 @campaign_page(UMPIRES)
@@ -92,6 +92,8 @@ def victory(visit: Visit) -> HttpResponse:
 
 
 def _new_objective(data: Data) -> Data:
+    if data["worth"] != 1 and not data["objective"]:
+        raise refusal(Message("pick the region of the new objective"))
     return {f"objectives.{data['objective']}": data["worth"]} if data["objective"] else {}
 
 
@@ -105,8 +107,11 @@ def settings_page(
 
     def act(viewer: Viewer, data: Data) -> None:
         wanted = {name: value for name, value in data.items() if name.partition(".")[0] in LABELS} | others(data)
-        viewer.change_settings(differing_settings(visit.viewer.now, wanted), data["reason"])
+        if changes := differing_settings(visit.viewer.now, wanted):
+            viewer.change_settings(changes, data["reason"])
+        else:
+            messages.success(visit.request, say("Nothing has changed: these are already the campaign's values."))
 
     intro = say("A change applies at once, and both sides are told. It can be undone.")
-    context |= {"edits": True, "intro": intro, "submit": say("Save")}
+    context = {"edits": True, "intro": intro, "submit": say("Save"), **context}
     return visit.action(title, {**fields, "reason": reason_field()}, act, **context)

@@ -1,8 +1,11 @@
 """Every setting with its present value, and a form for each one that has no page of its own in `options`."""
 
 import datetime
+from collections.abc import Mapping
 from dataclasses import asdict
+from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 from django import forms
 from django.http import Http404, HttpResponse
@@ -10,7 +13,6 @@ from django.http import Http404, HttpResponse
 from etatmajor.campaign import View
 from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.settings import CONVERTERS, DEFAULTS, ENTRY_CONVERTERS, OPEN_TABLES
-from etatmajor.formats.values import text
 from etatmajor.reports.campaign.keywords import among, meaning
 from etatmajor.reports.campaign.settings import LABELS, WORDS, entry_name, value_text
 from etatmajor.web.campaign.umpire.options import FIGURES, date_field, label_of, settings_page
@@ -47,22 +49,29 @@ def setting(visit: Visit, name: str) -> HttpResponse:
     if name not in LABELS or name in _PAGES:
         raise Http404
     value, title, back = _value(visit.viewer.now, name), label_of(name), visit.url("settings")
+    notes = []
+    if name in ("seasons", "sea_modifiers", "air_modifiers"):
+        notes.append(say("Each month is in season 1, 2 or 3. A sea or a front adds one number to the die in each."))
     if name in ENTRY_CONVERTERS:
-        return settings_page(visit, title, _table_fields(visit, name), lambda data: _added(name, data), back=back)
+        fields = _table_fields(visit, name)
+        return settings_page(visit, title, fields, partial(_added, name, value), back=back, notes=notes)
     if name == "titles":
         return settings_page(visit, title, _title_fields(visit), _titles, back=back)
     if name == "holidays":
+        links = [(visit.url("power", "holiday"), say("Add a holiday period"))]
+        if not value and visit.request.method != "POST":
+            intro = say("This campaign has no holiday period.")
+            return visit.render("page.html", title, intro=intro, links=[*links, (back, say("Back"))])
         periods = {f"{each[0]} {each[1]}": value_text(name, each, visit.words) for each in value}
         fields = {"kept": _ticks(say("Untick a period to remove it."), periods, list(periods))}
-        links = [(visit.url("power", "holiday"), say("Add a holiday period"))]
         return settings_page(visit, title, fields, _holidays, back=back, links=links)
-    return settings_page(visit, title, {name: _field(visit, name, value)}, back=back)
+    return settings_page(visit, title, {name: _field(visit, name, value)}, back=back, notes=notes)
 
 
 def _field(visit: Visit, name: str, value: Any) -> forms.Field:
     known, label = WORDS.get(name, {}), say("The new value")
     if name == "title":
-        return setting_field(label, text, value, "")
+        return _name_field(label, value)
     if name == "flying_types":
         return _ticks(label, {each: visit.words.term(known, each) for each in known}, [k for k in known if k in value])
     convert, usual = CONVERTERS[name], getattr(DEFAULTS, name)
@@ -71,6 +80,10 @@ def _field(visit: Visit, name: str, value: Any) -> forms.Field:
     shown = (tuple(visit.words.term(known, word) for word in each) for each in (value, usual))
     terms = among(known, [*known, *value])
     return setting_field(label, lambda typed: tuple(meaning(each, terms) or each for each in convert(typed)), *shown)
+
+
+def _name_field(label: str, value: str, hint: str = "") -> forms.Field:
+    return text_field(label, initial=value, required=False, empty_value=None, help_text=hint)
 
 
 def _ticks(label: str, choices: dict[str, str], ticked: list[str]) -> forms.Field:
@@ -94,29 +107,39 @@ def _table_fields(visit: Visit, name: str) -> Fields:
     return fields
 
 
-def _added(name: str, data: Data) -> Data:
+def _added(name: str, rows: Mapping[str, object], data: Data) -> Data:
     entry, value = data.get("entry"), data.get("value")
     if bool(entry) != (value is not None):
         raise refusal(Message("a new row needs both a name and a value"))
-    return {f"{name}.{meaning(entry, WORDS[name]) or entry}": value} if entry else {}
+    if not entry:
+        return {}
+    row = meaning(entry, among(WORDS[name], rows)) or entry
+    if rows.get(row, value) != value:
+        raise refusal(Message("there is already a row named {name}; change its value above", name=entry))
+    return {f"{name}.{row}": value}
 
 
 def _title_fields(visit: Visit) -> Fields:
+    """A game's fields are named after it, and not its place in the list, which may change while the page is open."""
     settings, fields = visit.viewer.now.settings, dict[str, forms.Field]()
     fronts = {front: entry_name("titles", front, visit.words) for front in settings.air_modifiers}
     for number, title in enumerate([*map(asdict, settings.titles), {}], 1):
         hint = say("A battle is played in the first game that fits it, or else in the last. Empty a name to remove it.")
-        fields[f"name{number}"] = setting_field(say("Game {number}", number=number), text, title.get("name", ""), "")
-        fields[f"name{number}"].help_text = hint * (number == 1)
+        key = quote(name := title.get("name", ""))
+        while f"name.{key}" in fields:  # a game may be listed twice
+            key += "+"
+        fields[f"name.{key}"] = _name_field(say("Game {number}", number=number), name, hint * (number == 1))
         ticked = [front for front in fronts if front in title.get("fronts", ())]
-        fields[f"fronts{number}"] = _ticks(say("Its fronts, if not all"), fronts, ticked)
-        fields[f"since{number}"] = date_field(say("First day"), title.get("since"))
+        fields[f"fronts.{key}"] = _ticks(say("Its fronts, if not all"), fronts, ticked)
+        fields[f"since.{key}"] = date_field(say("First day"), title.get("since"))
     return fields
 
 
 def _titles(data: Data) -> Data:
-    numbers = [key.removeprefix("name") for key, name in data.items() if key.startswith("name") and name]
-    return {"titles": [{key: data[f"{key}{number}"] for key in ("name", "fronts", "since")} for number in numbers]}
+    if not data["name."] and (data["fronts."] or data["since."]):
+        raise refusal(Message("the new game needs a name"))
+    games = [key.removeprefix("name.") for key, name in data.items() if key.startswith("name.") and name]
+    return {"titles": [{key: data[f"{key}.{game}"] for key in ("name", "fronts", "since")} for game in games]}
 
 
 def _holidays(data: Data) -> Data:
