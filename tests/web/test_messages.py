@@ -343,6 +343,8 @@ def test_a_long_report_comes_in_the_same_posts_on_the_site_and_in_files(table, c
         for post in posts:
             check_post(post, 60_000)
         assert re.findall(r"reason (\d+)", "".join(posts)) == list(map(str, range(20)))
+    cli("campaign", "advance", "club", "--report", "r")
+    assert [path.name for path in Path("r/axis").glob("*.bbcode")] == ["report.bbcode"]
 
 
 @pytest.mark.parametrize("new", ["", HOOK.replace("secret", "other")])

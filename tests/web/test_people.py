@@ -212,6 +212,12 @@ def test_a_link_that_works_only_on_this_computer_says_so(table, site, warned):
     assert [page.count("works only on this computer") for page in pages] == [warned] * 4
 
 
+def test_a_new_officer_is_added_with_no_empty_reason_and_a_spent_link_leads_home(table):
+    assert "Reason" not in table.chief.send("people/invite/officers/", name="Huber")
+    newcomer = join(link := table.chief.link(), "huber")
+    assert "if you have already joined, your campaign is on the home page" in newcomer.read(link, 400)
+
+
 def test_what_the_first_release_stored_ends_with_anyone_who_could_have_made_it(clock):
     shutil.copy(FIXTURES / "site.sqlite3", path := data_folder() / "etatmajor.sqlite3")
     waiting = [(0, "json://localhost"), (0, "json://removed"), (1, "chief@example.org"), (1, "removed@example.org")]

@@ -9,7 +9,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
@@ -19,7 +19,7 @@ import click
 from etatmajor.cli.usage import usage_problem
 from etatmajor.core import Dice, GivenDice, Message, RandomDice, refusal, translatable, with_hint
 from etatmajor.core.messages import ARGUMENT_HINT
-from etatmajor.formats.output import Files, write_files
+from etatmajor.formats.output import Files, unwritable, write_files
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.document import Document, printable
 from etatmajor.reports.language import LANGUAGES, Language
@@ -215,12 +215,26 @@ def print_document(document: Document) -> None:
 
 def finish(files: Files, answer: Document | Mapping[str, object] | None = None) -> None:
     """Write the files, then print a document or JSON. Call it last, so that an error leaves nothing half done."""
-    write_files(files)
+    write(files)
     if isinstance(answer, list):
         print_document(answer)
     elif answer is not None:
         print_json(answer)
     print_written(files)
+
+
+def write(files: Files) -> None:
+    """An earlier report in the same folder may have had more posts, which would pass for the end of this one."""
+    write_files(files)
+    for whole in (path for path in files if path.suffix == ".bbcode"):
+        for number in count(1):
+            if (post := whole.with_suffix(f".part{number}.bbcode")) not in files:
+                try:
+                    post.unlink()
+                except FileNotFoundError:
+                    break
+                except OSError as error:
+                    raise unwritable(post, error) from None
 
 
 def print_written(paths: Iterable[Path]) -> None:

@@ -77,7 +77,7 @@ def settle(position_file: Path, dice: Dice, out: Path | None, report: Path | Non
 @path_option("--out", "DIR", translatable("The folder to write to."), required=True)
 def report(position_file: Path, out: Path) -> None:
     position = files.read_position(position_file)
-    write_files(report_files(rules.Outcome(position, position), out))
+    common.write(report_files(rules.Outcome(position, position), out))
     common.print_written([out])
 
 

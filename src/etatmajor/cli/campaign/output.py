@@ -16,7 +16,7 @@ from etatmajor.cli.campaign import options
 from etatmajor.cli.common import say
 from etatmajor.cli.progress import progress
 from etatmajor.core import Dice
-from etatmajor.formats.output import check_folder, write_files
+from etatmajor.formats.output import check_folder
 from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.report import summary
@@ -112,7 +112,7 @@ def check_report(folder: Path | None) -> None:
 def write_report(name: str, outcome: Outcome, folder: Path, side: str | None = None, banner: str = "") -> None:
     with store.reading(name) as journal, progress(say("Drawing the maps")) as done:
         files = report_files(journal, outcome, common.language(), side, banner, done)
-    write_files({folder / file: content for file, content in files.items()})
+    common.write({folder / file: content for file, content in files.items()})
     common.print_written([folder])
 
 

@@ -137,7 +137,9 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
 
 def notice_sentence(notice: Notice, words: Wording) -> str:
     said = capital(words.language.show(_happened(notice.kind, notice.facts, words)))
-    return words.say("{said}. Reason: {reason}", said=said, reason=notice.reason) if notice.reason else f"{said}."
+    if notice.reason in ("", "—"):  # the site writes a dash where the journal needs a reason and no one was asked
+        return f"{said}."
+    return words.say("{said}. Reason: {reason}", said=said, reason=notice.reason)
 
 
 def log_table(notices: Sequence[Notice], words: Wording) -> Document:

@@ -112,7 +112,11 @@ def invite_to(viewer: Viewer, place: Place) -> str:
 def find_invitation(token: str) -> Invitation:
     found = Invitation.objects.filter(token_hash=token_hash(token), expires__gt=journals.now()).first()
     if found is None:
-        raise refusal(Message("this invitation has been used, has expired or was cancelled; ask for another"))
+        cause = Message(
+            "this invitation has been used, has expired or was cancelled; if you have already joined, your campaign "
+            "is on the home page once you are signed in, and otherwise ask for another"
+        )
+        raise refusal(cause)
     return found
 
 
