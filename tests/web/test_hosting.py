@@ -15,6 +15,7 @@ from django.test import Client, override_settings
 from django.test.utils import CaptureQueriesContext
 
 from etatmajor import store
+from etatmajor.reports.chat import chat_messages
 from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.news import outbox
 from etatmajor.store.club.schedule import scheduler
@@ -173,9 +174,9 @@ def test_a_name_cannot_add_a_mail_header(table, cli):
 
 
 def test_a_name_stays_text_in_a_chat():
-    body = "# ||@here|| [a](https://b.example) <@1>\nhttps://my_club.example/c/1/"
-    assert outbox.for_chat(body, markdown=True).replace("\u200b", "·") == (
-        "\\# \\|\\|@·here\\|\\| [·a]·(https:·//b.example) <·@·1>\nhttps://my_club.example/c/1/"
+    (text,) = chat_messages("club", ["# ||@here|| [a](https://b.example) <@1>"], "https://my_club.example/", 2000, True)
+    assert text.replace("\u200b", "·") == (
+        "club\n\\# \\|\\|@·here\\|\\| [·a]·(https:·//b.example) <·@·1>\nhttps://my_club.example/"
     )
 
 
