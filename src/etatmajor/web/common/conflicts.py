@@ -35,15 +35,15 @@ def plain(value: Any) -> Any:
 
 def merged(seen: Any, yours: Any, theirs: Any, field: forms.Field, problems: list[Problem]) -> Any:
     """Yours, if you changed it. A table is merged cell by cell, and a group of boxes tick by tick."""
-    if isinstance(field, forms.MultipleChoiceField) and all(isinstance(each, list) for each in (seen, yours, theirs)):
-        kept = [each for each in theirs if each in yours or each not in seen]
-        return kept + [each for each in yours if each not in seen and each not in theirs]
     if all(isinstance(each, dict) for each in (seen, yours, theirs)):
         cells = (
             (key, merged(seen.get(key), yours.get(key), theirs.get(key), field, problems)) for key in theirs | yours
         )
         return {key: cell for key, cell in cells if cell is not None}
     if yours != seen and theirs not in (seen, yours):
+        if isinstance(field, forms.MultipleChoiceField) and type(seen) is type(yours) is type(theirs) is list:
+            kept = [each for each in theirs if each in yours or each not in seen]
+            return kept + [each for each in yours if each not in seen and each not in theirs]
         cause = _OVERTAKEN
         if isinstance(theirs, str) and isinstance(yours, str):
             labels = dict(getattr(field, "choices", ()))
