@@ -134,3 +134,18 @@ def test_someone_else_who_signs_in_is_told_that_the_form_was_not_sent(table):
 def test_a_player_who_is_named_like_a_side_keeps_that_name_in_a_refusal():
     cause = Message("{author}, {side}", author="axis", side="axis")
     assert Language("fr").show(in_words(Problem(cause), {}).cause) == "axis, Axe"
+
+
+def test_a_form_that_is_offered_again_is_named(table):
+    publish = table.umpire.open_form("desk/publish/")
+    table.umpire.client.cookies.pop("sessionid")
+    publish(403)
+    page = table.umpire.form_of(table.umpire.last)(username="umpire", password="a long password")
+    assert "has not been sent yet Publish the turn" in page
+
+
+def test_a_choice_that_has_gone_is_refused_in_words(table):
+    late = table.umpire.open_form("desk/powers/disband/")
+    table.umpire.send("desk/powers/rename/", formation="axis/12", number=13, reason="x")
+    page = late(400, formation="axis/12", reason="x")
+    assert ("no longer in this list" in page, "axis/12" in page) == (True, False)

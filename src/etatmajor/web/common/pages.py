@@ -113,7 +113,8 @@ def choice_field(
 ) -> forms.ChoiceField:
     """With `blank`, the name of the empty choice, it may be left empty."""
     listed = [("", blank), *choices] if blank is not None else list(choices)
-    return forms.ChoiceField(label=label, choices=listed, required=blank is None, **options)
+    gone = {"invalid_choice": say("What you picked is no longer in this list. Pick again.")}  # Django's quotes its key
+    return forms.ChoiceField(label=label, choices=listed, required=blank is None, **{"error_messages": gone, **options})
 
 
 def pick_field(label: str, choices: Iterable[tuple[str, str]]) -> forms.ChoiceField:

@@ -36,7 +36,8 @@ def resend_page(request: HttpRequest, kept: str, status: int = 200) -> HttpRespo
     if person != request.user.pk:
         return None
     context = {"title": say("Your form has not been sent yet"), "address": address, "values": values}
-    return render(request, "resend.html", context | {"typed": typed_text(dict(values))}, status=status)
+    context |= {"subtitle": dict(values).get("form_title"), "typed": typed_text(dict(values))}
+    return render(request, "resend.html", context, status=status)
 
 
 def typed_text(values: dict[str, Any]) -> str:
