@@ -21,7 +21,7 @@ HOME = ROOT / ".venv"
 TOOLS = HOME / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = str(TOOLS / "python")
 TASKS = {
-    "test": ("dev", [[PYTHON, "-m", "pytest", "-n", "auto"]]),
+    "test": ("dev", [[PYTHON, "-m", "pytest", "-n", "auto", "--dist", "worksteal"]]),
     "quick": ("dev", [[PYTHON, "-m", "pytest", "-n", "auto", "-m", "not slow"]]),
     "bench": ("bench", [[PYTHON, "-m", "benchmarks"]]),
     "trial": ("dev", [[PYTHON, "-m", "trials"]]),

@@ -70,8 +70,8 @@ def kind_of(url):
     return " ".join([match.view_name, *telling])
 
 
-def crawl(visitor, *starts):
-    """One page of each kind and set of arguments, by address."""
+def crawl(visitor, *starts, skip=()):
+    """One page of each kind and set of arguments, by address. It leaves out the kinds in `skip`."""
     pages, seen, waiting = {}, set(), deque(starts)
     while waiting:
         url = waiting.popleft().partition("#")[0]
@@ -80,7 +80,7 @@ def crawl(visitor, *starts):
         except Resolver404:
             continue
         key = kind_of(url), battle, frozenset(dict(parse_qsl(urlsplit(url).query)))
-        if key in seen or "." in urlsplit(url).path.rpartition("/")[2]:
+        if key in seen or key[0] in skip or "." in urlsplit(url).path.rpartition("/")[2]:
             continue
         seen.add(key)
         response = visitor.client.get(url)

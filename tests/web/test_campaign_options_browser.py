@@ -37,7 +37,7 @@ def take_casualties(page, name, count):
     unit.get_by_text("Take casualties").click()
     unit.get_by_label("How many").fill(str(count))
     unit.get_by_role("button", name="Remove them").click()
-    expect(unit.locator(".fallen")).to_have_count(count)
+    expect(unit.locator(".soldier.fallen")).to_have_count(count)
 
 
 def test_a_battle_is_settled_from_a_skirmish(site, new_page):  # noqa: F811

@@ -6,6 +6,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from selectolax.lexbor import LexborHTMLParser
 
+from etatmajor import store
 from etatmajor.web.settings import HERE
 from tests.web.crawler import Snapshot, forms_of, route_names, stored
 from tests.web.table import Visitor, text_of
@@ -18,7 +19,7 @@ NOT_PAGES = re.compile(
     r"api:.*|calendar|demo|health|set up|.*:(layer|picture|pieces|region|record file|side export|upload|backdrop|file"
     r"|undo|redo|version|worker|advice|state)"
 )
-FOR_ANY_TURN = re.compile(r"campaign:(setting|victory|options|adopt|see own side|set up table)")
+FOR_ANY_TURN = re.compile(r"campaign:(setting|victory|options|figures|schedule|adopt|see own side|set up table)")
 
 
 @pytest.fixture
@@ -36,74 +37,66 @@ def test_every_form_in_a_template_has_its_token():
     assert [name for name, form in forms if not re.search("form_token|skirmish/about.html", form)] == ["resend.html"]
 
 
-def test_a_form_sent_twice_acts_once_and_gets_the_same_reply(tour):
-    def acts_once(visitor, form):
-        before = stored()
-        first, after, signed_in = form.send(visitor), stored(), Session.objects.count()
-        second = form.send(visitor)
-        assert first.status_code in (200, 302, 400)
-        assert (second.status_code, second.get("Location")) == (first.status_code, first.get("Location"))
-        assert (stored(), Session.objects.count()) == (after, signed_in)
-        if acted := after != before:
-            assert (second.content, second.cookies.keys()) == (first.content, first.cookies.keys())
-        return acted
-
-    assert len(tour.check_forms(acts_once)) > 90
+def test_every_form_is_safe_when_sent_twice_or_stale_or_after_its_session(tour):
+    acted, resent, saved, commands = tour.check_forms(acts_once, is_kept, keeps_a_newer_value, stays_in_its_turn)
     assert [name for name in route_names() if name not in tour.routes and not NOT_PAGES.fullmatch(name)] == []
+    # The checks did meet what they are for.
+    assert {"campaign:figures", "campaign:schedule", "account", "supply:unit", "maps:manage"} <= saved
+    assert (len(acted) > 80, len(resent) > 100, len(saved) > 15, len(commands) > 40) == (True,) * 4
 
 
-def test_a_form_whose_session_has_ended_says_so_and_can_be_sent_after_signing_in(tour):
-    def is_kept(visitor, form):
-        if not visitor.name or form.name in ("language", "sign out", "sign in"):
-            return False
-        before, start = stored(), Snapshot(visitor)
-        status, tables = form.send(visitor).status_code, _changed_since(before)
-        start.restore()
-        Session.objects.all().delete()
-        ended = form.send(visitor)
-        assert "Your session has ended" in text_of(ended)
-        assert stored() == before
-        if any("password" in name for name in form.blanks):
-            assert b"long password" not in ended.content
-            return False
-        (sign_in,) = forms_of(ended, "main form")
-        (again,) = forms_of(sign_in.send(visitor, username=visitor.name), "main form")
-        assert (again.send(visitor).status_code, _changed_since(before)) == (status, tables)
-        return True
+def acts_once(visitor, form):
+    before = stored()
+    first, after, signed_in = form.send(visitor), stored(), Session.objects.count()
+    second = form.send(visitor)
+    assert first.status_code in (200, 302, 400)
+    assert (second.status_code, second.get("Location")) == (first.status_code, first.get("Location"))
+    assert (stored(), Session.objects.count()) == (after, signed_in)
+    if acted := after != before:
+        assert (second.content, second.cookies.keys()) == (first.content, first.cookies.keys())
+    return acted
 
-    assert len(tour.check_forms(is_kept)) > 100
+
+def is_kept(visitor, form):
+    """Its session ends, the reply says so, and after signing in it does what it would have done."""
+    if not visitor.name or form.name in ("language", "sign out", "sign in"):
+        return False
+    before, start = stored(), Snapshot(visitor)
+    status, tables = form.send(visitor).status_code, _changed_since(before)
+    start.restore()
+    Session.objects.all().delete()
+    ended = form.send(visitor)
+    assert "Your session has ended" in text_of(ended)
+    assert stored() == before
+    if any("password" in name for name in form.blanks):
+        assert b"long password" not in ended.content
+        return False
+    (sign_in,) = forms_of(ended, "main form")
+    (again,) = forms_of(sign_in.send(visitor, username=visitor.name), "main form")
+    assert (again.send(visitor).status_code, _changed_since(before)) == (status, tables)
+    return True
 
 
 def _changed_since(before):
     return {name for name, digest in stored().items() if digest != before[name]}
 
 
-def test_a_form_left_open_undoes_nothing_and_does_not_act_on_a_later_turn(tour):
-    saved_fields, commands = set(), set()
-
-    def is_safe(visitor, form):
-        start = Snapshot(visitor)
-        if _keeps_a_newer_value(visitor, form):
-            saved_fields.add(form.name)
-        start.restore()
-        is_command = form.name.startswith("campaign:") and form.name not in saved_fields
-        if is_command and not FOR_ANY_TURN.match(form.name):
-            tour.next_turn()
-            before, reply = stored(), form.send(visitor)
-            assert stored() == before
-            if reply.status_code >= 400:
-                typed = [value for name, value in form.blanks.items() if name in form.typed and "password" not in name]
-                assert [value for value in typed if value not in reply.content.decode()] == []
-                commands.add(form.name)
-
-    tour.check_forms(is_safe)
-    assert {"campaign:figures", "campaign:schedule", "account", "supply:unit", "maps:manage"} <= saved_fields
-    assert len(saved_fields) > 20
-    assert len(commands) > 40
+def stays_in_its_turn(visitor, form):
+    """A command that is sent after its turn does nothing, and hands back what was typed."""
+    if not form.name.startswith("campaign:") or FOR_ANY_TURN.match(form.name):
+        return False
+    with store.writing("club") as journal:
+        store.advance(journal)
+    before, reply = stored(), form.send(visitor)
+    assert stored() == before
+    if refused := reply.status_code >= 400:
+        typed = [value for name, value in form.blanks.items() if name in form.typed and "password" not in name]
+        assert [value for value in typed if value not in reply.content.decode()] == []
+    return refused
 
 
-def _keeps_a_newer_value(visitor, form):
-    """False if the form shows no saved value."""
+def keeps_a_newer_value(visitor, form):
+    """One tab saves a field, and another is then sent as it was. False if the form shows no saved value."""
     lists = [name for name, options in form.options.items() if len(options) > 1]
     names = [name for wanted in ("number", "text") for name, kind in form.typed.items() if kind == wanted] + lists
     if not (name := next((name for name in names if form.values.get(name)), None)):

@@ -25,7 +25,7 @@ CHOICES = ("allies", "allies/99", "allies/Zhukov")
 
 def attempts(form):
     yield {}
-    for name, kind in form.typed.items():
+    for name, kind in list(form.typed.items())[: 1 if "setting" in form.name else None]:  # a table's rows are alike
         if name != "reason":
             yield from ({name: value} for value in (NUMBERS if kind == "number" else TEXTS))
     for name in [*form.options, *(form.blanks.keys() - form.typed.keys())]:

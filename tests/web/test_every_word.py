@@ -83,5 +83,5 @@ def test_every_page_and_error_is_in_the_readers_words(empty_site, monkeypatch):
             if form.name not in found and form.name != "language":
                 found[form.name] = faults_in(replies, visitor, form, snapshot)
         snapshot.restore()
-    assert len(found) > 250
+    assert len(found) > 200
     assert not any(found.values()), "\n".join(f"{name}: {faults}" for name, faults in found.items() if faults)

@@ -12,7 +12,7 @@ from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.accounts.authentication import reset_link
 from etatmajor.web.common import importing, throttle
 from tests.campaign.front import edited
-from tests.web.crawler import Snapshot, all_forms, crawl
+from tests.web.crawler import Snapshot, all_forms, crawl, kind_of
 from tests.web.table import Table, Visitor
 from tests.web.test_documents import start
 from tests.web.test_secrecy import START
@@ -48,10 +48,7 @@ class Tour:
         draft = storage.create(accounts.find_person("umpire"), "Zed", DraftMap.new(parse_position(TOML), {}))
         self.documents["maps"] = f"/maps/{draft.token}/"
         self.routes = set()
-
-    def next_turn(self):
-        with store.writing("club") as journal:
-            store.advance(journal)
+        self._plain_forms = set()  # the kinds of page that are just a form, which one visitor is enough for
 
     def visits(self):
         """Each visitor, with the pages that he or she can reach. The campaign changes on the way."""
@@ -80,25 +77,27 @@ class Tour:
         yield self._visit(player)
 
     def _visit(self, visitor, *more):
-        pages = crawl(visitor, "/", *more)
+        pages = crawl(visitor, "/", *more, skip=self._plain_forms)
+        self._plain_forms |= {kind_of(url) for url, page in pages.items() if b'name="labels"' in page.content}
         self.routes |= {resolve(urlsplit(url).path).view_name for url in pages}
         return visitor, pages
 
-    def check_forms(self, check):
-        """Call `check` with a visitor and each kind of form, and take back what it did.
+    def check_forms(self, *checks):
+        """Call each check with a visitor and each kind of form, and take back what it did.
 
-        Gives the names of the forms for which it returned True.
+        Gives, for each check, the names of the forms for which it returned True.
         """
-        results, faults = {}, []
+        done, passed, faults = set(), [set() for _ in checks], []
         for visitor, pages in self.visits():
             snapshot = Snapshot(visitor)
-            for form in all_forms(pages):
-                if form.name not in results:
-                    self.routes.add(resolve(urlsplit(form.action).path).view_name)
+            for form in (form for form in all_forms(pages) if form.name not in done):
+                done.add(form.name)
+                self.routes.add(resolve(urlsplit(form.action).path).view_name)
+                for check, names in zip(checks, passed, strict=True):
                     try:
-                        results[form.name] = check(visitor, form)
+                        names.update([form.name] if check(visitor, form) else [])
                     except AssertionError as fault:
-                        results[form.name] = faults.append(f"{form.name}: {str(fault)[:300]}")
+                        faults.append(f"{check.__name__}, {form.name}: {str(fault)[:300]}")
                     snapshot.restore()
         assert not faults, "\n".join(faults)
-        return {name for name, result in results.items() if result}
+        return passed
