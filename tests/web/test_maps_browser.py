@@ -57,7 +57,7 @@ def test_a_club_makes_its_map_and_plays_on_it(new_page, tmp_path):  # noqa: F811
         page.remove_listener("console", page.note_error)  # the browser logs that status
         page.get_by_label("Name", exact=True).fill("Paros")
         page.keyboard.press("Enter")
-        expect(page.locator("#panel .errors")).to_contain_text("did not answer")
+        expect(page.locator("#waiting")).to_contain_text("No connection")
         expect(page.get_by_label("Name", exact=True)).to_have_value("Paros")
         expect(spot(3)).to_contain_text("Paros", timeout=15000)
         page.on("console", page.note_error)
@@ -104,7 +104,7 @@ def test_a_photograph_two_tabs_an_ended_session_and_a_dead_link(new_page):  # no
         page.context.clear_cookies(name="sessionid")
         page.get_by_label("Name", exact=True).fill("Paros")
         page.keyboard.press("Enter")
-        expect(page.locator("#panel .errors")).to_contain_text("session")
+        expect(page.locator("#cause")).to_contain_text("session")
         expect(page.get_by_label("Name", exact=True)).to_have_value("Paros")
         other.reload()
         other.get_by_label("Your name").fill("Ann")
@@ -116,4 +116,4 @@ def test_a_photograph_two_tabs_an_ended_session_and_a_dead_link(new_page):  # no
         other.locator("main button").first.click()
         other.wait_for_url("**/maps/")
         press(page, "Place a formation")
-        expect(page.locator("#panel .errors")).to_contain_text("This link does not work")
+        expect(page.locator("#cause")).to_contain_text("This link does not work")

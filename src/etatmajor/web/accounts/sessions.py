@@ -48,7 +48,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 def _ended(request: HttpRequest) -> HttpResponse:
     if "X-Script" not in request.headers:
         return sign_in_again(request)
-    cause = say("Your session has ended. Sign in again in another tab, then try again here: this page keeps your work.")
+    cause = say("Your session has ended. Sign in again in another tab, then come back: this page keeps your work.")
     response = error_page(request, [cause], 403)
     response["X-Session-Ended"] = "yes"
     return response

@@ -90,7 +90,7 @@ def phase(board: Board, result: Trace, form: Form) -> Data:
             (words.place(hex), words.some(own.units), dice_fields(hex)) for hex, own in result.attrition.items()
         ],
         "last": board.last_phase(result.side),
-        "any_phase": bool(board.phases),
+        "phases": len(board.phases),
     }
 
 

@@ -47,15 +47,24 @@ export function onSend(element, send) {
 
 // With `fields`, it changes the document. Gives the document as it then stands, with the `errors` of a refusal.
 // If no such reply came, it gives only `errors` and the `trouble`: "offline", or "refused" if some other page came.
+// The trouble is `passing` if the same request may work later.
 export async function exchange(url, fields, { id = newId(), failed, patience } = {}) {
   let shown = Number(fields?.get("shown") ?? shownVersion());
   while (own.has(shown + 1)) shown++;
   const body = fields && new URLSearchParams([...fields, ["request_id", id], ["shown", shown]]);
   const reply = await request(url, body, patience, "application/json");
   if (!reply?.ok || reply.headers.get("Content-Type") !== "application/json") {
-    return { trouble: reply ? "refused" : "offline", errors: causesOf(pageOf(reply), failed) };
+    const passing = !reply || reply.headers.has("X-Session-Ended");
+    return { trouble: reply ? "refused" : "offline", passing, errors: causesOf(pageOf(reply), failed) };
   }
   const state = JSON.parse(reply.text);
   if (state.made) own.add(state.made);
   return state;
 }
+
+// Ctrl+Z presses Undo, and with Shift, Redo. In a text, the keys are the browser's.
+addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input:not([type=checkbox])")) return;
+  event.preventDefault();
+  if (!event.repeat) document.querySelector(`button[value=${event.shiftKey ? "redo" : "undo"}]`)?.click();
+});

@@ -1,8 +1,10 @@
 // The editor of a campaign's map. Every edit goes to the server, whose reply has the panel and all that is drawn.
 
-import { exchange, newId, onSend } from "../editing.js";
+import { onSend } from "../editing.js";
 import { morph } from "../morph.js";
-import { complain, pageOf, queue } from "../requests.js";
+import { complain, pageOf } from "../requests.js";
+import { sender } from "../sender.js";
+import { labelOf } from "../waiting.js";
 
 const [container, panel, tools, brush] = ["map", "panel", "tools", "brush"].map((id) => document.getElementById(id));
 const backdrop = await (await fetch(container.dataset.backdrop)).json();
@@ -24,7 +26,10 @@ else L.rectangle(frame, { stroke: false, fillColor: Object.keys(backdrop.shapes)
 const drawn = L.layerGroup().addTo(map);
 
 let scene, tool, anchor; // anchor: the region whose links are being drawn
-const inTurn = queue(container);
+let pressed = false;
+let outdated = false; // whether the drawing waits for that press to end
+// With no reply, a region that was dragged goes back to where it is saved.
+const request = sender(container, () => send(address(scene.selected)), draw);
 
 const make = (name, text) => Object.assign(document.createElement(name), { textContent: text });
 const placeOf = (id) => spot(backdrop.shapes[id]?.at ?? scene.regions[id].at);
@@ -33,6 +38,8 @@ const linked = (kind, one, other) => scene.regions[one][kind].includes(other) ||
 const pointOf = ({ lng, lat }) => ({ x: +lng.toFixed(2), y: +(-lat).toFixed(2) });
 
 function draw() {
+  outdated = pressed; // new markers would end a drag, or swallow a click
+  if (outdated) return;
   drawn.clearLayers();
   const regions = Object.entries(scene.regions);
   for (const [id, region] of regions.filter(([id]) => backdrop.shapes[id])) {
@@ -85,29 +92,22 @@ function pick(id) {
 }
 
 function edit(region, values) {
-  send(address(region), new URLSearchParams(values));
+  const label = [tools.querySelector("[aria-pressed=true]").textContent, region, values.other].filter(Boolean).join(" · ");
+  send(address(region), new URLSearchParams(values), label);
 }
 
-function send(url, fields, done, id = newId(), again = false) {
-  inTurn(async () => {
-    const state = await exchange(url, fields, { id, failed: panel.dataset.offline });
-    if (state.trouble) draw(); // a region that was dragged goes back to where it is saved
-    else show(pageOf({ text: state.panel }).getElementById("scene"));
-    const list = panel.querySelector(".errors");
-    complain(list, state.errors);
-    if (state.errors.length && !again) list.scrollIntoView({ block: "nearest" }); // on a phone, it is far above the button
-    // A field stays typed, and is saved once the server answers, or its user has signed in again.
-    if (state.trouble && fields?.has("only")) setTimeout(send, 3000, url, fields, done, id, true);
-    else done?.(!state.errors.length);
-  });
-}
+const send = (url, fields, label) => request({ address: () => url, fields, label, show });
 
-function show(root) {
+function show({ panel: html, errors }) {
+  const root = pageOf({ text: html }).getElementById("scene");
   scene = JSON.parse(root.dataset.scene);
   morph(panel.firstElementChild, root);
   if (anchor && !scene.regions[anchor]) anchor = null;
   history.replaceState(null, "", address(scene.selected));
   draw();
+  const list = panel.querySelector(".errors");
+  complain(list, errors);
+  if (errors.length) list.scrollIntoView({ block: "nearest" }); // on a phone, it is far above the button
 }
 
 function choose(name) {
@@ -131,10 +131,17 @@ panel.addEventListener("click", (event) => {
   anchor = null;
   send(link.href);
 });
-onSend(panel, (form, fields, done) => {
+onSend(panel, (form, fields, done, button) => {
   anchor = null;
-  send(form.action, fields, done);
+  send(form.action, fields, [scene.selected, labelOf(form, fields, button)].filter(Boolean).join(" · ")).then(done);
 });
+container.addEventListener("pointerdown", () => (pressed = true), true);
+for (const end of ["pointerup", "pointercancel", "contextmenu"]) {
+  addEventListener(end, () => {
+    pressed = false;
+    setTimeout(() => outdated && draw(), 50); // after the click that follows
+  }, true);
+}
 map.on("click", add).on("zoomend", thinOut);
 
 scene = JSON.parse(panel.querySelector("#scene").dataset.scene);

@@ -2,13 +2,12 @@
 
 import { exchange, onSend, savedValue, unanswered, valueKey } from "../editing.js";
 import { morph } from "../morph.js";
-import { complain, listItem, pageOf, queue, request } from "../requests.js";
+import { complain, pageOf, queue, request } from "../requests.js";
+import { RETRY, holdLinks, labelOf, onDiscard, showWaiting, unexplained } from "../waiting.js";
 import * as kept from "./taps.js";
 
-const RETRY = 3000;
 const PATIENCE = 20000;
 const live = document.getElementById("live");
-const notice = document.getElementById("waiting");
 const refusals = document.getElementById("refusals");
 const answered = new Map(); // what to call on the reply, for the taps made since the page was loaded
 const inTurn = queue(); // the page is busy while taps wait, not while it follows the others
@@ -52,22 +51,13 @@ function showSteps(taps) {
   return { crossed, standing: history.done.filter((step) => !step.saved).map(kept.fieldsOf) };
 }
 
-function showTrouble(taps) {
-  notice.hidden = !trouble;
-  for (const text of notice.querySelectorAll("[data-when]")) text.hidden = text.dataset.when !== trouble;
-  for (const part of notice.querySelectorAll("[data-with-taps]")) part.hidden = !taps.length;
-  document.getElementById("cause").textContent = cause;
-  notice.querySelector("summary span").textContent = taps.length;
-  notice.querySelector("ol").replaceChildren(...taps.map((tap) => listItem(tap.label)));
-}
-
 // `accepted` is the id of a tap that has just been saved. Any other may have been refused, or sent by another tab.
 function show(accepted) {
   const taps = kept.waiting();
   morph(live, latest.cloneNode(true));
   for (const [id, done] of answered) if (!taps.some((tap) => tap.id === id) && answered.delete(id)) done?.(id === accepted);
   live.setAttribute("aria-busy", taps.length > 0);
-  showTrouble(taps);
+  showWaiting(trouble, cause, taps.map((tap) => tap.label));
   live.dispatchEvent(new CustomEvent("shown", { detail: { ...showSteps(taps), waiting: taps.length, trouble } }));
 }
 
@@ -78,8 +68,7 @@ function take(state) {
 }
 
 async function ask(url, fields, id) {
-  const failed = document.getElementById("cause").dataset.otherwise;
-  const state = await exchange(url, fields, { id, failed, patience: PATIENCE });
+  const state = await exchange(url, fields, { id, failed: unexplained, patience: PATIENCE });
   [trouble, cause] = state.trouble ? [state.trouble, state.errors.join(" ")] : ["", ""];
   if (!trouble && url === location.pathname) take(state);
   return state;
@@ -121,18 +110,6 @@ async function keepUp() {
   setTimeout(keepUp, RETRY);
 }
 
-// With what was typed, since that is all that is left of a tap that waits across a reload, or is refused.
-function labelOf(form, fields, button) {
-  const named = (field) => field.getAttribute("aria-label") ?? field.labels[0].firstChild.textContent.trim();
-  const typed = [...form.querySelectorAll("input:not([type=hidden]), select")].flatMap((field) => {
-    if (field.name !== (fields.get("only") ?? field.name) || button?.formNoValidate) return [];
-    if (field.type === "checkbox") return field.checked || !button ? [field.labels[0].textContent.trim()] : [];
-    const value = field.selectedOptions?.[0].textContent ?? field.value;
-    return button ? [value] : [`${named(field)} → ${value || "—"}`];
-  });
-  return [form.getAttribute("aria-label"), button?.getAttribute("aria-label") ?? button?.textContent, ...typed].filter(Boolean).join(" · ");
-}
-
 onSend(live, (form, fields, done, button) => send(fields, labelOf(form, fields, button), done));
 // A field is left alone while it is typed in. Once it is left, it shows what is saved or on its way.
 live.addEventListener("focusout", ({ target: field }) => {
@@ -140,7 +117,8 @@ live.addEventListener("focusout", ({ target: field }) => {
   field[valueKey(field)] = savedValue(field);
 });
 refusals.addEventListener("click", () => refusals.replaceChildren());
-notice.querySelector("button").addEventListener("click", () => {
+holdLinks(() => !trouble && kept.waiting().length && sync().then(() => !trouble && !refusals.children.length));
+onDiscard(() => {
   for (const tap of kept.waiting()) kept.remove(tap.id);
   show();
 });

@@ -33,7 +33,7 @@ async function keepCopy() {
     const headers = { "Content-Type": "text/html; charset=utf-8" };
     cache.put(location.pathname, new Response(`<!doctype html>${copy.outerHTML}`, { headers }));
   });
-  const modules = ["../requests.js", "../editing.js", "../morph.js", "taps.js", "pencil.js"].map((name) => new URL(name, import.meta.url).href);
+  const modules = ["../requests.js", "../editing.js", "../morph.js", "../waiting.js", "taps.js", "pencil.js"].map((name) => new URL(name, import.meta.url).href);
   const files = [...document.querySelectorAll("link[href], script[src]")].map((tag) => tag.href ?? tag.src);
   if (navigator.serviceWorker.controller && (await cache.match(location.pathname))) document.body.dataset.kept = "";
   await navigator.serviceWorker.register(live.dataset.worker, { scope: "/" });

@@ -1,11 +1,14 @@
 // The supply board. The server judges every change and writes the panel; this sends the changes and draws the answer.
 
-import { exchange, newId, onSend } from "../editing.js";
+import { onSend } from "../editing.js";
 import * as requests from "../requests.js";
+import { sender } from "../sender.js";
+import { labelOf } from "../waiting.js";
 import { stroke } from "./brushes.js";
 import { Painter, counter, hexagon, stacked } from "./draw.js";
 import { Hexes } from "./hexes.js";
 import { MapTab } from "./map_tab.js";
+import { TypedTexts } from "./typed.js";
 import { View } from "./view.js";
 
 const [root, panel, errors, sides, names] = ["board", "panel", "errors", "side", "names"].map((id) => document.getElementById(id));
@@ -24,49 +27,27 @@ export const view = new View(root.querySelector("canvas"), {
 });
 const complain = (causes) => requests.complain(errors, causes);
 const mapTab = new MapTab(scene, panel, { view, act, complain });
-const inTurn = requests.queue(root);
+const typed = new TypedTexts(panel);
+const request = sender(root, load);
+let showing; // what was asked for the panel that is on the screen, which lags behind `asked`
 
-const query = (more) => new URLSearchParams({ ...asked, map: scene.map?.key ?? "", ...more });
-
-let awaited; // the last change, until its reply
-const unsent = []; // the changes that got no reply, each with the id that makes it act once if it did arrive
-
-// Gives whether it was accepted.
-function update(fields, id) {
-  return inTurn(async () => {
-    const address = fields ? `${url}state/` : `${url}state/?${query()}`;
-    const state = await exchange(address, fields && query(fields), { id, failed: root.dataset.failed });
-    if (state.trouble && fields && !isStep(fields)) unsent.push([fields, id]);
-    if (state.trouble) complain(state.errors);
-    else show(state);
-    showUnsent();
-    return !state.errors.length;
-  });
-}
+const stateAddress = (query) => `${url}state/?${new URLSearchParams({ ...query, map: scene.map?.key ?? "" })}`;
 
 function load(changes) {
-  Object.assign(asked, changes);
-  return update();
+  const wanted = { ...Object.assign(asked, changes) };
+  return request({ address: () => stateAddress(wanted), show: (state) => show(state, wanted) });
 }
 
-const isStep = (fields) => ["undo", "redo"].includes(fields.do);
-
-// A fix or a phase is only right for the board that was shown. A second tap before the reply is the same change.
-export function act(more) {
-  const { version } = root.dataset;
-  const fields = { shown: version, ...asked, ...more, ...(["fix", "phase"].includes(more.do) && { version }) };
-  if (isStep(fields)) return update(fields);
-  const key = JSON.stringify(fields);
-  if (awaited?.key !== key) {
-    const sent = (awaited = { key });
-    sent.reply = update(fields, newId()).finally(() => awaited === sent && (awaited = null));
-  }
-  return awaited.reply;
+// Gives whether it was accepted. A fix or a phase is only right for the board that was shown.
+export function act(more, label) {
+  const [{ version }, wanted] = [root.dataset, { ...asked }];
+  const fields = new URLSearchParams({ shown: version, ...wanted, ...more, ...(["fix", "phase"].includes(more.do) && { version }) });
+  return request({ address: stateAddress, fields, label, show: (state) => show(state, wanted) });
 }
 
-function show(state) {
+function show(state, wanted) {
   const first = !scene.map;
-  const dice = scene.side === state.side ? [...panel.querySelectorAll("#dice input")] : [];
+  showing = { ...wanted, side: state.side, phase: state.phase };
   if (state.map) setMap(state.map);
   setPieces(state.pieces);
   Object.assign(scene, { side: state.side, sideNames: state.side_names, tab: state.tab, paths: state.paths, advice: {} });
@@ -74,30 +55,14 @@ function show(state) {
   asked.phase = state.phase;
   if (!state.sides.includes(asked.side)) asked.side = state.side;
   sides.replaceChildren(...state.sides.map((side) => new Option(state.side_names[side], side, false, side === state.side)));
-  panel.innerHTML = state.panel; // the server has escaped every name in it
-  for (const box of panel.querySelectorAll("#dice input")) {
-    box.value = dice.find((typed) => typed.name === box.name)?.value ?? ""; // each die stays with its stack
-    if (box.value) box.closest("details").open = true;
-  }
-  for (const button of root.querySelectorAll("[data-step]")) button.disabled = !state[button.dataset.step];
+  typed.across(() => (panel.innerHTML = state.panel)); // the server has escaped every name in it
+  for (const button of root.querySelectorAll("[data-step]")) button.disabled = !state[button.value];
   for (const label of root.querySelectorAll("[data-names]")) label.textContent = state[`${label.dataset.names}_text`];
   for (const button of root.querySelectorAll("[data-tab]")) button.setAttribute("aria-pressed", button.dataset.tab === state.tab);
   if (first) frame();
   complain(state.errors);
   mapTab.update();
   showOverlays();
-}
-
-function showUnsent() {
-  document.getElementById("unsent").hidden = !unsent.length;
-}
-
-// In order. It stops at the first that fails, so that its cause stays on the screen.
-async function sendAgain() {
-  const waiting = unsent.splice(0);
-  while (waiting.length && (await update(...waiting.shift())));
-  unsent.push(...waiting);
-  showUnsent();
 }
 
 function setMap(map) {
@@ -117,7 +82,7 @@ function setPieces(pieces) {
   scene.pieces = pieces;
   const marked = new Map(Object.entries(pieces.marked).map(([side, listed]) => [side, new Set(listed)]));
   scene.units = pieces.units.map(([side, name, hex, status, caption]) => ({ side, name, hex, status, caption, marked: marked.get(side).has(name) }));
-  scene.picked = scene.units.find((unit) => unit.side === asked.owner && unit.name === asked.unit);
+  scene.picked = scene.units.find((unit) => unit.side === showing.owner && unit.name === showing.unit);
   scene.stacks = new Map();
   for (const unit of scene.units) scene.stacks.set(unit.hex, [...(scene.stacks.get(unit.hex) ?? []), unit]);
 }
@@ -146,9 +111,9 @@ async function advise(box) {
   box.textContent = root.dataset.working;
   await new Promise((resolve) => setTimeout(resolve, 250)); // a quick next move need not wait behind it
   if (!box.isConnected || box.hidden) return;
-  const reply = await requests.request(`${url}advice/${box.dataset.advice}/?${query()}`);
+  const reply = await requests.request(`${url}advice/${box.dataset.advice}/?${new URLSearchParams(showing)}`);
   if (!box.isConnected || box.hidden) return;
-  if (!reply?.ok) return (box.textContent = requests.causesOf(requests.pageOf(reply), root.dataset.failed).join(" "));
+  if (!reply?.ok) return (box.textContent = requests.causesOf(requests.pageOf(reply), root.dataset.silent).join(" "));
   const answer = JSON.parse(reply.text);
   box.innerHTML = answer.html;
   scene.advice[box.dataset.advice] = answer.hexes;
@@ -179,7 +144,7 @@ function goTo(unit) {
 
 function grab(start) {
   if (!scene.map || scene.brush?.tool === "fit") return null;
-  if (scene.brush) return stroke(scene.map, scene.brush, start, act);
+  if (scene.brush) return stroke(scene.map, scene.brush, start, (fields) => act(fields, panel.querySelector("[data-tool][aria-pressed=true]").textContent));
   const stack = scene.tab !== "paint" && scene.stacks.get(scene.map.at(start)?.label);
   if (!stack) return null;
   const unit = stacked(stack, scene.picked).at(-1);
@@ -194,19 +159,18 @@ function grab(start) {
       const to = point && scene.map.at(point)?.label;
       if (!to || to === unit.hex) return pick(unit === scene.picked && !point ? stack[(stack.indexOf(unit) + 1) % stack.length] : unit);
       Object.assign(asked, { owner: unit.side, unit: unit.name });
-      act({ do: "move", to });
+      act({ do: "move", to }, `${unit.name} → ${to}`);
     },
   };
 }
 
-root.addEventListener("click", ({ target }) => {
-  const data = target.closest("button")?.dataset ?? {};
+root.addEventListener("click", ({ target, detail }) => {
+  const button = target.closest("button");
+  const data = button?.dataset ?? {};
   if (data.tab) load({ tab: data.tab });
   if ("phase" in data) load({ phase: data.phase });
-  if (data.unsent === "send") sendAgain();
-  if (data.unsent === "drop") (unsent.splice(0), load());
   if (data.zoom) view.zoom(Number(data.zoom));
-  if (data.step) act({ do: data.step });
+  if ("step" in data && detail < 2) act({ do: button.value }, root.querySelector(`[data-names=${button.value}]`).textContent);
   if (data.unit) goTo(scene.units.find((unit) => unit.side === data.owner && unit.name === data.unit));
   if (data.overlay) (scene.overlays.delete(data.overlay) || scene.overlays.add(data.overlay), showOverlays());
 });
@@ -218,10 +182,13 @@ root.addEventListener("change", ({ target }) => {
 panel.addEventListener("focusin", ({ target }) => {
   if (target.id === "find") names.replaceChildren(...scene.units.slice(0, 5000).map((unit) => new Option(scene.sideNames[unit.side], unit.name)));
 });
-onSend(panel, (form, fields, done) => form.dataset.do && act({ do: form.dataset.do, ...Object.fromEntries(fields) }).then(done));
-addEventListener("keydown", (event) => {
-  if (!writes || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== "z" || event.target.matches("input")) return;
-  act({ do: event.shiftKey ? "redo" : "undo" });
+onSend(panel, async (form, fields, done, button) => {
+  if (!form.dataset.do) return;
+  Object.assign(asked, showing); // a form is about the unit and the side beside it, whatever was picked since
+  const label = [form.closest("#picked") && showing.unit, labelOf(form, fields, button)].filter(Boolean).join(" · ");
+  const accepted = await act({ do: form.dataset.do, ...Object.fromEntries(fields) }, label);
+  if (accepted) typed.forget(form);
+  done(accepted);
 });
 addEventListener("pagehide", () => {
   const { x, y, scale } = view;

@@ -73,7 +73,7 @@ export class MapTab {
     const { box: [left, top, width, height], size } = this.scene.map.scan;
     const pixels = ({ x, y }) => [((x - left) / width) * size[0], ((y - top) / height) * size[1]];
     const clicks = this.#clicks.map(({ point, row }) => [row.querySelector("input").value, ...pixels(point)]);
-    if (!(await this.page.act({ do: "fit", clicks: JSON.stringify(clicks) }))) return;
+    if (!(await this.page.act({ do: "fit", clicks: JSON.stringify(clicks) }, this.panel.querySelector("[data-tool=fit]").textContent))) return;
     this.page.view.fit(this.scene.map.box);
     this.#take(null);
   }
@@ -95,7 +95,7 @@ export class MapTab {
 
   async #accept() {
     const stroke = JSON.stringify(this.scene.suggested.map(([hex, kind]) => [hex.label, kind]));
-    if (await this.page.act({ do: "terrain", stroke })) this.scene.suggested = null;
+    if (await this.page.act({ do: "terrain", stroke }, this.panel.querySelector("#accept").textContent)) this.scene.suggested = null;
     this.#show();
   }
 }
