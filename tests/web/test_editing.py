@@ -98,7 +98,7 @@ def test_a_request_sent_twice_acts_once_and_gets_the_same_reply(ann, editor):
     for reply in (first, again):
         assert [reply[key] for key in ("errors", "version", "undo", "redo")] == [[], 2, True, False]
         assert reply["panel"]
-    assert "has changed since" in script(ann, url, **editor.repeated, request_id="b", version=1)["errors"][0]
+    assert "came first" in script(ann, url, **editor.repeated, request_id="b", version=1)["errors"][0]
     assert script(ann, url, **editor.repeated, request_id="b")["version"] == 3
     for _ in range(2):
         assert script(ann, url, do="undo", request_id="c")["version"] == 4

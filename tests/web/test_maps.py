@@ -257,7 +257,8 @@ def test_only_a_link_lets_another_person_in(editor, table):
     editor.edit("add", status=403, url=reading, x=1, y=1, owner="axis")
     editor.edit("add", url=writing, x=1, y=1, owner="axis")
     assert len(editor.position.owners) == 4
-    table.graf.get(f"{writing}manage/", 403)
+    assert b"Only its owner" in table.graf.get(f"{writing}manage/", 403).content
+    assert b"lets you look" in table.graf.get(f"{reading}settings/", 403).content
     owner.send(f"{editor.url}manage/", shared="")
     table.graf.get(writing, 404)
     owner.send(f"{editor.url}delete/")

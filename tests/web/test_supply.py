@@ -84,7 +84,7 @@ def test_fixes_orders_and_pins_are_applied(ann):
     [
         ("move", {"unit": "Royals", "to": "99.99"}, "off the map"),
         ("phase", {"dice": "3"}, "Too few dice"),
-        ("phase", {"version": "77"}, "has changed since"),
+        ("phase", {"version": "77"}, "came first"),
         ("lose", {"loser": "Royals"}, "no loss is owed"),
         ("terrain", {"stroke": '[["28.22", "cheese"]]'}, "not in the cost table"),
         ("terrain", {"stroke": "{"}, "cannot be read"),

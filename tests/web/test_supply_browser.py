@@ -180,13 +180,13 @@ def test_a_hurried_player_loses_one_step_and_no_work(page):
     held = []
 
     def twice(button):
-        page.route("**/state/", lambda route: held.append(route))
+        page.route("**/state/?*", lambda route: held.append(route))
         button.click()
         button.click()
         while not held:
             page.evaluate("0")  # lets the route's handler run
         held.pop().continue_()
-        page.unroute("**/state/")
+        page.unroute("**/state/?*")
         settle(page)
         expect(page.locator("#errors")).to_be_hidden()
 

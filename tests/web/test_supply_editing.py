@@ -54,6 +54,12 @@ def test_undo_names_each_change_and_refuses_once_overtaken(desk):
     assert desk.act("undo", shown=state["version"])["redo_text"] == "Redo: step lost by Small"
 
 
+def test_a_conflict_over_a_pin_names_both_choices(desk):
+    desk.act("pin", unit="Near", through="hq:Depot")
+    (cause,) = desk.act("pin", unit="Near", through="railhead:01.01", only="through", seen='{"through": ""}')["errors"]
+    assert "“Depot”, so your “01.01”" in cause
+
+
 def test_pins_follow_a_new_name_and_a_form_says_which_it_would_drop(desk):
     desk.act("pin", unit="Near", through="hq:Depot", dump="11.01")
     desk.send(f"{desk.url}unit/?side=allies&unit=Depot", name="Corps")

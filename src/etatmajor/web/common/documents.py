@@ -12,7 +12,6 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
@@ -84,7 +83,8 @@ def document_page(kind: type[Content], allowed: str = READERS) -> Callable[[Page
                 return error_page(request, [say("This link does not work, or no longer does. Ask for a new one.")], 404)
             opened = Opened(request, kind, access.work, token, access.owns, access.writes)
             if not getattr(opened, allowed) or not (opened.writes or request.method in ("GET", "HEAD")):
-                raise PermissionDenied
+                look = say("This link lets you look, but change nothing.")
+                return error_page(request, [say("Only its owner can do that.") if allowed == OWNER else look], 403)
             return page(opened, **arguments) if opened.owns else _in_turn(opened, lambda: page(opened, **arguments))
 
         return view

@@ -13,7 +13,7 @@ from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents.maps import DraftMap
-from etatmajor.web.common.editing import Action
+from etatmajor.web.common.editing import CAME_FIRST, Action
 from etatmajor.web.common.fields import number_field
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Fields, choice_field, language, say, text_field, tick_field
@@ -23,7 +23,7 @@ _FAR = 10**7
 
 def _known(name: str, names: Container[str | None]) -> str:
     if name not in names:
-        raise refusal(Message("it has changed since you opened this page; open it again"))
+        raise refusal(CAME_FIRST)
     return name
 
 
@@ -51,7 +51,7 @@ def _remove(draft: DraftMap, form: Form) -> DraftMap:
     if form["region"] and form["region"] not in draft.view.owners:
         return draft
     if form.shown not in (None, form.latest):
-        raise refusal(Message("another change came first, so nothing was removed; look, and try again"))
+        raise refusal(CAME_FIRST)
     return draft.edited(editing.remove_region, _here(draft, form))
 
 

@@ -12,7 +12,7 @@ from etatmajor.supply.editing.map import paint_hexsides, paint_line, paint_terra
 from etatmajor.web.common.editing import Action
 from etatmajor.web.common.fields import UNREADABLE, rows_field
 from etatmajor.web.common.forms import Form
-from etatmajor.web.common.pages import say, text_field, tick_field
+from etatmajor.web.common.pages import choice_field, say, text_field, tick_field
 from etatmajor.web.supply.fields import dice_fields, mode_field
 
 
@@ -31,8 +31,9 @@ def _pin(board: Board, form: Form) -> Board:
     owner, unit = board.position.side_name(form["owner"]), board.position.unit(form["owner"], form["unit"])
     old = board.position.sides[owner].pins.get(party := unit.formation or unit.name, supply.Pin())
     now = f"hq:{old.hq}" if old.hq else old.railhead and f"railhead:{old.railhead}"
+    named = [(each, each.partition(":")[2]) for each in (now, form["through"]) if each]  # for a conflict's message
     fields = {
-        "through": text_field(say("HQ or railhead"), 400, required=False, initial=now),
+        "through": choice_field(say("HQ or railhead"), named, "—", initial=now),
         "dump": text_field(say("dump"), required=False, initial=old.dump),
     }
     data = form.read(fields)

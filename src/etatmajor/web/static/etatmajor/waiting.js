@@ -36,7 +36,10 @@ export function labelOf(form, fields, button) {
   const named = (field) => field.getAttribute("aria-label") ?? field.labels[0].firstChild.textContent.trim();
   const typed = [...form.querySelectorAll("input:not([type=hidden]), select")].flatMap((field) => {
     if (field.name !== (fields.get("only") ?? field.name) || button?.formNoValidate) return [];
-    if (field.type === "checkbox") return field.checked || !button ? [field.labels[0].textContent.trim()] : [];
+    if (field.type === "checkbox") {
+      const text = field.labels[0].textContent.trim();
+      return button ? (field.checked ? [text] : []) : [`${text} → ${field.checked ? "✓" : "—"}`];
+    }
     const value = field.selectedOptions?.[0].textContent ?? field.value;
     return button ? [value] : [`${named(field)} → ${value || "—"}`];
   });

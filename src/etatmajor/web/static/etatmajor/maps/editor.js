@@ -133,7 +133,7 @@ panel.addEventListener("click", (event) => {
 });
 onSend(panel, (form, fields, done, button) => {
   anchor = null;
-  send(form.action, fields, [scene.selected, labelOf(form, fields, button)].filter(Boolean).join(" · ")).then(done);
+  send(form.action, fields, [scene.regions[scene.selected]?.title, labelOf(form, fields, button)].filter(Boolean).join(" · ")).then(done);
 });
 container.addEventListener("pointerdown", () => (pressed = true), true);
 for (const end of ["pointerup", "pointercancel", "contextmenu"]) {

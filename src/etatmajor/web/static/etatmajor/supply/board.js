@@ -144,7 +144,7 @@ function goTo(unit) {
 
 function grab(start) {
   if (!scene.map || scene.brush?.tool === "fit") return null;
-  if (scene.brush) return stroke(scene.map, scene.brush, start, (fields) => act(fields, panel.querySelector("[data-tool][aria-pressed=true]").textContent));
+  if (scene.brush) return stroke(scene.map, scene.brush, start, (fields) => act(fields, panel.querySelector("[data-tool][aria-pressed=true]")?.textContent));
   const stack = scene.tab !== "paint" && scene.stacks.get(scene.map.at(start)?.label);
   if (!stack) return null;
   const unit = stacked(stack, scene.picked).at(-1);
