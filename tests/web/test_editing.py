@@ -98,10 +98,11 @@ def test_a_request_sent_twice_acts_once_and_gets_the_same_reply(ann, editor):
     for reply in (first, again):
         assert [reply[key] for key in ("errors", "version", "undo", "redo")] == [[], 2, True, False]
         assert reply["panel"]
-    assert "came first" in script(ann, url, **editor.repeated, request_id="b", version=1)["errors"][0]
-    assert script(ann, url, **editor.repeated, request_id="b")["version"] == 3
-    for _ in range(2):
-        assert script(ann, url, do="undo", request_id="c")["version"] == 4
+    repeat = script(ann, url, **editor.repeated, request_id="b", version=1)  # the same act on the same version
+    assert (repeat["errors"], repeat["version"]) == ([], 2)
+    assert "came first" in script(ann, url, **editor.repeated, request_id="b", version=0)["errors"][0]
+    steps = [("undo", "c"), ("undo", "c"), ("redo", "d"), ("undo", "c"), ("undo", "e")]
+    assert [script(ann, url, do=do, request_id=id)["version"] for do, id in steps] == [3, 3, 4, 4, 5]
     assert "cannot be read" in script(ann, url, do="dance")["errors"][0]
 
 
@@ -148,9 +149,10 @@ def test_a_form_brought_back_and_filled_in_anew_is_another_request(ann):
 def test_a_board_that_would_not_read_back_is_not_saved(ann):
     home = start(ann, "supply")
     script(ann, f"{home}state/", do="pin", owner="allies", unit="2/31", through="hq:7 Aus")
-    assert "has no HQ named 7 Aus" in ann.send(f"{home}unit/?side=allies&unit=7 Aus", 400, **{"hq.range": ""})
-    assert "is off the map" in ann.send(f"{home}grid/", 400, last="12.12")
-    assert Work.objects.get().version == 2
+    ann.send(f"{home}unit/?side=allies&unit=7 Aus", **{"hq.range": ""})
+    assert storage.peek(Board, Work.objects.get()).position.sides["allies"].pins == {}
+    assert "does not fit this grid" in ann.send(f"{home}grid/", 400, last="12.12")
+    assert Work.objects.get().version == 3
 
 
 def test_an_edit_runs_outside_the_write_lock_and_again_if_it_is_overtaken(ann):
@@ -222,9 +224,9 @@ def test_a_form_for_a_side_that_was_renamed_goes_to_no_other(ann):
     ("fields", "cause"),
     [
         ({"do": "scenario", "title": "", "morale": ""}, "no morale; give one"),
-        ({"do": "weapon", "weapon": " ", "short": 1, "medium": 1, "long": 1}, "1 to 300 characters"),
-        ({"do": "weapon", "weapon": "x" * 301, "short": 1, "medium": 1, "long": 1}, "1 to 300 characters"),
-        ({"do": "add-figures", "unit": "unit", "count": 1, "type": "regular", "weapon": "hmg"}, "New unit B: hmg"),
+        ({"do": "weapon", "weapon": " ", "short": 1, "medium": 1, "long": 1}, "is required"),
+        ({"do": "weapon", "weapon": "x" * 301, "short": 1, "medium": 1, "long": 1}, "at most 300 characters"),
+        ({"do": "add-figures", "unit": "unit", "count": 1, "type": "regular", "weapon": "hmg"}, "New unit B: heavy"),
     ],
 )
 def test_a_bad_change_to_a_roster_is_refused(ann, fields, cause):

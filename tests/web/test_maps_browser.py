@@ -39,7 +39,7 @@ def test_a_club_makes_its_map_and_plays_on_it(new_page, tmp_path):  # noqa: F811
             page.mouse.click(box["x"] + box["width"] * number / 4, box["y"] + box["height"] / 2)
             expect(spot(number)).to_be_visible()
         press(page, "Borders")
-        expect(page.locator(".warnings")).to_contain_text("Cut off from the rest")
+        expect(page.locator("#panel .warnings")).to_contain_text("Cut off from the rest")
         pick(2)
         for number in (1, 3):
             with page.expect_response(lambda response: response.status == 200):

@@ -70,7 +70,7 @@ def test_an_act_that_was_overtaken_is_refused(editor):  # noqa: F811
     assert (
         "nothing was placed" in tap(editor, "place", 1, side="axis", number=8, type="infantry", size=1000)["errors"][0]
     )
-    assert "has changed" in tap(editor, "disband", 2, formation="allies/7")["errors"][0]
+    assert "came first" in tap(editor, "disband", 2, formation="allies/7")["errors"][0]
     assert editor.position == before
 
 

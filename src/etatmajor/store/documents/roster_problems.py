@@ -31,6 +31,8 @@ def _places(roster: Roster, wanted: str) -> Iterator[tuple[str, object]]:
             for figure in unit.figures:
                 yield dotted((table, unit.id, "figures", figure.id[:60])), f"{unit.title} {figure.id}"
                 yield place(unit.id, figure.id), f"{unit.title} {figure.id}"
+            if wanted.startswith(before := place(unit.id, "")):  # a figure that was being added
+                yield wanted, f"{unit.title} {wanted.removeprefix(before)}"
             yield from ((key, unit.title), (unit.id, unit.title))
     yield from ((f"settings.{key}", name) for key, name in SETTING_NAMES.items())
     yield from ((dotted(("weapons", name)), WEAPONS.get(name, name)) for name in roster.settings.weapons)
