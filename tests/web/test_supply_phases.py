@@ -69,7 +69,7 @@ def test_totals_and_spare_or_missing_dice_are_refused(desk, dice, causes):
 
 def test_dice_typed_for_other_stacks_are_refused(desk):
     desk.act("move", unit="Lone", to="19.09")
-    assert "has changed" in desk.act("phase", version="1", **DICE)["errors"][0]
+    assert "came first" in desk.act("phase", version="1", **DICE)["errors"][0]
 
 
 def test_a_phase_a_fix_and_a_loss_sent_twice_act_once_and_succeed_twice(desk):
