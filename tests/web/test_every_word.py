@@ -19,6 +19,7 @@ SAME = """
     umpire player club unclaimed Newcomer Zed Brave Prudente inch vzvod vzvoda otdelenie English Français Español
     etatmajor Operational Combat Series OCS CeM Comandos Masa Méga Campagne Permanente Appui Feu Gibraltar Europe CMBB
     CMBO CMAK TripleA VASSAL Tiled Discord discord webhook webhooks API OpenAPI UTC PNG JPEG SVG PDF TOML CSV csv XLSX
+    Bataille Axe Alliés
     Vichy channel xlsx zip Markdown BBCode phpBB Total Zoom
 """
 EXAMPLES = "".join(path.read_text(encoding="utf-8") for path in HERE.parent.glob("scenarios/s*/*/*.toml"))
@@ -62,9 +63,9 @@ def replies(visitor, code, form, snapshot):
     for changes in [{}, *(dict.fromkeys(form.typed, value) for value in BAD if form.typed)]:
         visitor.client.cookies["language"] = code
         reply = form.send(visitor, **changes)
-        if reply.status_code == 302:
+        if reply.status_code == 302 and "messages" in reply.cookies:  # the next page has a notice
             reply = visitor.client.get(reply.url, follow=True)
-        if reply.status_code == 200:
+        if reply.status_code in (200, 302):
             snapshot.restore()
         if reply.content.startswith(b"<!"):
             texts += [text.replace(BAD[-1], "") for text in texts_of(reply)]

@@ -7,11 +7,13 @@ from django.urls import resolve
 from etatmajor import store
 from etatmajor.formats.campaign import parse_position
 from etatmajor.store.club import accounts
+from etatmajor.store.club.news import sending
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.accounts.authentication import reset_link
 from etatmajor.web.common import importing, throttle
 from tests.campaign.front import edited
+from tests.importing.samples import png
 from tests.web.crawler import Snapshot, all_forms, crawl, kind_of
 from tests.web.table import Table, Visitor
 from tests.web.test_documents import start
@@ -26,7 +28,7 @@ TOML = edited(
     toml=START,
 )
 # A board's script fetches its panel, so its page does not link to these.
-BOARD_PAGES = ("unit/?side=allies&unit=Royals", "hex/?hex=10.11", "costs/", "grid/", "sides/", "settings/")
+BOARD_PAGES = ("unit/?side=allies&unit=Royals", "hex/?hex=10.11", "costs/", "grid/", "sides/", "settings/", "phases/")
 
 
 def begin_two_battles(table):
@@ -42,28 +44,37 @@ class Tour:
     def __init__(self, monkeypatch):
         monkeypatch.setattr(importing, "in_subprocess", lambda function, *arguments: function(*arguments))  # quicker
         monkeypatch.setattr(throttle, "MOST_A_MINUTE", 10**6)
+        monkeypatch.setattr(sending, "by_webhook", lambda *_: (sending.Answer(sending.Verdict.SENT), 1))
         self.table = Table(TOML)
+        self.table.stavka.send("people/webhooks/", allies="https://discord.com/api/webhooks/1/made-up")
         begin_two_battles(self.table)
-        self.documents = {kind: start(self.table.umpire, kind) for kind in ("supply", "skirmish")}
+        self.documents = {"supply": start(self.table.umpire, "supply")}
+        self.table.umpire.send("/skirmish/", start="blank")
         draft = storage.create(accounts.find_person("umpire"), "Zed", DraftMap.new(parse_position(TOML), {}))
         self.documents["maps"] = f"/maps/{draft.token}/"
+        pictured = storage.create(accounts.find_person("umpire"), "Zed", DraftMap.blank(png(40, 30)))
+        self._unlinked = [
+            f"/maps/{pictured.token}/import/picture/",
+            *(self.documents["supply"] + page for page in BOARD_PAGES),
+        ]
+        self._unlinked += [self.documents["maps"] + page for page in ("", "?region=1", "strait/")]
         self.routes = set()
         self._plain_forms = set()  # the kinds of page that are just a form, which one visitor is enough for
 
     def visits(self):
         """Each visitor, with the pages that he or she can reach. The campaign changes on the way."""
-        table, board = self.table, self.documents["supply"]
+        table = self.table
         yield self._visit(table.graf)
         yield self._visit(table.stavka)
-        more = [*(board + page for page in BOARD_PAGES), self.documents["maps"] + "?region=1"]
-        yield self._visit(table.umpire, *more)
+        yield self._visit(table.umpire, *self._unlinked)
 
         table.chief.send("people/invite/officers/", name="Newcomer")
         invitation, reset = table.chief.link(), urlsplit(reset_link(accounts.find_person("orlov"))).path
         yield self._visit(table.stranger, invitation, reset)
 
         table.stavka.send("battles/8-1/confirm/")
-        table.falke.send("battles/2-1/table/", status=200)
+        table.falke.client.cookies["language"] = "fr"  # the rosters' names are then not English
+        table.falke.send("battles/2-1/table/")
         table.umpire.send("desk/lock/")
         table.umpire.send("desk/pause/")
         store.create("unclaimed", table.position)
