@@ -1,4 +1,5 @@
 import datetime
+import gc
 import os
 import uuid
 
@@ -16,6 +17,7 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+gc.set_threshold(100_000)  # as the commands and the server have it
 
 
 # Django is set up once for a process, so it gets the whole site's settings before any test opens a database.

@@ -19,7 +19,9 @@ NOT_PAGES = re.compile(
     r"api:.*|calendar|demo|health|set up|.*:(layer|picture|pieces|region|record file|side export|upload|backdrop|file"
     r"|undo|redo|version|worker|advice|state)"
 )
-FOR_ANY_TURN = re.compile(r"campaign:(setting|victory|options|figures|schedule|adopt|see own side|set up table)")
+FOR_ANY_TURN = re.compile(
+    r"campaign:(setting|victory|options|figures|schedule|adopt|see own side|set up table|test webhook)"
+)
 
 
 @pytest.fixture

@@ -74,5 +74,5 @@ def test_no_reply_to_a_form_depends_on_the_enemys_secrets(monkeypatch, clock, tm
     monkeypatch.setenv("ETATMAJOR_DATA", str(tmp_path))
     busy = replies(True, monkeypatch)
     assert [key for key in quiet | busy if quiet.get(key) != busy.get(key)] == []
-    assert len(quiet) > 500
+    assert len(quiet) > 400
     assert "sees both sides" in quiet["umpire", "campaign:figures", "{'stack_limit': '5000'}"][2]

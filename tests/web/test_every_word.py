@@ -19,7 +19,7 @@ SAME = """
     umpire player club unclaimed Newcomer Zed Brave Prudente inch vzvod vzvoda otdelenie English Français Español
     etatmajor Operational Combat Series OCS CeM Comandos Masa Méga Campagne Permanente Appui Feu Gibraltar Europe CMBB
     CMBO CMAK TripleA VASSAL Tiled Discord discord webhook webhooks API OpenAPI UTC PNG JPEG SVG PDF TOML CSV csv XLSX
-    Bataille Axe Alliés
+    Bataille Axe Alliés Nouvelle liste unité
     Vichy channel xlsx zip Markdown BBCode phpBB Total Zoom
 """
 EXAMPLES = "".join(path.read_text(encoding="utf-8") for path in HERE.parent.glob("scenarios/s*/*/*.toml"))

@@ -49,7 +49,9 @@ class Tour:
         self.table.stavka.send("people/webhooks/", allies="https://discord.com/api/webhooks/1/made-up")
         begin_two_battles(self.table)
         self.documents = {"supply": start(self.table.umpire, "supply")}
+        self.table.umpire.client.cookies["language"] = "fr"  # a new roster is named in its maker's language
         self.table.umpire.send("/skirmish/", start="blank")
+        del self.table.umpire.client.cookies["language"]
         draft = storage.create(accounts.find_person("umpire"), "Zed", DraftMap.new(parse_position(TOML), {}))
         self.documents["maps"] = f"/maps/{draft.token}/"
         pictured = storage.create(accounts.find_person("umpire"), "Zed", DraftMap.blank(png(40, 30)))
@@ -73,7 +75,7 @@ class Tour:
         yield self._visit(table.stranger, invitation, reset)
 
         table.stavka.send("battles/8-1/confirm/")
-        table.falke.client.cookies["language"] = "fr"  # the rosters' names are then not English
+        table.falke.client.cookies["language"] = "fr"
         table.falke.send("battles/2-1/table/")
         table.umpire.send("desk/lock/")
         table.umpire.send("desk/pause/")
