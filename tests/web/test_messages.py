@@ -141,6 +141,8 @@ def test_one_refused_message_is_dropped_and_the_next_goes(hooked, discord):
 @pytest.mark.parametrize("answer", ["hang", "drop"])
 def test_a_slow_success_is_not_sent_twice(hooked, discord, clock, monkeypatch, answer):
     monkeypatch.setattr(sending, "TIMEOUT", 0.3)
+    for _ in range(2):  # as when a process's first two messages go out at once
+        sending._watch_requests.__wrapped__()
     discord.script["secret"] = [answer]
     announce(hooked, "one")
     outbox.send_due()

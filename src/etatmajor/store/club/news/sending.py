@@ -2,16 +2,17 @@
 
 import datetime
 import email.utils
+import inspect
 import io
 import math
 import re
 import smtplib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, wraps
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
@@ -195,8 +196,10 @@ def _watch_requests() -> None:
     """
     from requests.adapters import HTTPAdapter
 
-    send = HTTPAdapter.send
+    # Two threads can get here at once, and a request must not be watched twice.
+    send: Callable[..., Response] = inspect.unwrap(HTTPAdapter.send)
 
+    @wraps(send)
     def watched(adapter: HTTPAdapter, request: "PreparedRequest", *arguments: Any, **options: Any) -> "Response":
         if (exchange := _exchange.get()) is None:
             return send(adapter, request, *arguments, **options)
