@@ -87,6 +87,7 @@ def test_wrong_paths(cli, tmp_path):
     assert "cannot be written" in cli("import", "game.xml", "--out", "a.vsav", code=2).stderr
 
 
+@pytest.mark.slow
 def test_a_zip_cannot_expand_without_limit(tmp_path, monkeypatch):
     write(tmp_path, {"big.zip": zipped(TRIPLEA | {"map/polygons.txt": b" " * (51 * 2**20)})})
     with pytest.raises(InputError, match=r"polygons\.txt: the file is larger than the limit of 50 MB"):

@@ -41,6 +41,7 @@ def letters(text):
 
 @settings(max_examples=60)
 @given(st.lists(BLOCKS, max_size=6))
+@pytest.mark.slow
 def test_each_post_fits_and_is_balanced_and_nothing_is_lost(blocks):
     document = [Heading("Title", 1), *blocks]
     posts = bbcode_posts(document, 600)

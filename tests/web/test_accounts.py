@@ -118,6 +118,7 @@ def test_a_password_is_reset_by_mail_if_there_is_any(table):
     Visitor().send(re.sub("http://testserver", "", sent.body), password="another long one")
 
 
+@pytest.mark.slow
 def test_forms_need_their_token_and_pages_load_nothing_from_elsewhere(table):
     response = table.falke.client.post("/c/1/map/text/", {"text": "180 - Héroïque - A - 2"})
     assert (response.status_code, "180 - Héroïque - A - 2" in text_of(response)) == (403, True)

@@ -2,6 +2,7 @@
 
 import datetime
 
+import pytest
 from icalendar import Calendar
 
 from etatmajor.core import fold
@@ -26,6 +27,7 @@ def test_a_feed_with_no_deadline_is_still_a_calendar(table):
     assert feed(table).walk("VEVENT") == []
 
 
+@pytest.mark.slow
 def test_a_deadline_that_moves_keeps_its_event_and_gets_a_higher_sequence(table, clock):
     def event():
         table.tick()

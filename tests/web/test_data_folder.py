@@ -34,6 +34,7 @@ def test_health_and_doctor_see_a_file_that_is_cut_while_the_site_runs(file, cli,
     assert "the database cannot be used" in cli("doctor", code=2).output
 
 
+@pytest.mark.slow
 def test_no_command_starts_afresh_on_a_lost_database_until_it_is_restored(file, cli, monkeypatch, tmp_path):
     cli("backup", "saved.sqlite3")
     monkeypatch.setenv("ETATMAJOR_DATA", str(tmp_path))

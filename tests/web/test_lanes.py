@@ -108,6 +108,7 @@ def test_lanes(request_line, lane):
     assert lane_of(*request_line.split()) == lane
 
 
+@pytest.mark.slow
 def test_a_request_that_is_turned_away_is_told_to_come_back(table):
     token = lanes.turned_away.set(True)
     try:

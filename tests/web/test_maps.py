@@ -54,6 +54,7 @@ def editor(table):
     return editor
 
 
+@pytest.mark.slow
 def test_a_border_goes_both_ways_and_a_second_click_removes_it(editor):
     editor.edit("link", 1, kind="borders", other=2)
     assert [region.borders for region in editor.position.map.regions.values()] == [("2",), ("1",), ()]

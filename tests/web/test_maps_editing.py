@@ -88,6 +88,7 @@ def test_a_wish_that_is_already_met_is_a_quiet_success(editor):  # noqa: F811
         assert version() == shown + 1
 
 
+@pytest.mark.slow
 def test_no_edit_strands_a_voyage(front):
     before = front.position
     assert "bound for it" in tap(front, "owner", 7, owner="neutral")["errors"][0]

@@ -60,6 +60,7 @@ def test_a_conflict_over_a_pin_names_both_choices(desk):
     assert "“Depot”, so your “01.01”" in cause
 
 
+@pytest.mark.slow
 def test_pins_follow_a_new_name_and_a_form_says_which_it_would_drop(desk):
     desk.act("pin", unit="Near", through="hq:Depot", dump="11.01")
     desk.send(f"{desk.url}unit/?side=allies&unit=Depot", name="Corps")
@@ -119,6 +120,7 @@ def test_a_form_lists_all_its_problems_at_once(desk):
     assert problems("unit/?side=allies&unit=Near", hex="99.99", re="x") == ["Hex or place", "RE"]
 
 
+@pytest.mark.slow
 def test_sides_and_gauges_are_shown_and_read_in_the_readers_language(desk):
     desk.client.cookies["language"] = "es"
     state = desk.act("move", unit="Nobody", to="02.02")
@@ -131,6 +133,7 @@ def test_sides_and_gauges_are_shown_and_read_in_the_readers_language(desk):
     assert {name: side.gauges for name, side in desk.position.sides.items()} == {"allies": ("narrow",), "axis": None}
 
 
+@pytest.mark.slow
 def test_a_table_sent_as_a_new_board_is_told_where_it_goes(desk):
     assert "then “Import units”" in desk.upload({"units.csv": "Unit,Hex\nRaid,02.02"}, status=400)
     assert "then “Import units”" in desk.send("/supply/import/", 400, text="Unit\tHex\nRaid\t02.02")

@@ -121,6 +121,7 @@ def test_past_phases_stay_readable_after_the_map_has_changed(desk):
         desk.get(f"{desk.url}phases/?phase={wrong}", 404)
 
 
+@pytest.mark.slow
 def test_units_that_owe_steps_stay_until_the_loss_is_taken_or_cancelled(desk):
     desk.act("phase", **DICE)
     before, owed = desk.position, "teps are still owed at 20.09"
