@@ -47,6 +47,22 @@ pursuit_on = 2
 recovery_percent = 25
 on_the_table = true
 table_figures = 24
+ground_percent = { open = 110 }
+airborne_percent = 40
+unsupplied_percent = 60
+defence_percent = { attack = 200 }
+bonus_ratios = [150, 300]
+bonuses = [1, 3]
+draw_loss = 20
+loss_margins = [1, 4]
+winner_losses = [20, 10]
+loser_losses = [50, 90]
+by_dice = ["garrison", "overdue"]
+lopsided_percent = 400
+overdue_days = 10
+picked_battles = 1
+choice_hours = 12
+wait_for_battles = true
 supply_range = 1
 holidays = [[2026-12-20, 2027-01-03]]
 replacements = { axis = 500 }

@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 import pytest
 
 from etatmajor import InputError
-from etatmajor.campaign import Formation, Map, Order, Position, Region, Strait, resolve, settle
+from etatmajor.campaign import Formation, Map, Order, Position, Region, Result, Strait, resolve, settle, settle_by_dice
 from etatmajor.campaign.model.orders import POSTURES
 from etatmajor.core.dice import RandomDice
 from tests.campaign import referee
@@ -133,15 +133,16 @@ def compare_turn(position, orders, seed):
     return outcome.position, verdict.owed
 
 
-def compare_result(position, result, seed):
+def compare_result(position, result, seed, by_dice=False):
     dice = NotedDice(seed), NotedDice(seed)
+    real, literal = (settle_by_dice, referee.settle_by_dice) if by_dice else (settle, referee.settle)
     try:
-        verdict = referee.settle(position, result, dice[1])
+        verdict = literal(position, result, dice[1])
     except referee.ForbiddenError:
         with pytest.raises(InputError):
-            settle(position, result, dice=dice[0])
+            real(position, result, dice=dice[0])
         return position, set()
-    outcome = settle(position, result, dice=dice[0])
+    outcome = real(position, result, dice=dice[0])
     compare(outcome, verdict, dice)
     return outcome.position, verdict.owed
 
@@ -165,6 +166,27 @@ def compare_campaign(seed, turns=6):
 def test_rules_agree_with_the_referee(first):
     met = set().union(*(compare_campaign(seed) for seed in range(first, first + 100)))
     assert met == OWED, "these campaigns no longer reach every rule"
+
+
+def test_battles_by_dice_agree_with_the_referee():
+    compared = 0
+    for seed in range(80):
+        chance = random.Random(seed)
+        position = awkward_position(chance)
+        grounds = position.settings.terrains
+        regions = {name: replace(each, terrain=chance.choice(grounds)) for name, each in position.map.regions.items()}
+        position = replace(position, map=replace(position.map, regions=regions))
+        for turn in range(5):
+            position = resolve(position, both_sides_orders(chance, position), dice=RandomDice(seed)).position
+            for battle in (battle for battle in position.battles if chance.random() < 0.7):
+                fighters, borders = sorted(battle.precedence), regions[battle.sheet.region].borders
+                retreats = {key: chance.choice(borders) for key in fighters if borders and chance.random() < 0.4}
+                hold = tuple(key for key in fighters if chance.random() < (0.03 if key in retreats else 0.7))
+                pursue = tuple(key for key in fighters if chance.random() < 0.6)
+                choices = Result(battle.sheet.id, retreats=retreats, hold=hold, pursue=pursue)
+                position, _ = compare_result(position, choices, f"{seed}/{turn}", by_dice=True)
+                compared += battle not in position.battles
+    assert compared > 200
 
 
 def test_one_side_wins_a_border_that_both_cross_both_ways():

@@ -58,12 +58,17 @@ FACTS = {
         "holds_on": "region stronghold",
         "lost lost_for_good": "region points share recovered men materiel total left",
         "redeployed": "region to side",
+        "power": "region power had percent air_percent supply_percent",
+        "force_power": "region side power type percent points",
+        "rolled": "region battle dice bonuses",
+        "lapsed": "region choice under moot",
     }.items()
     for code in codes.split()
 }
 VALUES = {"region": "1", "to": "2", "ends": "6", "side": "axis", "other": "axis/12", "force": ["axis/180"]}
 VALUES |= {"verdict": "fights", "by": "sea", "weather": "channel", "posture": "brave", "why": "rank"}
-VALUES |= {"type": "attack", "stance": "moving"}
+VALUES |= {"type": "attack", "stance": "moving", "choice": "hold"}
+VALUES |= {"dice": {"axis": 2, "allies": 5}, "bonuses": {"axis": 1, "allies": 0}, "had": [700, 300]}
 
 
 def test_the_members_equal_the_stored_strings():

@@ -1,5 +1,6 @@
 """The rules of the MCP campaign, C1 to C28: `resolve` a turn, `settle` a battle, and `view` what a side may see."""
 
+from etatmajor.campaign.aftermath.by_dice import Odds, odds, settle_by_dice
 from etatmajor.campaign.aftermath.settlement import settle
 from etatmajor.campaign.model.atlas import Atlas
 from etatmajor.campaign.model.battle import Battle, Result, Sheet
@@ -24,6 +25,7 @@ __all__ = [
     "Map",
     "Move",
     "MoveKind",
+    "Odds",
     "Order",
     "Outcome",
     "Position",
@@ -42,7 +44,9 @@ __all__ = [
     "Voyage",
     "Way",
     "check_order",
+    "odds",
     "resolve",
     "settle",
+    "settle_by_dice",
     "view",
 ]

@@ -5,18 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.campaign import Outcome, Result, Sheet, settle
+from etatmajor.campaign.aftermath.choices import Lapse, settle_with_choices
 from etatmajor.campaign.aftermath.clocks import is_overdue, may_call_from
 from etatmajor.campaign.aftermath.result_checks import check_choices, find_battle
 from etatmajor.campaign.model.records import BattleFile
-from etatmajor.core import Dice, InputError, Message, Problem, RandomDice, argument_hint, refusal, refuse
+from etatmajor.core import Dice, Message, Problem, RandomDice, argument_hint, refusal, refuse
 from etatmajor.store import journal as journals
 from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.dice import KeptDice, current_hashes, known_secrets, rolled_by_hand
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.orders import flag_change
-
-_CHOICE_OF_RULE = {"C22": "retreats", "C24": "hold", "C23": "pursue", "C28": "pursue"}
 
 
 def subject_of(sheet: Sheet) -> str:
@@ -159,7 +158,8 @@ def enter_result(
         raise refusal(
             Message("no clock has run out, so give a reason{hint}, such as a known defection", hint=hint), rule="C21"
         )
-    result, lapsed = _with_choices(journal, result, file, first)
+    previewed, lapsed = _previewed(journal, result, file, first)  # no refusal depends on the die
+    result = previewed.result or result
     kept: KeptDice | None = None
     if result.winner and result.pursue:
         declare_pursuit(journal, sheet.id, result.winner, result.pursue)
@@ -167,10 +167,9 @@ def enter_result(
         earlier = rolled_by_hand(journal.entries("result", subject=subject_of(sheet)))
         kept = KeptDice(journal, {result.winner: secret}, dice, earlier)
     outcome = settle(journal.position, result, dice=kept, first=first)
-    for problem in lapsed:
-        note_battle(
-            journal, sheet, "lapsed", problem.place.partition("/")[0], True, formation=problem.place, under=problem.rule
-        )
+    for lapse in (lapse for lapse in lapsed if not lapse.moot):
+        side = lapse.formation.partition("/")[0]
+        note_battle(journal, sheet, "lapsed", side, True, formation=lapse.formation, under=lapse.rule)
     journal.step(
         "result",
         replace(journal.state, position=outcome.position),
@@ -186,43 +185,12 @@ def enter_result(
 
 def preview_result(journal: Journal, result: Result, *, first: Sequence[str] = ()) -> Outcome:
     """What `enter_result` would give. The die of a pursuit is a dummy."""
-    result, _ = _with_choices(journal, result, battle_file(journal, sheet_of(journal, result.battle)), first)
-    return settle(journal.position, result, dice=RandomDice("preview"), first=first)
+    return _previewed(journal, result, battle_file(journal, sheet_of(journal, result.battle)), first)[0]
 
 
-def _with_choices(
-    journal: Journal, result: Result, file: BattleFile, first: Sequence[str]
-) -> tuple[Result, list[Problem]]:
-    """A choice made ahead lapses if the rules turn out to forbid it. One given with the result is refused instead."""
-
-    def wins(key: str) -> bool:
-        return key.startswith(f"{result.winner}/")
-
-    given = {*result.retreats, *result.hold}
-    ahead = {
-        "retreats": {key for key in file.retreats if not wins(key)} - given,
-        "hold": {key for key in file.hold if result.winner and not wins(key)} - given,
-        "pursue": {key for key in file.pursue if wins(key)} - set(result.pursue),
-    }
-    lapsed: list[Problem] = []
-    while True:
-        whole = replace(
-            result,
-            retreats={**{key: file.retreats[key] for key in sorted(ahead["retreats"])}, **result.retreats},
-            hold=(*sorted(ahead["hold"]), *result.hold),
-            pursue=(*sorted(ahead["pursue"]), *result.pursue),
-        )
-        try:
-            settle(journal.position, whole, dice=RandomDice("preview"), first=first)  # no refusal depends on the die
-        except InputError as error:
-            found = [p for p in error.problems if p.place in ahead.get(_CHOICE_OF_RULE.get(p.rule, ""), ())]
-            if not found:
-                raise
-            for problem in found:
-                ahead[_CHOICE_OF_RULE[problem.rule]].discard(problem.place)
-            lapsed += found
-        else:
-            return whole, lapsed
+def _previewed(journal: Journal, result: Result, file: BattleFile, first: Sequence[str]) -> tuple[Outcome, list[Lapse]]:
+    ahead = Result(result.battle, retreats=file.retreats, hold=file.hold, pursue=file.pursue)
+    return settle_with_choices(journal.position, result, ahead, dice=RandomDice("preview"), first=first)
 
 
 def settled_outcome(journal: Journal, battle: str) -> Outcome | None:

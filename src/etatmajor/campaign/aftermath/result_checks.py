@@ -1,6 +1,6 @@
 """What a result may ask for: the checks of C21 to C25 that can be made before anything moves."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from etatmajor.campaign.model.battle import Battle, Result
 from etatmajor.campaign.model.position import Position, unknown_side
@@ -31,7 +31,7 @@ def check_result(board: Board, battle: Battle, result: Result, cornered: Collect
     problems = [*_check_verdict(board.position, result), *_check_losses(board, battle, result)]
     for key in dict.fromkeys([*result.retreats, *result.hold, *result.pursue]):
         if key not in battle.precedence:
-            problems.append(Problem(Message("it does not fight in battle {battle}", battle=battle.sheet.id), key))
+            problems.append(_stranger(battle, key))
             continue
         piece = board.pieces[key]
         causes = {
@@ -41,6 +41,14 @@ def check_result(board: Board, battle: Battle, result: Result, cornered: Collect
         }
         problems += [Problem(cause, key, rule) for rule, cause in causes.items() if cause]
     refuse(problems)
+
+
+def check_fighters(battle: Battle, keys: Iterable[str]) -> None:
+    refuse([_stranger(battle, key) for key in dict.fromkeys(keys) if key not in battle.precedence])
+
+
+def _stranger(battle: Battle, key: str) -> Problem:
+    return Problem(Message("it does not fight in battle {battle}", battle=battle.sheet.id), key)
 
 
 def check_choices(position: Position, battle: Battle, retreats: Mapping[str, str], hold: Collection[str]) -> None:

@@ -8,6 +8,7 @@ from etatmajor.core import Ruling
 
 Stance = Literal["moving", "immobile", "entrenched"]  # C20, least dug in first
 CommandReason = Literal["agreed", "field", "rank", "earliest", "precedence"]  # C19, strongest first
+Choice = Literal["retreat", "hold", "pursue"]  # C22 to C24
 
 
 class Code(StrEnum):
@@ -61,6 +62,10 @@ class Code(StrEnum):
     NOT_REDEPLOYED = auto()  # C26: no front region can take the fighters
     SEEN_LEAVING = auto()  # C27: the enemy saw it leave
     CANNOT_WITHDRAW = auto()  # C28: it is out of supply, so it stays
+    POWER = auto()  # C30: what it counts for in a battle by dice
+    FORCE_POWER = auto()  # C30: what a force counts for, and the points that it loses
+    ROLLED = auto()  # C30: both dice, and the bonus
+    LAPSED = auto()  # C30: the result forbids the retreat, hold or pursuit that was chosen for it
 
 
 class Loss(TypedDict, total=False):
@@ -111,6 +116,14 @@ class Facts(Loss, total=False):
     points: int  # lost by its whole force
     share: int
     recovered: int
+    power: float
+    had: list[int]  # its men and its materiel; under their own names they are a loss
+    air_percent: int
+    supply_percent: int
+    dice: dict[str, int]  # by side, as are the bonuses
+    bonuses: dict[str, int]
+    choice: Choice
+    moot: bool  # the choice was meant for another result
 
 
 CampaignRuling = Ruling[Code, Facts]

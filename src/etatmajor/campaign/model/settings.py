@@ -9,6 +9,7 @@ V = TypeVar("V")
 
 TYPES = ("infantry", "combined", "armoured", "mechanised", "territorial")
 BATTLE_TYPES = ("meeting", "reconnaissance", "attack")
+DICE_POLICIES = ("all", "no_player", "garrison", "ratio", "overdue", "unpicked")  # C30
 
 
 def _table(entries: dict[str, V]) -> Mapping[str, V]:
@@ -94,6 +95,27 @@ class Settings:
     # C29: whether a battle may be fought as a skirmish, and the figures proposed for its stronger force.
     on_the_table: bool = False
     table_figures: int = 40
+    # C30: the percentages of power. A ground that is not listed leaves materiel as it is.
+    ground_percent: Mapping[str, int] = _table(
+        {"open": 125, "desert": 125, "forest": 75, "hills": 100, "town": 75, "marsh": 50, "mountain": 50}
+    )
+    airborne_percent: int = 50
+    unsupplied_percent: int = 75
+    defence_percent: Mapping[str, int] = _table({"reconnaissance": 125, "attack": 150})
+    # C30: the stronger power's bonus from each percentage of the weaker, and the losses from each margin.
+    bonus_ratios: tuple[int, ...] = (120, 150, 200, 250, 300, 400, 600)
+    bonuses: tuple[int, ...] = (1, 2, 3, 4, 5, 6, 8)
+    draw_loss: int = 30
+    loss_margins: tuple[int, ...] = (1, 3, 5, 7)
+    winner_losses: tuple[int, ...] = (25, 20, 15, 10)
+    loser_losses: tuple[int, ...] = (40, 55, 70, 100)
+    # C30, in a stored campaign: which battles go to the dice, and how long their players have to give their choices.
+    by_dice: tuple[str, ...] = ()
+    lopsided_percent: int = 300
+    overdue_days: int = 28
+    picked_battles: int = 2
+    choice_hours: int = 48
+    wait_for_battles: bool = False
     # This project's options, for a stored campaign: points each turn by side and by region, and the last day of play.
     replacements: Mapping[str, int] = field(default_factory=dict)
     objectives: Mapping[str, int] = field(default_factory=dict)

@@ -22,6 +22,7 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets, Document, section
 
 position_argument = click.argument("position_file", metavar="POSITION", type=PATH)
+battle_option = click.option("--battle", required=True, metavar="ID", help=translatable("The battle, such as 156-1."))
 out_option = path_option("--out", "FILE", translatable("Write the position that results."))
 
 
@@ -59,7 +60,7 @@ def resolve(
 
 @command(translatable("Apply the result of a battle: losses, retreats and pursuit."))
 @position_argument
-@click.option("--battle", required=True, metavar="ID", help=translatable("The battle, such as 156-1."))
+@battle_option
 @options.result_options
 @common.dice_option
 @out_option
@@ -68,7 +69,7 @@ def resolve(
 def settle(position_file: Path, dice: Dice, out: Path | None, report: Path | None, as_json: bool, **typed: Any) -> None:
     position = files.read_position(position_file)
     result, first = options.read_result(position, **typed)
-    outcome = rules.settle(position, result, dice=dice, first=first)
+    outcome = (rules.settle_by_dice if typed["by_dice"] else rules.settle)(position, result, dice=dice, first=first)
     _deliver(outcome, out, report, as_json)
 
 

@@ -53,6 +53,7 @@ def result_options(function: F) -> F:
         click.option("--winner", metavar="SIDE", help=translatable("The side that won.")),
         click.option("--draw", is_flag=True, help=translatable("The battle was a draw.")),
         click.option("--abandoned", is_flag=True, help=translatable("The battle was abandoned (C21).")),
+        click.option("--by-dice", is_flag=True, help=translatable("Roll for the result and the losses (C30).")),
         repeated_option("--lost", "SIDE=POINTS", translatable("A side's points lost, from the final screen.")),
         retreat_option,
         hold_option,
@@ -67,8 +68,10 @@ def result_options(function: F) -> F:
 def read_result(position: Position, battle: str, **typed: Any) -> tuple[Result, tuple[str, ...]]:
     """The result, and the formations that win any tie."""
     winner = typed["winner"]
-    if (winner is not None) + typed["draw"] + typed["abandoned"] != 1:
-        raise refusal(Message("give one of --winner, --draw and --abandoned"))
+    if (winner is not None) + typed["draw"] + typed["abandoned"] + typed["by_dice"] != 1:
+        raise refusal(Message("give one of --winner, --draw, --abandoned and --by-dice"))
+    if typed["by_dice"] and typed["lost"]:
+        raise refusal(Message("the dice decide the losses, so leave this out"), "--lost", "C30")
     result = Result(
         battle,
         winner=None if winner is None else arguments.side(position, winner, "--winner"),

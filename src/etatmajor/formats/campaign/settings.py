@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from etatmajor.campaign.model.position import unknown_side
-from etatmajor.campaign.model.settings import TYPES, Settings, Title
+from etatmajor.campaign.model.settings import DICE_POLICIES, TYPES, Settings, Title
 from etatmajor.campaign.secrecy import View
 from etatmajor.core import Message, with_hint
 from etatmajor.formats import values
@@ -48,6 +48,23 @@ def _timezone(value: object) -> str:
     return name
 
 
+def _rising(least: int) -> Convert[tuple[int, ...]]:
+    def read(value: object) -> tuple[int, ...]:
+        row = row_of(whole(least))(value)
+        if any(low >= high for low, high in pairwise(row)):
+            raise BadValue(Message("each value must be larger than the one before"), rule="C30")
+        return row
+
+    return read
+
+
+def _dice_policies(value: object) -> tuple[str, ...]:
+    """A list, or words with commas between them, which is easier to type in a shell."""
+    words = value.replace(",", " ").split() if isinstance(value, str) else value
+    chosen = list_of(choice(DICE_POLICIES, {"no-player": "no_player"}))([] if words == ["none"] else words)
+    return tuple(policy for policy in DICE_POLICIES if policy in chosen)
+
+
 _PERCENT = whole(0, 100)
 CONVERTERS: dict[str, Convert[Any]] = {
     "absence_turns": whole(1),
@@ -75,6 +92,20 @@ CONVERTERS: dict[str, Convert[Any]] = {
     "supply_range": whole(0, 1000),
     "on_the_table": flag,
     "table_figures": whole(2, 500),
+    "airborne_percent": _PERCENT,
+    "unsupplied_percent": _PERCENT,
+    "bonus_ratios": _rising(101),
+    "bonuses": row_of(whole(0, 100)),
+    "draw_loss": _PERCENT,
+    "loss_margins": _rising(1),
+    "winner_losses": row_of(_PERCENT),
+    "loser_losses": row_of(_PERCENT),
+    "by_dice": _dice_policies,
+    "lopsided_percent": whole(101),
+    "overdue_days": whole(1, 365),
+    "picked_battles": whole(0),
+    "choice_hours": whole(0, 24 * 365),
+    "wait_for_battles": flag,
     "holidays": list_of(_period),
     "end_date": values.date,
 }
@@ -87,10 +118,12 @@ ENTRY_CONVERTERS: dict[str, Convert[Any]] = {
     "air_modifiers": row_of(whole(-6, 6)),
     "posture_percent": whole(0),
     "battle_turns": row_of(whole(1)),
+    "ground_percent": whole(0, 1000),
+    "defence_percent": whole(0, 1000),
     "replacements": whole(0),
     "objectives": whole(0),
 }
-OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "replacements", "objectives")
+OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "ground_percent", "replacements", "objectives")
 
 
 def read_settings(table: Table, kept: Mapping[str, Any]) -> Settings:
@@ -123,6 +156,10 @@ def _check(table: Table, settings: Settings) -> None:
         table.complain("stack_limit" if "stack_limit" in table else "passing_limit", cause, "C9")
     if any(low >= high for low, high in pairwise(settings.battle_sizes)):
         table.complain("battle_sizes", Message("each size must be larger than the one before"), "C20")
+    for ground in settings.ground_percent:
+        if ground not in (*settings.terrains, *DEFAULTS.terrains):
+            cause = with_hint(Message("unknown value {value}", value=ground), ground, settings.terrains)
+            table.complain("ground_percent", cause, "C30")
     columns = max(settings.seasons)
     for name in ("sea_modifiers", "air_modifiers"):
         if short := tuple(key for key, row in getattr(settings, name).items() if len(row) < columns):

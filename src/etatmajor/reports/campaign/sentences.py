@@ -93,6 +93,15 @@ _COMMAND = {
     "earliest": Message("{who} commands in battle {battle}: at equal rank, its order came first"),
     "precedence": Message("{who} commands in battle {battle}, as the first in processing order"),
 }
+# By the choice, and by whether it was meant for another result.
+_LAPSED = {
+    ("retreat", True): Message("{who} has won, so its retreat lapses"),
+    ("retreat", False): Message("{who} cannot make the retreat that was chosen for it, under {under}"),
+    ("hold", True): Message("{who} is not beaten, so it has no need to hold on"),
+    ("hold", False): Message("{who} was to hold on, but {under} does not allow it here"),
+    ("pursue", True): Message("{who} has not won, so its pursuit lapses"),
+    ("pursue", False): Message("{who} was to pursue, but {under} does not allow it here"),
+}
 
 
 def sentence(ruling: CampaignRuling, words: Wording) -> str:
@@ -120,9 +129,40 @@ def _names(facts: Facts, words: Wording) -> Iterator[tuple[str, object]]:
         sea = words.view.map.seas.get(facts["weather"]) if facts["by"] == Way.SEA else None
         yield "weather", (words.name(sea) or sea.id) if sea else words.term(FRONTS, facts["weather"])
         yield "modifier", f"{facts['modifier']:+}"
+    if "power" in facts:
+        yield "power", round(facts["power"])
+    if "dice" in facts:
+        yield "dice", words.language.join(_total(side, facts, words) for side in words.view.sides)
     if "force" in facts:
         first, *others = facts["force"]
         yield "force", words.language.join([words.subject(first), *(key.rpartition("/")[2] for key in others)])
+
+
+def _total(side: str, facts: Facts, words: Wording) -> str:
+    die, bonus = facts["dice"][side], facts["bonuses"][side]
+    if not bonus:
+        return f"{words.side(side)} {die}"
+    return words.say(
+        "{side} {die} + a bonus of {bonus} = {total}", side=words.side(side), die=die, bonus=bonus, total=die + bonus
+    )
+
+
+def _power(facts: Facts) -> Message:
+    men, materiel = facts["had"]
+    said = Message(
+        "{men} H + {materiel} M at {percent}% on this ground", men=men, materiel=materiel, percent=facts["percent"]
+    )
+    if facts["air_percent"] != 100:
+        said = Message("{said} and {percent}% for coming by air", said=said, percent=facts["air_percent"])
+    if facts["supply_percent"] != 100:
+        said = Message("{said}, all at {percent}% for lack of supply", said=said, percent=facts["supply_percent"])
+    return Message("{who} has a power of {power}: {sum}", sum=said)
+
+
+def _force_power(facts: Facts) -> Message:
+    if facts["percent"] == 100:
+        return Message("{side}: the force has a power of {power}, and loses {points} points")
+    return Message("{side}: the force has a power of {power}, at {percent}% in defence, and loses {points} points")
 
 
 def _figures(facts: Facts) -> Message:
@@ -180,6 +220,10 @@ _COMPOSED: dict[Code, Callable[[Facts], Message]] = {
     Code.HOLDS_ON: _holds_on,
     Code.BATTLE: _battle,
     Code.COMMANDS: lambda f: _COMMAND[f["why"]],
+    Code.POWER: _power,
+    Code.FORCE_POWER: _force_power,
+    Code.ROLLED: lambda _: Message("The dice of battle {battle}: {dice}"),
+    Code.LAPSED: lambda f: _LAPSED[f["choice"], bool(f["moot"])],
 }
 # For the umpire: which enemy the ruling turned on.
 _HIDDEN = {

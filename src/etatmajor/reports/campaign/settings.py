@@ -46,11 +46,35 @@ LABELS = {
     "supply_range": Message("Range of supply, in borders (C28)"),
     "on_the_table": Message("Commanders may fight a battle on the table (C29)"),
     "table_figures": Message("Figures of the stronger force on the table (C29)"),
+    "by_dice": Message("Battles that go to the dice (C30)"),
+    "lopsided_percent": Message("Size of the larger force in a lopsided battle, as a percentage of the smaller (C30)"),
+    "overdue_days": Message("Days until a battle is overdue (C30)"),
+    "picked_battles": Message("Battles that each staff may pick to play, of those of one turn (C30)"),
+    "choice_hours": Message("Hours for players to give their choices before the roll (C30)"),
+    "wait_for_battles": Message("The next turn waits for the battles (C30)"),
+    "ground_percent": Message("Power of materiel on each ground, as a percentage (C30)"),
+    "airborne_percent": Message("Power of materiel that came by air, as a percentage (C30)"),
+    "unsupplied_percent": Message("Power of a formation out of supply, as a percentage (C30)"),
+    "defence_percent": Message("Power of the defender, as a percentage (C30)"),
+    "bonus_ratios": Message("Steps of the stronger power, as percentages of the weaker (C30)"),
+    "bonuses": Message("Bonus to the die at each step (C30)"),
+    "draw_loss": Message("Percentage that each side loses in a draw by dice (C30)"),
+    "loss_margins": Message("Steps of the difference between the two totals (C30)"),
+    "winner_losses": Message("Percentage that the winner loses at each step (C30)"),
+    "loser_losses": Message("Percentage that the loser loses at each step (C30)"),
     "replacements": Message("Replacement points each turn"),
     "objectives": Message("Score each turn for holding a region"),
     "end_date": Message("The campaign's last day, in the game"),
 }
 WEATHERS = terms("weather", ("atlantic", "arctic", "mediterranean"))
+DICE_POLICIES = {
+    "all": Message("every battle"),
+    "no_player": Message("battles with no player on one side"),
+    "garrison": Message("battles against garrisons alone"),
+    "ratio": Message("lopsided battles"),
+    "overdue": Message("overdue battles"),
+    "unpicked": Message("battles that no staff picks to play"),
+}
 # Our own words among a setting's entries, or among its values.
 WORDS: Mapping[str, Mapping[str, Message]] = {
     "manoeuvre": TYPES,
@@ -63,6 +87,9 @@ WORDS: Mapping[str, Mapping[str, Message]] = {
     "titles": FRONTS,
     "posture_percent": POSTURES,
     "battle_turns": BATTLES,
+    "by_dice": DICE_POLICIES,
+    "ground_percent": TERRAINS,
+    "defence_percent": BATTLES,
     "replacements": SIDES,
     "supply": {"range": Message("by range"), "rail": Message("by rail")},
 }
