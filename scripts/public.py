@@ -23,7 +23,7 @@ RECORD = ROOT / "tests" / "public.json"
 GAMES = ("campaign", "supply", "skirmish")
 PACKAGES = [
     "etatmajor",
-    *(f"etatmajor.{name}" for name in (*GAMES, "store", "reports")),
+    *(f"etatmajor.{name}" for name in (*GAMES, "computer", "store", "reports")),
     *(f"etatmajor.formats.{name}" for name in (*GAMES, "tables", "importing")),
     *(f"etatmajor.reports.{name}" for name in GAMES),
 ]

@@ -1,6 +1,6 @@
 """A formation's legal moves, and the forecast of a turn. Both run the real rules on only what one side knows."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
@@ -52,30 +52,54 @@ def choices(position: Position, key: str) -> list[Choice]:
     formation = position.formations[key]
     if not position.takes_orders(formation):
         return []
-    order = Order(formation.side, formation.number, Posture.DISCREET, Attitude.AUTONOMOUS)
-    tried = [each for each in _candidates(position, formation) if position.at_war.isdisjoint(each.to)]
-    _, refused = standing_orders(position, (replace(order, by=c.by, to=c.to, line=n) for n, c in enumerate(tried)))
-    illegal = {refusal.line for refusal in refused}
-    return [each for number, each in enumerate(tried) if number not in illegal]
+    return legal(
+        position, {key: (each for each in _candidates(position, formation) if position.at_war.isdisjoint(each.to))}
+    )[key]
+
+
+def legal(position: Position, tried: Mapping[str, Iterable[Choice]]) -> dict[str, list[Choice]]:
+    """By formation, those of the moves that the rules accept."""
+    moves = [(position.formations[key], each) for key, given in tried.items() for each in given]
+    orders = (
+        Order(f.side, f.number, Posture.DISCREET, Attitude.AUTONOMOUS, each.to, each.by, line)
+        for line, (f, each) in enumerate(moves)
+    )
+    illegal = {refusal.line for refusal in standing_orders(position, orders)[1]}
+    found: dict[str, list[Choice]] = {key: [] for key in tried}
+    for line, (formation, each) in enumerate(moves):
+        if line not in illegal:
+            found[formation.key].append(each)
+    return found
 
 
 def _candidates(position: Position, formation: Formation) -> Iterator[Choice]:
     regions, settings, start = position.map.regions, position.settings, formation.region
     assert start is not None
-
-    def faces(modifier: int) -> int:
-        return sum(die + modifier >= settings.cancel_on for die in range(1, 7))
-
     yield from (Choice(Way.LAND, ()), Choice(Way.LAND, (start,)))
     routes: list[tuple[str, ...]] = [(start,)]
     for _ in range(min(settings.movement_points, 3)):  # longer routes can be typed
         routes = [(*route, other) for route in routes for other in regions[route[-1]].borders if other not in route]
         yield from (Choice(Way.LAND, route[1:]) for route in routes)
-    for to in (name for name, region in regions.items() if region.seas and regions[start].port):
-        if route := sea_route(position, formation.side, start, to):
-            yield Choice(Way.SEA, (to,), faces(route.modifier), route.slow)
-    for to in chain(*islice(position.map.rings(start, by_air=True), settings.air_range)):
-        yield Choice(Way.AIR, (to,), faces(settings.air_modifiers[regions[to].front][settings.season(position.date)]))
+    coasts = (name for name, region in regions.items() if region.seas and regions[start].port)
+    yield from filter(None, (voyage(position, formation.side, start, to) for to in coasts))
+    yield from (
+        flight(position, to) for to in chain(*islice(position.map.rings(start, by_air=True), settings.air_range))
+    )
+
+
+def voyage(position: Position, side: str, port: str, to: str) -> Choice | None:
+    route = sea_route(position, side, port, to)
+    return Choice(Way.SEA, (to,), _cancelling_faces(position, route.modifier), route.slow) if route else None
+
+
+def flight(position: Position, to: str) -> Choice:
+    settings = position.settings
+    modifier = settings.air_modifiers[position.map.regions[to].front][settings.season(position.date)]
+    return Choice(Way.AIR, (to,), _cancelling_faces(position, modifier))
+
+
+def _cancelling_faces(position: Position, modifier: int) -> int:
+    return sum(die + modifier >= position.settings.cancel_on for die in range(1, 7))
 
 
 def outruns_supply(position: Position, side: str, route: tuple[str, ...]) -> bool:
@@ -108,10 +132,12 @@ def forecast(seen: View, orders: Iterable[Order | Refusal]) -> Outcome:
     enemies = (position.formations[f"{enemy.side}/{enemy.number}"] for enemy in seen.sightings)
     ready = filter(position.takes_orders, enemies)
     standing = [Order(f.side, f.number, Posture.HEROIC, Attitude.CONCERTED, line=-1) for f in ready]
-    return resolve(position, [*standing, *orders], dice=_Ones())
+    return resolve(position, [*standing, *orders], dice=Ones())
 
 
-class _Ones:
+class Ones:
+    """Dice for looking ahead, with which nothing goes wrong."""
+
     in_turn = False
 
     def roll(self, purpose: str, faces: int = 6) -> int:

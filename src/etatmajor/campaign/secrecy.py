@@ -118,9 +118,14 @@ def public_view(position: Position) -> View:
     return replace(empty, side=NEUTRAL, battles=tuple(blanks))
 
 
-def _sightings(position: Position, side: str) -> tuple[Sighting, ...]:
+def watched_regions(position: Position, side: str) -> frozenset[str]:
+    """Where a side sees the enemy."""
     held = position.occupied[side].union(region for region, owner in position.owners.items() if owner == side)
-    watched = held.union(*(position.map.regions[region].borders for region in held))
+    return held.union(*(position.map.regions[region].borders for region in held))
+
+
+def _sightings(position: Position, side: str) -> tuple[Sighting, ...]:
+    watched = watched_regions(position, side)
     enemies = sorted((f for f in position.formations.values() if f.side != side), key=lambda f: f.number)
     return tuple(Sighting(f.side, f.number, f.type, f.size, f.region) for f in enemies if f.region in watched)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from etatmajor.campaign import Outcome, Verdict, resolve
-from etatmajor.campaign.model.standings import after_turn
+from etatmajor.campaign.model.standings import after_outcome
 from etatmajor.campaign.model.verdicts import standing_verdicts
 from etatmajor.core import Dice, Message, RandomDice, refusal
 from etatmajor.formats.format_1 import CAMPAIGN
@@ -89,7 +89,7 @@ def _play(
     waiting = tuple(
         e.number for e in journal.entries(*ORDER_STEPS) if e.number in state.edits and e.turn > state.position.date
     )
-    following = State(outcome.position, after_turn(state.books, outcome.position), state.artwork, edits=waiting)
+    following = State(outcome.position, after_outcome(state.books, outcome), state.artwork, edits=waiting)
     journal.step(
         kind,
         following,

@@ -116,7 +116,11 @@ def remove_region(position: Position, region: str) -> Position:
     if any(region in (voyage.port, voyage.to) for voyage in voyages):
         raise refusal(Message("{region} cannot be removed while a formation sails from it or to it", region=region))
     objectives = {name: worth for name, worth in position.settings.objectives.items() if name != region}
-    position = replace(position, settings=replace(position.settings, objectives=objectives))
+    ends = {
+        side: tuple(name for name in all_of if name != region) for side, all_of in position.settings.sudden_end.items()
+    }
+    ends = {side: all_of for side, all_of in ends.items() if all_of}
+    position = replace(position, settings=replace(position.settings, objectives=objectives, sudden_end=ends))
     position = with_formations(position, [], [f.key for f in position.formations.values() if f.region == region])
     old = position.map
     regions = {name: _unlinked(each, region, *LINKS) for name, each in old.regions.items() if name != region}

@@ -49,6 +49,8 @@ class Order:
     text: str = ""  # as it was written
     time: datetime.datetime | None = None  # of posting, with its zone
     author: str = ""  # who posted it, where its source says
+    source: str = ""  # C31: "standing" or "computer", if no one typed it for this turn
+    reason: Message | None = None  # the computer's, in which `region` and `to` are ids
 
     @property
     def key(self) -> str:
@@ -56,7 +58,9 @@ class Order:
 
     @property
     def posted(self) -> tuple[float, float]:
-        """C6: by time, then by line. Orders with no time come after those with one."""
+        """C6: by time, then by line. Orders with no time come after those with one, and those of C31 come last."""
+        if self.source:
+            return math.inf, math.inf
         return self.time.timestamp() if self.time else math.inf, self.line
 
     def is_same(self, other: "Order | None") -> bool:

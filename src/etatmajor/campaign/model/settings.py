@@ -120,6 +120,9 @@ class Settings:
     replacements: Mapping[str, int] = field(default_factory=dict)
     objectives: Mapping[str, int] = field(default_factory=dict)
     end_date: datetime.date | None = None
+    # C34: whether it ends once its last turn's battles are settled, and the regions that win it at once, by side.
+    ends_by_itself: bool = False
+    sudden_end: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def season(self, date: datetime.date) -> int:
         return self.seasons[date.month - 1] - 1

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
+from etatmajor.campaign.model.calendar import last_day, next_turn
+from etatmajor.campaign.model.outcome import Outcome
 from etatmajor.campaign.model.position import Position
 
 
@@ -44,12 +46,24 @@ def objectives_held(position: Position, side: str) -> int:
     return sum(points for region, points in position.settings.objectives.items() if position.owners[region] == side)
 
 
-def after_turn(books: Books, position: Position) -> Books:
-    """Each side scores the objectives that it owns as the turn ends, and receives its replacements."""
+def after_outcome(books: Books, outcome: Outcome) -> Books:
+    """After a turn, each side receives its replacements and scores the objectives that it owns.
+
+    C34: a campaign that ends by itself scores its last turn once the battles are settled. If it has no objectives, a
+    side's score is the number of regions that it has gained.
+    """
+    position, settings, is_turn = outcome.position, outcome.position.settings, outcome.result is None
+    scores = not position.battles if settings.ends_by_itself and is_past_its_end(position) else is_turn
+
+    def earned(side: str) -> int:
+        if settings.ends_by_itself and not settings.objectives:
+            return [*position.owners.values()].count(side) - [*outcome.before.owners.values()].count(side)
+        return objectives_held(position, side) if scores else 0
+
     return replace(
         books,
-        reserve={side: points + position.settings.replacements.get(side, 0) for side, points in books.reserve.items()},
-        score={side: points + objectives_held(position, side) for side, points in books.score.items()},
+        reserve={side: points + settings.replacements.get(side, 0) * is_turn for side, points in books.reserve.items()},
+        score={side: points + earned(side) for side, points in books.score.items()},
     )
 
 
@@ -60,3 +74,30 @@ def leader(books: Books) -> str | None:
 
 def is_past_its_end(position: Position) -> bool:
     return position.settings.end_date is not None and position.date > position.settings.end_date
+
+
+def sudden_winners(position: Position) -> list[str]:
+    """C34: the sides that hold all the regions of their sudden end."""
+    ends = position.settings.sudden_end
+    return [side for side, regions in ends.items() if all(position.owners[name] == side for name in regions)]
+
+
+def is_finished(position: Position) -> bool:
+    """C34: whether it is to end now, with no word from an umpire."""
+    played_out = position.settings.ends_by_itself and is_past_its_end(position) and not position.battles
+    return played_out or bool(sudden_winners(position))
+
+
+def winner(books: Books, position: Position) -> str | None:
+    """If both sides reach their sudden end at once, the score decides."""
+    sudden = sudden_winners(position)
+    return sudden[0] if len(sudden) == 1 else leader(books)
+
+
+def lasting(position: Position, turns: int) -> Position:
+    """The same, but it ends by itself: on its own last day, or after that many turns if it has none."""
+    date = position.date
+    for _ in range(turns - 1):
+        date = next_turn(date)
+    end = position.settings.end_date or last_day(date)
+    return replace(position, settings=replace(position.settings, end_date=end, ends_by_itself=True))

@@ -3,7 +3,7 @@
 import zoneinfo
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from etatmajor.campaign.model.position import unknown_side
@@ -108,6 +108,7 @@ CONVERTERS: dict[str, Convert[Any]] = {
     "wait_for_battles": flag,
     "holidays": list_of(_period),
     "end_date": values.date,
+    "ends_by_itself": flag,
 }
 # Tables are merged with the defaults, entry by entry. Some take new names: a front, a weather, a size.
 ENTRY_CONVERTERS: dict[str, Convert[Any]] = {
@@ -122,8 +123,9 @@ ENTRY_CONVERTERS: dict[str, Convert[Any]] = {
     "defence_percent": whole(0, 1000),
     "replacements": whole(0),
     "objectives": whole(0),
+    "sudden_end": row_of(lambda region: str(region) if type(region) is int else text(region)),
 }
-OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "ground_percent", "replacements", "objectives")
+OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "ground_percent", "replacements", "objectives", "sudden_end")
 
 
 def read_settings(table: Table, kept: Mapping[str, Any]) -> Settings:
@@ -170,10 +172,12 @@ def _check(table: Table, settings: Settings) -> None:
 
 def check_names(table: Table, settings: Settings, sides: Collection[str], regions: Collection[str]) -> None:
     """The settings that name sides and regions, which are read after them."""
-    for side in (side for side in settings.replacements if side not in sides):
-        table.complain("replacements", unknown_side(side, sides))
-    for region in (region for region in settings.objectives if region not in regions):
-        table.complain("objectives", Message("unknown region {region}", region=region))
+    for name in ("replacements", "sudden_end"):
+        for side in (side for side in getattr(settings, name) if side not in sides):
+            table.complain(name, unknown_side(side, sides))
+    for name, named in (("objectives", settings.objectives), ("sudden_end", chain(*settings.sudden_end.values()))):
+        for region in (region for region in named if region not in regions):
+            table.complain(name, Message("unknown region {region}", region=region))
 
 
 def changed_settings(settings: Settings) -> dict[str, Any]:

@@ -65,6 +65,8 @@ LABELS = {
     "replacements": Message("Replacement points each turn"),
     "objectives": Message("Score each turn for holding a region"),
     "end_date": Message("The campaign's last day, in the game"),
+    "ends_by_itself": Message("The campaign ends by itself once its last battles are settled (C34)"),
+    "sudden_end": Message("Regions that win the campaign at once for a side that holds them all (C34)"),
 }
 WEATHERS = terms("weather", ("atlantic", "arctic", "mediterranean"))
 DICE_POLICIES = {
@@ -91,6 +93,7 @@ WORDS: Mapping[str, Mapping[str, Message]] = {
     "ground_percent": TERRAINS,
     "defence_percent": BATTLES,
     "replacements": SIDES,
+    "sudden_end": SIDES,
     "supply": {"range": Message("by range"), "rail": Message("by rail")},
 }
 

@@ -86,6 +86,14 @@ class Wording:
         way = f"{self.term(WAYS, order.by)} " if order.by in WAYS else ""
         return f"{order.number} – {self.term(POSTURES, order.posture).capitalize()} – {order.attitude} – {way}{to}"
 
+    def reason(self, order: Order) -> str:
+        """Why the computer gave it, if it did."""
+        if order.reason is None:
+            return ""
+        values = order.reason.values
+        names = {key: self.region(str(values[key])) for key in ("region", "to") if key in values}
+        return self.say(order.reason.template, **{**values, **names})
+
     def turn(self, date: datetime.date) -> str:
         """C3: "1er – 14 Novembre 1941"."""
         from babel.dates import get_month_names  # slow to import, and JSON has no use for it

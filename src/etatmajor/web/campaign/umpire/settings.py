@@ -23,7 +23,7 @@ from etatmajor.web.common.pages import Data, Fields, say, text_field
 _PAGES = {
     **dict.fromkeys([*FIGURES, "compare_strengths"], "figures"),
     **dict.fromkeys(["supply", "on_the_table"], "options"),
-    **dict.fromkeys(["replacements", "objectives", "end_date"], "victory"),
+    **dict.fromkeys(["replacements", "objectives", "end_date", "ends_by_itself", "sudden_end"], "victory"),
 }
 
 
