@@ -68,6 +68,8 @@ holidays = [[2026-12-20, 2027-01-03]]
 replacements = { axis = 500 }
 objectives = { 2 = 3 }
 end_date = 1945-05-08
+ends_by_itself = true
+sudden_end = { axis = [2] }
 """
 
 

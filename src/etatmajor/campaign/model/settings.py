@@ -27,7 +27,7 @@ class Title:
 
 @dataclass(frozen=True)
 class Settings:
-    """Every number and table of the rules, under the names of a position's `[settings]`."""
+    """Every number and table of the rules, under the names of a position's `[settings]`. New ones go last."""
 
     # C1, C25
     manoeuvre: Mapping[str, int] = _table(
@@ -95,6 +95,10 @@ class Settings:
     # C29: whether a battle may be fought as a skirmish, and the figures proposed for its stronger force.
     on_the_table: bool = False
     table_figures: int = 40
+    # This project's options, for a stored campaign: points each turn by side and by region, and the last day of play.
+    replacements: Mapping[str, int] = field(default_factory=dict)
+    objectives: Mapping[str, int] = field(default_factory=dict)
+    end_date: datetime.date | None = None
     # C30: the percentages of power. A ground that is not listed leaves materiel as it is.
     ground_percent: Mapping[str, int] = _table(
         {"open": 125, "desert": 125, "forest": 75, "hills": 100, "town": 75, "marsh": 50, "mountain": 50}
@@ -116,10 +120,6 @@ class Settings:
     picked_battles: int = 2
     choice_hours: int = 48
     wait_for_battles: bool = False
-    # This project's options, for a stored campaign: points each turn by side and by region, and the last day of play.
-    replacements: Mapping[str, int] = field(default_factory=dict)
-    objectives: Mapping[str, int] = field(default_factory=dict)
-    end_date: datetime.date | None = None
     # C34: whether it ends once its last turn's battles are settled, and the regions that win it at once, by side.
     ends_by_itself: bool = False
     sudden_end: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
