@@ -9,8 +9,10 @@ from etatmajor.campaign.aftermath.choices import Lapse, settle_with_choices
 from etatmajor.campaign.aftermath.clocks import is_overdue, may_call_from
 from etatmajor.campaign.aftermath.result_checks import check_choices, find_battle
 from etatmajor.campaign.model.records import BattleFile
+from etatmajor.campaign.model.standings import after_outcome
 from etatmajor.core import Dice, Message, Problem, RandomDice, argument_hint, refusal, refuse
 from etatmajor.store import journal as journals
+from etatmajor.store.ending import end_if_finished
 from etatmajor.store.history import lineage
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.dice import KeptDice, current_hashes, known_secrets, rolled_by_hand
@@ -172,7 +174,7 @@ def enter_result(
         note_battle(journal, sheet, "lapsed", side, True, formation=lapse.formation, under=lapse.rule)
     journal.step(
         "result",
-        replace(journal.state, position=outcome.position),
+        replace(journal.state, position=outcome.position, books=after_outcome(journal.state.books, outcome)),
         {"battle": sheet.id, "side": result.winner, "abandoned": result.abandoned},
         outcome=outcome,
         subject=subject_of(sheet),
@@ -180,6 +182,7 @@ def enter_result(
         rolls=kept.rolls if kept else (),
         reason=reason,
     )
+    end_if_finished(journal)
     return outcome
 
 

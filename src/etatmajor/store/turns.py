@@ -10,6 +10,7 @@ from etatmajor.campaign.model.verdicts import standing_verdicts
 from etatmajor.core import Dice, Message, RandomDice, refusal
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.store import journal as journals
+from etatmajor.store.ending import end_if_finished
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.dice import KeptDice, current_hashes, publish_secrets, rolled_by_hand
 from etatmajor.store.journal.entry import RESOLUTIONS
@@ -102,4 +103,5 @@ def _play(
         reason=reason,
     )
     publish_secrets(journal)
+    end_if_finished(journal)
     return outcome

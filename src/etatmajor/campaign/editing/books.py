@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from etatmajor.campaign.editing import formations
+from etatmajor.campaign.model import standings
 from etatmajor.campaign.model.position import Position
-from etatmajor.campaign.model.standings import Books, Officer, leader
+from etatmajor.campaign.model.standings import Books, Officer
 from etatmajor.core import Message, fold, refusal
 
 
@@ -105,4 +106,7 @@ def allot(campaign: Campaign, formation: str, points: int) -> Campaign:
 
 
 def end(campaign: Campaign, winner: str | None = None) -> Campaign:
-    return replace(campaign, books=replace(campaign.books, ended=True, winner=winner or leader(campaign.books)))
+    books = standings.scored(campaign.books, campaign.position, now=True)
+    return replace(
+        campaign, books=replace(books, ended=True, winner=winner or standings.winner(books, campaign.position))
+    )

@@ -29,6 +29,7 @@ class Books:
     score: Mapping[str, int] = field(default_factory=dict)
     ended: bool = False
     winner: str | None = None
+    unscored: bool = False  # C34: the last turn is still to be scored, once its battles are settled
 
 
 def open_books(position: Position) -> Books:
@@ -53,18 +54,27 @@ def after_outcome(books: Books, outcome: Outcome) -> Books:
     side's score is the number of regions that it has gained.
     """
     position, settings, is_turn = outcome.position, outcome.position.settings, outcome.result is None
-    scores = not position.battles if settings.ends_by_itself and is_past_its_end(position) else is_turn
+    by_ground = settings.ends_by_itself and not settings.objectives
 
-    def earned(side: str) -> int:
-        if settings.ends_by_itself and not settings.objectives:
-            return [*position.owners.values()].count(side) - [*outcome.before.owners.values()].count(side)
-        return objectives_held(position, side) if scores else 0
+    def gained(side: str) -> int:
+        return [*position.owners.values()].count(side) - [*outcome.before.owners.values()].count(side)
 
-    return replace(
+    books = replace(
         books,
         reserve={side: points + settings.replacements.get(side, 0) * is_turn for side, points in books.reserve.items()},
-        score={side: points + earned(side) for side, points in books.score.items()},
+        score={side: points + gained(side) for side, points in books.score.items()} if by_ground else books.score,
+        unscored=books.unscored or is_turn,
     )
+    return scored(books, position)
+
+
+def scored(books: Books, position: Position, *, now: bool = False) -> Books:
+    """With the objectives of a turn that is still to be scored, unless it must wait for its battles."""
+    waits = position.settings.ends_by_itself and is_past_its_end(position) and position.battles
+    if not books.unscored or (waits and not now):
+        return books
+    score = {side: points + objectives_held(position, side) for side, points in books.score.items()}
+    return replace(books, score=score, unscored=False)
 
 
 def leader(books: Books) -> str | None:

@@ -87,6 +87,9 @@ ENTRIES = {
     "paused": translatable("The campaign is paused"),
     "resumed": translatable("The campaign is resumed"),
     "end": translatable("The campaign ends, and is won by: {winner}"),
+    "sudden end": translatable(
+        "The campaign ends at once, and is won by: {winner}, who holds all that it needed (C34)"
+    ),
     "end undecided": translatable("The campaign ends with no winner"),
 }
 
@@ -102,6 +105,7 @@ def _variant(kind: str, facts: Mapping[str, Any]) -> str:
         "no deadline": kind == "deadline" and not facts["time"],
         "invited neutral": kind == "invited" and not facts["side"],
         "joined unknown": kind == "joined" and not facts["maker"],
+        "sudden end": kind == "end" and facts.get("sudden"),
         "end undecided": kind == "end" and not facts["winner"],
     }
     return next((name for name, applies in variants.items() if applies), kind)

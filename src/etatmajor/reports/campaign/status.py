@@ -105,7 +105,10 @@ def standing(status: Status, words: Wording) -> Document:
     """The score and the replacements, where the campaign has them."""
     say, view = words.say, words.view
     lines = []
-    if view.settings.objectives or any(status.score.values()):
+    if view.settings.ends_by_itself and not view.settings.objectives:
+        for side, score in status.score.items():
+            lines.append(say("{side}: score {score}, in regions gained.", side=words.side(side), score=score))
+    elif view.settings.objectives or any(status.score.values()):
         for side, score in status.score.items():
             held = [words.region(name) for name in view.settings.objectives if view.owners[name] == side]
             values = {"side": words.side(side), "score": score, "held": held or "0"}
@@ -117,4 +120,18 @@ def standing(status: Status, words: Wording) -> Document:
         lines.append(say("Winner of the campaign: {side}.", side=words.side(status.winner)))
     elif view.settings.end_date and status.phase != "ended":
         lines.append(say("The last day of the campaign is {date}.", date=view.settings.end_date))
+        if view.settings.ends_by_itself:
+            lines.append(say("It ends by itself once the battles of its last turn are settled (C34)."))
+    lines += sudden_end_lines(words) if status.phase != "ended" else []
     return section(say("Score and replacements"), [Bullets(lines)] if lines else [])
+
+
+def sudden_end_lines(words: Wording) -> list[str]:
+    return [
+        words.say(
+            "{side}: victory at once for holding {regions} (C34).",
+            side=words.side(side),
+            regions=words.language.join(map(words.region, regions)),
+        )
+        for side, regions in words.view.settings.sudden_end.items()
+    ]

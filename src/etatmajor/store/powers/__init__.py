@@ -8,8 +8,10 @@ from typing import Any
 from etatmajor.campaign import Position
 from etatmajor.campaign.editing import battles, books, formations, map, settings
 from etatmajor.campaign.editing.books import Campaign
+from etatmajor.campaign.model.standings import scored
 from etatmajor.core import InputError, Message, Problem, refusal, refuse, translatable, with_hint
 from etatmajor.formats.toml import toml_value
+from etatmajor.store.ending import end_if_finished
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import Entry
 from etatmajor.store.journal.state import State, checked
@@ -169,11 +171,15 @@ def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object)
     renamed = {given["formation"]: f"{_side(given)}/{given['number']}"} if kind == "rename" else {}
     followed = [replace(each, formation=renamed.get(each.formation, each.formation)) for each in before.verdicts]
     verdicts = tuple(verdict for verdict in followed if verdict.formation in position.formations)
-    state = replace(journal.edited_state(), position=position, books=changed.books, verdicts=verdicts)
+    state = replace(journal.edited_state(), position=position, books=scored(changed.books, position), verdicts=verdicts)
     facts = {field.name: given.get(field.name) for field in power.fields}
     if kind == "end":
         facts["winner"] = state.books.winner
-    return journal.step(kind, state, facts, None if power.public else [_side(given)], reason=reason)
+    entry = journal.step(kind, state, facts, None if power.public else [_side(given)], reason=reason)
+    # Removing the last battle ends a campaign too. A setting never does: a mistyped date would reveal every secret.
+    if before.position.battles and not position.battles:
+        end_if_finished(journal)
+    return entry
 
 
 def change_settings(journal: Journal, values: Mapping[str, object], reason: str) -> None:

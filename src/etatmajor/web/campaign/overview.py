@@ -72,7 +72,7 @@ def _last_turn(visit: Visit) -> dict[str, Any] | None:
 def _score(visit: Visit) -> Document:
     """Most campaigns keep no score, and the whole status is slow to read."""
     settings, books = visit.viewer.now.settings, visit.viewer.books
-    kept = settings.objectives or settings.replacements or settings.end_date
+    kept = settings.objectives or settings.replacements or settings.end_date or settings.sudden_end
     if kept or any(books.score.values()) or any(books.reserve.values()):
         return standing(visit.viewer.read(store.status), visit.words)
     return []

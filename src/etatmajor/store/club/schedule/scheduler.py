@@ -67,7 +67,8 @@ def tend(journal: Journal) -> None:
     if not schedule.paused and not journal.state.books.ended:
         deadlines.correct_misdated(journal, schedule)
         for battle in () if has_neutral_umpire(journal) else journal.position.battles:
-            _run_clocks(journal, battle.sheet, battle_time)
+            if not journal.state.books.ended:  # C34: a result may have ended it
+                _run_clocks(journal, battle.sheet, battle_time)
         _run_turn(journal, schedule, now)
         schedule.save()
         schedule = deadlines.schedule_of(journal)
@@ -85,7 +86,7 @@ def _reminder(schedule: Schedule) -> datetime.datetime | None:
 
 def _run_turn(journal: Journal, schedule: Schedule, now: datetime.datetime) -> None:
     stage = phase(journal)
-    if stage == "over":
+    if stage in ("over", "ended"):
         return
     late = (last := deadlines.closes(schedule)) is not None and last <= now
     schedule.closed |= late

@@ -79,6 +79,7 @@ def victory(visit: Visit) -> HttpResponse:
         return forms.IntegerField(label=label, min_value=0, required=False, initial=initial)
 
     fields = {"end_date": date_field(label_of("end_date"), settings.end_date)}
+    fields["ends_by_itself"] = tick_field(label_of("ends_by_itself"), settings.ends_by_itself)
     for side, name in visit.sides():
         label = say("Replacement points each turn: {side}", side=name)
         fields[f"replacements.{side}"] = points(label, settings.replacements.get(side))
@@ -88,7 +89,8 @@ def victory(visit: Visit) -> HttpResponse:
     others = [choice for choice in visit.regions() if choice[0] not in settings.objectives]
     fields["objective"] = choice_field(say("A new objective"), others, "—")
     fields["worth"] = forms.IntegerField(label=say("Its score each turn"), min_value=1, initial=1)
-    return settings_page(visit, say("Victory and replacements"), fields, _new_objective)
+    links = [(visit.url("setting", "sudden_end"), label_of("sudden_end"))]
+    return settings_page(visit, say("Victory and replacements"), fields, _new_objective, links=links)
 
 
 def _new_objective(data: Data) -> Data:

@@ -23,7 +23,7 @@ from etatmajor.web.common.pages import Data, Fields, say, text_field
 _PAGES = {
     **dict.fromkeys([*FIGURES, "compare_strengths"], "figures"),
     **dict.fromkeys(["supply", "on_the_table"], "options"),
-    **dict.fromkeys(["replacements", "objectives", "end_date", "ends_by_itself", "sudden_end"], "victory"),
+    **dict.fromkeys(["replacements", "objectives", "end_date", "ends_by_itself"], "victory"),
 }
 
 
@@ -52,6 +52,11 @@ def setting(visit: Visit, name: str) -> HttpResponse:
     notes = []
     if name in ("seasons", "sea_modifiers", "air_modifiers"):
         notes.append(say("Each month is in season 1, 2 or 3. A sea or a front adds one number to the die in each."))
+    if name == "sudden_end":
+        regions = dict(visit.regions())
+        ends = {f"{name}.{side}": _ticks(label, regions, list(value.get(side, ()))) for side, label in visit.sides()}
+        notes = [say("This is judged after each turn and after each result.")]
+        return settings_page(visit, title, ends, partial(_sudden_ends, value), back=back, notes=notes)
     if name in ENTRY_CONVERTERS:
         fields = _table_fields(visit, name)
         return settings_page(visit, title, fields, partial(_added, name, value), back=back, notes=notes)
@@ -117,6 +122,13 @@ def _added(name: str, rows: Mapping[str, object], data: Data) -> Data:
     if rows.get(row, value) != value:
         raise refusal(Message("there is already a row named {name}; change its value above", name=entry))
     return {f"{name}.{row}": value}
+
+
+def _sudden_ends(ends: Mapping[str, tuple[str, ...]], data: Data) -> Data:
+    """The same regions in another order are no change."""
+    ticked = {name: regions for name, regions in data.items() if name.startswith("sudden_end.")}
+    present = {name: ends.get(name.partition(".")[2], ()) for name in ticked}
+    return {name: (present[name] if {*now} == {*present[name]} else now) or None for name, now in ticked.items()}
 
 
 def _title_fields(visit: Visit) -> Fields:
