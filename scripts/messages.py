@@ -31,7 +31,14 @@ DOMAINS = ("common", *PARTS)
 LANGUAGES = {"fr": "nplurals=2; plural=(n > 1);", "es": "nplurals=2; plural=(n != 1);"}
 STORED = PACKAGE / "locale" / "stored.json"
 # A file that makes a `Refusal` is found by that call. These word a cause for one, or the reason for an order.
-WORD_A_CAUSE = ("campaign/destinations.py", "forums/rows.py", "core/names.py", "computer/reasons.py")
+WORD_A_CAUSE = (
+    "campaign/destinations.py",
+    "forums/rows.py",
+    "forums/doubts.py",
+    "campaign/wrapping.py",
+    "core/names.py",
+    "computer/reasons.py",
+)
 
 Key = tuple[str | None, str | tuple[str, ...]]
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from etatmajor.campaign import Order, Refusal, resolve
 from etatmajor.core.errors import InputError
-from etatmajor.formats.forums.selection import order_warnings
+from etatmajor.formats.forums.doubts import order_warnings
 from tests.forums.forum import ATTACK, HOLD, POSITION, SAMPLES, causes, gist, phpbb, read, standing, times
 
 FILES = {path.name: path.read_bytes() for path in sorted(SAMPLES.glob("[a-z]*"))}
@@ -218,7 +218,8 @@ def test_discord_notices_block_quotes_and_nicknames():
 def test_someone_elses_order_counts_with_a_warning():
     orders = read(phpbb(("[Axe] Cdt TOURNEPIC", HOLD), ("Brumelin", ATTACK), ("Brumelin", "401 brave A 21")))
     assert [(each.text, str(each.cause)) for each in order_warnings(POSITION, orders)] == [
-        (ATTACK, "it was posted by Brumelin, but the officer of 212 is Tournepic")
+        (ATTACK, f"taken for 212, passing over “{HOLD}”: they were not posted by the same person"),
+        (ATTACK, "it was posted by Brumelin, but the officer of 212 is Tournepic"),
     ]
     assert [order.text for order in resolve(POSITION, orders).orders] == [ATTACK]
 

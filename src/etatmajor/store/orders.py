@@ -5,15 +5,17 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from etatmajor.campaign import Order, Position, Refusal, Way, check_order
+from etatmajor.campaign.model.orders import Caution
 from etatmajor.campaign.model.standings import is_past_its_end
 from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core import Message, refusal
 from etatmajor.formats.format_1 import CAMPAIGN
+from etatmajor.formats.forums.doubts import order_warnings, weighed_with_stored
 from etatmajor.formats.forums.reposting import timed
-from etatmajor.formats.forums.selection import Caution, order_warnings
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.journal.state import State
+from etatmajor.store.void_orders import left_cause, refuse_void
 
 ORDER_STEPS = ("order", "withdraw")  # the umpire's steps that change nothing but orders
 _PHASES = ("lock", "reopen", *RESOLUTIONS)
@@ -76,11 +78,13 @@ def post_after_lock(journal: Journal, side: str, given: Iterable[Order | Refusal
     return orders, refused
 
 
-def record_post(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
+def record_post(
+    journal: Journal, side: str, given: Iterable[Order | Refusal], signed: bool = False
+) -> tuple[list[Order], list[Refusal]]:
     """As `post`, for a caller who has made sure that the orders are in time."""
     given = list(given)
     check_side(journal.position, side, given)
-    orders, refused = check_orders(journal, side, given)
+    orders, refused = check_orders(journal, side, given, signed)
     journal.note("post", _facts(journal.position, side, orders, refused), [side])
     if orders:
         flag_change(journal, side)
@@ -98,7 +102,7 @@ def enter_orders(journal: Journal, side: str, given: Iterable[Order | Refusal], 
     """Orders that the umpire enters for a player: all or none are taken, even after the lock. This can be undone."""
     require_reason(reason)
     require_turn(journal)
-    orders, refused = check_orders(journal, side, given)
+    orders, refused = check_orders(journal, side, given, signed=True)
     if refused:
         raise refusal(refused[0].cause, refused[0].text, refused[0].rule)
     journal.step("order", journal.edited_state(), _facts(journal.position, side, orders, []), [side], reason=reason)
@@ -139,10 +143,22 @@ def require_some(given: Collection[Order | Refusal]) -> None:
         raise refusal(Message("there is no order in it; one looks like 180 – Prudente – C – 14"))
 
 
-def check_orders(journal: Journal, side: str, given: Iterable[Order | Refusal]) -> tuple[list[Order], list[Refusal]]:
-    """The valid orders, each with its time of posting, and the refusals."""
+def stored_orders(journal: Journal, side: str) -> list[Order]:
+    """All that the side has given for the open turn, replaced or not, but for the void ones."""
+    return [each for each in given_orders(journal, journal.state) if isinstance(each, Order) and each.side == side]
+
+
+def check_orders(
+    journal: Journal, side: str, given: Iterable[Order | Refusal], signed: bool = False
+) -> tuple[list[Order], list[Refusal]]:
+    """The valid orders, each with its time of posting, and the refusals.
+
+    They are `signed` if the person who sends them gives them as his or her own, and so may give a void one anew.
+    """
     given, orders, refused = list(given), [], []
     require_some(given)
+    stored = stored_orders(journal, side)
+    given = given if signed else refuse_void(journal, side, given, stored)
     has_times = any(isinstance(each, Order) and each.time for each in given)
     past = _past_orders(journal, side) if has_times else {}
     for each in given:
@@ -157,8 +173,8 @@ def check_orders(journal: Journal, side: str, given: Iterable[Order | Refusal]) 
             refused.append(fault)
         else:
             orders.append(each)
-    stored = given_orders(journal, journal.state) if has_times else []
-    return timed(orders, [each for each in stored if isinstance(each, Order)], journal.next_order_time()), refused
+    orders = timed(orders, stored, journal.next_order_time())
+    return weighed_with_stored(journal.position, orders, stored, signed), refused
 
 
 def _past_orders(journal: Journal, side: str) -> dict[object, str]:
@@ -245,7 +261,6 @@ def _with_departures(entry: Entry, state: State) -> Iterator[tuple[Order, Refusa
     """Each of its orders, with a refusal if its officer is gone."""
     for order, officer in zip(entry.orders, entry.facts["officers"], strict=True):
         if officer and f"{order.side}/{officer}" not in state.books.officers:
-            cause = Message("{officer} has left the campaign, so the order does not run", officer=officer)
-            yield order, Refusal(order.side, order.line, order.text, cause)
+            yield order, Refusal(order.side, order.line, order.text, left_cause(officer))
         else:
             yield order, None

@@ -10,7 +10,7 @@ from ninja.errors import HttpError, ValidationError
 from ninja.security import HttpBearer
 
 from etatmajor.core import Message, refusal
-from etatmajor.reports.campaign.data import order_data, refusal_data
+from etatmajor.reports.campaign.data import order_data, refusal_data, warning_data
 from etatmajor.store.club import claims, records
 from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.club.orders import give_orders, read_typed
@@ -100,6 +100,7 @@ def orders(request: HttpRequest, pk: int, body: Orders) -> dict[str, Any]:
     return {
         "accepted": [order_data(each) for each in sorted(receipt.taken + receipt.unchanged, key=lambda o: o.line)],
         "refused": [refusal_data(each, language()) for each in receipt.refused],
+        "warnings": [warning_data(each, language()) for each in receipt.cautions],
     }
 
 

@@ -2,7 +2,8 @@
 
 import datetime
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
 from etatmajor.core import Message
@@ -51,6 +52,7 @@ class Order:
     author: str = ""  # who posted it, where its source says
     source: str = ""  # C31: "standing" or "computer", if no one typed it for this turn
     reason: Message | None = None  # the computer's, in which `region` and `to` are ids
+    doubt: Message | None = field(default=None, compare=False)  # why it may not be what its officer meant
 
     @property
     def key(self) -> str:
@@ -63,10 +65,13 @@ class Order:
             return math.inf, math.inf
         return self.time.timestamp() if self.time else math.inf, self.line
 
+    @property
+    def said(self) -> tuple[object, ...]:
+        """What it says, however and whenever it was written."""
+        return self.side, self.number, self.posture, self.attitude, self.by, self.to
+
     def is_same(self, other: "Order | None") -> bool:
-        """Whether they say the same thing, however and whenever each was written."""
-        said = ("side", "number", "posture", "attitude", "by", "to")
-        return other is not None and all(getattr(self, name) == getattr(other, name) for name in said)
+        return other is not None and self.said == other.said
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,3 +83,17 @@ class Refusal:
     text: str
     cause: Message
     rule: str = "C4"
+
+
+@dataclass(frozen=True, slots=True)
+class Caution:
+    """An order that is taken, but that someone should look at."""
+
+    side: str
+    line: int
+    text: str
+    cause: Message
+
+
+def doubts(orders: Iterable[Order]) -> list[Caution]:
+    return [Caution(order.side, order.line, order.text, order.doubt) for order in orders if order.doubt]

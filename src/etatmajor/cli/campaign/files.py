@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from etatmajor import campaign as rules
+from etatmajor.campaign.model.orders import Caution
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options
 from etatmajor.cli.common import PATH, Words, command, path_option, repeated_option, say
@@ -14,12 +15,11 @@ from etatmajor.cli.progress import progress
 from etatmajor.core import Dice, InputError, Message, Problem, translatable
 from etatmajor.formats import campaign as files
 from etatmajor.formats.examples import write_example
-from etatmajor.formats.forums.selection import Caution, order_warnings
+from etatmajor.formats.forums.doubts import order_warnings
 from etatmajor.formats.output import write_files
 from etatmajor.reports.campaign import view_json
+from etatmajor.reports.campaign.data import warning_data
 from etatmajor.reports.campaign.report import summary
-from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import Bullets, Document, section
 
 position_argument = click.argument("position_file", metavar="POSITION", type=PATH)
 battle_option = click.option("--battle", required=True, metavar="ID", help=translatable("The battle, such as 156-1."))
@@ -96,20 +96,6 @@ def _refuse_to_replace(out: Path | None, inputs: Iterable[str]) -> None:
         raise InputError(Problem(Message("this would replace a file of orders"), "--out", file=str(out)))
 
 
-def warning_lines(warnings: Iterable[Caution], words: Wording) -> Document:
-    lines = [
-        words.say(
-            "{side}, line {line}, “{text}”: {cause}",
-            side=words.side(warning.side),
-            line=warning.line,
-            text=warning.text[:120],
-            cause=warning.cause,
-        )
-        for warning in warnings
-    ]
-    return section(words.say("Orders to check"), [Bullets(lines)] if lines else [])
-
-
 def _deliver(
     outcome: rules.Outcome, out: Path | None, report: Path | None, as_json: bool, warnings: Sequence[Caution] = ()
 ) -> None:
@@ -119,10 +105,10 @@ def _deliver(
     write_files(written)
     seen, language = rules.view(outcome), common.language()
     if as_json:
-        listed = [{"side": w.side, "line": w.line, "message": language.show(w.cause), "text": w.text} for w in warnings]
+        listed = [warning_data(warning, language) for warning in warnings]
         common.print_json(view_json(seen, language=language) | {"warnings": listed})
         return
-    common.print_document([*summary(seen, language), *warning_lines(warnings, Wording(seen, language))])
+    common.print_document(summary(seen, language, warnings=warnings))
     common.print_written(filter(None, (report, out)))
     if not out:
         common.complain(language.say("The new position was not saved: add --out FILE to keep it."))

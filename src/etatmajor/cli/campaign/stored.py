@@ -9,14 +9,13 @@ from etatmajor import store
 from etatmajor.campaign import view
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
-from etatmajor.cli.campaign.files import warning_lines
 from etatmajor.cli.campaign.output import journal_command, reading_command
 from etatmajor.cli.common import PATH, command, say
 from etatmajor.core import Dice, Message, refusal, translatable, with_hint
 from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.examples import example_names
-from etatmajor.reports.campaign.report import refused_orders, whole_report
+from etatmajor.reports.campaign.report import orders_to_check, refused_orders, whole_report
 from etatmajor.reports.campaign.status import orders_table, status_report
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Document, Heading, Paragraph, grid
@@ -62,7 +61,7 @@ def post(journal: Journal, side: str, file: Path) -> Document:
     side = arguments.side(journal.position, side, "--side")
     accepted, refused = store.post(journal, side, files.read_orders(file, side, journal.position))
     words, warnings = output.wording(journal, side), cautions(journal, accepted)
-    return [*orders_table(accepted, words), *refused_orders(words, refused), *warning_lines(warnings, words)]
+    return [*orders_table(accepted, words), *refused_orders(words, refused), *orders_to_check(words, warnings)]
 
 
 @journal_command(translatable("Lock the orders. From then on, a preview has the real dice."))

@@ -9,12 +9,12 @@ from etatmajor import store
 from etatmajor.campaign.model.verdicts import VERDICTS
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
-from etatmajor.cli.campaign.files import warning_lines
 from etatmajor.cli.campaign.output import journal_command
 from etatmajor.cli.common import Group, command, say
 from etatmajor.core import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
 from etatmajor.reports.campaign import keywords
+from etatmajor.reports.campaign.report import orders_to_check
 from etatmajor.reports.campaign.rollback import rollback_report
 from etatmajor.reports.document import Document
 from etatmajor.store import Journal
@@ -83,7 +83,8 @@ def rollback(journal: Journal, entry: int, reason: str) -> Document:
 def order(journal: Journal, side: str, text: str, reason: str) -> Document:
     side = arguments.side(journal.position, side, "--side")
     given = parse_orders(text, side, journal.position, now=journal.next_time())
-    return warning_lines(cautions(journal, store.enter_orders(journal, side, given, reason)), output.wording(journal))
+    taken = store.enter_orders(journal, side, given, reason)
+    return orders_to_check(output.wording(journal), cautions(journal, taken))
 
 
 @journal_command(translatable("Strike out a post of the open turn, by its number in the log."))

@@ -3,7 +3,7 @@
 import datetime
 import enum
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,8 +14,9 @@ from etatmajor.formats.spreadsheets.cells import clean_text
 
 QUOTE_TAG = re.compile(r"(\[quote(?:[=: ][^\]\n]{0,200})?\]|\[/quote(?::\w{1,12})?\])", re.I)
 _STRIKE_TAG = re.compile(r"(\[/?(?:s|strike|del)(?::\w{1,12})?\]|</?(?:s|strike|del)>)", re.I)
-_MARKDOWN = re.compile(r"^[ \t]*>>> [\s\S]*|^[ \t]*>.*|~~[^~\n]+~~", re.M)
-_PLAIN = re.compile(r"^[ \t]*>.*|~~[^~\n]+~~", re.M)
+_MARKDOWN = re.compile(r"^[ \t]*>>> [\s\S]*|^[ \t]*>.*", re.M)
+_PLAIN = re.compile(r"^[ \t]*>.*", re.M)
+_STRUCK = re.compile(r"~~[^~\n]+~~")
 _EDITED = re.compile(
     r"(?:derni[èe]re (?:[ée]dition|modification)|modifi[ée] en dernier|last edited|[úu]ltima edici[óo]n"
     r"|editado por [úu]ltima vez) (?:par|by|por) .*\d",
@@ -27,7 +28,13 @@ _SIGNATURE_RULE = re.compile(r"\s*_{15,20}\s*|-- ")
 class Role(enum.Enum):
     OWN = enum.auto()
     ROW = enum.auto()  # a row in a table of orders, so never chat
-    ASIDE = enum.auto()  # quoted, or struck out
+    ASIDE = enum.auto()  # quoted
+    STRUCK = enum.auto()  # struck out
+    COPIED = enum.auto()  # in a forwarded message or an embed
+    SEEMS_QUOTED = enum.auto()  # nothing marks it, but it follows a quotation's source, or is in a mail's history
+    MAYBE_QUOTED = enum.auto()  # nothing tells: it counts, unless it is in someone else's post or has been replaced
+    BLANK_FORM = enum.auto()  # a line of the order form in our own report, as it was printed
+    REPORT_FORM = enum.auto()  # the same, in a copy of the report where other lines have been filled in
     MARGIN = enum.auto()  # a signature or a profile
     AFTER_QUOTE = enum.auto()  # after the start of a quotation whose end cannot be found
     LAST_WORDS = enum.auto()  # where an unmarked signature would be
@@ -38,7 +45,8 @@ class Line(NamedTuple):
     number: int
     text: str
     role: Role = Role.OWN
-    quoting: str = ""  # for AFTER_QUOTE: who is quoted
+    quoting: str = ""  # for AFTER_QUOTE and MAYBE_QUOTED: who is quoted
+    doubt: Message | None = None  # why it may not be the whole of its order
 
 
 @dataclass(slots=True)
@@ -53,18 +61,25 @@ class Post:
 
 def body(text: str, first: int = 1, discord: bool = False) -> list[Line]:
     """The lines of a message in BBCode or Markdown. One that is partly quoted or struck out comes twice."""
-    own = (_MARKDOWN if discord else _PLAIN).sub(lambda found: _blank(found[0]), text)
-    if "/" in own:
-        own = _without(_STRIKE_TAG, _without(QUOTE_TAG, own))
-    return list(_lines(text, own, first))
+    unquoted = (_MARKDOWN if discord else _PLAIN).sub(lambda found: _blank(found[0]), text)
+    if "/" in unquoted:
+        unquoted = _without(QUOTE_TAG, unquoted)
+    own = _STRUCK.sub("", _without(_STRIKE_TAG, unquoted) if "/" in unquoted else unquoted)
+    return list(_lines(text, unquoted, own, first))
 
 
-def _lines(text: str, own: str, first: int) -> Iterator[Line]:
-    for number, (line, kept) in enumerate(zip(text.split("\n"), own.split("\n"), strict=True), first):
+def _lines(text: str, unquoted: str, own: str, first: int) -> Iterator[Line]:
+    versions = zip(text.split("\n"), unquoted.split("\n"), own.split("\n"), strict=True)
+    for number, (line, not_quoted, kept) in enumerate(versions, first):
         if kept.strip():
             yield Line(number, kept)
         if kept != line:
-            yield Line(number, line, Role.ASIDE)
+            yield Line(number, line, Role.STRUCK if not_quoted == line else Role.ASIDE)
+
+
+def in_role(lines: Iterable[Line], role: Role) -> list[Line]:
+    """The author's own words among them take that role."""
+    return [line._replace(role=role) if line.role is Role.OWN else line for line in lines]
 
 
 def _without(tags: re.Pattern[str], text: str) -> str:

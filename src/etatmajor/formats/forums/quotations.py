@@ -4,8 +4,8 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterable
 
-from etatmajor.core import fold
 from etatmajor.formats.forums.dates import read_stamp
+from etatmajor.formats.forums.names import gist
 from etatmajor.formats.forums.posts import Line, Post, Role
 
 _OPENING = re.compile(
@@ -14,10 +14,6 @@ _OPENING = re.compile(
     re.I,
 )
 _POSTS_SEARCHED = 50  # of one author, for the source of a quotation
-
-
-def gist(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", fold(text)))
 
 
 class _Quotation:

@@ -20,12 +20,12 @@ def timed(orders: list[Order], stored: Iterable[Order], now: datetime.datetime) 
     # A date such as "5 minutes ago" moves at each reading, so a post is also known by its place in the topic:
     # but only if the whole topic is there again, or an officer could not go back to an earlier order.
     whole = {key for key, olds in known.items() if all(_place(old) in places for old in olds if old.author)}
-    result, latest = [], dict[object, datetime.datetime]()
-    for order in orders:
-        time, moment = _time(order, known[order.key], order.key in whole, now), (order.key, order.time)
-        latest[moment] = max(time, latest.get(moment, time))  # of two in one minute, the later line still wins
-        result.append(replace(order, time=latest[moment]))
-    return result
+    times, latest = {}, dict[str, datetime.datetime]()
+    for order in sorted(orders, key=lambda order: order.posted):
+        time = _time(order, known[order.key], order.key in whole, now)
+        # However vague its date, a correction stays after the order that it corrects.
+        times[id(order)] = latest[order.key] = max(time, latest.get(order.key, time))
+    return [replace(order, time=times[id(order)]) for order in orders]
 
 
 def _place(order: Order) -> tuple[str, str, str, int]:

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from etatmajor.campaign import Formation, Order, Refusal, Sheet, View
+from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
@@ -27,6 +28,7 @@ def view_json(view: View, *, language: Language | None = None) -> dict[str, Any]
         "participation": sorted({name for names in view.participation.values() for name in names}),
         "absent": list(view.absent),
         "refused": [refusal_data(refusal, words.language) for refusal in view.refused],
+        "warnings": [warning_data(warning, words.language) for warning in doubts(view.orders)],
         "rulings": [_ruling(ruling, words) for ruling in view.rulings],
     }
     return data | ({"side": view.side, "sightings": [asdict(seen) for seen in view.sightings]} if view.side else {})
@@ -75,6 +77,10 @@ def order_data(order: Order) -> dict[str, Any]:
         "by": str(order.by),
         "to": list(order.to),
     }
+
+
+def warning_data(warning: Caution, language: Language) -> dict[str, Any]:
+    return {"side": warning.side, "line": warning.line, "message": language.show(warning.cause), "text": warning.text}
 
 
 def refusal_data(refusal: Refusal, language: Language) -> dict[str, Any]:

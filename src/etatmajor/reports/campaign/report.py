@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from etatmajor.campaign import Code, Formation, Move, MoveKind, Order, Refusal, Sheet, View
+from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.core import Message, Term, fold
 from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.rulings import tell_rulings
@@ -32,6 +33,7 @@ def whole_report(view: View, language: Language, maps: Sequence[Picture] = (), a
         *_head(words),
         *maps[:1],
         *refused_orders(words, view.refused),
+        *orders_to_check(words, doubts(view.orders)),
         *section(say("Moves"), _by_side(words, _moves)),
         *section(say("Rulings"), tell_rulings(words)),
         *section(say("Regions at war"), _battles(words, view.battles)),
@@ -45,8 +47,8 @@ def whole_report(view: View, language: Language, maps: Sequence[Picture] = (), a
     ]
 
 
-def summary(view: View, language: Language, attendance: bool = True) -> Document:
-    """What happened. Refused orders come last, where they are seen as the text scrolls by."""
+def summary(view: View, language: Language, attendance: bool = True, warnings: Sequence[Caution] = ()) -> Document:
+    """What happened. Refusals and warnings come last, where they are seen as the text scrolls by."""
     words = Wording(view, language)
     say = words.say
     return [
@@ -57,6 +59,7 @@ def summary(view: View, language: Language, attendance: bool = True) -> Document
         *section(say("Losses"), _losses(words)),
         *section(say("Participation and absences"), _by_side(words, _attendance) if attendance else []),
         *refused_orders(words, view.refused),
+        *orders_to_check(words, warnings or doubts(view.orders)),
     ]
 
 
@@ -96,6 +99,20 @@ def refused_orders(words: Wording, refused: Sequence[Refusal]) -> Document:
         for refusal in refused
     ]
     return section(words.say("Refused orders"), [Bullets(lines)] if lines else [])
+
+
+def orders_to_check(words: Wording, warnings: Sequence[Caution]) -> Document:
+    lines = [
+        words.say(
+            "{side}, line {line}, “{text}”: {cause}",
+            side=words.side(warning.side),
+            line=warning.line,
+            text=warning.text[:120],
+            cause=warning.cause,
+        )
+        for warning in warnings
+    ]
+    return section(words.say("Orders to check"), [Bullets(lines)] if lines else [])
 
 
 def _moves(words: Wording, side: str) -> Document:

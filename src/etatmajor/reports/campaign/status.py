@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from etatmajor.campaign import Order, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, last_heard, may_call_from
+from etatmajor.campaign.model.orders import doubts
 from etatmajor.campaign.model.records import BattleFile, Status
 from etatmajor.core import translatable
-from etatmajor.reports.campaign.report import refused_orders
+from etatmajor.reports.campaign.report import orders_to_check, refused_orders
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.wording import SIDE_COLUMN, Wording
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
@@ -38,6 +39,7 @@ def status_report(status: Status, words: Wording, now: datetime.datetime) -> Doc
         Paragraph(phase_sentence(status.phase, status.new_dice, words)),
         *section(say("Orders posted"), orders_table(status.orders, words)),
         *refused_orders(words, status.refused),
+        *orders_to_check(words, doubts(status.orders)),
         *section(say("Still without an order"), missing_table(missing, words)),
         *section(say("Battles being played"), battles),
         *standing(status, words),

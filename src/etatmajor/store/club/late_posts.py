@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Iterable
 
 from etatmajor.campaign import Order, Refusal
+from etatmajor.campaign.model.orders import Caution
 from etatmajor.core import Message
-from etatmajor.formats.forums.selection import Caution
 from etatmajor.store.club.schedule.deadlines import is_late
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.orders import orders_in_force

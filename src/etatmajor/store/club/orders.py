@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from etatmajor.campaign import Order, Position, Refusal, View, check_order, view
 from etatmajor.campaign.legal_moves import forecast, known_position
+from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign import parse_orders
-from etatmajor.formats.forums.selection import Caution
 from etatmajor.store.club.late_posts import late_cautions
 from etatmajor.store.club.schedule.deadlines import is_in_time
 from etatmajor.store.club.viewer import Viewer
@@ -24,7 +24,9 @@ from etatmajor.store.orders import (
     record_post,
     require_some,
     require_turn,
+    stored_orders,
 )
+from etatmajor.store.void_orders import refuse_void
 
 _LONG_AGO = datetime.datetime(2000, 1, 1, tzinfo=datetime.UTC)
 
@@ -91,7 +93,7 @@ def _sorted(
     for order in (each for each in given if isinstance(each, Order) and (each.line, each.text) not in bad):
         if latest.get(order.key) is not order:
             receipt.superseded.append(order)
-        elif order.is_same(standing.get(order.key)):
+        elif order.is_same(old := standing.get(order.key)) and old and order.doubt in (None, old.doubt):
             receipt.unchanged.append(order)
         elif order.key in newer:
             receipt.conflicts.append(Conflict(order, standing[order.key], newer[order.key]))
@@ -126,7 +128,9 @@ def give_orders(
     journal = viewer._journal
     if turn and turn != journal.position.date:
         raise refusal(Message("that turn has been resolved since you opened this page; check the new position first"))
-    receipt = sort_orders(journal, viewer.own_side, [*(checked_for(viewer, each) for each in given), *reported], seen)
+    side, checked = viewer.own_side, [checked_for(viewer, each) for each in given]
+    checked = refuse_void(journal, side, checked, stored_orders(journal, side), signed=True)
+    receipt = sort_orders(journal, side, [*checked, *reported], seen)
     if not (receipt.taken or receipt.conflicts or receipt.refused):
         return receipt  # they were in time, even if this repeat is not
     if not is_in_time(journal, viewer.schedule):
@@ -137,7 +141,8 @@ def give_orders(
     # Pasted times say which order corrects which. The one that stands counts from now, whatever was typed.
     kept: list[Order | Refusal] = [*(replace(order, time=None) for order in receipt.taken), *reported]
     if kept:
-        receipt.taken = record_post(journal, viewer.own_side, kept)[0]
+        receipt.taken = record_post(journal, side, kept, signed=True)[0]
+    receipt.cautions = doubts([*receipt.taken, *receipt.unchanged])
     return receipt
 
 
@@ -149,7 +154,8 @@ def enter_as_umpire(
     journal = viewer._journal
     receipt = sort_orders(journal, side, given, seen)
     if receipt.taken:
-        receipt.taken, old = check_orders(journal, side, receipt.taken)  # a pasted order may be of an earlier turn
+        # A pasted order may be of an earlier turn.
+        receipt.taken, old = check_orders(journal, side, receipt.taken, signed=True)
         receipt.refused += old
     if receipt.taken:
         lines = {order.line for order in receipt.taken}

@@ -1,21 +1,31 @@
 """Orders from an uploaded or pasted file, which are read and shown first, and taken once they are confirmed."""
 
 import datetime
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from etatmajor.campaign import Order, Refusal
+from etatmajor.campaign.model.orders import Caution
 from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.campaign import parse_orders
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import CAMPAIGN
-from etatmajor.formats.forums.selection import Caution, order_warnings
+from etatmajor.formats.forums.doubts import order_warnings
 from etatmajor.store.club.late_posts import is_closed, late_cautions, refuse_late
 from etatmajor.store.club.orders import Receipt, Seen, checked_for, give_orders, last_ordered, sort_orders
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.orders import cautions, check_orders, check_side, orders_in_force, post, post_after_lock
+from etatmajor.store.orders import (
+    cautions,
+    check_orders,
+    check_side,
+    orders_in_force,
+    post,
+    post_after_lock,
+    stored_orders,
+)
+from etatmajor.store.void_orders import refuse_void
 
 
 @dataclass(frozen=True)
@@ -33,7 +43,11 @@ def read_paste(viewer: Viewer, content: bytes, name: str, for_side: str | None) 
     viewer.require_sight(None if for_side else side)
     given = in_subprocess(partial(parse_orders, name=name, now=journal.next_time()), content, side, position)
     check_side(position, side, given)
-    timed, refused = check_orders(journal, side, refuse_late(viewer, given) if for_side else given)
+    if for_side:
+        timed, refused = check_orders(journal, side, refuse_late(viewer, given))
+    else:
+        given = refuse_void(journal, side, given, stored_orders(journal, side), signed=True)
+        timed, refused = check_orders(journal, side, given, signed=True)
     lines = {(each.line, each.text) for each in refused}
     orders = [each for each in given if isinstance(each, Order) and (each.line, each.text) not in lines]  # as written
     others = []
@@ -44,11 +58,15 @@ def read_paste(viewer: Viewer, content: bytes, name: str, for_side: str | None) 
     standing = orders_in_force(journal, side)[0]
     after = standing_orders(position, [*standing.values(), *timed] if for_side else orders)[0]
     replaced = {key: old for key, old in standing.items() if not old.is_same(after.get(key, old))}
+    if orders and not for_side:  # as they will be taken
+        latest = [replace(order, time=None) for order in standing_orders(position, orders)[0].values()]
+        timed = check_orders(journal, side, latest, signed=True)[0]
+    warnings = order_warnings(position, timed, stored_orders(journal, side)) if orders else []
     payload = {"turn": position.date, "orders": orders, "refused": refused, "seen": last_ordered(journal, side)}
     return Paste(
         orders,
         sorted(refused + others, key=lambda each: each.line),
-        late_cautions(viewer, orders) + order_warnings(position, orders),
+        late_cautions(viewer, orders) + warnings,
         replaced,
         plain(payload | ({"side": side} if for_side else {})) if orders or refused else None,
     )

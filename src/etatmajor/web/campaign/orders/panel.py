@@ -96,7 +96,7 @@ def _order_page(visit: Visit, formation: Formation) -> HttpResponse:
     elif form.is_valid():
         data = form.cleaned_data
         by, *to = data["move"].split("\t")
-        order = Order(formation.side, formation.number, data["posture"], data["attitude"], tuple(to), by, 1)
+        order = Order(formation.side, formation.number, data["posture"], data["attitude"], tuple(to), by)
         typed = words.order(order)
         try:
             _give(visit, replace(order, text=typed), form)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.contrib import messages
 
 from etatmajor.campaign import Order, Refusal
+from etatmajor.campaign.model.orders import Caution
 from etatmajor.core import Message
-from etatmajor.formats.forums.selection import Caution
 from etatmajor.formats.spreadsheets.cells import clean_text
 from etatmajor.store.club.orders import Conflict, Receipt
 from etatmajor.web.campaign.visit import Visit
