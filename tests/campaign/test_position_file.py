@@ -20,6 +20,10 @@ men_percent = { infantry = 60 }
 sizes = { division = 6000 }
 timezone = "UTC+1"
 absence_turns = 3
+standing_orders = false
+computer_officers = false
+standing_turns = 4
+stand_in_turns = 2
 terrains = ["open", "jungle"]
 movement_points = 3
 stack_limit = 8000

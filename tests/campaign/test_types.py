@@ -35,7 +35,9 @@ FACTS = {
     code: set(facts.split())
     for codes, facts in {
         "overruled": "verdict",
-        "dissolved entrenched": "region turns",
+        "dissolved entrenched unheard": "region turns",
+        "arrived": "region holds",
+        "halted route_cut": "region to",
         "tie": "region other under",
         "head_on": "region to",
         "stopped": "region to enemy",

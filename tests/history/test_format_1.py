@@ -94,6 +94,7 @@ def test_a_field_added_since_format_1_has_a_value_for_older_data():
         if kind is not Record  # the expectations hold it as an Outcome, so loading them is its test
         for field in fields(kind)
         if field.compare
+        and content.class_name(kind) in EXPECTED["classes"]  # older data has no value of a newer class
         and field.name not in [*EXPECTED["classes"][content.class_name(kind)], *game.tables.get(kind.__name__, ())]
     ]
     assert not lacking

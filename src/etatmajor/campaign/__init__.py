@@ -5,9 +5,9 @@ from etatmajor.campaign.aftermath.settlement import settle
 from etatmajor.campaign.model.atlas import Atlas
 from etatmajor.campaign.model.battle import Battle, Result, Sheet
 from etatmajor.campaign.model.map import NEUTRAL, Map, Region, Sea, Strait
-from etatmajor.campaign.model.orders import Attitude, Order, Posture, Refusal, Way
+from etatmajor.campaign.model.orders import Attitude, Order, Posture, Refusal, Standing, Way
 from etatmajor.campaign.model.outcome import Move, MoveKind, Outcome
-from etatmajor.campaign.model.position import Formation, Position, Voyage
+from etatmajor.campaign.model.position import Formation, Position, StandingOrder, Voyage
 from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.model.settings import Settings, Title
 from etatmajor.campaign.model.verdicts import Verdict
@@ -37,6 +37,8 @@ __all__ = [
     "Settings",
     "Sheet",
     "Sighting",
+    "Standing",
+    "StandingOrder",
     "Strait",
     "Title",
     "Verdict",

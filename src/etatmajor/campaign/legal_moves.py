@@ -26,8 +26,11 @@ class Choice:
 
 
 def known_position(seen: View) -> Position:
-    """The position as that side knows it: the enemy in sight is at full strength, and there is no other."""
-    formations = dict(seen.formations)
+    """The position as that side knows it: the enemy in sight is at full strength, and there is no other.
+
+    It has no standing orders: a forecast is given all the orders that it is to play.
+    """
+    formations = {key: replace(f, standing=None) if f.standing else f for key, f in seen.formations.items()}
     for enemy in seen.sightings:
         men = seen.settings.fresh_men(enemy.type, enemy.size)
         guessed = Formation(enemy.side, enemy.number, enemy.type, enemy.size, men, enemy.size - men, enemy.region)

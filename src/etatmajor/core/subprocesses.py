@@ -18,12 +18,13 @@ from etatmajor.core.messages import Message
 T = TypeVar("T")
 
 
-def in_subprocess(function: Callable[..., T], *arguments: object) -> T:
-    """Return what a module-level function returns, or raise its `InputError`. It is ended at the time limit.
+def in_subprocess(function: Callable[..., T], *arguments: object, seconds: float | None = None) -> T:
+    """Return what a module-level function returns, or raise its `InputError`.
 
-    The arguments and the result are pickled. The child imports the function's module, and has no Django settings.
+    It is ended at the time limit, or after `seconds`. The arguments and the result are pickled. The child imports the
+    function's module, and has no Django settings.
     """
-    seconds = time_limit.MOST_SECONDS
+    seconds = seconds or time_limit.MOST_SECONDS
     with tempfile.TemporaryDirectory(prefix="etatmajor-", ignore_cleanup_errors=True) as folder:
         answer = Path(folder, "answer")
         try:

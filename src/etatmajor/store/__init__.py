@@ -17,6 +17,7 @@ from etatmajor.store.battles import (
     step_in,
 )
 from etatmajor.store.campaigns import campaign_names, create
+from etatmajor.store.computer import prepare
 from etatmajor.store.history import outcome_at, roll_back, undo
 from etatmajor.store.journal import Journal, reading, writing
 from etatmajor.store.journal.dice import known_secrets, replace_secret
@@ -48,6 +49,7 @@ __all__ = [
     "outcome_at",
     "overrule",
     "post",
+    "prepare",
     "preview",
     "preview_result",
     "reading",

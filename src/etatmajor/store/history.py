@@ -24,7 +24,8 @@ def undo(journal: Journal, reason: str = "") -> Entry:
     facts = {"kind": head.kind, "turn": head.turn, "facts": head.facts}
     journal.go_back("undo", journal.entry(head.replaces), facts, head.audience, reason)
     publish_secrets(journal)
-    if head.kind in ("order", "withdraw", "rename"):  # each changes an order, or the roll that it gets
+    # Each of these changes an order, or the roll that it gets.
+    if head.kind in ("order", "withdraw", "rename") or head.kind.startswith("computer-"):
         flag_change(journal, head.audience[0])
     return head
 

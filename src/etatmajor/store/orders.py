@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import dropwhile
 
-from etatmajor.campaign import Order, Position, Refusal, Way, check_order
+from etatmajor.campaign import Order, Position, Refusal, StandingOrder, Way, check_order
 from etatmajor.campaign.model.orders import Caution
 from etatmajor.campaign.model.standings import is_past_its_end
-from etatmajor.campaign.turn.order_checks import standing_orders
+from etatmajor.campaign.turn.order_checks import standing_orders, with_standing_orders
 from etatmajor.core import Message, refusal
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.forums.doubts import order_warnings, weighed_with_stored
@@ -218,9 +218,14 @@ def given_orders(journal: Journal, state: State, until: int | None = None) -> li
 
 
 def orders_in_force(journal: Journal, side: str | None) -> tuple[dict[str, Order], list[Refusal]]:
-    """The open turn's standing orders, by formation, and its refusals: one side's, or all."""
+    """The open turn's typed orders that count, by formation, and its refusals: one side's, or all."""
     given = given_orders(journal, journal.state)
     return standing_orders(journal.position, [each for each in given if side in (None, each.side)])
+
+
+def coming_orders(journal: Journal, side: str | None) -> tuple[dict[str, Order], dict[str, StandingOrder]]:
+    """By formation, the open turn's orders with those that standing orders give (C31), and the standing orders."""
+    return with_standing_orders(journal.position, given_orders(journal, journal.state), side)
 
 
 def lapsed_orders(journal: Journal, side: str | None, state: State | None = None) -> list[tuple[Order, Refusal]]:

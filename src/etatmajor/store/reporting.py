@@ -2,13 +2,13 @@
 
 import datetime
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
-from etatmajor.campaign import Outcome, View, view
+from etatmajor.campaign import Outcome, View, advice, view
 from etatmajor.campaign.model.records import Roll, Secret
 from etatmajor.reports.campaign import view_json
-from etatmajor.reports.campaign.data import order_data
+from etatmajor.reports.campaign.data import order_data, standing_data
 from etatmajor.reports.campaign.journal import announcements_section, dice_section
 from etatmajor.reports.campaign.status import standing
 from etatmajor.reports.campaign.wording import Wording
@@ -70,6 +70,15 @@ def show_json(journal: Journal, seen: View, language: Language) -> dict[str, Any
     if seen.date != journal.position.date:
         return data
     now = status(journal, seen.side)
-    posted = {side: [order_data(order) for order in now.orders if order.side == side] for side in data["orders"]}
+    words, marches = Wording(seen, language), advice.marches(seen, now.standing)
+    posted = {side: [order_data(o, words) for o in now.orders if o.side == side] for side in data["orders"]}
+    standing_orders = {
+        key: standing_data(order) | ({"route": list(marches[key].route)} if key in marches else {})
+        for key, order in now.standing.items()
+    }
+    if seen.settings.standing_orders:
+        data["standing_orders"] = standing_orders
+    if seen.settings.computer_officers:
+        data["computer"] = {side: asdict(directive) for side, directive in now.directives.items()}
     books = {"score": now.score, "replacements": now.reserve, "ended": now.phase == "ended", "winner": now.winner}
     return data | {"posted": posted} | books

@@ -1,14 +1,16 @@
 """Resolving a stored turn: for good, as a preview, or again with a verdict of the umpire's."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from etatmajor.campaign import Outcome, Verdict, resolve
 from etatmajor.campaign.model.standings import after_outcome
 from etatmajor.campaign.model.verdicts import standing_verdicts
 from etatmajor.core import Dice, Message, RandomDice, refusal
 from etatmajor.formats.format_1 import CAMPAIGN
+from etatmajor.store import computer
 from etatmajor.store import journal as journals
 from etatmajor.store.ending import end_if_finished
 from etatmajor.store.journal import Journal, require_reason
@@ -28,23 +30,34 @@ def advance(
     """Lock the orders and resolve the open turn. Give `dice` only for rolls made by hand, which both sides are told.
 
     Two requests at once must not play two turns, so give the `turn` that is meant, or the time when it was `asked`.
+    If the computer plays, call `prepare` before the campaign is locked, or it does its thinking here.
     """
     require_turn(journal)
     if turn and turn != journal.position.date:
         raise refusal(Message("the open turn is that of {open}, not {turn}", open=journal.position.date, turn=turn))
     if asked and (head := journal.head).kind == "advance" and asked < head.time <= journals.now():
         raise refusal(Message("someone else has just resolved the turn of {turn}", turn=head.turn), journal.name)
-    return _play(journal, "advance", journal.last.head, journal.state.verdicts, journal.last.number, dice)
+    by_computer = {"plans": computer.final_plans(journal), "replacements": computer.allotments(journal.state)}
+    given: dict[str, Any] = {
+        "until": journal.last.number,
+        **{name: value for name, value in by_computer.items() if value},
+    }
+    computer.announce_allotments(journal, given.get("replacements", {}))
+    return _play(journal, "advance", journal.last.head, journal.state.verdicts, given, dice)
 
 
-def preview(journal: Journal, *, dice: Dice | None = None) -> tuple[Outcome, bool]:
-    """What `advance` would give, and whether its dice are dummies, as they are until the orders have been locked."""
+def preview(journal: Journal, *, dice: Dice | None = None, apart: bool = False) -> tuple[Outcome, bool]:
+    """What `advance` would give, and whether its dice are dummies, as they are until the orders have been locked.
+
+    With `apart`, the computer thinks in a process of its own.
+    """
     require_turn(journal)
-    state = journal.state
+    state = computer.with_allotments(journal.state, computer.allotments(journal.state))
     marks = journal.entries("lock", *RESOLUTIONS, "new_secret", turn=state.position.date)
     dummy = dice is None and phase(journal) != "locked" and (not marks or marks[-1].kind == "new_secret")
     dice = RandomDice("preview") if dummy else _dice(journal, state, dice)
-    return resolve(state.position, given_orders(journal, state), dice=dice, verdicts=state.verdicts), dummy
+    orders = [*given_orders(journal, state), *computer.preview_orders(journal, apart)]
+    return resolve(state.position, orders, dice=dice, verdicts=state.verdicts), dummy
 
 
 def overrule(journal: Journal, verdict: Verdict, reason: str) -> Outcome:
@@ -55,7 +68,7 @@ def overrule(journal: Journal, verdict: Verdict, reason: str) -> Outcome:
         cause = Message("the last change was not a turn; undo back to one, or give the verdict ahead of the open turn")
         raise refusal(cause, journal.name)
     verdicts = [*(CAMPAIGN.load(Verdict, earlier) for earlier in head.input["verdicts"]), verdict]
-    return _play(journal, "overrule", head.follows, verdicts, head.input["until"], None, reason)
+    return _play(journal, "overrule", head.follows, verdicts, head.input, None, reason)
 
 
 def rule_ahead(journal: Journal, verdict: Verdict, reason: str) -> None:
@@ -79,13 +92,16 @@ def _play(
     kind: str,
     follows: int,
     verdicts: Sequence[Verdict],
-    until: int,
+    given: Mapping[str, Any],
     by_hand: Dice | None,
     reason: str = "",
 ) -> Outcome:
-    state = journal.state_at(journal.entry(follows))
+    """`given` has the last entry whose orders count, and the computer's plans and replacements if there are any."""
+    state = computer.with_allotments(journal.state_at(journal.entry(follows)), given.get("replacements", {}))
+    planned = [order for number in given.get("plans", ()) for order in journal.entry(number).orders]
+    orders = [*given_orders(journal, state, given["until"]), *planned]
     dice = _dice(journal, state, by_hand)
-    outcome = resolve(state.position, given_orders(journal, state, until), dice=dice, verdicts=verdicts)
+    outcome = resolve(state.position, orders, dice=dice, verdicts=verdicts)
     # After a rollback, the umpire's orders for the turns that follow are waiting.
     waiting = tuple(
         e.number for e in journal.entries(*ORDER_STEPS) if e.number in state.edits and e.turn > state.position.date
@@ -98,7 +114,7 @@ def _play(
         outcome=outcome,
         follows=follows,
         turn=state.position.date,
-        input={"until": until, "verdicts": verdicts},
+        input={**given, "verdicts": verdicts},
         rolls=dice.rolls,
         reason=reason,
     )

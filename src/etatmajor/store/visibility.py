@@ -10,10 +10,11 @@ from etatmajor.campaign import view
 from etatmajor.campaign.model.records import Notice, RollbackPlan, Status
 from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.store.battles import battle_file
+from etatmajor.store.computer import intentions
 from etatmajor.store.history import in_force, rolled_back
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.entry import Entry
-from etatmajor.store.orders import given_orders, has_new_dice, lapsed_orders, orders_in_force, phase
+from etatmajor.store.orders import coming_orders, given_orders, has_new_dice, lapsed_orders, orders_in_force, phase
 
 # Both sides are told of these, but their reason may well speak of one side's formations.
 _DISCREET = ("overrule", "result", "undo", "rollback")
@@ -76,7 +77,7 @@ def rollback_plan(journal: Journal, side: str | None, number: int, players: Coll
 
 def announcements(journal: Journal, side: str | None, turn: datetime.date) -> list[Notice]:
     """What happened in a turn beside the routine."""
-    routine = ("create", "secrets", "post", "lock", "alive", "choices")
+    routine = ("create", "secrets", "post", "lock", "alive", "choices", "computer")
     told = [each for each in notices(journal, side, turn=turn) if each.kind not in routine]
     return [each for each in told if each.kind != "advance" or each.facts["by_hand"]]
 
@@ -84,15 +85,18 @@ def announcements(journal: Journal, side: str | None, turn: datetime.date) -> li
 def status(journal: Journal, side: str | None = None) -> Status:
     """The open turn's orders, the battles and the score, as that side or the umpire knows them."""
     state, seen = journal.state, view(journal.position, side)
-    standing, refused = orders_in_force(journal, side)
+    refused, (orders, standing) = orders_in_force(journal, side)[1], coming_orders(journal, side)
+    planned = intentions(journal, side)
     return Status(
         phase=phase(journal),
-        orders=tuple(standing.values()),
+        orders=(*orders.values(), *filter(None, planned.values())),
         refused=tuple(refused),
-        missing=tuple(key for key in seen.ready if key not in standing),
+        missing=tuple(key for key in seen.ready if key not in orders and key not in planned),
         battles=tuple((sheet, battle_file(journal, sheet, side)) for sheet in seen.battles),
         reserve={name: state.books.reserve[name] for name in seen.sides if side in (None, name)},
         score={name: state.books.score[name] for name in seen.sides},
         winner=state.books.winner,
         new_dice=has_new_dice(journal),
+        standing=standing,
+        directives={name: state.books.directive(name) for name in seen.sides if side in (None, name)},
     )

@@ -33,7 +33,8 @@ _CAMPAIGN = re.compile(r"/(c|api/campaigns)/")
 _DOCUMENT = re.compile(r"/(maps|supply|skirmish)/")
 _DOWNLOAD = re.compile(r"/c/.*(\.(png|zip|xlsx|csv)|/desk/export/)$|/c/\d+/battles/files/|/\w+/[^/]+/files/.")
 _SEARCH = re.compile(  # a webhook's test is as slow, since it waits for another server
-    r"/c/\d+/(map/what-if|desk/preview|people/webhooks/test)/|/supply/[^/]+/advice/|/(maps|supply|skirmish)/.*import/"
+    r"/c/\d+/(map/what-if|map/suggest|desk/preview|desk/publish|people/webhooks/test)/|/api/campaigns/\d+/suggestions"
+    r"|/supply/[^/]+/advice/|/(maps|supply|skirmish)/.*import/"
 )
 
 

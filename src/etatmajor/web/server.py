@@ -69,7 +69,7 @@ def run_scheduler() -> None:
     from etatmajor.store.club.schedule import scheduler, uptime
     from etatmajor.web import health
 
-    if scheduler.run_due() and uptime.is_up_to_date():
+    if scheduler.run_due(background=True) and uptime.is_up_to_date():
         health.note_round()
 
 

@@ -32,6 +32,8 @@ def _hand_over(campaign: Campaign, keys: Sequence[str], officer: Officer | None)
     name, rank, excused = (officer.name, officer.rank, officer.excused) if officer else (None, 1, False)
     given = [campaign.position.formations[key] for key in keys]
     changed = [replace(f, officer=name, rank=rank, excused=excused, idle=f.idle * (f.officer == name)) for f in given]
+    directive = campaign.books.directive
+    changed = [replace(f, computer=officer.computer if officer else directive(f.side).unplayed) for f in changed]
     return replace(campaign, position=formations.with_formations(campaign.position, changed))
 
 
@@ -62,8 +64,10 @@ def excuse(campaign: Campaign, officer: str, excused: bool) -> Campaign:
 
 
 def remove_officer(campaign: Campaign, officer: str) -> Campaign:
-    """The formations go to the side's staff."""
+    """The formations go to the side's staff, without their standing orders."""
     commanded = _commanded_by(campaign.position, campaign.books.officers[officer])
+    released = [replace(campaign.position.formations[key], standing=None) for key in commanded]
+    campaign = replace(campaign, position=formations.with_formations(campaign.position, released))
     return _with_roster(_hand_over(campaign, commanded, None), gone=officer)
 
 

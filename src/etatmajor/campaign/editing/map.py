@@ -122,6 +122,8 @@ def remove_region(position: Position, region: str) -> Position:
     ends = {side: all_of for side, all_of in ends.items() if all_of}
     position = replace(position, settings=replace(position.settings, objectives=objectives, sudden_end=ends))
     position = with_formations(position, [], [f.key for f in position.formations.values() if f.region == region])
+    marching = (f for f in position.formations.values() if f.standing and f.standing.to == region)
+    position = with_formations(position, [replace(f, standing=None) for f in marching])
     old = position.map
     regions = {name: _unlinked(each, region, *LINKS) for name, each in old.regions.items() if name != region}
     straits = {name: each for name, each in old.straits.items() if region not in each.shores}

@@ -30,6 +30,14 @@ class Way(StrEnum):
     AIR = auto()
 
 
+class Standing(StrEnum):
+    """C31: what an order says about the turns after this one."""
+
+    HOLD = auto()
+    MARCH = auto()
+    END = auto()  # it only ends the standing order, and is no order for the turn
+
+
 # The members by their values. A turn looks up every order's, and calling an enum is slow.
 POSTURES = {posture.value: posture for posture in Posture}
 ATTITUDES = {attitude.value: attitude for attitude in Attitude}
@@ -53,6 +61,8 @@ class Order:
     source: str = ""  # C31: "standing" or "computer", if no one typed it for this turn
     reason: Message | None = None  # the computer's, in which `region` and `to` are ids
     doubt: Message | None = field(default=None, compare=False)  # why it may not be what its officer meant
+    standing: Standing | str = ""  # C31; empty for an order that lasts one turn
+    goal: str | None = None  # where a march leads. The rules then work out `to`
 
     @property
     def key(self) -> str:
@@ -68,7 +78,7 @@ class Order:
     @property
     def said(self) -> tuple[object, ...]:
         """What it says, however and whenever it was written."""
-        return self.side, self.number, self.posture, self.attitude, self.by, self.to
+        return self.side, self.number, self.posture, self.attitude, self.by, self.goal or self.to, self.standing
 
     def is_same(self, other: "Order | None") -> bool:
         return other is not None and self.said == other.said

@@ -24,6 +24,16 @@ class Voyage:
 
 
 @dataclass(frozen=True, slots=True)
+class StandingOrder:
+    """C31: what a formation does in a turn for which it has no order."""
+
+    posture: Posture | str
+    attitude: Attitude | str
+    to: str | None = None  # the region that it marches to; None to hold
+    turns: int = 0  # for which it has run with no word from its officer
+
+
+@dataclass(frozen=True, slots=True)
 class Formation:
     """C1. Its size is nominal, and its strength is its men and its materiel."""
 
@@ -42,6 +52,8 @@ class Formation:
     excused: bool = False
     caught: bool = False  # C23
     voyage: Voyage | None = None
+    standing: StandingOrder | None = None
+    computer: bool = False  # C31: it has been handed to the computer
     key: str = field(init=False, repr=False, compare=False)  # "axis/180"
 
     def __post_init__(self) -> None:
@@ -51,7 +63,7 @@ class Formation:
         """The fields are spelt out, since `dataclasses.replace` would slow a whole turn by a twentieth."""
         return Formation(
             self.side, self.number, self.type, self.size, self.men, self.materiel, region, self.officer, self.rank,
-            entrenched, still, self.idle, self.excused, caught=False, voyage=self.voyage,
+            entrenched, still, self.idle, self.excused, False, self.voyage, self.standing, self.computer,
         )  # fmt: skip
 
     @property
@@ -109,6 +121,12 @@ class Position(Drawable):
         """The regions where each side has formations."""
         formations = self.formations.values()
         return {side: frozenset(f.region for f in formations if f.side == side and f.region) for side in self.sides}
+
+    @cached_property
+    def standing_orders(self) -> Mapping[str, StandingOrder]:
+        """C31: by formation. They lie dormant while the setting is off."""
+        formations = self.formations.items() if self.settings.standing_orders else ()
+        return {key: formation.standing for key, formation in formations if formation.standing}
 
     def takes_orders(self, formation: Formation) -> bool:
         return not (formation.territorial or formation.voyage or formation.caught or formation.key in self.engaged)

@@ -8,8 +8,9 @@ from typing import Any
 from etatmajor.campaign.model.battle import Sheet
 from etatmajor.campaign.model.orders import Order, Refusal
 from etatmajor.campaign.model.outcome import Move
+from etatmajor.campaign.model.position import StandingOrder
 from etatmajor.campaign.model.rulings import CampaignRuling
-from etatmajor.campaign.model.standings import Officer
+from etatmajor.campaign.model.standings import Directive, Officer
 
 Time = datetime.datetime
 
@@ -64,14 +65,16 @@ class Status:
     """The open turn. The mappings hold only the reader's side, but for the score."""
 
     phase: str  # open, locked, reopened, over (its last turn is played) or ended
-    orders: tuple[Order, ...]
+    orders: tuple[Order, ...]  # with those that standing orders give, and those that the computer has in mind
     refused: tuple[Refusal, ...]
-    missing: tuple[str, ...]  # formations that have no order yet
+    missing: tuple[str, ...]  # formations that have no order yet, and are not left to the computer
     battles: tuple[tuple[Sheet, BattleFile], ...]
     reserve: Mapping[str, int]
     score: Mapping[str, int]
     winner: str | None
     new_dice: bool = False  # a secret has been replaced since the turn was locked or resolved
+    standing: Mapping[str, StandingOrder] = field(default_factory=dict)  # C31: by formation, with this turn's changes
+    directives: Mapping[str, Directive] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,10 @@ class Code(StrEnum):
 
     OVERRULED = auto()  # the umpire gave a verdict on it
     DISSOLVED = auto()  # C5: it went too long without an order
+    ARRIVED = auto()  # C31: its march is over
+    HALTED = auto()  # C31: its march stops short of the enemy
+    ROUTE_CUT = auto()  # C31: no friendly route is left for its march
+    UNHEARD = auto()  # C31: it has long run on its standing order, with no word from its officer
     TIE = auto()  # C6: only a tie put it ahead of another
     HEAD_ON = auto()  # C8: an enemy crossing the same border held it back
     STOPPED = auto()  # C8: it met the enemy on its way
@@ -113,6 +117,7 @@ class Facts(Loss, total=False):
     why: CommandReason
     rank: int
     stronghold: bool
+    holds: bool  # its march gives way to a standing order to hold
     points: int  # lost by its whole force
     share: int
     recovered: int

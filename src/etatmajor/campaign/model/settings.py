@@ -123,6 +123,12 @@ class Settings:
     # C34: whether it ends once its last turn's battles are settled, and the regions that win it at once, by side.
     ends_by_itself: bool = False
     sudden_end: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # C31. The first two only allow what a player may then use. The staff is told of a standing order that has run for
+    # `standing_turns`. The computer stands in for an officer after `stand_in_turns` without an order; 0 is never.
+    standing_orders: bool = True
+    computer_officers: bool = True
+    standing_turns: int = 6
+    stand_in_turns: int = 0
 
     def season(self, date: datetime.date) -> int:
         return self.seasons[date.month - 1] - 1

@@ -14,10 +14,21 @@ class Officer:
     name: str
     rank: int = 1
     excused: bool = False
+    computer: bool = False  # C31: the computer plays in his or her place
 
     @property
     def key(self) -> str:
         return f"{self.side}/{self.name}"
+
+
+@dataclass(frozen=True)
+class Directive:
+    """C31: how the computer plays for one side."""
+
+    level: str = "normal"
+    hold: bool = False
+    take: str | None = None  # a region
+    unplayed: bool = False  # it also takes the formations that are left with no player from now on
 
 
 @dataclass(frozen=True)
@@ -30,16 +41,21 @@ class Books:
     ended: bool = False
     winner: str | None = None
     unscored: bool = False  # C34: the last turn is still to be scored, once its battles are settled
+    directives: Mapping[str, Directive] = field(default_factory=dict)  # by side, and secret from the other
+
+    def directive(self, side: str) -> Directive:
+        return self.directives.get(side, Directive())
 
 
 def open_books(position: Position) -> Books:
-    """An officer has the highest rank of those given, and is excused if all his or her formations are."""
+    """An officer has the highest rank of those given, and is excused or replaced if all his or her formations are."""
     officers: dict[str, Officer] = {}
     for formation in position.formations.values():
         if formation.officer:
-            new = Officer(formation.side, formation.officer, formation.rank, formation.excused)
+            new = Officer(formation.side, formation.officer, formation.rank, formation.excused, formation.computer)
             old = officers.get(new.key, new)
-            officers[new.key] = replace(new, rank=max(old.rank, new.rank), excused=old.excused and new.excused)
+            excused, computer = old.excused and new.excused, old.computer and new.computer
+            officers[new.key] = replace(new, rank=max(old.rank, new.rank), excused=excused, computer=computer)
     return Books(dict(sorted(officers.items())), dict.fromkeys(position.sides, 0), dict.fromkeys(position.sides, 0))
 
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 
 from etatmajor.campaign.model.map import NEUTRAL
-from etatmajor.campaign.model.orders import ATTITUDES, POSTURES, WAYS, Order, Refusal, Way
-from etatmajor.campaign.model.position import Formation, Position
+from etatmajor.campaign.model.orders import ATTITUDES, POSTURES, WAYS, Order, Refusal, Standing, Way
+from etatmajor.campaign.model.position import Formation, Position, StandingOrder
 from etatmajor.campaign.turn import voyages
+from etatmajor.campaign.turn.standing import follow, kept_orders, standing_fault
 from etatmajor.campaign.turn.supply import unsupplied
 from etatmajor.core import Message, with_hint
 
@@ -31,9 +32,30 @@ def standing_orders(position: Position, given: Iterable[Order | Refusal]) -> tup
             valid.append(order)
     standing: dict[str, Order] = {}
     for order in sorted(valid, key=lambda order: order.posted):
-        standing.pop(key := order.key, None)
+        key = order.key
+        if order.source and key in standing and not standing[key].source:  # C31: a typed order comes first
+            continue
+        if order.standing and order.standing == Standing.END:  # it takes back only a standing order
+            if key in standing and standing[key].standing:
+                del standing[key]
+            continue
+        standing.pop(key, None)
         standing[key] = order
     return standing, sorted(refused, key=lambda refusal: (refusal.side, refusal.line))
+
+
+def with_standing_orders(
+    position: Position, given: Iterable[Order | Refusal], side: str | None
+) -> tuple[dict[str, Order], dict[str, StandingOrder]]:
+    """C31: by formation, the orders that the turn would play, and the standing orders. One side's, or all."""
+    own = [each for each in given if side in (None, each.side)]
+    valid = standing_orders(position, own)[0]
+    kept = {
+        key: standing
+        for key, standing in kept_orders(position, own, valid).items()
+        if standing and side in (None, position.formations[key].side)
+    }
+    return follow(position, valid, kept), kept
 
 
 def _refusal(position: Position, order: Order, starved: frozenset[str]) -> Refusal | None:
@@ -41,6 +63,8 @@ def _refusal(position: Position, order: Order, starved: frozenset[str]) -> Refus
     fault = (
         _unknown_formation(position, order)
         if formation is None
+        else _bad_standing_order(position, formation, order)
+        if order.standing
         else _malformed(order) or _unavailable(position, formation) or _bad_move(position, formation, order)
     )
     if not fault and starved and order.key in starved:
@@ -52,6 +76,15 @@ def _unknown_formation(position: Position, order: Order) -> Fault:
     own = [f for f in position.formations.values() if f.side == order.side and position.takes_orders(f)]
     cause = Message("your side has no formation {number}", number=order.number)
     return with_hint(cause, str(order.number), map(str, sorted(f.number for f in own))), "C4"
+
+
+def _bad_standing_order(position: Position, formation: Formation, order: Order) -> Fault | None:
+    """One can be ended even while its formation is in battle or at sea."""
+    needs_to_be_ready = order.standing != Standing.END or formation.territorial
+    if fault := _malformed(order) or (needs_to_be_ready and _unavailable(position, formation)):
+        return fault
+    cause = standing_fault(position, formation, order)
+    return (cause, "C31") if cause else None
 
 
 def _malformed(order: Order) -> Fault | None:

@@ -19,6 +19,7 @@ from etatmajor.campaign.turn.departures import cut_at_war, roll_hazards
 from etatmajor.campaign.turn.movement import move_everyone
 from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.campaign.turn.pairing import pair_off
+from etatmajor.campaign.turn.standing import carry_over, follow, kept_orders
 from etatmajor.campaign.turn.supply import unsupplied
 from etatmajor.core import Dice, RandomDice, id_order
 
@@ -34,7 +35,9 @@ def resolve(
 
     Without `dice`, each call rolls afresh. By `verdicts`, the umpire overrules a rule for single formations.
     """
-    standing, refused = standing_orders(position, orders)
+    standing, refused = standing_orders(position, orders := list(orders))
+    if kept := kept_orders(position, orders, standing):
+        standing = follow(position, standing, kept)
     absent = absence.absentees(position, standing)
     board = Board(position)
     _take_verdicts(board, standing_verdicts(position, verdicts))
@@ -56,7 +59,7 @@ def resolve(
         battles=tuple(sorted([*position.battles, *battles], key=lambda b: (id_order(b.sheet.region), b.sheet.number))),
         continued=frozenset(board.continued),
     )
-    return Outcome(
+    outcome = Outcome(
         position,
         following,
         tuple(board.rulings),
@@ -66,6 +69,7 @@ def resolve(
         participation=absence.participation(position, standing, absent),
         absent=tuple(absent),
     )
+    return carry_over(outcome, kept) if kept else outcome
 
 
 def _take_verdicts(board: Board, verdicts: list[Verdict]) -> None:

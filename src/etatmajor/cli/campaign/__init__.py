@@ -5,8 +5,9 @@ from etatmajor.core import translatable
 
 _COMMANDS = {
     "files": "example resolve settle report",
+    "suggestions": "suggest",
     "stored": "create list post lock reopen advance show status",
-    "umpire": "undo rollback order withdraw overrule edit officer secret allot end",
+    "umpire": "undo rollback order withdraw overrule edit officer computer secret allot end",
     "battles": "battle",
     "records": "log dice ledger history export restore verify",
 }

@@ -10,6 +10,7 @@ from etatmajor import campaign as rules
 from etatmajor.campaign.model.orders import Caution
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options
+from etatmajor.cli.campaign.suggestions import handed_over_orders
 from etatmajor.cli.common import PATH, Words, command, path_option, repeated_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.core import Dice, InputError, Message, Problem, translatable
@@ -54,7 +55,8 @@ def resolve(
         given += (found := files.read_orders(path, side, position))
         if not found:
             common.complain(say("Warning: {path} holds no order.", path=path))
-    outcome = rules.resolve(position, given, dice=dice, verdicts=options.read_verdicts(position, **typed))
+    verdicts = options.read_verdicts(position, **typed)
+    outcome = rules.resolve(position, [*given, *handed_over_orders(position, given)], dice=dice, verdicts=verdicts)
     _deliver(outcome, out, report, as_json, order_warnings(position, given))
 
 

@@ -93,6 +93,7 @@ def advance(
             outcome, dummy = store.preview(journal, dice=output.by_hand(dice))
         output.deliver(name, outcome, report, as_json, output.preview_banner(dummy), preview=True, dummy_dice=dummy)
         return
+    store.prepare(name, apart=False)
     with output.writing(name, by, report) as journal:
         outcome = store.advance(journal, dice=output.by_hand(dice), turn=turn, asked=asked)
     output.deliver(name, outcome, report, as_json)

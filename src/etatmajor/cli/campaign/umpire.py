@@ -53,10 +53,14 @@ allot, end = power_command("allot", "allot"), power_command("end", "end")
 officer = Group(
     "officer", _powers("officer-"), help=translatable("Add, promote, excuse, replace or remove an officer.")
 )
+computer = Group(
+    "computer", _powers("computer-"), help=translatable("Hand formations to the computer and back, and direct it.")
+)
 battle_powers = _powers("battle-")
+_ELSEWHERE = ("officer-", "computer-", "battle-", "allot", "end")
 edit = Group(
     "edit",
-    [power_command(kind, kind) for kind in POWERS if not kind.startswith(("officer-", "battle-", "allot", "end"))],
+    [power_command(kind, kind) for kind in POWERS if not kind.startswith(_ELSEWHERE)],
     help=translatable("Change a formation, an owner or a setting, with a reason."),
 )
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from etatmajor.campaign import Formation, Settings, Voyage
 from etatmajor.campaign.model.orders import ATTITUDES, POSTURES
-from etatmajor.campaign.model.position import key_order, unknown_side
+from etatmajor.campaign.model.position import StandingOrder, key_order, unknown_side
 from etatmajor.campaign.model.settings import TYPES
 from etatmajor.core import Message, is_number
 from etatmajor.formats.campaign.map import one_of
@@ -49,6 +49,9 @@ def _formation(entry: Table, side: str, number: int, region: Convert[str], setti
         entry.complain("region", Message("a formation at sea has no region; remove its voyage to land it"), "C11")
     if kind == "territorial" and voyage:
         entry.complain("voyage", Message("a territorial unit never leaves its region"), "C2")
+    standing = _standing_order(entry.table("standing"), region) if "standing" in entry else None
+    if kind == "territorial" and standing:
+        entry.complain("standing", Message("{number} is a territorial unit, and takes no orders", number=number), "C2")
     return Formation(
         side,
         number,
@@ -59,7 +62,9 @@ def _formation(entry: Table, side: str, number: int, region: Convert[str], setti
         region=entry.get("region", region) if voyage else entry.need("region", region),
         officer=entry.get("officer", lambda value: None if value == "" else text(value)),
         **entry.optional(usual, rank=_COUNT, entrenched=flag, still=_COUNT, idle=_COUNT, excused=flag, caught=flag),
+        **entry.optional(usual, computer=flag),
         voyage=voyage,
+        standing=standing,
     )
 
 
@@ -89,6 +94,15 @@ def _voyage(entry: Table, region: Convert[str]) -> Voyage:
         entry.need("to", region) or "",
         POSTURES.get(entry.need("posture", choice(POSTURES)) or "", ""),
         ATTITUDES.get(entry.need("attitude", choice(ATTITUDES)) or "", ""),
+    )
+
+
+def _standing_order(entry: Table, region: Convert[str]) -> StandingOrder:
+    return StandingOrder(
+        POSTURES.get(entry.need("posture", choice(POSTURES)) or "", ""),
+        ATTITUDES.get(entry.need("attitude", choice(ATTITUDES)) or "", ""),
+        entry.get("to", region),
+        entry.get("turns", _COUNT, 0),
     )
 
 

@@ -3,11 +3,13 @@
 import re
 from dataclasses import replace
 
-from etatmajor.campaign import Order, Position, Refusal, check_order
+from etatmajor.campaign import Order, Position, Refusal, Standing, check_order
+from etatmajor.campaign.turn.standing import ending_order
 from etatmajor.core import Message, closest, fold, is_number
 from etatmajor.formats.campaign.chat import looks_like_order
 from etatmajor.formats.campaign.cleaning import LONGEST_LINE, bare, versions, without
 from etatmajor.formats.campaign.destinations import Gazetteer, Reading
+from etatmajor.formats.campaign.standing_words import ends_standing_order, read_standing
 from etatmajor.formats.campaign.words import ATTITUDES, LINKS, POSTURE_SPELLINGS, POSTURES, Word, split_words
 from etatmajor.formats.forums.posts import Line, Role
 
@@ -38,6 +40,8 @@ class LineReader:
 
     def _read_version(self, version: str, line: str, source: Line) -> Order | Refusal | None:
         words = bare(split_words(version))
+        if words and is_number(words[0].folded) and ends_standing_order(words[1:]):
+            return replace(ending_order(self._side, int(words[0].folded)), line=source.number, text=line)
         if words and (source.role is Role.ROW or looks_like_order(words, self._numbers, self._gazetteer)):
             return self._read_words(words, line, source.number)
         return None
@@ -55,9 +59,27 @@ class LineReader:
         posture, attitude = POSTURES[words[1].folded], ATTITUDES[words[2].folded]
         order = Order(self._side, int(words[0].folded), posture, attitude, line=number, text=line)
         readings = self._gazetteer.readings(words[3:]) or self._gazetteer.readings(without(words[3:], LINKS))
-        if not readings:
-            return Refusal(self._side, number, line, self._gazetteer.complaint(words[3:]))
-        return self._choose(order, readings)
+        plain = self._choose(order, readings) if readings else None
+        # A region may be named "Marche": a line that is a legal move, or is set out as one, stays a move.
+        if (standing := read_standing(words[3:])) and not (
+            isinstance(plain, Order) and ((words[4:] and words[4].separated) or not check_order(self._position, plain))
+        ):
+            return self._standing(order, *standing)
+        return plain or Refusal(self._side, number, line, self._gazetteer.complaint(words[3:]))
+
+    def _standing(self, order: Order, kind: Standing, places: list[list[Word]]) -> Order | Refusal:
+        goals = next(filter(None, map(self._gazetteer.find, places)), [])
+        if not places or len(goals) == 1:
+            return replace(order, standing=kind, goal=goals[0] if goals else None)
+        if goals:
+            cause = Message(
+                "this could mean {one} or {other}; give the regions by number", one=goals[0], other=goals[1]
+            )
+        elif self._gazetteer.readings(places[0]):
+            cause = Message("a standing order is either to hold, or to march by land to one region")
+        else:
+            cause = self._gazetteer.complaint(places[0])
+        return Refusal(order.side, order.line, order.text, cause, "C31")
 
     def _choose(self, order: Order, readings: list[Reading]) -> Order | Refusal:
         """The reading that follows the separators, else the only legal one. The rules refuse an illegal one."""

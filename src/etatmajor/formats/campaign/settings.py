@@ -68,6 +68,10 @@ def _dice_policies(value: object) -> tuple[str, ...]:
 _PERCENT = whole(0, 100)
 CONVERTERS: dict[str, Convert[Any]] = {
     "absence_turns": whole(1),
+    "standing_orders": flag,
+    "computer_officers": flag,
+    "standing_turns": whole(1),
+    "stand_in_turns": whole(0),
     "terrains": row_of(text),
     "timezone": _timezone,
     "movement_points": whole(1, 6),
@@ -162,6 +166,13 @@ def _check(table: Table, settings: Settings) -> None:
         if ground not in (*settings.terrains, *DEFAULTS.terrains):
             cause = with_hint(Message("unknown value {value}", value=ground), ground, settings.terrains)
             table.complain("ground_percent", cause, "C30")
+    if settings.stand_in_turns >= settings.absence_turns:
+        cause = Message(
+            "the computer would stand in after {turns} turns, but a formation is dissolved after {limit}",
+            turns=settings.stand_in_turns,
+            limit=settings.absence_turns,
+        )
+        table.complain("stand_in_turns" if "stand_in_turns" in table else "absence_turns", cause, "C31")
     columns = max(settings.seasons)
     for name in ("sea_modifiers", "air_modifiers"):
         if short := tuple(key for key, row in getattr(settings, name).items() if len(row) < columns):

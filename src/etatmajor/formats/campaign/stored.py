@@ -5,7 +5,7 @@ from typing import Any
 
 from etatmajor.campaign import Position
 from etatmajor.core import id_order
-from etatmajor.formats.campaign.writing import REGION_KEYS, position_to_plain
+from etatmajor.formats.campaign.writing import FORMATION_TABLES, REGION_KEYS, position_to_plain
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import CAMPAIGN
 
@@ -56,7 +56,7 @@ def _places(table: Data) -> dict[str, dict[str, Any]]:
 
 def _with_ids(entry: Data) -> dict[str, Any]:
     """The id of a region is written as a number if it is one."""
-    ids: dict[str, Any] = {"voyage": _with_ids(entry["voyage"])} if "voyage" in entry else {}
+    ids: dict[str, Any] = {name: _with_ids(entry[name]) for name in FORMATION_TABLES if name in entry}
     for key in entry.keys() & REGION_KEYS:
         if not isinstance(written := entry[key], bool):  # a region's own `port`
             ids[key] = map(str, written) if isinstance(written, list) else str(written)

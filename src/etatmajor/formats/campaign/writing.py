@@ -13,6 +13,7 @@ from etatmajor.formats.text import FilePath
 from etatmajor.formats.toml import toml_table
 
 REGION_KEYS = {"borders", "air_links", "rails", "shores", "region", "port", "to"}
+FORMATION_TABLES = ("voyage", "standing")
 
 
 def write_position(position: Position, path: FilePath) -> None:
@@ -80,7 +81,7 @@ def _id(name: Any) -> Any:
 
 def _formation(formation: Formation) -> dict[str, Any]:
     entry = _entry(formation, "side", "number", "key")
-    return entry | ({"voyage": _entry(formation.voyage)} if formation.voyage else {})
+    return entry | {name: _entry(entry[name]) for name in FORMATION_TABLES if name in entry}
 
 
 def _battle(battle: Battle) -> dict[str, Any]:

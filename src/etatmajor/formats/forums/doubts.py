@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
-from etatmajor.campaign import Order, Position, Refusal
+from etatmajor.campaign import Order, Position, Refusal, Standing
 from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core import Message
@@ -87,7 +87,8 @@ def _by_formation(orders: Iterable[Order]) -> dict[str, list[Order]]:
     """Each one's, earliest first."""
     grouped = defaultdict(list)
     for order in sorted(orders, key=lambda order: order.posted):
-        grouped[order.key].append(order)
+        if order.standing != Standing.END:  # it takes the place of no order for the turn
+            grouped[order.key].append(order)
     return grouped
 
 
@@ -174,9 +175,9 @@ def order_warnings(position: Position, given: Iterable[Read], stored: Iterable[R
                     officer=officer,
                 )
             )
-        if order is standing[order.key] and later.posted > order.posted and later.text != order.text:
+        if order is standing.get(order.key) and later.posted > order.posted and later.text != order.text:
             causes.append(Message("a later order stands in its place: {order}", order=later.text[:120]))
-        elif order is standing[order.key]:
+        elif order is standing.get(order.key):
             found += doubts([order])
         found += [Caution(order.side, order.line, order.text, cause) for cause in causes]
     return found

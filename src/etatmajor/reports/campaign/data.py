@@ -3,9 +3,10 @@
 from dataclasses import asdict
 from typing import Any
 
-from etatmajor.campaign import Formation, Order, Refusal, Sheet, View
+from etatmajor.campaign import Formation, Order, Refusal, Sheet, StandingOrder, View
 from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.campaign.model.rulings import CampaignRuling
+from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
@@ -21,7 +22,7 @@ def view_json(view: View, *, language: Language | None = None) -> dict[str, Any]
         "removed": list(view.removed),
         "owners": dict(view.owners),
         "battles": [_battle(sheet) for sheet in view.battles],
-        "orders": {side: [order_data(order) for order in view.orders if order.side == side] for side in sides},
+        "orders": {side: [order_data(order, words) for order in view.orders if order.side == side] for side in sides},
         "moves": [
             {"formation": move.formation, "kind": str(move.kind), "route": list(move.route)} for move in view.moves
         ],
@@ -35,7 +36,7 @@ def view_json(view: View, *, language: Language | None = None) -> dict[str, Any]
 
 
 def _formation(formation: Formation, view: View) -> dict[str, Any]:
-    data = {
+    data: dict[str, Any] = {
         "region": formation.region,
         "strength": formation.strength,
         "men": formation.men,
@@ -47,6 +48,10 @@ def _formation(formation: Formation, view: View) -> dict[str, Any]:
         "officer": formation.officer,
         "caught": formation.caught,
     }
+    if formation.standing:
+        data["standing"] = standing_data(formation.standing)
+    if computer_plays(formation, view.settings):
+        data["computer"] = True
     return data if view.unsupplied is None else data | {"supplied": formation.key not in view.unsupplied}
 
 
@@ -69,13 +74,21 @@ def _battle(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def order_data(order: Order) -> dict[str, Any]:
+def standing_data(order: StandingOrder) -> dict[str, Any]:
+    return {"posture": str(order.posture), "attitude": str(order.attitude), "to": order.to, "turns": order.turns}
+
+
+def order_data(order: Order, words: Wording | None = None) -> dict[str, Any]:
+    """The keys of C31 are there only where they apply, and the computer's reason only with `words`."""
+    reason = words and words.reason(order)
+    more = {"standing": str(order.standing), "goal": order.goal, "source": order.source, "reason": reason}
     return {
         "number": order.number,
         "posture": str(order.posture),
         "attitude": str(order.attitude),
         "by": str(order.by),
         "to": list(order.to),
+        **{name: value for name, value in more.items() if value},
     }
 
 

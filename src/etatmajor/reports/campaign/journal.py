@@ -8,7 +8,7 @@ from etatmajor.campaign.model.records import Notice, Roll, Secret
 from etatmajor.core import Message, translatable
 from etatmajor.reports.campaign.sentences import VERDICTS
 from etatmajor.reports.campaign.settings import change_message
-from etatmajor.reports.campaign.wording import TYPES, Wording, capital
+from etatmajor.reports.campaign.wording import AIMS, LEVELS, TYPES, Wording, capital
 from etatmajor.reports.document import Bullets, Document, Paragraph, Verbatim, grid, section
 
 ENTRIES = {
@@ -54,6 +54,18 @@ ENTRIES = {
     "officer-recall": translatable("The absence of {officer} is no longer excused"),
     "officer-replace": translatable("{name} takes over from {officer}"),
     "officer-remove": translatable("{officer} leaves the campaign"),
+    "computer": translatable("The computer plans the turn for {side}, with orders: {accepted}"),
+    "computer-allot": translatable("The computer allots replacement points: {allotted}"),
+    "computer-formation": translatable("{formation} is handed to the computer"),
+    "computer-officer": translatable("The computer takes the place of {officer}"),
+    "computer-unplayed": translatable("The computer takes all that no one plays for {side}"),
+    "computer-side": translatable("The computer takes all the formations of {side}"),
+    "computer-return-formation": translatable("{formation} is taken back from the computer"),
+    "computer-return-officer": translatable("{officer} takes over from the computer"),
+    "computer-return-side": translatable("All the formations of {side} are taken back from the computer"),
+    "computer-level": translatable("The computer's level for {side} is now: {level}"),
+    "computer-aim": translatable("The computer's aim for {side} is now: {aim}"),
+    "computer-aim region": translatable("The computer's aim for {side} is now to take {region}"),
     "battle-commander": translatable("Battle {battle}: {formation} commands its force"),
     "battle-title": translatable("Battle {battle} is played in {title}"),
     "alive": translatable("Battle {battle}: a sign of life from {side}"),
@@ -99,6 +111,7 @@ def _variant(kind: str, facts: Mapping[str, Any]) -> str:
         "create formation": kind == "create" and facts,
         "advance by hand": kind == "advance" and facts["by_hand"],
         "reinforce and resize": kind == "reinforce" and facts["size"],
+        "computer-aim region": kind == "computer-aim" and facts["region"],
         "no ceasefire": kind == "ceasefire" and not facts["offered"],
         "abandoned": kind == "result" and facts["abandoned"],
         "draw": kind == "result" and not facts["side"],
@@ -124,6 +137,9 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
         "winner": words.side,
         "officer": lambda key: key.partition("/")[2],
         "type": TYPES.get,
+        "level": LEVELS.get,
+        "aim": AIMS.get,
+        "allotted": lambda points: [f"{words.formation(key)} +{each}" for key, each in points.items()],
         "verdict": VERDICTS.get,
         "turn": lambda date: words.turn(datetime.date.fromisoformat(date)),
         "time": lambda time: words.when(datetime.datetime.fromisoformat(time)),

@@ -51,7 +51,7 @@ def history_rows(events: Sequence[Event], words: Wording) -> Rows:
 def _told(event: Event, words: Wording) -> str:
     match event.what:
         case Order() as order:
-            return words.say("Order: {order}", order=words.order(order))
+            return words.say("Order: {order}", order=f"{order.number} – {words.order_body(order)}")
         case Move(route=route):
             return words.say("Route: {route}", route=" → ".join(map(words.region, route)))
         case Notice() as notice:

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 
 from etatmajor.campaign import Code, Formation, Move, MoveKind, Order, Refusal, Sheet, View
 from etatmajor.campaign.model.orders import Caution, doubts
+from etatmajor.campaign.turn.absence import computer_plays
+from etatmajor.campaign.turn.standing import as_order
 from etatmajor.core import Message, Term, fold
 from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.rulings import tell_rulings
@@ -128,7 +130,15 @@ def _moves(words: Wording, side: str) -> Document:
     ]
     if view.settled:
         return grid([say("Formation"), say("Officer"), say("Route")], [[*row[:2], row[3]] for row in rows])
-    return grid([say("Formation"), say("Officer"), say("Order"), say("Route")], rows)
+    table = grid([say("Formation"), say("Officer"), say("Order"), say("Route")], rows)
+    return table + reasons([order for order in view.orders if order.side == side], words)
+
+
+def reasons(orders: Sequence[Order], words: Wording) -> Document:
+    """C31: why the computer gave those that are its own."""
+    own = sorted((order for order in orders if order.reason), key=lambda order: (order.side, order.number))
+    lines = [words.say("{why}: {text}", why=words.formation(order.key), text=words.reason(order)) for order in own]
+    return [Paragraph(words.say("The computer's reasons:")), Bullets(lines)] if lines else []
 
 
 def _move_row(words: Wording, formation: Formation, order: Order | None, moves: list[Move]) -> list[str]:
@@ -137,7 +147,7 @@ def _move_row(words: Wording, formation: Formation, order: Order | None, moves: 
         stages += map(words.region, move.route[1:])
         if note := (Message("at sea") if formation.voyage else _UNORDERED.get(move.kind)):
             stages[-1] += f" ({words.language.show(note)})"
-    given = words.order(order).partition(" – ")[2] if order else ""
+    given = words.order_body(order) if order else ""
     return [str(formation.number), formation.officer or "", given, " → ".join(stages)]
 
 
@@ -197,12 +207,15 @@ def _formations(words: Wording, side: str) -> Document:
 
 
 def _state(words: Wording, formation: Formation, battles: dict[str, str]) -> str:
+    standing = formation.standing if words.view.settings.standing_orders else None
     states = [
         formation.key in battles and Message("in battle {battle}", battle=battles[formation.key]),
         formation.voyage and Message("bound for {region}", region=words.region(formation.voyage.to)),
         formation.entrenched and Term("stance", "entrenched"),
         formation.caught and Message("caught up in a pursuit"),
         formation.key in (words.view.unsupplied or ()) and Term("formation", "out of supply"),
+        standing and Message("standing order: {order}", order=words.order_body(as_order(formation, standing))),
+        computer_plays(formation, words.view.settings) and Message("played by the computer"),
     ]
     return words.language.show([state for state in states if state])
 
@@ -219,4 +232,6 @@ def _form(words: Wording, side: str) -> Document:
         "Number, posture (Discreet, Cautious, Regular, Brave, Heroic), attitude (A autonomous, C concerted), "
         "then the regions entered, or Hold, or Sea or Air and one region."
     )
+    if words.view.settings.standing_orders:
+        guide += " " + words.say("For a standing order, write “Hold until further notice”, or “March to” and a region.")
     return [Paragraph(guide), Verbatim(lines)]

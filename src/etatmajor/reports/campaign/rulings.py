@@ -15,6 +15,7 @@ _VOYAGES = Message("Sea and air")
 _OF_A_TURN: dict[Message, tuple[Code, ...]] = {
     Message("The umpire's verdicts"): (Code.OVERRULED,),
     Message("Dissolved"): (Code.DISSOLVED,),
+    Message("Standing orders"): (Code.ARRIVED, Code.HALTED, Code.ROUTE_CUT, Code.UNHEARD),
     _VOYAGES: (
         Code.CANCELLED, Code.GOES_AHEAD, Code.UNHARMED, Code.HAZARD_LOSS, Code.DESTROYED, Code.LANDED, Code.AT_SEA,
         Code.DROPPED,

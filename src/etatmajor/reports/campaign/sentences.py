@@ -11,6 +11,11 @@ from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, Wordin
 _REGIONS: Final = ("region", "to", "ends")
 _PLAIN = {
     Code.DISSOLVED: Message("{who} is dissolved in {region}, after {turns} turns without an order"),
+    Code.HALTED: Message("{who} halts its march in {region}, short of the enemy in {to}"),
+    Code.ROUTE_CUT: Message("{who} has no friendly route left to {to}, and waits for one to open"),
+    Code.UNHEARD: Message(
+        "For the staff: {who} has run on its standing order for {turns} turns, with no word from its officer"
+    ),
     Code.OVERRULED: Message("The umpire rules that {who} {verdict}"),
     Code.TIE: Message(
         "Only a tie put {who} ahead of {other} under {under}: the lower number went first, then the side listed first. "
@@ -197,6 +202,12 @@ def _holds_on(facts: Facts) -> Message:
     return Message("{who}, heroic and unmoved, holds on in the port of {region}, where it is cornered")
 
 
+def _arrived(facts: Facts) -> Message:
+    if facts["holds"]:
+        return Message("{who} has arrived in {region}, and holds there until further notice")
+    return Message("{who} has arrived in {region}, and the computer gives its orders from now on")
+
+
 def _battle(facts: Facts) -> Message:
     stance = _STANCES[facts["stance"]]
     if "theirs" in facts:
@@ -218,6 +229,7 @@ _COMPOSED: dict[Code, Callable[[Facts], Message]] = {
     ),
     Code.RETREATED: lambda f: Message("{who} falls back from {region} to {to}, {way}", way=_way(f)),
     Code.HOLDS_ON: _holds_on,
+    Code.ARRIVED: _arrived,
     Code.BATTLE: _battle,
     Code.COMMANDS: lambda f: _COMMAND[f["why"]],
     Code.POWER: _power,

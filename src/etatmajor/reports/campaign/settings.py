@@ -14,6 +14,12 @@ LABELS = {
     "manoeuvre": Message("Manoeuvre (C1)"),
     "sizes": Message("Sizes, in points (C1)"),
     "absence_turns": Message("Turns without an order until a formation is dissolved (C5)"),
+    "standing_orders": Message("Players may give standing orders (C31)"),
+    "computer_officers": Message("The computer may play formations and suggest orders (C31)"),
+    "standing_turns": Message(
+        "Turns on a standing order, with no word from the officer, until the staff is told (C31)"
+    ),
+    "stand_in_turns": Message("Turns without an order until the computer stands in, or 0 for never (C31)"),
     "terrains": Message("Terrains, from the easiest (C6)"),
     "timezone": Message("Time zone of a forum's posts (C6)"),
     "movement_points": Message("Movement points (C7)"),

@@ -8,9 +8,10 @@ from etatmajor.campaign.aftermath.clocks import answer_due, last_heard, may_call
 from etatmajor.campaign.model.orders import doubts
 from etatmajor.campaign.model.records import BattleFile, Status
 from etatmajor.core import translatable
-from etatmajor.reports.campaign.report import orders_to_check, refused_orders
+from etatmajor.reports.campaign.report import orders_to_check, reasons, refused_orders
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
-from etatmajor.reports.campaign.wording import SIDE_COLUMN, Wording
+from etatmajor.reports.campaign.standing_orders import computer_list, standing_list
+from etatmajor.reports.campaign.wording import SIDE_COLUMN, SOURCES, Wording
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
 
 PHASES = {
@@ -37,7 +38,9 @@ def status_report(status: Status, words: Wording, now: datetime.datetime) -> Doc
         battles += [Heading(sheet_title(sheet, words), 3), Bullets(file_lines(file, words, now))]
     return [
         Paragraph(phase_sentence(status.phase, status.new_dice, words)),
-        *section(say("Orders posted"), orders_table(status.orders, words)),
+        *section(say("Orders posted"), orders_table(status.orders, words) + reasons(status.orders, words)),
+        *section(say("Standing orders"), standing_list(status.standing, words)),
+        *section(say("The computer"), computer_list(status.directives, words)),
         *refused_orders(words, status.refused),
         *orders_to_check(words, doubts(status.orders)),
         *section(say("Still without an order"), missing_table(missing, words)),
@@ -49,7 +52,12 @@ def status_report(status: Status, words: Wording, now: datetime.datetime) -> Doc
 def orders_table(orders: Sequence[Order], words: Wording) -> Document:
     officers = {key: formation.officer or "" for key, formation in words.view.formations.items()}
     rows = [
-        [words.side(order.side), words.order(order), officers[order.key], words.when(order.time) if order.time else ""]
+        [
+            words.side(order.side),
+            words.order(order),
+            officers[order.key],
+            words.when(order.time) if order.time else words.term(SOURCES, order.source),
+        ]
         for order in sorted(orders, key=lambda order: order.side)
     ]
     return grid([words.language.show(SIDE_COLUMN), words.say("Order"), words.say("Officer"), words.say("Time")], rows)

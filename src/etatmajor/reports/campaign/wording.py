@@ -4,7 +4,7 @@ import datetime
 import re
 from collections.abc import Mapping
 
-from etatmajor.campaign import Formation, Order, Posture, Settings, Sighting, View, Way
+from etatmajor.campaign import Formation, Order, Posture, Settings, Sighting, Standing, View, Way
 from etatmajor.campaign.model import settings
 from etatmajor.campaign.model.calendar import last_day
 from etatmajor.campaign.model.map import Place
@@ -27,6 +27,9 @@ FRONTS = {
     "east-south": Message("East Front (South)"),
 }
 BATTLES = terms("battle", settings.BATTLE_TYPES)
+LEVELS = terms("level", ("easy", "normal", "hard"))
+AIMS = terms("aim", ("free", "hold", "take"))
+SOURCES = {"standing": Message("standing order"), "computer": Message("by the computer")}
 
 
 def capital(sentence: str) -> str:
@@ -82,7 +85,11 @@ class Wording:
 
     def order(self, order: Order) -> str:
         """As an officer would write it: it can be read back."""
+        if order.standing == Standing.END:
+            return f"{order.number} – {self.language.show(Term('order', 'End standing order'))}"
         to = " – ".join(order.to) or self.language.show(Term("order", "Hold"))
+        if order.standing:
+            to = self.say("March to {to}", to=order.goal) if order.goal else self.say("Hold until further notice")
         way = f"{self.term(WAYS, order.by)} " if order.by in WAYS else ""
         return f"{order.number} – {self.term(POSTURES, order.posture).capitalize()} – {order.attitude} – {way}{to}"
 
@@ -93,6 +100,11 @@ class Wording:
         values = order.reason.values
         names = {key: self.region(str(values[key])) for key in ("region", "to") if key in values}
         return self.say(order.reason.template, **{**values, **names})
+
+    def order_body(self, order: Order) -> str:
+        """Without its number, and marked if no one typed it (C31)."""
+        body = self.order(order).partition(" – ")[2]
+        return f"{body} ({self.term(SOURCES, order.source)})" if order.source else body
 
     def turn(self, date: datetime.date) -> str:
         """C3: "1er – 14 Novembre 1941"."""

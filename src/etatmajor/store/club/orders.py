@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from etatmajor.campaign import Order, Position, Refusal, View, check_order, view
+from etatmajor.campaign import Order, Position, Refusal, Standing, View, check_order, view
 from etatmajor.campaign.legal_moves import forecast, known_position
 from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.campaign.turn.order_checks import standing_orders
@@ -90,10 +90,13 @@ def _sorted(
     latest, refused = standing_orders(position, given)
     receipt = Receipt(refused=refused, unseen=[key for key in newer if key not in latest])
     bad = {(each.line, each.text) for each in refused}
-    for order in (each for each in given if isinstance(each, Order) and (each.line, each.text) not in bad):
-        if latest.get(order.key) is not order:
+    valid = [each for each in given if isinstance(each, Order) and (each.line, each.text) not in bad]
+    ended = {order.key for order in valid if order.standing == Standing.END}
+    for order in valid:
+        old = None if order.key in ended else standing.get(order.key)
+        if latest.get(order.key) is not order and order.standing != Standing.END:
             receipt.superseded.append(order)
-        elif order.is_same(old := standing.get(order.key)) and old and order.doubt in (None, old.doubt):
+        elif old and order.is_same(old) and order.doubt in (None, old.doubt):
             receipt.unchanged.append(order)
         elif order.key in newer:
             receipt.conflicts.append(Conflict(order, standing[order.key], newer[order.key]))

@@ -52,7 +52,7 @@ def replay(viewer: Viewer, turn: datetime.date) -> tuple[View, list[Frame]]:
 def preview(viewer: Viewer) -> tuple[View, bool]:
     """The open turn as it would be resolved, and whether its dice are dummies."""
     viewer.require_sight(None)
-    outcome, dummy = store.preview(viewer._journal)
+    outcome, dummy = store.preview(viewer._journal, apart=True)
     return viewer.sees(outcome), dummy
 
 

@@ -10,6 +10,7 @@ from etatmajor.campaign import Sheet
 from etatmajor.campaign.editing.books import find_officer
 from etatmajor.core import Message, fold, refusal, tidy
 from etatmajor.store import journal as journals
+from etatmajor.store.club import handover
 from etatmajor.store.club.accounts import token_hash
 from etatmajor.store.club.models import Invitation, Person, Place, Schedule, Seat, Webhook, Work
 from etatmajor.store.club.viewer import Viewer
@@ -132,7 +133,9 @@ def accept(token: str, person: Person) -> Seat:
             journal.note("joined", {"name": person.name, **_origin(invitation)})
         invitation.delete()
         place = {"role": invitation.role, "side": invitation.side, "officer": officer, "front": invitation.front}
-        return add_seat(journal, person, **place, inviter=invitation.maker and invitation.maker.person)
+        seat = add_seat(journal, person, **place, inviter=invitation.maker and invitation.maker.person)
+        handover.player_came(journal, seat)
+        return seat
 
 
 def add_seat(journal: Journal, person: Person, **place: object) -> Seat:
@@ -175,6 +178,7 @@ def remove_seat(viewer: Viewer, seat: Seat) -> None:
         storage.share(work, True)
     rosters.filter(person=seat.person).update(person=None)
     Seat.objects.filter(pk=seat.pk).delete()  # its waiting mail goes too, and its password links stop working
+    handover.player_left(journal, seat)
 
 
 def _unused(viewer: Viewer) -> QuerySet[Invitation]:

@@ -174,12 +174,13 @@ class Viewer:
 
     @property
     def books(self) -> Books:
-        """Less the enemy's officers and replacements."""
+        """Less the enemy's officers, replacements and directives to the computer."""
         books, reader = self._journal.state.books, self.side
         return replace(
             books,
             officers={key: each for key, each in books.officers.items() if reader in (None, each.side)},
             reserve={side: points for side, points in books.reserve.items() if reader in (None, side)},
+            directives={side: each for side, each in books.directives.items() if reader in (None, side)},
         )
 
     @property

@@ -1,12 +1,12 @@
 """The umpire's powers, as a table from which commands and forms are made. Each use is a step, and can be undone."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from etatmajor.campaign import Position
-from etatmajor.campaign.editing import battles, books, formations, map, settings
+from etatmajor.campaign.editing import battles, books, computer, formations, map, settings
 from etatmajor.campaign.editing.books import Campaign
 from etatmajor.campaign.model.standings import scored
 from etatmajor.core import InputError, Message, Problem, refusal, refuse, translatable, with_hint
@@ -15,7 +15,7 @@ from etatmajor.store.ending import end_if_finished
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import Entry
 from etatmajor.store.journal.state import State, checked
-from etatmajor.store.orders import check_renumbering
+from etatmajor.store.orders import check_renumbering, flag_change
 from etatmajor.store.powers.fields import Field
 from etatmajor.store.powers.setting import change_setting
 
@@ -31,6 +31,10 @@ class Power:
 
 def _on_position(edit: Callable[..., Position]) -> Callable[..., Campaign]:
     return lambda campaign, **given: replace(campaign, position=edit(campaign.position, **given))
+
+
+def _computer_power(help: str, apply: Callable[..., Campaign], *fields: Field) -> Power:
+    return Power(help, apply, fields, needs_reason=False)
 
 
 _FORMATION, _REGION, _OFFICER = Field("formation", "formation"), Field("region", "region"), Field("officer", "officer")
@@ -125,6 +129,48 @@ POWERS = {
     "officer-remove": Power(
         translatable("Remove an officer, whose standing orders then do not run."), books.remove_officer, (_OFFICER,)
     ),
+    "computer-formation": _computer_power(
+        translatable("Hand a formation to the computer."), partial(computer.hand_formation, computer=True), _FORMATION
+    ),
+    "computer-officer": _computer_power(
+        translatable("Have the computer take an officer's place."),
+        partial(computer.hand_officer, computer=True),
+        _OFFICER,
+    ),
+    "computer-unplayed": _computer_power(
+        translatable("Hand all of a side's formations that no one plays to the computer."),
+        computer.hand_unplayed,
+        _SIDE,
+    ),
+    "computer-side": _computer_power(
+        translatable("Hand a whole side to the computer."), partial(computer.hand_side, computer=True), _SIDE
+    ),
+    "computer-return-formation": _computer_power(
+        translatable("Take a formation back from the computer."),
+        partial(computer.hand_formation, computer=False),
+        _FORMATION,
+    ),
+    "computer-return-officer": _computer_power(
+        translatable("Give an officer his or her place back."), partial(computer.hand_officer, computer=False), _OFFICER
+    ),
+    "computer-return-side": _computer_power(
+        translatable("Take all of a side's formations back from the computer."),
+        partial(computer.hand_side, computer=False),
+        _SIDE,
+    ),
+    "computer-level": _computer_power(
+        translatable("Set how well the computer plays for a side. The levels are easy, normal and hard."),
+        computer.set_level,
+        _SIDE,
+        Field("level", "level"),
+    ),
+    "computer-aim": _computer_power(
+        translatable("Set the computer's aim for a side. It is free to choose, or is to hold, or is to take a region."),
+        computer.set_aim,
+        _SIDE,
+        Field("aim", "aim"),
+        Field("region", "region", required=False),
+    ),
     "battle-commander": Power(
         translatable("Record the commander that a force has agreed on (C19)."),
         _on_position(battles.agree_commander),
@@ -157,6 +203,13 @@ POWERS = {
 
 def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object) -> Entry:
     """Apply one of `POWERS`. Its values are given as they would be typed: `formation="axis/180", region="Minsk"`."""
+    return use_power_among(journal, None, kind, reason, typed)
+
+
+def use_power_among(
+    journal: Journal, players: Collection[str] | None, kind: str, reason: str, typed: dict[str, object]
+) -> Entry:
+    """The same, for a site, which knows the keys of the officers who have `players`."""
     if kind not in POWERS:
         raise refusal(with_hint(Message("unknown value {value}", value=kind), kind, POWERS))
     power, before = POWERS[kind], journal.state
@@ -165,7 +218,8 @@ def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object)
     given = _read(before, power, typed)
     if kind == "rename":
         check_renumbering(journal, given["formation"])
-    changed = power.apply(Campaign(before.position, before.books), **given)
+    more = {"players": players} if kind == "computer-unplayed" else {}
+    changed = power.apply(Campaign(before.position, before.books), **given, **more)
     position = checked(changed.position, before.position)
     # A verdict given ahead follows its formation to a new number, and goes if the formation does.
     renamed = {given["formation"]: f"{_side(given)}/{given['number']}"} if kind == "rename" else {}
@@ -176,6 +230,8 @@ def use_power(journal: Journal, kind: str, /, reason: str = "", **typed: object)
     if kind == "end":
         facts["winner"] = state.books.winner
     entry = journal.step(kind, state, facts, None if power.public else [_side(given)], reason=reason)
+    if kind.startswith("computer-"):  # it changes the turn's orders
+        flag_change(journal, _side(given))
     # Removing the last battle ends a campaign too. A setting never does: a mistyped date would reveal every secret.
     if before.position.battles and not position.battles:
         end_if_finished(journal)

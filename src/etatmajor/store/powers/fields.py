@@ -94,6 +94,8 @@ _READERS: dict[str, Callable[[State, str], Any]] = {
     "battle": lambda state, typed: find_battle(state.position, typed).sheet.id,
     "officer": _officer,
     "type": lambda _, typed: _keyword(typed, wording.TYPES),
+    "level": lambda _, typed: _keyword(typed, wording.LEVELS),
+    "aim": lambda _, typed: _keyword(typed, wording.AIMS),
     "size": _size,
     "points": _points,
     "number": lambda _, typed: values.whole(0)(typed),

@@ -124,7 +124,7 @@ class Visit:
 
     @cached_property
     def orders(self) -> dict[str, Order]:
-        """The standing orders that the reader may see, by formation."""
+        """The orders in force that the reader may see, by formation."""
         return self.cached(("orders", self.viewer.orders_key), lambda: self.viewer.read(orders_in_force)[0])
 
     @cached_property

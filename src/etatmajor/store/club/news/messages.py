@@ -6,10 +6,11 @@ from zoneinfo import ZoneInfo
 
 from django.conf import settings
 
-from etatmajor.campaign import Outcome, Position, view
+from etatmajor.campaign import Code, Outcome, Position, view
 from etatmajor.campaign.turn.absence import turns_left
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.report import headline
+from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import printable
 from etatmajor.reports.language import Language
@@ -85,7 +86,10 @@ def _lines(journal: Journal, schedule: Schedule, entry: Entry, reader: Reader) -
     if entry.kind not in RESOLUTIONS:
         return [notice_sentence(told, reader.wording(journal.position))]
     words = reader.wording(journal.outcome_of(entry))
-    return [f"{words.occasion()} — {notice_sentence(told, words)}", headline(words), *_deadline(schedule, reader)]
+    for_staff = reader.side and not (reader.seat and reader.seat.role == "officer")
+    unheard = [sentence(each, words) for each in words.view.rulings if for_staff and each.code == Code.UNHEARD]
+    said = f"{words.occasion()} — {notice_sentence(told, words)}"
+    return [said, headline(words), *unheard, *_deadline(schedule, reader)]
 
 
 def _guards_access(entry: Entry, reader: Reader) -> bool:

@@ -5,6 +5,7 @@ from itertools import takewhile
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.club.models import Schedule, Seat
@@ -193,6 +194,15 @@ def set_ready(journal: Journal, seat: Seat, ready: bool) -> None:
 
 
 def everyone_is_ready(journal: Journal) -> bool:
-    players = list(Seat.objects.filter(campaign=journal.rows.campaign).exclude(side=""))
-    both_sides = {seat.side for seat in players} == set(journal.position.sides)
-    return both_sides and all(seat.ready_for == journal.position.date for seat in players)
+    """No one waits for a side or an officer that the computer plays whole. But someone must have asked for the turn."""
+    position, players = journal.position, list(Seat.objects.filter(campaign=journal.rows.campaign).exclude(side=""))
+
+    def is_computer(side: str, officer: str = "") -> bool:
+        own = [f for f in position.formations.values() if f.side == side and officer in ("", f.officer)]
+        played = [computer_plays(f, position.settings) for f in own if not f.territorial]
+        return bool(played) and all(played)
+
+    waiting = [seat for seat in players if seat.ready_for != position.date]
+    both_sides = all(side in {seat.side for seat in players} or is_computer(side) for side in position.sides)
+    away = (is_computer(seat.side, seat.officer if seat.role == "officer" else "") for seat in waiting)
+    return both_sides and len(waiting) < len(players) and all(away)

@@ -3,18 +3,21 @@
 import datetime
 import logging
 import time
+from enum import Enum, auto
+from functools import partial
 
 from django.db import connection
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from etatmajor.campaign import Result, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard
+from etatmajor.store import computer
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, enter_result, step_in, subject_of
 from etatmajor.store.club import claims
 from etatmajor.store.club.models import Schedule, Seat
 from etatmajor.store.club.news import messages
-from etatmajor.store.club.schedule import arrivals, deadlines, uptime
+from etatmajor.store.club.schedule import arrivals, deadlines, thinking, uptime
 from etatmajor.store.club.viewer import has_neutral_umpire
 from etatmajor.store.journal import Journal
 from etatmajor.store.models import Entry
@@ -24,6 +27,13 @@ from etatmajor.store.turns import advance
 LONGEST_SLEEP = datetime.timedelta(minutes=30)
 
 log = logging.getLogger("etatmajor")
+
+
+class Thinking(Enum):
+    """Why the computer is to think, once the lock is released."""
+
+    AHEAD = auto()
+    URGENT = auto()  # the turn is due
 
 
 def due_schedules() -> QuerySet[Schedule]:
@@ -36,46 +46,69 @@ def due_schedules() -> QuerySet[Schedule]:
     )
 
 
-def run_due() -> bool:
-    """Whether all went well. One campaign's failure does not hold up the others."""
+def run_due(background: bool = False) -> bool:
+    """Whether all went well. One campaign's failure does not hold up the others, and nor does the computer's thinking.
+
+    A server has that done in the `background`. Otherwise it is done before this returns, after all the rest.
+    """
     arrivals.wait_for_earlier()  # a turn may be resolved early, with no deadline to judge an order by
     due = due_schedules()
     went_well = True
     # Shuffled, so that several processes share the work instead of queueing for the same campaign.
-    for pk, name in list(due.order_by("?").values_list("campaign", "campaign__name")):
+    queue = [(pk, name, False) for pk, name in due.order_by("?").values_list("campaign", "campaign__name")]
+    for pk, name, thinks in queue:
         try:
-            if due.filter(campaign=pk).exists():
-                _tend_and_log(name)
+            if thinks:
+                computer.prepare(name, apart=False)
+            elif not due.filter(campaign=pk).exists():
+                continue
+            if background:
+                _tend_in_background(name)
+            elif _tend_and_log(name):
+                queue.append((pk, name, True))
         except Exception:
             log.exception("The scheduler failed on campaign %d", pk)
             went_well = False
     return went_well
 
 
-def _tend_and_log(name: str) -> None:
+def _tend_in_background(name: str, wait: bool = False) -> None:
+    if wait:
+        arrivals.wait_for_earlier()
+    if wanted := _tend_and_log(name):
+        thinking.start(name, wanted is Thinking.URGENT, partial(_tend_in_background, name, wait=True))
+
+
+def _tend_and_log(name: str) -> Thinking | None:
     with journals.writing(name, deadlines.AUTHOR) as journal:
-        tend(journal)
+        wanted = tend(journal)
     for entry in journal.written:
         if entry.kind in ("lock", "advance", "result"):  # those that both sides are told of
             log.info("Campaign %d, turn of %s: %s", journal.rows.campaign.pk, entry.turn, entry.kind)
     if journal.written and connection.vendor == "sqlite":
         time.sleep(0.1)  # SQLite has no queue: a waiting writer looks for a free lock ten times a second
+    return wanted
 
 
-def tend(journal: Journal) -> None:
+def tend(journal: Journal) -> Thinking | None:
+    wanted, rethink = None, None
     schedule, (now, battle_time) = deadlines.schedule_of(journal), uptime.horizon()
     if not schedule.paused and not journal.state.books.ended:
         deadlines.correct_misdated(journal, schedule)
         for battle in () if has_neutral_umpire(journal) else journal.position.battles:
             if not journal.state.books.ended:  # C34: a result may have ended it
                 _run_clocks(journal, battle.sheet, battle_time)
-        _run_turn(journal, schedule, now)
+        wanted = _run_turn(journal, schedule, now)
+        if not wanted and (rethink := thinking.next_time(journal)) and rethink <= journals.now():
+            wanted = Thinking.AHEAD
         schedule.save()
         schedule = deadlines.schedule_of(journal)
     messages.tell_news(journal, schedule)
     times = [now + LONGEST_SLEEP, deadlines.closes(schedule), _reminder(schedule)]
+    times.append(now + thinking.RETRY if wanted else rethink)
     schedule.wake = min(moment for moment in times if moment and moment > now)
     schedule.save()
+    return wanted
 
 
 def _reminder(schedule: Schedule) -> datetime.datetime | None:
@@ -84,13 +117,16 @@ def _reminder(schedule: Schedule) -> datetime.datetime | None:
     return schedule.deadline - min(datetime.timedelta(days=2), datetime.timedelta(days=schedule.days) / 4)
 
 
-def _run_turn(journal: Journal, schedule: Schedule, now: datetime.datetime) -> None:
+def _run_turn(journal: Journal, schedule: Schedule, now: datetime.datetime) -> Thinking | None:
     stage = phase(journal)
     if stage in ("over", "ended"):
-        return
+        return None
     late = (last := deadlines.closes(schedule)) is not None and last <= now
+    is_due = (late and schedule.automatic) or (schedule.early and deadlines.everyone_is_ready(journal))
+    if is_due and computer.unplanned(journal):
+        return Thinking.URGENT  # late orders are refused meanwhile; a lock would tell the enemy that the computer plays
     schedule.closed |= late
-    if (late and schedule.automatic) or (schedule.early and deadlines.everyone_is_ready(journal)):
+    if is_due:
         advance(journal)
         Seat.objects.filter(campaign=journal.rows.campaign).update(ready_for=None)  # or an undo would resolve it again
     elif late and stage != "locked":
@@ -98,6 +134,7 @@ def _run_turn(journal: Journal, schedule: Schedule, now: datetime.datetime) -> N
     elif (reminder := _reminder(schedule)) and reminder <= now and stage != "locked":
         schedule.reminded = True
         messages.remind(journal, schedule)
+    return None
 
 
 def _run_clocks(journal: Journal, sheet: Sheet, now: datetime.datetime) -> None:

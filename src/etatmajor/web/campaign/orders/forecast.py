@@ -47,7 +47,7 @@ def what_if(visit: Visit) -> HttpResponse:
     words, side = visit.own_words, visit.viewer.own_side
     (enemy,) = (each for each in words.view.sides if each != side)
     fields = {
-        "own": orders_field(say("Orders to try instead of your side's standing orders"), 4, required=False),
+        "own": orders_field(say("Orders to try instead of your side's orders in force"), 4, required=False),
         "enemy": orders_field(say("Your guess at the enemy's orders"), 4, required=False),
     }
     form, result, errors, lines = build_form(visit.request, fields), [], [], []
@@ -77,7 +77,7 @@ def what_if(visit: Visit) -> HttpResponse:
         submit=say("Try it"),
         back=visit.url("map"),
         result=html(result),
-        beside=[standing_list(visit, say("Standing orders"), lambda formation: formation.side == side)],
+        beside=[standing_list(visit, say("Orders in force"), lambda formation: formation.side == side)],
         enemies=_enemy_rows(words),
     )
 

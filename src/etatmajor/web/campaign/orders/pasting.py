@@ -55,6 +55,6 @@ def _document(paste: Paste, words: Wording) -> Document:
     return [
         *refused_orders(words, paste.refused),
         *section(say("Orders to check"), [Bullets(doubts)] if doubts else []),
-        *section(say("Standing orders that this replaces"), [Bullets(replaced)] if replaced else []),
+        *section(say("Orders in force that this replaces"), [Bullets(replaced)] if replaced else []),
         *section(say("Orders understood"), grid([say("Order"), say("As written"), say("Author"), say("Time")], rows)),
     ]

@@ -1,4 +1,4 @@
-"""The box for typed orders: a player's, and the umpire's. The standing orders are beside it, and never in it."""
+"""The box for typed orders: a player's, and the umpire's. The orders in force are beside it, and never in it."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -27,7 +27,7 @@ def type_orders(visit: Visit) -> HttpResponse:
         say("Type or paste orders"),
         {"text": orders_field(say("Your orders, one to a line")), **freshness_fields(visit)},
         lambda viewer, given, seen, data: give_orders(viewer, given, data["turn"], seen),
-        lambda now: [standing_list(now, say("Standing orders"), now.viewer.may_order)],
+        lambda now: [standing_list(now, say("Orders in force"), now.viewer.may_order)],
         intro=_example(),
         submit=say("Send the orders"),
         links=[(visit.url("paste own orders"), say("Orders from a forum or a file"))],

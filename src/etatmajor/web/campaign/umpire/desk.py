@@ -5,11 +5,12 @@ from django.http import HttpResponse
 
 from etatmajor import store
 from etatmajor.campaign import Formation
-from etatmajor.core import GivenDice
+from etatmajor.core import GivenDice, Message, refusal
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import missing_table, orders_table
 from etatmajor.reports.campaign.wording import FRONTS
+from etatmajor.store import computer
 from etatmajor.store import journal as journals
 from etatmajor.store.club import records
 from etatmajor.store.club.models import Seat
@@ -81,6 +82,8 @@ def publish(visit: Visit) -> HttpResponse:
 
     def act(viewer: Viewer, data: Data) -> None:
         dice = GivenDice(dice_rolls(data["dice"])) if data.get("dice") else None
+        if viewer.read(computer.is_behind):  # it must not think under the lock
+            raise refusal(Message("the campaign has just changed; send this again"))
         viewer.do(store.advance, dice=dice, turn=data["turn"])
 
     intro = say(
@@ -92,6 +95,8 @@ def publish(visit: Visit) -> HttpResponse:
     links = [(hold, say("Order the rest to hold"))] if missing else []
     notes = _before_publishing(visit, missing)
     _let_orders_in(visit)
+    if visit.request.method == "POST":
+        store.prepare(visit.campaign.name)
     return visit.action(title, fields, act, then=visit.url("report"), intro=intro, notes=notes, links=links)
 
 

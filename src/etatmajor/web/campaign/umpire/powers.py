@@ -8,7 +8,8 @@ from etatmajor import store
 from etatmajor.campaign import NEUTRAL
 from etatmajor.core import translatable
 from etatmajor.reports.campaign.keywords import COUNTRIES
-from etatmajor.reports.campaign.wording import TYPES
+from etatmajor.reports.campaign.wording import AIMS, LEVELS, TYPES
+from etatmajor.store.club import handover
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.powers import POWERS
 from etatmajor.store.powers.fields import Field
@@ -33,23 +34,29 @@ _LABELS = {
     "name": translatable("The name"),
     "title": translatable("Game"),
     "value": translatable("The new value"),
+    "level": translatable("Level"),
+    "aim": translatable("Aim"),
     "first": translatable("First day"),
     "last": translatable("Last day"),
 }
 _OF_THE_STAFF = ("assign", "allot", "officer-add", "officer-excuse", "officer-recall")
+_OF_THE_COMPUTER = [kind for kind in POWERS if kind.startswith("computer-")]
 
 
 def power_links(visit: Visit) -> list[tuple[str, list[tuple[str, str]]]]:
-    formations, officers, others = [], [], []
+    formations, officers, computer, others = [], [], [], []
     for kind, power in POWERS.items():
         link = visit.url("settings") if kind == "setting" else visit.url("power", kind), _title_and_intro(kind)[0]
         if kind.startswith("officer"):
             officers.append(link)
+        elif kind in _OF_THE_COMPUTER:
+            computer.append(link)
         elif power.fields[0].name == "formation":
             formations.append(link)
         else:
             others.append(link)
-    return [(say("Formations"), formations), (say("Officers"), officers), (say("The campaign"), others)]
+    groups = [(say("Formations"), formations), (say("Officers"), officers), (say("The campaign"), others)]
+    return [*groups, (say("The computer"), computer)] if visit.viewer.now.settings.computer_officers else groups
 
 
 def _title_and_intro(kind: str) -> tuple[str, str]:
@@ -69,6 +76,8 @@ def power(visit: Visit, kind: str) -> HttpResponse:
 @campaign_page(STAFF)
 def staff_power(visit: Visit, kind: str) -> HttpResponse:
     """The lists hold only the staff's own side, and a form takes nothing that is not in its lists."""
+    if kind in _OF_THE_COMPUTER:
+        return _form(visit, kind, visit.viewer.own_side, visit.url("staff"))
     if kind not in _OF_THE_STAFF:
         raise Http404
     return _form(visit, kind, visit.viewer.own_side, visit.url("staff"))
@@ -87,7 +96,10 @@ def _form(visit: Visit, kind: str, side: str | None, back: str) -> HttpResponse:
         if kind == "create":
             data["formation"] = f"{data.pop('side')}/{data['formation']}"
         typed = {name: value for name, value in data.items() if value not in ("", None)}
-        viewer.do(store.use_power, kind, reason, **typed)
+        if kind in _OF_THE_COMPUTER:
+            handover.direct_computer(viewer, kind, reason, typed)
+        else:
+            viewer.do(store.use_power, kind, reason, **typed)
 
     title, intro = _title_and_intro(kind)
     submit = say("End the campaign") if kind == "end" else say("Save")
@@ -129,5 +141,7 @@ def _choices(visit: Visit, field: Field, side: str | None) -> list[tuple[str, st
         "side": sides,
         "owner": [*sides, (NEUTRAL, words.side(NEUTRAL))],
         "battle": [(sheet.id, f"{sheet.id} · {words.region(sheet.region)}") for sheet in seen.battles],
+        "level": [(name, language().show(term)) for name, term in LEVELS.items()],
+        "aim": [(name, language().show(term)) for name, term in AIMS.items()],
         "type": [(name, language().show(term)) for name, term in TYPES.items()],
     }.get(field.kind)

@@ -1,0 +1,70 @@
+"""C31: who on the site may hand what to the computer, and what follows when a player comes or goes."""
+
+from collections.abc import Collection
+
+from etatmajor.campaign.editing.computer import require_computer
+from etatmajor.campaign.turn.absence import computer_plays
+from etatmajor.core import Message, refusal
+from etatmajor.store.club.models import Seat
+from etatmajor.store.club.viewer import Viewer, changed_meanwhile
+from etatmajor.store.computer import Task, suggestion_task
+from etatmajor.store.journal import Journal
+from etatmajor.store.powers import use_power, use_power_among
+
+
+def seated_officers(journal: Journal) -> set[str]:
+    """The keys of the officers who have an account."""
+    seats = Seat.objects.filter(campaign=journal.rows.campaign).exclude(officer="")
+    return {f"{side}/{name}" for side, name in seats.values_list("side", "officer")}
+
+
+def direct_computer(viewer: Viewer, kind: str, reason: str, typed: dict[str, object]) -> None:
+    """Use one of the computer's powers. It changes the turn's orders, so a player must be in time."""
+    if not viewer.umpires_all and not viewer.takes_orders:
+        raise refusal(Message("the orders are locked, so only the umpire can change this now"), rule="C3")
+    viewer.do(use_power_among, seated_officers(viewer._journal), kind, reason, typed)
+
+
+def hand_over(viewer: Viewer, wanted: dict[str, bool]) -> None:
+    """Say of each of the reader's formations whether the computer is to play it. It takes as few steps as it can."""
+    seen, side = viewer.own_view, viewer.own_side
+    if not all(key in seen.formations and viewer.may_order(seen.formations[key]) for key in wanted):
+        raise changed_meanwhile()
+    played = {key: computer_plays(each, seen.settings) for key, each in seen.formations.items()}
+    changes = {key: computer for key, computer in wanted.items() if computer != played[key]}
+
+    def use(computer: bool, what: str, value: str) -> None:
+        direct_computer(viewer, f"computer-{'' if computer else 'return-'}{what}", "", {what: value})
+
+    for key, officer in viewer.books.officers.items():
+        own = [f.key for f in seen.formations.values() if (f.side, f.officer) == (side, officer.name)]
+        after = {wanted.get(each, played[each]) for each in own}
+        if officer.side == side and len(after) == 1 and changes.keys() & own:
+            use(after.pop(), "officer", key)
+            changes = {each: computer for each, computer in changes.items() if each not in own}
+    for key, computer in changes.items():
+        use(computer, "formation", key)
+
+
+def suggestions_task(viewer: Viewer, keys: Collection[str]) -> Task:
+    """For some of the reader's own formations."""
+    seen = viewer.own_view
+    require_computer(seen.settings)
+    own = [key for key in seen.ready if key in keys and viewer.may_order(seen.formations[key])]
+    return suggestion_task(viewer._journal, viewer.own_side, own)
+
+
+def player_came(journal: Journal, seat: Seat) -> None:
+    """An officer's new player takes over from the computer."""
+    officer = journal.state.books.officers.get(f"{seat.side}/{seat.officer}")
+    if officer and officer.computer and not officer.excused and not journal.state.books.ended:
+        use_power(journal, "computer-return-officer", officer=officer.key)
+
+
+def player_left(journal: Journal, seat: Seat) -> None:
+    """Where the computer plays all that no one else does, it takes that place."""
+    books = journal.state.books
+    officer = books.officers.get(f"{seat.side}/{seat.officer}")
+    takes_over = books.directive(seat.side).unplayed and journal.position.settings.computer_officers
+    if officer and takes_over and not officer.computer and not books.ended:
+        use_power(journal, "computer-officer", officer=officer.key)

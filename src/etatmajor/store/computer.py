@@ -1,0 +1,199 @@
+"""C31: the computer's orders in a stored campaign.
+
+Its plan for a side is a note that only that side reads, filed under a hash of all that the plan follows from. So it
+is worked out with no lock held, found again after an undo, and known to be stale when a player has ordered since.
+"""
+
+import hmac
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from etatmajor import computer
+from etatmajor.campaign import NEUTRAL, Formation, Order, View, check_order, view
+from etatmajor.campaign.editing import books
+from etatmajor.campaign.editing.computer import require_computer
+from etatmajor.campaign.model.standings import Directive
+from etatmajor.campaign.turn.absence import computer_plays
+from etatmajor.computer import replacements
+from etatmajor.core.subprocesses import in_subprocess
+from etatmajor.formats.canonical_json import canonical
+from etatmajor.store.journal import Journal, reading, writing
+from etatmajor.store.journal.dice import current_hashes
+from etatmajor.store.journal.entry import Entry, digest
+from etatmajor.store.journal.state import State
+from etatmajor.store.orders import coming_orders, phase
+
+AUTHOR = "etatmajor"
+PLAN = "computer"  # the kind of its notes
+_MOST_SECONDS = 600.0  # far above any real thinking: a busy server must still finish its turn
+_MOST_TRIES = 3
+
+_thinking: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)  # by campaign
+
+
+@dataclass(frozen=True)
+class Task:
+    """All that the computer is given, to order some formations of one side."""
+
+    side: str
+    seen: View
+    given: tuple[Order, ...]  # the side's other orders
+    only: tuple[str, ...]
+    directive: Directive
+    seed: str
+
+    @cached_property
+    def basis(self) -> str:
+        seen, given = self.seen, [(o.key, o.posture, o.attitude, o.by, o.to) for o in self.given]
+        known = seen.formations, seen.sightings, sorted(seen.caught_enemies), seen.owners, seen.battles
+        return digest(canonical([*known, seen.settings, seen.supply, given, self.only, self.directive, self.seed]))
+
+    def think(self, apart: bool = False) -> list[Order]:
+        """`apart` uses a process of its own, which leaves a server's threads free."""
+        aim = self.directive
+        take = aim.take if aim.take and self.seen.owners[aim.take] != NEUTRAL else None
+        suggest = partial(
+            computer.suggest,
+            level=aim.level,
+            seed=self.seed,
+            given=self.given,
+            only=self.only,
+            hold=aim.hold,
+            take=take,
+        )
+        return in_subprocess(suggest, self.seen, seconds=_MOST_SECONDS) if apart else suggest(self.seen)
+
+
+def _task(journal: Journal, side: str, orders: Mapping[str, Order], only: Collection[str]) -> Task:
+    # The seed cannot be traced back to the secret, and so tells nothing of the dice.
+    secret = journal.rows.get(current_hashes(journal, journal.position.date)[side])
+    seed = hmac.digest(secret, b"the computer's seed", "sha256").hex()
+    given = tuple(replace(order, standing="", goal=None) for key, order in orders.items() if key not in only)
+    return Task(side, view(journal.position, side), given, tuple(only), journal.state.books.directive(side), seed)
+
+
+def _played(state: State, side: str) -> list[Formation]:
+    position = state.position
+    return [f for f in position.formations.values() if f.side == side and computer_plays(f, position.settings)]
+
+
+def tasks(journal: Journal, side: str | None = None) -> list[Task]:
+    """One for each side with formations that are the computer's, are ready, and have no other order."""
+    position, found = journal.position, []
+    for each in [side] if side else position.sides:
+        ready = [f.key for f in _played(journal.state, each) if position.takes_orders(f)]
+        if ready and phase(journal) not in ("over", "ended"):
+            orders = coming_orders(journal, each)[0]
+            if only := [key for key in ready if key not in orders]:
+                found.append(_task(journal, each, orders, only))
+    return found
+
+
+def plans(journal: Journal, side: str) -> list[Entry]:
+    """Those of the open turn, oldest first."""
+    return journal.entries(PLAN, turn=journal.position.date, subject=side)
+
+
+def _plan(journal: Journal, task: Task) -> Entry | None:
+    return next((entry for entry in plans(journal, task.side) if entry.input["basis"] == task.basis), None)
+
+
+def unplanned(journal: Journal) -> list[Task]:
+    """The thinking that is still to do before the turn can be resolved."""
+    return [task for task in tasks(journal) if not _plan(journal, task)]
+
+
+def is_behind(journal: Journal, side: str | None = None) -> bool:
+    """For either side, whoever asks: use it only to put off a turn."""
+    return bool(unplanned(journal))
+
+
+def _keep(journal: Journal, task: Task, orders: list[Order]) -> Entry:
+    facts, basis = {"side": task.side, "orders": orders}, {"basis": task.basis}
+    return journal.note(PLAN, facts, [task.side], input=basis, subject=task.side)
+
+
+def prepare(name: str, *, apart: bool = True) -> None:
+    """Work out the computer's orders for the open turn, with no lock held, so that `advance` has them at once.
+
+    Each side is thought about in a process of its own, unless `apart` is false. If a player orders meanwhile, it
+    thinks again.
+    """
+    with _thinking[name]:  # a second caller waits, and finds the work done
+        for _ in range(_MOST_TRIES):
+            with reading(name) as journal:
+                to_do = unplanned(journal)
+            if not to_do:
+                return
+            with ThreadPoolExecutor() as pool:
+                found = list(pool.map(partial(Task.think, apart=True), to_do) if apart else map(Task.think, to_do))
+            by_basis = {task.basis: orders for task, orders in zip(to_do, found, strict=True)}
+            with writing(name, AUTHOR) as journal:
+                still = unplanned(journal)
+                kept = [_keep(journal, task, by_basis[task.basis]) for task in still if task.basis in by_basis]
+            if len(kept) == len(still):
+                return
+
+
+def final_plans(journal: Journal) -> list[int]:
+    """The entries to resolve the open turn with. What `prepare` has not done is done here, under the caller's lock."""
+    return [(_plan(journal, task) or _keep(journal, task, task.think())).number for task in tasks(journal)]
+
+
+def preview_orders(journal: Journal, apart: bool = False) -> list[Order]:
+    """Those that `final_plans` would give. Nothing is kept."""
+    found: list[Order] = []
+    for task in tasks(journal):
+        found += plan.orders if (plan := _plan(journal, task)) else task.think(apart)
+    return found
+
+
+def intentions(journal: Journal, side: str | None) -> dict[str, Order | None]:
+    """For each formation that the computer is to order, what it has in mind so far. This does no thinking."""
+    found: dict[str, Order | None] = {}
+    for task in tasks(journal, side):
+        plan = _plan(journal, task) or next(reversed(plans(journal, task.side)), None)
+        orders = {order.key: order for order in plan.orders} if plan else {}
+        for key in task.only:
+            found[key] = order if (order := orders.get(key)) and not check_order(journal.position, order) else None
+    return found
+
+
+def suggestion_task(journal: Journal, side: str, keys: Collection[str]) -> Task:
+    """To suggest orders for some of a side's formations, around those that the others have."""
+    require_computer(journal.position.settings)
+    planned = {key: order for key, order in intentions(journal, side).items() if order}
+    return _task(journal, side, coming_orders(journal, side)[0] | planned, keys)
+
+
+def allotments(state: State) -> dict[str, int]:
+    """The replacements that it gives as the turn is resolved, by formation.
+
+    Of a side's points it takes the share of the side's losses that its own formations bear, and leaves the rest.
+    """
+    position, found = state.position, dict[str, int]()
+    for side, points in state.books.reserve.items():
+        own = _played(state, side) if points else []
+        if lacking := sum(f.size - f.strength for f in own):
+            seen = view(position, side)
+            share = points * lacking // sum(f.size - f.strength for f in seen.formations.values())
+            ready = tuple(f.key for f in own if position.takes_orders(f))
+            found |= replacements.allot(replace(seen, ready=ready), share)
+    return found
+
+
+def with_allotments(state: State, allotted: Mapping[str, int]) -> State:
+    campaign = books.Campaign(state.position, state.books)
+    for key, points in allotted.items():
+        campaign = books.allot(campaign, key, points)
+    return replace(state, position=campaign.position, books=campaign.books)
+
+
+def announce_allotments(journal: Journal, allotted: Mapping[str, int]) -> None:
+    for side in journal.position.sides:
+        if own := {key: points for key, points in allotted.items() if key.startswith(f"{side}/")}:
+            journal.note("computer-allot", {"allotted": own}, [side])
