@@ -8,11 +8,24 @@ from dataclasses import asdict, replace
 import pytest
 
 from etatmajor import InputError
-from etatmajor.campaign import Formation, Map, Order, Position, Region, Result, Strait, resolve, settle, settle_by_dice
+from etatmajor.campaign import (
+    Formation,
+    Map,
+    Order,
+    Position,
+    Region,
+    Result,
+    Strait,
+    odds,
+    resolve,
+    settle,
+    settle_by_dice,
+)
 from etatmajor.campaign.model.orders import POSTURES
 from etatmajor.core.dice import RandomDice
 from tests.campaign import referee
 from tests.campaign.generators import SEAS, SIDES, both_sides_orders, random_position, random_result
+from tests.campaign.referee.dice import power
 from tests.campaign.referee.settlement import in_processing_order
 
 pytestmark = pytest.mark.slow
@@ -183,6 +196,8 @@ def test_battles_by_dice_agree_with_the_referee():
                 retreats = {key: chance.choice(borders) for key in fighters if borders and chance.random() < 0.4}
                 hold = tuple(key for key in fighters if chance.random() < (0.03 if key in retreats else 0.7))
                 pursue = tuple(key for key in fighters if chance.random() < 0.6)
+                literal = {side: power(position, battle.sheet, side) for side in position.sides}
+                assert odds(position, battle.sheet.id).powers == literal
                 choices = Result(battle.sheet.id, retreats=retreats, hold=hold, pursue=pursue)
                 position, _ = compare_result(position, choices, f"{seed}/{turn}", by_dice=True)
                 compared += battle not in position.battles

@@ -1,11 +1,13 @@
 """What a player is offered and warned of. It takes a view, and gives back no position."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from etatmajor.campaign.aftermath.by_dice import Odds, odds
+from etatmajor.campaign.aftermath.result_checks import find_battle
 from etatmajor.campaign.legal_moves import Choice, choices, forecast, known_position, left_unsupplied, outruns_supply
 from etatmajor.campaign.model.battle import Sheet
-from etatmajor.campaign.model.orders import Order
+from etatmajor.campaign.model.orders import Attitude, Order, Posture, Way
 from etatmajor.campaign.model.position import StandingOrder
 from etatmajor.campaign.secrecy import Sighting, View, view
 from etatmajor.campaign.turn.board import Board
@@ -20,6 +22,15 @@ class RetreatOptions:
     regions: dict[str, bool]  # C22: its side's neighbouring regions, and whether each is open now (C10)
     may_hold: bool  # C24
     may_pursue: bool  # C23
+
+
+@dataclass(frozen=True)
+class Prospect:
+    """C30: a battle that a side's orders may bring, with estimated odds."""
+
+    sheet: Sheet
+    odds: Odds
+    if_entrenched: Odds | None  # a side cannot see whether the enemy that it attacks has dug in
 
 
 @dataclass(frozen=True)
@@ -63,6 +74,42 @@ def expected(seen: View, side: str, orders: Iterable[Order]) -> tuple[View, dict
     """The turn if the enemy in sight stands and fights, and the formations that it leaves out of supply."""
     outcome = forecast(seen, orders)
     return view(outcome, side), left_unsupplied(outcome, side)
+
+
+def estimated_odds(seen: View, battle: str) -> Odds:
+    """C30: those of a battle in sight, if the enemy is at full strength."""
+    return replace(odds(known_position(seen), battle), estimate=True)
+
+
+def prospects(after: View) -> list[Prospect]:
+    """The new battles in one side's view of a forecast."""
+    position, found = known_position(after), []
+    for sheet in (sheet for sheet in after.battles if sheet.date == after.resolved):
+        dug_in = None
+        if sheet.attacker == after.side and sheet.type == "reconnaissance":
+            harder = replace(find_battle(position, sheet.id), sheet=replace(sheet, type="attack"))
+            others = (battle for battle in position.battles if battle.sheet.id != sheet.id)
+            dug_in = replace(odds(replace(position, battles=(harder, *others)), sheet.id), estimate=True)
+        found.append(Prospect(sheet, replace(odds(position, sheet.id), estimate=True), dug_in))
+    return found
+
+
+def attacks(seen: View, key: str, orders: Iterable[Order]) -> dict[tuple[Choice, Attitude], Prospect]:
+    """The battle that each move of a formation would bring, beside the side's other `orders`, if everyone fights."""
+    formation = seen.formations[key]
+    others, enemies = [order for order in orders if order.key != key], {each.region for each in seen.sightings}
+    tried: dict[tuple[str, bool, Attitude], Prospect | None] = {}  # the way there hardly matters, but for a flight
+    found = {}
+    for choice in choices(known_position(seen), key):
+        met = next((region for region in choice.to if region in enemies), None)
+        for attitude in Attitude if met and not choice.slow else ():
+            if (attack := (met or "", choice.by == Way.AIR, attitude)) not in tried:
+                order = Order(formation.side, formation.number, Posture.HEROIC, attitude, choice.to, choice.by, 10**6)
+                battles = prospects(view(forecast(seen, [*others, order]), formation.side))
+                tried[attack] = next((each for each in battles if key in each.sheet.keys(formation.side)), None)
+            if prospect := tried[attack]:
+                found[choice, attitude] = prospect
+    return found
 
 
 def free_enemies(seen: View) -> list[Sighting]:

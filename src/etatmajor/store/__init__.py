@@ -16,8 +16,10 @@ from etatmajor.store.battles import (
     sign_of_life,
     step_in,
 )
+from etatmajor.store.by_dice import preview_by_dice, settle_by_dice
 from etatmajor.store.campaigns import campaign_names, create
 from etatmajor.store.computer import prepare
+from etatmajor.store.due_battles import offer_dice, pick_battle, roll_due_battles
 from etatmajor.store.history import outcome_at, roll_back, undo
 from etatmajor.store.journal import Journal, reading, writing
 from etatmajor.store.journal.dice import known_secrets, replace_secret
@@ -46,19 +48,24 @@ __all__ = [
     "lock",
     "log",
     "offer_ceasefire",
+    "offer_dice",
     "outcome_at",
     "overrule",
+    "pick_battle",
     "post",
     "prepare",
     "preview",
+    "preview_by_dice",
     "preview_result",
     "reading",
     "reopen",
     "replace_secret",
     "restore",
     "roll_back",
+    "roll_due_battles",
     "rule_ahead",
     "services",
+    "settle_by_dice",
     "sign_of_life",
     "status",
     "step_in",

@@ -1,5 +1,6 @@
 """A battle from its sheet to its result. What its players say is kept as notes, which no undo takes back."""
 
+import datetime
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,7 +9,7 @@ from etatmajor.campaign import Outcome, Result, Sheet, settle
 from etatmajor.campaign.aftermath.choices import Lapse, settle_with_choices
 from etatmajor.campaign.aftermath.clocks import is_overdue, may_call_from
 from etatmajor.campaign.aftermath.result_checks import check_choices, find_battle
-from etatmajor.campaign.model.records import BattleFile
+from etatmajor.campaign.model.records import BattleFile, Roll
 from etatmajor.campaign.model.standings import after_outcome
 from etatmajor.core import Dice, Message, Problem, RandomDice, argument_hint, refusal, refuse
 from etatmajor.store import journal as journals
@@ -27,6 +28,14 @@ def subject_of(sheet: Sheet) -> str:
 
 def sheet_of(journal: Journal, battle: str) -> Sheet:
     return find_battle(journal.position, battle).sheet
+
+
+def unsent_sheet(journal: Journal, battle: str) -> Sheet:
+    """C30: once a battle has gone to the dice, nothing but they can settle it, and no choice is left."""
+    sheet = sheet_of(journal, battle)
+    if journal.entries("to_dice", subject=subject_of(sheet)):
+        raise refusal(Message("it has gone to the dice for good, so it can only be settled by them"), sheet.id, "C30")
+    return sheet
 
 
 def battle_file(journal: Journal, sheet: Sheet, side: str | None = None) -> BattleFile:
@@ -64,6 +73,33 @@ def _filed(file: BattleFile, entry: Entry) -> BattleFile:
             return replace(file, retreats=retreats | facts["retreats"], hold=(*hold, *facts["hold"]))
         case "pursuit":
             return replace(file, pursue=(*file.pursue, *facts["formations"]))
+    return _filed_for_dice(file, entry)
+
+
+def _filed_for_dice(file: BattleFile, entry: Entry) -> BattleFile:
+    """What the policy of C30 looks at."""
+    facts, side = entry.facts, entry.facts.get("side", "")
+    match entry.kind:
+        case "claim":
+            return replace(file, claimed=True)
+        case "dispute":
+            return replace(file, disputed=True)
+        case "result":  # which has been undone
+            return replace(file, claimed=False, disputed=False, ground=None, due=None)
+        case "dice_offer":
+            others = tuple(each for each in file.offers if each != side)
+            return replace(file, offers=others + (side,) * facts["offered"])
+        case "pick":
+            return replace(file, picks={**file.picks, side: facts["picked"]})
+        case "answered":
+            answer = "computer" if facts["computer"] else "own"
+            return replace(file, answers={**file.answers, **dict.fromkeys(facts["formations"], answer)})
+        case "dice_due" if entry.time > file.begun:  # a turn that is resolved again gives its players their time again
+            return replace(
+                file, ground=facts["ground"], due=facts["time"] and datetime.datetime.fromisoformat(facts["time"])
+            )
+        case "to_dice":
+            return replace(file, sent=True)
     return file
 
 
@@ -101,8 +137,8 @@ def offer_ceasefire(journal: Journal, battle: str, side: str, *, offered: bool =
 
 def choose(journal: Journal, battle: str, side: str, retreats: Mapping[str, str], hold: Sequence[str]) -> None:
     """Where a side's formations go unless it wins, and which of them hold on if it loses."""
-    sheet = sheet_of(journal, battle)
-    _check_fighters(sheet, side, [*retreats, *hold])
+    sheet = unsent_sheet(journal, battle)
+    check_own_fighters(sheet, side, [*retreats, *hold])
     check_choices(journal.position, find_battle(journal.position, battle), retreats, hold)
     note_battle(journal, sheet, "choices", side, secret=True, retreats=retreats, hold=hold)
 
@@ -118,8 +154,8 @@ def change_choices(
 
 def declare_pursuit(journal: Journal, battle: str, side: str, formations: Sequence[str]) -> None:
     """C23. It cannot be taken back, and its die comes from the secret of the turn in which it is first declared."""
-    sheet = sheet_of(journal, battle)
-    _check_fighters(sheet, side, formations)
+    sheet = unsent_sheet(journal, battle)
+    check_own_fighters(sheet, side, formations)
     new = [key for key in dict.fromkeys(formations) if key not in battle_file(journal, sheet).pursue]
     if not new:
         return
@@ -132,7 +168,7 @@ def declare_pursuit(journal: Journal, battle: str, side: str, formations: Sequen
         flag_change(journal, side)
 
 
-def _check_fighters(sheet: Sheet, side: str, keys: Sequence[str]) -> None:
+def check_own_fighters(sheet: Sheet, side: str, keys: Sequence[str]) -> None:
     cause = Message("it does not fight for {side} in battle {battle}", side=side, battle=sheet.id)
     refuse([Problem(cause, key) for key in keys if key not in sheet.keys(side)])
 
@@ -153,7 +189,7 @@ def enter_result(
     journal: Journal, result: Result, *, dice: Dice | None = None, reason: str = "", first: Sequence[str] = ()
 ) -> Outcome:
     """Settle a battle, with the choices that its sides have made and any that the result adds."""
-    sheet = sheet_of(journal, result.battle)
+    sheet = unsent_sheet(journal, result.battle)
     file = battle_file(journal, sheet)
     if result.abandoned and not reason.strip() and not is_overdue(file, journal.position.settings, journals.now()):
         hint = argument_hint("reason")
@@ -172,23 +208,33 @@ def enter_result(
     for lapse in (lapse for lapse in lapsed if not lapse.moot):
         side = lapse.formation.partition("/")[0]
         note_battle(journal, sheet, "lapsed", side, True, formation=lapse.formation, under=lapse.rule)
+    record_result(journal, outcome, kept.rolls if kept else (), reason, first)
+    return outcome
+
+
+def record_result(
+    journal: Journal, outcome: Outcome, rolls: Sequence[Roll], reason: str, first: Sequence[str], **facts: Any
+) -> None:
+    """The step that settles a battle, whether it was played or rolled."""
+    result, sheet = outcome.result, outcome.settled
+    assert result is not None
+    assert sheet is not None
     journal.step(
         "result",
         replace(journal.state, position=outcome.position, books=after_outcome(journal.state.books, outcome)),
-        {"battle": sheet.id, "side": result.winner, "abandoned": result.abandoned},
+        {"battle": sheet.id, "side": result.winner, "abandoned": result.abandoned, **facts},
         outcome=outcome,
         subject=subject_of(sheet),
         input={"result": result, "first": first},
-        rolls=kept.rolls if kept else (),
+        rolls=rolls,
         reason=reason,
     )
     end_if_finished(journal)
-    return outcome
 
 
 def preview_result(journal: Journal, result: Result, *, first: Sequence[str] = ()) -> Outcome:
     """What `enter_result` would give. The die of a pursuit is a dummy."""
-    return _previewed(journal, result, battle_file(journal, sheet_of(journal, result.battle)), first)[0]
+    return _previewed(journal, result, battle_file(journal, unsent_sheet(journal, result.battle)), first)[0]
 
 
 def _previewed(journal: Journal, result: Result, file: BattleFile, first: Sequence[str]) -> tuple[Outcome, list[Lapse]]:

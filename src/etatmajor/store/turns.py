@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.campaign import Outcome, Verdict, resolve
+from etatmajor.campaign.aftermath.dice_policy import awaited_battles
 from etatmajor.campaign.model.standings import after_outcome
 from etatmajor.campaign.model.verdicts import standing_verdicts
 from etatmajor.core import Dice, Message, RandomDice, refusal
@@ -35,8 +36,16 @@ def advance(
     require_turn(journal)
     if turn and turn != journal.position.date:
         raise refusal(Message("the open turn is that of {open}, not {turn}", open=journal.position.date, turn=turn))
-    if asked and (head := journal.head).kind == "advance" and asked < head.time <= journals.now():
+    head = journal.head
+    while head.follows and head.facts.get("by_dice"):  # rolled along with the turn
+        head = journal.entry(head.follows)
+    if asked and head.kind == "advance" and asked < head.time <= journals.now():
         raise refusal(Message("someone else has just resolved the turn of {turn}", turn=head.turn), journal.name)
+    if waiting := awaited_battles(journal.position):
+        cause = Message(
+            "in this campaign the turn waits for its battles; settle these first: {battles}", battles=waiting
+        )
+        raise refusal(cause, journal.name, "C30")
     by_computer = {"plans": computer.final_plans(journal), "replacements": computer.allotments(journal.state)}
     given: dict[str, Any] = {
         "until": journal.last.number,

@@ -77,7 +77,8 @@ def rollback_plan(journal: Journal, side: str | None, number: int, players: Coll
 
 def announcements(journal: Journal, side: str | None, turn: datetime.date) -> list[Notice]:
     """What happened in a turn beside the routine."""
-    routine = ("create", "secrets", "post", "lock", "alive", "choices", "computer")
+    routine = ["create", "secrets", "post", "lock", "alive", "choices", "computer"]
+    routine += ["answered", "preference", "dice_due", "to_dice"]  # C30
     told = [each for each in notices(journal, side, turn=turn) if each.kind not in routine]
     return [each for each in told if each.kind != "advance" or each.facts["by_hand"]]
 

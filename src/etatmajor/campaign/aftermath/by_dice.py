@@ -38,7 +38,7 @@ def formation_power(
 ) -> int:
     materiel = formation.materiel * settings.ground_percent.get(terrain, 100)
     power = formation.men * 10_000 + materiel * (settings.airborne_percent if by_air else 100)
-    return power * (settings.unsupplied_percent if supplied else 100) * 100
+    return power * (100 if supplied else settings.unsupplied_percent) * 100
 
 
 def defence_percent(sheet: Sheet, side: str, settings: Settings) -> int:

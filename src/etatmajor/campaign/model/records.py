@@ -58,6 +58,15 @@ class BattleFile:
     retreats: Mapping[str, str] = field(default_factory=dict)
     hold: tuple[str, ...] = ()
     pursue: tuple[str, ...] = ()
+    claimed: bool = False  # a side has reported a result
+    disputed: bool = False
+    # C30
+    offers: tuple[str, ...] = ()  # the sides that offer to roll
+    picks: Mapping[str, bool] = field(default_factory=dict)  # whether a staff picks it to play, once it has said
+    answers: Mapping[str, str] = field(default_factory=dict)  # by formation: its choices are its "own" or "computer"
+    ground: str | None = None  # why it is to go to the dice
+    due: Time | None = None  # and when, at the latest
+    sent: bool = False  # it has gone to them, which no undo takes back
 
 
 @dataclass(frozen=True)

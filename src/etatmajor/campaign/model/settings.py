@@ -9,7 +9,7 @@ V = TypeVar("V")
 
 TYPES = ("infantry", "combined", "armoured", "mechanised", "territorial")
 BATTLE_TYPES = ("meeting", "reconnaissance", "attack")
-DICE_POLICIES = ("all", "no_player", "garrison", "ratio", "overdue", "unpicked")  # C30
+DICE_POLICIES = ("all", "no_player", "garrison", "ratio", "overdue", "unpicked", "agreed")  # C30
 
 
 def _table(entries: dict[str, V]) -> Mapping[str, V]:

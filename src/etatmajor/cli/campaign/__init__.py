@@ -4,7 +4,7 @@ from etatmajor.cli.common import LazyGroup
 from etatmajor.core import translatable
 
 _COMMANDS = {
-    "files": "example resolve settle report",
+    "files": "example resolve settle odds report",
     "suggestions": "suggest",
     "stored": "create list post lock reopen advance show status",
     "umpire": "undo rollback order withdraw overrule edit officer computer secret allot end",

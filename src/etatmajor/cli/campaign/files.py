@@ -10,6 +10,7 @@ from etatmajor import campaign as rules
 from etatmajor.campaign.model.orders import Caution
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options
+from etatmajor.cli.campaign.odds import print_odds
 from etatmajor.cli.campaign.suggestions import handed_over_orders
 from etatmajor.cli.common import PATH, Words, command, path_option, repeated_option, say
 from etatmajor.cli.progress import progress
@@ -73,6 +74,16 @@ def settle(position_file: Path, dice: Dice, out: Path | None, report: Path | Non
     result, first = options.read_result(position, **typed)
     outcome = (rules.settle_by_dice if typed["by_dice"] else rules.settle)(position, result, dice=dice, first=first)
     _deliver(outcome, out, report, as_json)
+
+
+@command(translatable("Show a battle's odds if it is settled by dice. A side gets an estimate (C30)."))
+@position_argument
+@battle_option
+@options.side_option
+@common.json_option
+def odds(position_file: Path, battle: str, side: str | None, as_json: bool) -> None:
+    position = files.read_position(position_file)
+    print_odds(position, battle, options.read_side(position, side), as_json)
 
 
 @command(translatable("Write the reports and maps of a position as it stands."))

@@ -1,8 +1,9 @@
 """What the commands of a stored campaign print and write. They do so once the change is safely kept."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -67,7 +68,7 @@ def confirm(journal: store.Journal) -> None:
 def _added(journal: store.Journal) -> Iterator[str]:
     words = wording(journal)
     for entry in journal.written:
-        if entry.kind != "secrets" and (told := notice(entry, None)):
+        if entry.kind not in ("secrets", "to_dice") and (told := notice(entry, None)):
             said = notice_sentence(told, words)
             yield printable(words.say("Entry {number}: {said}", number=entry.number, said=said))
 
@@ -116,14 +117,31 @@ def write_report(name: str, outcome: Outcome, folder: Path, side: str | None = N
     common.print_written([folder])
 
 
-def deliver(name: str, outcome: Outcome, report: Path | None, as_json: bool, banner: str = "", **more: object) -> None:
-    """Print an outcome, and write its reports. With a banner it is a preview."""
+def deliver(
+    name: str,
+    outcome: Outcome,
+    report: Path | None,
+    as_json: bool,
+    banner: str = "",
+    rolled: Sequence[Outcome] = (),
+    **more: object,
+) -> None:
+    """Print an outcome and the battles `rolled` after it, and write its reports. With a banner it is a preview."""
     seen, language = bannered(view(outcome), banner), common.language()
-    common.finish({}, (view_json(seen, language=language) | more) if as_json else summary(seen, language))
+    if as_json and rolled:
+        more["rolled"] = {each.settled.id: view_json(view(each), language=language) for each in rolled if each.settled}
+    if as_json:
+        common.print_json(view_json(seen, language=language) | more)
+    else:
+        common.print_document([*summary(seen, language), *rolled_battles(rolled)])
     if banner:
         common.complain(banner)
-    if report:
-        write_report(name, outcome, report, banner=banner)
+    if report:  # its map and its order form must show the battles' fighters where they now are
+        write_report(name, replace(outcome, position=rolled[-1].position) if rolled else outcome, report, banner=banner)
+
+
+def rolled_battles(outcomes: Iterable[Outcome]) -> Document:
+    return [block for outcome in outcomes for block in summary(view(outcome), common.language())]
 
 
 def preview_banner(dummy: bool) -> str:

@@ -96,7 +96,8 @@ def advance(
     store.prepare(name, apart=False)
     with output.writing(name, by, report) as journal:
         outcome = store.advance(journal, dice=output.by_hand(dice), turn=turn, asked=asked)
-    output.deliver(name, outcome, report, as_json)
+        rolled = store.roll_due_battles(journal)
+    output.deliver(name, outcome, report, as_json, rolled=rolled)
     if not as_json:
         output.confirm(journal)
 

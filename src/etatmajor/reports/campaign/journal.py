@@ -6,6 +6,7 @@ from typing import Any
 
 from etatmajor.campaign.model.records import Notice, Roll, Secret
 from etatmajor.core import Message, translatable
+from etatmajor.reports.campaign.by_dice import GROUNDS, PREFERENCES
 from etatmajor.reports.campaign.sentences import VERDICTS
 from etatmajor.reports.campaign.settings import change_message
 from etatmajor.reports.campaign.wording import AIMS, LEVELS, TYPES, Wording, capital
@@ -79,6 +80,20 @@ ENTRIES = {
     "result": translatable("Battle {battle} is won by: {side}"),
     "draw": translatable("Battle {battle} is a draw"),
     "abandoned": translatable("Battle {battle} is abandoned"),
+    "result by dice": translatable("Battle {battle} is won on the dice by: {side}"),
+    "draw by dice": translatable("Battle {battle} is a draw on the dice"),
+    "result by hand": translatable("Battle {battle} is won, on dice entered by hand, by: {side}"),
+    "draw by hand": translatable("Battle {battle} is a draw, on dice entered by hand"),
+    "dice_offer": translatable("Battle {battle}: {side} offers to settle it by dice"),
+    "no dice_offer": translatable("Battle {battle}: {side} takes back its offer to settle it by dice"),
+    "pick": translatable("Battle {battle}: {side} picks it to play"),
+    "no pick": translatable("Battle {battle}: {side} does not pick it to play"),
+    "answered": translatable("Battle {battle}: the choices are made for {formations}"),
+    "answered by computer": translatable("Battle {battle}: the choices for {formations} are left to the computer"),
+    "preference": translatable("In battles by dice, {officer} now prefers this: {preference}"),
+    "dice_due": translatable("Battle {battle} goes to the dice by {time}, as {ground}"),
+    "no dice_due": translatable("Battle {battle} no longer goes to the dice"),
+    "to_dice": translatable("Battle {battle} is sent to the dice, for good"),
     "backs": translatable("Battle {battle}: {name} wants {formation} to command"),
     "claim": translatable("Battle {battle}: {side} reports a result"),
     "dispute": translatable("Battle {battle}: {side} disputes the result that was reported"),
@@ -96,6 +111,7 @@ ENTRIES = {
     "deadline": translatable("The deadline is now {time}"),
     "no deadline": translatable("There is no longer a deadline"),
     "outage": translatable("The site could not take orders for a time, so the deadline is now {time}"),
+    "waiting": translatable("The deadline has passed, but the turn waits until these battles are settled: {battles}"),
     "paused": translatable("The campaign is paused"),
     "resumed": translatable("The campaign is resumed"),
     "end": translatable("The campaign ends, and is won by: {winner}"),
@@ -114,6 +130,14 @@ def _variant(kind: str, facts: Mapping[str, Any]) -> str:
         "computer-aim region": kind == "computer-aim" and facts["region"],
         "no ceasefire": kind == "ceasefire" and not facts["offered"],
         "abandoned": kind == "result" and facts["abandoned"],
+        "draw by hand": kind == "result" and facts.get("by_hand") and not facts["side"],
+        "result by hand": kind == "result" and facts.get("by_hand"),
+        "draw by dice": kind == "result" and facts.get("by_dice") and not facts["side"],
+        "result by dice": kind == "result" and facts.get("by_dice"),
+        "no dice_offer": kind == "dice_offer" and not facts["offered"],
+        "no pick": kind == "pick" and not facts["picked"],
+        "answered by computer": kind == "answered" and facts["computer"],
+        "no dice_due": kind == "dice_due" and not facts["time"],
         "draw": kind == "result" and not facts["side"],
         "no deadline": kind == "deadline" and not facts["time"],
         "invited neutral": kind == "invited" and not facts["side"],
@@ -145,6 +169,9 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
         "time": lambda time: words.when(datetime.datetime.fromisoformat(time)),
         "orders": lambda orders: [order["text"] or order["number"] for order in orders],
         "refused": len,
+        "battles": tuple,
+        "ground": GROUNDS.get,
+        "preference": PREFERENCES.get,
     }
     named = {"officer": Message("the staff"), "accepted": len(facts.get("orders", ()))}
     named |= {name: namers.get(name, str)(value) for name, value in facts.items() if value is not None}

@@ -1,6 +1,7 @@
 """The rulings of a view, under headings and in the order of a report."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from etatmajor.campaign.model.position import key_order
 from etatmajor.campaign.model.rulings import CampaignRuling, Code
@@ -59,6 +60,11 @@ def tell_rulings(words: Wording) -> Document:
             if group:
                 document += [Heading(words.language.show(heading), 3), Bullets([sentence(r, words) for r in group])]
     return document
+
+
+def in_result_order(rulings: Iterable[CampaignRuling]) -> list[CampaignRuling]:
+    codes = [code for section in _OF_A_RESULT.values() for code in section]
+    return sorted(rulings, key=lambda ruling: codes.index(ruling.code))
 
 
 def _by_region(rulings: list[CampaignRuling], words: Wording) -> dict[Message, list[CampaignRuling]]:

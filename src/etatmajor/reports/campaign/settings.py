@@ -82,6 +82,7 @@ DICE_POLICIES = {
     "ratio": Message("lopsided battles"),
     "overdue": Message("overdue battles"),
     "unpicked": Message("battles that no staff picks to play"),
+    "agreed": Message("battles that both commanders agree to roll"),
 }
 # Our own words among a setting's entries, or among its values.
 WORDS: Mapping[str, Mapping[str, Message]] = {

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from etatmajor.campaign import Order, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, last_heard, may_call_from
+from etatmajor.campaign.aftermath.dice_policy import STILL_PLAYABLE
 from etatmajor.campaign.model.orders import doubts
 from etatmajor.campaign.model.records import BattleFile, Status
 from etatmajor.core import translatable
+from etatmajor.reports.campaign.by_dice import dice_lines, waiting_sentence
 from etatmajor.reports.campaign.report import orders_to_check, reasons, refused_orders
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.standing_orders import computer_list, standing_list
@@ -38,6 +40,7 @@ def status_report(status: Status, words: Wording, now: datetime.datetime) -> Doc
         battles += [Heading(sheet_title(sheet, words), 3), Bullets(file_lines(file, words, now))]
     return [
         Paragraph(phase_sentence(status.phase, status.new_dice, words)),
+        *([Paragraph(waiting)] if (waiting := waiting_sentence(status.phase, words)) else []),
         *section(say("Orders posted"), orders_table(status.orders, words) + reasons(status.orders, words)),
         *section(say("Standing orders"), standing_list(status.standing, words)),
         *section(say("The computer"), computer_list(status.directives, words)),
@@ -84,7 +87,9 @@ def battle_report(sheet: Sheet, file: BattleFile, words: Wording, now: datetime.
 
 def file_lines(file: BattleFile, words: Wording, now: datetime.datetime) -> list[str]:
     say = words.say
-    lines = [_clock(file, side, words, now) for side in words.view.sides]
+    lines = dice_lines(file, words)
+    if not file.sent and (not file.due or file.ground in STILL_PLAYABLE):
+        lines += [_clock(file, side, words, now) for side in words.view.sides]
     if len(file.ceasefire) == 2:
         lines.append(say("A ceasefire is agreed: the result can be entered (C21)."))
     elif file.ceasefire:

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from etatmajor.campaign import Result, Sheet
 from etatmajor.core import Message, refusal
 from etatmajor.formats.pictures import measure
+from etatmajor.store import journal as journals
 from etatmajor.store.battles import enter_result, note_battle, sign_of_life, subject_of
+from etatmajor.store.club import dice_battles
 from etatmajor.store.club.models import Seat, Upload
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.history import lineage
@@ -92,6 +94,8 @@ def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mappin
     journal = viewer._journal
     claim = claim_of(journal, sheet)
     _require(may_report(viewer, sheet, claim))
+    if not claim and not dice_battles.is_playable(viewer, sheet):
+        raise refusal(Message("this battle goes to the dice, so no result can be reported for it"), sheet.id, "C30")
     if must_answer(viewer, claim):
         raise refusal(Message("your opponent has reported a result; confirm it or dispute it first"))
     if unknown := {winner, *lost} - {None, *journal.position.sides}:
@@ -101,6 +105,8 @@ def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mappin
         return  # a repeat must not put the opponent's confirmation out of date
     note_battle(journal, sheet, "claim", viewer.own_side, winner=winner, lost=lost)
     sign_of_life(journal, sheet.id, viewer.own_side)
+    if dice_battles.has_no_opponent(viewer, sheet):
+        let_stand(journal, sheet, Claim(viewer.own_side, journals.now(), winner, lost))
 
 
 def _to_answer(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None) -> Claim:
@@ -148,6 +154,8 @@ def let_stand(journal: Journal, sheet: Sheet, claim: Claim) -> None:
     had = {side: sum(formations[key].strength for key in sheet.keys(side)) for side in claim.lost}
     lost = {side: min(points, had[side]) for side, points in claim.lost.items()}
     enter_result(journal, Result(sheet.id, claim.winner, lost=lost))
+    if journal.position.settings.wait_for_battles:
+        dice_battles.ask_for_orders(journal, sheet)
 
 
 def back_commander(viewer: Viewer, sheet: Sheet, formation: str) -> None:

@@ -7,8 +7,9 @@ import datetime
 import secrets
 from collections.abc import Iterable, Mapping
 
+from etatmajor.campaign.aftermath.by_dice import die_purpose
 from etatmajor.campaign.model.records import Roll, Secret
-from etatmajor.core import Dice, RandomDice
+from etatmajor.core import Dice, Message, RandomDice, refusal
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 
@@ -24,6 +25,21 @@ def current_hashes(journal: Journal, turn: datetime.date) -> dict[str, str]:
     return {
         side: name for entry in journal.entries(*PUBLISHING, turn=turn) for side, name in entry.facts["hashes"].items()
     }
+
+
+def unheld_hashes(journal: Journal) -> dict[str, str]:
+    """C30: by side, the open turn's hashes, unless that turn was resolved and then reopened.
+
+    Its sides then hold its secrets, so those of the first later turn that no one holds are taken instead.
+    """
+    shown = {secret.hash for secret in known_secrets(journal, None) if secret.value}
+    ended = max((entry.number for entry in journal.entries("end")), default=0)
+    published = journal.entries(*PUBLISHING)
+    shown |= {name for entry in published if entry.number < ended for name in entry.facts["hashes"].values()}
+    for turn in sorted({entry.turn for entry in published if entry.turn >= journal.position.date}):
+        if shown.isdisjoint((hashes := current_hashes(journal, turn)).values()):
+            return hashes
+    raise refusal(Message("the campaign has ended; undo that to play on"), journal.name)
 
 
 def publish_secrets(journal: Journal) -> None:
@@ -66,10 +82,15 @@ def known_secrets(journal: Journal, side: str | None, turn: datetime.date | None
 
 
 def known_rolls(entry: Entry, side: str | None, ended: bool) -> list[Roll]:
-    """A side's are sorted, since the order of rolling follows the enemy's secrets too."""
+    """A side's are sorted, since the order of rolling follows the enemy's secrets too. Both see a battle's dice."""
     if side is None:
         return list(entry.rolls)
-    return sorted((roll for roll in entry.rolls if ended or roll.side == side), key=lambda roll: roll.purpose)
+    known = (
+        roll
+        for roll in entry.rolls
+        if ended or roll.side == side or roll.purpose == die_purpose(entry.subject, roll.side)
+    )
+    return sorted(known, key=lambda roll: roll.purpose)
 
 
 def rolled_by_hand(entries: Iterable[Entry]) -> dict[str, int]:
@@ -100,8 +121,11 @@ class KeptDice:
         self._by_hand = by_hand
         self._earlier = earlier
 
+    def side_of(self, purpose: str) -> str:
+        return _side_of(purpose) if len(self._hashes) > 1 else next(iter(self._hashes))
+
     def roll(self, purpose: str, faces: int = 6) -> int:
-        side = _side_of(purpose) if len(self._hashes) > 1 else next(iter(self._hashes))
+        side = self.side_of(purpose)
         if self._by_hand:
             roll = Roll(purpose, side, self._by_hand.roll(purpose, faces), None)
         elif purpose in self._earlier:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+from etatmajor.campaign.aftermath.by_dice import die_purpose
 from etatmajor.core import InputError, Message, RandomDice, Ruling, refusal
 from etatmajor.formats.campaign.position import side_names
 from etatmajor.formats.canonical_json import canonical
@@ -89,6 +90,8 @@ class _Checker:
         self._state = ""  # that of the latest entry
         self._published: dict[str, tuple[str, str]] = {}  # the side and the turn of each hash
         self._current: dict[tuple[str, str], str] = {}
+        self._held: set[str] = set()  # the hashes whose secrets a side has been given
+        self._sent: dict[str, dict[str, str]] = {}  # C30: the hashes for each battle that went to the dice
 
     @contextmanager
     def blaming(self, number: int) -> Iterator[None]:
@@ -108,6 +111,7 @@ class _Checker:
             raise refusal(Message("either it or the entry before it has been rewritten"))
         if data["kind"] in PUBLISHING:
             self._publish(data)
+        self._check_battle(data)
         for roll in data["rolls"]:
             self._check_roll(roll, data)
         if not verified.side:
@@ -140,6 +144,27 @@ class _Checker:
             if not self.verified.side or self._find_blob(name) is not None:
                 self._blob(name)
 
+    def _check_battle(self, data: dict[str, Any]) -> None:
+        """C30: a battle goes to the dice once, on secrets that no side holds, and is rolled on those alone."""
+        kind, facts = data["kind"], data["facts"]
+        if kind in RESOLUTIONS or kind == "end":
+            self._held |= {name for name, (_, turn) in self._published.items() if kind == "end" or turn == data["turn"]}
+        elif kind == "to_dice":
+            subject = f"{facts['begun']} {facts['battle']}"
+            fresh = set(self._current.values()) - self._held
+            if subject in self._sent or not fresh.issuperset(facts["hashes"].values()):
+                raise refusal(Message("it sends a battle to dice that could be known already"))
+            self._sent[subject] = facts["hashes"]
+        elif kind == "result" and (facts.get("by_dice") or data.get("subject") in self._sent):
+            subject = f"{facts['begun']} {facts['battle']}"
+            hashes = self._sent[subject]
+            if not {die_purpose(subject, side) for side in hashes} <= {roll["purpose"] for roll in data["rolls"]}:
+                raise refusal(Message("its rulings do not show the dice that were rolled"))
+            for roll in (roll for roll in data["rolls"] if roll["secret"] not in (None, hashes[roll["side"]])):
+                raise refusal(
+                    Message("the roll for {purpose} is not from the published secret", purpose=roll["purpose"])
+                )
+
     def _check_roll(self, roll: dict[str, Any], data: dict[str, Any]) -> None:
         name = roll["secret"]
         if name is None:
@@ -168,14 +193,18 @@ class _Checker:
                 self._blob(name)
         if entry.outcome:
             rolled = {roll.purpose: roll.value for roll in entry.rolls}
-            rulings = [r for r in decode_outcome(self._blob(entry.outcome)).rulings if "die" in r.facts]
-            if any(rolled.get(_purpose(ruling, entry)) != ruling.facts["die"] for ruling in rulings):
+            rulings = decode_outcome(self._blob(entry.outcome)).rulings
+            if any(rolled.get(purpose) != die for ruling in rulings for purpose, die in _dice(ruling, entry).items()):
                 raise refusal(Message("its rulings do not show the dice that were rolled"))
         if entry.kind in RESOLUTIONS:
             self.verified.seals.append(entry.seal)
 
 
-def _purpose(ruling: Ruling, entry: Entry) -> str:
+def _dice(ruling: Ruling, entry: Entry) -> dict[str, int]:
+    """Those that a ruling shows, by their purpose."""
+    facts = ruling.facts
+    if "die" not in facts:
+        return {die_purpose(entry.subject, side): die for side, die in facts.get("dice", {}).items()}
     if ruling.rule == "C23":
-        return f"{entry.subject} pursuit"
-    return f"{ruling.about} {'losses' if 'percent' in ruling.facts else 'cancellation'}"
+        return {f"{entry.subject} pursuit": facts["die"]}
+    return {f"{ruling.about} {'losses' if 'percent' in facts else 'cancellation'}": facts["die"]}

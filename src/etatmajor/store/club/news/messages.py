@@ -21,8 +21,19 @@ from etatmajor.store.journal.entry import RESOLUTIONS, Entry
 from etatmajor.store.visibility import notice, status
 
 OF_DEADLINES = ("deadline", "outage", "paused", "resumed")
-_FOR_ALL = ("undo", "rollback", "unveiled", "neutral", "export", "new_secret", *OF_DEADLINES, "end", "post_after_lock")
-_FOR_FIGHTERS = ("claim", "dispute", "call", "step_in", "ceasefire", "result")
+_FOR_ALL = (
+    "undo",
+    "rollback",
+    "unveiled",
+    "neutral",
+    "export",
+    "new_secret",
+    *OF_DEADLINES,
+    "end",
+    "post_after_lock",
+    "waiting",
+)
+_FOR_FIGHTERS = ("claim", "dispute", "call", "step_in", "ceasefire", "result", "dice_offer", "dice_due", "pick")
 
 
 @dataclass(frozen=True)
@@ -83,6 +94,12 @@ def _lines(journal: Journal, schedule: Schedule, entry: Entry, reader: Reader) -
         return []
     if entry.kind in ACCESS and entry.kind not in _FOR_ALL and not _guards_access(entry, reader):
         return []
+    if entry.kind == "pick" and not entry.facts["picked"]:
+        return []
+    if entry.kind == "result" and entry.facts.get("by_dice"):
+        words = reader.wording(journal.outcome_of(entry))
+        rolled = [ruling for ruling in words.view.rulings if ruling.code in (Code.FORCE_POWER, Code.ROLLED)]
+        return [notice_sentence(told, words), *(sentence(ruling, words) for ruling in rolled)]
     if entry.kind not in RESOLUTIONS:
         return [notice_sentence(told, reader.wording(journal.position))]
     words = reader.wording(journal.outcome_of(entry))

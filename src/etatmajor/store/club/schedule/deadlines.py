@@ -1,6 +1,7 @@
 """When orders close. Deadlines lie on a fixed grid of local times, so they neither drift nor move with summer time."""
 
 import datetime
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -170,6 +171,21 @@ def _most_given_back(journal: Journal, schedule: Schedule, stopped: Time) -> dat
     earlier = journal.entries("outage", turn=journal.position.date)
     postponed = earlier and Time.fromisoformat(earlier[-1].facts["time"]) == schedule.deadline
     return GIVEN_BACK_AGAIN if postponed and earlier[0].time + GIVEN_BACK_AGAIN <= stopped else MOST_GIVEN_BACK
+
+
+def wait_for_battles(journal: Journal, schedule: Schedule, battles: Sequence[str]) -> None:
+    """C30: the deadline has passed with battles unsettled, and orders are taken until there is a new one."""
+    journal.note("waiting", {"battles": battles})
+    schedule.closed = True
+
+
+def stop_waiting(journal: Journal, schedule: Schedule) -> None:
+    """Once the battles are settled, their fighters have as long for their orders as for their choices."""
+    marks = journal.entries("waiting", "deadline", "lock", *RESOLUTIONS, turn=journal.position.date)
+    if schedule.closed and marks and marks[-1].kind == "waiting":
+        hours = max(1, min(journal.position.settings.choice_hours, schedule.days * 12))
+        deadline = journals.now() + datetime.timedelta(hours=hours, seconds=59)
+        _move_deadline(journal, schedule, deadline.replace(second=0, microsecond=0), "")
 
 
 def correct_misdated(journal: Journal, schedule: Schedule) -> None:

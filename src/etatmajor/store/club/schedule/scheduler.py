@@ -11,14 +11,16 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from etatmajor.campaign import Result, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard
+from etatmajor.campaign.aftermath.dice_policy import awaited_battles
 from etatmajor.store import computer
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, enter_result, step_in, subject_of
-from etatmajor.store.club import claims
+from etatmajor.store.club import claims, dice_battles
 from etatmajor.store.club.models import Schedule, Seat
 from etatmajor.store.club.news import messages
 from etatmajor.store.club.schedule import arrivals, deadlines, thinking, uptime
 from etatmajor.store.club.viewer import has_neutral_umpire
+from etatmajor.store.due_battles import roll_times
 from etatmajor.store.journal import Journal
 from etatmajor.store.models import Entry
 from etatmajor.store.orders import lock, phase
@@ -98,13 +100,15 @@ def tend(journal: Journal) -> Thinking | None:
         for battle in () if has_neutral_umpire(journal) else journal.position.battles:
             if not journal.state.books.ended:  # C34: a result may have ended it
                 _run_clocks(journal, battle.sheet, battle_time)
+        hurried = schedule.early and bool(journal.position.battles) and deadlines.everyone_is_ready(journal)
+        dice_battles.roll_due(journal, at_once=hurried, clock=battle_time)
         wanted = _run_turn(journal, schedule, now)
         if not wanted and (rethink := thinking.next_time(journal)) and rethink <= journals.now():
             wanted = Thinking.AHEAD
         schedule.save()
         schedule = deadlines.schedule_of(journal)
     messages.tell_news(journal, schedule)
-    times = [now + LONGEST_SLEEP, deadlines.closes(schedule), _reminder(schedule)]
+    times = [now + LONGEST_SLEEP, deadlines.closes(schedule), _reminder(schedule), *roll_times(journal)]
     times.append(now + thinking.RETRY if wanted else rethink)
     schedule.wake = min(moment for moment in times if moment and moment > now)
     schedule.save()
@@ -122,13 +126,19 @@ def _run_turn(journal: Journal, schedule: Schedule, now: datetime.datetime) -> T
     if stage in ("over", "ended"):
         return None
     late = (last := deadlines.closes(schedule)) is not None and last <= now
-    is_due = (late and schedule.automatic) or (schedule.early and deadlines.everyone_is_ready(journal))
+    if not (battles := awaited_battles(journal.position)):
+        deadlines.stop_waiting(journal, schedule)
+    elif late:
+        deadlines.wait_for_battles(journal, schedule, battles)
+        return None
+    is_due = (late and schedule.automatic) or (schedule.early and not battles and deadlines.everyone_is_ready(journal))
     if is_due and computer.unplanned(journal):
         return Thinking.URGENT  # late orders are refused meanwhile; a lock would tell the enemy that the computer plays
     schedule.closed |= late
     if is_due:
         advance(journal)
         Seat.objects.filter(campaign=journal.rows.campaign).update(ready_for=None)  # or an undo would resolve it again
+        dice_battles.roll_due(journal)
     elif late and stage != "locked":
         lock(journal)
     elif (reminder := _reminder(schedule)) and reminder <= now and stage != "locked":
@@ -144,6 +154,8 @@ def _run_clocks(journal: Journal, sheet: Sheet, now: datetime.datetime) -> None:
     if claim and not claim.disputed:
         if claim.time + claims.STANDS_AFTER <= now:
             claims.let_stand(journal, sheet, claim)
+    elif file.due or ("overdue" in settings.by_dice and is_overdue(file, settings, now)):
+        return  # C30: the dice will settle it
     elif is_overdue(file, settings, now) and not journal.entries("result", subject=subject_of(sheet)):
         enter_result(journal, Result(sheet.id, abandoned=True))  # but not again, if an umpire has undone that
     else:

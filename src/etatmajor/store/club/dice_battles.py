@@ -1,0 +1,145 @@
+"""C30 on the site: who takes part in a battle by dice, and what each may see and say."""
+
+from collections.abc import Iterable, Mapping
+
+from etatmajor.campaign import Formation, Odds, Sheet, advice, odds
+from etatmajor.campaign.aftermath import dice_policy
+from etatmajor.campaign.aftermath.dice_policy import STILL_PLAYABLE, Players, ground_for_dice, unplayed_sides
+from etatmajor.campaign.model.records import Time
+from etatmajor.core import Message, refusal
+from etatmajor.store import by_dice, due_battles
+from etatmajor.store import journal as journals
+from etatmajor.store.battles import battle_file, sheet_of
+from etatmajor.store.club.models import Seat
+from etatmajor.store.club.schedule import deadlines
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.journal import Journal
+
+
+def players_of(journal: Journal) -> Players:
+    """If no player has an account, they play on a forum, and every named officer counts."""
+    seats = list(Seat.objects.filter(campaign=journal.rows.campaign))
+    playing = [seat for seat in seats if seat.side]
+    return Players(
+        seated={f"{seat.side}/{seat.officer}" for seat in playing} if playing else None,
+        staffs={seat.side for seat in playing if seat.role != "officer"},
+        unattended=len(playing) == len(seats),
+        alone=len(seats) == 1,
+    )
+
+
+def roll_due(journal: Journal, at_once: bool = False, clock: Time | None = None) -> None:
+    """Choices close halfway to the deadline, so that its fighters can still get orders."""
+    if not journal.position.battles or not journal.position.settings.by_dice:
+        return
+    deadline, now = deadlines.closes(deadlines.schedule_of(journal)), journals.now()
+    latest = now + (deadline - now) / 2 if deadline and deadline > now else None
+    players = players_of(journal)
+    for outcome in due_battles.roll_due_battles(journal, at_once=at_once, players=players, latest=latest, clock=clock):
+        assert outcome.settled
+        ask_for_orders(journal, outcome.settled)
+
+
+def ask_for_orders(journal: Journal, sheet: Sheet) -> None:
+    """A player who was ready is no longer so, once that battle has given back a formation that can take an order."""
+    position, players = journal.position, players_of(journal)
+    for key in (key for side in position.sides for key in sheet.keys(side)):
+        if not (freed := position.formations.get(key)) or not position.takes_orders(freed):
+            continue
+        seats = Seat.objects.filter(campaign=journal.rows.campaign, side=freed.side)
+        if players.plays(freed, position.settings):
+            seats.filter(officer=freed.officer).update(ready_for=None)
+        elif players.answers_for(freed, position.settings):
+            seats.exclude(role="officer").update(ready_for=None)
+
+
+def is_playable(viewer: Viewer, sheet: Sheet) -> bool:
+    """False if the policy leaves that battle to the dice alone, so that no one can report a result for it."""
+    journal, file = viewer._journal, battle_file(viewer._journal, sheet)
+    if file.sent or not journal.position.settings.by_dice:
+        return not file.sent
+    return ground_for_dice(journal.position, sheet, file, players_of(journal), journals.now()) in (
+        None,
+        *STILL_PLAYABLE,
+    )
+
+
+def has_no_opponent(viewer: Viewer, sheet: Sheet) -> bool:
+    """No one could confirm the reader's result, so his or her word settles the battle."""
+    journal = viewer._journal
+    position, enemy = journal.position, journal.position.enemy_of(viewer.own_side)
+    if not position.settings.by_dice:
+        return False
+    players = players_of(journal)
+    return enemy in unplayed_sides(position, sheet, players) and not (
+        enemy in players.staffs and players.leads(position, enemy)
+    )
+
+
+def odds_for(viewer: Viewer, sheet: Sheet) -> Odds | None:
+    """Exact for those who get the whole sheet (C27), and otherwise an estimate. A spectator gets none."""
+    if not viewer.sees_history:
+        return None
+    if viewer.side is None or viewer.commands(sheet):
+        return odds(viewer._journal.position, sheet.id)
+    return advice.estimated_odds(viewer.now, sheet.id)
+
+
+def awaited(viewer: Viewer, sheet: Sheet) -> list[Formation]:
+    """The formations that the reader sees, and whose choices a roll would wait for."""
+    journal, whole = viewer._journal, sheet_of(viewer._journal, sheet.id)
+    found = dice_policy.awaited(
+        journal.position, whole, viewer.battle_file(sheet), players_of(journal), viewer.read(by_dice.preferences)
+    )
+    return [formation for formation in found if formation.key in viewer.now.formations]
+
+
+def decides_for(viewer: Viewer, sheet: Sheet) -> list[Formation]:
+    """Those of the reader's fighters that have no other player. The staff must not hurry an officer's choices."""
+    players, settings = players_of(viewer._journal), viewer.now.settings
+    fighters = (each for each in viewer.fighters(sheet) if not each.territorial)
+    return [each for each in fighters if viewer.owns(each) or not players.plays(each, settings)]
+
+
+def finish_choices(viewer: Viewer, sheet: Sheet, formations: Iterable[Formation], *, computer: bool) -> None:
+    keys = [formation.key for formation in formations]
+    viewer.do(by_dice.finish_choices, sheet.id, viewer.own_side, keys, computer=computer)
+
+
+def offer(viewer: Viewer, sheet: Sheet, offered: bool) -> None:
+    if not (viewer.is_staff or viewer.commands(sheet)):
+        raise refusal(Message("only the force's commander or its staff can do this"), sheet.id)
+    viewer.do(due_battles.offer_dice, sheet.id, viewer.own_side, offered=offered)
+
+
+def may_pick(viewer: Viewer, sheet: Sheet) -> bool:
+    """The staff picks. On a side that has none, each commander does."""
+    if "unpicked" not in viewer.now.settings.by_dice or not viewer.own_side or viewer.ended:
+        return False
+    journal, file = viewer._journal, battle_file(viewer._journal, sheet)
+    players = players_of(journal)
+    ground = ground_for_dice(journal.position, sheet, file, players, journals.now())
+    if file.sent or ground not in (None, "unpicked", *STILL_PLAYABLE):
+        return False
+    return viewer.is_staff or (viewer.commands(sheet) and viewer.own_side not in players.staffs)
+
+
+def pick(viewer: Viewer, picks: Mapping[str, bool]) -> None:
+    """By battle. Those that are given up come first, to make room for the others."""
+    for battle in sorted(picks, key=picks.__getitem__):
+        if not may_pick(viewer, viewer.sheet(battle)):
+            raise refusal(Message("you cannot pick this battle"), battle, "C30")
+        viewer.do(due_battles.pick_battle, battle, viewer.own_side, picked=picks[battle])
+
+
+def preference(viewer: Viewer) -> str:
+    """An officer's is for his or her own formations, and the staff's for all those of the side that have none."""
+    assert viewer.seat
+    known, side = by_dice.preferences(viewer._journal, viewer.own_side), viewer.own_side
+    own = None if viewer.is_staff else known.get(f"{side}/{viewer.seat.officer}")
+    return own or known.get(side, "ask")
+
+
+def prefer(viewer: Viewer, preferred: str) -> None:
+    assert viewer.seat
+    viewer.do(by_dice.set_preference, viewer.own_side, None if viewer.is_staff else viewer.seat.officer, preferred)
