@@ -130,5 +130,5 @@ def test_a_save_is_refused_as_soon_as_it_passes_a_limit(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="limit of 2 pieces"):
         understand(tmp_path)
     monkeypatch.setattr(replay, "LONGEST_COMMAND", 10)
-    with pytest.raises(InputError, match="damaged"):
+    with pytest.raises(InputError, match="limit of 10 characters"):
         understand(tmp_path)

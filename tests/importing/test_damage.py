@@ -15,6 +15,7 @@ from etatmajor.reports.importing import import_document, import_json
 from etatmajor.reports.language import Language
 from tests.importing import samples
 from tests.importing.samples import PASSWORD, TRIPLEA, board, build_file, element, hex_grid, layer, numbering, zipped
+from tests.importing.test_triplea_options import attachment, more, variables
 from tests.importing.test_vassal_pieces import WEEK
 
 TRIALS = int(os.environ.get("ETATMAJOR_TEST_TRIALS", "40"))
@@ -25,15 +26,29 @@ OBJECTS = """<objectgroup><object name="A" x="9" y="9" rotation="5"/>
 <object type="river" x="35" y="0"><polyline points="0,0 0,50"/></object>
 <object type="road" x="5" y="9"><polyline points="0,0 60,50"/></object></objectgroup>"""
 CHUNK = {"type": "tilelayer", "chunks": [{"x": -1, "y": 0, "width": 2, "height": 2, "data": [1, 2, 3, 0]}]}
-ZONE = element("a.Zone", hex_grid(numbering(hOff=-4, vDescend="true")), name="B", path="150,0;300,0;300,204;150,204")
+ZONE = element(
+    "a.Zone",
+    hex_grid(numbering(hOff=-4, vDescend="true")),
+    name="B",
+    locationFormat="C$gridLocation$",
+    path="150,0;300,0;300,204;150,204",
+)
 STEPS = ["M/2/Main/75/85/1/Main/45/68", "D/12/Main;135;153;4/Main;135;153", "-/3"]
 VASSAL = {
     "savedGame": samples.game(*WEEK, steps=STEPS),
     "buildFile": build_file(board(element("a.ZonedGrid", ZONE, hex_grid(numbering(vDescend="true"))))),
     "pieces.toml": '[[kinds]]\n"Pz *" = { side = "Axis", re = 2, faces = { "Mode:2" = { tokens = 3 } } }\n',
 }
+LOOP = attachment("@A@", "territory", ("victoryCity", "2"), foreach="$A$")
+TREATY = element("relationship", type="Allied", player1="Reds", player2="Greys")
+FORT = '<objectgroup offsetx="3"><object template="a.tx" x="9" y="40"/></objectgroup>'
 SOURCES = {
-    "triplea": TRIPLEA,
+    "triplea": TRIPLEA | {"map/games/isthmus.xml": more(LOOP, TREATY, variables=variables(A=["Sud", "Isle"]))},
+    "template": {
+        "a.tmx": samples.tmx(layer([[1, 2], [3, 4]], 'offsetx="30" offsety="18"') + FORT),
+        "a.tx": '<template><tileset firstgid="1" source="a.tsx"/><object name="Fort" gid="1" width="9"/></template>',
+        "a.tsx": '<tileset objectalignment="top" tilewidth="9" tileheight="9"><tileoffset x="1" y="2"/></tileset>',
+    },
     "tmx": {"a.tmx": samples.tmx(layer([[1, 2, 3], [4, 5, 6], [1, 1, 6]]) + OBJECTS)},
     "tmj": {"a.tmj": samples.tmj([CHUNK, {"type": "objectgroup", "objects": [{"name": "A", "x": 9, "y": 9}]}])},
     "vassal": VASSAL,

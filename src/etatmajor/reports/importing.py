@@ -1,5 +1,8 @@
 """What an import understood, as a document and as JSON."""
 
+from typing import Any, cast
+
+from etatmajor.campaign import NEUTRAL
 from etatmajor.core import Message, Term
 from etatmajor.core.imports import Import
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
@@ -38,8 +41,22 @@ def import_document(found: Import, language: Language) -> Document:
         Heading(found.title, 1),
         Paragraph(language.show(FORMATS[found.format])),
         *grid([language.show(Term("import count", "Found")), language.show(Term("import count", "Number"))], rows),
+        *section(language.say("Sides"), _sides(found, language)),
         *section(language.say("To check, and not carried over"), [Bullets(warnings)] if warnings else []),
     ]
+
+
+def _sides(found: Import, language: Language) -> Document:
+    if not (players := cast(list[dict[str, Any]], found.details.get("players"))):
+        return []
+    rows = []
+    for side in (*cast(list[str], found.details["sides"]), NEUTRAL):
+        own = [player for player in players if player["side"] == side]
+        names = ", ".join(player["name"] for player in own)
+        if own or side != NEUTRAL:
+            shown = language.say("Neutral") if side == NEUTRAL else side
+            rows.append((shown, names, sum(player["regions"] for player in own)))
+    return grid([language.say("Side"), language.say("Players"), language.show(COUNTS["regions"])], rows)
 
 
 def import_json(found: Import, language: Language) -> dict[str, object]:

@@ -37,3 +37,4 @@ class Atlas:
     credit: str = ""
     image: bytes | None = None  # a PNG or a JPEG of `size`, laid under everything
     image_type: str = "image/png"
+    wraps: str = ""  # "x" if the left and right edges meet, as on a map of the world; "y" for the top and bottom

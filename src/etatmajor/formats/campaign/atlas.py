@@ -58,9 +58,16 @@ def _parse(content: bytes, name: str) -> Atlas:
             lettering=tuple(map(_lettering, data.get("labels", []))),
             kilometres=_positive(data["kilometres"]) if "kilometres" in data else None,
             credit=str(data.get("credit", "")),
+            wraps=_axes(data.get("wraps", "")),
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError, OverflowError) as error:
         raise file_error(name, Message("this is not an atlas that etatmajor can read ({why})", why=error)) from None
+
+
+def _axes(value: object) -> str:
+    if value not in ("", "x", "y", "xy"):
+        raise ValueError(f"wraps: {value}"[:40])
+    return str(value)
 
 
 def _number(value: float) -> float:

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from etatmajor.core import Message
+from etatmajor.formats.importing.stand_ins import stand_in
 from etatmajor.formats.text import file_error, system_cause
 
 HEAD = 2**16  # bytes
@@ -52,6 +53,8 @@ class Bundle(ABC):
         if len(data) > megabytes * 2**20:
             cause = Message("the file is larger than the limit of {limit} MB", limit=megabytes)
             raise file_error(self.shown(name), cause)
+        if instead := stand_in(data, name):
+            raise file_error(self.shown(name), instead)
         return data
 
     def _take(self, name: str, size: int) -> bytes:

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from etatmajor.core import Message, argument_hint, fold
 from etatmajor.core.imports import Import
 from etatmajor.formats.importing.archives import HEAD, Archive, Bundle, Folder, is_zip, opened
 from etatmajor.formats.importing.result import Say, some, stem
+from etatmajor.formats.importing.stand_ins import stand_in
 from etatmajor.formats.importing.vassal.commands import SAVED_GAME, is_save
 from etatmajor.formats.text import FilePath, file_error
 
@@ -18,7 +19,7 @@ _ROOTS = {"game": "triplea", "map": "tiled", "VASSAL": "module"}
 _ROOT = re.compile(r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*|<![A-Z][^>\[]*(?:\[.*?\]\s*)?>\s*)*+<(\w+)", re.DOTALL)
 _BUILD_FILES = ("buildFile.xml", "buildFile")
 _SUFFIXES = (".xml", ".tmx", ".tmj", ".json", ".vsav", ".vlog")
-_FILE, _MODULE = argument_hint("file"), argument_hint("module")
+_FILE, _MODULE, _SIDES = argument_hint("file"), argument_hint("module"), argument_hint("sides")
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,7 @@ def understand(
     module: FilePath | None = None,
     *,
     file: str | None = None,
+    sides: Mapping[str, Sequence[str]] | None = None,
     remembered: Mapping[str, str] | None = None,
     say: Say = str,
 ) -> Import:
@@ -40,6 +42,8 @@ def understand(
     with ExitStack() as stack:
         everything = _look(Path(path), stack)
         found, others = _choose(everything, path, file)
+        if sides and found.kind != "triplea":
+            raise file_error(path, Message("sides{hint} can be chosen only for a TripleA map", hint=_SIDES))
         if found.kind == "save":
             modules = _look(Path(module), stack) if module else everything
             build = _module([each for each in modules if each.kind == "module"], module, Path(path), stack)
@@ -53,7 +57,7 @@ def understand(
         else:
             from etatmajor.formats.importing.triplea.position import import_triplea
 
-            result = import_triplea(found.bundle, found.name)
+            result = import_triplea(found.bundle, found.name, sides or {})
     notes = [Message("a module{hint} is only for VASSAL saves, and was not used", hint=_MODULE)] if module else []
     if others:
         names = some(others)
@@ -69,6 +73,8 @@ def _look(path: Path, stack: ExitStack) -> list[_Found]:
         head = file.read(HEAD)
     if not head:
         raise file_error(path, Message("the file is empty"))
+    if instead := stand_in(head, path.name):
+        raise file_error(path, instead)
     if is_zip(head):
         return _search(Archive(stack.enter_context(opened(path)), str(path)))
     if (kind := _kind(head)) is None:
@@ -79,13 +85,18 @@ def _look(path: Path, stack: ExitStack) -> list[_Found]:
 
 
 def _search(bundle: Bundle) -> list[_Found]:
-    found = []
+    found, others = [], []
     for name in bundle.names:
         last = name.rpartition("/")[2]
         if last == SAVED_GAME or last.lower().endswith((".vsav", ".vlog")):
             found.append(_Found("save", bundle, name))
-        elif (last in _BUILD_FILES or last.lower().endswith(_SUFFIXES)) and (kind := _kind(bundle.head(name))):
-            found.append(_Found(kind, bundle, name))
+        elif last in _BUILD_FILES or last.lower().endswith(_SUFFIXES):
+            if kind := _kind(head := bundle.head(name)):
+                found.append(_Found(kind, bundle, name))
+            elif instead := stand_in(head, name):
+                others.append(file_error(bundle.shown(name), instead))
+    if others and not found:
+        raise others[0]
     return found
 
 

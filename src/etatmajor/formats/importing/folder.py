@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from etatmajor.core import Message, Problem, refuse
@@ -24,15 +25,17 @@ def read_import(
     file: str | None = None,
     folder: FilePath | None = None,
     say: Say = str,
+    sides: Mapping[str, Sequence[str]] | None = None,
 ) -> Import:
     """Read a TripleA map, a Tiled map, or a VASSAL save with its `module`. Only `write_import` writes.
 
     `file` chooses among several in a folder or zip. `folder` is where the import will go: what the user has written
     there about the same VASSAL game is carried on. `say` words the comments of the files, as `Language.show` does.
+    `sides` gives the players or alliances of each side of a TripleA map, as in `{"axis": ["Germany"], "allies": […]}`.
     """
     kept = [Path(folder, name) for name in (KINDS, MAP)] if folder else []
     remembered = {each.name: read_text(each) for each in kept if os.path.isfile(each)}  # noqa: PTH113 (never raises)
-    return understand(path, module, file=file, remembered=remembered, say=say)
+    return understand(path, module, file=file, sides=sides, remembered=remembered, say=say)
 
 
 def write_import(found: Import, folder: FilePath) -> list[Path]:

@@ -1,31 +1,35 @@
 """A draft map from an upload: a position, a zip of one with its picture, or a TripleA map."""
 
-from etatmajor.campaign import Position
+from collections.abc import Sequence
+from typing import cast
+
+from etatmajor.campaign import NEUTRAL, Position
 from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.atlas import read_artwork
-from etatmajor.formats.campaign.position import parse_position, parse_upload, position_from_data
+from etatmajor.formats.campaign.position import parse_position, parse_upload, position_from_data, side_names
 from etatmajor.formats.importing.archives import is_zip
 from etatmajor.formats.importing.result import POSITION, stem
 from etatmajor.formats.supply.uploads import Find, bare
 from etatmajor.formats.text import decode, file_error
 from etatmajor.formats.toml import parse_toml
+from etatmajor.formats.values import BadValue
 from etatmajor.reports.document import Document, Heading, Paragraph
 from etatmajor.reports.importing import import_document
 from etatmajor.reports.language import Language
-from etatmajor.store.documents.content import Files
+from etatmajor.store.documents.content import Data, Files
 from etatmajor.store.documents.maps import ARTWORK, DraftMap
 from etatmajor.store.documents.uploads import Sent, Upload, own_zip, parsable, safe_name, understand_upload
 
 
 def map_upload(into: None, sent: Sent) -> Upload:
     language = Language(sent.language)
-    draft, remarks = _understand(sent.content, sent.name, language)
+    draft, remarks, players = _understand(sent.content, sent.name, sent.options.get("rows") or (), language)
     seen = draft.view
     name = seen.title or stem(sent.name) or language.say("A new map")
     counts = language.say(
         "Regions: {regions}. Formations: {formations}.", regions=len(seen.owners), formations=len(seen.formations)
     )
-    return Upload(name, draft, [Heading(name), Paragraph(counts), *remarks])
+    return Upload(name, draft, [Heading(name), Paragraph(counts), *remarks], players=players, sides=seen.sides)
 
 
 def own_position(content: bytes, file: str) -> tuple[Position, Files]:
@@ -38,17 +42,38 @@ def own_position(content: bytes, file: str) -> tuple[Position, Files]:
     return _alone(content, file)
 
 
-def _understand(content: bytes, file: str, language: Language) -> tuple[DraftMap, Document]:
+def _understand(
+    content: bytes, file: str, rows: Sequence[tuple[str, str]], language: Language
+) -> tuple[DraftMap, Document, list[Data]]:
     if not file or file.lower().endswith((".toml", ".txt")) or own_zip(content, file):
-        return DraftMap.new(*own_position(content if is_zip(content) else parsable(content, file), file)), []
-    found = understand_upload({safe_name(file): content}, {}, language)
+        return DraftMap.new(*own_position(content if is_zip(content) else parsable(content, file), file)), [], []
+    found = understand_upload({safe_name(file): content}, {}, language, _chosen(rows))
     if found.game != "campaign":
         raise refusal(Message("this is a map of hexes: open it on the supply board"), file)
     # Our own importer wrote this text, and reading it opens neither its atlas nor any other file.
     position = parse_position(str(found.files[POSITION]), folder=".")
     atlas = found.files.get("atlas.json", "")
     artwork = {"atlas": atlas.encode() if isinstance(atlas, str) else atlas} if atlas else {}
-    return DraftMap.new(position, artwork), import_document(found, language)[1:]
+    return (
+        DraftMap.new(position, artwork),
+        import_document(found, language)[1:],
+        cast(list[Data], found.details["players"]),
+    )
+
+
+def _chosen(rows: Sequence[tuple[str, str]]) -> dict[str, list[str]]:
+    """Two rows with no player name the sides. Each other row gives a player the side "0" or "1", or none."""
+    if not rows:
+        return {}
+    try:
+        names = side_names([name.strip() for player, name in rows if not player])
+    except BadValue as bad:
+        raise refusal(bad.causes[0]) from None
+    chosen: dict[str, list[str]] = {name: [] for name in (*names, NEUTRAL)}
+    for player, side in rows:
+        if player:
+            chosen[dict(zip("01", names, strict=True)).get(side, NEUTRAL)].append(player)
+    return chosen
 
 
 def _alone(content: bytes, file: str) -> tuple[Position, Files]:

@@ -43,6 +43,8 @@ class Upload(NamedTuple):
     content: Content
     summary: Document
     kinds: Sequence[Data] = ()  # of a VASSAL save: its kinds of piece, to be corrected
+    players: Sequence[Data] = ()  # of a TripleA map: its players, whose sides may be changed
+    sides: Sequence[str] = ()  # the two that they may be given
 
 
 def table_upload(table: str, into: Content, sent: Sent) -> Upload:
@@ -96,7 +98,9 @@ def own_zip(content: bytes, name: str) -> Find | None:
     return lambda file: archive.read(inside[file], MAX_MEGABYTES) if file in inside else None
 
 
-def understand_upload(files: Files, remembered: Mapping[str, str], language: Language) -> Import:
+def understand_upload(
+    files: Files, remembered: Mapping[str, str], language: Language, sides: Mapping[str, Sequence[str]] | None = None
+) -> Import:
     """The first file is read, and the others go with it. No message gives the path of their temporary folder."""
     with tempfile.TemporaryDirectory() as folder:
         for name, content in files.items():
@@ -104,7 +108,7 @@ def understand_upload(files: Files, remembered: Mapping[str, str], language: Lan
         first, *others = (Path(folder, name) for name in files)
         module = next((path for path in others if first.suffix.lower() in (".vsav", ".vlog")), None)
         try:
-            return understand(first, module, remembered=remembered, say=language.show)
+            return understand(first, module, sides=sides, remembered=remembered, say=language.show)
         except InputError as error:
             problems = (replace(p, file=p.file.replace(folder, "").lstrip("/\\")) for p in error.problems)
             raise InputError(*problems) from None

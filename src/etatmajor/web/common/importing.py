@@ -49,7 +49,8 @@ def import_page(
 
     def apply(payload: Any) -> str:
         name, data, version, receipt = payload
-        content: Any = kind(data) if data else understand().content
+        corrected = request.POST.get("rows", "[]") not in ("", "[]")
+        content: Any = kind(data) if data and not corrected else understand().content
         if into:
             storage.change(kind, into.work, lambda _: content, version, receipt)
             return into.url()

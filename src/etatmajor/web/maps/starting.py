@@ -2,17 +2,19 @@
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.urls import reverse
 
 from etatmajor.store.club import campaigns
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.map_uploads import map_upload
 from etatmajor.store.documents.maps import DraftMap
+from etatmajor.store.documents.uploads import Upload
 from etatmajor.web import home
 from etatmajor.web.common.documents import WRITERS, Opened, create, document_page, list_page
-from etatmajor.web.common.fields import picture_field
+from etatmajor.web.common.fields import picture_field, rows_field
 from etatmajor.web.common.importing import import_page
-from etatmajor.web.common.pages import Data, form_page, language, say, text_field
+from etatmajor.web.common.pages import Data, Fields, form_page, language, say, text_field
 
 
 @login_required
@@ -48,7 +50,13 @@ def new(request: HttpRequest) -> HttpResponse:
 @login_required
 def new_from_file(request: HttpRequest) -> HttpResponse:
     intro = say("A position, the zip of one with its picture, or the zip of a TripleA map.")
-    return import_page(request, DraftMap, None, map_upload, {}, intro=intro)
+    fields: Fields = {"rows": rows_field(str, str, required=False)}
+    return import_page(request, DraftMap, None, map_upload, fields, _sides_form, intro=intro)
+
+
+def _sides_form(upload: Upload) -> str:
+    context = {"players": upload.players, "sides": upload.sides}
+    return render_to_string("maps/sides.html", context) if upload.players else ""
 
 
 @document_page(DraftMap, WRITERS)

@@ -1,7 +1,9 @@
 """Building a supply map from a Tiled map's layers and objects."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from etatmajor.core import Message
 from etatmajor.core.imports import Import
@@ -13,8 +15,9 @@ from etatmajor.formats.importing.tiled.document import read_document
 from etatmajor.formats.importing.tiled.geometry import Geometry
 from etatmajor.formats.importing.tiled.layers import Layer, flatten, read_cells
 from etatmajor.formats.importing.tiled.objects import Objects
+from etatmajor.formats.importing.tiled.templates import Templates
 from etatmajor.formats.importing.tiled.terrain import Ground, is_known
-from etatmajor.formats.importing.tiled.tiles import Tiles
+from etatmajor.formats.importing.tiled.tiles import Tiles, tile_offset
 from etatmajor.formats.importing.xml_and_json import truth
 from etatmajor.supply import Map, Position
 from etatmajor.supply.grid import Grid, Pair
@@ -23,10 +26,11 @@ from etatmajor.supply.map import Line
 
 def import_tiled(bundle: Bundle, name: str, say: Say) -> Import:
     warnings, document = Warnings(), read_document(bundle, name)
-    geometry, layers = Geometry.read(document), list(flatten(Layer(document)))
+    geometry, tiles = Geometry.read(document), Tiles(document, bundle, name, warnings)
+    layers = _on_the_ground(list(flatten(Layer(document))), geometry)
     tiled = [layer for layer in layers if layer.type == "tilelayer"]
     cells = read_cells(tiled, document.get("infinite", truth, False))
-    ground = Ground(cells, Tiles(document, bundle, name, warnings))
+    ground = Ground(((layer, geometry.moved(own, layer.offset)) for layer, own in cells), tiles)
     if not ground.terrain:
         raise document.error(Message("the map has no tile in any layer"))
     grid, shift = geometry.grid(ground.terrain, document.file)
@@ -35,8 +39,9 @@ def import_tiled(bundle: Bundle, name: str, say: Say) -> Import:
         cause = Message("hex numbers cannot be negative, so Tiled's cell 0, 0 is hex {hex}", hex=grid.write(shift))
         warnings.append(cause)
     objects = Objects(geometry, grid, labels)
-    objects.read(layers, warnings)
-    _warn(ground, layers, geometry, warnings)
+    objects.read(layers, Templates(bundle, name, tiles), warnings)
+    _warn_of_offsets(layers, tiles, geometry, warnings)
+    _warn(ground, layers, warnings)
 
     hexes = {label: ground.terrain[cell].name for cell, label in labels.items()}
     lines = (*_tile_lines(ground, grid, labels), *objects.lines)
@@ -51,6 +56,13 @@ def import_tiled(bundle: Bundle, name: str, say: Say) -> Import:
     return Import("tiled", title, {POSITION: position, MAP: map_text(board)}, counts, tuple(warnings), details)
 
 
+def _on_the_ground(layers: list[Layer], geometry: Geometry) -> list[Layer]:
+    """The hexes are where the lowest tiles are drawn, so a part of a hex in their offset is taken from all layers."""
+    lowest = next((layer for layer in layers if layer.type == "tilelayer" and layer.visible), None)
+    x, y = geometry.remainder(lowest.offset) if lowest else (0, 0)
+    return [replace(layer, offset=(layer.offset[0] - x, layer.offset[1] - y)) for layer in layers]
+
+
 def _tile_lines(ground: Ground, grid: Grid, labels: Mapping[Pair, str]) -> Iterator[Line]:
     for kind, cells in ground.lines.items():
         own = {grid.cell[labels[cell]] for cell in cells}
@@ -58,7 +70,19 @@ def _tile_lines(ground: Ground, grid: Grid, labels: Mapping[Pair, str]) -> Itera
         yield from (Line(kind, grid.labels(pair)) for pair in pairs)
 
 
-def _warn(ground: Ground, layers: list[Layer], geometry: Geometry, warnings: Warnings) -> None:
+def _warn_of_offsets(layers: list[Layer], tiles: Tiles, geometry: Geometry, warnings: Warnings) -> None:
+    def is_far(offset: tuple[float, float]) -> bool:
+        return math.hypot(*offset) >= min(geometry.tile) * 0.4
+
+    moved = (layer.fields.name() for layer in layers if layer.type == "tilelayer" and is_far(layer.offset))
+    warnings.about(Message("these layers have an offset, so their tiles go to the hexes where they are drawn"), moved)
+    offset = (tileset.name() for tileset in tiles.tilesets if is_far(tile_offset(tileset)))
+    warnings.about(Message("these tilesets have an offset, but in a layer their tiles keep their cells"), offset)
+    sliding = (layer.fields.name() for layer in layers if layer.parallax and layer.type != "imagelayer")
+    warnings.about(Message("the parallax of these layers is ignored"), sliding)
+
+
+def _warn(ground: Ground, layers: list[Layer], warnings: Warnings) -> None:
     unknown = (tile.name for tile in ground.terrain.values() if not is_known(tile))
     warnings.about(Message("unknown terrain is taken as open"), unknown)
     warnings.about(Message("unknown tiles that lie on a known terrain are left out"), ground.passed_over)
@@ -69,8 +93,6 @@ def _warn(ground: Ground, layers: list[Layer], geometry: Geometry, warnings: War
     tiled = [layer for layer in layers if layer.type == "tilelayer"]
     hidden = (layer.fields.name() for layer in tiled if not layer.visible)
     warnings.about(Message("hidden layers count only where no other has a tile"), hidden)
-    moved = (layer.fields.name() for layer in tiled if max(map(abs, layer.offset)) >= min(geometry.tile) / 2)
-    warnings.about(Message("the offset of these layers is ignored"), moved)
     warnings.append(Message("the costs in {file} are stand-ins unless a tile gives them: check them", file=MAP))
 
 

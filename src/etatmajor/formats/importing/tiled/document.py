@@ -4,22 +4,33 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from etatmajor.core import Message
-from etatmajor.formats.importing.archives import Bundle
+from etatmajor.formats.importing.archives import Bundle, beside
 from etatmajor.formats.importing.xml_and_json import Fields, parse_json, parse_xml
 from etatmajor.formats.text import file_error
 from etatmajor.formats.values import as_table
 
 MOST_DEPTH = 50
 
+_BEFORE = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"  # the first character, in any encoding
 _LAYERS = {"layer": "tilelayer", "objectgroup": "objectgroup", "imagelayer": "imagelayer", "group": "group"}
 _LISTS = {"tileset": "tilesets", "tile": "tiles", "object": "objects", "wangcolor": "colors", "wangtile": "wangtiles"}
 
 
 def read_document(bundle: Bundle, name: str) -> Fields:
     data, file = bundle.read(name), bundle.shown(name)
-    if data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<"):
+    if data.lstrip(_BEFORE).startswith(b"<"):
         return Fields(_converted(parse_xml(data, file), file, 0), file)
+    if not data.strip():
+        raise file_error(file, Message("the file is empty"))
+    if not data.lstrip(_BEFORE).startswith(b"{"):
+        raise file_error(file, Message("this is not one of Tiled's files, which are XML or JSON"))
     return Fields(Fields({"map": parse_json(data, file)}, file).need("map", as_table), file)
+
+
+def find_file(bundle: Bundle, name: str, source: str) -> str | None:
+    """The file that `name` refers to. Files that are sent together lose their folders."""
+    path = beside(name, source)
+    return bundle.find(path) or bundle.find(beside(name, path.rpartition("/")[2]))
 
 
 def _converted(element: Element, file: str, depth: int) -> dict[str, Any]:
@@ -31,7 +42,9 @@ def _converted(element: Element, file: str, depth: int) -> dict[str, Any]:
         if child.tag == "data":
             more |= _data(child)
         elif child.tag == "image":
-            more["image"] = child.get("source", "")
+            more |= {"image": child.get("source", "")} | {f"image{key}": child.get(key) for key in ("width", "height")}
+        elif child.tag == "tileoffset":
+            more[child.tag] = child.attrib
         elif child.tag in ("polyline", "polygon"):
             points = (point.partition(",") for point in child.get("points", "").split())
             more[child.tag] = [{"x": x, "y": y} for x, _, y in points]

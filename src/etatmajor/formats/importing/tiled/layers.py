@@ -24,6 +24,7 @@ class Layer:
     fields: Fields
     visible: bool = True
     offset: tuple[float, float] = (0, 0)  # in pixels, with that of its groups
+    parallax: bool = False  # it scrolls at another speed than the map
 
     @property
     def type(self) -> str:
@@ -46,8 +47,13 @@ def flatten(group: Layer, depth: int = 0) -> Iterator[Layer]:
         raise group.fields.error(Message("the file is nested too deeply"))
     for fields in group.fields.rows("layers"):
         offset = group.offset[0] + fields.number("offsetx"), group.offset[1] + fields.number("offsety")
-        layer = Layer(fields, group.visible and fields.get("visible", truth, True), offset)
+        parallax = group.parallax or any(fields.number(key, 1) != 1 for key in ("parallaxx", "parallaxy"))
+        layer = Layer(fields, group.visible and is_visible(fields), offset, parallax)
         yield from flatten(layer, depth + 1) if layer.type == "group" else [layer]
+
+
+def is_visible(fields: Fields) -> bool:
+    return fields.get("visible", truth, True) and fields.number("opacity", 1) > 0
 
 
 def read_cells(layers: list[Layer], infinite: bool) -> Iterator[tuple[Layer, dict[Pair, int]]]:

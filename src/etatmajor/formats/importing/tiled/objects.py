@@ -9,12 +9,16 @@ from etatmajor.core import Message
 from etatmajor.formats.importing.result import Names, Warnings
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of
 from etatmajor.formats.importing.tiled.geometry import Geometry, Point
-from etatmajor.formats.importing.tiled.layers import Layer
+from etatmajor.formats.importing.tiled.layers import TILE_BITS, Layer, is_visible
+from etatmajor.formats.importing.tiled.templates import Templates
+from etatmajor.formats.importing.tiled.tiles import Anchor
 from etatmajor.formats.importing.xml_and_json import Fields, real
+from etatmajor.formats.values import whole
 from etatmajor.supply.grid import Grid, Pair
 from etatmajor.supply.map import Line
 
 MOST_STEPS = 500_000  # along all the lines, eight to a hex
+_CORNER, _UNKNOWN = Anchor((0, 0)), Anchor()  # a shape hangs from its top left, and a tile stands on its bottom left
 
 
 @dataclass
@@ -28,17 +32,26 @@ class Objects:
     _names: Names = field(default_factory=Names)
     _steps: int = 0
 
-    def read(self, layers: list[Layer], warnings: Warnings) -> None:
-        lost = [
-            thing.name() or f"#{thing.data.get('id', '')!s:.12}"
-            for layer in layers
-            for thing in layer.fields.rows("objects")
-            if not self._take(thing, layer)
-        ]
+    def read(self, layers: list[Layer], templates: Templates, warnings: Warnings) -> None:
+        lost, hidden, adrift = [], [], []
+        for layer in layers:
+            for thing, tiles in map(templates.completed, layer.fields.rows("objects")):
+                name = thing.name() or f"#{thing.data.get('id', '')!s:.12}"
+                anchor = _CORNER
+                if gid := thing.get("gid", _tile_number, 0):
+                    anchor = tiles.anchor(gid) or _UNKNOWN
+                if not (layer.visible and is_visible(thing)):
+                    hidden.append(name)
+                elif not self._take(thing, _points(thing, anchor, layer.offset), layer):
+                    lost.append(name)
+                elif anchor is _UNKNOWN:
+                    adrift.append(name)
+        warnings.about(Message("these templates are missing, so their objects may be misplaced"), templates.missing)
+        warnings.about(Message("the tilesets of these objects were not read, so they may be a hex out"), adrift)
+        warnings.about(Message("hidden objects are left out"), hidden)
         warnings.about(Message("objects that are off the map, or are no named place or known line, are left out"), lost)
 
-    def _take(self, thing: Fields, layer: Layer) -> bool:
-        points = _points(thing, layer.offset)
+    def _take(self, thing: Fields, points: list[Point], layer: Layer) -> bool:
         if "polyline" not in thing.data:
             middle = sum(x for x, _ in points) / len(points), sum(y for _, y in points) / len(points)
             if (hex := self.labels.get(self.geometry.cell_at(middle))) and thing.name():
@@ -99,11 +112,14 @@ class Objects:
         return self.grid.distance(self.grid.cell[one], self.grid.cell[other]) == 1
 
 
-def _points(thing: Fields, offset: Point) -> list[Point]:
+def _tile_number(value: object) -> int:
+    return whole(0, 2**32)(value) & TILE_BITS
+
+
+def _points(thing: Fields, anchor: Anchor, offset: Point) -> list[Point]:
     """Its own points, or else its middle."""
     own = [(point.need("x", real), point.need("y", real)) for point in thing.rows("polyline") + thing.rows("polygon")]
-    up = -1 if "gid" in thing.data else 1  # a tile object stands on its corner; the others hang from theirs
-    own = own or [(thing.number("width") / 2, up * thing.number("height") / 2)]
+    own = own or [anchor.middle(thing.number("width"), thing.number("height"))]
     angle = math.radians(thing.number("rotation"))
     left, top = thing.number("x") + offset[0], thing.number("y") + offset[1]
     cos, sin = math.cos(angle), math.sin(angle)

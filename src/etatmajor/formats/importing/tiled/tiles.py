@@ -10,9 +10,11 @@ from etatmajor.core import Message, argument_hint, fold, tidy
 from etatmajor.formats.importing.archives import Bundle, beside, leads_out
 from etatmajor.formats.importing.result import Warnings, stem
 from etatmajor.formats.importing.terrain import kind_of, words
-from etatmajor.formats.importing.tiled.document import MOST_DEPTH, read_document
+from etatmajor.formats.importing.tiled.document import MOST_DEPTH, find_file, read_document
+from etatmajor.formats.importing.tiled.geometry import Point
 from etatmajor.formats.importing.xml_and_json import Fields, integer, string
 from etatmajor.formats.supply.values import cost
+from etatmajor.formats.values import as_table
 from etatmajor.supply.settings import MOBILITIES, Mobility
 
 _TERRAIN_KEYS = {"terrain", "terreno", "biome", "bioma", "ground"}
@@ -25,22 +27,35 @@ class Tile:
     costs: dict[Mobility, Fraction | None] = field(default_factory=dict)  # those that its properties give
 
 
+@dataclass(frozen=True)
+class Anchor:
+    """Where a tile that is placed as an object is drawn, from the object's own point."""
+
+    alignment: Point = (0, 1)  # the share of its width and of its height that lie before that point
+    offset: Point = (0, 0)  # at the tile's own size
+    size: Point = (0, 0)
+
+    def middle(self, width: float, height: float) -> Point:
+        """An object with no size has the tile's."""
+        x, y = (
+            (0.5 - share) * (drawn or own) + offset * (drawn / own if drawn and own else 1)
+            for drawn, own, share, offset in zip((width, height), self.size, self.alignment, self.offset, strict=True)
+        )
+        return x, y
+
+
 class Tiles:
     def __init__(self, document: Fields, bundle: Bundle, name: str, warnings: Warnings) -> None:
         sets: dict[int, dict[int, Tile]] = {}
-        outside, missing = [], []
+        self._tilesets: dict[int, Fields | None] = {}
+        outside, missing = list[str](), list[str]()
         for entry in document.rows("tilesets"):
-            tileset, first = entry, entry.need("firstgid", integer)
-            if source := entry.get("source", string, ""):
-                path = beside(name, source)
-                # Files that are sent together lose their folders.
-                if found := bundle.find(path) or bundle.find(beside(name, path.rpartition("/")[2])):
-                    tileset = read_document(bundle, found)
-                elif leads_out(path):
-                    outside.append(tidy(source))
-                else:
-                    missing.append(tidy(source))
-            sets[first] = _tiles(tileset)
+            first, source = entry.need("firstgid", integer), entry.get("source", string, "")
+            found = source and find_file(bundle, name, source)
+            tileset = read_document(bundle, found) if found else entry
+            if source and not found:
+                (outside if leads_out(beside(name, source)) else missing).append(tidy(source))
+            sets[first], self._tilesets[first] = _tiles(tileset), None if source and not found else tileset
         cause = Message(
             "tilesets outside the folder are not opened; to get their terrain, import the folder that holds them too, "
             "and choose {name}{hint}",
@@ -50,12 +65,45 @@ class Tiles:
         warnings.about(cause, outside)
         warnings.about(Message("these tilesets are missing, so their terrain is unknown"), missing)
         self._sets, self._firsts = sets, sorted(sets)
+        self._sizes: dict[int, dict[int, Point]] = {}
 
     def __getitem__(self, number: int) -> Tile:
         if not (index := bisect_right(self._firsts, number)):
             return Tile()
         first = self._firsts[index - 1]
         return self._sets[first].get(number - first, Tile())
+
+    @property
+    def tilesets(self) -> list[Fields]:
+        return [tileset for tileset in self._tilesets.values() if tileset]
+
+    def anchor(self, number: int) -> Anchor | None:
+        """None if its tileset was not read."""
+        index = bisect_right(self._firsts, number)
+        if not index or not (tileset := self._tilesets[first := self._firsts[index - 1]]):
+            return None
+        if first not in self._sizes:
+            self._sizes[first] = _sizes(tileset)
+        name = tileset.name("objectalignment").replace("unspecified", "") or "bottomleft"
+        across = 0 if "left" in name else 1 if "right" in name else 0.5
+        down = 0 if "top" in name else 1 if "bottom" in name else 0.5
+        usual = tileset.number("tilewidth"), tileset.number("tileheight")
+        return Anchor((across, down), tile_offset(tileset), self._sizes[first].get(number - first, usual))
+
+
+def tile_offset(tileset: Fields) -> Point:
+    offset = Fields(tileset.get("tileoffset", as_table, {}), tileset.file, "tileoffset")
+    return offset.number("x"), offset.number("y")
+
+
+def _sizes(tileset: Fields) -> dict[int, Point]:
+    """Of the tiles that have an image of their own, or a part of one."""
+    return {
+        tile.need("id", integer): size
+        for tile in ([] if isinstance(tileset.data.get("tiles"), dict) else tileset.rows("tiles"))
+        for width, height in [(tile.number(key, tile.number(f"image{key}")) for key in ("width", "height"))]
+        if all(size := (width, height))
+    }
 
 
 def _tiles(tileset: Fields) -> dict[int, Tile]:

@@ -6,13 +6,21 @@ from xml.etree.ElementTree import Element
 
 from etatmajor.core import Message, Problem, refuse, tidy, with_hint
 from etatmajor.formats.importing.result import Warnings
+from etatmajor.formats.importing.triplea.attachments import Attachment, Options, is_set, listed, read_attachments
 from etatmajor.formats.importing.xml_and_json import attributes, integer, string, truth
 from etatmajor.formats.text import file_error
 
 MOST_TERRITORIES = 10_000
+MOST_PLAYERS = 250
 MOST_PROBLEMS = 50
 
-Options = dict[str, list[str]]  # an option may be repeated
+# The options that move or reassign something once the game has begun, or keep some units out of a place.
+_NOT_APPLIED = (
+    *("changeOwnership", "placement", "removeUnits", "purchase", "relationshipChange", "relationshipTypeProperty"),
+    *("territoryProperty", "originalOwner", "whenCapturedByGoesTo", "changeUnitOwners", "captureUnitOnEnteringBy"),
+    *("giveUnitControl", "movementRestrictionTerritories", "unitsNotAllowed", "excludedUnits"),
+    "canNotMoveThroughDuringCombatMove",
+)
 
 
 @dataclass(frozen=True)
@@ -34,8 +42,11 @@ class Game:
     title: str
     land: list[str]
     water: list[str]
+    closed_water: set[str]
     connections: set[tuple[str, str]]  # each from both ends
     owners: dict[str, str]
+    players: dict[str, bool]  # whether each takes part: some are hidden, or do nothing
+    relationships: dict[tuple[str, str], str]  # "allied", "neutral" or "war", each from both ends
     alliances: dict[str, set[str]]  # the players of each
     options: dict[str, Options]  # by territory
     units: dict[str, Options]  # by type
@@ -65,14 +76,23 @@ def read_game(root: Element, file: str, warnings: Warnings) -> Game:
     alliances = defaultdict(set)
     for each in root.iter("alliance"):
         alliances[tidy(each.get("alliance", ""))].add(tidy(each.get("player", "")))
-    options, units, canals = _attachments(root, warnings)
+    attachments = read_attachments(root, file)
+    options, units, canals = _sorted_out(attachments)
+    closed = [name for name, water in is_water.items() if water and is_set(options.get(name, {}), "isImpassable")]
+    warnings.about(Message("impassable sea zones are left out, so that no one sails through them"), closed)
+    if unapplied := tuple(dict.fromkeys(_not_applied(root, attachments))):
+        warnings.append(Message("these options of TripleA are not applied: {names}", names=unapplied))
+    players = _players(root, file, [*owners.values(), *sorted(set[str]().union(*alliances.values()))])
     return Game(
         next((tidy(info.get("name", "")) for info in root.iterfind("info")), ""),
         [name for name, water in is_water.items() if not water],
         [name for name, water in is_water.items() if water],
+        set(closed),
         {pair for one, other in pairs if one != other for pair in ((one, other), (other, one))},
         owners,
-        dict(alliances),
+        players,
+        _relationships(root, attachments),
+        {name: members - {""} for name, members in alliances.items()},
         options,
         units,
         placements,
@@ -96,32 +116,51 @@ def _territories(root: Element, file: str) -> dict[str, bool]:
     return is_water
 
 
-def _attachments(root: Element, warnings: Warnings) -> tuple[dict[str, Options], dict[str, Options], dict[str, Canal]]:
+def _players(root: Element, file: str, mentioned: list[str]) -> dict[str, bool]:
+    players = {
+        fields.name(): not fields.get("isHidden", truth, False) and fields.name("defaultType") != "DoesNothing"
+        for fields in (attributes(each, file) for each in root.iterfind("playerList/player"))
+    }
+    players = {name: players.get(name, True) for name in (*players, *mentioned) if name}
+    if len(players) > MOST_PLAYERS:
+        raise file_error(file, Message("the game has more than the limit of {most} players", most=MOST_PLAYERS))
+    return players
+
+
+def _relationships(root: Element, attachments: list[Attachment]) -> dict[tuple[str, str], str]:
+    """A type that has no attachment goes by its name."""
+    types = {each.target: listed(each.options, "archeType") for each in attachments if each.type == "relationship"}
+    found = {}
+    for each in root.iter("relationship"):
+        kind, one, other = (tidy(each.get(key, "")) for key in ("type", "player1", "player2"))
+        said = (types.get(kind, [kind]) or ["war"])[-1].lower()
+        stance = "neutral" if "neutral" in said else "allied" if "allied" in said or "alliance" in said else "war"
+        found[one, other] = found[other, one] = stance
+    return found
+
+
+def _sorted_out(attachments: list[Attachment]) -> tuple[dict[str, Options], dict[str, Options], dict[str, Canal]]:
     territories, units = defaultdict[str, Options](dict), defaultdict[str, Options](dict)
     canals = defaultdict[str, Canal](Canal)
-    templates = []
-    for element in (each for each in root.iter() if each.tag in ("attachment", "attatchment")):
-        target = tidy(element.get("attachTo") or element.get("attatchTo") or "")
-        options: Options = {}
-        for option in element.iterfind("option"):
-            options.setdefault(option.get("name", ""), []).append(option.get("value", ""))
-        if "foreach" in element.attrib:
-            templates.append(tidy(element.get("name", "")))
-        elif "canalName" in options:
-            canal = canals[tidy(options["canalName"][0])]
-            canal.zones.append(target)
-            canal.shores += listed(options, "landTerritories")
-        elif element.get("type") == "territory":
-            territories[target] |= options
-        elif element.get("type", "unitType") == "unitType":
-            units[target] |= options
-    warnings.about(Message("attachments written with foreach were not read"), templates)
+    for each in attachments:
+        if "canalName" in each.options:
+            canal = canals[tidy(each.options["canalName"][-1])]
+            canal.zones.append(each.target)
+            canal.shores += listed(each.options, "landTerritories")
+        elif each.type in ("territory", "unitType"):
+            (territories if each.type == "territory" else units)[each.target] |= each.options
     return dict(territories), dict(units), dict(canals)
 
 
-def listed(options: Options, key: str) -> list[str]:
-    return [name for value in options.get(key, []) for part in value.split(":") if (name := tidy(part))]
-
-
-def is_set(options: Options, *keys: str) -> bool:
-    return any(value.lower() not in ("false", "0") for key in keys for value in listed(options, key))
+def _not_applied(root: Element, attachments: list[Attachment]) -> list[str]:
+    used = {name for each in attachments for name in each.options.keys() & _NOT_APPLIED if is_set(each.options, name)}
+    found = [name for name in _NOT_APPLIED if name in used]
+    found += ["heldUnits" for _ in root.iter("heldUnits")]
+    placed = list(root.iter("unitPlacement"))
+    found += [key for key in ("hitsTaken", "unitDamage") if any(each.get(key, "0") != "0" for each in placed)]
+    if any("RandomStartDelegate" in each.get("javaClass", "") for each in root.iter("delegate")):
+        found.append("RandomStartDelegate")
+    every_canal = "Control All Canals Between Territories To Pass"
+    if any(each.get("name") == every_canal and truth(each.get("value")) for each in root.iter("property")):
+        found.append(every_canal)
+    return found

@@ -2,19 +2,21 @@
 
 import datetime
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
 from etatmajor.campaign import NEUTRAL, Map, Position, Region, Sea, Settings, Strait
-from etatmajor.core import Message, fold
+from etatmajor.core import Message, fold, is_number
 from etatmajor.core.imports import Import
 from etatmajor.formats.campaign import position_to_toml
 from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import POSITION, Names, Warnings, stem
 from etatmajor.formats.importing.terrain import kind_of
-from etatmajor.formats.importing.triplea.forces import choose_sides, make_formations
-from etatmajor.formats.importing.triplea.game import Game, is_set, listed, read_game
+from etatmajor.formats.importing.triplea.attachments import is_set, listed
+from etatmajor.formats.importing.triplea.forces import make_formations
+from etatmajor.formats.importing.triplea.game import Game, read_game
+from etatmajor.formats.importing.triplea.sides import Chosen, choose_sides
 from etatmajor.formats.importing.xml_and_json import parse_xml
 
 ATLAS = "atlas.json"
@@ -24,7 +26,7 @@ _USUAL_YEAR = 1941
 Near = Mapping[str, list[str]]
 
 
-def import_triplea(bundle: Bundle, name: str) -> Import:
+def import_triplea(bundle: Bundle, name: str, chosen: Chosen) -> Import:
     from etatmajor.formats.importing.triplea.shapes import MapFiles, make_atlas  # the other formats skip shapely
 
     warnings, file = Warnings(), bundle.shown(name)
@@ -32,7 +34,8 @@ def import_triplea(bundle: Bundle, name: str) -> Import:
     ids = {name: str(number) for number, name in enumerate(sorted(game.land, key=fold), 1)}
     near = defaultdict(list)
     for one, other in sorted(game.connections):
-        near[one].append(other)
+        if not game.closed_water.intersection((one, other)):
+            near[one].append(other)
     map_files = MapFiles(bundle, name)
     centres = map_files.centres()
     atlas, shaped = make_atlas(map_files, game, ids, centres, warnings)
@@ -41,7 +44,8 @@ def import_triplea(bundle: Bundle, name: str) -> Import:
         for name, region in _regions(game, ids, near, warnings).items()
     }
     game_map = Map(regions, *_waters(game, ids, near, warnings), atlas=ATLAS if atlas else None)
-    position = _position(game, ids, game_map, game.title or stem(name), warnings)
+    sides, side_of = choose_sides(game, chosen, warnings)
+    position = _position(game, ids, game_map, game.title or stem(name), sides, side_of, warnings)
     unconnected = [name for name in ids if not near[name]]
     warnings.about(Message("these territories touch no other, and cannot be reached"), unconnected)
     counts = {
@@ -55,18 +59,30 @@ def import_triplea(bundle: Bundle, name: str) -> Import:
         "formations": len(position.formations),
     }
     files = {POSITION: position_to_toml(position)} | ({ATLAS: atlas} if atlas else {})
-    return Import("triplea", position.title, files, counts, tuple(warnings), {"sides": list(position.sides)})
+    held = Counter(region.country for region in regions.values())
+    players = [{"name": name, "side": side_of.get(name, NEUTRAL), "regions": held[name]} for name in game.players]
+    details = {"sides": list(sides), "players": players}
+    return Import("triplea", position.title, files, counts, tuple(warnings), details)
 
 
-def _position(game: Game, ids: Mapping[str, str], game_map: Map, title: str, warnings: Warnings) -> Position:
-    sides, side_of = choose_sides(game, warnings)
-    closed = [name for name in ids if is_set(game.options.get(name, {}), "isImpassable", "isImpassible")]
+def _position(
+    game: Game,
+    ids: Mapping[str, str],
+    game_map: Map,
+    title: str,
+    sides: tuple[str, str],
+    side_of: Mapping[str, str],
+    warnings: Warnings,
+) -> Position:
+    closed = [name for name in ids if is_set(game.options.get(name, {}), "isImpassable")]
     warnings.about(Message("impassable territories are neutral, so that no one enters them"), closed)
     owners = {ids[name]: side_of.get(game.owners.get(name, ""), NEUTRAL) for name in ids}
     owners |= {ids[name]: NEUTRAL for name in closed}
     empty = (name for name in ids if not game.owners.get(name) and name not in closed)
     warnings.about(Message("territories with no owner are neutral, and closed until they are given a side"), empty)
-    objectives = {ids[name]: 1 for name in ids if is_set(game.options.get(name, {}), "victoryCity")}
+    cities = {name: own for name in ids if is_set(own := game.options.get(name, {}), "victoryCity")}
+    points = {ids[name]: listed(own, "victoryCity")[-1] for name, own in cities.items()}
+    objectives = {region: int(worth) if is_number(worth) and len(worth) < 4 else 1 for region, worth in points.items()}
     year = re.search(r"\b1[0-9]{3}\b", title)
     date = datetime.date(int(year[0]) if year else _USUAL_YEAR, 1, 1)
     formations = make_formations(game, ids, owners, side_of, warnings)
@@ -102,7 +118,7 @@ def _waters(
 ) -> tuple[dict[str, Sea], dict[str, Strait]]:
     """A canal takes the place of the connection between its sea zones."""
     straits: dict[str, Strait] = {}
-    water, keys, lost, cut = set(game.water), Names(), [], []
+    water, keys, lost, cut = set(game.water) - game.closed_water, Names(), [], []
     for name, canal in game.canals.items():
         shores = [ids[shore] for shore in dict.fromkeys(canal.shores) if shore in ids]
         zones = water.intersection(canal.zones)
@@ -121,5 +137,6 @@ def _waters(
     seas = {
         name: Sea(name, joins=tuple(other for other in near[name] if other in water and {name, other} not in gated))
         for name in game.water
+        if name in water
     }
     return seas, straits

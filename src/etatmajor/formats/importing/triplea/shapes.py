@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from etatmajor.core import InputError, Message, Problem, tidy
 from etatmajor.formats.importing.archives import Bundle, beside
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.triplea.game import Game
+from etatmajor.formats.importing.xml_and_json import truth
 from etatmajor.formats.text import decode
 
 MOST_POINTS = 2_000_000
@@ -24,6 +25,7 @@ _POINT = r"\(\s*-?[0-9]{1,6}\s*,\s*-?[0-9]{1,6}\s*\)"
 _RINGS = re.compile(rf"([^<]+)((?:<(?:\s*{_POINT})*+\s*>\s*)++)")
 _CENTRE = re.compile(rf"(.+)({_POINT})\s*")
 _SIZE = re.compile(r"""^[ \t]*map\.(width|height)[ \t=:"']+([1-9][0-9]{0,5})["' \t]*$""", re.MULTILINE)
+_WRAPS = re.compile(r"^[ \t]*map\.scrollWrap([XY])[ \t=:]+(\S*)", re.MULTILINE)
 _NUMBER = re.compile(r"-?[0-9]+")
 
 
@@ -48,6 +50,10 @@ class MapFiles:
         text, _ = self._text("map.properties")
         found = dict(_SIZE.findall(text))
         return (int(found["width"]), int(found["height"])) if len(found) == 2 else None
+
+    def wraps(self) -> dict[str, bool]:
+        """Whether the map's edges meet, for each of "x" and "y" that it speaks of."""
+        return {axis.lower(): truth(value) for axis, value in _WRAPS.findall(self._text("map.properties")[0])}
 
     def _lines(self, name: str, form: re.Pattern[str]) -> Iterator[re.Match[str]]:
         text, file = self._text(name)
@@ -82,7 +88,7 @@ def make_atlas(
     warnings.about(Message("these shapes or centres are not territories"), sorted(strays))
     size = files.size() or np.maximum(shapely.total_bounds(list(shapes.values()))[2:], 1).tolist()
     letters = float(np.median(shapely.area(list(shapes.values())))) ** 0.5 / 8
-    atlas = {
+    atlas: dict[str, object] = {
         "size": size,
         "regions": {ids[name]: {"polygons": _polygons(shapes[name]), "town": centres.get(name)} for name in shapes},
         "labels": [
@@ -91,7 +97,23 @@ def make_atlas(
             if name in centres
         ],
     }
+    middles = {
+        name: (parts[0].centroid.x, parts[0].centroid.y) for name, parts in outlines.items() if parts and parts[0].area
+    }
+    if wraps := _wraps(game, {**middles, **centres}, size, files.wraps()):
+        atlas["wraps"] = wraps
     return json.dumps(atlas, ensure_ascii=False, separators=(",", ":")), set(shapes)
+
+
+def _wraps(game: Game, places: Mapping[str, Point], size: Sequence[float], given: Mapping[str, bool]) -> str:
+    """TripleA scrolls round a flat map too, by default. A world has a connection across its seam."""
+    steps = [(places[one], places[other]) for one, other in game.connections if {one, other} <= places.keys()]
+    wraps = ""
+    for axis, name in enumerate("xy"):
+        crossed = any(abs(one[axis] - other[axis]) > size[axis] * 0.6 for one, other in steps)
+        if given.get(name, name == "x") and (crossed or (name in given and len(steps) < len(game.connections))):
+            wraps += name
+    return wraps
 
 
 def _fitted(outlines: Mapping[str, list[BaseGeometry]]) -> dict[str, BaseGeometry]:

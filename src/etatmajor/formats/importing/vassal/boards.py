@@ -1,12 +1,16 @@
 """The boards of a map as a save lays them out, and the patches of hexes on them."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
 
 from etatmajor.core import Message, tidy
 from etatmajor.formats.importing.archives import MOST_BINARY, Bundle, beside
 from etatmajor.formats.importing.result import Warnings
+from etatmajor.formats.importing.stand_ins import stand_in
+from etatmajor.formats.importing.vassal.expressions import Unknown, evaluate
 from etatmajor.formats.importing.vassal.hexes import Box, HexGrid, Numbering, Point, nearest
 from etatmajor.formats.importing.vassal.module import Board, Window, Zone
 from etatmajor.formats.importing.vassal.replay import Slot
@@ -73,6 +77,40 @@ class Patch:
         pair = column + numbering.column.letters, row + numbering.row.letters
         return pair[::-1] if self.grid.sideways else pair
 
+    def printed(self, raw: Pair) -> str | None:
+        """As VASSAL names the hex."""
+        if not self.numbering:
+            return None
+        parts = self.numbering.parts(raw)
+        return self._formatted(parts) or parts["gridLocation"]
+
+    @cached_property
+    def around_numbers(self) -> str | None:
+        """What the location formats put around a hex's numbers, or None if only VASSAL can work that out."""
+        return self._formatted(dict.fromkeys(("column", "row", "gridLocation"), "#"))
+
+    @property
+    def letter(self) -> str:
+        """That of the printed map, as in B12.05."""
+        letters = re.findall(r"\b(?:[A-Z]{1,3}|[a-z])\b", (self.around_numbers or "").replace("_", " "))
+        return letters[-1].upper() if letters and self.numbering else ""
+
+    def _formatted(self, parts: Mapping[str, str]) -> str | None:
+        def fill(form: str, values: Mapping[str, str]) -> str:
+            def lookup(name: str) -> str:
+                if name not in values:
+                    raise Unknown
+                return values[name]
+
+            # A format that gives only the name of its zone leaves the hex its number.
+            return evaluate(form, lookup) if re.search("gridLocation|column|row", form) else values["gridLocation"]
+
+        try:
+            own = fill(self.numbering.form if self.numbering else "", parts)
+            return tidy(fill(self.zone.form, {"gridLocation": own, "name": self.zone.name}) if self.zone else own)
+        except Unknown:
+            return None
+
     def raw_of(self, number: Pair) -> Pair:
         numbering = self.numbering or Numbering()
         column, row = number[::-1] if self.grid.sideways else number
@@ -88,11 +126,16 @@ def lay_out(window: Window, slots: list[Slot], bundle: Bundle, build_file: str, 
             points=MOST_ZONE_POINTS,
         )
         raise file_error(bundle.shown(build_file), cause)
-    pictures = {name: _picture(bundle, build_file, name) for name in {board.image for board in boards if board.image}}
-    missing = (tidy(board.image) for board in boards if board.image and not pictures[board.image])
-    warnings.about(Message("these board images are missing from the module, or are not PNG, JPEG or GIF"), missing)
+    images = dict.fromkeys(board.image for board in boards if board.image)
+    pictures = {name: _picture(bundle, build_file, name, warnings) for name in images}
+    custom = (name for board in boards for name in board.custom)
+    warnings.about(
+        Message("these classes are the module's own, and are read as the standard ones; check the hexes"), custom
+    )
+    missing = (tidy(name) for name in images if not _find_image(bundle, build_file, name))
+    warnings.about(Message("these board images are missing from the module"), missing)
     laid = [
-        Laid(board, window.edge, slot.reversed, *(pictures.get(board.image) or (board.size, None)))
+        Laid(board, window.edge, slot.reversed and board.reversible, *(pictures.get(board.image) or (board.size, None)))
         for slot, board in zip(slots, boards, strict=True)
     ]
     placed, adrift = [], []
@@ -115,33 +158,49 @@ def _is_before(one: Slot, other: Slot, axis: int) -> bool:
     return one.column == other.column and one.row < other.row
 
 
-def _picture(bundle: Bundle, build_file: str, name: str) -> tuple[Point, bytes] | None:
+def _find_image(bundle: Bundle, build_file: str, name: str) -> str | None:
     # Old modules leave out the extension of a GIF.
     paths = (beside(build_file, f"images/{name}{end}") for end in ("", ".gif"))
-    if not (found := next(filter(None, map(bundle.find, paths)), None)):
+    return next(filter(None, map(bundle.find, paths)), None)
+
+
+def _picture(bundle: Bundle, build_file: str, name: str, warnings: Warnings) -> tuple[Point, bytes] | None:
+    if not (found := _find_image(bundle, build_file, name)):
         return None
-    data = bundle.read(found, MOST_BINARY)
-    return (picture.size, data) if (picture := open_picture(data)) else None
+    instead = stand_in(bundle.head(found), found)
+    if not instead and (picture := open_picture(data := bundle.read(found, MOST_BINARY))):
+        return picture.size, data
+    why = instead or Message("it cannot be read as a PNG, a JPEG or a GIF")
+    warnings.append(Message("the board image {name} is left out: {why}", name=tidy(name), why=why))
+    return None
 
 
 def patches(laid: Laid) -> Iterator[Patch]:
+    """In the order that VASSAL asks them for a hex's name: the zones, then the board."""
+    whole = None
     if laid.board.grid:
-        yield _patch(laid, None, laid.board.grid, (0, 0, *laid.size) if laid.size else None)
-    for zone in laid.board.zones:
-        if zone.grid and zone.path:
-            xs, ys = zip(*zone.path, strict=True)
-            yield _patch(laid, zone, zone.grid, (min(xs), min(ys), max(xs), max(ys)))
+        box, scale = laid.size and (0, 0, *laid.size), laid.board.magnification
+        drawn = laid.size and (nearest(laid.size[0] * scale), nearest(laid.size[1] * scale))
+        whole = Patch(laid, None, laid.board.grid, box, _numbering(laid.board.grid, drawn))
+    for zone in (zone for zone in laid.board.zones if zone.path):
+        xs, ys = zip(*zone.path, strict=True)
+        box = min(xs), min(ys), max(xs), max(ys)
+        if zone.grid:
+            yield Patch(laid, zone, zone.grid, box, _numbering(zone.grid, (box[2] - box[0], box[3] - box[1])))
+        elif zone.inherits and whole:
+            yield replace(whole, zone=zone, box=box)
+    if whole:
+        yield whole
 
 
-def _patch(laid: Laid, zone: Zone | None, grid: HexGrid, box: Box | None) -> Patch:
+def _numbering(grid: HexGrid, size: Point | None) -> Numbering | None:
+    """`size` is what VASSAL counts down from: a zone's own, but a board's once it is magnified."""
     numbering = grid.numbering
-    if numbering and box:
+    if numbering and size:
         # As in VASSAL, which divides the width by the height of a hex whichever way the grid lies.
-        across, down = nearest((box[2] - box[0]) / grid.dy), nearest((box[3] - box[1]) / grid.dx)
-        numbering = replace(numbering, most=(down, across) if grid.sideways else (across, down))
-    elif numbering and (numbering.column.descends or numbering.row.descends):
-        numbering = None
-    return Patch(laid, zone, grid, box, numbering)
+        across, down = nearest(size[0] / grid.dy), nearest(size[1] / grid.dx)
+        return replace(numbering, most=(down, across) if grid.sideways else (across, down))
+    return None if numbering and (numbering.column.descends or numbering.row.descends) else numbering
 
 
 def _inside(point: Point, path: tuple[Point, ...]) -> bool:

@@ -18,6 +18,7 @@ MOST_COMMANDS = 500_000
 MOST_NESTING = 200
 
 _ESCAPE = "\x1b"
+_BEFORE = b"\xef\xbb\xbf\xff\xfe \t\r\n"  # what an editor or a mail may put before the first command
 _HEX, _RAW, _XZ, _BEGIN = b"!VCSK", b"!VOBS", b"\xfd7zXZ\0", b"begin_save"
 
 
@@ -30,7 +31,7 @@ class Save:
 
 
 def is_save(head: bytes) -> bool:
-    return head.removeprefix(b"\xef\xbb\xbf").startswith((_HEX, _RAW, _BEGIN))
+    return head.replace(b"\0", b"").lstrip(_BEFORE).startswith((_HEX, _RAW, _BEGIN, b"LOG\t"))
 
 
 def read_save(bundle: Bundle, name: str, warnings: Warnings) -> Save:
@@ -38,10 +39,12 @@ def read_save(bundle: Bundle, name: str, warnings: Warnings) -> Save:
     if is_zip(data):
         bundle, name = Archive(io.BytesIO(data), file), SAVED_GAME
         if not (found := bundle.find(name)):
-            raise damaged(file)
+            raise file_error(file, Message("this zip holds no saved game, so it is not a VASSAL save or log"))
         data = bundle.read(found, MOST_BINARY)
     elif name == SAVED_GAME:
         file = bundle.label
+    if not data:
+        raise file_error(file, Message("the file is empty"))
     if data.startswith((_RAW, _XZ)):
         warnings.append(Message("this save is in a form known only from drafts of VASSAL 3.8: check the result"))
     text = _clear(data, file)
@@ -52,18 +55,26 @@ def read_save(bundle: Bundle, name: str, warnings: Warnings) -> Save:
 
 
 def _clear(data: bytes, file: str) -> str:
-    data = data.removeprefix(b"\xef\xbb\xbf")
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # saved again from an editor, as UTF-16
+        data = decode(data, file).encode()
+    data = data.lstrip(_BEFORE)
     try:
         if data.startswith(_XZ):
             inflater = lzma.LZMADecompressor(lzma.FORMAT_XZ, memlimit=MOST_BINARY * 2**20)
             data = inflater.decompress(data, MOST_BINARY * 2**20)
             if not inflater.eof:
-                raise damaged(file)
+                large = Message("the file is larger than the limit of {limit} MB", limit=MOST_BINARY)
+                raise damaged(file) if inflater.needs_input else file_error(file, large)
         elif data.startswith((_HEX, _RAW)):
-            keyed = bytes.fromhex(data[5:].decode()) if data.startswith(_HEX) else data[5:]
+            keyed = data[5:]
+            if data.startswith(_HEX):
+                keyed = bytes.fromhex(keyed.translate(None, b" \t\r\n\x1a").decode())  # a mail wraps its long line
             data = keyed[1:].translate(bytes(byte ^ keyed[0] for byte in range(256)))
-        return decode(data)
     except (ValueError, IndexError, lzma.LZMAError):
+        raise damaged(file) from None
+    try:
+        return decode(data).strip()
+    except InputError:
         raise damaged(file) from None
 
 

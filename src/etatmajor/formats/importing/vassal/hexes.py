@@ -32,6 +32,7 @@ class Numbering:
     stagger: bool = False
     column_first: bool = True
     separator: str = ""
+    form: str = ""  # its `locationFormat`
     most: Pair = (0, 0)  # what a descending column and row count down from
 
     def number(self, raw: Pair) -> Pair:
@@ -46,10 +47,12 @@ class Numbering:
         column = self.most[0] - column if self.column.descends else column
         return column, (self.most[1] - row if self.row.descends else row) - (self.stagger and column % 2)
 
-    def printed(self, raw: Pair) -> str:
+    def parts(self, raw: Pair) -> dict[str, str]:
+        """What its `form` may name."""
         column, row = self.number(raw)
         parts = [self.column.printed(column), self.row.printed(row)]
-        return self.separator.join(parts if self.column_first else parts[::-1])
+        whole = self.separator.join(parts if self.column_first else parts[::-1])
+        return {"column": parts[0], "row": parts[1], "gridLocation": whole}
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from etatmajor.core import Message, fold
-from etatmajor.formats.importing.vassal.traits import Face, Piece
+from etatmajor.formats.importing.vassal.layers import Face
+from etatmajor.formats.importing.vassal.traits import Piece
 from etatmajor.formats.supply.reading import read_rail_control
 from etatmajor.formats.supply.settings import read_settings
 from etatmajor.formats.supply.sides import read_side, read_unit

@@ -31,15 +31,28 @@ class Spot:
 class Lattice:
     def __init__(self, boards: list[Laid], points: list[Point], file: str, warnings: Warnings) -> None:
         self.boards = sorted(boards, key=lambda laid: not laid.size)  # one of unknown size has no far edge
-        found = [patch for laid in boards for patch in patches(laid)]
+        every = {(laid, id(patch.zone)): patch for laid in boards for patch in patches(laid)}
+        # A zone on its board's grid adds nothing to the map, unless it has a letter of its own.
+        found = [
+            patch
+            for (laid, _), patch in every.items()
+            if _is_own(patch) or patch.letter not in ("", every[laid, id(None)].letter)
+        ]
         corners = {patch: patch.grid.corners(patch.box or _reach(patch, points)) for patch in found}
         if not (found := [patch for patch in found if corners[patch]]):
             raise file_error(file, Message("no map of this game has a hex grid"))
-        self.main = max(found, key=_importance)
+        in_order = sorted(found, key=lambda patch: (boards.index(patch.laid), bool(patch.zone)))
+        self.main = max(in_order, key=_importance)
         fitting = {patch: corners[patch] for patch in found if self._fits(patch)}
         cause = Message("these grids do not line up with the main one, and their pieces are left out")
         warnings.about(cause, (_name(patch) for patch in found if patch not in fitting))
-        self._patches = {(patch.laid, id(patch.zone)): patch for patch in fitting}
+        self._patches = {
+            key: patch
+            for key, patch in every.items()
+            if (patch if _is_own(patch) else every[key[0], id(None)]) in fitting
+        }
+        unread = (_name(patch) for patch in self._patches.values() if patch.numbering and patch.around_numbers is None)
+        warnings.about(Message("the location formats here cannot be worked out, so hexes may have other names"), unread)
         # A board's grid often only fills the gaps between numbered zones.
         sheets = self._sheets({patch: ends for patch, ends in fitting.items() if patch.numbering})
         self._offset = self._above_zero(fitting, sheets)
@@ -52,13 +65,13 @@ class Lattice:
             return Spot()
         zone = laid.zone_at(point)
         name = zone.name if zone else ""
-        if not (patch := self._patches.get((laid, id(None if zone and zone.inherits else zone)))):
+        if not (patch := self._patches.get((laid, id(zone)))):
             return Spot(name)
         raw = patch.raw(point)
         column, row = _sum(self._number(patch, raw), self._offset)
         cell = column * STRIDE + row if column >= 0 and 0 <= row < STRIDE else None
         astray = math.dist(laid.local(point), patch.grid.centre(raw)) > _ASTRAY * patch.grid.dy
-        return Spot(name, raw, patch.numbering.printed(raw) if patch.numbering else None, cell, astray)
+        return Spot(name, raw, patch.printed(raw), cell, astray)
 
     def pixel(self, cell: Cell) -> Point:
         """Its centre, in the pixels of the main board."""
@@ -86,17 +99,24 @@ class Lattice:
         return near and patch.grid.sideways == self.main.grid.sideways and math.isclose(size, own, rel_tol=0.05)
 
     def _sheets(self, numbered: dict[Patch, list[Pair]]) -> list[Sheet]:
-        """A lettered sheet for each, if their numberings differ, and only by where they start."""
+        """A lettered sheet for each, if they have letters, or numberings that differ only by where they start."""
         sheets: list[Sheet] = []
+        given = {patch.letter for patch in numbered} - {""}
         for patch, ends in numbered.items():
             shifts = {_sum(self._number(patch, raw), patch.number(raw), -1) for raw in ends}
             first, last = _span(map(patch.number, ends))
-            letters = [*re.findall(r"\b[A-Z]{1,3}\b", _name(patch))[-1:], *ascii_uppercase]
-            letter = next((each for each in letters if all(each != sheet.letter for sheet in sheets)), None)
+            used = {sheet.letter: sheet for sheet in sheets}
+            guesses = (*re.findall(r"\b[A-Z]{1,3}\b", _name(patch))[-1:], *ascii_uppercase)
+            letters = (patch.letter, *(each for each in guesses if each not in given))
+            letter = next((each for each in letters if each and each not in used), None)
             if len(shifts) > 1 or min(last) < 0 or not letter:
                 return []
-            sheets.append(Sheet(_clipped(first), last, letter, shifts.pop()))
-        return sheets if len({sheet.shift for sheet in sheets}) > 1 else []
+            if (same := used.get(patch.letter)) and same.shift in shifts:  # one printed map, in several zones
+                first, last = _span((same.first, same.last, _clipped(first), last))
+                sheets[sheets.index(same)] = replace(same, first=first, last=last)
+            else:
+                sheets.append(Sheet(_clipped(first), last, letter, shifts.pop()))
+        return sheets if given or len({sheet.shift for sheet in sheets}) > 1 else []
 
     def _above_zero(self, fitting: dict[Patch, list[Pair]], sheets: list[Sheet]) -> Pair:
         """What makes every number positive. A numbered board is only cut, as its negative hexes are margins."""
@@ -122,7 +142,9 @@ class Lattice:
 
     def _warn(self, warnings: Warnings) -> None:
         grid = self.main.grid
-        if grid.unknown:
+        if grid.unknown.startswith("VASSAL.") and "Oblique" in grid.unknown:
+            why = Message("the module numbers its hexes along a slant")
+        elif grid.unknown:
             why = Message("the module numbers its hexes by its own code ({name})", name=grid.unknown)
         elif not grid.numbering:
             why = Message("the module does not number its hexes")
@@ -134,9 +156,13 @@ class Lattice:
             warnings.append(Message("the size of the board is unknown, so the map ends just beyond the last piece"))
 
 
-def _importance(patch: Patch) -> tuple[bool, float]:
+def _is_own(patch: Patch) -> bool:
+    return not (patch.zone and patch.zone.inherits)
+
+
+def _importance(patch: Patch) -> tuple[bool, bool, float]:
     left, top, right, bottom = patch.box or (0, 0, math.inf, math.inf)
-    return patch.numbering is not None, (right - left) * (bottom - top)
+    return _is_own(patch), patch.numbering is not None, (right - left) * (bottom - top)
 
 
 def _reach(patch: Patch, points: list[Point]) -> Box:

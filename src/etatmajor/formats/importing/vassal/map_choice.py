@@ -41,7 +41,15 @@ def choose_window(module: Module, played: Played, wanted: str | None, file: str)
     if used and not used & {each.name for each in module.windows}:
         cause = Message("this is not the save's module: it has no map {names}", names=some(sorted(map(tidy, used))))
         raise file_error(file, cause)
-    if missing := [tidy(slot.board) for slot in slots if slot.board not in window.boards]:
+    missing = [tidy(slot.board) for slot in slots if slot.board not in window.boards]
+    if missing and played.extensions:
+        cause = Message(
+            "the module has no board {names}; the save uses extensions, which are not read: {extensions}",
+            names=some(missing),
+            extensions=some(played.extensions),
+        )
+        raise file_error(file, cause)
+    if missing:
         cause = Message("the module has no board {names}; give the version that made the save", names=some(missing))
         raise file_error(file, cause)
     if not slots:

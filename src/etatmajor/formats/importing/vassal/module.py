@@ -1,10 +1,12 @@
 """The maps, boards and grids of a module's build file."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
 
 from etatmajor.core import Message, tidy
+from etatmajor.formats.importing.vassal.commands import split
 from etatmajor.formats.importing.vassal.hexes import Axis, HexGrid, Numbering, Point
 from etatmajor.formats.importing.vassal.replay import Slot, read_picker
 from etatmajor.formats.importing.xml_and_json import attributes, integer, length, real, truth
@@ -19,6 +21,7 @@ class Zone:
     path: tuple[Point, ...]
     grid: HexGrid | None
     inherits: bool  # it uses the board's grid
+    form: str  # its `locationFormat`
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,8 @@ class Board:
     magnification: float
     grid: HexGrid | None
     zones: tuple[Zone, ...]
+    reversible: bool
+    custom: tuple[str, ...]  # the classes of it, its zones and its grids that are the module's own
 
     @property
     def has_hexes(self) -> bool:
@@ -43,6 +48,9 @@ class Window:
     edge: Point
     boards: dict[str, Board]
     default: list[Slot]
+    private: bool  # only some sides may look at it
+    level_property: str  # pieces are drawn in the order that this property of theirs has in `levels`
+    levels: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,7 @@ class Module:
     version: str
     sides: tuple[str, ...]
     windows: list[Window]
+    properties: dict[str, str]  # the first values of those that are the same wherever a piece stands
 
 
 def read_module(root: Element, file: str) -> Module:
@@ -59,7 +68,17 @@ def read_module(root: Element, file: str) -> Module:
     windows = [_window(element, picker, index, file) for index, (element, picker) in enumerate(pickers)]
     entries = (entry for roster in _children(root, "PlayerRoster") for entry in roster.iterfind("entry"))
     sides = tuple(side for entry in entries if (side := tidy(entry.text or "")))
-    return Module(tidy(root.get("name", "")), tidy(root.get("version", "")), sides, windows)
+    return Module(tidy(root.get("name", "")), tidy(root.get("version", "")), sides, windows, _properties(root))
+
+
+def _properties(root: Element) -> dict[str, str]:
+    found = [each for each in root.iter() if each.tag.endswith(("GlobalProperty", "ZoneProperty"))]
+    uses = Counter(each.get("name") for each in found)
+    return {
+        tidy(each.get("name", "")): tidy(each.get("initialValue", ""))
+        for each in found
+        if uses[each.get("name")] == 1 and each.tag.endswith("GlobalProperty")
+    }
 
 
 def _children(element: Element, ending: str) -> list[Element]:
@@ -72,24 +91,32 @@ def _window(element: Element, picker: Element, index: int, file: str) -> Window:
     _, default = read_picker(picker.findtext("setup", "").strip()) or ("", [])
     default = default or ([Slot(name) for name in boards] if len(boards) == 1 else [])
     edge = fields.number("edgeWidth"), fields.number("edgeHeight")
-    return Window(element.get("mapName", f"Map{index}"), edge, boards, default)
+    private = element.tag.endswith(("PrivateMap", "PlayerHand")) and not fields.get("visible", truth, False)
+    order = next((each.attrib for each in element.iter() if each.tag.endswith("LayeredPieceCollection")), {})
+    levels = tuple(map(tidy, split(order.get("layerOrder", ""), ",")))
+    name = element.get("mapName", f"Map{index}")
+    return Window(name, edge, boards, default, private, tidy(order.get("property", "")), levels)
 
 
 def _board(element: Element, file: str) -> Board:
     fields, image = attributes(element, file), element.get("image", "").strip()
-    size = fields.number("width"), fields.number("height")  # of a board that has no image
     zoned = next(iter(_children(element, "ZonedGrid")), element)
     zones = tuple(_zone(each, file) for each in _children(zoned, "Zone"))
     magnification = fields.get("magnification", length, 1.0)
-    return Board(
-        fields.name(), image, None if image or min(size) < 1 else size, magnification, _grid(zoned, file), zones
-    )
+    width, height = fields.number("width"), fields.number("height")
+    # A board that has no image keeps its size on the map when its grid is magnified.
+    size = None if image or min(width, height) < 1 else (width / magnification, height / magnification)
+    parts = (each.tag for each in element.iter() if each.tag.endswith(("Board", "Grid", "Zone")))
+    custom = tuple(tidy(tag) for tag in parts if "." in tag and not tag.startswith("VASSAL."))
+    reversible = fields.get("reversible", truth, True)
+    return Board(fields.name(), image, size, magnification, _grid(zoned, file), zones, reversible, custom)
 
 
 def _zone(element: Element, file: str) -> Zone:
     fields = attributes(element, file)
     inherits = fields.get("useParentGrid", truth, False)
-    return Zone(fields.name(), fields.get("path", _path, ()), None if inherits else _grid(element, file), inherits)
+    grid = None if inherits else _grid(element, file)
+    return Zone(fields.name(), fields.get("path", _path, ()), grid, inherits, element.get("locationFormat", ""))
 
 
 def _path(value: str) -> tuple[Point, ...]:
@@ -123,9 +150,10 @@ def _numbering(element: Element, sideways: bool, file: str) -> Numbering:
         return Axis(
             fields.get(f"{own}Off", integer, 1),
             fields.get(f"{descends}Descend", truth, False),
-            fields.name(f"{own}Type") == "A",
+            fields.name(f"{own}Type").startswith("A"),
             fields.get(f"{own}Leading", whole(0, 9), 1),
         )
 
     column, row = axis("h", "v" if sideways else "h"), axis("v", "h" if sideways else "v")
-    return Numbering(column, row, fields.get("stagger", truth, True), fields.name("first") != "V", fields.name("sep"))
+    stagger, column_first = fields.get("stagger", truth, True), not fields.name("first").startswith("V")
+    return Numbering(column, row, stagger, column_first, fields.name("sep"), element.get("locationFormat", ""))

@@ -3,7 +3,7 @@
 import io
 import math
 
-from etatmajor.core import Message
+from etatmajor.core import Message, tidy
 from etatmajor.core.exif import split_orientation
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.vassal.boards import Laid
@@ -23,12 +23,16 @@ def make_picture(lattice: Lattice, warnings: Warnings) -> MapImage | None:
     if not boards:
         return None
     main = lattice.main.laid
-    wide = min(abs(ends[0][axis] - ends[1][axis]) for axis in (0, 1)) >= lattice.main.grid.dy / 4
-    if wide and all(math.prod(laid.size or ()) <= MOST_MEGAPIXELS * 10**6 for laid in boards):
-        whole = boards == [main] and _image(main.picture or b"", *ends)
-        if image := whole or _joined(boards, main, ends):
-            return image
-    warnings.append(Message("the board's image is damaged, too large or too narrow to draw on, and is left out"))
+    if min(abs(ends[0][axis] - ends[1][axis]) for axis in (0, 1)) < lattice.main.grid.dy / 4:
+        why = Message("the map is too narrow to draw on it")
+    elif any(math.prod(laid.size or ()) > MOST_MEGAPIXELS * 10**6 for laid in boards):
+        why = Message("it is above the limit of {most} megapixels", most=MOST_MEGAPIXELS)
+    elif image := (boards == [main] and _image(main.picture or b"", *ends)) or _joined(boards, main, ends):
+        return image
+    else:
+        why = Message("the image is damaged")
+    names = ", ".join(dict.fromkeys(tidy(laid.board.image) for laid in boards))
+    warnings.append(Message("the board image {name} is left out: {why}", name=names, why=why))
     return None
 
 

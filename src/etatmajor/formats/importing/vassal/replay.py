@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
-from etatmajor.core import Message
+from etatmajor.core import Message, tidy
 from etatmajor.formats.importing.vassal.commands import Save, commands, damaged, split, whole_number
 from etatmajor.formats.importing.vassal.traits import Piece, chain, read_piece
 from etatmajor.formats.text import file_error
@@ -35,6 +35,7 @@ class InPlay:
     piece: Piece
     place: Place | None
     height: int  # in its stack
+    in_deck: bool
 
 
 @dataclass(frozen=True)
@@ -43,35 +44,58 @@ class Played:
     boards: dict[str, list[Slot]]  # by map
     steps: int
     unreadable: int
+    extensions: list[str]  # of the module, that the game was played with
 
 
 class _Damaged(Exception):
     pass
 
 
-def play(save: Save, maps: Mapping[str, str]) -> Played:
-    """`maps` has the name of each map by its number, as in "Map0": a save may use both."""
-    table, boards, steps, unfinished = _Table(maps), {}, 0, False
+def play(save: Save, maps: Mapping[str, str], properties: Mapping[str, str]) -> Played:
+    """`maps` has the name of each map by its number, as in "Map0": a save may use both.
+
+    `properties` has the first values of the game's own.
+    """
+    table, boards, steps, extensions, properties = _Table(maps), {}, 0, [], dict(properties)
+    bracket = ""  # the last of begin_save and end_save
     try:
         for command, opens_step in commands(save):
             steps += opens_step
             if command[:2] in ("+/", "-/", "D/", "M/"):
-                if len(command) > LONGEST_COMMAND:
-                    raise _Damaged
-                table.obey(split(command, "/"))
-                if len(table.pieces) > MOST_PIECES:
-                    cause = Message("the save has more than the limit of {most} pieces", most=MOST_PIECES)
-                    raise file_error(save.file, cause)
+                _obey(table, command, save.file)
             elif command in ("begin_save", "end_save"):
-                unfinished = command == "begin_save"
+                bracket = command
+            elif command.startswith("EXT\t"):
+                extensions.append(tidy(split(command, "\t")[1]))
             elif picked := read_picker(command):
                 boards[maps.get(picked[0], picked[0])] = picked[1]
+            elif (changed := _read_property(command)) and changed[0] in properties:
+                properties[changed[0]] = changed[1]
     except _Damaged:
         raise damaged(save.file) from None
-    if unfinished or not (table.pieces or boards):
+    if steps and not (bracket or boards):
+        raise file_error(save.file, Message("this log has no starting position; load it in VASSAL, and save the game"))
+    if bracket == "begin_save" or not (bracket or table.pieces or boards):
         raise damaged(save.file)
-    pieces = list(table.read())
-    return Played(pieces, boards, steps, len(table.pieces) - len(pieces))
+    pieces = list(table.read(properties))
+    return Played(pieces, boards, steps, len(table.pieces) - len(pieces), extensions)
+
+
+def _obey(table: "_Table", command: str, file: str) -> None:
+    if len(command) > LONGEST_COMMAND:
+        raise file_error(file, Message("a piece is above the limit of {most} characters", most=LONGEST_COMMAND))
+    table.obey(split(command, "/"))
+    if len(table.pieces) > MOST_PIECES:
+        raise file_error(file, Message("the save has more than the limit of {most} pieces", most=MOST_PIECES))
+
+
+def _read_property(command: str) -> tuple[str, str] | None:
+    """A property of the game and its new value, as a save sets it or as a step of a log does."""
+    if command.startswith("GlobalProperty\t;") and len(fields := split(command, ";")) > 2:
+        return tidy(fields[1]), tidy(fields[2])
+    if command.startswith("MutableProperty\t") and len(fields := split(command, "\t")) > 3:
+        return tidy(fields[1]), tidy(fields[3])
+    return None
 
 
 def read_picker(command: str) -> tuple[str, list[Slot]] | None:
@@ -92,6 +116,7 @@ class _Table:
         self._maps = maps
         self.pieces: dict[str, tuple[str, str]] = {}  # the type and state of each
         self._decks: dict[str, bool] = {}  # each stack, and whether it is a deck
+        self._face_down: dict[str, bool] = {}
         self._members: defaultdict[str, list[str]] = defaultdict(list)
         self._stack_of: dict[str, str] = {}
         self._places: dict[str, Place | None] = {}
@@ -112,15 +137,19 @@ class _Table:
             case _:
                 raise _Damaged
 
-    def read(self) -> Iterator[InPlay]:
+    def read(self, properties: Mapping[str, str]) -> Iterator[InPlay]:
         heights = {name: height for pile in self._piles.values() for height, name in enumerate(pile)}
         links = cache(chain)  # many pieces share a type
         for name in sorted(self.pieces, key=lambda name: (len(name), name)):
             kind, state = self.pieces[name]
-            if piece := read_piece(links(kind), chain(state)):
-                yield InPlay(piece, self._places.get(name), heights.get(name, 0))
+            if piece := read_piece(links(kind), chain(state), properties):
+                stack = self._stack_of.get(name, "")
+                piece = replace(piece, concealed=True) if self._face_down.get(stack) else piece
+                yield InPlay(piece, self._places.get(name), heights.get(name, 0), self._decks.get(stack, False))
 
     def _add(self, name: str, kind: str, state: str) -> None:
+        if name == "null":  # VASSAL numbers such a piece as it loads it
+            name = f"null {len(self.pieces) + len(self._decks)}"
         if kind == "stack" or kind.startswith("deck;"):
             self._decks[name] = kind != "stack"
             self._fill(name, state)
@@ -154,6 +183,7 @@ class _Table:
         fields = split(state, ";")
         place = _place(fields)
         members = [name for names in fields[4:5] for name in split(names, ",")] if self._decks[stack] else fields[3:]
+        self._face_down[stack] = self._decks[stack] and fields[3:4] == ["true"]
         self._members[stack] = [name for name in members if not name.startswith("@@")]
         for name in self._members[stack]:
             self._stack_of[name] = stack

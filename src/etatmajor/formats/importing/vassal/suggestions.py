@@ -10,7 +10,8 @@ from typing import Any
 from etatmajor.formats.importing.result import MOST_NAMED, comment
 from etatmajor.formats.importing.terrain import words
 from etatmajor.formats.importing.vassal.kinds import SIDE_MARKS, Entry, face_names, general, label, marked
-from etatmajor.formats.importing.vassal.traits import Face, Piece
+from etatmajor.formats.importing.vassal.layers import Face
+from etatmajor.formats.importing.vassal.traits import Piece
 from etatmajor.formats.supply.values import mobility, points, size, written
 from etatmajor.formats.toml import toml_table
 from etatmajor.formats.values import BadValue, Convert, text, whole

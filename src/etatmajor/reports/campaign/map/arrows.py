@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.affinity import translate
 from shapely.ops import substring
 
 from etatmajor.campaign import MoveKind, View
@@ -41,24 +42,33 @@ def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, 
     }
     drawn, lines, obstacles = [], [], list(plaques.values())
     for side, kind, route, at_sea in sorted(moves):
-        stops = [placed[name].middle if name in placed else canvas.anchor(name) for name in route]
+        middles = [placed[name].middle if name in placed else canvas.anchor(name) for name in route]
+        stops = canvas.seams.unrolled(route, middles)
         waters = [canvas.point(point) for point in seaway(canvas.chart, *route)] if kind == MoveKind.SEA else []
-        if not picture.dwithin(shapely.LineString([stops[0], *waters, *stops[1:]]), _SHORTEST):
+        if not picture.dwithin(canvas.seams.cut(shapely.LineString([stops[0], *waters, *stops[1:]])), _SHORTEST):
             continue  # on another front
         curves = [_smooth([stops[0], *waters, stops[-1]])] if len(waters) > 1 else (_bent(stops, b) for b in _BENDS)
-        ends = [plaques[name] for name in (route[0], route[-1]) if name in plaques]
-        choices = (line for points in curves if (line := _between(points, ends, 0.6 if at_sea else 1)))
-        if line := _clearest(choices, obstacles):
-            lines.append(line)
-            obstacles.append(line.buffer(9, 2))
-            drawn.append(arrow(line, kind, colours[side]))
+        ends = [
+            translate(plaques[route[at]], *np.subtract(stops[at], middles[at]))
+            for at in (0, -1)
+            if route[at] in plaques
+        ]
+        choices = (
+            canvas.seams.cut(line) for points in curves if (line := _between(points, ends, 0.6 if at_sea else 1))
+        )
+        # Across a seam, one arrow leaves the map and another comes in.
+        for line in shapely.get_parts(_clearest(choices, obstacles)):
+            if line.length > 3:
+                lines.append(line)
+                obstacles.append(line.buffer(9, 2))
+                drawn.append(arrow(line, kind, colours[side]))
     return "".join(drawn), shapely.MultiLineString(lines)
 
 
-def _clearest(choices: Iterable[shapely.LineString], obstacles: list[shapely.Polygon]) -> shapely.LineString | None:
+def _clearest(choices: Iterable[shapely.MultiLineString], obstacles: list[shapely.Polygon]) -> shapely.MultiLineString:
     """The one that least runs over plaques and arrows, and is neither stubby nor long. The straightest come first."""
     nearby = shapely.STRtree(obstacles)
-    least, best = math.inf, None
+    least, best = math.inf, shapely.MultiLineString()
     for line in choices:
         hidden = shapely.length(shapely.intersection(line, nearby.geometries[nearby.query(line)])).sum()
         clutter = hidden + 4 * max(0, _SHORTEST - line.length)

@@ -126,7 +126,11 @@ def links(canvas: Canvas, view: View) -> str:
 
 def _link(canvas: Canvas, a: str, b: str, others: shapely.STRtree) -> str:
     if not canvas.chart.diagram:
-        shapes = canvas.chart.shapes
+        shapes, anchors = canvas.chart.shapes, [canvas.chart.anchors[name] for name in (a, b)]
+        if (ends := canvas.chart.seams.unrolled((a, b), anchors)) != anchors:
+            # It reaches a little way into each region, as they may touch across the seam.
+            inland = shapely.buffer(shapely.union(shapes[a], shapes[b]), -canvas.chart.unit / 20)
+            return outline(canvas.fit(canvas.chart.seams.cut(shapely.LineString(ends)).difference(inland)))
         return outline(canvas.fit(shapely.shortest_line(mainland(shapes[a]), mainland(shapes[b]))))
     (x0, y0), (x1, y1) = canvas.anchor(a), canvas.anchor(b)
 

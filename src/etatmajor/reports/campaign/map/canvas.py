@@ -1,6 +1,7 @@
 """One picture of a chart, in pixels: the whole map or a front."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cached_property, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -12,6 +13,7 @@ from shapely.geometry.base import BaseGeometry
 from etatmajor.campaign.model.atlas import Line
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map.geometry import Chart
+from etatmajor.reports.campaign.map.seams import Seams
 from etatmajor.reports.svg import Point
 
 CELL = 4  # pixels; labels and counters are placed on this grid
@@ -61,6 +63,14 @@ class Canvas:
     def lines(self, lines: Iterable[Line]) -> str:
         moved = shapely.MultiLineString([(np.array(line) - self._origin) * self.scale for line in lines])
         return outline(shapely.clip_by_rect(moved, -40, -40, self.width + 40, self.height + 40))
+
+    @cached_property
+    def seams(self) -> Seams:
+        """In pixels."""
+        own = self.chart.seams
+        return replace(
+            own, corner=self.point(own.corner), periods=(own.periods[0] * self.scale, own.periods[1] * self.scale)
+        )
 
     @cached_property
     def numbers(self) -> dict[str, int]:

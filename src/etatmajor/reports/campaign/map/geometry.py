@@ -13,6 +13,7 @@ from shapely.ops import polylabel
 from etatmajor.campaign import Map
 from etatmajor.campaign.model.atlas import Atlas, Polygon
 from etatmajor.reports.campaign.map.layout import automatic_layout
+from etatmajor.reports.campaign.map.seams import Seams, find_seams
 from etatmajor.reports.svg import Point
 
 Bounds = tuple[float, float, float, float]
@@ -45,6 +46,12 @@ class Chart:
         """Borders between shapes that do not touch, which must be drawn as lines."""
         pairs = [(name, other) for name, region in self.map.regions.items() for other in region.borders if name < other]
         return [(a, b) for a, b in pairs if not shapely.dwithin(self.shapes[a], self.shapes[b], self.unit / 50)]
+
+    @cached_property
+    def seams(self) -> Seams:
+        if self.diagram:
+            return Seams()
+        return find_seams(self.map, self.atlas, self.shapes, self.anchors, lambda name: mainland(self.shapes[name]))
 
     @cached_property
     def lakes(self) -> BaseGeometry:

@@ -45,7 +45,7 @@ def region_shapes(canvas: Canvas) -> dict[str, Any]:
 
 def pieces(canvas: Canvas, words: Wording) -> dict[str, Any]:
     """Each region's colour, name and middle, and the markup of all that stands on the map."""
-    view, ground = words.view, Ground(canvas)
+    view, ground, seams = words.view, Ground(canvas), canvas.seams
     background.lettering(ground, words.language.code)
     placed = ground.place_all(all_plaques(canvas, words))
     colours = dict(zip(view.sides, style.SIDE_COLOURS, strict=True))
@@ -64,6 +64,7 @@ def pieces(canvas: Canvas, words: Wording) -> dict[str, Any]:
         "under": "".join(under),
         "plaques": "".join(each.plaque.draw(each.left, each.top) for each in placed.values()),
         "busiest": _busiest(canvas, [sheet.region for sheet in view.battles]),
+        "seams": {"corner": seams.corner, "periods": seams.periods, "direct": sorted(seams.direct)},
         "arrows": {side: colours[side].arrow for side in view.sides},
     }
 

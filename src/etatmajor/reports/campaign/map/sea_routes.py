@@ -15,18 +15,26 @@ _STEPS = [(dx, dy, math.hypot(dx, dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1)
 
 
 def seaway(chart: Chart, start: str, end: str) -> list[Point]:
-    """The turning points between the two regions, in the chart's units."""
+    """The turning points between the two regions, in the chart's units. They may run on beyond a seam."""
     if chart.diagram:
         return []
     if (start, end) not in chart.sea_routes:
         left, top, right, bottom = chart.bounds(None)
         cell = max(right - left, bottom - top) / _ACROSS
+        ports = [chart.atlas.towns.get(name, chart.anchors[name]) for name in (start, end)]
+        places = chart.seams.unrolled((start, end), ports)
+        across, down = np.subtract(places[1], ports[1])
+        left, top, right, bottom = (
+            left + min(across, 0),
+            top + min(down, 0),
+            right + max(across, 0),
+            bottom + max(down, 0),
+        )
         xs, ys = np.meshgrid(np.arange(left, right + cell, cell), np.arange(top, bottom + cell, cell))
         shapely.prepare(chart.land)
-        land = shapely.contains_xy(chart.land, xs, ys)
+        land = shapely.contains_xy(chart.land, *chart.seams.rolled(xs, ys))
         shore = np.any([np.roll(land, (dy, dx), (0, 1)) for dx, dy, _ in _STEPS], axis=0)
         costs = np.where(land, _OVER_LAND, np.where(shore, _ALONG_SHORE, 1.0)).tolist()
-        places = [chart.atlas.towns.get(name, chart.anchors[name]) for name in (start, end)]
         first, last = ((round((x - left) / cell), round((y - top) / cell)) for x, y in places)
         cells = [(x, y) for x, y in _cheapest(costs, first, last) if costs[y][x] < _OVER_LAND]
         points = [(left + x * cell, top + y * cell) for x, y in cells]

@@ -23,7 +23,7 @@ function draw() {
   const drawn = orders.map((order) => ({ ...order, colour: map.pieces.arrows[order.side] }));
   if (chosen) drawn.push({ by: chosen.by, route: [list().form.dataset.start, ...chosen.to], colour: "#007a59" });
   const moving = drawn.filter(({ route }) => route.length > 1 && route[0] !== route[1]);
-  map.arrows.replaceChildren(...moving.map(({ route, by, colour }) => arrow(route.map((id) => map.pieces.regions[id].box), by, colour)));
+  map.arrows.replaceChildren(...moving.map(({ route, by, colour }) => arrow(route, map.pieces, by, colour)));
 
   for (const counter of map.plaques.querySelectorAll("[data-formation]")) {
     const key = counter.dataset.formation;
