@@ -26,6 +26,8 @@ def reader(cli):
     store.create("earlier", parse_position(TOML))
     front, save = tmx(layer([[1, 2]])), vsav(game(piece(1, "Axis", at=("Main", 15, 17))))
     files = {"front.tmx": front, "my-project/maps/front.tmx": front, "europe-map.zip": zipped(TRIPLEA)}
+    world = Path(__file__).with_name("importing") / "faults/triplea-split-alliances/game.xml"
+    files["world.zip"] = zipped({"game.xml": world.read_bytes()})
     write(Path(), files | {"turn-3.vsav": save, "steppe.vmod": zipped({"buildFile": build_file()})})
     return cli
 
