@@ -81,12 +81,12 @@ def estimated_odds(seen: View, battle: str) -> Odds:
     return replace(odds(known_position(seen), battle), estimate=True)
 
 
-def prospects(after: View) -> list[Prospect]:
-    """The new battles in one side's view of a forecast."""
+def prospects(after: View, side: str) -> list[Prospect]:
+    """The new battles in a view of that side's forecast."""
     position, found = known_position(after), []
     for sheet in (sheet for sheet in after.battles if sheet.date == after.resolved):
         dug_in = None
-        if sheet.attacker == after.side and sheet.type == "reconnaissance":
+        if sheet.attacker == side and sheet.type == "reconnaissance":
             harder = replace(find_battle(position, sheet.id), sheet=replace(sheet, type="attack"))
             others = (battle for battle in position.battles if battle.sheet.id != sheet.id)
             dug_in = replace(odds(replace(position, battles=(harder, *others)), sheet.id), estimate=True)
@@ -105,7 +105,7 @@ def attacks(seen: View, key: str, orders: Iterable[Order]) -> dict[tuple[Choice,
         for attitude in Attitude if met and not choice.slow else ():
             if (attack := (met or "", choice.by == Way.AIR, attitude)) not in tried:
                 order = Order(formation.side, formation.number, Posture.HEROIC, attitude, choice.to, choice.by, 10**6)
-                battles = prospects(view(forecast(seen, [*others, order]), formation.side))
+                battles = prospects(view(forecast(seen, [*others, order]), formation.side), formation.side)
                 tried[attack] = next((each for each in battles if key in each.sheet.keys(formation.side)), None)
             if prospect := tried[attack]:
                 found[choice, attitude] = prospect

@@ -38,7 +38,7 @@ def pick_battle(journal: Journal, battle: str, side: str, *, picked: bool = True
         note_battle(journal, sheet, "pick", side, picked=picked, begun=sheet.date)
 
 
-def picks_left(journal: Journal, side: str | None, turn: datetime.date) -> int:
+def picks_left(journal: Journal, side: str, turn: datetime.date) -> int:
     """Of the battles that began in that turn. A pick stays spent when its battle has been played."""
     began = journal.entries(*RESOLUTIONS, turn=turn)
     real = (

@@ -11,7 +11,7 @@ from ninja.security import HttpBearer
 
 from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign.data import order_data, refusal_data, warning_data
-from etatmajor.store.club import claims, records
+from etatmajor.store.club import claims, dice_battles, records
 from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.club.orders import give_orders, read_typed
 from etatmajor.store.club.viewer import Viewer, viewing
@@ -58,6 +58,25 @@ class Result(Schema):
 
 class Dispute(Schema):
     reason: str = Field(max_length=1000)
+
+
+class Offer(Schema):
+    offered: bool = Field(True, description="False takes the offer back")
+
+
+class Pick(Schema):
+    picked: bool = Field(True, description="False leaves the battle to the dice")
+
+
+class Choices(Schema):
+    retreats: dict[int, str] = Field({}, description="By formation's number, the region to leave for unless it wins")
+    hold: list[int] = Field([], description="The formations that hold on if they are beaten")
+    pursue: list[int] = Field([], description="The formations that pursue if they win; this cannot be taken back")
+    computer: bool = Field(False, description="Whether the computer chooses for your other formations in the battle")
+
+
+class Preference(Schema):
+    preference: str = Field(description="ask, computer, careful or bold", max_length=20)
 
 
 def _viewing(request: HttpRequest, pk: int, plays: bool = True, writes: bool = True) -> AbstractContextManager[Viewer]:
@@ -108,7 +127,7 @@ def orders(request: HttpRequest, pk: int, body: Orders) -> dict[str, Any]:
 def result(request: HttpRequest, pk: int, battle: str, body: Result) -> dict[str, str]:
     with _viewing(request, pk) as viewer:
         claims.report_result(viewer, viewer.sheet(battle), body.winner, body.lost)
-    return {"status": "reported"}
+        return {"status": "reported" if any(each.id == battle for each in viewer.now.battles) else "settled"}
 
 
 @api.post(
@@ -132,3 +151,42 @@ def dispute(request: HttpRequest, pk: int, battle: str, body: Dispute) -> dict[s
     with _viewing(request, pk) as viewer:
         claims.dispute_result(viewer, viewer.sheet(battle), body.reason)
     return {"status": "disputed"}
+
+
+@api.get("/campaigns/{int:pk}/battles/{battle}", summary="A battle's odds, and how it stands with the dice")
+def battle_state(request: HttpRequest, pk: int, battle: str) -> dict[str, Any]:
+    with _viewing(request, pk, plays=False, writes=False) as viewer:
+        return dice_battles.as_json(viewer, battle, language())
+
+
+def _after_a_word(viewer: Viewer, battle: str) -> dict[str, Any]:
+    viewer.do(dice_battles.roll_due)
+    return dice_battles.as_json(viewer, battle, language())
+
+
+@api.post("/campaigns/{int:pk}/battles/{battle}/dice", summary="Offer or agree to settle a battle by dice")
+def offer_dice(request: HttpRequest, pk: int, battle: str, body: Offer) -> dict[str, Any]:
+    with _viewing(request, pk) as viewer:
+        dice_battles.offer(viewer, viewer.sheet(battle), body.offered)
+        return _after_a_word(viewer, battle)
+
+
+@api.post("/campaigns/{int:pk}/battles/{battle}/pick", summary="Pick a battle to play, as the staff")
+def pick_battle(request: HttpRequest, pk: int, battle: str, body: Pick) -> dict[str, Any]:
+    with _viewing(request, pk) as viewer:
+        dice_battles.pick(viewer, {battle: body.picked})
+        return _after_a_word(viewer, battle)
+
+
+@api.post("/campaigns/{int:pk}/battles/{battle}/choices", summary="Give your retreats, holds and pursuits")
+def give_choices(request: HttpRequest, pk: int, battle: str, body: Choices) -> dict[str, Any]:
+    with _viewing(request, pk) as viewer:
+        dice_battles.give_choices(viewer, viewer.sheet(battle), body.retreats, body.hold, body.pursue, body.computer)
+        return _after_a_word(viewer, battle)
+
+
+@api.post("/campaigns/{int:pk}/dice-preference", summary="Set your standing choices for battles by dice")
+def prefer(request: HttpRequest, pk: int, body: Preference) -> dict[str, str]:
+    with _viewing(request, pk) as viewer:
+        dice_battles.prefer(viewer, body.preference)
+        return {"preference": dice_battles.preference(viewer)}

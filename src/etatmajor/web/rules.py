@@ -122,6 +122,11 @@ _RULES = (
         "On the table, an option. The two commanders may fight a battle as a skirmish. A force loses the same share "
         "of its points as of its figures."
     ),
+    translatable(
+        "By dice, an option. A force's power is its men, plus its materiel as the ground suits it, and more in "
+        "defence. Each side rolls a die, and the stronger adds up to 8. The higher total wins, and the difference "
+        "sets the losses. Retreats, holds and pursuits are chosen before the roll."
+    ),
 )
 
 

@@ -42,29 +42,32 @@ def odds_caveat(odds: Odds, words: Wording) -> str:
     return words.say("These odds are exact. They give away strengths, so only the commanders and the umpire see them.")
 
 
+def odds_table(odds: Odds, words: Wording) -> Document:
+    """What the odds come from, and what the battle is likely to cost."""
+    say = words.say
+    rows = [[words.side(s), round(odds.powers[s]), f"+{odds.bonuses[s]}", odds.losses[s]] for s in words.view.sides]
+    return grid([words.language.show(SIDE_COLUMN), say("Combat power"), say("Bonus"), say("Average loss")], rows)
+
+
 def odds_report(sheet: Sheet, odds: Odds, words: Wording) -> Document:
     say = words.say
 
     def chance(throws: int) -> str:
         return say("{throws} in 36 ({percent}%)", throws=throws, percent=percent(throws))
 
-    rows = [
-        [
-            words.side(side),
-            round(odds.powers[side]),
-            f"+{odds.bonuses[side]}",
-            chance(odds.wins[side]),
-            odds.losses[side],
-        ]
-        for side in words.view.sides
-    ]
-    columns = [words.language.show(SIDE_COLUMN), say("Combat power"), say("Bonus"), say("Wins"), say("Average loss")]
+    wins = [say("Won by {side}: {chance}.", side=words.side(s), chance=chance(odds.wins[s])) for s in words.view.sides]
     return [
         Heading(say("{battle}: the odds by dice", battle=sheet_title(sheet, words)), 2),
-        *grid(columns, rows),
-        Paragraph(say("A draw: {chance}.", chance=chance(odds.draws))),
+        Bullets([wins[0], say("A draw: {chance}.", chance=chance(odds.draws)), wins[1]]),
+        *odds_table(odds, words),
         Paragraph(odds_caveat(odds, words)),
     ]
+
+
+def due_sentence(file: BattleFile, words: Wording) -> str:
+    assert file.due
+    time, ground = words.when(file.due), GROUNDS[file.ground or ""]
+    return words.say("It goes to the dice by {time}, as {ground} (C30).", time=time, ground=ground)
 
 
 def dice_lines(file: BattleFile, words: Wording) -> list[str]:
@@ -73,12 +76,7 @@ def dice_lines(file: BattleFile, words: Wording) -> list[str]:
         return [
             say("It has gone to the dice for good. Its result was undone, and it keeps its dice and choices (C30).")
         ]
-    lines = []
-    if file.due and file.ground:
-        said = say(
-            "It goes to the dice by {time}, as {ground} (C30).", time=words.when(file.due), ground=GROUNDS[file.ground]
-        )
-        lines.append(said)
+    lines = [due_sentence(file, words)] if file.due else []
     lines += [say("{side} has picked it to play.", side=words.side(side)) for side, yes in file.picks.items() if yes]
     if file.ground != "agreed":
         lines += [say("{side} offers to settle it by dice (C30).", side=words.side(side)) for side in file.offers]

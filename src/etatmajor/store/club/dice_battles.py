@@ -1,15 +1,19 @@
 """C30 on the site: who takes part in a battle by dice, and what each may see and say."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
 
-from etatmajor.campaign import Formation, Odds, Sheet, advice, odds
+from etatmajor.campaign import Formation, Odds, Sheet, View, advice, odds
 from etatmajor.campaign.aftermath import dice_policy
 from etatmajor.campaign.aftermath.dice_policy import STILL_PLAYABLE, Players, ground_for_dice, unplayed_sides
 from etatmajor.campaign.model.records import Time
-from etatmajor.core import Message, refusal
+from etatmajor.core import Message, Problem, refusal, refuse
+from etatmajor.reports.campaign import view_json
+from etatmajor.reports.language import Language
 from etatmajor.store import by_dice, due_battles
 from etatmajor.store import journal as journals
-from etatmajor.store.battles import battle_file, sheet_of
+from etatmajor.store.battles import battle_file, change_choices, declare_pursuit, settled_outcome, sheet_of
 from etatmajor.store.club.models import Seat
 from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.club.viewer import Viewer
@@ -32,7 +36,9 @@ def roll_due(journal: Journal, at_once: bool = False, clock: Time | None = None)
     """Choices close halfway to the deadline, so that its fighters can still get orders."""
     if not journal.position.battles or not journal.position.settings.by_dice:
         return
-    deadline, now = deadlines.closes(deadlines.schedule_of(journal)), journals.now()
+    if (schedule := deadlines.schedule_of(journal)).paused and not at_once:
+        return
+    deadline, now = deadlines.closes(schedule), journals.now()
     latest = now + (deadline - now) / 2 if deadline and deadline > now else None
     players = players_of(journal)
     for outcome in due_battles.roll_due_battles(journal, at_once=at_once, players=players, latest=latest, clock=clock):
@@ -85,6 +91,11 @@ def odds_for(viewer: Viewer, sheet: Sheet) -> Odds | None:
     return advice.estimated_odds(viewer.now, sheet.id)
 
 
+def preview(viewer: Viewer, battle: str) -> View:
+    viewer.require_sight(None)
+    return viewer.sees(by_dice.preview_by_dice(viewer._journal, battle))
+
+
 def awaited(viewer: Viewer, sheet: Sheet) -> list[Formation]:
     """The formations that the reader sees, and whose choices a roll would wait for."""
     journal, whole = viewer._journal, sheet_of(viewer._journal, sheet.id)
@@ -106,6 +117,50 @@ def finish_choices(viewer: Viewer, sheet: Sheet, formations: Iterable[Formation]
     viewer.do(by_dice.finish_choices, sheet.id, viewer.own_side, keys, computer=computer)
 
 
+def give_choices(
+    viewer: Viewer,
+    sheet: Sheet,
+    retreats: Mapping[int, str],
+    hold: Sequence[int],
+    pursue: Sequence[int],
+    computer: bool,
+) -> None:
+    """All the reader's choices at once, by formations' numbers. They replace the earlier ones, but for pursuits."""
+    side, allowed = viewer.own_side, {each.number: each for each in viewer.fighters(sheet) if not each.territorial}
+    named = dict.fromkeys([*retreats, *hold, *pursue])
+    cause = Message("you do not decide for it in battle {battle}", battle=sheet.id)
+    refuse([Problem(cause, f"{side}/{number}") for number in named if number not in allowed])
+    if not allowed:
+        raise refusal(Message("you have no formation in this battle"), sheet.id)
+    own, others = [allowed[n] for n in named], [f for f in decides_for(viewer, sheet) if f.number not in named]
+    to = {allowed[number].key: region for number, region in retreats.items()}
+    viewer.do(change_choices, sheet.id, side, [f.key for f in own + others], to, [allowed[n].key for n in hold])
+    viewer.do(declare_pursuit, sheet.id, side, [allowed[number].key for number in pursue])
+    finish_choices(viewer, sheet, own, computer=False)
+    finish_choices(viewer, sheet, others, computer=computer)
+
+
+def as_json(viewer: Viewer, battle: str, language: Language) -> dict[str, Any]:
+    """How a battle stands or, once it is settled, the reader's rulings."""
+    if all(each.id != battle for each in viewer.now.battles) and (outcome := settled_outcome(viewer._journal, battle)):
+        assert outcome.result
+        rulings = view_json(viewer.sees(outcome), language=language)["rulings"]
+        return {"battle": battle, "status": "settled", "winner": outcome.result.winner, "rulings": rulings}
+    sheet = viewer.sheet(battle)
+    file, found = viewer.battle_file(sheet), odds_for(viewer, sheet)
+    return {
+        "battle": battle,
+        "status": "due" if file.due or file.sent else "open",
+        "odds": found and asdict(found),
+        "due": file.due,
+        "ground": file.ground,
+        "offers": list(file.offers),
+        "picks": dict(file.picks),
+        "awaited": [formation.key for formation in awaited(viewer, sheet)],
+        "choices": {"retreats": dict(file.retreats), "hold": list(file.hold), "pursue": list(file.pursue)},
+    }
+
+
 def offer(viewer: Viewer, sheet: Sheet, offered: bool) -> None:
     if not (viewer.is_staff or viewer.commands(sheet)):
         raise refusal(Message("only the force's commander or its staff can do this"), sheet.id)
@@ -122,6 +177,10 @@ def may_pick(viewer: Viewer, sheet: Sheet) -> bool:
     if file.sent or ground not in (None, "unpicked", *STILL_PLAYABLE):
         return False
     return viewer.is_staff or (viewer.commands(sheet) and viewer.own_side not in players.staffs)
+
+
+def picks_left(viewer: Viewer, sheet: Sheet) -> int:
+    return due_battles.picks_left(viewer._journal, viewer.own_side, sheet.date)
 
 
 def pick(viewer: Viewer, picks: Mapping[str, bool]) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 
 from etatmajor.campaign import Formation
 from etatmajor.campaign.turn.absence import turns_left
+from etatmajor.reports.campaign.by_dice import waiting_sentence
 from etatmajor.reports.campaign.rollback import lapsed_sentence
 from etatmajor.reports.campaign.status import phase_sentence
 from etatmajor.store import journal as journals
@@ -20,6 +21,7 @@ def turn_banner(visit: Visit) -> dict[str, str]:
     schedule, winner = visit.viewer.schedule, visit.viewer.books.winner
     new_dice = visit.phase == "reopened" and visit.viewer.read(has_new_dice)
     banner = {"phase": phase_sentence(visit.phase, new_dice, visit.words)}
+    banner["waiting"] = waiting_sentence(visit.phase, visit.words)
     if visit.viewer.ended:
         banner["deadline"] = say("Winner of the campaign: {side}.", side=visit.words.side(winner)) if winner else ""
     elif schedule.paused:

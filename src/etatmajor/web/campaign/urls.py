@@ -6,11 +6,11 @@ from django.urls import path, register_converter
 
 from etatmajor.web import home
 from etatmajor.web.campaign import maps, overview, records, regions, reports
-from etatmajor.web.campaign.battle import actions, on_the_table
+from etatmajor.web.campaign.battle import actions, by_dice, on_the_table
 from etatmajor.web.campaign.battle import pages as battles
 from etatmajor.web.campaign.orders import forecast, hold_all, panel, pasting, typed
 from etatmajor.web.campaign.people import invitations, pages, webhooks
-from etatmajor.web.campaign.umpire import corrections, desk, options, powers, schedule, see_both_sides, settings
+from etatmajor.web.campaign.umpire import corrections, desk, dice, options, powers, schedule, see_both_sides, settings
 
 
 class Name:
@@ -47,9 +47,12 @@ urlpatterns = [
     path("records/<slug:name>/", records.records, name="record"),
     path("records/<slug:name>.<slug:format>", records.record_file, name="record file"),
     path("battles/", battles.battles, name="battles"),
+    path("battles/pick/", by_dice.pick_battles, name="pick battles"),
+    path("battles/preference/", by_dice.preference, name="dice preference"),
     path("battles/files/<slug:token>", battles.upload, name="upload"),
     path("battles/settled/<slug:date>/<name:battle>/", battles.result, name="result"),
     path("battles/<name:battle>/", battles.battle, name="battle"),
+    path("battles/<name:battle>/roll/preview/", by_dice.preview_roll, name="preview roll"),
     path("battles/<name:battle>/table/", on_the_table.table, name="table"),
     path("battles/<name:battle>/table/set-up/", on_the_table.set_up, name="set up table"),
     path("battles/<name:battle>/<slug:name>/", actions.battle_action, name="battle action"),
@@ -82,6 +85,8 @@ urlpatterns = [
     path("desk/export/", records.full_export, name="full export"),
     path("desk/schedule/", schedule.schedule, name="schedule"),
     path("desk/options/", options.options, name="options"),
+    path("desk/dice/", dice.policy, name="dice policy"),
+    path("desk/dice/roll/", dice.roll_battles, name="roll battles"),
     path("desk/figures/", options.figures, name="figures"),
     path("desk/victory/", options.victory, name="victory"),
     path("desk/settings/", settings.listing, name="settings"),

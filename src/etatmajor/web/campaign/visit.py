@@ -161,7 +161,9 @@ class Visit:
             yield viewer
         written = [] if quietly else viewer.written
         # A result has its own page. A sign of life is announced only when nothing else was written.
-        unsaid = ("secrets", "post", "result", "alive") if len(written) > 1 else ("post", "result")
+        unsaid = (
+            ("secrets", "post", "result", "alive", "to_dice", "dice_due") if len(written) > 1 else ("post", "result")
+        )
         for told in written:
             if told.kind not in unsaid:
                 messages.success(self.request, notice_sentence(told, self.wording(viewer.now)))

@@ -12,15 +12,17 @@ from etatmajor import store
 from etatmajor.campaign import Sheet
 from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.store.battles import subject_of
-from etatmajor.store.club import claims, skirmishes
+from etatmajor.store.club import claims, dice_battles, skirmishes
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
+from etatmajor.web.campaign.battle.by_dice import players_dice, umpires_dice
 from etatmajor.web.campaign.battle.results import Action, players_results, screenshot_field, umpires_results
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import READERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, choice_field, say, text_field
 
-_PROMINENT = ("report", "confirm", "dispute", "settle", "choices")
+_PROMINENT = ("report", "confirm", "dispute", "settle", "choices", "computer", "dice", "pick", "no-pick")
+_OF_THE_DICE = ("choices", "computer", "dice", "no-dice", "pick", "no-pick")  # each may be the last word before a roll
 
 
 def offered_actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> list[dict[str, Any]]:
@@ -29,12 +31,12 @@ def offered_actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> list[dic
             "url": visit.url("battle action", sheet.id, name),
             "title": action.title,
             "main": action.main,
-            "prominent": name in _PROMINENT,
+            "prominent": name in _PROMINENT or (name == "roll" and bool(visit.viewer.now.settings.by_dice)),
         }
         for name, action in _actions(visit, sheet, claim).items()
         if name != "report" or not claims.must_answer(visit.viewer, claim)
     ]
-    if skirmishes.may_see(visit.viewer, sheet):
+    if skirmishes.may_see(visit.viewer, sheet) and dice_battles.is_playable(visit.viewer, sheet):
         links.append({"url": visit.url("table", sheet.id), "title": say("Fight it on the table"), "prominent": True})
     return links
 
@@ -51,7 +53,7 @@ def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
     actions = _actions(visit, sheet, claim)
     if name == "report" and not posted and claims.must_answer(visit.viewer, claim) and "confirm" in actions:
         return redirect(visit.url("battle action", battle, "confirm"))
-    if name not in actions and posted and name in ("confirm", "dispute") and claims.runs_battle(visit.viewer, sheet):
+    if name not in actions and _was_overtaken(visit.viewer, sheet, name, posted):
         messages.warning(visit.request, say("Nothing was done: the battle has changed since you opened that page."))
         return redirect(back)
     if (action := actions.get(name)) is None:
@@ -63,7 +65,10 @@ def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
                 return back
             if all(subject_of(each) != subject_of(sheet) for each in viewer.now.battles):
                 raise changed_meanwhile()
-            return action.act(viewer, viewer.sheet(battle), data) or back
+            then = action.act(viewer, viewer.sheet(battle), data)
+            if name in _OF_THE_DICE:
+                viewer.do(dice_battles.roll_due)
+            return then or back
 
     return visit.form(
         action.title,
@@ -79,6 +84,17 @@ def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
     )
 
 
+def _was_overtaken(viewer: Viewer, sheet: Sheet, name: str, posted: bool) -> bool:
+    """A player's page may offer what a new result, the policy, a pick or an offer has since taken away."""
+    runs = claims.runs_battle(viewer, sheet)
+    if posted and name in ("confirm", "dispute") and runs:
+        return True
+    if not (runs or viewer.fighters(sheet)) or viewer.ended:
+        return False
+    is_offer = name in _OF_THE_DICE and bool(viewer.now.settings.by_dice)
+    return is_offer or (posted and not dice_battles.is_playable(viewer, sheet))
+
+
 def _is_confirmed(visit: Visit, viewer: Viewer, battle: str) -> bool:
     """Whether the result that this form confirms has settled the battle already. If so, the next page says that."""
     made = visit.request.POST.get("made")
@@ -92,11 +108,15 @@ def _actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Actio
     viewer, actions = visit.viewer, dict[str, Action]()
     if viewer.ended:
         return actions
-    if claims.runs_battle(viewer, sheet):
+    file = viewer.battle_file(sheet)
+    if claims.runs_battle(viewer, sheet) and dice_battles.is_playable(viewer, sheet):
         actions |= players_results(visit, sheet, claim) | _clock_actions(visit, sheet) | _game_actions(visit, sheet)
-    if viewer.fighters(sheet):
+    if viewer.fighters(sheet) and not file.sent:
         actions |= _fighters_actions(visit, sheet)
+    actions |= players_dice(visit, sheet)
     if viewer.umpires_all:
+        actions["roll"] = umpires_dice(visit, sheet)
+    if viewer.umpires_all and not file.sent:
         actions |= umpires_results(visit, sheet, claim)
         actions["step-in"] = Action(
             say("Ask a silent side to answer"),
@@ -163,9 +183,18 @@ def _game_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
 def _fighters_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
     side, actions = visit.viewer.own_side, {}
     choices = RetreatChoices(visit, sheet, visit.viewer.fighters(sheet))
+    by_dice = bool(visit.viewer.now.settings.by_dice)
+
+    def record(viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        choices.record(viewer, sheet, data)
+        if by_dice:
+            dice_battles.finish_choices(viewer, sheet, dice_battles.decides_for(viewer, sheet), computer=False)
+
     if fields := choices.fields():
-        intro = say("The enemy is not told of these choices.")
-        actions["choices"] = Action(say("Retreat, hold or pursuit"), choices.record, fields, intro)
+        intro, is_due = say("The enemy is not told of these choices."), bool(visit.viewer.battle_file(sheet).due)
+        if by_dice:
+            intro += " " + say("Once you have saved them, a roll of the dice no longer waits for you.")
+        actions["choices"] = Action(say("Retreat, hold or pursuit"), record, fields, intro, main=is_due)
     if len(sheet.forces[side]) > 1:
         formations = [visit.viewer.now.formations[key] for key in sheet.keys(side)]
         leaders = [(f.key, f"{f.number} · {f.officer or say('the staff')}") for f in formations]

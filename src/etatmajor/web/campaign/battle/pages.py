@@ -21,6 +21,8 @@ from etatmajor.store.battles import subject_of
 from etatmajor.store.club import claims, records, seats
 from etatmajor.store.club.models import Upload
 from etatmajor.web.campaign.battle.actions import offered_actions
+from etatmajor.web.campaign.battle.by_dice import dice_alert, dice_links, dice_notes, odds_card
+from etatmajor.web.campaign.battle.odds import thrown
 from etatmajor.web.campaign.battle.results import claim_lines
 from etatmajor.web.campaign.visit import ANYONE, READERS, Visit, campaign_page
 from etatmajor.web.common.pages import download, html, language, say
@@ -55,6 +57,8 @@ def _alert(visit: Visit, sheet: Sheet) -> str:
     if claim:
         return say("A result is waiting to be confirmed")
     file = viewer.battle_file(sheet)
+    if (alert := dice_alert(visit, sheet)) or file.due:
+        return alert
     if is_overdue(file, viewer.now.settings, journals.now()):
         return say("A side has not answered in time")
     if any(time > last_heard(file, side) for side, time in file.called.items()):
@@ -69,6 +73,12 @@ def _particulars(visit: Visit, sheet: Sheet) -> Iterator[str]:
         one, other = (f"{name} {', '.join(map(str, sheet.forces[side]))}" for side, name in visit.sides())
         yield say("{one} against {other}", one=one, other=other)
     yield visit.words.turn(sheet.date)
+    if visit.viewer.now.settings.by_dice and visit.viewer.sees_history and not visit.viewer.ended:
+        file = visit.viewer.battle_file(sheet)
+        if file.due:
+            yield say("To be rolled by {time}", time=visit.words.when(file.due))
+        elif any(file.picks.values()):
+            yield say("Picked to be played")
 
 
 def _where_and_when(visit: Visit, subject: str) -> str:
@@ -91,7 +101,11 @@ def results_list(visit: Visit) -> list[dict[str, str]]:
 @campaign_page(ANYONE)
 def battles(visit: Visit) -> HttpResponse:
     return visit.render(
-        "campaign/battles.html", say("Battles"), battles=battle_list(visit), results=results_list(visit)
+        "campaign/battles.html",
+        say("Battles"),
+        battles=battle_list(visit),
+        results=results_list(visit),
+        links=dice_links(visit),
     )
 
 
@@ -111,13 +125,17 @@ def battle(visit: Visit, battle: str) -> HttpResponse:
     sheet = viewer.sheet(battle)
     claim = claims.claim_for(visit.viewer, sheet)
     actions = offered_actions(visit, sheet, claim)
+    notes = claim_lines(visit, sheet, claim) if claim else dice_notes(visit, sheet)
+    lines = [line for line in file_lines(viewer.battle_file(sheet), words, journals.now()) if line not in notes]
     return visit.render(
         "campaign/battle.html",
         sheet_title(sheet, words),
         sheet=html([Bullets(sheet_lines(sheet, words))]),
         opponent=viewer.commands(sheet) and _opponent(visit, sheet),
-        clocks=html([Bullets(file_lines(viewer.battle_file(sheet), words, journals.now()))]),
-        notes=claim and claim_lines(visit, sheet, claim),
+        clocks=lines and html([Bullets(lines)]),
+        notes=notes,
+        odds=odds_card(visit, sheet),
+        links=dice_links(visit),
         actions=[action for action in actions if action["prominent"]],
         others=[action for action in actions if not action["prominent"]],
         uploads=_uploads(visit, subject_of(sheet)),
@@ -140,12 +158,13 @@ def result(visit: Visit, date: str, battle: str) -> HttpResponse:
 def _result_page(visit: Visit, subject: str) -> HttpResponse:
     if not (told := records.results(visit.viewer).get(subject)):
         raise Http404
-    body = summary(records.result_view(visit.viewer, subject), language())[1:] if visit.viewer.sees_history else []
+    seen = records.result_view(visit.viewer, subject) if visit.viewer.sees_history else None
     return visit.render(
         "campaign/battle.html",
         notice_sentence(told, visit.words),
         subtitle=_where_and_when(visit, subject),
-        result=html(body),
+        result=seen and html(summary(seen, language())[1:]),
+        thrown=seen and thrown(visit.wording(seen)),
         uploads=_uploads(visit, subject),
     )
 

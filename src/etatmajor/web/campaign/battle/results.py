@@ -10,7 +10,7 @@ from etatmajor import store
 from etatmajor.campaign import Result, Sheet
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import subject_of
-from etatmajor.store.club import claims
+from etatmajor.store.club import claims, dice_battles
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
@@ -139,7 +139,9 @@ def _report(visit: Visit, sheet: Sheet, earlier: Claim | None, choices: RetreatC
         _result_fields(visit, earlier or _kept(visit, sheet))
         | choices.fields()
         | {"file": screenshot_field(required=False)},
-        say(
+        say("Copy the points lost from the final screen. You have no opponent, so this settles the battle at once.")
+        if dice_battles.has_no_opponent(visit.viewer, sheet)
+        else say(
             "Copy the points lost from the final screen. The battle is settled as soon as your opponent confirms. "
             "Your retreats and pursuits stay secret."
         ),

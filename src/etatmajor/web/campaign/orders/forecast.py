@@ -1,13 +1,17 @@
 """What a side's orders may lead to, worked out on only what that side knows."""
 
+from typing import Any
+
 from django.http import HttpResponse
 
 from etatmajor.campaign import Attitude, Code, Order, Posture, Sighting, advice
+from etatmajor.campaign.legal_moves import Choice
 from etatmajor.core import InputError
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.club import orders
+from etatmajor.web.campaign.battle.odds import prospect_bar
 from etatmajor.web.campaign.orders.forms import orders_field
 from etatmajor.web.campaign.orders.receipts import Line, receipt_lines
 from etatmajor.web.campaign.orders.typed import standing_list
@@ -25,6 +29,32 @@ def warnings(visit: Visit) -> list[str]:
     formations = visit.own_words.view.formations
     found = visit.cached(("warnings", visit.viewer.own_side, visit.viewer.orders_key), lambda: _of_the_side(visit))
     return [line for key, line in found if visit.viewer.may_order(formations[key])]
+
+
+def planned_odds(visit: Visit) -> list[dict[str, Any]]:
+    """C30: a bar for each battle that the reader's orders would bring, if the enemy in sight stands and fights."""
+    words, side = visit.own_words, visit.viewer.own_side
+    if not words.view.settings.by_dice:
+        return []
+
+    def work_out() -> list[advice.Prospect]:
+        return advice.prospects(advice.expected(words.view, side, visit.own_orders.values())[0], side)
+
+    return [
+        prospect_bar(each, words, side)
+        for each in visit.cached(("prospects", side, visit.viewer.orders_key), work_out)
+        if any(visit.viewer.may_order(words.view.formations[key]) for key in each.sheet.keys(side))
+    ]
+
+
+def attack_odds(visit: Visit, key: str) -> dict[tuple[Choice, Attitude], advice.Prospect]:
+    """C30: for each move and attitude of a formation that would bring it to battle."""
+    seen = visit.own_words.view
+    if not seen.settings.by_dice:
+        return {}
+    return visit.cached(
+        ("attacks", key, visit.viewer.orders_key), lambda: advice.attacks(seen, key, visit.own_orders.values())
+    )
 
 
 def _of_the_side(visit: Visit) -> list[tuple[str, str]]:
@@ -51,11 +81,14 @@ def what_if(visit: Visit) -> HttpResponse:
         "enemy": orders_field(say("Your guess at the enemy's orders"), 4, required=False),
     }
     form, result, errors, lines = build_form(visit.request, fields), [], [], []
+    bars = []
     if form.is_valid():
         texts = {side: form.cleaned_data["own"], enemy: form.cleaned_data["enemy"]}
         try:
             after, receipts = orders.what_if(words.view, visit.own_orders, texts)
             result = summary(after, language(), attendance=False)[1:]
+            if after.settings.by_dice:
+                bars = [prospect_bar(each, words, side) for each in advice.prospects(after, side)]
             for name, receipt in receipts.items():
                 for level, text in receipt_lines(visit, receipt, texts[name], trial=True):
                     lines.append(Line(level, say("{why}: {text}", why=words.side(name), text=text)))
@@ -77,6 +110,7 @@ def what_if(visit: Visit) -> HttpResponse:
         submit=say("Try it"),
         back=visit.url("map"),
         result=html(result),
+        bars=bars,
         beside=[standing_list(visit, say("Orders in force"), lambda formation: formation.side == side)],
         enemies=_enemy_rows(words),
     )

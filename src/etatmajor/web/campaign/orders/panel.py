@@ -16,9 +16,10 @@ from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets
 from etatmajor.store.club.orders import Seen, give_orders
+from etatmajor.web.campaign.battle.odds import prospect_bar
 from etatmajor.web.campaign.maps import map_context
 from etatmajor.web.campaign.open_turn import formation_rows, lapsed_causes, turn_banner
-from etatmajor.web.campaign.orders.forecast import warnings
+from etatmajor.web.campaign.orders.forecast import attack_odds, planned_odds, warnings
 from etatmajor.web.campaign.orders.forms import attitude_field, bring_up_to_date, freshness_fields
 from etatmajor.web.campaign.orders.receipts import announce, conflict_cause, receipt_lines
 from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
@@ -45,6 +46,7 @@ def map_page(visit: Visit) -> HttpResponse:
         rows=rows,
         missing=any(row["missing"] for row in rows),
         warnings=html([Bullets(expected)] if expected else []),
+        bars=planned_odds(visit) if mine else [],
     )
 
 
@@ -123,7 +125,19 @@ def _order_page(visit: Visit, formation: Formation) -> HttpResponse:
         where=where,
         unsupplied=formation.key in (words.view.unsupplied or ()),
         groups=visit.cached(("moves", formation.key), lambda: _moves(formation, words)),
+        attacks=_attacks(visit, formation, f"{form['attitude'].value()}\t{form['move'].value()}"),
     )
+
+
+def _attacks(visit: Visit, formation: Formation, chosen: str) -> list[dict[str, Any]]:
+    """Each bar of odds, with the attitudes and moves that lead to it. The script shows that of the form's choice."""
+    found: list[dict[str, Any]] = []
+    for (move, attitude), prospect in attack_odds(visit, formation.key).items():
+        bar = prospect_bar(prospect, visit.own_words, formation.side)
+        if not (attack := next((each for each in found if each["bar"] == bar), None)):
+            found.append(attack := {"bar": bar, "orders": []})
+        attack["orders"].append(f"{attitude}\t{_value(move)}")
+    return [each | {"shown": chosen in each["orders"], "orders": json.dumps(each["orders"])} for each in found]
 
 
 def _give(visit: Visit, order: Order, form: forms.Form) -> None:

@@ -7,16 +7,18 @@ from etatmajor import store
 from etatmajor.campaign import Formation
 from etatmajor.core import GivenDice, Message, refusal
 from etatmajor.formats.values import dice_rolls
+from etatmajor.reports.campaign.by_dice import waiting_sentence
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.status import missing_table, orders_table
 from etatmajor.reports.campaign.wording import FRONTS
 from etatmajor.store import computer
 from etatmajor.store import journal as journals
-from etatmajor.store.club import records
+from etatmajor.store.club import dice_battles, records
 from etatmajor.store.club.models import Seat
 from etatmajor.store.club.schedule import arrivals
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.visibility import notices
+from etatmajor.web.campaign.battle.by_dice import dice_links
 from etatmajor.web.campaign.battle.pages import battle_list
 from etatmajor.web.campaign.open_turn import absence_warnings, lapsed_causes, turn_banner, without_order
 from etatmajor.web.campaign.orders.forms import turn_field
@@ -49,6 +51,7 @@ def desk(visit: Visit) -> HttpResponse:
         missing=html(missing_table([formation.key for formation in missing], words)),
         orders=html(orders_table(orders, words)),
         battles=battle_list(visit, front=front),
+        links=dice_links(visit),
         powers=[] if viewer.ended else power_links(visit),
     )
 
@@ -85,6 +88,7 @@ def publish(visit: Visit) -> HttpResponse:
         if viewer.read(computer.is_behind):  # it must not think under the lock
             raise refusal(Message("the campaign has just changed; send this again"))
         viewer.do(store.advance, dice=dice, turn=data["turn"])
+        viewer.do(dice_battles.roll_due)
 
     intro = say(
         "This resolves the turn of {turn} on every front, and gives both sides their reports. It can be undone.",
@@ -110,6 +114,8 @@ def _before_publishing(visit: Visit, missing: list[Formation]) -> list[str]:
     deadline, notes = visit.viewer.schedule.deadline, []
     if visit.takes_orders and deadline and deadline > journals.now():
         notes.append(say("The players still have until {time}.", time=visit.time(deadline)))
+    if waiting := waiting_sentence(visit.phase, visit.words):
+        notes.append(waiting)
     if missing:
         notes.append(say("Formations still without an order, in all: {count}", count=len(missing)))
     return notes + absence_warnings(visit, missing)

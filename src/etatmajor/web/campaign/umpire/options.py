@@ -15,7 +15,8 @@ from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
 from etatmajor.web.common.pages import Data, Fields, choice_field, language, reason_field, say, tick_field
 
-FIGURES = [name for name in LABELS if type(getattr(DEFAULTS, name, None)) is int]
+DICE_FIGURES = ("lopsided_percent", "overdue_days", "picked_battles", "choice_hours")  # they are on the policy's page
+FIGURES = [name for name in LABELS if type(getattr(DEFAULTS, name, None)) is int and name not in DICE_FIGURES]
 
 
 def label_of(setting: str) -> str:

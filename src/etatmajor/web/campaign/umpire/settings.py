@@ -15,7 +15,7 @@ from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.settings import CONVERTERS, DEFAULTS, ENTRY_CONVERTERS, OPEN_TABLES
 from etatmajor.reports.campaign.keywords import among, meaning
 from etatmajor.reports.campaign.settings import LABELS, WORDS, entry_name, value_text
-from etatmajor.web.campaign.umpire.options import FIGURES, date_field, label_of, settings_page
+from etatmajor.web.campaign.umpire.options import DICE_FIGURES, FIGURES, date_field, label_of, settings_page
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
 from etatmajor.web.common.fields import setting_field
 from etatmajor.web.common.pages import Data, Fields, say, text_field
@@ -23,6 +23,7 @@ from etatmajor.web.common.pages import Data, Fields, say, text_field
 _PAGES = {
     **dict.fromkeys([*FIGURES, "compare_strengths"], "figures"),
     **dict.fromkeys(["supply", "on_the_table"], "options"),
+    **dict.fromkeys(["by_dice", *DICE_FIGURES, "wait_for_battles"], "dice policy"),
     **dict.fromkeys(["replacements", "objectives", "end_date", "ends_by_itself"], "victory"),
 }
 

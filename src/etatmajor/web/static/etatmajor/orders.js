@@ -18,6 +18,7 @@ function draw() {
   if (chosen) {
     panel.querySelector("#outruns").hidden = !list().selectedOptions[0]?.hasAttribute("data-outruns");
     panel.querySelector("#unreachable").hidden = Boolean(list().value) || !tapped.length;
+    showOdds();
   }
   const orders = plan.orders.filter((order) => !chosen || order.formation !== plan.picked);
   const drawn = orders.map((order) => ({ ...order, colour: map.pieces.arrows[order.side] }));
@@ -43,6 +44,11 @@ function draw() {
     button.disabled = !moves().some((move) => move.by === button.dataset.way);
     button.parentElement.hidden = false;
   }
+}
+
+function showOdds() {
+  const order = `${list().form.elements.attitude.value}\t${list().value}`;
+  for (const odds of panel.querySelectorAll("[data-attack]")) odds.hidden = !JSON.parse(odds.dataset.attack).includes(order);
 }
 
 // With no move, the list asks for one, so that the form cannot be sent with a move other than the one that is meant.
@@ -135,6 +141,7 @@ panel.addEventListener("click", (event) => {
   } else if (event.target.dataset.way) pickWay(event.target.dataset.way);
 });
 panel.addEventListener("change", ({ target }) => {
+  if (target.name === "attitude") showOdds();
   if (target !== list() || !target.value) return;
   [way, tapped] = [parse(target.value).by, []];
   choose(moves().find((move) => move.option.selected));

@@ -1,0 +1,65 @@
+"""A battle's odds and its dice, as a page shows them. The templates are `odds.html` and `thrown.html`."""
+
+from typing import Any
+
+from etatmajor.campaign import Code, Odds
+from etatmajor.campaign.advice import Prospect
+from etatmajor.reports.campaign.by_dice import percent
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.web.common.pages import say
+
+
+def odds_bar(odds: Odds, words: Wording, side: str | None) -> dict[str, Any]:
+    """Win, draw and loss for that side; with none, each side's wins in the colour of its counters."""
+    first, second = sorted(words.view.sides, key=lambda each: each != side)
+    names = [say("Win"), say("Draw"), say("Lose")] if side else [words.side(first), say("Draw"), words.side(second)]
+    kinds = ("win", "draw", "loss") if side else ("first", "draw", "second")
+    throws = odds.wins[first], odds.draws, odds.wins[second]
+    return {
+        "parts": [
+            {
+                "kind": kind,
+                "start": sum(throws[:index]),
+                "throws": throws[index],
+                "label": say("{what} {percent}%", what=names[index], percent=percent(throws[index])),
+            }
+            for index, kind in enumerate(kinds)
+        ]
+    }
+
+
+def prospect_bar(prospect: Prospect, words: Wording, side: str) -> dict[str, Any]:
+    sheet, odds = prospect.sheet, prospect.odds
+    title = say(
+        "Estimated odds in {region}, for {formations}",
+        region=words.region(sheet.region),
+        formations=words.language.join(sheet.forces[side]),
+    )
+    notes = [
+        say(
+            "By dice, if the enemy is at full strength. You would lose about {points} points.", points=odds.losses[side]
+        )
+    ]
+    if prospect.if_entrenched:
+        notes.append(
+            say("If it is entrenched, you win {percent}%.", percent=percent(prospect.if_entrenched.wins[side]))
+        )
+    return odds_bar(odds, words, side) | {"title": title, "note": " ".join(notes)}
+
+
+def thrown(words: Wording) -> list[dict[str, Any]]:
+    """Each side's die and bonus, if that view is of a battle settled by dice."""
+    found = next((ruling.facts for ruling in words.view.rulings if ruling.code == Code.ROLLED), None)
+    if found is None:
+        return []
+    totals = {side: found["dice"][side] + found["bonuses"][side] for side in words.view.sides}
+    return [
+        {
+            "side": words.side(side),
+            "die": found["dice"][side],
+            "bonus": found["bonuses"][side],
+            "total": total,
+            "wins": total > min(totals.values()),
+        }
+        for side, total in totals.items()
+    ]
