@@ -112,9 +112,10 @@ def test_the_json_of_a_view_holds_no_enum():
     assert repr(data) == repr(json.loads(json.dumps(data)))
 
 
-def test_the_end_of_a_turn_keeps_every_other_field_of_a_formation():
+def test_a_changed_formation_is_what_replace_would_give():
     formation = Formation(**{field.name: field.name for field in fields(Formation) if field.init})
-    assert formation.after_turn("2", True, 1) == replace(formation, region="2", entrenched=True, still=1, caught=False)
+    assert vars(formation.changed(region="2", still=1)) == vars(replace(formation, region="2", still=1))
+    assert formation.region == "region"
 
 
 def test_each_ruling_has_the_facts_of_its_code():

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from etatmajor.campaign.model.battle import Battle
 from etatmajor.campaign.model.map import Map
@@ -33,7 +34,7 @@ class StandingOrder:
     turns: int = 0  # for which it has run with no word from its officer
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Formation:
     """C1. Its size is nominal, and its strength is its men and its materiel."""
 
@@ -59,12 +60,11 @@ class Formation:
     def __post_init__(self) -> None:
         object.__setattr__(self, "key", f"{self.side}/{self.number}")
 
-    def after_turn(self, region: str | None, entrenched: bool, still: int) -> "Formation":
-        """The fields are spelt out, since `dataclasses.replace` would slow a whole turn by a twentieth."""
-        return Formation(
-            self.side, self.number, self.type, self.size, self.men, self.materiel, region, self.officer, self.rank,
-            entrenched, still, self.idle, self.excused, False, self.voyage, self.standing, self.computer,
-        )  # fmt: skip
+    def changed(self, **values: Any) -> "Formation":
+        """As `dataclasses.replace`, for any field but the side and the number. That would slow a turn by a third."""
+        other = object.__new__(Formation)
+        object.__setattr__(other, "__dict__", self.__dict__ | values)
+        return other
 
     @property
     def strength(self) -> int:

@@ -1,7 +1,6 @@
 """C5: participation points, and formations that are left without orders. C31: those that the computer plays."""
 
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
+from collections.abc import Collection, Mapping
 
 from etatmajor.campaign.model.orders import Order
 from etatmajor.campaign.model.position import Formation, Position
@@ -30,11 +29,13 @@ def has_player(formation: Formation, settings: Settings, seated: Collection[str]
 def participation(position: Position, orders: Mapping[str, Order], absent: list[str]) -> dict[str, tuple[str, ...]]:
     """An order that no one typed (C31) earns nothing, but does not cost the point that the officer's others earn."""
 
-    def officers(keys: Iterable[str]) -> set[tuple[str, str]]:
-        return {(f.side, f.officer) for key in keys if (f := position.formations[key]).officer}
-
-    earned = sorted(officers(key for key, order in orders.items() if not order.source) - officers(absent))
-    return {side: tuple(name for own, name in earned if own == side) for side in position.sides}
+    earned: dict[str, set[str | None]] = {side: set() for side in position.sides}
+    for key, order in orders.items():
+        if not order.source:
+            earned[order.side].add(position.formations[key].officer)
+    for formation in map(position.formations.__getitem__, absent):
+        earned[formation.side].discard(formation.officer)
+    return {side: tuple(sorted(filter(None, names))) for side, names in earned.items()}
 
 
 def turns_left(formation: Formation, settings: Settings) -> int | None:
@@ -49,12 +50,12 @@ def turns_left(formation: Formation, settings: Settings) -> int | None:
 def count_absences(board: Board, orders: Mapping[str, Order], absent: list[str]) -> None:
     for key, order in orders.items():
         if (piece := board.pieces[key]).formation.idle and not order.source:
-            piece.formation = replace(piece.formation, idle=0)
+            piece.formation = piece.formation.changed(idle=0)
     for key in absent:
         piece = board.pieces[key]
         if piece.formation.excused or not piece.formation.officer or computer_plays(piece.formation, board.settings):
             continue
-        piece.formation = replace(piece.formation, idle=piece.formation.idle + 1)
+        piece.formation = piece.formation.changed(idle=piece.formation.idle + 1)
         if piece.formation.idle >= board.settings.absence_turns and "spared" not in piece.verdicts:
             board.rule("C5", Code.DISSOLVED, piece, region=piece.region, turns=piece.formation.idle)
             board.remove(piece)

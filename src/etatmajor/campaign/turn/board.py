@@ -3,16 +3,18 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+from operator import attrgetter
 from typing import Any, Unpack
 
 from etatmajor.campaign.model.orders import Posture, Way
 from etatmajor.campaign.model.outcome import Move, MoveKind
 from etatmajor.campaign.model.position import Formation, Position
 from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts
+from etatmajor.campaign.model.settings import Settings
 from etatmajor.core import Ruling
 
 NEVER = (math.inf, math.inf)  # the time of an order that was not given
+_DISCREET, _LAND = Posture.DISCREET, Way.LAND  # an enum is slow to look in
 
 
 class Piece:
@@ -20,34 +22,34 @@ class Piece:
 
     __slots__ = (
         "by", "came_from", "claim", "concerted", "formation", "key", "manoeuvre", "moved", "path", "place", "points",
-        "posted", "posture", "region", "side", "size", "verdicts", "withdrew",
+        "posted", "posture", "region", "side", "size", "territorial", "verdicts", "withdrew",
     )  # fmt: skip
 
-    def __init__(self, formation: Formation, position: Position) -> None:
+    def __init__(self, formation: Formation, settings: Settings) -> None:
         self.formation = formation
         self.key = formation.key
         self.side = formation.side
         self.size = formation.size
-        self.manoeuvre = position.settings.manoeuvre[formation.type]
+        self.manoeuvre = settings.manoeuvre[formation.type]
+        self.territorial = formation.territorial
         self.region = formation.region
         # C4: what it does with no order.
-        self.posture = Posture.DISCREET
+        self.posture = _DISCREET
         self.concerted = False
-        self.by = Way.LAND
+        self.by = _LAND
         self.path: tuple[str, ...] = ()
         self.posted: tuple[float, float] = NEVER
         # C6: the lower claim goes first, and equal claims are a tie. No two places are equal.
         self.claim: tuple[Any, ...] = ()
         self.place = 0
-        self.points = position.settings.movement_points
+        self.points = settings.movement_points
         self.moved = False
         self.withdrew = False
         self.verdicts: tuple[str, ...] = ()  # the umpire's
         self.came_from: str | None = None  # the region that it last left by land
 
 
-def by_place(piece: Piece) -> int:
-    return piece.place
+by_place = attrgetter("place")
 
 
 class Board:
@@ -56,9 +58,10 @@ class Board:
         self.settings = position.settings
         self.regions = position.map.regions
         self.owners = dict(position.owners)
+        self.changed_hands: set[str] = set()
         self.at_war = set(position.at_war)
         self.continued = set(position.continued)
-        self.pieces = {key: Piece(formation, position) for key, formation in position.formations.items()}
+        self.pieces = {key: Piece(formation, self.settings) for key, formation in position.formations.items()}
         self.stacks: defaultdict[str, list[Piece]] = defaultdict(list)
         self.rulings: list[CampaignRuling] = []
         self.moves: list[Move] = []
@@ -81,7 +84,7 @@ class Board:
         self.moves.append(Move(piece.key, kind, (piece.region, region)))
         self.put(piece, region)
         piece.withdrew = True
-        piece.formation = replace(piece.formation, region=region, entrenched=False, still=0)
+        piece.formation = piece.formation.changed(region=region, entrenched=False, still=0)
 
     def remove(self, piece: Piece) -> None:
         self.put(piece, None)
@@ -91,16 +94,16 @@ class Board:
         return sum(piece.size for piece in self.stacks.get(region, ()) if piece.side == side)
 
     def holds_both(self, region: str) -> bool:
-        stack = self.stacks.get(region, ())
-        return len(stack) > 1 and any(piece.side != stack[0].side for piece in stack)
+        return len({piece.side for piece in self.stacks.get(region, ())}) > 1
 
     def owns_neighbour(self, side: str, region: str) -> bool:
-        return any(self.owners[other] == side for other in self.regions[region].borders)
+        return side in map(self.owners.__getitem__, self.regions[region].borders)
 
     def order_by_claim(self, pieces: Iterable[Piece]) -> list[Piece]:
         """C6: give the pieces their places. A tie goes to the lower number, then to the side listed first."""
         second = self.position.sides[1]
-        ordered = sorted(pieces, key=lambda piece: (*piece.claim, piece.formation.number, piece.side == second))
+        ordered = sorted(pieces, key=lambda piece: 2 * piece.formation.number + (piece.side == second))
+        ordered.sort(key=attrgetter("claim"))
         for place, piece in enumerate(ordered):
             piece.place = place
         return ordered

@@ -14,17 +14,18 @@ def take_control(board: Board, present: Iterable[tuple[str | None, str]] | None 
         if region and holders.setdefault(region, side) != side:
             holders[region] = None
     for region, holder in holders.items():
-        if holder and holder != board.owners[region] and region not in board.at_war:
+        if holder != board.owners[region] and holder and region not in board.at_war:
             if holder == board.position.owners[region]:
                 # Owners are public only between commands: this would give away a route.
                 board.tell((), "C10", Code.RETAKEN, region=region, side=holder)
             board.owners[region] = holder
+            board.changed_hands.add(region)
     board.continued = {region for region in board.continued if holders.get(region, "") is None}  # C24
 
 
 def announce_control(board: Board) -> None:
     before = board.position.owners
-    for region in sorted((name for name, owner in board.owners.items() if owner != before[name]), key=id_order):
+    for region in sorted((name for name in board.changed_hands if board.owners[name] != before[name]), key=id_order):
         board.tell(board.position.sides, "C10", Code.TAKEN, region=region, side=board.owners[region])
 
 

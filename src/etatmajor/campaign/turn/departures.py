@@ -11,7 +11,7 @@ from etatmajor.core import Dice
 
 
 def cut_at_war(board: Board, pieces: list[Piece]) -> None:
-    for piece in pieces:
+    for piece in pieces if board.at_war else ():
         for step, region in enumerate(piece.path):
             if region in board.at_war:
                 piece.path = piece.path[:step]

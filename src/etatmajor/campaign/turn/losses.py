@@ -1,7 +1,6 @@
 """C25: sharing out the points lost."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from etatmajor.campaign.model.rulings import Code, Loss
 from etatmajor.campaign.turn.board import Board, Piece
@@ -12,7 +11,7 @@ def take_loss(piece: Piece, points: int) -> Loss:
     formation = piece.formation
     men = (2 * points * formation.men + formation.strength) // (2 * formation.strength)
     if points:
-        piece.formation = replace(formation, men=formation.men - men, materiel=formation.materiel - (points - men))
+        piece.formation = formation.changed(men=formation.men - men, materiel=formation.materiel - (points - men))
     return {"men": men, "materiel": points - men, "total": points, "left": piece.formation.strength}
 
 

@@ -1,7 +1,6 @@
 """C7 to C12: make the moves that are left once C9 has made its cuts."""
 
 from collections.abc import Collection
-from dataclasses import replace
 
 from etatmajor.campaign.model.orders import Attitude, Way
 from etatmajor.campaign.model.outcome import Move, MoveKind
@@ -17,8 +16,8 @@ def move_everyone(board: Board, pieces: list[Piece], slow: Collection[str]) -> N
     traffic = Traffic(pieces, board.settings.movement_points, slow)
     cut_to_fit(board, traffic)
     for step in range(1, traffic.steps):
-        take_control(board, [(track.at[step], track.side) for track in traffic.tracks])
-    for track in traffic.tracks:
+        take_control(board, [(track.at[step], track.side) for track in traffic.tracks] + traffic.aside)
+    for track in traffic.moving:
         piece = track.piece
         if not piece.path:
             continue
@@ -39,7 +38,7 @@ def _march(board: Board, traffic: Traffic, track: Track) -> None:
     crossed = tried if track.crossed(tried) else tried - 1
     piece.points -= tried
     if crossed:
-        route = tuple(region for region in track.route[: crossed + 1] if region)
+        route = (piece.region or "", *piece.path[:crossed])
         piece.came_from = route[-2]
         board.moves.append(Move(piece.key, MoveKind.LAND, route))
     here = track.route[crossed]
@@ -63,7 +62,7 @@ def _travel(board: Board, track: Track) -> None:
     attitude = Attitude.CONCERTED if piece.concerted else Attitude.AUTONOMOUS
     voyage = Voyage(start, to, piece.posture, attitude) if track.slow else None
     if voyage != piece.formation.voyage:
-        piece.formation = replace(piece.formation, voyage=voyage)
+        piece.formation = piece.formation.changed(voyage=voyage)
     if piece.by == Way.AIR:
         board.rule("C12", Code.DROPPED, piece, region=to)
     else:

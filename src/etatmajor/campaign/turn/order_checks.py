@@ -1,6 +1,7 @@
 """C4: which orders stand, and why the others are refused."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 
 from etatmajor.campaign.model.map import NEUTRAL
 from etatmajor.campaign.model.orders import ATTITUDES, POSTURES, WAYS, Order, Refusal, Standing, Way
@@ -31,7 +32,7 @@ def standing_orders(position: Position, given: Iterable[Order | Refusal]) -> tup
         else:
             valid.append(order)
     standing: dict[str, Order] = {}
-    for order in sorted(valid, key=lambda order: order.posted):
+    for order in sorted(valid, key=attrgetter("posted")):
         key = order.key
         if order.source and key in standing and not standing[key].source:  # C31: a typed order comes first
             continue
@@ -88,6 +89,8 @@ def _bad_standing_order(position: Position, formation: Formation, order: Order) 
 
 
 def _malformed(order: Order) -> Fault | None:
+    if order.posture in POSTURES and order.attitude in ATTITUDES and order.by in WAYS:
+        return None
     for value, choices in ((order.posture, POSTURES), (order.attitude, ATTITUDES), (order.by, WAYS)):
         if value not in choices:
             return with_hint(Message("unknown value {value}", value=value), value, choices), "C4"
@@ -108,6 +111,8 @@ def _unavailable(position: Position, formation: Formation) -> Fault | None:
 
 
 def _bad_move(position: Position, formation: Formation, order: Order) -> Fault | None:
+    if not order.to and order.by == Way.LAND:
+        return None
     for region in order.to:
         if region not in position.owners:
             return Message("unknown region {region}", region=region), "C4"

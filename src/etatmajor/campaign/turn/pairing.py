@@ -1,6 +1,7 @@
 """C18: which forces fight which."""
 
 from itertools import pairwise
+from operator import attrgetter
 
 from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece, by_place
@@ -20,6 +21,8 @@ def pair_off(board: Board, regions: list[str]) -> dict[str, list[Pairing]]:
         pairings[region] = list(zip(lists[0], lists[1], strict=False))
         battles = len(pairings[region])
         for forces in lists:
+            if len(forces) == battles == 1:
+                continue
             unpaired += [(piece, forces[0]) for force in forces[battles:] for piece in force]
             for first, second in pairwise(forces[: battles + 1]):
                 if not first[0].concerted:
@@ -35,15 +38,23 @@ def pair_off(board: Board, regions: list[str]) -> dict[str, list[Pairing]]:
 
 
 def _forces(board: Board, region: str, side: str) -> list[Force]:
-    stack = sorted(board.stacks[region], key=by_place)
-    garrison = [piece for piece in stack if piece.side == side and piece.formation.territorial]
-    field = [piece for piece in stack if piece.side == side and not piece.formation.territorial]
-    autonomous = sorted((piece for piece in field if not piece.concerted), key=lambda piece: piece.posted)
-    forces = [force for force in ([piece for piece in field if piece.concerted], *([p] for p in autonomous)) if force]
-
-    attacked = any(piece.moved for piece in stack if piece.side != side)
-    listed = [force for force in forces if attacked or any(piece.moved for piece in force)]
-    aside = [piece for force in forces if force not in listed for piece in force]
+    garrison: Force = []
+    concerted: Force = []
+    autonomous: Force = []
+    attacked = False
+    for piece in sorted(board.stacks[region], key=by_place):
+        if piece.side != side:
+            attacked |= piece.moved
+        else:
+            (garrison if piece.territorial else concerted if piece.concerted else autonomous).append(piece)
+    aside: Force = []
+    listed = [concerted] if concerted else []
+    if autonomous:
+        listed += ([piece] for piece in sorted(autonomous, key=attrgetter("posted")))
+    for force in () if attacked else [*listed]:
+        if not any(piece.moved for piece in force):
+            listed.remove(force)
+            aside += force
     if listed:
         listed[0] += garrison
     elif attacked:

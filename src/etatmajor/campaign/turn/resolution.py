@@ -84,13 +84,15 @@ def _take_verdicts(board: Board, verdicts: list[Verdict]) -> None:
 
 def _take_orders(board: Board, orders: Mapping[str, Order]) -> list[Piece]:
     """Tell each piece what it is to do, and return them all in processing order (C6)."""
+    concerted = Attitude.CONCERTED
     for key, order in orders.items():
         piece = board.pieces[key]
-        piece.posture, piece.concerted = POSTURES[order.posture], order.attitude == Attitude.CONCERTED
+        piece.posture, piece.concerted = POSTURES[order.posture], order.attitude == concerted
         piece.by, piece.path, piece.posted = WAYS[order.by], order.to, order.posted
+    ease = {terrain: place for place, terrain in enumerate(board.settings.terrains)}
     for piece in board.pieces.values():
-        formation, origin = piece.formation, piece.region
-        if formation.territorial or formation.caught:
+        formation, origin, verdicts = piece.formation, piece.region, piece.verdicts
+        if piece.territorial or formation.caught:
             piece.posture, piece.concerted = Posture.HEROIC, True
         if formation.caught:
             piece.moved, piece.points = True, 0
@@ -98,9 +100,11 @@ def _take_orders(board: Board, orders: Mapping[str, Order]) -> list[Piece]:
             piece.posture, piece.concerted = POSTURES[voyage.posture], voyage.attitude == Attitude.CONCERTED
             piece.by, piece.path, origin = Way.SEA, (voyage.to,), voyage.port
         assert origin is not None
-        terrain = board.settings.terrains.index(board.regions[origin].terrain)
-        by_the_rule = (-piece.manoeuvre, -piece.size, terrain, -formation.rank, *piece.posted)
-        piece.claim = ("priority" not in piece.verdicts, *by_the_rule, "first" not in piece.verdicts)
+        terrain, (time, line) = ease[board.regions[origin].terrain], piece.posted
+        piece.claim = (
+            "priority" not in verdicts, -piece.manoeuvre, -piece.size, terrain, -formation.rank, time, line,
+            "first" not in verdicts,
+        )  # fmt: skip
     return board.order_by_claim(board.pieces.values())
 
 
@@ -108,7 +112,7 @@ def _fight(board: Board) -> list[Battle]:
     regions = regions_in_contact(board)
     continued = board.continued.intersection(regions)
     board.continued -= continued
-    withdraw_the_unwilling(board, regions, unsupplied(board.position))
+    withdraw_the_unwilling(board, regions, unsupplied(board.position) if regions else ())
     pairings = pair_off(board, regions)
     take_control(board)
     battles = [
@@ -131,4 +135,4 @@ def _at_turn_end(board: Board, piece: Piece, fighting: bool) -> Formation:
         entrenched, still = True, 0
     if not stirred and (entrenched, still) == (formation.entrenched, formation.still):
         return formation
-    return formation.after_turn(piece.region, entrenched, still)
+    return formation.changed(region=piece.region, entrenched=entrenched, still=still, caught=False)

@@ -1,12 +1,14 @@
 """C9: cut orders, the first in processing order each time, until everyone fits."""
 
 import heapq
-from collections import defaultdict
+from operator import attrgetter
 from typing import NamedTuple
 
 from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board
 from etatmajor.campaign.turn.traffic import Track, Traffic
+
+_size = attrgetter("piece.size")
 
 
 class Excess(NamedTuple):
@@ -20,7 +22,8 @@ class Excess(NamedTuple):
 
 
 def cut_to_fit(board: Board, traffic: Traffic) -> None:
-    crowds = _crowds(board, traffic)
+    if not (crowds := _crowds(board, traffic)):
+        return
     latest = {region: _first_excess(board, crowds[region], region) for region in crowds}
     queue = sorted(filter(None, latest.values()))
     tracks = {track.piece.place: track for track in traffic.tracks}
@@ -45,14 +48,12 @@ def _limit(board: Board, step: int) -> int:
 
 def _crowds(board: Board, traffic: Traffic) -> dict[str, list[list[Track]]]:
     """By region, each side's tracks that would not all fit there. No other region needs looking at."""
-    loads: defaultdict[tuple[str, str], int] = defaultdict(int)
-    for track in traffic.tracks:
-        for region in track.regions:
-            loads[region, track.side] += track.piece.size
-    crowds = defaultdict(list)
-    for (region, side), load in loads.items():
-        if load > board.settings.stack_limit:
-            crowds[region].append([track for track in traffic.near[region] if track.side == side])
+    limit, crowds = board.settings.stack_limit, {}
+    for region, near in traffic.near.items():
+        if region and sum(map(_size, near)) > limit:
+            sides = ([track for track in near if track.side == side] for side in board.position.sides)
+            if crowded := [tracks for tracks in sides if sum(map(_size, tracks)) > limit]:
+                crowds[region] = crowded
     return crowds
 
 

@@ -5,10 +5,13 @@ front linear in its size.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from typing import cast
 
 from etatmajor.campaign.model.orders import Way
 from etatmajor.campaign.turn.board import Piece
+
+_LAND = Way.LAND  # an enum is slow to look in
 
 
 class Track:
@@ -20,9 +23,10 @@ class Track:
         self.piece = piece
         self.side = piece.side
         self.slow = slow
-        self.by_land = piece.by == Way.LAND
-        self.route = (piece.region, *piece.path)  # as ordered: cuts shorten only `piece.path`
-        self.regions = tuple(dict.fromkeys(filter(None, self.route)))  # a set would be four times the size
+        self.by_land = piece.by is _LAND
+        self.route = route = (piece.region, *piece.path)  # as ordered: cuts shorten only `piece.path`
+        is_plain = piece.region and (not piece.path or len({*route}) == len(route))
+        self.regions = cast("tuple[str, ...]", route if is_plain else tuple(dict.fromkeys(filter(None, route))))
         self.at = [piece.region] * (steps + 1)
         self.tries = [False] * (steps + 1)  # to cross a border
 
@@ -37,24 +41,28 @@ class Traffic:
     def __init__(self, pieces: list[Piece], steps: int, slow: Collection[str]) -> None:
         """The pieces are in processing order, and so is every list here."""
         self.steps = steps
-        self.tracks = [Track(piece, steps, piece.key in slow) for piece in pieces]
+        busy = {region for piece in pieces if piece.path for region in (piece.region, *piece.path)}
+        self.tracks = [Track(piece, steps, piece.key in slow) for piece in pieces if piece.region in busy]
+        self.aside = [(piece.region, piece.side) for piece in pieces if piece.region not in busy]  # no one meets them
         self.near: defaultdict[str | None, list[Track]] = defaultdict(list)  # all who might be in a region
         self._contested: set[str | None] = set()  # where both sides might be
         for track in self.tracks:
             for region in track.regions:
-                self.near[region].append(track)
-                if track.side != self.near[region][0].side:
+                (near := self.near[region]).append(track)
+                if track.side != near[0].side:
                     self._contested.add(region)
-        moving = [track for track in self.tracks if track.piece.path]
+        self.moving = [track for track in self.tracks if track.piece.path]
         for step in range(1, steps + 1):
-            self._step(moving, step)
+            self._step(self.moving, step)
 
     def replay(self, cut: Track) -> set[str]:
         """Play out again after a cut. Return the regions whose stacks may have changed."""
         regions = set(cut.regions)
         for step in range(1, self.steps + 1):
             ordered = {track for region in regions for track in self.near[region] if len(track.route) > 1}
-            changed = self._step(ordered, step)
+            before = [(track, track.tries[step], track.at[step]) for track in ordered]
+            self._step(ordered, step)
+            changed = (track for track, tried, was in before if track.tries[step] != tried or track.at[step] != was)
             regions.update(region for track in changed for region in track.regions)
         return regions
 
@@ -81,14 +89,12 @@ class Traffic:
             return None
         return opposed[0], next(other for other in opposed if other.side != opposed[0].side)
 
-    def _step(self, tracks: Iterable[Track], step: int) -> list[Track]:
-        """Make one step, all at once. Return those that it changed."""
-        before = [(track, track.tries[step], track.at[step]) for track in tracks]
-        for track, _, _ in before:
+    def _step(self, tracks: Collection[Track], step: int) -> None:
+        """Make one step, all at once."""
+        for track in tracks:
             track.tries[step] = self._tries(track, step)
-        for track, _, _ in before:
+        for track in tracks:
             track.at[step] = self._reaches(track, step)
-        return [track for track, tried, was in before if track.tries[step] != tried or track.at[step] != was]
 
     def _tries(self, track: Track, step: int) -> bool:
         piece = track.piece

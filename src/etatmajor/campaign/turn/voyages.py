@@ -40,10 +40,10 @@ def _reached(
 ) -> Iterator[tuple[str, tuple[int, str]]]:
     """Each sea that can be reached, with the worst on the way to it, mildest first."""
     seas, settings = position.map.seas, position.settings
-    straits = [s for s in position.map.straits.values() if (slow or not s.slow) and is_open(position, s, side)]
+    season = settings.season(position.date)
 
     def weather(sea: str) -> tuple[int, str]:
-        return settings.sea_modifiers[seas[sea].weather][settings.season(position.date)], sea
+        return settings.sea_modifiers[seas[sea].weather][season], sea
 
     queue = sorted((weather(sea), sea) for sea in starts)
     seen = set()
@@ -52,8 +52,13 @@ def _reached(
         if sea not in seen:
             seen.add(sea)
             yield sea, worst
-            for other in (*seas[sea].joins, *(end for s in straits if sea in s.seas for end in s.seas)):
-                heapq.heappush(queue, (max(worst, weather(other)), other))
+            beyond = seas[sea].joins
+            for strait in position.map.straits.values():
+                if sea in strait.seas and (slow or not strait.slow) and is_open(position, strait, side):
+                    beyond += strait.seas
+            for other in beyond:
+                if other not in seen:
+                    heapq.heappush(queue, (max(worst, weather(other)), other))
 
 
 def within_flight(position: Position, start: str, to: str) -> bool:
