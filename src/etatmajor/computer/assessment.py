@@ -4,6 +4,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cache
+from statistics import median
 
 from etatmajor.campaign import NEUTRAL, Formation, Position
 from etatmajor.campaign.aftermath.by_dice import POWER_SCALE, formation_power
@@ -13,10 +14,14 @@ from etatmajor.campaign.turn.voyages import seas_reached
 
 HORIZON = 8  # the most turns that it looks ahead to
 INFLUENCE = (1.0, 0.85, 0.6, 0.3, 0.12)  # the share of a formation's strength that counts that many borders away
+REACH, PRIZE_REACH = (1, 1, 0.15, 0), (1, 1, 0.9, 0.5)  # how open a region lies, by its distance from the enemy
 GROUND = 0.06  # a plain region, against the average objective
 KEEPING = 0.8  # each later turn of a region's score counts this much of the one before
 ARMY = 0.8  # an army, against all the score that is within its reach
-PLACING = 2.0  # how much it matters where a formation stands
+PLACING = 2.8  # how much it matters where a formation stands
+HINTERLAND = 0.25  # the share of its neighbours that falls with a region
+DEEP = 0.25  # what ground is worth in the depths of the enemy's land
+FRONT = 0.3  # the backing of an enemy region just across a straight front
 MARCH, VOYAGE = 0.85, 0.65  # what is left of a place's attraction one border, or one voyage, away
 
 
@@ -43,15 +48,20 @@ class Assessment:
         self.present = 1.0  # this turn is scored before its battles, but for the last (C34)
         if self.settings.ends_by_itself and not self.turns_left:
             self.present, self.future = 0.0, 1.0
-        self.plain, self.worth = self._worth(take)
+        self.backing = self._backing()
+        self.prizes, self.worth = self._worth(take)
+        self.hinterland = self._hinterland()
         self.unit = self.settings.stack_limit / 3.5  # a usual formation
         self.influence = self._influence(presence)
-        self.threat = {each: self._threat(position.enemy_of(each)) for each in position.sides}
+        self.threat: dict[str, dict[str, float]] = {}  # these are by the side that is in danger
+        self.exposure: dict[str, dict[str, float]] = {}
+        for each in position.sides:
+            self.threat[each], self.exposure[each] = self._danger(position.enemy_of(each))
         self.point = self._point()
         self.pull = {each: self._pull(each) for each in position.sides}
 
     def is_prize(self, region: str) -> bool:
-        return self.worth[region] > 1.5 * self.plain
+        return region in self.prizes
 
     def power(self, formation: Formation, region: str, by_air: bool = False) -> float:
         """C30, in points, if it fights there."""
@@ -79,26 +89,52 @@ class Assessment:
             found |= dict.fromkeys(ring, distance)
         return found
 
-    def _worth(self, take: str | None) -> tuple[float, dict[str, float]]:
-        """For each turn that it is held: a plain region, and every region."""
-        objectives = {name: points for name, points in self.settings.objectives.items() if points}
-        usual = sum(objectives.values()) / len(objectives) if objectives else 3.0
-        plain = GROUND * usual if objectives else 1.0
-        worth = {}
+    def _backing(self) -> dict[str, dict[str, float]]:
+        """By side, the share of the land within two borders of each region that is its own."""
+        owners, shares = self.position.owners, {}
+        for name in self.land:
+            around = [(other, 3 - distance) for other, distance in self.near(name).items() if distance < 3]
+            own = sum(weight for other, weight in around if owners[other] == self.side)
+            shares[name] = own / sum(weight for _, weight in around)
+        return {self.side: shares, self.enemy: {name: 1 - share for name, share in shares.items()}}
+
+    def _worth(self, take: str | None) -> tuple[set[str], dict[str, float]]:
+        """The regions that matter, and what each region is worth for each turn that it is held.
+
+        Ground that scores nothing by itself is worth less the deeper it lies in the enemy's land, where it could not be
+        kept. That is what makes the computer hold a front, instead of scattering on raids.
+        """
+        objectives, backing = self.settings.objectives, self.backing[self.side]
+        usual = sum(objectives.values()) / len(objectives) if any(objectives.values()) else 0
+        extra = {name: float(points) for name, points in objectives.items() if points}
+        for regions in self.settings.sudden_end.values():
+            extra |= {name: extra.get(name, 0) + 4 * (usual or 3) / len(regions) for name in regions}
+        if take:
+            extra[take] = extra.get(take, 0) + 6 * (usual or 3)
+        has_front = any(backing[name] > FRONT / 2 for name in self.land if self.position.owners[name] == self.enemy)
+        prizes, worth = set(extra), {}
         for name in self.land:
             region = self.regions[name]
-            feeds = region.depot and (self.position.supply or not objectives)
-            worth[name] = (
-                plain
-                + objectives.get(name, 0)
-                + usual * (0.5 * bool(feeds) + 0.3 * region.stronghold * (not objectives))
-            )
-        for regions in self.settings.sudden_end.values():
-            for name in worth.keys() & regions:
-                worth[name] += 4 * usual / len(regions)
-        if take in worth:
-            worth[take] += 6 * usual
-        return plain, worth
+            if usual:
+                ground, more = GROUND * usual, 0.5 * usual * bool(region.depot and self.position.supply)
+            else:
+                ground, more = 1.0, 1.5 * region.depot + 1.0 * region.stronghold
+            kept = min(1, DEEP + 1.5 * max(backing[name], 0 if has_front else FRONT)) if self.turns_left else 1
+            worth[name] = (ground + more) * kept + extra.get(name, 0)
+            prizes |= {name} if more else set()
+        return prizes, worth
+
+    def _hinterland(self) -> dict[str, dict[str, float]]:
+        """By side, the worth that lies open to the enemy once it is in each region of the front."""
+        owners = self.position.owners
+        return {
+            side: {
+                name: HINTERLAND * sum(self.worth[each] for each in self.regions[name].borders if owners[each] == side)
+                for name in self.land
+                if owners[name] == side and self.position.enemy_of(side) in map(owners.get, self.regions[name].borders)
+            }
+            for side in self.position.sides
+        }
 
     def _influence(self, presence: Mapping[str, float]) -> dict[str, defaultdict[str, float]]:
         """By side and region, the strength that could be brought there before long."""
@@ -110,16 +146,20 @@ class Assessment:
                     field[name] += strength * INFLUENCE[distance]
         return influence
 
-    def _threat(self, attacker: str) -> dict[str, float]:
-        """The force that each region may have to face next turn. Any coast may see a small landing."""
+    def _danger(self, attacker: str) -> tuple[dict[str, float], dict[str, float]]:
+        """The force that could fall on each region next turn, and how open the region lies to it, from 0 to 1."""
+        owners, present = self.position.owners, self.position.occupied[attacker]
         seas = {sea for port in self._ports(attacker) for sea in self.seas(attacker, port)}
-        landing, limit = 0.15 * self.unit, self.settings.stack_limit
-        return {
-            name: min(
-                limit, 0.6 * self.influence[attacker][name] + landing * (not seas.isdisjoint(self.regions[name].seas))
-            )
-            for name in self.land
-        }
+        threat, exposure = {}, {}
+        for name in self.land:
+            region, is_prize = self.regions[name], self.is_prize(name)
+            gaps = (gap for other, gap in self.near(name).items() if owners[other] == attacker or other in present)
+            gap = min(next(gaps, len(REACH)), len(REACH) - 1)
+            raid = is_prize and (not seas.isdisjoint(region.seas) or attacker in map(owners.get, region.air_links))
+            threat[name] = min(self.settings.stack_limit, 0.6 * self.influence[attacker][name] + raid * self.unit)
+            reach = max((PRIZE_REACH if is_prize else REACH)[gap], 0.7 * raid)
+            exposure[name] = reach * min(1, threat[name] / self.unit)
+        return threat, exposure
 
     def _ports(self, side: str) -> list[str]:
         return [name for name in self.land if self.regions[name].port and self.position.owners[name] == side]
@@ -140,27 +180,33 @@ class Assessment:
         for name in self.land:
             owned = self.position.owners[name] == side
             own, other = ours[name] + self.unit, theirs[name] + self.unit * (not owned)
-            doubt = max(own * other / (own + other) ** 2, 0.12 * (not owned))
-            gain = PLACING * self.worth[name] * self.future * doubt / (own + self.unit)
+            doubt = own * other / (own + other) ** 2
+            doubt = doubt * self.exposure[side][name] if owned else max(doubt, 0.12)
+            gain = PLACING * self.worth[name] * self.future * doubt / (own + 3 * self.unit)
             for place, distance in self.near(name).items() if gain else ():
                 if distance <= 2 * self.turns_left:
                     pull[place] += gain * INFLUENCE[distance]
-        self._spread(pull)
+        # A hot spot calls on those near it, and not on the whole front.
+        front = [
+            pull[name] for name in self.land if self.exposure[side][name] > 0.5 and name in self.position.occupied[side]
+        ]
+        most = median(front or [0]) or max(pull.values(), default=0)
+        self._spread(pull, most)
         best: defaultdict[str, float] = defaultdict(float)
         for name in self.land:
             for sea in self.regions[name].seas if self.position.owners[name] == side else ():
-                best[sea] = max(best[sea], pull[name])
+                best[sea] = max(best[sea], min(most, pull[name]))
         for port in self._ports(side):
             pull[port] = max([pull[port], *(VOYAGE * best[sea] for sea in self.seas(side, port))])
-        self._spread(pull)
+        self._spread(pull, most)
         return pull
 
-    def _spread(self, pull: dict[str, float]) -> None:
+    def _spread(self, pull: dict[str, float], most: float) -> None:
         """Far from any fighting, it still slopes towards the front."""
-        queue = sorted((-value, name) for name, value in pull.items() if value)
+        queue = sorted((-min(most, value), name) for name, value in pull.items() if value)
         while queue:
             value, name = heapq.heappop(queue)
-            for other in self.regions[name].borders if -value == pull[name] else ():
+            for other in self.regions[name].borders if -value == min(most, pull[name]) else ():
                 if other in pull and pull[other] < -value * MARCH:
                     pull[other] = -value * MARCH
                     heapq.heappush(queue, (-pull[other], other))

@@ -30,9 +30,9 @@ def guessed_position(seen: View, side: str) -> tuple[Position, dict[str, float]]
         if owner == side and all(seen.owners[other] != enemy for other in regions[name].borders)
     ]
     chances = {}
-    for notable, prior in ((True, 1.0), (False, 0.4)):
+    for notable, least in ((True, 0.8), (False, 0.15)):
         held = [name in position.occupied[side] for name in rear if is_notable(name) == notable]
-        chances[notable] = (sum(held) + prior) / (len(held) + 2)
+        chances[notable] = max(least, sum(held) / (len(held) + 1))
     size = median_low([f.size for f in own] or [settings.stack_limit])
     men, watched = settings.fresh_men("infantry", size), watched_regions(position, side)
     hidden = [name for name, owner in seen.owners.items() if owner == enemy and name not in watched]

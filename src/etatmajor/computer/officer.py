@@ -104,6 +104,7 @@ class _Thinker:
         self.keys = {seen.side: keys, seen.enemy: [f.key for f in enemies if effort.samples and f.region in near]}
         self.options = Options(seen, [*keys, *self.keys[seen.enemy]], defensive=hold)
         self.trials = Trials(seen)
+        self._draws = dict.fromkeys(seen.presence, 0.5)
         self.fixed: dict[str, list[Task]] = {side: [] for side in position.sides}
         for key, formation in position.formations.items():
             if key not in self.options.moves and key not in position.engaged:
@@ -130,8 +131,12 @@ class _Thinker:
 
     def _script(self, side: str, style: Style) -> Plan:
         """Each of the enemy's plans draws anew which of the guessed formations exist."""
-        presence = self.seen.presence
-        absent = {key for key in presence if side != self.seen.side and self.chance.random() >= presence[key]}
+        absent = set[str]()
+        for key, chance in self.seen.presence.items() if side == self.seen.enemy else ():
+            # Steps near the golden ratio give each nearly its true share of a few plans, where dice would leave gaps.
+            if self._draws[key] >= chance:
+                absent.add(key)
+            self._draws[key] = (self._draws[key] + 0.57 + 0.1 * self.chance.random()) % 1
         keys = [key for key in self.keys[side] if key not in absent]
         fixed = [task for task in self.fixed[side] if task.key not in absent]
         return scripted(self.options, side, keys, fixed, style, self.chance)

@@ -25,13 +25,11 @@ class Options:
         tried = {}
         for key in keys:
             formation = self.position.formations[key]
-            moves = [
-                HOLD,
-                *self._marches(formation.side, formation.region),
-                *self._voyages(formation.side, formation.region),
-            ]
-            if formation.type in self.position.settings.flying_types:
-                moves += self._flights(formation.side, formation.region)
+            moves = [HOLD, *self._marches(formation.side, formation.region)]
+            if 3 * formation.strength >= formation.size:  # a remnant is not sent on an expedition
+                moves += self._voyages(formation.side, formation.region)
+                if formation.type in self.position.settings.flying_types:
+                    moves += self._flights(formation.side, formation.region)
             if defensive and formation.side == assessment.side:
                 moves = [
                     move for move in moves if all(self.position.owners[name] == formation.side for name in move.to)
@@ -53,7 +51,7 @@ class Options:
             order = Order(
                 formation.side, formation.number, posture, Attitude.CONCERTED, move.to, move.by, source=source
             )
-            self._tasks[name] = Task(len(self._tasks), formation, order, move.cancels)
+            self._tasks[name] = Task(len(self._tasks), formation, order, self.position.owners, move.cancels)
         return self._tasks[name]
 
     def changed(self, task: Task, posture: Posture) -> Task:
@@ -62,7 +60,7 @@ class Options:
 
     def fixed(self, formation: Formation, order: Order | None = None) -> Task:
         """For one that is not the computer's to order."""
-        return self._tasks.setdefault((formation.key,), Task(len(self._tasks), formation, order))
+        return self._tasks.setdefault((formation.key,), Task(len(self._tasks), formation, order, self.position.owners))
 
     def _find_marches(self, side: str, start: str) -> list[Choice]:
         """To each region, the shortest way, and the way that takes most ground in passing. An attack in place too."""
@@ -105,8 +103,10 @@ class Options:
         marches = {start, *(move.to[-1] for move in self._marches(side, start))}
         coasts = [name for name in self._open(self.assessment.land) if seas.intersection(regions[name].seas)]
         coasts = [name for name in coasts if name not in marches]
-        own = sorted((name for name in coasts if owners[name] == side), key=lambda name: -pull[name])
-        others = sorted((name for name in coasts if owners[name] != side), key=lambda name: -self._appeal(side, name))
+        nearness = {name: 0.6 if set(regions[start].seas).isdisjoint(regions[name].seas) else 1 for name in coasts}
+        own = sorted((name for name in coasts if owners[name] == side), key=lambda name: -pull[name] * nearness[name])
+        others = [name for name in coasts if owners[name] != side]
+        others.sort(key=lambda name: -self._appeal(side, name) * nearness[name])
         found = (voyage(self.position, side, start, to) for to in own[:MOST_VOYAGES] + others[:MOST_VOYAGES])
         return [move for move in found if move and move.cancels < 4]
 

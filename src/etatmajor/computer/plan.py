@@ -1,7 +1,7 @@
 """One side's orders for a turn, kept so that a search can change a few and find whom the change concerns."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 
 from etatmajor.campaign import Formation, Order, Settings, Way
@@ -12,9 +12,24 @@ Place = str | tuple[int, str, str]  # a region, or a border with the step in whi
 class Task:
     """A formation with its order, or with none. Equal tasks are the same object, which makes them quick keys."""
 
-    __slots__ = ("cancels", "end", "first", "formation", "key", "number", "order", "places", "regions", "side", "size")
+    __slots__ = (
+        "cancels",
+        "end",
+        "first",
+        "formation",
+        "key",
+        "number",
+        "order",
+        "places",
+        "regions",
+        "shares",
+        "side",
+        "size",
+    )
 
-    def __init__(self, number: int, formation: Formation, order: Order | None, cancels: int = 0) -> None:
+    def __init__(
+        self, number: int, formation: Formation, order: Order | None, owners: Mapping[str, str], cancels: int = 0
+    ) -> None:
         self.number, self.formation, self.order = number, formation, order
         self.key, self.side, self.size = formation.key, formation.side, formation.size
         self.cancels = cancels  # C13: on how many faces of the die
@@ -26,7 +41,9 @@ class Task:
         self.first = self.regions[0] if marches or self.end == formation.region else None  # where step one leaves it
         steps = enumerate(pairwise((start, *order.to))) if order and marches else ()
         borders = [(step, min(ends), max(ends)) for step, ends in steps]
-        self.places: tuple[Place, ...] = (*dict.fromkeys(self.regions), *borders)  # where it could meet another
+        self.places: tuple[Place, ...] = (*dict.fromkeys(self.regions), *borders)  # where it could meet the enemy
+        # Where its friends matter to it even with no enemy there: it may share a stack, or take the same region.
+        self.shares = {self.end, *(name for name in self.regions if owners[name] != formation.side)}
 
     @property
     def moves(self) -> bool:

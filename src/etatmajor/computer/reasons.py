@@ -22,7 +22,7 @@ def _is_objective(region: str, seen: Assessment) -> bool:
 
 
 def _in_danger(region: str, seen: Assessment) -> bool:
-    return seen.threat[seen.side][region] >= seen.unit / 4
+    return seen.exposure[seen.side][region] >= 0.25
 
 
 def _holding(task: Task, seen: Assessment, is_shared: bool) -> Message:

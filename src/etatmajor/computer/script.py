@@ -77,13 +77,9 @@ class _Script:
 
     def guard(self) -> None:
         """One formation for each valuable region that the enemy could reach: one that is there, else the weakest."""
-        formations, threat = self.position.formations, self.seen.threat[self.side]
+        formations, exposure = self.position.formations, self.seen.exposure[self.side]
         for name in self.targets:
-            if (
-                self.position.owners[name] != self.side
-                or not self.seen.is_prize(name)
-                or threat[name] < self.seen.unit / 4
-            ):
+            if self.position.owners[name] != self.side or not self.seen.is_prize(name) or exposure[name] < 0.15:
                 continue
             if (
                 any(task.key not in self.free for task in self.plan.ending_in(name))

@@ -75,8 +75,7 @@ class Search:
     def _gains(self, change: Change, samples: range) -> list[float]:
         old = [self.plan.tasks[task.key] for task in change]
         tasks = (*old, *change)
-        places = [place for task in tasks for place in task.places]
-        places += [task.formation.region for task in tasks if task.cancels and task.formation.region]
+        places = [*dict.fromkeys(place for task in tasks for place in task.places)]
         before = [self._value(places, sample) for sample in samples]
         self.plan.swap(change)
         gains = [self._sign * (self._value(places, sample) - was) for sample, was in zip(samples, before, strict=True)]
@@ -88,22 +87,21 @@ class Search:
     def _value(self, places: Iterable[Place], sample: int) -> float:
         """That of every group of formations that could meet, among those that pass through these places."""
         ours, theirs, total = self.plan.at, self.enemy[sample].at, 0.0
-        seen: set[Place] = set()
+        counted: set[Task] = set()
         for start in places:
-            if start in seen:
-                continue
-            seen.add(start)
-            group: list[Task] = []
-            queue = [start]
-            for place in queue:
-                group += ours.get(place, ())
-                group += theirs.get(place, ())
+            for first in ours[start] + theirs[start]:
+                if first in counted:
+                    continue
+                counted.add(first)
+                group = [first]
                 for task in group:
-                    for other in task.places:
-                        if other not in seen:
-                            seen.add(other)
-                            queue.append(other)
-            if group:
+                    for place in task.places:
+                        own, other = ours[place], theirs[place]
+                        if (is_met := own and other) or place in task.shares:
+                            for each in own + other:
+                                if each not in counted and (is_met or place in each.shares):
+                                    counted.add(each)
+                                    group.append(each)
                 total += self.trials.value(frozenset(group))
         return total
 

@@ -8,12 +8,15 @@ from operator import attrgetter
 from etatmajor.campaign import NEUTRAL, Battle, Position, Way, resolve
 from etatmajor.campaign.aftermath.by_dice import THROWS, bonus, defence_percent, loss_percents
 from etatmajor.campaign.legal_moves import Ones
-from etatmajor.computer.assessment import Assessment
+from etatmajor.computer.assessment import FRONT, Assessment
 from etatmajor.computer.plan import Task
 
-EXPOSURE = 0.45  # the chance that a region is attacked next turn, when the enemy has the means
-MAULING = 0.5  # the share of a stack that it then loses, if it is beaten
+EXPOSURE = 0.48  # the chance that a region is attacked next turn, when the enemy has the means
+MAULING = 0.25  # the share of a stack that it then loses, if it is beaten
 STIRRING = 0.004  # the share of its value that a move must gain, so that no one wanders
+FAR_VOYAGE = 0.08  # the same, for a voyage to another sea
+ISOLATION = 0.25  # the share of its value that a formation loses in the depths of the enemy's land
+CROWDING = 0.25
 GARRISON = 0.4  # a territorial unit, against a formation that can move
 STARVING = 0.7  # what a formation is worth out of supply
 
@@ -87,7 +90,10 @@ class Trials:
     def _cost(self, task: Task) -> float:
         if not task.order or not task.order.to:
             return 0
-        share = STIRRING if task.order.by == Way.LAND else STIRRING + sum(self.settings.hazard_percent) / 600
+        share, start, end = STIRRING, self.seen.regions[str(task.formation.region)], self.seen.regions[task.end]
+        if task.order.by != Way.LAND:
+            share += sum(self.settings.hazard_percent) / 600
+            share += FAR_VOYAGE * (task.order.by == Way.SEA and set(start.seas).isdisjoint(end.seas))
         return self._sign[task.side] * share * task.formation.strength * self.seen.point
 
     def _find_empty(self, region: str) -> float:
@@ -115,16 +121,16 @@ class Trials:
                 risk = 0.8 * beaten  # even a beaten garrison keeps the region for one more turn
         if len(stacks) > 1 and seen.turns_left:
             risk = max(risk, 0.3)
-        return total + self._sign[owner] * seen.worth[region] * seen.future * (1 - 2 * risk)
+        behind = seen.hinterland[owner].get(region, 0)
+        kept = seen.worth[region] * (1 - 2 * risk) + behind * (EXPOSURE - risk)
+        return total + self._sign[owner] * seen.future * kept
 
     def _risk(self, region: str, side: str, defence: float) -> float:
         """The chance that the enemy comes next turn, and wins."""
-        threat = self.seen.threat[side][region]
-        if not threat or not self.seen.turns_left:
+        threat, exposure = self.seen.threat[side][region], self.seen.exposure[side][region]
+        if not exposure or not self.seen.turns_left:
             return 0
-        return (
-            EXPOSURE * min(1, threat / self.seen.unit) * threat * threat / (threat * threat + 1.5 * defence * defence)
-        )
+        return EXPOSURE * exposure * threat * threat / (threat * threat + 1.5 * defence * defence)
 
     def _digging(self, stack: Iterable[Task], region: str, fought: bool) -> float:
         """The defender's advantage that it will have next turn. Keeping still is a step towards trenches (C16)."""
@@ -134,11 +140,18 @@ class Trials:
         return (2 * self.seen.standing + self.seen.dug_in) / 3 if still and not fought else self.seen.standing
 
     def _army(self, region: str, side: str, stack: Iterable[Task]) -> float:
-        seen, total = self.seen, 0.0
-        point = (seen.point + seen.pull[side][region]) * (1 if region in seen.fed[side] else STARVING)
+        """The more that are there already, and the quieter it is, the less one more gains by standing there."""
+        seen, mobile, garrison = self.seen, 0, 0
         for task in stack:
-            total += task.formation.strength * (seen.point * GARRISON if task.formation.territorial else point)
-        return self._sign[side] * total
+            if task.formation.territorial:
+                garrison += task.formation.strength
+            else:
+                mobile += task.formation.strength
+        placed = seen.pull[side][region] / (1 + CROWDING * mobile / (seen.threat[side][region] + seen.unit))
+        value = mobile * (seen.point + placed) * (1 if region in seen.fed[side] else STARVING)
+        if seen.turns_left:
+            value *= 1 - ISOLATION * max(0, 1 - seen.backing[side][region] / FRONT)
+        return self._sign[side] * (value + garrison * seen.point * GARRISON)
 
     def _battle(self, battle: Battle, owner: str, stacks: Stacks) -> float:
         seen, region, sides = self.seen, battle.sheet.region, self.position.sides
