@@ -6,5 +6,6 @@ DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memor
 
 # Ours, which `etatmajor.web.site` sets.
 SITE_URL: str = ""
-DEMO_LINKS: dict[str, tuple[str, int]] = {}
+SIGN_IN_LINKS: dict[str, tuple[str, str]] = {}
+SOLO_ONLY: bool = False
 WEBHOOK_SERVICES: list[str] = []

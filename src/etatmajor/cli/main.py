@@ -14,6 +14,7 @@ from etatmajor.core import DatabaseError, InputError, Message, translatable
 from etatmajor.reports import missing_letters
 
 _COMMANDS = {
+    "play": "play",
     "demo": "demo",
     "serve": "serve",
     "campaign": "campaign",

@@ -6,12 +6,18 @@ from dataclasses import dataclass, replace
 from etatmajor.campaign import Battle, Order, Outcome, Position, Result, View, resolve, view
 from etatmajor.campaign.aftermath.by_dice import settle_by_dice
 from etatmajor.campaign.editing import books as editing
-from etatmajor.campaign.model.standings import Books, after_outcome, is_finished, lasting, open_books, winner
+from etatmajor.campaign.model.standings import (
+    USUAL_TURNS,
+    Books,
+    after_outcome,
+    is_finished,
+    lasting,
+    open_books,
+    winner,
+)
 from etatmajor.computer import after_battle, replacements
 from etatmajor.computer.officer import suggest
 from etatmajor.core import RandomDice
-
-TURNS = 12  # of a campaign that has no last day
 
 Player = str | Callable[[View, str], list[Order]]  # a level, or a function of a view and a seed
 
@@ -35,7 +41,7 @@ def play_game(position: Position, players: Mapping[str, Player], seed: int | str
 
 def play(position: Position, players: Mapping[str, Player], seed: int | str) -> Iterator[tuple[Outcome, Books]]:
     """Each turn and each battle, to the end."""
-    position, books = lasting(position, TURNS), open_books(position)
+    position, books = lasting(position, USUAL_TURNS), open_books(position)
     while not is_finished(position):
         dice = RandomDice(f"{seed} {position.date}")
         if position.battles:

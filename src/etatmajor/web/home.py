@@ -1,6 +1,7 @@
 """The front page, and putting a campaign on the site."""
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
@@ -18,10 +19,12 @@ from etatmajor.web.common.pages import Data, choice_field, form_page, person_of,
 
 def home(request: HttpRequest) -> HttpResponse:
     person = person_of(request)
+    if settings.SOLO_ONLY:
+        return redirect("solo:start")
     if not person and not Person.objects.exists():
         return redirect("set up")
     seats = Seat.objects.select_related("campaign").order_by("campaign__key")
-    own = list(seats.filter(person=person)) if person else []
+    own = list(seats.filter(person=person, campaign__solo=None)) if person else []
     context = {
         "title": say("Your campaigns") if person else "etatmajor",
         "own": [(seat.campaign, place_name(seat)) for seat in own],

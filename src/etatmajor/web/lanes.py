@@ -20,16 +20,26 @@ class Lane(StrEnum):
     DOCUMENTS = "documents"
     SEARCHES = "searches"
     DOWNLOADS = "downloads"
+    SOLO = "solo"  # a solo game's turn, which waits for the computer to think
 
 
-THREADS = {Lane.ORDERS: 4, Lane.UPLOADS: 2, Lane.PAGES: 4, Lane.DOCUMENTS: 4, Lane.SEARCHES: 2, Lane.DOWNLOADS: 2}
+THREADS = {
+    Lane.ORDERS: 4,
+    Lane.UPLOADS: 2,
+    Lane.PAGES: 4,
+    Lane.DOCUMENTS: 4,
+    Lane.SEARCHES: 2,
+    Lane.DOWNLOADS: 2,
+    Lane.SOLO: 2,
+}
 AWAITED = (Lane.ORDERS, Lane.UPLOADS)
 # A request that waits keeps its connection, and there are only 500 of those. Beyond this, it is turned away.
-MOST_WAITING = {Lane.UPLOADS: 50, Lane.DOCUMENTS: 100, Lane.SEARCHES: 50, Lane.DOWNLOADS: 50}
+MOST_WAITING = {Lane.UPLOADS: 50, Lane.DOCUMENTS: 100, Lane.SEARCHES: 50, Lane.DOWNLOADS: 50, Lane.SOLO: 20}
 
 turned_away: ContextVar[bool] = ContextVar("turned away", default=False)
 
 _CAMPAIGN = re.compile(r"/(c|api/campaigns)/")
+_SOLO = re.compile(r"(/c/\d+)?/solo/")
 _DOCUMENT = re.compile(r"/(maps|supply|skirmish)/")
 _DOWNLOAD = re.compile(r"/c/.*(\.(png|zip|xlsx|csv)|/desk/export/)$|/c/\d+/battles/files/|/\w+/[^/]+/files/.")
 _SEARCH = re.compile(  # a webhook's test is as slow, since it waits for another server
@@ -41,6 +51,8 @@ _SEARCH = re.compile(  # a webhook's test is as slow, since it waits for another
 def lane_of(method: str, path: str, content_type: str) -> Lane:
     if _DOWNLOAD.match(path):
         return Lane.DOWNLOADS
+    if method == "POST" and _SOLO.match(path):
+        return Lane.SOLO
     if _SEARCH.match(path) or (method, path) == ("POST", "/campaigns/new/"):
         return Lane.SEARCHES
     if method == "POST" and _CAMPAIGN.match(path):

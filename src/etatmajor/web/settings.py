@@ -18,13 +18,15 @@ HERE = Path(__file__).parent
 MOST_REQUEST_BYTES = 25 * 2**20
 
 
-def start(url: str) -> None:
+def start(url: str, **changes: object) -> None:
     """Set Django up, and bring the database up to date. ETATMAJOR_URL comes before `url`."""
     from django.conf import settings
 
     given = os.environ.get("ETATMAJOR_SECRET_KEY", "")
     if first := not settings.configured:
         configure((os.environ.get("ETATMAJOR_URL") or url).rstrip("/"), given)
+    for name, value in changes.items():
+        setattr(settings, name, value)
     with connected():
         migrate()
     # The file also shows that a site has had a database. So it is made only now, and even if it is not used.
@@ -64,7 +66,8 @@ def configure(url: str, secret_key: str) -> None:
     settings.configure(
         SECRET_KEY=secret_key,
         SITE_URL=url,
-        DEMO_LINKS={},
+        SIGN_IN_LINKS={},
+        SOLO_ONLY=False,  # under `etatmajor play`, which has no accounts to show
         WEBHOOK_SERVICES=os.environ.get("ETATMAJOR_WEBHOOKS", "discord").replace(",", " ").split(),
         ALLOWED_HOSTS=[host, "localhost", "127.0.0.1", "[::1]"],
         CSRF_TRUSTED_ORIGINS=[url],

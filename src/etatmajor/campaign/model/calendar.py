@@ -13,3 +13,9 @@ def next_turn(date: datetime.date) -> datetime.date:
 
 def last_day(date: datetime.date) -> datetime.date:
     return next_turn(date) - datetime.timedelta(days=1)
+
+
+def turns_until(date: datetime.date, end: datetime.date) -> int:
+    """How many turns begin from one day to another, both included. The first is the first day of a turn."""
+    months = 12 * (end.year - date.year) + end.month - date.month
+    return max(0, 2 * months + (end.day >= 15) - (date.day >= 15) + 1)

@@ -6,6 +6,9 @@ from dataclasses import dataclass, field, replace
 from etatmajor.campaign.model.calendar import last_day, next_turn
 from etatmajor.campaign.model.outcome import Outcome
 from etatmajor.campaign.model.position import Position
+from etatmajor.core import Message, refusal
+
+USUAL_TURNS, MOST_TURNS = 12, 200  # of a simulated or solo campaign that has no last day
 
 
 @dataclass(frozen=True)
@@ -127,3 +130,10 @@ def lasting(position: Position, turns: int) -> Position:
         date = next_turn(date)
     end = position.settings.end_date or last_day(date)
     return replace(position, settings=replace(position.settings, end_date=end, ends_by_itself=True))
+
+
+def playable(position: Position, turns: int) -> Position:
+    """As `lasting`, for a game that is about to begin."""
+    if is_past_its_end(position) or sudden_winners(position):
+        raise refusal(Message("this scenario is over before its first turn; check its last day and its sudden end"))
+    return lasting(position, turns)

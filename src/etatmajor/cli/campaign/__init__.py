@@ -6,6 +6,7 @@ from etatmajor.core import translatable
 _COMMANDS = {
     "files": "example resolve settle odds report",
     "suggestions": "suggest",
+    "simulate": "simulate",
     "stored": "create list post lock reopen advance show status",
     "umpire": "undo rollback order withdraw overrule edit officer computer secret allot end",
     "battles": "battle",

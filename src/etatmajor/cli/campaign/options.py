@@ -3,15 +3,18 @@
 import getpass
 import re
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import click
 
 from etatmajor.campaign import Position, Result, Verdict
-from etatmajor.cli.common import F, Words, path_option, repeated_option
-from etatmajor.core import Message, is_number, refusal, translatable
+from etatmajor.campaign.model.standings import MOST_TURNS, USUAL_TURNS
+from etatmajor.cli.common import F, Words, number_option, path_option, repeated_option
+from etatmajor.core import Message, is_number, refusal, translatable, with_hint
 from etatmajor.formats import values
-from etatmajor.formats.campaign import arguments
+from etatmajor.formats.campaign import arguments, read_example, read_position
+from etatmajor.formats.examples import example_names
 from etatmajor.reports.campaign import keywords
 
 
@@ -40,6 +43,9 @@ turn_option = click.option(
 preview_option = click.option("--preview", is_flag=True, help=translatable("Show what would happen, and keep nothing."))
 report_option = path_option(
     "--report", "DIR", translatable("Write the reports and maps of the umpire and of each side.")
+)
+turns_option = number_option(
+    "--turns", 1, MOST_TURNS, USUAL_TURNS, translatable("How long a scenario with no last day lasts. By default, 12.")
 )
 first_option = repeated_option("--first", "SIDE/NUMBER", translatable("Settle a tie in favour of this formation (C6)."))
 retreat_option = repeated_option("--retreat", "SIDE/NUMBER=REGION", translatable("Where a formation falls back (C22)."))
@@ -82,6 +88,18 @@ def read_result(position: Position, battle: str, **typed: Any) -> tuple[Result, 
         pursue=arguments.formations(position, typed["pursue"], "--pursue"),
     )
     return result, arguments.formations(position, typed["first"], "--first")
+
+
+def is_example(typed: str) -> bool:
+    """Otherwise it names a position file, which comes first if both exist."""
+    examples = example_names("campaign")
+    if not Path(typed).is_file() and typed not in examples and not Path(typed).suffix:
+        raise refusal(with_hint(Message("there is no such file or example"), typed, examples), typed)
+    return typed in examples and not Path(typed).is_file()
+
+
+def read_scenario(typed: str) -> Position:
+    return read_example(typed) if is_example(typed) else read_position(typed)
 
 
 def read_keyword(typed: str, terms: keywords.Terms, place: str) -> str:

@@ -11,10 +11,9 @@ from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.output import journal_command, reading_command
 from etatmajor.cli.common import PATH, command, say
-from etatmajor.core import Dice, Message, refusal, translatable, with_hint
+from etatmajor.core import Dice, translatable
 from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
-from etatmajor.formats.examples import example_names
 from etatmajor.reports.campaign.report import orders_to_check, refused_orders, whole_report
 from etatmajor.reports.campaign.status import orders_table, status_report
 from etatmajor.reports.campaign.wording import Wording
@@ -33,11 +32,7 @@ from etatmajor.store.reporting import annex, show_json
 )
 @options.by_option
 def create(name: str, source: str, by: str) -> None:
-    examples = example_names("campaign")
-    if not Path(source).is_file() and source not in examples and not Path(source).suffix:
-        raise refusal(with_hint(Message("there is no such file or example"), source, examples), source)
-    is_example = source in examples and not Path(source).is_file()
-    store.create(name, files.read_example(source) if is_example else files.read_position(source), by)
+    store.create(name, options.read_scenario(source), by)
     common.note_kept(say("{name} is created.", name=name))
     with store.reading(name) as journal:
         turn = output.wording(journal).open_turn()

@@ -78,6 +78,13 @@ class Schedule(models.Model):
     told = models.PositiveIntegerField(default=0)
 
 
+class SoloGame(models.Model):
+    """A campaign with a single seat and no umpire. Its player's button moves it on, and the scheduler never does."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="solo")
+    stops_before_dice = models.BooleanField(default=False)  # as the player last left that tick
+
+
 class Uptime(models.Model):
     """A single row, about the processes that serve the site."""
 

@@ -20,7 +20,7 @@ from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, sheet_of
 from etatmajor.store.campaigns import atlas_of
-from etatmajor.store.club.models import Seat
+from etatmajor.store.club.models import Seat, SoloGame
 from etatmajor.store.club.schedule.deadlines import is_in_time, schedule_of
 from etatmajor.store.journal import Journal
 from etatmajor.store.orders import phase
@@ -114,9 +114,14 @@ class Viewer:
     def is_staff(self) -> bool:
         return bool(self.own_side) and self.role != "officer"
 
+    @cached_property
+    def solo(self) -> SoloGame | None:
+        return SoloGame.objects.filter(campaign=self.campaign).first() if self.is_staff else None
+
     @property
     def leads(self) -> bool:
-        return self.is_staff or self.is_umpire
+        """Other players, whom he or she may invite. A solo game has none."""
+        return (self.is_staff and not self.solo) or self.is_umpire
 
     @property
     def side(self) -> str | None:

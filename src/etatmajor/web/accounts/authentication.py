@@ -1,5 +1,6 @@
 """Signing in and out, and changing or resetting a password."""
 
+import secrets
 from urllib.parse import urlencode
 
 from django import forms
@@ -58,7 +59,8 @@ def sign_in_again(request: HttpRequest) -> HttpResponse:
         "errors": [cause],
         "typed": typed_text(request.POST.dict()),
     }
-    return render(request, "form.html", context | _sign_in_context(), status=403)
+    context |= _sign_in_context()
+    return render(request, str(context.get("template", "form.html")), context, status=403)
 
 
 def _sign_in_fields() -> Fields:
@@ -70,6 +72,8 @@ def _sign_in_fields() -> Fields:
 
 
 def _sign_in_context() -> Data:
+    if settings.SOLO_ONLY:
+        return {"template": "page.html", "intro": say("Open the link that “etatmajor play” has printed in its window.")}
     return {"submit": say("Sign in"), "links": [(reverse("forgot"), say("I have forgotten my password"))]}
 
 
@@ -79,13 +83,20 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-def demo_sign_in(request: HttpRequest, token: str) -> HttpResponse:
-    """Only `etatmajor demo` has any such link."""
-    if token not in settings.DEMO_LINKS:
+def sign_in_link(route: str, person: Person, page: str) -> str:
+    """It signs that person in and opens that page, for as long as this process runs."""
+    token = secrets.token_urlsafe(24)
+    settings.SIGN_IN_LINKS[token] = person.name, page
+    return settings.SITE_URL + reverse(route, args=[token])
+
+
+def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
+    """Only `etatmajor demo` and `etatmajor play` have any such link."""
+    if token not in settings.SIGN_IN_LINKS:
         raise Http404
-    name, campaign = settings.DEMO_LINKS[token]
+    name, page = settings.SIGN_IN_LINKS[token]
     log_in(request, accounts.find_person(name))
-    return redirect("campaign:overview", campaign)
+    return redirect(page)
 
 
 def reset_link(person: Person, token: str = "") -> str:

@@ -6,22 +6,24 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.safestring import mark_safe
 
 from etatmajor.campaign import View
 from etatmajor.reports.campaign.map import layers
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.geometry import Chart
+from etatmajor.reports.campaign.map.owners import thumbnail
 from etatmajor.reports.campaign.map.picture import draw
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.typeset import to_png
 from etatmajor.store.club import records
 from etatmajor.store.club.models import Schedule
+from etatmajor.store.club.solo.scenarios import Scenario
 from etatmajor.store.club.viewer import Viewer, viewing
 from etatmajor.web.campaign.cache import lru_cache
-from etatmajor.web.campaign.past_turns import turn_of
+from etatmajor.web.campaign.past_turns import recap_of, turn_of
 from etatmajor.web.campaign.visit import ANYONE, READERS, Visit, campaign_page
 from etatmajor.web.common.pages import download, language
 
@@ -67,24 +69,38 @@ def _pieces(viewer: Viewer, seen: Callable[[], View], code: str, frame: Hashable
     return _drawn((viewer.view_key, code, frame), make)
 
 
-def _reply(visit: Visit, packed: bytes, name: str) -> HttpResponse:
+def _reply(request: HttpRequest, packed: bytes, name: str) -> HttpResponse:
     kind = "image/svg+xml" if name.endswith(".svg") else "application/json"
-    if "gzip" not in visit.request.headers.get("Accept-Encoding", ""):
+    if "gzip" not in request.headers.get("Accept-Encoding", ""):
         return HttpResponse(gzip.decompress(packed), kind)
     return HttpResponse(packed, kind, headers={"Content-Encoding": "gzip", "Vary": "Accept-Encoding"})
 
 
 @campaign_page(ANYONE)
 def fixed_layer(visit: Visit, name: str) -> HttpResponse:
-    response = _reply(visit, _fixed(visit.viewer, name, language().code), name)
+    response = _reply(visit.request, _fixed(visit.viewer, name, language().code), name)
+    response["Cache-Control"] = "private, max-age=3600"
+    return response
+
+
+def thumbnail_reply(request: HttpRequest, scenario: Scenario) -> HttpResponse:
+    def make() -> bytes:
+        return _packed(thumbnail(Canvas(Chart(scenario.view.map, scenario.atlas()), None), scenario.view))
+
+    response = _reply(request, _drawn(("thumbnail", scenario.key, scenario.version), make), ".svg")
     response["Cache-Control"] = "private, max-age=3600"
     return response
 
 
 @campaign_page(ANYONE)
 def pieces(visit: Visit) -> HttpResponse:
-    """The present position or, with `turn`, that turn's moves; with `step` too, one frame of its replay."""
+    """The present position or, with `turn`, that turn's moves; with `step` too, one frame of its replay.
+
+    With `recap`, the present position of a solo game has the moves that led to it.
+    """
     viewer, asked = visit.viewer, visit.request.GET
+    if "recap" in asked and viewer.solo and (latest := recap_of(visit)):
+        return _reply(visit.request, _pieces(viewer, lambda: latest.whole, language().code, "recap"), "pieces.json")
     turn, step = turn_of(visit) if "turn" in asked else None, asked.get("step", "")
 
     def seen() -> View:
@@ -96,7 +112,7 @@ def pieces(visit: Visit) -> HttpResponse:
             raise Http404
         return numbered[step]
 
-    return _reply(visit, _pieces(viewer, seen, language().code, turn and (turn, step)), "pieces.json")
+    return _reply(visit.request, _pieces(viewer, seen, language().code, turn and (turn, step)), "pieces.json")
 
 
 @campaign_page(READERS)

@@ -19,6 +19,7 @@ from etatmajor.store.visibility import announcements
 from etatmajor.web.campaign.battle.pages import battle_list, results_list
 from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, turn_banner, without_order
 from etatmajor.web.campaign.past_turns import own_rulings, rulings_by_formation
+from etatmajor.web.campaign.solo.game import game_page
 from etatmajor.web.campaign.visit import ANYONE, PLAYERS, Visit, campaign_page
 from etatmajor.web.common.pages import html, say
 
@@ -28,6 +29,8 @@ _MOST_NEWS = 8
 @campaign_page(ANYONE)
 def overview(visit: Visit) -> HttpResponse:
     viewer, words = visit.viewer, visit.words
+    if viewer.solo:
+        return game_page(visit)
     plays, held = viewer.own_side and not viewer.ended, Counter(words.view.owners.values())
     context: dict[str, Any] = {
         "banner": turn_banner(visit),

@@ -10,6 +10,7 @@ from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets
 from etatmajor.store.club.records import past_turns
+from etatmajor.store.club.solo.recap import Recap, recap
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import html
 
@@ -21,6 +22,10 @@ def turn_of(visit: Visit) -> datetime.date:
     if asked not in turns or not visit.viewer.sees_history:
         raise Http404
     return turns[asked]
+
+
+def recap_of(visit: Visit) -> Recap | None:
+    return visit.cached("recap", lambda: recap(visit.viewer))
 
 
 def rulings_by_formation(words: Wording) -> list[tuple[Formation, str]]:

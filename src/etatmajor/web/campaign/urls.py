@@ -10,6 +10,7 @@ from etatmajor.web.campaign.battle import actions, by_dice, on_the_table
 from etatmajor.web.campaign.battle import pages as battles
 from etatmajor.web.campaign.orders import forecast, hold_all, panel, pasting, typed
 from etatmajor.web.campaign.people import invitations, pages, webhooks
+from etatmajor.web.campaign.solo import game
 from etatmajor.web.campaign.umpire import corrections, desk, dice, options, powers, schedule, see_both_sides, settings
 
 
@@ -56,6 +57,9 @@ urlpatterns = [
     path("battles/<name:battle>/table/", on_the_table.table, name="table"),
     path("battles/<name:battle>/table/set-up/", on_the_table.set_up, name="set up table"),
     path("battles/<name:battle>/<slug:name>/", actions.battle_action, name="battle action"),
+    path("solo/next/", game.next_turn, name="next turn"),
+    path("solo/roll/", game.roll_battles, name="roll battles"),
+    path("solo/delete/", game.delete, name="delete solo"),
     path("staff/", pages.staff, name="staff"),
     path("staff/powers/<slug:kind>/", powers.staff_power, name="staff power"),
     path("people/", pages.people, name="people"),

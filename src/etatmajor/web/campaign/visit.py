@@ -45,6 +45,7 @@ T = TypeVar("T")
 # Who may ask for a page: the property of `Viewer` that must be true.
 ANYONE, READERS, PLAYERS = "role", "sees_history", "own_side"
 STAFF, LEADERS, UMPIRES, ALL_SEEING = "is_staff", "leads", "is_umpire", "umpires_all"
+SOLO = "solo"
 
 _cache = lru_cache(500)
 
@@ -208,18 +209,21 @@ class Visit:
 
     @property
     def place(self) -> str:
+        if self.viewer.solo:
+            return self.words.side(self.viewer.own_side)
         return place_name(self.viewer.seat) if self.viewer.seat else say("Spectator")
 
     @property
     def tabs(self) -> list[tuple[str, str, bool]]:
         viewer = self.viewer
+        first = say("To do") if viewer.own_side and not viewer.ended else say("Overview")
         tabs = [
-            ("overview", say("To do") if viewer.own_side and not viewer.ended else say("Overview"), True),
+            ("overview", say("The game") if viewer.solo else first, True),
             ("map", say("Map"), True),
             ("report", say("Reports"), viewer.sees_history),
             ("battles", say("Battles"), True),
-            ("staff", say("Staff"), viewer.is_staff),
-            ("records", say("Records"), viewer.sees_history),
+            ("staff", say("Staff"), viewer.is_staff and not viewer.solo),
+            ("records", say("Records"), viewer.sees_history and not viewer.solo),
             ("desk", say("Umpire"), viewer.is_umpire),
         ]
         urls = [(self.url(page), name) for page, name, shown in tabs if shown]

@@ -2,6 +2,7 @@ import json
 import re
 
 from django import forms, template
+from django.conf import settings
 from django.utils.html import format_html
 
 from etatmajor.web.common import pages
@@ -47,6 +48,11 @@ def has_local_link(copies: list[tuple[str, str]]) -> bool:
 @register.simple_tag
 def language_code() -> str:
     return pages.language().code
+
+
+@register.simple_tag
+def solo_only() -> bool:
+    return bool(settings.SOLO_ONLY)
 
 
 @register.simple_tag

@@ -40,7 +40,8 @@ class Thinking(Enum):
 
 def due_schedules() -> QuerySet[Schedule]:
     last = Entry.objects.filter(campaign=OuterRef("campaign")).order_by("-number").values("number")[:1]
-    return Schedule.objects.annotate(last=Subquery(last)).filter(
+    schedules = Schedule.objects.filter(campaign__solo=None).annotate(last=Subquery(last))
+    return schedules.filter(
         Q(wake=None)
         | Q(wake__lte=uptime.horizon().deadlines)
         | Q(wake__gt=journals.now() + 2 * LONGEST_SLEEP)  # the clock has gone back

@@ -13,6 +13,7 @@ from etatmajor.campaign import Attitude, Formation, Order, Posture, Way, advice
 from etatmajor.campaign.legal_moves import Choice
 from etatmajor.core import InputError, Message, Problem, refusal, refuse
 from etatmajor.reports.campaign import wording
+from etatmajor.reports.campaign.solo import front_of
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets
 from etatmajor.store.club.orders import Seen, give_orders
@@ -22,6 +23,7 @@ from etatmajor.web.campaign.open_turn import formation_rows, lapsed_causes, turn
 from etatmajor.web.campaign.orders.forecast import attack_odds, planned_odds, warnings
 from etatmajor.web.campaign.orders.forms import attitude_field, bring_up_to_date, freshness_fields
 from etatmajor.web.campaign.orders.receipts import announce, conflict_cause, receipt_lines
+from etatmajor.web.campaign.solo.status import solo_status
 from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
 from etatmajor.web.common.pages import build_form, causes, choice_field, html, say, text_field
 
@@ -61,6 +63,7 @@ def _page(visit: Visit, picked: Formation | None, status: int = 200, **context: 
     context |= {"picked": picked, "plan": json.dumps(_plan(visit, picked))}
     if "X-Script" in visit.request.headers or "X-Panel" in visit.request.headers:
         return visit.render("campaign/order_panel.html", "", status, **context)
+    context["solo"] = visit.viewer.solo and solo_status(visit)
     return visit.render("campaign/map.html", say("Map"), status, **map_context(visit), **context)
 
 
@@ -78,8 +81,12 @@ def _plan(visit: Visit, picked: Formation | None) -> dict[str, Any]:
         ],
         "mine": [formation.key for formation in mine if visit.takes_orders and formation.key in seen.ready],
         "picked": picked and picked.key,
-        "focus": [formation.region for formation in focus if formation.region],
+        "focus": [formation.region for formation in focus if formation.region] or _solo_focus(visit),
     }
+
+
+def _solo_focus(visit: Visit) -> list[str]:
+    return visit.cached("front", lambda: front_of(visit.viewer.now)) if visit.viewer.solo else []
 
 
 def _order_page(visit: Visit, formation: Formation) -> HttpResponse:

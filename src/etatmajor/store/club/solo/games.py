@@ -1,0 +1,77 @@
+"""Starting, listing and deleting solo games."""
+
+from dataclasses import replace
+from itertools import count
+
+from etatmajor.campaign import Position
+from etatmajor.campaign.model.standings import playable
+from etatmajor.core import Message, fold, refusal
+from etatmajor.formats.campaign import arguments
+from etatmajor.reports.document import printable
+from etatmajor.store.campaigns import LONGEST_NAME, creating
+from etatmajor.store.club import accounts, seats
+from etatmajor.store.club.models import Person, Schedule, Seat, SoloGame, Work
+from etatmajor.store.club.solo.scenarios import Scenario
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.models import Blob, Campaign, Entry
+from etatmajor.store.powers import use_power
+
+MOST_GAMES = 10  # for each person
+LOCAL_PLAYER = "solo"
+
+
+def local_player(language: str) -> Person:
+    """The one account of `etatmajor play`. It has no password, so only that command's link opens it."""
+    person = Person.objects.filter(key=LOCAL_PLAYER).first() or accounts.create_person(LOCAL_PLAYER, None)
+    accounts.update_person(person, language=language)
+    return person
+
+
+def games_of(person: Person) -> list[Seat]:
+    """The newest comes first."""
+    found = Seat.objects.filter(person=person, campaign__solo__isnull=False)
+    return list(found.select_related("campaign").order_by("-campaign"))
+
+
+def start_game(person: Person, scenario: Scenario, side: str, level: str, turns: int) -> int:
+    """Return its campaign's id. `side` is as it was typed, and `turns` counts only if the scenario has no last day."""
+    side = arguments.side(scenario._position, side, "")
+    position, name = _for_one(scenario._position, side, turns), _free_name(scenario.title, person)
+    with creating(name, replace(position, title=scenario.title), person.name, scenario._artwork()) as journal:
+        Person.objects.select_for_update().get(pk=person.pk)  # two starts at once must not both take the last place
+        if len(games_of(person)) >= MOST_GAMES:
+            raise refusal(Message("you can keep {most} solo games; delete one first", most=MOST_GAMES))
+        campaign = journal.rows.campaign
+        Schedule.objects.create(campaign=campaign, timezone=person.timezone)
+        SoloGame.objects.create(campaign=campaign)
+        seats.add_seat(journal, person, role="staff", side=side)
+        # The player's own helper is no better than the enemy, and never as slow as the hard level.
+        levels = {position.enemy_of(side): level, side: "normal" if level == "hard" else level}
+        for each in position.sides:
+            use_power(journal, "computer-side", side=each)
+            use_power(journal, "computer-level", side=each, level=levels[each])
+    return campaign.pk
+
+
+def _for_one(position: Position, side: str, turns: int) -> Position:
+    """The player leads every formation as the staff, so none is dissolved for an officer's absence (C5)."""
+    formations = {key: replace(each, officer=None, computer=False) for key, each in position.formations.items()}
+    settings = replace(position.settings, by_dice=("unpicked",), picked_battles=len(formations), wait_for_battles=False)
+    settings = replace(settings, computer_officers=True, standing_orders=True)
+    return playable(replace(position, formations=formations, settings=settings), turns)
+
+
+def _free_name(title: str, person: Person) -> str:
+    endings = (f" · {person.name} {number}" for number in count(1))
+    names = (printable(title).strip()[: LONGEST_NAME - len(ending)] + ending for ending in endings)
+    return next(name for name in names if not Campaign.objects.filter(key=fold(name)).exists())
+
+
+def delete_game(viewer: Viewer) -> None:
+    """For good. No one else has a part in it, so its journal need not be kept."""
+    assert viewer.solo
+    campaign = viewer.campaign
+    Work.objects.filter(skirmish__campaign=campaign).delete()
+    Entry.objects.filter(campaign=campaign).delete()
+    Blob.objects.filter(campaign=campaign).delete()
+    Campaign.objects.filter(pk=campaign.pk).delete()

@@ -1,0 +1,1 @@
+"""A campaign that one person plays against the computer."""

@@ -1,0 +1,189 @@
+"""A member's game against the computer, on a club's site."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+
+from etatmajor import store
+from etatmajor.formats.campaign import parse_position
+from etatmajor.store import computer
+from etatmajor.store.club import accounts
+from etatmajor.store.club.models import Seat, Work
+from etatmajor.store.club.schedule import scheduler
+from etatmajor.store.club.solo import games, scenarios
+from etatmajor.store.models import Blob, Campaign, Entry
+from etatmajor.web.lanes import Lane, lane_of
+from tests.campaign.front import edited
+from tests.web.solo import ATTACK, TOML
+from tests.web.table import Visitor, text_of
+
+pytestmark = pytest.mark.slow
+
+NAME = "Small front · ann 1"
+
+
+@pytest.fixture
+def ann(empty_site, monkeypatch):
+    """She has the scenario among her maps. Nothing runs in another process, which is quicker."""
+
+    def at_once(function, *arguments, **_):
+        assert not connection.in_atomic_block, "this is slow work, and the campaign is locked"
+        return function(*arguments)
+
+    monkeypatch.setattr(computer, "in_subprocess", at_once)
+    monkeypatch.setattr(scenarios, "in_subprocess", at_once)
+    for name in ("ann", "bob"):
+        accounts.create_person(name, None)
+    (visitor := Visitor("ann")).send("/solo/file/", file=SimpleUploadedFile("front.toml", TOML.encode()))
+    return visitor
+
+
+def start(visitor, status=200, **changes):
+    return visitor.send(
+        "/solo/", status, **{"play": f"{Work.objects.last().token}/axis", "level": "easy", "turns": 3} | changes
+    )
+
+
+def post(visitor, path, **values):
+    values["csrfmiddlewaretoken"] = visitor.client.cookies["csrftoken"].value
+    return text_of(visitor.client.post(f"/c/1/solo/{path}/", values, follow=True))
+
+
+def kinds():
+    with store.reading(NAME) as journal:
+        return [entry.kind for entry in journal.entries("advance", "result", "end")]
+
+
+def stop_at_a_battle(ann, **changes):
+    start(ann, **changes)
+    ann.send("map/text/", text=ATTACK)
+    return ann.send("", stop="on")
+
+
+def test_the_page_offers_the_examples_and_only_ones_own_maps(ann):
+    token = Work.objects.get().token
+    assert all(title in ann.read("/solo/") for title in ("Europe 1941", "Small front", "Play: Allies 1 formation"))
+    assert ann.get(f"/solo/pictures/{token}.svg").content.startswith(b"<svg")
+    bob = Visitor("bob")
+    assert "Small front" not in bob.read("/solo/")
+    bob.get(f"/solo/pictures/{token}.svg", 404)
+    assert "no longer there" in start(bob, 400)
+    assert "Sign in" in Visitor().read("/solo/")
+
+
+def test_the_same_file_is_kept_once_and_a_bad_one_is_refused(ann):
+    def send(toml, status):
+        return ann.send("/solo/file/", status, file=SimpleUploadedFile("other.toml", toml.encode()))
+
+    send(TOML, 200)
+    assert "nothing to play" in send(TOML.partition("[formations")[0], 400)
+    assert "99" in send(edited(("region = 6", "region = 99"), toml=TOML), 400)
+    assert Work.objects.count() == 1
+
+
+@pytest.mark.parametrize("changes", [{"level": "godlike"}, {"turns": 0}, {"play": "europe-1941/swiss"}, {"play": ""}])
+def test_a_bad_choice_starts_nothing(ann, changes):
+    start(ann, 400, **changes)
+    assert not Campaign.objects.exists()
+
+
+def test_next_turn_orders_resolves_rolls_and_tells_until_the_end(ann):
+    assert "Turn 1 of 3 3 turns left Axis 0 Allies 0" in start(ann)
+    ann.send("map/text/", text=ATTACK)
+    told = ann.send("")
+    assert "Battles won: 2 Saint-Lô Regions gained: 2 Saint-Lô" in told
+    assert "Your losses:" in told and "Turn 2 of 3" in told
+    with store.reading(NAME) as journal:
+        orders = store.outcome_at(journal, journal.entry(1).turn).orders
+    assert {o.key: o.source for o in orders} == {"axis/180": "", "axis/12": "computer", "allies/54": "computer"}
+    assert "Turn 2 of 3" in Visitor("ann").read("/solo/")  # it is saved
+    ann.send("")
+    told = ann.send("")
+    assert "You have won Winner: Axis, by 10 points to 5 for the objectives held." in told
+    assert "has ended" in post(ann, "next", turn="1941-12-15")
+
+
+def test_without_the_tick_the_computer_leaves_the_players_formations_alone(ann):
+    start(ann)
+    post(ann, "next", turn="1941-11-01")
+    with store.reading(NAME) as journal:
+        assert [order.key for order in store.outcome_at(journal).orders] == ["allies/54"]
+    assert b'name="rest">' in ann.get("").content  # unticked
+
+
+def test_a_double_tap_or_an_old_tab_plays_one_turn(ann):
+    start(ann)
+    tap, old_tab = ann.open_form(""), ann.open_form("map/")
+    assert "Turn 2 of 3" in tap() and "Turn 2 of 3" in tap()
+    assert "That turn has been played already" in old_tab()
+    assert kinds().count("advance") == 1
+
+
+def test_an_order_given_while_the_computer_thinks_never_makes_it_think_under_the_lock(ann, monkeypatch):
+    start(ann)
+    monkeypatch.setattr(computer, "prepare", lambda name: None)  # as if all its plans were out of date
+    assert "has changed" in ann.send("")
+    assert kinds() == []
+    assert lane_of("POST", "/c/1/solo/next/", "") == Lane.SOLO
+
+
+def test_battles_wait_for_the_players_choices_and_no_scheduler_rolls_them(ann, clock):
+    told = stop_at_a_battle(ann)
+    assert "Before the dice" in told and "you win 36, draw 0 and lose 0" in told
+    clock(400)
+    scheduler.run_due()
+    ann = Visitor("ann")
+    ann.get("")
+    assert "First roll the battles" in post(ann, "next", turn="1941-11-15")
+    assert "has changed" in post(ann, "roll", turn="1941-11-15")  # that page had not shown the battle
+    ann.send("battles/2-1/choices/", beaten0="1")
+    assert kinds() == ["advance"]
+    assert "Battles won: 2 Saint-Lô" in ann.send("")
+    with store.reading(NAME) as journal:
+        assert journal.entries("to_dice")[0].input["choices"]["retreats"] == {"axis/180": "1"}
+
+
+def test_a_kept_battle_has_its_whole_sheet_and_waits_for_the_players_word(ann):
+    stop_at_a_battle(ann, turns=2)
+    assert "Battles that you have kept" in ann.send("", keep="2-1")
+    sheet = ann.read("battles/2-1/")
+    assert "in command: 53; 1000 points to spend" in sheet
+    assert "The last battles" in post(ann, "next", turn="1941-11-15", rest="on")
+    ann.send("battles/2-1/report/", winner="allies", lost0=900, lost1=100)
+    assert "The computer has won Winner: Allies, by 10 points to 0" in ann.read("")
+
+
+def test_a_kept_battle_can_still_go_to_the_dice(ann):
+    stop_at_a_battle(ann)
+    ann.send("", keep="2-1")
+    assert "Battles won: 2 Saint-Lô" in post(ann, "roll", turn="1941-11-15", shown="2-1")
+
+
+def test_a_sudden_end_is_explained(ann):
+    toml = edited(("objectives = { 2 = 5 }", "sudden_end = { axis = [2] }"), toml=TOML)
+    scenarios.add_scenario(accounts.find_person("ann"), parse_position(toml), {}, "sudden.toml")
+    start(ann)
+    ann.send("map/text/", text=ATTACK)
+    assert "You have won Axis: 2 Saint-Lô held, which ends the game at once." in ann.send("")
+
+
+def test_it_is_private_and_lets_no_one_else_in(ann):
+    start(ann)
+    Visitor("bob").get("", 404)
+    for page in ("people/", "people/invite/officers/", "people/webhooks/", "desk/", "desk/undo/"):
+        ann.get(page, 403)
+    assert Seat.objects.count() == 1
+
+
+def test_a_club_campaign_has_no_such_buttons(table):
+    for page in ("solo/next/", "solo/roll/", "solo/delete/"):
+        table.chief.get(page, 403)
+
+
+def test_a_member_keeps_a_limited_number_and_can_delete_one(ann, monkeypatch):
+    monkeypatch.setattr(games, "MOST_GAMES", 1)
+    stop_at_a_battle(ann)
+    assert "delete one first" in start(ann, 400)
+    assert f"{NAME} is deleted" in ann.send("solo/delete/")
+    assert (Campaign.objects.count(), Entry.objects.count(), Blob.objects.count()) == (0, 0, 0)
+    assert "Turn 1 of 3" in start(ann)
