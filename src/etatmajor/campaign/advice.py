@@ -12,7 +12,7 @@ from etatmajor.campaign.model.position import StandingOrder
 from etatmajor.campaign.secrecy import Sighting, View, view
 from etatmajor.campaign.turn.board import Board
 from etatmajor.campaign.turn.control import obstacle
-from etatmajor.campaign.turn.standing import clear_part, march_route
+from etatmajor.campaign.turn.standing import clear_part, march_route, march_routes
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ def march_goals(seen: View, key: str) -> dict[str, tuple[str, ...]]:
     position, formation = known_position(seen), seen.formations[key]
     if not (start := formation.region):
         return {}
-    routes = {goal: march_route(position, formation.side, start, goal) for goal in seen.owners}
-    return {goal: route for goal, route in routes.items() if route}
+    routes = march_routes(position, formation.side, start, seen.owners)
+    return {goal: routes[goal] for goal in seen.owners if routes.get(goal)}
 
 
 def moves(seen: View, key: str) -> list[tuple[Choice, bool]]:

@@ -54,6 +54,8 @@ class Task:
 
     def think(self, apart: bool = False) -> list[Order]:
         """`apart` uses a process of its own, which leaves a server's threads free."""
+        if not self.only:
+            return []
         aim = self.directive
         take = aim.take if aim.take and self.seen.owners[aim.take] != NEUTRAL else None
         suggest = partial(

@@ -11,7 +11,9 @@ from ninja.security import HttpBearer
 
 from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign.data import order_data, refusal_data, warning_data
+from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.club import claims, dice_battles, records
+from etatmajor.store.club.handover import suggestions_task
 from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.club.orders import give_orders, read_typed
 from etatmajor.store.club.viewer import Viewer, viewing
@@ -121,6 +123,14 @@ def orders(request: HttpRequest, pk: int, body: Orders) -> dict[str, Any]:
         "refused": [refusal_data(each, language()) for each in receipt.refused],
         "warnings": [warning_data(each, language()) for each in receipt.cautions],
     }
+
+
+@api.get("/campaigns/{int:pk}/suggestions", summary="The orders that the computer would give your formations")
+def suggestions(request: HttpRequest, pk: int, all: bool = False) -> dict[str, Any]:
+    with _viewing(request, pk, writes=False) as viewer:
+        task = suggestions_task(viewer, all)
+    words = Wording(task.seen, language())
+    return {"orders": [order_data(each, words) | {"text": words.order(each)} for each in task.think(apart=True)]}
 
 
 @api.post("/campaigns/{int:pk}/battles/{battle}/result", summary="Report a result, for your opponent to confirm")

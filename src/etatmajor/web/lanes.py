@@ -21,6 +21,7 @@ class Lane(StrEnum):
     SEARCHES = "searches"
     DOWNLOADS = "downloads"
     SOLO = "solo"  # a solo game's turn, which waits for the computer to think
+    SUGGESTIONS = "suggestions"  # the computer's
 
 
 THREADS = {
@@ -31,10 +32,18 @@ THREADS = {
     Lane.SEARCHES: 2,
     Lane.DOWNLOADS: 2,
     Lane.SOLO: 2,
+    Lane.SUGGESTIONS: 2,
 }
 AWAITED = (Lane.ORDERS, Lane.UPLOADS)
 # A request that waits keeps its connection, and there are only 500 of those. Beyond this, it is turned away.
-MOST_WAITING = {Lane.UPLOADS: 50, Lane.DOCUMENTS: 100, Lane.SEARCHES: 50, Lane.DOWNLOADS: 50, Lane.SOLO: 20}
+MOST_WAITING = {
+    Lane.UPLOADS: 50,
+    Lane.DOCUMENTS: 100,
+    Lane.SEARCHES: 50,
+    Lane.DOWNLOADS: 50,
+    Lane.SOLO: 20,
+    Lane.SUGGESTIONS: 50,
+}
 
 turned_away: ContextVar[bool] = ContextVar("turned away", default=False)
 
@@ -42,8 +51,9 @@ _CAMPAIGN = re.compile(r"/(c|api/campaigns)/")
 _SOLO = re.compile(r"(/c/\d+)?/solo/")
 _DOCUMENT = re.compile(r"/(maps|supply|skirmish)/")
 _DOWNLOAD = re.compile(r"/c/.*(\.(png|zip|xlsx|csv)|/desk/export/)$|/c/\d+/battles/files/|/\w+/[^/]+/files/.")
+_SUGGESTION = re.compile(r"/c/\d+/map/suggest/|/api/campaigns/\d+/suggestions")
 _SEARCH = re.compile(  # a webhook's test is as slow, since it waits for another server
-    r"/c/\d+/(map/what-if|map/suggest|desk/preview|desk/publish|people/webhooks/test)/|/api/campaigns/\d+/suggestions"
+    r"/c/\d+/(map/what-if|desk/preview|desk/publish|people/webhooks/test)/"
     r"|/supply/[^/]+/advice/|/(maps|supply|skirmish)/.*import/"
 )
 
@@ -53,6 +63,8 @@ def lane_of(method: str, path: str, content_type: str) -> Lane:
         return Lane.DOWNLOADS
     if method == "POST" and _SOLO.match(path):
         return Lane.SOLO
+    if _SUGGESTION.match(path):
+        return Lane.SUGGESTIONS
     if _SEARCH.match(path) or (method, path) == ("POST", "/campaigns/new/"):
         return Lane.SEARCHES
     if method == "POST" and _CAMPAIGN.match(path):

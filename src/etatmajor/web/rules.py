@@ -127,6 +127,11 @@ _RULES = (
         "defence. Each side rolls a die, and the stronger adds up to 8. The higher total wins, and the difference "
         "sets the losses. Retreats, holds and pursuits are chosen before the roll."
     ),
+    translatable(
+        "Orders that no one typed. A formation with no order follows its standing order, to hold or to march short of "
+        "the enemy. Failing that, the computer orders it if it has been handed over. Such orders come last, earn no "
+        "participation point, and keep a formation from being dissolved."
+    ),
 )
 
 

@@ -1,6 +1,6 @@
 """C31: standing orders, to hold or to march. They are laid around a turn, which sees only ordinary orders."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import takewhile
 
@@ -16,14 +16,17 @@ Kept = Mapping[str, StandingOrder | None]  # by formation; None where one is end
 
 
 def march_route(position: Position, side: str, start: str, goal: str) -> tuple[str, ...] | None:
-    """The regions to enter: all are the side's own, but perhaps the goal. It uses only what the side sees.
+    return march_routes(position, side, start, [goal]).get(goal)
 
-    It goes round enemies and battles on the side's own ground if it can. Equal routes are settled by the lowest ids.
+
+def march_routes(position: Position, side: str, start: str, goals: Collection[str]) -> dict[str, tuple[str, ...]]:
+    """For each goal that has a route, the regions to enter: all are the side's own, but perhaps the goal.
+
+    A route goes round enemies and battles on the side's own ground if it can, and uses only what the side sees.
     """
-    if position.owners[goal] == NEUTRAL:
-        return None
-    clear = _shortest(position, start, goal, lambda region: _is_clear(position, side, region))
-    return _shortest(position, start, goal, lambda region: position.owners[region] == side) if clear is None else clear
+    wanted = {goal for goal in goals if position.owners[goal] != NEUTRAL}
+    clear = _shortest(position, start, wanted, lambda region: _is_clear(position, side, region))
+    return clear | _shortest(position, start, wanted - clear.keys(), lambda region: position.owners[region] == side)
 
 
 def _is_clear(position: Position, side: str, region: str) -> bool:
@@ -31,20 +34,20 @@ def _is_clear(position: Position, side: str, region: str) -> bool:
     return position.owners[region] == side and not held
 
 
-def _shortest(position: Position, start: str, goal: str, passable: Callable[[str], bool]) -> tuple[str, ...] | None:
-    came_from, queue = {start: start}, [start]
+def _shortest(
+    position: Position, start: str, goals: set[str], passable: Callable[[str], bool]
+) -> dict[str, tuple[str, ...]]:
+    """Of two equal routes, it takes the one that first turns to a lower id."""
+    routes: dict[str, tuple[str, ...]] = {start: ()}
+    queue = [start]
     for here in queue:
-        if here == goal:
-            route = []
-            while here != start:
-                route.append(here)
-                here = came_from[here]
-            return tuple(reversed(route))
+        if routes.keys() >= goals:
+            break
         for there in position.map.regions[here].borders:
-            if there not in came_from and (there == goal or passable(there)):
-                came_from[there] = here
-                queue.append(there)
-    return None
+            if there not in routes:
+                routes[there] = (*routes[here], there)
+                queue += [there] * passable(there)
+    return {goal: routes[goal] for goal in goals if goal in routes}
 
 
 def clear_part(position: Position, side: str, route: tuple[str, ...]) -> tuple[str, ...]:

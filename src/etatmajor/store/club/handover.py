@@ -1,14 +1,12 @@
 """C31: who on the site may hand what to the computer, and what follows when a player comes or goes."""
 
-from collections.abc import Collection
-
-from etatmajor.campaign.editing.computer import require_computer
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.core import Message, refusal
 from etatmajor.store.club.models import Seat
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
-from etatmajor.store.computer import Task, suggestion_task
+from etatmajor.store.computer import Task, intentions, suggestion_task
 from etatmajor.store.journal import Journal
+from etatmajor.store.orders import coming_orders, require_turn
 from etatmajor.store.powers import use_power, use_power_among
 
 
@@ -36,6 +34,10 @@ def hand_over(viewer: Viewer, wanted: dict[str, bool]) -> None:
     def use(computer: bool, what: str, value: str) -> None:
         direct_computer(viewer, f"computer-{'' if computer else 'return-'}{what}", "", {what: value})
 
+    mobile = {wanted.get(key, played[key]) for key, each in seen.formations.items() if not each.territorial}
+    if viewer.is_staff and len(changes) > 1 and len(mobile) == 1:
+        use(mobile.pop(), "side", side)
+        return
     for key, officer in viewer.books.officers.items():
         own = [f.key for f in seen.formations.values() if (f.side, f.officer) == (side, officer.name)]
         after = {wanted.get(each, played[each]) for each in own}
@@ -46,12 +48,22 @@ def hand_over(viewer: Viewer, wanted: dict[str, bool]) -> None:
         use(computer, "formation", key)
 
 
-def suggestions_task(viewer: Viewer, keys: Collection[str]) -> Task:
-    """For some of the reader's own formations."""
-    seen = viewer.own_view
-    require_computer(seen.settings)
-    own = [key for key in seen.ready if key in keys and viewer.may_order(seen.formations[key])]
-    return suggestion_task(viewer._journal, viewer.own_side, own)
+def set_directive(viewer: Viewer, level: str, aim: str, region: str | None) -> None:
+    """For the staff. Only what changes is written."""
+    side, old = viewer.own_side, viewer.books.directive(viewer.own_side)
+    if level != old.level:
+        direct_computer(viewer, "computer-level", "", {"side": side, "level": level})
+    if (aim == "hold", region) != (old.hold, old.take):
+        direct_computer(viewer, "computer-aim", "", {"side": side, "aim": aim, "region": region})
+
+
+def suggestions_task(viewer: Viewer, all_of_them: bool) -> Task:
+    """For the reader's formations that have no order and are not left to the computer, or for `all_of_them`."""
+    journal, seen, side = viewer._journal, viewer.own_view, viewer.own_side
+    require_turn(journal)
+    ordered = () if all_of_them else {*coming_orders(journal, side)[0], *intentions(journal, side)}
+    keys = [key for key in seen.ready if key not in ordered and viewer.may_order(seen.formations[key])]
+    return suggestion_task(journal, side, keys)
 
 
 def player_came(journal: Journal, seat: Seat) -> None:

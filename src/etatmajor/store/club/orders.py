@@ -75,7 +75,9 @@ def what_if(seen: View, standing: Mapping[str, Order], texts: Mapping[str, str])
     position = known_position(seen)
     receipts = {side: _sorted(position, parse_orders(text, side, position), standing) for side, text in texts.items()}
     tried = [replace(order, time=None) for receipt in receipts.values() for order in receipt.taken]
-    return view(forecast(seen, [*standing.values(), *tried])), receipts
+    ended = {order.key for order in tried if order.standing == Standing.END}
+    kept = [order for key, order in standing.items() if not (order.standing and key in ended)]
+    return view(forecast(seen, [*kept, *tried])), receipts
 
 
 def last_ordered(journal: Journal, side: str | None) -> datetime.datetime:

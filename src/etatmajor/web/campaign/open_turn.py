@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from etatmajor.campaign import Formation
-from etatmajor.campaign.turn.absence import turns_left
+from etatmajor.campaign import Formation, advice
+from etatmajor.campaign.advice import March
+from etatmajor.campaign.turn.absence import computer_plays, turns_left
+from etatmajor.campaign.turn.standing import as_order
 from etatmajor.reports.campaign.by_dice import waiting_sentence
 from etatmajor.reports.campaign.rollback import lapsed_sentence
+from etatmajor.reports.campaign.standing_orders import route_sentence, unheard_sentences
 from etatmajor.reports.campaign.status import phase_sentence
 from etatmajor.store import journal as journals
 from etatmajor.store.orders import has_new_dice, lapsed_orders
@@ -35,11 +38,11 @@ def turn_banner(visit: Visit) -> dict[str, str]:
 
 
 def without_order(visit: Visit) -> list[Formation]:
-    """The formations in the reader's view that can take an order, and have none."""
+    """The formations in the reader's view that can take an order, have none, and are not left to the computer."""
     seen = visit.viewer.now
     if visit.phase in ("over", "ended"):
         return []
-    return [seen.formations[key] for key in seen.ready if key not in visit.orders]
+    return [seen.formations[key] for key in seen.ready if key not in visit.orders and key not in visit.left_to_computer]
 
 
 def lapsed_causes(visit: Visit) -> dict[str, str]:
@@ -51,6 +54,25 @@ def lapsed_causes(visit: Visit) -> dict[str, str]:
     return visit.cached(("lapsed", visit.viewer.orders_key), read)
 
 
+def marches(visit: Visit) -> dict[str, March]:
+    return visit.cached(("marches", visit.viewer.orders_key), lambda: advice.marches(visit.viewer.now, visit.standing))
+
+
+def order_notes(visit: Visit, formation: Formation) -> list[str]:
+    """C31: what lies behind a formation's order, or waits behind it."""
+    key, words, notes = formation.key, visit.words, []
+    order = visit.orders.get(key)
+    if standing := visit.standing.get(key):
+        if not (order and order.standing):
+            body = words.order_body(as_order(formation, standing))
+            notes.append(say("Afterwards it goes back to its standing order: {order}.", order=body))
+        if standing.to and key in marches(visit):
+            notes.append(route_sentence(marches(visit)[key], standing.to, words))
+    if order and order.reason:
+        notes.append(words.reason(order))
+    return notes
+
+
 def formation_rows(visit: Visit, formations: Iterable[Formation]) -> list[dict[str, Any]]:
     words, ready = visit.words, set(visit.viewer.now.ready)
     missing = {formation.key for formation in without_order(visit)}
@@ -58,12 +80,15 @@ def formation_rows(visit: Visit, formations: Iterable[Formation]) -> list[dict[s
 
     def row(formation: Formation) -> dict[str, Any]:
         key, order = formation.key, visit.orders.get(formation.key)
-        may_order = key in ready and visit.takes_orders and visit.viewer.may_order(formation)
+        may_order = (key in ready or key in visit.standing) and visit.takes_orders and visit.viewer.may_order(formation)
+        waiting = say("left to the computer") if key in visit.left_to_computer else ""
         return {
             "formation": formation,
             "what": words.kind(formation),
             "where": words.region(formation.region),
-            "order": words.order(order).partition(" – ")[2] if order else "",
+            "order": words.order_body(order) if order else waiting,
+            "notes": order_notes(visit, formation),
+            "computer": computer_plays(formation, words.view.settings),
             "unsupplied": key in (words.view.unsupplied or ()),
             "missing": key in missing,
             "lapsed": lapsed.get(key),
@@ -104,3 +129,8 @@ def absence_warnings(visit: Visit, missing: Iterable[Formation]) -> list[str]:
             )
         )
     return warnings
+
+
+def staff_warnings(visit: Visit) -> list[str]:
+    """C31: the standing orders that have long run with no word from their officers."""
+    return unheard_sentences(visit.standing, visit.words) if visit.viewer.leads and not visit.viewer.ended else []

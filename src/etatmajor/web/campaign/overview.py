@@ -17,7 +17,14 @@ from etatmajor.store.club import records
 from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.visibility import announcements
 from etatmajor.web.campaign.battle.pages import battle_list, results_list
-from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, turn_banner, without_order
+from etatmajor.web.campaign.open_turn import (
+    absence_warnings,
+    formation_rows,
+    staff_warnings,
+    turn_banner,
+    without_order,
+)
+from etatmajor.web.campaign.orders.computer import computer_summary
 from etatmajor.web.campaign.past_turns import own_rulings, rulings_by_formation
 from etatmajor.web.campaign.solo.game import game_page
 from etatmajor.web.campaign.visit import ANYONE, PLAYERS, Visit, campaign_page
@@ -48,7 +55,8 @@ def overview(visit: Visit) -> HttpResponse:
         rows=formation_rows(visit, filter(viewer.owns, words.view.formations.values())),
         own_missing=sum(map(viewer.owns, missing)),
         missing=len(missing) if visit.takes_orders else 0,
-        notes=absence_warnings(visit, missing),
+        notes=absence_warnings(visit, missing) + staff_warnings(visit),
+        computer=computer_summary(visit) if plays else None,
         ready=viewer.seat and viewer.seat.ready_for == words.view.date,
         last=_last_turn(visit),
         more=html([*_score(visit), *announcements_section(news[::-1], words)]),

@@ -8,7 +8,7 @@ from etatmajor.web import home
 from etatmajor.web.campaign import maps, overview, records, regions, reports
 from etatmajor.web.campaign.battle import actions, by_dice, on_the_table
 from etatmajor.web.campaign.battle import pages as battles
-from etatmajor.web.campaign.orders import forecast, hold_all, panel, pasting, typed
+from etatmajor.web.campaign.orders import computer, forecast, hold_all, panel, pasting, suggestions, typed
 from etatmajor.web.campaign.people import invitations, pages, webhooks
 from etatmajor.web.campaign.solo import game
 from etatmajor.web.campaign.umpire import corrections, desk, dice, options, powers, schedule, see_both_sides, settings
@@ -37,6 +37,9 @@ urlpatterns = [
     path("map/paste/", pasting.paste_own_orders, name="paste own orders"),
     path("map/what-if/", forecast.what_if, name="what if"),
     path("map/hold/", hold_all.hold_own, name="hold own"),
+    path("map/suggest/", suggestions.suggest, name="suggest"),
+    path("map/take/", suggestions.take, name="take suggestions"),
+    path("map/computer/", computer.computer_page, name="computer"),
     path("map/regions/<name:region>/", regions.region, name="region"),
     path("map/pieces.json", maps.pieces, name="pieces"),
     path("map/<str:name>", maps.fixed_layer, name="layer"),

@@ -16,12 +16,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from etatmajor.campaign import Order, Sheet, View
+from etatmajor.campaign import Order, Sheet, StandingOrder, View
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.wording import FRONTS, SIDES, Wording
 from etatmajor.store.club.models import Place, Schedule, Seat
 from etatmajor.store.club.viewer import Viewer, viewing
-from etatmajor.store.orders import orders_in_force
+from etatmajor.store.computer import intentions
+from etatmajor.store.orders import coming_orders
 from etatmajor.web.campaign.cache import lru_cache
 from etatmajor.web.common.errors import error_page
 from etatmajor.web.common.form_ids import shown_to
@@ -125,8 +126,21 @@ class Visit:
 
     @cached_property
     def orders(self) -> dict[str, Order]:
-        """The orders in force that the reader may see, by formation."""
-        return self.cached(("orders", self.viewer.orders_key), lambda: self.viewer.read(orders_in_force)[0])
+        """The open turn's orders that the reader may see, by formation: typed, standing or the computer's."""
+        return self._coming[0] | {key: order for key, order in self.left_to_computer.items() if order}
+
+    @property
+    def standing(self) -> dict[str, StandingOrder]:
+        return self._coming[1]
+
+    @cached_property
+    def _coming(self) -> tuple[dict[str, Order], dict[str, StandingOrder]]:
+        return self.cached(("orders", self.viewer.orders_key), lambda: self.viewer.read(coming_orders))
+
+    @cached_property
+    def left_to_computer(self) -> dict[str, Order | None]:
+        """The formations that it is to order, each with the order that it has in mind so far."""
+        return self.cached(("computer", self.viewer.orders_key), lambda: self.viewer.read(intentions))
 
     @cached_property
     def own_orders(self) -> dict[str, Order]:

@@ -28,7 +28,9 @@ def warnings(visit: Visit) -> list[str]:
     """What the reader's formations run into, if the enemy in sight stands and fights."""
     formations = visit.own_words.view.formations
     found = visit.cached(("warnings", visit.viewer.own_side, visit.viewer.orders_key), lambda: _of_the_side(visit))
-    return [line for key, line in found if visit.viewer.may_order(formations[key])]
+    return [
+        line for key, line in found if visit.viewer.may_order(formations[key]) and key not in visit.left_to_computer
+    ]
 
 
 def planned_odds(visit: Visit) -> list[dict[str, Any]]:
@@ -43,7 +45,11 @@ def planned_odds(visit: Visit) -> list[dict[str, Any]]:
     return [
         prospect_bar(each, words, side)
         for each in visit.cached(("prospects", side, visit.viewer.orders_key), work_out)
-        if any(visit.viewer.may_order(words.view.formations[key]) for key in each.sheet.keys(side))
+        if any(
+            visit.viewer.may_order(words.view.formations[key])
+            for key in each.sheet.keys(side)
+            if key not in visit.left_to_computer
+        )
     ]
 
 

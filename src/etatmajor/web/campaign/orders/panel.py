@@ -9,8 +9,9 @@ from django import forms
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
-from etatmajor.campaign import Attitude, Formation, Order, Posture, Way, advice
+from etatmajor.campaign import Attitude, Formation, Order, Posture, Standing, Way, advice
 from etatmajor.campaign.legal_moves import Choice
+from etatmajor.campaign.turn.standing import as_order, ending_order
 from etatmajor.core import InputError, Message, Problem, refusal, refuse
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.solo import front_of
@@ -19,13 +20,15 @@ from etatmajor.reports.document import Bullets
 from etatmajor.store.club.orders import Seen, give_orders
 from etatmajor.web.campaign.battle.odds import prospect_bar
 from etatmajor.web.campaign.maps import map_context
-from etatmajor.web.campaign.open_turn import formation_rows, lapsed_causes, turn_banner
+from etatmajor.web.campaign.open_turn import formation_rows, lapsed_causes, marches, order_notes, turn_banner
 from etatmajor.web.campaign.orders.forecast import attack_odds, planned_odds, warnings
 from etatmajor.web.campaign.orders.forms import attitude_field, bring_up_to_date, freshness_fields
 from etatmajor.web.campaign.orders.receipts import announce, conflict_cause, receipt_lines
 from etatmajor.web.campaign.solo.status import solo_status
 from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
-from etatmajor.web.common.pages import build_form, causes, choice_field, html, say, text_field
+from etatmajor.web.common.pages import Data, build_form, causes, choice_field, html, make_form, say, text_field
+
+_STANDING = "standing"  # beside the ways of moving, in the list of moves
 
 
 @campaign_page(ANYONE)
@@ -34,21 +37,30 @@ def map_page(visit: Visit) -> HttpResponse:
     picked = viewer.now.formations.get(f"{viewer.own_side}/{visit.request.GET.get('pick')}")
     mine = _mine(visit)
     # An order that comes too late, or for a formation now in battle, still gets its form back, with the refusal.
-    if picked and picked in mine and (posted or (visit.takes_orders and picked.key in viewer.now.ready)):
+    orderable = (*viewer.now.ready, *visit.standing) if visit.takes_orders else ()
+    if picked and picked in mine and (posted or picked.key in orderable):
         return _order_page(visit, picked)
     if posted:
         raise Http404
+    return list_page(visit)
+
+
+def list_page(visit: Visit, status: int = 200, **context: Any) -> HttpResponse:
+    """The map, with the reader's formations beside it."""
+    viewer, mine = visit.viewer, _mine(visit)
     rows = formation_rows(visit, mine)
     expected = warnings(visit) if mine else []
-    return _page(
+    return panel_page(
         visit,
         None,
+        status,
         banner=turn_banner(visit),
         plays=viewer.own_side and not viewer.ended,
         rows=rows,
         missing=any(row["missing"] for row in rows),
         warnings=html([Bullets(expected)] if expected else []),
         bars=planned_odds(visit) if mine else [],
+        **context,
     )
 
 
@@ -59,12 +71,20 @@ def _mine(visit: Visit) -> list[Formation]:
     return [] if viewer.ended else sorted(mine, key=lambda formation: not viewer.owns(formation))
 
 
-def _page(visit: Visit, picked: Formation | None, status: int = 200, **context: Any) -> HttpResponse:
-    context |= {"picked": picked, "plan": json.dumps(_plan(visit, picked))}
+def panel_page(visit: Visit, picked: Formation | None, status: int = 200, **context: Any) -> HttpResponse:
+    context |= {
+        "picked": picked,
+        "plan": json.dumps(_plan(visit, picked) | {"suggested": context.pop("suggested", [])}),
+    }
     if "X-Script" in visit.request.headers or "X-Panel" in visit.request.headers:
         return visit.render("campaign/order_panel.html", "", status, **context)
     context["solo"] = visit.viewer.solo and solo_status(visit)
     return visit.render("campaign/map.html", say("Map"), status, **map_context(visit), **context)
+
+
+def drawn(visit: Visit, order: Order) -> dict[str, Any]:
+    start = visit.viewer.now.formations[order.key].region
+    return {"formation": order.key, "side": order.side, "by": order.by, "route": [start, *order.to]}
 
 
 def _plan(visit: Visit, picked: Formation | None) -> dict[str, Any]:
@@ -72,13 +92,16 @@ def _plan(visit: Visit, picked: Formation | None) -> dict[str, Any]:
     seen, mine = visit.viewer.now, _mine(visit)
     focus = [picked] if picked else filter(visit.viewer.owns, mine)
     places = [(key, formation.region, formation.strength) for key, formation in seen.formations.items()]
-    drawn = seen.date, seen.owners, places, seen.sightings, [sheet.id for sheet in seen.battles]
+    shown = seen.date, seen.owners, places, seen.sightings, [sheet.id for sheet in seen.battles]
     return {
-        "position": zlib.crc32(repr(drawn).encode()),  # a page that was left open learns that its map is out of date
-        "orders": [
-            {"formation": key, "side": order.side, "by": order.by, "route": [seen.formations[key].region, *order.to]}
-            for key, order in visit.orders.items()
+        "position": zlib.crc32(repr(shown).encode()),  # a page that was left open learns that its map is out of date
+        "url": visit.url("map"),
+        "orders": [drawn(visit, order) for order in visit.orders.values()],
+        "marches": [
+            {"formation": key, "side": seen.formations[key].side, "by": _STANDING, "route": march.route}
+            for key, march in marches(visit).items()
         ],
+        "computer": list(visit.left_to_computer),
         "mine": [formation.key for formation in mine if visit.takes_orders and formation.key in seen.ready],
         "picked": picked and picked.key,
         "focus": [formation.region for formation in focus if formation.region] or _solo_focus(visit),
@@ -97,34 +120,41 @@ def _order_page(visit: Visit, formation: Formation) -> HttpResponse:
         "move": text_field(say("Destination"), 2000),
         **freshness_fields(visit),
     }
-    form, errors, typed = build_form(visit.request, fields), [], ""
-    if not form.is_bound:
-        usual = Order(formation.side, formation.number, Posture.REGULAR, Attitude.CONCERTED)
-        order = visit.orders.get(formation.key, usual)
-        form.initial = {"posture": order.posture, "attitude": order.attitude, "move": _value(order)}
-    elif form.is_valid():
+    asked, ending = visit.request.GET, "end" in visit.request.POST
+    form, errors, typed = build_form(visit.request, freshness_fields(visit) if ending else fields), [], ""
+    if form.is_bound and form.is_valid():
         data = form.cleaned_data
-        by, *to = data["move"].split("\t")
-        order = Order(formation.side, formation.number, data["posture"], data["attitude"], tuple(to), by)
+        order = ending_order(formation.side, formation.number) if ending else _order(formation, data)
         typed = words.order(order)
         try:
             _give(visit, replace(order, text=typed), form)
-            return redirect(visit.url("map"))
+            return redirect(visit.url("suggest", rest=1) if "suggested" in asked else visit.url("map"))
         except InputError as error:
             errors = causes(error)
             if data["turn"] != words.view.date:
                 bring_up_to_date(form, visit)
+    status, standing = 400 if form.is_bound else 200, visit.standing.get(formation.key)
+    if ending or not form.is_bound:
+        usual = Order(formation.side, formation.number, Posture.REGULAR, Attitude.CONCERTED)
+        order = visit.orders.get(formation.key, usual)
+        initial = {"posture": order.posture, "attitude": order.attitude, "move": move_value(order)}
+        form = make_form(fields, initial={name: asked.get(name, value) for name, value in initial.items()})
     where = say(
         "{kind}, strength {strength}, in {region}",
         kind=words.kind(formation),
         strength=formation.strength,
         region=words.region(formation.region),
     )
-    return _page(
+    return panel_page(
         visit,
         formation,
-        400 if form.is_bound else 200,
+        status,
         form=form,
+        orderable=form.is_bound or formation.key in words.view.ready,
+        standing=standing and words.order_body(as_order(formation, standing)),
+        notes=order_notes(visit, formation),
+        left_to_computer=formation.key in visit.left_to_computer,
+        suggested_back=visit.url("suggest") if "suggested" in asked else "",
         errors=errors,
         typed=typed,
         chosen=form["move"].value(),
@@ -143,8 +173,16 @@ def _attacks(visit: Visit, formation: Formation, chosen: str) -> list[dict[str, 
         bar = prospect_bar(prospect, visit.own_words, formation.side)
         if not (attack := next((each for each in found if each["bar"] == bar), None)):
             found.append(attack := {"bar": bar, "orders": []})
-        attack["orders"].append(f"{attitude}\t{_value(move)}")
+        attack["orders"].append(f"{attitude}\t{move_value(move)}")
     return [each | {"shown": chosen in each["orders"], "orders": json.dumps(each["orders"])} for each in found]
+
+
+def _order(formation: Formation, data: Data) -> Order:
+    by, *to = data["move"].split("\t")
+    order = Order(formation.side, formation.number, data["posture"], data["attitude"])
+    if by == _STANDING:
+        return replace(order, standing=Standing.MARCH, goal=to[0]) if to else replace(order, standing=Standing.HOLD)
+    return replace(order, to=tuple(to), by=by)
 
 
 def _give(visit: Visit, order: Order, form: forms.Form) -> None:
@@ -173,12 +211,14 @@ def _postures(formation: Formation, words: Wording) -> list[tuple[str, str]]:
     ]
 
 
-def _value(move: Choice | Order) -> str:
+def move_value(move: Choice | Order) -> str:
+    if isinstance(move, Order) and move.standing:
+        return "\t".join(filter(None, (_STANDING, move.goal)))
     return "\t".join([move.by, *move.to])  # no id holds a tab
 
 
 def _moves(formation: Formation, words: Wording) -> list[tuple[str, list[dict[str, Any]]]]:
-    """Every legal move, by land, by sea and by air."""
+    """Every legal move, by land, by sea and by air, and every standing order."""
     names: dict[str, str] = {Way.LAND: say("By land"), Way.SEA: say("By sea"), Way.AIR: say("By air")}
     groups: dict[str, list[dict[str, Any]]] = {}
     for choice, outruns in advice.moves(words.view, formation.key):
@@ -193,5 +233,20 @@ def _moves(formation: Formation, words: Wording) -> list[tuple[str, list[dict[st
             label = say("{move}, two turns", move=label)
         if outruns:
             label = say("{move}, out of supply", move=label)
-        groups.setdefault(choice.by, []).append({"value": _value(choice), "label": label, "outruns": outruns})
-    return [(names[by], options) for by, options in groups.items()]
+        groups.setdefault(choice.by, []).append({"value": move_value(choice), "label": label, "outruns": outruns})
+    listed = [(names[by], options) for by, options in groups.items()]
+    if listed and words.view.settings.standing_orders:
+        listed.append((say("Standing orders"), _standing_moves(formation, words)))
+    return listed
+
+
+def _standing_moves(formation: Formation, words: Wording) -> list[dict[str, Any]]:
+    routes = advice.march_goals(words.view, formation.key)
+    return [{"value": _STANDING, "label": say("Hold until further notice")}] + [
+        {
+            "value": f"{_STANDING}\t{goal}",
+            "label": say("March to {to}", to=words.region(goal)),
+            "route": "\t".join(route),
+        }
+        for goal, route in routes.items()
+    ]

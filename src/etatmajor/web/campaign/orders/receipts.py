@@ -57,6 +57,8 @@ def conflict_cause(visit: Visit, conflict: Conflict) -> Message:
 
 
 def _about(each: Order | Refusal | Caution, what: Message) -> str:
+    if not each.line:  # it was picked, not typed
+        return say("{why}: {text}", why=each.text[:120], text=what)
     return say("Line {line}, “{text}”: {what}", line=each.line, text=each.text[:120], what=what)
 
 

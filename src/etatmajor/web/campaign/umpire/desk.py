@@ -20,7 +20,7 @@ from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.visibility import notices
 from etatmajor.web.campaign.battle.by_dice import dice_links
 from etatmajor.web.campaign.battle.pages import battle_list
-from etatmajor.web.campaign.open_turn import absence_warnings, lapsed_causes, turn_banner, without_order
+from etatmajor.web.campaign.open_turn import absence_warnings, lapsed_causes, staff_warnings, turn_banner, without_order
 from etatmajor.web.campaign.orders.forms import turn_field
 from etatmajor.web.campaign.people.webhooks import webhook_warnings
 from etatmajor.web.campaign.umpire.powers import power_links
@@ -46,7 +46,12 @@ def desk(visit: Visit) -> HttpResponse:
         banner=turn_banner(visit),
         front=front and words.term(FRONTS, front),
         beginning=not (visit.orders or players.exists() or viewer.read(notices, "advance")),
-        notes=[*webhook_warnings(visit), *absence_warnings(visit, missing), *lapsed_causes(visit).values()],
+        notes=[
+            *webhook_warnings(visit),
+            *absence_warnings(visit, missing),
+            *staff_warnings(visit),
+            *lapsed_causes(visit).values(),
+        ],
         counts={"given": len(orders), "all": len(orders) + len(missing)},
         missing=html(missing_table([formation.key for formation in missing], words)),
         orders=html(orders_table(orders, words)),

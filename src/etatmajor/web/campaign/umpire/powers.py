@@ -77,7 +77,7 @@ def power(visit: Visit, kind: str) -> HttpResponse:
 def staff_power(visit: Visit, kind: str) -> HttpResponse:
     """The lists hold only the staff's own side, and a form takes nothing that is not in its lists."""
     if kind in _OF_THE_COMPUTER:
-        return _form(visit, kind, visit.viewer.own_side, visit.url("staff"))
+        return _form(visit, kind, visit.viewer.own_side, visit.url("computer"))
     if kind not in _OF_THE_STAFF:
         raise Http404
     return _form(visit, kind, visit.viewer.own_side, visit.url("staff"))

@@ -2,7 +2,7 @@
 
 import { element } from "./map.js";
 
-const DASHES = { land: "none", sea: "18 7", air: "0.1 12" };
+const DASHES = { land: "none", sea: "18 7", air: "0.1 12", standing: "9 6" };
 
 const middle = ([left, top, right, bottom]) => [(left + right) / 2, (top + bottom) / 2];
 
@@ -54,7 +54,7 @@ export function arrow(route, pieces, by, colour) {
   const points = boxes.map(middle);
   points.splice(0, 1, edge(boxes[0], points[1]));
   points.splice(-1, 1, edge(boxes.at(-1), middle(boxes.at(-2))));
-  const group = element("g");
+  const group = element("g", { class: by, opacity: by === "standing" ? 0.7 : 1 }); // a march's whole route is faint
   group.append(...cut(points, pieces.seams).flatMap((part) => strokes(part, by, colour)));
   return group;
 }

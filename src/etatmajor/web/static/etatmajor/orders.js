@@ -6,6 +6,7 @@ import { causesOf, pageOf, request } from "./requests.js";
 
 const panel = document.getElementById("panel");
 const map = await CampaignMap.open(document.getElementById("map"));
+const PROPOSED = "#007a59";
 let plan, way, latest;
 let tapped = []; // the regions tapped since the panel was opened, which a further tap goes on from
 
@@ -19,24 +20,31 @@ function draw() {
     panel.querySelector("#outruns").hidden = !list().selectedOptions[0]?.hasAttribute("data-outruns");
     panel.querySelector("#unreachable").hidden = Boolean(list().value) || !tapped.length;
     showOdds();
+    panel.querySelector("#lasting").hidden = way !== "standing";
   }
-  const orders = plan.orders.filter((order) => !chosen || order.formation !== plan.picked);
+  const ticked = [...panel.querySelectorAll("[name=take]:checked")].map((box) => box.dataset.formation);
+  const replaced = chosen ? [plan.picked] : ticked;
+  const orders = [...plan.marches, ...plan.orders].filter((order) => !replaced.includes(order.formation));
   const drawn = orders.map((order) => ({ ...order, colour: map.pieces.arrows[order.side] }));
-  if (chosen) drawn.push({ by: chosen.by, route: [list().form.dataset.start, ...chosen.to], colour: "#007a59" });
+  const route = list()?.selectedOptions[0]?.dataset.route?.split("\t") ?? chosen?.to;
+  if (chosen) drawn.push({ by: chosen.by, route: [list().form.dataset.start, ...route], colour: PROPOSED });
+  // A suggestion that is not ticked is drawn faintly, as a march is.
+  drawn.push(...plan.suggested.map((each) => ({ ...each, by: ticked.includes(each.formation) ? each.by : "standing", colour: PROPOSED })));
   const moving = drawn.filter(({ route }) => route.length > 1 && route[0] !== route[1]);
   map.arrows.replaceChildren(...moving.map(({ route, by, colour }) => arrow(route, map.pieces, by, colour)));
 
+  const ordered = [...plan.orders.map((order) => order.formation), ...plan.computer];
   for (const counter of map.plaques.querySelectorAll("[data-formation]")) {
     const key = counter.dataset.formation;
     counter.classList.toggle("mine", plan.mine.includes(key));
-    counter.classList.toggle("waiting", plan.mine.includes(key) && !plan.orders.some((order) => order.formation === key));
+    counter.classList.toggle("waiting", plan.mine.includes(key) && !ordered.includes(key));
     counter.classList.toggle("picked", key === plan.picked);
   }
   const reach = offered();
   for (const [id, path] of map.regions) {
     const reaching = reach.filter((move) => move.to.at(-1) === id);
     path.classList.toggle("reach", reaching.length > 0);
-    path.classList.toggle("far", reaching.every((move) => move.to.length > 1));
+    path.classList.toggle("far", way === "standing" || reaching.every((move) => move.to.length > 1));
     path.classList.toggle("chosen", chosen?.by === way && chosen.to.includes(id));
   }
   for (const button of panel.querySelectorAll("[data-way]")) {
@@ -67,7 +75,7 @@ const ending = (id) => offered().find((move) => move.to.at(-1) === id);
 function pickRegion(id) {
   const { to } = parse(list().value);
   if (id === list().form.dataset.start) {
-    [way, tapped] = ["land", []];
+    [way, tapped] = [way === "standing" ? way : "land", []];
     return choose((!to.length && exactly([id])) || exactly([]));
   }
   const longer = exactly([...to, id]);
@@ -104,7 +112,7 @@ const addressNumber = () => new URLSearchParams(location.search).get("pick");
 // An open order is one step in the browser's history, so that Back closes it and stays on the map.
 function followInHistory() {
   const number = pickedNumber();
-  const address = number ? `?pick=${number}` : location.pathname;
+  const address = number ? `${plan.url}?pick=${number}` : plan.url;
   if (number && !addressNumber()) history.pushState({ opened: true }, "", address);
   else if (!number && history.state?.opened) history.back();
   else history.replaceState(history.state, "", address);
@@ -142,6 +150,7 @@ panel.addEventListener("click", (event) => {
 });
 panel.addEventListener("change", ({ target }) => {
   if (target.name === "attitude") showOdds();
+  if (target.name === "take") return draw();
   if (target !== list() || !target.value) return;
   [way, tapped] = [parse(target.value).by, []];
   choose(moves().find((move) => move.option.selected));
@@ -153,7 +162,7 @@ panel.addEventListener("submit", (event) => {
 map.onPick((formation, region) => {
   // While an order is being given, a counter in reach stands for its region, unless that is the start.
   const reachable = list() && region !== list().form.dataset.start && map.regions.get(region)?.classList.contains("reach");
-  if (!reachable && plan.mine.includes(formation) && formation !== plan.picked) replacePanel(`?pick=${formation.split("/").at(-1)}`);
+  if (!reachable && plan.mine.includes(formation) && formation !== plan.picked) replacePanel(`${plan.url}?pick=${formation.split("/").at(-1)}`);
   else if (list() && region) pickRegion(region);
   else if (region) map.describe(region);
 });
