@@ -1,3 +1,6 @@
 from benchmarks.runner import run_modules
 
-run_modules("benchmarks", ["campaign", "store", "web", "topics", "supply", "board", "skirmish", "importing"])
+run_modules(
+    "benchmarks",
+    ["campaign", "computer", "strength", "store", "web", "topics", "supply", "board", "skirmish", "importing"],
+)

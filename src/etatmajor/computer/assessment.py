@@ -49,6 +49,8 @@ class Assessment:
         if self.settings.ends_by_itself and not self.turns_left:
             self.present, self.future = 0.0, 1.0
         self.backing = self._backing()
+        enemy_land = (name for name in self.land if position.owners[name] == self.enemy)
+        self.has_front = any(self.backing[side][name] > FRONT / 2 for name in enemy_land)
         self.prizes, self.worth = self._worth(take)
         self.hinterland = self._hinterland()
         self.unit = self.settings.stack_limit / 3.5  # a usual formation
@@ -111,7 +113,6 @@ class Assessment:
             extra |= {name: extra.get(name, 0) + 4 * (usual or 3) / len(regions) for name in regions}
         if take:
             extra[take] = extra.get(take, 0) + 6 * (usual or 3)
-        has_front = any(backing[name] > FRONT / 2 for name in self.land if self.position.owners[name] == self.enemy)
         prizes, worth = set(extra), {}
         for name in self.land:
             region = self.regions[name]
@@ -119,7 +120,7 @@ class Assessment:
                 ground, more = GROUND * usual, 0.5 * usual * bool(region.depot and self.position.supply)
             else:
                 ground, more = 1.0, 1.5 * region.depot + 1.0 * region.stronghold
-            kept = min(1, DEEP + 1.5 * max(backing[name], 0 if has_front else FRONT)) if self.turns_left else 1
+            kept = min(1, DEEP + 1.5 * max(backing[name], 0 if self.has_front else FRONT)) if self.turns_left else 1
             worth[name] = (ground + more) * kept + extra.get(name, 0)
             prizes |= {name} if more else set()
         return prizes, worth

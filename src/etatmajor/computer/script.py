@@ -63,7 +63,9 @@ class _Script:
         return {key: move for key, move in moves if key in self.free and (self.style.raids or self._is_safe(move))}
 
     def _is_safe(self, move: Choice) -> bool:
-        return move.by == Way.LAND and all(self.position.owners[name] == self.side for name in move.to[:-1])
+        if move.by != Way.LAND:
+            return not self.seen.has_front  # there is no other way to the enemy
+        return all(self.position.owners[name] == self.side for name in move.to[:-1])
 
     def stray(self) -> None:
         for key in [*self.free]:
