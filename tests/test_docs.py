@@ -69,7 +69,7 @@ def test_every_command_and_option_is_documented():
     for path, command in commands():
         words = path.split()[1:]
         general = ("README", "hosting", "umpire")
-        own = ["spreadsheets"] if words[:1] == ["table"] else words[:1]
+        own = [{"table": "spreadsheets", "play": "solo"}.get(word, word) for word in words[:1]]
         pages = "".join(text for name, text in PAGES.items() if name.startswith((*own, *general)))
         names = [" ".join(words[-2:]), *(param.opts[0] for param in command.params if isinstance(param, click.Option))]
         names = names[1:] if isinstance(command, click.Group) else names

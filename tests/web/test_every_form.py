@@ -16,8 +16,8 @@ pytestmark = pytest.mark.slow
 
 # The routes that give no page and take no page's form: files, and what scripts and programs ask for.
 NOT_PAGES = re.compile(
-    r"api:.*|calendar|demo|health|set up|.*:(layer|picture|pieces|region|record file|side export|upload|backdrop|file"
-    r"|undo|redo|version|worker|advice|state)"
+    r"api:.*|calendar|demo|play|health|set up|.*:(layer|picture|pieces|region|record file|side export|upload|backdrop"
+    r"|file|undo|redo|version|worker|advice|state)"
 )
 FOR_ANY_TURN = re.compile(
     r"campaign:(setting|victory|options|figures|schedule|adopt|see own side|set up table|test webhook)"

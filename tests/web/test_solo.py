@@ -129,7 +129,7 @@ def test_an_order_given_while_the_computer_thinks_never_makes_it_think_under_the
 
 def test_battles_wait_for_the_players_choices_and_no_scheduler_rolls_them(ann, clock):
     told = stop_at_a_battle(ann)
-    assert "Before the dice" in told and "you win 36, draw 0 and lose 0" in told
+    assert "Before the dice" in told and "Win 100% Draw 0% Lose 0%" in told
     clock(400)
     scheduler.run_due()
     ann = Visitor("ann")
@@ -148,9 +148,10 @@ def test_a_kept_battle_has_its_whole_sheet_and_waits_for_the_players_word(ann):
     assert "Battles that you have kept" in ann.send("", keep="2-1")
     sheet = ann.read("battles/2-1/")
     assert "in command: 53; 1000 points to spend" in sheet
+    assert "that game's own computer opponent" in sheet and "sign of life" not in sheet and "ceasefire" not in sheet
     assert "The last battles" in post(ann, "next", turn="1941-11-15", rest="on")
-    ann.send("battles/2-1/report/", winner="allies", lost0=900, lost1=100)
-    assert "The computer has won Winner: Allies, by 10 points to 0" in ann.read("")
+    told = ann.send("battles/2-1/report/", winner="allies", lost0=900, lost1=100)
+    assert "The computer has won Winner: Allies, by 10 points to 0" in told
 
 
 def test_a_kept_battle_can_still_go_to_the_dice(ann):

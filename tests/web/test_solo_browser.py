@@ -42,7 +42,7 @@ def test_a_stranger_plays_a_small_campaign_to_its_end(new_page):  # noqa: F811
         page.reload()
         page.get_by_label("Stop before the dice").check()
         page.get_by_role("button", name="Next turn").dblclick()
-        expect(page.locator(".battles")).to_contain_text("you win 36", timeout=30_000)
+        expect(page.locator(".battles")).to_contain_text("Win 100%", timeout=30_000)
         press(page, "Roll those that I do not keep")
         expect(page.locator('#map path.won.gained[data-region="2"]')).to_be_attached()
         # Only that link opens it, and only under this computer's own name.

@@ -8,12 +8,14 @@ from etatmajor import store
 from etatmajor.formats.campaign import parse_position
 from etatmajor.store.club import accounts
 from etatmajor.store.club.news import sending
+from etatmajor.store.club.solo import games, scenarios
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.accounts.authentication import reset_link
 from etatmajor.web.common import importing, throttle
 from tests.campaign.front import edited
 from tests.importing.samples import png
+from tests.web import solo
 from tests.web.crawler import Snapshot, all_forms, crawl, kind_of
 from tests.web.table import Table, Visitor
 from tests.web.test_documents import start
@@ -88,6 +90,15 @@ class Tour:
         yield self._visit(player)
         player.send("desk/unveil/", reason="Zed")
         yield self._visit(player)
+
+        # A solo game, before its first turn and then before the dice.
+        owner = accounts.find_person("graf")
+        scenario = scenarios.add_scenario(owner, parse_position(solo.TOML), {}, "Zed")
+        game = f"/c/{games.start_game(owner, scenario, 'axis', 'easy', 3)}/"
+        yield self._visit(table.graf, game)
+        table.graf.send(f"{game}map/text/", text=solo.ATTACK)
+        table.graf.send(game, stop="on")
+        yield self._visit(table.graf, game)
 
     def _visit(self, visitor, *more):
         pages = crawl(visitor, "/", *more, skip=self._plain_forms)

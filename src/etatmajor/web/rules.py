@@ -133,8 +133,12 @@ _RULES = (
         "participation point, and keep a formation from being dissolved."
     ),
 )
+_END = translatable(
+    "The end, an option. A campaign can end by itself once the battles of its last turn are settled. It can also end "
+    "at once, when a side holds certain regions."
+)
 
 
 def rules(request: HttpRequest) -> HttpResponse:
-    told = [(f"C{number}", *say(text).split(". ", 1)) for number, text in enumerate(_RULES, 1)]
+    told = [(f"C{number}", *say(text).split(". ", 1)) for number, text in [*enumerate(_RULES, 1), (34, _END)]]
     return render(request, "rules.html", {"title": say("The rules in short"), "rules": told})

@@ -94,6 +94,11 @@ def file_lines(file: BattleFile, words: Wording, now: datetime.datetime) -> list
         lines.append(say("A ceasefire is agreed: the result can be entered (C21)."))
     elif file.ceasefire:
         lines.append(say("{side} offers a ceasefire (C21).", side=words.side(file.ceasefire[0])))
+    return lines + choice_lines(file, words)
+
+
+def choice_lines(file: BattleFile, words: Wording) -> list[str]:
+    say, lines = words.say, []
     for key, to in file.retreats.items():
         who, region = words.formation(key), words.region(to)
         lines.append(say("Unless it wins, {who} falls back to {region} (C22).", who=who, region=region))

@@ -14,7 +14,7 @@ from etatmajor.reports.language import Language
 from etatmajor.store import by_dice, due_battles
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, change_choices, declare_pursuit, settled_outcome, sheet_of
-from etatmajor.store.club.models import Seat
+from etatmajor.store.club.models import Seat, SoloGame
 from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.journal import Journal
@@ -36,7 +36,8 @@ def roll_due(journal: Journal, at_once: bool = False, clock: Time | None = None)
     """Choices close halfway to the deadline, so that its fighters can still get orders."""
     if not journal.position.battles or not journal.position.settings.by_dice:
         return
-    if (schedule := deadlines.schedule_of(journal)).paused and not at_once:
+    schedule = deadlines.schedule_of(journal)
+    if not at_once and (schedule.paused or SoloGame.objects.filter(campaign=schedule.campaign_id).exists()):
         return
     deadline, now = deadlines.closes(schedule), journals.now()
     latest = now + (deadline - now) / 2 if deadline and deadline > now else None

@@ -1,6 +1,7 @@
 """Signing in and out, and changing or resetting a password."""
 
 import secrets
+from collections.abc import Callable
 from urllib.parse import urlencode
 
 from django import forms
@@ -83,10 +84,10 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-def sign_in_link(route: str, person: Person, page: str) -> str:
-    """It signs that person in and opens that page, for as long as this process runs."""
+def sign_in_link(route: str, person: Person, page: str, welcome: Callable[[HttpRequest], None] | None = None) -> str:
+    """It signs that person in, calls `welcome` and opens that page, for as long as this process runs."""
     token = secrets.token_urlsafe(24)
-    settings.SIGN_IN_LINKS[token] = person.name, page
+    settings.SIGN_IN_LINKS[token] = person.name, page, welcome
     return settings.SITE_URL + reverse(route, args=[token])
 
 
@@ -94,8 +95,10 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
     """Only `etatmajor demo` and `etatmajor play` have any such link."""
     if token not in settings.SIGN_IN_LINKS:
         raise Http404
-    name, page = settings.SIGN_IN_LINKS[token]
+    name, page, welcome = settings.SIGN_IN_LINKS[token]
     log_in(request, accounts.find_person(name))
+    if welcome:
+        welcome(request)
     return redirect(page)
 
 

@@ -23,6 +23,7 @@ from etatmajor.web.common.pages import Data, choice_field, say, text_field
 
 _PROMINENT = ("report", "confirm", "dispute", "settle", "choices", "computer", "dice", "pick", "no-pick")
 _OF_THE_DICE = ("choices", "computer", "dice", "no-dice", "pick", "no-pick")  # each may be the last word before a roll
+_OF_A_SOLO_GAME = ("report", "choices", "pick", "no-pick", "title")  # it has no one to wait for, or to agree with
 
 
 def offered_actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> list[dict[str, Any]]:
@@ -43,7 +44,8 @@ def offered_actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> list[dic
 
 @campaign_page(READERS)
 def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
-    sheet, back, posted = visit.sheet(battle), visit.url("battle", battle), visit.request.method == "POST"
+    sheet, posted = visit.sheet(battle), visit.request.method == "POST"
+    back = visit.url("overview") if visit.viewer.solo else visit.url("battle", battle)
     if name == "confirm" and _is_confirmed(visit, visit.viewer, battle):
         return redirect(back)
     if sheet is None:
@@ -124,7 +126,7 @@ def _actions(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str, Actio
             {"side": visit.side_field(say("The silent side"))},
             say("This starts its clock. If that runs out, the battle is to be abandoned (C21)."),
         )
-    return actions
+    return {name: action for name, action in actions.items() if name in _OF_A_SOLO_GAME or not viewer.solo}
 
 
 def _clock_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:

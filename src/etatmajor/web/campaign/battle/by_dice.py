@@ -171,7 +171,7 @@ def preview_roll(visit: Visit, battle: str) -> HttpResponse:
 def dice_links(visit: Visit) -> list[tuple[str, str]]:
     """For the list of battles."""
     viewer, links = visit.viewer, []
-    if not viewer.now.settings.by_dice or viewer.ended:
+    if not viewer.now.settings.by_dice or viewer.ended or viewer.solo:
         return []
     if any(dice_battles.may_pick(viewer, sheet) for sheet in viewer.now.battles):
         links.append((visit.url("pick battles"), say("Pick the battles to play")))

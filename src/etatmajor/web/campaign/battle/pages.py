@@ -14,7 +14,7 @@ from etatmajor.formats import pictures
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
-from etatmajor.reports.campaign.status import file_lines
+from etatmajor.reports.campaign.status import choice_lines, file_lines
 from etatmajor.reports.document import Bullets
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import subject_of
@@ -34,7 +34,7 @@ def battle_list(visit: Visit, own: bool = False, front: str = "") -> list[dict[s
     for sheet in sorted(words.view.battles, key=lambda sheet: not any(map(viewer.owns, viewer.fighters(sheet)))):
         if (own and not viewer.fighters(sheet)) or front not in ("", words.view.map.regions[sheet.region].front):
             continue
-        alert = _alert(visit, sheet) if viewer.seat and not viewer.ended else ""
+        alert = _alert(visit, sheet) if viewer.seat and not viewer.ended and not viewer.solo else ""
         rows.append(
             {
                 "title": sheet_title(sheet, words),
@@ -126,12 +126,14 @@ def battle(visit: Visit, battle: str) -> HttpResponse:
     claim = claims.claim_for(visit.viewer, sheet)
     actions = offered_actions(visit, sheet, claim)
     notes = claim_lines(visit, sheet, claim) if claim else dice_notes(visit, sheet)
-    lines = [line for line in file_lines(viewer.battle_file(sheet), words, journals.now()) if line not in notes]
+    file = viewer.battle_file(sheet)
+    lines = choice_lines(file, words) if viewer.solo else file_lines(file, words, journals.now())
+    lines = [line for line in lines if line not in notes]
     return visit.render(
         "campaign/battle.html",
         sheet_title(sheet, words),
         sheet=html([Bullets(sheet_lines(sheet, words))]),
-        opponent=viewer.commands(sheet) and _opponent(visit, sheet),
+        opponent=not viewer.solo and viewer.commands(sheet) and _opponent(visit, sheet),
         clocks=lines and html([Bullets(lines)]),
         notes=notes,
         odds=odds_card(visit, sheet),

@@ -18,6 +18,7 @@ from etatmajor.reports.campaign.solo import busiest_first, changed_hands, front_
 from etatmajor.store.club import dice_battles
 from etatmajor.store.club.solo import games, recap, turns
 from etatmajor.store.club.viewer import changed_meanwhile
+from etatmajor.web.campaign.battle.odds import odds_bar
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.maps import map_context
 from etatmajor.web.campaign.past_turns import recap_of
@@ -76,8 +77,6 @@ def _battle(visit: Visit, sheet: Sheet) -> dict[str, Any]:
     viewer, kept = visit.viewer, turns.is_kept(visit.viewer, sheet)
     odds = dice_battles.odds_for(viewer, sheet)
     assert odds
-    wins = odds.wins[viewer.own_side]
-    values = {"wins": wins, "draws": odds.draws, "losses": sum(odds.wins.values()) - wins}
     links = [(visit.url("battle", sheet.id), say("Battle sheet"))]
     if kept:
         links.append((visit.url("battle action", sheet.id, "report"), say("Report the result")))
@@ -87,7 +86,7 @@ def _battle(visit: Visit, sheet: Sheet) -> dict[str, Any]:
         "id": sheet.id,
         "region": sheet.region,
         "title": visit.words.region(sheet.region),
-        "odds": say("Out of 36 throws, you win {wins}, draw {draws} and lose {losses}.", **values),
+        "odds": odds_bar(odds, visit.words, viewer.own_side),
         "kept": kept,
         "links": links,
     }
