@@ -94,3 +94,93 @@ def test_last_turns_orders_do_not_run_again(post, cli):
     status = post(phpbb(first, ("Tournepic", RETREAT)))
     assert texts(status) == [RETREAT]
     assert [str(each.cause) for each in status.refused] == ["this order was already posted, for the turn of 1944-08-01"]
+
+
+DOUBT = f"taken for 212, passing over “{ATTACK}”: it repeats an order that had been replaced"
+
+
+@pytest.mark.slow
+def test_a_doubt_reaches_the_output_and_only_its_sides_report(cli):
+    Path("topic").write_text(f"{HOLD}\n{ATTACK}\n{HOLD}", encoding="utf-8")
+    command = ("campaign", "resolve", SAMPLES / "position.toml", "--orders", "axis=topic")
+    assert DOUBT in json.loads(cli(*command, "--json").stdout)["warnings"][0]["message"]
+    assert " ".join(cli(*command, "--report", "out").stdout.split()).count(DOUBT) == 1
+    told = [side for side in ("axis", "allies") if DOUBT in Path("out", side, "report.md").read_text(encoding="utf-8")]
+    assert told == ["axis"]
+
+
+def test_a_repeat_in_a_later_file_is_pointed_out_until_the_turn_is_played(post, cli):
+    post(HOLD)
+    post(ATTACK)
+    Path("topic").write_text(HOLD, encoding="utf-8")
+    for command in (("post", "club", "--side", "axis", "topic"), ("status", "club"), ("advance", "club")):
+        assert DOUBT in " ".join(cli("campaign", *command).stdout.split())
+    shown = [
+        json.loads(cli("campaign", "show", "club", "--side", side, "--json").stdout) for side in ("axis", "allies")
+    ]
+    assert [len(each["warnings"]) for each in shown] == [1, 0]
+
+
+def test_a_plain_correction_is_not_doubted_when_its_topic_comes_again(post):
+    topic = phpbb(("Tournepic", HOLD), ("Tournepic", ATTACK))
+    post(topic)
+    assert [order.doubt for order in post("Page 1\n\n" + topic).orders] == [None]
+
+
+GROWING = {
+    "dated": lambda more: phpbb(("Tournepic", HOLD), ("Tournepic", ATTACK), *more),
+    "relative": lambda more: phpbb(
+        ("Tournepic", HOLD, "il y a 2 minutes"), ("Tournepic", ATTACK, "à l’instant"), *more
+    ),
+    "undated": lambda more: "\n".join([HOLD, ATTACK, *(text for _, text, *_ in more)]),
+}
+VOIDING = {
+    "has left the campaign": lambda journal: store.use_power(journal, "officer-remove", "r", officer="axis/Tournepic"),
+    "has left": lambda journal: store.use_power(journal, "officer-replace", "r", officer="axis/Tournepic", name="Neuf"),
+    "has struck out": lambda journal: store.withdraw_post(journal, journal.entries("post")[0].number, "r"),
+}
+
+
+@pytest.mark.parametrize("topic", GROWING)
+@pytest.mark.parametrize("cause", VOIDING)
+def test_a_void_order_stays_void(post, topic, cause):
+    post(GROWING[topic]([]))
+    with store.writing("club", "umpire") as journal:
+        VOIDING[cause](journal)
+    status = post(GROWING[topic]([("Brumelin", "116 brave A 21", "à l’instant")]))
+    assert texts(status) == ["116 brave A 21"]
+    assert {each.text for each in status.refused if cause in str(each.cause)} == {HOLD, ATTACK}
+    with store.writing("club", "umpire") as journal:
+        assert [order.text for order in store.enter_orders(journal, "axis", read(ATTACK), "r")] == [ATTACK]
+
+
+def test_a_struck_order_can_be_posted_anew(post):
+    post(phpbb(("Tournepic", HOLD)))
+    with store.writing("club", "umpire") as journal:
+        VOIDING["has struck out"](journal)
+    assert texts(post(phpbb(("Tournepic", HOLD), ("Tournepic", f"Si :\n{HOLD}", "à l’instant")))) == [HOLD]
+
+
+def test_a_former_officers_post_is_refused_the_first_time_too(post):
+    with store.writing("club", "umpire") as journal:
+        VOIDING["has left"](journal)
+    assert texts(post(phpbb(("Neuf", HOLD), ("Tournepic", ATTACK)))) == [HOLD]
+
+
+@pytest.mark.parametrize("topic", GROWING)
+def test_the_umpires_correction_outlasts_the_topic(post, topic):
+    post(GROWING[topic]([]))
+    with store.writing("club", "umpire") as journal:
+        store.enter_orders(journal, "axis", read(RETREAT), "r")
+    assert texts(post(GROWING[topic]([]))) == [RETREAT]
+
+
+def test_the_order_of_a_removed_officer_in_a_longer_export(cli):
+    small = SAMPLES.with_name("faults") / "small"
+    cli("campaign", "create", "club", "--from", small / "position.toml")
+    cli("campaign", "post", "club", "--side", "axis", small / "topic-1.json")
+    with store.writing("club", "umpire") as journal:
+        store.use_power(journal, "officer-remove", "gone", officer="axis/Weiss")
+    cli("campaign", "post", "club", "--side", "axis", small / "topic-2.json")
+    with store.reading("club") as journal:
+        assert [order.number for order in store.status(journal, "axis").orders] == [180]

@@ -9,12 +9,15 @@ from etatmajor.formats.campaign.words import ATTITUDES, HOLD, POSTURES, WAYS, Wo
 from etatmajor.formats.forums.dates import MONTH_NAMES
 
 _DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{2,4}\b|\d\d?[:h]\d\d\b")
+_PAST_LATIN = "\u0250"
 _LONGEST_GUESS = 8  # words, in a line with neither a posture nor an attitude
 
 
 def looks_like_order(words: list[Word], numbers: Container[int], gazetteer: Gazetteer) -> bool:
     """`numbers` are those of the side's formations."""
     if any(_is_posture_field(words, index) for index, word in enumerate(words) if word.folded in POSTURES):
+        return True
+    if len(words) > 2 and _mixes_alphabets(words[0]) and words[1].folded in POSTURES:
         return True
     if len(words) < 2 or not is_number(words[0].folded) or _is_date(words):
         return False
@@ -24,11 +27,19 @@ def looks_like_order(words: list[Word], numbers: Container[int], gazetteer: Gaze
         return False
     known = int(words[0].folded) in numbers
     telling = [_belongs_in_an_order(word, gazetteer) for word in words[1:]]
+    if known and any(telling) and any(map(_mixes_alphabets, words)):
+        return True
     if not words[1].separated and words[1].gap != "-":  # a sentence, unless it has only the words of an order
         return (known and all(telling)) or _near_posture(words)
     # Three signs are enough: each separator, a formation's number, a word of an order. One must be a separator.
     separators = sum(word.separated for word in words[1:])
     return separators + known + any(telling) >= 3 or _near_posture(words)
+
+
+def _mixes_alphabets(word: Word) -> bool:
+    """Whether a letter of another alphabet stands alone, or among Latin letters or digits."""
+    foreign = sum(letter >= _PAST_LATIN for letter in word.written)
+    return 0 < foreign < max(len(word.written), 2)
 
 
 def _belongs_in_an_order(word: Word, gazetteer: Gazetteer) -> bool:

@@ -38,6 +38,7 @@ class Gazetteer:
         self._seas = {
             _key(split_words(name)) for sea in game_map.seas.values() for name in (sea.name, *sea.names.values())
         }
+        self.words = {word for key in self._ids for word in key}
         self._guesses = 0
         self._longest = max(map(len, self._ids))
 

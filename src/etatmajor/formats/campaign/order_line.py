@@ -9,8 +9,18 @@ from etatmajor.core import Message, closest, fold, is_number
 from etatmajor.formats.campaign.chat import looks_like_order
 from etatmajor.formats.campaign.cleaning import LONGEST_LINE, bare, versions, without
 from etatmajor.formats.campaign.destinations import Gazetteer, Reading
-from etatmajor.formats.campaign.standing_words import ends_standing_order, read_standing
-from etatmajor.formats.campaign.words import ATTITUDES, LINKS, POSTURE_SPELLINGS, POSTURES, Word, split_words
+from etatmajor.formats.campaign.standing_words import STANDING_WORDS, ends_standing_order, read_standing
+from etatmajor.formats.campaign.words import (
+    ATTITUDES,
+    DANGLING,
+    HOLD,
+    LINKS,
+    POSTURE_SPELLINGS,
+    POSTURES,
+    WAYS,
+    Word,
+    split_words,
+)
 from etatmajor.formats.forums.posts import Line, Role
 
 _SIGNED = re.compile(r"\W{0,9}(\w[^:]{0,60}):\W{0,9}([0-9]{1,9})\b")
@@ -38,13 +48,31 @@ class LineReader:
             return Refusal(self._side, number, line, Message("an order in brackets does not count"))
         return found[-1]
 
+    def is_legal(self, order: Order) -> bool:
+        return not check_order(self._position, order)
+
+    def is_formation(self, word: str) -> bool:
+        return is_number(word) and int(word) in self._numbers
+
+    def could_go_on(self, word: Word) -> bool:
+        """Whether it could be a later word of an order."""
+        vocabulary = (POSTURES, ATTITUDES, HOLD, WAYS, LINKS, STANDING_WORDS, self._gazetteer.words)
+        return is_number(word.folded) or any(word.folded in words for words in vocabulary)
+
     def _read_version(self, version: str, line: str, source: Line) -> Order | Refusal | None:
         words = bare(split_words(version))
         if words and is_number(words[0].folded) and ends_standing_order(words[1:]):
             return replace(ending_order(self._side, int(words[0].folded)), line=source.number, text=line)
-        if words and (source.role is Role.ROW or looks_like_order(words, self._numbers, self._gazetteer)):
+        if words and (
+            source.role is Role.ROW
+            or self._is_cut_short(words, version)
+            or looks_like_order(words, self._numbers, self._gazetteer)
+        ):
             return self._read_words(words, line, source.number)
         return None
+
+    def _is_cut_short(self, words: list[Word], line: str) -> bool:
+        return len(words) == 1 and self.is_formation(words[0].folded) and bool(DANGLING.search(line))
 
     def _unsigned(self, line: str) -> str:
         """Without the name of the formation's own officer before it, as in "Falke : 180 – …"."""

@@ -11,9 +11,12 @@ from etatmajor.core import InputError, refusal
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.campaign.cleaning import parted
 from etatmajor.formats.campaign.order_line import LineReader
+from etatmajor.formats.campaign.wrapping import unwrapped
 from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.dates import find_zone
 from etatmajor.formats.forums.detection import read_posts
+from etatmajor.formats.forums.names import officer_test
+from etatmajor.formats.forums.own_report import drop_reports
 from etatmajor.formats.forums.selection import counted
 from etatmajor.formats.forums.timeline import set_times
 from etatmajor.formats.text import FilePath, read_bytes
@@ -49,12 +52,18 @@ def parse_orders(
                 named.add(arguments.side(position, word, ""))
         return named == {position.enemy_of(side)}
 
+    officers = {each.officer for each in position.formations.values() if each.side == side and each.officer}
+    is_officer = officer_test(officers)
     try:
-        posts = read_posts(content, is_enemy)
+        posts = read_posts(content, is_enemy, is_officer)
         set_times(posts, find_zone(position.settings.timezone) or datetime.UTC, now)
         for post in posts:
             post.lines = [part for line in post.lines for part in parted(line)]
         limits.check_text(sum(len(post.lines) for post in posts), 0)  # one line may have held many
-        return counted(posts, LineReader(position, side).read, position)
+        drop_reports(posts)
+        reader = LineReader(position, side)
+        for post in posts:
+            post.lines = unwrapped(post.lines, reader)
+        return counted(posts, reader.read, position)
     except InputError as error:
         raise InputError(*(replace(problem, file=name) for problem in error.problems)) from None

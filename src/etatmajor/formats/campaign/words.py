@@ -46,6 +46,14 @@ LABELS = frozenset(
 FIELD_LABELS = frozenset(("posture", "postura", "attitude", "actitud", "destination", "destino", "region", "regions"))
 LINKS = frozenset(("vers", "puis", "ensuite", "to", "then", "hacia", "luego", "despues", "region"))
 
+# Cyrillic, then Greek letters that look like Latin ones, as capitals or not.
+_LOOK_ALIKES = str.maketrans(
+    "\u0430\u0432\u0433\u0435\u043a\u043c\u043d\u043e\u0440\u0441\u0442\u0443\u0445\u0455\u0456\u0458\u0475\u04bb\u04cf\u0501"
+    "\u03b1\u03b2\u03b5\u03b6\u03b7\u03b9\u03ba\u03bc\u03bd\u03bf\u03c1\u03c3\u03c4\u03c5\u03c7",
+    "abrekmhopctyxsijvhldabezhikmnopctux",
+)
+# A separator that ends a line, after which one expects more. A smiley has none.
+DANGLING = re.compile(r"(?:[\w)\]*]\s*(?:[-‐‑–—−/→+&]|[-=]?>|=+>)|\b(?:puis|then|luego|vers|to|hacia))[\s*_]*$", re.I)
 _WORD = re.compile(r"([\W_]*)(\d+(?![^\W_])|[^\W_]+)")
 _WITHIN_A_NAME = re.compile(r"\s*|[-‐‑']|\.\s*|'\s+")
 
@@ -62,4 +70,9 @@ class Word(NamedTuple):
 
 
 def split_words(text: str) -> list[Word]:
-    return [Word(fold(word), gap, word) for gap, word in _WORD.findall(text)]
+    return [Word(_latin(fold(word)), gap, word) for gap, word in _WORD.findall(text)]
+
+
+def _latin(word: str) -> str:
+    """Regions' names pass through this too, so one that is really in Greek or Cyrillic is still found."""
+    return word if word.isascii() else word.translate(_LOOK_ALIKES)

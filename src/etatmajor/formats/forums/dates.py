@@ -6,6 +6,7 @@ import zoneinfo
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from etatmajor.core import fold
 
@@ -46,27 +47,32 @@ def _abbreviations(languages: tuple[str, ...], first: int) -> dict[str, int]:
 
 _MONTH, _WEEKDAY = _abbreviations(_MONTHS, 1), _abbreviations(_WEEKDAYS, 0)
 _OFFSET = r"(?:utc|gmt)?\ ?[-+−]\ ?\d\d?(?::?\d\d)?|utc|gmt"
+_ORDINAL = r"(?:er|e|st|nd|rd|th|ro|do|to|mo|vo|no|o)?"
+_YEAR = r"\d{4}|'\d\d|\d\d(?=,?\ \d\d?:)"
 _DATE = re.compile(
     rf"""(?:(?P<weekday>[a-z]{{3,9}})\.?,?\ )?
-    (?: (?P<day>\d\d?)(?:er|st|nd|rd|th|o)?[ -](?:de\ )?(?P<month>[a-z]{{3,10}})\.?
-        (?:,?[ -](?:de\ )?(?P<year>\d{{4}}|\d\d(?=\ \d\d?:)))?
-      | (?P<month2>[a-z]{{3,10}})\.?\ (?P<day2>\d\d?)(?:st|nd|rd|th)?(?:,?\ (?P<year2>\d{{4}}))?
+    (?: (?P<day>\d\d?){_ORDINAL}[ -](?:de\ )?(?P<month>[a-z]{{3,10}})\.?(?:,?[ -](?:de\ )?(?P<year>{_YEAR}))?
+      | (?P<month2>[a-z]{{3,10}})\.?\ (?P<day2>\d\d?){_ORDINAL}(?:,?\ (?P<year2>{_YEAR}))?
       | (?P<year3>\d{{4}})[-/.](?P<month3>\d\d?)[-/.](?P<day3>\d\d?)
       | (?P<either>\d\d?)[-/.](?P<other>\d\d?)(?:[-/.](?P<year4>\d{{4}}|\d\d))?
-      | (?P<named>{"|".join(_DAYS_AGO)}) )
+      | (?P<named>{"|".join(_DAYS_AGO)}|{"|".join(" ".join(_WEEKDAYS).split())}) )
     (?: (?:t|,?\ (?:(?:[-–—@,]|at|a|a\ las?)\ )?)
         (?P<hour>\d\d?)\ ?[:h]\ ?(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d{{1,9}}))?)?
         (?:\ ?(?P<half>[ap])\.?\ ?m\.?)? (?:\ ?(?P<zone>z|ces?t|{_OFFSET}))? )?""",
     re.X,
 )
 _SPAN = (
-    r"(?:(?:about|environ|moins d[e']|less than|menos de) ?)?(?P<count>\d{1,4}|une?|an?|unos|una|quelques|a few) ?"
-    r"(?P<unit>s|sec\w*|seg\w*|mn|min\w*|h|heures?|hours?|horas?|j|jours?|d|days?|dias?|semaines?|weeks?|semanas?)\.?"
+    r"(?:(?:about|environ|moins d[e']|less than|menos de|alrededor de) ?)?"
+    r"(?P<count>\d{1,4}|une?|an?|unos|una|quelques|a few) ?"
+    r"(?P<unit>s|m|sec\w*|seg\w*|mn|min\w*|h|heures?|hours?|horas?|j|jours?|d|days?|dias?|semaines?|weeks?|semanas?)\.?"
 )
 _AGO = (re.compile(f"(?:il y a|hace) {_SPAN}"), re.compile(f"{_SPAN} ago"))
 _JUST_NOW = ("a l'instant", "il y a un instant", "just now", "a moment ago", "hace un momento", "ahora mismo")
+_JUST_NOW_IN_SHORT = ("now", "maintenant", "ahora", "justo ahora", "hace un instante")
+_MONTH_ALONE = re.compile(r"([a-z]{3,10})\.? (?:de )?(?:'|20)(\d\d)")
+_ARTICLE = re.compile(r"^(?:le|el|on|<) ?")
 _MAY_END_IN_A_DATE = re.compile(r"\d ?[:h] ?\d\d|il y a|\bago\b|\bhace\b|instant|just now|ahora", re.I)
-MOST_WORDS = 11  # in a date
+MOST_WORDS = 12  # in a date
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,12 +91,28 @@ class Stamp:
 
     @property
     def relative(self) -> bool:
-        return self.days_ago is not None or self.ago is not None
+        """Whether it is counted back, as "yesterday", "5 minutes ago" and "Saturday" are."""
+        return not self.month
 
 
 def read_stamp(text: str) -> Stamp | None:
     """The text as a date, if it is one and nothing else."""
     return _stamp(" ".join(fold(text[:200]).split()))
+
+
+@lru_cache(maxsize=4096)
+def read_short_stamp(text: str) -> Stamp | None:
+    """As `read_stamp`, for a post's heading, where it may be as short as "2d" or "Nov '24"."""
+    text = _ARTICLE.sub("", " ".join(fold(text[:200]).split()))
+    if text in _JUST_NOW_IN_SHORT:
+        return Stamp(ago=datetime.timedelta())
+    if (found := _MONTH_ALONE.fullmatch(text)) and found[1] in _MONTH:
+        return Stamp(2000 + int(found[2]), _MONTH[found[1]], 1)
+    if stamp := _stamp(text):  # "14-5" and "today" are more likely someone's words
+        return (
+            stamp if stamp.clock is not None or not ((stamp.swappable and not stamp.year) or text.isalpha()) else None
+        )
+    return _stamp(f"{text} ago") if text[:1].isdigit() and text[-1].isalpha() else None  # "1 ago" is in August
 
 
 def split_stamp(line: str) -> tuple[str, Stamp] | None:
@@ -121,12 +143,14 @@ def _stamp(text: str) -> Stamp | None:
 def _dated(found: re.Match[str]) -> Stamp:
     clock, weekday = _clock(found), _WEEKDAY[found["weekday"]] if found["weekday"] else None
     zone = _offset(found["zone"]) if found["zone"] else None
-    if found["named"]:
-        return Stamp(clock=clock, zone=zone, days_ago=_DAYS_AGO[found["named"]])
+    if named := found["named"]:
+        if clock is None and named not in _DAYS_AGO:
+            raise ValueError  # a day of the week is too little
+        return Stamp(clock=clock, zone=zone, weekday=_WEEKDAY.get(named), days_ago=_DAYS_AGO.get(named))
     name = found["month"] or found["month2"]
     month = _MONTH[name] if name else int(found["month3"] or found["other"])
     day = int(found["day"] or found["day2"] or found["day3"] or found["either"])
-    written = found["year"] or found["year2"] or found["year3"] or found["year4"]
+    written = (found["year"] or found["year2"] or found["year3"] or found["year4"] or "").lstrip("'")
     year = int(written) + 2000 * (len(written) == 2) if written else None
     swappable = bool(found["either"])
     if year and not 1990 <= year < 3000:

@@ -93,7 +93,7 @@ def _by_formation(orders: Iterable[Order]) -> dict[str, list[Order]]:
 
 
 def _without_copies(given: list[Order], officer: str, maybe_quoted: Collection[int]) -> tuple[list[Order], list[Order]]:
-    """Those that count, and the copies: an order that its author has replaced, in someone else's words."""
+    """Those that count, and the copies: someone else's repeat of an order that its author has replaced."""
     # A player's name on the forum need not be the officer's. The formation is then that of who first ordered it.
     owner = officer if any(is_named(officer, order.author) for order in given) else given[0].author
     kept: list[Order] = []
@@ -142,7 +142,8 @@ def _why(given: list[Order], officer: str, beside_unsigned: bool = True) -> Mess
 
 def _why_on_the_page(given: list[Order], maybe_quoted: Collection[int]) -> Message | None:
     taken = given[-1]
-    if taken.line in maybe_quoted and any(order.said != taken.said for order in given):
+    same = [order for order in given if order.said == taken.said]
+    if len(same) < len(given) and any(order.line in maybe_quoted for order in same):
         return _MAY_BE_QUOTED
     return _OUT_OF_ORDER if max(reversed(given), key=lambda order: order.line).said != taken.said else None
 

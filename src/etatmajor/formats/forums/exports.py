@@ -60,8 +60,24 @@ def _message(message: Any, index: int, numbering: Numbering) -> Post:
     lines = numbering.body(message["content"] or "")
     if str(message.get("type") or "Default") not in _WRITTEN_BY_PEOPLE:
         lines = [line._replace(role=Role.ASIDE) for line in lines]
+    if copied := "\n".join(_copied(message)):
+        lines += [line._replace(role=Role.COPIED) for line in numbering.body(copied)]
     author = message.get("author")
     author = author if isinstance(author, dict) else {"name": author}
     names = [tidy_name(name) for key in ("nickname", "name", "username") if isinstance(name := author.get(key), str)]
     names = [name for name in names if name] or [""]
     return Post(lines, names[0], read_stamp(str(message.get("timestamp"))), alias=names[-1])
+
+
+def _copied(message: dict[str, Any]) -> list[str]:
+    """The texts of what a message forwards, and of its embeds."""
+    forwarded = _tables([message.get("forwardedMessage")])
+    parts = list(forwarded)
+    for embed in (embed for each in (message, *forwarded) for embed in _tables(each.get("embeds"))):
+        parts += [embed, *_tables(embed.get("fields")), *_tables([embed.get("footer")])]
+    texts = (part.get(key) for part in parts for key in ("content", "title", "description", "name", "value", "text"))
+    return [text for text in texts if text and isinstance(text, str)]
+
+
+def _tables(items: object) -> list[dict[str, Any]]:
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []

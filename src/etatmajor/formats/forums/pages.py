@@ -1,19 +1,20 @@
 """A topic saved from the browser. Only its text is used: nothing in it is fetched or run."""
 
+import datetime
 import email
 import email.policy
 import re
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import accumulate
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from etatmajor.core import Message, refusal
-from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.dates import Stamp, read_stamp, split_stamp
-from etatmajor.formats.forums.pasted import page_zone, pasted_posts
-from etatmajor.formats.forums.posts import Numbering, Post, body, signed, tidy_name
+from etatmajor.formats.forums.page_text import parse_page, shown_text
+from etatmajor.formats.forums.pasted import page_zone
+from etatmajor.formats.forums.posts import Numbering, Post, Role, signed, tidy_name
 from etatmajor.formats.text import decode
 
 
@@ -27,6 +28,18 @@ class _Layout(NamedTuple):
 
 
 _LAYOUTS = (
+    _Layout(  # Invision Community 4 and 5
+        ".cPost, article.ipsComment, article.ipsEntry, article[id^=elComment]",
+        ("[data-role=commentContent]", ".ipsType_richText", ".ipsRichText"),
+        (".cAuthorPane_author a", ".cAuthorPane_author", ".ipsEntry__username", ".ipsComment_author a", "aside h3"),
+        ".ipsComment_meta, .ipsEntry__date, time",
+    ),
+    _Layout(  # XenForo 2 and 1
+        "article.message, .message--post, li.message",
+        (".message-body .bbWrapper", ".message-body", ".bbWrapper", ".messageText"),
+        (".message-name .username", ".message-name", ".username"),
+        ".message-attribution-main, .message-attribution, .messageMeta .DateTime, time",
+    ),
     _Layout(  # Discourse, as it is saved and as it is printed
         ".topic-post, .crawler-post",
         (".cooked", ".post"),
@@ -47,37 +60,25 @@ _LAYOUTS = (
         ".author, .topic-date, .postdetails, .posthead",
     ),
 )
-_UNREAD = "script, style, template, textarea, select, head, .signature, .signature_div, .sig-content, .notice"
-_BLOCKS = frozenset(re.findall(r"\w+", "p div li ul ol dl dt dd tr table pre h1 h2 h3 h4 h5 h6 hr br cite section"))
-_SELDOM_CLOSED = "br|hr|img|input|meta|link|source|wbr|col|use|path|p|li|dd|dt|tr|td|th|option"
-_NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_SELDOM_CLOSED})\b)[a-z]", re.I)
+_DISCORD_MESSAGE = ".chatlog__message"
+_DISCORD_COPIES = ".chatlog__forwarded-content, .chatlog__embed"
 _JOINED = re.compile("inscription|enregistr|joined|join date|registr", re.I)
-_QUOTE_CLASSES = frozenset(("quote", "quotecontent", "quotetitle", "cite"))
 
 
-def page_posts(html: str) -> list[Post]:
-    _check_tags(html)
-    page = LexborHTMLParser(html)
-    for node in reversed(page.css(_UNREAD)):  # the inner ones first
-        node.decompose()
+def page_posts(html: str, read_text: Callable[[str], list[Post]]) -> list[Post]:
+    """A page of an unknown theme reads as it would if it were pasted, by `read_text`."""
+    page = parse_page(html)
     if page.body is None:
         return []
+    if page.css_first(_DISCORD_MESSAGE):
+        return _discord_posts(page)
     for layout in _LAYOUTS:
         if posts := _posts(page, layout):
             zone = page_zone(page.body.text())
             for post in posts:
                 post.stamp = post.stamp and replace(post.stamp, zone=post.stamp.zone or zone)
             return posts
-    text = _text(page.body)  # an unknown theme reads as it would if it were pasted
-    limits.check_text(text.count("\n"), len(text))
-    return pasted_posts(text) or [Post(body(text))]
-
-
-def _check_tags(html: str) -> None:
-    limits.check(html.count("<"), limits.MOST_TAGS, Message("HTML tags"))
-    depths = accumulate(-1 if closing else 1 for closing in _NESTING_TAG.findall(html))
-    if max(depths, default=0) > limits.MOST_DEPTH:
-        raise refusal(Message("the file is nested too deeply"))
+    return read_text(shown_text(page.body))
 
 
 def archived_page(text: str) -> str:
@@ -96,8 +97,10 @@ def _posts(page: LexborHTMLParser, layout: _Layout) -> list[Post]:
     for node, content in ((node, content or node) for node, content in found):
         if content.mem_id not in seen:  # one post may be wrapped in another
             seen.add(content.mem_id)
-            author, lines = _first(node, layout.author), signed(numbering.body(_text(content)))
-            posts.append(Post(lines, tidy_name(author.text()) if author else "", _stamp(node, layout)))
+            lines, stamp = signed(numbering.body(shown_text(content))), _stamp(node, layout, content)
+            named = _first(node, layout.author)
+            author = node.attributes.get("data-author") or (named.text() if named else "")
+            posts.append(Post(lines, tidy_name(author), stamp))
     return posts
 
 
@@ -106,12 +109,12 @@ def _first(post: LexborNode, selectors: tuple[str, ...]) -> LexborNode | None:
     return next((node for node in found if node.mem_id != post.mem_id), None)
 
 
-def _stamp(post: LexborNode, layout: _Layout) -> Stamp | None:
+def _stamp(post: LexborNode, layout: _Layout, content: LexborNode) -> Stamp | None:
     """From the post's own heading: its profile and its quotations have dates too."""
-    for heading in post.css(layout.date):
-        for node in heading.css("time[datetime], [title]"):
-            stamp = read_stamp(node.attributes.get("datetime") or node.attributes.get("title") or "")
-            if stamp and stamp.clock is not None:
+    quoted = {node.mem_id for node in content.css("time")} if content.mem_id != post.mem_id else ()
+    for heading in (node for node in post.css(layout.date) if node.mem_id not in quoted):
+        for node in heading.css("time, [data-time], [title]"):
+            if stamp := _marked_stamp(node.attributes):
                 return stamp
         dated = split_stamp(" ".join(heading.text(separator=" ").split()))
         if dated and not _JOINED.search(dated[0][-25:]):
@@ -119,32 +122,40 @@ def _stamp(post: LexborNode, layout: _Layout) -> Stamp | None:
     return None
 
 
-def _text(root: LexborNode) -> str:
-    """The text as it is shown, with BBCode's tags around what is quoted or struck out."""
-    parts: list[str] = []
-    waiting: list[tuple[LexborNode | str, bool]] = [(root, False)]
-    while waiting:
-        node, verbatim = waiting.pop()
-        if isinstance(node, str):
-            parts.append(node)
-        elif node.tag == "-text":
-            text = node.text_content or ""
-            parts.append(text if verbatim else re.sub(r"[ \t\r\n]+", " ", text))
-        elif node.tag and node.tag[0].isalpha():
-            opening, closing = _marks(node)
-            parts.append(opening)
-            waiting.append((closing, False))
-            verbatim = verbatim or node.tag in ("pre", "code")
-            waiting += [(child, verbatim) for child in reversed(list(node.iter(include_text=True)))]
-    return re.sub(r"\n\s*", "\n", "".join(parts)).strip()
+def _marked_stamp(attributes: dict[str, str | None]) -> Stamp | None:
+    """The time that an element carries for programs, or shows under the mouse."""
+    count = attributes.get("data-timestamp") or attributes.get("data-time") or ""
+    counted = ""
+    if re.fullmatch(r"[0-9]{10}(?:[0-9]{3})?", count):  # seconds since 1970, or thousandths
+        counted = datetime.datetime.fromtimestamp(int(count[:10]), datetime.UTC).isoformat()
+    stamps = map(read_stamp, filter(None, (attributes.get("datetime"), counted, attributes.get("title"))))
+    return next((stamp for stamp in stamps if stamp and stamp.clock is not None), None)
 
 
-def _marks(node: LexborNode) -> tuple[str, str]:
-    attributes = node.attributes
-    if node.tag == "blockquote" or _QUOTE_CLASSES.intersection((attributes.get("class") or "").split()):
-        return "\n[quote]", "[/quote]\n"
-    if node.tag in ("s", "strike", "del") or "line-through" in (attributes.get("style") or ""):
-        return "[s]", "[/s]"
-    if node.tag in ("td", "th"):
-        return "", "\t"
-    return ("\n", "\n") if node.tag in _BLOCKS else ("", "")
+def _discord_posts(page: LexborHTMLParser) -> list[Post]:
+    """DiscordChatExporter's page. Only the first message of a group names its author."""
+    posts, numbering, author, alias = [], Numbering(), "", ""
+    for node in page.css(f".chatlog__author, .chatlog__author-name, {_DISCORD_MESSAGE}"):
+        named = node.css_first(".chatlog__author, .chatlog__author-name")
+        if named:  # in older exports it comes before the messages, and in newer ones within the first
+            author, alias = tidy_name(named.text()), tidy_name(named.attributes.get("title") or "")
+        if named and named.mem_id == node.mem_id:
+            continue
+        content = node.css_first(".chatlog__content")
+        lines = numbering.body(shown_text(content, verbatim=True)) if content else []
+        for copy in node.css(_DISCORD_COPIES):
+            lines += [line._replace(role=Role.COPIED) for line in numbering.body(shown_text(copy, verbatim=True))]
+        posts.append(Post(lines, author, _discord_stamp(node), alias=alias))
+    return posts
+
+
+def _discord_stamp(message: LexborNode) -> Stamp | None:
+    """The date that is shown. Its long form, under the mouse, tells the day from the month."""
+    timestamps = ".chatlog__timestamp, .chatlog__short-timestamp"
+    node = message.css_first(timestamps) or (message.parent and message.parent.css_first(timestamps))
+    if not node:
+        return None
+    shown, long = read_stamp(node.text()), read_stamp(node.attributes.get("title") or "")
+    if shown and long and ({shown.day, shown.month}, shown.clock) != ({long.day, long.month}, long.clock):
+        return shown
+    return long or shown

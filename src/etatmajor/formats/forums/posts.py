@@ -45,7 +45,7 @@ class Line(NamedTuple):
     number: int
     text: str
     role: Role = Role.OWN
-    quoting: str = ""  # for AFTER_QUOTE and MAYBE_QUOTED: who is quoted
+    quoting: str = ""  # in or after a quotation: who is quoted
     doubt: Message | None = None  # why it may not be the whole of its order
 
 
@@ -57,6 +57,7 @@ class Post:
     time: datetime.datetime | None = None
     alias: str = ""  # the author's account, where `author` is a nickname
     fault: Message | None = None  # why its orders cannot count
+    unmarked: bool = False  # it may hold a signature or a quotation that nothing marks
 
 
 def body(text: str, first: int = 1, discord: bool = False) -> list[Line]:

@@ -63,30 +63,40 @@ def _post_orders(post: Post, read: Callable[[Line], Read | None], position: Posi
             chat.append(line.text)
             yield from [(order, role)] if order and role is not Role.BLANK_FORM else ()
             continue
-        officer, cause = officer_of(position, order), post.fault
-        author = post.alias if is_named(officer, post.alias) and not is_named(officer, post.author) else post.author
-        own, quoted = is_named(officer, author), is_named(officer, line.quoting)
+        author, role, cause = _speaker(post, line, officer_of(position, order))
         if role is Role.BLANK_FORM:
-            if not own:
-                continue
-            role = Role.REPORT_FORM  # its officer may have changed only the posture
-        elif role is Role.AFTER_QUOTE and own == quoted:
-            cause = Message("this may be part of the quotation above it; if it is an order, post it alone")
-        elif role in (Role.AFTER_QUOTE, Role.MAYBE_QUOTED) and quoted and not own:
-            role = Role.SEEMS_QUOTED
-        elif role is Role.LAST_WORDS and _may_be_a_motto(order, first.setdefault(order.key, order), chat):
-            cause = Message(
-                "this may be a signature, so the order above it stands; if it is a correction, post it alone"
-            )
+            continue
+        counts = role not in _UNCOUNTED and role is not Role.REFRAIN and not cause
+        if post.unmarked and counts and not order.is_same(first.setdefault(order.key, order)):
+            if role is Role.LAST_WORDS and _may_be_a_motto(order, chat):
+                cause = Message(
+                    "this may be a signature, so the order above it stands; if it is a correction, post it alone"
+                )
+            role = Role.MAYBE_QUOTED
         chat = []
         if author or post.time or line.doubt:
             order = replace(order, author=author, time=post.time, doubt=line.doubt)
         yield _refused(order, cause) if cause else order, role
 
 
-def _may_be_a_motto(order: Order, first: Order, chat: list[str]) -> bool:
+def _speaker(post: Post, line: Line, officer: str) -> tuple[str, Role, Message | None]:
+    """Whose words an order to that officer's formation is, its role once that is known, and any cause to refuse it."""
+    author = post.alias if is_named(officer, post.alias) and not is_named(officer, post.author) else post.author
+    role, own, quoted = line.role, is_named(officer, author), is_named(officer, line.quoting)
+    if role is Role.SEEMS_QUOTED:
+        return line.quoting or author, role, post.fault
+    if role is Role.AFTER_QUOTE and own == quoted:
+        return author, role, Message("this may be part of the quotation above it; if it is an order, post it alone")
+    if role is Role.BLANK_FORM and own:
+        role = Role.REPORT_FORM  # its officer may have changed only the posture
+    elif role in (Role.AFTER_QUOTE, Role.MAYBE_QUOTED) and quoted and not own:
+        role = Role.SEEMS_QUOTED
+    return author, role, post.fault
+
+
+def _may_be_a_motto(order: Order, chat: list[str]) -> bool:
     """A second order for one formation, further down a post, with no word of a change of mind."""
-    return not order.is_same(first) and bool(chat) and not _CORRECTING.search(gist(" ".join([*chat, order.text])))
+    return bool(chat) and not _CORRECTING.search(gist(" ".join([*chat, order.text])))
 
 
 def _refused(order: Order, cause: Message) -> Refusal:

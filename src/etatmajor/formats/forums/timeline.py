@@ -13,6 +13,7 @@ Time = datetime.datetime
 Times = list[Time | None]
 
 _DAY = datetime.timedelta(days=1)
+_TICK, _MOMENT = datetime.timedelta(microseconds=1), datetime.timedelta(milliseconds=1)
 _YEARS_BACK = 12  # within which a date falls on each day of the week
 
 
@@ -28,14 +29,21 @@ def set_times(posts: list[Post], zone: datetime.tzinfo, now: Time | None) -> Non
     if not dated:
         return
     step = -1 if _is_newest_first(stamps, times) else 1
-    last = dated[::step][0]
+    last, begun = dated[::step][0], False
     for post, time in list(zip(posts, times, strict=True))[::step]:
-        post.time = last = _following(last, time, post.stamp).astimezone(datetime.UTC)
+        time = _following(last, time, post.stamp).astimezone(datetime.UTC)
+        if step < 0 and time <= last < time + _MOMENT and post.stamp and begun:
+            time = last + _TICK  # in a tie the lower line wins, but here it is the older
+        post.time, last, begun = time, time, begun or bool(post.stamp)
 
 
 def _is_newest_first(stamps: list[Stamp | None], times: Times) -> bool:
     """Only dates that are written alike are compared, as the time of copying may be wrong."""
-    dated = [((s.days_ago is None, s.ago is None), time) for s, time in zip(stamps, times, strict=True) if s and time]
+    dated = [
+        ((s.days_ago is None, s.ago is None, s.clock is None), time)
+        for s, time in zip(stamps, times, strict=True)
+        if s and time and (s.month or s.weekday is None)
+    ]
     steps = [
         other.replace(fold=1).timestamp() - one.timestamp()
         for (kind, one), (other_kind, other) in pairwise(dated)
@@ -48,7 +56,7 @@ def _following(last: Time, time: Time | None, stamp: Stamp | None) -> Time:
     """A post with a vague date, or with none, is no earlier than the one before it."""
     if time is None or stamp is None:
         return last
-    if stamp.relative:
+    if stamp.relative or (stamp.clock is None and time + _DAY > last):
         return max(time, last)
     again = time.replace(fold=1)  # the hour that comes twice when summer time ends
     return again if time < last <= again else time
@@ -68,8 +76,10 @@ def _time(stamp: Stamp, zone: datetime.tzinfo, now: Time | None, later: Time | N
         return _in_year(stamp, stamp.year, zone)
     if now and stamp.ago is not None:
         return now.astimezone(datetime.UTC) - stamp.ago
-    if now and stamp.days_ago is not None:
-        return Time.combine(now.astimezone(zone).date() - stamp.days_ago * _DAY, stamp.clock or datetime.time(), zone)
+    if now and stamp.relative:
+        today = now.astimezone(zone).date()
+        days = (stamp.days_ago or 0) if stamp.weekday is None else (today.weekday() - stamp.weekday) % 7
+        return Time.combine(today - days * _DAY, stamp.clock or datetime.time(), zone)
     if stamp.relative:
         return None
     if later:  # the year that puts it nearest to the next post, so that a topic may cross New Year

@@ -72,6 +72,8 @@ def _passed_over(receipt: Receipt, typed: str) -> list[str]:
     read = {each.line for each in orders} | {each.line for each in receipt.refused}
     lines = enumerate(clean_text(typed).split("\n"), 1)
     rest = [(number, text.strip()) for number, text in lines if number not in read and re.match(r"\s*[^\s#]", text)]
+    starts = {each.line: each.text for each in orders}  # an order may wrap, and its text then has all its lines
+    rest = [(at, text) for at, text in rest if not any(text in starts.get(at - back, "") for back in range(1, 6))]
     if len(rest) > _MOST_LISTED:
         numbers = [number for number, _ in rest]
         listed = [*numbers[:40], "…"] if len(numbers) > 40 else numbers
