@@ -42,6 +42,7 @@ def unknown(topic: list[Post]) -> str:
     return "".join(lines(f"== {post.author} ==", *flat(post, lambda quoted: f"↪ {quoted.author}")) for post in topic)
 
 
+UNMARKED = ("An unknown theme", "Discord, pasted")  # their quotations read as orders
 FORMS: dict[str, Callable[[list[Post]], str | bytes]] = {**LAYOUTS, "An unknown theme": unknown, "xlsx": xlsx}
 
 
@@ -53,7 +54,8 @@ def run() -> Iterator[Figure]:
         files = [text.encode() if isinstance(text, str) else text for text in texts]
         works = [partial(parse_orders, file, "axis", position, now=large[-1].time) for file in files]
         read = [order.text for order in works[1]() if isinstance(order, Order)]
-        assert write is unknown or read == [post.parts[-2] for post in large], name
+        assert len(read) >= POSTS, name
+        assert name in UNMARKED or read == [post.parts[-2] for post in large], name
         quarter, whole = seconds(*works, repeats=3)
         yield Figure(f"{name}: {POSTS:,} posts", whole, "s", at_most=2)
         yield Figure(f"{name}: against a quarter as many", whole / quarter, "times", at_most=4.8)

@@ -32,8 +32,16 @@ class LineReader:
         self._side = side
         self._gazetteer = Gazetteer(position.map)
         self._numbers = {formation.number for formation in position.formations.values() if formation.side == side}
+        self._chat: set[tuple[str, Role]] = set()  # profiles and signatures come with every post
 
     def read(self, source: Line) -> Order | Refusal | None:
+        if (known := (source.text, source.role)) in self._chat:
+            return None
+        if not (found := self._read(source)):
+            self._chat.add(known)
+        return found
+
+    def _read(self, source: Line) -> Order | Refusal | None:
         line, number = source.text.strip()[:LONGEST_LINE], source.number
         found = [self._read_version(version, line, source) for version in versions(self._unsigned(line))]
         if re.match(r"#\s|//", line):  # a comment, but say so if it hides a whole order

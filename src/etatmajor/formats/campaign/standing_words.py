@@ -26,10 +26,8 @@ _MARCHES = [
         (rf"(?:(?:{_TOWARD}) )?", rf" (?:{_LASTING})"),
     )
 ]
-# With which the second line of one that has wrapped may begin.
-STANDING_WORDS = frozenset(
-    re.findall(r"\w+", "until further notice jusqu nouvel ordre hasta nueva orden march marche marcher marchar marcha")
-)
+# Those that the second line may have, of one that has wrapped.
+STANDING_WORDS = frozenset(re.findall(r"[a-z]+", f"{_LASTING} {_TOWARD} march marche marcher marchar marcha"))
 _MOST_WORDS = 30
 
 

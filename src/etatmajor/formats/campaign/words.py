@@ -1,6 +1,7 @@
 """The words of an order, in French, English and Spanish."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from etatmajor.campaign.model.orders import Attitude, Posture, Way
@@ -70,9 +71,10 @@ class Word(NamedTuple):
 
 
 def split_words(text: str) -> list[Word]:
-    return [Word(_latin(fold(word)), gap, word) for gap, word in _WORD.findall(text)]
+    return [Word(_folded(word[:200]), gap, word) for gap, word in _WORD.findall(text)]
 
 
-def _latin(word: str) -> str:
+@lru_cache(maxsize=8192)
+def _folded(word: str) -> str:
     """Regions' names pass through this too, so one that is really in Greek or Cyrillic is still found."""
-    return word if word.isascii() else word.translate(_LOOK_ALIKES)
+    return fold(word).translate(_LOOK_ALIKES)

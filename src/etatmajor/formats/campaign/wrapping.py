@@ -21,7 +21,7 @@ def unwrapped(lines: list[Line], reader: LineReader) -> list[Line]:
     joined, index = [], 0
     while index < len(lines):
         line, used = lines[index], 1
-        if line.role is not Role.ROW and len(line.text) < _LONGEST and _DIGIT.search(line.text):
+        if line.role not in (Role.ROW, Role.MARGIN) and len(line.text) < _LONGEST and _DIGIT.search(line.text):
             line, used = _whole(line, _continuations(lines, index, reader), reader)
         joined.append(line)
         index += used
@@ -37,8 +37,8 @@ def _continuations(lines: list[Line], index: int, reader: LineReader) -> list[Li
         gap = 2 if _dangles(before.text) else 1  # a paste may have an empty line after each
         if not 0 < line.number - before.number <= gap or len(line.text) > _LONGEST or not _same_voice(first, line):
             break
-        words = split_words(line.text[:40])
-        if not words or not reader.could_go_on(words[0]) or (len(words) > 1 and words[1].folded in POSTURES):
+        words = split_words(list(versions(line.text))[-1])
+        if not words or not all(map(reader.could_go_on, words)) or (len(words) > 1 and words[1].folded in POSTURES):
             break
         found.append(line)
     return found

@@ -119,6 +119,11 @@ def split_stamp(line: str) -> tuple[str, Stamp] | None:
     """What comes before the time of day that ends a line, and that time."""
     if len(line) > 600 or not _MAY_END_IN_A_DATE.search(line):
         return None
+    return _split_stamp(line)
+
+
+@lru_cache(maxsize=1024)  # a profile's date of joining comes with each of its posts
+def _split_stamp(line: str) -> tuple[str, Stamp] | None:
     words = line.split()
     folded = [fold(word) for word in words[-MOST_WORDS:]]
     for count in range(len(folded), 0, -1):

@@ -9,7 +9,13 @@ from etatmajor.core import fold
 
 
 def gist(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", fold(text)))
+    """Its words, without case, accents or punctuation."""
+    return " ".join(filter(None, (_word_gist(word[:200]) for word in text.split())))
+
+
+@lru_cache(maxsize=8192)
+def _word_gist(word: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", fold(word)))
 
 
 @lru_cache(maxsize=4096)
