@@ -17,6 +17,6 @@ def run_modules(package: str, names: Sequence[str]) -> int:
         print(f"\n{name}", flush=True)
         for figure in importlib.import_module(f"{package}.{name}").run():
             print(f"  {figure}", flush=True)
-            missed += figure.missed
+            missed += not isinstance(figure, str) and figure.missed  # a text says what was skipped
     print(f"\nAims missed: {missed}")
     return missed

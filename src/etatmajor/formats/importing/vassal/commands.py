@@ -68,7 +68,8 @@ def _clear(data: bytes, file: str) -> str:
         elif data.startswith((_HEX, _RAW)):
             keyed = data[5:]
             if data.startswith(_HEX):
-                keyed = bytes.fromhex(keyed.translate(None, b" \t\r\n\x1a").decode())  # a mail wraps its long line
+                # A mail wraps its long line, even within a pair.
+                keyed = bytes.fromhex(keyed.replace(b"\r", b"").replace(b"\n", b"").rstrip(b"\x1a").decode())
             data = keyed[1:].translate(bytes(byte ^ keyed[0] for byte in range(256)))
     except (ValueError, IndexError, lzma.LZMAError):
         raise damaged(file) from None

@@ -36,7 +36,12 @@ class Layer(NamedTuple):
 
 
 @lru_cache(maxsize=4096)  # most layers come from a prototype, and are the same on every piece
-def read_layer(trait: str) -> Layer:
+def read_layer(trait: str, state: str) -> tuple[Layer, int]:
+    """And its saved level."""
+    return _layer(trait), whole_number(state.partition(";")[0]) or -1
+
+
+def _layer(trait: str) -> Layer:
     fields = split(trait, ";")
     faces = tuple(_faces(fields))
     if fields[0] == "emb" or _at(fields, _FOLLOWS) != "true":
@@ -76,11 +81,13 @@ class Properties:
     _found: dict[str, str | None] = field(default_factory=dict)
     _depth: int = 0
 
-    def shown(self) -> Iterator[Face]:
-        for layer, level in self.layers:
-            if level > 0 and (not layer.only_if or self._allows(layer)):
-                level = self._level(layer, level) if layer.follows else level
-                yield from layer.faces[level - 1 : level]
+    def shown(self) -> tuple[Face, ...]:
+        faces: list[Face] = []
+        for layer, saved in self.layers:
+            if saved > 0 and (not layer.only_if or self._allows(layer)):
+                level = self._level(layer, saved) if layer.follows else saved
+                faces += layer.faces[level - 1 : level]
+        return tuple(faces)
 
     def _allows(self, layer: Layer) -> bool:
         try:

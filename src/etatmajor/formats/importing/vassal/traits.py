@@ -1,5 +1,6 @@
 """What a piece shows, from its chain of traits. Whoever conceals a piece is never read."""
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -7,7 +8,7 @@ from operator import sub
 
 from etatmajor.core import fold, tidy
 from etatmajor.formats.importing.result import stem
-from etatmajor.formats.importing.vassal.commands import split, whole_number
+from etatmajor.formats.importing.vassal.commands import split
 from etatmajor.formats.importing.vassal.layers import Face, Properties, read_layer
 
 MOST_TRAITS = 1000
@@ -56,7 +57,7 @@ def read_piece(types: list[str], states: list[str], of_game: Mapping[str, str]) 
     for trait, state in zip(reversed(types), reversed(states), strict=True):
         kind, _, rest = trait.partition(";")
         if kind in ("emb", "emb2"):
-            layers.append((read_layer(trait), whole_number(state.partition(";")[0]) or -1))
+            layers.append(read_layer(trait, state))
         elif kind == "mark":
             given = dict(zip(map(tidy, split(rest, ",")), map(tidy, split(state, ",")), strict=False))
             marks |= given
@@ -71,6 +72,6 @@ def read_piece(types: list[str], states: list[str], of_game: Mapping[str, str]) 
         elif kind in ("hide", "obs"):
             concealed |= split(state, ";")[0] not in ("null", "")
     properties = Properties(own, calculated, layers, of_game)
-    faces, shown = tuple(face for layer, _ in layers for face in layer.faces), tuple(properties.shown())
+    faces, shown = tuple(itertools.chain.from_iterable([layer.faces for layer, _ in layers])), properties.shown()
     image = stem(basic[3]) or next((face.image for face in faces if face.image), "")
     return Piece(tidy(basic[4]) or image or "?", image, marks, values, faces, shown, concealed, (*properties.unsure,))
