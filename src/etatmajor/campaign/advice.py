@@ -8,7 +8,7 @@ from etatmajor.campaign.aftermath.result_checks import find_battle
 from etatmajor.campaign.legal_moves import Choice, choices, forecast, known_position, left_unsupplied, outruns_supply
 from etatmajor.campaign.model.battle import Sheet
 from etatmajor.campaign.model.orders import Attitude, Order, Posture, Way
-from etatmajor.campaign.model.position import StandingOrder
+from etatmajor.campaign.model.position import Position, StandingOrder
 from etatmajor.campaign.secrecy import Sighting, View, view
 from etatmajor.campaign.turn.board import Board
 from etatmajor.campaign.turn.control import obstacle
@@ -83,15 +83,17 @@ def estimated_odds(seen: View, battle: str) -> Odds:
 
 def prospects(after: View, side: str) -> list[Prospect]:
     """The new battles in a view of that side's forecast."""
-    position, found = known_position(after), []
-    for sheet in (sheet for sheet in after.battles if sheet.date == after.resolved):
-        dug_in = None
-        if sheet.attacker == side and sheet.type == "reconnaissance":
-            harder = replace(find_battle(position, sheet.id), sheet=replace(sheet, type="attack"))
-            others = (battle for battle in position.battles if battle.sheet.id != sheet.id)
-            dug_in = replace(odds(replace(position, battles=(harder, *others)), sheet.id), estimate=True)
-        found.append(Prospect(sheet, replace(odds(position, sheet.id), estimate=True), dug_in))
-    return found
+    position = known_position(after)
+    return [_prospect(position, sheet, side) for sheet in after.battles if sheet.date == after.resolved]
+
+
+def _prospect(position: Position, sheet: Sheet, side: str) -> Prospect:
+    dug_in = None
+    if sheet.attacker == side and sheet.type == "reconnaissance":
+        harder = replace(find_battle(position, sheet.id), sheet=replace(sheet, type="attack"))
+        others = (battle for battle in position.battles if battle.sheet.id != sheet.id)
+        dug_in = replace(odds(replace(position, battles=(harder, *others)), sheet.id), estimate=True)
+    return Prospect(sheet, replace(odds(position, sheet.id), estimate=True), dug_in)
 
 
 def attacks(seen: View, key: str, orders: Iterable[Order]) -> dict[tuple[Choice, Attitude], Prospect]:
@@ -101,15 +103,29 @@ def attacks(seen: View, key: str, orders: Iterable[Order]) -> dict[tuple[Choice,
     tried: dict[tuple[str, bool, Attitude], Prospect | None] = {}  # the way there hardly matters, but for a flight
     found = {}
     for choice in choices(known_position(seen), key):
-        met = next((region for region in choice.to if region in enemies), None)
+        met = next((region for region in choice.to if region in enemies), "")
         for attitude in Attitude if met and not choice.slow else ():
-            if (attack := (met or "", choice.by == Way.AIR, attitude)) not in tried:
+            if (attack := (met, choice.by == Way.AIR, attitude)) not in tried:
                 order = Order(formation.side, formation.number, Posture.HEROIC, attitude, choice.to, choice.by, 10**6)
-                battles = prospects(view(forecast(seen, [*others, order]), formation.side), formation.side)
-                tried[attack] = next((each for each in battles if key in each.sheet.keys(formation.side)), None)
+                tried[attack] = _attack(seen, order, others)
             if prospect := tried[attack]:
                 found[choice, attitude] = prospect
     return found
+
+
+def _attack(seen: View, order: Order, others: list[Order]) -> Prospect | None:
+    """A panel asks this for every coast in reach, so only the formations that it could meet are played."""
+    route = set(order.to)
+    near = {key for key, formation in seen.formations.items() if formation.region in route or key == order.key}
+    near |= {other.key for other in others if not route.isdisjoint(other.to)}
+    if not seen.supply:  # which any formation could cut
+        others = [other for other in others if other.key in near]
+        passed = route.union(*(other.to for other in others))
+        sightings = tuple(each for each in seen.sightings if each.region in passed)
+        seen = replace(seen, formations={key: seen.formations[key] for key in near}, sightings=sightings)
+    position = forecast(seen, [*others, order]).position
+    sheet = next((battle.sheet for battle in position.battles if order.key in battle.precedence), None)
+    return sheet and _prospect(position, sheet, order.side)
 
 
 def free_enemies(seen: View) -> list[Sighting]:
