@@ -208,14 +208,14 @@ def test_with_no_umpire_no_battle_stays_stuck(empty_site, clock, trouble):
 
 def test_the_odds_of_a_planned_attack_are_estimates(empty_site):
     table = playing('by_dice = ["all"]', WORN)
-    estimate = "Estimated odds in 2 Saint-Lô, for 180 Win 28% Draw 14% Lose 58%"
+    estimate = "Estimated odds: Axis 180 in 2 Saint-Lô Win 28% Draw 14% Lose 58%"
     (attack,) = (
         each
         for each in LexborHTMLParser(table.falke.get("map/?pick=180").content).css("[data-attack]")
         if '"C\\tland\\t2"' in each.attributes["data-attack"]
     )
     assert estimate in " ".join(attack.text().split())
-    assert "If it is entrenched, you win 17%." in attack.text()
+    assert "If the enemy is entrenched, you win 17%." in attack.text()
     assert "hidden" in attack.attributes
     assert estimate in table.falke.send("map/what-if/", own="180 heroic A 2")
     assert "Win 58%" in table.falke.send("map/what-if/", own="180 heroic A hold", enemy="53 heroic A 1")

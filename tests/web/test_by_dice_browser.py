@@ -23,7 +23,8 @@ def test_the_odds_follow_the_order(empty_site):
         shown = page.locator("[data-attack]:visible")
         expect(shown).to_have_count(0)
         page.locator("#move").select_option("land\t1\t2")
-        expect(shown).to_contain_text("for 12 and 180")
+        expect(shown).to_contain_text("Axis 12 and 180")
         expect(shown).to_contain_text("Win 58%")
+        expect(page.locator("#panel button.main")).to_be_in_viewport(ratio=0.95)
         page.locator("label:has([name=attitude][value=A])").click()  # it is then left with no opponent
         expect(shown).to_have_count(0)

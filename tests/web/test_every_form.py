@@ -20,7 +20,8 @@ NOT_PAGES = re.compile(
     r"|file|undo|redo|version|worker|advice|state)"
 )
 FOR_ANY_TURN = re.compile(
-    r"campaign:(setting|victory|options|figures|schedule|adopt|see own side|set up table|test webhook)"
+    r"campaign:(setting|victory|options|figures|schedule|adopt|see own side|set up table|test webhook"
+    r"|dice policy|dice preference)"
 )
 
 

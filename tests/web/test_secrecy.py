@@ -34,9 +34,9 @@ REAR = """8 = { owner = "allies", borders = [6, 9] }
 START = (
     edited(("\n[seas]", f"{REAR}[seas]")) + '55 = { type = "infantry", size = 1000, region = 8, officer = "Petrov" }\n'
 )
-# Both options are on: supply (C28), and the table (C29).
+# The options are on: supply (C28), the table (C29), and the dice (C30).
 START = edited(
-    ("sides =", 'supply = "rail"\nsettings = { on_the_table = true }\nsides ='),
+    ("sides =", 'supply = "rail"\nsettings = { by_dice = ["agreed"], on_the_table = true }\nsides ='),
     ('"Minsk"', '"Minsk", depot = true, rails = [2, 6]'),
     ('"Vyazma"', '"Vyazma", depot = true, rails = [3, 10]'),
     toml=START,
@@ -61,6 +61,7 @@ SAMPLES = {
             "formations",
         ),
         *("journal", "dice", "report", "confirm", "choices", "ceasefire", "call", "settle", "commander", "file"),
+        "roll",
     ],
 }
 QUERIES = {

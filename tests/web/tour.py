@@ -89,6 +89,9 @@ class Tour:
         (player := Visitor("player")).send(table.umpire.link())
         yield self._visit(player)
         player.send("desk/unveil/", reason="Zed")
+        with store.writing("club") as journal:
+            store.use_power(journal, "setting", "Zed", name="by_dice", value="unpicked")
+            store.roll_due_battles(journal)
         yield self._visit(player)
 
         # A solo game, before its first turn and then before the dice.

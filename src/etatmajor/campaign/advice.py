@@ -125,7 +125,7 @@ def _attack(seen: View, order: Order, others: list[Order]) -> Prospect | None:
         seen = replace(seen, formations={key: seen.formations[key] for key in near}, sightings=sightings)
     position = forecast(seen, [*others, order]).position
     sheet = next((battle.sheet for battle in position.battles if order.key in battle.precedence), None)
-    return sheet and _prospect(position, sheet, order.side)
+    return _prospect(position, sheet, order.side) if sheet else None
 
 
 def free_enemies(seen: View) -> list[Sighting]:

@@ -66,7 +66,7 @@ def odds_report(sheet: Sheet, odds: Odds, words: Wording) -> Document:
 
 def due_sentence(file: BattleFile, words: Wording) -> str:
     assert file.due
-    time, ground = words.when(file.due), GROUNDS[file.ground or ""]
+    time, ground = words.moment(file.due), GROUNDS[file.ground or ""]
     return words.say("It goes to the dice by {time}, as {ground} (C30).", time=time, ground=ground)
 
 

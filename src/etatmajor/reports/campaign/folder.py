@@ -7,8 +7,10 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from contextvars import copy_context
 
-from etatmajor.campaign import Atlas, View
+from etatmajor.campaign import Atlas, View, odds
+from etatmajor.campaign.legal_moves import known_position
 from etatmajor.reports.bbcode import bbcode_posts, to_bbcode
+from etatmajor.reports.campaign.by_dice import odds_report
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.picture import draw
@@ -70,7 +72,9 @@ def texts(words: Wording, maps: list[Picture], annex: Sequence[Block] = ()) -> d
         return files | {"order-form.txt": "".join(f"{printable(line)}\n" for line in order_form(view.side, words))}
     names = _file_names(sheet.id for sheet in view.battles)
     for sheet in view.battles:
-        files |= _both(f"battles/{sheet.date}_{names[sheet.id]}", commanders_sheet(sheet, words))
+        # The umpire's view holds both sides' strengths, so these odds are exact.
+        rolled = odds_report(sheet, odds(known_position(view), sheet.id), words) if view.settings.by_dice else []
+        files |= _both(f"battles/{sheet.date}_{names[sheet.id]}", commanders_sheet(sheet, words) + rolled)
     return files
 
 

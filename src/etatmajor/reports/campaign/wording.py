@@ -50,6 +50,10 @@ class Wording:
         """A real time, in the reader's zone."""
         return f"{(local := time.astimezone(self._zone)):%Y-%m-%d} {clock_time(local)}"
 
+    def moment(self, time: datetime.datetime) -> str:
+        """The same, as people write it."""
+        return self.language.time(time.astimezone(self._zone))
+
     def term(self, known: Mapping[str, Message], name: str) -> str:
         """A word of ours is translated; one that a campaign has added stays as it is."""
         return self.language.show(known.get(name, name))

@@ -1,5 +1,6 @@
 """The open turn as several pages show it: its deadline, the formations' orders, and who risks being dissolved."""
 
+import datetime
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,10 +18,15 @@ from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import language, say
 
 
-def turn_banner(visit: Visit) -> dict[str, str]:
-    """The open turn and its deadline, in the reader's own time zone."""
+def time_left(moment: datetime.datetime) -> str:
+    """As in "in 3 days"."""
     from babel.dates import format_timedelta
 
+    return format_timedelta(moment - journals.now(), add_direction=True, threshold=2, locale=language().code)
+
+
+def turn_banner(visit: Visit) -> dict[str, str]:
+    """The open turn and its deadline, in the reader's own time zone."""
     schedule, winner = visit.viewer.schedule, visit.viewer.books.winner
     new_dice = visit.phase == "reopened" and visit.viewer.read(has_new_dice)
     banner = {"phase": phase_sentence(visit.phase, new_dice, visit.words)}
@@ -31,9 +37,7 @@ def turn_banner(visit: Visit) -> dict[str, str]:
         banner["deadline"] = say("The campaign is paused") + "."
     elif schedule.deadline and visit.takes_orders and not schedule.closed:
         banner["deadline"] = say("Orders are due by {time}.", time=visit.time(schedule.deadline))
-        banner["left"] = format_timedelta(
-            schedule.deadline - journals.now(), add_direction=True, threshold=2, locale=language().code
-        )
+        banner["left"] = time_left(schedule.deadline)
     return banner
 
 

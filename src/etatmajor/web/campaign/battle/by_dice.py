@@ -16,7 +16,7 @@ from etatmajor.reports.campaign.report import summary
 from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.store.club import claims, dice_battles
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.web.campaign.battle.odds import odds_bar
+from etatmajor.web.campaign.battle.odds import force_name, odds_bar
 from etatmajor.web.campaign.battle.results import Action
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, Visit, campaign_page
@@ -31,6 +31,7 @@ def odds_card(visit: Visit, sheet: Sheet) -> dict[str, Any] | None:
     return {
         "heading": say("Estimated odds by dice") if odds.estimate else say("Odds by dice"),
         "bar": odds_bar(odds, words, viewer.side) | {"note": odds_caveat(odds, words)},
+        "first": bool(viewer.battle_file(sheet).due),
         "figures": html(odds_table(odds, words)),
     }
 
@@ -196,7 +197,7 @@ def pick_battles(visit: Visit) -> HttpResponse:
         return say(
             "{battle}, fought by {formations}. By dice you would win about {percent}%.",
             battle=sheet_title(sheet, visit.words),
-            formations=language().join(sheet.forces[side]),
+            formations=force_name(sheet, visit.words, side),
             percent=percent(odds.wins[side]),
         )
 

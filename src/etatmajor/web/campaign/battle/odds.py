@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from etatmajor.campaign import Code, Odds
+from etatmajor.campaign import Code, Odds, Sheet
 from etatmajor.campaign.advice import Prospect
 from etatmajor.reports.campaign.by_dice import percent
 from etatmajor.reports.campaign.wording import Wording
@@ -29,22 +29,18 @@ def odds_bar(odds: Odds, words: Wording, side: str | None) -> dict[str, Any]:
 
 
 def prospect_bar(prospect: Prospect, words: Wording, side: str) -> dict[str, Any]:
-    sheet, odds = prospect.sheet, prospect.odds
+    sheet, odds, dug_in = prospect.sheet, prospect.odds, prospect.if_entrenched
     title = say(
-        "Estimated odds in {region}, for {formations}",
-        region=words.region(sheet.region),
-        formations=words.language.join(sheet.forces[side]),
+        "Estimated odds: {force} in {region}", force=force_name(sheet, words, side), region=words.region(sheet.region)
     )
-    notes = [
-        say(
-            "By dice, if the enemy is at full strength. You would lose about {points} points.", points=odds.losses[side]
-        )
-    ]
-    if prospect.if_entrenched:
-        notes.append(
-            say("If it is entrenched, you win {percent}%.", percent=percent(prospect.if_entrenched.wins[side]))
-        )
+    notes = [say("Likely loss: {points} points.", points=round(odds.losses[side], -1))]
+    if dug_in and dug_in.wins != odds.wins:
+        notes.append(say("If the enemy is entrenched, you win {percent}%.", percent=percent(dug_in.wins[side])))
     return odds_bar(odds, words, side) | {"title": title, "note": " ".join(notes)}
+
+
+def force_name(sheet: Sheet, words: Wording, side: str) -> str:
+    return f"{words.side(side)} {words.language.join(sheet.forces[side])}"
 
 
 def thrown(words: Wording) -> list[dict[str, Any]]:

@@ -24,6 +24,7 @@ from etatmajor.web.campaign.battle.actions import offered_actions
 from etatmajor.web.campaign.battle.by_dice import dice_alert, dice_links, dice_notes, odds_card
 from etatmajor.web.campaign.battle.odds import thrown
 from etatmajor.web.campaign.battle.results import claim_lines
+from etatmajor.web.campaign.open_turn import time_left
 from etatmajor.web.campaign.visit import ANYONE, READERS, Visit, campaign_page
 from etatmajor.web.common.pages import download, html, language, say
 
@@ -76,7 +77,7 @@ def _particulars(visit: Visit, sheet: Sheet) -> Iterator[str]:
     if visit.viewer.now.settings.by_dice and visit.viewer.sees_history and not visit.viewer.ended:
         file = visit.viewer.battle_file(sheet)
         if file.due:
-            yield say("To be rolled by {time}", time=visit.words.when(file.due))
+            yield say("To be rolled {when}", when=time_left(file.due))
         elif any(file.picks.values()):
             yield say("Picked to be played")
 
