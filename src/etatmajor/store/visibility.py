@@ -79,7 +79,11 @@ def announcements(journal: Journal, side: str | None, turn: datetime.date) -> li
     """What happened in a turn beside the routine."""
     routine = ["create", "secrets", "post", "lock", "alive", "choices", "computer"]
     routine += ["answered", "preference", "dice_due", "to_dice"]  # C30
-    told = [each for each in notices(journal, side, turn=turn) if each.kind not in routine]
+    told = [
+        each
+        for each in notices(journal, side, turn=turn)
+        if each.kind not in routine and each.facts.get("picked", True)
+    ]
     return [each for each in told if each.kind != "advance" or each.facts["by_hand"]]
 
 

@@ -201,9 +201,15 @@ def pick_battles(visit: Visit) -> HttpResponse:
             percent=percent(odds.wins[side]),
         )
 
-    def act(viewer: Viewer, data: Data) -> None:
-        dice_battles.pick(viewer, {sheet.id: sheet.id in data["picked"] for sheet in sheets})
-        viewer.do(dice_battles.roll_due)
+    def act(data: Data) -> str:
+        with visit.writing(quietly=True) as viewer:  # or every battle would have a line
+            viewer.require_turn(visit.viewer.turn)
+            dice_battles.pick(viewer, {sheet.id: sheet.id in data["picked"] for sheet in sheets})
+            viewer.do(dice_battles.roll_due)
+        messages.success(
+            visit.request, say("The battles that your side picks to play: {battles}", battles=data["picked"] or "—")
+        )
+        return visit.url("battles")
 
     field = forms.MultipleChoiceField(
         label=say("The battles to play"),
@@ -217,7 +223,7 @@ def pick_battles(visit: Visit) -> HttpResponse:
         most=viewer.now.settings.picked_battles,
     )
     context: dict[str, Any] = {"intro": intro, "submit": say("Save"), "back": visit.url("battles"), "edits": ["picked"]}
-    return visit.action(say("Pick the battles to play"), {"picked": field}, act, **context)
+    return visit.form(say("Pick the battles to play"), {"picked": field}, act, **context)
 
 
 @campaign_page(PLAYERS)
