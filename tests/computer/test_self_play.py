@@ -6,7 +6,7 @@ import pytest
 
 from etatmajor.campaign import Order
 from etatmajor.campaign.model.standings import lasting
-from etatmajor.computer.self_play import TURNS, play_game
+from etatmajor.computer.self_play import play_game
 from tests.computer.fronts import mirrored_front
 from tests.computer.test_officer import line, objectives
 
@@ -29,7 +29,7 @@ def test_the_last_turn_is_scored_once_its_battles_are_settled():
 
 def test_with_no_objectives_and_no_last_day_the_side_that_has_gained_regions_wins():
     game = play_game(line(["armoured 3000 3"], []), EASY_ATTACKS, 0)
-    assert (game.winner, len(game.scores), game.scores[-1]) == ("axis", TURNS, {"axis": 3, "allies": -3})
+    assert (game.winner, len(game.scores), game.scores[-1]) == ("axis", 12, {"axis": 3, "allies": -3})
 
 
 def test_a_sudden_end_beats_the_score():

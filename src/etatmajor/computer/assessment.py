@@ -17,12 +17,13 @@ INFLUENCE = (1.0, 0.85, 0.6, 0.3, 0.12)  # the share of a formation's strength t
 REACH, PRIZE_REACH = (1, 1, 0.15, 0), (1, 1, 0.9, 0.5)  # how open a region lies, by its distance from the enemy
 GROUND = 0.06  # a plain region, against the average objective
 KEEPING = 0.8  # each later turn of a region's score counts this much of the one before
-ARMY = 0.8  # an army, against all the score that is within its reach
+ARMY = 1.0  # an army, against all the score that is within its reach
 PLACING = 2.8  # how much it matters where a formation stands
 HINTERLAND = 0.25  # the share of its neighbours that falls with a region
 DEEP = 0.25  # what ground is worth in the depths of the enemy's land
 FRONT = 0.3  # the backing of an enemy region just across a straight front
-MARCH, VOYAGE = 0.85, 0.65  # what is left of a place's attraction one border, or one voyage, away
+MARCH = 0.85  # what is left of a place's attraction one border away
+VOYAGE = 0.1  # about the share of a formation's value that a voyage costs
 
 
 class Assessment:
@@ -198,7 +199,7 @@ class Assessment:
             for sea in self.regions[name].seas if self.position.owners[name] == side else ():
                 best[sea] = max(best[sea], min(most, pull[name]))
         for port in self._ports(side):
-            pull[port] = max([pull[port], *(VOYAGE * best[sea] for sea in self.seas(side, port))])
+            pull[port] = max([pull[port], *(MARCH * best[sea] - VOYAGE * self.point for sea in self.seas(side, port))])
         self._spread(pull, most)
         return pull
 

@@ -25,10 +25,11 @@ class Effort:
     samples: int  # plans of the enemy's, by its script
     rounds: int
     shortlist: int  # moves of each formation that meet every sample
+    work: int  # formations played in trials, for each that it orders
     replies: int = 0  # plans that the enemy would find by a search of its own
 
 
-EFFORTS = {"easy": Effort(0, 0, 0), "normal": Effort(8, 2, 3), "hard": Effort(12, 3, 4, replies=6)}
+EFFORTS = {"easy": Effort(0, 0, 0, 0), "normal": Effort(8, 2, 3, 260), "hard": Effort(10, 3, 4, 800, replies=5)}
 LEVELS = tuple(EFFORTS)
 # The enemies that it prepares for, in turn.
 STYLES = (
@@ -145,7 +146,7 @@ class _Thinker:
         plan = self._script(side, CAREFUL)
         keys = [key for key in self.keys[side] if key in plan.tasks]
         Search(self.options, self.trials, side, keys, plan, against).improve(
-            effort.rounds, effort.shortlist, self.chance
+            effort.rounds, effort.shortlist, effort.work, self.chance
         )
         return plan
 

@@ -108,7 +108,7 @@ class Options:
         others = [name for name in coasts if owners[name] != side]
         others.sort(key=lambda name: -self._appeal(side, name) * nearness[name])
         found = (voyage(self.position, side, start, to) for to in own[:MOST_VOYAGES] + others[:MOST_VOYAGES])
-        return [move for move in found if move and move.cancels < 4]
+        return [move for move in found if move and move.cancels < 4 and (not move.slow or move.to[0] in own)]
 
     def _open(self, names: Iterable[str]) -> Iterator[str]:
         return (name for name in names if self.position.owners[name] != NEUTRAL and name not in self.position.at_war)

@@ -47,6 +47,8 @@ def _holding(task: Task, seen: Assessment, is_shared: bool) -> Message:
 def _attacking(task: Task, plan: Plan, seen: Assessment, defence: float) -> Message:
     region, force = task.end, plan.ending_in(task.end)
     percent = 5 * round(20 * sum(seen.power(each.formation, region, each.flies) for each in force) / defence)
+    if percent < 100:
+        return Message("It probes {region}, to pin the enemy there or take the region if it leaves.", region=region)
     if others := tuple(sorted(each.formation.number for each in force if each is not task)):
         return Message(
             "It attacks {region} together with {others}, at about {percent}% of the defence's power.",
@@ -54,8 +56,6 @@ def _attacking(task: Task, plan: Plan, seen: Assessment, defence: float) -> Mess
             others=others,
             percent=percent,
         )
-    if percent < 100:
-        return Message("It probes {region}, to pin the enemy there or take the region if it leaves.", region=region)
     return Message("It attacks {region}, at about {percent}% of the defence's power.", region=region, percent=percent)
 
 

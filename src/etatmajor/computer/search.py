@@ -27,9 +27,11 @@ class Search:
         self.side, self.keys, self.plan, self.enemy = side, dict.fromkeys(keys), plan, enemy
         self._sign = 1 if side == self.seen.side else -1
         self._least = 1e-4 * self.seen.point * self.seen.unit  # a smaller gain is a rounding error
+        self._most_work = 0
 
-    def improve(self, rounds: int, shortlist: int, chance: random.Random) -> None:
-        waiting = dict(self.keys)
+    def improve(self, rounds: int, shortlist: int, work: int, chance: random.Random) -> None:
+        """It stops early once it has played `work` formations in trials for each one that it orders."""
+        waiting, self._most_work = dict(self.keys), self.trials.work + work * max(8, len(self.keys))
         for _ in range(rounds):
             before = dict(self.plan.tasks)
             regions = list(dict.fromkeys(move.to[-1] for key in waiting for move in self.options.moves[key] if move.to))
@@ -37,7 +39,6 @@ class Search:
             for region in regions:
                 self._try(self._gatherings(region), shortlist - 1)
             for key in chance.sample([*waiting], len(waiting)):
-                check_deadline()
                 self._try(self._moves(key), shortlist)
             for region in dict.fromkeys(self.plan.tasks[key].end for key in waiting):
                 self._try(self._together(region), shortlist - 1)
@@ -59,6 +60,9 @@ class Search:
 
     def _try(self, changes: Iterable[Change], most: int) -> None:
         """Make the best of the few that look best, if it gains anything. One that is far behind is dropped early."""
+        if self.trials.work > self._most_work:
+            return
+        check_deadline()
         fitting = [each for each in changes if each and self.plan.fits(each)]
         if len(fitting) > most:
             fitting = sorted(fitting, key=lambda change: -self._gains(change, range(1))[0])[:most]
