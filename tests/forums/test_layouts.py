@@ -122,6 +122,13 @@ def test_a_heading_under_a_profile(heading, time):
     assert (order.author, f"{order.time:%d %H:%M}") == ("Tournepic", time)
 
 
+@pytest.mark.parametrize("heading", ["{} Nov {}", "{} November {}, 2025, 1:37pm 2"])
+def test_discourse_with_the_date_beside_the_name(heading):
+    posts = [("Tournepic", HOLD), ("Tournepic", ATTACK), ("Brumelin", f"Tournepic:\n{HOLD}\nWhy?")]
+    (order,) = standing("\n".join(f"{heading.format(who, day)}\n{text}" for day, (who, text) in enumerate(posts, 1)))
+    assert (order.text, order.author, order.time.day) == (ATTACK, "Tournepic", 2)
+
+
 def test_a_day_without_its_hour_is_not_before_the_post_above():
     topic = f"Tournepic\nPosted Saturday at 01:37 PM\n{HOLD}\nTournepic\nPosted November 15\n{ATTACK}"
     assert [order.text for order in standing(topic)] == [ATTACK]
@@ -139,6 +146,8 @@ HISTORIES = [
     "El sáb, 1 nov 2025 a las 13:37, Tournepic (<t@example.org>) escribió:",
     "-----Original Message-----\nFrom: Tournepic\nSent: Saturday, November 1, 2025 1:37 PM\nTo: HQ\nSubject: Orders",
     "-----Original Message-----",
+    "From: Tournepic\nTo: HQ\nSubject: Orders",
+    "On Saturday, Tournepic wrote:",
     "_" * 32 + "\nDe : Tournepic <t@example.org>\nEnvoyé : samedi 1 novembre 2025 13:37\nÀ : HQ\nObjet : Ordres",
     "From: Tournepic <t@example.org>\nDate: Saturday, 1 November 2025 at 13:37\nTo: HQ",
     "---------- Forwarded message ---------\nDe: Tournepic <t@example.org>\nDate: sáb, 1 nov 2025 a las 13:37",
@@ -236,6 +245,7 @@ def test_a_wrapped_line_or_a_look_alike_letter_is_read(text):
     [
         "180 -",
         "180 - brave -",
+        "180 - cou-\nrageuse",
         "180 - brave - C -\nBonsoir",
         "18\u041e brave C 14",
         "180 brave \u13df 14",
@@ -252,6 +262,8 @@ def test_a_line_that_is_nearly_an_order_is_refused(text):
         ("180 - brave - C - 14 -\n12 - brave - C - 14", "ends in a separator"),
         ("180 - brave - C - 14 →", "ends in a separator"),
         ("180 - brave - C - 14\n50", "the next line, “50”, is not read"),
+        ("180 - brave - C - 14\n- 50 si possible", "the next line, “50”, is not read"),
+        ("180 - brave - C - 14\n1 / 3\n- 50 hommes perdus", None),
         ("180 - brave - C - 14\n15\n180;brave;C;14;", None),
     ],
 )

@@ -21,6 +21,8 @@ def looks_like_order(words: list[Word], numbers: Container[int], gazetteer: Gaze
         return True
     if len(words) < 2 or not is_number(words[0].folded) or _is_date(words):
         return False
+    if len(words) == 2 and words[1].gap == " / " and is_number(words[1].folded):  # a post's place in its topic
+        return False
     if len(words) > 2 and words[2].folded in ("a", "c") and (words[2].separated or words[2].written in "AC"):
         return True
     if len(words) > _LONGEST_GUESS:

@@ -80,7 +80,8 @@ class LineReader:
         return None
 
     def _is_cut_short(self, words: list[Word], line: str) -> bool:
-        return len(words) == 1 and self.is_formation(words[0].folded) and bool(DANGLING.search(line))
+        begun = len(words) == 1 or (len(words) == 2 and words[1].separated)
+        return begun and self.is_formation(words[0].folded) and bool(DANGLING.search(line))
 
     def _unsigned(self, line: str) -> str:
         """Without the name of the formation's own officer before it, as in "Falke : 180 – …"."""

@@ -62,8 +62,6 @@ def parse_orders(
         limits.check_text(sum(len(post.lines) for post in posts), 0)  # one line may have held many
         drop_reports(posts)
         reader = LineReader(position, side)
-        for post in posts:
-            post.lines = unwrapped(post.lines, reader)
-        return counted(posts, reader.read, position)
+        return counted(posts, lambda lines: ((each, reader.read(each)) for each in unwrapped(lines, reader)), position)
     except InputError as error:
         raise InputError(*(replace(problem, file=name) for problem in error.problems)) from None

@@ -1,10 +1,11 @@
 """An order that runs over several lines, as a mail program or a narrow box leaves it."""
 
 import re
+from collections.abc import Iterator
 
 from etatmajor.campaign import Order
 from etatmajor.core import Message
-from etatmajor.formats.campaign.cleaning import versions
+from etatmajor.formats.campaign.cleaning import bare, versions
 from etatmajor.formats.campaign.order_line import LineReader
 from etatmajor.formats.campaign.words import DANGLING, POSTURES, split_words
 from etatmajor.formats.forums.posts import Line, Role
@@ -16,21 +17,27 @@ _BEGINS_WITH_A_SEPARATOR = re.compile(r"\s*(?:[-‐‑–—−/→,;]|=>|(?:pui
 _COMMENTED = re.compile(r"\s(?:#\s|//)")
 
 
-def unwrapped(lines: list[Line], reader: LineReader) -> list[Line]:
+def unwrapped(lines: list[Line], reader: LineReader) -> Iterator[Line]:
     """With the lines of each such order joined. Where that is not sure, the order has a doubt."""
-    joined, index = [], 0
+    index = 0
     while index < len(lines):
         line, used = lines[index], 1
-        if line.role not in (Role.ROW, Role.MARGIN) and len(line.text) < _LONGEST and _DIGIT.search(line.text):
+        if line.role not in (Role.ROW, Role.MARGIN) and _may_begin_an_order(lines[index : index + 2]):
             line, used = _whole(line, _continuations(lines, index, reader), reader)
-        joined.append(line)
+        yield line
         index += used
-    return joined
+
+
+def _may_begin_an_order(lines: list[Line]) -> bool:
+    """The number is on the first of them, and the posture on one or the other."""
+    if len(lines[0].text) > _LONGEST or not _DIGIT.search(lines[0].text):
+        return False
+    return any(word.folded in POSTURES for line in lines for word in bare(split_words(line.text[:_LONGEST])))
 
 
 def _continuations(lines: list[Line], index: int, reader: LineReader) -> list[Line]:
     """The next lines, for as long as each could be more of an order, and does not begin another."""
-    found, first = [], lines[index]
+    found, first = list[Line](), lines[index]
     if _COMMENTED.search(first.text):
         return []
     for before, line in zip(lines[index : index + _MOST_LINES], lines[index + 1 : index + _MOST_LINES], strict=False):
@@ -38,10 +45,20 @@ def _continuations(lines: list[Line], index: int, reader: LineReader) -> list[Li
         if not 0 < line.number - before.number <= gap or len(line.text) > _LONGEST or not _same_voice(first, line):
             break
         words = split_words(list(versions(line.text))[-1])
-        if not words or not all(map(reader.could_go_on, words)) or (len(words) > 1 and words[1].folded in POSTURES):
+        if not words or not reader.could_go_on(words[0]) or (len(words) > 1 and words[1].folded in POSTURES):
             break
+        if not all(map(reader.could_go_on, words)):
+            # "– 50 if we can": its first word alone, with no separator, is enough for a doubt.
+            goes_on = not found and _BEGINS_WITH_A_SEPARATOR.match(line.text) and not _is_open(first.text)
+            return (
+                [line._replace(text=words[0].written)] if goes_on and isinstance(reader.read(first), Order) else found
+            )
         found.append(line)
     return found
+
+
+def _is_open(text: str) -> bool:
+    return _dangles(text) or text.rstrip().endswith((",", ";"))
 
 
 def _same_voice(first: Line, line: Line) -> bool:
@@ -61,7 +78,7 @@ def _whole(line: Line, following: list[Line], reader: LineReader) -> tuple[Line,
     order = reader.read(line)
     for count, more in enumerate(following, 2):
         rest = more.text.strip().lstrip("> ") if more.role is not Role.OWN else more.text.strip()
-        marked = _dangles(text) or text.endswith((",", ";")) or bool(_BEGINS_WITH_A_SEPARATOR.match(rest))
+        marked = _is_open(text) or bool(_BEGINS_WITH_A_SEPARATOR.match(rest))
         text = text + rest if re.search(r"[^\W\d]{2}-$", text) and rest[:1].isalpha() else f"{text} {rest}"
         longer = reader.read(line._replace(text=text))
         if not isinstance(longer, Order) or (isinstance(order, Order) and longer.is_same(order) and not marked):

@@ -40,6 +40,7 @@ _INVISION = re.compile(
 # Discourse's heading for screen readers, which a copy keeps.
 _DISCOURSE = re.compile(r"(?:post|message|publication|publicación) (?:by|par|de|por) (?P<rest>[^»›:]{4,90})", re.I)
 _POST_NUMBER = re.compile(r"(?:^| )#\d[\d,. ]{0,6}$")
+_PRINTED_NUMBER = re.compile(r"(?:(?<=:\d\d)|(?<=[ap]m)) #?\d{1,5}$")
 _BESIDE_THE_DATE = re.compile(  # XenForo's, before the number of the post
     r"|new|nouveau|nuevo|(?:thread|topic) (?:starter|author)|auteur d. .{3,20}|(?:autor|iniciador) del? .{3,12}"
     r"|add bookmark|ajouter .{0,20}(?:marque-page|signet|favori)s?|a[ñn]adir .{0,15}marcador\w*"
@@ -109,10 +110,10 @@ def _heading(lines: list[str], index: int) -> Heading | None:
         return Heading(index, index, "export", exported[2], dated[1])
     if (posted := _INVISION.fullmatch(line.lstrip("•* "))) and (stamp := read_short_stamp(posted["date"])):
         return Heading(index, index, "invision", "", stamp)
-    if (spoken := _DISCOURSE.fullmatch(line)) and (heading := _spoken(spoken["rest"], index)):
+    if (spoken := _DISCOURSE.fullmatch(line)) and (heading := _after_a_name(spoken["rest"], index, "bare")):
         return heading
     if not (dated := split_stamp(_GLUE.sub(" ", _SUBJECT_AFTER.sub("", line[:600])))):
-        return _date_alone(lines, index)
+        return _date_alone(lines, index) or _after_a_name(line, index, "inline")
     (before, stamp), first = dated, index
     if len(before) < 2 and index:  # the date has a line to itself
         first = index - 1 - (index > 1 and not lines[index - 1])
@@ -125,11 +126,13 @@ def _heading(lines: list[str], index: int) -> Heading | None:
     return _date_alone(lines, index)
 
 
-def _spoken(rest: str, index: int) -> Heading | None:
-    """A user's name, which has no space there, and a date with no time of day."""
-    name, _, date = rest.partition(" ")
-    stamp = read_short_stamp(date)
-    return Heading(index, index, "bare", name, stamp) if stamp and stamp.clock is None else None
+def _after_a_name(text: str, index: int, style: str) -> Heading | None:
+    """Discourse's: a name with no space, and a short date. When it is printed, a long one and the post's number."""
+    name, _, date = text.partition(" ")
+    if len(text) > 90 or not name[:1].isalpha() or not could_be_a_name(name) or _DATE_LABEL.fullmatch(name):
+        return None
+    stamp = read_short_stamp(_PRINTED_NUMBER.sub("", date))
+    return Heading(index, index, style, name, stamp) if stamp and (style == "inline" or stamp.clock is None) else None
 
 
 def _date_alone(lines: list[str], index: int) -> Heading | None:

@@ -31,7 +31,7 @@ _HISTORY = re.compile(
 )
 _RULE = re.compile(r"[-_=]{8,}")
 _WROTE = re.compile(
-    r"(?:on|le|el|en) .{0,60}\d.{0,200}\s(?:wrote|a [ée]crit|escribi[óo])\s?:|\d{4}-\d\d.{0,150}@.*>:", re.I
+    r"(?:on|le|el|en) .{0,60}[\d,].{0,200}\s(?:wrote|a [ée]crit|escribi[óo])\s?:|\d{4}-\d\d.{0,150}@.*>:", re.I
 )
 _ANSWER = re.compile(r"(?:re|fwd?|tr|rv)\s?:", re.I)
 _MIME = re.compile(
@@ -187,7 +187,9 @@ def _head(lines: list[Line], texts: list[str], index: int) -> _Head | None:
         fields[name] = lines[end]._replace(text=found["value"])
         end += 1
     date = fields.get("date") or fields.get("sent")
-    if "sender" not in fields or not (date or (len(fields) > 1 and "@" in fields["sender"].text)):
+    if "sender" not in fields or not (
+        date or "subject" in fields or (len(fields) > 1 and "@" in fields["sender"].text)
+    ):
         return None
     return _Head(end, fields["sender"].text, date and _stamp(date.text), fields.get("subject"), "sent" in fields)
 

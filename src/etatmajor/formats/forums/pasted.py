@@ -53,7 +53,7 @@ def _mark(posts: list[Post], style: str, closed: bool, is_officer: Callable[[str
     for post in posts if style in WITH_PROFILES else ():
         while post.lines and is_button(post.lines[-1].text.strip()):  # they differ by post, and so hide a signature
             post.lines.pop()
-    mark_quotes(posts, is_officer if style in ("discourse", "bare") else None)
+    mark_quotes(posts, is_officer if style in ("discourse", "bare", "inline") else None)
     if style in ("phpbb", "invision", "xenforo"):
         mark_signatures(posts, closed or style != "phpbb")  # the others' headings take in the profile
     for post in posts if style in ("bare", "inline") else ():  # an unknown theme may head its quotations alike

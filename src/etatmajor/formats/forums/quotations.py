@@ -13,6 +13,9 @@ _OPENING = re.compile(
     r"|citation|quote|cita)\s?:(?P<rest>.*)",
     re.I,
 )
+_OTHER_OPENING = re.compile(
+    r"\W*(?:quote from|originally posted|cita(?:tion)? de|envoy[ée] par|iniciado por|zitat)\b", re.I
+)
 _WHEN = re.compile(r".*(?:\d|now|instant|ahora|momento|minut|hour|heure|hora).*, ")  # Invision has it before the name
 _CLOSING = re.compile(  # XenForo ends a long quotation with a link
     r"\s*(?:click to expand|cliquez pour (?:agrandir|d[ée]velopper)|ha(?:z|ga|cer) clic para expandir)\W*", re.I
@@ -119,7 +122,7 @@ def with_quotes_suspected(lines: list[Line]) -> list[Line]:
     """For a text whose posts cannot be told apart: whatever follows "X wrote:" may be quoted."""
     marked, since = [], _LONGEST_GUESS
     for line in lines:
-        since = 0 if ":" in line.text and _OPENING.match(line.text) else since + 1
+        since = 0 if (":" in line.text and _OPENING.match(line.text)) or _OTHER_OPENING.match(line.text) else since + 1
         suspect = since < _LONGEST_GUESS and line.role is Role.OWN
         marked.append(line._replace(role=Role.MAYBE_QUOTED) if suspect else line)
     return marked

@@ -1,7 +1,7 @@
 """Which of a topic's orders count."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from etatmajor.campaign import Order, Position, Refusal
@@ -10,6 +10,9 @@ from etatmajor.formats.forums import limits
 from etatmajor.formats.forums.doubts import Read, weighed
 from etatmajor.formats.forums.names import gist, is_named, officer_of
 from etatmajor.formats.forums.posts import Line, Post, Role
+
+# It gives each line with its order or its refusal, or with nothing if it is chat.
+Reader = Callable[[list[Line]], Iterable[tuple[Line, Read | None]]]
 
 _CORRECTING = re.compile(
     r"\b(?:edit|corri|correc|rectif|plutot|finalement|final|erreur|error|oups|oops|pardon|sorry|perdon|instead|rather"
@@ -24,8 +27,8 @@ _UNCOUNTED = {
 }
 
 
-def counted(posts: list[Post], read: Callable[[Line], Read | None], position: Position) -> list[Read]:
-    """The authors' own orders and refusals, by line. `read` makes one or the other of a line, or nothing of chat."""
+def counted(posts: list[Post], read: Reader, position: Position) -> list[Read]:
+    """The authors' own orders and refusals, by line."""
     found: list[Read] = []
     uncounted: list[tuple[Order, Role]] = []
     maybe_quoted: set[int] = set()
@@ -54,11 +57,11 @@ def counted(posts: list[Post], read: Callable[[Line], Read | None], position: Po
     return weighed(position, sorted(found + repeated, key=lambda each: each.line), uncounted, maybe_quoted)
 
 
-def _post_orders(post: Post, read: Callable[[Line], Read | None], position: Position) -> Iterator[tuple[Read, Role]]:
+def _post_orders(post: Post, read: Reader, position: Position) -> Iterator[tuple[Read, Role]]:
     first: dict[str, Order] = {}
     chat: list[str] = []  # since the last order
-    for line in post.lines:
-        order, role = read(line), line.role
+    for line, order in read(post.lines):
+        role = line.role
         if not isinstance(order, Order):
             chat.append(line.text)
             yield from [(order, role)] if order and role is not Role.BLANK_FORM else ()
