@@ -8,6 +8,8 @@ import pytest
 from etatmajor import InputError
 from etatmajor.formats.campaign import parse_position
 from etatmajor.formats.importing import read_import
+from etatmajor.store.documents.map_uploads import map_upload
+from etatmajor.store.documents.uploads import Sent
 from tests.importing.samples import GAME, TRIPLEA, element, said, write
 
 
@@ -94,6 +96,9 @@ def test_sides_follow_relationships(load, game, expected):
     [
         ({"Allies": ["s"]}, {"axis": "FGIJ", "allies": "BCHRSU", "neutral": "T"}),
         ({"neutral": ["Axis-Japan", "U"]}, {"axis": "FGI", "allies": "BCHR", "neutral": "JSTU"}),
+        ({"axis": ["S"], "allies": ["T"]}, {"axis": "FGIJS", "allies": "BCHRTU"}),
+        ({"AXIS": ["S"], "axis": ["S", "T"]}, {"axis": "FGIJST", "allies": "BCHRU"}),
+        ({"West": ["B"], "East": ["G", "S"]}, {"West": "BCHRU", "East": "FGIJS", "neutral": "T"}),
         ({"West": ["B"], "East": ["G"]}, {"West": "BCHRU", "East": "FGIJ", "neutral": "ST"}),
         ({"W": ["Allies-Britain"], "E": ["R", "C"], "neutral": ["G"]}, {"W": "B", "E": "CR", "neutral": "FGHIJSTU"}),
     ],
@@ -110,7 +115,7 @@ def test_the_user_chooses_and_allies_follow(load, sides, expected):
         ({"axis": ["Axis-Itlay"]}, "no player or alliance Axis-Itlay: did you mean Axis-Italy"),
         ({"a": ["G"], "b": ["G"]}, "G is given to two sides: a, b"),
         ({"a": ["G"]}, "name both sides, or add players to one of these: axis, allies"),
-        ({"a": ["G"], "b": ["B"], "c": ["R"]}, "a campaign has two different sides"),
+        ({"a": ["G"], "b": ["B"], "c": ["R"]}, "more than two sides: a, b, c; .* give them to neutral"),
         ({"a": ["G"], "umpire": ["B"]}, "a side cannot be named umpire"),
     ],
 )
@@ -127,6 +132,18 @@ def test_the_command_chooses_sides(cli, tmp_path):
     assert {"name": "Pinks", "side": "North", "regions": 1} in shown["players"]
     assert "Reds, Pinks, Greys" in cli(*flags).stdout
     assert "name both sides (--side)" in cli(*flags[:5], code=2).stderr
+
+
+@pytest.mark.parametrize("file", ["a.xml", ""], ids=["a file", "pasted"])
+def test_the_site_chooses_sides(file):
+    def upload(first):
+        rows = [("", first), ("", "East"), ("Reds", "1"), ("Pinks", "neutral"), ("Blues", "0"), ("Greys", "0")]
+        return map_upload(None, Sent(file, GAME.encode(), {}, {}, {"rows": rows}, "en"))
+
+    sides = {player["name"]: player["side"] for player in upload(" West ").players}
+    assert sides == {"Reds": "East", "Pinks": "neutral", "Blues": "West", "Greys": "West"}
+    with pytest.raises(InputError, match="cannot be named umpire"):
+        upload("umpire")
 
 
 def more(*attachments, variables=""):
@@ -173,7 +190,10 @@ def test_an_impassable_sea_is_left_out(load):
 
 IN_PLAY = """changeOwnership placement removeUnits purchase relationshipChange relationshipTypeProperty
 territoryProperty originalOwner whenCapturedByGoesTo changeUnitOwners captureUnitOnEnteringBy giveUnitControl
-movementRestrictionTerritories unitsNotAllowed excludedUnits canNotMoveThroughDuringCombatMove"""
+movementRestrictionTerritories unitsNotAllowed excludedUnits canNotMoveThroughDuringCombatMove unitProperty
+playerProperty territoryEffectProperty givesBackOriginalTerritories canTakeOverOwnedTerritory alliancesCanChainTogether
+canMoveLandUnitsOverOwnedLand canBeGivenByTerritoryTo canBeCapturedOnEnteringBy whenCapturedChangesInto
+destroyedWhenCapturedBy destroyedWhenCapturedFrom createsUnitsList requiresUnitsToMove"""
 CANALS = "Control All Canals Between Territories To Pass"
 
 
@@ -181,16 +201,23 @@ CANALS = "Control All Canals Between Territories To Pass"
     ("name", "part"),
     [
         *((name, attachment("Reds", "player", (name, "Blues"))) for name in IN_PLAY.split()),
+        ("changeOwnership", attachment("Reds", "player", ("changeOwnership", "Sud:Blues:Reds:false"))),
         ("originalOwner", attachment("Sud", "territory", ("occupiedTerrOf", "Reds"))),
         ("heldUnits", element("heldUnits", unitType="foot", player="Reds", quantity=1)),
         *((key, element("unitPlacement", territory="Sud", **{key: 1})) for key in ("hitsTaken", "unitDamage")),
         ("RandomStartDelegate", element("delegate", javaClass="games.RandomStartDelegate")),
         (CANALS, element("property", name=CANALS, value="true")),
     ],
-    ids=range(22),
+    ids=range(37),
 )
 def test_what_is_not_applied_is_named(load, name, part):
     assert f"these options of TripleA are not applied: {name}\n" in said(load(more(part))[0])
+
+
+@pytest.mark.parametrize("value", ["false", "default"])
+def test_an_option_that_is_off_is_not_named(load, value):
+    game = more(attachment("War", "relationship", ("givesBackOriginalTerritories", value)))
+    assert "not applied" not in said(load(game)[0])
 
 
 @pytest.mark.parametrize(

@@ -135,8 +135,9 @@ def calculated(name, expression):
         ([layer(1, "{Step + 1}"), dynamic("Step", 9)], ["Three"]),
         ([layer(1, "Mode_Level"), layer(2, name="Mode")], ["Two", "Two"]),
         ([layer(only_if="Mode_Active"), layer(-2, name="Mode")], []),
+        ([layer(1, '{BasicName == "Tank" ? 3 : 2}'), ("basicName;Tank", "")], ["Three"]),
     ],
-    ids=range(14),
+    ids=range(15),
 )
 def test_a_layer_follows_its_properties(load, traits, faces):
     found, _ = load(piece(1, "Axis", *traits, at=HERE))
@@ -229,6 +230,23 @@ def test_game_piece_layers_put_a_marker_above_or_below(load, order, mode):
 )
 def test_what_is_not_followed_is_named(load, old, new, warning):
     assert warning in said(load(piece(1, "Axis", at=HERE), module=build_file().replace(old, new))[0])
+
+
+def test_a_piece_with_no_name_or_image_has_that_of_its_basic_name_trait(load):
+    assert placed(load(piece(1, "", ("basicName;Tank", ""), at=HERE, image=""))[0], "name") == ["Tank"]
+
+
+def test_a_control_character_in_a_note_or_a_description_does_not_damage_a_save(load):
+    about = "<data><description>a&#11;b</description></data>"
+    save = samples.zipped({"savedGame": game(piece(1, "Axis", at=HERE)), "moduledata": about})
+    found, _ = load(files={"a.vsav": save})
+    assert (placed(found), "the versions were not compared" in said(found)) == (["02.02"], True)
+    assert placed(load(piece(1, "Axis", at=HERE), "NOTES\ta\0b")[0]) == ["02.02"]
+
+
+def test_an_extension_is_not_a_module(load):
+    with pytest.raises(InputError, match="this is an extension of a VASSAL module"):
+        load(module="<VASSAL.build.module.ModuleExtension/>")
 
 
 def test_extensions_are_named(load):

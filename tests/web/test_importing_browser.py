@@ -31,16 +31,11 @@ def test_sides_are_chosen_and_an_arrow_crosses_the_seam(empty_site):
         page.goto(f"{site}/maps/import/")
         page.get_by_label("A file").set_input_files({"name": "a.xml", "mimeType": "text/xml", "buffer": GAME.encode()})
         press(page, "Show what is understood")
-        page.get_by_label("First side").fill("umpire")
-        page.get_by_label("Greys").select_option("entente")
-        press(page, "Show it with these sides")
-        expect(page.locator("#refusals")).to_contain_text("cannot be named umpire")
         page.get_by_label("First side").fill("West")
-        press(page, "Show it with these sides")
-        expect(page.locator("#understood .document")).to_contain_text("Blues, Greys")
-        page.get_by_label("Pinks").select_option("Neutral")  # and applied without being shown
-        press(page, "Apply it")
-        page.wait_for_selector("body[data-ready]")
+        page.get_by_label("Greys").select_option("entente")
+        page.get_by_label("Pinks").select_option("Neutral")
+        with page.expect_response(lambda reply: reply.status == 204):
+            page.get_by_role("button", name="Apply it").click()  # without showing it again
     seen = storage.read(DraftMap, Work.objects.get()).view
     owners = {region.country: seen.owners[id] for id, region in seen.map.regions.items() if region.name != "Peak"}
     assert owners == {"Reds": "central-powers", "Pinks": "neutral", "Blues": "West", "Greys": "West"}

@@ -45,6 +45,8 @@ def own_position(content: bytes, file: str) -> tuple[Position, Files]:
 def _understand(
     content: bytes, file: str, rows: Sequence[tuple[str, str]], language: Language
 ) -> tuple[DraftMap, Document, list[Data]]:
+    if not file and content.lstrip().startswith(b"<"):  # no TOML begins so
+        file = "game.xml"
     if not file or file.lower().endswith((".toml", ".txt")) or own_zip(content, file):
         return DraftMap.new(*own_position(content if is_zip(content) else parsable(content, file), file)), [], []
     found = understand_upload({safe_name(file): content}, {}, language, _chosen(rows))

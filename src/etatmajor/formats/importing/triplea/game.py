@@ -19,7 +19,10 @@ _NOT_APPLIED = (
     *("changeOwnership", "placement", "removeUnits", "purchase", "relationshipChange", "relationshipTypeProperty"),
     *("territoryProperty", "originalOwner", "whenCapturedByGoesTo", "changeUnitOwners", "captureUnitOnEnteringBy"),
     *("giveUnitControl", "movementRestrictionTerritories", "unitsNotAllowed", "excludedUnits"),
-    "canNotMoveThroughDuringCombatMove",
+    *("canNotMoveThroughDuringCombatMove", "unitProperty", "playerProperty", "territoryEffectProperty"),
+    *("givesBackOriginalTerritories", "canTakeOverOwnedTerritory", "canMoveLandUnitsOverOwnedLand"),
+    *("alliancesCanChainTogether", "canBeGivenByTerritoryTo", "canBeCapturedOnEnteringBy", "whenCapturedChangesInto"),
+    *("destroyedWhenCapturedBy", "destroyedWhenCapturedFrom", "createsUnitsList", "requiresUnitsToMove"),
 )
 
 
@@ -153,7 +156,9 @@ def _sorted_out(attachments: list[Attachment]) -> tuple[dict[str, Options], dict
 
 
 def _not_applied(root: Element, attachments: list[Attachment]) -> list[str]:
-    used = {name for each in attachments for name in each.options.keys() & _NOT_APPLIED if is_set(each.options, name)}
+    # By the whole value, as "Nord:Reds:Blues:false" is a change of owner too.
+    given = ((name, value) for each in attachments for name, values in each.options.items() for value in values)
+    used = {name for name, value in given if value.strip().lower() not in ("", "false", "0", "default")}
     found = [name for name in _NOT_APPLIED if name in used]
     found += ["heldUnits" for _ in root.iter("heldUnits")]
     placed = list(root.iter("unitPlacement"))

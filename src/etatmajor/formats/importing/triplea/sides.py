@@ -30,20 +30,20 @@ class _Team:
 
 def choose_sides(game: Game, chosen: Chosen, warnings: Warnings) -> tuple[tuple[str, str], dict[str, str]]:
     """The two sides, and the side of each player who is on one."""
-    politics = _Politics(game)
-    named = [tidy(name) for name in chosen if fold(name) != NEUTRAL]
-    placed = _placed(game, chosen)
+    politics, placed = _Politics(game), _placed(game, chosen)
+    named = {fold(name): tidy(name) for name in chosen if fold(name) != NEUTRAL}
+    sides, teams = politics.natural_sides()
+    team_of = dict(zip(map(fold, sides), teams, strict=True))
     if len(named) >= 2:
-        sides = _checked(named)
-        teams = [_Team([], {player for player in placed if placed[player] == side}) for side in sides]
-        politics.enlist(teams, politics.blocs(game.players.keys() - placed))
-    else:
-        sides, teams = politics.natural_sides()
-    side_of = {player: side for side, team in zip(sides, teams, strict=True) for player in team.players}
+        sides = _checked(list(named.values()))
+    if named.keys() - team_of:  # otherwise the user only moves players between the sides that were found
+        if len(named) == 1:
+            cause = Message("name both sides{hint}, or add players to one of these: {sides}", hint=_SIDES, sides=sides)
+            raise refusal(cause, *named.values())
+        team_of = {key: _Team([], {player for player in placed if fold(placed[player]) == key}) for key in named}
+        politics.enlist(list(team_of.values()), politics.blocs(game.players.keys() - placed))
     spelled = {fold(side): side for side in sides}
-    if len(named) == 1 and fold(named[0]) not in spelled:
-        cause = Message("name both sides{hint}, or add players to one of these: {sides}", hint=_SIDES, sides=sides)
-        raise refusal(cause, named[0])
+    side_of = {player: spelled[key] for key, team in team_of.items() for player in team.players}
     side_of |= {player: spelled.get(fold(side), NEUTRAL) for player, side in placed.items()}
     side_of = {player: side for player, side in side_of.items() if side != NEUTRAL}
     _warn(politics, sides, side_of, placed, warnings)
@@ -75,11 +75,19 @@ def _placed(game: Game, chosen: Chosen) -> dict[str, str]:
 
 
 def _place(placed: dict[str, str], player: str, side: str) -> None:
-    if placed.setdefault(player, side) != side:
+    if fold(placed.setdefault(player, side)) != fold(side):
         raise refusal(Message("{player} is given to two sides: {sides}", player=player, sides=(placed[player], side)))
 
 
 def _checked(names: list[str]) -> tuple[str, str]:
+    if len(names) > 2:
+        cause = Message(
+            "these are more than two sides{hint}: {sides}; to keep players out of the war, give them to {neutral}",
+            hint=_SIDES,
+            sides=tuple(names),
+            neutral=NEUTRAL,
+        )
+        raise refusal(cause)
     try:
         return side_names(names)
     except BadValue as bad:
@@ -166,9 +174,13 @@ class _Politics:
         declared = self._declared(one.players, other.players)
         if strongest := next((stance for stance in ("war", "allied") if stance in declared), None):
             return strongest
-        if any(members & one.players and members & other.players for members in self._alliances.values()):
+        shared = [
+            name for name, members in self._alliances.items() if members & one.players and members & other.players
+        ]
+        # Neutrals are often listed as one alliance, but one that joins a side does not bring the rest.
+        if any(NEUTRAL not in name.lower() for name in shared):
             return "partner"
-        return "neutral" if "neutral" in declared else "war"
+        return "neutral" if shared or "neutral" in declared else "war"
 
     def _declared(self, some_players: set[str], others: set[str]) -> set[str | None]:
         return set(map(self.game.relationships.get, product(some_players, others)))

@@ -1,5 +1,6 @@
 """From a save's bytes to its commands. They can hold passwords, so no message here quotes one."""
 
+import contextlib
 import io
 import lzma
 import re
@@ -48,10 +49,13 @@ def read_save(bundle: Bundle, name: str, warnings: Warnings) -> Save:
     if data.startswith((_RAW, _XZ)):
         warnings.append(Message("this save is in a form known only from drafts of VASSAL 3.8: check the result"))
     text = _clear(data, file)
-    if not (about := name.endswith(SAVED_GAME) and bundle.find(beside(name, "moduledata"))):
-        return Save(file, text)
-    root = parse_xml(bundle.read(about), bundle.shown(about))
-    return Save(file, text, tidy(root.findtext("name", "")), tidy(root.findtext("version", "")))
+    if about := name.endswith(SAVED_GAME) and bundle.find(beside(name, "moduledata")):
+        described = bundle.read(about)
+        with contextlib.suppress(InputError):  # the game is whole without it
+            root = parse_xml(described, file)
+            return Save(file, text, tidy(root.findtext("name", "")), tidy(root.findtext("version", "")))
+        warnings.append(Message("the save's note of its module cannot be read, so the versions were not compared"))
+    return Save(file, text)
 
 
 def _clear(data: bytes, file: str) -> str:
@@ -71,6 +75,7 @@ def _clear(data: bytes, file: str) -> str:
                 # A mail wraps its long line, even within a pair.
                 keyed = bytes.fromhex(keyed.replace(b"\r", b"").replace(b"\n", b"").rstrip(b"\x1a").decode())
             data = keyed[1:].translate(bytes(byte ^ keyed[0] for byte in range(256)))
+            data = data.replace(b"\0", b"")  # Java allows it in a note or a label
     except (ValueError, IndexError, lzma.LZMAError):
         raise damaged(file) from None
     try:

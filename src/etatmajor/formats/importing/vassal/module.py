@@ -10,6 +10,7 @@ from etatmajor.formats.importing.vassal.commands import split
 from etatmajor.formats.importing.vassal.hexes import Axis, HexGrid, Numbering, Point
 from etatmajor.formats.importing.vassal.replay import Slot, read_picker
 from etatmajor.formats.importing.xml_and_json import attributes, integer, length, real, truth
+from etatmajor.formats.text import file_error
 from etatmajor.formats.values import BadValue, whole
 
 _STANDARD_NUMBERING = "VASSAL.build.module.map.boardPicker.board.mapgrid.HexGridNumbering"
@@ -63,6 +64,8 @@ class Module:
 
 
 def read_module(root: Element, file: str) -> Module:
+    if root.tag.endswith("ModuleExtension"):
+        raise file_error(file, Message("this is an extension of a VASSAL module; give the module itself (.vmod)"))
     # Maps may be of the module's own class, or lie in a chart window, but each has its board picker.
     pickers = [(element, picker) for element in root.iter() for picker in _children(element, "BoardPicker")]
     windows = [_window(element, picker, index, file) for index, (element, picker) in enumerate(pickers)]

@@ -69,9 +69,12 @@ def read_piece(types: list[str], states: list[str], of_game: Mapping[str, str]) 
             name, expression, *_ = *split(rest, ";"), ""
             calculated[tidy(name)] = expression
             own.pop(tidy(name), None)
+        elif kind == "basicName":
+            own["BasicName"] = tidy(split(rest, ";")[0])
         elif kind in ("hide", "obs"):
             concealed |= split(state, ";")[0] not in ("null", "")
     properties = Properties(own, calculated, layers, of_game)
     faces, shown = tuple(itertools.chain.from_iterable([layer.faces for layer, _ in layers])), properties.shown()
     image = stem(basic[3]) or next((face.image for face in faces if face.image), "")
-    return Piece(tidy(basic[4]) or image or "?", image, marks, values, faces, shown, concealed, (*properties.unsure,))
+    name = tidy(basic[4]) or image or own.get("BasicName") or "?"
+    return Piece(name, image, marks, values, faces, shown, concealed, (*properties.unsure,))
