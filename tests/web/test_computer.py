@@ -10,6 +10,7 @@ from etatmajor.formats.campaign import parse_position
 from etatmajor.store import computer as plans
 from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.models import Schedule, Seat
+from etatmajor.store.club.news import outbox
 from etatmajor.store.club.schedule import scheduler, thinking
 from tests.campaign.front import TOML, edited
 from tests.campaign.test_standing_orders import MARCHING, ROAD
@@ -79,8 +80,14 @@ def test_the_api_gives_shows_and_ends_one_and_suggests_orders(empty_site):
     assert api("falke", "/orders", text=suggested["text"])["accepted"][0]["to"] == suggested["to"]
 
 
-def test_the_staff_is_told_of_a_silent_officer(empty_site):
-    table = Table(edited(("to = 5", "turns = 6"), toml=MARCHING))
+def test_the_staff_is_told_of_a_silent_officer(empty_site, monkeypatch):
+    queued = []
+    monkeypatch.setattr(outbox, "can_mail", lambda: True)
+    monkeypatch.setattr(outbox, "queue", lambda _, address, subject, body, source: queued.append((address, body)))
+    table = Table(edited(("to = 5", "turns = 5"), toml=MARCHING))
+    table.umpire.send("desk/publish/")
+    table.tick()
+    assert [address for address, body in queued if "For the staff: Axis 180" in body] == ["chief@example.org"]
     told = "with no word from the officer (C31): Axis 180."
     assert [told in each.read("") for each in (table.chief, table.graf, table.stavka)] == [True, False, False]
     assert told in table.chief.read("staff/")
