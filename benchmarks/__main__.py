@@ -2,5 +2,5 @@ from benchmarks.runner import run_modules
 
 run_modules(
     "benchmarks",
-    ["campaign", "computer", "strength", "store", "web", "topics", "supply", "board", "skirmish", "importing"],
+    ["campaign", "computer", "strength", "store", "web", "solo", "topics", "supply", "board", "skirmish", "importing"],
 )

@@ -7,6 +7,7 @@ from django.contrib.sessions.models import Session
 from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
+from etatmajor.store.models import Campaign
 from etatmajor.web.settings import HERE
 from tests.web.crawler import Snapshot, forms_of, route_names, stored
 from tests.web.table import Visitor, text_of
@@ -88,7 +89,7 @@ def stays_in_its_turn(visitor, form):
     """A command that is sent after its turn does nothing, and hands back what was typed."""
     if not form.name.startswith("campaign:") or FOR_ANY_TURN.match(form.name):
         return False
-    with store.writing("club") as journal:
+    with store.writing(Campaign.objects.get(pk=form.action.split("/")[2]).name) as journal:
         store.advance(journal)
     before, reply = stored(), form.send(visitor)
     assert stored() == before

@@ -9,11 +9,12 @@ from etatmajor.formats.campaign import parse_position
 from etatmajor.store import computer
 from etatmajor.store.club import accounts
 from etatmajor.store.club.models import Seat, Work
+from etatmajor.store.club.password_links import may_reset
 from etatmajor.store.club.schedule import scheduler
 from etatmajor.store.club.solo import games, scenarios
 from etatmajor.store.models import Blob, Campaign, Entry
 from etatmajor.web.lanes import Lane, lane_of
-from tests.campaign.front import edited
+from tests.campaign.front import edited, turn
 from tests.web.solo import ATTACK, TOML
 from tests.web.table import Visitor, text_of
 
@@ -92,6 +93,7 @@ def test_next_turn_orders_resolves_rolls_and_tells_until_the_end(ann):
     ann.send("map/text/", text=ATTACK)
     told = ann.send("")
     assert "Battles won: 2 Saint-Lô Regions gained: 2 Saint-Lô" in told
+    assert "Objectives held, Axis: 2 Saint-Lô (+5)." in told
     assert "Your losses:" in told and "Turn 2 of 3" in told
     with store.reading(NAME) as journal:
         orders = store.outcome_at(journal, journal.entry(1).turn).orders
@@ -173,6 +175,9 @@ def test_it_is_private_and_lets_no_one_else_in(ann):
     Visitor("bob").get("", 404)
     for page in ("people/", "people/invite/officers/", "people/webhooks/", "desk/", "desk/undo/"):
         ann.get(page, 403)
+    accounts.make_admin("bob")
+    (bob := Visitor("bob")).get("/")
+    bob.client.post("/c/1/adopt/", {"csrfmiddlewaretoken": bob.client.cookies["csrftoken"].value})
     assert Seat.objects.count() == 1
 
 
@@ -188,3 +193,16 @@ def test_a_member_keeps_a_limited_number_and_can_delete_one(ann, monkeypatch):
     assert f"{NAME} is deleted" in ann.send("solo/delete/")
     assert (Campaign.objects.count(), Entry.objects.count(), Blob.objects.count()) == (0, 0, 0)
     assert "Turn 1 of 3" in start(ann)
+
+
+def test_a_scenario_that_opens_with_a_battle_begins_before_the_dice(ann):
+    scenarios.add_scenario(accounts.find_person("ann"), turn(TOML, ATTACK).position, {}, "under way.toml")
+    assert "Go to the battles" in start(ann)
+    told = ann.send("")
+    assert "Turn 1 of 3" in told and "Battles won: 2 Saint-Lô" in told
+
+
+def test_an_umpire_can_still_help_a_solo_player_who_has_lost_a_password(table):
+    falke = accounts.find_person("falke")
+    games.start_game(falke, scenarios.add_scenario(falke, parse_position(TOML), {}, "front.toml"), "axis", "easy", 3)
+    assert may_reset(Seat.objects.get(role="umpire"), falke)

@@ -96,7 +96,7 @@ class Tour:
 
         # A solo game, before its first turn and then before the dice.
         owner = accounts.find_person("graf")
-        scenario = scenarios.add_scenario(owner, parse_position(solo.TOML), {}, "Zed")
+        scenario = scenarios.add_scenario(owner, parse_position(solo.TOML.replace("Small front", "Zed")), {}, "Zed")
         game = f"/c/{games.start_game(owner, scenario, 'axis', 'easy', 3)}/"
         yield self._visit(table.graf, game)
         table.graf.send(f"{game}map/text/", text=solo.ATTACK)

@@ -1,25 +1,34 @@
 """What a solo game tells its player: how to win, what a turn has done, and why it ended as it did."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
-from etatmajor.campaign import View
+from etatmajor.campaign import NEUTRAL, View
 from etatmajor.reports.campaign.wording import Wording
-
-_MOST_NAMED = 6
 
 
 def aim_sentence(words: Wording) -> str:
-    objectives = words.view.settings.objectives
-    if not objectives:
-        return words.say("The side that has gained more regions at the end wins.")
-    worth = [f"{words.region(name)} ({points})" for name, points in objectives.items()]
-    if len(worth) > _MOST_NAMED:
+    if words.view.settings.objectives:
         return words.say("Each turn, a side scores the objectives that it holds. The higher score wins.")
-    return words.say(
-        "Each turn, a side scores for holding {objectives}. The higher score wins.",
-        objectives=words.language.join(worth),
-    )
+    return words.say("The side that has gained more regions at the end wins.")
+
+
+def objective_lines(words: Wording) -> list[str]:
+    """Who holds each one now, and what it is worth."""
+    view = words.view
+    held = {
+        side: [each for each in view.settings.objectives.items() if view.owners[each[0]] == side]
+        for side in (*view.sides, NEUTRAL)
+    }
+    return [
+        words.say("Objectives held, {side}: {objectives}.", side=words.side(side), objectives=_worth(objectives, words))
+        for side, objectives in held.items()
+        if objectives
+    ]
+
+
+def _worth(objectives: Iterable[tuple[str, int]], words: Wording) -> str:
+    return words.language.join(f"{words.region(name)} (+{points})" for name, points in objectives)
 
 
 def _named(regions: Sequence[str], words: Wording) -> str:

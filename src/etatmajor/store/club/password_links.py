@@ -10,7 +10,8 @@ from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 def may_reset(umpire: Seat, person: Person) -> bool:
     """An umpire who resets a password can enter the account, so it must hold nothing that he or she cannot see."""
     mine = dict(Seat.objects.filter(person=umpire.person_id, role="umpire").values_list("campaign", "side"))
-    theirs = dict(Seat.objects.filter(person=person).values_list("campaign", "side"))
+    # A solo game has no secret worth locking its player out for.
+    theirs = dict(Seat.objects.filter(person=person, campaign__solo=None).values_list("campaign", "side"))
     covered = all(mine.get(campaign) in ("", side) for campaign, side in theirs.items())
     return covered and umpire.campaign_id in theirs and not person.is_admin
 

@@ -12,7 +12,7 @@ from etatmajor.core import Message, fold, refusal, tidy
 from etatmajor.store import journal as journals
 from etatmajor.store.club import handover
 from etatmajor.store.club.accounts import token_hash
-from etatmajor.store.club.models import Invitation, Person, Place, Schedule, Seat, Webhook, Work
+from etatmajor.store.club.models import Invitation, Person, Place, Schedule, Seat, SoloGame, Webhook, Work
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.documents import storage
 from etatmajor.store.history import INVITED
@@ -25,6 +25,8 @@ INVITATION_DAYS = 14
 def take_charge(journal: Journal, person: Person, side: str = "") -> Seat:
     """Seat the first umpire of a campaign, which puts it on the site."""
     campaign = journal.rows.campaign
+    if SoloGame.objects.filter(campaign=campaign).exists():
+        raise refusal(Message("a solo game takes no umpire"))
     if Seat.objects.filter(campaign=campaign, role="umpire").exists():
         raise refusal(Message("this campaign has an umpire already"))
     Schedule.objects.get_or_create(

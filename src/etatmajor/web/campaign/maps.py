@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.safestring import mark_safe
 
@@ -149,7 +150,8 @@ def map_context(visit: Visit, seen: View | None = None, **frame: object) -> dict
 
 def draw_ahead() -> None:
     """Have the present maps of the latest campaigns ready before anyone asks."""
-    for schedule in Schedule.objects.select_related("campaign").order_by("-pk")[:_MOST_AHEAD]:
+    solo_last = F("campaign__solo").desc(nulls_first=True)
+    for schedule in Schedule.objects.select_related("campaign").order_by(solo_last, "-pk")[:_MOST_AHEAD]:
         seats = schedule.campaign.seat_set.filter(person__language__in=LANGUAGES).select_related("person")
         for (_, code), seat in {(seat.side, seat.person.language): seat for seat in seats}.items():
             with viewing(schedule.campaign.name, seat) as viewer:

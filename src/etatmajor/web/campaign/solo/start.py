@@ -42,6 +42,8 @@ def start(request: HttpRequest) -> HttpResponse:
     turns = next((each for each in range(1, MOST_TURNS + 1) if str(each) == asked.get("turns")), USUAL_TURNS)
     levels = [(level, language().show(name).capitalize()) for level, name in LEVELS.items()]
     lengths = forms.Select(choices=[(each, _turns(each)) for each in sorted({*_LENGTHS, turns})])
+    offered = sorted(scenarios.scenarios_of(person), key=lambda each: each.key != asked.get("scenario"))
+    open_ended = [each for each in offered if not each.view.settings.end_date]
     fields = {
         "level": choice_field(
             say("The computer's level"), levels, initial=asked.get("level", "normal"), widget=forms.RadioSelect
@@ -51,7 +53,8 @@ def start(request: HttpRequest) -> HttpResponse:
         ),
         "play": text_field(say("Scenario")),
     }
-    offered = sorted(scenarios.scenarios_of(person), key=lambda each: each.key != asked.get("scenario"))
+    if len(open_ended) < len(offered):
+        fields["turns"].help_text = say("If the scenario has no last day.")
     return form_page(
         request,
         say("Play against the computer"),
@@ -59,7 +62,7 @@ def start(request: HttpRequest) -> HttpResponse:
         act,
         template="campaign/solo_start.html",
         cards=[_card(each, each.key == asked.get("scenario")) for each in offered],
-        any_length=not all(each.view.settings.end_date for each in offered),
+        any_length=bool(open_ended),
         games=list(map(partial(_saved, request), games.games_of(person))),
         most=games.MOST_GAMES,
     )

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from etatmajor.reports.campaign.solo import aim_sentence, verdict
+from etatmajor.reports.campaign.solo import aim_sentence, objective_lines, verdict
 from etatmajor.reports.campaign.status import sudden_end_lines
 from etatmajor.reports.campaign.wording import LEVELS
 from etatmajor.store.club.solo import recap
@@ -32,7 +32,7 @@ def solo_status(visit: Visit) -> dict[str, Any]:
         "the_rest": orders_the_rest(viewer),
         "waiting": waiting,
         "may_go_on": visit.takes_orders and not waiting,
-        "aims": [aim_sentence(words), *sudden_end_lines(words)],
+        "aims": [aim_sentence(words), *objective_lines(words), *sudden_end_lines(words)],
         "side": words.side(viewer.own_side),
         "level": words.term(LEVELS, recap.enemy_level(viewer)),
         "score": [(name, books.score[side], side == viewer.own_side) for side, name in visit.sides()],

@@ -18,7 +18,7 @@ from etatmajor.reports.campaign.settings import LABELS, WORDS, entry_name, value
 from etatmajor.web.campaign.umpire.options import DICE_FIGURES, FIGURES, date_field, label_of, settings_page
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
 from etatmajor.web.common.fields import setting_field
-from etatmajor.web.common.pages import Data, Fields, say, text_field
+from etatmajor.web.common.pages import Data, Fields, say, text_field, tick_field
 
 _PAGES = {
     **dict.fromkeys([*FIGURES, "compare_strengths"], "figures"),
@@ -78,6 +78,8 @@ def _field(visit: Visit, name: str, value: Any) -> forms.Field:
     known, label = WORDS.get(name, {}), say("The new value")
     if name == "title":
         return _name_field(label, value)
+    if isinstance(value, bool):
+        return tick_field(label_of(name), value)
     if name == "flying_types":
         return _ticks(label, {each: visit.words.term(known, each) for each in known}, [k for k in known if k in value])
     convert, usual = CONVERTERS[name], getattr(DEFAULTS, name)
