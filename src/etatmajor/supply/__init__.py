@@ -19,7 +19,7 @@ from etatmajor.supply.advice.what_if import (
 )
 from etatmajor.supply.map import Map
 from etatmajor.supply.phase import Attrition, Route, Share, Status, Supply, Trace, after_phase, take_losses, trace
-from etatmajor.supply.position import HQ, Extender, Pin, Position, Side, Unit
+from etatmajor.supply.position import HQ, Extender, Pin, Port, Position, Side, Transport, Unit
 from etatmajor.supply.settings import Settings
 
 __all__ = [
@@ -32,6 +32,7 @@ __all__ = [
     "Map",
     "Move",
     "Pin",
+    "Port",
     "Position",
     "Remove",
     "Route",
@@ -46,6 +47,7 @@ __all__ = [
     "Supply",
     "Threat",
     "Trace",
+    "Transport",
     "Unit",
     "WhatIf",
     "after_phase",

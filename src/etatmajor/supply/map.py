@@ -55,6 +55,7 @@ class Map:
     places: Mapping[str, str] = field(default_factory=dict, repr=False)  # hex by name
     image: MapImage | None = None
     file: str | None = field(default=None, compare=False)  # if it has one of its own
+    bridged: Mapping[str, str] | None = None  # the kind that each kind of hexside costs when bridged, or "none" (S14)
 
     def __getstate__(self) -> dict[str, object]:
         """Pickle the fields alone, as `Grid` does."""

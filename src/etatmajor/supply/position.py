@@ -12,8 +12,11 @@ from etatmajor.supply.map import Map
 from etatmajor.supply.settings import Mobility, Settings
 
 Mode = Literal["combat", "move", "strat", "reserve", "disorganized"]
+Face = Literal["combat", "move"]
+Stocks = Literal["full", "low", "exhausted"]
 RailControl = Literal["traced", "connected"]
 MODES: tuple[Mode, ...] = get_args(Mode)
+STOCKS: tuple[Stocks, ...] = get_args(Stocks)  # each is one level below the last
 # A position names its own sides. These are translated; the last is the one that an import gives if it finds none.
 _SIDES = {
     "allies": Term("side", "Allies"),
@@ -30,6 +33,9 @@ class HQ:
     range: Fraction
     mobility: Mobility
     division: str | None = None  # makes it a divisional HQ
+    move_range: Fraction | None = None  # on its move face, if that differs (S15)
+    nations: tuple[str, ...] | None = None  # the only ones that it feeds (S16)
+    source: bool = False  # whether it needs no railhead, as in a pocket (S16)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +55,28 @@ class Unit:
     division: str | None = None
     nation: str | None = None
     hq: HQ | None = None
+    face: Face | None = None  # None for that of its mode (S15)
+    engineer: bool | None = None  # None if only an HQ bridges (S14)
+    full_steps: int | None = None  # as printed; None while it has lost none
+    stocks: Stocks = "full"  # S17
+    mobility: Mobility = "leg"  # S18
+    barrage: Fraction = Fraction()
+    allowance: Fraction | None = None  # the movement points of its move face, if known (S19, S21)
+
+    @property
+    def shown_face(self) -> Face:
+        """The face that is up (S15)."""
+        return self.face or ("combat" if self.mode == "combat" else "move")
+
+    @property
+    def printed_steps(self) -> int:
+        return self.full_steps or self.steps
+
+    @property
+    def bridges(self) -> bool:
+        """Whether it bridges the sides of its hex (S14)."""
+        able = self.hq is not None if self.engineer is None else self.engineer
+        return able and self.shown_face == "combat" and self.mode in ("combat", "disorganized")
 
     @property
     def has_zone(self) -> bool:
@@ -79,6 +107,27 @@ class Extender:
 
 
 @dataclass(frozen=True)
+class Transport:
+    """Truck or wagon points that move together (S19)."""
+
+    name: str
+    hex: str
+    points: int = 1
+    allowance: Fraction = Fraction(45)
+    mobility: Mobility = "truck"
+    load: int = 0  # tokens
+    formation: str | None = None  # makes it that formation's organic truck
+
+
+@dataclass(frozen=True)
+class Port:
+    """S16."""
+
+    capacity: int  # tokens, when undamaged
+    hits: int = 0
+
+
+@dataclass(frozen=True)
 class Pin:
     """A player's own choice: a railhead or an HQ to trace through, and the only dump to eat from."""
 
@@ -98,6 +147,9 @@ class Side:
     extenders: tuple[Extender, ...] = ()
     pins: Mapping[str, Pin] = field(default_factory=dict)  # by formation, or by unit if it has none
     losses: Mapping[str, int] = field(default_factory=dict)  # by hex, the steps that the owner has yet to remove
+    stations: tuple[str, ...] = ()  # S16
+    ports: Mapping[str, Port] = field(default_factory=dict)  # by hex
+    transports: Mapping[str, Transport] = field(default_factory=dict)  # by name (S19)
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,15 @@ def read_map(table: Table, costs: Mapping[str, Costs], folder: Folder) -> Map | 
     named = table.table("places")
     places = {named.name(name): hex for name in named if (hex := named.get(name, hex_on(grid)))}
     image = read_image(table, folder)
-    return Map(grid, terrain, costs, hexes, hexsides, lines, places, image) if grid else None
+    bridged = _bridged(table.table("bridged"), kind) if "bridged" in table else None
+    return Map(grid, terrain, costs, hexes, hexsides, lines, places, image, bridged=bridged) if grid else None
+
+
+def _bridged(table: Table, kind: Convert[str]) -> dict[str, str]:
+    def lesser(value: object) -> str:
+        return "none" if fold(text(value)) == "none" else kind(value)
+
+    return {table.name(key, kind): table.get(key, lesser, "none") for key in table}
 
 
 def _kind_in(costs: Mapping[str, Costs]) -> Convert[str]:

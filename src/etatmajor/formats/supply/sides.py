@@ -1,8 +1,8 @@
-"""Reading `[sides]`: units, sources, dumps, extenders, pins and losses."""
+"""Reading `[sides]`: units, transports, sources, dumps and all else that a side has."""
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, get_args
 
 from etatmajor.core import InputError, Message, closest, fold, with_hint
 from etatmajor.formats.format_1 import SUPPLY
@@ -11,7 +11,7 @@ from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
 from etatmajor.supply.advice.what_if import checked_pin
 from etatmajor.supply.map import RAIL, Map
-from etatmajor.supply.position import HQ, MODES, Extender, Pin, Position, Side, Unit
+from etatmajor.supply.position import HQ, MODES, STOCKS, Extender, Face, Pin, Port, Position, Side, Transport, Unit
 
 MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
 MOST_TOKENS = 100_000  # in a dump
@@ -20,6 +20,11 @@ mode = choice(MODES, {"dg": "disorganized", "disorganised": "disorganized"})
 _UNIT: dict[str, Convert[Any]] = {"re": size, "steps": whole(1, 100), "rating": whole(0, 5, "S12"), "mode": mode}
 _UNIT |= dict.fromkeys(("can_attack", "out_of_supply", "eat"), flag)
 _UNIT |= dict.fromkeys(("formation", "division", "nation"), text)
+_UNIT |= {"face": choice(get_args(Face)), "engineer": flag, "full_steps": whole(1, 100), "stocks": choice(STOCKS)}
+_UNIT |= {"mobility": mobility, "barrage": points, "allowance": points}
+_HQ: dict[str, Convert[Any]] = {"division": text, "move_range": points, "nations": list_of(text), "source": flag}
+_TRANSPORT: dict[str, Convert[Any]] = {"points": whole(1, 100), "allowance": points, "mobility": mobility}
+_TRANSPORT |= {"load": whole(0, MOST_TOKENS), "formation": text}
 
 
 def read_side(table: Table, map: Map | None) -> Side:
@@ -33,6 +38,9 @@ def read_side(table: Table, map: Map | None) -> Side:
         dumps=_by_hex(table.table("dumps"), hex, whole(0, MOST_TOKENS)),
         extenders=tuple(filter(None, (_extender(row, hex) for row in extenders))),
         losses=_by_hex(table.table("losses"), hex, whole(1)),
+        stations=tuple(dict.fromkeys(table.items("stations", hex))),
+        ports=_ports(table.table("ports"), hex),
+        transports=_transports(table.table("transports"), hex),
     )
 
 
@@ -88,12 +96,28 @@ def _hq(unit: Table) -> HQ | None:
         return None
     table = unit.table("hq")
     reach, by = table.need("range", points), table.need("mobility", mobility)
-    return HQ(reach or Fraction(), by or "truck", table.get("division", text))
+    return HQ(reach or Fraction(), by or "truck", **table.optional(SUPPLY.defaults(HQ), **_HQ))
 
 
 def _extender(table: Table, hex: Convert[str]) -> Extender | None:
     at, reach, by = table.need("hex", hex), table.need("range", points), table.need("mobility", mobility)
     return Extender(at, reach, by) if at and by and reach is not None else None
+
+
+def _ports(table: Table, hex: Convert[str]) -> dict[str, Port]:
+    return {
+        table.name(key, hex): Port(row.need("capacity", whole(0, MOST_TOKENS)) or 0, row.get("hits", whole(0, 4), 0))
+        for key, row in table.tables()
+    }
+
+
+def _transports(table: Table, hex: Convert[str]) -> dict[str, Transport]:
+    usual = SUPPLY.defaults(Transport)
+    return {
+        name: Transport(name, row.need("hex", hex) or "", **row.optional(usual, **_TRANSPORT))
+        for key, row in table.tables()
+        for name in [table.name(key)]
+    }
 
 
 def _by_hex(table: Table, hex: Convert[str], count: Convert[int]) -> Mapping[str, int]:

@@ -35,8 +35,8 @@ def pieces_from_stored(text: str, map: Map) -> Position:
     data = tomllib.loads(text)
     del data["format"]
     for side in data.get("sides", {}).values():
-        for name, unit in side.get("units", {}).items():
-            unit["name"] = name
+        for name, piece in [*side.get("units", {}).items(), *side.get("transports", {}).items()]:
+            piece["name"] = name
     return SUPPLY.load(Position, data | {"map": map})
 
 

@@ -20,7 +20,7 @@ from etatmajor.formats.supply.values import written
 from etatmajor.formats.text import FilePath
 from etatmajor.formats.toml import toml_table
 from etatmajor.supply.map import RAIL, Map
-from etatmajor.supply.position import HQ, Extender, Pin, Position, Side, Unit
+from etatmajor.supply.position import HQ, Extender, Pin, Port, Position, Side, Transport, Unit
 
 
 def write_position(position: Position, path: FilePath) -> None:
@@ -44,7 +44,8 @@ def position_to_data(position: Position) -> dict[str, Any]:
 def pieces_to_data(position: Position) -> dict[str, Any]:
     """All but the map."""
     sides = {
-        name: _side(side) | {"pins": _pieces(side.pins), "units": _pieces(side.units)}
+        name: _side(side)
+        | {"pins": _pieces(side.pins), "transports": _pieces(side.transports) or None, "units": _pieces(side.units)}
         for name, side in position.sides.items()
     }
     tables = {"settings": settings_entries(position.settings), "sides": sides}
@@ -58,6 +59,7 @@ def pieces_to_toml(position: Position, map: str = "", *, whole_settings: bool = 
     parts.append(_table(("settings",), settings_entries(position.settings, whole_settings)))
     for name, side in position.sides.items():
         parts += [toml_table(("sides", name), _side(side)), _table(("sides", name, "pins"), _pieces(side.pins))]
+        parts.append(_table(("sides", name, "transports"), _pieces(side.transports)))
         if side.units:
             parts += [toml_table(("sides", name, "units"), {}), *starmap(_unit_line, side.units.items())]
     return "".join(parts)
@@ -100,7 +102,7 @@ def _map(map: Map) -> dict[str, Any]:
     for hex, terrain in map.hexes.items():
         hexes[terrain].append(hex)
     tables = {"hexes": hexes, "hexsides": map.hexsides, "places": map.places}
-    return grid_entries(map.grid) | {"terrain": map.terrain, "lines": lines or None} | tables
+    return grid_entries(map.grid) | {"terrain": map.terrain, "bridged": map.bridged, "lines": lines or None} | tables
 
 
 def _costs(map: Map) -> dict[str, object]:
@@ -117,10 +119,12 @@ def _side(side: Side) -> dict[str, object]:
         "dumps": side.dumps or None,
         "extenders": [_piece(extender) for extender in side.extenders] or None,
         "losses": side.losses or None,
+        "stations": side.stations or None,
+        "ports": _pieces(side.ports) or None,
     }
 
 
-def _pieces(pieces: Mapping[str, Unit | Pin]) -> dict[str, object]:
+def _pieces(pieces: Mapping[str, Unit | Transport | Port | Pin]) -> dict[str, object]:
     return {name: _piece(piece) for name, piece in pieces.items()}
 
 
@@ -129,7 +133,7 @@ def _unit_line(name: str, unit: Unit) -> str:
     return toml_table((), {name: _piece(unit)})
 
 
-def _piece(piece: Unit | HQ | Extender | Pin) -> dict[str, object]:
+def _piece(piece: Unit | HQ | Extender | Transport | Port | Pin) -> dict[str, object]:
     return {
         key: _piece(value) if isinstance(value, HQ) else written(value) if isinstance(value, Fraction) else value
         for key, value in SUPPLY.given(piece, "name").items()
