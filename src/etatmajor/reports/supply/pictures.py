@@ -12,6 +12,7 @@ from etatmajor.reports.supply.canvas import Area, Canvas
 from etatmajor.reports.supply.counters import ENEMY, SIDE_LOOKS, STATUS_LOOKS, Look, draw_badges, draw_stacks, sample
 from etatmajor.reports.supply.documents import title, totals
 from etatmajor.reports.supply.overlays import draw_dangers, draw_paths, draw_railheads, draw_statuses, draw_zones
+from etatmajor.reports.supply.routes import Arrow, draw_routes
 from etatmajor.reports.supply.terrain import draw_ground, draw_numbers, draw_places
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import placed
@@ -23,8 +24,13 @@ _MOST_PIXELS = 40_000_000
 _OWN = Look("#fffdf5", svg.INK)
 
 
-def draw_position(position: Position, *, language: Language | None = None, area: Area | None = None) -> str:
-    """The map and the pieces, coloured by side. In each picture, `area` is two corners of the part to draw."""
+def draw_position(
+    position: Position, *, language: Language | None = None, area: Area | None = None, routes: Iterable[Arrow] = ()
+) -> str:
+    """The map and the pieces, coloured by side. In each picture, `area` is two corners of the part to draw.
+
+    Each of `routes` is an arrow: a dict of its `hexes`, its `label` and its `kind`.
+    """
     words, canvas = Words(position, language), Canvas(position, area)
     ground = draw_ground(canvas, words)
     canvas.section()
@@ -34,18 +40,31 @@ def draw_position(position: Position, *, language: Language | None = None, area:
     pieces = [(unit, looks[name]) for name, side in position.sides.items() for unit in side.units.values()]
     stacks = draw_stacks(canvas, words, pieces)
     badges = "".join(draw_badges(canvas, words, side, looks[name], {}) for name, side in position.sides.items())
+    ground.append(draw_routes(canvas, routes))
     return _sheet(canvas, words, position.title or words.say("The position"), "", ground, [stacks, badges])
 
 
 def draw_trace(
-    result: Trace, *, language: Language | None = None, area: Area | None = None, units: Iterable[str] | None = None
+    result: Trace,
+    *,
+    language: Language | None = None,
+    area: Area | None = None,
+    units: Iterable[str] | None = None,
+    routes: Iterable[Arrow] = (),
 ) -> str:
-    """A supply check, with the paths of every unit or of those named."""
+    """A supply check, with the paths of every unit or of those named, and `routes` as in `draw_position`."""
     words, canvas = Words(result.position, language), Canvas(result.position, area)
     shown = result.units if units is None else [unit.name for unit in result.position.units(result.side, units)]
     ground, pieces = _board(canvas, words, result)
     paths = draw_paths(canvas, words, result, shown)
-    return _sheet(canvas, words, title(result, words), totals(result, words), [*ground, paths], pieces)
+    return _sheet(
+        canvas,
+        words,
+        title(result, words),
+        totals(result, words),
+        [*ground, paths, draw_routes(canvas, routes)],
+        pieces,
+    )
 
 
 def draw_reach(

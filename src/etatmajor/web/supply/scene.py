@@ -79,6 +79,9 @@ def pieces_json(position: Position, result: Trace, recorded: Mapping[str, Status
         },
         "sources": sides[result.side].sources,
         "dumps": sides[result.side].dumps,
+        "transports": [
+            [side, name, own.hex, own.load] for side, pieces in sides.items() for name, own in pieces.transports.items()
+        ],
         "extenders": list(result.extenders),
         "losses": sides[result.side].losses,
         "zones": survey.grid.labels(survey.zones),

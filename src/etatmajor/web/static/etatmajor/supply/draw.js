@@ -121,7 +121,15 @@ export class Painter {
     this.#suggestions();
     if (!painting) lines(context, scene.paths.map((path) => map.of(path)), "path");
     if (this.scale >= LETTERED) this.#places();
-    if (!painting) this.#pieces();
+    if (!painting) (this.#pieces(), this.#routes());
+  }
+
+  #routes() {
+    for (const { hexes, label } of this.scene.routes ?? []) {
+      const run = this.map.of(hexes);
+      lines(this.context, [run], "path");
+      if (label) text(this.context, label, run[run.length >> 1].x, run[run.length >> 1].y, 0.28, INK, { halo: true, bold: true });
+    }
   }
 
   #seen(labels) {
@@ -193,7 +201,7 @@ export class Painter {
     for (const hex of this.#seen([...stacks.keys()])) {
       stacked(stacks.get(hex.label), picked).slice(-3).forEach((unit, i, shown) => {
         const under = shown.length - 1 - i;
-        counter(context, unit, { x: hex.x + 0.06 * under, y: hex.y + 0.06 * under }, under ? 0 : scale, unit === picked);
+        counter(context, unit, { x: hex.x + 0.06 * under, y: hex.y + 0.06 * under }, under ? 0 : scale, unit === picked || (unit.side === scene.side && [...(scene.chosen ?? [])].includes(unit.name)));
       });
     }
     const badges = (labels, x, y, fill, sign) => this.#seen(labels).forEach((hex) => {
@@ -202,6 +210,7 @@ export class Painter {
     });
     badges(pieces.sources, -0.38, -0.26, "#007a59", () => "★");
     badges(Object.keys(pieces.dumps), 0.38, -0.26, "#7a5a36", (label) => pieces.dumps[label]);
+    for (const [, , hex, load] of pieces.transports) badges([hex], 0.38, 0.05, "#6a2c91", () => load);
     badges(pieces.extenders, -0.38, 0.26, "#0072b2", () => "⇄");
     badges(Object.keys(pieces.losses), 0.38, 0.26, "#a31218", (label) => `−${pieces.losses[label]}`);
   }
