@@ -1,5 +1,6 @@
 """A limit on the time that one piece of work may take. Searches check it as they go; a command sets none."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -39,3 +40,9 @@ def time_limit() -> Iterator[None]:
 def check_deadline() -> None:
     if (deadline := _deadline.get()) is not None and time.monotonic() > deadline:
         raise _OutOfTime
+
+
+def seconds_left() -> float:
+    """For work that cannot call `check_deadline` as it goes. It must call it when it stops."""
+    deadline = _deadline.get()
+    return math.inf if deadline is None else max(deadline - time.monotonic(), 0) + 0.01

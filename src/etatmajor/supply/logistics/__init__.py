@@ -1,0 +1,1 @@
+"""Spending and carrying supply (S18 to S21)."""
