@@ -17,9 +17,10 @@ from etatmajor.supply.advice.what_if import (
     apply,
     what_if,
 )
+from etatmajor.supply.logistics.ledger import clean_up, next_turn
 from etatmajor.supply.map import Map
 from etatmajor.supply.phase import Attrition, Route, Share, Status, Supply, Trace, after_phase, take_losses, trace
-from etatmajor.supply.position import HQ, Extender, Pin, Port, Position, Side, Transport, Unit
+from etatmajor.supply.position import HQ, Entry, Extender, Pin, Port, Position, Side, Transport, Unit
 from etatmajor.supply.settings import Settings
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Add",
     "Attrition",
     "Change",
+    "Entry",
     "Extender",
     "Fix",
     "Map",
@@ -52,8 +54,10 @@ __all__ = [
     "WhatIf",
     "after_phase",
     "apply",
+    "clean_up",
     "explain",
     "fixes",
+    "next_turn",
     "reach",
     "take_losses",
     "threats",

@@ -9,7 +9,8 @@ from typing import Literal, get_args
 from etatmajor.core import Dice, InputError, Message, Problem, TooFewDice, refuse
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.position import Position, Unit
+from etatmajor.supply.logistics.ledger import Store, post
+from etatmajor.supply.position import Entry, Position, Unit
 from etatmajor.supply.search.dumps import GRAIN, shares
 from etatmajor.supply.search.paths import Link
 from etatmajor.supply.search.plan import Claim
@@ -213,12 +214,20 @@ def after_phase(result: Trace) -> Position:
     """The position with tokens spent, marks set and lifted, and the losses that the owner has to choose."""
     side = result.position.sides[result.side]
     units = {name: replace(unit, out_of_supply=result.units[name].status == "out") for name, unit in side.units.items()}
-    dumps = {hex: tokens - result.tokens.get(hex, 0) for hex, tokens in side.dumps.items()}
     losses = dict(side.losses)
     for hex, check in result.attrition.items():
         if check.lost:
             losses[hex] = min(check.steps, losses.get(hex, 0) + check.lost)
-    return result.position.with_side(result.side, units=units, dumps=dumps, losses=losses)
+    return post(result.position, result.side, _entries(result)).with_side(result.side, units=units, losses=losses)
+
+
+def _entries(result: Trace) -> list[Entry]:
+    eaters = defaultdict(list)
+    for name, supply in result.units.items():
+        for share in supply.shares:
+            eaters[share.dump].append(name)
+    turn = result.position.turn
+    return [Store(hex).entry(turn, "S10", "eating", -spent, units=eaters[hex]) for hex, spent in result.tokens.items()]
 
 
 def take_losses(position: Position, side: str, steps: Mapping[str, int]) -> Position:

@@ -14,6 +14,12 @@ from etatmajor.supply.settings import Mobility, Settings
 Mode = Literal["combat", "move", "strat", "reserve", "disorganized"]
 Face = Literal["combat", "move"]
 Stocks = Literal["full", "low", "exhausted"]
+FuelMarker = Literal["formation", "hq"]
+Purpose = Literal[
+    "fuel", "barrage", "attack", "defence", "eating", "refill",
+    "load", "unload", "capture", "demolition",
+    "edit", "import", "earlier",
+]  # fmt: skip
 RailControl = Literal["traced", "connected"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 STOCKS: tuple[Stocks, ...] = get_args(Stocks)  # each is one level below the last
@@ -137,6 +143,20 @@ class Pin:
 
 
 @dataclass(frozen=True)
+class Entry:
+    """A line of a side's ledger: a change in the tokens of one dump, or of one transport's load."""
+
+    turn: int
+    rule: str  # blank if no rule made the change
+    purpose: Purpose
+    tokens: int  # negative if they are spent
+    dump: str | None = None
+    transport: str | None = None
+    hq: str | None = None  # that threw them
+    units: tuple[str, ...] = ()  # that they were for
+
+
+@dataclass(frozen=True)
 class Side:
     """All that one side has on the map."""
 
@@ -150,6 +170,9 @@ class Side:
     stations: tuple[str, ...] = ()  # S16
     ports: Mapping[str, Port] = field(default_factory=dict)  # by hex
     transports: Mapping[str, Transport] = field(default_factory=dict)  # by name (S19)
+    # Two positions with the same pieces and tokens are equal, however they came by them.
+    ledger: tuple[Entry, ...] = field(default=(), repr=False, compare=False)
+    fueled: Mapping[str, FuelMarker] = field(default_factory=dict)  # by unit, the method that has paid for it (S18)
 
 
 @dataclass(frozen=True)
@@ -162,6 +185,7 @@ class Position(Drawable):
     settings: Settings = field(default_factory=Settings, repr=False)
     title: str | None = None
     note: str | None = None
+    turn: int = 1
 
     def side_name(self, name: str) -> str:
         """A side as the position spells it."""
@@ -207,7 +231,7 @@ class Position(Drawable):
         return replace(self, sides={**self.sides, side: replace(self.sides[side], **changes)})
 
     def with_units(self, side: str, units: Iterable[Unit] = (), without: Iterable[str] = ()) -> "Position":
-        """With these units added or replaced, and those removed. Pins that lose their meaning go with them."""
+        """With these units added or replaced, and those removed. Their pins and fuel markers go with them."""
         kept = {**self.sides[side].units, **{unit.name: unit for unit in units}}
         for name in without:
             del kept[name]
@@ -218,7 +242,9 @@ class Position(Drawable):
             for name, pin in self.sides[side].pins.items()
             if name in parties
         }
-        return self.with_side(side, units=kept, pins={name: pin for name, pin in pins.items() if pin != Pin()})
+        pins = {name: pin for name, pin in pins.items() if pin != Pin()}
+        fueled = {name: marker for name, marker in self.sides[side].fueled.items() if name in kept}
+        return self.with_side(side, units=kept, pins=pins, fueled=fueled)
 
 
 def spelled(name: str, known: Iterable[str], unknown: Message) -> str:

@@ -13,7 +13,7 @@ from etatmajor.formats.supply.settings import read_settings
 from etatmajor.formats.supply.sides import read_pins, read_side, too_many
 from etatmajor.formats.text import FilePath, read_text
 from etatmajor.formats.validation import Source, Table
-from etatmajor.formats.values import choice, optional_text
+from etatmajor.formats.values import choice, optional_text, whole
 from etatmajor.supply.advice.what_if import clashes
 from etatmajor.supply.map import Map
 from etatmajor.supply.position import Position, RailControl
@@ -53,7 +53,8 @@ def position_from(source: Source, folder: Folder | None = None, on: Map | None =
     sides = {side: read_side(table, map) for side, table in tables.items()}
     control, settings = read_rail_control(root), read_settings(root.table("settings"))
     title, note = (root.get(key, optional_text) or None for key in ("title", "note"))
-    position = Position(map, sides, control, settings, title, note) if map else None
+    turn = root.get("turn", whole(1), 1)
+    position = Position(map, sides, control, settings, title, note, turn) if map else None
     for side, table in tables.items():
         pins = read_pins(table.table("pins"), position, side)
         position = position and position.with_side(side, pins=pins)

@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from etatmajor.core import InputError, Message, closest, fold, with_hint
 from etatmajor.formats.format_1 import SUPPLY
+from etatmajor.formats.supply.ledger import read_fueled, read_ledger
 from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, size
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
@@ -31,8 +32,9 @@ def read_side(table: Table, map: Map | None) -> Side:
     hex, extenders = hex_on(map.grid if map else None), table.rows("extenders")
     if len(extenders) > MOST_EXTENDERS:
         table.complain("extenders", too_many(len(extenders), MOST_EXTENDERS))
+    units = _units(table.table("units"), hex)
     return Side(
-        units=_units(table.table("units"), hex),
+        units=units,
         sources=tuple(dict.fromkeys(table.items("sources", hex))),
         gauges=table.get("gauges", list_of(_gauge_on(map))),
         dumps=_by_hex(table.table("dumps"), hex, whole(0, MOST_TOKENS)),
@@ -41,6 +43,8 @@ def read_side(table: Table, map: Map | None) -> Side:
         stations=tuple(dict.fromkeys(table.items("stations", hex))),
         ports=_ports(table.table("ports"), hex),
         transports=_transports(table.table("transports"), hex),
+        ledger=read_ledger(table, hex),
+        fueled=read_fueled(table.table("fueled"), units),
     )
 
 

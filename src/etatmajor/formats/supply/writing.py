@@ -20,7 +20,7 @@ from etatmajor.formats.supply.values import written
 from etatmajor.formats.text import FilePath
 from etatmajor.formats.toml import toml_table
 from etatmajor.supply.map import RAIL, Map
-from etatmajor.supply.position import HQ, Extender, Pin, Port, Position, Side, Transport, Unit
+from etatmajor.supply.position import HQ, Entry, Extender, Pin, Port, Position, Side, Transport, Unit
 
 
 def write_position(position: Position, path: FilePath) -> None:
@@ -90,7 +90,8 @@ def _linked_map(map: Map, home: Path) -> str | None:
 
 def _top(position: Position) -> dict[str, object]:
     control = None if position.rail_control == SUPPLY.defaults(Position)["rail_control"] else position.rail_control
-    return {"format": FORMAT, "title": position.title, "note": position.note, "rail_control": control}
+    turn = position.turn if position.turn > 1 else None
+    return {"format": FORMAT, "title": position.title, "note": position.note, "rail_control": control, "turn": turn}
 
 
 def _map(map: Map) -> dict[str, Any]:
@@ -121,7 +122,14 @@ def _side(side: Side) -> dict[str, object]:
         "losses": side.losses or None,
         "stations": side.stations or None,
         "ports": _pieces(side.ports) or None,
+        "fueled": side.fueled or None,
+        "ledger": list(map(_entry, side.ledger)) or None,
     }
+
+
+@lru_cache(maxsize=4096)
+def _entry(entry: Entry) -> Mapping[str, object]:
+    return SUPPLY.given(entry)
 
 
 def _pieces(pieces: Mapping[str, Unit | Transport | Port | Pin]) -> dict[str, object]:

@@ -98,6 +98,12 @@ class Words:
         whole = [self.say("{n} SP", n=points)] if points else []
         return " + ".join(whole + ([self.tokens(rest)] if rest or not points else []))
 
+    def sp(self, tokens: int) -> str:
+        """Tokens as players say them: "5 SP 1T"."""
+        points, rest = divmod(tokens, self.position.settings.tokens_per_point)
+        whole = [self.say("{n} SP", n=points)] if points else []
+        return " ".join(whole + ([self.say("{n}T", n=rest)] if rest or not points else []))
+
     def some(self, names: Iterable[str], most: int = 8) -> str:
         """A list, cut short if it is long."""
         names = list(names)

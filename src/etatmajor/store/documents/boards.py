@@ -35,6 +35,7 @@ from etatmajor.supply.editing.map import change_map
 from etatmajor.supply.editing.next_save import Merged, Name, Renamed, next_save
 from etatmajor.supply.editing.pieces import set_sides, set_unit
 from etatmajor.supply.editing.summary import summary
+from etatmajor.supply.logistics.ledger import record_edits
 from etatmajor.supply.map import MapImage
 from etatmajor.supply.position import RailControl
 
@@ -57,6 +58,7 @@ class Scan(NamedTuple):
 class Board(Content):
     kind = "supply"
     read_with = (MODULE,)
+    _summary: Message | None = None
 
     @classmethod
     def new(cls, position: Position) -> "Board":
@@ -136,7 +138,16 @@ class Board(Content):
         return change_map(self.position, image=replace(image, first=first, last=last))
 
     def edited(self, edit: Callable[Concatenate[Position, P], Position], *given: P.args, **named: P.kwargs) -> "Board":
-        position = edit(self.position, *given, **named)
+        return self._checked(record_edits(self.position, edit(self.position, *given, **named)))
+
+    def played(self, position: Position, summary: Message) -> "Board":
+        """After an act of logistics, which its own rule has checked. `summary` names it for Undo."""
+        check_debtors_stay(self.position, position)
+        made = self._having(record_edits(self.position, position))
+        made._summary = summary
+        return made
+
+    def _checked(self, position: Position) -> "Board":
         _check_size(position)
         check_debtors_stay(self.position, position)
         if position.map is self.map:
@@ -148,6 +159,7 @@ class Board(Content):
         """The rules check these changes themselves, and make again only the searches that they touch."""
         after = supply.what_if(self.trace(side), *changes).after
         check_debtors_stay(self.position, after.position)
+        after = replace(after, position=record_edits(self.position, after.position))
         made = self._having(after.position)
         made._traces[side] = after
         return made
@@ -177,7 +189,7 @@ class Board(Content):
         return made._renaming({old: (side, unit.name)} if old[1] else {})
 
     def with_sides(self, sides: Sequence[tuple[str, Sequence[str]]], rail_control: RailControl) -> "Board":
-        made = self.edited(set_sides, sides, rail_control)
+        made = self._checked(set_sides(self.position, sides, rail_control))
         pairs = zip(self.position.sides.items(), made.position.sides, strict=False)
         return made._renaming({(old, unit): (new, unit) for (old, own), new in pairs for unit in ("", *own.units)})
 
@@ -206,7 +218,8 @@ class Board(Content):
     def with_next_save(self, save: Position) -> tuple["Board", Merged]:
         earlier = stored.pieces_from_stored(text, self.map) if (text := self.data.get("save")) else None
         merged = next_save(self.position, save, earlier, self._renamed)
-        made = self._having(position_from(Source(position_to_data(merged.position))), renamed=_rows(merged.renamed))
+        position = record_edits(self.position, merged.position, "import")
+        made = self._having(position_from(Source(position_to_data(position))), renamed=_rows(merged.renamed))
         return made if made.map.grid == self.map.grid else made._fitted_to(None, None), merged
 
     def from_vassal(self, save: Position, remembered: Mapping[str, str], module: bytes | None) -> "Board":
@@ -240,6 +253,8 @@ class Board(Content):
         def differs(key: str) -> bool:
             return (self.data.get(key) or None) != (earlier.data.get(key) or None)
 
+        if self._summary:
+            return self._summary
         if differs("phases"):
             return Message("supply phase of {side}", side=self.position.side_label(self.phases[-1].side))
         if differs("save") or differs("vassal") or (differs("map") and self.position.title != earlier.position.title):

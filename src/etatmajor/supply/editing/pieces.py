@@ -19,7 +19,9 @@ def set_unit(position: Position, old_side: str, old_name: str, side: str, unit: 
         cause = Message("{side} already has a unit named {name}", side=position.side_label(side), name=unit.name)
         raise refusal(cause)
     if old_name and side == old_side:
-        position = position.with_side(side, pins=_pins_renamed(position.sides[side], old_name, unit))
+        own = position.sides[side]
+        fueled = {unit.name if name == old_name else name: marker for name, marker in own.fueled.items()}
+        position = position.with_side(side, pins=_pins_renamed(own, old_name, unit), fueled=fueled)
     unit, gone = replace(unit, hex=position.hex(unit.hex)), [old_name] if old_name and not same else []
     if side == old_side:
         return apply(position.with_units(side, [unit], gone))

@@ -17,6 +17,8 @@ from etatmajor.web.common.pages import Data, html, language
 from etatmajor.web.supply import panels, phases, scene
 from etatmajor.web.supply.actions import ACTIONS
 from etatmajor.web.supply.fields import side_names
+from etatmajor.web.supply.logistics import tab as logistics
+from etatmajor.web.supply.logistics.view import Question
 
 
 @document_page(Board)
@@ -27,7 +29,7 @@ def page(opened: Opened[Board]) -> HttpResponse:
 @document_page(Board)
 def state(opened: Opened[Board]) -> HttpResponse:
     def show(board: Board, form: Form) -> Shown:
-        side, tab = board.side(form["side"]), form["tab"] if form["tab"] in panels.TABS else "play"
+        side, tab = board.side(form["side"]), form["tab"] if form["tab"] in (*panels.TABS, "logistics") else "play"
         wanted = phases.NEXT if form["phase"] == phases.NEXT and form["do"] != "phase" else ""
         ran, unit = phases.asked_for(opened, board, side, wanted), panels.picked(board, form)
         result = ran.trace if ran else board.trace(side)
@@ -41,10 +43,15 @@ def state(opened: Opened[Board]) -> HttpResponse:
             "pieces": scene.pieces_json(board.position, result, ran.statuses if ran else {}),
             "paths": scene.paths_of(result, unit.name) if unit and form["owner"] == side else [],
         }
-        context = {"side": side, "ran": ran, **panels.owed(board, side), **panels.TABS[tab](board, result, form)}
-        return Shown(f"supply/{tab}.html", context, drawn)
+        if tab == "logistics":
+            done = opened.request.method == "POST" and storage.version_made(opened.work, form.receipt) is not None
+            panel, more = logistics.show(Question(board, side, form, done))
+        else:
+            panel, more = panels.TABS[tab](board, result, form), {}
+        context = {"side": side, "ran": ran, **panels.owed(board, side), **panel}
+        return Shown(f"supply/{tab}.html", context, drawn | more)
 
-    return editor_reply(opened, ACTIONS, show, None)
+    return editor_reply(opened, ACTIONS | logistics.ACTIONS, show, None)
 
 
 @document_page(Board)

@@ -14,11 +14,13 @@ import { View } from "./view.js";
 const [root, panel, errors, sides, names] = ["board", "panel", "errors", "side", "names"].map((id) => document.getElementById(id));
 const { url, writes } = root.dataset;
 const before = JSON.parse(sessionStorage.getItem(url) ?? "{}"); // as it was left, on coming back from a form
-const asked = { tab: "play", side: "", owner: "", unit: "", hex: "", phase: "", ...before.asked };
+const asked = { tab: "play", side: "", owner: "", unit: "", hex: "", phase: "", view: "", ...before.asked };
+const kept = before.kept ?? {}; // what each view of the Logistics tab has been asked, by side
+const keptFor = ({ tab, side, view }) => (tab === "logistics" ? kept[`${side} ${view}`] : {});
 if (location.hash === "#tab=paint") asked.tab = "paint";
 history.replaceState(null, "", url);
 
-export const scene = { overlays: new Set(before.overlays ?? ["rail"]), advice: {}, units: [] };
+export const scene = { overlays: new Set(before.overlays ?? ["rail"]), advice: {}, units: [], routes: [], chosen: [] };
 export const view = new View(root.querySelector("canvas"), {
   draw: (context, box, scale) => scene.map && new Painter(context, box, scale, scene).all(),
   drawOver,
@@ -33,15 +35,17 @@ let showing; // what was asked for the panel that is on the screen, which lags b
 
 const stateAddress = (query) => `${url}state/?${new URLSearchParams({ ...query, map: scene.map?.key ?? "" })}`;
 
-function load(changes) {
+// `once` is for this request alone. What is kept is read when its turn comes, so that quick taps add up.
+function load(changes, once) {
   const wanted = { ...Object.assign(asked, changes) };
-  return request({ address: () => stateAddress(wanted), show: (state) => show(state, wanted) });
+  return request({ address: () => stateAddress({ ...keptFor(wanted), ...wanted, ...once }), show: (state) => show(state, wanted) });
 }
 
-// Gives whether it was accepted. A fix or a phase is only right for the board that was shown.
+// Gives whether it was accepted. A fix, a phase or an act of logistics is only right for the board that was shown.
 export function act(more, label) {
   const [{ version }, wanted] = [root.dataset, { ...asked }];
-  const fields = new URLSearchParams({ shown: version, ...wanted, ...more, ...(["fix", "phase"].includes(more.do) && { version }) });
+  const exact = ["fix", "phase"].includes(more.do) || more.view;
+  const fields = new URLSearchParams({ shown: version, ...keptFor(wanted), ...wanted, ...more, ...(exact && { version }) });
   return request({ address: stateAddress, fields, label, show: (state) => show(state, wanted) });
 }
 
@@ -51,6 +55,8 @@ function show(state, wanted) {
   if (state.map) setMap(state.map);
   setPieces(state.pieces);
   Object.assign(scene, { side: state.side, sideNames: state.side_names, tab: state.tab, paths: state.paths, advice: {} });
+  Object.assign(scene, { routes: state.routes ?? [], chosen: state.chosen ?? [] });
+  if (state.view) (kept[`${state.side} ${state.view}`] = state.kept), (showing.view = state.view), (asked.view ||= state.view);
   root.dataset.version = state.version;
   asked.phase = state.phase;
   if (!state.sides.includes(asked.side)) asked.side = state.side;
@@ -132,6 +138,7 @@ function drawOver(context, scale) {
 }
 
 function pick(unit, hex) {
+  if (scene.tab === "logistics") return load({ unit: "" }, { tap_hex: unit?.hex ?? hex?.label ?? "", tap_side: unit?.side ?? "", tap_unit: unit?.name ?? "" });
   return load({ tab: "play", owner: unit?.side ?? "", unit: unit?.name ?? "", hex: hex?.label ?? "" });
 }
 
@@ -168,6 +175,7 @@ root.addEventListener("click", ({ target, detail }) => {
   const button = target.closest("button");
   const data = button?.dataset ?? {};
   if (data.tab) load({ tab: data.tab });
+  if (data.view) load({ tab: "logistics", view: data.view });
   if ("phase" in data) load({ phase: data.phase });
   if (data.zoom) view.zoom(Number(data.zoom));
   if ("step" in data && detail < 2) act({ do: button.value }, root.querySelector(`[data-names=${button.value}]`).textContent);
@@ -176,6 +184,7 @@ root.addEventListener("click", ({ target, detail }) => {
 });
 root.addEventListener("change", ({ target }) => {
   if (target === sides) load({ side: sides.value, phase: "" });
+  if (target.form?.hasAttribute("data-ask")) load({}, { ...Object.fromEntries(new FormData(target.form)), changed: target.name });
   const named = target.id === "find" ? scene.units.filter((unit) => unit.name.toLowerCase() === target.value.trim().toLowerCase()) : [];
   goTo(named.find((unit) => unit.side === asked.side) ?? named[0]);
 });
@@ -183,7 +192,9 @@ panel.addEventListener("focusin", ({ target }) => {
   if (target.id === "find") names.replaceChildren(...scene.units.slice(0, 5000).map((unit) => new Option(scene.sideNames[unit.side], unit.name)));
 });
 onSend(panel, async (form, fields, done, button) => {
+  if (form.hasAttribute("data-ask")) return load({}, Object.fromEntries(fields));
   if (!form.dataset.do) return;
+  if (showing.tab === "logistics") fields.set("view", showing.view);
   Object.assign(asked, showing); // a form is about the unit and the side beside it, whatever was picked since
   const label = [form.closest("#picked") && showing.unit, labelOf(form, fields, button)].filter(Boolean).join(" · ");
   const accepted = await act({ do: form.dataset.do, ...Object.fromEntries(fields) }, label);
@@ -192,7 +203,7 @@ onSend(panel, async (form, fields, done, button) => {
 });
 addEventListener("pagehide", () => {
   const { x, y, scale } = view;
-  if (scene.map) sessionStorage.setItem(url, JSON.stringify({ asked, overlays: [...scene.overlays], view: { x, y, scale } }));
+  if (scene.map) sessionStorage.setItem(url, JSON.stringify({ asked, kept, overlays: [...scene.overlays], view: { x, y, scale } }));
 });
 
 await load();

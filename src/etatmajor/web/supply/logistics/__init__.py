@@ -1,0 +1,1 @@
+"""The Logistics tab of a board."""
