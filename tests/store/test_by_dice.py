@@ -382,3 +382,20 @@ def test_the_report_folder_has_them_too(new_club):
     club.post("allies", "53 - Héroïque - A - Non")
     club("advance", "--report", "out")
     assert "The dice of battle 2-1" in Path("out/allies/report.md").read_text(encoding="utf-8")
+
+
+HANDED_OVER = edited(('officer = "Falke"', 'officer = "Falke", computer = true'), toml=STRONG)
+PLAYED = ("2-1", "--winner", "axis", "--lost", "axis=100", "--lost", "allies=300")
+
+
+def test_the_computer_pursues_after_a_battle_that_people_have_played(fought):
+    club = fought("pursuit_on = 1", HANDED_OVER)
+    assert "(C23)" in club("battle result", *PLAYED, "--preview")
+    club("battle result", *PLAYED)
+    assert club.json()["formations"]["axis/180"]["region"] == "3"
+
+
+def test_it_chooses_nothing_there_for_a_formation_whose_player_has_chosen(fought):
+    club = fought("pursuit_on = 1", HANDED_OVER)
+    club("battle choose", "2-1", "axis", "--rest", "rules")
+    assert "(C23)" not in club("battle result", *PLAYED, "--preview")

@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from etatmajor import store
+from etatmajor.campaign import Order
 from etatmajor.formats.campaign import parse_position
 from etatmajor.store import computer
 from etatmajor.store.club import accounts
@@ -154,6 +155,54 @@ def test_a_kept_battle_has_its_whole_sheet_and_waits_for_the_players_word(ann):
     assert "The last battles" in post(ann, "next", turn="1941-11-15", rest="on")
     told = ann.send("battles/2-1/report/", winner="allies", lost0=900, lost1=100)
     assert "The computer has won Winner: Allies, by 10 points to 0" in told
+
+
+def keep_a_battle(ann, *changes):
+    scenarios.add_scenario(accounts.find_person("ann"), parse_position(edited(*changes, toml=TOML)), {}, "kept.toml")
+    start(ann, turns=3)
+    ann.send("map/text/", text=ATTACK)
+    ann.send("", stop="on")
+    ann.send("", keep="2-1")
+
+
+def region_of(key):
+    with store.reading(Campaign.objects.get().name) as journal:
+        return journal.position.formations[key].region
+
+
+@pytest.fixture
+def stands(monkeypatch):
+    """The computer's formations hold, whatever it would have thought."""
+    monkeypatch.setattr(
+        computer.Task,
+        "think",
+        lambda task, apart=False: [
+            Order(task.side, task.seen.formations[key].number, "heroic", "C") for key in task.only
+        ],
+    )
+
+
+NO_GARRISON = ('53 = { type = "territorial"', '53 = { type = "infantry"')
+
+
+def test_the_computer_holds_on_in_its_stronghold_after_a_kept_battle(ann, stands):
+    keep_a_battle(ann, NO_GARRISON, ('name = "Saint-Lô"', 'name = "Saint-Lô", stronghold = true'))
+    ann.send("battles/2-1/report/", winner="axis", lost0=100, lost1=300)
+    assert region_of("allies/53") == "2"
+
+
+def test_the_computer_does_not_pursue_for_a_player_who_has_left_that_unticked(ann, stands):
+    keep_a_battle(ann, NO_GARRISON, ("objectives = { 2 = 5 }", "pursuit_on = 1"))
+    ann.send("battles/2-1/report/", winner="axis", lost0=100, lost1=300)
+    assert (region_of("axis/180"), region_of("allies/53")) == ("2", "3")
+
+
+def test_a_slip_in_the_computers_losses_is_refused_as_no_one_else_would_see_it(ann):
+    stop_at_a_battle(ann)
+    ann.send("", keep="2-1")
+    told = ann.send("battles/2-1/report/", 400, winner="axis", lost0=100, lost1=3000)
+    assert "cannot lose 3000 points: it had 1000" in told
+    assert kinds() == ["advance"]
 
 
 def test_a_kept_battle_can_still_go_to_the_dice(ann):

@@ -5,12 +5,14 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from etatmajor.campaign import Outcome, Result, Sheet, settle
+from etatmajor.campaign import Outcome, Position, Result, Sheet, settle, view
 from etatmajor.campaign.aftermath.choices import Lapse, settle_with_choices
 from etatmajor.campaign.aftermath.clocks import is_overdue, may_call_from
+from etatmajor.campaign.aftermath.dice_policy import force, has_chosen
 from etatmajor.campaign.aftermath.result_checks import check_choices, find_battle
 from etatmajor.campaign.model.records import BattleFile, Roll
 from etatmajor.campaign.model.standings import after_outcome
+from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.core import Dice, Message, Problem, RandomDice, argument_hint, refusal, refuse
 from etatmajor.store import journal as journals
 from etatmajor.store.ending import end_if_finished
@@ -188,7 +190,7 @@ def _die_is_known(journal: Journal, sheet: Sheet, side: str, secret: str) -> boo
 def enter_result(
     journal: Journal, result: Result, *, dice: Dice | None = None, reason: str = "", first: Sequence[str] = ()
 ) -> Outcome:
-    """Settle a battle, with the choices that its sides have made and any that the result adds."""
+    """Settle a battle, with the choices of its sides and of the computer, and any that the result adds."""
     sheet = unsent_sheet(journal, result.battle)
     file = battle_file(journal, sheet)
     if result.abandoned and not reason.strip() and not is_overdue(file, journal.position.settings, journals.now()):
@@ -238,8 +240,41 @@ def preview_result(journal: Journal, result: Result, *, first: Sequence[str] = (
 
 
 def _previewed(journal: Journal, result: Result, file: BattleFile, first: Sequence[str]) -> tuple[Outcome, list[Lapse]]:
-    ahead = Result(result.battle, retreats=file.retreats, hold=file.hold, pursue=file.pursue)
-    return settle_with_choices(journal.position, result, ahead, dice=RandomDice("preview"), first=first)
+    position, sheet = journal.position, sheet_of(journal, result.battle)
+    retreats, hold, pursue = dict(file.retreats), file.hold, file.pursue
+    for side in position.sides:
+        advised = computer_choices(position, sheet, side, _left_to_computer(position, sheet, side, file))
+        secret = advised.pursue and _pursuit_secret(journal, sheet, side)
+        retreats, hold = retreats | dict(advised.retreats), hold + advised.hold
+        if not (secret and _die_is_known(journal, sheet, side, secret)):  # else it is too late to join
+            pursue += advised.pursue
+    ahead = Result(result.battle, retreats=retreats, hold=hold, pursue=pursue)
+    return settle_with_choices(position, result, ahead, dice=RandomDice("preview"), first=first)
+
+
+def _left_to_computer(position: Position, sheet: Sheet, side: str, file: BattleFile) -> list[str]:
+    """In a battle that people have played."""
+    return [
+        each.key
+        for each in force(position, sheet, side)
+        if not has_chosen(file, each.key) and computer_plays(each, position.settings)
+    ]
+
+
+def computer_choices(position: Position, sheet: Sheet, side: str, keys: Collection[str]) -> Result:
+    """Its retreats, holds and pursuits for some formations of a side. It is not told how the battle ends."""
+    from etatmajor.computer.after_battle import choose
+
+    if not keys:
+        return Result(sheet.id)
+    steadfast = [key for key in find_battle(position, sheet.id).steadfast if key in sheet.keys(side)]
+    advised = choose(view(position, side), sheet.id, steadfast)
+    return Result(
+        sheet.id,
+        retreats={key: to for key, to in advised.retreats.items() if key in keys},
+        hold=tuple(key for key in advised.hold if key in keys),
+        pursue=tuple(key for key in advised.pursue if key in keys),
+    )
 
 
 def settled_outcome(journal: Journal, battle: str) -> Outcome | None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from etatmajor.campaign import Outcome, Result, Sheet, view
+from etatmajor.campaign import Outcome, Result, Sheet
 from etatmajor.campaign.aftermath import by_dice as rules
 from etatmajor.campaign.aftermath.dice_policy import PREFERENCES, force, has_chosen, preference_of
 from etatmajor.campaign.aftermath.result_checks import check_choices, check_fighters, find_battle
@@ -16,6 +16,7 @@ from etatmajor.store.battles import (
     battle_file,
     change_choices,
     check_own_fighters,
+    computer_choices,
     note_battle,
     record_result,
     sheet_of,
@@ -137,8 +138,6 @@ def _added(choices: Result, more: Result) -> Result:
 
 def _left_open(journal: Journal, sheet: Sheet, side: str, own: Collection[str], answers: Mapping[str, str]) -> Result:
     """The choices of a side's formations that were given none: by their officers' preferences, or the computer's."""
-    from etatmajor.computer.after_battle import choose
-
     position, preferred = journal.position, preferences(journal, side)
     settings, styles = position.settings, dict[str, str]()
     for formation in force(position, sheet, side):
@@ -148,14 +147,11 @@ def _left_open(journal: Journal, sheet: Sheet, side: str, own: Collection[str], 
         handed_over = formation.key in answers or computer_plays(formation, settings)
         # With no policy, the computer takes no part unless it is asked to.
         styles[formation.key] = "computer" if handed_over or (style == "ask" and settings.by_dice) else style
-    steadfast = [key for key in find_battle(position, sheet.id).steadfast if key in sheet.keys(side)]
+    steadfast = find_battle(position, sheet.id).steadfast
     left, bold = ([key for key in styles if styles[key] == style] for style in ("computer", "bold"))
-    advised = choose(view(position, side), sheet.id, steadfast) if left else Result(sheet.id)
-    return Result(
-        sheet.id,
-        retreats={key: to for key, to in advised.retreats.items() if key in left},
-        hold=(*(key for key in advised.hold if key in left), *(key for key in bold if key in steadfast)),
-        pursue=(*(key for key in advised.pursue if key in left), *bold),
+    advised = computer_choices(position, sheet, side, left)
+    return replace(
+        advised, hold=(*advised.hold, *(key for key in bold if key in steadfast)), pursue=(*advised.pursue, *bold)
     )
 
 

@@ -81,13 +81,15 @@ def _require(allowed: bool) -> None:
         )
 
 
-def _check_own_losses(viewer: Viewer, sheet: Sheet, lost: Mapping[str, int]) -> None:
-    """Only the reader's own figure is checked: to refuse the enemy's would give away its strength."""
-    points, had = lost.get(viewer.own_side, 0), sheet.points[viewer.own_side]
-    if points > had or min(lost.values(), default=0) < 0:
-        raise refusal(
-            Message("it cannot lose {points} points: it had {had}", points=points, had=had), viewer.own_side, "C25"
-        )
+def _check_losses(viewer: Viewer, sheet: Sheet, lost: Mapping[str, int]) -> None:
+    """The enemy checks its own figure, as a refusal could give away its strength.
+
+    With no opponent to do so, it is checked against the reader's sheet, if that has the enemy's points.
+    """
+    for side in sheet.points if dice_battles.has_no_opponent(viewer, sheet) else [viewer.own_side]:
+        points, had = lost.get(side, 0), sheet.points[side]
+        if points > had or min(lost.values(), default=0) < 0:
+            raise refusal(Message("it cannot lose {points} points: it had {had}", points=points, had=had), side, "C25")
 
 
 def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mapping[str, int]) -> None:
@@ -100,7 +102,7 @@ def report_result(viewer: Viewer, sheet: Sheet, winner: str | None, lost: Mappin
         raise refusal(Message("your opponent has reported a result; confirm it or dispute it first"))
     if unknown := {winner, *lost} - {None, *journal.position.sides}:
         raise refusal(Message("unknown side {side}", side=unknown.pop()))
-    _check_own_losses(viewer, sheet, lost)
+    _check_losses(viewer, sheet, lost)
     if claim and (claim.side, claim.winner, claim.lost, claim.disputed) == (viewer.own_side, winner, lost, ""):
         return  # a repeat must not put the opponent's confirmation out of date
     note_battle(journal, sheet, "claim", viewer.own_side, winner=winner, lost=lost)
@@ -123,7 +125,7 @@ def confirm_result(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None 
     """`made` is the time of the claim that the reader was shown."""
     claim = _to_answer(viewer, sheet, made)
     _require(speaks_for_side(viewer, sheet, claim))
-    _check_own_losses(viewer, sheet, claim.lost)
+    _check_losses(viewer, sheet, claim.lost)
     let_stand(viewer._journal, sheet, claim)
 
 

@@ -188,13 +188,13 @@ def _fighters_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
     by_dice = bool(visit.viewer.now.settings.by_dice)
 
     def record(viewer: Viewer, sheet: Sheet, data: Data) -> None:
-        choices.record(viewer, sheet, data)
+        choices.record_as_final(viewer, sheet, data)
         if by_dice:
             dice_battles.finish_choices(viewer, sheet, dice_battles.decides_for(viewer, sheet), computer=False)
 
     if fields := choices.fields():
         intro, is_due = say("The enemy is not told of these choices."), bool(visit.viewer.battle_file(sheet).due)
-        if by_dice:
+        if by_dice and not visit.viewer.solo:
             intro += " " + say("Once you have saved them, a roll of the dice no longer waits for you.")
         actions["choices"] = Action(say("Retreat, hold or pursuit"), record, fields, intro, main=is_due)
     if len(sheet.forces[side]) > 1:

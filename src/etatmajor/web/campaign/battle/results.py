@@ -123,7 +123,7 @@ def _report(visit: Visit, sheet: Sheet, earlier: Claim | None, choices: RetreatC
     def report(viewer: Viewer, sheet: Sheet, data: Data) -> str | None:
         if file := data["file"]:
             claims.hand_in(viewer, sheet, file.name, file.read())
-        choices.record(viewer, sheet, data)
+        choices.record_as_final(viewer, sheet, data)
         claim, figures = claims.claim_for(viewer, sheet), (winner_of(data), _lost(viewer, data))
         if claims.must_answer(viewer, claim) and claims.speaks_for_side(viewer, sheet, claim):
             visit.request.session[_KEPT] = [visit.campaign.pk, subject_of(sheet), *figures]
@@ -151,7 +151,7 @@ def _report(visit: Visit, sheet: Sheet, earlier: Claim | None, choices: RetreatC
 
 def _answers(visit: Visit, sheet: Sheet, claim: Claim, choices: RetreatChoices) -> dict[str, Action]:
     def confirm(viewer: Viewer, sheet: Sheet, data: Data) -> None:
-        choices.record(viewer, sheet, data)
+        choices.record_as_final(viewer, sheet, data)
         claims.confirm_result(viewer, sheet, data["made"])
 
     def dispute(viewer: Viewer, sheet: Sheet, data: Data) -> None:

@@ -8,7 +8,9 @@ from django import forms
 from etatmajor import store
 from etatmajor.campaign import Formation, Result, Sheet
 from etatmajor.campaign.advice import RetreatOptions, retreat_options
+from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.store.battles import change_choices
+from etatmajor.store.club.dice_battles import finish_choices
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import Data, choice_field, say, tick_field
@@ -73,6 +75,12 @@ class RetreatChoices:
                 viewer.do(change_choices, sheet.id, side, changed, *_split(changed))
             if pursuers := [key for key in self._pursuers(data) if key in sheet.keys(side)]:
                 viewer.do(store.declare_pursuit, sheet.id, side, pursuers)
+
+    def record_as_final(self, viewer: Viewer, sheet: Sheet, data: Data) -> None:
+        """What was left as it stood is a choice too, which the computer must not make again."""
+        self.record(viewer, sheet, data)
+        if played := [each for each in self._formations.values() if computer_plays(each, viewer.now.settings)]:
+            finish_choices(viewer, sheet, played, computer=False)
 
     def added_to(self, result: Result, data: Data) -> Result:
         """The umpire's own retreats and holds are refused if the rules forbid them, where a player's would lapse."""
