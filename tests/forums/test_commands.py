@@ -154,6 +154,17 @@ def test_a_void_order_stays_void(post, topic, cause):
         assert [order.text for order in store.enter_orders(journal, "axis", read(ATTACK), "r")] == [ATTACK]
 
 
+@pytest.mark.parametrize("replaced", [False, True])
+def test_a_void_order_stays_void_though_its_date_and_its_line_move(post, replaced):
+    post(phpbb(("Tournepic", HOLD, "il y a 2 minutes")))
+    with store.writing("club", "umpire") as journal:
+        if replaced:
+            store.enter_orders(journal, "axis", read(RETREAT), "r")
+        else:
+            VOIDING["has struck out"](journal)
+    assert texts(post("Page 1\n" + phpbb(("Tournepic", HOLD, "il y a 30 minutes")))) == [RETREAT] * replaced
+
+
 def test_a_struck_order_can_be_posted_anew(post):
     post(phpbb(("Tournepic", HOLD)))
     with store.writing("club", "umpire") as journal:

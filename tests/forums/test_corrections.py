@@ -7,6 +7,7 @@ import random
 import pytest
 
 from etatmajor.campaign import Refusal, resolve
+from etatmajor.formats.forums import doubts
 from etatmajor.formats.forums.doubts import order_warnings
 from tests.forums.forum import ATTACK, HOLD, POSITION, read, standing
 from tests.forums.layouts import DAYS_ONLY, LAYOUTS, Post, made_up
@@ -30,7 +31,7 @@ def some_order(chance, officer):
 
 
 def random_topic(chance):
-    """Its posts, and each formation's last order from its officer. Some posts are edited after they were quoted."""
+    """Its posts. Some posts are edited after they were quoted."""
     posts, time = [], START
     signatures = {name: chance.choice(["", "", "Qui dort dîne.", some_order(chance, name)]) for name in OFFICERS}
     for _ in range(chance.randint(2, 9)):
@@ -51,15 +52,25 @@ def random_topic(chance):
     answers = [post for post in posts if post.author == edited.author and post is not edited]
     if chance.random() < 0.4 and all(isinstance(part, str) for post in answers for part in post.parts):
         edited.parts[:] = [some_order(chance, edited.author) if _is_order(part) else part for part in edited.parts]
-    return posts, {OFFICERS[post.author]: part for post in posts for part in post.parts if _is_order(part)}
+    return posts
+
+
+def later_page(posts):
+    """Without the first posts, which may still be quoted. Nothing could tell a quotation with no heading then."""
+    return posts[len(posts) // 2 :] if all(map(_is_headed, posts)) else posts
+
+
+def _is_headed(part):
+    return isinstance(part, str) or (part.author and all(map(_is_headed, part.parts)))
 
 
 def _is_order(part):
     return isinstance(part, str) and part[0].isdigit()
 
 
-def check(write, seed):
-    posts, meant = random_topic(random.Random(seed))
+def check(write, seed, page=list):
+    posts = page(random_topic(random.Random(seed)))
+    meant = {OFFICERS[post.author]: part for post in posts for part in post.parts if _is_order(part)}
     given = read(text := write(posts))
     outcome = resolve(POSITION, given)
     stands = {order.number: order for order in outcome.orders}
@@ -74,7 +85,14 @@ def check(write, seed):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_random_topics(layout):
     for seed in range(TOPICS):
-        check(LAYOUTS[layout], f"{layout} {seed}")
+        headed = layout != "Discord, pasted" and seed % 3 == 2
+        check(LAYOUTS[layout], f"{layout} {seed}", later_page if headed else list)
+
+
+def test_the_check_fails_if_quotations_cannot_be_told_and_nothing_is_doubted(monkeypatch):
+    monkeypatch.setattr(doubts, "_doubted", lambda taken, *_: taken)
+    with pytest.raises(AssertionError, match="is lost"):
+        test_random_topics_in_made_up_layouts()
 
 
 @pytest.mark.slow

@@ -165,6 +165,48 @@ def test_a_mail_with_its_history_below(head, history, mark):
     assert f"passing over “{mark}{HOLD}”" in warning
 
 
+MAIL = "From: Tournepic <t@example.org>\nDate: Sun, 2 Nov 2025 09:00:00 +0100\n"
+
+
+@pytest.mark.parametrize("head", [MAIL, f"{MAIL}MIME-Version: 1.0\n"])
+@pytest.mark.parametrize(
+    ("history", "stands"),
+    [
+        ("Tournepic wrote:", ATTACK),
+        ("Am 01.11.2025 um 13:37 schrieb Tournepic <t@example.org>:", ATTACK),
+        ("Il giorno 1 nov 2025 Tournepic <t@example.org> ha scritto:", ATTACK),
+        ("Von: Tournepic\nGesendet: Samstag, 1. November 2025 13:37", HOLD),
+        ("_" * 32, HOLD),
+    ],
+)
+def test_a_history_of_any_form_is_never_taken_in_silence(head, history, stands):
+    mail = f"{head}\n{ATTACK}\n\n{history}\n\n{HOLD}\n"
+    assert [order.text for order in standing(mail)] == [stands]
+    assert ["passing over" in each for each in warnings(mail)] == [True]
+
+
+def test_a_saved_theme_may_mark_its_quotations_in_a_way_of_its_own():
+    content = f"<div class=content>{ATTACK}<div class=zitat>{HOLD}</div></div>"
+    (warning,) = warnings(f"<div class=post><p class=author><strong>Tournepic</strong></p>{content}</div>")
+    assert warning.startswith(f"taken for 212, passing over “{ATTACK}”")
+
+
+@pytest.mark.parametrize(
+    "post",
+    [
+        "Re: Orders\nPosted: {1} Nov 2025, 13:37\nby {0}\n{2}\n",
+        "Re: Ordres\nPublié : Nov {1}°, '25, 13:37\npar {0}\n{2}\n",
+        "<div class=post><div class=date>Posted: <strong>{1} Nov 2025, 13:37</strong></div>"
+        "<div class=author>by <strong>{0}</strong></div><div class=content>{2}</div></div>",
+        "{0}\nOP\n — 0{1}/11/2025 13:37\n{2}\n",
+        "{0}\nRole icon, Axis\n — 0{1}/11/2025 13:37\n{2}\n",
+    ],
+)
+def test_a_print_view_and_discords_badges(post):
+    (order,) = standing(post.format("Tournepic", 1, HOLD) + post.format("Tournepic", 2, ATTACK))
+    assert (order.text, order.author, order.time.day, order.doubt) == (ATTACK, "Tournepic", 2, None)
+
+
 def test_a_reply_below_its_quotation():
     mail = f"{HISTORIES[0]}\n> {HOLD}\n\n{ATTACK}\n-- \n{HOLD}"
     assert [order.text for order in standing(mail.partition("-- ")[0])] == [ATTACK]
@@ -227,6 +269,9 @@ def test_an_officer_may_go_back_to_his_first_order_but_no_one_else_for_him():
         "180 -\nbrave - C - 14 - 50",
         "180\nbrave\nC\n14 - 50",
         "180 - brave\nC - 14 - 50",
+        "180\n\nbrave\n\nC\n\n14 - 50",
+        "180 - brave - C - 14\n\n- 50",
+        "180 - bra\u2063ve - C - 14 - 50",
         "180 - brave - C -\n14 - 50\n2 - 0 pour nous",
         "180 brave C 14 puis\n50",
         "**180 – brave – C – 14 →**\n50",
@@ -246,6 +291,7 @@ def test_a_wrapped_line_or_a_look_alike_letter_is_read(text):
         "180 -",
         "180 - brave -",
         "180 - cou-\nrageuse",
+        "180 - coura\ngeuse - C - 14",
         "180 - brave - C -\nBonsoir",
         "18\u041e brave C 14",
         "180 brave \u13df 14",
@@ -263,6 +309,7 @@ def test_a_line_that_is_nearly_an_order_is_refused(text):
         ("180 - brave - C - 14 →", "ends in a separator"),
         ("180 - brave - C - 14\n50", "the next line, “50”, is not read"),
         ("180 - brave - C - 14\n- 50 si possible", "the next line, “50”, is not read"),
+        ("180 - brave - C - 14\n- 15", "the next line, “- 15”, is not read"),
         ("180 - brave - C - 14\n1 / 3\n- 50 hommes perdus", None),
         ("180 - brave - C - 14\n15\n180;brave;C;14;", None),
     ],
@@ -323,6 +370,22 @@ def test_no_part_of_a_long_report_gives_an_order(language):
     parts = bbcode_posts(document, 3600)
     assert "[code]" in parts[-1]
     assert [read(part, position=EUROPE) for part in parts] == [[]] * len(parts)
+
+
+@pytest.mark.parametrize("above", ["Août 1944 — mes ordres", "Tour 3 — ordres (1/2)", None])
+def test_an_order_under_a_report_or_a_title_like_its_own_counts(above):
+    lines = ["212 — brave — autonome — 21", "Le 116 — brave — A — 21", "Correction : 12 – Courageuse – A – 21"]
+    topic = phpbb(("Arbitre", "\n".join([above or report("fr", "BBCode"), "Et pour moi :", *lines])))
+    assert [order.text for order in standing(topic)] == lines
+
+
+def test_a_faulty_order_under_such_a_title_is_refused():
+    assert len(causes("Août 1944 — mes ordres\n212 — Courageuse — 21")) == 1
+
+
+def test_a_report_in_discords_csv_is_not_taken_for_its_header():
+    posts = [Post("Tournepic", NOW, [ATTACK]), Post("Arbitre", NOW, report("en", "Markdown").splitlines())]
+    assert [order.text for order in read(LAYOUTS["Discord, CSV"](posts))] == [ATTACK]
 
 
 def test_the_form_of_a_report_counts_once_it_is_filled_in():

@@ -10,6 +10,9 @@ from etatmajor.core import Message
 from etatmajor.formats.forums.names import is_named
 from etatmajor.store.journal import Journal
 
+# A post's date may be wrong by this much: it may be in another zone, or rounded as "1 hour ago" is.
+_LEEWAY = datetime.timedelta(days=1)
+
 
 class _Void(NamedTuple):
     order: Order
@@ -37,9 +40,12 @@ def refuse_void(
     serving = [officer.name for officer in journal.state.books.officers.values() if officer.side == side]
     orders = [each for each in given if isinstance(each, Order) and (each.author or not signed)]
     causes, later = {}, dict[str, _Void]()
-    for order in sorted(orders, key=lambda order: order.posted)[::-1]:
+    orders = sorted(orders, key=lambda order: order.posted)[::-1]
+    earliest = {order.said: order for order in orders}
+    for order in orders:
+        copies = (void for void in voids[order.said] if _is_copy(order, void, order is earliest[order.said]))
         # What a void order had corrected does not come back either.
-        found = next((void for void in voids[order.said] if _is_copy(order, void)), later.get(order.key))
+        found = next(copies, later.get(order.key))
         if found and not (order.is_same(last.get(order.key)) if found.replaced else (order.said, order.author) in live):
             causes[id(order)], later[order.key] = found.cause, found
         elif (gone := _named(departures, order.author)) and not _named(serving, order.author):
@@ -51,8 +57,11 @@ def _named(officers: Iterable[str], author: str) -> str:
     return next((name for name in officers if is_named(name, author)), "")
 
 
-def _is_copy(order: Order, void: _Void) -> bool:
-    """It says the same. It is a new order only if it is dated after the other became void."""
+def _is_copy(order: Order, void: _Void, earliest: bool) -> bool:
+    """It says the same. It is new only if it is dated after the other became void: well after, if it is the
+    `earliest` in its text to say so."""
+    if order.time and earliest and order.author == void.order.author and void.since < order.time < void.since + _LEEWAY:
+        return True
     if order.time is None or void.replaced:
         return order.time is None
     # A date such as "5 minutes ago" moves at each reading, but the order keeps its place.

@@ -29,6 +29,8 @@ def looks_like_order(words: list[Word], numbers: Container[int], gazetteer: Gaze
         return False
     known = int(words[0].folded) in numbers
     telling = [_belongs_in_an_order(word, gazetteer) for word in words[1:]]
+    if known and len(words) == 2 and _is_a_cut_posture(words[1]):
+        return True
     if known and any(telling) and any(map(_mixes_alphabets, words)):
         return True
     if not words[1].separated and words[1].gap != "-":  # a sentence, unless it has only the words of an order
@@ -42,6 +44,10 @@ def _mixes_alphabets(word: Word) -> bool:
     """Whether a letter of another alphabet stands alone, or among Latin letters or digits."""
     foreign = sum(letter >= _PAST_LATIN for letter in word.written)
     return 0 < foreign < max(len(word.written), 2)
+
+
+def _is_a_cut_posture(word: Word) -> bool:
+    return word.separated and len(word.folded) > 2 and any(each.startswith(word.folded) for each in POSTURES)
 
 
 def _belongs_in_an_order(word: Word, gazetteer: Gazetteer) -> bool:

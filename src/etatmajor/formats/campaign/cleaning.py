@@ -12,7 +12,7 @@ from etatmajor.formats.forums.posts import QUOTE_TAG, Line
 
 LONGEST_LINE = 2000
 
-_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060]|\x1b\\[[0-9;]*m")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069]|\x1b\\[[0-9;]*m")
 _STYLES = (
     r"b|i|u|s|strike|del|em|strong|\*|list|ul|ol|li|code|color|colour|size|font|span|center|left|right|justify|align"
     r"|indent|spoiler|hide|highlight|url|table|tr|td|th|h\d|p|br|hr"

@@ -60,8 +60,8 @@ def parse_orders(
         for post in posts:
             post.lines = [part for line in post.lines for part in parted(line)]
         limits.check_text(sum(len(post.lines) for post in posts), 0)  # one line may have held many
-        drop_reports(posts)
         reader = LineReader(position, side)
+        drop_reports(posts, lambda line: isinstance(reader.read(line), Order))
         return counted(posts, lambda lines: ((each, reader.read(each)) for each in unwrapped(lines, reader)), position)
     except InputError as error:
         raise InputError(*(replace(problem, file=name) for problem in error.problems)) from None

@@ -41,8 +41,8 @@ def _continuations(lines: list[Line], index: int, reader: LineReader) -> list[Li
     if _COMMENTED.search(first.text):
         return []
     for before, line in zip(lines[index : index + _MOST_LINES], lines[index + 1 : index + _MOST_LINES], strict=False):
-        gap = 2 if _dangles(before.text) else 1  # a paste may have an empty line after each
-        if not 0 < line.number - before.number <= gap or len(line.text) > _LONGEST or not _same_voice(first, line):
+        # A paste may have an empty line after each.
+        if not 0 < line.number - before.number <= 2 or len(line.text) > _LONGEST or not _same_voice(first, line):
             break
         words = split_words(list(versions(line.text))[-1])
         if not words or not reader.could_go_on(words[0]) or (len(words) > 1 and words[1].folded in POSTURES):
@@ -85,9 +85,10 @@ def _whole(line: Line, following: list[Line], reader: LineReader) -> tuple[Line,
             continue
         # A whole order followed by a bare number may as well be followed by a count of likes.
         if isinstance(order, Order) and not longer.is_same(order) and not _dangles(best.text):
-            if not reader.is_legal(longer):
+            legal = reader.is_legal(longer)
+            if not legal and not marked:
                 break
-            if not marked and not longer.standing:
+            if not legal or not (marked or longer.standing):
                 cause = Message(
                     "the next line, “{text}”, is not read as part of it; if it is, put the order on one line",
                     text=rest[:80],

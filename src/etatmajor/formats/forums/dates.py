@@ -47,7 +47,7 @@ def _abbreviations(languages: tuple[str, ...], first: int) -> dict[str, int]:
 
 _MONTH, _WEEKDAY = _abbreviations(_MONTHS, 1), _abbreviations(_WEEKDAYS, 0)
 _OFFSET = r"(?:utc|gmt)?\ ?[-+−]\ ?\d\d?(?::?\d\d)?|utc|gmt"
-_ORDINAL = r"(?:er|e|st|nd|rd|th|ro|do|to|mo|vo|no|o)?"
+_ORDINAL = r"(?:er|e|st|nd|rd|th|ro|do|to|mo|vo|no|o|°)?"
 _YEAR = r"\d{4}|'\d\d|\d\d(?=,?\ \d\d?:)"
 _DATE = re.compile(
     rf"""(?:(?P<weekday>[a-z]{{3,9}})\.?,?\ )?

@@ -7,6 +7,7 @@ the preview, the command's output and the side's report.
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from etatmajor.campaign import Order, Position, Refusal, Standing
 from etatmajor.campaign.model.orders import Caution, doubts
@@ -42,7 +43,8 @@ def weighed(
         kept, copies = _without_copies(given, officer, maybe_quoted)
         taken, said = kept[-1], {order.said for order in given}
         unheeded = copies + [order for order, role in aside[key] if _may_be_meant(order, role, officer, said)]
-        later = [order for order in unheeded if order.posted > taken.posted and order.said != taken.said]
+        *_, first_said = takewhile(taken.is_same, reversed(kept))  # what repeats it may be a quotation itself
+        later = [order for order in unheeded if order.posted > first_said.posted and order.said != taken.said]
         why = _why(kept, officer) or _why_on_the_page(kept, maybe_quoted)
         changed |= dict.fromkeys(map(id, copies))
         if why or later:

@@ -29,6 +29,8 @@ _WEAK = ("by", "chat", "invision", "discourse", "bare", "inline")  # a sentence 
 WITH_PROFILES = ("invision", "xenforo", "discourse", "bare")  # the name is above the date
 _EXPORTED = re.compile(r"\[([^\]]{8,60})\] (.{1,60}?)(?: \(pinned\))?")  # DiscordChatExporter's text
 _CLOCK_ALONE = re.compile(r"— (?=\d\d?:\d\d(?: [AP]M)?$)")  # as Discord shows today's messages
+_BADGE = re.compile(r"op|app|bot|(?:role icon|ic[ôo]ne d[eu] r[ôo]le|icono del? rol),.*", re.I)  # after a name there
+_PRINTED_AUTHOR = re.compile(r"(?:by|par|por) (?P<name>\S+(?: \S+){0,3})")  # under the date, in phpBB's print view
 # Forumactif's icon reads "Empty", and may be all that parts the date from what comes before.
 _GLUE = re.compile(r"Empty|(?<=\w)(?=(?:Lun|Mar|Mer|Jeu|Ven|Sam|Dim) \d|Hier |Aujourd)")
 _SUBJECT_AFTER = re.compile(r"(?<=[\dm])\s+(?:sujet du message|post subject|título del mensaje|asunto)\s?:.*", re.I)
@@ -116,14 +118,23 @@ def _heading(lines: list[str], index: int) -> Heading | None:
         return _date_alone(lines, index) or _after_a_name(line, index, "inline")
     (before, stamp), first = dated, index
     if len(before) < 2 and index:  # the date has a line to itself
-        first = index - 1 - (index > 1 and not lines[index - 1])
+        first = _line_above(lines, index, badges=before == "—")
         before = f"{lines[first][:600]} {before}".strip()
     for style, pattern in _STYLES.items():
         if found := re.fullmatch(pattern, before, re.I):  # compiled only now, as most files have no dated line
+            if style == "posted" and (by := _PRINTED_AUTHOR.fullmatch("".join(lines[index + 1 : index + 2]))):
+                return Heading(first, index + 1, "printed", by["name"], stamp)
             return Heading(first, index, style, found.groupdict().get("name", ""), stamp)
     if len(dated[0]) > 1 and could_be_a_name(before):
         return Heading(index, index, "inline", before, stamp)
     return _date_alone(lines, index)
+
+
+def _line_above(lines: list[str], index: int, badges: bool) -> int:
+    above = index - 1 - (index > 1 and not lines[index - 1])
+    while badges and above > max(index - 4, 0) and _BADGE.fullmatch(lines[above]):
+        above -= 1
+    return above
 
 
 def _after_a_name(text: str, index: int, style: str) -> Heading | None:

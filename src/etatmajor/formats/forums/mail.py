@@ -25,7 +25,7 @@ _SENDER = re.compile(
 )
 _HISTORY = re.compile(
     r"\W*(?:original message|message d.origine|message original|mensaje original|forwarded message"
-    r"|message transf[ée]r[ée]"
+    r"|message transf[ée]r[ée]|mail (?:original|transf[ée]r[ée])|message du \d\d/\d\d/\d.{0,12}"
     r"|mensaje reenviado|begin forwarded message|d[ée]but du message \w+|inicio del mensaje reenviado)\W*",
     re.I,
 )
@@ -33,6 +33,8 @@ _RULE = re.compile(r"[-_=]{8,}")
 _WROTE = re.compile(
     r"(?:on|le|el|en) .{0,60}[\d,].{0,200}\s(?:wrote|a [ée]crit|escribi[óo])\s?:|\d{4}-\d\d.{0,150}@.*>:", re.I
 )
+# Only in what is known to be a mail, since a forum has these too: who wrote with no date, or in another language.
+_SOMEONE_WROTE = re.compile(r".{1,200}(?:\s(?:wrote|writes|a [ée]crit|escribi[óo])|@[\w.-]+>.{0,30})\s?:", re.I)
 _ANSWER = re.compile(r"(?:re|fwd?|tr|rv)\s?:", re.I)
 _MIME = re.compile(
     r"\s*(?:From \S+ .*\n)?(?=(?:[\w-]+:.*\n(?:[ \t].*\n)*+){0,200}?from:.*(?:\n[ \t].*){0,3}@)"
@@ -71,6 +73,8 @@ class _Mail:
             return False
         if head.webmail or _is_later(head.stamp, self.head.stamp or self.earlier):
             return True
+        if not head.stamp and (self.head.stamp or (self.head.subject and _ANSWER.match(self.head.subject.text))):
+            return False
         return not (head.outlook or self.history or _RULE.fullmatch(above) or (self.has_words and not self.head.sender))
 
     def post(self) -> Post:
@@ -102,7 +106,8 @@ def _saved(mail: "Mail", numbering: Numbering) -> Post:
     for part in (part for part in parts if part is main or part not in shown):
         own = numbering.body(_part_text(part))
         texts = [line.text.strip() for line in own]
-        cut = next((at for at in range(len(own)) if _opens_history(own, texts, at) or _head(own, texts, at)), len(own))
+        cuts = (at for at in range(len(own)) if _opens_history(own, texts, at, True) or _head(own, texts, at))
+        cut = next(cuts, len(own))
         lines += signed(own[:cut]) + in_role(own[cut:], Role.SEEMS_QUOTED)
     return _post(lines, _header(mail, "from"), _stamp(_header(mail, "date")))
 
@@ -146,7 +151,7 @@ def mail_posts(text: str) -> list[Post] | None:
     while index < len(lines):
         mail, head = mails[-1], heads.get(index)
         if head and (not index or mail.is_followed_by(head, texts[index - 1])):
-            mails.append(_Mail(head, unsure=head.outlook and mail.has_words))
+            mails.append(_Mail(head, unsure=not head.webmail and mail.has_words))
             mails[-1].own += [_as_subject(head.subject)] if head.subject else []
             index = head.end
             continue
@@ -154,7 +159,7 @@ def mail_posts(text: str) -> list[Post] | None:
             # Unless it is dated earlier, it may be a mail in its own right, and its orders get a warning.
             mail.quoting = "" if _is_later(mail.head.stamp, head.stamp) else _post([], head.sender, None).author
             mail.earlier = mail.earlier or head.stamp
-        if mail.history or head or _opens_history(lines, texts, index):
+        if mail.history or head or _opens_history(lines, texts, index, bool(mail.head.sender)):
             mail.history.append(lines[index]._replace(quoting=mail.quoting))
         else:
             mail.own.append(lines[index])
@@ -194,14 +199,15 @@ def _head(lines: list[Line], texts: list[str], index: int) -> _Head | None:
     return _Head(end, fields["sender"].text, date and _stamp(date.text), fields.get("subject"), "sent" in fields)
 
 
-def _opens_history(lines: list[Line], texts: list[str], index: int) -> bool:
+def _opens_history(lines: list[Line], texts: list[str], index: int, in_a_mail: bool = False) -> bool:
     """Not where the lines below are marked as quoted: the author's own words may then follow them."""
     if lines[index].role is not Role.OWN:
         return False
     if _HISTORY.fullmatch(texts[index]):
         return True
     for end in (index + 1, index + 2):  # a long one wraps
-        if texts[end - 1 : end] and texts[end - 1].endswith(":") and _WROTE.fullmatch(" ".join(texts[index:end])):
+        text = " ".join(texts[index:end])
+        if text.endswith(":") and (_WROTE.fullmatch(text) or (in_a_mail and _SOMEONE_WROTE.fullmatch(texts[index]))):
             return end < len(lines) and lines[end].role is not Role.ASIDE
     return False
 
@@ -236,4 +242,5 @@ def _as_subject(line: Line) -> Line:
 def _post(lines: list[Line], sender: str, stamp: Stamp | None) -> Post:
     found = _SENDER.match(sender)
     account = found["account"] if found else sender.partition("@")[0]
-    return Post(lines, tidy_name((found and found["name"].strip()) or account), stamp, alias=tidy_name(account))
+    name = tidy_name((found and found["name"].strip()) or account)
+    return Post(lines, name, stamp, alias=tidy_name(account), unmarked=True)

@@ -21,7 +21,9 @@ _SELDOM_CLOSED = "br|hr|img|input|meta|link|source|wbr|col|use|path|p|li|dd|dt|t
 _NESTING_TAG = re.compile(rf"<(/?)(?!(?:{_SELDOM_CLOSED})\b)[a-z]", re.I)
 _QUOTE_CLASSES = frozenset(
     re.findall(
-        r"\S+", "quote quotecontent quotetitle cite ipsQuote bbCodeQuote bbCodeBlock--quote chatlog__markdown-quote"
+        r"\S+",
+        "quote quotecontent quotetitle cite ipsQuote bbCodeQuote bbCodeBlock--quote bbcode_quote "
+        "chatlog__markdown-quote",
     )
 )
 _PRESERVED = re.compile(r"white-space:\s*(?:pre|break-spaces)")

@@ -25,6 +25,7 @@ class _Layout(NamedTuple):
     content: tuple[str, ...]
     author: tuple[str, ...]
     date: str
+    unmarked: bool = False  # any theme may fit, and mark its quotations in a way of its own
 
 
 _LAYOUTS = (
@@ -57,7 +58,8 @@ _LAYOUTS = (
             ".postprofile dt",
             ".author a",
         ),
-        ".author, .topic-date, .postdetails, .posthead",
+        ".author, .topic-date, .postdetails, .posthead, .date",
+        unmarked=True,
     ),
 )
 _DISCORD_MESSAGE = ".chatlog__message"
@@ -100,7 +102,7 @@ def _posts(page: LexborHTMLParser, layout: _Layout) -> list[Post]:
             lines, stamp = signed(numbering.body(shown_text(content))), _stamp(node, layout, content)
             named = _first(node, layout.author)
             author = node.attributes.get("data-author") or (named.text() if named else "")
-            posts.append(Post(lines, tidy_name(author), stamp))
+            posts.append(Post(lines, tidy_name(author), stamp, unmarked=layout.unmarked))
     return posts
 
 

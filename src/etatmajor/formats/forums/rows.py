@@ -41,7 +41,8 @@ def header_score(cells: Sequence[str]) -> int:
     columns = _columns(cells)
     fields = "formation" in columns and "posture" in columns
     messages = "message" in columns and not columns.keys().isdisjoint(("author", "date", "formation"))
-    return len(columns) if fields or messages else 0
+    exported = 100 * ("AuthorID" in cells)  # Discord's header comes before that of a table within a message
+    return len(columns) + exported if fields or messages else 0
 
 
 def _columns(cells: Sequence[str]) -> Columns:
