@@ -9,8 +9,9 @@ import pytest
 
 from etatmajor.campaign import Atlas, view
 from etatmajor.campaign.model.simulation import Simulation
+from etatmajor.campaign.model.standings import lasting
 from etatmajor.computer.simulation import simulate
-from etatmajor.formats.campaign import parse_position
+from etatmajor.formats.campaign import parse_position, position_to_toml
 from etatmajor.reports.campaign.simulation import simulation_files
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
@@ -75,6 +76,13 @@ def test_the_command_counts_the_wins(cli):
     assert (data["levels"], len(data["score"]["axis"])) == ({"axis": "easy", "allies": "normal"}, 2)
     assert data["holders"]["5"] == {"neutral": 1}
     assert "1 partie simulée" in cli(*arguments, "--lang", "fr").stdout
+
+
+def test_the_command_says_that_a_scenario_with_a_last_day_does_not_use_turns(cli):
+    Path("front.toml").write_text(position_to_toml(lasting(parse_position(CLOSE), 1)), encoding="utf-8")
+    arguments = "campaign", "simulate", "front.toml", "--games", "1", "--json"
+    assert cli(*arguments).stderr == ""
+    assert "until its own last day, 1941-11-14, so --turns" in cli(*arguments, "--turns", "12").stderr
 
 
 @pytest.mark.parametrize(

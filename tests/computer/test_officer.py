@@ -193,6 +193,37 @@ print(computer.suggest(campaign.view(mirrored_front(3, 3, 3, 5), "axis"), level=
     assert one.count(b"Order(") == 5
 
 
+def reasons_of(position, **asked):
+    words = Wording(view(position, "axis"), Language())
+    return [words.reason(order) for order in suggest(words.view, level="easy", **asked)]
+
+
+@pytest.mark.parametrize(
+    ("top", "keys", "take", "said"),
+    [
+        ("", {"depot": "true"}, None, "It guards the depot in 3."),
+        ("", {"stronghold": "true"}, None, "It guards the stronghold of 3."),
+        ("[settings]\nsudden_end = { allies = [3] }", {}, None, "It guards 3, which its side cannot afford to lose."),
+        ("", {}, "3", "It guards 3, which its staff told it to take."),
+    ],
+)
+def test_it_says_what_it_guards(top, keys, take, said):
+    position = line(["infantry 2000 3"], ["infantry 5000 4"], top=top, regions={3: keys})
+    assert reasons_of(position, take=take) == [said]
+
+
+def test_those_that_march_together_do_not_say_that_they_join_each_other():
+    pair, enemy = ["infantry 1000 1", "infantry 1000 1"], ["infantry 5000 4"]
+    assert reasons_of(line(pair, enemy)) == ["It moves to 3, to cover that part of the front."] * 2
+    assert reasons_of(line([*pair, "infantry 1000 3"], enemy))[0].startswith("It joins its friends in 3")
+
+
+def test_it_attacks_a_defence_that_the_settings_count_for_nothing():
+    top = "[settings]\ndefence_percent = { reconnaissance = 0, attack = 0 }"
+    position = line(["infantry 1000 3"], ["infantry 5000 4"], "aaab", top)
+    assert reasons_of(position) == ["It attacks 4, where it expects no resistance."]
+
+
 def choices_of(side, position, *orders):
     after = resolve(position, orders).position
     (battle,) = after.battles

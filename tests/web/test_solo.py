@@ -1,5 +1,7 @@
 """A member's game against the computer, on a club's site."""
 
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
@@ -99,7 +101,7 @@ def test_next_turn_orders_resolves_rolls_and_tells_until_the_end(ann):
     with store.reading(NAME) as journal:
         orders = store.outcome_at(journal, journal.entry(1).turn).orders
     assert {o.key: o.source for o in orders} == {"axis/180": "", "axis/12": "computer", "allies/54": "computer"}
-    assert "Turn 2 of 3" in Visitor("ann").read("/solo/")  # it is saved
+    assert "Turn 2 of 3 · Axis 0, Allies 5" in Visitor("ann").read("/solo/")  # it is saved
     ann.send("")
     told = ann.send("")
     assert "You have won Winner: Axis, by 10 points to 5 for the objectives held." in told
@@ -187,13 +189,14 @@ NO_GARRISON = ('53 = { type = "territorial"', '53 = { type = "infantry"')
 
 def test_the_computer_holds_on_in_its_stronghold_after_a_kept_battle(ann, stands):
     keep_a_battle(ann, NO_GARRISON, ('name = "Saint-Lô"', 'name = "Saint-Lô", stronghold = true'))
-    ann.send("battles/2-1/report/", winner="axis", lost0=100, lost1=300)
+    told = ann.send("battles/2-1/report/", winner="axis", lost0=100, lost1=300)
     assert region_of("allies/53") == "2"
+    assert "The enemy is beaten, but holds out in: 2 Saint-Lô." in told
 
 
 def test_the_computer_does_not_pursue_for_a_player_who_has_left_that_unticked(ann, stands):
     keep_a_battle(ann, NO_GARRISON, ("objectives = { 2 = 5 }", "pursuit_on = 1"))
-    ann.send("battles/2-1/report/", winner="axis", lost0=100, lost1=300)
+    assert "holds out" not in ann.send("battles/2-1/report/", winner="axis", lost0=100, lost1=300)
     assert (region_of("axis/180"), region_of("allies/53")) == ("2", "3")
 
 
@@ -208,7 +211,25 @@ def test_a_slip_in_the_computers_losses_is_refused_as_no_one_else_would_see_it(a
 def test_a_kept_battle_can_still_go_to_the_dice(ann):
     stop_at_a_battle(ann)
     ann.send("", keep="2-1")
-    assert "Battles won: 2 Saint-Lô" in post(ann, "roll", turn="1941-11-15", shown="2-1")
+    assert "Battles won: 2 Saint-Lô" in post(ann, "roll", turn="1941-11-15", shown="2-1", was_kept="2-1")
+
+
+def test_an_old_tab_does_not_roll_a_battle_that_has_been_kept_since(ann):
+    stop_at_a_battle(ann)
+    old_tab = ann.open_form("")
+    ann.send("", keep="2-1")
+    assert "Battles that you have kept" in old_tab()
+    assert kinds() == ["advance"]
+    assert b'name="was_kept" value="2-1"' in ann.get("").content
+
+
+def test_its_pages_do_not_speak_of_other_players(ann):
+    stop_at_a_battle(ann)
+    assert "Keep it to play in Combat Mission" in ann.read("battles/2-1/")
+    told = ann.read("battles/2-1/pick/") + ann.read("battles/2-1/choices/") + ann.read("map/computer/")
+    ann.send("battles/2-1/pick/")
+    told += ann.read("battles/2-1/no-pick/")
+    assert not re.findall("Both sides|other side|waits for you|absent officer|the staff", told)
 
 
 def test_a_sudden_end_is_explained(ann):

@@ -29,6 +29,8 @@ def play(scenario: str | None, side: str | None, level: str, turns: int, port: i
         raise refusal(Message("name a scenario too, such as europe-1941"), "--side")
     position = None if scenario is None else options.read_scenario(scenario)
     side = options.read_side(position, side) if position else None
+    if position:
+        options.warn_of_unused_turns(position)
     folder = data_folder() / "solo"
     listener = private_site.start("play", str(folder), port)
     from django.urls import reverse

@@ -34,7 +34,7 @@ def _holding(task: Task, seen: Assessment, is_shared: bool) -> Message:
     if _is_objective(region, seen):
         return Message("It guards {region}, which is an objective.", region=region)
     if seen.is_prize(region):
-        return Message("It guards {region}, which its side cannot afford to lose.", region=region)
+        return _guarding(region, seen)
     if not _in_danger(region, seen):
         return Message("It waits in reserve in {region}.", region=region)
     if task.order and task.order.posture in (Posture.CAUTIOUS, Posture.REGULAR):
@@ -44,8 +44,20 @@ def _holding(task: Task, seen: Assessment, is_shared: bool) -> Message:
     return Message("It holds the line in {region}, and digs in.", region=region)
 
 
+def _guarding(region: str, seen: Assessment) -> Message:
+    if any(region in regions for regions in seen.settings.sudden_end.values()):
+        return Message("It guards {region}, which its side cannot afford to lose.", region=region)
+    if seen.regions[region].stronghold:
+        return Message("It guards the stronghold of {region}.", region=region)
+    if seen.regions[region].depot:
+        return Message("It guards the depot in {region}.", region=region)
+    return Message("It guards {region}, which its staff told it to take.", region=region)
+
+
 def _attacking(task: Task, plan: Plan, seen: Assessment, defence: float) -> Message:
     region, force = task.end, plan.ending_in(task.end)
+    if not defence:  # by the campaign's settings
+        return Message("It attacks {region}, where it expects no resistance.", region=region)
     percent = 5 * round(20 * sum(seen.power(each.formation, region, each.flies) for each in force) / defence)
     if percent < 100:
         return Message("It probes {region}, to pin the enemy there or take the region if it leaves.", region=region)
@@ -82,7 +94,7 @@ def _moving(task: Task, plan: Plan, seen: Assessment) -> Message:
         return Message("It goes to defend {region}, which the enemy could reach.", region=region)
     if task.order.by == Way.SEA:
         return Message("It sails to {region}, where it is needed more.", region=region)
-    if _in_danger(region, seen) and len(plan.ending_in(region)) > 1:
+    if _in_danger(region, seen) and any(each.formation.region != start for each in plan.ending_in(region)):
         return Message("It joins its friends in {region}, to fight as one force.", region=region)
     if _in_danger(start, seen) and seen.threat[side][region] < 0.8 * seen.threat[side][start]:
         return Message("It falls back to {region}, where it is less exposed.", region=region)

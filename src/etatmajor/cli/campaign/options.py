@@ -10,7 +10,7 @@ import click
 
 from etatmajor.campaign import Position, Result, Verdict
 from etatmajor.campaign.model.standings import MOST_TURNS, USUAL_TURNS
-from etatmajor.cli.common import F, Words, number_option, path_option, repeated_option
+from etatmajor.cli.common import F, Words, complain, number_option, path_option, repeated_option, say
 from etatmajor.core import Message, is_number, refusal, translatable, with_hint
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments, read_example, read_position
@@ -100,6 +100,12 @@ def is_example(typed: str) -> bool:
 
 def read_scenario(typed: str) -> Position:
     return read_example(typed) if is_example(typed) else read_position(typed)
+
+
+def warn_of_unused_turns(position: Position) -> None:
+    end, source = position.settings.end_date, click.get_current_context().get_parameter_source("turns")
+    if end and source != click.core.ParameterSource.DEFAULT:
+        complain(say("This scenario lasts until its own last day, {date}, so --turns is not used.", date=end))
 
 
 def read_keyword(typed: str, terms: keywords.Terms, place: str) -> str:

@@ -31,6 +31,7 @@ def simulate(
     position = options.read_scenario(scenario)
     typed = options.read_by_side(position, level, "--level", f"{position.sides[0]}=easy")
     levels = {side: options.read_keyword(word, LEVELS, "--level") for side, word in typed.items()}
+    options.warn_of_unused_turns(position)
     words = Wording(view(position), common.language())
     if report:  # before the games, which may take an hour
         check_folder(report)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
-from etatmajor.campaign import NEUTRAL, View
+from etatmajor.campaign import NEUTRAL, Code, View
 from etatmajor.reports.campaign.wording import Wording
 
 
@@ -82,6 +82,29 @@ def changed_hands(before: View, after: View, side: str) -> tuple[list[str], list
     return [name for name in changed if after.owners[name] == side], [
         name for name in changed if before.owners[name] == side
     ]
+
+
+def winner_of(result: View) -> str | None:
+    return next((ruling.facts["side"] for ruling in result.rulings if ruling.code == Code.WON), None)
+
+
+def holding_out_lines(words: Wording, results: Iterable[View]) -> list[str]:
+    """Where a loser has not left, which is why a battle won may bring no region. `words` has the present view."""
+    view, say = words.view, words.say
+    present = {(each.side, each.number, each.region) for each in (*view.formations.values(), *view.sightings)}
+    own, enemy = list[str](), list[str]()
+    for result in results:
+        sheet, winner = result.settled, winner_of(result)
+        assert sheet
+        beaten = {
+            (side, number, sheet.region) for side in view.sides if side != winner for number in sheet.forces[side]
+        }
+        if winner and beaten & present:
+            (enemy if winner == view.side else own).append(sheet.region)
+    lines = [say("The enemy is beaten, but holds out in: {regions}.", regions=_named(enemy, words))] if enemy else []
+    if own:
+        lines.append(say("Your formations are beaten, but hold out in: {regions}.", regions=_named(own, words)))
+    return lines
 
 
 def losses_lines(words: Wording) -> list[str]:

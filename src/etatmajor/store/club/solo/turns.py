@@ -57,11 +57,15 @@ def _check_turn(viewer: Viewer, turn: datetime.date) -> None:
         raise refusal(Message("first roll the battles, or keep them to play"))
 
 
-def roll_battles(viewer: Viewer, shown: Collection[str], kept: Collection[str]) -> None:
-    """`shown` are the battles that the player had to decide on, so that none is rolled unseen."""
+def roll_battles(viewer: Viewer, shown: Collection[str], were_kept: Collection[str], kept: Collection[str]) -> None:
+    """The page had the battles `shown`, and ticked those that `were_kept`.
+
+    So no battle is rolled unseen, nor one that has been kept since, in another tab.
+    """
     battles = viewer.now.battles
     if viewer.ended or any(sheet.id not in shown for sheet in battles):
         raise changed_meanwhile()
+    kept = {*kept, *(sheet.id for sheet in battles if is_kept(viewer, sheet) and sheet.id not in were_kept)}
     dice_battles.pick(
         viewer, {sheet.id: sheet.id in kept for sheet in battles if (sheet.id in kept) != is_kept(viewer, sheet)}
     )

@@ -102,15 +102,15 @@ def _pick_actions(viewer: Viewer, sheet: Sheet, picked: bool | None) -> dict[str
     actions = {}
     if not picked and dice_battles.picks_left(viewer, sheet) > 0:
         actions["pick"] = Action(
-            say("Pick it to play"),
+            say("Keep it to play in Combat Mission") if viewer.solo else say("Pick it to play"),
             lambda viewer, sheet, _: dice_battles.pick(viewer, {sheet.id: True}),
-            intro=say("It is then played, and does not go to the dice. Both sides are told."),
+            intro="" if viewer.solo else say("It is then played, and does not go to the dice. Both sides are told."),
         )
     if picked or _is_to_pick(viewer, sheet):
         actions["no-pick"] = Action(
             say("Leave it to the dice"),
             lambda viewer, sheet, _: dice_battles.pick(viewer, {sheet.id: False}),
-            intro=say("It is rolled, unless the other side picks it to play."),
+            intro="" if viewer.solo else say("It is rolled, unless the other side picks it to play."),
         )
     return actions
 

@@ -65,13 +65,13 @@ def computer_page(visit: Visit) -> HttpResponse:
         intro=intro,
         submit=say("Save"),
         back=visit.url("overview"),
-        links=_shortcuts(visit) if viewer.is_staff else [],
+        links=_shortcuts(visit) if viewer.is_staff and not viewer.solo else [],
     )
 
 
 def _label(visit: Visit, formation: Formation) -> str:
     words = visit.own_words
-    officer = (formation.officer or say("the staff")) if visit.viewer.is_staff else ""
+    officer = (formation.officer or say("the staff")) if visit.viewer.is_staff and not visit.viewer.solo else ""
     return " · ".join(
         filter(None, (str(formation.number), words.kind(formation), words.region(formation.region), officer))
     )

@@ -10,11 +10,19 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.safestring import mark_safe
 
-from etatmajor.campaign import Code, Sheet
+from etatmajor.campaign import Sheet
 from etatmajor.campaign.model.simulation import Spread
 from etatmajor.core import InputError
 from etatmajor.reports.campaign.score_chart import score_chart
-from etatmajor.reports.campaign.solo import busiest_first, changed_hands, front_of, losses_lines, why_it_ended
+from etatmajor.reports.campaign.solo import (
+    busiest_first,
+    changed_hands,
+    front_of,
+    holding_out_lines,
+    losses_lines,
+    why_it_ended,
+    winner_of,
+)
 from etatmajor.store.club import dice_battles
 from etatmajor.store.club.solo import games, recap, turns
 from etatmajor.store.club.viewer import changed_meanwhile
@@ -52,7 +60,7 @@ def _recap(visit: Visit, latest: recap.Recap) -> dict[str, Any]:
     groups: dict[str, list[dict[str, str]]] = {"won": [], "beaten": [], "drawn": []}
     for subject, result in latest.results.items():
         assert result.settled
-        winner = next((ruling.facts["side"] for ruling in result.rulings if ruling.code == Code.WON), None)
+        winner = winner_of(result)
         region, url = result.settled.region, visit.url("result", *subject.split(" ", 1))
         kind = "won" if winner == side else "beaten" if winner else "drawn"
         groups[kind].append({"region": region, "name": words.region(region), "url": url})
@@ -68,7 +76,7 @@ def _recap(visit: Visit, latest: recap.Recap) -> dict[str, Any]:
     return {
         "name": words.occasion(),
         "groups": [{"kind": kind, "label": labels[kind], "items": items} for kind, items in groups.items() if items],
-        "lines": losses_lines(words),
+        "lines": [*holding_out_lines(words, latest.results.values()), *losses_lines(words)],
         "report": latest.whole.resolved and visit.url("report", turn=latest.whole.resolved),
     }
 
@@ -128,7 +136,7 @@ def roll_battles(visit: Visit) -> HttpResponse:
         posted = visit.request.POST
         with visit.writing(quietly=True) as viewer:
             viewer.require_turn(data["turn"])
-            turns.roll_battles(viewer, posted.getlist("shown"), posted.getlist("keep"))
+            turns.roll_battles(viewer, *map(posted.getlist, ("shown", "was_kept", "keep")))
 
     return _act(visit, {}, act)
 
