@@ -67,7 +67,16 @@ def refusal(text, folder=None):
         ('["10.15", "10.16"]', '["10.15", "10.17"]', "hexes 10.15 and 10.17 do not touch; 10.15 touches 10.14, 10.16"),
         ('["10.15", "10.16"]', '["10.15"]', "expected two hexes"),
         ("hexsides.river", "hexsides.rivers", "rivers has no line in [costs]: did you mean river?"),
-        ('places.Town = "10.14"', 'hexes.rough = ["10.14"]', "hex 10.14 has two terrains, open and rough"),
+        ('gauges = ["narrow"]', 'stations = ["10.25"]', "the station at 10.25 is not on a railway (S16)"),
+        ('gauges = ["narrow"]', 'stations = ["10.13"]', "the station at 10.13 is in no place"),
+        ('gauges = ["narrow"]', 'ports."10.10" = { capacity = 4, hits = 5 }', "from 0 to 4"),
+        ('gauges = ["narrow"]', "ports = { 10.10 = { capacity = 4 } }", "write the hex in quotes"),
+        ('gauges = ["narrow"]', 'ports = { "10.10" = { capacity = 4 }, "010.10".capacity = 1 }', "given twice"),
+        ("re = 0.5", "steps = 3, full_steps = 2", "it has 3 steps left, so it cannot have had only 2 (S15)"),
+        ("range = 8", "nations = [], range = 8", "name at least one nation"),
+        ('places.Town = "10.14"', 'bridged.river = "nne"', "nne has no line in [costs]"),
+        ('places.Town = "10.14"', 'bridged = { river = "none", River = "stream" }', "this name is given twice"),
+        ("format = 1", "settings.port_percent = [50]", "give 4 numbers, one for each hit"),
         ('kind = "rail"', 'kind = "road"', 'only a line of kind "rail" has a gauge'),
         ("open = { leg = 1,", "open = { leg = -1,", "costs.open.leg: expected a cost"),
         ("open = { leg = 1, track = 1, truck = 1 }", "open = 1", "costs.open: expected a table"),
@@ -185,6 +194,7 @@ def test_every_setting_can_be_given_in_a_file():
     settings = Settings(
         ("leg",), Fraction(7, 3), "track", Fraction(3), 5, 10, 4, 2, (0, 2), dict.fromkeys(range(6), row)
     )
+    settings = replace(settings, port_percent=(75, 50, 25, 0), port_points=Fraction(1, 2), refill_tokens=3)
     assert settings_entries(settings).keys() == {field.name for field in fields(Settings)}
     assert parse_position(position_to_toml(replace(corridor(""), settings=settings))).settings == settings
 

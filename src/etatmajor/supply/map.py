@@ -1,19 +1,24 @@
 """The map: terrain, hexsides, lines and places, and what a step over them costs (S1)."""
 
+import copy
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import pairwise
+from typing import Final, Literal
 
 from etatmajor.supply.grid import Cell, Grid
 from etatmajor.supply.search.lazy_tables import Memo
 from etatmajor.supply.settings import MOBILITIES, Mobility
 
 RAIL = "rail"
-Costs = Mapping[Mobility, Fraction | None]  # None is prohibited
+ALL: Final = "all"  # the cost of a unit's whole move, which no supply path can pay (S15)
+NO_COST = "none"  # what a hexside may be once it is bridged (S14)
+Cost = Fraction | Literal["all"] | None  # None is prohibited
+Costs = Mapping[Mobility, Cost]
 Steps = Memo[Cell, tuple[tuple[int, Cell], ...]]
 Railway = Mapping[Cell, tuple[Cell, ...]]
 Between = tuple[tuple[str, ...], tuple[str, ...]]  # two hexes: the kinds of line that join them, and of hexside
@@ -56,6 +61,7 @@ class Map:
     image: MapImage | None = None
     file: str | None = field(default=None, compare=False)  # if it has one of its own
     bridged: Mapping[str, str] | None = None  # the kind that each kind of hexside costs when bridged, or "none" (S14)
+    more_terrain: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)  # besides `hexes` (S15)
 
     def __getstate__(self) -> dict[str, object]:
         """Pickle the fields alone, as `Grid` does."""
@@ -69,6 +75,30 @@ class Map:
     def place_at(self) -> Mapping[str, str]:
         return {hex: name for name, hex in reversed(list(self.places.items()))}
 
+    @cached_property
+    def rail_hexes(self) -> frozenset[str]:
+        return frozenset(hex for line in self.lines if line.kind == RAIL for hex in line.hexes)
+
+    def terrains(self, hex: str) -> tuple[str, ...]:
+        return self.hexes.get(hex, self.terrain), *self.more_terrain.get(hex, ())
+
+
+def split_terrain(
+    listed: Iterable[tuple[str, Iterable[str]]], kinds: Iterable[str]
+) -> tuple[dict[str, str], dict[str, tuple[str, ...]]]:
+    """A map's `hexes` and `more_terrain`, from each terrain's hexes. Those of one hex are ordered as `kinds` is."""
+    hexes: dict[str, str] = {}
+    mixed: defaultdict[str, set[str]] = defaultdict(set)
+    for terrain, own in listed:
+        for hex in own:
+            if hexes.setdefault(hex, terrain) != terrain:
+                mixed[hex] |= {hexes[hex], terrain}
+    order, more = {kind: index for index, kind in enumerate(kinds)}, {}
+    for hex, terrains in mixed.items():
+        first, *others = sorted(terrains, key=lambda kind: order.get(kind, len(order)))
+        hexes[hex], more[hex] = first, tuple(others)
+    return hexes, more
+
 
 class Ground:
     """A map arranged for searching. Costs are whole numbers of ticks, `scale` to a movement point."""
@@ -76,7 +106,7 @@ class Ground:
     def __init__(self, map: Map) -> None:
         self.grid = map.grid
         cell = map.grid.cell
-        given = [cost for costs in map.costs.values() for cost in costs.values() if cost is not None]
+        given = [cost for costs in map.costs.values() for cost in costs.values() if isinstance(cost, Fraction)]
         self.scale = math.lcm(*(cost.denominator for cost in given))
         self._prices = {
             mobility: {kind: self._price(costs[mobility]) for kind, costs in map.costs.items()}
@@ -84,7 +114,18 @@ class Ground:
         }
         self._default = map.terrain
         self._terrain = {cell[hex]: kind for hex, kind in map.hexes.items()}
+        self._prohibited = {
+            mobility: {kind for kind, costs in map.costs.items() if costs[mobility] is None} for mobility in MOBILITIES
+        }
+        self._paid = {mobility: self._dearest(map, mobility) for mobility in MOBILITIES}
         self._between = _between(map)
+        self._lowered = map.bridged or {}
+        # The cells where a bridge would count, and those that have one.
+        self.banks = frozenset(
+            cell[hex] for kind in self._lowered for pair in map.hexsides.get(kind, ()) for hex in pair
+        )
+        self.bridges: frozenset[Cell] = frozenset()
+        self.unbridged = self
         self._ways = Memo(self._way)
         self._rails = [line for line in map.lines if line.kind == RAIL]
         entered = {map.terrain, *map.hexes.values(), *(line.kind for line in map.lines)}
@@ -101,6 +142,17 @@ class Ground:
         self.railway: Memo[tuple[str, ...] | None, Railway] = Memo(self._railway)  # by usable gauges; None for all
         self.points: Memo[int, Fraction] = Memo(partial(Fraction, denominator=self.scale))
 
+    def with_bridges(self, cells: Iterable[Cell]) -> "Ground":
+        """The ground of a side whose bridging units stand in these cells, and no others (S14)."""
+        bridges = self.banks.intersection(cells)
+        if bridges == self.bridges or not bridges:
+            return self if bridges else self.unbridged
+        other = copy.copy(self.unbridged)
+        other.bridges = bridges
+        near = {there for here in bridges for there in (here, *self._between[here])}
+        other.steps = {mobility: Memo(partial(other._bridged_steps, near, mobility)) for mobility in MOBILITIES}
+        return other
+
     def ticks(self, points: Fraction) -> int:
         return points.numerator * self.scale // points.denominator
 
@@ -109,23 +161,36 @@ class Ground:
 
     def step(self, here: Cell, there: Cell, mobility: Mobility) -> Way | None:
         """The cheapest way to make a step, and the kinds that it pays for."""
-        terrain, default = self._terrain.get, self._default
+        terrain, default = self._paid[mobility].get, self._default
         between = self._between.get(here, _NOTHING).get(there, _BARE)
-        return self._ways[mobility, terrain(here, default), terrain(there, default), between]
+        bridged = here in self.bridges or there in self.bridges
+        return self._ways[mobility, terrain(here, default), terrain(there, default), between, bridged]
+
+    def passable(self, here: Cell, there: Cell, mobility: Mobility) -> bool:
+        """Whether a piece can make a step, if only by spending its whole move. `step` gives none for that."""
+        prohibited, lines = self._prohibited[mobility], self._between.get(here, _NOTHING).get(there, _BARE)[0]
+        overland = prohibited.isdisjoint(kind for _, kind in self._parts(here, there, mobility))
+        return overland or not prohibited.issuperset(lines)
 
     def barrier(self, here: Cell, there: Cell, mobility: Mobility) -> tuple[str, str]:
-        """What prohibits a step: "leave", "cross" or "enter", and the kind."""
-        parts = [
-            ("leave", self.terrain(here)),
-            *(("cross", kind) for kind in self._between.get(here, _NOTHING).get(there, _BARE)[1]),
-            ("enter", self.terrain(there)),
-        ]
-        return next(part for part in parts if self._prices[mobility][part[1]] is None)
+        """What bars a step to a supply path: "leave", "cross" or "enter", and the kind."""
+        leave, *others = self._parts(here, there, mobility)
+        if leave[1] in self._prohibited[mobility]:
+            return leave
+        return next(part for part in others if self._prices[mobility][part[1]] is None)
+
+    def spanned(self, here: Cell, there: Cell, mobility: Mobility) -> tuple[str, ...]:
+        """The kinds of hexside on which a bridge makes this step cheaper."""
+        if self.step(here, there, mobility) == self.unbridged.step(here, there, mobility):
+            return ()
+        return tuple(kind for kind in self._between[here][there][1] if self._over_bridge(kind, mobility) != kind)
 
     def habitable(self, cell: Cell) -> bool:
         """Whether any unit could get there: not the open sea."""
         on_a_line = any(lines for lines, _ in self._between.get(cell, _NOTHING).values())
-        return on_a_line or any(prices[self.terrain(cell)] is not None for prices in self._prices.values())
+        return on_a_line or any(
+            self._paid[mobility].get(cell, self._default) not in self._prohibited[mobility] for mobility in MOBILITIES
+        )
 
     def radius(self, mobility: Mobility, limit: int) -> int:
         """No path within this limit serves a target that is more hexes away."""
@@ -140,27 +205,56 @@ class Ground:
         radius = 0 if cost is None else limit // cost
         return min(3 * radius * (radius + 1) + 1, len(self.grid.label))
 
-    def _price(self, cost: Fraction | None) -> int | None:
-        return None if cost is None else self.ticks(cost)
+    def _price(self, cost: Cost) -> int | None:
+        return self.ticks(cost) if isinstance(cost, Fraction) else None
 
-    def _way(self, step: tuple[Mobility, str, str, Between]) -> Way | None:
-        """The cheapest way to make any step with this mobility, terrain, lines and hexsides (S1)."""
-        mobility, left, entered, (lines, hexsides) = step
-        prices, crossed = self._prices[mobility], (entered, *hexsides)
+    def _dearness(self, mobility: Mobility, kind: str) -> tuple[bool, float]:
+        price = self._prices[mobility][kind]
+        return kind in self._prohibited[mobility], math.inf if price is None else price
+
+    def _dearest(self, map: Map, mobility: Mobility) -> Mapping[Cell, str]:
+        """The terrain that this mobility pays for, in each cell that has its own (S15)."""
+        dearest = Memo[tuple[str, ...], str](partial(max, key=partial(self._dearness, mobility)))
+        mixed = {map.grid.cell[hex]: dearest[map.terrains(hex)] for hex in map.more_terrain}
+        return self._terrain | mixed if mixed else self._terrain
+
+    def _over_bridge(self, kind: str, mobility: Mobility) -> str | None:
+        """What a hexside costs when it is bridged. Nobody has to take a bridge that is dearer."""
+        if (lower := self._lowered.get(kind, kind)) == NO_COST and kind in self._lowered:
+            return None
+        return min(kind, lower, key=partial(self._dearness, mobility))
+
+    def _crossed(self, hexsides: tuple[str, ...], mobility: Mobility, bridged: bool) -> Iterable[str]:
+        return filter(None, [self._over_bridge(kind, mobility) for kind in hexsides]) if bridged else hexsides
+
+    def _parts(self, here: Cell, there: Cell, mobility: Mobility) -> list[tuple[str, str]]:
+        """What a step that follows no line leaves, crosses and enters."""
+        terrain, hexsides = self._paid[mobility].get, self._between.get(here, _NOTHING).get(there, _BARE)[1]
+        crossed = self._crossed(hexsides, mobility, here in self.bridges or there in self.bridges)
+        return [
+            ("leave", terrain(here, self._default)),
+            *(("cross", kind) for kind in crossed),
+            ("enter", terrain(there, self._default)),
+        ]
+
+    def _way(self, step: tuple[Mobility, str, str, Between, bool]) -> Way | None:
+        """The cheapest way to make any step with this mobility, terrain, lines, hexsides and bridge (S1, S14)."""
+        mobility, left, entered, (lines, hexsides), bridged = step
+        prices, crossed = self._prices[mobility], (entered, *self._crossed(hexsides, mobility, bridged))
         ways: list[Way] = [(cost, (kind,)) for kind in lines if (cost := prices[kind]) is not None]
         costs = [cost for kind in crossed if (cost := prices[kind]) is not None]
-        if len(costs) == len(crossed) and prices[left] is not None:
+        if len(costs) == len(crossed) and left not in self._prohibited[mobility]:
             ways.append((sum(costs), crossed))
         return min(ways, default=None)
 
     def _entry(self, mobility: Mobility, there: Cell) -> tuple[int, Cell] | None:
         """A step into this cell over no line or hexside. Its neighbours share it, which spares time and memory."""
-        cost = self._prices[mobility][self._terrain.get(there, self._default)]
+        cost = self._prices[mobility][self._paid[mobility].get(there, self._default)]
         return None if cost is None else (cost, there)
 
     def _steps(self, mobility: Mobility, here: Cell) -> tuple[tuple[int, Cell], ...]:
         entries, between, steps = self._entries[mobility], self._between.get(here, _NOTHING), []
-        can_leave = entries[here] is not None
+        can_leave = self._paid[mobility].get(here, self._default) not in self._prohibited[mobility]
         for there in self.grid.around[here][1:]:
             if there not in between:
                 if can_leave and (entry := entries[there]):
@@ -168,6 +262,9 @@ class Ground:
             elif way := self.step(here, there, mobility):
                 steps.append((way[0], there))
         return tuple(sorted(steps))
+
+    def _bridged_steps(self, near: set[Cell], mobility: Mobility, here: Cell) -> tuple[tuple[int, Cell], ...]:
+        return self._steps(mobility, here) if here in near else self.unbridged.steps[mobility][here]
 
     def _railway(self, gauges: tuple[str, ...] | None) -> Railway:
         joined: defaultdict[Cell, set[Cell]] = defaultdict(set)

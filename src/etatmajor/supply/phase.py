@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import pairwise
 from typing import Literal, get_args
 
 from etatmajor.core import Dice, InputError, Message, Problem, TooFewDice, refuse
@@ -29,6 +30,7 @@ class Route:
     hexes: tuple[str, ...]
     cost: Fraction
     mobility: Mobility
+    bridges: tuple[str, ...] = ()  # those of its hexes where a unit bridges a hexside that it crosses (S14)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,7 @@ class Supply:
     hq: str | None = None
     route: Route | None = None  # of the draw, from the unit; or of the throw, from the HQ
     shares: tuple[Share, ...] = ()
+    rail: str | None = None  # the connected rail hex that an extender works from, if it began with no railhead (S8)
 
     @property
     def traces(self) -> bool:
@@ -111,7 +114,7 @@ def conclude(survey: Survey, side: str, dice: Dice | None = None) -> Trace:
             eaten = tuple(_share(survey, survey.units[name], dump, amount) for dump, amount in taken.items())
             found[name] = Supply("eats", shares=eaten)
 
-    used = {grid.cell[supply.railhead] for supply in found.values() if supply.railhead}
+    used = {grid.cell[supply.railhead] for supply in found.values() if supply.railhead} & network.railheads
     controlled = network.traced(used) if survey.position.rail_control == "traced" else set(network.connected)
     spent = sorted(item for meal in plan.meals for item in meal.tokens.items())
     out = Supply("out")
@@ -123,7 +126,7 @@ def conclude(survey: Survey, side: str, dice: Dice | None = None) -> Trace:
         controlled_rail=grid.labels(controlled),
         open_rail=grid.labels(controlled - survey.zones),
         stretches=tuple(tuple(grid.label[cell] for cell in run) for run in network.runs(controlled)),
-        extenders={extender.hex: _bridge(survey, grid.cell[extender.hex]) for extender in survey.side.extenders},
+        extenders={extender.hex: _extended(survey, grid.cell[extender.hex]) for extender in survey.side.extenders},
         tokens={grid.label[dump]: tokens for dump, tokens in spent},
         attrition=_attrition(survey, [unit for name, unit in survey.units.items() if name not in found], side, dice),
         exact=all(meal.exact for meal in plan.meals),
@@ -145,8 +148,12 @@ def chosen(party: Party, options: list[Option], hungry: set[str]) -> Option | No
 
 def route_of(survey: Survey, link: Link) -> Route:
     check_deadline()
-    hexes = tuple(map(survey.grid.label.__getitem__, link.path))
-    return Route(hexes, survey.ground.points[link.cost], link.mobility)
+    ground, label, path = survey.ground, survey.grid.label, link.path
+    bridges: tuple[str, ...] = ()
+    if not ground.bridges.isdisjoint(path):
+        crossed = {cell for step in pairwise(path) if ground.spanned(*step, link.mobility) for cell in step}
+        bridges = tuple(label[cell] for cell in path if cell in crossed and cell in ground.bridges)
+    return Route(tuple(map(label.__getitem__, path)), ground.points[link.cost], link.mobility, bridges)
 
 
 def _traced(survey: Survey, option: Option) -> dict[str, Supply]:
@@ -161,11 +168,15 @@ def _traced(survey: Survey, option: Option) -> dict[str, Supply]:
     }
 
 
-def _bridge(survey: Survey, cell: Cell) -> Supply:
-    if cell in survey.network.bridges:
-        railhead, link = survey.network.bridges[cell]
-        return Supply("draw", survey.grid.label[railhead], None, route_of(survey, link))
-    return Supply("draw", survey.grid.label[cell]) if cell in survey.network.railheads else Supply("out")
+def _extended(survey: Survey, cell: Cell) -> Supply:
+    network, label = survey.network, survey.grid.label
+    if cell not in network.working:
+        return Supply("out")
+    first, supplied = network.working[cell], network.supplied.get(cell)
+    rail = None if first is supplied or cell in network.on_railheads else label[first.target]
+    if supplied:
+        return Supply("draw", label[supplied.target], None, route_of(survey, supplied.link), rail=rail)
+    return Supply("draw", route=route_of(survey, first.link), rail=rail) if rail else Supply("draw", label[cell])
 
 
 def _share(survey: Survey, unit: Unit, dump: Cell, amount: int) -> Share:
@@ -185,7 +196,8 @@ def _attrition(survey: Survey, out: list[Unit], side: str, dice: Dice | None) ->
     for cell, units in sorted(stacks.items()):
         hex, steps = survey.grid.label[cell], sum(unit.steps for unit in units)
         modifier = settings.large_stack_modifier if steps >= settings.large_stack else 0
-        check = Attrition(tuple(unit.name for unit in units), max(unit.rating for unit in units), steps, modifier)
+        rating = max(0 if unit.mode == "strat" else unit.rating for unit in units)
+        check = Attrition(tuple(unit.name for unit in units), rating, steps, modifier)
         if roll := rolls.get(hex):
             check = replace(check, roll=roll, lost=_loss(check, roll + modifier, settings))
         checks[hex] = check
@@ -256,5 +268,5 @@ def _lose(position: Position, side: str, unit: Unit, count: int) -> Position:
         position = position.with_side(side, losses=losses | ({unit.hex: owed - count} if owed > count else {}))
         if count == unit.steps:
             return position.with_units(side, without=[unit.name])
-        return position.with_units(side, [replace(unit, steps=unit.steps - count)])
+        return position.with_units(side, [unit.after_loss(count)])
     raise InputError(Problem(cause, unit.name, "S12"))

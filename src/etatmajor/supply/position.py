@@ -1,5 +1,6 @@
 """A position: the map, the sides and their pieces. Hexes are labels as the map's grid writes them."""
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -11,7 +12,7 @@ from etatmajor.supply.grid import LABEL
 from etatmajor.supply.map import Map
 from etatmajor.supply.settings import Mobility, Settings
 
-Mode = Literal["combat", "move", "strat", "reserve", "disorganized"]
+Mode = Literal["combat", "move", "strat", "reserve", "disorganized", "exploit"]
 Face = Literal["combat", "move"]
 Stocks = Literal["full", "low", "exhausted"]
 FuelMarker = Literal["formation", "hq"]
@@ -22,6 +23,8 @@ Purpose = Literal[
 ]  # fmt: skip
 RailControl = Literal["traced", "connected"]
 MODES: tuple[Mode, ...] = get_args(Mode)
+MARKERS: tuple[Mode, ...] = ("reserve", "disorganized", "exploit")  # these lie on either face (S15)
+IMPOSED: tuple[Mode, ...] = ("disorganized", "exploit")  # nobody may choose to enter or leave these
 STOCKS: tuple[Stocks, ...] = get_args(Stocks)  # each is one level below the last
 # A position names its own sides. These are translated; the last is the one that an import gives if it finds none.
 _SIDES = {
@@ -85,9 +88,21 @@ class Unit:
         return able and self.shown_face == "combat" and self.mode in ("combat", "disorganized")
 
     @property
+    def makes_railhead(self) -> bool:
+        """Whether its hex is a railhead, if that is on connected rail (S5, S15)."""
+        return self.hq is not None and self.bridges
+
+    @property
+    def throw_range(self) -> Fraction:
+        """Of an HQ, on the face that is up (S15)."""
+        assert self.hq
+        return self.hq.range if self.hq.move_range is None or self.shown_face == "combat" else self.hq.move_range
+
+    @property
     def has_zone(self) -> bool:
-        """Whether it has a zone of control (S2)."""
-        return self.mode == "combat" and self.can_attack and not self.out_of_supply and self.hq is None
+        """Whether it has a zone of control (S2, S15)."""
+        ready = self.mode == "combat" or (self.mode == "exploit" and self.face == "combat")
+        return ready and self.can_attack and not self.out_of_supply and self.hq is None
 
     @property
     def may_eat(self) -> bool:
@@ -98,9 +113,21 @@ class Unit:
         """S7: whether it is an HQ that may throw to that unit, if it can draw and reach."""
         if self.hq is None or self.mode == "strat" or self.name == other.name:
             return False
+        if self.hq.nations is not None and other.nation not in self.hq.nations:
+            return False
         if self.hq.division in (None, other.division):
             return True
-        return other.nation == self.nation and other.formation is None and other.steps == 1
+        return other.nation == self.nation and other.formation is None and other.printed_steps == 1
+
+    def in_mode(self, mode: Mode, face: Face | None = None) -> "Unit":
+        """Combat, move and strat mode turn the counter. A marker leaves a `face` that was given as it is (S15)."""
+        kept = self.face if mode in MARKERS else None
+        return replace(self, mode=mode, face=face or kept)
+
+    def after_loss(self, steps: int) -> "Unit":
+        """Each step takes one RE with it, but never the last of them (S15)."""
+        lost_re = min(steps, math.ceil(self.re) - 1)
+        return replace(self, steps=self.steps - steps, re=self.re - lost_re, full_steps=self.printed_steps)
 
 
 @dataclass(frozen=True)
@@ -127,10 +154,16 @@ class Transport:
 
 @dataclass(frozen=True)
 class Port:
-    """S16."""
+    """A harbour, which is a source only while it is large enough (S16)."""
 
     capacity: int  # tokens, when undamaged
     hits: int = 0
+
+    def capacity_left(self, settings: Settings) -> int:
+        return rounded(Fraction(self.capacity * (100, *settings.port_percent)[self.hits], 100))
+
+    def can_be_source(self, settings: Settings) -> bool:
+        return self.capacity_left(settings) >= settings.port_points * settings.tokens_per_point
 
 
 @dataclass(frozen=True)
@@ -227,6 +260,29 @@ class Position(Drawable):
         """The units of every other side."""
         return [unit for name, other in self.sides.items() if name != side for unit in other.units.values()]
 
+    def ports(self, first: Side) -> dict[str, Port]:
+        """Every port, by hex. Where two sides list the same, this one is believed."""
+        return {hex: port for side in (*self.sides.values(), first) for hex, port in side.ports.items()}
+
+    def sources(self, side: str) -> list[str]:
+        """Those of a side, less the ports that are too small or too damaged (S16)."""
+        ports = self.ports(self.sides[side])
+        return [hex for hex in self.sides[side].sources if hex not in ports or ports[hex].can_be_source(self.settings)]
+
+    def with_stations(self, side: str, hexes: Iterable[str]) -> "Position":
+        """With these stations given to one side, and taken from any other (S16)."""
+        taken, position = dict.fromkeys(hexes), self
+        for name, own in self.sides.items():
+            stations = [*own.stations, *taken] if name == side else [hex for hex in own.stations if hex not in taken]
+            if (now := tuple(dict.fromkeys(stations))) != own.stations:
+                position = position.with_side(name, stations=now)
+        return position
+
+    def entered(self, side: str, hexes: Iterable[str]) -> "Position":
+        """Once units of this side have entered these hexes: the other sides' stations there change hands (S16)."""
+        foreign = {hex for name, own in self.sides.items() if name != side for hex in own.stations}
+        return self.with_stations(side, filter(foreign.__contains__, hexes))
+
     def with_side(self, side: str, /, **changes: Any) -> "Position":
         return replace(self, sides={**self.sides, side: replace(self.sides[side], **changes)})
 
@@ -245,6 +301,11 @@ class Position(Drawable):
         pins = {name: pin for name, pin in pins.items() if pin != Pin()}
         fueled = {name: marker for name, marker in self.sides[side].fueled.items() if name in kept}
         return self.with_side(side, units=kept, pins=pins, fueled=fueled)
+
+
+def rounded(number: Fraction) -> int:
+    """Halves round up."""
+    return math.floor(number + Fraction(1, 2))
 
 
 def spelled(name: str, known: Iterable[str], unknown: Message) -> str:

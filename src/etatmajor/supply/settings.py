@@ -7,6 +7,7 @@ from typing import Literal, get_args
 
 Mobility = Literal["leg", "track", "truck"]
 MOBILITIES: tuple[Mobility, ...] = get_args(Mobility)
+MOST_HITS = 4  # on a port
 
 _ATTRITION = {
     5: (8, 10, 11, 12),
@@ -33,3 +34,6 @@ class Settings:
     attrition_losses: tuple[int, ...] = (0, 1, 2, 4)
     # By action rating, the highest roll for each of those losses.
     attrition: Mapping[int, tuple[int, ...]] = field(default_factory=_ATTRITION.copy)
+    port_percent: tuple[int, ...] = (80, 60, 40, 20)  # S16: of its capacity, after one to four hits
+    port_points: Fraction = Fraction(1)  # the capacity that a source needs
+    refill_tokens: int = 2  # S17: for a level of stocks, or for each RE of a multi-step unit

@@ -26,6 +26,7 @@ _MODES = {
     "strat": "strat, stratégique, estratégico, strategic",
     "reserve": "reserve, réserve, reserva",
     "disorganized": "disorganized, désorganisé, desorganizado, désorganisée, desorganizada",
+    "exploit": "exploit, exploitation, explotación",
 }
 _MOBILITIES = {
     "leg": "leg, à pied, piernas, pied, a pie, foot",

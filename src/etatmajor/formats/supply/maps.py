@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from fractions import Fraction
 from itertools import accumulate, pairwise
 
 from etatmajor.core import Message, fold, with_hint
@@ -11,7 +12,7 @@ from etatmajor.formats.supply.values import cost, hex_on
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_list, expected, list_of, text
 from etatmajor.supply.grid import Grid
-from etatmajor.supply.map import RAIL, Costs, Line, Map
+from etatmajor.supply.map import NO_COST, RAIL, Costs, Line, Map, split_terrain
 from etatmajor.supply.settings import MOBILITIES
 
 MOST_TICKS = 10**12  # to a point: the searches count in the common denominator of all the costs
@@ -27,7 +28,7 @@ def read_costs(table: Table) -> dict[str, Costs]:
         # A row that is no table has had its complaint: its kind is not unknown as well.
         row = {mobility: rows[key].need(mobility, cost) if key in rows else None for mobility in MOBILITIES}
         costs[RAIL if folded == RAIL else kind] = row
-    denominators = {each.denominator for row in costs.values() for each in row.values() if each}
+    denominators = {each.denominator for row in costs.values() for each in row.values() if isinstance(each, Fraction)}
     if any(common > MOST_TICKS for common in accumulate(denominators, math.lcm)):
         table.complain(None, Message("these costs use too many different fractions; round some of them"))
     return costs
@@ -38,21 +39,27 @@ def read_map(table: Table, costs: Mapping[str, Costs], folder: Folder) -> Map | 
     grid = read_grid(table)
     kind = _kind_in(costs)
     terrain = table.need("terrain", kind) or ""
-    hexes = _terrain(table.table("hexes"), kind, grid)
+    painted = table.table("hexes")
+    hexes, more = split_terrain(((painted.name(key, kind), painted.items(key, hex_on(grid))) for key in painted), costs)
     hexsides = _hexsides(table.table("hexsides"), kind, grid)
     lines = tuple(_line(row, kind, grid) for row in table.rows("lines"))
     named = table.table("places")
     places = {named.name(name): hex for name in named if (hex := named.get(name, hex_on(grid)))}
     image = read_image(table, folder)
     bridged = _bridged(table.table("bridged"), kind) if "bridged" in table else None
-    return Map(grid, terrain, costs, hexes, hexsides, lines, places, image, bridged=bridged) if grid else None
+    return Map(grid, terrain, costs, hexes, hexsides, lines, places, image, None, bridged, more) if grid else None
 
 
 def _bridged(table: Table, kind: Convert[str]) -> dict[str, str]:
     def lesser(value: object) -> str:
-        return "none" if fold(text(value)) == "none" else kind(value)
+        return NO_COST if fold(text(value)) == NO_COST else kind(value)
 
-    return {table.name(key, kind): table.get(key, lesser, "none") for key in table}
+    bridged: dict[str, str] = {}
+    for key in table:
+        if (name := table.name(key, kind)) in bridged:
+            table.complain(key, Message("this name is given twice"))
+        bridged[name] = table.get(key, lesser, NO_COST)
+    return bridged
 
 
 def _kind_in(costs: Mapping[str, Costs]) -> Convert[str]:
@@ -64,17 +71,6 @@ def _kind_in(costs: Mapping[str, Costs]) -> Convert[str]:
         return known[fold(word)]
 
     return convert
-
-
-def _terrain(table: Table, kind: Convert[str], grid: Grid | None) -> dict[str, str]:
-    hexes: dict[str, str] = {}
-    for key in table:
-        terrain = table.name(key, kind)
-        for hex in table.items(key, hex_on(grid)):
-            if (other := hexes.setdefault(hex, terrain)) != terrain:
-                cause = Message("hex {hex} has two terrains, {one} and {other}", hex=hex, one=other, other=terrain)
-                table.complain(key, cause)
-    return hexes
 
 
 def _hexsides(table: Table, kind: Convert[str], grid: Grid | None) -> dict[str, tuple[tuple[str, str], ...]]:

@@ -17,6 +17,7 @@ from etatmajor.formats.values import choice, optional_text, whole
 from etatmajor.supply.advice.what_if import clashes
 from etatmajor.supply.map import Map
 from etatmajor.supply.position import Position, RailControl
+from etatmajor.supply.stations import station_faults
 
 FORMAT = 1
 MOST_SIDES = 100
@@ -61,6 +62,8 @@ def position_from(source: Source, folder: Folder | None = None, on: Map | None =
     for side, unit, cause in clashes(position) if position else ():
         if unit.hex:
             source.note((*tables[side].path, "units", unit.name), cause)
+    for side, cause in station_faults(position) if position else ():
+        tables[side].complain("stations", cause, "S16")
     refuse(problems + source.problems())
     assert position
     return position

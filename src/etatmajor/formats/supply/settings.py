@@ -8,13 +8,20 @@ from etatmajor.core import Message
 from etatmajor.formats.supply.values import mobility, points, size, written
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, list_of, whole
-from etatmajor.supply.settings import Settings
+from etatmajor.supply.settings import MOST_HITS, Settings
 
 
 def _rising(value: object) -> tuple[int, ...]:
     numbers = list_of(whole(0, 100))(value)
     if any(one > other for one, other in pairwise(numbers)):
         raise BadValue(Message("these numbers must not go down"))
+    return numbers
+
+
+def _port_percent(value: object) -> tuple[int, ...]:
+    numbers = list_of(whole(0, 100))(value)
+    if len(numbers) != MOST_HITS:
+        raise BadValue(Message("give {count} numbers, one for each hit", count=MOST_HITS))
     return numbers
 
 
@@ -25,6 +32,9 @@ CONVERTERS: dict[str, Convert[Any]] = {
     "re_per_token": size,
     "tokens_per_point": whole(1, 100),
     "plan_effort": whole(0, 10**8),
+    "port_percent": _port_percent,
+    "port_points": points,
+    "refill_tokens": whole(1, 100),
     "large_stack": whole(1),
     "large_stack_modifier": whole(0, 100),
     "attrition_losses": _rising,

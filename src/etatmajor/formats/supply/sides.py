@@ -13,17 +13,25 @@ from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, 
 from etatmajor.supply.advice.what_if import checked_pin
 from etatmajor.supply.map import RAIL, Map
 from etatmajor.supply.position import HQ, MODES, STOCKS, Extender, Face, Pin, Port, Position, Side, Transport, Unit
+from etatmajor.supply.settings import MOST_HITS
 
 MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
 MOST_TOKENS = 100_000  # in a dump
 
-mode = choice(MODES, {"dg": "disorganized", "disorganised": "disorganized"})
+
+def _nations(value: object) -> tuple[str, ...]:
+    if nations := list_of(text)(value):
+        return tuple(dict.fromkeys(nations))
+    raise BadValue(Message("name at least one nation, or leave this out for all of them"))
+
+
+mode = choice(MODES, {"dg": "disorganized", "disorganised": "disorganized", "exploitation": "exploit"})
 _UNIT: dict[str, Convert[Any]] = {"re": size, "steps": whole(1, 100), "rating": whole(0, 5, "S12"), "mode": mode}
 _UNIT |= dict.fromkeys(("can_attack", "out_of_supply", "eat"), flag)
 _UNIT |= dict.fromkeys(("formation", "division", "nation"), text)
 _UNIT |= {"face": choice(get_args(Face)), "engineer": flag, "full_steps": whole(1, 100), "stocks": choice(STOCKS)}
 _UNIT |= {"mobility": mobility, "barrage": points, "allowance": points}
-_HQ: dict[str, Convert[Any]] = {"division": text, "move_range": points, "nations": list_of(text), "source": flag}
+_HQ: dict[str, Convert[Any]] = {"division": text, "move_range": points, "nations": _nations, "source": flag}
 _TRANSPORT: dict[str, Convert[Any]] = {"points": whole(1, 100), "allowance": points, "mobility": mobility}
 _TRANSPORT |= {"load": whole(0, MOST_TOKENS), "formation": text}
 
@@ -67,7 +75,13 @@ def read_pins(table: Table, position: Position | None, side: str) -> dict[str, P
 
 def read_unit(name: str, table: Table, hex: Convert[str]) -> Unit:
     """One whose hex is bad has "" there."""
-    return Unit(name, table.need("hex", hex) or "", **table.optional(SUPPLY.defaults(Unit), **_UNIT), hq=_hq(table))
+    unit = Unit(name, table.need("hex", hex) or "", **table.optional(SUPPLY.defaults(Unit), **_UNIT), hq=_hq(table))
+    if unit.printed_steps < unit.steps:
+        cause = Message(
+            "it has {steps} steps left, so it cannot have had only {full}", steps=unit.steps, full=unit.full_steps
+        )
+        table.complain("full_steps", cause, "S15")
+    return unit
 
 
 def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
@@ -83,7 +97,9 @@ def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
             table.complain(key, Message("this name is given twice"))
         # "25 Bde" and "25 bde" as two formations would change the result without a word.
         groups = [("formation", unit.formation), ("nation", unit.nation), ("division", unit.division)]
-        for what, word in [*groups, ("division", unit.hq and unit.hq.division)]:
+        if unit.hq:
+            groups += [("division", unit.hq.division), *(("nation", nation) for nation in unit.hq.nations or ())]
+        for what, word in groups:
             if word and (first := spellings.setdefault((what, fold(word)), word)) != word:
                 entry.complain(
                     what, Message("{word} is spelled {first} elsewhere; spell them alike", word=word, first=first)
@@ -109,10 +125,16 @@ def _extender(table: Table, hex: Convert[str]) -> Extender | None:
 
 
 def _ports(table: Table, hex: Convert[str]) -> dict[str, Port]:
-    return {
-        table.name(key, hex): Port(row.need("capacity", whole(0, MOST_TOKENS)) or 0, row.get("hits", whole(0, 4), 0))
-        for key, row in table.tables()
-    }
+    ports: dict[str, Port] = {}
+    for key, row in table.tables():
+        if key.isdigit():  # TOML splits a bare 45.29 at its point
+            row.skip(row)
+            table.complain(key, Message('write the hex in quotes, as "45.29" = {{ capacity = 4 }}'))
+            continue
+        if (at := table.name(key, hex)) in ports:
+            table.complain(key, Message("hex {hex} is given twice", hex=at))
+        ports[at] = Port(row.need("capacity", whole(0, MOST_TOKENS)) or 0, row.get("hits", whole(0, MOST_HITS), 0))
+    return ports
 
 
 def _transports(table: Table, hex: Convert[str]) -> dict[str, Transport]:

@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from etatmajor.formats.format_1 import SUPPLY
@@ -9,6 +10,7 @@ from etatmajor.formats.supply.reading import FORMAT
 from etatmajor.formats.supply.writing import map_to_toml, pieces_to_toml
 from etatmajor.formats.toml import toml_table
 from etatmajor.supply import Map, Position
+from etatmajor.supply.map import ALL, split_terrain
 
 
 def map_to_stored(map: Map) -> str:
@@ -24,11 +26,15 @@ def map_from_stored(text: str) -> Map:
     data = tomllib.loads(text)
     table = data["map"]
     costs = {
-        kind: {mobility: None if cost == "no" else cost for mobility, cost in row.items()}
+        kind: {
+            mobility: None if cost == "no" else ALL if cost == ALL else Fraction(str(cost))
+            for mobility, cost in row.items()
+        }
         for kind, row in data["costs"].items()
     }
-    hexes = {hex: kind for kind, listed in table.pop("hexes", {}).items() for hex in listed}
-    return SUPPLY.load(Map, {"grid": _take_grid(table), "costs": costs, "hexes": hexes} | table)
+    hexes, more = split_terrain(table.pop("hexes", {}).items(), costs)
+    map = SUPPLY.load(Map, {"grid": _take_grid(table), "costs": {}, "hexes": hexes, "more_terrain": more} | table)
+    return replace(map, costs=costs)
 
 
 def pieces_from_stored(text: str, map: Map) -> Position:

@@ -8,11 +8,13 @@ from fractions import Fraction
 from etatmajor.core import InputError, Message, fold
 from etatmajor.formats.values import BadValue, Convert, choice, expected, number
 from etatmajor.supply.grid import Grid
+from etatmajor.supply.map import ALL, Cost
 from etatmajor.supply.search.dumps import GRAIN
 from etatmajor.supply.settings import MOBILITIES, Mobility
 
 MOST_POINTS = 1000
 MOST_RE = 100
+_COST_WORDS: dict[str, Cost] = {"no": None, "non": None, "all": ALL, "tout": ALL, "todo": ALL}
 _FINEST = 10**6
 _FRACTION = re.compile(r"(?:([0-9]{1,6}) +)?([0-9]{1,7}) */ *([0-9]{1,7})")
 _DECIMAL = re.compile(r"[0-9]{1,6}(?:\.[0-9]{1,6}|,[0-9]{1,2})?")  # "1,000" could be one or a thousand
@@ -63,13 +65,13 @@ def points(value: object) -> Fraction:
     return amount
 
 
-def cost(value: object) -> Fraction | None:
-    if isinstance(value, str) and fold(value.strip()) in ("no", "non"):
-        return None
+def cost(value: object) -> Cost:
+    if isinstance(value, str) and (word := fold(value.strip())) in _COST_WORDS:
+        return _COST_WORDS[word]
     try:
         return points(value)
     except BadValue:
-        kind = Message('a cost from 0 to {most}, a fraction such as "1/3", or "no"', most=MOST_POINTS)
+        kind = Message('a cost from 0 to {most}, a fraction such as "1/3", "all" or "no"', most=MOST_POINTS)
         raise expected(kind, value) from None
 
 
@@ -85,3 +87,7 @@ def written(amount: Fraction) -> int | float | str:
     if amount.denominator == 1:
         return amount.numerator
     return float(amount) if 10_000 % amount.denominator == 0 else str(amount)
+
+
+def written_cost(cost: Cost) -> int | float | str:
+    return written(cost) if isinstance(cost, Fraction) else cost or "no"

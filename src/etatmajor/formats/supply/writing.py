@@ -16,7 +16,7 @@ from etatmajor.formats.output import path_from, write_files
 from etatmajor.formats.supply.numbering import grid_entries
 from etatmajor.formats.supply.reading import FORMAT, parse_position
 from etatmajor.formats.supply.settings import settings_entries
-from etatmajor.formats.supply.values import written
+from etatmajor.formats.supply.values import written, written_cost
 from etatmajor.formats.text import FilePath
 from etatmajor.formats.toml import toml_table
 from etatmajor.supply.map import RAIL, Map
@@ -102,14 +102,16 @@ def _map(map: Map) -> dict[str, Any]:
     hexes = defaultdict(list)
     for hex, terrain in map.hexes.items():
         hexes[terrain].append(hex)
+    for hex, terrains in map.more_terrain.items():
+        for terrain in terrains:
+            hexes[terrain].append(hex)
     tables = {"hexes": hexes, "hexsides": map.hexsides, "places": map.places}
     return grid_entries(map.grid) | {"terrain": map.terrain, "bridged": map.bridged, "lines": lines or None} | tables
 
 
 def _costs(map: Map) -> dict[str, object]:
     return {
-        kind: {mobility: "no" if cost is None else written(cost) for mobility, cost in costs.items()}
-        for kind, costs in map.costs.items()
+        kind: {mobility: written_cost(cost) for mobility, cost in costs.items()} for kind, costs in map.costs.items()
     }
 
 

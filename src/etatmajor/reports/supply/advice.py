@@ -8,7 +8,7 @@ from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragra
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.documents import causes, inexact, located, supplier, totals
 from etatmajor.reports.supply.sentences import messages
-from etatmajor.reports.supply.words import MODES, STATUSES, Words, figure
+from etatmajor.reports.supply.words import FACES, MODES, STATUSES, Words, figure
 from etatmajor.supply import Add, Change, Fix, Move, Remove, SetEating, SetMode, SetPin, Status, Threat, Trace, WhatIf
 from etatmajor.supply.grid import STRIDE
 
@@ -52,6 +52,12 @@ def fix_sentence(fix: Fix, words: Words) -> str:
     if fix.kind == "attack":
         enemies = [change.unit for change in fix.changes if isinstance(change, Remove)]
         what = words.say("drive off {units}", units=words.join(enemies))
+        if moves := [change for change in fix.changes if isinstance(change, Move)]:
+            what = words.say("{attack}, then take the station: {changes}", attack=what, changes=_changes(moves, words))
+    elif fix.kind == "station":
+        what = words.say("take the station: {changes}", changes=what)
+    elif fix.kind == "bridge":
+        what = words.say("make a bridge: {changes}", changes=what)
     elif fix.kind == "negate":
         what = words.say("negate the zone: {changes}", changes=what)
     if fix.hexes:
@@ -135,8 +141,9 @@ def _change(change: Change, words: Words) -> str:
             return words.say("add {unit} ({side}) at {hex}", unit=added.name, side=words.side(side), hex=hex)
         case Remove(_, unit):
             return words.say("remove {unit}", unit=unit)
-        case SetMode(_, unit, mode):
-            return words.say("put {unit} in {mode}", unit=unit, mode=MODES.get(mode, mode))
+        case SetMode(_, unit, mode, face):
+            said = words.say("put {unit} in {mode}", unit=unit, mode=MODES.get(mode, mode))
+            return f"{said} ({words.show(FACES.get(face, face))})" if face else said
         case SetEating(_, unit, eat):
             return words.say("let {unit} eat", unit=unit) if eat else words.say("keep {unit} from eating", unit=unit)
         case SetPin(_, name, pin):

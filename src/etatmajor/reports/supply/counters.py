@@ -20,6 +20,7 @@ INITIALS = {
     "strat": Term("mode initial", "S"),
     "reserve": Term("mode initial", "R"),
     "disorganized": Term("mode initial", "D"),
+    "exploit": Term("mode initial", "E"),
 }
 
 

@@ -32,7 +32,10 @@ def trace_json(result: Trace, *, language: Language | None = None, units: Iterab
         "railheads": result.railheads,
         "controlled_rail": result.controlled_rail,
         "open_rail": result.open_rail,
-        "extenders": {hex: _supply(supply, result.position.map) for hex, supply in result.extenders.items()},
+        "extenders": {
+            hex: _supply(supply, result.position.map) | {"rail": supply.rail}
+            for hex, supply in result.extenders.items()
+        },
         "tokens": result.tokens,
         "attrition": {hex: vars(check) for hex, check in result.attrition.items()},
         "re": _totals(result),
@@ -97,7 +100,11 @@ def _supply(supply: Supply, map: Map) -> Json:
 
 
 def _route(route: Route, map: Map) -> Json:
-    walked = [{"hex": step.hex, "cost": plain(step.cost), "kinds": step.kinds} for step in steps(map, route)]
+    walked = [
+        {"hex": step.hex, "cost": plain(step.cost), "kinds": step.kinds}
+        | ({"bridged": step.bridged} if step.bridged else {})
+        for step in steps(map, route)
+    ]
     return {"cost": plain(route.cost), "path": route.hexes, "mobility": route.mobility, "steps": walked}
 
 
@@ -110,4 +117,5 @@ def _change(change: Change) -> Json:
         return {key: plain(value) if isinstance(value, Fraction) else value for key, value in items}
 
     kind = type(change).__name__
-    return {"kind": _CHANGES.get(kind, kind.lower()), **asdict(change, dict_factory=table)}
+    found = {"kind": _CHANGES.get(kind, kind.lower()), **asdict(change, dict_factory=table)}
+    return {key: value for key, value in found.items() if value or key != "face"}

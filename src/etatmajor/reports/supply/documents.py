@@ -11,7 +11,7 @@ from etatmajor.reports.language import Language
 from etatmajor.reports.supply.sentences import message, sentence
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.supply import Position, Route, Supply, Trace, explain
-from etatmajor.supply.advice.explain import steps
+from etatmajor.supply.advice.explain import Step, steps
 
 MOST_LISTED, MOST_EXPLAINED = 100, 50  # in a summary: the units on trace, and those out or eating
 
@@ -162,15 +162,21 @@ def _path_cells(routes: list[Route], words: Words, in_full: bool) -> list[str]:
         if not in_full:
             return " ".join(route.hexes)
         walked = steps(words.position.map, route)
-        return " → ".join([route.hexes[0], *(f"{s.hex} ({words.kinds(s.kinds)} {figure(s.cost)})" for s in walked)])
+        return " → ".join([route.hexes[0], *(f"{s.hex} ({_paid(s, words)} {figure(s.cost)})" for s in walked)])
 
     return ["; ".join(words.points(route.cost, route.mobility) for route in routes), "; ".join(map(path, routes))]
+
+
+def _paid(step: Step, words: Words) -> str:
+    if not step.bridged:
+        return words.kinds(step.kinds)
+    return words.say("{kinds}, {bridged} bridged", kinds=words.kinds(step.kinds), bridged=words.kinds(step.bridged))
 
 
 def _step_table(route: Route, words: Words) -> Grid:
     walked = steps(words.position.map, route)
     rows = [
-        [words.place(step.hex), words.kinds(step.kinds), figure(step.cost), figure(total)]
+        [words.place(step.hex), _paid(step, words), figure(step.cost), figure(total)]
         for step, total in zip(walked, accumulate(step.cost for step in walked), strict=True)
     ]
     return Grid(words.header(_STEP_COLUMNS), [[words.place(route.hexes[0]), "", "", "0"], *rows])
@@ -224,6 +230,13 @@ def _attrition(result: Trace, words: Words) -> Iterator[Block]:
 def _railway(result: Trace, words: Words) -> Iterator[Block]:
     lines = [words.say("Railheads: {hexes} (S5).", hexes=words.some(map(words.place, result.railheads), 30) or "—")]
     for hex, supply in result.extenders.items():
+        if supply.rail:
+            said = words.say(
+                "The extender at {hex} works from the railway at {rail} (S8).",
+                hex=words.place(hex),
+                rail=words.place(supply.rail),
+            )
+            lines.append(said)
         if supply.route and supply.railhead:
             cost = words.points(supply.route.cost, supply.route.mobility)
             values = {"hex": words.place(hex), "railhead": words.place(supply.railhead), "cost": cost}

@@ -112,8 +112,8 @@ def _walks(result: Trace, names: Collection[str]) -> Iterator[tuple[str, Route, 
         for share in supply.shares:
             yield "eats", share.route, hex if share.hq else share.dump
     for supply in result.extenders.values():
-        if supply.route and supply.railhead:
-            yield "extender", supply.route, supply.railhead
+        if supply.route and (target := supply.railhead or supply.rail):
+            yield "extender", supply.route, target
 
 
 def _lane(canvas: Canvas, lane: str, walks: list[Walk], title: str) -> str:

@@ -13,6 +13,8 @@ Facts = Mapping[str, Any]
 _RULINGS = {
     "draws": translatable("Draws from {railhead}: {cost} of {limit}"),
     "thrown": translatable("{hq} throws to it: {cost} of {limit}, with supply drawn from {railhead}"),
+    "is_source": translatable("It is a source of supply itself"),
+    "thrown_by_source": translatable("{hq}, which is a source itself, throws to it: {cost} of {limit}"),
     "eats": translatable("Eats {re} from the dump at {dump}, {cost_points} away"),
     "eats_here": translatable("Eats {re} from the dump at {dump}"),
     "eats_thrown": translatable("Eats {re} from the dump at {dump}, thrown {cost_points} by {hq}"),
@@ -29,6 +31,16 @@ _RULINGS = {
     "hq_not_halted": translatable(
         "It reaches {hq} on the railway at {hex}, but only combat mode makes an HQ a railhead"
     ),
+    "hq_on_move_face": translatable(
+        "It reaches {hq} on the railway at {hex}, but an HQ is a railhead only with its combat face up"
+    ),
+    "hq_no_engineer": translatable(
+        "It reaches {hq} on the railway at {hex}, but an HQ that cannot bridge is no railhead"
+    ),
+    "port_too_small": translatable("The port at {port} is no source: it handles {capacity}, and needs {needed}"),
+    "rail_to_small_port": translatable(
+        "It reaches {hex}, but the port behind it, {port}, is no source: it handles {capacity}, and needs {needed}"
+    ),
     "rail_cut": translatable("It reaches {hex}, but the railway behind is cut: {obstacle}"),
     "extender_idle": translatable("It reaches the extender at {hex}, which finds no railhead. {gap}"),
     "wrong_gauge": translatable("It reaches {hex}, but from {at} the railway is of a gauge that the side cannot use"),
@@ -37,6 +49,7 @@ _RULINGS = {
     "hq_cannot_draw": translatable("{hq} is in range, but cannot throw what it does not draw. {hq}: {cause}"),
     "hq_told": translatable("{hq} is in range, but cannot throw what it does not draw"),
     "hq_in_strat": translatable("{hq} is in range, but cannot throw in strat mode"),
+    "hq_national": translatable("{hq} is in range, but feeds only the units of {nations}"),
     "hq_divisional": translatable(
         "{hq} is in range, but feeds only {division} and the one-step units of its nation that are in no formation"
     ),
@@ -65,6 +78,7 @@ _GAPS = {
 _OBSTACLES = {
     "enemy": translatable("{hex} is held by {by}"),
     "zone": translatable("{hex} is in the zone of {by}"),
+    "station": translatable("the station at {hex} belongs to {by}"),
     "enter": translatable("a {mobility} path cannot enter {hex} ({terrain})"),
     "leave": translatable("a {mobility} path can leave {start} ({terrain}) only along a line"),
     "cross": translatable("a {mobility} path cannot cross from {start} to {hex} ({terrain})"),
@@ -84,6 +98,7 @@ def message(rulings: Iterable[Ruling], words: Words) -> str:
 
 def sentence(ruling: Ruling, words: Words) -> str:
     rule = ruling.facts["cause"]["rule"] + ", " + ruling.rule if "cause" in ruling.facts else ruling.rule
+    rule += ", S14" if "bridges" in ruling.facts else ", S15" if "full_range" in ruling.facts else ""
     return f"{_clause(ruling.code, ruling.facts, words)} ({rule})."
 
 
@@ -102,7 +117,12 @@ def _clause(code: str, facts: Facts, words: Words) -> str:
         code = "split_divisional"
     elif code.startswith("pin"):
         values["pin"] = values.get("railhead") or values.get("hq")
-    return words.say(_RULINGS[code], **values)
+    said = words.say(_RULINGS[code], **values)
+    if "bridges" in facts:
+        return words.say("{path}, over a bridge made at {hexes}", path=said, hexes=words.places(facts["bridges"]))
+    if "full_range" in facts:
+        return words.say("{gap}. On its move face it throws {range}, not {full_range}", **values | {"gap": said})
+    return said
 
 
 def _gap(words: Words, gap: Facts, hq: str | None) -> str:
@@ -129,7 +149,7 @@ def _obstacle(words: Words, facts: Facts) -> str:
         _OBSTACLES[facts["kind"]],
         hex=facts["hex"],
         start=facts.get("from"),
-        by=words.some(facts.get("by", ()), 3),
+        by=words.some(map(words.side if facts["kind"] == "station" else str, facts.get("by", ())), 3),
         terrain=words.kinds(facts.get("terrain", ())),
         cost=figure(facts.get("cost", 0)),
         mobility=MOBILITIES.get(facts.get("mobility", "")),
@@ -146,6 +166,12 @@ _SHOWN: Mapping[str, Callable[[Words, Any], str]] = {
     "at": Words.place,
     "dump": Words.place,
     "dumps": Words.places,
+    "port": Words.place,
+    "capacity": Words.stock,
+    "needed": Words.stock,
+    "nations": lambda words, nations: words.join(nations),
+    "range": lambda _, points: figure(points),
+    "full_range": lambda _, points: figure(points),
     "re": Words.re,
     "feeds": Words.re,
     "cost": lambda _, cost: figure(cost),

@@ -23,7 +23,10 @@ MODES = {
     "strat": Term("mode", "strat mode"),
     "reserve": Term("mode", "reserve mode"),
     "disorganized": Term("mode", "disorganized mode"),
+    "exploit": Term("mode", "exploit mode"),
 }
+FACES = {"combat": Term("face", "combat face"), "move": Term("face", "move face")}
+STOCKS = {"full": Term("stocks", "full"), "low": Term("stocks", "low"), "exhausted": Term("stocks", "exhausted")}
 MOBILITIES = {"leg": Term("mobility", "leg"), "track": Term("mobility", "track"), "truck": Term("mobility", "truck")}
 # A map names its own kinds. These usual ones are translated; any other is shown as it is written.
 _KINDS = {

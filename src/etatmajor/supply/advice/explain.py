@@ -20,12 +20,17 @@ class Step:
     hex: str  # the one entered
     cost: Fraction
     kinds: tuple[str, ...]  # what it pays for: a line, or the terrain and any hexside
+    bridged: tuple[str, ...] = ()  # the hexsides that it crosses by a unit's bridge (S14)
 
 
 def steps(map: Map, route: Route) -> list[Step]:
-    ground, cell = map.ground, map.grid.cell
-    ways = ((there, ground.step(cell[here], cell[there], route.mobility)) for here, there in pairwise(route.hexes))
-    return [Step(hex, ground.points[way[0]], way[1]) for hex, way in ways if way]
+    cell, mobility = map.grid.cell, route.mobility
+    ground = map.ground.with_bridges(cell[hex] for hex in route.bridges) if route.bridges else map.ground
+    return [
+        Step(there, ground.points[way[0]], way[1], ground.spanned(*step, mobility) if route.bridges else ())
+        for here, there in pairwise(route.hexes)
+        if (way := ground.step(*(step := (cell[here], cell[there])), mobility))
+    ]
 
 
 def explain(result: Trace, *, units: Iterable[str] | None = None) -> dict[str, tuple[Ruling, ...]]:
@@ -65,14 +70,21 @@ def _once(eating: Miss, failures: list[Miss]) -> Miss:
 def _success(result: Trace, unit: Unit, supply: Supply) -> Ruling:
     survey = result.survey
     assert supply.route
+    pocket = survey.grid.cell[supply.railhead or unit.hex] not in survey.network.railheads
+    if pocket and not supply.hq:
+        return Ruling("S16", "is_source", unit.name, {})
     _, mobility, limit = survey.throw_key(survey.units[supply.hq]) if supply.hq else survey.draw_key(unit)
-    facts = {
+    facts: Facts = {
         "railhead": supply.railhead,
         "hq": supply.hq,
         "cost": plain(supply.route.cost),
         "limit": plain(survey.ground.points[limit]),
         "mobility": mobility,
     }
+    if bridges := supply.route.bridges:
+        facts["bridges"] = bridges
+    if pocket:
+        return Ruling("S16", "thrown_by_source", unit.name, facts)
     return Ruling("S7", "thrown", unit.name, facts) if supply.hq else Ruling("S6", "draws", unit.name, facts)
 
 

@@ -12,14 +12,15 @@ from etatmajor.supply.advice.reach import Trials
 from etatmajor.supply.advice.what_if import Change, Move, Remove, SetEating, SetMode, SetPin, what_if
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.phase import GRADE, Status, Trace
-from etatmajor.supply.position import Unit
+from etatmajor.supply.position import IMPOSED, Unit
 
-Kind = Literal["order", "move", "move_hq", "negate", "attack"]
+Kind = Literal["order", "move", "move_hq", "negate", "attack", "bridge", "station"]
 Idea = tuple[Change, ...]
 
 _HQS_TRIED = 3
 _HEXES_TRIED = 4  # of those equally near that work, the one that harms least is offered
 _FRIENDS_TRIED = 6
+_ENGINEERS_TRIED = 2
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,7 @@ def fixes(result: Trace, unit: str, *, within: int = 8) -> list[Fix]:
         return []
     search = _Search(result, hungry, within)
     found = [*search.orders(), *search.moves(hungry), *search.against_the_enemy(), *search.hq_moves()]
+    found += search.bridges()
     found.sort(key=lambda fix: (fix.kind == "attack", fix.harm, -GRADE[fix.status], fix.hexes))
     return _worthwhile(found, hungry)
 
@@ -69,23 +71,28 @@ class _Search:
         self._grade = GRADE[result.units[unit.name].status]
 
     def orders(self) -> Iterator[Fix]:
-        """Changes that move nothing."""
+        """Changes that move nothing. No unit is taken out of a mode that it did not choose (S15)."""
         unit, side = self._unit, self._side
         eating: list[Change] = [SetMode(side, unit.name, "move")] if unit.mode == "strat" else []
         eating += [] if unit.eat else [SetEating(side, unit.name, True)]
         ideas = [tuple(eating)] if eating else []
         if (party := unit.formation or unit.name) in self._survey.side.pins:
             ideas.append((SetPin(side, party, None),))
-        hqs = sorted((hq for hq in self._survey.hqs if hq.mode != "combat"), key=self._away)
-        ideas += [(SetMode(side, hq.name, "combat"),) for hq in hqs[: 2 * _HQS_TRIED]]
+        engineers = [each for each in self._engineers() if self._grid.cell[each.hex] in self._survey.ground.banks]
+        for units in (self._survey.hqs, engineers):
+            moving = [each for each in units if each.mode not in IMPOSED and each.in_mode("combat") != each]
+            ideas += [
+                (SetMode(side, each.name, "combat"),) for each in sorted(moving, key=self._away)[: 2 * _HQS_TRIED]
+            ]
         return filter(None, (self._tried("order", idea) for idea in ideas))
 
     def moves(self, mover: Unit) -> Iterator[Fix]:
         """The nearest hex for this piece that lets the unit eat, and the nearest that gives it trace supply."""
         trials, grade = Trials(self._result, mover), self._grade
-        kind: Kind = "move" if mover is self._unit else "move_hq"
+        kind: Kind = "move" if mover is self._unit else "move_hq" if mover.hq else "bridge"
         for ring in islice(self._grid.rings(self._grid.cell[mover.hex]), self._within):
-            grades = {cell: GRADE[trials.status(cell, self._unit.name)] for cell in ring if trials.may_stand(cell)}
+            useful = self._survey.ground.banks.intersection(ring) if kind == "bridge" else ring
+            grades = {cell: GRADE[trials.status(cell, self._unit.name)] for cell in useful if trials.may_stand(cell)}
             if (best := max(grades.values(), default=0)) > grade:
                 grade, hexes = best, self._grid.labels(cell for cell in grades if grades[cell] == best)
                 ideas: list[Idea] = [(Move(self._side, mover.name, hex),) for hex in hexes[:_HEXES_TRIED]]
@@ -101,14 +108,27 @@ class _Search:
         for hq in dict.fromkeys([*throwers, *sorted(hqs, key=self._away)[:1]]):
             yield from self.moves(hq)
 
+    def bridges(self) -> Iterator[Fix]:
+        """The nearest engineers, sent to a hexside (S14)."""
+        ready = [each for each in self._engineers() if each.bridges and each.name != self._unit.name]
+        for engineer in sorted(ready, key=self._away)[:_ENGINEERS_TRIED] if self._survey.ground.banks else ():
+            yield from self.moves(engineer)
+
     def against_the_enemy(self) -> Iterator[Fix]:
-        """For each path or railway that the enemy closes: negate its zones there, or drive it off."""
+        """For each path or railway that the enemy closes: negate its zones, take its stations, or drive it off."""
         rulings = explain(self._result, units=[self._unit.name])[self._unit.name]
         for blocked in dict.fromkeys(hexes for ruling in rulings for hexes in _blocked(ruling.facts)):
             cells = [self._grid.cell[hex] for hex in blocked]
+            stations = [cell for cell in cells if cell in self._survey.network.foreign]
             if self._survey.field.held.isdisjoint(cells):
-                yield from self._least_harmful("negate", list(self._negations(cells)))
-            yield from self._least_harmful("attack", [self._removals(cells)])
+                kind: Kind = "station" if stations else "negate"
+                yield from self._least_harmful(kind, list(self._negations(cells)))
+            if removals := self._removals(cells):
+                advances = self._negations(stations) if stations else [()]
+                yield from self._least_harmful("attack", [(*removals, *moves) for moves in advances])
+
+    def _engineers(self) -> list[Unit]:
+        return [unit for unit in self._survey.units.values() if unit.engineer and not unit.hq]
 
     def _negations(self, cells: list[Cell]) -> Iterator[Idea]:
         """The nearest friends sent to these cells; then again without the first of them, who may be needed."""
@@ -125,6 +145,7 @@ class _Search:
             friends = [unit for unit in friends if unit.name != next(iter(sent))]
 
     def _removals(self, cells: list[Cell]) -> Idea:
+        cells = [cell for cell in cells if cell in self._survey.field.closed]
         near = {at for cell in cells if cell not in self._survey.friends for at in self._grid.around[cell]}
         return tuple(
             Remove(side, unit.name)

@@ -1,6 +1,7 @@
 """Why a unit has no trace supply, or cannot eat: the nearest miss of each kind."""
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -77,6 +78,9 @@ class Misses:
         if network.railheads:
             gap = self.gaps.gap(key, network.halo, network.railheads)
             misses.append(Miss(self._nearness(gap), "S6", "draw_short", {"gap": gap}))
+        elif self._small_ports and not network.sources:
+            nearest = min(self._small_ports, key=lambda cell: self._grid.distance(key[0], cell))
+            misses.append(Miss(_FAR, "S16", "port_too_small", self._small_ports[nearest]))
         elif network.sources:
             nearest = min(network.sources, key=lambda cell: self._grid.distance(key[0], cell))
             misses.append(Miss(_FAR, "S5", "sources_closed", {"obstacle": self.gaps.enemy(nearest)}))
@@ -90,15 +94,22 @@ class Misses:
         facts: Facts = {"hex": self._grid.label[cell]}
         extender = next((key for key in network.extenders if key[0] == cell), None)
         if cell in network.connected and not extender:
-            return Miss(_WRONG_MODE, "S5", "hq_not_halted", facts | {"hq": self._moving_hqs[cell]})
-        if cuts := [at for at in self._way_back(cell, network.railway) or [cell] if at in survey.field.closed]:
+            return _no_railhead(self._moving_hqs[cell], facts)
+        line = self._way_back(cell, network.railway, network.sources)
+        if cell in self._small_ports and not line:
+            return Miss(_WRONG_GAUGE, "S16", "port_too_small", self._small_ports[cell])
+        cuts = [at for at in line or [cell] if network.is_cut(at)]
+        if cuts := [at for at in cuts if at in survey.field.closed or not (extender and at == cell)]:
             facts |= {"obstacle": self.gaps.enemy(cuts[0]), "blocked": self._grid.labels(cuts)}
             rule, code = ("S5", "railhead_closed") if cuts[0] == cell else ("S4", "rail_cut")
+            rule = "S16" if facts["obstacle"]["kind"] == "station" else rule
             return Miss(self._clearing(cuts), rule, code, facts)
         if extender and network.railheads:
             gap = self.gaps.gap(extender, network.halo, network.railheads)
             return Miss(self._nearness(gap), "S8", "extender_idle", facts | {"gap": gap})
-        if route := self._way_back(cell, survey.ground.railway[None]):
+        if not line and (route := self._way_back(cell, network.railway, self._small_ports)):
+            return Miss(_WRONG_GAUGE, "S16", "rail_to_small_port", facts | self._small_ports[route[-1]])
+        if not line and (route := self._way_back(cell, survey.ground.railway[None], network.sources)):
             at = next(at for at, on in pairwise(route) if on not in network.railway.get(at, ()))
             return Miss(_WRONG_GAUGE, "S4", "wrong_gauge", facts | {"at": self._grid.label[at]})
         return Miss(_DEAD_END if not extender else _FAR + 1, "S4", "rail_leads_nowhere", facts)
@@ -112,13 +123,13 @@ class Misses:
     def _clearing(self, cells: Iterable[Cell]) -> float:
         return sum(_ENEMY if cell in self._survey.field.held else _ZONE for cell in cells)
 
-    def _way_back(self, start: Cell, railway: Railway) -> list[Cell]:
+    def _way_back(self, start: Cell, railway: Railway, sources: Container[Cell]) -> list[Cell]:
         """The line from a hex that is not connected to connected rail or a source, as if there were no enemy."""
         check_deadline()
         network, before = self._survey.network, {start: start}
         queue = [start] if start not in network.connected else []
         for here in queue:
-            if here in network.connected or here in network.sources:
+            if here in network.connected or here in sources:
                 route = [here]
                 while route[-1] != start:
                     route.append(before[route[-1]])
@@ -143,6 +154,8 @@ class Misses:
                     yield Miss(cause.nearness, "S7", "hq_cannot_draw", facts)
             elif hq.mode == "strat":
                 yield Miss(_WRONG_MODE, "S7", "hq_in_strat", facts)
+            elif hq.hq and hq.hq.nations is not None and unit.nation not in hq.hq.nations:
+                yield Miss(_WRONG_HQ, "S16", "hq_national", facts | {"nations": hq.hq.nations})
             elif hq.hq:
                 yield Miss(_WRONG_HQ, "S7", "hq_divisional", facts | {"division": hq.hq.division})
 
@@ -158,18 +171,34 @@ class Misses:
         for beyond, name, key in sorted(able)[:2]:
             if beyond <= 6:
                 gap = self.toward(key, cell)
-                yield Miss(self._nearness(gap), "S7", "throw_short", {"hq": name, "gap": gap})
+                facts: Facts = {"hq": name, "gap": gap}
+                hq = survey.units[name]
+                if hq.hq and hq.throw_range < hq.hq.range:
+                    facts |= {"range": plain(hq.throw_range), "full_range": plain(hq.hq.range)}
+                yield Miss(self._nearness(gap), "S7", "throw_short", facts)
 
     @cached_property
-    def _moving_hqs(self) -> dict[Cell, str]:
-        return {self._grid.cell[hq.hex]: hq.name for hq in self._survey.hqs if hq.mode != "combat"}
+    def _moving_hqs(self) -> dict[Cell, Unit]:
+        return {self._grid.cell[hq.hex]: hq for hq in self._survey.hqs if not hq.makes_railhead}
+
+    @cached_property
+    def _small_ports(self) -> dict[Cell, Facts]:
+        """The side's sources that are such no longer (S16)."""
+        position, side = self._survey.position, self._survey.side
+        settings, ports = position.settings, position.ports(side)
+        needed = math.ceil(settings.port_points * settings.tokens_per_point)
+        return {
+            self._grid.cell[hex]: {"port": hex, "capacity": ports[hex].capacity_left(settings), "needed": needed}
+            for hex in side.sources
+            if self._grid.cell[hex] not in self._survey.network.sources
+        }
 
     @cached_property
     def _dead_halo(self) -> Halo:
         network = self._survey.network
-        stations = network.stations & self._survey.ground.railway[None].keys()
+        stations = network.halts & self._survey.ground.railway[None].keys()
         halts = self._moving_hqs.keys() & network.connected.keys()
-        hopeful = {*stations, *halts, *network.sources, *(key[0] for key in network.extenders)}
+        hopeful = {*stations, *halts, *network.sources, *self._small_ports, *(key[0] for key in network.extenders)}
         return halo_of(hopeful - network.railheads, self._grid)
 
     @cached_property
@@ -183,6 +212,16 @@ class Misses:
     @cached_property
     def _usable_halo(self) -> Halo:
         return halo_of(self._usable_dumps, self._grid)
+
+
+def _no_railhead(hq: Unit, facts: Facts) -> Miss:
+    """Why an HQ on connected rail does not make its hex one."""
+    facts = facts | {"hq": hq.name}
+    if hq.engineer is False:
+        return Miss(_WRONG_HQ, "S15", "hq_no_engineer", facts)
+    if hq.mode in ("combat", "disorganized"):
+        return Miss(_WRONG_MODE, "S15", "hq_on_move_face", facts)
+    return Miss(_WRONG_MODE, "S5", "hq_not_halted", facts)
 
 
 def _nearness_of(miss: Miss) -> float:

@@ -68,10 +68,11 @@ class Trials:
         for hq in base.hqs:
             if hq.may_feed(unit) and base.has_stores(hq):
                 hopeful |= base.field.search(base.throw_key(hq)).served(base.grid)
-        if unit.hq and unit.mode == "combat":  # it makes its own railhead
+        if unit.makes_railhead:
             hopeful.update(base.network.connected)
             drawing.update(() if pinned or party else base.network.connected)
-        hopeful |= base.field.closed  # where it negates a zone, anything may open
+        # Where it negates a zone, takes a station or bridges a hexside, anything may open.
+        hopeful.update(cell for cell in cells if base.opens(unit, cell) or (unit.hq and unit.hq.source))
         return {cell: "draw" if cell in drawing else "out" for cell in cells if cell in drawing or cell not in hopeful}
 
     def status(self, cell: Cell, of: str | None = None) -> Status:
@@ -80,7 +81,7 @@ class Trials:
         base = self._base
         placed = replace(self._unit, hex=base.grid.label[cell])
         unit = placed if of in (None, placed.name) else base.units[of or ""]
-        quiet = unit is placed and not placed.hq and cell not in base.field.closed  # it changes nothing around it
+        quiet = unit is placed and not placed.hq and not base.opens(placed, cell)  # it changes nothing around it
         trial = base if quiet else base.with_unit(placed)
         hope = trial.railheads(unit) or trial.dumps(unit) or any(trial.has_stores(hq) for hq, _ in trial.throws(unit))
         status = self._planned(trial, placed, unit) if hope else "out"

@@ -52,7 +52,10 @@ class Gaps:
         }
 
     def enemy(self, cell: Cell) -> Facts:
-        """Who closes this cell."""
+        """Who closes this cell, or cuts the railway there."""
+        if cell not in self._survey.field.closed:
+            hex, sides = self._grid.label[cell], self._survey.position.sides
+            return {"kind": "station", "hex": hex, "by": [name for name, own in sides.items() if hex in own.stations]}
         held = cell in self._survey.field.held
         near = [cell] if held else self._grid.around[cell]
         names = [name for at in near for name, has_zone in self._enemies.get(at, ()) if held or has_zone]

@@ -16,7 +16,7 @@ from etatmajor.supply.phase import GRADE, Trace, claims_of
 from etatmajor.supply.position import Unit
 from etatmajor.supply.search.dumps import GRAIN, weight
 from etatmajor.supply.search.network import Network
-from etatmajor.supply.search.paths import Field, Link, Search, SearchKey
+from etatmajor.supply.search.paths import Field, Link, Search, SearchKey, halo_of
 from etatmajor.supply.search.plan import Claim, Planner, dumps_of
 from etatmajor.supply.search.suppliers import Links, Option, Party, PartyKey, Survey
 
@@ -68,7 +68,7 @@ class _Raid(Survey):
     def __init__(self, base: Survey, field: Field, network: Network) -> None:
         # Only what `options` and `claim` read: a whole new survey for each hex would be far too slow.
         self.position, self.side, self.units = base.position, base.side, base.units
-        self.ground, self.grid = base.ground, base.grid
+        self.grid = base.grid
         self._draw_limit, self._dump_halo = base._draw_limit, base._dump_halo
         self._start(field, network)
         self._base = base
@@ -132,14 +132,14 @@ class _Watch:
         for key, (first, *_) in self._footings.items():
             for cell in first.unheld:
                 self._users[cell].append(key)
-        self._sections = _sections(survey.network)
-        self._bridged = set(_extender_paths(survey))
+        self._sections = _sections(survey)
+        self._extended = set(_extender_paths(survey))
         self._networks: dict[frozenset[Cell], tuple[Network, set[Cell]]] = {}
 
     def exposed(self) -> set[Cell]:
         """Every hex from which an enemy would touch something."""
         around = self._survey.grid.around
-        return {near for cell in {*self._users, *self._sections, *self._bridged} for near in around[cell]}
+        return {near for cell in {*self._users, *self._sections, *self._extended} for near in around[cell]}
 
     def harm(self, cell: Cell) -> tuple[int, int, tuple[str, ...]]:
         """With an enemy in this cell: the weight cut off, the weight newly out, and who is worse off."""
@@ -188,9 +188,9 @@ class _Watch:
         """The network under a raid, and the railheads lost. Raids that cut the same sections of line share it."""
         before = self._survey.network
         cuts = frozenset(self._sections[near] for near in hit if near in self._sections)
-        shared = self._networks if self._bridged.isdisjoint(hit) else {}
+        shared = self._networks if self._extended.isdisjoint(hit) else {}
         if cuts not in shared:
-            network = Network(field, self._survey.side, before.stations)
+            network = before.again(field)
             shared[cuts] = network, before.railheads - network.railheads
         return shared[cuts]
 
@@ -227,15 +227,18 @@ class _Watch:
 
 
 def _extender_paths(survey: Survey) -> Iterator[Cell]:
-    for key in survey.network.extenders:
-        yield key[0]
-        for link in survey.field.search(key).links(survey.network.halo).values():
+    network, grid = survey.network, survey.grid
+    for search in map(survey.field.search, network.extenders):
+        yield search.key[0]
+        targets = [cell for cell in search.served(grid) if cell in network.railheads or cell in network.connected]
+        for link in search.links(halo_of(targets, grid)).values():
             yield from link.path
 
 
-def _sections(network: Network) -> dict[Cell, Cell]:
+def _sections(survey: Survey) -> dict[Cell, Cell]:
     """Railheads and connected rail, with one name for each run of plain track: a cut anywhere on it is the same cut."""
-    special = network.railheads | {key[0] for key in network.extenders}
+    network = survey.network
+    special = network.railheads.union(*(survey.field.search(key).served(survey.grid) for key in network.extenders))
     plain = {cell for cell in network.connected if len(network.railway[cell]) == 2} - special
     sections = {cell: cell for cell in network.railheads}
     for cell, before in network.connected.items():  # each comes after the one before it

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import cast
+from typing import cast, get_args
 
 from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.supply.phase import GRADE, Supply, Trace, conclude
-from etatmajor.supply.position import MODES, Mode, Pin, Position, Unit, spelled
+from etatmajor.supply.position import MODES, Face, Mode, Pin, Position, Unit, spelled
 from etatmajor.supply.search.suppliers import Survey
 
 
@@ -37,11 +37,12 @@ class Remove:
 
 @dataclass(frozen=True)
 class SetMode:
-    """Change a unit's mode."""
+    """Change a unit's mode. Reserve, disorganized and exploit are markers, which may lie on either `face` (S15)."""
 
     side: str
     unit: str
     mode: Mode
+    face: Face | None = None
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,10 @@ def _applied(position: Position, side: str, change: Change) -> Position:
     match change:
         case Move(_, name, hex):
             unit = replace(position.unit(side, name), hex=position.hex(hex))
-        case SetMode(_, name, mode):
+        case SetMode(_, name, mode, face):
             mode = cast(Mode, spelled(mode, MODES, Message("unknown value {value}", value=mode)))
-            unit = replace(position.unit(side, name), mode=mode)
+            face = face and cast(Face, spelled(face, get_args(Face), Message("unknown value {value}", value=face)))
+            unit = position.unit(side, name).in_mode(mode, face)
         case SetEating(_, name, eat):
             unit = replace(position.unit(side, name), eat=eat)
         case Add(_, unit):
@@ -144,7 +146,7 @@ def _applied(position: Position, side: str, change: Change) -> Position:
             name, pin = checked_pin(position, side, name, pin or Pin(), position.side_label(side))
             pins = {**position.sides[side].pins, name: pin}
             return position.with_side(side, pins={name: pin for name, pin in pins.items() if pin != Pin()})
-    return position.with_units(side, [unit])
+    return position.with_units(side, [unit]).entered(side, [unit.hex] if isinstance(change, Move | Add) else [])
 
 
 def checked_pin(position: Position, side: str, name: str, pin: Pin, label: Message | str = "") -> tuple[str, Pin]:

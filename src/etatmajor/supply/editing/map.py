@@ -7,15 +7,16 @@ from typing import Any
 
 from etatmajor.core import InputError, Message, Problem, refusal, refuse
 from etatmajor.supply.grid import Grid
-from etatmajor.supply.map import RAIL, Costs, Line, Map
+from etatmajor.supply.map import RAIL, Costs, Line, Map, split_terrain
 from etatmajor.supply.position import Position
+from etatmajor.supply.stations import without_lost_stations
 
 Pair = tuple[str, str]
 GAUGES = ("standard", "narrow")
 
 
 def change_map(position: Position, /, **values: Any) -> Position:
-    return replace(position, map=replace(position.map, **values))
+    return without_lost_stations(replace(position, map=replace(position.map, **values)))
 
 
 def change_grid(position: Position, grid: Grid, crop: bool) -> Position:
@@ -48,15 +49,21 @@ def change_grid(position: Position, grid: Grid, crop: bool) -> Position:
         raise refusal(cause)
     lines = tuple(part for line in map.lines for part in _cut(line, gone) if fits(*part.hexes))
     hexsides = {kind: pairs for kind, pairs in hexsides.items() if pairs}
-    return change_map(position, grid=grid, hexes=hexes, places=places, hexsides=hexsides, lines=lines)
+    more = {hex: kinds for hex, kinds in map.more_terrain.items() if hex in hexes}
+    return change_map(
+        position, grid=grid, hexes=hexes, more_terrain=more, places=places, hexsides=hexsides, lines=lines
+    )
 
 
 def set_costs(position: Position, costs: Mapping[str, Costs]) -> Position:
     map = position.map
     used = {map.terrain, *map.hexes.values(), *map.hexsides, *(line.kind for line in map.lines)}
+    used.update(*map.more_terrain.values())
+    bridged = map.bridged and {kind: lower for kind, lower in map.bridged.items() if kind in costs}
+    used.update((bridged or {}).values())
     cause = Message("the map uses this, so it needs its costs")
     refuse([Problem(cause, kind) for kind in map.costs if kind in used and kind not in costs])
-    return change_map(position, costs=costs)
+    return change_map(position, costs=costs, bridged=bridged)
 
 
 def gauges_of(map: Map) -> list[str]:
@@ -67,7 +74,18 @@ def paint_terrain(position: Position, terrain: Mapping[str, str]) -> Position:
     """A hex painted with the default terrain is listed too: it is a sample for the suggestions."""
     map = position.map
     painted = {_hex(map, hex): _kind(map, kind) for hex, kind in terrain.items()}
-    return change_map(position, hexes={**map.hexes, **painted})
+    more = {hex: kinds for hex, kinds in map.more_terrain.items() if hex not in painted}
+    return change_map(position, hexes={**map.hexes, **painted}, more_terrain=more)
+
+
+def set_terrains(position: Position, hex: str, kinds: Sequence[str]) -> Position:
+    """Give one hex several terrains, of which a path pays the dearest (S15)."""
+    map = position.map
+    if set(kinds) == set(map.terrains(hex)):
+        return position
+    first, more = split_terrain([(_kind(map, kind), [hex]) for kind in kinds or [map.terrain]], map.costs)
+    others = {at: own for at, own in map.more_terrain.items() if at != hex}
+    return change_map(position, hexes={**map.hexes, **first}, more_terrain=others | more)
 
 
 def paint_hexsides(position: Position, kind: str, pairs: Sequence[Pair]) -> Position:

@@ -1,7 +1,8 @@
-"""Connected rail, railheads and extenders (S4, S5, S8), and the stretch behind a railhead (S13)."""
+"""Connected rail, railheads and extenders (S4, S5, S8, S16), and the stretch behind a railhead (S13)."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
+from typing import NamedTuple
 
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
@@ -9,27 +10,45 @@ from etatmajor.supply.position import Side
 from etatmajor.supply.search.paths import Field, Halo, Link, SearchKey, halo_of
 
 
+class Span(NamedTuple):
+    """An extender's path, and the railhead or the rail hex that it reaches."""
+
+    target: Cell
+    link: Link
+
+
 class Network:
-    def __init__(self, field: Field, side: Side, stations: Set[Cell]) -> None:
-        """`stations` become railheads once they are connected: places, and HQs in combat mode."""
+    def __init__(self, field: Field, side: Side, sources: Sequence[Cell], halts: Set[Cell], foreign: Set[Cell]) -> None:
+        """`halts` are railheads once they are connected. `foreign` are other sides' stations with no friend in them."""
         ground = field.ground
-        self._field = field
-        self.stations = stations
+        self._field, self._side = field, side
+        self.sources, self.halts, self.foreign = sources, halts, foreign
         self.railway = ground.railway[side.gauges]
-        self.sources = sorted(ground.grid.cell[hex] for hex in side.sources)
         self.extenders: list[SearchKey] = [
             (ground.grid.cell[extender.hex], extender.mobility, ground.ticks(extender.range))
             for extender in side.extenders
         ]
         self.railheads: set[Cell] = set()
         self.connected: dict[Cell, Cell | None] = {}  # each connected rail hex, and the next one on the way back
-        self.bridges: dict[Cell, tuple[Cell, Link]] = {}  # each extender at work, its railhead and its path
+        self.working: dict[Cell, Span] = {}  # each extender at work, and the path that started it
+        self.supplied: dict[Cell, Span] = {}  # each that has made its hex a railhead, and its path to another
+        self.on_railheads: set[Cell] = set()  # those that work because their hex is a railhead already
+        self._joined: dict[Cell, Cell] = {}  # the extender behind each rail hex that one has connected
 
-        started = [cell for cell in self.sources if cell not in field.closed]
-        while started:
+        started = [cell for cell in sources if cell not in field.closed]
+        self.railheads.update(started)
+        self._connect(started)
+        while self._start_extenders():
             check_deadline()
-            self._connect(started)
-            started = self._start_extenders()
+
+    def again(self, field: Field, halts: Set[Cell] | None = None, foreign: Set[Cell] | None = None) -> "Network":
+        """The same side's network on another field."""
+        halts, foreign = self.halts if halts is None else halts, self.foreign if foreign is None else foreign
+        return Network(field, self._side, self.sources, halts, foreign)
+
+    def is_cut(self, cell: Cell) -> bool:
+        """Whether no railway is connected into it or through it."""
+        return cell in self._field.closed or cell in self.foreign
 
     @cached_property
     def halo(self) -> Halo:
@@ -65,30 +84,62 @@ class Network:
         return runs
 
     def _behind(self, cell: Cell) -> Cell | None:
-        """Where supply comes to this hex from: the rail hex before it, or an extender's railhead."""
-        before = self.connected.get(cell)
-        return self.bridges[cell][0] if before is None and cell in self.bridges else before
+        """Where supply comes to this hex from: the rail hex before it, or the far end of an extender's path."""
+        if cell in self._joined:
+            return self.working[self._joined[cell]].target
+        if cell in self.connected:
+            return self.connected[cell]
+        return self.supplied[cell].target if cell in self.supplied else None
 
-    def _connect(self, started: list[Cell]) -> None:
+    def _connect(self, starts: Iterable[Cell]) -> None:
         """Spread along the rail breadth first, so that each hex keeps the route of fewest hexes."""
-        railway, connected, closed = self.railway, self.connected, self._field.closed
-        queue = [cell for cell in started if cell in railway and cell not in connected]
+        railway, connected, closed, foreign = self.railway, self.connected, self._field.closed, self.foreign
+        queue = list(filter(self._can_join, starts))
         connected.update(dict.fromkeys(queue))
         for here in queue:
             for there in railway[here]:
-                if there not in connected and there not in closed:
+                if there not in connected and there not in closed and there not in foreign:
                     connected[there] = here
                     queue.append(there)
-        self.railheads.update(started, filter(self.stations.__contains__, queue))
+        self.railheads.update(filter(self.halts.__contains__, queue))
 
-    def _start_extenders(self) -> list[Cell]:
-        """One round: each takes its cheapest railhead of an earlier round, then the lowest hex."""
-        field, grid, offers = self._field, self._field.ground.grid, []
-        for key in self.extenders:
-            if key[0] not in self.railheads and key[0] not in field.closed:
-                search = field.search(key)
-                near = self.railheads & search.served(grid)
-                offers += [(key[0], link, head) for head in near if (link := search.link(grid.around[head]))]
-        for extender, link, railhead in sorted(offers, key=lambda offer: (offer[1].cost, offer[2])):
-            self.bridges.setdefault(extender, (railhead, link))
-        return sorted({extender for extender, _, _ in offers})
+    def _can_join(self, cell: Cell) -> bool:
+        return cell in self.railway and cell not in self.connected and not self.is_cut(cell)
+
+    def _start_extenders(self) -> bool:
+        """One round, in which each has only the railheads and the rail of earlier rounds. False if nothing changes."""
+        waiting = [key for key in self.extenders if key[0] not in self._field.closed]
+        supplied = self._spans([key for key in waiting if key[0] not in self.railheads], self.railheads)
+        idle = [key for key in waiting if key[0] not in self.working and key[0] not in supplied]
+        on_railheads = [key for key in idle if key[0] in self.railheads]
+        spans = self._spans(idle, self.connected.keys()) | supplied
+        spans |= {key[0]: Span(key[0], Link(0, key[0], self._field.search(key))) for key in on_railheads}
+        started = sorted(spans.keys() - self.working.keys())
+        self.working |= {cell: spans[cell] for cell in started}
+        self.supplied |= supplied
+        self.on_railheads.update(key[0] for key in on_railheads)
+        self.railheads.update(supplied)
+        self._join(started)
+        return bool(started or supplied)
+
+    def _spans(self, extenders: list[SearchKey], targets: Set[Cell]) -> dict[Cell, Span]:
+        """For each that reaches one of these targets, the cheapest, then the lowest hex."""
+        grid, offers = self._field.ground.grid, []
+        for search in map(self._field.search, extenders):
+            near = targets & search.served(grid)
+            offers += [(link.cost, at, search.key[0], link) for at in near if (link := search.link(grid.around[at]))]
+        spans: dict[Cell, Span] = {}
+        for _, target, extender, link in sorted(offers, key=lambda offer: offer[:2]):
+            spans.setdefault(extender, Span(target, link))
+        return spans
+
+    def _join(self, extenders: list[Cell]) -> None:
+        """Connect the railway in their hexes and around them. A line through an extender's hex starts there."""
+        joined = {cell: cell for cell in extenders if self._can_join(cell)}
+        for extender in extenders:
+            along = self.railway[extender] if joined.get(extender) == extender else ()
+            for near in self._field.ground.grid.around[extender]:
+                if near not in along and self._can_join(near):
+                    joined.setdefault(near, extender)
+        self._joined |= joined
+        self._connect(joined)

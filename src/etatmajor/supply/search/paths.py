@@ -111,7 +111,7 @@ def halo_of(targets: Iterable[Cell], grid: Grid) -> Halo:
 
 
 class Field:
-    """The ground as one side finds it, with the searches made on it so far."""
+    """The ground as one side finds it, with its own bridges and the enemy, and the searches made on it so far."""
 
     def __init__(self, ground: Ground, zones_stop: Collection[Mobility], held: Set[Cell], closed: Set[Cell]) -> None:
         self.ground = ground
@@ -151,16 +151,19 @@ class Field:
                         heapq.heappush(waiting, (spent + way[0], here))
         return found
 
-    def altered(self, held: Set[Cell], closed: Set[Cell], taken: Set[Cell], zoned: Set[Cell]) -> "Field":
-        """A field where `held` differs in the cells `taken`, and `closed` in those `zoned`.
+    def altered(
+        self, held: Set[Cell], closed: Set[Cell], taken: Set[Cell], zoned: Set[Cell], ground: Ground | None = None
+    ) -> "Field":
+        """A field where `held` differs in the cells `taken`, `closed` in those `zoned`, and `ground` in its bridges.
 
         It reuses the searches that came nowhere near them.
         """
-        around = self.ground.grid.around
-        other = Field(self.ground, self.zones_stop, held, closed)
+        around, ground = self.ground.grid.around, ground or self.ground
+        bridged = () if ground is self.ground else ground.bridges ^ self.ground.bridges
+        other = Field(ground, self.zones_stop, held, closed)
         other._earlier = self.searches
         other._stale = {
-            stopped: {near for cell in changed for near in around[cell]}
+            stopped: {near for cell in (*changed, *bridged) for near in around[cell]}
             for stopped, changed in ((True, zoned), (False, taken))
         }
         return other

@@ -49,31 +49,36 @@ class Survey:
     def __init__(self, position: Position, side: str, earlier: "Survey | None" = None) -> None:
         """`earlier` is a survey of a position much like this one, whose work is reused where it still holds."""
         self.position, self.side = position, position.sides[side]
-        self.ground, self.grid = position.map.ground, position.map.grid
-        self.units = self.side.units
+        self.grid, self.units = position.map.grid, self.side.units
         self.enemies = position.enemies(side)
+        cell, around = self.grid.cell, self.grid.around
+        self.hqs = [unit for unit in self.units.values() if unit.hq]
+        engineers = [cell[unit.hex] for unit in self.units.values() if (unit.hq or unit.engineer) and unit.bridges]
+        ground = (earlier.ground if earlier else position.map.ground).with_bridges(engineers)
+        self.ground = ground
         self.planner: Planner = Planner(position.settings, self._stocks(), earlier.planner if earlier else None)
-        self._draw_limit = self.ground.ticks(position.settings.draw_range)
+        self._draw_limit = ground.ticks(position.settings.draw_range)
         self._dump_halo = halo_of(self.planner.stocks, self.grid)
         self._added: tuple[Thrower, ...] = ()
 
-        cell, around = self.grid.cell, self.grid.around
         self.friends = {cell[unit.hex] for unit in self.units.values()}
         self.zones = {near for unit in self.enemies if unit.has_zone for near in around[cell[unit.hex]]}
         held = {cell[unit.hex] for unit in self.enemies}
         closed = held | (self.zones - self.friends)
         if earlier:
-            field = earlier.field.altered(held, closed, held ^ earlier.field.held, closed ^ earlier.field.closed)
+            before = earlier.field
+            field = before.altered(held, closed, held ^ before.held, closed ^ before.closed, ground)
         else:
-            field = Field(self.ground, position.settings.zones_stop, held, closed)
-        self.hqs = [unit for unit in self.units.values() if unit.hq]
-        if not earlier:
+            field = Field(ground, position.settings.zones_stop, held, closed)
             self._check_extent()
-        halted = {cell[unit.hex] for unit in self.hqs if unit.mode == "combat"}
-        self._start(field, Network(field, self.side, self.ground.places | halted))
+        ports = {cell[hex] for hex in position.ports(self.side)}
+        halts = ground.places | ports | {cell[unit.hex] for unit in self.hqs if unit.makes_railhead}
+        foreign = {cell[hex] for name, own in position.sides.items() if name != side for hex in own.stations}
+        sources = sorted(cell[hex] for hex in position.sources(side))
+        self._start(field, Network(field, self.side, sources, halts, foreign - self.friends))
 
     def _start(self, field: Field, network: Network) -> None:
-        self.field, self.network = field, network
+        self.field, self.network, self.ground = field, network, field.ground
         self._railheads: Memo[SearchKey, Links] = Memo(self._find_railheads)
         self._dumps: Memo[SearchKey, Links] = Memo(self._find_dumps)
         self._near = Memo(self._find_near)
@@ -85,15 +90,23 @@ class Survey:
         """As if this unit were added, at almost no cost. `parties` and `units` do not list it."""
         cell, field, network = self.grid.cell[unit.hex], self.field, self.network
         opened = field.closed & {cell}
-        field = field.altered(field.held, field.closed - opened if opened else field.closed, set(), opened)
-        halts = unit.hq is not None and unit.mode == "combat"
-        if (halts and cell in network.connected) or (opened and cell in network.frontier):
-            network = Network(field, self.side, network.stations | {cell} if halts else network.stations)
+        ground = self.ground.with_bridges(self.ground.bridges | {cell}) if self._bridges_at(unit, cell) else None
+        field = field.altered(field.held, field.closed - opened if opened else field.closed, set(), opened, ground)
+        halts = unit.makes_railhead
+        if (halts and cell in network.connected) or (self.opens(unit, cell) and cell in network.frontier):
+            network = network.again(field, network.halts | {cell} if halts else None, network.foreign - {cell})
         _ = self._hqs_by_block  # filed once, for all the copies
         other = copy.copy(self)
         other._added = (*self._added, (unit, self.throw_key(unit))) if unit.hq else self._added
         other._start(field, network)
         return other
+
+    def opens(self, unit: Unit, cell: Cell) -> bool:
+        """Whether this unit, in that cell, would negate a zone, take a station or bridge a hexside."""
+        return self.network.is_cut(cell) or self._bridges_at(unit, cell)
+
+    def _bridges_at(self, unit: Unit, cell: Cell) -> bool:
+        return cell in self.ground.banks and unit.bridges
 
     def forget(self, unit: Unit) -> None:
         """Drop the draw of a unit that was only tried in its hex, or a whole map of them would fill the memory."""
@@ -120,11 +133,14 @@ class Survey:
 
     def throw_key(self, hq: Unit) -> SearchKey:
         assert hq.hq
-        return self.grid.cell[hq.hex], hq.hq.mobility, self.ground.ticks(hq.hq.range)
+        return self.grid.cell[hq.hex], hq.hq.mobility, self.ground.ticks(hq.throw_range)
 
     def railheads(self, unit: Unit) -> Links:
-        """The railheads that this unit can draw from."""
-        return self._railheads[self.draw_key(unit)]
+        """The railheads that this unit can draw from. An HQ that is a source, and reaches none, has its own hex."""
+        links = self._railheads[key := self.draw_key(unit)]
+        if not links and unit.hq and unit.hq.source:
+            return {key[0]: Link(0, key[0], self.field.search(key))}
+        return links
 
     def dumps(self, unit: Unit) -> Links:
         """The dumps with tokens that this unit can draw from."""

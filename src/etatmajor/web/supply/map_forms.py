@@ -11,12 +11,12 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from etatmajor.core import InputError, Message, Problem, refusal, refuse
+from etatmajor.core import InputError, Message, Problem, Term, refusal, refuse
 from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
 from etatmajor.formats.supply.maps import read_costs
 from etatmajor.formats.supply.numbering import grid_entries, read_grid
 from etatmajor.formats.supply.uploads import scan_from
-from etatmajor.formats.supply.values import written
+from etatmajor.formats.supply.values import written_cost
 from etatmajor.formats.toml import dotted
 from etatmajor.formats.validation import Source
 from etatmajor.reports.supply.words import MOBILITIES, Words
@@ -32,6 +32,7 @@ from etatmajor.web.common.fields import picture_field
 from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, say, text_field, tick_field
 
 _SPARE_ROWS = 3
+_ALL = Term("cost", "all")
 
 
 @login_required
@@ -160,12 +161,15 @@ def costs(board: Board, query: QueryDict) -> Edit[Board]:
         except InputError as error:
             raise InputError(*(replace(each, place=words.kind(each.place)) for each in error.problems)) from None
 
-    no = say("no")  # a file reads that word in each of the three languages
+    worded = {"no": say("no"), "all": language().show(_ALL)}  # a file reads these in each of the three languages
     table = board.map.costs.items()
-    rows = {kind: {key: no if cost is None else written(cost) for key, cost in row.items()} for kind, row in table}
+    rows = {
+        kind: {key: worded.get(str(shown := written_cost(cost)), shown) for key, cost in row.items()}
+        for kind, row in table
+    }
     intro = say(
-        "A cost is a number, a fraction such as 1/3, or “no”. Fill a blank row to add a kind; empty a row’s costs to "
-        "remove it."
+        "A cost is a number, a fraction such as 1/3, “all” or “no”. Fill a blank row to add a kind; empty a row’s "
+        "costs to remove it."
     )
     field = forms.Field(label="", widget=_CostTable(words), initial=rows, required=False)
     return Edit(say("Cost table"), {"costs": field}, make, intro)

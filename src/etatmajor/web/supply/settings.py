@@ -81,6 +81,9 @@ def _labels() -> dict[str, str]:
             f"attrition.{rating}": say("Action rating {rating}: the highest roll of each column", rating=rating)
             for rating in Settings().attrition
         },
+        "port_percent": say("Percent of its capacity that a port keeps after one to four hits (S16)"),
+        "port_points": say("Capacity in SP that a port needs to be a source (S16)"),
+        "refill_tokens": say("Tokens for a level of stocks: for a unit, or each RE of a multi-step one (S17)"),
     }
 
 

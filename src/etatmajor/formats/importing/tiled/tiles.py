@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from etatmajor.core import Message, argument_hint, fold, tidy
 from etatmajor.formats.importing.archives import Bundle, beside, leads_out
@@ -15,6 +14,7 @@ from etatmajor.formats.importing.tiled.geometry import Point
 from etatmajor.formats.importing.xml_and_json import Fields, integer, string
 from etatmajor.formats.supply.values import cost
 from etatmajor.formats.values import as_table
+from etatmajor.supply.map import Cost
 from etatmajor.supply.settings import MOBILITIES, Mobility
 
 _TERRAIN_KEYS = {"terrain", "terreno", "biome", "bioma", "ground"}
@@ -24,7 +24,7 @@ _TERRAIN_KEYS = {"terrain", "terreno", "biome", "bioma", "ground"}
 class Tile:
     name: str = ""  # empty if nothing says what it is
     kind: str | None = None  # the usual terrain that it is a sort of
-    costs: dict[Mobility, Fraction | None] = field(default_factory=dict)  # those that its properties give
+    costs: dict[Mobility, Cost] = field(default_factory=dict)  # those that its properties give
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,60 @@
+"""Stations (S16): the places on a railway, and who owns each."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from etatmajor.core import Message
+from etatmajor.supply.position import Position
+
+
+def stations_of(position: Position) -> set[str]:
+    """Every hex that a side could own: a place or a port, on a railway."""
+    ports = (hex for side in position.sides.values() for hex in side.ports)
+    return {*position.map.places.values(), *ports} & position.map.rail_hexes
+
+
+def station_faults(position: Position) -> Iterator[tuple[str, Message]]:
+    """What is wrong with each side's list of stations."""
+    if not any(side.stations for side in position.sides.values()):
+        return
+    possible, owners = stations_of(position), dict[str, str]()
+    for name, side in position.sides.items():
+        for hex in side.stations:
+            if hex not in position.map.rail_hexes:
+                yield name, Message("the station at {hex} is not on a railway", hex=hex)
+            elif hex not in possible:
+                yield name, Message("the station at {hex} is in no place; give that hex a name", hex=hex)
+            if (owner := owners.setdefault(hex, name)) != name:
+                label = position.side_label(owner)
+                yield name, Message("the station at {hex} already belongs to {side}", hex=hex, side=label)
+
+
+def without_lost_stations(position: Position) -> Position:
+    """After an edit that may have removed a railway, a place or a port."""
+    for name, side in position.sides.items():
+        if side.stations and not (possible := stations_of(position)).issuperset(side.stations):
+            position = position.with_side(name, stations=tuple(filter(possible.__contains__, side.stations)))
+    return position
+
+
+def settle_stations(position: Position) -> Position:
+    """Each side takes the other sides' stations that its units stand in."""
+    for name, side in position.sides.items():
+        position = position.entered(name, (unit.hex for unit in side.units.values()))
+    return position
+
+
+def nearest_sides(position: Position, hexes: list[str]) -> dict[str, str]:
+    """For each of these hexes, the side with the nearest unit or source. A hex is left out if two are as near."""
+    grid, found = position.map.grid, {}
+    owners: dict[int, set[str]] = {}
+    for name, side in position.sides.items():
+        for hex in [*side.sources, *(unit.hex for unit in side.units.values())]:
+            owners.setdefault(grid.cell[hex], set()).add(name)
+    for hex in hexes if owners else ():
+        here = grid.cell[hex]
+        rings = chain([[here]], grid.rings(here))
+        sides = next(filter(None, ({name for cell in ring for name in owners.get(cell, ())} for ring in rings)), set())
+        if len(sides) == 1:
+            found[hex] = sides.pop()
+    return found
