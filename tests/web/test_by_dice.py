@@ -4,7 +4,7 @@ import pytest
 from django.test import override_settings
 from selectolax.lexbor import LexborHTMLParser
 
-from etatmajor import store
+from etatmajor import InputError, store
 from etatmajor.store.club import accounts
 from etatmajor.store.club.models import Delivery, Seat
 from tests.campaign.front import TOML, edited
@@ -114,6 +114,8 @@ def test_a_standing_preference_spares_the_wait(empty_site):
     table.fight()
     assert battles(table) == []
     assert "The dice of battle 2-1" in table.orlov.read("reports/")
+    to_do = table.orlov.read("")
+    assert ("Latest results Battle 2-1" in to_do, "UTC — Battle 2-1" in to_do) == (True, False)
 
 
 def test_the_umpire_previews_and_rolls(table):
@@ -205,6 +207,47 @@ def test_with_no_umpire_no_battle_stays_stuck(empty_site, clock, trouble):
         clock(2.1)
         table.tick()
     assert battles(table) == []
+
+
+def test_a_game_that_is_overdue_gets_its_notice_even_if_everyone_is_ready(empty_site, clock):
+    table = playing('by_dice = ["overdue"]')
+    table.fight()
+    table.umpire.send("desk/schedule/", early="on")
+    table.falke.send("battles/2-1/alive/")
+    clock(28.1)
+    Seat.objects.update(ready_for=table.position.date)
+    assert (table.tick(), battles(table)) == ("1941-12-01", ["2-1"])
+    for days, left in [(1.99, ["2-1"]), (0.011, [])]:
+        clock(days)
+        table.tick()
+        assert battles(table) == left
+
+
+def test_no_one_escapes_a_game_by_handing_it_to_the_computer(empty_site):
+    table = playing('by_dice = ["no_player"]')
+    table.falke.send("battles/preference/", preference="careful")
+    table.fight()
+    table.orlov.send("battles/2-1/alive/")
+    table.orlov.send("map/computer/", formations=["allies/53"])
+    table.tick()
+    table.falke.send("battles/2-1/report/", winner="axis", lost0=100, lost1=900)
+    assert "won by: Axis" in table.stavka.send("battles/2-1/confirm/")
+
+
+def test_nor_by_taking_a_pick_back_or_taking_up_an_old_offer(empty_site):
+    table = playing('by_dice = ["unpicked"]\nchoice_hours = 1')
+    table.fight()
+    table.stavka.send("battles/2-1/pick/")
+    table.falke.send("battles/2-1/dice/")
+    stale = table.stavka.open_form("battles/2-1/no-pick/")
+    table.falke.send("battles/2-1/report/", winner="axis", lost0=100, lost1=900)
+    assert "Nothing was done" in stale()
+    table.orlov.send("battles/2-1/dispute/", reason="No")
+    with store.writing("club") as journal:
+        with pytest.raises(InputError, match="its players have begun it"):
+            store.pick_battle(journal, "2-1", "allies", picked=False)
+        store.offer_dice(journal, "2-1", "allies")
+        assert store.roll_due_battles(journal, at_once=True) == []
 
 
 def test_the_odds_of_a_planned_attack_are_estimates(empty_site):

@@ -6,7 +6,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import computer, store
-from etatmajor.formats.campaign import parse_position
+from etatmajor.campaign import view
+from etatmajor.formats.campaign import parse_position, read_example
 from etatmajor.store import computer as plans
 from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.models import Schedule, Seat
@@ -16,11 +17,8 @@ from tests.campaign.front import TOML, edited
 from tests.campaign.test_standing_orders import MARCHING, ROAD
 from tests.web.table import Table, Visitor, form_values, text_of
 
+SIDES = ("axis", "allies")
 SUNDAY = {"deadline": "2026-03-15T21:00", "timezone": "UTC", "automatic": "on"}
-COMRADES = edited(
-    ("[regions]", '[settings]\nby_dice = ["all"]\nwait_for_battles = true\n[regions]'),
-    ("12 = {", '13 = { type = "mechanised", size = 3000, region = 1 }\n12 = {'),
-)
 
 
 @pytest.fixture(autouse=True)
@@ -192,23 +190,64 @@ def test_its_thinking_holds_up_no_request_and_no_other_campaign(table, clock, mo
 
 
 @pytest.mark.slow
-def test_two_players_with_computer_comrades_need_no_umpire(empty_site):
-    table = Table(COMRADES)
+@pytest.mark.parametrize("handed", ["unplayed", "side"])
+def test_a_staff_stays_in_command_unless_it_hands_over_the_whole_side(empty_site, handed):
+    table = Table(edited(("[regions]", '[settings]\nby_dice = ["unpicked"]\n[regions]')))
     table.umpire.send("desk/schedule/", early="on")
-    keep_only("falke", "orlov")
-    Seat.objects.update(role="staff")
-    players = {"axis": table.falke, "allies": table.orlov}
+    keep_only("umpire", "chief", "stavka")
+    stays = handed == "unplayed"
+    table.chief.send("staff/powers/computer-unplayed/", side="axis")
+    table.stavka.send(f"staff/powers/computer-{handed}/", side="allies")
+    assert ("It does not wait for you" in table.stavka.read("")) != stays
+    table.chief.send("map/text/", text="180 heroic A 2")
+    table.stavka.send("map/text/", text="53 heroic A hold")
+    table.chief.send("", ready="yes")
+    assert (table.tick() == "1941-11-01") == stays
+    if stays:
+        table.stavka.send("", ready="yes")
+        table.tick()
+    assert "Pick it to play, or leave it to the dice" in table.chief.read("")
+    table.chief.send("battles/2-1/pick/")
+    table.chief.send("battles/2-1/report/", winner="axis", lost0=100, lost1=400)
+    assert any(battle.sheet.id == "2-1" for battle in table.position.battles) == stays
+
+
+@pytest.mark.slow
+def test_two_players_with_computer_comrades_play_ten_turns_of_europe_with_no_umpire(empty_site, tmp_path):
+    store.create("club", read_example("europe-1941"))
+    with store.writing("club") as journal:
+        store.use_power(journal, "setting", "Two of us", name="by_dice", value="all")
+        officers = {side: next(f.officer for f in view(journal.position, side).formations.values()) for side in SIDES}
+        for side in SIDES:
+            accounts.create_person(side, "a long password")
+        seats.take_charge(journal, accounts.find_person("axis"), "axis")
+        Seat.objects.update(role="staff", officer=officers["axis"])
+        seats.add_seat(journal, accounts.find_person("allies"), role="staff", side="allies", officer=officers["allies"])
+    Schedule.objects.update(early=True)
+    players = {side: Visitor(side) for side in SIDES}
     for side, player in players.items():
         player.send("staff/powers/computer-unplayed/", side=side)
-    table.falke.send("map/text/", text="180 - Heroic - C - 2")
-    table.orlov.send("map/text/", text="53 - Heroic - C - Hold until further notice")
-    for _ in range(10):  # a player is asked again when a battle gives a formation back
-        for player in players.values():
+        player.send("staff/powers/computer-level/", side=side, level="easy")  # the quickest
+    players["allies"].send("battles/preference/", preference="computer")
+
+    for _ in range(30):  # a player is asked again when a battle gives a formation back
+        for side, player in players.items():
+            if text := "\n".join(order["text"] for order in api(side, "/suggestions")["orders"]):
+                assert api(side, "/orders", text=text)["refused"] == []
             player.send("", ready="yes")
-        if table.tick() == "1942-01-15":
+        assert scheduler.run_due()
+        if str(Schedule.objects.get().turn) == "1941-11-15":
             break
-    assert str(table.position.date) == "1942-01-15"
-    assert {key for key, source in orders_of().items() if source} == {"axis/12", "axis/13", "allies/54"}
-    with store.reading("club") as journal:
-        assert journal.entries("result")
-        assert not any(journal.outcome_of(each).refused for each in journal.entries("advance"))
+
+    with store.writing("club") as journal:
+        turns = [journal.outcome_of(each) for each in journal.entries("advance")]
+        rolled = journal.entries("result")
+        (tmp_path / "all.zip").write_bytes(store.export(journal))
+    assert len(turns) == 10
+    assert not any(turn.refused or any(turn.absent) for turn in turns)
+    assert {(order.side, order.source) for turn in turns for order in turn.orders} == {
+        (side, source) for side in SIDES for source in ("", "computer")
+    }
+    assert len(rolled) >= 10
+    assert all(each.facts["by_dice"] for each in rolled)
+    store.restore(tmp_path / "all.zip", name="copy")  # which checks every roll

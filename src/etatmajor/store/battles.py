@@ -82,8 +82,8 @@ def _filed_for_dice(file: BattleFile, entry: Entry) -> BattleFile:
     """What the policy of C30 looks at."""
     facts, side = entry.facts, entry.facts.get("side", "")
     match entry.kind:
-        case "claim":
-            return replace(file, claimed=True)
+        case "claim":  # the game has been played, so the loser cannot take up an old offer
+            return replace(file, claimed=True, offers=())
         case "dispute":
             return replace(file, disputed=True)
         case "result":  # which has been undone

@@ -3,7 +3,7 @@
 import datetime
 
 from etatmajor.campaign import Outcome, Sheet
-from etatmajor.campaign.aftermath.dice_policy import Players, awaited, ground_for_dice
+from etatmajor.campaign.aftermath.dice_policy import Players, awaited, ground_for_dice, is_under_way
 from etatmajor.campaign.model.records import BattleFile, Time
 from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
@@ -30,12 +30,21 @@ def pick_battle(journal: Journal, battle: str, side: str, *, picked: bool = True
     sheet, settings = unsent_sheet(journal, battle), journal.position.settings
     if "unpicked" not in settings.by_dice:
         raise refusal(Message("the staffs do not pick their battles in this campaign"), sheet.id, "C30")
-    before = battle_file(journal, sheet).picks.get(side)
+    file = battle_file(journal, sheet)
+    before = file.picks.get(side)
+    if not picked and is_pick_spent(file, side):
+        cause = Message("its players have begun it, so it goes to the dice only if both commanders agree")
+        raise refusal(cause, sheet.id, "C30")
     if picked and not before and picks_left(journal, side, sheet.date) <= 0:
         cause = Message("a staff can pick at most {most} of one turn's battles", most=settings.picked_battles)
         raise refusal(cause, sheet.id, "C30")
     if picked != before:
         note_battle(journal, sheet, "pick", side, picked=picked, begun=sheet.date)
+
+
+def is_pick_spent(file: BattleFile, side: str) -> bool:
+    """Or a side that is losing could take its pick back, and have the dice instead."""
+    return bool(file.picks.get(side) and file.heard)
 
 
 def picks_left(journal: Journal, side: str, turn: datetime.date) -> int:
@@ -56,29 +65,34 @@ def roll_due_battles(
     players: Players = BY_COMMANDS,
     latest: Time | None = None,
     clock: Time | None = None,
+    hurried: bool = False,
 ) -> list[Outcome]:
     """Settle the battles that the campaign's policy sends to the dice, once their players have had their say.
 
     One that must wait for choices or picks is announced. It is rolled after `choice_hours`, by the `latest` time, or
-    after the next turn, whichever comes first. `at_once` waits for no one. `clock` stands for the present in
-    judging what is late, as the site stops it during an outage.
+    after the next turn, whichever comes first. One that is being played gets all its hours, to be finished in.
+    `at_once` waits for no one, and `hurried` only for a battle that is being played. `clock` stands for the present
+    in judging what is late, as the site stops it during an outage.
     """
     outcomes = []
     for sheet in [battle.sheet for battle in journal.position.battles]:
-        if not journal.state.books.ended and _is_ripe(
-            journal, sheet, at_once, players, latest, clock or journals.now()
-        ):
+        if journal.state.books.ended:
+            break
+        if _is_ripe(journal, sheet, at_once, hurried, players, latest, clock or journals.now()):
             outcomes.append(settle_by_dice(journal, sheet.id))
     return outcomes
 
 
 def roll_times(journal: Journal) -> list[Time]:
-    """Those that have been announced in the open turn, some of which may no longer stand."""
-    announced = journal.entries("dice_due", turn=journal.position.date) if journal.position.battles else []
+    """Those that have been announced for the battles, some of which may no longer stand."""
+    subjects = [subject_of(battle.sheet) for battle in journal.position.battles if journal.position.settings.by_dice]
+    announced = [entry for subject in subjects for entry in journal.entries("dice_due", subject=subject)]
     return [Time.fromisoformat(entry.facts["time"]) for entry in announced if entry.facts["time"]]
 
 
-def _is_ripe(journal: Journal, sheet: Sheet, at_once: bool, players: Players, latest: Time | None, clock: Time) -> bool:
+def _is_ripe(
+    journal: Journal, sheet: Sheet, at_once: bool, hurried: bool, players: Players, latest: Time | None, clock: Time
+) -> bool:
     position, now = journal.position, journals.now()
     file, window = battle_file(journal, sheet), datetime.timedelta(hours=position.settings.choice_hours)
     if file.sent and not position.settings.by_dice:
@@ -90,15 +104,19 @@ def _is_ripe(journal: Journal, sheet: Sheet, at_once: bool, players: Players, la
         if file.due:
             journal.note("dice_due", {"battle": sheet.id, "ground": None, "time": None}, subject=subject_of(sheet))
         return False
-    if at_once:
+    played = is_under_way(file, ground) and not file.sent
+    if at_once or (hurried and not played):
         return True
     if undone := _undone_at(journal, sheet):  # the umpire may want to go further back, or to correct something
         return undone + max(window, LEAST_PAUSE) <= clock
-    if file.sent or not window or not _waits(journal, sheet, file, ground, players):
+    if file.sent or not window or not (played or _waits(journal, sheet, file, ground, players)):
         return True
     if file.due:
-        return file.due <= clock or journal.entries("dice_due", subject=subject_of(sheet))[-1].turn < position.date
-    due = min(now + window, max(latest or now + window, now + LEAST_PAUSE)).replace(microsecond=0)
+        announced = journal.entries("dice_due", subject=subject_of(sheet))[-1]
+        return file.due <= clock or (announced.turn < position.date and not played)
+    if latest and not played:
+        window = min(window, max(latest - now, LEAST_PAUSE))
+    due = (now + window).replace(microsecond=0)
     journal.note("dice_due", {"battle": sheet.id, "ground": ground, "time": due}, subject=subject_of(sheet))
     return False
 
@@ -113,8 +131,6 @@ def _undone_at(journal: Journal, sheet: Sheet) -> Time | None:
 
 def _waits(journal: Journal, sheet: Sheet, file: BattleFile, ground: str, players: Players) -> bool:
     position = journal.position
-    if ground in ("overdue", "stalled") and file.heard:
-        return True  # a game that is under way gets its full notice, to be finished in
     may_pick = (side for side in position.sides if side not in file.picks and players.leads(position, side))
     if ground == "unpicked" and any(picks_left(journal, side, sheet.date) > 0 for side in may_pick):
         return True

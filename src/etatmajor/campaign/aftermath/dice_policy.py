@@ -24,6 +24,7 @@ class Players:
 
     seated: Collection[str] | None = None  # the keys of the officers who have an account on the site
     staffs: Collection[str] = ()  # the sides whose staff has one
+    handed_over: Collection[str] = ()  # the sides whose staff has left the whole side to the computer
     unattended: bool = False  # no neutral umpire can end a battle that has stalled
     alone: bool = False  # there is one player, who keeps no one waiting
 
@@ -40,7 +41,8 @@ class Players:
         army, settings = [f for f in position.formations.values() if f.side == side], position.settings
         if self.seated is None:
             return any(not f.territorial and not computer_plays(f, settings) for f in army)
-        return any(self.answers_for(formation, settings) for formation in army)
+        in_command = side in self.staffs and side not in self.handed_over
+        return in_command or any(self.answers_for(formation, settings) for formation in army)
 
 
 def awaited_battles(position: Position) -> tuple[str, ...]:
@@ -86,6 +88,16 @@ def ground_for_dice(position: Position, sheet: Sheet, file: BattleFile, players:
     ):
         return "agreed"
     return "stalled" if players.unattended and _has_stalled(position, sheet, file, players, now - limit) else None
+
+
+def is_under_way(file: BattleFile, ground: str | None) -> bool:
+    """Its players have begun it, and have not agreed to roll. So no one escapes a lost game by leaving it."""
+    return bool(file.heard) and ground != "agreed"
+
+
+def may_be_played(file: BattleFile, ground: str | None) -> bool:
+    """Whether a battle that is due on that ground, or on none, may still be played to its end before the roll."""
+    return not file.sent and (ground in (None, *STILL_PLAYABLE) or is_under_way(file, ground))
 
 
 def _has_stalled(position: Position, sheet: Sheet, file: BattleFile, players: Players, long_ago: Time) -> bool:

@@ -32,7 +32,7 @@ def hand_officer(campaign: Campaign, officer: str, computer: bool) -> Campaign:
 
 def hand_side(campaign: Campaign, side: str, computer: bool) -> Campaign:
     after = _hand(campaign, computer, lambda f: f.side == side, lambda each: each.side == side)
-    return _changed(campaign, _direct(after, side, unplayed=computer), computer)
+    return _changed(campaign, _direct(after, side, unplayed=computer, whole_side=computer), computer)
 
 
 def hand_unplayed(campaign: Campaign, side: str, players: Collection[str] | None = None) -> Campaign:
@@ -44,7 +44,7 @@ def hand_unplayed(campaign: Campaign, side: str, players: Collection[str] | None
         lambda f: f.side == side and _officer_key(f) not in played,
         lambda each: each.side == side and each.key not in played,
     )
-    return _changed(campaign, _direct(after, side, unplayed=True), True)
+    return _changed(campaign, _direct(after, side, unplayed=True, whole_side=False), True)
 
 
 def set_level(campaign: Campaign, side: str, level: str) -> Campaign:

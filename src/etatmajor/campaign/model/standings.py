@@ -32,6 +32,7 @@ class Directive:
     hold: bool = False
     take: str | None = None  # a region
     unplayed: bool = False  # it also takes the formations that are left with no player from now on
+    whole_side: bool = False  # the staff has handed over its own place too, so nothing waits for it
 
 
 @dataclass(frozen=True)

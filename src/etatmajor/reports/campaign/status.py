@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from etatmajor.campaign import Order, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, last_heard, may_call_from
-from etatmajor.campaign.aftermath.dice_policy import STILL_PLAYABLE
+from etatmajor.campaign.aftermath.dice_policy import may_be_played
 from etatmajor.campaign.model.orders import doubts
 from etatmajor.campaign.model.records import BattleFile, Status
 from etatmajor.core import translatable
@@ -88,7 +88,7 @@ def battle_report(sheet: Sheet, file: BattleFile, words: Wording, now: datetime.
 def file_lines(file: BattleFile, words: Wording, now: datetime.datetime) -> list[str]:
     say = words.say
     lines = dice_lines(file, words)
-    if not file.sent and (not file.due or file.ground in STILL_PLAYABLE):
+    if may_be_played(file, file.ground):
         lines += [_clock(file, side, words, now) for side in words.view.sides]
     if len(file.ceasefire) == 2:
         lines.append(say("A ceasefire is agreed: the result can be entered (C21)."))

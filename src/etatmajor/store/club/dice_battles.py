@@ -6,7 +6,13 @@ from typing import Any
 
 from etatmajor.campaign import Formation, Odds, Sheet, View, advice, odds
 from etatmajor.campaign.aftermath import dice_policy
-from etatmajor.campaign.aftermath.dice_policy import STILL_PLAYABLE, Players, ground_for_dice, unplayed_sides
+from etatmajor.campaign.aftermath.dice_policy import (
+    STILL_PLAYABLE,
+    Players,
+    ground_for_dice,
+    may_be_played,
+    unplayed_sides,
+)
 from etatmajor.campaign.model.records import Time
 from etatmajor.core import Message, Problem, refusal, refuse
 from etatmajor.reports.campaign import view_json
@@ -27,12 +33,13 @@ def players_of(journal: Journal) -> Players:
     return Players(
         seated={f"{seat.side}/{seat.officer}" for seat in playing} if playing else None,
         staffs={seat.side for seat in playing if seat.role != "officer"},
+        handed_over={side for side, each in journal.state.books.directives.items() if each.whole_side},
         unattended=len(playing) == len(seats),
         alone=len(seats) == 1,
     )
 
 
-def roll_due(journal: Journal, at_once: bool = False, clock: Time | None = None) -> None:
+def roll_due(journal: Journal, at_once: bool = False, clock: Time | None = None, hurried: bool = False) -> None:
     """Choices close halfway to the deadline, so that its fighters can still get orders."""
     if not journal.position.battles or not journal.position.settings.by_dice:
         return
@@ -42,7 +49,9 @@ def roll_due(journal: Journal, at_once: bool = False, clock: Time | None = None)
     deadline, now = deadlines.closes(schedule), journals.now()
     latest = now + (deadline - now) / 2 if deadline and deadline > now else None
     players = players_of(journal)
-    for outcome in due_battles.roll_due_battles(journal, at_once=at_once, players=players, latest=latest, clock=clock):
+    for outcome in due_battles.roll_due_battles(
+        journal, at_once=at_once, players=players, latest=latest, clock=clock, hurried=hurried
+    ):
         assert outcome.settled
         ask_for_orders(journal, outcome.settled)
 
@@ -65,10 +74,7 @@ def is_playable(viewer: Viewer, sheet: Sheet) -> bool:
     journal, file = viewer._journal, battle_file(viewer._journal, sheet)
     if file.sent or not journal.position.settings.by_dice:
         return not file.sent
-    return ground_for_dice(journal.position, sheet, file, players_of(journal), journals.now()) in (
-        None,
-        *STILL_PLAYABLE,
-    )
+    return may_be_played(file, ground_for_dice(journal.position, sheet, file, players_of(journal), journals.now()))
 
 
 def has_no_opponent(viewer: Viewer, sheet: Sheet) -> bool:
@@ -173,6 +179,8 @@ def may_pick(viewer: Viewer, sheet: Sheet) -> bool:
     if "unpicked" not in viewer.now.settings.by_dice or not viewer.own_side or viewer.ended:
         return False
     journal, file = viewer._journal, battle_file(viewer._journal, sheet)
+    if due_battles.is_pick_spent(file, viewer.own_side):
+        return False
     players = players_of(journal)
     ground = ground_for_dice(journal.position, sheet, file, players, journals.now())
     if file.sent or ground not in (None, "unpicked", *STILL_PLAYABLE):

@@ -3,6 +3,7 @@
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.core import Message, refusal
 from etatmajor.store.club.models import Seat
+from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.store.computer import Task, intentions, suggestion_task
 from etatmajor.store.journal import Journal
@@ -64,6 +65,11 @@ def suggestions_task(viewer: Viewer, all_of_them: bool) -> Task:
     ordered = () if all_of_them else {*coming_orders(journal, side)[0], *intentions(journal, side)}
     keys = [key for key in seen.ready if key not in ordered and viewer.may_order(seen.formations[key])]
     return suggestion_task(journal, side, keys)
+
+
+def is_replaced(viewer: Viewer) -> bool:
+    """Whether the turn can be resolved early without the reader's word."""
+    return viewer.seat is not None and deadlines.is_replaced(viewer._journal, viewer.seat)
 
 
 def player_came(journal: Journal, seat: Seat) -> None:

@@ -13,7 +13,7 @@ from etatmajor.reports.campaign.journal import announcements_section
 from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.campaign.status import standing
 from etatmajor.reports.document import Document
-from etatmajor.store.club import records
+from etatmajor.store.club import handover, records
 from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.visibility import announcements
 from etatmajor.web.campaign.battle.pages import battle_list, results_list
@@ -47,7 +47,10 @@ def overview(visit: Visit) -> HttpResponse:
     if not viewer.sees_history:
         return visit.render("campaign/overview.html", say("Overview"), results=results_list(visit)[:10], **context)
     missing = [each for each in without_order(visit) if viewer.leads or viewer.owns(each)]
-    news = viewer.read(announcements, words.view.date)[-_MOST_NEWS:]
+    # A turn's rolls come by the dozen: they have a list of their own, or they would push out all other news.
+    news = viewer.read(announcements, words.view.date)
+    rolled = results_list(visit, just_rolled=True) if any(told.facts.get("by_dice") for told in news) else []
+    news = [told for told in news if not told.facts.get("by_dice")][-_MOST_NEWS:]
     return visit.render(
         "campaign/overview.html",
         say("To do") if plays else say("Overview"),
@@ -58,7 +61,9 @@ def overview(visit: Visit) -> HttpResponse:
         notes=absence_warnings(visit, missing) + staff_warnings(visit),
         computer=computer_summary(visit) if plays else None,
         ready=viewer.seat and viewer.seat.ready_for == words.view.date,
+        replaced=plays and handover.is_replaced(viewer),
         last=_last_turn(visit),
+        results=rolled,
         more=html([*_score(visit), *announcements_section(news[::-1], words)]),
         **context,
     )

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from etatmajor.campaign import Position
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
@@ -210,15 +211,21 @@ def set_ready(journal: Journal, seat: Seat, ready: bool) -> None:
 
 
 def everyone_is_ready(journal: Journal) -> bool:
-    """No one waits for a side or an officer that the computer plays whole. But someone must have asked for the turn."""
+    """No one waits for a side or a player that the computer has replaced. But someone must have asked for the turn."""
     position, players = journal.position, list(Seat.objects.filter(campaign=journal.rows.campaign).exclude(side=""))
+    waiting, seated = [seat for seat in players if seat.ready_for != position.date], {seat.side for seat in players}
+    both_sides = all(side in seated or _computer_plays_all(position, side) for side in position.sides)
+    return both_sides and len(waiting) < len(players) and all(is_replaced(journal, seat) for seat in waiting)
 
-    def is_computer(side: str, officer: str = "") -> bool:
-        own = [f for f in position.formations.values() if f.side == side and officer in ("", f.officer)]
-        played = [computer_plays(f, position.settings) for f in own if not f.territorial]
-        return bool(played) and all(played)
 
-    waiting = [seat for seat in players if seat.ready_for != position.date]
-    both_sides = all(side in {seat.side for seat in players} or is_computer(side) for side in position.sides)
-    away = (is_computer(seat.side, seat.officer if seat.role == "officer" else "") for seat in waiting)
-    return both_sides and len(waiting) < len(players) and all(away)
+def is_replaced(journal: Journal, seat: Seat) -> bool:
+    """A staff that has handed over only what no one plays is still in command, even if that is every formation."""
+    if seat.role == "officer":
+        return _computer_plays_all(journal.position, seat.side, seat.officer)
+    return journal.state.books.directive(seat.side).whole_side and _computer_plays_all(journal.position, seat.side)
+
+
+def _computer_plays_all(position: Position, side: str, officer: str = "") -> bool:
+    own = [f for f in position.formations.values() if f.side == side and officer in ("", f.officer)]
+    played = [computer_plays(f, position.settings) for f in own if not f.territorial]
+    return bool(played) and all(played)

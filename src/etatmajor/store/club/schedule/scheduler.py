@@ -102,7 +102,7 @@ def tend(journal: Journal) -> Thinking | None:
             if not journal.state.books.ended:  # C34: a result may have ended it
                 _run_clocks(journal, battle.sheet, battle_time)
         hurried = schedule.early and bool(journal.position.battles) and deadlines.everyone_is_ready(journal)
-        dice_battles.roll_due(journal, at_once=hurried, clock=battle_time)
+        dice_battles.roll_due(journal, clock=battle_time, hurried=hurried)
         wanted = _run_turn(journal, schedule, now)
         if not wanted and (rethink := thinking.next_time(journal)) and rethink <= journals.now():
             wanted = Thinking.AHEAD

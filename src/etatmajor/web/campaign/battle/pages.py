@@ -87,8 +87,8 @@ def _where_and_when(visit: Visit, subject: str) -> str:
     return f"{visit.words.region(battle.rpartition('-')[0])} · {visit.words.turn(datetime.date.fromisoformat(date))}"
 
 
-def results_list(visit: Visit) -> list[dict[str, str]]:
-    """Who won is public, and so is the final screen."""
+def results_list(visit: Visit, just_rolled: bool = False) -> list[dict[str, str]]:
+    """Who won is public, and so is the final screen. `just_rolled` keeps those of the dice in the open turn."""
     return [
         {
             "title": notice_sentence(told, visit.words),
@@ -96,6 +96,7 @@ def results_list(visit: Visit) -> list[dict[str, str]]:
             "url": visit.url("result", *subject.split(" ", 1)),
         }
         for subject, told in records.results(visit.viewer).items()
+        if not just_rolled or (told.facts.get("by_dice") and told.turn == visit.viewer.turn)
     ]
 
 
