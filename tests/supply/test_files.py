@@ -195,6 +195,9 @@ def test_every_setting_can_be_given_in_a_file():
         ("leg",), Fraction(7, 3), "track", Fraction(3), 5, 10, 4, 2, (0, 2), dict.fromkeys(range(6), row)
     )
     settings = replace(settings, port_percent=(75, 50, 25, 0), port_points=Fraction(1, 2), refill_tokens=3)
+    unchanged = {key: value for key, value in vars(settings).items() if value == getattr(Settings(), key)}
+    others = {key: (*own[:-1], own[-1] - 1) if type(own) is tuple else own + 1 for key, own in unchanged.items()}
+    settings = replace(settings, **others)
     assert settings_entries(settings).keys() == {field.name for field in fields(Settings)}
     assert parse_position(position_to_toml(replace(corridor(""), settings=settings))).settings == settings
 

@@ -33,6 +33,7 @@ class Line:
     kind: str  # "rail" is the railway; the other kinds are the map's own
     hexes: tuple[str, ...]
     gauge: str = "standard"
+    multi_track: bool = False  # S19
 
 
 @dataclass(frozen=True)

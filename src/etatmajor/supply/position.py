@@ -18,7 +18,7 @@ Stocks = Literal["full", "low", "exhausted"]
 FuelMarker = Literal["formation", "hq"]
 Purpose = Literal[
     "fuel", "barrage", "attack", "defence", "eating", "refill",
-    "load", "unload", "capture", "demolition",
+    "load", "unload", "rail", "transfer", "capture", "demolition",
     "edit", "import", "earlier",
 ]  # fmt: skip
 RailControl = Literal["traced", "connected"]
@@ -137,6 +137,7 @@ class Extender:
     hex: str
     range: Fraction
     mobility: Mobility
+    allowance: Fraction | None = None  # of the points that it is made of, if not the usual one (S19)
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,7 @@ class Transport:
     mobility: Mobility = "truck"
     load: int = 0  # tokens
     formation: str | None = None  # makes it that formation's organic truck
+    spent: Fraction = Fraction()  # the movement points that it has used this turn
 
 
 @dataclass(frozen=True)
@@ -206,6 +208,10 @@ class Side:
     # Two positions with the same pieces and tokens are equal, however they came by them.
     ledger: tuple[Entry, ...] = field(default=(), repr=False, compare=False)
     fueled: Mapping[str, FuelMarker] = field(default_factory=dict)  # by unit, the method that has paid for it (S18)
+    air_bases: tuple[str, ...] = ()  # S19, like the rest
+    rail_capacity: Fraction = Fraction()  # the points of each turn
+    rail_used: Fraction = Fraction()
+    trainbusting: tuple[str, ...] = ()  # its markers, which hinder the other sides' trains
 
 
 @dataclass(frozen=True)
@@ -256,6 +262,11 @@ class Position(Drawable):
         refuse(problems)
         return units
 
+    def transport(self, side: str, name: str) -> Transport:
+        side = self.side_name(side)
+        unknown = Message("{side} has no transport named {name}", side=self.side_label(side), name=name)
+        return self.sides[side].transports[spelled(name, self.sides[side].transports, unknown)]
+
     def enemies(self, side: str) -> list[Unit]:
         """The units of every other side."""
         return [unit for name, other in self.sides.items() if name != side for unit in other.units.values()]
@@ -285,6 +296,15 @@ class Position(Drawable):
 
     def with_side(self, side: str, /, **changes: Any) -> "Position":
         return replace(self, sides={**self.sides, side: replace(self.sides[side], **changes)})
+
+    def with_transports(
+        self, side: str, transports: Iterable[Transport] = (), without: Iterable[str] = ()
+    ) -> "Position":
+        """With these added or replaced, and those removed."""
+        kept = {**self.sides[side].transports, **{each.name: each for each in transports}}
+        for name in without:
+            del kept[name]
+        return self.with_side(side, transports=kept)
 
     def with_units(self, side: str, units: Iterable[Unit] = (), without: Iterable[str] = ()) -> "Position":
         """With these units added or replaced, and those removed. Their pins and fuel markers go with them."""

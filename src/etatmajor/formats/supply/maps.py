@@ -10,7 +10,7 @@ from etatmajor.formats.supply.named_files import Folder, read_image
 from etatmajor.formats.supply.numbering import read_grid
 from etatmajor.formats.supply.values import cost, hex_on
 from etatmajor.formats.validation import Table
-from etatmajor.formats.values import BadValue, Convert, as_list, expected, list_of, text
+from etatmajor.formats.values import BadValue, Convert, as_list, expected, flag, list_of, text
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.map import NO_COST, RAIL, Costs, Line, Map, split_terrain
 from etatmajor.supply.settings import MOBILITIES
@@ -95,6 +95,8 @@ def _line(table: Table, kind: Convert[str], grid: Grid | None) -> Line:
     name, gauge = table.need("kind", kind), table.get("gauge", text)
     if gauge and name and name != RAIL:
         table.complain("gauge", Message('only a line of kind "rail" has a gauge'))
+    if (multi_track := table.get("multi_track", flag, False)) and name and name != RAIL:
+        table.complain("multi_track", Message('only a line of kind "rail" can be multi-track'))
     listed = table.need("hexes", as_list)
     if listed == []:
         table.complain("hexes", Message("a line needs at least one hex"))
@@ -103,7 +105,7 @@ def _line(table: Table, kind: Convert[str], grid: Grid | None) -> Line:
         for one, other in pairwise(hexes):
             if apart := _apart(grid, one, other):
                 table.complain("hexes", apart)
-    return Line(name or "", tuple(hexes), (gauge or "standard").lower())
+    return Line(name or "", tuple(hexes), (gauge or "standard").lower(), multi_track)
 
 
 def _apart(grid: Grid | None, one: str, other: str) -> Message | None:

@@ -15,6 +15,7 @@ from etatmajor.formats.text import FilePath, read_text
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import choice, optional_text, whole
 from etatmajor.supply.advice.what_if import clashes
+from etatmajor.supply.logistics.transport import transport_faults
 from etatmajor.supply.map import Map
 from etatmajor.supply.position import Position, RailControl
 from etatmajor.supply.stations import station_faults
@@ -64,6 +65,8 @@ def position_from(source: Source, folder: Folder | None = None, on: Map | None =
             source.note((*tables[side].path, "units", unit.name), cause)
     for side, cause in station_faults(position) if position else ():
         tables[side].complain("stations", cause, "S16")
+    for side, name, cause, rule in transport_faults(position) if position else ():
+        source.note((*tables[side].path, "transports", name), cause, rule)
     refuse(problems + source.problems())
     assert position
     return position

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 from etatmajor.core import Message
-from etatmajor.formats.supply.values import mobility, points, size, written
+from etatmajor.formats.supply.values import exact, mobility, points, size, written
 from etatmajor.formats.validation import Table
-from etatmajor.formats.values import BadValue, Convert, list_of, whole
+from etatmajor.formats.values import BadValue, Convert, expected, list_of, whole
 from etatmajor.supply.settings import MOST_HITS, Settings
 
 
@@ -25,6 +25,18 @@ def _port_percent(value: object) -> tuple[int, ...]:
     return numbers
 
 
+def _percentages(value: object) -> tuple[int, ...]:
+    if len(row := list_of(whole(0, 100))(value)) != 6:
+        raise BadValue(Message("this row needs six percentages, one for each roll of a die"))
+    return row
+
+
+def _factor(value: object) -> Fraction:
+    if (amount := exact(value)) is None or not 0 < amount <= 100 or amount.denominator > 100:
+        raise expected(Message('a number above 0 and up to 100, such as 2 or "1/2"'), value)
+    return amount
+
+
 CONVERTERS: dict[str, Convert[Any]] = {
     "zones_stop": list_of(mobility),
     "draw_range": points,
@@ -35,6 +47,12 @@ CONVERTERS: dict[str, Convert[Any]] = {
     "port_percent": _port_percent,
     "port_points": points,
     "refill_tokens": whole(1, 100),
+    **dict.fromkeys(("handling_share", "truck_allowance", "wagon_allowance", "slow_allowance"), points),
+    **dict.fromkeys(("truck_extender_range", "wagon_extender_range"), points),
+    **dict.fromkeys(("slow_rail_factor", "multi_track_factor", "trainbusting_factor"), _factor),
+    **dict.fromkeys(("capture_dump", "capture_trucks", "capture_wagons", "demolition"), _percentages),
+    **dict.fromkeys(("extender_points", "truck_retreat", "wagon_retreat"), whole(1, 100)),
+    "haul_effort": whole(100, 20_000),
     "large_stack": whole(1),
     "large_stack_modifier": whole(0, 100),
     "attrition_losses": _rising,

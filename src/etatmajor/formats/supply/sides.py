@@ -11,11 +11,13 @@ from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, 
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
 from etatmajor.supply.advice.what_if import checked_pin
+from etatmajor.supply.logistics.transport import MOST_POINTS
 from etatmajor.supply.map import RAIL, Map
 from etatmajor.supply.position import HQ, MODES, STOCKS, Extender, Face, Pin, Port, Position, Side, Transport, Unit
 from etatmajor.supply.settings import MOST_HITS
 
 MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
+MOST_TRANSPORTS = 2000
 MOST_TOKENS = 100_000  # in a dump
 
 
@@ -32,8 +34,8 @@ _UNIT |= dict.fromkeys(("formation", "division", "nation"), text)
 _UNIT |= {"face": choice(get_args(Face)), "engineer": flag, "full_steps": whole(1, 100), "stocks": choice(STOCKS)}
 _UNIT |= {"mobility": mobility, "barrage": points, "allowance": points}
 _HQ: dict[str, Convert[Any]] = {"division": text, "move_range": points, "nations": _nations, "source": flag}
-_TRANSPORT: dict[str, Convert[Any]] = {"points": whole(1, 100), "allowance": points, "mobility": mobility}
-_TRANSPORT |= {"load": whole(0, MOST_TOKENS), "formation": text}
+_TRANSPORT: dict[str, Convert[Any]] = {"points": whole(1, MOST_POINTS), "allowance": points, "mobility": mobility}
+_TRANSPORT |= {"load": whole(0, MOST_TOKENS), "formation": text, "spent": points}
 
 
 def read_side(table: Table, map: Map | None) -> Side:
@@ -51,6 +53,10 @@ def read_side(table: Table, map: Map | None) -> Side:
         stations=tuple(dict.fromkeys(table.items("stations", hex))),
         ports=_ports(table.table("ports"), hex),
         transports=_transports(table.table("transports"), hex),
+        air_bases=tuple(dict.fromkeys(table.items("air_bases", hex))),
+        rail_capacity=table.get("rail_capacity", points, Fraction()),
+        rail_used=table.get("rail_used", points, Fraction()),
+        trainbusting=tuple(dict.fromkeys(table.items("trainbusting", hex))),
         ledger=read_ledger(table, hex),
         fueled=read_fueled(table.table("fueled"), units),
     )
@@ -121,7 +127,8 @@ def _hq(unit: Table) -> HQ | None:
 
 def _extender(table: Table, hex: Convert[str]) -> Extender | None:
     at, reach, by = table.need("hex", hex), table.need("range", points), table.need("mobility", mobility)
-    return Extender(at, reach, by) if at and by and reach is not None else None
+    allowance = table.get("allowance", points)
+    return Extender(at, reach, by, allowance) if at and by and reach is not None else None
 
 
 def _ports(table: Table, hex: Convert[str]) -> dict[str, Port]:
@@ -137,13 +144,22 @@ def _ports(table: Table, hex: Convert[str]) -> dict[str, Port]:
     return ports
 
 
+def read_transport(name: str, table: Table, hex: Convert[str]) -> Transport:
+    """One whose hex is bad has "" there."""
+    return Transport(name, table.need("hex", hex) or "", **table.optional(SUPPLY.defaults(Transport), **_TRANSPORT))
+
+
 def _transports(table: Table, hex: Convert[str]) -> dict[str, Transport]:
-    usual = SUPPLY.defaults(Transport)
-    return {
-        name: Transport(name, row.need("hex", hex) or "", **row.optional(usual, **_TRANSPORT))
-        for key, row in table.tables()
-        for name in [table.name(key)]
-    }
+    if (count := len(list(table))) > MOST_TRANSPORTS:
+        table.skip(table)
+        table.complain(None, too_many(count, MOST_TRANSPORTS))
+        return {}
+    transports: dict[str, Transport] = {}
+    for key, entry in table.tables():
+        transport = read_transport(table.name(key), entry, hex)
+        if transports.setdefault(transport.name, transport) is not transport:
+            table.complain(key, Message("this name is given twice"))
+    return transports
 
 
 def _by_hex(table: Table, hex: Convert[str], count: Convert[int]) -> Mapping[str, int]:

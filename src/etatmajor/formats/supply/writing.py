@@ -96,7 +96,8 @@ def _top(position: Position) -> dict[str, object]:
 
 def _map(map: Map) -> dict[str, Any]:
     lines = [
-        {"kind": line.kind, "gauge": line.gauge if line.kind == RAIL else None, "hexes": line.hexes}
+        {"kind": line.kind, "gauge": line.gauge if line.kind == RAIL else None}
+        | {"multi_track": line.multi_track or None, "hexes": line.hexes}
         for line in map.lines
     ]
     hexes = defaultdict(list)
@@ -124,6 +125,10 @@ def _side(side: Side) -> dict[str, object]:
         "losses": side.losses or None,
         "stations": side.stations or None,
         "ports": _pieces(side.ports) or None,
+        "air_bases": side.air_bases or None,
+        "rail_capacity": written(side.rail_capacity) or None,
+        "rail_used": written(side.rail_used) or None,
+        "trainbusting": side.trainbusting or None,
         "fueled": side.fueled or None,
         "ledger": list(map(_entry, side.ledger)) or None,
     }

@@ -50,7 +50,7 @@ class Model:
             return Solution([], len(objectives), True)
         import highspy
 
-        highs, columns, proofs = self._load(nodes), list(range(len(self._most))), []
+        highs, columns, proofs = self._load(nodes), list(range(len(self._most))), list[bool]()
         for objective in objectives:
             highs.changeColsCost(len(columns), columns, [-objective.get(column, 0) for column in columns])
             highs.setSolution(len(columns), columns, best.values)

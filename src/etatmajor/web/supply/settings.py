@@ -84,6 +84,23 @@ def _labels() -> dict[str, str]:
         "port_percent": say("Percent of its capacity that a port keeps after one to four hits (S16)"),
         "port_points": say("Capacity in SP that a port needs to be a source (S16)"),
         "refill_tokens": say("Tokens for a level of stocks: for a unit, or each RE of a multi-step one (S17)"),
+        "handling_share": say("Share of its allowance that a transport spends to load or unload (S19)"),
+        "truck_allowance": say("Allowance of the trucks that an extender is made of (S19)"),
+        "wagon_allowance": say("Allowance of a wagon, at most (S19)"),
+        "extender_points": say("Transport points in an extender (S19)"),
+        "truck_extender_range": say("Range of an extender made of trucks (S19)"),
+        "wagon_extender_range": say("Range of an extender made of wagons (S19)"),
+        "slow_allowance": say("Leg points of a slow unit, at most (S19)"),
+        "slow_rail_factor": say("Factor on the rail cost of a slow unit (S19)"),
+        "multi_track_factor": say("Factor on the rail cost of a multi-track route (S19)"),
+        "trainbusting_factor": say("Factor on the rail cost through a trainbusting zone (S19)"),
+        "haul_effort": say("Effort spent on planning a haul (S19)"),
+        "capture_dump": say("Percentage of a dump that is captured, by die (S20)"),
+        "capture_trucks": say("Percentage of trucks that is captured, by die (S20)"),
+        "capture_wagons": say("Percentage of wagons that is captured, by die (S20)"),
+        "demolition": say("Percentage that a demolition destroys, by die (S20)"),
+        "truck_retreat": say("Hexes that trucks move after a capture (S20)"),
+        "wagon_retreat": say("Hexes that wagons move after a capture (S20)"),
     }
 
 

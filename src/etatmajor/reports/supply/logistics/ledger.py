@@ -21,6 +21,8 @@ PURPOSES = {
     "refill": Term("ledger", "Refill of stocks"),
     "load": Term("ledger", "Loading"),
     "unload": Term("ledger", "Unloading"),
+    "rail": Term("ledger", "By rail"),
+    "transfer": Term("ledger", "Split of a transport"),
     "capture": Term("ledger", "Capture"),
     "demolition": Term("ledger", "Demolition"),
     "edit": Term("ledger", "Changed by hand"),
