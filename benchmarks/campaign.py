@@ -53,7 +53,7 @@ def _beside_diplomacy() -> Iterator[Figure]:
     rate, count = len(orders) / ours, sum(map(len, turns[0][1].values()))
     yield Figure("Europe 1941, checked and resolved", rate, "orders/s")
     yield Figure("diplomacy's opening turn, checked and resolved", count / (checking + judging), "orders/s")
-    yield Figure("Ours against diplomacy", rate * (checking + judging) / count, "times", at_least=2)
+    yield Figure("Ours against diplomacy", rate * (checking + judging) / count, "times", at_least=6)
     yield Figure("The same, with diplomacy's checking left out but not ours", rate * judging / count, "times")
 
 

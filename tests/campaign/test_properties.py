@@ -9,7 +9,7 @@ from functools import cache
 
 import pytest
 
-from etatmajor.campaign import Code, Result, Settings, resolve, settle, view
+from etatmajor.campaign import Code, Result, Settings, resolve, settle, settle_by_dice, view
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import parse_orders, parse_position, position_to_toml
 from etatmajor.reports.campaign import report_document, view_json
@@ -17,7 +17,7 @@ from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.reports.markdown import to_markdown
-from tests.campaign.generators import random_campaign
+from tests.campaign.generators import both_sides_orders, random_campaign, random_position
 
 SEEDS = range(24)
 SETTINGS = [Settings(), Settings(), Settings(movement_points=3, compare_strengths=True, absence_turns=2)]
@@ -26,6 +26,24 @@ SETTINGS = [Settings(), Settings(), Settings(movement_points=3, compare_strength
 @cache
 def campaign(seed):
     return list(random_campaign(seed, 40, settings=SETTINGS[seed % 3]))
+
+
+@cache
+def left_to_itself(seed):
+    """Everyone is told once to march, and every battle goes to the dice."""
+    chance, dice = random.Random(seed), RandomDice(seed)
+    position, outcomes = random_position(chance, settings=Settings(standing_turns=2)), []
+    orders = [
+        replace(order, to=(), by="land", standing="march", goal=chance.choice(list(position.owners)))
+        for order in both_sides_orders(chance, position)
+    ]
+    for _ in range(4):
+        outcomes.append(resolve(position, orders, dice=dice))
+        for battle in outcomes[-1].position.battles:
+            choices = Result(battle.sheet.id, pursue=tuple(battle.precedence))
+            outcomes.append(settle_by_dice(outcomes[-1].position, choices, dice=dice))
+        position, orders = outcomes[-1].position, both_sides_orders(chance, outcomes[-1].position)[::3]
+    return outcomes
 
 
 def again(position, given, dice):
@@ -79,7 +97,7 @@ def test_the_order_of_the_tables_in_the_file_changes_nothing(seed):
 def test_every_kind_of_ruling_is_told_in_each_report(code):
     language, told = Language(code), set()
     for seed in SEEDS:
-        for outcome, _, _ in campaign(seed):
+        for outcome in [*(each for each, _, _ in campaign(seed)), *left_to_itself(seed)]:
             if {ruling.code for ruling in outcome.rulings} - told:
                 told |= {ruling.code for ruling in outcome.rulings}
                 for side in (None, "axis", "allies"):

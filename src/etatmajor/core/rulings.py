@@ -1,7 +1,7 @@
 """A decision as data. It becomes a sentence only in `etatmajor.reports`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 # A game may name its codes and its facts, as in `Ruling[Code, Facts]`. Only a type checker needs the defaults, which
@@ -23,3 +23,18 @@ class Ruling(Generic[C, F]):
     facts: F = field(default_factory=cast(Any, dict))  # the figures compared: plain values that JSON can hold
     seen_by: tuple[str, ...] = ()  # in a game with secrets, the sides that may see it; the umpire sees all
     hidden: F = field(default_factory=cast(Any, dict))  # further figures, for the umpire alone
+
+
+_RULE, _CODE, _ABOUT, _FACTS, _SEEN_BY, _HIDDEN = (vars(Ruling)[each.name].__set__ for each in fields(Ruling))
+
+
+def new_ruling(rule: str, code: C, about: str | None, facts: F, seen_by: tuple[str, ...], hidden: F) -> Ruling[C, F]:
+    """As `Ruling(...)`, in half the time of a frozen class's own `__init__`. A turn makes hundreds."""
+    ruling: Ruling[C, F] = object.__new__(Ruling)
+    _RULE(ruling, rule)
+    _CODE(ruling, code)
+    _ABOUT(ruling, about)
+    _FACTS(ruling, facts)
+    _SEEN_BY(ruling, seen_by)
+    _HIDDEN(ruling, hidden)
+    return ruling

@@ -1,7 +1,8 @@
 """The map: what does not change from turn to turn."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 from etatmajor.core import id_order
@@ -56,6 +57,10 @@ class Strait(Place):
     open_while_neutral: str | None = None
     slow: bool = False
 
+    def is_open(self, owners: Mapping[str, str], side: str) -> bool:
+        holders = {owners[shore] for shore in self.shores}
+        return holders == {side} or (holders == {side, NEUTRAL} and self.open_while_neutral == side)
+
 
 @dataclass(frozen=True)
 class Map:
@@ -71,6 +76,11 @@ class Map:
         object.__setattr__(self, "regions", _linked(self.regions, "borders", "air_links", "rails"))
         object.__setattr__(self, "seas", _linked(self.seas, "joins"))
         object.__setattr__(self, "straits", _linked(self.straits))
+
+    @cached_property
+    def searches(self) -> dict[Hashable, Any]:
+        """What `turn.voyages` has found on this map, since each turn and each trial of one asks the same again."""
+        return {}
 
     def rings(self, start: str, by_air: bool = False) -> Iterator[list[str]]:
         """The regions one border away, then two, and so on, each ring sorted by id."""

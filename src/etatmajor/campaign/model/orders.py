@@ -42,6 +42,7 @@ class Standing(StrEnum):
 POSTURES = {posture.value: posture for posture in Posture}
 ATTITUDES = {attitude.value: attitude for attitude in Attitude}
 WAYS = {way.value: way for way in Way}
+LAND = Way.LAND  # so is looking in one
 
 
 @dataclass(frozen=True, slots=True)

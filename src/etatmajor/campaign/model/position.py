@@ -13,6 +13,8 @@ from etatmajor.campaign.model.settings import Settings
 from etatmajor.core import Message, with_hint
 from etatmajor.core.drawable import Drawable
 
+_new, _set = object.__new__, object.__setattr__
+
 
 @dataclass(frozen=True, slots=True)
 class Voyage:
@@ -62,8 +64,8 @@ class Formation:
 
     def changed(self, **values: Any) -> "Formation":
         """As `dataclasses.replace`, for any field but the side and the number. That would slow a turn by a third."""
-        other = object.__new__(Formation)
-        object.__setattr__(other, "__dict__", self.__dict__ | values)
+        other = _new(Formation)
+        _set(other, "__dict__", self.__dict__ | values)
         return other
 
     @property
@@ -127,6 +129,18 @@ class Position(Drawable):
         """C31: by formation. They lie dormant while the setting is off."""
         formations = self.formations.items() if self.settings.standing_orders else ()
         return {key: formation.standing for key, formation in formations if formation.standing}
+
+    @cached_property
+    def open_straits(self) -> Mapping[str, tuple[str, ...]]:
+        """C11: those that each side may pass."""
+        straits = self.map.straits.items()
+        return {side: tuple(name for name, each in straits if each.is_open(self.owners, side)) for side in self.sides}
+
+    @cached_property
+    def sea_weather(self) -> tuple[tuple[str, int], ...]:
+        """C13: each kind of sea, and its modifier in this season."""
+        season = self.settings.season(self.date)
+        return tuple((kind, row[season]) for kind, row in self.settings.sea_modifiers.items())
 
     def takes_orders(self, formation: Formation) -> bool:
         return not (formation.territorial or formation.voyage or formation.caught or formation.key in self.engaged)

@@ -14,19 +14,17 @@ from etatmajor.campaign.turn.pairing import Force, Pairing
 _STANCES: tuple[Stance, ...] = get_args(Stance)
 _REASONS: tuple[CommandReason, ...] = get_args(CommandReason)
 _number, _strength, _size, _moved = map(attrgetter, ("formation.number", "formation.strength", "size", "moved"))
-_key_order = attrgetter("side", "formation.number")
+_key, _claim = attrgetter("key"), attrgetter("claim")
+_AIR, _HEROIC = Way.AIR, Posture.HEROIC  # an enum is slow to look in
 
 
 def begin_battle(board: Board, region: str, number: int, pairing: Pairing, continued: bool) -> Battle:
     settings, position = board.settings, board.position
-    battle, forces = f"{region}-{number}", dict(zip(position.sides, pairing, strict=True))
-    stances, numbers, leaders, points, size = {}, {}, {}, {}, 0
-    for side, force in forces.items():
-        stances[side], leaders[side] = _stance(force), _commander(board, force, battle)
-        numbers[side] = tuple(sorted(map(_number, force)))
-        points[side], size = sum(map(_strength, force)), max(size, sum(map(_size, force)))
-    fighters = sorted(pairing[0] + pairing[1], key=_key_order)
-    kind = _type(stances.values())
+    battle, (one, other), (first, second) = f"{region}-{number}", position.sides, pairing
+    stances, leaders = (_stance(first), _stance(second)), [_commander(board, force, battle) for force in pairing]
+    ours, theirs = sorted(first, key=_number), sorted(second, key=_number)
+    fighters = ours + theirs if one < other else theirs + ours
+    kind, size = _type(stances), max(sum(map(_size, first)), sum(map(_size, second)))
     column = min(bisect_left(settings.battle_sizes, size), len(settings.battle_sizes) - 1)
     turns = _figure(settings.battle_turns[kind], column)
     sheet = Sheet(
@@ -34,39 +32,35 @@ def begin_battle(board: Board, region: str, number: int, pairing: Pairing, conti
         number=number,
         date=position.date,
         type=kind,
-        attacker=_attacker(forces, stances),
-        forces=numbers,
-        commanders={side: leader.formation.number for side, leader in leaders.items()},
-        points=points,
-        airborne=tuple([piece.key for piece in fighters if piece.moved and piece.by == Way.AIR]),
+        attacker=_attacker(pairing, stances),
+        forces={one: tuple(map(_number, ours)), other: tuple(map(_number, theirs))},
+        commanders={one: leaders[0].formation.number, other: leaders[1].formation.number},
+        points={one: sum(map(_strength, first)), other: sum(map(_strength, second))},
+        airborne=tuple([piece.key for piece in fighters if piece.by is _AIR and piece.moved]),
         turns=turns,
         setup_turns=turns + settings.extra_turns,
         map=(_figure(settings.map_depths, column), _figure(settings.map_widths, column)),
         title=_title(board, region),
         continued=continued,
     )
-    for side, leader in leaders.items():
+    for index, force in enumerate((ours, theirs)):
         # The enemy's own stance is part of its orders. The battle's type is all that a side is told of it.
-        hidden: Facts = {"theirs": stances[position.enemy_of(side)]}
+        hidden: Facts = {"theirs": stances[1 - index]}
         board.rule(
-            "C20", Code.BATTLE, leader, hidden, region=region, force=sheet.keys(side), battle=battle, type=kind,
-            stance=stances[side], size=size, turns=turns,
+            "C20", Code.BATTLE, leaders[index], hidden, region=region, force=[*map(_key, force)], battle=battle,
+            type=kind, stance=stances[index], size=size, turns=turns,
         )  # fmt: skip
-    claims = sorted({piece.claim for piece in fighters})
+    claims = sorted(dict.fromkeys(map(_claim, fighters)))
     return Battle(
         sheet,
-        precedence={piece.key: claims.index(piece.claim) + 1 for piece in fighters},
-        steadfast=tuple([piece.key for piece in fighters if _is_steadfast(piece)]),
+        precedence={piece.key: bisect_left(claims, piece.claim) + 1 for piece in fighters},
+        steadfast=tuple([p.key for p in fighters if p.posture is _HEROIC and not (p.moved or p.territorial)]),
         encircled=tuple([side for side in position.sides if not board.owns_neighbour(side, region)]),
     )
 
 
 def _figure(row: tuple[int, ...], column: int) -> int:
     return row[column] if column < len(row) else row[-1]
-
-
-def _is_steadfast(piece: Piece) -> bool:
-    return not piece.moved and not piece.territorial and piece.posture == Posture.HEROIC
 
 
 def _stance(force: Force) -> Stance:
@@ -81,13 +75,13 @@ def _type(stances: Collection[Stance]) -> str:
     return "reconnaissance" if "immobile" in stances else "meeting"
 
 
-def _attacker(forces: dict[str, Force], stances: dict[str, Stance]) -> str | None:
-    movers = [side for side, force in forces.items() if any(map(_moved, force))]
-    if len(movers) == 1:
-        return movers[0]
-    if len(set(stances.values())) == 1:
+def _attacker(pairing: Pairing, stances: tuple[Stance, Stance]) -> str | None:
+    first, second = pairing
+    if (moved := any(map(_moved, first))) != any(map(_moved, second)):
+        return (first if moved else second)[0].side
+    if stances[0] == stances[1]:
         return None
-    return min(stances, key=lambda side: _STANCES.index(stances[side]))
+    return (first if _STANCES.index(stances[0]) < _STANCES.index(stances[1]) else second)[0].side
 
 
 def _commander(board: Board, force: Force, battle: str) -> Piece:

@@ -6,15 +6,15 @@ from collections.abc import Iterable
 from operator import attrgetter
 from typing import Any, Unpack
 
-from etatmajor.campaign.model.orders import Posture, Way
+from etatmajor.campaign.model.orders import LAND, Posture
 from etatmajor.campaign.model.outcome import Move, MoveKind
 from etatmajor.campaign.model.position import Formation, Position
 from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts
 from etatmajor.campaign.model.settings import Settings
-from etatmajor.core import Ruling
+from etatmajor.core.rulings import Ruling, new_ruling
 
 NEVER = (math.inf, math.inf)  # the time of an order that was not given
-_DISCREET, _LAND = Posture.DISCREET, Way.LAND  # an enum is slow to look in
+_DISCREET = Posture.DISCREET  # an enum is slow to look in
 
 
 class Piece:
@@ -31,12 +31,12 @@ class Piece:
         self.side = formation.side
         self.size = formation.size
         self.manoeuvre = settings.manoeuvre[formation.type]
-        self.territorial = formation.territorial
+        self.territorial = formation.type == "territorial"
         self.region = formation.region
         # C4: what it does with no order.
         self.posture = _DISCREET
         self.concerted = False
-        self.by = _LAND
+        self.by = LAND
         self.path: tuple[str, ...] = ()
         self.posted: tuple[float, float] = NEVER
         # C6: the lower claim goes first, and equal claims are a tie. No two places are equal.
@@ -49,7 +49,7 @@ class Piece:
         self.came_from: str | None = None  # the region that it last left by land
 
 
-by_place = attrgetter("place")
+by_place, _side = attrgetter("place"), attrgetter("side")
 
 
 class Board:
@@ -94,7 +94,7 @@ class Board:
         return sum(piece.size for piece in self.stacks.get(region, ()) if piece.side == side)
 
     def holds_both(self, region: str) -> bool:
-        return len({piece.side for piece in self.stacks.get(region, ())}) > 1
+        return len({*map(_side, self.stacks.get(region, ()))}) > 1
 
     def owns_neighbour(self, side: str, region: str) -> bool:
         return side in map(self.owners.__getitem__, self.regions[region].borders)
@@ -119,13 +119,13 @@ class Board:
 
     def rule(self, rule: str, code: Code, piece: Piece, hidden: Facts | None = None, **facts: Unpack[Facts]) -> None:
         """A ruling for the piece's own side. Of the enemy, `facts` may hold only sizes and what that side saw."""
-        self.rulings.append(Ruling(rule, code, piece.key, facts, (piece.side,), hidden or {}))
+        self.rulings.append(new_ruling(rule, code, piece.key, facts, (piece.side,), hidden or {}))
 
     def tell(
         self, sides: tuple[str, ...], rule: str, code: Code, about: Piece | None = None, **facts: Unpack[Facts]
     ) -> None:
         """A ruling for the given sides; with none, it is for the umpire alone."""
-        self.rulings.append(Ruling(rule, code, about.key if about else None, facts, sides))
+        self.rulings.append(new_ruling(rule, code, about.key if about else None, facts, sides, {}))
 
     def seen_leaving(self, piece: Piece, region: str) -> None:
         """C27: the enemy sees it go, but neither why nor where."""

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from etatmajor.campaign.model.orders import Way
+from etatmajor.campaign.model.orders import LAND, Way
 from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.losses import take_loss
@@ -21,7 +21,7 @@ def cut_at_war(board: Board, pieces: list[Piece]) -> None:
 
 def roll_hazards(board: Board, pieces: list[Piece], dice: Dice) -> set[str]:
     """Roll for each new operation, in processing order. Return the keys of those on a voyage of two turns."""
-    operations = [piece for piece in pieces if piece.path and piece.region and piece.by != Way.LAND]
+    operations = [piece for piece in pieces if piece.path and piece.region and piece.by is not LAND]
     slow, rolled = set(), []
     for piece in operations:
         assert piece.region is not None

@@ -34,7 +34,7 @@ def move_everyone(board: Board, pieces: list[Piece], slow: Collection[str]) -> N
 
 def _march(board: Board, traffic: Traffic, track: Track) -> None:
     piece = track.piece
-    tried = sum(track.tries)
+    tried = track.tries.count(True)
     crossed = tried if track.crossed(tried) else tried - 1
     piece.points -= tried
     if crossed:

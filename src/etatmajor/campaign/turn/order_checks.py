@@ -1,10 +1,10 @@
 """C4: which orders stand, and why the others are refused."""
 
 from collections.abc import Iterable
-from operator import attrgetter
+from operator import itemgetter
 
 from etatmajor.campaign.model.map import NEUTRAL
-from etatmajor.campaign.model.orders import ATTITUDES, POSTURES, WAYS, Order, Refusal, Standing, Way
+from etatmajor.campaign.model.orders import ATTITUDES, LAND, POSTURES, WAYS, Order, Refusal, Standing, Way
 from etatmajor.campaign.model.position import Formation, Position, StandingOrder
 from etatmajor.campaign.turn import voyages
 from etatmajor.campaign.turn.standing import follow, kept_orders, standing_fault
@@ -17,23 +17,22 @@ Fault = tuple[Message, str]  # the cause and the rule
 def check_order(position: Position, order: Order) -> Refusal | None:
     """Why the order would be refused, if it would. The cause tells nothing that its side cannot see."""
     advances = any(position.owners.get(region) != order.side for region in order.to)  # only then does supply matter
-    return _refusal(position, order, unsupplied(position) if advances else frozenset())
+    return _refusal(position, order, order.key, unsupplied(position) if advances else frozenset())
 
 
 def standing_orders(position: Position, given: Iterable[Order | Refusal]) -> tuple[dict[str, Order], list[Refusal]]:
     """Each formation's last valid order, earliest first, and the refusals by side and line."""
     starved = unsupplied(position)
-    valid, refused = [], []
+    valid, refused = list[tuple[tuple[float, float], str, Order]](), []
     for order in given:
         if isinstance(order, Refusal):
             refused.append(order)
-        elif refusal := _refusal(position, order, starved):
+        elif refusal := _refusal(position, order, key := order.key, starved):
             refused.append(refusal)
         else:
-            valid.append(order)
+            valid.append((order.posted, key, order))
     standing: dict[str, Order] = {}
-    for order in sorted(valid, key=attrgetter("posted")):
-        key = order.key
+    for _, key, order in sorted(valid, key=itemgetter(0)):
         if order.source and key in standing and not standing[key].source:  # C31: a typed order comes first
             continue
         if order.standing and order.standing == Standing.END:  # it takes back only a standing order
@@ -59,8 +58,8 @@ def with_standing_orders(
     return follow(position, valid, kept), kept
 
 
-def _refusal(position: Position, order: Order, starved: frozenset[str]) -> Refusal | None:
-    formation = position.formations.get(order.key)
+def _refusal(position: Position, order: Order, key: str, starved: frozenset[str]) -> Refusal | None:
+    formation = position.formations.get(key)
     fault = (
         _unknown_formation(position, order)
         if formation is None
@@ -68,7 +67,7 @@ def _refusal(position: Position, order: Order, starved: frozenset[str]) -> Refus
         if order.standing
         else _malformed(order) or _unavailable(position, formation) or _bad_move(position, formation, order)
     )
-    if not fault and starved and order.key in starved:
+    if not fault and key in starved:
         fault = _outruns_supply(position, order)
     return Refusal(order.side, order.line, order.text, *fault) if fault else None
 
@@ -111,7 +110,8 @@ def _unavailable(position: Position, formation: Formation) -> Fault | None:
 
 
 def _bad_move(position: Position, formation: Formation, order: Order) -> Fault | None:
-    if not order.to and order.by == Way.LAND:
+    by_land = order.by == LAND
+    if by_land and not order.to:
         return None
     for region in order.to:
         if region not in position.owners:
@@ -120,7 +120,7 @@ def _bad_move(position: Position, formation: Formation, order: Order) -> Fault |
             return Message("{region} is neutral", region=region), "C4"
     start = formation.region
     assert start is not None
-    if order.by == Way.LAND:
+    if by_land:
         return _bad_march(position, start, order)
     by_sea = order.by == Way.SEA
     rule = "C11" if by_sea else "C12"

@@ -84,23 +84,23 @@ def _take_verdicts(board: Board, verdicts: list[Verdict]) -> None:
 
 def _take_orders(board: Board, orders: Mapping[str, Order]) -> list[Piece]:
     """Tell each piece what it is to do, and return them all in processing order (C6)."""
-    concerted = Attitude.CONCERTED
+    concerted, heroic = Attitude.CONCERTED, Posture.HEROIC
     for key, order in orders.items():
         piece = board.pieces[key]
         piece.posture, piece.concerted = POSTURES[order.posture], order.attitude == concerted
         piece.by, piece.path, piece.posted = WAYS[order.by], order.to, order.posted
-    ease = {terrain: place for place, terrain in enumerate(board.settings.terrains)}
+    regions, ease = board.regions, {terrain: place for place, terrain in enumerate(board.settings.terrains)}
     for piece in board.pieces.values():
         formation, origin, verdicts = piece.formation, piece.region, piece.verdicts
         if piece.territorial or formation.caught:
-            piece.posture, piece.concerted = Posture.HEROIC, True
+            piece.posture, piece.concerted = heroic, True
         if formation.caught:
             piece.moved, piece.points = True, 0
         if voyage := formation.voyage:
             piece.posture, piece.concerted = POSTURES[voyage.posture], voyage.attitude == Attitude.CONCERTED
             piece.by, piece.path, origin = Way.SEA, (voyage.to,), voyage.port
         assert origin is not None
-        terrain, (time, line) = ease[board.regions[origin].terrain], piece.posted
+        terrain, (time, line) = ease[regions[origin].terrain], piece.posted
         piece.claim = (
             "priority" not in verdicts, -piece.manoeuvre, -piece.size, terrain, -formation.rank, time, line,
             "first" not in verdicts,
@@ -127,12 +127,13 @@ def _fight(board: Board) -> list[Battle]:
 def _at_turn_end(board: Board, piece: Piece, fighting: bool) -> Formation:
     """C16: a formation digs in by keeping still."""
     formation = piece.formation
-    stirred = piece.moved or piece.withdrew or not piece.region
-    entrenched = formation.entrenched and not stirred
-    still = 0 if stirred or fighting or entrenched else formation.still + 1
+    if piece.moved or piece.withdrew or not piece.region:
+        return formation.changed(region=piece.region, entrenched=False, still=0, caught=False)
+    entrenched = formation.entrenched
+    still = 0 if fighting or entrenched else formation.still + 1
     if still >= board.settings.entrench_turns:
         board.rule("C16", Code.ENTRENCHED, piece, region=piece.region, turns=still)
         entrenched, still = True, 0
-    if not stirred and (entrenched, still) == (formation.entrenched, formation.still):
+    if still == formation.still and entrenched == formation.entrenched:
         return formation
-    return formation.changed(region=piece.region, entrenched=entrenched, still=still, caught=False)
+    return formation.changed(entrenched=entrenched, still=still)

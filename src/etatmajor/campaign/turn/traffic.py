@@ -8,10 +8,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import cast
 
-from etatmajor.campaign.model.orders import Way
+from etatmajor.campaign.model.orders import LAND
 from etatmajor.campaign.turn.board import Piece
-
-_LAND = Way.LAND  # an enum is slow to look in
 
 
 class Track:
@@ -23,7 +21,7 @@ class Track:
         self.piece = piece
         self.side = piece.side
         self.slow = slow
-        self.by_land = piece.by is _LAND
+        self.by_land = piece.by is LAND
         self.route = route = (piece.region, *piece.path)  # as ordered: cuts shorten only `piece.path`
         is_plain = piece.region and (not piece.path or len({*route}) == len(route))
         self.regions = cast("tuple[str, ...]", route if is_plain else tuple(dict.fromkeys(filter(None, route))))
@@ -76,8 +74,6 @@ class Traffic:
     def head_on(self, track: Track, step: int) -> tuple[Track, Track] | None:
         """If enemies cross its border the other way: the first of each side, in processing order."""
         here, there = track.route[step - 1 : step + 1]
-        if here not in self._contested:
-            return None
         lanes = ((here, there), (there, here))
         crossers = [t for t in self.near[here] if t.tries[step] and t.route[step - 1 : step + 1] in lanes]
         if len(crossers) < 2:
@@ -92,24 +88,18 @@ class Traffic:
     def _step(self, tracks: Collection[Track], step: int) -> None:
         """Make one step, all at once."""
         for track in tracks:
-            track.tries[step] = self._tries(track, step)
+            track.tries[step] = track.by_land and len(track.piece.path) >= step and self._tries(track, step)
         for track in tracks:
-            track.at[step] = self._reaches(track, step)
+            if track.tries[step]:
+                meeting = self.head_on(track, step) if track.route[step - 1] in self._contested else None
+                track.at[step] = track.at[step - 1] if meeting and meeting[0].side != track.side else track.route[step]
+            elif track.by_land or not track.piece.path:
+                track.at[step] = track.at[step - 1]
+            else:
+                track.at[step] = track.piece.path[0] if step == self.steps and not track.slow else None
 
     def _tries(self, track: Track, step: int) -> bool:
         piece = track.piece
-        if not track.by_land or len(piece.path) < step:
-            return False
         if step == 1:
             return piece.path[0] != piece.region  # C16: an attack where it stands crosses nothing
         return track.crossed(step - 1) and (not self.enemies(track, step - 1) or "passes" in piece.verdicts)
-
-    def _reaches(self, track: Track, step: int) -> str | None:
-        piece = track.piece
-        if not track.by_land and piece.path:
-            return piece.path[0] if step == self.steps and not track.slow else None
-        if track.tries[step]:
-            meeting = self.head_on(track, step)
-            if not meeting or meeting[0].side == track.side:
-                return track.route[step]
-        return track.at[step - 1]

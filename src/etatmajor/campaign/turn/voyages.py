@@ -1,11 +1,11 @@
 """C11, C12: where a formation can go by sea and by air."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
-from etatmajor.campaign.model.map import NEUTRAL, Strait
+from etatmajor.campaign.model.map import Map
 from etatmajor.campaign.model.position import Position
 
 
@@ -16,34 +16,40 @@ class Route:
     sea: str  # the worst on the way, which gives the modifier
 
 
-def is_open(position: Position, strait: Strait, side: str) -> bool:
-    holders = {position.owners[shore] for shore in strait.shores}
-    return holders == {side} or (holders == {side, NEUTRAL} and strait.open_while_neutral == side)
-
-
 def sea_route(position: Position, side: str, port: str, to: str) -> Route | None:
     """The quickest route, and among those the one whose worst sea is mildest."""
-    regions = position.map.regions
-    for slow in (False, True):
-        for sea, (modifier, worst) in _reached(position, side, regions[port].seas, slow):
-            if sea in regions[to].seas:
-                return Route(slow, modifier, worst)
+    coast = position.map.regions[to].seas
+    for sea, route in _routes(position, side, port).items():
+        if sea in coast:
+            return route
     return None
 
 
 def seas_reached(position: Position, side: str, port: str) -> set[str]:
-    return {sea for sea, _ in _reached(position, side, position.map.regions[port].seas, slow=True)}
+    return set(_routes(position, side, port))
+
+
+def _routes(position: Position, side: str, port: str) -> dict[str, Route]:
+    """The best route to each sea that can be reached, best first."""
+    map, straits, weather = position.map, position.open_straits[side], position.sea_weather
+    starts = map.regions[port].seas
+    if (routes := map.searches.get(key := (starts, straits, weather))) is None:
+        routes = {}
+        for slow in (False, True):
+            links = [strait.seas for strait in (map.straits[name] for name in straits) if slow or not strait.slow]
+            for sea, worst in _reached(map, starts, links, dict(weather)):
+                routes.setdefault(sea, Route(slow, *worst))
+        map.searches[key] = routes
+    return routes
 
 
 def _reached(
-    position: Position, side: str, starts: tuple[str, ...], slow: bool
+    map: Map, starts: tuple[str, ...], links: list[tuple[str, ...]], modifiers: Mapping[str, int]
 ) -> Iterator[tuple[str, tuple[int, str]]]:
     """Each sea that can be reached, with the worst on the way to it, mildest first."""
-    seas, settings = position.map.seas, position.settings
-    season = settings.season(position.date)
 
     def weather(sea: str) -> tuple[int, str]:
-        return settings.sea_modifiers[seas[sea].weather][season], sea
+        return modifiers[map.seas[sea].weather], sea
 
     queue = sorted((weather(sea), sea) for sea in starts)
     seen = set()
@@ -52,14 +58,13 @@ def _reached(
         if sea not in seen:
             seen.add(sea)
             yield sea, worst
-            beyond = seas[sea].joins
-            for strait in position.map.straits.values():
-                if sea in strait.seas and (slow or not strait.slow) and is_open(position, strait, side):
-                    beyond += strait.seas
-            for other in beyond:
+            for other in chain(map.seas[sea].joins, *(link for link in links if sea in link)):
                 if other not in seen:
                     heapq.heappush(queue, (max(worst, weather(other)), other))
 
 
 def within_flight(position: Position, start: str, to: str) -> bool:
-    return any(to in ring for ring in islice(position.map.rings(start, by_air=True), position.settings.air_range))
+    map, most = position.map, position.settings.air_range
+    if (start, most) not in map.searches:
+        map.searches[start, most] = frozenset(chain(*islice(map.rings(start, by_air=True), most)))
+    return to in map.searches[start, most]
