@@ -4,6 +4,7 @@ It shares no search, geometry or planning code with the product. It knows flat t
 """
 
 import math
+from collections import Counter
 from fractions import Fraction
 from functools import cache
 from itertools import combinations, pairwise, product
@@ -19,6 +20,28 @@ def subsets(items):
     return [chosen for size in range(len(items) + 1) for chosen in combinations(items, size)]
 
 
+def nearest_whole(number):
+    return int(number) + (number % 1 >= Fraction(1, 2))
+
+
+def face(unit):
+    return unit.face if unit.face else "combat" if unit.mode == "combat" else "move"
+
+
+def can_bridge(unit):
+    engineer = unit.engineer or (unit.hq and unit.engineer is not False)
+    return bool(engineer) and face(unit) == "combat" and unit.mode in ("combat", "disorganized")
+
+
+def exerts_a_zone(unit):
+    mode = unit.mode == "combat" or (unit.mode, face(unit)) == ("exploit", "combat")
+    return mode and unit.can_attack and not unit.hq and not unit.out_of_supply
+
+
+def one_step(unit):
+    return (unit.steps if unit.full_steps is None else unit.full_steps) == 1
+
+
 class Naive:
     def __init__(self, position, side):
         self.map, self.side = position.map, position.sides[side]
@@ -28,8 +51,20 @@ class Naive:
         self.units = list(self.side.units.values())
         enemies = [unit for name, other in position.sides.items() if name != side for unit in other.units.values()]
         self.held = {unit.hex for unit in enemies}
-        attackers = [u for u in enemies if u.mode == "combat" and u.can_attack and not u.hq and not u.out_of_supply]
-        self.zones = {hex for unit in attackers for hex in self.touching(unit.hex)} - {unit.hex for unit in self.units}
+        self.touching = cache(self.touching)
+        friends = {unit.hex for unit in self.units}
+        self.zones = {hex for unit in enemies if exerts_a_zone(unit) for hex in self.touching(unit.hex)} - friends
+        self.foreign = {
+            hex for name, other in position.sides.items() if name != side for hex in other.stations
+        } - friends
+        self.ports = {hex: port for other in position.sides.values() for hex, port in other.ports.items()}
+        self.bridges = {unit.hex for unit in self.units if can_bridge(unit)}
+        self.lines = [(line.kind, set(map(frozenset, pairwise(line.hexes)))) for line in self.map.lines]
+        self.hexsides = {kind: set(map(frozenset, pairs)) for kind, pairs in self.map.hexsides.items()}
+        # By hex, and by the formation that alone may use them.
+        self.tokens = Counter({(hex, None): tokens for hex, tokens in self.side.dumps.items()})
+        for transport in self.side.transports.values():
+            self.tokens[transport.hex, transport.formation] += transport.load
         self.costs_from = cache(self.costs_from)
         self.graph = cache(self.graph)
         self.find_railheads()
@@ -42,14 +77,23 @@ class Naive:
 
     def step(self, here, there, mobility):
         def price(kind):
-            return math.inf if (cost := self.map.costs[kind][mobility]) is None else cost
+            return math.inf if (cost := self.map.costs[kind][mobility]) in (None, "all") else cost
 
-        if there in self.held or (mobility == "truck" and {here, there} & self.zones):
+        def terrains(hex):
+            return [self.map.hexes.get(hex, self.map.terrain), *self.map.more_terrain.get(hex, ())]
+
+        def crossing(kind):
+            if not pair & self.bridges or kind not in (self.map.bridged or ()):
+                return price(kind)
+            return 0 if self.map.bridged[kind] == "none" else min(price(kind), price(self.map.bridged[kind]))
+
+        pair = frozenset((here, there))
+        if there in self.held or (mobility == "truck" and pair & self.zones):
             return math.inf
-        ways = [price(line.kind) for line in self.map.lines if {here, there} in map(set, pairwise(line.hexes))]
-        if price(self.map.hexes.get(here, self.map.terrain)) < math.inf:
-            sides = [kind for kind, pairs in self.map.hexsides.items() if {here, there} in map(set, pairs)]
-            ways.append(sum(map(price, [self.map.hexes.get(there, self.map.terrain), *sides])))
+        ways = [price(kind) for kind, pairs in self.lines if pair in pairs]
+        if all(self.map.costs[kind][mobility] is not None for kind in terrains(here)):
+            sides = [crossing(kind) for kind, pairs in self.hexsides.items() if pair in pairs]
+            ways.append(max(map(price, terrains(there))) + sum(sides))
         return min(ways, default=math.inf)
 
     def graph(self, mobility):
@@ -74,43 +118,53 @@ class Naive:
         for line in self.map.lines:
             if line.kind == "rail" and (self.side.gauges is None or line.gauge in self.side.gauges):
                 nx.add_path(self.rails, line.hexes)
-        self.rails.remove_nodes_from(closed)
-        stations = {*self.map.places.values(), *(unit.hex for unit in self.units if unit.hq and unit.mode == "combat")}
-        self.railheads, self.connected = set(), set()
-        started = set(self.side.sources) - closed
-        while started:
-            for hex in started & set(self.rails):
+        self.rails.remove_nodes_from(closed | self.foreign)
+        places = {*self.map.places.values(), *self.ports, *(u.hex for u in self.units if u.hq and can_bridge(u))}
+        small = {
+            hex for hex, port in self.ports.items() if nearest_whole(port.capacity * Fraction(5 - port.hits, 5)) < 4
+        }
+        self.sources = set(self.side.sources) - small - closed
+        self.railheads, self.connected, self.working = set(self.sources), set(), set()
+        before = None
+        while before != (before := (len(self.railheads), len(self.connected), len(self.working))):
+            for hex in self.sources.union(self.working, *map(self.touching, self.working)) & set(self.rails):
                 self.connected |= nx.node_connected_component(self.rails, hex)
-            self.railheads |= started | (self.connected & stations)
-            started = {
-                extender.hex
-                for extender in self.side.extenders
-                if extender.hex not in closed | self.railheads
-                and any(
-                    self.cost(extender.hex, to, extender.mobility, extender.range) is not None for to in self.railheads
-                )
-            }
+            self.railheads |= self.connected & places
+            for extender in self.side.extenders:
+                reached = {
+                    to
+                    for to in self.railheads | self.connected
+                    if self.cost(extender.hex, to, extender.mobility, extender.range) is not None
+                }
+                if reached and extender.hex not in closed:
+                    self.working.add(extender.hex)
+                    self.railheads |= {extender.hex} if reached & self.railheads else set()
 
     def draw(self, unit, target):
         return self.cost(unit.hex, target, unit.hq.mobility if unit.hq else "truck", 5)
 
+    def draws(self, unit):
+        """The cost of each railhead in its reach."""
+        found = {to: cost for to in self.railheads if (cost := self.draw(unit, to)) is not None}
+        return found or ({unit.hex: 0} if unit.hq and unit.hq.source else {})
+
     def throw(self, hq, unit):
-        small = unit.nation == hq.nation and unit.formation is None and unit.steps == 1
+        small = unit.nation == hq.nation and unit.formation is None and one_step(unit)
         if hq.mode == "strat" or (hq.hq.division and unit.division != hq.hq.division and not small):
             return None
-        return self.cost(hq.hex, unit.hex, hq.hq.mobility, hq.hq.range)
+        if hq.hq.nations and unit.nation not in hq.hq.nations:
+            return None
+        moving = face(hq) == "move" and hq.hq.move_range is not None
+        return self.cost(hq.hex, unit.hex, hq.hq.mobility, hq.hq.move_range if moving else hq.hq.range)
 
     def feed(self, hq):
-        draws = [(self.draw(hq, to), to != hq.hex, order(to), to) for to in self.railheads]
-        return min((draw for draw in draws if draw[0] is not None), default=None)
+        return min(((cost, to != hq.hex, order(to), to) for to, cost in self.draws(hq).items()), default=None)
 
     def options(self, party):
         """In order of preference, each as {unit: (status, railhead, hq, cost)}."""
-        found = []
-        for railhead in self.railheads:
-            served = {
-                u.name: ("draw", railhead, None, cost) for u in party if (cost := self.draw(u, railhead)) is not None
-            }
+        found, draws = [], {unit.name: self.draws(unit) for unit in party}
+        for railhead in set().union(*draws.values()):
+            served = {name: ("draw", railhead, None, own[railhead]) for name, own in draws.items() if railhead in own}
             found.append((0, all(unit.hex != railhead for unit in party), order(railhead), "", served))
         for hq in self.units:
             if hq.hq and hq.mode != "strat" and (feed := self.feed(hq)):
@@ -126,26 +180,72 @@ class Naive:
         keys = dict.fromkeys((unit.formation, unit.formation or unit.name) for unit in self.units)
         return [[unit for unit in self.units if (unit.formation, unit.formation or unit.name) == key] for key in keys]
 
-    def dumps(self, unit):
-        if not unit.eat or unit.mode == "strat":
-            return frozenset()
+    def in_reach(self, unit, formation=None):
         drawers = [unit, *(hq for hq in self.units if hq.hq and self.throw(hq, unit) is not None)]
         return frozenset(
-            dump
-            for dump, tokens in self.side.dumps.items()
-            if tokens and dump not in self.held and any(self.draw(drawer, dump) is not None for drawer in drawers)
+            (hex, owner)
+            for (hex, owner), tokens in self.tokens.items()
+            if tokens and hex not in self.held and owner in (None, formation)
+            if any(self.draw(drawer, hex) is not None for drawer in drawers)
         )
 
+    def dumps(self, unit):
+        return self.in_reach(unit, unit.formation) if unit.eat and unit.mode != "strat" else frozenset()
+
+    def needs(self):
+        """By unit: the cost of a level, the levels that it lacks, and where it can be paid from."""
+        return {
+            unit.name: (
+                2 if one_step(unit) else max(1, nearest_whole(2 * unit.re)),
+                {"low": 1, "exhausted": 2}[unit.stocks],
+                self.in_reach(unit),
+            )
+            for unit in self.units
+            if unit.stocks != "full"
+        }
+
     def best_totals(self):
-        """RE out, tokens and RE off trace, over every choice of options."""
+        """Levels not lifted, RE out, tokens and RE off trace, over every choice of options."""
         choices = [{frozenset(option) for option in self.options(party)} for party in self.parties()]
         hungers = {frozenset(unit.name for unit in self.units).difference(*parts) for parts in product(*choices)}
         dumps = {unit.name: self.dumps(unit) for unit in self.units}
-        scores = []
-        for hungry in hungers:
-            eaters = [(self.side.units[name].re, dumps[name]) for name in hungry]
-            scores.append((*best_meal(eaters, self.side.dumps), sum(re for re, _ in eaters)))
-        return min(scores)
+        options = [[(self.side.units[name].re, dumps[name]) for name in hungry] for hungry in hungers]
+        return best_phase(self.needs().values(), options, self.tokens)
+
+
+def best_refills(needs, stocks):
+    """The fewest levels left unlifted, and all that the dumps can then have left, over every way to pay each unit."""
+    ways = {(0, frozenset(), tuple(stocks.values()))}
+    for cost, levels, dumps in needs:
+        ways = {
+            (
+                unlifted + levels - sum(paid) // cost,
+                waited | dumps if sum(paid) < cost * levels else waited,
+                tuple(map(int.__sub__, left, paid)),
+            )
+            for unlifted, waited, left in ways
+            for paid in product(
+                *(range(tokens * (dump in dumps) + 1) for dump, tokens in zip(stocks, left, strict=True))
+            )
+            if sum(paid) in range(0, cost * levels + 1, cost)
+        }
+    fewest = min(ways, key=lambda way: way[0])[0]
+    return fewest, {
+        tuple(0 if dump in waited else tokens for dump, tokens in zip(stocks, left, strict=True))
+        for unlifted, waited, left in ways
+        if unlifted == fewest
+    }
+
+
+def best_phase(needs, options, stocks):
+    """Refills (cost, levels, dumps) come first. Each option is a list of eaters (RE, dumps)."""
+    unlifted, leftovers = best_refills(needs, stocks)
+    scores = []
+    for eaters, left in product(options, leftovers):
+        useful = {dump: n for dump, n in zip(stocks, left, strict=True) if any(dump in dumps for _, dumps in eaters)}
+        out, tokens = best_meal(eaters, useful)
+        scores.append((unlifted, out, tokens + sum(stocks.values()) - sum(left), sum(re for re, _ in eaters)))
+    return min(scores)
 
 
 def best_meal(eaters, stocks):

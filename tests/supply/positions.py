@@ -1,13 +1,14 @@
 """Positions for the tests: random ones from a seed, and small ones written in a line or two."""
 
 import random
+from dataclasses import replace
 from fractions import Fraction
 
 from etatmajor.formats.supply import parse_position
-from etatmajor.supply import HQ, Extender, Map, Pin, Position, Side, Unit
+from etatmajor.supply import HQ, Extender, Map, Pin, Port, Position, Side, Transport, Unit
 from etatmajor.supply.grid import Grid, Sheet
-from etatmajor.supply.map import Line
-from etatmajor.supply.position import MODES
+from etatmajor.supply.map import Line, split_terrain
+from etatmajor.supply.position import MARKERS, MODES
 from etatmajor.supply.settings import MOBILITIES
 
 COSTS = """
@@ -22,6 +23,10 @@ stream = { leg = 0, track = 0.5, truck = 1 }
 road = { leg = "1/3", track = 0.5, truck = "1/3" }
 trail = { leg = 1, track = "no", truck = 2 }
 rail = { leg = 0.5, track = 0.5, truck = 1 }
+"""
+_MORE_COSTS = """
+peak = { leg = 3, track = "all", truck = "all" }
+major = { leg = "all", track = "no", truck = "no" }
 """
 
 
@@ -109,6 +114,74 @@ def random_position(seed, pins=False):
         },
     )
     return Position(map, {"allies": allies, "axis": Side({f"E{hex}": _unit(rng, f"E{hex}", hex) for hex in held})})
+
+
+def full_position(seed, pins=False):
+    """A random position that uses every key of S14 to S17."""
+    position, rng = random_position(seed, pins), random.Random(f"full {seed}")
+    map, allies, axis = position.map, position.sides["allies"], position.sides["axis"]
+    grid, on_rail = map.grid, sorted(map.rail_hexes)
+    hexes = grid.labels(grid.cells)
+    units = [_with_new_keys(rng, unit) for unit in allies.units.values()]
+
+    def touching(hex):
+        return grid.labels(grid.around[grid.cell[hex]][1:])
+
+    costs = parse_position(corridor_text("").replace("[costs]", "[costs]" + _MORE_COSTS)).map.costs
+    painted = [(kind, [hex]) for hex, kind in map.hexes.items()]
+    terrain, more = split_terrain([*painted, *((kind, rng.sample(hexes, 9)) for kind in ("hills", "peak"))], costs)
+    banks = [*rng.sample(hexes, 8), *(unit.hex for unit in units if unit.hq or unit.engineer)]
+    major = tuple((hex, there) for hex in banks for there in rng.sample(touching(hex), 2))
+    river = (*map.hexsides["river"], *((hex, there) for hex in banks for there in rng.sample(touching(hex), 2)))
+    places = {**map.places, **{f"Halt {index}": rng.choice(on_rail) for index in range(3)}}
+    map = replace(
+        map,
+        costs=costs,
+        hexes=terrain,
+        more_terrain=more,
+        hexsides={**map.hexsides, "river": river, "major": major},
+        places=places,
+        bridged={"river": "none", "major": "river"} | rng.choice([{}, {}, {"stream": "river"}]),
+    )
+    owners = {hex: rng.choice(["allies", "axis", "axis", None]) for hex in places.values()}
+    trucks = [
+        Transport(f"T{index}", hex, load=rng.randint(0, 2), formation=rng.choice([None, "A"]))
+        for index, hex in enumerate([rng.choice(list(allies.dumps)), rng.choice(hexes)])
+    ]
+    allies = replace(
+        allies,
+        units={unit.name: unit for unit in units},
+        dumps={hex: tokens + rng.randint(0, 3) for hex, tokens in allies.dumps.items()},
+        extenders=(*allies.extenders, Extender(rng.choice(touching(rng.choice(on_rail))), Fraction(2), "leg")),
+        stations=tuple(hex for hex, owner in owners.items() if owner == "allies"),
+        ports={hex: Port(rng.choice([4, 6, 9]), rng.choice([0, 0, 1, 2, 3])) for hex in allies.sources},
+        transports={truck.name: truck for truck in trucks},
+    )
+    axis = replace(
+        axis,
+        units={name: _with_new_keys(rng, unit) for name, unit in axis.units.items()},
+        stations=tuple(hex for hex, owner in owners.items() if owner == "axis"),
+    )
+    return Position(map, {"allies": allies, "axis": axis})
+
+
+def _with_new_keys(rng, unit):
+    mode = rng.choice([unit.mode] * 3 + [rng.choice(MARKERS)])
+    return replace(
+        unit,
+        mode=mode,
+        face=rng.choice([None, "combat", "combat", "move"]) if mode in MARKERS else None,
+        engineer=rng.choice([None] * 5 + [not unit.hq]),
+        full_steps=rng.choice([None, None, unit.steps + 1]),
+        stocks=rng.choice(["full"] * 7 + ["low", "low", "exhausted"]),
+        hq=unit.hq
+        and replace(
+            unit.hq,
+            move_range=rng.choice([None, unit.hq.range / 2]),
+            nations=rng.choice([None] * 4 + [("India",)]),
+            source=rng.random() < 0.12,
+        ),
+    )
 
 
 def _unit(rng, name, hex):

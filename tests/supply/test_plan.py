@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from fractions import Fraction
 from itertools import product
 
@@ -103,3 +104,40 @@ def test_a_large_but_easy_contest_is_exact():
     result = trace(corridor(units, side='dumps = { "10.10" = 9, "10.20" = 11 }'), "allies")
     assert result.exact
     assert (result.re("eats"), result.tokens) == (40, {"10.10": 9, "10.20": 11})
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_refills_and_the_meal_after_them_are_the_best_of_all(seed):
+    rng = random.Random(seed)
+    stocks = {dump: rng.randint(1, 5) for dump in range(rng.randint(2, 4))}
+    eaters = eaters_for(rng, 5, len(stocks), sizes=(2, 4, 4, 6, 12), widest=2)
+    needs = [
+        need._replace(name=f"R{need.name}", weight=rng.choice([1, 2, 2, 3, 4]), levels=rng.choice([1, 1, 2]))
+        for need in eaters_for(rng, rng.randint(1, 4), len(stocks), widest=2)
+    ]
+    options = (tuple(eaters[:1]), tuple(eaters[1:3]))
+    plan = Planner(Settings(plan_effort=0), stocks).plan([options, ((*eaters[3:], *needs),)])
+
+    left, lifted = Counter(stocks), Counter()
+    for refills in plan.refills:
+        lifted.update(refills.levels)
+        for spent in (refills.lost, *refills.paid.values()):
+            left.subtract(spent)
+    for need in needs:
+        paid = next((refills.paid[need.name] for refills in plan.refills if need.name in refills.paid), {})
+        assert (sum(paid.values()), paid.keys() - need.dumps) == (need.weight * lifted[need.name], set())
+        assert lifted[need.name] == need.levels or not any(left[dump] for dump in need.dumps)
+    for meal in plan.meals:
+        assert meal.exact
+        assert_legal(meal, left)
+    hungry = [eater for eater in eaters if eater.name in plan.hungry]
+    out, tokens = totals(hungry, plan.meals)
+    unlifted, wanted = sum(need.levels for need in needs) - lifted.total(), sum(eater.weight for eater in hungry)
+    assert (unlifted, out, tokens + sum(stocks.values()) - left.total(), Fraction(wanted, GRAIN)) == naive.best_phase(
+        [(need.weight, need.levels, frozenset(need.dumps)) for need in needs],
+        [
+            [(Fraction(each.weight, GRAIN), frozenset(each.dumps)) for each in (*option, *eaters[3:])]
+            for option in options
+        ],
+        stocks,
+    )

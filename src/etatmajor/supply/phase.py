@@ -10,13 +10,16 @@ from typing import Literal, get_args
 from etatmajor.core import Dice, InputError, Message, Problem, TooFewDice, refuse
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.logistics.ledger import Store, post
-from etatmajor.supply.position import Entry, Position, Unit
-from etatmajor.supply.search.dumps import GRAIN, shares
+from etatmajor.supply.logistics.ledger import post, totals
+from etatmajor.supply.position import STOCKS, Entry, Position, Stocks, Unit
+from etatmajor.supply.search.dumps import GRAIN
 from etatmajor.supply.search.paths import Link
-from etatmajor.supply.search.plan import Claim
+from etatmajor.supply.search.piles import Pile
+from etatmajor.supply.search.plan import Claim, Plan
+from etatmajor.supply.search.spending import Spending
 from etatmajor.supply.search.suppliers import Option, Party, PartyKey, Survey
 from etatmajor.supply.settings import Mobility, Settings
+from etatmajor.supply.stations import settle_stations
 
 Status = Literal["draw", "throw", "eats", "out"]
 STATUSES: tuple[Status, ...] = get_args(Status)
@@ -41,6 +44,7 @@ class Share:
     re: Fraction
     hq: str | None  # if it is thrown
     route: Route  # from the unit to the dump, or from the HQ to the unit
+    transports: tuple[str, ...] = ()  # those in that hex whose load is eaten (S19)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +61,17 @@ class Supply:
     @property
     def traces(self) -> bool:
         return self.status in ("draw", "throw")
+
+
+@dataclass(frozen=True)
+class Refill:
+    """What becomes of the stocks of a unit that is low or exhausted (S17)."""
+
+    before: Stocks
+    after: Stocks
+    cost: int  # of one level
+    paid: Mapping[str, int]  # by hex
+    dumps: tuple[str, ...]  # the hexes with tokens in its reach
 
 
 @dataclass(frozen=True)
@@ -83,10 +98,14 @@ class Trace:
     open_rail: tuple[str, ...]  # controlled and in no zone, so that units may ride it
     stretches: tuple[tuple[str, ...], ...]  # the controlled rail in runs, each from a source or a junction outward
     extenders: Mapping[str, Supply]  # by hex: "draw" if it works, else "out"
-    tokens: Mapping[str, int]  # spent, by dump
+    tokens: Mapping[str, int]  # spent, by dump, on refills and eating
     attrition: Mapping[str, Attrition]  # by hex
     exact: bool  # whether the plan is proved to be the best
     survey: Survey = field(repr=False, compare=False)  # the searches, kept for explanations and advice
+    refills: Mapping[str, Refill] = field(default_factory=dict, repr=False)  # by unit
+    wasted: Mapping[str, int] = field(default_factory=dict)  # by hex, the tokens spent that were too few for a refill
+    loads: Mapping[str, int] = field(default_factory=dict)  # spent, by transport
+    entries: tuple[Entry, ...] = field(default=(), repr=False)  # all that is spent, for the ledger
 
     def re(self, *statuses: Status) -> Fraction:
         """The RE that have any of these statuses."""
@@ -109,14 +128,14 @@ def conclude(survey: Survey, side: str, dice: Dice | None = None) -> Trace:
     for key, party in survey.parties.items():
         if option := chosen(party, options[key], plan.hungry):
             found.update(_traced(survey, option))
-    for meal in plan.meals:
-        for name, taken in shares(meal, survey.planner.ration).items():
-            eaten = tuple(_share(survey, survey.units[name], dump, amount) for dump, amount in taken.items())
-            found[name] = Supply("eats", shares=eaten)
+    spending = Spending(survey, plan)
+    for name, taken in spending.eaten.items():
+        eaten = (_share(survey, survey.units[name], pile, amount, spending) for pile, amount in taken.items())
+        found[name] = Supply("eats", shares=tuple(eaten))
 
     used = {grid.cell[supply.railhead] for supply in found.values() if supply.railhead} & network.railheads
     controlled = network.traced(used) if survey.position.rail_control == "traced" else set(network.connected)
-    spent = sorted(item for meal in plan.meals for item in meal.tokens.items())
+    spent = totals(spending.entries)
     out = Supply("out")
     return Trace(
         position=survey.position,
@@ -127,10 +146,14 @@ def conclude(survey: Survey, side: str, dice: Dice | None = None) -> Trace:
         open_rail=grid.labels(controlled - survey.zones),
         stretches=tuple(tuple(grid.label[cell] for cell in run) for run in network.runs(controlled)),
         extenders={extender.hex: _extended(survey, grid.cell[extender.hex]) for extender in survey.side.extenders},
-        tokens={grid.label[dump]: tokens for dump, tokens in spent},
+        tokens={store.dump: -change for store, change in spent.items() if store.dump},
         attrition=_attrition(survey, [unit for name, unit in survey.units.items() if name not in found], side, dice),
         exact=all(meal.exact for meal in plan.meals),
         survey=survey,
+        refills=_refills(survey, plan),
+        wasted={grid.label[pile]: tokens for pile, tokens in sorted(spending.wasted.items())},
+        loads={store.transport: -change for store, change in spent.items() if store.transport},
+        entries=tuple(spending.entries),
     )
 
 
@@ -179,12 +202,26 @@ def _extended(survey: Survey, cell: Cell) -> Supply:
     return Supply("draw", route=route_of(survey, first.link), rail=rail) if rail else Supply("draw", label[cell])
 
 
-def _share(survey: Survey, unit: Unit, dump: Cell, amount: int) -> Share:
-    hq, link = None, survey.dumps(unit).get(dump)
-    if link is None:
-        throws = [(hq.name, link) for hq, link in survey.throws(unit) if dump in survey.dumps(hq)]
-        hq, link = min(throws, key=lambda throw: (throw[1].cost, throw[0]))
-    return Share(survey.grid.label[dump], Fraction(amount, GRAIN), hq, route_of(survey, link))
+def _share(survey: Survey, unit: Unit, pile: Pile, amount: int, spending: Spending) -> Share:
+    cell = survey.piles.cell[pile]
+    hq, link = survey.way_to(unit, cell)
+    return Share(survey.grid.label[cell], Fraction(amount, GRAIN), hq, route_of(survey, link), spending.carriers[pile])
+
+
+def _refills(survey: Survey, plan: Plan) -> dict[str, Refill]:
+    levels = {name: count for each in plan.refills for name, count in each.levels.items()}
+    paid, label = {name: piles for each in plan.refills for name, piles in each.paid.items()}, survey.grid.label
+    return {
+        name: Refill(
+            unit.stocks,
+            STOCKS[need.levels - levels.get(name, 0)],
+            need.weight,
+            {label[pile]: tokens for pile, tokens in paid.get(name, {}).items()},
+            survey.grid.labels(need.dumps),
+        )
+        for name, unit in survey.units.items()
+        if unit.stocks != "full" and (need := survey.refill(unit))
+    }
 
 
 def _attrition(survey: Survey, out: list[Unit], side: str, dice: Dice | None) -> dict[str, Attrition]:
@@ -223,23 +260,16 @@ def _loss(check: Attrition, total: int, settings: Settings) -> int:
 
 
 def after_phase(result: Trace) -> Position:
-    """The position with tokens spent, marks set and lifted, and the losses that the owner has to choose."""
+    """The position with tokens spent, stocks refilled, marks set and lifted, and losses for the owner to choose."""
     side = result.position.sides[result.side]
     units = {name: replace(unit, out_of_supply=result.units[name].status == "out") for name, unit in side.units.items()}
+    units |= {name: replace(units[name], stocks=refill.after) for name, refill in result.refills.items()}
     losses = dict(side.losses)
     for hex, check in result.attrition.items():
         if check.lost:
             losses[hex] = min(check.steps, losses.get(hex, 0) + check.lost)
-    return post(result.position, result.side, _entries(result)).with_side(result.side, units=units, losses=losses)
-
-
-def _entries(result: Trace) -> list[Entry]:
-    eaters = defaultdict(list)
-    for name, supply in result.units.items():
-        for share in supply.shares:
-            eaters[share.dump].append(name)
-    turn = result.position.turn
-    return [Store(hex).entry(turn, "S10", "eating", -spent, units=eaters[hex]) for hex, spent in result.tokens.items()]
+    position = post(result.position, result.side, result.entries).with_side(result.side, units=units, losses=losses)
+    return settle_stations(position)
 
 
 def take_losses(position: Position, side: str, steps: Mapping[str, int]) -> Position:

@@ -119,6 +119,10 @@ class Unit:
             return True
         return other.nation == self.nation and other.formation is None and other.printed_steps == 1
 
+    def refill_cost(self, settings: Settings) -> int:
+        """The tokens for one level of its stocks (S17)."""
+        return max(1, rounded(settings.refill_tokens * self.re)) if self.printed_steps > 1 else settings.refill_tokens
+
     def in_mode(self, mode: Mode, face: Face | None = None) -> "Unit":
         """Combat, move and strat mode turn the counter. A marker leaves a `face` that was given as it is (S15)."""
         kept = self.face if mode in MARKERS else None

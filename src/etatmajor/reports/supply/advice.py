@@ -8,7 +8,7 @@ from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragra
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.documents import causes, inexact, located, supplier, totals
 from etatmajor.reports.supply.sentences import messages
-from etatmajor.reports.supply.words import FACES, MODES, STATUSES, Words, figure
+from etatmajor.reports.supply.words import FACES, MODES, STATUSES, STOCKS, Words, figure
 from etatmajor.supply import Add, Change, Fix, Move, Remove, SetEating, SetMode, SetPin, Status, Threat, Trace, WhatIf
 from etatmajor.supply.grid import STRIDE
 
@@ -22,6 +22,10 @@ def what_if_document(trial: WhatIf, language: Language | None = None) -> Documen
     rows = [
         [shift.unit, *(supplier(supply, words) if supply else "—" for supply in (shift.before, shift.after))]
         for shift in sorted(trial.shifts, key=lambda shift: (not shift.gain, shift.gain))
+    ]
+    rows += [
+        [name, *(words.say("stocks {level}", level=STOCKS[level]) for level in levels)]
+        for name, *levels in trial.stocks
     ]
     failing = [shift.unit for shift in trial.shifts if shift.after and not shift.after.traces]
     return [

@@ -8,10 +8,11 @@ from typing import Any
 from etatmajor.core import Ruling
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.advice import fix_sentence
-from etatmajor.reports.supply.sentences import message
+from etatmajor.reports.supply.sentences import message, sentence
 from etatmajor.reports.supply.words import Words
 from etatmajor.supply import Change, Fix, Map, Route, Status, Supply, Threat, Trace, WhatIf, explain
 from etatmajor.supply.advice.explain import steps
+from etatmajor.supply.advice.notes import notes
 from etatmajor.supply.advice.shortfalls import plain
 from etatmajor.supply.phase import STATUSES
 
@@ -37,9 +38,13 @@ def trace_json(result: Trace, *, language: Language | None = None, units: Iterab
             for hex, supply in result.extenders.items()
         },
         "tokens": result.tokens,
+        "loads": result.loads,
+        "refills": {name: vars(refill) for name, refill in result.refills.items()},
+        "wasted": result.wasted,
         "attrition": {hex: vars(check) for hex, check in result.attrition.items()},
         "re": _totals(result),
         "exact": result.exact,
+        "notes": [_ruling(note) | {"message": sentence(note, words)} for note in notes(result)],
     }
 
 
@@ -57,6 +62,7 @@ def what_if_json(trial: WhatIf, language: Language | None = None) -> Json:
         },
         "re": {"before": _totals(trial.before), "after": _totals(trial.after)},
         "tokens": {"before": trial.before.tokens, "after": trial.after.tokens},
+        "stocks": {name: {"before": old, "after": new} for name, old, new in trial.stocks},
         "exact": trial.before.exact and trial.after.exact,
     }
 
@@ -82,8 +88,12 @@ def reach_json(name: str, hexes: Mapping[str, Status]) -> Json:
 def _unit(supply: Supply, rulings: Sequence[Ruling], words: Words) -> Json:
     return _supply(supply, words.position.map) | {
         "message": message(rulings, words),
-        "rulings": [{"rule": ruling.rule, "code": ruling.code, "facts": ruling.facts} for ruling in rulings],
+        "rulings": list(map(_ruling, rulings)),
     }
+
+
+def _ruling(ruling: Ruling) -> Json:
+    return {"rule": ruling.rule, "code": ruling.code, "facts": ruling.facts}
 
 
 def _supply(supply: Supply, map: Map) -> Json:
@@ -94,6 +104,7 @@ def _supply(supply: Supply, map: Map) -> Json:
         **(_route(supply.route, map) if supply.route else _NO_ROUTE),
         "eats": [
             {"dump": share.dump, "re": plain(share.re), "hq": share.hq, **_route(share.route, map)}
+            | ({"transports": share.transports} if share.transports else {})
             for share in supply.shares
         ],
     }

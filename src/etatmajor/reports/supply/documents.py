@@ -9,9 +9,10 @@ from etatmajor.core import Ruling, argument_hint, terms
 from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.sentences import message, sentence
-from etatmajor.reports.supply.words import Words, figure
+from etatmajor.reports.supply.words import STOCKS, Words, figure
 from etatmajor.supply import Position, Route, Supply, Trace, explain
 from etatmajor.supply.advice.explain import Step, steps
+from etatmajor.supply.advice.notes import notes
 
 MOST_LISTED, MOST_EXPLAINED = 100, 50  # in a summary: the units on trace, and those out or eating
 
@@ -19,6 +20,7 @@ _FULL = argument_hint("report", "as_json")
 _PATH_COLUMNS = terms("supply column", ("Unit", "Supply", "Cost", "Path"))
 _STEP_COLUMNS = terms("supply column", ("Hex", "Pays for", "Cost", "Total"))
 _DUMP_COLUMNS = terms("supply column", ("Dump", "Spent", "Left"))
+_REFILL_COLUMNS = terms("supply column", ("Unit", "Before", "After", "Spent"))
 _ATTRITION_COLUMNS = terms("supply column", ("Hex", "Units", "Rating", "Steps", "Roll", "Steps lost"))
 
 
@@ -107,6 +109,8 @@ def _opening(result: Trace, words: Words) -> Iterator[Block]:
     if not result.exact:
         yield inexact(words)
     yield from _owed(position.sides[result.side].losses, words)
+    if found := notes(result):
+        yield Bullets([sentence(note, words) for note in found])
 
 
 def _closing(result: Trace, words: Words, in_full: bool) -> Iterator[Block]:
@@ -121,6 +125,7 @@ def _closing(result: Trace, words: Words, in_full: bool) -> Iterator[Block]:
                     words.say("Also {units}. The full report{hint} gives every cause.", units=also, hint=_FULL)
                 )
     yield from _pins(result, words)
+    yield from _refills(result, words, in_full)
     yield from _dumps(result, words)
     yield from _attrition(result, words)
     yield from _railway(result, words)
@@ -196,12 +201,46 @@ def _pins(result: Trace, words: Words) -> Iterator[Block]:
         yield Bullets([f"{party} — {text}" for party, text in said.items()])
 
 
+def _refills(result: Trace, words: Words, in_full: bool) -> Iterator[Block]:
+    if not result.refills:
+        return
+    rows = [
+        [
+            located(result, name),
+            *(words.show(STOCKS[level]) for level in (refill.before, refill.after)),
+            _spent(refill.paid, words) or ("—" if refill.dumps else words.say("no dump in reach")),
+        ]
+        for name, refill in result.refills.items()
+    ]
+    yield Heading(words.say("Internal stocks (S17)"))
+    yield Grid(words.header(_REFILL_COLUMNS), rows if in_full else rows[:MOST_LISTED])
+    if not in_full and (rest := list(result.refills)[MOST_LISTED:]):
+        yield Paragraph(
+            words.say("Also {units}. The full report{hint} gives every cause.", units=words.join(rest), hint=_FULL)
+        )
+    if result.wasted:
+        yield Paragraph(
+            words.say("Spent all the same, though too few for a level: {tokens}.", tokens=_spent(result.wasted, words))
+        )
+
+
+def _spent(tokens: Mapping[str, int], words: Words) -> str:
+    return words.join(
+        words.say("{tokens} at {hex}", tokens=words.stock(n), hex=words.place(hex)) for hex, n in tokens.items()
+    )
+
+
 def _dumps(result: Trace, words: Words) -> Iterator[Block]:
-    if result.tokens:
-        dumps = result.position.sides[result.side].dumps
-        rows = [[words.place(hex), words.tokens(n), words.stock(dumps[hex] - n)] for hex, n in result.tokens.items()]
-        yield Heading(words.say("Tokens spent (S10)"))
-        yield Grid(words.header(_DUMP_COLUMNS), rows)
+    side = result.position.sides[result.side]
+    spent = [(words.place(hex), n, side.dumps[hex]) for hex, n in result.tokens.items()]
+    spent += [
+        (f"{name} ({side.transports[name].hex})", n, side.transports[name].load) for name, n in result.loads.items()
+    ]
+    if spent:
+        yield Heading(words.say("Tokens spent (S10, S17)") if result.refills else words.say("Tokens spent (S10)"))
+        yield Grid(
+            words.header(_DUMP_COLUMNS), [[store, words.tokens(n), words.stock(held - n)] for store, n, held in spent]
+        )
 
 
 def _attrition(result: Trace, words: Words) -> Iterator[Block]:

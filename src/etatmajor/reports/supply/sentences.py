@@ -5,7 +5,7 @@ from typing import Any
 
 from etatmajor.core import Ruling, translatable
 from etatmajor.reports.language import Language
-from etatmajor.reports.supply.words import MOBILITIES, Words, figure
+from etatmajor.reports.supply.words import MOBILITIES, STOCKS, Words, figure
 from etatmajor.supply import Trace, explain
 
 Facts = Mapping[str, Any]
@@ -18,6 +18,13 @@ _RULINGS = {
     "eats": translatable("Eats {re} from the dump at {dump}, {cost_points} away"),
     "eats_here": translatable("Eats {re} from the dump at {dump}"),
     "eats_thrown": translatable("Eats {re} from the dump at {dump}, thrown {cost_points} by {hq}"),
+    "eats_load": translatable("Eats {re} from the load of {transports} at {dump}"),
+    "eats_load_thrown": translatable("Eats {re} from the load of {transports} at {dump}, thrown {cost_points} by {hq}"),
+    "refilled": translatable("Its stocks go from {before} to {stocks}, for {paid} from {dumps}"),
+    "refill_short": translatable(
+        "Its stocks are still {stocks}: a level costs {needed}, and too little is left at {dumps}, which is all spent"
+    ),
+    "refill_no_dump": translatable("Its stocks stay {stocks}: only a dump can refill them, and none is in reach"),
     "pinned": translatable("The player has pinned {pin}"),
     "pin_set_aside": translatable("The pin on {pin} is set aside, as it would serve nobody"),
     "split": translatable("Alone it could use {alone}, but {formation} must trace as one, and uses {uses}. {gap}"),
@@ -63,6 +70,29 @@ _RULINGS = {
     "pinned_dump_useless": translatable("It is pinned to the dump at {dump}, which is empty or out of reach"),
     "dumps_too_small": translatable(
         "It needs {re}, and is fed whole or not at all: at {dumps} there is food for {feeds}"
+    ),
+    "refills_first": translatable(
+        "Internal stocks are refilled first, and take {refills} at {dumps}. That leaves food for {feeds} there"
+    ),
+    "organic_trucks": translatable("The trucks at {dump} feed only their own formation"),
+    "no_bridged": translatable(
+        "Bridges were not counted, as the map does not say what a bridged hexside costs (“bridged”). "
+        "These stand at a hexside: {units}"
+    ),
+    "no_face": translatable(
+        "These disorganized units have no “face”, so they count as on their move face, where they make no bridge and "
+        "no railhead: {units}"
+    ),
+    "no_move_range": translatable(
+        "These HQs are on their move face and have no “move_range”, so their full range was counted: {units}"
+    ),
+    "no_full_steps": translatable(
+        "These units have more RE than steps. If they have lost steps, lower their “re” and give their “full_steps”: "
+        "{units}"
+    ),
+    "no_stations": translatable(
+        "No side lists these among its “stations”, so the railway was traced through them, though they are nearer to "
+        "the enemy: {hexes}"
     ),
     "dumps_used_up": translatable("At {dumps} there is food for only {feeds}, which the plan gives to other units"),
 }
@@ -112,6 +142,8 @@ def _clause(code: str, facts: Facts, words: Words) -> str:
         values["limit"] = words.points(facts["limit"], facts["mobility"])
     elif code == "eats":
         code = "eats_thrown" if facts["hq"] else code if facts["cost"] else "eats_here"
+        if "transports" in facts:
+            code = "eats_load_thrown" if facts["hq"] else "eats_load"
         values["cost_points"] = words.points(facts["cost"], facts["mobility"])
     elif code == "split" and not facts["gap"]:
         code = "split_divisional"
@@ -167,6 +199,13 @@ _SHOWN: Mapping[str, Callable[[Words, Any], str]] = {
     "dump": Words.place,
     "dumps": Words.places,
     "port": Words.place,
+    "hexes": lambda words, hexes: words.some(map(words.place, hexes)),
+    "units": Words.some,
+    "transports": Words.some,
+    "before": lambda words, level: words.show(STOCKS[level]),
+    "stocks": lambda words, level: words.show(STOCKS[level]),
+    "paid": Words.stock,
+    "refills": Words.stock,
     "capacity": Words.stock,
     "needed": Words.stock,
     "nations": lambda words, nations: words.join(nations),

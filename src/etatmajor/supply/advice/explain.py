@@ -1,5 +1,6 @@
 """Why each unit has its supply status, as rulings, and a path's cost step by step."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,8 +10,9 @@ from etatmajor.core import Ruling
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.advice.near_misses import Miss, Misses
 from etatmajor.supply.advice.shortfalls import Facts, plain
+from etatmajor.supply.grid import Cell
 from etatmajor.supply.map import Map
-from etatmajor.supply.phase import Route, Supply, Trace, chosen
+from etatmajor.supply.phase import Refill, Route, Supply, Trace, chosen
 from etatmajor.supply.position import Unit
 from etatmajor.supply.search.suppliers import party_key
 
@@ -35,9 +37,17 @@ def steps(map: Map, route: Route) -> list[Step]:
 
 def explain(result: Trace, *, units: Iterable[str] | None = None) -> dict[str, tuple[Ruling, ...]]:
     """The rulings on some units, or on all. For a unit without trace supply, the nearest miss comes first."""
-    misses = Misses(result.survey)
+    misses = Misses(result.survey, _refilled(result))
     told = result.survey.units.values() if units is None else result.position.units(result.side, units)
     return {unit.name: tuple(_rulings(result, misses, unit)) for unit in told}
+
+
+def _refilled(result: Trace) -> Counter[Cell]:
+    """What each hex has spent on stocks."""
+    spent = Counter(result.wasted)
+    for refill in result.refills.values():
+        spent.update(refill.paid)
+    return Counter({result.survey.grid.cell[hex]: tokens for hex, tokens in spent.items()})
 
 
 def _rulings(result: Trace, misses: Misses, unit: Unit) -> Iterator[Ruling]:
@@ -52,11 +62,23 @@ def _rulings(result: Trace, misses: Misses, unit: Unit) -> Iterator[Ruling]:
         yield from (Ruling(miss.rule, miss.code, unit.name, miss.facts) for miss in failures)
     for share in supply.shares:
         facts = {"dump": share.dump, "re": plain(share.re), "hq": share.hq, "cost": plain(share.route.cost)}
-        yield Ruling("S10", "eats", unit.name, facts | {"mobility": share.route.mobility})
+        carried = {"transports": share.transports} if share.transports else {}
+        yield Ruling("S10", "eats", unit.name, facts | {"mobility": share.route.mobility} | carried)
+    if refill := result.refills.get(unit.name):
+        yield from _refill(unit, refill)
     survey = result.survey
     if (pin := survey.pin(unit)).railhead or pin.hq:
         kept = survey.pinned_option(survey.parties[party_key(unit)], pin)
         yield Ruling("S9", "pinned" if kept else "pin_set_aside", unit.name, {"railhead": pin.railhead, "hq": pin.hq})
+
+
+def _refill(unit: Unit, refill: Refill) -> Iterator[Ruling]:
+    if refill.paid:
+        facts = {"before": refill.before, "stocks": refill.after, "paid": sum(refill.paid.values())}
+        yield Ruling("S17", "refilled", unit.name, facts | {"dumps": tuple(refill.paid)})
+    if refill.after != "full":
+        code = "refill_short" if refill.dumps else "refill_no_dump"
+        yield Ruling("S17", code, unit.name, {"stocks": refill.after, "needed": refill.cost, "dumps": refill.dumps})
 
 
 def _once(eating: Miss, failures: list[Miss]) -> Miss:

@@ -1,7 +1,7 @@
 """Why a unit has no trace supply, or cannot eat: the nearest miss of each kind."""
 
 import math
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -34,8 +34,9 @@ class Miss(NamedTuple):
 
 
 class Misses:
-    def __init__(self, survey: Survey) -> None:
-        self._survey, self._grid = survey, survey.grid
+    def __init__(self, survey: Survey, refilled: Mapping[Cell, int]) -> None:
+        """`refilled` is what each cell has spent on internal stocks."""
+        self._survey, self._grid, self._refilled = survey, survey.grid, refilled
         self.gaps = Gaps(survey)
         self._draws: Memo[SearchKey, Miss] = Memo(self._draw)
         self._dead: Memo[Cell, Miss] = Memo(self._why_dead)
@@ -52,13 +53,19 @@ class Misses:
         survey, label = self._survey, self._grid.label
         if not unit.may_eat:
             return Miss(0, "S10", "strat_cannot_eat" if unit.mode == "strat" else "told_not_to_eat", {})
-        if dumps := survey.larder(unit):
-            tokens = sum(survey.planner.stocks[dump] for dump in dumps)
+        if piles := survey.larder(unit):
+            dumps = {survey.piles.cell[pile] for pile in piles}
+            taken = sum(self._refilled.get(pile, 0) for pile in piles)
+            tokens = sum(survey.piles.tokens[pile] for pile in piles) - taken
             feeds = tokens * survey.position.settings.re_per_token
             facts = {"dumps": self._grid.labels(dumps), "tokens": tokens, "feeds": plain(feeds), "re": plain(unit.re)}
+            if taken:
+                return Miss(0, "S10", "refills_first", facts | {"refills": taken})
             return Miss(0, "S10", "dumps_too_small" if feeds < unit.re else "dumps_used_up", facts)
         if pinned := survey.pin(unit).dump:
             return Miss(0, "S10", "pinned_dump_useless", {"dump": pinned})
+        if organic := survey.dumps(unit):
+            return Miss(0, "S10", "organic_trucks", {"dump": label[min(organic)]})
         if useless := survey.field.search(survey.draw_key(unit)).links(self._all_dumps):
             if (dump := min(useless)) in survey.field.held:
                 return Miss(0, "S10", "dump_captured", {"obstacle": self.gaps.enemy(dump)})
@@ -203,11 +210,12 @@ class Misses:
 
     @cached_property
     def _all_dumps(self) -> Halo:
-        return halo_of((self._grid.cell[hex] for hex in self._survey.side.dumps), self._grid)
+        dumps = {self._grid.cell[hex] for hex in self._survey.side.dumps}
+        return halo_of(dumps | self._survey.piles.common, self._grid)
 
     @cached_property
     def _usable_dumps(self) -> set[Cell]:
-        return self._survey.planner.stocks.keys() - self._survey.field.held
+        return self._survey.piles.common - self._survey.field.held
 
     @cached_property
     def _usable_halo(self) -> Halo:

@@ -64,7 +64,7 @@ class Trials:
         shared = base.network.railheads.intersection(*map(base.railheads, party))
         pinned = base.pin(unit).railhead or base.pin(unit).hq
         drawing = set() if pinned else drawing_from(shared)
-        hopeful = drawing_from([*base.network.railheads, *base.planner.stocks])
+        hopeful = drawing_from([*base.network.railheads, *base.piles.cell.values()])
         for hq in base.hqs:
             if hq.may_feed(unit) and base.has_stores(hq):
                 hopeful |= base.field.search(base.throw_key(hq)).served(base.grid)
@@ -92,12 +92,13 @@ class Trials:
         party = self._party(party_key(unit), placed)
         options = trial.options(party)
         hungry: set[str] = set()
-        if claim := trial.claim(party, options):
+        whole = options and len(options[0].served) == len(party)  # then no refill can change its status
+        if not whole and (claim := trial.claim(party, options)):
             plans = self._plans if trial is self._base else {}
             if claim not in plans:
                 rivals = self._rivals(trial, placed, party_key(unit)) if dumps_of(claim) else []
                 plans[claim] = trial.planner.plan([claim, *rivals], only=claim)
-            hungry, fed, _ = plans[claim]
+            hungry, fed, *_ = plans[claim]
             if unit.name in hungry:
                 return "eats" if unit.name in fed else "out"
         option = chosen(party, options, hungry)

@@ -68,7 +68,7 @@ class _Raid(Survey):
     def __init__(self, base: Survey, field: Field, network: Network) -> None:
         # Only what `options` and `claim` read: a whole new survey for each hex would be far too slow.
         self.position, self.side, self.units = base.position, base.side, base.units
-        self.grid = base.grid
+        self.grid, self.piles = base.grid, base.piles
         self._draw_limit, self._dump_halo = base._draw_limit, base._dump_halo
         self._start(field, network)
         self._base = base
@@ -196,6 +196,8 @@ class _Watch:
 
     def _whole_options(self, key: PartyKey) -> list[Option]:
         survey, party = self._survey, self._survey.parties[key]
+        if key in self._claims:  # it may owe a refill, whatever serves it
+            return []
         options = self._options[key] if key[1] in survey.side.pins else survey.every_option(party)
         return [option for option in options if len(option.served) == len(party)]
 

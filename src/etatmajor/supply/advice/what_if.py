@@ -6,7 +6,7 @@ from typing import cast, get_args
 
 from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.supply.phase import GRADE, Supply, Trace, conclude
-from etatmajor.supply.position import MODES, Face, Mode, Pin, Position, Unit, spelled
+from etatmajor.supply.position import MODES, Face, Mode, Pin, Position, Stocks, Unit, spelled
 from etatmajor.supply.search.suppliers import Survey
 
 
@@ -88,6 +88,16 @@ class WhatIf:
     shifts: tuple[Shift, ...]
     before: Trace = field(repr=False)
     after: Trace = field(repr=False)
+
+    @property
+    def stocks(self) -> list[tuple[str, Stocks, Stocks]]:
+        """Each unit that would end the phase with other stocks: without the changes, and with them (S17)."""
+        old, new = self.before.refills, self.after.refills
+        return [
+            (name, old[name].after, new[name].after)
+            for name in old
+            if name in new and old[name].after != new[name].after
+        ]
 
 
 def what_if(before: Trace, *changes: Change) -> WhatIf:

@@ -5,7 +5,7 @@ A quick greedy meal comes first. If it does not meet the bounds, a branch-and-bo
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ class Eater(NamedTuple):
     name: str
     weight: int
     dumps: Reach
+    levels: int = 0  # makes it a refill of so many levels, with the tokens for each as its weight (S17)
 
 
 class Meal(NamedTuple):
@@ -39,8 +40,26 @@ def tokens_for(amount: int, ration: int) -> int:
     return -(-amount // ration)
 
 
-def best_meal(eaters: Sequence[Eater], stocks: Mapping[Cell, int], ration: int, effort: float) -> Meal:
-    """`ration` is the weight that one token feeds. The search gives up after `effort`, which may be infinite."""
+def subset_sums(numbers: Iterable[int]) -> list[int]:
+    """By bit mask, with the first number as the lowest bit."""
+    sums = [0]
+    for number in numbers:
+        sums += [others + number for others in sums]
+    return sums
+
+
+def best_meal(
+    eaters: Sequence[Eater],
+    stocks: Mapping[Cell, int],
+    ration: int,
+    effort: float,
+    limits: Callable[[list[Cell]], list[int] | None] | None = None,
+) -> Meal:
+    """`ration` is the weight that one token feeds. The search gives up after `effort`, which may be infinite.
+
+    Where refills could be paid in several ways, `stocks` is what one of them leaves, and `limits` gives the most that
+    any leaves in each set of dumps.
+    """
     eaters = sorted((eater for eater in eaters if eater.dumps), key=lambda eater: (-eater.weight, len(eater.dumps)))
     stocks = {dump: stocks[dump] for dump in sorted({dump for eater in eaters for dump in eater.dumps})}
     larder = Larder(stocks, ration)
@@ -51,7 +70,9 @@ def best_meal(eaters: Sequence[Eater], stocks: Mapping[Cell, int], ration: int, 
     meal = Meal(fed, tokens, most_fed and sum(tokens.values()) == tokens_for(amount, ration))
     if meal.exact or len(stocks) > MOST_DUMPS_SEARCHED:
         return meal
-    return _Search(eaters, stocks, ration, effort, meal).run()
+    table = limits(list(stocks)) if limits else None
+    meal = _Search(eaters, list(stocks), table or subset_sums(stocks.values()), ration, effort, meal).run()
+    return meal._replace(exact=False) if limits and not table else meal
 
 
 def shares(meal: Meal, ration: int) -> dict[str, dict[Cell, int]]:
@@ -68,7 +89,7 @@ class Larder:
 
     def __init__(self, stocks: Mapping[Cell, int], ration: int) -> None:
         self._ration = ration
-        self._room = {dump: tokens * ration for dump, tokens in stocks.items()}
+        self.room = {dump: tokens * ration for dump, tokens in stocks.items()}
         self._taken: dict[Cell, defaultdict[Reach, int]] = {dump: defaultdict(int) for dump in stocks}
         self._refused: dict[Reach, int] = {}
 
@@ -86,12 +107,12 @@ class Larder:
         while left and (chain := self._chain(reach)):
             check_deadline()
             (_, _, last), *_ = chain
-            moved = min(left, self._room[last], *(self._taken[old][who] for who, old, _ in chain if old is not None))
+            moved = min(left, self.room[last], *(self._taken[old][who] for who, old, _ in chain if old is not None))
             for who, old, new in chain:
                 self._taken[new][who] += moved
                 if old is not None:
                     self._taken[old][who] -= moved
-            self._room[last] -= moved
+            self.room[last] -= moved
             left -= moved
         return amount - left
 
@@ -100,7 +121,7 @@ class Larder:
         for dump in reach:
             if part := min(amount, self._taken[dump][reach]):
                 self._taken[dump][reach] -= part
-                self._room[dump] += part
+                self.room[dump] += part
                 amount -= part
                 returned[dump] = part
         return returned
@@ -108,10 +129,10 @@ class Larder:
     def fewest_tokens(self) -> dict[Cell, int]:
         """Round each dump up, then save the tokens whose load fits in what the others have left over."""
         tokens = {dump: tokens_for(sum(taken.values()), self._ration) for dump, taken in self._taken.items()}
-        self._room = {dump: tokens[dump] * self._ration - sum(taken.values()) for dump, taken in self._taken.items()}
-        for dump in sorted(tokens, key=self._room.__getitem__, reverse=True):
+        self.room = {dump: tokens[dump] * self._ration - sum(taken.values()) for dump, taken in self._taken.items()}
+        for dump in sorted(tokens, key=self.room.__getitem__, reverse=True):
             # A token is saved if an eater that reaches only this dump could have all of it.
-            while tokens[dump] and sum(self._room.values()) >= self._ration:
+            while tokens[dump] and sum(self.room.values()) >= self._ration:
                 if not self.take_whole((dump,), self._ration):
                     break
                 tokens[dump] -= 1
@@ -122,7 +143,7 @@ class Larder:
         came: dict[Cell, tuple[Reach, Cell | None, Cell]] = {dump: (reach, None, dump) for dump in reach}
         queue = list(reach)
         for dump in queue:
-            if self._room[dump]:
+            if self.room[dump]:
                 chain = [came[dump]]
                 while (old := chain[-1][1]) is not None:
                     chain.append(came[old])
@@ -146,13 +167,16 @@ class _Search:
     them that reach no other dump: that is the set's load.
     """
 
-    def __init__(self, eaters: list[Eater], stocks: Mapping[Cell, int], ration: int, effort: float, meal: Meal) -> None:
-        self._eaters, self._dumps, self._ration, self._effort = eaters, list(stocks), ration, effort
+    def __init__(
+        self, eaters: list[Eater], dumps: list[Cell], stock: list[int], ration: int, effort: float, meal: Meal
+    ) -> None:
+        """`stock` is the most that each set of dumps can give."""
+        self._eaters, self._dumps, self._stock, self._ration, self._effort = eaters, dumps, stock, ration, effort
         self._kinds = list(Counter((eater.weight, eater.dumps) for eater in eaters).items())
         self._masks = {reach: sum(1 << self._dumps.index(dump) for dump in reach) for (_, reach), _ in self._kinds}
-        self._stock = [0]
-        for tokens in stocks.values():
-            self._stock += [others + tokens for others in self._stock]
+        self._apart = stock == subset_sums(
+            stock[1 << bit] for bit in range(len(dumps))
+        )  # no dump's spending limits another's
         self._meal = meal
         self._fed = sum(eater.weight for eater in meal.fed)
         self._spent = sum(meal.tokens.values())
@@ -192,7 +216,7 @@ class _Search:
     def _weigh(self, counts: tuple[int, ...], load: list[int]) -> None:
         """Keep this choice of units if it beats the best so far."""
         to_beat = self._spent if load[-1] == self._fed else self._stock[-1] + 1
-        spending = self._cheapest([tokens_for(wanted, self._ration) for wanted in load], to_beat)
+        spending = self._cheapest([tokens_for(wanted, self._ration) for wanted in load], self._stock, to_beat)
         if spending is not None:
             left = Counter({kind: count for (kind, _), count in zip(self._kinds, counts, strict=True)})
             fed = []
@@ -203,20 +227,21 @@ class _Search:
             tokens = {dump: count for dump, count in zip(self._dumps, spending, strict=True) if count}
             self._meal, self._fed, self._spent = Meal(fed, tokens, False), load[-1], sum(spending)
 
-    def _cheapest(self, needs: list[int], to_beat: int) -> list[int] | None:
+    def _cheapest(self, needs: list[int], stock: list[int], to_beat: int) -> list[int] | None:
         """The fewest tokens from each dump, if under `to_beat` in all, that give every set of dumps what it needs."""
         if len(needs) == 1:
             return [] if to_beat > 0 else None
         half = len(needs) // 2  # the sets without the last dump, then those with it
         without, with_it, best = needs[:half], needs[half:], None
-        least = max(0, *(need - stock for need, stock in zip(with_it, self._stock, strict=False)))
+        least = max(0, *(need - most for need, most in zip(with_it, stock, strict=False)))
         useful = max(more - less for less, more in zip(without, with_it, strict=True))
-        for tokens in range(least, min(max(least, useful), self._stock[half]) + 1):
+        for tokens in range(least, min(max(least, useful), stock[half]) + 1):
             self._work(len(needs))
             rest = [max(less, more - tokens) for less, more in zip(without, with_it, strict=True)]
             if tokens + rest[-1] >= to_beat:
                 break  # more from this dump cannot lower the total
-            if (others := self._cheapest(rest, to_beat - tokens)) is not None:
+            left = stock if self._apart else [min(stock[dumps], stock[half + dumps] - tokens) for dumps in range(half)]
+            if (others := self._cheapest(rest, left, to_beat - tokens)) is not None:
                 best = [*others, tokens]
                 to_beat = sum(best)
         return best

@@ -1,17 +1,19 @@
-"""The plan (S11): which option each split formation takes, and who eats."""
+"""The plan (S11): which option each split formation takes, who eats, and whose stocks are refilled (S17)."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.search.dumps import Eater, Meal, best_meal, tokens_for, weight
+from etatmajor.supply.search.refills import Lift, Refills, best_lifts
 from etatmajor.supply.settings import Settings
 
-Claim = tuple[tuple[Eater, ...], ...]  # for each option of a party, in order of preference, who is left without trace
+# For each option of a party, in order of preference, who is left without trace. Its refills are in every one.
+Claim = tuple[tuple[Eater, ...], ...]
 Contest = tuple[Claim, ...]  # claims that compete for the same dumps
 
 SURE_UNITS, SURE_DUMPS = 12, 4  # a contest within these is always searched to the end
@@ -22,12 +24,14 @@ _MOST_MEALS = 6  # ...and how many of those get a meal worked out
 class Verdict(NamedTuple):
     hungry: frozenset[str]  # without trace, under the options chosen
     meal: Meal
+    refills: Refills | None
 
 
 class Plan(NamedTuple):
     hungry: set[str]
     fed: set[str]
     meals: list[Meal]
+    refills: list[Refills]
 
 
 class Planner:
@@ -43,7 +47,7 @@ class Planner:
         pieces = [piece for claim in claims for piece in _pieces(claim)]
         # A unit that reaches no dump, and has no choice to make, is in no contest.
         alone = {piece for piece in pieces if len(piece) == 1 and not piece[0][0].dumps}
-        plan = Plan({piece[0][0].name for piece in alone}, set(), [])
+        plan = Plan({piece[0][0].name for piece in alone if not piece[0][0].levels}, set(), [], [])
         for contest in _contests([piece for piece in pieces if piece not in alone]):
             if only is None or not set(_pieces(only)).isdisjoint(contest):
                 verdict = self._verdicts.get(contest) or self._earlier.get(contest) or self._decide(contest)
@@ -51,32 +55,60 @@ class Planner:
                 plan.hungry.update(verdict.hungry)
                 plan.fed.update(eater.name for eater in verdict.meal.fed)
                 plan.meals.append(verdict.meal)
+                plan.refills.extend([verdict.refills] if verdict.refills else [])
         return plan
 
     def _decide(self, contest: Contest) -> Verdict:
         eaters = {eater for eater in _eaters(contest) if eater.dumps}
-        dumps = {dump for eater in eaters for dump in eater.dumps}
-        sure = len(eaters) <= SURE_UNITS and len(dumps) <= SURE_DUMPS
-        exact = sure or math.prod(map(len, contest)) <= _MOST_COMBINATIONS
-        stock = sum(self.stocks[dump] for dump in dumps) * self.ration
-        hopes = sorted(self._hopes(contest, stock, exact))
+        stocks = {dump: self.stocks[dump] for dump in sorted({dump for eater in eaters for dump in eater.dumps})}
+        sure = len({eater.name for eater in eaters}) <= SURE_UNITS and len(stocks) <= SURE_DUMPS
+        effort = math.inf if sure else self._effort
+        needs = [eater for eater in eaters if eater.levels]
+        lifts: Sequence[Lift | None] = [None]
+        exact = True
+        if needs:
+            lifts, exact = best_lifts(needs, stocks, effort)
+            contest = (((),), *(claim for claim in contest if not any(eater.levels for eater in claim[0])))
+        every = sure or math.prod(map(len, contest)) <= _MOST_COMBINATIONS
+        exact &= every
+        hopes = []
+        for index, lift in enumerate(lifts):
+            spent = lift.spent if lift else 0
+            found = self._hopes(contest, (sum(stocks.values()) - spent) * self.ration, every)
+            hopes += [(out, tokens + spent, wanted, picks, index) for out, tokens, wanted, picks in found]
 
-        best: tuple[tuple[int, int, int, tuple[int, ...]], list[Eater], Meal] | None = None
-        for tried, hope in enumerate(hopes):
+        best: tuple[tuple[int, int, int, tuple[int, ...], int], list[Eater], Meal] | None = None
+        for tried, hope in enumerate(sorted(hopes)):
             if best and hope > best[0]:
                 break
             if tried == _MOST_MEALS and not sure:
                 exact = False
                 break
-            *_, wanted, picks = hope
-            hungry = [eater for claim, pick in zip(contest, picks, strict=True) for eater in claim[pick]]
-            meal = best_meal(hungry, self.stocks, self.ration, math.inf if sure else self._effort / (tried + 1))
-            score = (wanted - sum(eater.weight for eater in meal.fed), sum(meal.tokens.values()), wanted, picks)
+            _, _, wanted, picks, index = hope
+            hungry, lift = (
+                [eater for claim, pick in zip(contest, picks, strict=True) for eater in claim[pick]],
+                lifts[index],
+            )
+            meal = self._meal(hungry, lift, effort / (tried + 1))
+            tokens = sum(meal.tokens.values()) + (lift.spent if lift else 0)
+            score = (wanted - sum(eater.weight for eater in meal.fed), tokens, wanted, picks, index)
             exact &= meal.exact
             if best is None or score < best[0]:
                 best = score, hungry, meal
         assert best
-        return Verdict(frozenset(eater.name for eater in best[1]), best[2]._replace(exact=exact))
+        (*_, index), hungry, meal = best
+        lift = lifts[index]
+        return Verdict(
+            frozenset(eater.name for eater in hungry), meal._replace(exact=exact), lift and lift.pay(meal.tokens)
+        )
+
+    def _meal(self, hungry: list[Eater], lift: Lift | None, effort: float) -> Meal:
+        if lift is None:
+            return best_meal(hungry, self.stocks, self.ration, effort)
+        if lift.emptied:
+            hungry = [each._replace(dumps=tuple(sorted(set(each.dumps) - lift.emptied))) for each in hungry]
+        left = lift.left[frozenset(dump for eater in hungry for dump in eater.dumps)]
+        return best_meal(hungry, left, self.ration, effort, lift.limits)
 
     def _hopes(self, contest: Contest, stock: int, every: bool) -> Iterator[tuple[int, int, int, tuple[int, ...]]]:
         """For each choice of options, the best score that it could have: RE out, tokens, RE off trace, preference."""
@@ -117,8 +149,10 @@ def _size(hungry: tuple[Eater, ...]) -> tuple[int, int]:
 
 
 def _pieces(claim: Claim) -> list[Claim]:
-    """A claim without its hopeless options. Where no choice is left, each unit claims for itself."""
+    """A claim without its hopeless options. Each refill claims for itself, as does each unit if no choice is left."""
     if len(claim) > 1:
+        if refills := [((eater,),) for eater in claim[0] if eater.levels]:
+            return [*refills, *_pieces(tuple(tuple(each for each in hungry if not each.levels) for hungry in claim))]
         # Of the options that ask the same of the dumps, only the one that starves least can win.
         asked = {tuple(eater for eater in hungry if eater.dumps): hungry for hungry in sorted(claim, key=_size)[::-1]}
         claim = tuple(hungry for hungry in claim if hungry in asked.values())

@@ -13,11 +13,12 @@ from typing import NamedTuple
 from etatmajor.core import Message, refusal
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import STRIDE, Cell
-from etatmajor.supply.position import Pin, Position, Unit
+from etatmajor.supply.position import STOCKS, Pin, Position, Unit
 from etatmajor.supply.search.dumps import Eater, weight
 from etatmajor.supply.search.lazy_tables import Memo
 from etatmajor.supply.search.network import Network
 from etatmajor.supply.search.paths import Field, Link, Search, SearchKey, halo_of
+from etatmajor.supply.search.piles import Pile, Piles
 from etatmajor.supply.search.plan import Claim, Planner
 
 Party = tuple[Unit, ...]  # units that must trace together: a formation, or one unit that has none
@@ -56,9 +57,10 @@ class Survey:
         engineers = [cell[unit.hex] for unit in self.units.values() if (unit.hq or unit.engineer) and unit.bridges]
         ground = (earlier.ground if earlier else position.map.ground).with_bridges(engineers)
         self.ground = ground
-        self.planner: Planner = Planner(position.settings, self._stocks(), earlier.planner if earlier else None)
+        self.piles = Piles(self.side, self.grid)
+        self.planner: Planner = Planner(position.settings, self.piles.tokens, earlier.planner if earlier else None)
         self._draw_limit = ground.ticks(position.settings.draw_range)
-        self._dump_halo = halo_of(self.planner.stocks, self.grid)
+        self._dump_halo = halo_of(dict.fromkeys(self.piles.cell.values()), self.grid)
         self._added: tuple[Thrower, ...] = ()
 
         self.friends = {cell[unit.hex] for unit in self.units.values()}
@@ -143,7 +145,7 @@ class Survey:
         return links
 
     def dumps(self, unit: Unit) -> Links:
-        """The dumps with tokens that this unit can draw from."""
+        """The hexes with tokens, in a dump or on a transport, that this unit can draw from."""
         return self._dumps[self.draw_key(unit)]
 
     def reaching(self, unit: Unit) -> list[tuple[Unit, Link]]:
@@ -170,15 +172,33 @@ class Survey:
     def pin(self, unit: Unit) -> Pin:
         return self.side.pins.get(unit.formation or unit.name, _NO_PIN)
 
-    def larder(self, unit: Unit) -> tuple[Cell, ...]:
-        """The dumps that it may eat from, by its own draw or through an HQ (S10)."""
-        if not unit.may_eat or not self._dump_halo:
+    def larder(self, unit: Unit) -> tuple[Pile, ...]:
+        """The piles that it may eat from (S10)."""
+        if not unit.may_eat:
             return ()
-        check_deadline()
-        dumps = set(self.dumps(unit)).union(*(self.dumps(hq) for hq, _ in self.throws(unit)))
+        cells = self._in_reach(unit)
         if pinned := self.pin(unit).dump:
-            dumps &= {self.grid.cell[pinned]}
-        return tuple(sorted(dumps))
+            cells &= {self.grid.cell[pinned]}
+        return self.piles.open_to(unit.formation, cells)
+
+    def refill(self, unit: Unit) -> Eater:
+        """What it must be paid for its stocks. No pin binds that, and organic trucks are exempt (S17, S19)."""
+        tokens = unit.refill_cost(self.position.settings)
+        return Eater(unit.name, tokens, self.piles.open_to(None, self._in_reach(unit)), STOCKS.index(unit.stocks))
+
+    def way_to(self, unit: Unit, dump: Cell) -> tuple[str | None, Link]:
+        """How it gets at tokens in its reach: by its own draw, or else by the cheapest throw, with that HQ."""
+        if link := self.dumps(unit).get(dump):
+            return None, link
+        throws = [(hq.name, link) for hq, link in self.throws(unit) if dump in self.dumps(hq)]
+        return min(throws, key=lambda throw: (throw[1].cost, throw[0]))
+
+    def _in_reach(self, unit: Unit) -> set[Cell]:
+        """The cells with tokens that it reaches by its own draw, or through an HQ."""
+        if not self._dump_halo:
+            return set()
+        check_deadline()
+        return set(self.dumps(unit)).union(*(self.dumps(hq) for hq, _ in self.throws(unit)))
 
     def options(self, party: Party) -> list[Option]:
         """The options worth weighing, in order of preference. One that serves the whole party comes alone."""
@@ -207,13 +227,14 @@ class Survey:
         return next((option for option in self._throw_options(party) if option.hq == pin.hq), None)
 
     def claim(self, party: Party, options: list[Option]) -> Claim | None:
-        """Who would go without trace supply under each option. None if nobody would."""
+        """Who would go without trace supply under each option, and the refills. None if it asks for nothing."""
         parts = [option.served for option in options] or [{}]
+        refills = [self.refill(unit) for unit in party if unit.stocks != "full"]
         if len(parts[0]) == len(party):
-            return None
+            return (tuple(sorted(refills)),) if refills else None
         left = [unit for unit in party if any(unit.name not in part for part in parts)]
         eaters = sorted(Eater(unit.name, weight(unit.re), self.larder(unit)) for unit in left)
-        return tuple(tuple(eater for eater in eaters if eater.name not in part) for part in parts)
+        return tuple((*(eater for eater in eaters if eater.name not in part), *sorted(refills)) for part in parts)
 
     def hqs_near(self, cell: Cell) -> list[tuple[Unit, Search]]:
         """At least every HQ whose throw could reach this cell on any ground, with that throw."""
@@ -273,9 +294,6 @@ class Survey:
                 most=MOST_SEARCHED,
             )
             raise refusal(cause)
-
-    def _stocks(self) -> dict[Cell, int]:
-        return {self.grid.cell[hex]: tokens for hex, tokens in self.side.dumps.items() if tokens}
 
     @cached_property
     def _hqs_by_block(self) -> Mapping[tuple[int, int] | None, list[Thrower]]:
