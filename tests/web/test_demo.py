@@ -17,9 +17,13 @@ def test_one_visitor_moves_the_campaign_on(empty_site, monkeypatch):
     monkeypatch.setattr(demo, "TURNS", 1)
     link, visitor = urlsplit(build("en")["axis"]).path, Visitor()
     visitor.get(link)
+    token = visitor.client.cookies["csrftoken"].value
     assert "The computer plays the enemy" in visitor.read(link)  # a link can be opened again
-    visitor.send("", ready="yes")
+    assert visitor.client.cookies["csrftoken"].value == token  # and the forms of other tabs stay good
+    assert "the turn is being resolved" in visitor.send("", ready="yes")
+    assert b'http-equiv="refresh"' in visitor.get("").content  # or the visitor would wait on the old page
     scheduler.run_due()
+    assert b'http-equiv="refresh"' not in visitor.get("").content
     officer = Seat.objects.get(side="axis").officer
     with store.reading(demo.NAME) as journal:
         turn = store.outcome_at(journal, journal.entries("advance")[1].turn)

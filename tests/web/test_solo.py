@@ -154,7 +154,8 @@ def test_a_kept_battle_has_its_whole_sheet_and_waits_for_the_players_word(ann):
     sheet = ann.read("battles/2-1/")
     assert "in command: 53; 1000 points to spend" in sheet
     assert "that game's own computer opponent" in sheet and "sign of life" not in sheet and "ceasefire" not in sheet
-    assert "The last battles" in post(ann, "next", turn="1941-11-15", rest="on")
+    told = post(ann, "next", turn="1941-11-15", rest="on")
+    assert "The last battles" in told and told.count("The game ends once these battles are settled.") == 1
     told = ann.send("battles/2-1/report/", winner="allies", lost0=900, lost1=100)
     assert "The computer has won Winner: Allies, by 10 points to 0" in told
 

@@ -21,7 +21,7 @@ from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, sheet_of
 from etatmajor.store.campaigns import atlas_of
 from etatmajor.store.club.models import Seat, SoloGame
-from etatmajor.store.club.schedule.deadlines import is_in_time, schedule_of
+from etatmajor.store.club.schedule.deadlines import is_due_early, is_in_time, schedule_of
 from etatmajor.store.journal import Journal
 from etatmajor.store.orders import phase
 from etatmajor.store.powers import change_settings
@@ -158,6 +158,11 @@ class Viewer:
     def takes_orders(self) -> bool:
         """Whether the turn was open to the players when this request reached the server."""
         return self.phase not in ("over", "ended") and is_in_time(self._journal, self.schedule)
+
+    @property
+    def is_turn_coming(self) -> bool:
+        """This player and all the others are ready, so the turn will be resolved within seconds."""
+        return bool(self.seat and self.seat.ready_for == self.turn) and is_due_early(self._journal, self.schedule)
 
     @property
     def now(self) -> View:

@@ -96,7 +96,8 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
     if token not in settings.SIGN_IN_LINKS:
         raise Http404
     name, page, welcome = settings.SIGN_IN_LINKS[token]
-    log_in(request, accounts.find_person(name))
+    if request.user != (person := accounts.find_person(name)):  # signing in again would outdate the open tabs' forms
+        log_in(request, person)
     if welcome:
         welcome(request)
     return redirect(page)

@@ -61,6 +61,7 @@ def overview(visit: Visit) -> HttpResponse:
         notes=absence_warnings(visit, missing) + staff_warnings(visit),
         computer=computer_summary(visit) if plays else None,
         ready=viewer.seat and viewer.seat.ready_for == words.view.date,
+        turn_coming=viewer.is_turn_coming,
         replaced=plays and handover.is_replaced(viewer),
         last=_last_turn(visit),
         results=rolled,

@@ -81,6 +81,8 @@ def _heading(title: str, words: Wording) -> str:
     )
     first, second = (svg.shorten(words.say("Always: {side}", side=words.side(side)), 300, 22) for side in sides)
     note = words.say("A red figure is the share of games in which it changes hands. The red line is the first front.")
+    if words.view.settings.objectives:
+        note += " " + words.say("★ is an objective.")
     return "".join(
         [
             svg.text(title, 500, 44, 36, bold=True),

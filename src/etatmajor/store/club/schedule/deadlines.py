@@ -7,6 +7,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from etatmajor.campaign import Position
+from etatmajor.campaign.aftermath.dice_policy import awaited_battles
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
@@ -216,6 +217,12 @@ def everyone_is_ready(journal: Journal) -> bool:
     waiting, seated = [seat for seat in players if seat.ready_for != position.date], {seat.side for seat in players}
     both_sides = all(side in seated or _computer_plays_all(position, side) for side in position.sides)
     return both_sides and len(waiting) < len(players) and all(is_replaced(journal, seat) for seat in waiting)
+
+
+def is_due_early(journal: Journal, schedule: Schedule) -> bool:
+    """Whether the turn is to be resolved now, before its deadline."""
+    runs = schedule.early and not schedule.paused and phase(journal) not in ("over", "ended")
+    return runs and not awaited_battles(journal.position) and everyone_is_ready(journal)
 
 
 def is_replaced(journal: Journal, seat: Seat) -> bool:

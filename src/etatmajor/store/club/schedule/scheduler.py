@@ -132,7 +132,7 @@ def _run_turn(journal: Journal, schedule: Schedule, now: datetime.datetime) -> T
     elif late:
         deadlines.wait_for_battles(journal, schedule, battles)
         return None
-    is_due = (late and schedule.automatic) or (schedule.early and not battles and deadlines.everyone_is_ready(journal))
+    is_due = (late and schedule.automatic) or deadlines.is_due_early(journal, schedule)
     if is_due and computer.unplanned(journal):
         return Thinking.URGENT  # late orders are refused meanwhile; a lock would tell the enemy that the computer plays
     schedule.closed |= late

@@ -62,7 +62,7 @@ def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
         raise PermissionDenied
 
     def act(data: Data) -> str:
-        with visit.writing() as viewer:
+        with visit.writing(quietly=name == "report" and bool(visit.viewer.solo)) as viewer:  # its recap tells
             if name == "confirm" and _is_confirmed(visit, viewer, battle):  # while this one waited for the lock
                 return back
             if all(subject_of(each) != subject_of(sheet) for each in viewer.now.battles):

@@ -31,6 +31,7 @@ def solo_status(visit: Visit) -> dict[str, Any]:
         "ended": viewer.ended,
         "the_rest": orders_the_rest(viewer),
         "waiting": waiting,
+        "only_battles_left": played == turns and not viewer.ended,
         "may_go_on": visit.takes_orders and not waiting,
         "aims": [aim_sentence(words), *objective_lines(words), *sudden_end_lines(words)],
         "side": words.side(viewer.own_side),
