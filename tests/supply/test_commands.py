@@ -243,7 +243,7 @@ def test_the_legend_has_only_what_is_drawn_and_a_tall_stack_shows_its_trouble():
     shown = texts(draw_trace(trace(position, "allies")))
     assert {"U4", "+3", "out of supply", "eats off the map", "lake", "−2"} <= set(shown)
     assert {"draws", "enemy", "enemy zone", "rough", "railhead"}.isdisjoint(shown)
-    assert {"allies", "axis", "U0"} <= set(texts(draw_position(position)))
+    assert {"Allies", "Axis", "U0"} <= set(texts(draw_position(position)))
 
 
 def test_a_name_cannot_steer_the_terminal(supply):

@@ -1,55 +1,45 @@
-"""Where hexes fall on a picture, and the shapes made of them."""
+"""Where hexes fall on a drawing, and the shapes made of them."""
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator, Set
+from typing import TypeVar
 
 from etatmajor.core import Message, argument_hint, refusal
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.reports import svg
-from etatmajor.reports.svg import Point, short
+from etatmajor.reports.supply.map.parts import Part
+from etatmajor.reports.svg import Point
 from etatmajor.supply import Position
 from etatmajor.supply.grid import STRIDE, Cell
 
 MOST_DRAWN = 60_000
-HEX = 72.0  # between the centres of hexes that touch
+HEX = 72  # between the centres of hexes that touch
 RADIUS = HEX / math.sqrt(3)
 
-# Okabe and Ito's colours, which stay apart for colour-blind readers.
-GREEN, BLUE, ORANGE, VERMILION, YELLOW, PURPLE = "#009e73", "#0072b2", "#e69f00", "#d55e00", "#f0e442", "#cc79a7"
-
 Area = tuple[str, str]  # two opposite corners
+Node = TypeVar("Node", Cell, Point)
 
 
-class Canvas:
-    def __init__(self, position: Position, area: Area | None = None) -> None:
+class Plane:
+    """The whole map, where its grid lays it out."""
+
+    def __init__(self, position: Position) -> None:
         self.map = position.map
         self.grid = grid = position.map.grid
         self.cells = grid.cells
-        if area:
-            corners = [divmod(grid.cell[position.hex(hex)], STRIDE) for hex in area]
-            (left, right), (low, high) = map(sorted, zip(*corners, strict=True))
-            self.cells = frozenset(
-                cell for cell in grid.cells if left <= cell // STRIDE <= right and low <= cell % STRIDE <= high
-            )
-        if len(self.cells) > MOST_DRAWN:
-            limit = {"most": MOST_DRAWN, "hint": argument_hint("area")}
-            raise refusal(Message("a picture holds at most {most} hexes; choose a part of the map{hint}", **limit))
+        self.legend: list[dict[str, list[Part]]] = [{}]  # each layer adds what it has really drawn
+        self._origin: Point = (0, 0)
         turn = math.pi / 6 if grid.pointy else 0
-        self._corners = [
+        self.corners = [
             (RADIUS * math.cos(turn + i * math.pi / 3), RADIUS * math.sin(turn + i * math.pi / 3)) for i in range(6)
         ]
-        xs, ys = zip(*map(grid.centre, self.cells), strict=True)
-        self.half = half = (HEX / 2, RADIUS) if grid.pointy else (RADIUS, HEX / 2)
-        self._origin = (min(xs) * HEX - half[0], min(ys) * HEX - half[1])
-        self.width: float = (max(xs) - min(xs)) * HEX + 2 * half[0]
-        self.height: float = (max(ys) - min(ys)) * HEX + 2 * half[1]
-        self.legend: list[dict[str, str]] = [{}]  # each layer adds what it has really drawn
+        self._across = {(column, row): self._neighbours(column, row) for column in (0, 1) for row in (0, 1)}
 
     def at(self, cell: Cell) -> Point:
         check_deadline()
         x, y = self.grid.centre(cell)
-        return x * HEX - self._origin[0], y * HEX - self._origin[1]
+        return round(x * HEX - self._origin[0], 1), round(y * HEX - self._origin[1], 1)
 
     def shown(self, hexes: Iterable[str]) -> list[Cell]:
         return [cell for hex in hexes if (cell := self.grid.cell[hex]) in self.cells]
@@ -61,51 +51,95 @@ class Canvas:
             (cell[one], cell[other]) for one, other in pairs if cell[one] in self.cells or cell[other] in self.cells
         }
 
-    def hexagon(self, centre: Point, scale: float = 1) -> str:
-        return svg.path([(centre[0] + x * scale, centre[1] + y * scale) for x, y in self._corners], closed=True)
+    def hexagon(self, scale: float = 1) -> str:
+        """About the origin."""
+        return svg.path([(x * scale, y * scale) for x, y in self.corners], closed=True)
 
-    def hexagons(self, cells: Iterable[Cell], scale: float = 1) -> str:
-        return "".join(self.hexagon(self.at(cell), scale) for cell in sorted(cells))
+    def hexside(self, one: Cell, other: Cell) -> tuple[Point, Point]:
+        side, ends = self._sides(one).index(other - one), self._ends(one)
+        return ends[side], ends[side + 1]
 
-    def hexside(self, one: Cell, other: Cell) -> str:
-        (x, y), (dx, dy), half = self.between(one, other), self.toward(one, other), RADIUS / 2
-        return svg.path([(x - dy * half, y + dx * half), (x + dy * half, y - dx * half)])
+    def outlines(self, cells: Set[Cell]) -> Iterator[list[Point]]:
+        """The corners along each edge of an area, clockwise, and the other way round a hole."""
+        following: dict[Point, Point] = {}
+        for cell in sorted(cells):
+            if edge := [side for side, step in enumerate(self._sides(cell)) if cell + step not in cells]:
+                ends = self._ends(cell)
+                following.update((ends[side], ends[side + 1]) for side in edge)
+        while following:
+            _, corner = following.popitem()
+            loop = [corner]
+            while corner in following:
+                loop.append(corner := following.pop(corner))
+            yield loop
 
     def between(self, one: Cell, other: Cell) -> Point:
         (x, y), (u, v) = self.at(one), self.at(other)
         return (x + u) / 2, (y + v) / 2
 
-    def toward(self, one: Cell, other: Cell) -> Point:
-        """The unit vector from one hex to its neighbour."""
-        (x, y), (u, v) = self.at(one), self.at(other)
-        return (u - x) / HEX, (v - y) / HEX
-
-    def network(self, joins: Iterable[tuple[Cell, Cell]], aside: Point = (0, 0)) -> str:
-        """Lines through hexes, as a map maker draws them: a curve where one passes, spokes at a junction or a place.
-
-        They run `aside` from the centres, except at places.
-        """
-        ends = defaultdict(set)
-        for one, other in joins:
-            ends[one].add(other)
-            ends[other].add(one)
-
-        def written(point: Point, moved: bool = True) -> str:
-            return f"{short(point[0] + aside[0] * moved)} {short(point[1] + aside[1] * moved)}"
-
-        parts = []
-        for cell in sorted(ends.keys() & self.cells):
-            stop = cell in self.map.ground.places
-            centre = written(self.at(cell), moved=not stop)
-            edges = [written(self.between(cell, near)) for near in sorted(ends[cell])]
-            passing = len(edges) == 2 and not stop
-            parts += [f"M{edges[0]}Q{centre} {edges[1]}"] if passing else [f"M{edge} {centre}" for edge in edges]
-        return "".join(parts)
-
-    def key(self, symbol: str, text: str) -> None:
-        """Add an entry to the legend. Its symbol is drawn around the origin."""
-        self.legend[-1].setdefault(text, symbol)
+    def key(self, parts: Iterable[Part], text: str) -> None:
+        """Add an entry to the legend. Its sign is drawn about the origin."""
+        self.legend[-1].setdefault(text, list(parts))
 
     def section(self) -> None:
         """Start a new part of the legend."""
         self.legend.append({})
+
+    def _ends(self, cell: Cell) -> tuple[Point, ...]:
+        """Its corners and the first again, rounded so that the three hexes at a corner agree on it."""
+        check_deadline()
+        x, y = self.grid.centre(cell)
+        x, y = x * HEX - self._origin[0], y * HEX - self._origin[1]
+        ends = [(round(x + across), round(y + down)) for across, down in self.corners]
+        return (*ends, ends[0])
+
+    def _sides(self, cell: Cell) -> list[int]:
+        return self._across[cell // STRIDE % 2, cell % STRIDE % 2]
+
+    def _neighbours(self, column: int, row: int) -> list[int]:
+        """From a hex to the one across each of its sides, whether or not that is on the map."""
+        cell = (2 + column) * STRIDE + 2 + row
+        steps = [across * STRIDE + down for across in (-1, 0, 1) for down in (-1, 0, 1)]
+        x, y = self.at(cell)
+        sides = zip(self.corners, [*self.corners[1:], self.corners[0]], strict=True)
+        centres = [(x + one[0] + other[0], y + one[1] + other[1]) for one, other in sides]
+        return [min(steps, key=lambda step: math.dist(self.at(cell + step), centre)) for centre in centres]
+
+
+class Canvas(Plane):
+    """The part of the map that a picture shows, from its top left corner."""
+
+    def __init__(self, position: Position, area: Area | None = None) -> None:
+        super().__init__(position)
+        grid = self.grid
+        if area:
+            corners = [divmod(grid.cell[position.hex(hex)], STRIDE) for hex in area]
+            (left, right), (low, high) = map(sorted, zip(*corners, strict=True))
+            self.cells = frozenset(
+                cell for cell in grid.cells if left <= cell // STRIDE <= right and low <= cell % STRIDE <= high
+            )
+        if len(self.cells) > MOST_DRAWN:
+            limit = {"most": MOST_DRAWN, "hint": argument_hint("area")}
+            raise refusal(Message("a picture holds at most {most} hexes; choose a part of the map{hint}", **limit))
+        xs, ys = zip(*map(grid.centre, self.cells), strict=True)
+        self.half = half = (HEX / 2, RADIUS) if grid.pointy else (RADIUS, HEX / 2)
+        self._origin = (min(xs) * HEX - half[0], min(ys) * HEX - half[1])
+        self.width: float = (max(xs) - min(xs)) * HEX + 2 * half[0]
+        self.height: float = (max(ys) - min(ys)) * HEX + 2 * half[1]
+
+
+def chains(joins: Iterable[tuple[Node, Node]], stops: Container[Node] = ()) -> Iterator[list[Node]]:
+    """A network as unbroken lines, each of which ends at a junction or a stop."""
+    ends: defaultdict[Node, set[Node]] = defaultdict(set)
+    for one, other in joins:
+        ends[one].add(other)
+        ends[other].add(one)
+    passed = {node for node, near in ends.items() if len(near) == 2 and node not in stops}
+    for start in sorted(ends, key=lambda node: (node in passed, node)):  # what is left at the last is rings
+        while ends[start]:
+            chain = [start]
+            while ends[here := chain[-1]] and (len(chain) == 1 or here in passed):
+                chain.append(there := min(ends[here]))
+                ends[here].remove(there)
+                ends[there].discard(here)
+            yield chain

@@ -2,46 +2,48 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import cycle
+import zlib
+from collections.abc import Iterable, Mapping, Sequence, Set
 
 from etatmajor.reports import svg
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.advice import reach_title, threats_title
 from etatmajor.reports.supply.canvas import Area, Canvas
-from etatmajor.reports.supply.counters import ENEMY, SIDE_LOOKS, STATUS_LOOKS, Look, draw_badges, draw_stacks, sample
 from etatmajor.reports.supply.documents import title, totals
-from etatmajor.reports.supply.overlays import draw_dangers, draw_paths, draw_railheads, draw_statuses, draw_zones
-from etatmajor.reports.supply.routes import Arrow, draw_routes
-from etatmajor.reports.supply.terrain import draw_ground, draw_numbers, draw_places
+from etatmajor.reports.supply.map import overlays, ways
+from etatmajor.reports.supply.map.lettering import SIZE, draw_names
+from etatmajor.reports.supply.map.parts import Part, line, stamps, to_svg
+from etatmajor.reports.supply.map.pieces import Pieces
+from etatmajor.reports.supply.map.routes import Arrow, draw_labels, draw_routes, lay
+from etatmajor.reports.supply.map.style import GRID, NUMBERS
+from etatmajor.reports.supply.map.terrain import draw_terrain
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import placed
 from etatmajor.supply import Position, Status, Threat, Trace
+from etatmajor.supply.grid import Cell
+from etatmajor.supply.map import MapImage
 
+MOST_NUMBERED = 4000  # on a larger picture, only hexes with something in them show their number
 _MARGIN = 28
 _NARROWEST = 620
 _MOST_PIXELS = 40_000_000
-_OWN = Look("#fffdf5", svg.INK)
 
 
 def draw_position(
-    position: Position, *, language: Language | None = None, area: Area | None = None, routes: Iterable[Arrow] = ()
+    position: Position,
+    *,
+    language: Language | None = None,
+    area: Area | None = None,
+    routes: Iterable[Arrow] = (),
+    chosen: Iterable[str] = (),
 ) -> str:
     """The map and the pieces, coloured by side. In each picture, `area` is two corners of the part to draw.
 
-    Each of `routes` is an arrow: a dict of its `hexes`, its `label` and its `kind`.
+    Each of `routes` is an arrow: a dict of its `hexes`, its `label` and its `kind`, which is "trip", "rail", "draw",
+    "throw" or "breakout". The units that are named in `chosen` are highlighted.
     """
-    words, canvas = Words(position, language), Canvas(position, area)
-    ground = draw_ground(canvas, words)
-    canvas.section()
-    looks = dict(zip(position.sides, cycle(SIDE_LOOKS)))
-    for side, look in looks.items():
-        canvas.key(sample(look), side)
-    pieces = [(unit, looks[name]) for name, side in position.sides.items() for unit in side.units.values()]
-    stacks = draw_stacks(canvas, words, pieces)
-    badges = "".join(draw_badges(canvas, words, side, looks[name], {}) for name, side in position.sides.items())
-    ground.append(draw_routes(canvas, routes))
-    return _sheet(canvas, words, position.title or words.say("The position"), "", ground, [stacks, badges])
+    sheet = Sheet(position, None, language, area, chosen)
+    return sheet.write(position.title or sheet.words.say("The position"), routes=routes)
 
 
 def draw_trace(
@@ -51,40 +53,32 @@ def draw_trace(
     area: Area | None = None,
     units: Iterable[str] | None = None,
     routes: Iterable[Arrow] = (),
+    chosen: Iterable[str] = (),
 ) -> str:
-    """A supply check, with the paths of every unit or of those named, and `routes` as in `draw_position`."""
-    words, canvas = Words(result.position, language), Canvas(result.position, area)
+    """A supply check, with the paths of every unit or of those named. The rest is as in `draw_position`."""
+    sheet = Sheet(result.position, result, language, area, chosen)
     shown = result.units if units is None else [unit.name for unit in result.position.units(result.side, units)]
-    ground, pieces = _board(canvas, words, result)
-    paths = draw_paths(canvas, words, result, shown)
-    return _sheet(
-        canvas,
-        words,
-        title(result, words),
-        totals(result, words),
-        [*ground, paths, draw_routes(canvas, routes)],
-        pieces,
-    )
+    paths = overlays.draw_paths(sheet.canvas, sheet.words, result, shown)
+    return sheet.write(title(result, sheet.words), totals(result, sheet.words), under=paths, routes=routes)
 
 
 def draw_reach(
     result: Trace, unit: str, hexes: Mapping[str, Status], *, language: Language | None = None, area: Area | None = None
 ) -> str:
     """The hexes that `reach` found for a unit, with the rest of the map in shadow."""
-    words, canvas = Words(result.position, language), Canvas(result.position, area)
-    ground, pieces = _board(canvas, words, result)
-    tints = draw_statuses(canvas, words, hexes)
-    return _sheet(canvas, words, reach_title(result, unit, words), "", [*ground, tints], pieces)
+    sheet = Sheet(result.position, result, language, area, [result.position.unit(result.side, unit).name])
+    tints = overlays.draw_statuses(sheet.canvas, sheet.words, hexes)
+    return sheet.write(reach_title(result, unit, sheet.words), under=tints)
 
 
 def draw_threats(
     result: Trace, threats: Sequence[Threat], *, language: Language | None = None, area: Area | None = None
 ) -> str:
     """A disc on each hex that `threats` found."""
-    words, canvas = Words(result.position, language), Canvas(result.position, area)
-    ground, pieces = _board(canvas, words, result)
-    discs = draw_dangers(canvas, words, threats)
-    return _sheet(canvas, words, threats_title(result, words), "", ground, [*pieces, discs])
+    sheet = Sheet(result.position, result, language, area)
+    return sheet.write(
+        threats_title(result, sheet.words), over=overlays.draw_dangers(sheet.canvas, sheet.words, threats)
+    )
 
 
 def to_png(picture: str) -> bytes:
@@ -98,53 +92,105 @@ def to_png(picture: str) -> bytes:
     return typeset.to_png(picture, max(1, round(width * zoom)))
 
 
-def _board(canvas: Canvas, words: Words, result: Trace) -> tuple[list[str], list[str]]:
-    """What lies under the paths, and the pieces that stand over them."""
-    position = result.position
-    ground = draw_ground(canvas, words, result.controlled_rail)
-    canvas.section()
-    own = position.sides[result.side].units
-    present = {result.units[name].status for name, unit in own.items() if canvas.shown([unit.hex])}
-    for status in filter(present.__contains__, STATUS_LOOKS):
-        canvas.key(sample(STATUS_LOOKS[status]), words.status(status))
-    enemies = position.enemies(result.side)
-    if canvas.shown(unit.hex for unit in enemies):
-        canvas.key(sample(ENEMY), words.say("enemy"))
-    pieces = [(unit, STATUS_LOOKS[result.units[name].status]) for name, unit in own.items()]
-    stacks = draw_stacks(canvas, words, pieces + [(unit, ENEMY) for unit in enemies])
-    badges = [draw_badges(canvas, words, position.sides[result.side], _OWN, result.tokens)]
-    others = [side for name, side in position.sides.items() if name != result.side]
-    badges += [draw_badges(canvas, words, side, ENEMY, {}) for side in others]
-    canvas.section()
-    return [*ground, draw_zones(canvas, words, result), draw_railheads(canvas, words, result)], [stacks, *badges]
+class Sheet:
+    """The map and the pieces, with what a supply check adds if there is one."""
+
+    def __init__(
+        self,
+        position: Position,
+        result: Trace | None,
+        language: Language | None,
+        area: Area | None,
+        chosen: Iterable[str] = (),
+    ) -> None:
+        self.words, self.canvas = words, canvas = Words(position, language), Canvas(position, area)
+        drawn = not canvas.map.image  # a scan stands in for all but the grid and the controlled rail
+        self._land = draw_terrain(canvas, words) if drawn else []
+        self._land.append(
+            stamps([line(canvas.hexagon(), GRID, 0.7, opacity=0.22)], map(canvas.at, sorted(canvas.cells)))
+        )
+        rivers, roads = (ways.draw_hexsides(canvas, words), ways.draw_lines(canvas, words)) if drawn else ([], [])
+        self._ground = [*rivers, ways.draw_controlled(canvas, words, result.controlled_rail if result else ()), *roads]
+        if result:
+            statuses = {name: own.status for name, own in result.units.items()}
+            self._pieces = Pieces(canvas, words, result.side, statuses, result.tokens, chosen)
+            canvas.section()
+            self._ground += [
+                *overlays.draw_zones(canvas, words, result),
+                overlays.draw_railheads(canvas, words, result),
+            ]
+        else:
+            self._pieces = Pieces(canvas, words, chosen=chosen)
+
+    def write(
+        self,
+        heading: str,
+        subtitle: str = "",
+        *,
+        under: Iterable[Part] = (),
+        over: Iterable[Part] = (),
+        routes: Iterable[Arrow] = (),
+    ) -> str:
+        """The title, the board and the legend. Around a large board, the lettering grows with it."""
+        canvas, position = self.canvas, self.words.position
+        board = self._board(under, over, routes)
+        zoom = round(max(1, canvas.width / 1300), 2)
+        width = max(canvas.width / zoom, _NARROWEST)
+        caption = ". ".join(filter(None, [position.title if position.title != heading else None, position.note]))
+        top, top_height = _lines([(heading, 27, True), (subtitle, 16, False), (caption, 13.5, False)], width)
+        legend, legend_height = _legend(canvas, width)
+        margin, board_top = _MARGIN * zoom, (_MARGIN + top_height + 8) * zoom
+        legend_top = board_top + canvas.height + 18 * zoom
+        return svg.picture(
+            width * zoom + 2 * margin,
+            legend_top + legend_height * zoom + margin / 2,
+            heading,
+            placed((margin, margin), top, scale=zoom),
+            placed((margin + (width * zoom - canvas.width) / 2, board_top), board),
+            placed((margin, legend_top), legend, scale=zoom),
+        )
+
+    def _board(self, under: Iterable[Part], over: Iterable[Part], routes: Iterable[Arrow]) -> str:
+        canvas, pieces = self.canvas, self._pieces
+        laid, room = lay(canvas, routes, pieces.stacks.keys()), pieces.room()
+        arrows, heads = draw_routes(canvas, self.words, laid)
+        names = draw_names(canvas, room)
+        edge = "".join(svg.path(loop, closed=True) for loop in canvas.outlines(canvas.cells))
+        frame = f"board-{zlib.crc32(edge.encode()):x}"
+        land = (_scan(canvas, canvas.map.image) if canvas.map.image else "") + to_svg(self._land)
+        ground = to_svg([*self._ground, *under, *arrows, ways.draw_towns(canvas)])
+        return (
+            svg.tag("clipPath", svg.tag("path", d=edge), id=frame)
+            + svg.tag("g", land, _numbers(canvas, pieces.stacks.keys()), ground, clip_path=f"url(#{frame})")
+            + svg.stroke(edge, GRID, 1.5)
+            + to_svg([*pieces.draw(), *heads, *over, *draw_labels(room, laid, SIZE), *names])
+        )
 
 
-def _sheet(canvas: Canvas, words: Words, heading: str, subtitle: str, under: list[str], over: list[str]) -> str:
-    """The title, the board and the legend. Around a large board, the lettering grows with it."""
-    zoom = round(max(1, canvas.width / 1300), 2)
-    width = max(canvas.width / zoom, _NARROWEST)
-    position = words.position
-    caption = ". ".join(filter(None, [position.title if position.title != heading else None, position.note]))
-    top, top_height = _lines([(heading, 27, True), (subtitle, 16, False), (caption, 13.5, False)], width)
-    legend, legend_height = _legend(canvas, width)
+def _numbers(canvas: Canvas, busy: Set[Cell]) -> str:
+    cells = canvas.cells if len(canvas.cells) <= MOST_NUMBERED else busy
+    numbers = [
+        svg.text(canvas.grid.label[cell], x, y + NUMBERS["y"], NUMBERS["size"])
+        for cell in sorted(cells)
+        for x, y in [canvas.at(cell)]
+    ]
+    return svg.tag("g", *numbers, fill=GRID, fill_opacity=NUMBERS["opacity"])
 
-    busy = {canvas.grid.cell[unit.hex] for side in position.sides.values() for unit in side.units.values()}
-    dots, names = draw_places(canvas, busy)
-    frame = f"board-{canvas.width:.0f}-{canvas.height:.0f}"
-    clip = svg.tag("clipPath", svg.tag("rect", width=canvas.width, height=canvas.height), id=frame)
-    clipped = svg.tag("g", *under, clip_path=f"url(#{frame})")
-    margin, board_top = _MARGIN * zoom, (_MARGIN + top_height + 8) * zoom
-    layers = clip, clipped, draw_numbers(canvas, busy), dots, *over, names
-    board = placed((margin + (width * zoom - canvas.width) / 2, board_top), *layers)
-    legend_top = board_top + canvas.height + 14 * zoom
-    return svg.picture(
-        width * zoom + 2 * margin,
-        legend_top + legend_height * zoom + margin / 2,
-        heading,
-        placed((margin, margin), top, scale=zoom),
-        board,
-        placed((margin, legend_top), legend, scale=zoom),
-    )
+
+def _scan(canvas: Canvas, image: MapImage) -> str:
+    grid, sheets = canvas.grid, canvas.grid.sheets
+    if image.first and image.last:
+        points = canvas.at(sheets[0].cell(*sheets[0].first)), canvas.at(sheets[-1].cell(*sheets[-1].last))
+        pixels = image.first, image.last
+    else:
+        xs, ys = zip(*map(canvas.at, grid.cells), strict=True)
+        half_x, half_y = canvas.half
+        points = (min(xs) - half_x, min(ys) - half_y), (max(xs) + half_x, max(ys) + half_y)
+        pixels = (0, 0), image.size
+    scale = [(points[1][axis] - points[0][axis]) / (pixels[1][axis] - pixels[0][axis]) for axis in (0, 1)]
+    x, y = (points[0][axis] - pixels[0][axis] * scale[axis] for axis in (0, 1))
+    matrix = f"matrix({scale[0]:.6f} 0 0 {scale[1]:.6f} {x:.2f} {y:.2f})"
+    return svg.image(image.data, image.media_type, *image.size, transform=matrix)
 
 
 def _lines(texts: list[tuple[str, float, bool]], width: float) -> tuple[str, float]:
@@ -155,8 +201,8 @@ def _lines(texts: list[tuple[str, float, bool]], width: float) -> tuple[str, flo
         for word in text.split(" ") if text else ():
             fits = lines and svg.text_width(f"{lines[-1]} {word}", size, bold) <= width
             lines.append(f"{lines.pop()} {word}" if fits else svg.shorten(word, width, size, bold))
-        for line in lines:
-            drawn.append(svg.text(line, 0, y + size * 0.8, size, bold=bold, text_anchor="start"))
+        for row in lines:
+            drawn.append(svg.text(row, 0, y + size * 0.8, size, bold=bold, text_anchor="start"))
             y += size * 1.35
     return "".join(drawn), y
 
@@ -169,9 +215,9 @@ def _legend(canvas: Canvas, width: float) -> tuple[str, float]:
         x, y = 0.0, y + 20
         for text, symbol in section.items():
             shown = svg.shorten(text, width - 50, 14.5)
-            if x + (needed := 40 + svg.text_width(shown, 14.5)) > width:
-                x, y = 0, y + 32
-            drawn += [placed((x + 16, y), symbol), svg.text(shown, x + 38, y + 4.5, 14.5, text_anchor="start")]
+            if x + (needed := 43 + svg.text_width(shown, 14.5)) > width:
+                x, y = 0, y + 34
+            drawn += [placed((x + 18, y), to_svg(symbol)), svg.text(shown, x + 41, y + 4.5, 14.5, text_anchor="start")]
             x += needed + 16
         y += 20
     return "".join(drawn), y

@@ -1,24 +1,36 @@
 """What the canvas draws, as plain values. Hexes are named by their labels."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 
 from etatmajor import supply
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of, words
-from etatmajor.reports.supply.counters import INITIALS
-from etatmajor.reports.supply.terrain import fills
-from etatmajor.reports.supply.words import Words, figure
+from etatmajor.reports.supply.canvas import Plane
+from etatmajor.reports.supply.map import counters, overlays, ways
+from etatmajor.reports.supply.map.lettering import SIZE, draw_names
+from etatmajor.reports.supply.map.parts import circle, shape
+from etatmajor.reports.supply.map.pieces import Pieces, urgency
+from etatmajor.reports.supply.map.routes import Arrow, draw_labels, draw_routes, lay
+from etatmajor.reports.supply.map.style import GRID, HALO, NUMBERS, RED, STATUS_LOOKS
+from etatmajor.reports.supply.map.terrain import draw_terrain, lands
+from etatmajor.reports.supply.words import Words
+from etatmajor.reports.svg import INK
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Map, Position, Status, Trace
 from etatmajor.supply.editing.fitting import scan_box
-from etatmajor.web.common.pages import Data, language, say
+from etatmajor.web.common.pages import Data, language
 
 LARGE_MAP = 4000  # in hexes. On a larger one, advice keeps near the pieces
 REACH_WITHIN, THREATS_WITHIN = 12, 4
+# From so many pixels to a hex: the size of names, and the share of one that may lie on counters before it is left out.
+# Letters grow as the map shrinks, so that they can still be read.
+_LETTERING = ((52, SIZE, math.inf), (36, 21, 0.6), (22, 32, 0.3), (12, 58, 0.1), (0, 0, 0))
 
 
 def map_json(board: Board, scan_url: str) -> Data:
     map, scan = board.map, board.scan
-    grid = map.grid
+    grid, plane, spoken = map.grid, Plane(board.position), Words(board.position, language())
+    looks = lands(map.costs)
     return {
         "key": board.map_key,
         "pointy": grid.pointy,
@@ -26,12 +38,23 @@ def map_json(board: Board, scan_url: str) -> Data:
         "centres": [round(value, 3) for cell in grid.label for value in grid.centre(cell)],
         "terrain": map.terrain,
         "painted": map.hexes,
-        "fills": fills(kinds_by_use(map)["terrain"]),
-        "names": {kind: Words(board.position, language()).kind(kind) for kind in map.costs},
-        "looks": {kind: kind_of(kind) for kind in map.costs},
-        "hexsides": map.hexsides,
-        "lines": [[line.kind, line.gauge, line.hexes] for line in map.lines],
-        "places": map.places,
+        "fills": {kind: looks[kind].fill for kind in kinds_by_use(map)["terrain"]},
+        "names": {kind: spoken.kind(kind) for kind in map.costs},
+        "land": draw_terrain(plane, spoken),
+        "hexsides": ways.draw_hexsides(plane, spoken),
+        "lines": ways.draw_lines(plane, spoken),
+        "towns": [ways.draw_towns(plane)],
+        "legend": _legend(plane),
+        "art": {
+            "ink": INK,
+            "grid": GRID,
+            "numbers": NUMBERS,
+            "name": counters.NAME,
+            "chosen": counters.CHOSEN,
+            "count": [shape(circle(6.5), HALO, INK, 0.9)],
+            "reach": {status: overlays.reach_sign(plane, status) for status in STATUS_LOOKS},
+            "threat": [shape(circle(15), "#fde9e2", RED, 2)],
+        },
         "scan": scan
         and {
             "url": f"{scan_url}?v={scan.file}",
@@ -61,44 +84,60 @@ def kinds_by_use(map: Map) -> dict[str, list[str]]:
     return kinds
 
 
-def pieces_json(position: Position, result: Trace, recorded: Mapping[str, Status]) -> Data:
+def pieces_json(
+    position: Position, result: Trace, recorded: Mapping[str, Status], routes: Iterable[Arrow], chosen: Iterable[str]
+) -> Data:
     """The pieces as they stand, in the colours of a phase that is to come or, with its statuses, that was run."""
-    sides, survey = position.sides, result.survey
+    plane, spoken, sides = Plane(position), Words(position, language()), position.sides
     statuses = recorded or {name: own.status for name, own in result.units.items()}
-    initials = {mode: language().show(term) for mode, term in INITIALS.items()}
-    hq = say("HQ")
+    pieces = Pieces(plane, spoken, result.side, statuses, chosen=chosen)
+    laid, room = lay(plane, routes, pieces.stacks.keys()), pieces.room()
+    arrows, heads = draw_routes(plane, spoken, laid)
     return {
-        "units": [
-            [side, name, unit.hex, statuses[name] if side == result.side else "enemy", caption.strip()]
-            for side, pieces in sides.items()
-            for name, unit in pieces.units.items()
-            for caption in [f"{hq if unit.hq else figure(unit.re)} {initials.get(unit.mode, '')}"]
+        "units": [[one.side, one.unit.name, one.unit.hex, one.status or "enemy", one.face] for one in pieces.counters],
+        "chosen": [index for index, one in enumerate(pieces.counters) if one.chosen],
+        "faces": [
+            {"parts": parts, "ink": face.look.ink, "urgency": urgency(face.status), "afar": counters.from_afar(face)}
+            for face, parts in pieces.faces
         ],
         "marked": {
             side: [name for name, unit in own.units.items() if unit.out_of_supply] for side, own in sides.items()
         },
-        "sources": sides[result.side].sources,
         "dumps": sides[result.side].dumps,
         "transports": [
             [side, name, own.hex, own.load] for side, pieces in sides.items() for name, own in pieces.transports.items()
         ],
-        "extenders": list(result.extenders),
-        "losses": sides[result.side].losses,
-        "zones": survey.grid.labels(survey.zones),
-        "rail": result.stretches,
-        "railheads": result.railheads,
+        "markers": [*pieces.bridges, *(marker.part for marker in pieces.markers)],
+        "zones": overlays.draw_zones(plane, spoken, result),
+        "rail": [
+            ways.draw_controlled(plane, spoken, result.controlled_rail),
+            overlays.draw_railheads(plane, spoken, result),
+        ],
+        "arrows": arrows,
+        "heads": heads,
+        "lettering": [
+            {
+                "from": scale,
+                "names": draw_names(plane, free, size, most) if size else [],
+                "labels": draw_labels(free, laid, size) if size else [],
+            }
+            for scale, size, most in _LETTERING
+            for free in [room.unlettered()]
+        ],
+        "legend": _legend(plane),
     }
 
 
-def paths_of(result: Trace, name: str) -> list[tuple[str, ...]]:
-    """From the unit to its railhead or dumps, by way of its HQ."""
+def paths_of(result: Trace, name: str) -> list[Arrow]:
+    """From the unit to its railhead or dumps, by way of its HQ. Each arrow points the way that its path is counted."""
     own = result.units[name]
     if own.route is None:
-        return [(*share.route.hexes, _hex_of(result, name) if share.hq else share.dump) for share in own.shares]
+        paths = [(*share.route.hexes, _hex_of(result, name) if share.hq else share.dump) for share in own.shares]
+        return [{"hexes": hexes, "label": "", "kind": "eats"} for hexes in paths]
     if own.hq:
-        feed = result.units[own.hq]
-        return [(*own.route.hexes, _hex_of(result, name)), *([] if feed.hq else paths_of(result, own.hq))]
-    return [(*own.route.hexes, *filter(None, [own.railhead]))]
+        throw = {"hexes": (*own.route.hexes, _hex_of(result, name)), "label": "", "kind": "throw"}
+        return [throw, *([] if result.units[own.hq].hq else paths_of(result, own.hq))]
+    return [{"hexes": (*own.route.hexes, *filter(None, [own.railhead])), "label": "", "kind": "draw"}]
 
 
 def reach_of(result: Trace, name: str) -> Mapping[str, str]:
@@ -111,6 +150,10 @@ def threats_of(result: Trace) -> list[supply.Threat]:
 
 def is_large(map: Map) -> bool:
     return len(map.grid.cells) > LARGE_MAP
+
+
+def _legend(plane: Plane) -> list[object]:
+    return [entry for section in plane.legend for entry in section.items()]
 
 
 def _hex_of(result: Trace, name: str) -> str:

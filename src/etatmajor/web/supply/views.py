@@ -33,21 +33,22 @@ def state(opened: Opened[Board]) -> HttpResponse:
         wanted = phases.NEXT if form["phase"] == phases.NEXT and form["do"] != "phase" else ""
         ran, unit = phases.asked_for(opened, board, side, wanted), panels.picked(board, form)
         result = ran.trace if ran else board.trace(side)
-        drawn = {
+        drawn: Data = {
             "side": side,
             "tab": tab,
             "phase": wanted if board.just_run(side) else "",
             "sides": list(board.position.sides),
             "side_names": side_names(board),
             "map": None if form["map"] == board.map_key else scene.map_json(board, opened.url("picture")),
-            "pieces": scene.pieces_json(board.position, result, ran.statuses if ran else {}),
-            "paths": scene.paths_of(result, unit.name) if unit and form["owner"] == side else [],
         }
         if tab == "logistics":
             done = opened.request.method == "POST" and storage.version_made(opened.work, form.receipt) is not None
             panel, more = logistics.show(Question(board, side, form, done))
         else:
             panel, more = panels.TABS[tab](board, result, form), {}
+        paths = scene.paths_of(result, unit.name) if unit and form["owner"] == side else []
+        routes, chosen = [*paths, *more.get("routes", ())], more.get("chosen", ())
+        drawn["pieces"] = scene.pieces_json(board.position, result, ran.statuses if ran else {}, routes, chosen)
         context = {"side": side, "ran": ran, **panels.owed(board, side), **panel}
         return Shown(f"supply/{tab}.html", context, drawn | more)
 

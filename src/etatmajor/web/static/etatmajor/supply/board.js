@@ -5,13 +5,16 @@ import * as requests from "../requests.js";
 import { sender } from "../sender.js";
 import { labelOf } from "../waiting.js";
 import { stroke } from "./brushes.js";
-import { Painter, counter, hexagon, stacked } from "./draw.js";
+import { stacked } from "./counters.js";
+import { Painter, counter, hexagon } from "./draw.js";
 import { Hexes } from "./hexes.js";
+import { showLegend } from "./legend.js";
 import { MapTab } from "./map_tab.js";
 import { TypedTexts } from "./typed.js";
 import { View } from "./view.js";
 
-const [root, panel, errors, sides, names] = ["board", "panel", "errors", "side", "names"].map((id) => document.getElementById(id));
+const READABLE = 60; // pixels to a hex
+const [root, panel, errors, sides, names, legend] = ["board", "panel", "errors", "side", "names", "legend"].map((id) => document.getElementById(id));
 const { url, writes } = root.dataset;
 const before = JSON.parse(sessionStorage.getItem(url) ?? "{}"); // as it was left, on coming back from a form
 const asked = { tab: "play", side: "", owner: "", unit: "", hex: "", phase: "", view: "", ...before.asked };
@@ -20,7 +23,7 @@ const keptFor = ({ tab, side, view }) => (tab === "logistics" ? kept[`${side} ${
 if (location.hash === "#tab=paint") asked.tab = "paint";
 history.replaceState(null, "", url);
 
-export const scene = { overlays: new Set(before.overlays ?? ["rail"]), advice: {}, units: [], routes: [], chosen: [] };
+export const scene = { overlays: new Set(before.overlays ?? ["rail"]), advice: {}, units: [] };
 export const view = new View(root.querySelector("canvas"), {
   draw: (context, box, scale) => scene.map && new Painter(context, box, scale, scene).all(),
   drawOver,
@@ -54,8 +57,7 @@ function show(state, wanted) {
   showing = { ...wanted, side: state.side, phase: state.phase };
   if (state.map) setMap(state.map);
   setPieces(state.pieces);
-  Object.assign(scene, { side: state.side, sideNames: state.side_names, tab: state.tab, paths: state.paths, advice: {} });
-  Object.assign(scene, { routes: state.routes ?? [], chosen: state.chosen ?? [] });
+  Object.assign(scene, { side: state.side, sideNames: state.side_names, tab: state.tab, advice: {} });
   if (state.view) (kept[`${state.side} ${state.view}`] = state.kept), (showing.view = state.view), (asked.view ||= state.view);
   root.dataset.version = state.version;
   asked.phase = state.phase;
@@ -68,6 +70,7 @@ function show(state, wanted) {
   if (first) frame();
   complain(state.errors);
   mapTab.update();
+  showLegend(legend, scene);
   showOverlays();
 }
 
@@ -86,8 +89,8 @@ function setMap(map) {
 
 function setPieces(pieces) {
   scene.pieces = pieces;
-  const marked = new Map(Object.entries(pieces.marked).map(([side, listed]) => [side, new Set(listed)]));
-  scene.units = pieces.units.map(([side, name, hex, status, caption]) => ({ side, name, hex, status, caption, marked: marked.get(side).has(name) }));
+  const chosen = new Set(pieces.chosen);
+  scene.units = pieces.units.map(([side, name, hex, status, face], i) => ({ side, name, hex, status, face: pieces.faces[face], chosen: chosen.has(i) }));
   scene.picked = scene.units.find((unit) => unit.side === showing.owner && unit.name === showing.unit);
   scene.stacks = new Map();
   for (const unit of scene.units) scene.stacks.set(unit.hex, [...(scene.stacks.get(unit.hex) ?? []), unit]);
@@ -100,7 +103,7 @@ function frame() {
   if (hexes.length < 10) return view.fit(scene.map.box);
   const [xs, ys] = ["x", "y"].map((axis) => hexes.map((hex) => hex[axis]).sort((one, other) => one - other));
   view.fit([xs[0], ys[0], xs.at(-1), ys.at(-1)]);
-  if (view.scale < 48) Object.assign(view, { scale: 48, x: xs[xs.length >> 1], y: ys[ys.length >> 1] });
+  if (view.scale < READABLE) Object.assign(view, { scale: READABLE, x: xs[xs.length >> 1], y: ys[ys.length >> 1] });
 }
 
 function showOverlays() {
@@ -144,7 +147,7 @@ function pick(unit, hex) {
 
 function goTo(unit) {
   if (!unit) return;
-  view.scale = Math.max(view.scale, 48);
+  view.scale = Math.max(view.scale, READABLE);
   view.bringIntoSight(scene.map.named.get(unit.hex), scene.map.box);
   pick(unit).then(() => panel.querySelector("#picked")?.scrollIntoView({ block: "nearest" }));
 }
@@ -160,7 +163,7 @@ function grab(start) {
     move: (to) => (point = writes && to),
     draw(context) {
       if (point && scene.map.at(point)) outline(context, scene.map.at(point));
-      if (point) counter(context, unit, point, view.scale, true);
+      if (point) counter(context, scene.map, unit, point, view.scale);
     },
     end() {
       const to = point && scene.map.at(point)?.label;
@@ -201,6 +204,7 @@ onSend(panel, async (form, fields, done, button) => {
   if (accepted) typed.forget(form);
   done(accepted);
 });
+legend.addEventListener("toggle", () => showLegend(legend, scene));
 addEventListener("pagehide", () => {
   const { x, y, scale } = view;
   if (scene.map) sessionStorage.setItem(url, JSON.stringify({ asked, kept, overlays: [...scene.overlays], view: { x, y, scale } }));

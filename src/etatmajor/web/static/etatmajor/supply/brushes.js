@@ -1,6 +1,6 @@
 // Strokes of the brush. Each gathers hexes as the pointer moves, and is sent when it is lifted.
 
-import { hexagon, hexside, lines } from "./draw.js";
+import { brushLines, hexagon, hexside } from "./draw.js";
 import { distance, middle } from "./hexes.js";
 
 const touch = (one, other) => one && other && Math.abs(distance(one, other) - 1) < 0.05;
@@ -27,7 +27,7 @@ const TOOLS = {
         if (touch(...pair) && distance(middle(...pair), point) < 0.2) pairs.set(pair.map((hex) => hex.label).sort().join(), pair);
       },
       result: () => [...pairs.values()].map((pair) => pair.map((hex) => hex.label)),
-      draw: (context) => lines(context, [...pairs.values()].map(hexside), "brush"),
+      draw: (context) => brushLines(context, [...pairs.values()].map(hexside)),
     };
   },
 
@@ -45,7 +45,7 @@ const TOOLS = {
         else if (!run.length || touch(hex, run.at(-1))) run.push(hex);
       },
       result: () => run.map((hex) => [hex.label]),
-      draw: (context) => lines(context, [run], "brush"),
+      draw: (context) => brushLines(context, [run]),
     };
   },
 };

@@ -50,7 +50,7 @@ export class MapTab {
     if (this.scene.brush?.tool !== "fit") return;
     this.#clicks.forEach(({ point }, i) => {
       disc(context, point, 10 / scale, "#d5182a");
-      text(context, String(i + 1), point.x, point.y, 14 / scale, "#fff", { bold: true });
+      text(context, String(i + 1), point.x, point.y, 14 / scale, "#fff");
     });
   }
 

@@ -1,0 +1,1 @@
+"""What a supply map is made of, as parts that both the pictures and the board's canvas draw."""

@@ -1,0 +1,180 @@
+"""A unit's counter: its symbol, its figures on a band in the colour of its supply, and its markers."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from etatmajor.core import Term
+from etatmajor.reports.supply.canvas import Plane
+from etatmajor.reports.supply.map.parts import Part, box, circle, fitted, group, line, shape, text
+from etatmajor.reports.supply.map.style import HIGHLIGHT, RED, STATUS_LOOKS, WHITE, Look
+from etatmajor.reports.supply.words import MOBILITIES, MODES, Words, figure
+from etatmajor.reports.svg import INK
+from etatmajor.supply import Unit
+
+WIDTH, HEIGHT = 52, 50
+NAME = {"y": -14.5, "size": 13, "width": WIDTH - 5}
+CHOSEN = [shape(box(WIDTH + 11, HEIGHT + 11, corner=7), HIGHLIGHT, INK, 1.4)]
+_MOST_PIPS = 4
+_MODES = {  # the initial on its marker, and the marker's colour
+    "move": (Term("mode initial", "M"), WHITE),
+    "strat": (Term("mode initial", "S"), "#bfe3f5"),
+    "reserve": (Term("mode initial", "R"), "#fff07a"),
+    "disorganized": (Term("mode initial", "D"), "#f9b9ae"),
+    "exploit": (Term("mode initial", "E"), "#bfe8b0"),
+}
+_CROSS, _TRACKS = "M-11-7 11 7M11-7-11 7", box(16, 8, corner=4)
+_ECHELONS = {  # by the least RE
+    3: "M-5-12.5-1-8.5M-1-12.5-5-8.5M1-12.5 5-8.5M5-12.5 1-8.5",
+    2: "M-2-12.5 2-8.5M2-12.5-2-8.5",
+    1: "M-3-12V-7M0-12V-7M3-12V-7",
+    0.5: "M-1.5-12V-7M1.5-12V-7",
+    0: "M0-12V-7",
+}
+
+
+class Face(NamedTuple):
+    """All that a counter shows but its name. Many units share one."""
+
+    look: Look
+    status: str | None
+    branch: str
+    mobility: str
+    re: Fraction
+    rating: int
+    can_attack: bool
+    barrage: Fraction
+    throw: tuple[Fraction, str] | None
+    steps: tuple[int, int]
+    mode: str
+    moving: bool
+    stocks: str
+    marked: bool
+
+
+def face_of(unit: Unit, look: Look, status: str | None) -> Face:
+    hq, moving = unit.hq, unit.shown_face == "move"
+    branch = "hq" if hq else "engineer" if unit.engineer else "artillery" if unit.barrage else "line"
+    throw = hq and (hq.move_range if moving and hq.move_range is not None else hq.range, hq.mobility)
+    figures = unit.re, unit.rating, unit.can_attack, unit.barrage, throw, (unit.steps, unit.printed_steps)
+    return Face(look, status, branch, unit.mobility, *figures, unit.mode, moving, unit.stocks, unit.out_of_supply)
+
+
+def draw_face(plane: Plane, words: Words, face: Face) -> list[Part]:
+    look, status = face.look, STATUS_LOOKS.get(face.status or "")
+    parts = [shape(box(WIDTH, HEIGHT, 1.6, 2, 3), "#000000", opacity=0.35), *card(look, face.status)]
+    if status:
+        parts.append(shape("M-25.5 10.5h51V22q0 2.5-2.5 2.5h-46q-2.5 0-2.5-2.5Z", status.colour))
+        parts.append(group((-19, 17.5), [shape(status.glyph, WHITE)], 1.15))
+    parts += _figures(plane, words, face, Look(status.colour, WHITE) if status else look, 5 if status else 0)
+    echelon = next(d for least, d in _ECHELONS.items() if face.re >= least or not least)
+    symbol = [*_symbol(face, look.ink, words), *([] if face.throw else [line(echelon, look.ink, 1.2)])]
+    parts.append(group((0, -0.5), symbol, 0.95))
+    plane.key([group((0, 0), _symbol(face, INK, words), 1.1)], _branch(face, words))
+
+    def mark(at: tuple[float, float], sign: list[Part], meaning: str, key: list[Part] | None = None) -> None:
+        parts.append(group(at, sign))
+        plane.key([group((0, 0), key or sign, 1.3)], meaning)
+
+    if face.steps[1] > 1:
+        mark((-16.5, -1), _steps(*face.steps, look.ink), words.say("steps, present and lost"), _steps(2, 3, INK))
+    if face.moving:
+        chevrons = "M-3-4 0 0-3 4M.5-4 3.5 0 .5 4"
+        mark((16, -1), [line(chevrons, look.ink, 1.5)], words.say("move face up"), [line(chevrons, INK, 1.5)])
+    if face.mode in _MODES and not (face.mode == "move" and face.moving):
+        initial, colour = _MODES[face.mode]
+        disc = [shape(circle(6.5), colour, INK, 0.9), text(words.show(initial), 0, 3.5, 10.5)]
+        mark((27, -1), disc, words.show(MODES[face.mode]))
+    if face.stocks != "full":
+        low = face.stocks == "low"
+        mark((-26, -1), _shell(low), words.say("low stocks") if low else words.say("exhausted stocks"))
+    if face.marked:
+        mark((21, 20), [shape("M5 5H-7L5-7Z", INK, WHITE, 0.9)], words.say("Marked out of supply"))
+    return parts
+
+
+def card(look: Look, status: str | None) -> list[Part]:
+    """A unit without trace supply has a thick edge, which shows from afar."""
+    trouble = STATUS_LOOKS[status] if status and STATUS_LOOKS[status].urgency else None
+    edge = (trouble.colour, 4) if trouble else (INK, 1)
+    bevel = line("M-24.6 22V-22Q-24.6-23.6-23-23.6H23", WHITE, 0.9, opacity=0.5)
+    return [shape(box(WIDTH, HEIGHT, corner=3), look.fill, *edge), *([] if trouble else [bevel])]
+
+
+def from_afar(face: Face) -> str:
+    """The one colour of a counter that is too small to read."""
+    status = STATUS_LOOKS.get(face.status or "")
+    return status.colour if status and status.urgency else face.look.fill
+
+
+def key_statuses(plane: Plane, words: Words, statuses: set[str | None]) -> None:
+    for status, look in STATUS_LOOKS.items():
+        if status in statuses:
+            sign = shape(box(26, 17), look.colour), group((0, 0), [shape(look.glyph, WHITE)], 1.3)
+            plane.key(sign, words.status(status))
+
+
+def _figures(plane: Plane, words: Words, face: Face, band: Look, x: float) -> list[Part]:
+    """An HQ's throw; or the action rating, then the barrage strength or the size."""
+    if face.throw:
+        throw = f"{figure(face.throw[0])} {words.show(MOBILITIES[face.throw[1]])}"
+        return [fitted(throw, x, 21.3, 12, band.ink, WIDTH - 6 - 2 * x)]
+    rating = group((1.3 * x - 14, 17.5), _rating(face.rating, face.can_attack, band))
+    meaning = words.say("action rating") if face.can_attack else words.say("cannot attack")
+    plane.key([group((0, 0), _rating(3, face.can_attack, Look(WHITE, INK)), 1.4)], meaning)
+    if face.barrage:
+        plane.key([group((0, 0), _barrage(Fraction(12)), 1.3)], words.say("barrage strength"))
+        return [rating, group((11, 17.5), _barrage(face.barrage))]
+    size = figure(face.re) if face.marked else words.re(face.re)  # the mark takes the corner
+    return [rating, fitted(size, 8 + 0.9 * x - 4 * face.marked, 21.3, 11, band.ink, 28 - x)]
+
+
+def _rating(rating: int, can_attack: bool, band: Look) -> list[Part]:
+    """On a plate, so that it does not run into the size."""
+    if not can_attack:
+        return [fitted(f"({rating})", 0, 3.6, 12, band.ink, 14)]
+    return [shape(box(11.5, 11.5, corner=2), band.ink), fitted(str(rating), 0, 4, 13, band.fill, 10.5)]
+
+
+def _barrage(strength: Fraction) -> list[Part]:
+    return [shape(box(19, 11.5, corner=1), "#fff07a", INK, 0.6), fitted(figure(strength), 0, 3.7, 11.5, INK, 17)]
+
+
+def _symbol(face: Face, ink: str, words: Words) -> list[Part]:
+    """As on a staff map: an oval for tracks, and wheels for trucks."""
+    if face.branch == "hq":
+        return [line("M-11 10V-9", ink, 1.5), shape("M-11-9H11V4H-11Z", ink), _on_flag(words, ink)]
+    tracked = face.mobility == "track"
+    inside = {"engineer": "M-5 2.5V-2H5V2.5M0-2V2.5", "line": "" if tracked else _CROSS}.get(face.branch, "")
+    parts = [line(f"M-11-7H11V7H-11Z{inside}{_TRACKS * tracked}", ink, 1.3)]
+    if face.branch == "artillery":
+        parts.append(shape(circle(2.6), ink))
+    if face.mobility == "truck":
+        parts.append(shape(circle(1.9, -6.5, 9.3) + circle(1.9, 6.5, 9.3), ink))
+    return parts
+
+
+def _on_flag(words: Words, ink: str) -> Part:
+    return fitted(words.say("HQ"), 0, 1.2, 11, INK if ink == WHITE else WHITE, 20)
+
+
+def _branch(face: Face, words: Words) -> str:
+    if face.branch == "hq":
+        return words.say("HQ, with its throw")
+    name = {"engineer": words.say("engineers"), "artillery": words.say("artillery")}.get(face.branch, words.say("unit"))
+    return f"{name}, {words.show(MOBILITIES[face.mobility])}"
+
+
+def _steps(left: int, printed: int, ink: str) -> list[Part]:
+    if printed > _MOST_PIPS:
+        return [
+            fitted(str(left), -1, -1, 9, ink, 11),
+            line("M-4 .5H2", ink, 0.7),
+            fitted(str(printed), -1, 8, 9, ink, 11),
+        ]
+    pips = [circle(1.6, 0, 4.6 * ((printed - 1) / 2 - step)) for step in range(printed)]
+    return [shape(pip, ink, ink, 0.7) if step < left else line(pip, ink, 0.7) for step, pip in enumerate(pips)]
+
+
+def _shell(half_full: bool) -> list[Part]:
+    shell = shape("M-4.5 8V-2Q-4.5-6.5 0-9.5Q4.5-6.5 4.5-2V8Z", WHITE, RED, 1.3)
+    return [shell, shape("M-4.5 1.5h9V8h-9Z", RED) if half_full else line("M-2.5-2 2.5 5M2.5-2-2.5 5", RED, 1.6)]
