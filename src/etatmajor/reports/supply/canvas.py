@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Set
+from functools import cached_property
 from typing import TypeVar
 
 from etatmajor.core import Message, argument_hint, refusal
@@ -36,10 +37,14 @@ class Plane:
         ]
         self._across = {(column, row): self._neighbours(column, row) for column in (0, 1) for row in (0, 1)}
 
+    @cached_property
+    def edge(self) -> list[list[Point]]:
+        return list(self.outlines(self.cells))
+
     def at(self, cell: Cell) -> Point:
         check_deadline()
         x, y = self.grid.centre(cell)
-        return round(x * HEX - self._origin[0], 1), round(y * HEX - self._origin[1], 1)
+        return x * HEX - self._origin[0], y * HEX - self._origin[1]
 
     def shown(self, hexes: Iterable[str]) -> list[Cell]:
         return [cell for hex in hexes if (cell := self.grid.cell[hex]) in self.cells]

@@ -152,10 +152,11 @@ class Sheet:
 
     def _board(self, under: Iterable[Part], over: Iterable[Part], routes: Iterable[Arrow]) -> str:
         canvas, pieces = self.canvas, self._pieces
-        laid, room = lay(canvas, routes, pieces.stacks.keys()), pieces.room()
+        laid = lay(canvas, routes, pieces.stacks.keys())
         arrows, heads = draw_routes(canvas, self.words, laid)
+        room = pieces.room(heads)
         names = draw_names(canvas, room)
-        edge = "".join(svg.path(loop, closed=True) for loop in canvas.outlines(canvas.cells))
+        edge = "".join(svg.path(loop, closed=True) for loop in canvas.edge)
         frame = f"board-{zlib.crc32(edge.encode()):x}"
         land = (_scan(canvas, canvas.map.image) if canvas.map.image else "") + to_svg(self._land)
         ground = to_svg([*self._ground, *under, *arrows, ways.draw_towns(canvas)])

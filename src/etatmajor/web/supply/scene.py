@@ -12,7 +12,7 @@ from etatmajor.reports.supply.map.parts import circle, shape
 from etatmajor.reports.supply.map.pieces import Pieces, urgency
 from etatmajor.reports.supply.map.routes import Arrow, draw_labels, draw_routes, lay
 from etatmajor.reports.supply.map.style import GRID, HALO, NUMBERS, RED, STATUS_LOOKS
-from etatmajor.reports.supply.map.terrain import draw_terrain, lands
+from etatmajor.reports.supply.map.terrain import draw_surround, draw_terrain, lands
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import INK
 from etatmajor.store.documents.boards import Board
@@ -24,7 +24,7 @@ LARGE_MAP = 4000  # in hexes. On a larger one, advice keeps near the pieces
 REACH_WITHIN, THREATS_WITHIN = 12, 4
 # From so many pixels to a hex: the size of names, and the share of one that may lie on counters before it is left out.
 # Letters grow as the map shrinks, so that they can still be read.
-_LETTERING = ((52, SIZE, math.inf), (36, 21, 0.6), (22, 32, 0.3), (12, 58, 0.1), (0, 0, 0))
+_LETTERING = ((48, SIZE, math.inf), (28, 24, 0.6), (14, 48, 0.2), (0, 0, 0))
 
 
 def map_json(board: Board, scan_url: str) -> Data:
@@ -40,7 +40,7 @@ def map_json(board: Board, scan_url: str) -> Data:
         "painted": map.hexes,
         "fills": {kind: looks[kind].fill for kind in kinds_by_use(map)["terrain"]},
         "names": {kind: spoken.kind(kind) for kind in map.costs},
-        "land": draw_terrain(plane, spoken),
+        "land": [*draw_terrain(plane, spoken), *draw_surround(plane)],
         "hexsides": ways.draw_hexsides(plane, spoken),
         "lines": ways.draw_lines(plane, spoken),
         "towns": [ways.draw_towns(plane)],
@@ -52,7 +52,10 @@ def map_json(board: Board, scan_url: str) -> Data:
             "name": counters.NAME,
             "chosen": counters.CHOSEN,
             "count": [shape(circle(6.5), HALO, INK, 0.9)],
-            "reach": {status: overlays.reach_sign(plane, status) for status in STATUS_LOOKS},
+            "reach": {
+                status: [shape(plane.hexagon(), look.colour, opacity=0.17), overlays.reach_sign(status)]
+                for status, look in STATUS_LOOKS.items()
+            },
             "threat": [shape(circle(15), "#fde9e2", RED, 2)],
         },
         "scan": scan
@@ -91,13 +94,15 @@ def pieces_json(
     plane, spoken, sides = Plane(position), Words(position, language()), position.sides
     statuses = recorded or {name: own.status for name, own in result.units.items()}
     pieces = Pieces(plane, spoken, result.side, statuses, chosen=chosen)
-    laid, room = lay(plane, routes, pieces.stacks.keys()), pieces.room()
+    laid = lay(plane, routes, pieces.stacks.keys())
     arrows, heads = draw_routes(plane, spoken, laid)
+    room = pieces.room(heads)
     return {
         "units": [[one.side, one.unit.name, one.unit.hex, one.status or "enemy", one.face] for one in pieces.counters],
         "chosen": [index for index, one in enumerate(pieces.counters) if one.chosen],
         "faces": [
-            {"parts": parts, "ink": face.look.ink, "urgency": urgency(face.status), "afar": counters.from_afar(face)}
+            {"parts": parts, "small": counters.draw_small_face(spoken, face), "urgency": urgency(face.status)}
+            | face.look._asdict()
             for face, parts in pieces.faces
         ],
         "marked": {

@@ -1,6 +1,5 @@
 """A unit's counter: its symbol, its figures on a band in the colour of its supply, and its markers."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
 from etatmajor.core import Term
@@ -12,8 +11,10 @@ from etatmajor.reports.svg import INK
 from etatmajor.supply import Unit
 
 WIDTH, HEIGHT = 52, 50
-NAME = {"y": -14.5, "size": 13, "width": WIDTH - 5}
+NAME = {"y": -14, "size": 12.5, "width": WIDTH - 5}
 CHOSEN = [shape(box(WIDTH + 11, HEIGHT + 11, corner=7), HIGHLIGHT, INK, 1.4)]
+_BAND = "M-25.5 10.5h51V22q0 2.5-2.5 2.5h-46q-2.5 0-2.5-2.5Z"
+_MARK = shape("M5 5H-7L5-7Z", INK, WHITE, 0.9)  # left by an earlier check
 _MOST_PIPS = 4
 _MODES = {  # the initial on its marker, and the marker's colour
     "move": (Term("mode initial", "M"), WHITE),
@@ -39,11 +40,11 @@ class Face(NamedTuple):
     status: str | None
     branch: str
     mobility: str
-    re: Fraction
+    re: float
     rating: int
     can_attack: bool
-    barrage: Fraction
-    throw: tuple[Fraction, str] | None
+    barrage: float
+    throw: tuple[float, str] | None
     steps: tuple[int, int]
     mode: str
     moving: bool
@@ -54,21 +55,21 @@ class Face(NamedTuple):
 def face_of(unit: Unit, look: Look, status: str | None) -> Face:
     hq, moving = unit.hq, unit.shown_face == "move"
     branch = "hq" if hq else "engineer" if unit.engineer else "artillery" if unit.barrage else "line"
-    throw = hq and (hq.move_range if moving and hq.move_range is not None else hq.range, hq.mobility)
-    figures = unit.re, unit.rating, unit.can_attack, unit.barrage, throw, (unit.steps, unit.printed_steps)
+    throw = hq and (float(hq.move_range if moving and hq.move_range is not None else hq.range), hq.mobility)
+    # Floats, since a large board is slow to hash its fractions.
+    figures = float(unit.re), unit.rating, unit.can_attack, float(unit.barrage), throw, (unit.steps, unit.printed_steps)
     return Face(look, status, branch, unit.mobility, *figures, unit.mode, moving, unit.stocks, unit.out_of_supply)
 
 
 def draw_face(plane: Plane, words: Words, face: Face) -> list[Part]:
     look, status = face.look, STATUS_LOOKS.get(face.status or "")
-    parts = [shape(box(WIDTH, HEIGHT, 1.6, 2, 3), "#000000", opacity=0.35), *card(look, face.status)]
+    parts = _blank(face)
     if status:
-        parts.append(shape("M-25.5 10.5h51V22q0 2.5-2.5 2.5h-46q-2.5 0-2.5-2.5Z", status.colour))
         parts.append(group((-19, 17.5), [shape(status.glyph, WHITE)], 1.15))
     parts += _figures(plane, words, face, Look(status.colour, WHITE) if status else look, 5 if status else 0)
     echelon = next(d for least, d in _ECHELONS.items() if face.re >= least or not least)
     symbol = [*_symbol(face, look.ink, words), *([] if face.throw else [line(echelon, look.ink, 1.2)])]
-    parts.append(group((0, -0.5), symbol, 0.95))
+    parts.append(group((0, 0 if face.mobility == "truck" else 0.8), symbol, 0.92))
     plane.key([group((0, 0), _symbol(face, INK, words), 1.1)], _branch(face, words))
 
     def mark(at: tuple[float, float], sign: list[Part], meaning: str, key: list[Part] | None = None) -> None:
@@ -88,7 +89,7 @@ def draw_face(plane: Plane, words: Words, face: Face) -> list[Part]:
         low = face.stocks == "low"
         mark((-26, -1), _shell(low), words.say("low stocks") if low else words.say("exhausted stocks"))
     if face.marked:
-        mark((21, 20), [shape("M5 5H-7L5-7Z", INK, WHITE, 0.9)], words.say("Marked out of supply"))
+        mark((21, 20), [_MARK], words.say("Marked out of supply"))
     return parts
 
 
@@ -100,10 +101,18 @@ def card(look: Look, status: str | None) -> list[Part]:
     return [shape(box(WIDTH, HEIGHT, corner=3), look.fill, *edge), *([] if trouble else [bevel])]
 
 
-def from_afar(face: Face) -> str:
-    """The one colour of a counter that is too small to read."""
+def draw_small_face(words: Words, face: Face) -> list[Part]:
+    """For a board seen from too far to read figures: only the symbol and the sign of its supply, both larger."""
     status = STATUS_LOOKS.get(face.status or "")
-    return status.colour if status and status.urgency else face.look.fill
+    parts = [*_blank(face), group((0, -7.5 if status else 0), _symbol(face, face.look.ink, words), 1.6)]
+    if status:
+        parts.append(group((0, 17.5), [shape(status.glyph, WHITE)], 1.8))
+    return parts + ([group((17, 16), [_MARK], 1.7)] if face.marked else [])
+
+
+def _blank(face: Face) -> list[Part]:
+    band = [shape(_BAND, STATUS_LOOKS[face.status].colour)] if face.status else []
+    return [shape(box(WIDTH, HEIGHT, 1.6, 2, 3), "#000000", opacity=0.35), *card(face.look, face.status), *band]
 
 
 def key_statuses(plane: Plane, words: Words, statuses: set[str | None]) -> None:
@@ -122,7 +131,7 @@ def _figures(plane: Plane, words: Words, face: Face, band: Look, x: float) -> li
     meaning = words.say("action rating") if face.can_attack else words.say("cannot attack")
     plane.key([group((0, 0), _rating(3, face.can_attack, Look(WHITE, INK)), 1.4)], meaning)
     if face.barrage:
-        plane.key([group((0, 0), _barrage(Fraction(12)), 1.3)], words.say("barrage strength"))
+        plane.key([group((0, 0), _barrage(12), 1.3)], words.say("barrage strength"))
         return [rating, group((11, 17.5), _barrage(face.barrage))]
     size = figure(face.re) if face.marked else words.re(face.re)  # the mark takes the corner
     return [rating, fitted(size, 8 + 0.9 * x - 4 * face.marked, 21.3, 11, band.ink, 28 - x)]
@@ -135,7 +144,7 @@ def _rating(rating: int, can_attack: bool, band: Look) -> list[Part]:
     return [shape(box(11.5, 11.5, corner=2), band.ink), fitted(str(rating), 0, 4, 13, band.fill, 10.5)]
 
 
-def _barrage(strength: Fraction) -> list[Part]:
+def _barrage(strength: float) -> list[Part]:
     return [shape(box(19, 11.5, corner=1), "#fff07a", INK, 0.6), fitted(figure(strength), 0, 3.7, 11.5, INK, 17)]
 
 

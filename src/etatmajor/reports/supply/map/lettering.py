@@ -4,16 +4,17 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
+from functools import lru_cache
 
 from etatmajor.reports import svg
 from etatmajor.reports.supply.canvas import HEX, Canvas, Plane
 from etatmajor.reports.supply.map.parts import Part, text
 from etatmajor.reports.supply.map.style import HALO
-from etatmajor.reports.svg import Point
 
 Box = tuple[float, float, float, float]  # its centre, its width and its height
 
 SIZE = 15
+_LABEL_WEIGHT = 1000
 _SQUARE = 2 * HEX
 _LONGEST = 9  # times the size of its letters
 _AROUND = ((0, 1), (0, -1), (1, 0), (-1, 0), (0.6, 1), (-0.6, 1), (0.6, -1), (-0.6, -1), (1, 0.7), (-1, 0.7))
@@ -38,14 +39,15 @@ class Room:
 
     def take(self, boxes: Iterable[Box], most: float = math.inf) -> Box | None:
         """The first that is free, or else the least covered, unless more than `most` of each is covered."""
-        best, least = None, most
+        best = None
         for box in map(self._inside, boxes):
-            if (covered := self._covered(box)) < least:
-                best, least = box, covered
+            if (covered := self._covered(box, most)) < most:
+                best, most = box, covered
             if not covered:
                 break
-        for square in _squares(best) if best else ():
-            self._labels[square] += [best] if best else []
+        if best:
+            for square in _squares(best):
+                self._labels[square].append(best)
         return best
 
     def _inside(self, box: Box) -> Box:
@@ -55,31 +57,42 @@ class Room:
             y = max(height / 2, min(y, self._size[1] - height / 2 + 8))
         return x, y, width, height
 
-    def _covered(self, box: Box) -> float:
+    def _covered(self, box: Box, enough: float) -> float:
         """As a share of it. To cover a label is far worse than to cover the edge of a counter."""
         x, y, width, height = box
-        area, squares = 0.0, _squares(box)
-        for weight, taken in ((1, self._fixed), (20, self._labels)):
-            for u, v, wide, high in {other for square in squares for other in taken.get(square, ())}:
-                if (across := (width + wide) / 2 - abs(x - u)) > 0 and (down := (height + high) / 2 - abs(y - v)) > 0:
-                    area += weight * min(across, width, wide) * min(down, height, high)
-        return area / (width * height)
+        share, seen = 0.0, set()
+        for square in _squares(box):
+            for weight, taken in ((1, self._fixed), (_LABEL_WEIGHT, self._labels)):
+                for other in taken.get(square, ()):
+                    u, v, wide, high = other
+                    down = (height + high) / 2 - abs(y - v)
+                    if down > 0 and (across := (width + wide) / 2 - abs(x - u)) > 0 and other not in seen:
+                        seen.add(other)
+                        share += weight * min(across, width, wide) * min(down, height, high) / (width * height)
+                        if share >= enough:
+                            return share
+        return share
 
 
 def draw_names(plane: Plane, room: Room, size: float = SIZE, most: float = math.inf) -> list[Part]:
     """Each near its place. They are drawn last, so nothing hides them. `most` is as in `Room.take`."""
     drawn = []
     for hex, name in plane.map.place_at.items():
-        for centre in map(plane.at, plane.shown([hex])):
-            shown = svg.shorten(name, _LONGEST * size, size, bold=True)
-            tried = {box: rows for rows in _wrapped(shown) for box in _spots(centre, rows, size)}
-            if found := room.take(sorted(tried, key=lambda box: _gap(centre, box) + box[3]), most):
-                rows = next(rows for box, rows in tried.items() if box[2:] == found[2:])
-                x, top = round(found[0]), found[1] - found[3] / 2
-                drawn += [
-                    text(row, x, round(top + size * (0.74 + 0.9 * n)), size, halo=HALO) for n, row in enumerate(rows)
-                ]
+        for x, y in map(plane.at, plane.shown([hex])):
+            spots, rows_of = _layouts(name, size)
+            if found := room.take(((x + dx, y + dy, width, height) for dx, dy, width, height in spots), most):
+                top = found[1] - found[3] / 2
+                for index, row in enumerate(rows_of[found[3]]):
+                    drawn.append(text(row, round(found[0]), round(top + size * (0.74 + 0.9 * index)), size, halo=HALO))
     return drawn
+
+
+@lru_cache(maxsize=4096)
+def _layouts(name: str, size: float) -> tuple[list[Box], dict[float, Sequence[str]]]:
+    """Where a name may go about its place, the best first, and its rows for each height."""
+    shown = svg.shorten(name, _LONGEST * size, size, bold=True)
+    tried = {box: rows for rows in _wrapped(shown) for box in _spots(rows, size)}
+    return sorted(tried, key=_awkwardness), {box[3]: rows for box, rows in tried.items()}
 
 
 def _wrapped(name: str) -> Iterator[Sequence[str]]:
@@ -89,19 +102,19 @@ def _wrapped(name: str) -> Iterator[Sequence[str]]:
         yield [name[:cut], name[cut + 1 :]]
 
 
-def _spots(centre: Point, rows: Sequence[str], size: float) -> Iterator[Box]:
+def _spots(rows: Sequence[str], size: float) -> Iterator[Box]:
     """Around the dot of a town, then around a counter on it."""
     width, height = max(svg.text_width(row, size, bold=True) for row in rows), 0.9 * size * len(rows)
     for gap in (8, 15, 28.5):
         for across, down in _AROUND:
             x = (width / 2 + gap) * across if abs(across) == 1 else width / 2 * across
-            yield centre[0] + x, centre[1] + (height / 2 + gap) * down, width, height
+            yield x, (height / 2 + gap) * down, width, height
 
 
-def _gap(centre: Point, box: Box) -> float:
-    """From a point to a box, and more if it is not squarely below: a reader looks there first."""
-    across, down = abs(box[0] - centre[0]), box[1] - centre[1]
-    return max(across - box[2] / 2, abs(down) - box[3] / 2) + across / 8 + (down <= 0) * 3
+def _awkwardness(box: Box) -> float:
+    """Its distance from the place, and more if it is not squarely below: a reader looks there first."""
+    x, y, width, height = box
+    return max(abs(x) - width / 2, abs(y) - height / 2) + abs(x) / 8 + (y <= 0) * 3 + height
 
 
 def _squares(box: Box) -> list[tuple[int, int]]:

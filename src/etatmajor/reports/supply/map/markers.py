@@ -20,7 +20,6 @@ _ANCHOR = "M0-3.5V6M-3-1.5H3M-5.5 2Q-4.5 6 0 6Q4.5 6 5.5 2M0-3.5a1.5 1.5 0 1 0-.
 _ENGINE = "M-6 3V-4.5h4.5V-1H2V-4.5H4.5V-1H6V3Z" + circle(1.7, -3, 4) + circle(1.7, 3, 4)
 _PARAPETS = "M-8.5-6.5-6-3.5H6L8.5-6.5M-8.5 6.5-6 3.5H6L8.5 6.5"
 _DRUM = "M-10-8Q0-13 10-8V8Q0 13-10 8Z"
-_WAGON_ALLOWANCE = 10  # S20
 _PITCH, _TALLEST = 22, 66  # of a column of markers
 
 
@@ -57,7 +56,7 @@ def place_markers(
     """`spent` and `chosen` are the tokens that `side` will take from each dump, and its transports to highlight."""
     columns: defaultdict[tuple[Cell, bool], list[Marker]] = defaultdict(list)
     for name, own in position.sides.items():
-        mine = name == side
+        mine = side in (name, None)
         for hex, meaning, marker in _markers(words, name, own, looks[name], spent if mine else {}):
             for cell in plane.shown([hex]):
                 plane.key([group((0, 0), marker.parts, min(1.15, 36 / marker.width))], meaning)
@@ -89,7 +88,7 @@ def draw_bridges(plane: Plane, words: Words, position: Position) -> list[Part]:
     drawn = []
     for one, other in sorted(plane.joins(pairs)):
         (x, y), (u, v) = grid.centre(one), grid.centre(other)
-        drawn.append(group(plane.between(one, other), bridge, turn=round(math.degrees(math.atan2(v - y, u - x)))))
+        drawn.append(group(plane.between(one, other), bridge, 0.85, turn=round(math.degrees(math.atan2(v - y, u - x)))))
         plane.key(bridge, words.say("bridged hexside"))
     return drawn
 
@@ -118,7 +117,7 @@ def _markers(
     for hex, tokens in side.dumps.items():
         yield hex, words.say("dump, in tokens"), Marker(_dump(tokens, spent.get(hex, 0), look), 21, True)
     for piece_name, transport in side.transports.items():
-        wagon = transport.allowance <= _WAGON_ALLOWANCE
+        wagon = transport.allowance <= words.position.settings.wagon_allowance
         meaning = (
             words.say("wagons: load and room, in tokens") if wagon else words.say("trucks: load and room, in tokens")
         )

@@ -118,11 +118,10 @@ def _lane(plane: Plane, words: Words, lane: str, walks: list[Walk]) -> list[Part
     return [group(_LANES[lane], [lines(runs, *pens(lane, 3.2)), *heads])]
 
 
-def reach_sign(plane: Plane, status: str) -> list[Part]:
+def reach_sign(status: str) -> Part:
     """What a hex bears where a unit would have that status."""
     look = STATUS_LOOKS[status]
-    disc = shape(circle(7.5), look.colour, HALO, 1.2), shape(look.glyph, WHITE)
-    return [line(plane.hexagon(0.9), look.colour, 4, opacity=0.35), group((-22, 0), disc)]
+    return group((-24, 0), [shape(circle(7.5), look.colour, HALO, 1.2), shape(look.glyph, WHITE)])
 
 
 def draw_statuses(plane: Plane, words: Words, hexes: Mapping[str, Status]) -> list[Part]:
@@ -134,8 +133,8 @@ def draw_statuses(plane: Plane, words: Words, hexes: Mapping[str, Status]) -> li
     ]
     for status in STATUS_LOOKS:
         if cells := plane.shown(hex for hex, found in hexes.items() if found == status):
-            drawn.append(stamps(reach_sign(plane, status), map(plane.at, cells)))
-            plane.key(reach_sign(plane, status)[-1]["parts"], words.say("here: {status}", status=words.status(status)))
+            drawn.append(stamps([reach_sign(status)], map(plane.at, cells)))
+            plane.key(reach_sign(status)["parts"], words.say("here: {status}", status=words.status(status)))
     plane.key([{"d": plane.hexagon(0.4)} | shadow], words.say("here: {status}", status=words.status("out")))
     return drawn
 

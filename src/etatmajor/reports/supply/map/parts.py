@@ -39,7 +39,9 @@ def fitted(words: str, x: float, y: float, size: float, fill: str, width: float)
 
 def group(at: Point, parts: Iterable[Part], scale: float = 1, turn: float = 0) -> Part:
     """What was drawn about the origin, moved to a point. It turns clockwise, in degrees."""
-    return {"parts": list(parts), "x": at[0], "y": at[1]} | _given(scale=scale != 1 and scale, turn=turn)
+    return {"parts": list(parts), "x": round(at[0], 1), "y": round(at[1], 1)} | _given(
+        scale=scale != 1 and scale, turn=turn
+    )
 
 
 def stamps(parts: Iterable[Part], points: Iterable[Point]) -> Part:
@@ -78,7 +80,7 @@ def _element(part: Part) -> str:
             *(part[key] for key in ("text", "x", "y", "size")), bold=True, fill=part["fill"], halo=part.get("halo", "")
         )
     if "parts" in part:
-        inside = to_svg(part["parts"])
+        inside = (svg.tag("title", svg.plain(part["hint"])) if "hint" in part else "") + to_svg(part["parts"])
         turned = svg.tag("g", inside, transform=f"rotate({part['turn']})") if "turn" in part else inside
         return svg.placed((part["x"], part["y"]), turned, scale=part.get("scale", 1))
     if "chains" in part:

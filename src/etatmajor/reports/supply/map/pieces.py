@@ -63,8 +63,9 @@ class Pieces:
         self.markers = place_markers(plane, words, position, self.looks, side, spent or {}, chosen)
         self.bridges = draw_bridges(plane, words, position)
 
-    def room(self) -> Room:
-        return Room(self.plane, self._boxes())
+    def room(self, heads: Iterable[Part]) -> Room:
+        """What the pieces and the heads of arrows leave for lettering."""
+        return Room(self.plane, [*self._boxes(), *((head["x"], head["y"], 22, 22) for head in heads)])
 
     def draw(self) -> list[Part]:
         """For a picture, where a stack is fanned out to show its names."""
@@ -89,7 +90,8 @@ class Pieces:
         parts += reversed([group(rise, self._tab(*tab)) for rise, tab in zip(rises[1:], tabs, strict=True)])
         parts += [*self.faces[top.face][1], fitted(top.unit.name, 0, fill=self.looks[top.side].ink, **NAME)]
         (x, y), scale = self.plane.at(cell), (1, 0.9, 0.8)[len(tabs)]
-        return group((x, y + (_TAB * len(tabs) / 2 - len(tabs)) * scale), parts, scale)
+        hint = ", ".join(one.unit.name for one in stack)
+        return group((x, y + (_TAB / 2 - 1) * len(tabs) * scale), parts, scale) | {"hint": hint}
 
     def _tab(self, counter: Counter, name: str) -> list[Part]:
         look, status = self.looks[counter.side], STATUS_LOOKS.get(counter.status or "")

@@ -7,10 +7,11 @@ from itertools import cycle
 from typing import NamedTuple
 
 from etatmajor.core import fold
-from etatmajor.reports.campaign.map.style import SEA, SHALLOWS, WATER_INK
+from etatmajor.reports.campaign.map.style import OUTER_LAND, SEA, SHALLOWS, WATER_INK
 from etatmajor.reports.campaign.map.symbols import TERRAIN
-from etatmajor.reports.supply.canvas import Plane
+from etatmajor.reports.supply.canvas import HEX, Plane
 from etatmajor.reports.supply.map.parts import Part, group, line, lines, pen, shape, stamps
+from etatmajor.reports.supply.map.style import GRID
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import Point
 from etatmajor.supply.grid import Cell
@@ -22,6 +23,7 @@ _SPOTS = {  # by how many signs a hex has, from the back to the front
     5: [(-13, -15), (15, -12), (-1, 3), (-18, 17), (15, 20)],
     8: [(-13, -18), (13, -18), (0, -6), (-24, 0), (24, 0), (-11, 13), (13, 14), (0, 24)],
 }
+_SHARED_SPOTS = [(-17, -14), (23, -2), (-5, 23)]  # of a second terrain in the hex
 
 
 class Land(NamedTuple):
@@ -96,15 +98,14 @@ def draw_terrain(plane: Plane, words: Words) -> list[Part]:
     kinds = sorted(
         filter(cells.__contains__, looks), key=lambda k: order.index(f) if (f := looks[k].fill) in order else 1
     )
-    edge = list(plane.outlines(plane.cells))
-    rim = {corner for loop in edge for corner in loop}
+    rim = {corner for loop in plane.edge for corner in loop}
     patches, signs = [], []
     for kind in kinds:
         land = looks[kind]
         # The stroke covers the gap that is left where three rounded patches meet.
         paint = pen(land.fill, 7) | {"fill": land.fill}
         if not patches:
-            patches.append(lines(edge, paint, closed=True, straight=True))
+            patches.append(lines(plane.edge, paint, closed=True, straight=True))
         else:
             loops = [
                 [point for corner in loop for point in ([corner, corner] if corner in rim else [shaken(corner)])]
@@ -112,11 +113,28 @@ def draw_terrain(plane: Plane, words: Words) -> list[Part]:
             ]
             shore = [pen(WATER_INK, 13, opacity=0.7), pen(land.shore, 11), {"fill": land.fill}] if land.shore else []
             patches.append(lines(loops, *(shore or [paint]), closed=True))
-        signs += _strewn(plane, land, cells[kind]) if land.sign else []
-        plane.key(
-            [shape(plane.hexagon(0.42), land.fill, "#7d7156", 0.7), group((0, 0), land.sign, 0.8)], words.kind(kind)
-        )
+        signs += _strewn(plane, land, cells[kind], _SPOTS[land.count])
+        _key(plane, words, kind, land)
+    for kind, land in looks.items():
+        if shared := plane.shown(hex for hex, more in plane.map.more_terrain.items() if kind in more):
+            signs += _strewn(plane, land, shared, _SHARED_SPOTS)
+            _key(plane, words, kind, land)
     return patches + signs
+
+
+def draw_surround(plane: Plane) -> list[Part]:
+    """It covers what spills over the edge of the map, as a picture's clipping does."""
+    xs, ys = zip(*(corner for loop in plane.edge for corner in loop), strict=True)
+    left, top, right, bottom = min(xs) - HEX, min(ys) - HEX, max(xs) + HEX, max(ys) + HEX
+    around = [(left, top), (left, bottom), (right, bottom), (right, top)]
+    return [
+        lines([around, *plane.edge], {"fill": OUTER_LAND}, closed=True, straight=True),
+        lines(plane.edge, pen(GRID, 1.5), closed=True, straight=True),
+    ]
+
+
+def _key(plane: Plane, words: Words, kind: str, land: Land) -> None:
+    plane.key([shape(plane.hexagon(0.42), land.fill, GRID, 0.6), group((0, 0), land.sign, 0.8)], words.kind(kind))
 
 
 def shaken(corner: Point) -> Point:
@@ -125,13 +143,13 @@ def shaken(corner: Point) -> Point:
     return x + (x * 7 + y * 13) % 9 - 4, y + (x * 11 + y * 5) % 7 - 3
 
 
-def _strewn(plane: Plane, land: Land, cells: set[Cell]) -> list[Part]:
+def _strewn(plane: Plane, land: Land, cells: Iterable[Cell], places: list[tuple[int, int]]) -> list[Part]:
     centres = defaultdict(list)
-    for cell in sorted(cells):
+    for cell in sorted(cells) if land.sign else ():
         centres[cell * cell // 7 % _VARIANTS].append(plane.at(cell))
     drawn = []
     for variant, points in centres.items():
         chance, across = random.Random(variant), -1 if variant % 2 else 1
-        spots = [(x * across + chance.randint(-3, 3), y + chance.randint(-2, 2)) for x, y in _SPOTS[land.count]]
+        spots = [(x * across + chance.randint(-3, 3), y + chance.randint(-2, 2)) for x, y in places]
         drawn.append(stamps([group(spot, land.sign, chance.randint(85, 110) / 100) for spot in spots], points))
     return drawn

@@ -19,6 +19,7 @@ _STREAMS = {"stream", "wadi", "ruisseau", "oued", "arroyo"}
 _TRAILS = {"trail", "track", "piste", "sentier", "pista", "senda"}
 _EARTH = "#7a5a36"
 _STANDARD = pen(INK, 4.4), pen(WHITE, 2.2, (9, 9))
+_DOUBLED = pen(INK, 9.5), pen(WHITE, 7)
 _NARROW = pen(INK, 1.8), pen(INK, 7, (1.3, 7.7))
 
 
@@ -38,17 +39,20 @@ def draw_hexsides(plane: Plane, words: Words) -> list[Part]:
 
 
 def draw_lines(plane: Plane, words: Words) -> list[Part]:
-    pairs: defaultdict[tuple[bool, str, str], list[tuple[str, str]]] = defaultdict(list)
+    pairs: defaultdict[tuple[bool, str, str, bool], list[tuple[str, str]]] = defaultdict(list)
     for line in plane.map.lines:
-        pairs[line.kind == RAIL, line.kind, line.gauge] += pairwise(line.hexes)
+        pairs[line.kind == RAIL, line.kind, line.gauge, line.multi_track] += pairwise(line.hexes)
     gauges = {"standard": words.say("standard gauge"), "narrow": words.say("narrow gauge")}
-    railed = {plane.grid.cell[hex] for pair in _rails(plane) for hex in pair} - plane.map.ground.places
+    railed = {plane.grid.cell[hex] for hex in plane.map.rail_hexes} - plane.map.ground.places
     drawn = []
-    for (is_rail, kind, gauge), own in sorted(pairs.items()):
+    for (is_rail, kind, gauge, multi_track), own in sorted(pairs.items()):
         if network := _network(plane, own, () if is_rail else railed):
-            pens = (_STANDARD if gauge == "standard" else _NARROW) if is_rail else _road_pens(fold(kind).split())
+            pens, names = _road_pens(fold(kind).split()), [words.kind(kind)]
+            if is_rail:
+                pens = _DOUBLED * multi_track + (_STANDARD if gauge == "standard" else _NARROW)
+                names += [gauges.get(gauge, gauge), *[words.say("multi-track")] * multi_track]
             drawn.append(lines(network, *pens))
-            plane.key(sample(*pens), f"{words.kind(kind)}, {gauges.get(gauge, gauge)}" if is_rail else words.kind(kind))
+            plane.key(sample(*pens), ", ".join(names))
     return drawn
 
 

@@ -2,8 +2,8 @@
 
 import { HEX } from "./parts.js";
 
-const FACED = 20; // pixels to a hex, below which a counter is a plain square
-const NAMED = 30;
+const FACED = 12; // pixels to a hex, below which a counter is a plain square
+const NAMED = 42; // and below which it shows only its symbol and its supply
 const MOST_SHOWN = 3;
 
 // The last is on top: the picked unit, else a chosen one, else the one in most trouble.
@@ -26,9 +26,10 @@ export function drawStack(pen, art, units, picked, hex) {
 
 export function drawCounter(pen, art, { face, name }, x, y, lit, named = true) {
   if (lit) pen.stamp(art.chosen, [x, y]);
-  if (pen.zoom * HEX < FACED) return Object.assign(pen.context, { fillStyle: face.afar }).fillRect(x - 27, y - 27, 54, 54);
-  pen.stamp(face.parts, [x, y]);
-  if (!named || pen.zoom * HEX < NAMED) return;
+  const scale = pen.zoom * HEX;
+  if (scale < FACED && !face.urgency) return Object.assign(pen.context, { fillStyle: face.fill }).fillRect(x - 27, y - 27, 54, 54);
+  pen.stamp(scale < NAMED ? face.small : face.parts, [x, y]);
+  if (!named || scale < NAMED) return;
   // A long name loses its middle before it is squeezed past reading: its ends tell units apart.
   const text = name.length > 13 ? `${name.slice(0, 6)}…${name.slice(-5)}` : name;
   pen.text({ ...art.name, text, x, y: y + art.name.y, size: art.name.size * (text.length > 8 ? 0.88 : 1), fill: face.ink });

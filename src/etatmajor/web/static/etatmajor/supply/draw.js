@@ -107,15 +107,14 @@ export class Painter {
     }
   }
 
-  // A scan has its own grid and numbers. While painting, ours shows in red whether they agree.
+  // While a scan is painted, the grid is red, to show whether they agree. A hex draws three sides, and its neighbours the rest.
   #grid(pen, hexes) {
     const { context, map, scene } = this;
-    if (scene.image && !this.painting) return;
     context.beginPath();
     for (const { x, y } of hexes) {
       for (let i = 0; i < 4; i++) context[i ? "lineTo" : "moveTo"]((x + map.corners[i][0]) * HEX, (y + map.corners[i][1]) * HEX);
     }
-    Object.assign(context, { strokeStyle: scene.image ? `${RED}99` : `${map.art.grid}44`, lineWidth: 0.5 / pen.zoom }).stroke();
+    Object.assign(context, { strokeStyle: scene.image && this.painting ? `${RED}99` : `${map.art.grid}44`, lineWidth: 0.7 / pen.zoom }).stroke();
     if (this.scale < NUMBERED) return;
     const { y: above, size, opacity } = map.art.numbers;
     context.globalAlpha = opacity;
