@@ -1,5 +1,6 @@
 """Particular layouts and dates, lines that are nearly orders, and our own report."""
 
+import base64
 import datetime
 import json
 import re
@@ -234,6 +235,17 @@ def test_a_saved_mail(charset, encoding):
         (212, ("21",), "tournepic", 8),
         (12, ("21",), "Hélène", 8),
     ]
+
+
+def test_a_space_after_a_mails_encoding():
+    mail = (
+        f"{MAIL}MIME-Version: 1.0\nContent-Transfer-Encoding: base64 \n\n{base64.b64encode(ATTACK.encode()).decode()}"
+    )
+    assert [order.text for order in standing(mail)] == [ATTACK]
+
+
+def test_an_author_is_the_same_however_his_accents_are_encoded():
+    assert {order.author for order in read(phpbb(("Ren\u00e9", HOLD), ("Rene\u0301", ATTACK)))} == {"René"}
 
 
 def test_a_mail_nested_without_end_is_refused():

@@ -77,6 +77,19 @@ def test_refused_lines_reach_the_sides_report_once(table, clock, who, path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("who", "path"), [("umpire", "desk/paste/"), ("falke", "map/paste/")])
+def test_a_doubt_is_in_the_preview_the_receipt_and_only_its_sides_report(table, who, path):
+    doubt = "taken for 180, passing over “180 brave A 6”: it repeats an order that had been replaced"
+    shown, said = paste(getattr(table, who), path, side="axis", text="180 heroic A 2\n180 brave A 6\n180 heroic A 2")
+    assert "180 – Brave – A – 6 (a later order for this formation counts instead)" in shown
+    assert shown.count("counts instead") == 2
+    assert (shown.count(doubt), said.count(doubt)) == (1, 1)
+    table.umpire.send("desk/publish/")
+    assert table.falke.read("reports/").count(doubt) == 1
+    assert "passing over" not in table.orlov.read("reports/")
+
+
+@pytest.mark.slow
 def test_a_paste_lists_the_orders_that_it_replaces_and_keeps_the_time_of_the_others(table, clock):
     table.chief.send("map/text/", text="180 brave A 6\n12 brave A 1")
     clock(1)

@@ -122,7 +122,8 @@ def _header(mail: "Mail", name: str) -> str:
 
 def _part_text(part: "Mail") -> str:
     content = part.get_payload()
-    if str(part.get("content-transfer-encoding", "")).strip().lower() in ("base64", "quoted-printable"):
+    if (encoding := str(part.get("content-transfer-encoding", "")).strip().lower()) in ("base64", "quoted-printable"):
+        part.replace_header("content-transfer-encoding", encoding)  # with a space after it, nothing is decoded
         data = part.get_payload(decode=True)
         content = decode(data) if data and isinstance(data, bytes) else ""
     if part.get_content_type() == "text/plain":

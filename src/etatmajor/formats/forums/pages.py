@@ -136,7 +136,7 @@ def _marked_stamp(attributes: dict[str, str | None]) -> Stamp | None:
 
 def _discord_posts(page: LexborHTMLParser) -> list[Post]:
     """DiscordChatExporter's page. Only the first message of a group names its author."""
-    posts, numbering, author, alias = [], Numbering(), "", ""
+    posts, numbering, author, alias = [], Numbering(discord=True), "", ""
     for node in page.css(f".chatlog__author, .chatlog__author-name, {_DISCORD_MESSAGE}"):
         named = node.css_first(".chatlog__author, .chatlog__author-name")
         if named:  # in older exports it comes before the messages, and in newer ones within the first

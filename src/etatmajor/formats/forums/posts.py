@@ -3,6 +3,7 @@
 import datetime
 import enum
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -131,4 +132,4 @@ class Numbering:
 
 def tidy_name(name: str) -> str:
     """An author on one line, and of a length to be stored."""
-    return " ".join(clean_text(name).split())[:100]
+    return " ".join(unicodedata.normalize("NFC", clean_text(name)).split())[:100]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from etatmajor.campaign import Order, Refusal
+from etatmajor.campaign import Order, Refusal, Standing
 from etatmajor.campaign.model.orders import Caution
 from etatmajor.campaign.turn.order_checks import standing_orders
 from etatmajor.core.subprocesses import in_subprocess
@@ -35,6 +35,7 @@ class Paste:
     cautions: list[Caution]
     replaced: dict[str, Order]  # the standing orders that these would change, by formation
     payload: Any  # plain data for `take_paste`; None if there is nothing to keep
+    superseded: list[Order]  # those of `orders` that a later one of them replaces
 
 
 def read_paste(viewer: Viewer, content: bytes, name: str, for_side: str | None) -> Paste:
@@ -58,8 +59,9 @@ def read_paste(viewer: Viewer, content: bytes, name: str, for_side: str | None) 
     standing = orders_in_force(journal, side)[0]
     after = standing_orders(position, [*standing.values(), *timed] if for_side else orders)[0]
     replaced = {key: old for key, old in standing.items() if not old.is_same(after.get(key, old))}
+    last = standing_orders(position, orders)[0]
     if orders and not for_side:  # as they will be taken
-        latest = [replace(order, time=None) for order in standing_orders(position, orders)[0].values()]
+        latest = [replace(order, time=None) for order in last.values()]
         timed = check_orders(journal, side, latest, signed=True)[0]
     warnings = order_warnings(position, timed, stored_orders(journal, side)) if orders else []
     payload = {"turn": position.date, "orders": orders, "refused": refused, "seen": last_ordered(journal, side)}
@@ -69,6 +71,7 @@ def read_paste(viewer: Viewer, content: bytes, name: str, for_side: str | None) 
         late_cautions(viewer, orders) + warnings,
         replaced,
         plain(payload | ({"side": side} if for_side else {})) if orders or refused else None,
+        [order for order in orders if order is not last.get(order.key) and order.standing != Standing.END],
     )
 
 

@@ -41,7 +41,9 @@ def _page(visit: Visit, fields: Fields, back: str, more: str = "") -> HttpRespon
         announce(visit, receipt_lines(visit, replace(receipt, taken=[])))  # those have just been shown
         return back
 
-    intro = say("A saved or copied forum topic, a Discord export, CSV or xlsx. Quotations and chat are passed over.")
+    intro = say(
+        "A saved or copied forum topic, a Discord export, a mail, CSV or xlsx. Quotations and chat are passed over."
+    )
     intro += " " + say("A time with no zone is read in {zone}.", zone=visit.viewer.now.settings.timezone)
     intro = f"{intro} {more}".strip()
     title = say("Orders from a forum or a file")
@@ -49,7 +51,12 @@ def _page(visit: Visit, fields: Fields, back: str, more: str = "") -> HttpRespon
 
 
 def _document(paste: Paste, words: Wording) -> Document:
-    rows = [[words.order(o), o.text[:120], o.author or "", words.when(o.time) if o.time else ""] for o in paste.orders]
+    outdated = say("a later order for this formation counts instead")
+    notes = dict.fromkeys(map(id, paste.superseded), f" ({outdated})")
+    rows = [
+        [words.order(o) + notes.get(id(o), ""), o.text[:120], o.author or "", words.when(o.time) if o.time else ""]
+        for o in paste.orders
+    ]
     doubts = [f"{each.text[:120]}: {language().show(each.cause)}" for each in paste.cautions]
     replaced = [words.order(order) for order in paste.replaced.values()]
     return [
