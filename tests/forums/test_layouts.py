@@ -237,6 +237,18 @@ def test_a_saved_mail(charset, encoding):
     ]
 
 
+def test_every_text_of_a_saved_mail_is_read_once_and_an_attached_mail_is_quoted():
+    mail, attached = EmailMessage(), EmailMessage()
+    mail["From"] = "Tournepic <t@example.org>"
+    mail.set_content(ATTACK)
+    mail.add_alternative(f"<p>{ATTACK}</p>", subtype="html")
+    mail.add_attachment("12 brave A 21", disposition="inline", filename="orders.txt")
+    attached.set_content("116 brave A 21")
+    mail.add_attachment(attached)
+    found = read(mail.as_bytes())
+    assert [(type(each), each.text[:3]) for each in found] == [(Order, "212"), (Order, "12 "), (Refusal, "116")]
+
+
 def test_a_space_after_a_mails_encoding():
     mail = (
         f"{MAIL}MIME-Version: 1.0\nContent-Transfer-Encoding: base64 \n\n{base64.b64encode(ATTACK.encode()).decode()}"

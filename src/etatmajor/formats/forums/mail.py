@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from etatmajor.core import Message, refusal
 from etatmajor.formats.forums import limits
@@ -100,16 +100,24 @@ def saved_mail_posts(text: str) -> list[Post] | None:
 def _saved(mail: "Mail", numbering: Numbering) -> Post:
     subject = _header(mail, "subject")
     lines = [_as_subject(line) for line in numbering.body(subject)]
-    parts = [part for part in mail.walk() if part.get_content_type() in ("text/plain", "text/html")]
-    shown = [part for part in parts if part.get_content_disposition() != "attachment"]
-    main = min(shown, key=lambda part: part.get_content_type() != "text/plain", default=None)
-    for part in (part for part in parts if part is main or part not in shown):
+    for part, forwarded in _texts(mail):
         own = numbering.body(_part_text(part))
         texts = [line.text.strip() for line in own]
         cuts = (at for at in range(len(own)) if _opens_history(own, texts, at, True) or _head(own, texts, at))
-        cut = next(cuts, len(own))
+        cut = 0 if forwarded else next(cuts, len(own))
         lines += signed(own[:cut]) + in_role(own[cut:], Role.SEEMS_QUOTED)
     return _post(lines, _header(mail, "from"), _stamp(_header(mail, "date")))
+
+
+def _texts(part: "Mail", forwarded: bool = False) -> list[tuple["Mail", bool]]:
+    """The parts to read, and whether each is in an attached mail. Of several versions, the first is the plainest."""
+    kind = part.get_content_type()
+    if not part.is_multipart():
+        return [(part, forwarded)] if kind in ("text/plain", "text/html") else []
+    within = [_texts(each, forwarded or kind == "message/rfc822") for each in cast(list["Mail"], part.get_payload())]
+    if kind == "multipart/alternative":
+        return next((texts for texts in within if any(str(text.get_payload()).strip() for text, _ in texts)), [])
+    return [text for texts in within for text in texts]
 
 
 def _header(mail: "Mail", name: str) -> str:
