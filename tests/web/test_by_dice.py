@@ -90,6 +90,7 @@ def test_players_are_asked_for_their_choices_and_told_of_the_roll(empty_site):
     table.orlov.send("battles/2-1/computer/")
     assert battles(table) == ["2-1"]
     assert "The dice of battle 2-1" in table.falke.send("battles/2-1/choices/")
+    assert "falke" not in table.orlov.read("records/journal/")
     table.tick()
     mail = Delivery.objects.filter(address="orlov@example.org").latest("pk").body
     assert ("The dice of battle 2-1" in mail, "Allies: the force" in mail, "Axis: the" in mail) == (True, True, False)
@@ -142,12 +143,13 @@ def begin_both(table):
 def test_the_staffs_pick_their_battles(empty_site):
     table = playing('by_dice = ["unpicked"]\npicked_battles = 1', TWO)
     begin_both(table)
-    assert "Pick it to play, or leave it to the dice" in table.chief.read("")
+    assert "Pick the battles to play Battle 2-1: 2 Saint-Lô Pick it to play, or leave" in table.chief.read("")
     assert "no battle to pick" in table.falke.read("battles/pick/")
     assert "at most 1" in table.chief.send("battles/pick/", 400, picked=["2-1", "7-1"])
     table.chief.send("battles/pick/", picked=["7-1"])
     assert "picks to play: 2-1" in table.chief.send("battles/pick/", picked=["2-1"])
     assert "does not pick" not in table.graf.read("")
+    assert "Pick the battles to play" not in table.chief.read("")
     assert "Report the result" in table.orlov.read("battles/2-1/")
     table.stavka.send("battles/7-1/no-pick/")
     assert "Battle 7-1" in table.umpire.read("desk/dice/roll/")
@@ -207,6 +209,22 @@ def test_with_no_umpire_no_battle_stays_stuck(empty_site, clock, trouble):
         clock(2.1)
         table.tick()
     assert battles(table) == []
+
+
+@pytest.mark.parametrize(
+    ("action", "sent"),
+    [("roll", {"dice": "3,3"}), ("settle", {"winner": "/", "lost0": 0, "lost1": 0}), ("abandon", {"reason": "Gone"})],
+)
+def test_a_turn_that_has_waited_is_not_resolved_before_the_fighters_can_be_ordered(empty_site, action, sent):
+    table = playing("wait_for_battles = true")
+    table.fight()
+    table.umpire.send("desk/schedule/", early="on")
+    Seat.objects.update(ready_for=table.position.date)
+    table.umpire.send(f"battles/2-1/{action}/", **sent)
+    assert table.tick() == "1941-11-15"
+    table.falke.send("", ready="yes")
+    table.orlov.send("", ready="yes")
+    assert table.tick() == "1941-12-01"
 
 
 def test_a_game_that_is_overdue_gets_its_notice_even_if_everyone_is_ready(empty_site, clock):

@@ -156,8 +156,7 @@ def let_stand(journal: Journal, sheet: Sheet, claim: Claim) -> None:
     had = {side: sum(formations[key].strength for key in sheet.keys(side)) for side in claim.lost}
     lost = {side: min(points, had[side]) for side, points in claim.lost.items()}
     enter_result(journal, Result(sheet.id, claim.winner, lost=lost))
-    if journal.position.settings.wait_for_battles:
-        dice_battles.ask_for_orders(journal, sheet)
+    dice_battles.ask_for_orders(journal)
 
 
 def back_commander(viewer: Viewer, sheet: Sheet, formation: str) -> None:

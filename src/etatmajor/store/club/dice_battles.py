@@ -1,6 +1,7 @@
 """C30 on the site: who takes part in a battle by dice, and what each may see and say."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict
 from typing import Any
 
@@ -49,17 +50,23 @@ def roll_due(journal: Journal, at_once: bool = False, clock: Time | None = None,
     deadline, now = deadlines.closes(schedule), journals.now()
     latest = now + (deadline - now) / 2 if deadline and deadline > now else None
     players = players_of(journal)
-    for outcome in due_battles.roll_due_battles(
-        journal, at_once=at_once, players=players, latest=latest, clock=clock, hurried=hurried
-    ):
-        assert outcome.settled
-        ask_for_orders(journal, outcome.settled)
+    # The journal must not name the player whose secret choice was the last that a roll waited for.
+    with nullcontext() if at_once else journal.signed(deadlines.AUTHOR):
+        due_battles.roll_due_battles(
+            journal, at_once=at_once, players=players, latest=latest, clock=clock, hurried=hurried
+        )
+    ask_for_orders(journal)
 
 
-def ask_for_orders(journal: Journal, sheet: Sheet) -> None:
-    """A player who was ready is no longer so, once that battle has given back a formation that can take an order."""
-    position, players = journal.position, players_of(journal)
-    for key in (key for side in position.sides for key in sheet.keys(side)):
+def ask_for_orders(journal: Journal) -> None:
+    """A player is no longer ready, if a roll or an awaited result has just given one of his or her formations back."""
+    position, waits = journal.position, journal.position.settings.wait_for_battles
+    results = [entry for entry in journal.written if entry.kind == "result" and (waits or entry.facts.get("by_dice"))]
+    sheets = [sheet for entry in results if (sheet := journal.outcome_of(entry).settled)]
+    if not sheets:
+        return
+    players = players_of(journal)
+    for key in (key for sheet in sheets for side in position.sides for key in sheet.keys(side)):
         if not (freed := position.formations.get(key)) or not position.takes_orders(freed):
             continue
         seats = Seat.objects.filter(campaign=journal.rows.campaign, side=freed.side)

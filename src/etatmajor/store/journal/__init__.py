@@ -62,6 +62,15 @@ class Journal:
         self._author = author
         self._states: dict[str, State] = {}
 
+    @contextmanager
+    def signed(self, author: str) -> Iterator[None]:
+        """For what follows from a request, but is not its sender's doing."""
+        before, self._author = self._author, self._author and author
+        try:
+            yield
+        finally:
+            self._author = before
+
     @property
     def state(self) -> State:
         return self.state_at(self.last)

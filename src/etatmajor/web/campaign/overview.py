@@ -16,6 +16,7 @@ from etatmajor.reports.document import Document
 from etatmajor.store.club import handover, records
 from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.visibility import announcements
+from etatmajor.web.campaign.battle.by_dice import pick_link
 from etatmajor.web.campaign.battle.pages import battle_list, results_list
 from etatmajor.web.campaign.open_turn import (
     absence_warnings,
@@ -63,6 +64,7 @@ def overview(visit: Visit) -> HttpResponse:
         ready=viewer.seat and viewer.seat.ready_for == words.view.date,
         turn_coming=viewer.is_turn_coming,
         replaced=plays and handover.is_replaced(viewer),
+        pick=pick_link(visit),
         last=_last_turn(visit),
         results=rolled,
         more=html([*_score(visit), *announcements_section(news[::-1], words)]),

@@ -159,6 +159,7 @@ def _run_clocks(journal: Journal, sheet: Sheet, now: datetime.datetime) -> None:
         return  # C30: the dice will settle it
     elif is_overdue(file, settings, now) and not journal.entries("result", subject=subject_of(sheet)):
         enter_result(journal, Result(sheet.id, abandoned=True))  # but not again, if an umpire has undone that
+        dice_battles.ask_for_orders(journal)
     else:
         for silent, called in file.called.items():
             if called > last_heard(file, silent) and not answer_due(file, silent, settings):

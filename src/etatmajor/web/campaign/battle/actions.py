@@ -68,8 +68,7 @@ def battle_action(visit: Visit, battle: str, name: str) -> HttpResponse:
             if all(subject_of(each) != subject_of(sheet) for each in viewer.now.battles):
                 raise changed_meanwhile()
             then = action.act(viewer, viewer.sheet(battle), data)
-            if name in _OF_THE_DICE:
-                viewer.do(dice_battles.roll_due)
+            viewer.do(dice_battles.roll_due if name in _OF_THE_DICE else dice_battles.ask_for_orders)
             return then or back
 
     return visit.form(

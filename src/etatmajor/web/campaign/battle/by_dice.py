@@ -169,6 +169,15 @@ def preview_roll(visit: Visit, battle: str) -> HttpResponse:
     )
 
 
+def pick_link(visit: Visit) -> list[tuple[str, str]]:
+    """For the To do page, while the reader has a pick to make: one form answers for all the battles."""
+    viewer = visit.viewer
+    waiting = "unpicked" in viewer.now.settings.by_dice and any(
+        _is_to_pick(viewer, each) for each in viewer.now.battles
+    )
+    return [(visit.url("pick battles"), say("Pick the battles to play"))] if waiting else []
+
+
 def dice_links(visit: Visit) -> list[tuple[str, str]]:
     """For the list of battles."""
     viewer, links = visit.viewer, []
