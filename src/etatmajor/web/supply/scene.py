@@ -8,7 +8,7 @@ from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of, words
 from etatmajor.reports.supply.canvas import Plane
 from etatmajor.reports.supply.map import counters, overlays, ways
 from etatmajor.reports.supply.map.lettering import SIZE, draw_names
-from etatmajor.reports.supply.map.parts import circle, shape
+from etatmajor.reports.supply.map.parts import Part, circle, shape
 from etatmajor.reports.supply.map.pieces import Pieces, urgency
 from etatmajor.reports.supply.map.routes import Arrow, draw_labels, draw_routes, lay
 from etatmajor.reports.supply.map.style import GRID, HALO, NUMBERS, RED, STATUS_LOOKS
@@ -88,9 +88,17 @@ def kinds_by_use(map: Map) -> dict[str, list[str]]:
 
 
 def pieces_json(
-    position: Position, result: Trace, recorded: Mapping[str, Status], routes: Iterable[Arrow], chosen: Iterable[str]
+    position: Position,
+    result: Trace,
+    recorded: Mapping[str, Status],
+    routes: Iterable[Arrow],
+    chosen: Iterable[str],
+    zones: bool,
 ) -> Data:
-    """The pieces as they stand, in the colours of a phase that is to come or, with its statuses, that was run."""
+    """The pieces as they stand, in the colours of a phase that is to come or, with its statuses, that was run.
+
+    A large map has its zones only if `zones` asks for them.
+    """
     plane, spoken, sides = Plane(position), Words(position, language()), position.sides
     statuses = recorded or {name: own.status for name, own in result.units.items()}
     pieces = Pieces(plane, spoken, result.side, statuses, chosen=chosen)
@@ -100,11 +108,7 @@ def pieces_json(
     return {
         "units": [[one.side, one.unit.name, one.unit.hex, one.status or "enemy", one.face] for one in pieces.counters],
         "chosen": [index for index, one in enumerate(pieces.counters) if one.chosen],
-        "faces": [
-            {"parts": parts, "small": counters.draw_small_face(spoken, face), "urgency": urgency(face.status)}
-            | face.look._asdict()
-            for face, parts in pieces.faces
-        ],
+        "faces": [_face_json(spoken, face, parts) for face, parts in pieces.faces],
         "marked": {
             side: [name for name, unit in own.units.items() if unit.out_of_supply] for side, own in sides.items()
         },
@@ -113,7 +117,7 @@ def pieces_json(
             [side, name, own.hex, own.load] for side, pieces in sides.items() for name, own in pieces.transports.items()
         ],
         "markers": [*pieces.bridges, *(marker.part for marker in pieces.markers)],
-        "zones": overlays.draw_zones(plane, spoken, result),
+        "zones": overlays.draw_zones(plane, spoken, result) if zones or not is_large(position.map) else None,
         "rail": [
             ways.draw_controlled(plane, spoken, result.controlled_rail),
             overlays.draw_railheads(plane, spoken, result),
@@ -155,6 +159,13 @@ def threats_of(result: Trace) -> list[supply.Threat]:
 
 def is_large(map: Map) -> bool:
     return len(map.grid.cells) > LARGE_MAP
+
+
+def _face_json(spoken: Words, face: counters.Face, parts: list[Part]) -> Data:
+    trouble = urgency(face.status)
+    afar = STATUS_LOOKS[face.status].colour if face.status and trouble else face.look.fill
+    small = counters.draw_small_face(spoken, face)
+    return {"parts": parts, "small": small, "afar": afar, "ink": face.look.ink, "urgency": trouble}
 
 
 def _legend(plane: Plane) -> list[object]:

@@ -48,7 +48,9 @@ def state(opened: Opened[Board]) -> HttpResponse:
             panel, more = panels.TABS[tab](board, result, form), {}
         paths = scene.paths_of(result, unit.name) if unit and form["owner"] == side else []
         routes, chosen = [*paths, *more.get("routes", ())], more.get("chosen", ())
-        drawn["pieces"] = scene.pieces_json(board.position, result, ran.statuses if ran else {}, routes, chosen)
+        drawn["pieces"] = scene.pieces_json(
+            board.position, result, ran.statuses if ran else {}, routes, chosen, bool(form["zones"])
+        )
         context = {"side": side, "ran": ran, **panels.owed(board, side), **panel}
         return Shown(f"supply/{tab}.html", context, drawn | more)
 

@@ -12,24 +12,25 @@ from etatmajor.reports.supply.map.parts import Part, text
 from etatmajor.reports.supply.map.style import HALO
 
 Box = tuple[float, float, float, float]  # its centre, its width and its height
+Square = tuple[float, float]
 
 SIZE = 15
-_LABEL_WEIGHT = 1000
-_SQUARE = 2 * HEX
+_LABEL_WEIGHT = 1000  # to cover a label is far worse than to cover the edge of a counter
+_TRIES_FROM_AFAR = 6  # where a name may be left out, a long search is not worth its time
+_SQUARE = 3 * HEX
 _LONGEST = 9  # times the size of its letters
 _AROUND = ((0, 1), (0, -1), (1, 0), (-1, 0), (0.6, 1), (-0.6, 1), (0.6, -1), (-0.6, -1), (1, 0.7), (-1, 0.7))
 
 
 class Room:
-    """The boxes that are taken."""
+    """What is free among some pieces, none of which is larger than a hex, and among the labels placed so far."""
 
     def __init__(self, plane: Plane, boxes: Iterable[Box]) -> None:
         self._size = (plane.width, plane.height) if isinstance(plane, Canvas) else None
-        self._fixed: defaultdict[tuple[int, int], list[Box]] = defaultdict(list)
-        self._labels: defaultdict[tuple[int, int], list[Box]] = defaultdict(list)
+        self._pieces: defaultdict[Square, list[Box]] = defaultdict(list)  # by the square of their centre
+        self._labels: defaultdict[Square, list[Box]] = defaultdict(list)  # by each square that they reach
         for box in boxes:
-            for square in _squares(box):
-                self._fixed[square].append(box)
+            self._pieces[box[0] // _SQUARE, box[1] // _SQUARE].append(box)
 
     def unlettered(self) -> "Room":
         """The same, without the labels that were placed."""
@@ -40,9 +41,13 @@ class Room:
     def take(self, boxes: Iterable[Box], most: float = math.inf) -> Box | None:
         """The first that is free, or else the least covered, unless more than `most` of each is covered."""
         best = None
-        for box in map(self._inside, boxes):
-            if (covered := self._covered(box, most)) < most:
-                best, most = box, covered
+        for box in map(self._inside, boxes) if self._size else boxes:
+            squares = _squares(box)
+            covered = _covered(box, [piece for square in squares for piece in self._pieces.get(square, ())])
+            if covered < most:
+                labels = {label for square in squares for label in self._labels.get(square, ())}
+                if (covered := covered + _LABEL_WEIGHT * _covered(box, labels)) < most:
+                    best, most = box, covered
             if not covered:
                 break
         if best:
@@ -51,36 +56,17 @@ class Room:
         return best
 
     def _inside(self, box: Box) -> Box:
-        x, y, width, height = box
-        if self._size:
-            x = max(width / 2, min(x, self._size[0] - width / 2))
-            y = max(height / 2, min(y, self._size[1] - height / 2 + 8))
-        return x, y, width, height
-
-    def _covered(self, box: Box, enough: float) -> float:
-        """As a share of it. To cover a label is far worse than to cover the edge of a counter."""
-        x, y, width, height = box
-        share, seen = 0.0, set()
-        for square in _squares(box):
-            for weight, taken in ((1, self._fixed), (_LABEL_WEIGHT, self._labels)):
-                for other in taken.get(square, ()):
-                    u, v, wide, high = other
-                    down = (height + high) / 2 - abs(y - v)
-                    if down > 0 and (across := (width + wide) / 2 - abs(x - u)) > 0 and other not in seen:
-                        seen.add(other)
-                        share += weight * min(across, width, wide) * min(down, height, high) / (width * height)
-                        if share >= enough:
-                            return share
-        return share
+        (x, y, width, height), (right, foot) = box, self._size or (0, 0)
+        return max(width / 2, min(x, right - width / 2)), max(height / 2, min(y, foot - height / 2 + 8)), width, height
 
 
 def draw_names(plane: Plane, room: Room, size: float = SIZE, most: float = math.inf) -> list[Part]:
     """Each near its place. They are drawn last, so nothing hides them. `most` is as in `Room.take`."""
-    drawn = []
+    drawn, tries = [], _TRIES_FROM_AFAR if size > 2 * SIZE else None
     for hex, name in plane.map.place_at.items():
         for x, y in map(plane.at, plane.shown([hex])):
             spots, rows_of = _layouts(name, size)
-            if found := room.take(((x + dx, y + dy, width, height) for dx, dy, width, height in spots), most):
+            if found := room.take(((x + dx, y + dy, width, height) for dx, dy, width, height in spots[:tries]), most):
                 top = found[1] - found[3] / 2
                 for index, row in enumerate(rows_of[found[3]]):
                     drawn.append(text(row, round(found[0]), round(top + size * (0.74 + 0.9 * index)), size, halo=HALO))
@@ -117,8 +103,18 @@ def _awkwardness(box: Box) -> float:
     return max(abs(x) - width / 2, abs(y) - height / 2) + abs(x) / 8 + (y <= 0) * 3 + height
 
 
-def _squares(box: Box) -> list[tuple[int, int]]:
+def _covered(box: Box, others: Iterable[Box]) -> float:
+    """As a share of it."""
     x, y, width, height = box
-    columns = range(int((x - width / 2) // _SQUARE), int((x + width / 2) // _SQUARE) + 1)
-    rows = range(int((y - height / 2) // _SQUARE), int((y + height / 2) // _SQUARE) + 1)
-    return [(column, row) for column in columns for row in rows]
+    area = 0.0
+    for u, v, wide, high in others:
+        if (down := (height + high) / 2 - abs(y - v)) > 0 and (across := (width + wide) / 2 - abs(x - u)) > 0:
+            area += min(across, width, wide) * min(down, height, high)
+    return area / (width * height)
+
+
+def _squares(box: Box) -> list[Square]:
+    """Those within half a hex of it."""
+    x, y, across, down = box[0], box[1], (box[2] + HEX) / 2, (box[3] + HEX) / 2
+    rows = range(int((y - down) // _SQUARE), int((y + down) // _SQUARE) + 1)
+    return [(c, row) for c in range(int((x - across) // _SQUARE), int((x + across) // _SQUARE) + 1) for row in rows]

@@ -5,7 +5,7 @@ import * as requests from "../requests.js";
 import { sender } from "../sender.js";
 import { labelOf } from "../waiting.js";
 import { stroke } from "./brushes.js";
-import { stacked } from "./counters.js";
+import { reuse, stacked } from "./counters.js";
 import { Painter, counter, hexagon } from "./draw.js";
 import { Hexes } from "./hexes.js";
 import { showLegend } from "./legend.js";
@@ -36,7 +36,7 @@ const typed = new TypedTexts(panel);
 const request = sender(root, load);
 let showing; // what was asked for the panel that is on the screen, which lags behind `asked`
 
-const stateAddress = (query) => `${url}state/?${new URLSearchParams({ ...query, map: scene.map?.key ?? "" })}`;
+const stateAddress = (query) => `${url}state/?${new URLSearchParams({ ...query, map: scene.map?.key ?? "", zones: scene.overlays.has("zones") ? "yes" : "" })}`;
 
 // `once` is for this request alone. What is kept is read when its turn comes, so that quick taps add up.
 function load(changes, once) {
@@ -89,8 +89,8 @@ function setMap(map) {
 
 function setPieces(pieces) {
   scene.pieces = pieces;
-  const chosen = new Set(pieces.chosen);
-  scene.units = pieces.units.map(([side, name, hex, status, face], i) => ({ side, name, hex, status, face: pieces.faces[face], chosen: chosen.has(i) }));
+  const [chosen, faces] = [new Set(pieces.chosen), reuse(pieces.faces)];
+  scene.units = pieces.units.map(([side, name, hex, status, face], i) => ({ side, name, hex, status, face: faces[face], chosen: chosen.has(i) }));
   scene.picked = scene.units.find((unit) => unit.side === showing.owner && unit.name === showing.unit);
   scene.stacks = new Map();
   for (const unit of scene.units) scene.stacks.set(unit.hex, [...(scene.stacks.get(unit.hex) ?? []), unit]);
@@ -184,6 +184,7 @@ root.addEventListener("click", ({ target, detail }) => {
   if ("step" in data && detail < 2) act({ do: button.value }, root.querySelector(`[data-names=${button.value}]`).textContent);
   if (data.unit) goTo(scene.units.find((unit) => unit.side === data.owner && unit.name === data.unit));
   if (data.overlay) (scene.overlays.delete(data.overlay) || scene.overlays.add(data.overlay), showOverlays());
+  if (data.overlay === "zones" && !scene.pieces.zones) load();
 });
 root.addEventListener("change", ({ target }) => {
   if (target === sides) load({ side: sides.value, phase: "" });

@@ -6,6 +6,15 @@ const FACED = 12; // pixels to a hex, below which a counter is a plain square
 const NAMED = 42; // and below which it shows only its symbol and its supply
 const MOST_SHOWN = 3;
 
+let known = new Map();
+
+// A face that was already on the board stays the same object, so that its sprite is not drawn again after each move.
+export function reuse(faces) {
+  const keys = faces.map((face) => JSON.stringify(face));
+  known = new Map(keys.map((key, i) => [key, known.get(key) ?? faces[i]]));
+  return keys.map((key) => known.get(key));
+}
+
 // The last is on top: the picked unit, else a chosen one, else the one in most trouble.
 export function stacked(units, picked) {
   const rank = (unit) => (unit === picked ? 9 : 4 * unit.chosen + unit.face.urgency);
@@ -27,7 +36,7 @@ export function drawStack(pen, art, units, picked, hex) {
 export function drawCounter(pen, art, { face, name }, x, y, lit, named = true) {
   if (lit) pen.stamp(art.chosen, [x, y]);
   const scale = pen.zoom * HEX;
-  if (scale < FACED && !face.urgency) return Object.assign(pen.context, { fillStyle: face.fill }).fillRect(x - 27, y - 27, 54, 54);
+  if (scale < FACED) return Object.assign(pen.context, { fillStyle: face.afar }).fillRect(x - 27, y - 27, 54, 54);
   pen.stamp(scale < NAMED ? face.small : face.parts, [x, y]);
   if (!named || scale < NAMED) return;
   // A long name loses its middle before it is squeezed past reading: its ends tell units apart.

@@ -129,7 +129,7 @@ export class Painter {
     if (drawn) pen.draw(map.hexsides);
     if (shown("rail")) pen.draw(pieces.rail);
     if (drawn) pen.draw(map.lines);
-    if (shown("zones")) pen.draw(pieces.zones);
+    if (shown("zones")) pen.draw(pieces.zones ?? []);
     if (!painting) pen.draw(pieces.arrows);
     if (drawn) pen.draw(map.towns);
     for (const { label, x, y } of painting ? [] : this.#seen(Object.keys(advice.reach ?? {}))) {

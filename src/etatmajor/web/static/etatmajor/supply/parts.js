@@ -87,7 +87,8 @@ export class Pen {
     const path = new Path2D();
     const bounds = keep(part, () => part.chains.map(boundsOf));
     part.chains.forEach((flat, i) => this.shows(...bounds[i]) && addChain(path, flat, part));
-    for (const pen of part.pens) this.#paint(path, pen);
+    const bolder = part.closed ? 1 : Math.max(1, Math.sqrt(0.6 / this.zoom)); // or a road would vanish from afar
+    for (const pen of part.pens) this.#paint(path, { ...pen, width: pen.width * bolder, dashes: pen.dashes?.map((dash) => dash * bolder) });
   }
 
   #paint(path, { fill, stroke, width, dashes, opacity = 1 }) {
