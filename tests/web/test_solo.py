@@ -116,6 +116,16 @@ def test_without_the_tick_the_computer_leaves_the_players_formations_alone(ann):
     assert b'name="rest">' in ann.get("").content  # unticked
 
 
+def test_a_formation_that_the_player_keeps_from_the_computer_stays_kept(ann):
+    start(ann)
+    ann.send("map/computer/", formations=["axis/12"])
+    for _ in range(2):
+        ann.send("")
+        with store.reading(NAME) as journal:
+            assert "axis/180" not in [order.key for order in store.outcome_at(journal).orders]
+            assert journal.position.formations["axis/12"].computer
+
+
 def test_a_double_tap_or_an_old_tab_plays_one_turn(ann):
     start(ann)
     tap, old_tab = ann.open_form(""), ann.open_form("map/")

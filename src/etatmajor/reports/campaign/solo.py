@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
-from etatmajor.campaign import NEUTRAL, Code, View
+from etatmajor.campaign import NEUTRAL, Code, Formation, Sighting, View
 from etatmajor.reports.campaign.wording import Wording
 
 
@@ -91,7 +91,8 @@ def winner_of(result: View) -> str | None:
 def holding_out_lines(words: Wording, results: Iterable[View]) -> list[str]:
     """Where a loser has not left, which is why a battle won may bring no region. `words` has the present view."""
     view, say = words.view, words.say
-    present = {(each.side, each.number, each.region) for each in (*view.formations.values(), *view.sightings)}
+    pieces: list[Formation | Sighting] = [*view.formations.values(), *view.sightings]
+    present = {(each.side, each.number, each.region) for each in pieces}
     own, enemy = list[str](), list[str]()
     for result in results:
         sheet, winner = result.settled, winner_of(result)
