@@ -11,12 +11,14 @@ from pathlib import Path
 
 import networkx as nx
 
+from benchmarks.release import ROOT, release_source, trace_seconds
 from benchmarks.timing import Figure, command_seconds, peak_memory, seconds
 from etatmajor import supply
 from etatmajor.formats.supply import parse_position, write_position
-from etatmajor.supply import HQ, Extender, Map, Position, Side, Unit
+from etatmajor.supply import HQ, Extender, Map, Port, Position, Side, Transport, Unit
 from etatmajor.supply.grid import Grid, Sheet
-from etatmajor.supply.map import Line
+from etatmajor.supply.map import ALL, Line, split_terrain
+from etatmajor.supply.position import MARKERS
 from etatmajor.supply.search.paths import Search, SearchKey
 from etatmajor.supply.settings import MOBILITIES, Mobility
 
@@ -65,6 +67,53 @@ def monster(times: int = 1) -> Position:
     ]
     raiders = [replace(unit, hex=hex) for unit, hex in zip(sides["axis"].units.values(), raids, strict=False)]
     return Position(board, sides).with_units("axis", raiders)
+
+
+def with_every_rule(position: Position) -> Position:
+    """The same front with all the keys of S14 to S17. One unit in twenty is an engineer, and as many need a refill."""
+    rng, map = random.Random(43), position.map
+    leg_only = {"leg": Fraction(3), "track": ALL, "truck": ALL}
+    costs = {**map.costs, "mountain": leg_only, "major": {**leg_only, "truck": None}}
+    hills = [(rng.choice(["woods", "mountain"]), [hex]) for hex in rng.sample(list(map.hexes), len(map.hexes) // 10)]
+    hexes, more = split_terrain([*((kind, [hex]) for hex, kind in map.hexes.items()), *hills], costs)
+    # The front runs between two rivers, so streams cross it too, where the HQs stand.
+    grid, rivers = map.grid, map.hexsides["river"]
+    streams = tuple(
+        (grid.write((column, row)), grid.write((column, row + 1)))
+        for row in range(9, ROWS, 18)
+        for column in range(80, 112)
+    )
+    hexsides = {"river": rivers[len(rivers) // 2 :] + streams, "major": rivers[: len(rivers) // 2]}
+    bridged = {"river": "none", "major": "river"}
+    position = replace(
+        position, map=replace(map, costs=costs, hexes=hexes, more_terrain=more, hexsides=hexsides, bridged=bridged)
+    )
+    for name, side in position.sides.items():
+        west = name == "allies"
+        position = position.with_side(
+            name,
+            units={unit.name: _with_every_key(rng, unit) for unit in side.units.values()},
+            stations=tuple(hex for hex in map.places.values() if (int(hex.split(".")[0]) <= COLUMNS // 2) == west),
+            ports={hex: Port(8, hits) for hits, hex in enumerate(side.sources)},
+            transports={f"Truck {hex}": Transport(f"Truck {hex}", hex, load=4) for hex in list(side.dumps)[::4]},
+        )
+    return position
+
+
+def _with_every_key(rng: random.Random, unit: Unit) -> Unit:
+    if rng.random() < 0.1:
+        unit = unit.in_mode(rng.choice(MARKERS), rng.choice(["combat", "move"]))
+    if unit.hq:
+        nations, source = ("Britain", "India") if rng.random() < 0.1 else None, rng.random() < 0.02
+        unit = replace(unit, hq=replace(unit.hq, move_range=unit.hq.range / 2, nations=nations, source=source))
+    return replace(
+        unit,
+        nation=rng.choice(["Britain", "Britain", "India", "France"]),
+        steps=max(1, int(unit.re)),
+        full_steps=4 if unit.re == 3 else None,
+        engineer=rng.random() < 0.05 or None,
+        stocks=rng.choice(["low", "low", "exhausted"]) if rng.random() < 0.05 else "full",
+    )
 
 
 def _eastward(grid: Grid, rng: random.Random, row: int) -> list[tuple[int, int]]:
@@ -160,13 +209,26 @@ def run() -> Iterator[Figure]:
             "the whole command, with a summary in French", command_seconds(*command, "--lang", "fr"), "s", at_most=1
         )
 
-    yield from _advice(result)
+    yield from _against_release(position)
+    yield from _advice(supply.trace(with_every_rule(position), "allies"))
 
     large = monster(10)
     small_time, large_time = seconds(fresh_trace, lambda: fresh_trace(large), repeats=5)
     yield Figure("ten times the hexes and units: time", large_time / small_time, "×", at_most=12)
     memory = peak_memory(lambda: fresh_trace(large)) / peak_memory(fresh_trace)
     yield Figure("ten times the hexes and units: memory", memory, "×", at_most=12)
+
+
+def _against_release(position: Position) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        if not (release := release_source(Path(folder))):
+            print("Release 1.0.0 is not in this copy's git history, so the trace is not compared with it.")
+            return
+        write_position(position, old := Path(folder, "old.toml"))
+        write_position(with_every_rule(position), new := Path(folder, "new.toml"))
+        now, then = trace_seconds({ROOT / "src": new, release: old})
+    yield Figure("a trace with every rule of S14 to S17 in use", now * 1000, "ms")
+    yield Figure("  as a multiple of release 1.0.0's without them", now / then, "×", at_most=1)
 
 
 def _advice(result: supply.Trace) -> Iterator[Figure]:

@@ -100,20 +100,20 @@ def _check_meals(result, naive):
         assert sum(share.re for share in supply.shares) == (unit.re if supply.status == "eats" else 0)
         for share in supply.shares:
             organic = share.transports and naive.side.transports[share.transports[0]].formation
-            assert (pile := (share.dump, organic or None)) in naive.dumps(unit)
-            eaten[pile] += share.re
+            assert (share.dump, organic or None) in naive.dumps(unit)
+            eaten[share.dump, organic or None] += share.re
     assert result.refills.keys() == needs.keys()
-    for name, (cost, levels, reach) in needs.items():
+    for name, (cost, levels, piles) in needs.items():
         refill = result.refills[name]
         assert sum(refill.paid.values()) == cost * (levels - STOCKS.index(refill.after))
-        assert {(hex, None) for hex in refill.paid} <= reach
+        assert {(hex, None) for hex in refill.paid} <= piles
         refilled.update(refill.paid)
     spent = Counter({pile: -(-re // 2) for pile, re in eaten.items()})
     spent.update({(hex, None): tokens for hex, tokens in refilled.items()})
     after = Naive(after_phase(result), "allies").tokens
     assert naive.tokens - after == spent
     assert not any(
-        after[pile] for name, (*_, reach) in needs.items() if result.refills[name].after != "full" for pile in reach
+        after[pile] for name, (*_, piles) in needs.items() if result.refills[name].after != "full" for pile in piles
     )
 
 

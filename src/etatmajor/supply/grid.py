@@ -125,9 +125,20 @@ class Grid:
         return dict(zip(self.label, self.label, strict=True))
 
     def _around(self, cell: Cell) -> tuple[Cell, ...]:
-        line = cell % STRIDE if self.pointy else cell // STRIDE
-        same = self._same.get
-        return tuple([there for offset in self._offsets[line % 2] if (there := same(cell + offset)) is not None])
+        same, offsets = self._same, self._offsets[(cell % STRIDE if self.pointy else cell // STRIDE) % 2]
+        _, a, b, c, d, e, f = offsets
+        try:  # twice as quick as the loop, which only the edge of the map needs
+            return (
+                same[cell],
+                same[cell + a],
+                same[cell + b],
+                same[cell + c],
+                same[cell + d],
+                same[cell + e],
+                same[cell + f],
+            )
+        except KeyError:
+            return tuple([same[cell + offset] for offset in offsets if cell + offset in same])
 
     def _cell(self, label: str) -> Cell:
         if not (found := LABEL.fullmatch(label)):

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property, partial
@@ -19,7 +19,8 @@ ALL: Final = "all"  # the cost of a unit's whole move, which no supply path can 
 NO_COST = "none"  # what a hexside may be once it is bridged (S14)
 Cost = Fraction | Literal["all"] | None  # None is prohibited
 Costs = Mapping[Mobility, Cost]
-Steps = Memo[Cell, tuple[tuple[int, Cell], ...]]
+Exits = tuple[tuple[int, Cell], ...]
+Steps = Memo[Cell, Exits]
 Railway = Mapping[Cell, tuple[Cell, ...]]
 Between = tuple[tuple[str, ...], tuple[str, ...]]  # two hexes: the kinds of line that join them, and of hexside
 Way = tuple[int, tuple[str, ...]]
@@ -139,7 +140,7 @@ class Ground:
         self.places = frozenset(cell[hex] for hex in map.places.values())
         self._entries = {mobility: Memo(partial(self._entry, mobility)) for mobility in MOBILITIES}
         # From each cell, the cost and the end of every legal step, cheapest first.
-        self.steps: dict[Mobility, Steps] = {mobility: Memo(partial(self._steps, mobility)) for mobility in MOBILITIES}
+        self.steps: dict[Mobility, Steps] = {mobility: Memo(self._step_finder(mobility)) for mobility in MOBILITIES}
         self.railway: Memo[tuple[str, ...] | None, Railway] = Memo(self._railway)  # by usable gauges; None for all
         self.points: Memo[int, Fraction] = Memo(partial(Fraction, denominator=self.scale))
 
@@ -151,7 +152,7 @@ class Ground:
         other = copy.copy(self.unbridged)
         other.bridges = bridges
         near = {there for here in bridges for there in (here, *self._between[here])}
-        other.steps = {mobility: Memo(partial(other._bridged_steps, near, mobility)) for mobility in MOBILITIES}
+        other.steps = {mobility: other._bridged_steps(mobility, near) for mobility in MOBILITIES}
         return other
 
     def ticks(self, points: Fraction) -> int:
@@ -253,19 +254,39 @@ class Ground:
         cost = self._prices[mobility][self._paid[mobility].get(there, self._default)]
         return None if cost is None else (cost, there)
 
-    def _steps(self, mobility: Mobility, here: Cell) -> tuple[tuple[int, Cell], ...]:
-        entries, between, steps = self._entries[mobility], self._between.get(here, _NOTHING), []
-        can_leave = self._paid[mobility].get(here, self._default) not in self._prohibited[mobility]
-        for there in self.grid.around[here][1:]:
-            if there not in between:
-                if can_leave and (entry := entries[there]):
-                    steps.append(entry)
-            elif way := self.step(here, there, mobility):
-                steps.append((way[0], there))
-        return tuple(sorted(steps))
+    def _step_finder(self, mobility: Mobility) -> Callable[[Cell], Exits]:
+        """A trace asks this of most cells near its units, so all that it looks up is bound beforehand."""
+        around, entries, ways, bridges = self.grid.around, self._entries[mobility], self._ways, self.bridges
+        betweens, terrain, default = self._between, self._paid[mobility].get, self._default
+        entry, prohibited = entries.__getitem__, self._prohibited[mobility]
 
-    def _bridged_steps(self, near: set[Cell], mobility: Mobility, here: Cell) -> tuple[tuple[int, Cell], ...]:
-        return self._steps(mobility, here) if here in near else self.unbridged.steps[mobility][here]
+        def find(here: Cell) -> Exits:
+            left, near = terrain(here, default), around[here][1:]
+            if here not in betweens:
+                return () if left in prohibited else tuple(sorted(filter(None, map(entry, near))))
+            between, steps = betweens[here], []
+            for there in near:
+                if there not in between:
+                    if left not in prohibited and (step := entries[there]):
+                        steps.append(step)
+                elif way := ways[
+                    mobility, left, terrain(there, default), between[there], here in bridges or there in bridges
+                ]:
+                    steps.append((way[0], there))
+            return tuple(sorted(steps))
+
+        return find
+
+    def _bridged_steps(self, mobility: Mobility, near: set[Cell]) -> Steps:
+        """Away from the bridges, which are `near`, the steps are shared with every other side and trial."""
+        find, shared = self._step_finder(mobility), self.unbridged.steps[mobility]
+
+        def find_once(here: Cell) -> Exits:
+            if here in near:
+                return find(here)
+            return shared[here] if here in shared else shared.setdefault(here, find(here))
+
+        return Memo(find_once)
 
     def _railway(self, gauges: tuple[str, ...] | None) -> Railway:
         joined: defaultdict[Cell, set[Cell]] = defaultdict(set)

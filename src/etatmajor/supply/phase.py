@@ -174,7 +174,8 @@ def route_of(survey: Survey, link: Link) -> Route:
     ground, label, path = survey.ground, survey.grid.label, link.path
     bridges: tuple[str, ...] = ()
     if not ground.bridges.isdisjoint(path):
-        crossed = {cell for step in pairwise(path) if ground.spanned(*step, link.mobility) for cell in step}
+        near = (step for step in pairwise(path) if not ground.bridges.isdisjoint(step))
+        crossed = {cell for step in near if ground.spanned(*step, link.mobility) for cell in step}
         bridges = tuple(label[cell] for cell in path if cell in crossed and cell in ground.bridges)
     return Route(tuple(map(label.__getitem__, path)), ground.points[link.cost], link.mobility, bridges)
 

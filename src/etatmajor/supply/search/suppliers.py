@@ -5,7 +5,7 @@ Everything is worked out when first asked for, so that advice can try a change a
 
 import copy
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import STRIDE, Cell
 from etatmajor.supply.position import STOCKS, Pin, Position, Unit
 from etatmajor.supply.search.dumps import Eater, weight
-from etatmajor.supply.search.lazy_tables import Memo
+from etatmajor.supply.search.lazy_tables import K, Memo
 from etatmajor.supply.search.network import Network
 from etatmajor.supply.search.paths import Field, Link, Search, SearchKey, halo_of
 from etatmajor.supply.search.piles import Pile, Piles
@@ -85,7 +85,7 @@ class Survey:
         self._dumps: Memo[SearchKey, Links] = Memo(self._find_dumps)
         self._near = Memo(self._find_near)
         self._throws: Memo[Cell, list[tuple[Unit, Link]]] = Memo(self._find_throws)
-        self._stores: dict[str, bool] = {}
+        self._stores: dict[str, Links] = {}
         self._feeds: dict[str, Cell | None] = {}
 
     def with_unit(self, unit: Unit) -> "Survey":
@@ -165,9 +165,7 @@ class Survey:
 
     def has_stores(self, hq: Unit) -> bool:
         """Whether it has anything to throw, from a railhead or a dump."""
-        if hq.name not in self._stores:
-            self._stores[hq.name] = self.feed(hq) is not None or bool(self.dumps(hq))
-        return self._stores[hq.name]
+        return self.feed(hq) is not None or bool(self._stocked(hq))
 
     def pin(self, unit: Unit) -> Pin:
         return self.side.pins.get(unit.formation or unit.name, _NO_PIN)
@@ -198,33 +196,40 @@ class Survey:
         if not self._dump_halo:
             return set()
         check_deadline()
-        return set(self.dumps(unit)).union(*(self.dumps(hq) for hq, _ in self.throws(unit)))
+        thrown = [dumps for hq, _ in self.reaching(unit) if (dumps := self._stocked(hq)) and hq.may_feed(unit)]
+        return set(self.dumps(unit)).union(*thrown)
+
+    def _stocked(self, hq: Unit) -> Links:
+        if hq.name not in self._stores:
+            self._stores[hq.name] = self.dumps(hq)
+        return self._stores[hq.name]
 
     def options(self, party: Party) -> list[Option]:
         """The options worth weighing, in order of preference. One that serves the whole party comes alone."""
         check_deadline()
         if (pin := self.pin(party[0])) is not _NO_PIN and (pinned := self.pinned_option(party, pin)):
             return [pinned]
-        draws = sorted(self._draw_options(party))
-        if whole := _first_whole(draws, party):
-            return [whole]
-        options = draws + sorted(self._throw_options(party))
-        if whole := _first_whole(options, party):
-            return [whole]
+        if railheads := _cheapest_for_all(map(self.railheads, party)):
+            return [min(self._draw_options(party, railheads))]
+        offers = list(map(self._offers, party))
+        if hqs := _cheapest_for_all(offers):
+            return [min(_throw_options(party, offers, hqs))]
+        options = sorted([*self._draw_options(party), *_throw_options(party, offers)])
         best: dict[frozenset[str], Option] = {}
         for option in options:
             best.setdefault(frozenset(option.served), option)
         return [option for served, option in best.items() if not any(served < other for other in best)]
 
     def every_option(self, party: Party) -> list[Option]:
-        return sorted([*self._draw_options(party), *self._throw_options(party)])
+        return sorted([*self._draw_options(party), *_throw_options(party, list(map(self._offers, party)))])
 
     def pinned_option(self, party: Party, pin: Pin) -> Option | None:
         """The option that a player has pinned, or None if it serves nobody: the pin is then ignored."""
         if pin.railhead:
             cell = self.grid.cell[pin.railhead]
             return next((option for option in self._draw_options(party) if option.cell == cell), None)
-        return next((option for option in self._throw_options(party) if option.hq == pin.hq), None)
+        throws = _throw_options(party, list(map(self._offers, party)))
+        return next((option for option in throws if option.hq == pin.hq), None)
 
     def claim(self, party: Party, options: list[Option]) -> Claim | None:
         """Who would go without trace supply under each option, and the refills. None if it asks for nothing."""
@@ -241,29 +246,22 @@ class Survey:
         column, row = divmod(cell, STRIDE)
         return self._near[column // _BLOCK, row // _BLOCK]
 
-    def _draw_options(self, party: Party) -> Iterator[Option]:
-        served: dict[Cell, dict[str, Link]] = {}
-        for unit in party:
-            for railhead, link in self.railheads(unit).items():
-                served.setdefault(railhead, {})[unit.name] = link
+    def _draw_options(self, party: Party, railheads: Iterable[Cell] = ()) -> Iterator[Option]:
+        """Through these railheads, or else through any."""
+        draws = list(map(self.railheads, party))
         stood_on = [self.grid.cell[unit.hex] for unit in party]
-        for railhead, links in served.items():
-            yield Option(False, _total(links), railhead not in stood_on, railhead, "", links)
+        for railhead in railheads or set[Cell]().union(*draws):
+            served, cost = _served(party, draws, railhead)
+            yield Option(False, cost, railhead not in stood_on, railhead, "", served)
 
-    def _throw_options(self, party: Party) -> Iterator[Option]:
-        served: dict[str, dict[str, Link]] = {}
-        cells: dict[str, Cell] = {}
-        for unit in party:
-            check_deadline()
-            offers = self.throws(unit)
-            if unit.hq and unit.mode != "strat" and (railhead := self.feed(unit)) is not None:
-                offers.append((unit, self.railheads(unit)[railhead]))  # S9: it counts as served by itself
-            for hq, link in offers:
-                if self.feed(hq) is not None:
-                    served.setdefault(hq.name, {})[unit.name] = link
-                    cells[hq.name] = link.search.key[0]
-        for name, links in served.items():
-            yield Option(True, _total(links), True, cells[name], name, links)
+    def _offers(self, unit: Unit) -> dict[str, Link]:
+        """By HQ, the throws that would give it trace supply."""
+        check_deadline()
+        feed = self.feed
+        offers = {hq.name: link for hq, link in self.reaching(unit) if hq.may_feed(unit) and feed(hq) is not None}
+        if unit.hq and unit.mode != "strat" and (railhead := feed(unit)) is not None:
+            offers[unit.name] = self.railheads(unit)[railhead]  # S9: it counts as served by itself
+        return offers
 
     def _find_railheads(self, key: SearchKey) -> Links:
         return self.field.search(key).links(self.network.halo)
@@ -308,12 +306,30 @@ class Survey:
         return blocks
 
 
-def _total(links: Mapping[str, Link]) -> int:
-    return sum([link.cost for link in links.values()])
+def _throw_options(party: Party, offers: list[dict[str, Link]], hqs: Iterable[str] = ()) -> Iterator[Option]:
+    """Through these HQs, or else through any."""
+    for hq in hqs or set[str]().union(*offers):
+        served, cost = _served(party, offers, hq)
+        yield Option(True, cost, True, next(iter(served.values())).search.key[0], hq, served)
 
 
-def _first_whole(options: list[Option], party: Party) -> Option | None:
-    for option in options:
-        if len(option.served) == len(party):
-            return option
-    return None
+def _served(party: Party, ways: Sequence[Mapping[K, Link]], supplier: K) -> tuple[dict[str, Link], int]:
+    """The units that have a way to this railhead or HQ, and what those cost in all."""
+    served = {unit.name: links[supplier] for unit, links in zip(party, ways, strict=True) if supplier in links}
+    return served, sum([link.cost for link in served.values()])
+
+
+def _cheapest_for_all(ways: Iterable[Mapping[K, Link]]) -> list[K]:
+    """The cheapest of the railheads or HQs that every unit has a way to. Once none is left, it searches no more."""
+    costs: dict[K, int] | None = None
+    for links in ways:
+        if costs is None:
+            costs = {supplier: link.cost for supplier, link in links.items()}
+        else:
+            costs = {supplier: cost + links[supplier].cost for supplier, cost in costs.items() if supplier in links}
+        if not costs:
+            break
+    if not costs:
+        return []
+    least = min(costs.values())
+    return [supplier for supplier, cost in costs.items() if cost == least]
