@@ -31,15 +31,17 @@ class Figure:
         return f"{line} aim: {', '.join(aims)}" + " MISSED" * self.missed if aims else line.rstrip()
 
 
-def seconds(*works: Callable[[], object], repeats: int = 9) -> list[float]:
+def seconds(
+    *works: Callable[[], object], repeats: int = 9, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """The median time of each work. They take turns, so that a busy machine slows them all alike."""
     times: list[list[float]] = [[] for _ in works]
     for _ in range(repeats):
         for work, taken in zip(works, times, strict=True):
             gc.collect()
-            start = time.perf_counter()
+            start = clock()
             work()
-            taken.append(time.perf_counter() - start)
+            taken.append(clock() - start)
     return [statistics.median(taken) for taken in times]
 
 

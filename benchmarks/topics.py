@@ -2,6 +2,7 @@
 
 import datetime
 import random
+import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -28,8 +29,8 @@ def posts(position: Position, count: int) -> list[Post]:
         to = chance.choice(position.map.regions[formation.region or ""].borders or ("Non",))
         own = [chance.choice(CHAT), f"{formation.number} – Prudente – C – {to}", f"C’est mon message numéro {index}."]
         quoted = [made[-1]._replace(parts=made[-1].parts[1:2])] if index % 4 == 3 else []
-        time = START + datetime.timedelta(minutes=7 * index)
-        made.append(Post(formation.officer or "", time, [*quoted, *own], "Qui dort au bivouac dîne deux fois."))
+        when = START + datetime.timedelta(minutes=7 * index)
+        made.append(Post(formation.officer or "", when, [*quoted, *own], "Qui dort au bivouac dîne deux fois."))
     return made
 
 
@@ -56,7 +57,7 @@ def run() -> Iterator[Figure]:
         read = [order.text for order in works[1]() if isinstance(order, Order)]
         assert len(read) >= POSTS, name
         assert name in UNMARKED or read == [post.parts[-2] for post in large], name
-        quarter, whole = seconds(*works, repeats=3)
+        quarter, whole = seconds(*works, repeats=3, clock=time.process_time)
         yield Figure(f"{name}: {POSTS:,} posts", whole, "s", at_most=2)
         yield Figure(f"{name}: against a quarter as many", whole / quarter, "times", at_most=4.8)
     regions = Regions(position)
