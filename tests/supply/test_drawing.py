@@ -1,0 +1,125 @@
+"""The parts that the board and the pictures are made of."""
+
+import math
+import random
+from dataclasses import replace
+from itertools import combinations, product
+
+import pytest
+
+from etatmajor.formats.supply import read_example
+from etatmajor.reports.supply import draw_position
+from etatmajor.reports.supply.canvas import HEX, RADIUS, Canvas, Plane, chains
+from etatmajor.reports.supply.map.counters import draw_face, face_of
+from etatmajor.reports.supply.map.lettering import draw_names
+from etatmajor.reports.supply.map.pieces import Pieces
+from etatmajor.reports.supply.map.routes import lay
+from etatmajor.reports.supply.map.style import side_looks
+from etatmajor.reports.supply.words import Words
+from etatmajor.supply import HQ, Unit
+from etatmajor.supply.grid import Grid, Sheet
+from etatmajor.supply.position import Port, Transport
+from tests.supply.positions import corridor
+from tests.supply.test_commands import texts
+
+
+def on_grid(grid, **map):
+    position = corridor("")
+    return replace(position, sides={}, map=replace(position.map, grid=grid, hexes={}, hexsides={}, lines=(), **map))
+
+
+def letters(part):
+    """The box of a name, from the top of its capitals to its baseline."""
+    return part["x"], part["y"] - 0.33 * part["size"], part["width"] / 1.04, 0.66 * part["size"]
+
+
+def overlap(one, other):
+    return all(abs(one[axis] - other[axis]) < (one[axis + 2] + other[axis + 2]) / 2 - 1 for axis in (0, 1))
+
+
+@pytest.mark.parametrize(
+    ("shifted", "pointy", "mirrored"), list(product(["even", "odd"], [False, True], [False, True]))
+)
+def test_an_outline_encloses_its_hexes_and_a_hexside_parts_its_two(shifted, pointy, mirrored):
+    grid = Grid((Sheet((0, 0), (6, 6)),), shifted, pointy, mirrored, mirrored)
+    plane, cells = Canvas(on_grid(grid, places={})), set(random.Random(1).sample(sorted(grid.cells), 30))
+    sides = [side for loop in plane.outlines(cells) for side in zip(loop, [*loop[1:], loop[0]], strict=True)]
+    area = sum(x * v - u * y for (x, y), (u, v) in sides) / 2
+    assert area / (1.5 * RADIUS * HEX) == pytest.approx(30, abs=0.3)
+    for cell in cells:
+        for other in grid.around[cell][1:]:
+            distances = [math.dist(end, plane.at(one)) for end in plane.hexside(cell, other) for one in (cell, other)]
+            assert distances == pytest.approx([RADIUS] * 4, abs=1)
+
+
+def test_a_network_is_cut_at_junctions_and_stops_and_keeps_its_rings():
+    joins = [(1, 2), (2, 3), (3, 4), (3, 5), (5, 6), (7, 8), (8, 9), (9, 7)]
+    assert list(chains(joins, {5})) == [[1, 2, 3], [3, 4], [3, 5], [5, 6], [7, 8, 9, 7]]
+
+
+def test_no_name_of_the_levant_touches_a_counter_or_another_name():
+    position = read_example("levant-1941")
+    plane = Plane(position)
+    pieces = Pieces(plane, Words(position))
+    names = draw_names(plane, pieces.room([]))
+    assert " ".join(name["text"] for name in names) == " ".join(position.map.place_at.values())
+    boxes, counters = list(map(letters, names)), [(*plane.at(cell), 52, 50) for cell in pieces.stacks]
+    assert [pair for pair in [*combinations(boxes, 2), *product(boxes, counters)] if overlap(*pair)] == []
+
+
+def test_the_names_of_neighbouring_towns_keep_apart_and_inside_the_picture():
+    grid = Grid((Sheet((1, 1), (5, 4)),))
+    position = on_grid(grid, places={f"Villeneuve{n}": hex for n, hex in enumerate(grid.label.values())})
+    canvas = Canvas(position)
+    boxes = list(map(letters, draw_names(canvas, Pieces(canvas, Words(position)).room([]))))
+    assert len(boxes) == 20
+    assert not any(overlap(*pair) for pair in combinations(boxes, 2))
+    assert all(width / 2 - 1 <= x <= canvas.width - width / 2 + 1 for x, _, width, _ in boxes)
+
+
+def test_each_thing_that_a_counter_tells_changes_its_shapes_and_not_only_its_colours():
+    position, plain = corridor(""), Unit("A", "10.10")
+    changes = [
+        *({"mobility": mobility} for mobility in ("leg", "track", "truck")),
+        *({"mode": mode} for mode in ("move", "strat", "reserve", "disorganized", "exploit")),
+        *({"stocks": stocks} for stocks in ("low", "exhausted")),
+        *({"hq": HQ(8, "truck", move_range=4), "face": face} for face in ("combat", "move")),
+        *({"steps": steps, "full_steps": full} for steps, full in [(2, 2), (1, 2), (5, 6), (4, 6)]),
+        *({key: 3} for key in ("re", "rating", "barrage")),
+        *({key: True} for key in ("engineer", "out_of_supply")),
+        {"can_attack": False},
+        {"mode": "reserve", "face": "combat"},
+    ]
+    look = side_looks(["allies"])["allies"]
+    faces = [face_of(replace(plain, **change), look, None) for change in changes]
+    faces += [face_of(plain, look, status) for status in ("draw", "throw", "eats", "out")]
+
+    def shapes(parts):
+        return tuple(shapes(part["parts"]) if "parts" in part else part.get("d") or part["text"] for part in parts)
+
+    drawn = [shapes(draw_face(Plane(position), Words(position), face)) for face in faces]
+    assert len(set(drawn)) == len(drawn) - 1  # a lost step of two is a hollow pip, in the same place
+
+
+def test_the_axis_has_the_same_colour_wherever_it_is_listed():
+    assert side_looks(["Axis", "soviet"])["Axis"] == side_looks(["allies", "axis"])["axis"]
+
+
+def test_a_picture_shows_the_pieces_of_logistics_and_the_routes_that_it_is_given():
+    position = corridor('A = { hex = "10.20" }').with_side(
+        "allies",
+        transports={"T": Transport("T", "10.20", 2, load=5), "W": Transport("W", "10.21", allowance=10)},
+        ports={"10.10": Port(4, 2)},
+    )
+    trip = {"hexes": ["10.20", "10.21", "10.22"], "label": "<2 SP>", "kind": "trip"}
+    alone = {"hexes": ["10.25"], "label": "1T", "kind": "draw"}
+    shown = set(texts(draw_position(position, routes=[trip, trip | {"label": "3T"}, alone])))
+    assert {"5/8", "0/4", "port, with its hits", "wagons: load and room, in tokens", "<2 SP> · 3T", "1T"} <= shown
+    assert "<2 SP>" not in texts(draw_position(position, routes=[trip], area=("10.10", "10.12")))
+
+
+def test_routes_that_share_a_road_run_side_by_side_whichever_way_they_go():
+    hexes = ["10.20", "10.21", "10.22"]
+    routes = [(hexes, "trip"), (hexes, "draw"), (hexes[::-1], "trip"), (hexes[::-1], "draw")]
+    laid = lay(Plane(corridor("")), [{"hexes": way, "label": "", "kind": kind} for way, kind in routes], set())
+    assert all(math.dist(one.points[1], other.points[1]) > 9 for one, other in combinations(laid, 2))
