@@ -51,6 +51,12 @@ FORCES = """
 sources = ["13.22", "26.10"]
 dumps = { "24.26" = 1, "28.20" = 8, "15.23" = 12 }
 extenders = [{ hex = "20.24", range = 10, mobility = "truck" }]
+rail_capacity = 2
+
+[sides.allies.transports]
+Lorries = { hex = "15.23", points = 2 }
+"Desert column" = { hex = "28.20" }
+Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 
 [sides.allies.units]
 # The coast
@@ -102,6 +108,10 @@ extenders = [{ hex = "20.24", range = 10, mobility = "truck" }]
 [sides.vichy]
 sources = ["19.33", "29.33"]
 dumps = { "31.31" = 10, "34.21" = 3 }
+rail_capacity = 1
+
+[sides.vichy.transports]
+Camions = { hex = "31.31", points = 2 }
 
 [sides.vichy.units]
 # The coast

@@ -3,6 +3,14 @@
 from etatmajor.supply.advice.explain import explain
 from etatmajor.supply.advice.fixes import Fix, fixes
 from etatmajor.supply.advice.reach import reach
+from etatmajor.supply.advice.supply_changes import (
+    AddDump,
+    AddExtender,
+    AddTransport,
+    MoveDump,
+    MoveExtender,
+    MoveTransport,
+)
 from etatmajor.supply.advice.threats import Threat, threats
 from etatmajor.supply.advice.what_if import (
     Add,
@@ -17,6 +25,11 @@ from etatmajor.supply.advice.what_if import (
     apply,
     what_if,
 )
+from etatmajor.supply.logistics.carrying.capture import Odds, Stake, capture, capture_odds, demolish, demolition_odds
+from etatmajor.supply.logistics.carrying.extenders import collapse_extender, make_extender
+from etatmajor.supply.logistics.carrying.haul import Haul, haul
+from etatmajor.supply.logistics.carrying.legs import Act, Leg
+from etatmajor.supply.logistics.carrying.moves import drive, send_by_rail
 from etatmajor.supply.logistics.ledger import clean_up, next_turn
 from etatmajor.supply.map import Map
 from etatmajor.supply.phase import Attrition, Route, Share, Status, Supply, Trace, after_phase, take_losses, trace
@@ -25,14 +38,24 @@ from etatmajor.supply.settings import Settings
 
 __all__ = [
     "HQ",
+    "Act",
     "Add",
+    "AddDump",
+    "AddExtender",
+    "AddTransport",
     "Attrition",
     "Change",
     "Entry",
     "Extender",
     "Fix",
+    "Haul",
+    "Leg",
     "Map",
     "Move",
+    "MoveDump",
+    "MoveExtender",
+    "MoveTransport",
+    "Odds",
     "Pin",
     "Port",
     "Position",
@@ -45,6 +68,7 @@ __all__ = [
     "Share",
     "Shift",
     "Side",
+    "Stake",
     "Status",
     "Supply",
     "Threat",
@@ -54,11 +78,20 @@ __all__ = [
     "WhatIf",
     "after_phase",
     "apply",
+    "capture",
+    "capture_odds",
     "clean_up",
+    "collapse_extender",
+    "demolish",
+    "demolition_odds",
+    "drive",
     "explain",
     "fixes",
+    "haul",
+    "make_extender",
     "next_turn",
     "reach",
+    "send_by_rail",
     "take_losses",
     "threats",
     "trace",

@@ -1,11 +1,11 @@
 """`etatmajor supply`."""
 
 from etatmajor.cli.common import Group, commands_in
-from etatmajor.cli.supply import advice, phase, positions
+from etatmajor.cli.supply import advice, phase, positions, transport
 from etatmajor.core import translatable
 
 supply = Group(
     "supply",
     help=translatable("Trace supply and rail control in the Operational Combat Series."),
-    commands=commands_in(positions, phase, advice),
+    commands=commands_in(positions, phase, advice, transport),
 )

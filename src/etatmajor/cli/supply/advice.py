@@ -17,6 +17,7 @@ from etatmajor.reports.supply.advice import fixes_document, reach_document, thre
 from etatmajor.reports.supply.canvas import Area
 from etatmajor.reports.supply.data import fixes_json, reach_json, threats_json, what_if_json
 from etatmajor.supply.editing.losses import check_debtors_stay
+from etatmajor.supply.logistics.transport import check_transports
 
 
 @side_command(translatable("Try some changes, to either side, and list whose supply changes."), "what-if")
@@ -26,6 +27,16 @@ from etatmajor.supply.editing.losses import check_debtors_stay
     "--add", "SIDE UNIT HEX", translatable('Add a unit. Its keys may follow the hex: "45.29 re=2, mode=move".')
 )
 @repeated_option("--remove", "UNIT", translatable("Remove a unit."))
+@repeated_option("--add-dump", "HEX TOKENS", translatable("Add tokens for this side, in a new dump or an old one."))
+@repeated_option("--move-dump", "HEX HEX", translatable("Move one of its dumps."))
+@repeated_option(
+    "--add-transport",
+    "NAME HEX",
+    translatable('Give it a truck. Its keys may follow the hex: "45.29 points=2, load=8".'),
+)
+@repeated_option("--move-transport", "NAME HEX", translatable("Move one of its transports."))
+@repeated_option("--add-extender", "HEX RANGE MOBILITY", translatable("Give it an extender."))
+@repeated_option("--move-extender", "HEX HEX", translatable("Move one of its extenders."))
 @path_option("--out", "FILE", translatable("Write the position with these changes."))
 @picture_option
 @area_option
@@ -33,10 +44,11 @@ def what_if(
     path: Path, side: str | None, as_json: bool, out: Path | None, picture: Path | None, area: Area | None, **typed: Any
 ) -> None:
     position, side = read_side(path, side)
-    trial, spoken = supply.what_if(supply.trace(position, side), *read_changes(position, **typed)), language()
+    trial, spoken = supply.what_if(supply.trace(position, side), *read_changes(position, side, **typed)), language()
     files = drawn(picture, lambda: draw_trace(trial.after, language=spoken, area=area))
     if out:
         check_debtors_stay(position, trial.after.position)
+        check_transports(trial.after.position)
         files[out] = position_to_toml(trial.after.position, folder=out.parent)
     finish(files, what_if_json(trial, spoken) if as_json else what_if_document(trial, spoken))
 

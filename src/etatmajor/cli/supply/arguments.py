@@ -4,39 +4,68 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from etatmajor.core import InputError, Message, Problem, fold, refuse, with_hint
+from etatmajor.formats.supply.sides import MOST_TOKENS, read_transport, read_unit
 from etatmajor.formats.supply.sides import mode as mode_named
-from etatmajor.formats.supply.sides import read_unit
-from etatmajor.formats.supply.values import hex_text
-from etatmajor.formats.validation import Source
-from etatmajor.formats.values import BadValue
-from etatmajor.supply import Add, Change, Move, Pin, Position, Remove, SetMode, SetPin
+from etatmajor.formats.supply.values import hex_text, mobility, points
+from etatmajor.formats.validation import Source, Table
+from etatmajor.formats.values import BadValue, Convert, whole
+from etatmajor.supply import (
+    Add,
+    AddDump,
+    AddExtender,
+    AddTransport,
+    Change,
+    Extender,
+    Move,
+    MoveDump,
+    MoveExtender,
+    MoveTransport,
+    Pin,
+    Position,
+    Remove,
+    SetMode,
+    SetPin,
+)
 from etatmajor.supply.advice.what_if import checked_pin
 from etatmajor.supply.position import Mode
 
 Pairs = Sequence[tuple[str, str]]
+T = TypeVar("T")
 
 _KEY = re.compile(r"[\s,;]+([\w.]+)\s*=\s*")
 
 
 def read_changes(
     position: Position,
+    side: str,
     move: Pairs = (),
     mode: Pairs = (),
     add: Sequence[tuple[str, str, str]] = (),
     remove: Sequence[str] = (),
+    **stores: Sequence[Sequence[str]],
 ) -> list[Change]:
-    """A unit is looked for on every side. Where two sides share a name, it is written "axis:NAME"."""
+    """A unit is looked for on every side. Where two sides share a name, it is written "axis:NAME".
+
+    The dumps, transports and extenders are those of `side`.
+    """
     readers: list[tuple[str, Callable[[], Change]]] = [
         *(("--move", partial(_move, position, *words)) for words in move),
         *(("--mode", partial(_mode, position, *words)) for words in mode),
         *(("--remove", partial(_remove, position, name)) for name in remove),
         *(("--add", partial(_add, position, *words)) for words in add),
+        *(
+            (f"--{key.replace('_', '-')}", partial(read, position, side, *words))
+            for key, read in _STORES.items()
+            for words in stores.get(key, ())
+        ),
     ]
     if not readers:
-        raise InputError(Problem(Message("give a change to try: --move, --mode, --add or --remove")))
+        raise InputError(
+            Problem(Message("give a change to try, such as --move, --mode, --add, --remove or --add-dump"))
+        )
     return _all(readers)
 
 
@@ -73,7 +102,11 @@ def _remove(position: Position, name: str) -> Change:
 
 
 def _add(position: Position, side: str, name: str, where: str) -> Change:
-    """`where` is a hex, then any keys of a unit. Quotes are hard to type in a shell, so values need none."""
+    return Add(position.side_name(side), _piece(position, read_unit, name, where))
+
+
+def _piece(position: Position, read: Callable[[str, Table, Convert[str]], T], name: str, where: str) -> T:
+    """`where` is a hex, then any keys of the piece. Quotes are hard to type in a shell, so values need none."""
     hex, *parts = _KEY.split(where)
     keys: dict[str, Any] = {}
     for key, typed in zip(parts[::2], parts[1::2], strict=True):
@@ -83,9 +116,23 @@ def _add(position: Position, side: str, name: str, where: str) -> Change:
             raise InputError(Problem(Message("this name is given twice"), key))
         table[key] = {"true": True, "false": False}.get(value.lower(), value)
     source = Source(keys | {"hex": position.hex(hex)})
-    unit = read_unit(source.root.name(name), source.root, hex_text)
+    piece = read(source.root.name(name), source.root, hex_text)
     source.check()
-    return Add(position.side_name(side), unit)
+    return piece
+
+
+_STORES: dict[str, Callable[..., Change]] = {
+    "add_dump": lambda position, side, hex, tokens: AddDump(side, position.hex(hex), whole(1, MOST_TOKENS)(tokens)),
+    "move_dump": lambda position, side, hex, to: MoveDump(side, position.hex(hex), position.hex(to)),
+    "add_transport": lambda position, side, *words: AddTransport(side, _piece(position, read_transport, *words)),
+    "move_transport": lambda position, side, name, to: MoveTransport(
+        side, position.transport(side, name).name, position.hex(to)
+    ),
+    "add_extender": lambda position, side, hex, reach, by: AddExtender(
+        side, Extender(position.hex(hex), points(reach), mobility(by))
+    ),
+    "move_extender": lambda position, side, hex, to: MoveExtender(side, position.hex(hex), position.hex(to)),
+}
 
 
 def _pin(position: Position, side: str, name: str, choice: str) -> Change:

@@ -18,6 +18,7 @@ from etatmajor.supply.advice.what_if import clashes
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.editing.pieces import lost_pins
 from etatmajor.supply.grid import LABEL
+from etatmajor.supply.logistics.transport import check_transports
 from etatmajor.supply.position import HQ, Position, Unit
 
 _MODES = {
@@ -115,6 +116,7 @@ class Units(Kind[Position]):
                 source.note((name, "units", unit.name, "hex"), cause)
         source.check()
         check_debtors_stay(self._position, position)
+        check_transports(position)
         notes += lost_pins(self._position, position)
         return position
 

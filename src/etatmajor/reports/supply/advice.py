@@ -10,6 +10,16 @@ from etatmajor.reports.supply.documents import causes, inexact, located, supplie
 from etatmajor.reports.supply.sentences import messages
 from etatmajor.reports.supply.words import FACES, MODES, STATUSES, STOCKS, Words, figure
 from etatmajor.supply import Add, Change, Fix, Move, Remove, SetEating, SetMode, SetPin, Status, Threat, Trace, WhatIf
+from etatmajor.supply.advice.supply_changes import (
+    AddDump,
+    AddExtender,
+    AddTransport,
+    MoveDump,
+    MoveExtender,
+    MoveTransport,
+    SupplyChange,
+)
+from etatmajor.supply.advice.what_if import UnitChange
 from etatmajor.supply.grid import STRIDE
 
 _SHIFT_COLUMNS = terms("supply column", ("Unit", "Before", "After"))
@@ -133,10 +143,34 @@ def _spans(hexes: Iterable[str], words: Words) -> list[str]:
 
 
 def _changes(changes: Iterable[Change], words: Words) -> str:
-    return words.join(_change(change, words) for change in changes)
+    return words.join(
+        _supply_change(change, words) if isinstance(change, SupplyChange) else _change(change, words)
+        for change in changes
+    )
 
 
-def _change(change: Change, words: Words) -> str:
+def _supply_change(change: SupplyChange, words: Words) -> str:
+    def place(hex: str) -> str:
+        return words.place(words.position.hex(hex))
+
+    match change:
+        case AddDump(_, hex, tokens):
+            return words.say("add {amount} at {hex}", amount=words.sp(tokens), hex=place(hex))
+        case MoveDump(_, hex, to):
+            return words.say("move the dump at {start} to {hex}", start=place(hex), hex=place(to))
+        case AddTransport(side, piece):
+            return words.say(
+                "add {unit} ({side}) at {hex}", unit=piece.name, side=words.side(side), hex=place(piece.hex)
+            )
+        case MoveTransport(_, name, to):
+            return words.say("move {unit} to {hex}", unit=name, hex=place(to))
+        case AddExtender(_, extender):
+            return words.say("add an extender at {hex}", hex=place(extender.hex))
+        case MoveExtender(_, hex, to):
+            return words.say("move the extender at {start} to {hex}", start=place(hex), hex=place(to))
+
+
+def _change(change: UnitChange, words: Words) -> str:
     match change:
         case Move(_, unit, hex):
             return words.say("move {unit} to {hex}", unit=unit, hex=words.place(words.position.hex(hex)))

@@ -1,5 +1,6 @@
 """Results as plain values, ready for JSON."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from fractions import Fraction
@@ -128,5 +129,8 @@ def _change(change: Change) -> Json:
         return {key: plain(value) if isinstance(value, Fraction) else value for key, value in items}
 
     kind = type(change).__name__
-    found = {"kind": _CHANGES.get(kind, kind.lower()), **asdict(change, dict_factory=table)}
+    found = {
+        "kind": _CHANGES.get(kind, re.sub("(?<=.)(?=[A-Z])", " ", kind).lower()),
+        **asdict(change, dict_factory=table),
+    }
     return {key: value for key, value in found.items() if value or key != "face"}

@@ -36,6 +36,7 @@ from etatmajor.supply.editing.next_save import Merged, Name, Renamed, next_save
 from etatmajor.supply.editing.pieces import set_sides, set_unit
 from etatmajor.supply.editing.summary import summary
 from etatmajor.supply.logistics.ledger import record_edits
+from etatmajor.supply.logistics.transport import check_transports
 from etatmajor.supply.map import MapImage
 from etatmajor.supply.position import RailControl
 
@@ -159,6 +160,7 @@ class Board(Content):
         """The rules check these changes themselves, and make again only the searches that they touch."""
         after = supply.what_if(self.trace(side), *changes).after
         check_debtors_stay(self.position, after.position)
+        check_transports(after.position)
         after = replace(after, position=record_edits(self.position, after.position))
         made = self._having(after.position)
         made._traces[side] = after

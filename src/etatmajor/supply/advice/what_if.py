@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import cast, get_args
 
 from etatmajor.core import InputError, Message, Problem, refuse
+from etatmajor.supply.advice.supply_changes import SupplyChange, supply_faults, with_supply_change
 from etatmajor.supply.phase import GRADE, Supply, Trace, conclude
 from etatmajor.supply.position import MODES, Face, Mode, Pin, Position, Stocks, Unit, spelled
 from etatmajor.supply.search.suppliers import Survey
@@ -63,7 +64,8 @@ class SetPin:
     pin: Pin | None
 
 
-Change = Move | Add | Remove | SetMode | SetEating | SetPin
+UnitChange = Move | Add | Remove | SetMode | SetEating | SetPin
+Change = UnitChange | SupplyChange
 
 
 @dataclass(frozen=True)
@@ -110,14 +112,18 @@ def what_if(before: Trace, *changes: Change) -> WhatIf:
 
 def apply(position: Position, *changes: Change) -> Position:
     """The changed position. Only the result has to be legal, so a unit may move into a hex that an enemy leaves."""
-    problems: list[Problem] = []
+    problems, placed = list[Problem](), list[SupplyChange]()
     for change in changes:
         try:
-            position = _applied(position, position.side_name(change.side), change)
+            if isinstance(change, SupplyChange):
+                position = with_supply_change(position, position.side_name(change.side), change)
+                placed.append(change)
+            else:
+                position = _applied(position, position.side_name(change.side), change)
         except InputError as error:
             problems += error.problems
     problems += [Problem(cause, unit.name) for _, unit, cause in clashes(position)]
-    refuse(problems)
+    refuse(problems + supply_faults(position, placed))
     return position
 
 
@@ -135,7 +141,7 @@ def _gist(supply: Supply | None) -> object:
     return supply and (supply.status, supply.railhead, supply.hq, [share.dump for share in supply.shares])
 
 
-def _applied(position: Position, side: str, change: Change) -> Position:
+def _applied(position: Position, side: str, change: UnitChange) -> Position:
     match change:
         case Move(_, name, hex):
             unit = replace(position.unit(side, name), hex=position.hex(hex))

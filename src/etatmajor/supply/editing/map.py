@@ -13,6 +13,7 @@ from etatmajor.supply.stations import without_lost_stations
 
 Pair = tuple[str, str]
 GAUGES = ("standard", "narrow")
+MULTI_TRACK = " MULTI"  # in capitals, which no gauge has
 
 
 def change_map(position: Position, /, **values: Any) -> Position:
@@ -102,14 +103,15 @@ def paint_hexsides(position: Position, kind: str, pairs: Sequence[Pair]) -> Posi
 
 
 def paint_line(position: Position, kind: str, gauge: str, hexes: Sequence[str]) -> Position:
-    """With no kind, every line is rubbed out along these hexes."""
-    map = position.map
+    """With no kind, every line is rubbed out along these hexes. A gauge may end in `MULTI_TRACK`."""
+    map, multi_track = position.map, kind == RAIL and gauge.endswith(MULTI_TRACK)
+    gauge = gauge.removesuffix(MULTI_TRACK)
     pairs = [_touching(map, *pair) for pair in pairwise(hexes)]
     if not pairs:
         raise refusal(Message("drag through at least two hexes"))
     if kind:
         gauge = gauge if kind == RAIL and gauge in gauges_of(map) else GAUGES[0]
-        line = Line(_kind(map, kind), (pairs[0][0], *(pair[1] for pair in pairs)), gauge)
+        line = Line(_kind(map, kind), (pairs[0][0], *(pair[1] for pair in pairs)), gauge, multi_track)
         return change_map(position, lines=tuple(dict.fromkeys([*map.lines, line])))
     gone = {frozenset(pair) for pair in pairs}
     return change_map(position, lines=tuple(part for line in map.lines for part in _cut(line, gone)))

@@ -61,11 +61,12 @@ def set_hex(
             raise refusal(Message("{name} is already the name of {hex}", name=place, hex=places[place]))
         position = change_map(position, places=places)
     extenders = [each for each in own.extenders if each.hex != hex]
+    allowance = next((each.allowance for each in own.extenders if (each.hex, each.mobility) == (hex, mobility)), None)
     return position.with_side(
         side,
         sources=tuple(each for each in dict.fromkeys([*own.sources, hex]) if source or each != hex),
         dumps={at: count for at, count in {**own.dumps, hex: tokens}.items() if count is not None},
-        extenders=(*extenders, *([] if range is None else [Extender(hex, range, mobility)])),
+        extenders=(*extenders, *([] if range is None else [Extender(hex, range, mobility, allowance)])),
     ).with_units(side)
 
 

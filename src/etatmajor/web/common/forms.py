@@ -30,6 +30,7 @@ class Form:
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
         self.typed: Data = {}  # to show again after a refusal
+        self.outcome: list[str] = []  # what its action has to tell, such as the dice that it rolled
         self.latest = 0  # the version of the document that it is read against
 
     def __getitem__(self, name: str) -> str:

@@ -6,7 +6,7 @@ from etatmajor.reports.supply.words import STATUSES, Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Pin, Trace, Unit
 from etatmajor.supply.editing.losses import debtors
-from etatmajor.supply.editing.map import gauges_of
+from etatmajor.supply.editing.map import MULTI_TRACK, gauges_of
 from etatmajor.supply.editing.pieces import pinned_to
 from etatmajor.supply.map import RAIL
 from etatmajor.supply.phase import GRADE
@@ -100,6 +100,7 @@ def paint(board: Board, result: Trace, form: Form) -> Data:
     terrain, hexsides, lines = kinds["terrain"], kinds["hexsides"], [kind for kind in kinds["line"] if kind != RAIL]
     names = {"standard": say("standard gauge"), "narrow": say("narrow gauge")}
     rails = [(RAIL, g, f"{words.kind(RAIL)}, {names.get(g, g)}") for g in gauges_of(map) if RAIL in map.costs]
+    rails += [(RAIL, gauge + MULTI_TRACK, say("{railway}, multi-track", railway=name)) for _, gauge, name in rails]
     rubber = ("", "", say("rub out"))
     return {
         "scan": board.scan,

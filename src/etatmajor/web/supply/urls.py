@@ -3,6 +3,7 @@ from django.urls import path
 from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.documents import common_routes
 from etatmajor.web.supply import files, importing, listing, map_forms, phases, piece_forms, settings, views
+from etatmajor.web.supply.logistics import transport_forms
 
 app_name = Board.kind
 urlpatterns = [
@@ -26,5 +27,7 @@ urlpatterns = [
     path("<slug:token>/costs/", map_forms.costs, name="costs"),
     path("<slug:token>/unit/", piece_forms.unit, name="unit"),
     path("<slug:token>/hex/", piece_forms.hex, name="hex"),
+    path("<slug:token>/transport/", transport_forms.transport, name="transport"),
+    path("<slug:token>/rail/", transport_forms.rail, name="rail"),
     path("<slug:token>/sides/", piece_forms.sides, name="sides"),
 ]

@@ -1,10 +1,12 @@
 """The views of the Logistics tab, in the order of their buttons."""
 
 from etatmajor.web.common.pages import Data, language
-from etatmajor.web.supply.logistics import ledger
+from etatmajor.web.supply.logistics import actions, haul, ledger
 from etatmajor.web.supply.logistics.view import Question
 
 VIEWS = {
+    "haul": haul.VIEW,
+    "actions": actions.VIEW,
     "ledger": ledger.VIEW,
 }
 ACTIONS = {name: action for view in VIEWS.values() for name, action in view.actions.items()}

@@ -156,7 +156,7 @@ function grab(start) {
   if (!scene.map || scene.brush?.tool === "fit") return null;
   if (scene.brush) return stroke(scene.map, scene.brush, start, (fields) => act(fields, panel.querySelector("[data-tool][aria-pressed=true]")?.textContent));
   const stack = scene.tab !== "paint" && scene.stacks.get(scene.map.at(start)?.label);
-  if (!stack) return null;
+  if (!stack) return scene.tab !== "paint" && writes ? grabTransport(start) : null;
   const unit = stacked(stack, scene.picked).at(-1);
   let point;
   return {
@@ -174,6 +174,23 @@ function grab(start) {
   };
 }
 
+// A transport is dragged where no counter covers it.
+function grabTransport(start) {
+  const from = scene.map.at(start);
+  const [owner, transport] = scene.pieces.transports.findLast(([, , hex]) => hex === from?.label) ?? [];
+  let to;
+  return transport && {
+    move: (point) => (to = scene.map.at(point)),
+    draw: (context) => to && outline(context, to),
+    end: () => (to && to !== from ? act({ do: "move transport", owner, transport, to: to.label }, `${transport} → ${to.label}`) : pick(null, from)),
+  };
+}
+
+// What is typed in a question is not in its answer yet, so that answer must not be carried out.
+panel.addEventListener("input", ({ target }) => {
+  if (!target.form?.hasAttribute("data-ask") || target.type !== "text") return;
+  for (const button of panel.querySelectorAll("[data-do] .main")) button.disabled = target.value !== target.defaultValue;
+});
 root.addEventListener("click", ({ target, detail }) => {
   const button = target.closest("button");
   const data = button?.dataset ?? {};

@@ -1,0 +1,1 @@
+"""Moving supply by truck, wagon and rail (S19), and losing it to the enemy (S20)."""

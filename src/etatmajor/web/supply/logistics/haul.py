@@ -1,0 +1,88 @@
+"""The Haul view: tap a hex, see how much can be brought there and how, then do it."""
+
+import json
+from typing import NamedTuple
+
+from etatmajor import supply
+from etatmajor.core import InputError, Message, refusal
+from etatmajor.formats.supply.sides import MOST_TOKENS
+from etatmajor.formats.values import whole
+from etatmajor.reports.supply.logistics.haul import arrows, haul_document
+from etatmajor.reports.supply.words import Words, figure
+from etatmajor.store.documents.boards import Board
+from etatmajor.supply import Haul
+from etatmajor.web.common.fields import ValueField
+from etatmajor.web.common.forms import Form
+from etatmajor.web.common.pages import Data, causes, html, language, say
+from etatmajor.web.supply.logistics.choices import ticked
+from etatmajor.web.supply.logistics.view import Answer, Question, View
+
+_LIMITS = ("no rail", "no relays", "unload")
+
+
+class Wish(NamedTuple):
+    to: str
+    formation: str
+    spared: list[str]  # the transports that are to stay out of it
+    saved: list[str]  # and the dumps
+    limits: list[str]
+    most: str
+
+
+def _wish(board: Board, side: str, form: Form) -> Wish:
+    transports = board.position.sides[side].transports
+    formation = form["formation"] if any(each.formation == form["formation"] for each in transports.values()) else ""
+    spared, limits = ticked(form, "spared", transports), ticked(form, "limits", _LIMITS)
+    saved = ticked(form, "saved", board.position.sides[side].dumps)
+    return Wish(form["tap_hex"] or form["to"], formation, spared, saved, limits, form["most"])
+
+
+def _plan(board: Board, side: str, wish: Wish) -> Haul:
+    pieces = board.position.sides[side].transports.values()
+    names = [each.name for each in pieces if each.name not in wish.spared and each.formation in (None, wish.formation)]
+    rail, relays, aboard = (limit not in wish.limits for limit in _LIMITS)
+    dumps = [hex for hex in board.position.sides[side].dumps if hex not in wish.saved]
+    most = ValueField(say("Tokens to bring, at most"), whole(1, MOST_TOKENS), required=False).clean(wish.most)
+    return supply.haul(
+        board.position, side, wish.to, transports=names, dumps=dumps, most=most, rail=rail, relays=relays, aboard=aboard
+    )
+
+
+def _answer(question: Question) -> Answer:
+    board, side, form, done = question
+    own, wish, words = board.position.sides[side], _wish(board, side, form), Words(board.position, language())
+    wish = wish._replace(to="") if done and form["do"] == "haul" else wish
+    context: Data = {
+        **wish._asdict(),
+        "done": form.outcome if done else [],
+        "transports": [(name, words.place(each.hex), each.points) for name, each in own.transports.items()],
+        "dumps": [(hex, words.place(hex), words.sp(tokens)) for hex, tokens in own.dumps.items() if tokens],
+        "formations": sorted(filter(None, {each.formation for each in own.transports.values()})),
+        "points": sum(each.points for each in own.transports.values() if each.spent < each.allowance),
+        "rail_left": figure(max(own.rail_capacity - own.rail_used, 0)),
+        "empty": not own.transports and not own.rail_capacity,
+    }
+    kept = {key: value if isinstance(value, str) else json.dumps(value) for key, value in wish._asdict().items()}
+    try:
+        plan = _plan(board, side, wish) if wish.to else None
+    except InputError as error:
+        return Answer(context | {"problems": causes(error)}, kept=kept)
+    if not plan:
+        return Answer(context, kept=kept)
+    _, headline, *details = haul_document(plan, language())
+    context |= {"headline": html([headline]), "details": html(details), "amount": plan.tokens and words.sp(plan.tokens)}
+    return Answer(context, arrows(plan.legs, words), [leg.transport for leg in plan.legs if leg.transport], kept)
+
+
+def _haul(board: Board, form: Form) -> Board:
+    side = board.side(form["side"], strict=True)
+    plan = _plan(board, side, _wish(board, side, form))
+    if not plan.tokens:
+        raise refusal(Message("Nothing more can be brought to {hex} this phase.", hex=plan.to))
+    words = Words(plan.position, language())
+    said = words.say("{amount} was brought to {hex}.", amount=words.sp(plan.tokens), hex=words.place(plan.to))
+    form.outcome = [said]
+    return board.played(plan.position, Message("haul to {hex}", hex=plan.to))
+
+
+VIEW = View(Message("Haul"), "supply/logistics/haul.html", _answer, {"haul": _haul})
