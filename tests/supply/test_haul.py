@@ -117,10 +117,9 @@ def test_every_error_comes_at_once():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("first", range(0, 30, 10))
-def test_hauls_match_brute_force(first):
+def test_hauls_match_brute_force():
     compared = 0
-    for seed in range(first, first + 10):
+    for seed in range(40):
         (position, target), aboard = small_position(seed), seed % 4 > 0
         plan = supply.haul(position, "allies", target, formation="F", aboard=aboard)
         replay(position, plan, aboard)
@@ -129,4 +128,4 @@ def test_hauls_match_brute_force(first):
         if (best := most(position, target, aboard, states=3000)) is not None:
             assert (plan.tokens, plan.exact) == (best, True), seed
             compared += 1
-    assert compared >= 4
+    assert compared >= 15
