@@ -95,10 +95,13 @@ def test_each_thing_that_a_counter_tells_changes_its_shapes_and_not_only_its_col
     faces += [face_of(plain, look, status) for status in ("draw", "throw", "eats", "out")]
 
     def shapes(parts):
-        return tuple(shapes(part["parts"]) if "parts" in part else part.get("d") or part["text"] for part in parts)
+        return tuple(
+            shapes(part["parts"]) if "parts" in part else (part.get("d") or part["text"], "fill" in part)
+            for part in parts
+        )
 
     drawn = [shapes(draw_face(Plane(position), Words(position), face)) for face in faces]
-    assert len(set(drawn)) == len(drawn) - 1  # a lost step of two is a hollow pip, in the same place
+    assert len(set(drawn)) == len(drawn)
 
 
 def test_the_axis_has_the_same_colour_wherever_it_is_listed():

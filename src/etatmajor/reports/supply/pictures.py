@@ -162,7 +162,7 @@ class Sheet:
         ground = to_svg([*self._ground, *under, *arrows, ways.draw_towns(canvas)])
         return (
             svg.tag("clipPath", svg.tag("path", d=edge), id=frame)
-            + svg.tag("g", land, _numbers(canvas, pieces.stacks.keys()), ground, clip_path=f"url(#{frame})")
+            + svg.tag("g", land, ground, _numbers(canvas, pieces.stacks.keys()), clip_path=f"url(#{frame})")
             + svg.stroke(edge, GRID, 1.5)
             + to_svg([*pieces.draw(), *heads, *over, *draw_labels(room, laid, SIZE), *names])
         )
@@ -175,7 +175,8 @@ def _numbers(canvas: Canvas, busy: Set[Cell]) -> str:
         for cell in sorted(cells)
         for x, y in [canvas.at(cell)]
     ]
-    return svg.tag("g", *numbers, fill=GRID, fill_opacity=NUMBERS["opacity"])
+    halo = {"stroke": svg.PAPER, "stroke_width": 2.2, "stroke_opacity": 0.55, "paint_order": "stroke"}
+    return svg.tag("g", *numbers, fill=GRID, fill_opacity=NUMBERS["opacity"], **halo)
 
 
 def _scan(canvas: Canvas, image: MapImage) -> str:

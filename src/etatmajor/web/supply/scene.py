@@ -30,7 +30,7 @@ _LETTERING = ((48, SIZE, math.inf), (28, 24, 0.6), (14, 48, 0.2), (0, 0, 0))
 def map_json(board: Board, scan_url: str) -> Data:
     map, scan = board.map, board.scan
     grid, plane, spoken = map.grid, Plane(board.position), Words(board.position, language())
-    looks = lands(map.costs)
+    looks = lands(map)
     return {
         "key": board.map_key,
         "pointy": grid.pointy,

@@ -115,7 +115,8 @@ def _markers(
         loss = [shape(circle(9.5), RED, WHITE), fitted(f"−{steps}", 0, 4, 13, WHITE, 17)]
         yield hex, words.say("steps to lose"), Marker(loss)
     for hex, tokens in side.dumps.items():
-        yield hex, words.say("dump, in tokens"), Marker(_dump(tokens, spent.get(hex, 0), look), 21, True)
+        meaning = words.say("dump, and the tokens that it spends") if spent.get(hex) else words.say("dump, in tokens")
+        yield hex, meaning, Marker(_dump(tokens, spent.get(hex, 0), look), 21, True)
     for piece_name, transport in side.transports.items():
         wagon = transport.allowance <= words.position.settings.wagon_allowance
         meaning = (

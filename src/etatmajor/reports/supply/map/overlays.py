@@ -26,9 +26,11 @@ _LANES = {"draw": (-7, -6), "throw": (-1, -12), "eats": (-12, 2), "extender": (0
 def draw_zones(plane: Plane, words: Words, result: Trace) -> list[Part]:
     """A red line around them and thin hatching inside, so that the terrain shows through."""
     survey = result.survey
-    zones = survey.zones & plane.cells
-    negated, held = zones & survey.friends, survey.field.held & plane.cells
-    active = zones - negated - held
+    zones, held, around = survey.zones, survey.field.held, plane.grid.around
+    negated, active = zones & survey.friends & plane.cells, zones - survey.friends - held
+    covered = active | {cell for cell in held if not zones.isdisjoint(around[cell])}
+    inside = {cell for cell in covered if not plane.cells.isdisjoint(around[cell])}  # its line runs on past a picture
+    active &= plane.cells
     edge = pen(RED, 6, opacity=0.14), pen(RED, 1.6, opacity=0.8)
     offsets = [(index + 0.5) * HEX / 6 for index in range(-3, 3)]
     d = "".join(svg.path([(-half, y), (half, y)]) for y in offsets for half in [RADIUS - abs(y) / math.sqrt(3)])
@@ -38,7 +40,6 @@ def draw_zones(plane: Plane, words: Words, result: Trace) -> list[Part]:
         plane.key([group((0, 0), [hatch, line(plane.hexagon(), RED, 4)], 0.4)], words.say("enemy zone"))
     if negated:
         plane.key([line(plane.hexagon(0.38), RED, 1.5, (4, 3))], words.say("negated zone"))
-    inside = active | {cell for cell in held if not zones.isdisjoint(plane.grid.around[cell])}
     return [
         stamps([hatch], map(plane.at, sorted(active))),
         stamps([ring], map(plane.at, sorted(negated))),
@@ -121,7 +122,7 @@ def _lane(plane: Plane, words: Words, lane: str, walks: list[Walk]) -> list[Part
 def reach_sign(status: str) -> Part:
     """What a hex bears where a unit would have that status."""
     look = STATUS_LOOKS[status]
-    return group((-24, 0), [shape(circle(7.5), look.colour, HALO, 1.2), shape(look.glyph, WHITE)])
+    return group((-31, 0), [shape(circle(7.5), look.colour, HALO, 1.2), shape(look.glyph, WHITE)], 0.9)
 
 
 def draw_statuses(plane: Plane, words: Words, hexes: Mapping[str, Status]) -> list[Part]:

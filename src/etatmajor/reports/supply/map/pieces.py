@@ -17,7 +17,7 @@ from etatmajor.supply import Unit
 from etatmajor.supply.grid import Cell
 
 MOST_IN_A_STACK = 3
-_TAB = 12  # how much of a counter shows above the one that lies on it
+_TAB = 13  # how much of a counter shows above the one that lies on it
 
 
 class Counter(NamedTuple):
@@ -59,7 +59,6 @@ class Pieces:
         counters.key_statuses(plane, words, {face.status for face in numbers})
         plane.section()
         self.faces = [(face, counters.draw_face(plane, words, face)) for face in numbers]
-        plane.section()
         self.markers = place_markers(plane, words, position, self.looks, side, spent or {}, chosen)
         self.bridges = draw_bridges(plane, words, position)
 
@@ -99,7 +98,7 @@ class Pieces:
         if status:
             parts += [shape(box(11, 12, -20, -18.5, 2), status.colour), group((-20, -19), [shape(status.glyph, WHITE)])]
         aside = 5.5 if status else 0
-        return [*parts, fitted(name, aside, -15.3, 11.5, look.ink, NAME["width"] - 2 * aside)]
+        return [*parts, fitted(name, aside, -15.6, 11.5, look.ink, NAME["width"] - 2 * aside)]
 
 
 def urgency(status: str | None) -> int:

@@ -11,7 +11,7 @@ from etatmajor.reports.svg import INK
 HALO, RED = LABEL_HALO, BATTLE
 WHITE, WATER, GOLD, HIGHLIGHT = "#ffffff", "#4b8fb8", "#f2c531", "#fff34d"
 GRID = "#5c513b"
-NUMBERS = {"y": -27.5, "size": 9, "opacity": 0.7}  # of the hexes
+NUMBERS = {"y": -27.5, "size": 9, "opacity": 0.8}  # of the hexes
 
 
 class Look(NamedTuple):

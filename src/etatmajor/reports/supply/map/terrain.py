@@ -14,6 +14,7 @@ from etatmajor.reports.supply.map.parts import Part, group, line, lines, pen, sh
 from etatmajor.reports.supply.map.style import GRID
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import Point
+from etatmajor.supply import Map
 from etatmajor.supply.grid import Cell
 
 _VARIANTS = 3
@@ -85,13 +86,16 @@ _SPARE_FILLS = ("#dcd0e0", "#e8cdbf", "#c9dad6", "#e3dfa8", "#cfcfcf")
 _SPARE_SIGNS = ("M-4 0h8M0-4v8", "M-4-4l8 8", "M-3-3h6v6h-6z", "M-5 0h10", "M0-4l4 7h-8z", "M-3-3l6 6m0-6l-6 6")
 
 
-def lands(kinds: Iterable[str]) -> dict[str, Land]:
+def lands(map: Map) -> dict[str, Land]:
+    """For each kind in the cost table. The few spare colours go first to those that are not lines or hexsides."""
+    ways = {*map.hexsides, *(line.kind for line in map.lines)}
+    kinds = sorted(map.costs, key=ways.__contains__)
     spare = (Land(fill, (line(d, "#857a70", 1.1),), 5) for fill, d in zip(cycle(_SPARE_FILLS), cycle(_SPARE_SIGNS)))
     return {kind: _LAND_OF.get(fold(kind)) or next(spare) for kind in kinds}
 
 
 def draw_terrain(plane: Plane, words: Words) -> list[Part]:
-    looks, cells = lands(plane.map.costs), defaultdict(set)
+    looks, cells = lands(plane.map), defaultdict(set)
     for cell in plane.cells:
         cells[plane.map.ground.terrain(cell)].add(cell)
     order = [land.fill for land in _LANDS.values()]

@@ -76,6 +76,7 @@ export class Painter {
       if (!scene.image && detailed) pen.draw(map.land);
       if (detailed) this.#grid(pen, hexes);
       this.#ground(pen);
+      if (this.scale >= NUMBERED) this.#numbers(pen, hexes);
       if (!painting) this.#pieces(pen);
       const { names, labels } = scene.pieces.lettering.find(({ from }) => this.scale >= from);
       pen.draw(painting ? names : [...labels, ...names]);
@@ -115,10 +116,14 @@ export class Painter {
       for (let i = 0; i < 4; i++) context[i ? "lineTo" : "moveTo"]((x + map.corners[i][0]) * HEX, (y + map.corners[i][1]) * HEX);
     }
     Object.assign(context, { strokeStyle: scene.image && this.painting ? `${RED}99` : `${map.art.grid}44`, lineWidth: 0.7 / pen.zoom }).stroke();
-    if (this.scale < NUMBERED) return;
+  }
+
+  #numbers(pen, hexes) {
+    const { context, map } = this;
     const { y: above, size, opacity } = map.art.numbers;
+    const look = { size, fill: map.art.grid, bold: false, halo: this.scene.image && "#fff" };
     context.globalAlpha = opacity;
-    for (const { label, x, y } of hexes) pen.text({ text: label, x: x * HEX, y: y * HEX + above, size, fill: map.art.grid, bold: false });
+    for (const { label, x, y } of hexes) pen.text({ ...look, text: label, x: x * HEX, y: y * HEX + above });
     context.globalAlpha = 1;
   }
 
