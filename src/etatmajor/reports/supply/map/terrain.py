@@ -30,7 +30,7 @@ _SHARED_SPOTS = [(-17, -14), (23, -2), (-5, 23)]  # of a second terrain in the h
 class Land(NamedTuple):
     fill: str
     sign: tuple[Part, ...] = ()
-    count: int = 3
+    signs: int = 3  # to a hex
     shore: str = ""
 
 
@@ -103,7 +103,8 @@ def draw_terrain(plane: Plane, words: Words) -> list[Part]:
         filter(cells.__contains__, looks), key=lambda k: order.index(f) if (f := looks[k].fill) in order else 1
     )
     rim = {corner for loop in plane.edge for corner in loop}
-    patches, signs = [], []
+    patches: list[Part] = []
+    signs: list[Part] = []
     for kind in kinds:
         land = looks[kind]
         # The stroke covers the gap that is left where three rounded patches meet.
@@ -117,7 +118,7 @@ def draw_terrain(plane: Plane, words: Words) -> list[Part]:
             ]
             shore = [pen(WATER_INK, 13, opacity=0.7), pen(land.shore, 11), {"fill": land.fill}] if land.shore else []
             patches.append(lines(loops, *(shore or [paint]), closed=True))
-        signs += _strewn(plane, land, cells[kind], _SPOTS[land.count])
+        signs += _strewn(plane, land, cells[kind], _SPOTS[land.signs])
         _key(plane, words, kind, land)
     for kind, land in looks.items():
         if shared := plane.shown(hex for hex, more in plane.map.more_terrain.items() if kind in more):
