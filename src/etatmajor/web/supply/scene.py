@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from etatmajor import supply
 from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of, words
-from etatmajor.reports.supply.canvas import Plane
+from etatmajor.reports.supply.canvas import HEX, Plane
 from etatmajor.reports.supply.map import counters, overlays, ways
 from etatmajor.reports.supply.map.lettering import SIZE, draw_names
 from etatmajor.reports.supply.map.parts import Part, circle, shape
@@ -114,7 +114,9 @@ def pieces_json(
         },
         "dumps": sides[result.side].dumps,
         "transports": [
-            [side, name, own.hex, own.load] for side, pieces in sides.items() for name, own in pieces.transports.items()
+            [*placed.marker.transport, [value / HEX for value in placed.box]]
+            for placed in pieces.markers
+            if placed.marker.transport
         ],
         "markers": [*pieces.bridges, *(marker.part for marker in pieces.markers)],
         "zones": overlays.draw_zones(plane, spoken, result) if zones or not is_large(position.map) else None,

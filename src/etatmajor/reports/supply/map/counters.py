@@ -55,9 +55,7 @@ class Face(NamedTuple):
 def face_of(unit: Unit, look: Look, status: str | None) -> Face:
     hq, moving = unit.hq, unit.shown_face == "move"
     branch = "hq" if hq else "engineer" if unit.engineer else "artillery" if unit.barrage else "line"
-    throw = None
-    if hq:
-        throw = float(hq.move_range if moving and hq.move_range is not None else hq.range), hq.mobility
+    throw = (float(unit.throw_range), hq.mobility) if hq else None
     # Floats, since a large board is slow to hash its fractions.
     figures = float(unit.re), unit.rating, unit.can_attack, float(unit.barrage), throw, (unit.steps, unit.printed_steps)
     return Face(look, status, branch, unit.mobility, *figures, unit.mode, moving, unit.stocks, unit.out_of_supply)

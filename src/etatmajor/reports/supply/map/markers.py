@@ -19,6 +19,7 @@ _STAR = "M0-7L1.9-2.4L6.7-2.2L3 .9L4.1 5.7L0 3.1L-4.1 5.7L-3 .9L-6.7-2.2L-1.9-2.
 _ANCHOR = "M0-3.5V6M-3-1.5H3M-5.5 2Q-4.5 6 0 6Q4.5 6 5.5 2M0-3.5a1.5 1.5 0 1 0-.01 0"
 _ENGINE = "M-6 3V-4.5h4.5V-1H2V-4.5H4.5V-1H6V3Z" + circle(1.7, -3, 4) + circle(1.7, 3, 4)
 _PARAPETS = "M-8.5-6.5-6-3.5H6L8.5-6.5M-8.5 6.5-6 3.5H6L8.5 6.5"
+_AIRCRAFT = "M0-7.5 1.3-5.5V-3L7.5-1V1H1.2L.8 4.6 3.2 5.6V7H-3.2V5.6L-.8 4.6-1.2 1H-7.5V-1L-1.3-3V-5.5Z"
 _DRUM = "M-10-8Q0-13 10-8V8Q0 13-10 8Z"
 _PITCH, _TALLEST = 22, 66  # of a column of markers
 
@@ -27,7 +28,7 @@ class Marker(NamedTuple):
     parts: list[Part]
     width: float = 20
     movable: bool = False
-    owner: tuple[str, str] | None = None  # a transport's side and name
+    transport: tuple[str, str, str] | None = None  # its side, its name and its hex
 
 
 class Placed(NamedTuple):
@@ -60,7 +61,7 @@ def place_markers(
         for hex, meaning, marker in _markers(words, name, own, looks[name], spent if mine else {}):
             for cell in plane.shown([hex]):
                 plane.key([group((0, 0), marker.parts, min(1.15, 36 / marker.width))], meaning)
-                ring = mine and marker.owner and marker.owner[1] in chosen
+                ring = mine and marker.transport and marker.transport[1] in chosen
                 glow = [shape(box(marker.width + 8, 28, corner=7), HIGHLIGHT, INK, 1.2)] if ring else []
                 columns[cell, marker.movable].append(marker._replace(parts=glow + marker.parts))
     busy = {plane.grid.cell[unit.hex] for own in position.sides.values() for unit in own.units.values()}
@@ -111,6 +112,8 @@ def _markers(
     for piece in side.extenders:
         arrows = line("M-4.5-3.5-1 0-4.5 3.5M.5-3.5 4 0 .5 3.5", look.ink, 1.7)
         yield piece.hex, words.say("extender"), Marker([shape("M0-11 11 0 0 11-11 0Z", look.fill, INK), arrows], 22)
+    for hex in side.trainbusting:
+        yield hex, words.say("trainbusting"), Marker([disc, shape(_AIRCRAFT, look.ink)])
     for hex, steps in side.losses.items():
         loss = [shape(circle(9.5), RED, WHITE), fitted(f"−{steps}", 0, 4, 13, WHITE, 17)]
         yield hex, words.say("steps to lose"), Marker(loss)
@@ -124,7 +127,7 @@ def _markers(
         )
         meaning = words.say("a formation’s own trucks") if transport.formation else meaning
         parts = _transport(transport, wagon, transport.points * words.position.settings.tokens_per_point, look)
-        yield transport.hex, meaning, Marker(parts, 34, True, (name, piece_name))
+        yield transport.hex, meaning, Marker(parts, 34, True, (name, piece_name, transport.hex))
 
 
 def _dump(tokens: int, spent: int, look: Look) -> list[Part]:

@@ -155,8 +155,10 @@ function goTo(unit) {
 function grab(start) {
   if (!scene.map || scene.brush?.tool === "fit") return null;
   if (scene.brush) return stroke(scene.map, scene.brush, start, (fields) => act(fields, panel.querySelector("[data-tool][aria-pressed=true]")?.textContent));
-  const stack = scene.tab !== "paint" && scene.stacks.get(scene.map.at(start)?.label);
-  if (!stack) return scene.tab !== "paint" && writes ? grabTransport(start) : null;
+  if (scene.tab === "paint") return null;
+  const stack = scene.stacks.get(scene.map.at(start)?.label);
+  const carrier = writes && grabTransport(start, !stack);
+  if (carrier || !stack) return carrier || null;
   const unit = stacked(stack, scene.picked).at(-1);
   let point;
   return {
@@ -174,13 +176,16 @@ function grab(start) {
   };
 }
 
-// A transport is dragged where no counter covers it.
-function grabTransport(start) {
-  const from = scene.map.at(start);
-  const [owner, transport] = scene.pieces.transports.findLast(([, , hex]) => hex === from?.label) ?? [];
+// A transport is taken by its marker or, where it stands `alone`, anywhere in its hex.
+function grabTransport(start, alone) {
+  const { transports } = scene.pieces;
+  const within = (point, [x, y, width, height]) => Math.abs(point.x - x) < width / 2 && Math.abs(point.y - y) < height / 2;
+  const here = scene.map.at(start)?.label;
+  const [owner, transport, label, box] = transports.findLast((each) => within(start, each[3])) ?? transports.findLast((each) => alone && each[2] === here) ?? [];
+  const from = scene.map.named.get(label);
   let to;
   return transport && {
-    move: (point) => (to = scene.map.at(point)),
+    move: (point) => (to = within(point, box) ? from : scene.map.at(point)),
     draw: (context) => to && outline(context, to),
     end: () => (to && to !== from ? act({ do: "move transport", owner, transport, to: to.label }, `${transport} → ${to.label}`) : pick(null, from)),
   };
