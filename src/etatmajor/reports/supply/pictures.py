@@ -39,8 +39,8 @@ def draw_position(
 ) -> str:
     """The map and the pieces, coloured by side. In each picture, `area` is two corners of the part to draw.
 
-    Each of `routes` is an arrow: a dict of its `hexes`, its `label` and its `kind`, which is "trip", "rail", "draw",
-    "throw" or "breakout". The units that are named in `chosen` are highlighted.
+    Each of `routes` is an arrow: a dict of its `hexes`, its `label` and its `kind`, which is "trip", "empty", "rail",
+    "draw", "throw" or "breakout". The units that are named in `chosen` are highlighted.
     """
     sheet = Sheet(position, None, language, area, chosen)
     return sheet.write(position.title or sheet.words.say("The position"), routes=routes)

@@ -76,7 +76,11 @@ def arrows(legs: Iterable[Leg], words: Words) -> list[dict[str, Any]]:
             trips[way] += bool(leg.carried)
     loaded = {(hexes[-1], hexes[0]) for (kind, hexes), count in tokens.items() if count and kind == "trip"}
     return [
-        {"hexes": hexes, "kind": kind, "label": _label(count, trips[kind, hexes], words)}
+        {
+            "hexes": hexes,
+            "kind": kind if count or kind == "rail" else "empty",
+            "label": _label(count, trips[kind, hexes], words),
+        }
         for (kind, hexes), count in sorted(tokens.items(), key=lambda each: each[1])
         if count or kind == "rail" or (hexes[0], hexes[-1]) not in loaded
     ]

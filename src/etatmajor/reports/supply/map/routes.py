@@ -25,6 +25,7 @@ KINDS = {  # its colour, its dashes and its meaning
     "eats": (STATUS_LOOKS["eats"].colour, (5, 3), Message("path to a dump")),
     "extender": ("#8a4b12", (13, 3, 3, 3), Message("extender’s path")),
     "miss": (RED, (3, 4), Message("nearest miss")),
+    "empty": ("#9a7a55", (5, 5), Message("empty run")),
     "trip": ("#b5590a", (), Message("trip")),
     "rail": ("#1f3f66", (), Message("by rail")),
     "breakout": (RED, (13, 4), Message("breakout")),
@@ -36,6 +37,7 @@ class Laid(NamedTuple):
     points: list[Point]
     kind: str
     label: str
+    steps: list[set[int]]  # the lanes that are in use at each
 
 
 def lay(plane: Plane, routes: Iterable[Arrow], busy: Set[Cell]) -> list[Laid]:
@@ -57,30 +59,31 @@ def lay(plane: Plane, routes: Iterable[Arrow], busy: Set[Cell]) -> list[Laid]:
         points = _beside(list(map(plane.at, cells)), aside)
         if steps:
             points[-1] = _toward(points[-1], points[-2], 27 if cells[-1] in busy else 10)
-        laid.append(Laid(points, kind, " · ".join(filter(None, own))))
+        laid.append(Laid(points, kind, " · ".join(filter(None, own)), [taken[step] for step in steps]))
     return laid
 
 
 def draw_routes(plane: Plane, words: Words, laid: Iterable[Laid]) -> tuple[list[Part], list[Part]]:
     """Their lines, to lie under the counters, and their heads, to lie over them."""
     drawn, heads = [], []
-    for points, kind, _ in laid:
+    for points, kind, *_ in laid:
         if len(points) > 1:
-            end = _toward(points[-1], points[-2], _HEAD - 3)
-            drawn.append(lines([[*points[:-1], end]], *pens(kind, _WIDTH)))
-            heads.append(head(points[-2], points[-1], kind))
+            weight = 0.65 if kind == "empty" else 1
+            end = _toward(points[-1], points[-2], (_HEAD - 3) * weight)
+            drawn.append(lines([[*points[:-1], end]], *pens(kind, _WIDTH * weight)))
+            heads.append(head(points[-2], points[-1], kind, weight))
             key_route(plane, words, kind)
     return drawn, heads
 
 
 def draw_labels(room: Room, laid: Iterable[Laid], size: float) -> list[Part]:
-    """Each on its arrow, as near the middle as there is room."""
+    """Each on its arrow, near the middle, and if possible where no other arrow runs beside it."""
     drawn = []
-    for points, kind, label in (route for route in laid if route.label):
+    for points, kind, label, steps in (route for route in laid if route.label):
         shown = svg.shorten(label, 14 * size, size, bold=True)
         width, height = round(svg.text_width(shown, size, bold=True) + size * 0.8), round(size * 1.3)
-        along = [spot for one, other in pairwise(points) for spot in (one, _toward(one, other, 36))][1:] or points
-        along = [along[index] for index in sorted(range(len(along)), key=lambda index: abs(index - len(along) // 2))]
+        order = sorted(range(len(steps)), key=lambda index: (len(steps[index]), abs(index - len(steps) / 2)))
+        along = [_toward(points[index], points[index + 1], far) for index in order for far in (36, 10)] or points
         shifts = (0, 0), (0, -height), (0, height), (width / 2, 0), (-width / 2, 0), (0, -28 - height), (0, 28 + height)
         if found := room.take((x + dx, y + dy, width, height) for dx, dy in shifts for x, y in along[:12]):
             plate = shape(box(width, height, corner=height / 2), KINDS[kind][0], HALO, 1.5)
