@@ -78,7 +78,7 @@ def test_each_action_of_a_hex_does_what_it_showed(ann):
         assert panel.do("act", **dice) == []
         return ann.position.sides["allies"]
 
-    assert act("Acre", "drive", {"load": "5"}, shown="load 1 SP 1T for 5").transports["Lorries"].load == 5
+    assert act("Acre", "drive", {"load": "5"}, shown="loads 1 SP 1T 5").transports["Lorries"].load == 5
     assert act("Acre", "drive", {"tap_hex": "16.28"}, {"load": "-5"}, shown="Tyre").dumps["16.28"] == 5
     assert act("Acre", "rail", {"tokens": "4"}, {"to": "Haifa"}, shown="Rail capacity used: 1.").rail_used == 1
     assert act("Haifa", "demolish", shown="2/6", **{"die 0": "2"}).dumps["13.22"] == 2

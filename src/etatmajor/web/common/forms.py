@@ -19,6 +19,7 @@ from django.http import HttpRequest
 
 from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.formats.values import as_table
+from etatmajor.reports.document import Document
 from etatmajor.web.common.conflicts import merged, plain
 from etatmajor.web.common.fields import UNREADABLE, json_field
 from etatmajor.web.common.pages import Data, Fields
@@ -30,7 +31,7 @@ class Form:
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
         self.typed: Data = {}  # to show again after a refusal
-        self.outcome: list[str] = []  # what its action has to tell, such as the dice that it rolled
+        self.outcome: Document = []  # what its action has to tell, such as the dice that it rolled
         self.latest = 0  # the version of the document that it is read against
 
     def __getitem__(self, name: str) -> str:

@@ -22,7 +22,7 @@ STAKES = {
 def act_document(act: Act, language: Language | None = None) -> Document:
     words = Words(act.position, language)
     drives = journeys([leg for leg in act.legs if leg.transport], act.side, words)
-    return list(map(Paragraph, [*drives, *_sentences(act, words)]))
+    return [*drives, *map(Paragraph, _sentences(act, words))]
 
 
 def act_json(act: Act, language: Language | None = None) -> dict[str, Any]:

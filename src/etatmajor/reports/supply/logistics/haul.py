@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from etatmajor.core import Ruling, translatable
-from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, section
+from etatmajor.reports.document import Document, Grid, Heading, Paragraph, section
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.supply import Haul, Leg
@@ -29,7 +29,7 @@ def haul_document(plan: Haul, language: Language | None = None) -> Document:
     words = Words(plan.position, language)
     notes = [Paragraph(_note(ruling, plan, words)) for ruling in plan.rulings]
     heading = Heading(words.say("Haul to {hex}", hex=words.place(plan.to)), 1)
-    steps = section(words.say("In this order"), [Bullets(journeys(plan.legs, plan.side, words))] if plan.legs else [])
+    steps = section(words.say("In this order"), journeys(plan.legs, plan.side, words))
     return [heading, Paragraph(headline(plan, words)), *notes, *steps]
 
 
@@ -44,26 +44,24 @@ def headline(plan: Haul, words: Words) -> str:
     return said
 
 
-def journeys(legs: Iterable[Leg], side: str, words: Words) -> list[str]:
-    """A sentence for each train, and for each run of one transport's legs. `words` has the position after them."""
-    sentences = []
+def journeys(legs: Iterable[Leg], side: str, words: Words) -> Document:
+    """A sentence for each train, and a table for each run of one transport's legs. `words` has the position after."""
+    document, header = Document(), [words.say("Hex"), words.say("What it does there"), words.say("Points")]
     for name, run in groupby(legs, lambda leg: leg.transport):
         if name is None:
-            sentences += [_train(leg, words) for leg in run]
+            document += [Paragraph(_train(leg, words)) for leg in run]
             continue
         own, piece = list(run), words.position.sides[side].transports[name]
-        sentences.append(
-            words.say(
-                "{name} ({points}) from {hex}: {steps}. That takes {cost} of its {allowance} movement points.",
-                name=name,
-                points=words.count("{n} point", "{n} points", piece.points),
-                hex=words.place(own[0].hexes[0]),
-                steps=" → ".join(_step(leg, words) for leg in own),
-                cost=figure(sum(leg.cost + leg.handling for leg in own)),
-                allowance=figure(piece.allowance),
-            )
+        said = words.say(
+            "{name} ({points}) starts at {hex}, and spends {cost} of its {allowance} movement points:",
+            name=name,
+            points=words.count("{n} point", "{n} points", piece.points),
+            hex=words.place(own[0].hexes[0]),
+            cost=figure(sum(leg.cost + leg.handling for leg in own)),
+            allowance=figure(piece.allowance),
         )
-    return sentences
+        document += [Paragraph(said), Grid(header, [_row(leg, words) for leg in own])]
+    return document
 
 
 def arrows(legs: Iterable[Leg], words: Words) -> list[dict[str, Any]]:
@@ -146,16 +144,13 @@ def _train(leg: Leg, words: Words) -> str:
     )
 
 
-def _step(leg: Leg, words: Words) -> str:
-    amount, parts = words.sp(abs(leg.loaded)), []
-    if len(leg.hexes) > 1:
-        parts.append(words.say("go to {hex} for {cost}", hex=words.place(leg.hexes[-1]), cost=figure(leg.cost)))
-    if leg.stopped:
-        parts.append(words.say("stop in the enemy’s zone"))
+def _row(leg: Leg, words: Words) -> list[str]:
+    amount, parts = words.sp(abs(leg.loaded)), [words.say("stops in the enemy’s zone")] if leg.stopped else []
     if leg.loaded > 0:
-        parts.append(words.say("load {amount} for {cost}", amount=amount, cost=leg.handling))
+        parts.append(words.say("loads {amount}", amount=amount))
     elif leg.loaded:
-        parts.append(words.say("unload {amount} for {cost}", amount=amount, cost=leg.handling))
+        parts.append(words.say("unloads {amount}", amount=amount))
     elif leg.carried:
-        parts.append(words.say("keep {amount} aboard", amount=words.sp(leg.carried)))
-    return ", ".join(parts)
+        parts.append(words.say("keeps {amount} aboard", amount=words.sp(leg.carried)))
+    costs = [figure(cost) for cost in (leg.cost, leg.handling) if cost]
+    return [words.place(leg.hexes[-1]), words.join(parts) or "—", " + ".join(costs) or "0"]

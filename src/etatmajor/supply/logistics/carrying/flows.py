@@ -137,9 +137,25 @@ class Flows:
                 bare[trip.drop][variable] = 1
         for state, terms in passing.items():
             self._model.require(terms, most=self._most(state) if isinstance(state, Point) else 0)
-        for cell, terms in bare.items():  # only a dump that a train has left lets them unload there
-            trains = {variable: -100 * self._count for ends, variable in self._trains.items() if ends[1] == cell}
-            self._model.require(terms | trains, most=0)
+        if bare:
+            self._add_openings(bare)
+
+    def _add_openings(self, unloads: Mapping[Cell, dict[Variable, int]]) -> None:
+        """Only a dump that a train has left lets them unload in these hexes. Ranks keep such trains out of a circle."""
+        model, unloading = self._model, self._depots.unloading
+        openings = {ends: model.variable() for ends in self._trains if ends[1] not in unloading}
+        ranks = {cell: model.variable(len(openings)) for ends in openings for cell in ends if cell not in unloading}
+
+        def opened(cell: Cell, factor: int) -> dict[Variable, int]:
+            return {variable: factor for (_, end), variable in openings.items() if end == cell}
+
+        for (start, end), variable in openings.items():
+            model.require({variable: 1, self._trains[start, end]: -1}, most=0)
+            if start in ranks:
+                model.require({variable: 1} | opened(start, -1), most=0)
+                model.require({ranks[start]: 1, ranks[end]: -1, variable: len(openings) + 1}, most=len(openings))
+        for cell, terms in unloads.items():
+            model.require(terms | opened(cell, -100 * self._count), most=0)
 
     def _add_cargo(self) -> dict[Pool, dict[Cell, Variable]]:
         pools: defaultdict[Pool, list[Variable]] = defaultdict(list)

@@ -5,7 +5,6 @@ import json
 from etatmajor import supply
 from etatmajor.core import Dice, GivenDice, InputError, Message, RandomDice, refusal
 from etatmajor.formats.values import whole
-from etatmajor.reports.document import Paragraph
 from etatmajor.reports.supply.logistics.acts import STAKES, act_document, odds_document
 from etatmajor.reports.supply.logistics.haul import arrows
 from etatmajor.store.documents.boards import Board
@@ -22,7 +21,7 @@ def _answer(question: Question) -> Answer:
     done = done and form["do"] == "act"
     aimed = form["tap_hex"] and form["aiming"]  # the tap is for the destination, not for another hex
     typed = form["at"] if aimed else form["tap_hex"] or form["at"]
-    context: Data = {"done": form.outcome if done else [], "at": typed}
+    context: Data = {"done": html(form.outcome) if done and form.outcome else "", "at": typed}
     try:
         at = typed and board.position.hex(typed)
     except InputError as error:
@@ -89,7 +88,7 @@ def _act(board: Board, form: Form) -> Board:
     if isinstance(result, Trial):
         return board.played(board.changed(side, result.change).position, summary)
     act = result.roll(_dice(result.odds, form)) if isinstance(result, Gamble) else result
-    form.outcome = [block.text for block in act_document(act, language()) if isinstance(block, Paragraph)]
+    form.outcome = act_document(act, language())
     return board.played(act.position, summary)
 
 

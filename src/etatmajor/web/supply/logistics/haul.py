@@ -7,6 +7,7 @@ from etatmajor import supply
 from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats.supply.sides import MOST_TOKENS
 from etatmajor.formats.values import whole
+from etatmajor.reports.document import Paragraph
 from etatmajor.reports.supply.logistics.haul import arrows, haul_document
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.store.documents.boards import Board
@@ -54,7 +55,7 @@ def _answer(question: Question) -> Answer:
     wish = wish._replace(to="") if done and form["do"] == "haul" else wish
     context: Data = {
         **wish._asdict(),
-        "done": form.outcome if done else [],
+        "done": html(form.outcome) if done and form.outcome else "",
         "transports": [(name, words.place(each.hex), each.points) for name, each in own.transports.items()],
         "dumps": [(hex, words.place(hex), words.sp(tokens)) for hex, tokens in own.dumps.items() if tokens],
         "formations": sorted(filter(None, {each.formation for each in own.transports.values()})),
@@ -71,7 +72,9 @@ def _answer(question: Question) -> Answer:
         return Answer(context, kept=kept)
     _, headline, *details = haul_document(plan, language())
     context |= {"headline": html([headline]), "details": html(details), "amount": plan.tokens and words.sp(plan.tokens)}
-    return Answer(context, arrows(plan.legs, words), [leg.transport for leg in plan.legs if leg.transport], kept)
+    return Answer(
+        context, arrows(plan.legs, words), [leg.transport for leg in plan.legs if leg.transport], kept | {"to": plan.to}
+    )
 
 
 def _haul(board: Board, form: Form) -> Board:
@@ -81,7 +84,7 @@ def _haul(board: Board, form: Form) -> Board:
         raise refusal(Message("Nothing more can be brought to {hex} this phase.", hex=plan.to))
     words = Words(plan.position, language())
     said = words.say("{amount} was brought to {hex}.", amount=words.sp(plan.tokens), hex=words.place(plan.to))
-    form.outcome = [said]
+    form.outcome = [Paragraph(said)]
     return board.played(plan.position, Message("haul to {hex}", hex=plan.to))
 
 
