@@ -82,7 +82,8 @@ def draw_labels(room: Room, laid: Iterable[Laid], size: float) -> list[Part]:
     for points, kind, label, steps in (route for route in laid if route.label):
         shown = svg.shorten(label, 14 * size, size, bold=True)
         width, height = round(svg.text_width(shown, size, bold=True) + size * 0.8), round(size * 1.3)
-        order = sorted(range(len(steps)), key=lambda index: (len(steps[index]), abs(index - len(steps) / 2)))
+        crowds = [max(map(len, steps[max(index - 1, 0) : index + 2])) + len(own) for index, own in enumerate(steps)]
+        order = sorted(range(len(steps)), key=lambda index: (crowds[index], abs(index - len(steps) / 2)))
         along = [_toward(points[index], points[index + 1], far) for index in order for far in (36, 10)] or points
         shifts = (0, 0), (0, -height), (0, height), (width / 2, 0), (-width / 2, 0), (0, -28 - height), (0, 28 + height)
         if found := room.take((x + dx, y + dy, width, height) for dx, dy in shifts for x, y in along[:12]):
