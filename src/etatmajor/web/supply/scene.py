@@ -40,7 +40,7 @@ def map_json(board: Board, scan_url: str) -> Data:
         "painted": map.hexes,
         "fills": {kind: looks[kind].fill for kind in kinds_by_use(map)["terrain"]},
         "names": {kind: spoken.kind(kind) for kind in map.costs},
-        "land": [*draw_terrain(plane, spoken), *draw_surround(plane)],
+        "land": None if scan else [*draw_terrain(plane, spoken), *draw_surround(plane)],
         "hexsides": ways.draw_hexsides(plane, spoken),
         "lines": ways.draw_lines(plane, spoken),
         "towns": [ways.draw_towns(plane)],

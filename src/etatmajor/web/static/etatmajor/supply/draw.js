@@ -71,9 +71,9 @@ export class Painter {
     const hexes = map.all.filter(this.shows);
     const detailed = this.scale >= DETAILED;
     if (scene.image && painting) this.#fill(hexes, (hex) => map.painted[hex.label] && `${map.fills[map.painted[hex.label]]}cc`);
-    else if (!scene.image && !detailed) this.#fill(hexes, (hex) => map.fills[map.painted[hex.label] ?? map.terrain]);
+    else if (!scene.image && !(detailed && map.land)) this.#fill(hexes, (hex) => map.fills[map.painted[hex.label] ?? map.terrain]);
     withPen(context, this.scale, this.sight, (pen) => {
-      if (!scene.image && detailed) pen.draw(map.land);
+      if (detailed && map.land) pen.draw(map.land);
       if (detailed) this.#grid(pen, hexes);
       this.#ground(pen);
       if (this.scale >= NUMBERED) this.#numbers(pen, hexes);
