@@ -43,7 +43,7 @@ def draw_lines(plane: Plane, words: Words) -> list[Part]:
     for line in plane.map.lines:
         pairs[line.kind == RAIL, line.kind, line.gauge, line.multi_track] += pairwise(line.hexes)
     gauges = {"standard": words.say("standard gauge"), "narrow": words.say("narrow gauge")}
-    railed = {plane.grid.cell[hex] for hex in plane.map.rail_hexes} - plane.map.ground.places
+    railed = {plane.grid.cell[hex] for hex in plane.map.rail_hexes}
     drawn = []
     for (is_rail, kind, gauge, multi_track), own in sorted(pairs.items()):
         if network := _network(plane, own, () if is_rail else railed):
@@ -76,11 +76,14 @@ def _rails(plane: Plane) -> list[tuple[str, str]]:
 
 
 def _network(plane: Plane, pairs: Iterable[tuple[str, str]], aside: Collection[Cell]) -> list[list[Point]]:
-    """A road runs `aside` from the centres where a railway would hide it."""
-    return [
-        [(x + 9, y + 8) if cell in aside else (x, y) for cell in chain for x, y in [plane.at(cell)]]
-        for chain in chains(plane.joins(pairs), plane.map.ground.places)
-    ]
+    """A road runs `aside` from the centres where a railway would hide it, and less so where it must meet a town."""
+    places = plane.map.ground.places
+
+    def point(cell: Cell) -> Point:
+        (x, y), shift = plane.at(cell), 0 if cell not in aside else 7 if cell in places else 12
+        return (x, y + shift) if plane.grid.pointy else (x + shift, y)
+
+    return [list(map(point, chain)) for chain in chains(plane.joins(pairs), places)]
 
 
 def _hexside_pens(words: list[str]) -> tuple[Part, ...]:

@@ -121,7 +121,7 @@ export class Painter {
   #numbers(pen, hexes) {
     const { context, map } = this;
     const { y: above, size, opacity } = map.art.numbers;
-    const look = { size, fill: map.art.grid, bold: false, halo: this.scene.image && "#fff" };
+    const look = { size: Math.min(size, 11 / pen.zoom), fill: map.art.grid, bold: false, halo: this.scene.image && "#fff" };
     context.globalAlpha = opacity;
     for (const { label, x, y } of hexes) pen.text({ ...look, text: label, x: x * HEX, y: y * HEX + above });
     context.globalAlpha = 1;
