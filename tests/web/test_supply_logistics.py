@@ -1,6 +1,8 @@
 """The Logistics tab of a board, without its script."""
 
-from tests.web.test_supply import ann  # noqa: F401
+from tests.web.test_supply import ann  # noqa: F401 (a fixture)
+
+# ruff: noqa: F811
 
 
 def test_a_dump_changed_by_hand_is_entered_in_the_turn_that_it_was_changed(ann):

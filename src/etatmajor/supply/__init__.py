@@ -30,10 +30,13 @@ from etatmajor.supply.logistics.carrying.extenders import collapse_extender, mak
 from etatmajor.supply.logistics.carrying.haul import Haul, haul
 from etatmajor.supply.logistics.carrying.legs import Act, Leg
 from etatmajor.supply.logistics.carrying.moves import drive, send_by_rail
+from etatmajor.supply.logistics.breakout import Breakout, break_out, breakout_odds, bring_back
 from etatmajor.supply.logistics.ledger import clean_up, next_turn
+from etatmajor.supply.logistics.spending.bill import Bill, bill
+from etatmajor.supply.logistics.spending.expenses import Expense
 from etatmajor.supply.map import Map
 from etatmajor.supply.phase import Attrition, Route, Share, Status, Supply, Trace, after_phase, take_losses, trace
-from etatmajor.supply.position import HQ, Entry, Extender, Pin, Port, Position, Side, Transport, Unit
+from etatmajor.supply.position import HQ, Away, Entry, Extender, Pin, Port, Position, Side, Transport, Unit
 from etatmajor.supply.settings import Settings
 
 __all__ = [
@@ -44,8 +47,12 @@ __all__ = [
     "AddExtender",
     "AddTransport",
     "Attrition",
+    "Away",
+    "Bill",
+    "Breakout",
     "Change",
     "Entry",
+    "Expense",
     "Extender",
     "Fix",
     "Haul",
@@ -80,6 +87,10 @@ __all__ = [
     "apply",
     "capture",
     "capture_odds",
+    "bill",
+    "break_out",
+    "breakout_odds",
+    "bring_back",
     "clean_up",
     "collapse_extender",
     "demolish",

@@ -19,6 +19,9 @@ FuelMarker = Literal["formation", "hq"]
 Purpose = Literal[
     "fuel", "barrage", "attack", "defence", "eating", "refill",
     "load", "unload", "rail", "transfer", "capture", "demolition",
+    "fuel", "formation fuel", "hq fuel", "barrage", "attack", "defence", "spent anyway",
+    "eating", "refill",
+    "load", "unload", "capture", "demolition",
     "edit", "import", "earlier",
 ]  # fmt: skip
 RailControl = Literal["traced", "connected"]
@@ -196,6 +199,14 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Away:
+    """A unit that has broken out (S21). Its `hex` is the one that it left."""
+
+    unit: Unit
+    returns: int  # the turn
+
+
+@dataclass(frozen=True)
 class Side:
     """All that one side has on the map."""
 
@@ -216,6 +227,7 @@ class Side:
     rail_capacity: Fraction = Fraction()  # the points of each turn
     rail_used: Fraction = Fraction()
     trainbusting: tuple[str, ...] = ()  # its markers, which hinder the other sides' trains
+    away: Mapping[str, Away] = field(default_factory=dict)  # by name
 
 
 @dataclass(frozen=True)

@@ -54,3 +54,19 @@ class Settings:
     demolition: tuple[int, ...] = (25, 50, 50, 75, 75, 100)
     truck_retreat: int = 10  # hexes
     wagon_retreat: int = 5
+    attack_tokens: int = 1  # S18: for each step
+    defence_tokens: int = 2
+    small_defence_re: Fraction = Fraction(1)  # defenders of up to this size...
+    small_defence_tokens: int = 1  # ...pay this instead
+    formation_fuel: int = 4
+    hq_fuel: int = 4
+    single_fuel: int = 1
+    disorganized_barrage: Fraction = Fraction(1, 2)  # what is left of a unit's strength
+    # The highest strength of each column but the last, and the tokens of every column.
+    barrage_strengths: tuple[int, ...] = (2, 11, 24, 40, 68, 116)
+    barrage_tokens: tuple[int, ...] = (1, 2, 3, 4, 6, 8, 10)
+    facility_strengths: tuple[int, ...] = (10, 20, 40, 80)
+    facility_tokens: tuple[int, ...] = (1, 2, 4, 6, 8)
+    breakout_range: int = 15  # S21: in hexes
+    breakout_roll: int = 5  # the lowest that escapes
+    breakout_bonus: int = 1  # on the first turn without trace

@@ -1,6 +1,7 @@
 """`[settings]`, in and out."""
 
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -11,8 +12,8 @@ from etatmajor.formats.values import BadValue, Convert, expected, list_of, whole
 from etatmajor.supply.settings import MOST_HITS, Settings
 
 
-def _rising(value: object) -> tuple[int, ...]:
-    numbers = list_of(whole(0, 100))(value)
+def _rising(value: object, least: int = 0, most: int = 100) -> tuple[int, ...]:
+    numbers = list_of(whole(least, most))(value)
     if any(one > other for one, other in pairwise(numbers)):
         raise BadValue(Message("these numbers must not go down"))
     return numbers
@@ -56,6 +57,15 @@ CONVERTERS: dict[str, Convert[Any]] = {
     "large_stack": whole(1),
     "large_stack_modifier": whole(0, 100),
     "attrition_losses": _rising,
+    **dict.fromkeys(("attack_tokens", "defence_tokens", "small_defence_tokens"), whole(1, 100)),
+    "small_defence_re": size,
+    **dict.fromkeys(("formation_fuel", "hq_fuel", "single_fuel"), whole(1, 100)),
+    "disorganized_barrage": points,
+    **dict.fromkeys(("barrage_strengths", "facility_strengths"), partial(_rising, most=10_000)),
+    **dict.fromkeys(("barrage_tokens", "facility_tokens"), partial(_rising, least=1)),
+    "breakout_range": whole(0, 1000),
+    "breakout_roll": whole(1, 12),
+    "breakout_bonus": whole(0, 6),
 }
 
 
@@ -69,6 +79,10 @@ def read_settings(table: Table) -> Settings:
         if len(row) != columns:
             cause = Message("this row needs {count} rolls, one for each column of steps lost", count=columns)
             rows.complain(str(rating), cause, "S12")
+    for target in ("barrage", "facility"):
+        if len(given[f"{target}_tokens"]) != (count := len(given[f"{target}_strengths"]) + 1):
+            cause = Message("this row needs {count} costs: one for each strength, and one for any more", count=count)
+            table.complain(f"{target}_tokens", cause, "S18")
     return Settings(**given, attrition=attrition)
 
 

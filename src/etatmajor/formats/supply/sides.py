@@ -13,7 +13,20 @@ from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, 
 from etatmajor.supply.advice.what_if import checked_pin
 from etatmajor.supply.logistics.transport import MOST_POINTS
 from etatmajor.supply.map import RAIL, Map
-from etatmajor.supply.position import HQ, MODES, STOCKS, Extender, Face, Pin, Port, Position, Side, Transport, Unit
+from etatmajor.supply.position import (
+    HQ,
+    MODES,
+    STOCKS,
+    Away,
+    Extender,
+    Face,
+    Pin,
+    Port,
+    Position,
+    Side,
+    Transport,
+    Unit,
+)
 from etatmajor.supply.settings import MOST_HITS
 
 MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
@@ -59,6 +72,7 @@ def read_side(table: Table, map: Map | None) -> Side:
         trainbusting=tuple(dict.fromkeys(table.items("trainbusting", hex))),
         ledger=read_ledger(table, hex),
         fueled=read_fueled(table.table("fueled"), units),
+        away=_away(table.table("away")),
     )
 
 
@@ -115,6 +129,15 @@ def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
 
 def too_many(count: int, most: int) -> Message:
     return Message("there are {count} of these; the limit is {most}", count=count, most=most)
+
+
+def _away(table: Table) -> dict[str, Away]:
+    """The hex that such a unit left need not be on the map any more."""
+    return {
+        name: Away(read_unit(name, row, hex_text), row.need("returns", whole(1)) or 1)
+        for key, row in table.tables()
+        for name in [table.name(key)]
+    }
 
 
 def _hq(unit: Table) -> HQ | None:

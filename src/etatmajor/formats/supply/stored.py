@@ -43,6 +43,8 @@ def pieces_from_stored(text: str, map: Map) -> Position:
     for side in data.get("sides", {}).values():
         for name, piece in [*side.get("units", {}).items(), *side.get("transports", {}).items()]:
             piece["name"] = name
+        away = side.get("away", {}).items()
+        side["away"] = {name: {"returns": own.pop("returns"), "unit": own | {"name": name}} for name, own in away}
     return SUPPLY.load(Position, data | {"map": map})
 
 

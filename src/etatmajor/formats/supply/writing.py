@@ -130,6 +130,7 @@ def _side(side: Side) -> dict[str, object]:
         "rail_used": written(side.rail_used) or None,
         "trainbusting": side.trainbusting or None,
         "fueled": side.fueled or None,
+        "away": {name: _piece(own.unit) | {"returns": own.returns} for name, own in side.away.items()} or None,
         "ledger": list(map(_entry, side.ledger)) or None,
     }
 

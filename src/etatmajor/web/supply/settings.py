@@ -101,6 +101,21 @@ def _labels() -> dict[str, str]:
         "demolition": say("Percentage that a demolition destroys, by die (S20)"),
         "truck_retreat": say("Hexes that trucks move after a capture (S20)"),
         "wagon_retreat": say("Hexes that wagons move after a capture (S20)"),
+        "attack_tokens": say("Tokens for each attacking step (S18)"),
+        "defence_tokens": say("Tokens for a defence (S18)"),
+        "small_defence_re": say("RE up to which a defence is small (S18)"),
+        "small_defence_tokens": say("Tokens for a small defence (S18)"),
+        "formation_fuel": say("Tokens that fuel a formation (S18)"),
+        "hq_fuel": say("Tokens that fuel an HQ and its independent units (S18)"),
+        "single_fuel": say("Tokens that fuel one unit for a phase (S18)"),
+        "disorganized_barrage": say("The part of its barrage strength that a disorganized unit keeps (S18)"),
+        "barrage_strengths": say("Barrage against units: the highest strength of each column but the last (S18)"),
+        "barrage_tokens": say("Barrage against units: the tokens of each column (S18)"),
+        "facility_strengths": say("Barrage against a facility: the highest strength of each column but the last (S18)"),
+        "facility_tokens": say("Barrage against a facility: the tokens of each column (S18)"),
+        "breakout_range": say("Hexes within which a breakout needs a friend on trace (S21)"),
+        "breakout_roll": say("The lowest roll that breaks out (S21)"),
+        "breakout_bonus": say("What the first turn without trace adds to that roll (S21)"),
     }
 
 

@@ -13,10 +13,13 @@ from etatmajor.supply.logistics.ledger import Store, holdings, store_of
 from etatmajor.supply.position import Entry, Position
 
 PURPOSES = {
-    "fuel": Term("ledger", "Fuel"),
+    "fuel": Term("ledger", "Single fuel"),
+    "formation fuel": Term("ledger", "Formation fuel"),
+    "hq fuel": Term("ledger", "HQ fuel"),
     "barrage": Term("ledger", "Barrage"),
     "attack": Term("ledger", "Attack"),
     "defence": Term("ledger", "Defence"),
+    "spent anyway": Term("ledger", "Too little for the combat, and spent anyway"),
     "eating": Term("ledger", "Eating off the map"),
     "refill": Term("ledger", "Refill of stocks"),
     "load": Term("ledger", "Loading"),

@@ -1,0 +1,1 @@
+"""The bill (S18): `expenses` are checked, turned into `purchases`, chosen among, and paid for in `bill`."""

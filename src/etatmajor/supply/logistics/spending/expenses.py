@@ -1,0 +1,101 @@
+"""What a bill is asked to pay for, and the checks on it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, get_args
+
+from etatmajor.core import InputError, Message, Problem, refusal, refuse
+from etatmajor.supply.advice.what_if import Move, apply
+from etatmajor.supply.position import Position, Unit, spelled
+
+Kind = Literal["fuel", "barrage", "facility", "attack", "defend"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+COMBAT: tuple[Kind, ...] = ("attack", "defend")
+MOST_EXPENSES, MOST_NAMED = 50, 1000  # in one bill
+
+
+@dataclass(frozen=True)
+class Expense:
+    """The move of one phase, a barrage against units or against a facility, an attack or a defence.
+
+    The units named first are paid for first. For a move, `to` gives the hexes where units stand after it.
+    """
+
+    kind: Kind
+    units: Sequence[str]
+    to: Mapping[str, str] = field(default_factory=dict)
+
+
+def checked(position: Position, side: str, expenses: Iterable[Expense]) -> tuple[Expense, ...]:
+    """With every name as the position spells it, and none twice in one expense. All the errors come at once."""
+    expenses, problems = list(expenses), list[Problem]()
+    if len(expenses) > MOST_EXPENSES or sum(len(each.units) + len(each.to) for each in expenses) > MOST_NAMED:
+        cause = Message(
+            "a bill has at most {expenses} moves, barrages and combats, which name {units} units in all",
+            expenses=MOST_EXPENSES,
+            units=MOST_NAMED,
+        )
+        raise refusal(cause)
+    found = tuple(_checked(position, side, expense, problems) for expense in expenses)
+    refuse(list(dict.fromkeys(problems)))
+    return found
+
+
+def own_unit(position: Position, side: str, name: str) -> Unit:
+    """Like `Position.unit`, but an error says so if the unit is an enemy's."""
+    try:
+        return position.unit(side, name)
+    except InputError:
+        for other, pieces in position.sides.items():
+            if name in pieces.units:
+                label, own = position.side_label(other), position.side_label(side)
+                cause = Message(
+                    "{name} is an enemy: it belongs to {other}, not {side}", name=name, other=label, side=own
+                )
+                raise refusal(cause) from None
+        raise
+
+
+def objection(kind: Kind, unit: Unit) -> Message | None:
+    """Why this unit cannot take part, however much supply there is."""
+    if kind == "attack" and (unit.hq or not unit.can_attack):
+        return Message("{name} cannot attack", name=unit.name)
+    if kind in ("barrage", "facility"):
+        if not unit.barrage:
+            return Message("{name} has no barrage strength", name=unit.name)
+        if unit.mode == "reserve":
+            return Message("{name} cannot fire in reserve mode", name=unit.name)
+        if unit.mode == "strat":
+            return Message("{name} cannot fire in strat mode", name=unit.name)
+    return None
+
+
+def moved(position: Position, side: str, to: Mapping[str, str]) -> Position:
+    return apply(position, *(Move(side, name, hex) for name, hex in to.items())) if to else position
+
+
+def _checked(position: Position, side: str, expense: Expense, problems: list[Problem]) -> Expense:
+    def units(names: Iterable[str]) -> Iterator[tuple[str, Unit]]:
+        for name in names:
+            try:
+                yield name, own_unit(position, side, name)
+            except InputError as error:
+                problems.extend(error.problems)
+
+    try:
+        spelled(expense.kind, KINDS, Message("unknown value {value}", value=expense.kind))
+    except InputError as error:
+        problems += error.problems
+    kind = next((kind for kind in KINDS if kind == expense.kind.strip().lower()), expense.kind)
+    named = {unit.name: unit for _, unit in units([expense.units] if isinstance(expense.units, str) else expense.units)}
+    problems += [Problem(cause, rule="S18") for unit in named.values() if (cause := objection(kind, unit))]
+    to = {}
+    for name, unit in units(expense.to):
+        try:
+            if kind != "fuel":
+                raise refusal(Message("only a move can send {name} to another hex", name=unit.name))
+            named[unit.name], to[unit.name] = unit, position.hex(expense.to[name])
+            moved(position, side, {unit.name: to[unit.name]})
+        except InputError as error:
+            problems += error.problems
+    return replace(expense, kind=kind, units=tuple(named), to=to)
