@@ -156,7 +156,7 @@ def _choose(market: Market, stages: Sequence[Stage]) -> Choice:
 
 
 def _prices(stages: Sequence[Stage], offers: Sequence[Purchase], till: Till) -> list[int]:
-    """In full. Fuel costs what was paid for it, or if some went without, what it would with dumps that never ran out."""
+    """In full. Fuel costs what was paid or, if some went without, what it would with dumps that never ran out."""
     moves = [stage.number for stage in stages if stage.kind == "fuel"]
     fuel = [each for each in till.bought if each.stage in moves]
     if any(till.charges[number].unpaid for number in moves):
