@@ -17,11 +17,8 @@ Face = Literal["combat", "move"]
 Stocks = Literal["full", "low", "exhausted"]
 FuelMarker = Literal["formation", "hq"]
 Purpose = Literal[
-    "fuel", "barrage", "attack", "defence", "eating", "refill",
-    "load", "unload", "rail", "transfer", "capture", "demolition",
     "fuel", "formation fuel", "hq fuel", "barrage", "attack", "defence", "spent anyway",
-    "eating", "refill",
-    "load", "unload", "capture", "demolition",
+    "eating", "refill", "load", "unload", "rail", "transfer", "capture", "demolition",
     "edit", "import", "earlier",
 ]  # fmt: skip
 RailControl = Literal["traced", "connected"]

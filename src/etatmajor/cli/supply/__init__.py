@@ -2,10 +2,12 @@
 
 from etatmajor.cli.common import Group, commands_in
 from etatmajor.cli.supply import advice, phase, positions, transport
+from etatmajor.cli.supply import advice, breakout, ledger, phase, positions, spending
 from etatmajor.core import translatable
 
 supply = Group(
     "supply",
     help=translatable("Trace supply and rail control in the Operational Combat Series."),
     commands=commands_in(positions, phase, advice, transport),
+    commands=commands_in(positions, phase, advice, spending, breakout, ledger),
 )

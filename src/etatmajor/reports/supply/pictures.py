@@ -1,4 +1,4 @@
-"""The board as SVG: a position, a supply check, a unit's reach, or the threats."""
+"""The board as SVG: a position, a supply check, a unit's reach, the threats, or a bill."""
 
 import math
 import re
@@ -10,6 +10,7 @@ from etatmajor.reports.language import Language
 from etatmajor.reports.supply.advice import reach_title, threats_title
 from etatmajor.reports.supply.canvas import Area, Canvas
 from etatmajor.reports.supply.documents import title, totals
+from etatmajor.reports.supply.logistics.bill import bill_routes, verdict
 from etatmajor.reports.supply.map import overlays, ways
 from etatmajor.reports.supply.map.lettering import SIZE, draw_names
 from etatmajor.reports.supply.map.parts import Part, line, stamps, to_svg
@@ -19,7 +20,7 @@ from etatmajor.reports.supply.map.style import GRID, NUMBERS
 from etatmajor.reports.supply.map.terrain import draw_terrain
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import placed
-from etatmajor.supply import Position, Status, Threat, Trace
+from etatmajor.supply import Bill, Position, Status, Threat, Trace
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.map import MapImage
 
@@ -79,6 +80,14 @@ def draw_threats(
     return sheet.write(
         threats_title(result, sheet.words), over=overlays.draw_dangers(sheet.canvas, sheet.words, threats)
     )
+
+
+def draw_bill(bill: Bill, *, language: Language | None = None, area: Area | None = None) -> str:
+    """The position before a bill is paid, with its units highlighted, its moves, and the ways that its tokens take."""
+    named = [name for charge in bill.charges for name in charge.expense.units]
+    sheet = Sheet(bill.survey.position, None, language, area, named)
+    heading = sheet.words.say("Bill of {side}", side=sheet.words.side(bill.side))
+    return sheet.write(heading, " ".join(verdict(bill, sheet.words)), routes=bill_routes(bill, sheet.words))
 
 
 def to_png(picture: str) -> bytes:

@@ -6,6 +6,7 @@
 | `phase` | If any: the `side`, `tokens` and `rolls` (hex, roll, modifier, steps lost) of the last one. |
 | `phases` | If any: the side and the file of each phase that was run, as `board_phases` keeps them. |
 | `just_run` | If any: by side, the number of its phase, until anything but a phase or a loss changes the board. |
+| `breakout` | If any: the `side`, `turn` and `rolls` (unit, die, turns away) of the last one. |
 | `save`, `renamed` | If any: the pieces of the last VASSAL save, and rows of a name there and its name here. |
 | `vassal` | If any: the texts of `pieces.toml` and `map.toml`. The module is the document's file `module.vmod`. |
 """
@@ -141,10 +142,10 @@ class Board(Content):
     def edited(self, edit: Callable[Concatenate[Position, P], Position], *given: P.args, **named: P.kwargs) -> "Board":
         return self._checked(record_edits(self.position, edit(self.position, *given, **named)))
 
-    def played(self, position: Position, summary: Message) -> "Board":
+    def played(self, position: Position, summary: Message, **data: object) -> "Board":
         """After an act of logistics, which its own rule has checked. `summary` names it for Undo."""
         check_debtors_stay(self.position, position)
-        made = self._having(record_edits(self.position, position))
+        made = self._having(record_edits(self.position, position), None, **data)
         made._summary = summary
         return made
 

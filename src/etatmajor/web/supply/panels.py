@@ -2,6 +2,7 @@
 
 from etatmajor.reports.supply import messages
 from etatmajor.reports.supply.documents import summary_document, supplier, totals, units_document
+from etatmajor.reports.supply.logistics.dumps import reach_lines
 from etatmajor.reports.supply.words import STATUSES, Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Pin, Trace, Unit
@@ -10,6 +11,7 @@ from etatmajor.supply.editing.map import MULTI_TRACK, gauges_of
 from etatmajor.supply.editing.pieces import pinned_to
 from etatmajor.supply.map import RAIL
 from etatmajor.supply.phase import GRADE
+from etatmajor.supply.search.suppliers import Survey
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, html, language, say
 from etatmajor.web.supply import scene
@@ -42,6 +44,9 @@ def play(board: Board, result: Trace, form: Form) -> Data:
     if unit:
         context |= {"unit": unit, "owner": form["owner"], "owner_name": words.side(form["owner"]), "modes": modes()}
         context["pinned_to"] = words.join(pinned_to(board.position.sides[form["owner"]], hq=unit.name))
+        searched = result.position is board.position and form["owner"] == side
+        survey = result.survey if searched else Survey(board.position, form["owner"])
+        context["in_reach"] = reach_lines(survey, unit.name, words)
     return context | (_supply(result, unit, words) if unit and form["owner"] == side else {})
 
 

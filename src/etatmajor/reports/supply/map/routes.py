@@ -28,6 +28,7 @@ KINDS = {  # its colour, its dashes and its meaning
     "empty": ("#9a7a55", (5, 5), Message("empty run")),
     "trip": ("#b5590a", (), Message("trip")),
     "rail": ("#1f3f66", (), Message("by rail")),
+    "move": ("#3b3b3b", (3, 4), Message("planned move")),
     "breakout": (RED, (13, 4), Message("breakout")),
 }
 _LANE, _WIDTH, _HEAD = 10, 5.5, 15

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
-from etatmajor.core import InputError, Message, Problem, refusal, refuse
+from etatmajor.core import InputError, Message, Problem, fold, refusal, refuse
 from etatmajor.supply.advice.what_if import Move, apply
 from etatmajor.supply.position import Position, Unit, spelled
 
@@ -18,7 +18,8 @@ MOST_EXPENSES, MOST_NAMED = 50, 1000  # in one bill
 class Expense:
     """The move of one phase, a barrage against units or against a facility, an attack or a defence.
 
-    The units named first are paid for first. For a move, `to` gives the hexes where units stand after it.
+    A formation's name stands for its units. Those named first are paid for first.
+    For a move, `to` gives the hexes where units stand after it.
     """
 
     kind: Kind
@@ -56,6 +57,15 @@ def own_unit(position: Position, side: str, name: str) -> Unit:
         raise
 
 
+def members(position: Position, side: str, name: str, kind: Kind) -> list[str]:
+    """A formation's name stands for its units that can take part. Any other name stands for itself."""
+    units, wanted = position.sides[side].units, fold(name)
+    if name in units or any(fold(other) == wanted for other in units):
+        return [name]
+    own = [unit for unit in units.values() if unit.formation and fold(unit.formation) == wanted]
+    return [unit.name for unit in [unit for unit in own if not objection(kind, unit)] or own] or [name]
+
+
 def objection(kind: Kind, unit: Unit) -> Message | None:
     """Why this unit cannot take part, however much supply there is."""
     if kind == "attack" and (unit.hq or not unit.can_attack):
@@ -87,7 +97,10 @@ def _checked(position: Position, side: str, expense: Expense, problems: list[Pro
     except InputError as error:
         problems += error.problems
     kind = next((kind for kind in KINDS if kind == expense.kind.strip().lower()), expense.kind)
-    named = {unit.name: unit for _, unit in units([expense.units] if isinstance(expense.units, str) else expense.units)}
+    names = [expense.units] if isinstance(expense.units, str) else expense.units
+    named = {
+        unit.name: unit for _, unit in units(each for name in names for each in members(position, side, name, kind))
+    }
     problems += [Problem(cause, rule="S18") for unit in named.values() if (cause := objection(kind, unit))]
     to = {}
     for name, unit in units(expense.to):

@@ -7,6 +7,12 @@ from etatmajor.web.supply.logistics.view import Question
 VIEWS = {
     "haul": haul.VIEW,
     "actions": actions.VIEW,
+from etatmajor.web.supply.logistics import bill, breakout, ledger
+from etatmajor.web.supply.logistics.view import Question
+
+VIEWS = {
+    "bill": bill.VIEW,
+    "breakout": breakout.VIEW,
     "ledger": ledger.VIEW,
 }
 ACTIONS = {name: action for view in VIEWS.values() for name, action in view.actions.items()}

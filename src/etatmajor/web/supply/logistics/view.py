@@ -3,6 +3,7 @@
 A view asks its question with these, none of which changes the board:
 
 - a tap on the map sends `tap_hex`, with `tap_side` and `tap_unit` if it fell on a counter;
+- if the view keeps `drags`, a counter that is dragged stays where it is, and sends `drop_hex` with those;
 - a form marked `data-ask` sends its fields when one of them changes, and with its button when one is pressed;
 - whatever the view returned in `kept` comes back with every request, unless a form has a field of the same name.
 

@@ -172,6 +172,7 @@ function grab(start) {
     end() {
       const to = point && scene.map.at(point)?.label;
       if (!to || to === unit.hex) return pick(unit === scene.picked && !point ? stack[(stack.indexOf(unit) + 1) % stack.length] : unit);
+      if (keptFor(showing)?.drags && unit.side === showing.side) return load({}, { tap_side: unit.side, tap_unit: unit.name, tap_hex: unit.hex, drop_hex: to });
       Object.assign(asked, { owner: unit.side, unit: unit.name });
       act({ do: "move", to }, `${unit.name} → ${to}`);
     },
@@ -217,7 +218,7 @@ root.addEventListener("change", ({ target }) => {
   goTo(named.find((unit) => unit.side === asked.side) ?? named[0]);
 });
 panel.addEventListener("focusin", ({ target }) => {
-  if (target.id === "find") names.replaceChildren(...scene.units.slice(0, 5000).map((unit) => new Option(scene.sideNames[unit.side], unit.name)));
+  if (target.list === names) names.replaceChildren(...scene.units.slice(0, 5000).map((unit) => new Option(scene.sideNames[unit.side], unit.name)));
 });
 onSend(panel, async (form, fields, done, button) => {
   if (form.hasAttribute("data-ask")) return load({}, Object.fromEntries(fields));
