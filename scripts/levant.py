@@ -64,8 +64,8 @@ Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 "2/14" = { hex = "18.31", re = 0.5, rating = 4, formation = "21 Bde", division = "7 Aus", nation = "Australia" }
 "2/16" = { hex = "17.30", re = 0.5, rating = 4, formation = "21 Bde", division = "7 Aus", nation = "Australia" }
 "2/27" = { hex = "19.31", re = 0.5, rating = 4, formation = "21 Bde", division = "7 Aus", nation = "Australia" }
-"6 Cav" = { hex = "17.30", re = 0.5, rating = 3, nation = "Australia" }
-"2/4 Fd" = { hex = "17.29", rating = 3, can_attack = false, division = "7 Aus", nation = "Australia" }
+"6 Cav" = { hex = "17.30", re = 0.5, rating = 3, nation = "Australia", mobility = "track" }
+"2/4 Fd" = { hex = "17.29", rating = 3, can_attack = false, division = "7 Aus", nation = "Australia", mobility = "truck", barrage = 12 }
 "11 Cdo" = { hex = "16.26", re = 0.5, rating = 5, mode = "reserve", nation = "Britain" }
 "Cheshire" = { hex = "18.29", re = 0.5, rating = 2, nation = "Britain" }
 # The hills
@@ -73,20 +73,20 @@ Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 "2/31" = { hex = "21.31", re = 0.5, rating = 4, formation = "25 Bde", division = "7 Aus", nation = "Australia" }
 "2/33" = { hex = "22.28", re = 0.5, rating = 4, formation = "25 Bde", division = "7 Aus", nation = "Australia" }
 "2/2 Pnr" = { hex = "21.28", re = 0.5, rating = 3, nation = "Australia" }
-"2/5 Fd" = { hex = "21.27", rating = 3, can_attack = false, division = "7 Aus", nation = "Australia" }
-"Greys" = { hex = "20.29", re = 0.5, rating = 3, nation = "Britain" }
-"2/3 MG" = { hex = "22.24", re = 0.5, rating = 3, nation = "Australia" }
+"2/5 Fd" = { hex = "21.27", rating = 3, can_attack = false, division = "7 Aus", nation = "Australia", mobility = "truck", barrage = 12 }
+"Greys" = { hex = "20.29", re = 0.5, rating = 3, nation = "Britain", mobility = "truck" }
+"2/3 MG" = { hex = "22.24", re = 0.5, rating = 3, nation = "Australia", mobility = "truck" }
 "1 R Fus" = { hex = "24.26", rating = 3, nation = "Britain" }
-"9 Fd" = { hex = "24.26", rating = 2, can_attack = false, nation = "Britain" }
-"Royals" = { hex = "24.26", re = 0.5, rating = 3, nation = "Britain" }
+"9 Fd" = { hex = "24.26", rating = 2, can_attack = false, nation = "Britain", mobility = "truck", barrage = 9 }
+"Royals" = { hex = "24.26", re = 0.5, rating = 3, nation = "Britain", mobility = "truck" }
 # The road to Damascus
 "Gentforce" = { hex = "29.25", hq = { range = 6, mobility = "truck" }, nation = "France" }
 "3/1 Punj" = { hex = "29.29", re = 0.5, rating = 4, formation = "5 Ind Bde", nation = "India" }
 "4/6 Raj" = { hex = "30.29", re = 0.5, rating = 4, formation = "5 Ind Bde", nation = "India" }
-"1 Fd" = { hex = "30.28", rating = 3, can_attack = false, nation = "Britain" }
-"13 DBLE" = { hex = "31.29", rating = 4, formation = "1 DLFL", nation = "France" }
-"BM 1" = { hex = "31.28", rating = 3, formation = "1 DLFL", nation = "France" }
-"BM 2" = { hex = "31.28", rating = 3, formation = "1 DLFL", nation = "France" }
+"1 Fd" = { hex = "30.28", rating = 3, can_attack = false, nation = "Britain", mobility = "truck", barrage = 9 }
+"13 DBLE" = { hex = "31.29", rating = 4, formation = "1 DLFL", nation = "France", mobility = "truck" }
+"BM 1" = { hex = "31.28", rating = 3, formation = "1 DLFL", nation = "France", mobility = "truck" }
+"BM 2" = { hex = "31.28", rating = 3, formation = "1 DLFL", nation = "France", mobility = "truck" }
 "Collet" = { hex = "33.28", re = 0.5, rating = 2, nation = "France" }
 # The Hauran
 "TJFF" = { hex = "28.20", rating = 2, steps = 2, nation = "Transjordan" }
@@ -101,7 +101,7 @@ Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 "I Corps" = { hex = "15.21", hq = { range = 8, mobility = "truck" }, mode = "move", nation = "Australia" }
 "2/3" = { hex = "14.15", re = 0.5, rating = 4, mode = "strat", formation = "17 Bde", nation = "Australia" }
 "2/5" = { hex = "14.15", re = 0.5, rating = 4, mode = "strat", formation = "17 Bde", nation = "Australia" }
-"57 LAA" = { hex = "13.22", re = 0.5, rating = 2, can_attack = false, nation = "Britain" }
+"57 LAA" = { hex = "13.22", re = 0.5, rating = 2, can_attack = false, nation = "Britain", mobility = "truck" }
 "5 Cav" = { hex = "17.13", re = 2, rating = 2, steps = 2, nation = "Britain" }
 "Garrison" = { hex = "26.10", rating = 1, nation = "Transjordan" }
 
@@ -122,18 +122,18 @@ Camions = { hex = "31.31", points = 2 }
 "1/22 RTA" = { hex = "18.32", re = 0.5, rating = 3, formation = "22 RTA" }
 "2/22 RTA" = { hex = "20.33", re = 0.5, rating = 3, formation = "22 RTA" }
 "3/22 RTA" = { hex = "22.32", re = 0.5, rating = 3, formation = "22 RTA" }
-"RACL" = { hex = "19.33", rating = 3, can_attack = false }
+"RACL" = { hex = "19.33", rating = 3, can_attack = false, mobility = "truck", barrage = 9 }
 "1 BCL" = { hex = "21.33", re = 0.5, rating = 1 }
 # Mount Hermon
 "Hermon" = { hex = "25.31", hq = { range = 8, mobility = "leg" } }
 "1/29 RTA" = { hex = "22.30", re = 0.5, rating = 3, formation = "29 RTA" }
 "2/29 RTA" = { hex = "22.29", re = 0.5, rating = 3, formation = "29 RTA" }
 "3/29 RTA" = { hex = "23.29", re = 0.5, rating = 3, formation = "29 RTA" }
-"6 RCA" = { hex = "22.30", re = 0.5, rating = 3 }
+"6 RCA" = { hex = "22.30", re = 0.5, rating = 3, mobility = "track" }
 "2 BCL" = { hex = "24.31", re = 0.5, rating = 1, mode = "move" }
 "8 Spahis" = { hex = "24.29", re = 0.5, rating = 3 }
 # The raid on Kuneitra
-"7 RCA" = { hex = "25.26", re = 0.5, rating = 4 }
+"7 RCA" = { hex = "25.26", re = 0.5, rating = 4, mobility = "track" }
 "3/17 RTS" = { hex = "23.26", re = 0.5, rating = 3, formation = "17 RTS" }
 "1/17 RTS" = { hex = "24.25", re = 0.5, rating = 3, formation = "17 RTS" }
 "2/17 RTS" = { hex = "27.28", re = 0.5, rating = 3, formation = "17 RTS" }
@@ -146,7 +146,7 @@ Camions = { hex = "31.31", points = 2 }
 "5/1 RTM" = { hex = "29.30", re = 0.5, rating = 4 }
 "1 Spahis" = { hex = "32.30", re = 0.5, rating = 3 }
 "4 Spahis" = { hex = "33.31", re = 0.5, rating = 3, mode = "move" }
-"RAML" = { hex = "30.31", rating = 3, can_attack = false }
+"RAML" = { hex = "30.31", rating = 3, can_attack = false, mobility = "truck", barrage = 12 }
 "1 BdL" = { hex = "31.31", re = 0.5, rating = 1 }
 "2 BdL" = { hex = "31.31", re = 0.5, rating = 1 }
 "3 BdL" = { hex = "28.31", re = 0.5, rating = 1, mode = "disorganized" }

@@ -136,11 +136,14 @@ class NaiveBill:
                 for paid, falling, after, rest, marks in outcomes:
                     served = [[name in group for name in expense.units] for group in (paid | falling, paid)]
                     merit = ((*map(sum, served), *served),)
+                    merit, later = (merit, ()) if number <= last_move else ((), merit)
+                    if kind in ("attack", "defend") and number < last_move:
+                        merit, later = (((sum(each), each),) for each in served)
                     payment, spent = ([a - b for a, b in zip(left, end, strict=True)] for end in (after, rest))
                     score = (
-                        early + merit * (number <= last_move),
+                        early + merit,
                         fuel - sum(payment) * (kind == "fuel"),
-                        late + merit * (number > last_move),
+                        late + later,
                         (*hexes, payment),
                     )
                     now = tuple(LEVELS[LEVELS.index(level) + (name in falling)] for name, level in levels.items())

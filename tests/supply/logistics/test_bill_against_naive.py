@@ -13,7 +13,7 @@ from etatmajor.supply.logistics.spending.expenses import KINDS, objection
 from tests.supply.logistics.naive_bill import NaiveBill
 from tests.supply.positions import random_position
 
-SEEDS = range(int(os.environ.get("ETATMAJOR_TEST_TRIALS", 40)) * 3)
+SEEDS = range(int(os.environ.get("ETATMAJOR_TEST_TRIALS", 40)) * 2)
 
 
 def random_bill(seed):

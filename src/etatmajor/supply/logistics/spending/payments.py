@@ -46,6 +46,7 @@ class Till:
         self._market, self._left = market, Counter(market.tokens)
         self._chosen = {purchase for choice in choices for purchase in choice.purchases}
         self._shares = {pool: Counter(own) for choice in choices for pool, own in choice.shares.items()}
+        self._exact = all(choice.exact for choice in choices)
         self._met: set[Need] = set()
         self._lines: dict[tuple[Purpose, object, Store, str | None], _Line] = {}  # of the stage in hand
         self.bought: list[Purchase] = []
@@ -59,8 +60,8 @@ class Till:
         offers = [each for each in self._market.purchases if each.stage == stage.number]
         for purchase in sorted(filter(self._chosen.__contains__, offers), key=lambda each: not each.group):
             self._buy(stage, purchase)
-        # What the choice left out is bought too, if it can be after all.
-        for purchase in sorted(offers, key=lambda each: Fraction(each.cost, len(each.covers))):
+        # A choice that is not the best may have left out something that can be paid for.
+        for purchase in [] if self._exact else sorted(offers, key=lambda each: Fraction(each.cost, len(each.covers))):
             if any(need.stage == stage.number for need in purchase.covers - self._met):
                 self._buy(stage, purchase)
 

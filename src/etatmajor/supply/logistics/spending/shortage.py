@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 
 from etatmajor.supply.logistics.ledger import Store
 from etatmajor.supply.logistics.solver import Model, Sum, Variable
@@ -47,20 +46,28 @@ class _Program:
         self._meet_needs()
 
     def goals(self) -> Iterator[Goal]:
-        """Stage by stage, the most units and then those named first. Then the lowest hexes, and the most markers."""
+        """Stage by stage, the most units and then those named first. Then the lowest hexes, and the most markers.
+
+        The cost of fuel is known at the last move. Until then, a combat counts only who is left with nothing.
+        """
         fuel = {made: -each.cost for each, made in self.made.items() if self.stages[each.stage].kind == "fuel"}
-        last_move = max((each.stage for each, made in self.made.items() if made in fuel), default=None)
-        for stage, group in groupby(self.market.needs, lambda need: need.stage):
-            needs = list(group)
+        last_move = max((stage.number for stage in self.stages if stage.kind == "fuel"), default=-1)
+        put_off: list[Goal] = []
+        for stage in self.stages:
+            needs = [need for need in self.market.needs if need.stage == stage.number]
             paid = [{self.paid[need]: 1} for need in needs if need in self.paid]
             supplied = [self._supplied(need) for need in needs if need in self._at_risk]
-            yield from ((_total(each), len(each)) for each in (supplied, paid))
-            yield from ((each, 1) for each in (*supplied, *paid))
-            if stage == last_move:
+            if stage.kind in COMBAT and stage.number < last_move:
+                yield from _most_then_first(supplied)
+                put_off += _most_then_first(paid)
+            else:
+                yield from _most_then_first(supplied, paid)
+            if stage.number == last_move:
                 yield fuel, min(-sum(fuel.values()), sum(self.market.tokens.values()))
-        for stage in sorted({stage for stage, _ in self.taken}):
+                yield from put_off
+        for number in sorted({number for number, _ in self.taken}):
             for store in self.market.tokens:
-                if terms := {taken: 1 for own, taken in self._from[store] if own == stage}:
+                if terms := {taken: 1 for own, taken in self._from[store] if own == number}:
                     yield terms, self._most[store]
         marks = {made: len(each.marks) for each, made in self.made.items() if each.marks}
         yield marks, sum(marks.values())
@@ -139,6 +146,10 @@ class _Program:
     def _levels(self, need: Need) -> int:
         """How often its stocks can still fall."""
         return STOCKS[::-1].index(self.stages[need.stage].stores.survey.units[need.unit].stocks)
+
+
+def _most_then_first(*outcomes: Sequence[Sum]) -> list[Goal]:
+    return [*((_total(each), len(each)) for each in outcomes), *((one, 1) for each in outcomes for one in each)]
 
 
 def _total(sums: Iterable[Sum]) -> Sum:
