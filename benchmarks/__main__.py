@@ -2,5 +2,18 @@ from benchmarks.runner import run_modules
 
 run_modules(
     "benchmarks",
-    ["campaign", "computer", "strength", "store", "web", "solo", "topics", "supply", "board", "skirmish", "importing"],
+    [
+        "campaign",
+        "computer",
+        "strength",
+        "store",
+        "web",
+        "solo",
+        "topics",
+        "supply",
+        "bill",
+        "board",
+        "skirmish",
+        "importing",
+    ],
 )

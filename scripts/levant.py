@@ -65,7 +65,7 @@ Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 "2/16" = { hex = "17.30", re = 0.5, rating = 4, formation = "21 Bde", division = "7 Aus", nation = "Australia" }
 "2/27" = { hex = "19.31", re = 0.5, rating = 4, formation = "21 Bde", division = "7 Aus", nation = "Australia" }
 "6 Cav" = { hex = "17.30", re = 0.5, rating = 3, nation = "Australia", mobility = "track" }
-"2/4 Fd" = { hex = "17.29", rating = 3, can_attack = false, division = "7 Aus", nation = "Australia", mobility = "truck", barrage = 12 }
+"2/4 Fd" = { hex = "17.29", rating = 3, can_attack = false, division = "7 Aus", nation = "Australia", barrage = 12 }
 "11 Cdo" = { hex = "16.26", re = 0.5, rating = 5, mode = "reserve", nation = "Britain" }
 "Cheshire" = { hex = "18.29", re = 0.5, rating = 2, nation = "Britain" }
 # The hills
@@ -73,7 +73,7 @@ Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 "2/31" = { hex = "21.31", re = 0.5, rating = 4, formation = "25 Bde", division = "7 Aus", nation = "Australia" }
 "2/33" = { hex = "22.28", re = 0.5, rating = 4, formation = "25 Bde", division = "7 Aus", nation = "Australia" }
 "2/2 Pnr" = { hex = "21.28", re = 0.5, rating = 3, nation = "Australia" }
-"2/5 Fd" = { hex = "21.27", rating = 3, can_attack = false, division = "7 Aus", nation = "Australia", mobility = "truck", barrage = 12 }
+"2/5 Fd" = { hex = "21.27", rating = 3, can_attack = false, division = "7 Aus", nation = "Australia", barrage = 12 }
 "Greys" = { hex = "20.29", re = 0.5, rating = 3, nation = "Britain", mobility = "truck" }
 "2/3 MG" = { hex = "22.24", re = 0.5, rating = 3, nation = "Australia", mobility = "truck" }
 "1 R Fus" = { hex = "24.26", rating = 3, nation = "Britain" }

@@ -8,8 +8,8 @@ from pathlib import Path
 from etatmajor import supply
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.output import write_files
-from etatmajor.formats.supply import read_example, read_position
-from etatmajor.reports.supply import draw_reach, draw_threats, draw_trace
+from etatmajor.formats.supply import read_example, read_plan, read_position
+from etatmajor.reports.supply import draw_bill, draw_position, draw_reach, draw_threats, draw_trace
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 LESSONS = {  # the picture: its position, and the corners of the part that is drawn
@@ -30,6 +30,10 @@ def pictures() -> dict[str, str]:
     for name, (file, area) in LESSONS.items():
         result = supply.trace(read_position(example_folder("supply", "lessons") / file), "allies")
         drawn[f"lesson-{name}"] = draw_trace(result, area=area)
+    plan = read_plan(example_folder("supply", "levant-1941") / "offensive.toml", levant.position, "allies")
+    offensive = supply.bill(levant.position, "allies", plan)
+    drawn["lesson-bill"] = draw_bill(offensive, area=("25.19", "35.32"))
+    drawn["lesson-paid"] = draw_position(offensive.position, area=("27.27", "34.32"), chosen=offensive.stocks)
     return drawn
 
 

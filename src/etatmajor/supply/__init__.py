@@ -25,12 +25,12 @@ from etatmajor.supply.advice.what_if import (
     apply,
     what_if,
 )
+from etatmajor.supply.logistics.breakout import Breakout, break_out, breakout_odds, bring_back
 from etatmajor.supply.logistics.carrying.capture import Odds, Stake, capture, capture_odds, demolish, demolition_odds
 from etatmajor.supply.logistics.carrying.extenders import collapse_extender, make_extender
 from etatmajor.supply.logistics.carrying.haul import Haul, haul
 from etatmajor.supply.logistics.carrying.legs import Act, Leg
 from etatmajor.supply.logistics.carrying.moves import drive, send_by_rail
-from etatmajor.supply.logistics.breakout import Breakout, break_out, breakout_odds, bring_back
 from etatmajor.supply.logistics.ledger import clean_up, next_turn
 from etatmajor.supply.logistics.spending.bill import Bill, bill
 from etatmajor.supply.logistics.spending.expenses import Expense
@@ -85,12 +85,12 @@ __all__ = [
     "WhatIf",
     "after_phase",
     "apply",
-    "capture",
-    "capture_odds",
     "bill",
     "break_out",
     "breakout_odds",
     "bring_back",
+    "capture",
+    "capture_odds",
     "clean_up",
     "collapse_extender",
     "demolish",

@@ -1,6 +1,7 @@
 """Integer programs, solved by HiGHS. It takes a while to load, so it is imported only when a model is solved."""
 
 import math
+from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,8 @@ from etatmajor.core.time_limit import check_deadline, seconds_left
 
 Variable = int
 Sum = Mapping[Variable, int]  # the factor of each variable
+Goal = tuple[Sum, int]  # an objective, and how far apart its best and worst values can be
+_WIDEST = 2**16  # the range of an objective that floats still tell apart safely
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,7 @@ class Model:
         `start` must meet the constraints; a variable that it leaves out is zero. The answer is never worse than it.
         Each objective may search `nodes` branches, a limit that gives the same answer on a slow machine as on a fast.
         """
-        best = Solution([(start or {}).get(variable, 0) for variable in range(len(self._most))], 0, False)
-        assert self._allows(best)
+        best = self._starting(start)
         if not self._most:
             return Solution([], len(objectives), True)
         import highspy
@@ -66,6 +68,52 @@ class Model:
             highs.addRow(best.total(objective), math.inf, len(objective), list(objective), list(objective.values()))
         return Solution(best.values, [*proofs, False].index(False), all(proofs))
 
+    def rank(self, goals: Sequence[Goal], *, nodes: int, runs: int, start: Mapping[Variable, int]) -> Solution:
+        """Like `maximize`, for a small model with hundreds of objectives. After `runs` of the solver, it gives up."""
+        best, waiting, proved = self._starting(start), deque(goals), len(goals)
+        highs, columns = self._load(nodes), list(range(len(self._most)))
+        for option, value in {"presolve": "off", "mip_heuristic_run_feasibility_jump": False}.items():
+            highs.setOptionValue(option, value)  # these take longer than such a model takes to solve
+        while waiting:
+            done = len(goals) - len(waiting)
+            if best.total(terms := waiting[0][0]) == sum(max(terms[each], 0) * self._most[each] for each in terms):
+                batch = [waiting.popleft()[0]]  # it could be no better
+            elif (runs := runs - 1) < 0:
+                return Solution(best.values, min(proved, done), False)
+            else:
+                batch, objective = _packed(waiting)
+                highs.changeColsCost(len(columns), columns, [-objective.get(column, 0) for column in columns])
+                best, optimal = self._improved(highs, best, objective, [terms for terms, _ in goals[:done]])
+                proved = proved if optimal else min(proved, done)
+            for terms in batch:
+                highs.addRow(best.total(terms), math.inf, len(terms), list(terms), list(terms.values()))
+        return Solution(best.values, proved, proved == len(goals))
+
+    def _improved(self, highs: Any, best: Solution, objective: Sum, held: Sequence[Sum]) -> tuple[Solution, bool]:
+        """First without asking for whole numbers, which is far quicker and often settles it."""
+        import highspy
+
+        for relaxed in (True, False):
+            highs.setOptionValue("solve_relaxation", relaxed)
+            highs.setOptionValue("time_limit", highs.getRunTime() * relaxed + seconds_left())
+            if not relaxed:
+                highs.setSolution(len(self._most), list(range(len(self._most))), best.values)
+            highs.run()
+            check_deadline()
+            found = Solution([round(value) for value in highs.getSolution().col_value], 0, False)
+            better = len(found.values) == len(best.values) and found.total(objective) > best.total(objective)
+            if better and self._allows(found) and all(found.total(each) >= best.total(each) for each in held):
+                best = found
+            optimal = highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+            if optimal and -highs.getObjectiveValue() < best.total(objective) + 0.9:
+                return best, True
+        return best, False
+
+    def _starting(self, start: Mapping[Variable, int] | None) -> Solution:
+        found = Solution([(start or {}).get(variable, 0) for variable in range(len(self._most))], 0, False)
+        assert self._allows(found)
+        return found
+
     def _allows(self, found: Solution) -> bool:
         return (
             len(found.values) == len(self._most)
@@ -85,3 +133,15 @@ class Model:
         for terms, least, most in self._rows:
             highs.addRow(least, most, len(terms), list(terms), list(terms.values()))
         return highs
+
+
+def _packed(waiting: deque[Goal]) -> tuple[list[Sum], Sum]:
+    """Take as many goals as fit in one objective, as the digits of a number."""
+    batch, packed, width = list[Sum](), Counter[Variable](), 1
+    while waiting and (not batch or width * (waiting[0][1] + 1) <= _WIDEST):
+        terms, span = waiting.popleft()
+        packed = Counter({variable: factor * (span + 1) for variable, factor in packed.items()})
+        packed.update(terms)
+        batch.append(terms)
+        width *= span + 1
+    return batch, packed

@@ -4,25 +4,20 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from etatmajor.supply.logistics.ledger import Store
-from etatmajor.supply.logistics.solver import Model, Sum, Variable
+from etatmajor.supply.logistics.solver import Goal, Model, Sum, Variable
 from etatmajor.supply.logistics.spending.expenses import COMBAT
 from etatmajor.supply.logistics.spending.purchases import Choice, Market, Need, Purchase, Reach, Stage
 from etatmajor.supply.position import STOCKS
 
-MOST_NODES = 200  # for each objective
-MOST_OBJECTIVES = 40  # once packed. Past them, the units that come last are served in turn, and that is not proved best
-_WIDEST = 2**16  # the range of an objective that the solver's floats still tell apart safely
-
-Goal = tuple[Sum, int]  # what to maximize, and how far apart its best and worst values can be
+MOST_RUNS, MOST_NODES = 60, 200  # of the solver for one market, and of the branches of each run
 
 
 def with_shortage(market: Market, stages: Sequence[Stage]) -> Choice:
     program = _Program(market, stages)
-    objectives = list(_packed(program.goals()))
-    found = program.model.maximize(*objectives[:MOST_OBJECTIVES], nodes=MOST_NODES, start=program.nothing_paid)
+    found = program.model.rank(list(program.goals()), nodes=MOST_NODES, runs=MOST_RUNS, start=program.nothing_paid)
     return Choice(
         [purchase for purchase, made in program.made.items() if found[made]],
-        found.exact and len(objectives) <= MOST_OBJECTIVES,
+        found.exact,
         {pool: {store: found[taken] for store, taken in own.items()} for pool, own in program.taken.items()},
     )
 
@@ -157,18 +152,3 @@ def _total(sums: Iterable[Sum]) -> Sum:
     for terms in sums:
         total.update(terms)
     return total
-
-
-def _packed(goals: Iterable[Goal]) -> Iterator[Sum]:
-    """Several goals in each objective, as the digits of a number, since every objective costs a run of the solver."""
-    packed, width = Counter[Variable](), 1
-    for terms, span in goals:
-        if terms:
-            if packed and width * (span + 1) > _WIDEST:
-                yield packed
-                packed, width = Counter(), 1
-            packed = Counter({variable: factor * (span + 1) for variable, factor in packed.items()})
-            packed.update(terms)
-            width *= span + 1
-    if packed:
-        yield packed

@@ -1,17 +1,13 @@
 """The views of the Logistics tab, in the order of their buttons."""
 
 from etatmajor.web.common.pages import Data, language
-from etatmajor.web.supply.logistics import actions, haul, ledger
-from etatmajor.web.supply.logistics.view import Question
-
-VIEWS = {
-    "haul": haul.VIEW,
-    "actions": actions.VIEW,
-from etatmajor.web.supply.logistics import bill, breakout, ledger
+from etatmajor.web.supply.logistics import actions, bill, breakout, haul, ledger
 from etatmajor.web.supply.logistics.view import Question
 
 VIEWS = {
     "bill": bill.VIEW,
+    "haul": haul.VIEW,
+    "actions": actions.VIEW,
     "breakout": breakout.VIEW,
     "ledger": ledger.VIEW,
 }
