@@ -3,9 +3,11 @@
 import re
 from dataclasses import fields
 
-from etatmajor.formats.supply import parse_position, read_position
-from etatmajor.reports.supply import messages
-from etatmajor.supply import Settings, Unit, trace
+import pytest
+
+from etatmajor.formats.supply import parse_position, read_plan, read_position
+from etatmajor.reports.supply import bill_document, messages
+from etatmajor.supply import Settings, Unit, bill, trace
 from tests.manual import PAGES, blocks
 
 FILES, LESSONS = PAGES["supply-files.md"], PAGES["supply-lessons.md"]
@@ -30,3 +32,17 @@ def test_the_lessons_tell_what_happens(cli):
     assert (second.units["2/14"].route.cost, second.stretches[0][-1]) == (8, "30.17")
     assert "falls 2 truck points short" in messages(second)["2/16"]
     assert ([unit.status for unit in third.units.values()], third.tokens) == (["draw", "draw", "eats"], {"21.20": 1})
+
+
+@pytest.mark.slow
+def test_the_lesson_on_the_offensive_tells_what_happens(cli):
+    cli("supply", "example", "levant-1941")
+    position = read_position("position.toml")
+    plan = read_plan("offensive.toml", position, "allies")
+    found = bill(position, "allies", plan)
+    table = [(int(cost), int(spent)) for cost, spent in re.findall(r"\| (\d+)T \| (\d+)T \|", LESSONS)]
+    assert [(charge.cost, charge.spent) for charge in found.charges] == table
+    assert f"> {bill_document(found)[1].text}" in LESSONS
+    assert {(entry.dump, entry.hq) for entry in found.entries} == {("28.20", "Gentforce")}
+    without = bill(position, "allies", [expense for expense in plan if expense.kind != "barrage"])
+    assert (without.cost(), without.stocks) == (8, {})

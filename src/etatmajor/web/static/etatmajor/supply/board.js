@@ -135,7 +135,7 @@ function outline(context, hex) {
 }
 
 function drawOver(context, scale) {
-  const hex = scene.tab === "play" && !scene.picked && scene.map.named.get(asked.hex);
+  const hex = scene.tab === "play" && !scene.picked && scene.map?.named.get(asked.hex);
   if (hex) outline(context, hex);
   const { at, to } = (showing && keptFor(showing)) ?? {};
   for (const each of [at, to].map((label) => scene.map?.named.get(label))) if (each) outline(context, each);
