@@ -32,7 +32,7 @@ def pictures() -> dict[str, str]:
         drawn[f"lesson-{name}"] = draw_trace(result, area=area)
     plan = read_plan(example_folder("supply", "levant-1941") / "offensive.toml", levant.position, "allies")
     offensive = supply.bill(levant.position, "allies", plan)
-    drawn["lesson-bill"] = draw_bill(offensive, area=("25.19", "35.32"))
+    drawn["lesson-bill"] = draw_bill(offensive, area=("24.19", "36.32"))
     drawn["lesson-paid"] = draw_position(offensive.position, area=("27.27", "34.32"), chosen=offensive.stocks)
     return drawn
 

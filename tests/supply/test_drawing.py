@@ -91,8 +91,9 @@ def test_each_thing_that_a_counter_tells_changes_its_shapes_and_not_only_its_col
         {"mode": "reserve", "face": "combat"},
     ]
     look = side_looks(["allies"])["allies"]
-    faces = [face_of(replace(plain, **change), look, None) for change in changes]
-    faces += [face_of(plain, look, status) for status in ("draw", "throw", "eats", "out")]
+    faces = [face_of(replace(plain, **change), look, None, False) for change in changes]
+    faces += [face_of(plain, look, status, False) for status in ("draw", "throw", "eats", "out")]
+    faces.append(face_of(plain, look, None, True))
 
     def shapes(parts):
         return tuple(
@@ -126,3 +127,8 @@ def test_routes_that_share_a_road_run_side_by_side_whichever_way_they_go():
     routes = [(hexes, "trip"), (hexes, "draw"), (hexes[::-1], "trip"), (hexes[::-1], "draw")]
     laid = lay(Plane(corridor("")), [{"hexes": way, "label": "", "kind": kind} for way, kind in routes], set())
     assert all(math.dist(one.points[1], other.points[1]) > 9 for one, other in combinations(laid, 2))
+
+
+def test_the_throws_of_one_hq_share_their_way_until_they_part():
+    throws = [{"hexes": [f"10.{row}" for row in range(20, end)], "label": "", "kind": "throw"} for end in (23, 25, 27)]
+    assert len({route.points[1] for route in lay(Plane(corridor("")), throws, set())}) == 1

@@ -85,7 +85,7 @@ def draw_threats(
 def draw_bill(bill: Bill, *, language: Language | None = None, area: Area | None = None) -> str:
     """The position before a bill is paid, with its units highlighted, its moves, and the ways that its tokens take."""
     named = [name for charge in bill.charges for name in charge.expense.units]
-    sheet = Sheet(bill.survey.position, None, language, area, named)
+    sheet = Sheet(bill.survey.position, None, language, area, named, bill.side, bill.tokens)
     heading = sheet.words.say("Bill of {side}", side=sheet.words.side(bill.side))
     return sheet.write(heading, " ".join(verdict(bill, sheet.words)), routes=bill_routes(bill, sheet.words))
 
@@ -102,7 +102,7 @@ def to_png(picture: str) -> bytes:
 
 
 class Sheet:
-    """The map and the pieces, with what a supply check adds if there is one."""
+    """The map and the pieces, with what a supply check adds if there is one. Without one, `side` is as in `Pieces`."""
 
     def __init__(
         self,
@@ -111,6 +111,8 @@ class Sheet:
         language: Language | None,
         area: Area | None,
         chosen: Iterable[str] = (),
+        side: str | None = None,
+        spent: Mapping[str, int] | None = None,
     ) -> None:
         self.words, self.canvas = words, canvas = Words(position, language), Canvas(position, area)
         drawn = not canvas.map.image  # a scan stands in for all but the grid and the controlled rail
@@ -129,7 +131,7 @@ class Sheet:
                 overlays.draw_railheads(canvas, words, result),
             ]
         else:
-            self._pieces = Pieces(canvas, words, chosen=chosen)
+            self._pieces = Pieces(canvas, words, side, None, spent, chosen)
 
     def write(
         self,

@@ -50,15 +50,18 @@ class Face(NamedTuple):
     moving: bool
     stocks: str
     marked: bool
+    fueled: bool
 
 
-def face_of(unit: Unit, look: Look, status: str | None) -> Face:
+def face_of(unit: Unit, look: Look, status: str | None, fueled: bool) -> Face:
     hq, moving = unit.hq, unit.shown_face == "move"
     branch = "hq" if hq else "engineer" if unit.engineer else "artillery" if unit.barrage else "line"
     throw = (float(unit.throw_range), hq.mobility) if hq else None
     # Floats, since a large board is slow to hash its fractions.
     figures = float(unit.re), unit.rating, unit.can_attack, float(unit.barrage), throw, (unit.steps, unit.printed_steps)
-    return Face(look, status, branch, unit.mobility, *figures, unit.mode, moving, unit.stocks, unit.out_of_supply)
+    return Face(
+        look, status, branch, unit.mobility, *figures, unit.mode, moving, unit.stocks, unit.out_of_supply, fueled
+    )
 
 
 def draw_face(plane: Plane, words: Words, face: Face) -> list[Part]:
@@ -87,7 +90,9 @@ def draw_face(plane: Plane, words: Words, face: Face) -> list[Part]:
         mark((27, -1), disc, words.show(MODES[face.mode]))
     if face.stocks != "full":
         low = face.stocks == "low"
-        mark((-26, -1), _shell(low), words.say("low stocks") if low else words.say("exhausted stocks"))
+        mark((-26, -1), shell(low), words.say("low stocks") if low else words.say("exhausted stocks"))
+    if face.fueled:
+        mark((27, -17), [shape("M0-7Q5 0 5 2.5a5 5 0 0 1-10 0Q-5 0 0-7Z", INK, WHITE, 1.2)], words.say("fuel is paid"))
     if face.marked:
         mark((21, 20), [_MARK], words.say("Marked out of supply"))
     return parts
@@ -184,6 +189,6 @@ def _steps(left: int, printed: int, ink: str) -> list[Part]:
     return [shape(pip, ink, ink, 0.7) if step < left else line(pip, ink, 0.7) for step, pip in enumerate(pips)]
 
 
-def _shell(half_full: bool) -> list[Part]:
-    shell = shape("M-4.5 8V-2Q-4.5-6.5 0-9.5Q4.5-6.5 4.5-2V8Z", WHITE, RED, 1.3)
-    return [shell, shape("M-4.5 1.5h9V8h-9Z", RED) if half_full else line("M-2.5-2 2.5 5M2.5-2-2.5 5", RED, 1.6)]
+def shell(half_full: bool) -> list[Part]:
+    case = shape("M-4.5 8V-2Q-4.5-6.5 0-9.5Q4.5-6.5 4.5-2V8Z", WHITE, RED, 1.3)
+    return [case, shape("M-4.5 1.5h9V8h-9Z", RED) if half_full else line("M-2.5-2 2.5 5M2.5-2-2.5 5", RED, 1.6)]

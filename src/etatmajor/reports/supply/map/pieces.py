@@ -49,8 +49,9 @@ class Pieces:
             for unit in own.units.values():
                 if (cell := plane.grid.cell[unit.hex]) in plane.cells:
                     status = statuses.get(unit.name) if statuses and name == side else None
-                    face = numbers.setdefault(counters.face_of(unit, self.looks[name], status), len(numbers))
-                    counter = Counter(name, unit, status, face, unit.name in chosen and side in (name, None))
+                    face = counters.face_of(unit, self.looks[name], status, unit.name in own.fueled)
+                    number = numbers.setdefault(face, len(numbers))
+                    counter = Counter(name, unit, status, number, unit.name in chosen and side in (name, None))
                     self.counters.append(counter)
                     self.stacks[cell].append(counter)
         plane.section()
@@ -97,6 +98,8 @@ class Pieces:
         parts = counters.card(look, None)
         if status:
             parts += [shape(box(11, 12, -20, -18.5, 2), status.colour), group((-20, -19), [shape(status.glyph, WHITE)])]
+        if counter.unit.stocks != "full":
+            parts.append(group((-28, -19), counters.shell(counter.unit.stocks == "low"), 0.7))
         aside = 5.5 if status else 0
         return [*parts, fitted(name, aside, -15.6, 11.5, look.ink, NAME["width"] - 2 * aside)]
 

@@ -42,21 +42,28 @@ class Laid(NamedTuple):
 
 
 def lay(plane: Plane, routes: Iterable[Arrow], busy: Set[Cell]) -> list[Laid]:
-    """Side by side where they share a step, and stopping short of a counter. Those that are the same become one."""
+    """Side by side where they share a step, and stopping short of a counter.
+
+    Those that are the same become one, and those with no label that leave one hex branch from one trunk.
+    """
     labels: defaultdict[tuple[tuple[Cell, ...], str], list[str]] = defaultdict(list)
     for route in routes:
         cells = tuple(plane.grid.cell[hex] for hex, _ in groupby(route["hexes"]))
         labels[cells, route["kind"] if route["kind"] in KINDS else "trip"].append(route["label"])
     taken: defaultdict[frozenset[Cell], set[int]] = defaultdict(set)
+    trunks: dict[tuple[Cell, str], tuple[int, int]] = {}
     laid = []
     for (cells, kind), own in labels.items():
         if plane.cells.isdisjoint(cells):
             continue
         steps = list(map(frozenset, pairwise(cells)))
-        lane = next(lane for lane in count() if not any(lane in taken[step] for step in steps))
+        free = next(lane for lane in count() if not any(lane in taken[step] for step in steps))
+        lane, way = free, 1 if cells[0] < cells[-1] else -1
+        if not any(own):
+            lane, way = trunks.setdefault((cells[0], kind), (lane, way))
         for step in steps:
             taken[step].add(lane)
-        aside = _LANE * (0, 1, -1, 2, -2)[lane % 5] * (1 if cells[0] < cells[-1] else -1)
+        aside = _LANE * (0, 1, -1, 2, -2)[lane % 5] * way
         points = _beside(list(map(plane.at, cells)), aside)
         if steps:
             points[-1] = _toward(points[-1], points[-2], 27 if cells[-1] in busy else 10)
