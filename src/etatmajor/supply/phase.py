@@ -107,6 +107,11 @@ class Trace:
     loads: Mapping[str, int] = field(default_factory=dict)  # spent, by transport
     entries: tuple[Entry, ...] = field(default=(), repr=False)  # all that is spent, for the ledger
 
+    @property
+    def spent(self) -> int:
+        """The tokens of dumps and transports together."""
+        return sum(self.tokens.values()) + sum(self.loads.values())
+
     def re(self, *statuses: Status) -> Fraction:
         """The RE that have any of these statuses."""
         units = self.position.sides[self.side].units

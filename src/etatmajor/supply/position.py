@@ -293,8 +293,8 @@ class Position(Drawable):
         ports = self.ports(self.sides[side])
         return [hex for hex in self.sides[side].sources if hex not in ports or ports[hex].can_be_source(self.settings)]
 
-    def with_stations(self, side: str, hexes: Iterable[str]) -> "Position":
-        """With these stations given to one side, and taken from any other (S16)."""
+    def with_stations(self, side: str | None, hexes: Iterable[str]) -> "Position":
+        """With these stations given to one side, or to none, and taken from any other (S16)."""
         taken, position = dict.fromkeys(hexes), self
         for name, own in self.sides.items():
             stations = [*own.stations, *taken] if name == side else [hex for hex in own.stations if hex not in taken]

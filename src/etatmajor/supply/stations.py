@@ -1,6 +1,6 @@
 """Stations (S16): the places on a railway, and who owns each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from etatmajor.core import Message
@@ -11,6 +11,10 @@ def stations_of(position: Position) -> set[str]:
     """Every hex that a side could own: a place or a port, on a railway."""
     ports = (hex for side in position.sides.values() for hex in side.ports)
     return {*position.map.places.values(), *ports} & position.map.rail_hexes
+
+
+def owner_of(position: Position, hex: str) -> str | None:
+    return next((name for name, side in position.sides.items() if hex in side.stations), None)
 
 
 def station_faults(position: Position) -> Iterator[tuple[str, Message]]:
@@ -44,7 +48,7 @@ def settle_stations(position: Position) -> Position:
     return position
 
 
-def nearest_sides(position: Position, hexes: list[str]) -> dict[str, str]:
+def nearest_sides(position: Position, hexes: Iterable[str]) -> dict[str, str]:
     """For each of these hexes, the side with the nearest unit or source. A hex is left out if two are as near."""
     grid, found = position.map.grid, {}
     owners: dict[int, set[str]] = {}

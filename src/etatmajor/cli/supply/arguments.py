@@ -4,14 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args
 
 from etatmajor.core import InputError, Message, Problem, fold, refuse, with_hint
 from etatmajor.formats.supply.sides import MOST_TOKENS, read_transport, read_unit
 from etatmajor.formats.supply.sides import mode as mode_named
 from etatmajor.formats.supply.values import hex_text, mobility, points
 from etatmajor.formats.validation import Source, Table
-from etatmajor.formats.values import BadValue, Convert, whole
+from etatmajor.formats.values import BadValue, Convert, choice, whole
 from etatmajor.supply import (
     Add,
     AddDump,
@@ -30,7 +30,7 @@ from etatmajor.supply import (
     SetPin,
 )
 from etatmajor.supply.advice.what_if import checked_pin
-from etatmajor.supply.position import Mode
+from etatmajor.supply.position import Face, Mode
 
 Pairs = Sequence[tuple[str, str]]
 T = TypeVar("T")
@@ -94,7 +94,10 @@ def _move(position: Position, name: str, hex: str) -> Change:
 
 
 def _mode(position: Position, name: str, mode: str) -> Change:
-    return SetMode(*_find(position, name), cast(Mode, mode_named(mode)))
+    """A marker's face may follow it: "disorganized:combat"."""
+    mode, _, typed = mode.partition(":")
+    face = cast(Face, choice(get_args(Face))(typed)) if typed else None
+    return SetMode(*_find(position, name), cast(Mode, mode_named(mode)), face)
 
 
 def _remove(position: Position, name: str) -> Change:
@@ -135,16 +138,16 @@ _STORES: dict[str, Callable[..., Change]] = {
 }
 
 
-def _pin(position: Position, side: str, name: str, choice: str) -> Change:
+def _pin(position: Position, side: str, name: str, typed: str) -> Change:
     hqs = [unit.name for unit in position.sides[side].units.values() if unit.hq]
-    if fold(choice) in map(fold, hqs):
-        name, pin = checked_pin(position, side, name, Pin(hq=choice))
+    if fold(typed) in map(fold, hqs):
+        name, pin = checked_pin(position, side, name, Pin(hq=typed))
     else:
         try:
-            railhead = position.hex(choice)
+            railhead = position.hex(typed)
         except InputError:
-            cause = Message("{choice} is no HQ of this side, and no hex or place of the map", choice=choice)
-            raise BadValue(with_hint(cause, choice, [*hqs, *position.map.places])) from None
+            cause = Message("{choice} is no HQ of this side, and no hex or place of the map", choice=typed)
+            raise BadValue(with_hint(cause, typed, [*hqs, *position.map.places])) from None
         name, pin = checked_pin(position, side, name, Pin(railhead))
     return SetPin(side, name, replace(pin, dump=position.sides[side].pins.get(name, Pin()).dump))
 

@@ -1,15 +1,19 @@
 """Telling a terrain from its name, and costs to start from."""
 
 import re
+from collections.abc import Container
 from fractions import Fraction
 
 from etatmajor.core import fold
-from etatmajor.supply.map import Costs
+from etatmajor.supply.grid import Grid
+from etatmajor.supply.map import ALL, NO_COST, Costs, Map, MapImage
 from etatmajor.supply.settings import MOBILITIES
 
 OPEN, VOID = "open", "void"
 LINES = ("rail", "road", "trail")
 HEXSIDES = ("river", "stream")
+_MAJOR_RIVER = "major river"
+_BRIDGED = {"stream": NO_COST, "river": NO_COST, _MAJOR_RIVER: "river"}
 
 # The words for each kind, and its leg, track and truck costs. In "forest hills" the kind listed first wins.
 _KINDS = {
@@ -48,5 +52,13 @@ def usual_costs(kind: str) -> Costs:
     return dict(zip(MOBILITIES, costs, strict=True))
 
 
-def all_usual_costs() -> dict[str, Costs]:
-    return {kind: usual_costs(kind) for kind in _KINDS}
+def usual_bridges(kinds: Container[str]) -> dict[str, str] | None:
+    """A bridge takes each of these down one grade (S14)."""
+    return {kind: lower for kind, lower in _BRIDGED.items() if kind in kinds} or None
+
+
+def blank_map(grid: Grid, image: MapImage | None = None) -> Map:
+    """All open, and ready to be painted with the usual kinds."""
+    costs: dict[str, Costs] = {kind: usual_costs(kind) for kind in _KINDS}
+    costs[_MAJOR_RIVER] = {"leg": ALL, "track": None, "truck": None}
+    return Map(grid, OPEN, costs, image=image, bridged=usual_bridges(costs))

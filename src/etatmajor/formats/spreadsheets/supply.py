@@ -34,6 +34,17 @@ _MOBILITIES = {
     "track": "track, chenille, cadenas, oruga, tracked",
     "truck": "truck, camion, rueda, roues",
 }
+_FACES = {"combat": _MODES["combat"], "move": _MODES["move"]}
+_STOCKS = {
+    "full": "full, pleins, llenas, plein, llena, lleno",
+    "low": "low, bas, bajas, baja, bajo",
+    "exhausted": "exhausted, épuisés, agotadas, épuisé, agotada, agotado, exh",
+}
+_NAMES = Content(
+    lambda cell: [name for name in map(str.strip, re.split("[;,]", cell)) if name],
+    lambda names, language: "; ".join(names),
+)
+_MOVES_BY = "moves_by"  # a column's key is a heading too, and release 1.0 gave "mobility" to the HQ
 _AMOUNT = Content(lambda cell: DECIMAL.read(cell) if re.fullmatch(r"[\d.,]+", cell) else cell)  # or a fraction
 
 
@@ -66,6 +77,20 @@ class Units(Kind[Position]):
             Column("can_attack", "Can attack, Peut attaquer, Puede atacar", FLAG),
             Column("eat", "May eat, Peut manger, Puede comer", FLAG),
             Column("out_of_supply", "Out of supply, Non ravitaillée, Sin suministro, non ravitaillé, OOS", FLAG),
+            Column("full_steps", "Full steps, Pas au complet, Pasos completos, printed steps, max steps", WHOLE),
+            Column("face", "Face, Face, Cara", words(_FACES)),
+            Column("stocks", "Stocks, Stocks, Reservas, internal stocks, internals, stocks internes", words(_STOCKS)),
+            Column("engineer", "Engineer, Génie, Ingenieros, engineers, sapeurs", FLAG),
+            Column(_MOVES_BY, "Unit mobility, Mobilité de l’unité, Movilidad de la unidad", words(_MOBILITIES)),
+            Column(
+                "allowance",
+                "Allowance, Potentiel de mouvement, Capacidad de movimiento, movement allowance, MA",
+                _AMOUNT,
+            ),
+            Column("barrage", "Barrage, Barrage, Barrera, barrage strength", _AMOUNT),
+            Column("hq.move_range", "HQ move range, Portée du QG en mouvement, Alcance del CG en movimiento", _AMOUNT),
+            Column("hq.nations", "HQ nations, Nations du QG, Naciones del CG", _NAMES),
+            Column("hq.source", "HQ is a source, QG source, CG fuente", FLAG),
         ]
 
     def _hex(self, cell: str) -> str:
@@ -106,11 +131,15 @@ class Units(Kind[Position]):
         position = self._position
         data: dict[str, Any] = {name: {"units": {}} for name in position.sides}
         for record in records:
-            data[record["side"]]["units"][record["name"]] = nested(record, self.identity)
+            keys = {"mobility" if key == _MOVES_BY else key: value for key, value in record.items()}
+            data[record["side"]]["units"][record["name"]] = nested(keys, self.identity)
         source = Source(data)
         for name, table in source.root.tables():
             units = read_side(table, position.map).units
-            position = position.with_units(name, units.values(), position.sides[name].units.keys() - units.keys())
+            old = position.sides[name].units
+            turned = (_turned(old.get(unit.name, unit), unit) for unit in units.values())
+            moved = [unit.hex for unit in units.values() if unit.name not in old or old[unit.name].hex != unit.hex]
+            position = position.with_units(name, turned, old.keys() - units.keys()).entered(name, moved)
         for name, unit, cause in clashes(position):
             if unit.hex:
                 source.note((name, "units", unit.name, "hex"), cause)
@@ -121,6 +150,15 @@ class Units(Kind[Position]):
         return position
 
 
+def _turned(old: Unit, new: Unit) -> Unit:
+    """A table that gives a unit another mode, and says nothing new of its face, turns the counter."""
+    return new.in_mode(new.mode) if new.mode != old.mode and new.face == old.face else new
+
+
 def _fields(piece: Unit | HQ, prefix: str = "") -> Record:
     values = {field.name: getattr(piece, field.name) for field in fields(piece) if field.name != "hq"}
+    if isinstance(piece, HQ):  # a table with no column for these can still take away its throw
+        values |= {"source": piece.source or None, "nations": piece.nations and list(piece.nations)}
+    else:
+        values[_MOVES_BY] = values.pop("mobility")
     return {prefix + key: written(value) if isinstance(value, Fraction) else value for key, value in values.items()}

@@ -26,7 +26,7 @@ def read_costs(table: Table) -> dict[str, Costs]:
             table.complain(key, Message("this name is given twice"))
         seen.add(folded)
         # A row that is no table has had its complaint: its kind is not unknown as well.
-        row = {mobility: rows[key].need(mobility, cost) if key in rows else None for mobility in MOBILITIES}
+        row: Costs = {mobility: rows[key].need(mobility, cost) if key in rows else None for mobility in MOBILITIES}
         costs[RAIL if folded == RAIL else kind] = row
     denominators = {each.denominator for row in costs.values() for each in row.values() if isinstance(each, Fraction)}
     if any(common > MOST_TICKS for common in accumulate(denominators, math.lcm)):

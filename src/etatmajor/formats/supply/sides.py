@@ -35,7 +35,7 @@ MOST_TOKENS = 100_000  # in a dump
 
 
 def _nations(value: object) -> tuple[str, ...]:
-    if nations := list_of(text)(value):
+    if nations := list_of(text)([value] if isinstance(value, str) else value):
         return tuple(dict.fromkeys(nations))
     raise BadValue(Message("name at least one nation, or leave this out for all of them"))
 
@@ -97,11 +97,14 @@ def read_unit(name: str, table: Table, hex: Convert[str]) -> Unit:
     """One whose hex is bad has "" there."""
     unit = Unit(name, table.need("hex", hex) or "", **table.optional(SUPPLY.defaults(Unit), **_UNIT), hq=_hq(table))
     if unit.printed_steps < unit.steps:
-        cause = Message(
-            "it has {steps} steps left, so it cannot have had only {full}", steps=unit.steps, full=unit.full_steps
-        )
-        table.complain("full_steps", cause, "S15")
+        table.complain("full_steps", too_few_full_steps(unit), "S15")
     return unit
+
+
+def too_few_full_steps(unit: Unit) -> Message:
+    return Message(
+        "it has {steps} steps left, so it cannot have had only {full}", steps=unit.steps, full=unit.full_steps
+    )
 
 
 def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:

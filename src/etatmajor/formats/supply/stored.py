@@ -10,7 +10,7 @@ from etatmajor.formats.supply.reading import FORMAT
 from etatmajor.formats.supply.writing import map_to_toml, pieces_to_toml
 from etatmajor.formats.toml import toml_table
 from etatmajor.supply import Map, Position
-from etatmajor.supply.map import ALL, split_terrain
+from etatmajor.supply.map import ALL, Cost, split_terrain
 
 
 def map_to_stored(map: Map) -> str:
@@ -25,16 +25,14 @@ def pieces_to_stored(position: Position) -> str:
 def map_from_stored(text: str) -> Map:
     data = tomllib.loads(text)
     table = data["map"]
-    costs = {
-        kind: {
-            mobility: None if cost == "no" else ALL if cost == ALL else Fraction(str(cost))
-            for mobility, cost in row.items()
-        }
-        for kind, row in data["costs"].items()
-    }
+    costs = {kind: {mobility: _cost(cost) for mobility, cost in row.items()} for kind, row in data["costs"].items()}
     hexes, more = split_terrain(table.pop("hexes", {}).items(), costs)
     map = SUPPLY.load(Map, {"grid": _take_grid(table), "costs": {}, "hexes": hexes, "more_terrain": more} | table)
     return replace(map, costs=costs)
+
+
+def _cost(written: object) -> Cost:
+    return None if written == "no" else ALL if written == ALL else Fraction(str(written))
 
 
 def pieces_from_stored(text: str, map: Map) -> Position:

@@ -32,6 +32,7 @@ MOBILITIES = {"leg": Term("mobility", "leg"), "track": Term("mobility", "track")
 _KINDS = {
     **terms("hex kind", ("open", "desert", "hills", "rough", "mountain", "lava", "woods", "forest", "swamp", "city")),
     **terms("hex kind", ("lake", "sea", "river", "stream", "wadi", "escarpment", "road", "trail")),
+    "major river": Term("hex kind", "major river"),
     "void": Term("hex kind", "off the map"),
     "rail": Term("hex kind", "railway"),
 }

@@ -171,7 +171,7 @@ class Board(Content):
         check_nothing_owed(self.position.sides[side])
         result = supply.trace(self.position, side, dice=dice)
         rolls = [[hex, check.roll, check.modifier, check.lost] for hex, check in result.attrition.items()]
-        phase = {"side": side, "rolls": rolls, "tokens": sum(result.tokens.values())}
+        phase = {"side": side, "rolls": rolls, "tokens": result.spent}
         listed, files = board_phases.record(result, self.data["map"], self.data["pieces"])
         phases = [list(each) for each in (*self.phases, listed)]
         just_run = self.data.get("just_run", {}) | {side: len(phases)}

@@ -45,7 +45,8 @@ def _faceless(result: Trace) -> Iterator[str]:
 
 
 def _moving_throwers(result: Trace) -> Iterable[str]:
-    throwing = {way.hq for supply in result.units.values() for way in (supply, *supply.shares)}
+    supplies = result.units.values()
+    throwing = {supply.hq for supply in supplies} | {share.hq for supply in supplies for share in supply.shares}
     hqs = [hq for hq in result.survey.hqs if hq.name in throwing and hq.shown_face == "move"]
     return [hq.name for hq in hqs if hq.hq and hq.hq.move_range is None]
 

@@ -10,6 +10,7 @@ from etatmajor.supply.grid import Cell
 from etatmajor.supply.search.paths import Field, Halo, Link, Search, SearchKey
 from etatmajor.supply.search.suppliers import Survey
 from etatmajor.supply.settings import Mobility
+from etatmajor.supply.stations import owner_of
 
 Facts = dict[str, Any]
 
@@ -54,8 +55,8 @@ class Gaps:
     def enemy(self, cell: Cell) -> Facts:
         """Who closes this cell, or cuts the railway there."""
         if cell not in self._survey.field.closed:
-            hex, sides = self._grid.label[cell], self._survey.position.sides
-            return {"kind": "station", "hex": hex, "by": [name for name, own in sides.items() if hex in own.stations]}
+            hex = self._grid.label[cell]
+            return {"kind": "station", "hex": hex, "by": [owner_of(self._survey.position, hex)]}
         held = cell in self._survey.field.held
         near = [cell] if held else self._grid.around[cell]
         names = [name for at in near for name, has_zone in self._enemies.get(at, ()) if held or has_zone]

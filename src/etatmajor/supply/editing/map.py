@@ -67,6 +67,13 @@ def set_costs(position: Position, costs: Mapping[str, Costs]) -> Position:
     return change_map(position, costs=costs, bridged=bridged)
 
 
+def set_bridged(position: Position, bridged: Mapping[str, str | None]) -> Position:
+    """What these kinds of hexside cost when they are bridged (S14). None is for one that a bridge does not change."""
+    map = position.map
+    kinds = {kind: lower for kind, lower in {**(map.bridged or {}), **bridged}.items() if lower and kind in map.costs}
+    return position if kinds == (map.bridged or {}) else change_map(position, bridged=kinds)
+
+
 def gauges_of(map: Map) -> list[str]:
     return list(dict.fromkeys([*GAUGES, *(line.gauge for line in map.lines)]))
 

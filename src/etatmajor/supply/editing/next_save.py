@@ -13,7 +13,8 @@ from etatmajor.core import Message
 from etatmajor.supply.editing.losses import debtors
 from etatmajor.supply.editing.map import change_map
 from etatmajor.supply.editing.pieces import lost_pins
-from etatmajor.supply.position import Position, Side, Unit
+from etatmajor.supply.position import MARKERS, Position, Side, Unit
+from etatmajor.supply.stations import settle_stations
 
 T = TypeVar("T")
 Name = tuple[str, str]  # a side and a unit. For the side itself, the unit is ""
@@ -49,7 +50,7 @@ def next_save(board: Position, new: Position, earlier: Position | None, renamed:
     if replace(grown, sheets=grid.sheets) == grid and grown.cells > grid.cells:
         board = change_map(board, grid=grown)
     merge = _Merge(board, new, earlier, renamed)
-    position = merge.position()
+    position = settle_stations(merge.position())
     return Merged(
         position,
         {saved: name for saved, name in merge.names.items() if saved != name},
@@ -182,7 +183,10 @@ class _Merge:
                     self._keep(EDITS_KEPT, old.name)
                 else:
                     self._drop(OVERRULED, old.name)
-        return replace(new, name=old.name, **values)
+        if (mode := values.get("mode", new.mode)) != old.mode and (mode not in MARKERS or new.face):
+            values.pop("face", None)  # it went with the mode that the save has changed
+        merged = replace(new, name=old.name, **values)
+        return merged if merged.printed_steps >= merged.steps else replace(merged, full_steps=None)
 
     def _with_stores(self, old: Side, before: Side | None, new: Side) -> Side:
         before = before or Side(dumps=old.dumps if new.dumps else {}, extenders=old.extenders if new.extenders else ())

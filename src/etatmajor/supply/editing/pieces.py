@@ -8,8 +8,9 @@ from etatmajor.core import Message, fold, refusal
 from etatmajor.supply.advice.what_if import apply
 from etatmajor.supply.editing.map import change_map
 from etatmajor.supply.grid import LABEL
-from etatmajor.supply.position import Extender, Pin, Position, RailControl, Side, Unit
+from etatmajor.supply.position import Extender, Pin, Port, Position, RailControl, Side, Unit
 from etatmajor.supply.settings import Mobility
+from etatmajor.supply.stations import nearest_sides, stations_of, without_lost_stations
 
 
 def set_unit(position: Position, old_side: str, old_name: str, side: str, unit: Unit) -> Position:
@@ -24,8 +25,8 @@ def set_unit(position: Position, old_side: str, old_name: str, side: str, unit: 
         position = position.with_side(side, pins=_pins_renamed(own, old_name, unit), fueled=fueled)
     unit, gone = replace(unit, hex=position.hex(unit.hex)), [old_name] if old_name and not same else []
     if side == old_side:
-        return apply(position.with_units(side, [unit], gone))
-    return apply(position.with_units(side, [unit]).with_units(old_side, without=gone))
+        return apply(position.with_units(side, [unit], gone)).entered(side, [unit.hex])
+    return apply(position.with_units(side, [unit]).with_units(old_side, without=gone)).entered(side, [unit.hex])
 
 
 def _pins_renamed(side: Side, old_name: str, unit: Unit) -> dict[str, Pin]:
@@ -68,6 +69,33 @@ def set_hex(
         dumps={at: count for at, count in {**own.dumps, hex: tokens}.items() if count is not None},
         extenders=(*extenders, *([] if range is None else [Extender(hex, range, mobility, allowance)])),
     ).with_units(side)
+
+
+def set_port(position: Position, side: str, hex: str, capacity: int | None, hits: int | None) -> Position:
+    """With no `capacity` there is no port."""
+    ports = dict(position.sides[side].ports)
+    if capacity is not None:
+        ports[hex] = Port(capacity, hits or 0)
+    elif ports.pop(hex, None) is None and hits:
+        raise refusal(Message("a port with hits needs a capacity"), rule="S16")
+    return without_lost_stations(position.with_side(side, ports=ports))
+
+
+def set_station(position: Position, hex: str, side: str | None) -> Position:
+    """With no `side`, it is open to all."""
+    if hex not in stations_of(position):
+        raise refusal(Message("there is no station at {hex}: it needs a railway and a name", hex=hex), rule="S16")
+    return position.with_stations(side and position.side_name(side), [hex])
+
+
+def share_stations(position: Position, every: bool) -> Position:
+    """Give the stations that nobody owns, or `every` one, to the side that is nearest to each."""
+    owned = () if every else {hex for side in position.sides.values() for hex in side.stations}
+    cells = map(position.map.grid.cell.__getitem__, stations_of(position).difference(owned))
+    nearest = nearest_sides(position, position.map.grid.labels(cells))
+    for name in position.sides:
+        position = position.with_stations(name, [hex for hex, side in nearest.items() if side == name])
+    return position
 
 
 def set_sides(position: Position, sides: Sequence[tuple[str, Sequence[str]]], rail_control: RailControl) -> Position:

@@ -41,6 +41,9 @@ def _of_units(gone: list[Unit], come: list[Unit]) -> Message:
 
 def _of_side(old: Side, new: Side) -> Message:
     hexes = {*old.sources} ^ {*new.sources} | {hex for hex, _ in old.dumps.items() ^ new.dumps.items()}
+    hexes |= {*old.stations} ^ {*new.stations} | {hex for hex, _ in old.ports.items() ^ new.ports.items()}
+    if len(hexes) > 3 and old.stations != new.stations:
+        return Message("change to the stations")
     if hexes := hexes | {each.hex for each in {*old.extenders} ^ {*new.extenders}}:
         return Message("change to hex {hex}", hex=tuple(sorted(hexes)))
     if pins := sorted({name for name, _ in old.pins.items() ^ new.pins.items()}):

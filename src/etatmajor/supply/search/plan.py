@@ -99,7 +99,9 @@ class Planner:
         (*_, index), hungry, meal = best
         lift = lifts[index]
         return Verdict(
-            frozenset(eater.name for eater in hungry), meal._replace(exact=exact), lift and lift.pay(meal.tokens)
+            frozenset(eater.name for eater in hungry),
+            meal._replace(exact=exact),
+            lift.pay(meal.tokens) if lift else None,
         )
 
     def _meal(self, hungry: list[Eater], lift: Lift | None, effort: float) -> Meal:

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from etatmajor.core import Message, refusal
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import STRIDE, Cell
+from etatmajor.supply.map import Ground
 from etatmajor.supply.position import STOCKS, Pin, Position, Unit
 from etatmajor.supply.search.dumps import Eater, weight
 from etatmajor.supply.search.lazy_tables import K, Memo
@@ -56,7 +57,7 @@ class Survey:
         self.hqs = [unit for unit in self.units.values() if unit.hq]
         engineers = [cell[unit.hex] for unit in self.units.values() if (unit.hq or unit.engineer) and unit.bridges]
         ground = (earlier.ground if earlier else position.map.ground).with_bridges(engineers)
-        self.ground = ground
+        self.ground: Ground = ground
         self.piles = Piles(self.side, self.grid)
         self.planner: Planner = Planner(position.settings, self.piles.tokens, earlier.planner if earlier else None)
         self._draw_limit = ground.ticks(position.settings.draw_range)

@@ -6,7 +6,7 @@ An editor's page posts small forms, each with the name of its action in `do`. A 
 form has a page of its own.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import wraps
 from typing import Generic, NamedTuple
 
@@ -102,6 +102,7 @@ class Edit(NamedTuple, Generic[C]):
     fields: Fields
     make: Callable[[Data], C]
     intro: str = ""
+    rare: Collection[str] = ()  # the fields that are folded away
 
 
 def edit_page(kind: type[C]) -> Callable[[Callable[[C, QueryDict], Edit[C]]], Page]:
@@ -124,5 +125,5 @@ def edit_reply(opened: Opened[C], describe: Callable[[C, QueryDict], Edit[C]]) -
     edit = describe(opened.read(), request.GET)
     seen = forms.CharField(widget=forms.HiddenInput, initial=seen_json(edit.fields))
     shown = make_form({**edit.fields, "seen": seen}, initial=form.typed)
-    context = {"form": shown, "errors": errors, "intro": edit.intro, "back": opened.url()}
+    context = {"form": shown, "errors": errors, "intro": edit.intro, "rare": edit.rare, "back": opened.url()}
     return opened.render("form.html", edit.title, 400 if errors else 200, **context)

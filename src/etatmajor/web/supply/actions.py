@@ -6,14 +6,18 @@ from etatmajor import supply
 from etatmajor.core import Dice, GivenDice, RandomDice, is_number, refusal
 from etatmajor.formats.typed_dice import exact_dice
 from etatmajor.formats.values import number
+from etatmajor.reports.supply.words import FACES
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply.editing.losses import check_nothing_owed
 from etatmajor.supply.editing.map import paint_hexsides, paint_line, paint_terrain
+from etatmajor.supply.editing.pieces import set_station
+from etatmajor.supply.position import MARKERS
+from etatmajor.supply.stations import owner_of
 from etatmajor.web.common.editing import Action
 from etatmajor.web.common.fields import UNREADABLE, rows_field
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import choice_field, say, text_field, tick_field
-from etatmajor.web.supply.fields import dice_fields, mode_field
+from etatmajor.web.supply.fields import NOBODY, dice_fields, mode_field, named, optional_choice, station_field
 
 
 def _change(board: Board, form: Form, *changes: supply.Change) -> Board:
@@ -23,17 +27,30 @@ def _change(board: Board, form: Form, *changes: supply.Change) -> Board:
 def _orders(board: Board, form: Form) -> Board:
     who = form["owner"], form["unit"]
     unit = board.position.unit(*who)
-    data = form.read({"mode": mode_field(unit.mode), "eat": tick_field(say("May eat off the map"), unit.eat)})
-    return _change(board, form, supply.SetMode(*who, data["mode"]), supply.SetEating(*who, data["eat"]))
+    fields = {
+        "mode": mode_field(unit.mode),
+        "face": optional_choice(say("Face"), named(FACES), unit.shown_face),
+        "eat": tick_field(say("May eat off the map"), unit.eat),
+    }
+    data = form.read(fields)
+    # A marker is laid on the counter as it lies, and is on the move face unless it says otherwise.
+    face = data["face"] if data["mode"] in MARKERS and (data["face"] == "combat" or unit.face) else None
+    return _change(board, form, supply.SetMode(*who, data["mode"], face or None), supply.SetEating(*who, data["eat"]))
+
+
+def _station(board: Board, form: Form) -> Board:
+    hex = board.position.hex(form["at"])
+    holder = form.read({"holder": station_field(board, say("Station"), owner_of(board.position, hex))})["holder"]
+    return board.edited(set_station, hex, None if holder in ("", NOBODY) else holder)
 
 
 def _pin(board: Board, form: Form) -> Board:
     owner, unit = board.position.side_name(form["owner"]), board.position.unit(form["owner"], form["unit"])
     old = board.position.sides[owner].pins.get(party := unit.formation or unit.name, supply.Pin())
     now = f"hq:{old.hq}" if old.hq else old.railhead and f"railhead:{old.railhead}"
-    named = [(each, each.partition(":")[2]) for each in (now, form["through"]) if each]  # for a conflict's message
+    known = [(each, each.partition(":")[2]) for each in (now, form["through"]) if each]  # for a conflict's message
     fields = {
-        "through": choice_field(say("HQ or railhead"), named, "—", initial=now),
+        "through": choice_field(say("HQ or railhead"), known, "—", initial=now),
         "dump": text_field(say("dump"), required=False, initial=old.dump),
     }
     data = form.read(fields)
@@ -101,6 +118,7 @@ ACTIONS: dict[str, Action[Board]] = {
     "orders": _orders,
     "remove": _remove,
     "pin": _pin,
+    "station": _station,
     "fix": _fix,
     "phase": _phase,
     "lose": _lose,

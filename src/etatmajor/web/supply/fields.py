@@ -1,20 +1,25 @@
 """The fields that several forms of a board have."""
 
+from collections.abc import Iterable, Mapping
+
 from django import forms
 
+from etatmajor.core import Message
 from etatmajor.formats.values import whole
 from etatmajor.reports.supply.words import MOBILITIES, MODES, Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.fields import ValueField
 from etatmajor.web.common.pages import Fields, choice_field, language, say
 
+NOBODY = "(nobody)"
+
 
 def mobilities() -> list[tuple[str, str]]:
-    return [(key, language().show(name)) for key, name in MOBILITIES.items()]
+    return named(MOBILITIES)
 
 
 def modes() -> list[tuple[str, str]]:
-    return [(key, language().show(name)) for key, name in MODES.items()]
+    return named(MODES)
 
 
 def side_names(board: Board) -> dict[str, str]:
@@ -37,3 +42,19 @@ def dice_fields(hex: str) -> Fields:
 
 def mode_field(initial: str) -> forms.ChoiceField:
     return choice_field(say("Mode"), modes(), initial=initial)
+
+
+def optional_choice(label: str, choices: Iterable[tuple[str, str]], initial: str) -> forms.ChoiceField:
+    """One that release 1.0's form did not have, so a program may leave it out. It is then blank."""
+    field = choice_field(label, choices, initial=initial)
+    field.required = False
+    return field
+
+
+def named(terms: Mapping[str, Message]) -> list[tuple[str, str]]:
+    return [(key, language().show(name)) for key, name in terms.items()]
+
+
+def station_field(board: Board, label: str, initial: str | None) -> forms.ChoiceField:
+    """Its value is `NOBODY`, or a side."""
+    return optional_choice(label, [(NOBODY, say("nobody: open to all")), *side_names(board).items()], initial or NOBODY)

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from etatmajor.core import InputError, Message, Problem, Term, refusal, refuse
-from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
+from etatmajor.formats.importing.terrain import blank_map
 from etatmajor.formats.supply.maps import read_costs
 from etatmajor.formats.supply.numbering import grid_entries, read_grid
 from etatmajor.formats.supply.uploads import scan_from
@@ -21,15 +21,17 @@ from etatmajor.formats.toml import dotted
 from etatmajor.formats.validation import Source
 from etatmajor.reports.supply.words import MOBILITIES, Words
 from etatmajor.store.documents.boards import Board
-from etatmajor.supply import Map, Position
-from etatmajor.supply.editing.map import change_grid, set_costs
+from etatmajor.supply import Position
+from etatmajor.supply.editing.map import change_grid, set_bridged, set_costs
 from etatmajor.supply.editing.pieces import set_sides
 from etatmajor.supply.grid import Grid
-from etatmajor.supply.map import MapImage
+from etatmajor.supply.map import NO_COST, MapImage
 from etatmajor.web.common.documents import create
 from etatmajor.web.common.editing import Edit, edit_page
 from etatmajor.web.common.fields import picture_field
 from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, say, text_field, tick_field
+from etatmajor.web.supply.fields import optional_choice
+from etatmajor.web.supply.scene import kinds_by_use
 
 _SPARE_ROWS = 3
 _ALL = Term("cost", "all")
@@ -38,7 +40,7 @@ _ALL = Term("cost", "all")
 @login_required
 def new_map(request: HttpRequest) -> HttpResponse:
     def act(data: Data) -> str:
-        blank = Board.new(Position(Map(_grid(data), OPEN, all_usual_costs()), {}))
+        blank = Board.new(Position(blank_map(_grid(data)), {}))
         board = blank.edited(set_sides, [(data["one"], ()), (data["other"], ())], "traced").with_scan(_scan(data))
         return create(request, data["name"], board) + "#tab=paint"
 
@@ -146,7 +148,9 @@ class _CostTable(forms.Widget):
 
 @edit_page(Board)
 def costs(board: Board, query: QueryDict) -> Edit[Board]:
-    words = Words(board.position, language())
+    words, kinds = Words(board.position, language()), kinds_by_use(board.map)["hexsides"]
+    hexsides = {f"bridged.{kind}": kind for kind in kinds}
+    lowered = {f"as {kind}": kind for kind in (NO_COST, *kinds, *(board.map.bridged or {}).values())}
 
     def make(data: Data) -> Board:
         source = Source(data["costs"])
@@ -157,7 +161,8 @@ def costs(board: Board, query: QueryDict) -> Edit[Board]:
             raise refusal(Message("a row has costs and no name"))
         _check(source, labels | {dotted((kind,)): words.kind(kind.strip()) for kind in source.root})
         try:
-            return board.edited(set_costs, typed)
+            bridged = {kind: lowered.get(data[name]) for name, kind in hexsides.items() if data[name]}
+            return board.edited(lambda position: set_costs(set_bridged(position, bridged), typed))
         except InputError as error:
             raise InputError(*(replace(each, place=words.kind(each.place)) for each in error.problems)) from None
 
@@ -172,4 +177,16 @@ def costs(board: Board, query: QueryDict) -> Edit[Board]:
         "costs to remove it."
     )
     field = forms.Field(label="", widget=_CostTable(words), initial=rows, required=False)
-    return Edit(say("Cost table"), {"costs": field}, make, intro)
+    bridges = {name: _bridged_field(words, kind, lowered) for name, kind in hexsides.items()}
+    return Edit(say("Cost table"), {"costs": field, **bridges}, make, intro)
+
+
+def _bridged_field(words: Words, kind: str, lowered: Mapping[str, str]) -> forms.ChoiceField:
+    choices = [("same", say("costs the same"))] + [
+        (key, say("costs nothing") if lower == NO_COST else say("costs as: {kind}", kind=words.kind(lower)))
+        for key, lower in lowered.items()
+        if lower != kind
+    ]
+    now = (words.position.map.bridged or {}).get(kind, kind)
+    label = say("Bridged by an HQ or engineers (S14): {kind}", kind=words.kind(kind))
+    return optional_choice(label, choices, "same" if now == kind else f"as {now}")

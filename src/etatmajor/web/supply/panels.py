@@ -3,7 +3,7 @@
 from etatmajor.reports.supply import messages
 from etatmajor.reports.supply.documents import summary_document, supplier, totals, units_document
 from etatmajor.reports.supply.logistics.dumps import reach_lines
-from etatmajor.reports.supply.words import STATUSES, Words
+from etatmajor.reports.supply.words import FACES, STATUSES, Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Pin, Trace, Unit
 from etatmajor.supply.editing.losses import debtors
@@ -11,11 +11,13 @@ from etatmajor.supply.editing.map import MULTI_TRACK, gauges_of
 from etatmajor.supply.editing.pieces import pinned_to
 from etatmajor.supply.map import RAIL
 from etatmajor.supply.phase import GRADE
+from etatmajor.supply.position import MARKERS
 from etatmajor.supply.search.suppliers import Survey
+from etatmajor.supply.stations import owner_of, stations_of
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, html, language, say
 from etatmajor.web.supply import scene
-from etatmajor.web.supply.fields import dice_fields, modes
+from etatmajor.web.supply.fields import dice_fields, modes, named, station_field
 from etatmajor.web.supply.phases import for_the_site
 
 MOST_LISTED = 30
@@ -43,6 +45,7 @@ def play(board: Board, result: Trace, form: Form) -> Data:
         context |= _hex(board, hex, words)
     if unit:
         context |= {"unit": unit, "owner": form["owner"], "owner_name": words.side(form["owner"]), "modes": modes()}
+        context["faces"] = named(FACES) if unit.mode in MARKERS else []
         context["pinned_to"] = words.join(pinned_to(board.position.sides[form["owner"]], hq=unit.name))
         searched = result.position is board.position and form["owner"] == side
         survey = result.survey if searched else Survey(board.position, form["owner"])
@@ -54,7 +57,8 @@ def _hex(board: Board, hex: str, words: Words) -> Data:
     map, sides = board.map, board.position.sides
     return {
         "hex": hex,
-        "where": f"{words.place(hex)} · {words.kind(map.hexes.get(hex, map.terrain))}",
+        "where": f"{words.place(hex)} · {words.kinds(map.terrains(hex))}",
+        "station": hex in stations_of(board.position) and station_field(board, "", owner_of(board.position, hex)),
         "stack": [(side, name) for side, own in sides.items() for name, unit in own.units.items() if unit.hex == hex],
     }
 
@@ -90,7 +94,7 @@ def phase(board: Board, result: Trace, form: Form) -> Data:
     words = Words(board.position, language())
     return {
         "summary": html(for_the_site(summary_document(result, words.language)[1:], result)),
-        "tokens": sum(result.tokens.values()),
+        "tokens": result.spent,
         "stacks": [
             (words.place(hex), words.some(own.units), dice_fields(hex)) for hex, own in result.attrition.items()
         ],

@@ -73,8 +73,8 @@ def kinds_by_use(map: Map) -> dict[str, list[str]]:
     Only a usual word on its own tells. "River valley" may be any of the three, until the map uses it as one.
     """
     used = {
-        "terrain": {map.terrain, *map.hexes.values()},
-        "hexsides": set(map.hexsides),
+        "terrain": {map.terrain, *map.hexes.values()}.union(*map.more_terrain.values()),
+        "hexsides": {*map.hexsides, *(map.bridged or ())},
         "line": {line.kind for line in map.lines},
     }
     kinds: dict[str, list[str]] = {use: [] for use in used}

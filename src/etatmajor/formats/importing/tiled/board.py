@@ -10,7 +10,7 @@ from etatmajor.core.imports import Import
 from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import MAP, POSITION, Say, Warnings, comment, stem
 from etatmajor.formats.importing.supply_files import map_text, position_text
-from etatmajor.formats.importing.terrain import VOID
+from etatmajor.formats.importing.terrain import VOID, usual_bridges
 from etatmajor.formats.importing.tiled.document import read_document
 from etatmajor.formats.importing.tiled.geometry import Geometry
 from etatmajor.formats.importing.tiled.layers import Layer, flatten, read_cells
@@ -48,7 +48,7 @@ def import_tiled(bundle: Bundle, name: str, say: Say) -> Import:
     hexsides = {kind: tuple(sorted(pairs)) for kind, pairs in objects.hexsides.items() if pairs}
     used = {VOID, *hexes.values(), *hexsides, *(line.kind for line in lines)}
     costs = {kind: row for kind, row in ground.costs.items() if kind in used}
-    board = Map(grid, VOID, costs, hexes, hexsides, lines, objects.places)
+    board = Map(grid, VOID, costs, hexes, hexsides, lines, objects.places, bridged=usual_bridges(hexsides))
     title = stem(name) or "Tiled"
     position = position_text(Position(board, {}, title=title)) + _example(board, say)
     counts = {"hexes": len(hexes), "places": len(board.places), "lines": len(lines)}

@@ -9,6 +9,7 @@ from etatmajor.formats.importing.result import Names, Warnings
 from etatmajor.formats.importing.vassal.kinds import KINDS, Meaning
 from etatmajor.formats.importing.vassal.replay import Place
 from etatmajor.supply import Side, Unit
+from etatmajor.supply.position import MARKERS
 
 UNKNOWN_SIDE = "unknown"
 
@@ -27,17 +28,17 @@ class Standing:
 
 def make_sides(pieces: list[Standing], given: Mapping[str, Side], warnings: Warnings) -> dict[str, Side]:
     """`given` has what the user wrote about each side, which the pieces add to."""
-    markers = defaultdict(list)
+    stacks = defaultdict(list)
     for piece in sorted(pieces, key=lambda piece: piece.height):
-        if piece.meaning.role == "marker":
-            markers[piece.place].append(piece)
+        if piece.meaning.role in ("marker", "unit"):
+            stacks[piece.place].append(piece)
     spelling = _Spelling()
     sides = {spelling("side", name): side for name, side in given.items()}
     armies = _armies([piece for piece in pieces if piece.meaning.role not in ("marker", "ignore")], spelling, warnings)
     for name, army in sorted(armies.items()):
         names = Names()
         units = (
-            spelling.mended(replace(_marked(piece, markers[piece.place]), name=names.unique(piece.name), hex=piece.hex))
+            spelling.mended(replace(_marked(piece, stacks[piece.place]), name=names.unique(piece.name), hex=piece.hex))
             for piece in army
             if piece.meaning.role == "unit"
         )
@@ -70,13 +71,22 @@ def _armies(pieces: list[Standing], spelling: "_Spelling", warnings: Warnings) -
     return armies
 
 
-def _marked(piece: Standing, markers: list[Standing]) -> Unit:
-    """A marker counts for the units under it in its stack."""
-    unit = piece.meaning.unit
-    for mark in (marker.meaning.unit for marker in markers if marker.height > piece.height):
+def _marked(piece: Standing, stack: list[Standing]) -> Unit:
+    """A marker counts for the units under it in its stack. One of stocks or lost steps counts only for the nearest."""
+    unit, lost, nearest = piece.meaning.unit, piece.meaning.steps_lost, True
+    for above in (each.meaning for each in stack if each.height > piece.height):
+        if above.role == "unit":
+            nearest = False
+            continue
+        mark = above.unit
         unit = replace(unit, out_of_supply=True) if mark.out_of_supply else unit
-        unit = replace(unit, mode=mark.mode) if mark.mode != "combat" else unit
-    return unit
+        if mark.mode != "combat":
+            shown = unit.shown_face if mark.mode in MARKERS and piece.meaning.two_faced else None
+            unit = unit.in_mode(mark.mode, shown)
+        if nearest:
+            unit, lost = replace(unit, stocks=mark.stocks) if mark.stocks != "full" else unit, lost + above.steps_lost
+    lost = min(lost, unit.steps - 1)  # it is still on the map
+    return unit.after_loss(lost) if lost else unit
 
 
 def _supplied(side: Side, army: list[Standing]) -> Side:
@@ -106,5 +116,10 @@ class _Spelling:
             formation=unit.formation and self("formation", unit.formation),
             division=unit.division and self("division", unit.division),
             nation=unit.nation and self("nation", unit.nation),
-            hq=unit.hq and replace(unit.hq, division=unit.hq.division and self("division", unit.hq.division)),
+            hq=unit.hq
+            and replace(
+                unit.hq,
+                division=unit.hq.division and self("division", unit.hq.division),
+                nations=unit.hq.nations and tuple(self("nation", nation) for nation in unit.hq.nations),
+            ),
         )

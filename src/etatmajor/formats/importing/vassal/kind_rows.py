@@ -7,10 +7,16 @@ from typing import Any
 from etatmajor.formats.toml import parse_toml, toml_table
 
 Entry = dict[str, Any]
-FACE_MODES = ("move", "strat", "reserve", "disorganized")
+FACE_MODES = ("move", "strat", "reserve", "disorganized", "exploit")
+FACE_STOCKS = ("low", "exhausted")
+_FACE_KEYS = dict.fromkeys(FACE_MODES, "mode") | dict.fromkeys(FACE_STOCKS, "stocks")  # by column
 _NAMES, _NUMBERS = ("side", "formation", "division", "nation"), ("re", "steps", "rating", "tokens")
 _PLAIN = (*_NAMES, *_NUMBERS, "mode")
-COLUMNS = ("role", *_PLAIN, "range", "mobility", "hq.division", *FACE_MODES)
+_LATER = ("stocks", "steps_lost", "engineer", "hq.move_range", "unit.mobility", "barrage")
+COLUMNS = ("role", *_PLAIN, "range", "mobility", "hq.division", *_FACE_KEYS, *_LATER)
+FEWEST_COLUMNS = COLUMNS.index("exploit")  # release 1.0 had no more
+_OWN_KEYS = {key: key for key in ("role", *_PLAIN, "stocks", "steps_lost", "barrage")} | {"unit.mobility": "mobility"}
+_ENGINEER = {"yes": True, "no": False}
 _BETWEEN_FACES = "; "
 
 
@@ -32,7 +38,8 @@ def revised(text: str, typed: Iterable[tuple[str, ...]]) -> str:
     entries, checked = _entries(file), _entries({"kinds": file.get("kinds", [])})
     for name, *values in typed:
         if name in entries:
-            checked[name] = _entry(entries[name], dict(zip(COLUMNS, map(str.strip, values), strict=True)))
+            cells = _cells(entries[name]) | dict(zip(COLUMNS, map(str.strip, values), strict=False))
+            checked[name] = _entry(entries[name], cells)
     suggested = {name: entry for name, entry in entries.items() if name not in checked}
     top = {key: value for key, value in file.items() if key not in ("kinds", "suggested")}
     return f"{toml_table((), top)}[[kinds]]\n{toml_table((), checked)}[[suggested]]\n{toml_table((), suggested)}"
@@ -48,29 +55,38 @@ def _cells(entry: Entry) -> dict[str, str]:
     reach, faces = entry.get("extender") or entry.get("hq") or {}, entry.get("faces", {})
     return {
         "role": entry.get("role", "extender" if "extender" in entry else "dump" if "tokens" in entry else "unit"),
-        **{key: str(entry.get(key, "")) for key in _PLAIN},
+        **{column: str(entry.get(key, "")) for column, key in _OWN_KEYS.items() if key != "role"},
+        "engineer": next((word for word, value in _ENGINEER.items() if entry.get("engineer") is value), ""),
+        "hq.move_range": str(entry.get("hq", {}).get("move_range", "")),
         "range": str(reach.get("range", "")),
         "mobility": reach.get("mobility", "truck"),
         "hq.division": entry.get("hq", {}).get("division", ""),
-        **{mode: _BETWEEN_FACES.join(f for f, own in faces.items() if own.get("mode") == mode) for mode in FACE_MODES},
+        **{
+            value: _BETWEEN_FACES.join(face for face, own in faces.items() if own.get(key) == value)
+            for value, key in _FACE_KEYS.items()
+        },
     }
 
 
 def _entry(old: Entry, cells: Mapping[str, str]) -> Entry:
     entry = {key: value for key, value in old.items() if key not in (*COLUMNS, "hq", "extender", "faces")}
-    for key in ("role", *_PLAIN):
-        if value := cells[key]:
-            entry[key] = int(value) if key in _NUMBERS and value.isdecimal() and len(value) < 9 else value
+    for column, key in _OWN_KEYS.items():
+        if value := cells[column]:
+            entry[key] = (
+                int(value) if key in (*_NUMBERS, "steps_lost") and value.isdecimal() and len(value) < 9 else value
+            )
+    if cells["engineer"]:
+        entry["engineer"] = _ENGINEER.get(cells["engineer"], cells["engineer"])
     if cells["range"]:
         key = "extender" if cells["role"] == "extender" else "hq"
         entry[key] = old.get(key, {}) | {"range": cells["range"], "mobility": cells["mobility"]}
         if key == "hq":
-            entry[key]["division"] = cells["hq.division"] or None
+            entry[key] |= {"division": cells["hq.division"] or None, "move_range": cells["hq.move_range"] or None}
     faces = {
-        face: {key: value for key, value in own.items() if key != "mode" or value not in FACE_MODES}
+        face: {key: value for key, value in own.items() if _FACE_KEYS.get(str(value)) != key}
         for face, own in old.get("faces", {}).items()
     }
-    for mode in FACE_MODES:
-        for face in filter(None, map(str.strip, cells[mode].split(";"))):
-            faces[face] = faces.get(face, {}) | {"mode": mode}
+    for value, key in _FACE_KEYS.items():
+        for face in filter(None, map(str.strip, cells[value].split(";"))):
+            faces[face] = faces.get(face, {}) | {key: value}
     return entry | {"faces": {face: own for face, own in faces.items() if own} or None}

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Any
@@ -12,11 +12,12 @@ from etatmajor.formats.importing.vassal.layers import Face
 from etatmajor.formats.importing.vassal.traits import Piece
 from etatmajor.formats.supply.reading import read_rail_control
 from etatmajor.formats.supply.settings import read_settings
-from etatmajor.formats.supply.sides import read_side, read_unit
+from etatmajor.formats.supply.sides import mode, read_side, read_unit
 from etatmajor.formats.supply.values import mobility, points
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import as_table, choice, flag, text, whole
 from etatmajor.supply import Extender, Map, Position, Unit
+from etatmajor.supply.position import MARKERS
 
 KINDS = "pieces.toml"
 FORMAT = 1
@@ -30,9 +31,11 @@ Entry = Mapping[str, Any]
 class Meaning:
     role: str
     side: str | None
-    unit: Unit  # with no name or hex. Of a marker, only the mode and the supply mark count
+    unit: Unit  # with no name or hex. Of a marker, only the mode, the face, the stocks and the supply mark count
     tokens: int
     extender: Extender | None
+    steps_lost: int = 0
+    two_faced: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,11 +89,10 @@ class Kinds:
     def meaning(self, piece: Piece, kind: Kind) -> Meaning:
         names = tuple(name for name in showing(piece) if name in self._faces or name in kind.faces)
         if (kind.name, names) not in self._meanings:
-            entry = dict(kind.entry)
-            for name in names:
-                entry |= self._faces.get(name, {})
-                entry |= kind.faces.get(name, {})
-            self._meanings[kind.name, names] = _meaning(entry, Source({}), ())
+            tables = (self._faces, kind.faces)
+            two_faced = any(mode(own.get("mode", "combat")) == "move" for faces in tables for own in faces.values())
+            entry = _combined([kind.entry, *(faces.get(name, {}) for name in names for faces in tables)], two_faced)
+            self._meanings[kind.name, names] = replace(_meaning(entry, Source({}), ()), two_faced=two_faced)
         return self._meanings[kind.name, names]
 
 
@@ -126,6 +128,24 @@ def _folded_names(face: Face) -> tuple[str, ...]:
     return tuple(fold(name) for name in (general(face.image), *reversed(face_names(face))) if name)
 
 
+def _combined(entries: list[Entry], two_faced: bool) -> Entry:
+    """The later override the earlier. But a marker lies on the face that the others show, in whatever order (S15).
+
+    A kind is `two_faced` if its move face has a name. Only then does not showing it mean the combat face.
+    """
+    combined: dict[str, Any] = {"face": "combat"} if two_faced else {}
+    marker = None
+    for entry in entries:
+        if (own := mode(entry["mode"]) if "mode" in entry else None) in MARKERS:
+            marker = own
+        elif own:
+            combined["face"], marker = "combat" if own == "combat" else "move", None if own == "strat" else marker
+        combined |= entry
+    if marker:
+        return combined | {"mode": marker}
+    return {key: value for key, value in combined.items() if key != "face" or any("face" in each for each in entries)}
+
+
 def _faces(table: Table) -> dict[str, Entry]:
     return {fold(name): _entry(face) for name, face in table.tables()}
 
@@ -150,4 +170,5 @@ def _meaning(entry: Entry, source: Source, path: tuple[str | int, ...]) -> Meani
     if role == "extender" and "extender" not in entry:
         table.complain(None, Message("{key} is missing", key="extender"))
     unit = read_unit("", table, str)
-    return Meaning(role, table.get("side", text), unit, table.get("tokens", whole(0, 1000), 4), extender)
+    tokens, lost = table.get("tokens", whole(0, 1000), 4), table.get("steps_lost", whole(0, 100), 0)
+    return Meaning(role, table.get("side", text), unit, tokens, extender, lost)

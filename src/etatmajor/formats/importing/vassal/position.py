@@ -11,7 +11,7 @@ from etatmajor.core.imports import Import
 from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import MAP, MOST_NAMED, POSITION, Say, Warnings, stem
 from etatmajor.formats.importing.supply_files import position_text
-from etatmajor.formats.importing.terrain import OPEN, all_usual_costs
+from etatmajor.formats.importing.terrain import blank_map
 from etatmajor.formats.importing.vassal.boards import lay_out
 from etatmajor.formats.importing.vassal.commands import read_save
 from etatmajor.formats.importing.vassal.forces import Standing, make_sides
@@ -27,6 +27,7 @@ from etatmajor.formats.importing.vassal.user_files import kept_map, new_kinds_te
 from etatmajor.formats.importing.xml_and_json import parse_xml
 from etatmajor.supply import Map, Position
 from etatmajor.supply.grid import Grid
+from etatmajor.supply.stations import settle_stations
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def import_vassal(
     text = text if text.strip() else new_kinds_text(module.name, tidy(window.name), say)
     text += suggest(new, [each.piece for each in visible], module.sides)
     title = stem(save.file) or module.name or "VASSAL"
-    position, placed = _position(Kinds(text), located, Map(grid, OPEN, all_usual_costs()), title, warnings)
+    position, placed = _position(Kinds(text), located, blank_map(grid), title, warnings)
     counts = {
         "pieces": len(played.pieces) + played.unreadable,
         "on_map": len(here),
@@ -100,7 +101,7 @@ def _map_files(lattice: Lattice, kept: str | None, say: Say, warnings: Warnings)
         text, grid = kept_map(kept, lattice, warnings)
         return {MAP: text}, grid
     image = make_picture(lattice, warnings)
-    text = new_map_text(Map(lattice.grid, OPEN, all_usual_costs(), image=image), lattice, say, warnings)
+    text = new_map_text(blank_map(lattice.grid, image), lattice, say, warnings)
     return {MAP: text, **({image.file: image.data} if image else {})}, lattice.grid
 
 
@@ -124,7 +125,7 @@ def _position(
     sides = make_sides(standing, position.sides, warnings)
     cause = Message("these sides have no source of supply; list their sources in {file}", file=KINDS)
     warnings.about(cause, (name for name, side in sides.items() if not side.sources))
-    return replace(position, sides=sides), placed
+    return settle_stations(replace(position, sides=sides)), placed
 
 
 def _entry(each: Located) -> dict[str, object]:

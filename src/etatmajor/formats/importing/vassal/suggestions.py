@@ -24,6 +24,7 @@ _NATIONS = {
 }
 _SIDE_OF = {word: side for side, known in _NATIONS.items() for word in known.split()}
 _HQ = {"hq", "qg", "headquarters"}
+_ENGINEERS = {"eng", "engr", "engineer", "engineers", "pio", "pioneer", "pionier", "sapper", "genie", "ingenieros"}
 _NOT_UNITS = set(
     "air aircraft fighter bomber stuka airbase airfield naval ship fleet submarine truck trucks wagon wagons turn year "  # noqa: SIM905
     "weather marker info control hedgehog fort fortress bridgehead factory industrial worker brp".split()
@@ -35,6 +36,9 @@ _STATES: dict[str, Entry] = {
     "dg|disorganized|disorganised": {"mode": "disorganized"},
     "strat|strategic": {"mode": "strat"},
     "reserve": {"mode": "reserve"},
+    "exploit|exploitation": {"mode": "exploit"},
+    "^low$|low (internals?|stocks?|ammo)": {"stocks": "low"},
+    "exhausted": {"stocks": "exhausted"},
     "move|mouvement|movimiento": {"mode": "move"},
     "combat|combate": {"mode": "combat"},
     "kia|killed|eliminated|dead": {"role": "ignore"},
@@ -120,6 +124,7 @@ def _unit(piece: Piece, said: list[str]) -> dict[str, Any]:
         entry |= next(
             ({"re": usual} for known, usual in _SIZES.items() if set(known.split("|")).intersection(said)), {}
         )
+        entry |= {"engineer": True} if _ENGINEERS.intersection(said) else {}
     for key, (marks, convert) in _MARKED.items():
         if value := marked(piece, marks):
             with contextlib.suppress(BadValue):
