@@ -7,6 +7,7 @@ rivers and lakes of the region.
 """
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from levant_map import build_map
@@ -49,6 +50,9 @@ NOTE = "Our own map, made with Natural Earth: not that of the published game."
 FORCES = """
 [sides.allies]
 sources = ["13.22", "26.10"]
+stations = [
+  "10.12", "12.10", "12.17", "13.22", "14.15", "15.23", "17.19", "20.18", "21.20", "26.10", "28.12", "28.20", "30.15",
+]
 dumps = { "24.26" = 1, "28.20" = 8, "15.23" = 12 }
 extenders = [{ hex = "20.24", range = 10, mobility = "truck" }]
 rail_capacity = 2
@@ -72,7 +76,7 @@ Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 "2/25" = { hex = "21.28", re = 0.5, rating = 4, formation = "25 Bde", division = "7 Aus", nation = "Australia" }
 "2/31" = { hex = "21.31", re = 0.5, rating = 4, formation = "25 Bde", division = "7 Aus", nation = "Australia" }
 "2/33" = { hex = "22.28", re = 0.5, rating = 4, formation = "25 Bde", division = "7 Aus", nation = "Australia" }
-"2/2 Pnr" = { hex = "21.28", re = 0.5, rating = 3, nation = "Australia" }
+"2/2 Pnr" = { hex = "21.28", re = 0.5, rating = 3, nation = "Australia", engineer = true }
 "2/5 Fd" = { hex = "21.27", rating = 3, can_attack = false, division = "7 Aus", nation = "Australia", barrage = 12 }
 "Greys" = { hex = "20.29", re = 0.5, rating = 3, nation = "Britain", mobility = "truck" }
 "2/3 MG" = { hex = "22.24", re = 0.5, rating = 3, nation = "Australia", mobility = "truck" }
@@ -98,7 +102,7 @@ Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 "Queen's" = { hex = "23.21", re = 0.5, rating = 3, formation = "16 Bde", nation = "Britain" }
 "Leicester" = { hex = "20.22", re = 0.5, rating = 3, mode = "move", formation = "16 Bde", nation = "Britain" }
 "King's Own" = { hex = "31.17", re = 0.5, rating = 3, mode = "move", formation = "16 Bde", nation = "Britain" }
-"I Corps" = { hex = "15.21", hq = { range = 8, mobility = "truck" }, mode = "move", nation = "Australia" }
+"I Corps" = { hex = "15.21", hq = { range = 8, move_range = 4, mobility = "truck" }, mode = "move", nation = "Australia" }
 "2/3" = { hex = "14.15", re = 0.5, rating = 4, mode = "strat", formation = "17 Bde", nation = "Australia" }
 "2/5" = { hex = "14.15", re = 0.5, rating = 4, mode = "strat", formation = "17 Bde", nation = "Australia" }
 "57 LAA" = { hex = "13.22", re = 0.5, rating = 2, can_attack = false, nation = "Britain", mobility = "truck" }
@@ -107,6 +111,7 @@ Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 
 [sides.vichy]
 sources = ["19.33", "29.33"]
+stations = ["30.23", "30.30", "31.31"]
 dumps = { "31.31" = 10, "34.21" = 3 }
 rail_capacity = 1
 
@@ -210,8 +215,9 @@ dumps = { "21.20" = 4 }
 def example_files(natural_earth: Path) -> dict[Path, str]:
     board = build_map(natural_earth, parse_position(COSTS).map.costs)
     levant, lessons = SCENARIOS / "supply/levant-1941", SCENARIOS / "supply/lessons"
+    campaign = Position(replace(board, bridged={"river": "none"}), {}, title=TITLE, note=NOTE)
     return {
-        levant / "position.toml": HEADER + TRY + position_to_toml(Position(board, {}, title=TITLE, note=NOTE)) + FORCES,
+        levant / "position.toml": HEADER + TRY + position_to_toml(campaign) + FORCES,
         lessons / "map.toml": HEADER + "\n" + position_to_toml(Position(board, {})),
         **{lessons / name: f'format = 1\nmap = "map.toml"{text}' for name, text in LESSONS.items()},
     }

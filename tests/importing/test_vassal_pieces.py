@@ -286,3 +286,40 @@ def test_a_chain_of_traits_is_read_as_by_unescaping_each_link_in_turn(links):
         *outer, rest = split(rest, "\t")
         expected += outer
     assert chain(nest(links)) == [*expected, rest]
+
+
+KINDS_43 = """format = 1
+[[kinds]]
+"Korps #" = { side = "Axis", hq = { range = 8, mobility = "truck" }, faces = { "Mode:2".mode = "move", DG.mode = "dg" } }
+"Div #" = { side = "Axis", re = 4, steps = 4, faces = { "Loss:2".steps_lost = 1 } }
+"Loss" = { role = "marker", steps_lost = 2 }
+"Exploit" = { role = "marker", mode = "exploit" }
+"""
+
+
+def test_a_marker_lies_on_the_face_that_shows_and_a_loss_marker_on_the_unit_under_it(load):
+    pieces = [
+        piece(1, "Korps 1", faces(1, "Front", "Back"), faces(2, "Fit", "DG", layer="State")),
+        piece(2, "Korps 2", faces(2, "Fit", "DG", layer="State"), faces(2, "Front", "Back")),
+        piece(3, "Div 1", faces(2, "Whole", "Hit", layer="Loss")),
+        piece(4, "Div 2", faces(1, "Whole", "Hit", layer="Loss")),
+        piece(5, "Loss"),
+        piece(6, "Low internals"),
+        piece(7, "Korps 3", faces(1, "Front", "Back")),
+        piece(8, "Exploit"),
+        piece(9, "Pioneer Bn", mark(Side="Axis")),
+    ]
+    stacks = [stack(20, *centre(1, 1), 1, 2), stack(21, *centre(2, 2), 3, 4, 5, 6), stack(22, *centre(3, 3), 9, 7, 8)]
+    position = load(game(*pieces, *stacks), KINDS_43)[1]
+    units = position.sides["Axis"].units
+    assert [(units[f"Korps {n}"].mode, units[f"Korps {n}"].shown_face) for n in (1, 2, 3)] == [
+        ("disorganized", "combat"),
+        ("disorganized", "move"),
+        ("exploit", "combat"),
+    ]
+    assert [(unit.steps, unit.re, unit.full_steps, unit.stocks) for unit in (units["Div 1"], units["Div 2"])] == [
+        (3, 3, 4, "full"),
+        (2, 2, 4, "low"),
+    ]
+    assert units["Pioneer Bn"].engineer
+    assert position.map.bridged["major river"] == "river"

@@ -1,4 +1,4 @@
-"""Trace supply and rail control in the Operational Combat Series. The rules S1 to S13 are in docs/supply-rules.md."""
+"""Trace supply and rail control in the Operational Combat Series. The rules S1 to S17 are in docs/supply-rules.md."""
 
 from etatmajor.supply.advice.explain import explain
 from etatmajor.supply.advice.fixes import Fix, fixes

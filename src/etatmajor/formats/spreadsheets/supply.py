@@ -10,7 +10,7 @@ from etatmajor.formats.spreadsheets.cells import Number
 from etatmajor.formats.spreadsheets.columns import DECIMAL, FLAG, SIDE, TEXT, WHOLE, Column, Content, side, words
 from etatmajor.formats.spreadsheets.table_kind import Kind, Record, given, nested
 from etatmajor.formats.supply.sides import read_side
-from etatmajor.formats.supply.values import written
+from etatmajor.formats.supply.values import mobility, written
 from etatmajor.formats.toml import KeyPath
 from etatmajor.formats.validation import Source
 from etatmajor.formats.values import BadValue
@@ -45,6 +45,7 @@ _NAMES = Content(
     lambda names, language: "; ".join(names),
 )
 _MOVES_BY = "moves_by"  # a column's key is a heading too, and release 1.0 gave "mobility" to the HQ
+_MOBILITY = Content(lambda cell: mobility(words(_MOBILITIES).read(cell)), words(_MOBILITIES).write)
 _AMOUNT = Content(lambda cell: DECIMAL.read(cell) if re.fullmatch(r"[\d.,]+", cell) else cell)  # or a fraction
 
 
@@ -81,7 +82,7 @@ class Units(Kind[Position]):
             Column("face", "Face, Face, Cara", words(_FACES)),
             Column("stocks", "Stocks, Stocks, Reservas, internal stocks, internals, stocks internes", words(_STOCKS)),
             Column("engineer", "Engineer, Génie, Ingenieros, engineers, sapeurs", FLAG),
-            Column(_MOVES_BY, "Unit mobility, Mobilité de l’unité, Movilidad de la unidad", words(_MOBILITIES)),
+            Column(_MOVES_BY, "Unit mobility, Mobilité de l’unité, Movilidad de la unidad", _MOBILITY),
             Column(
                 "allowance",
                 "Allowance, Potentiel de mouvement, Capacidad de movimiento, movement allowance, MA",

@@ -128,8 +128,10 @@ def _left_out(result: Trace, misses: Misses, unit: Unit) -> Facts:
     hungry = {other.name for other in party if not result.units[other.name].traces}
     option = chosen(party, survey.options(party), hungry)
     assert option
-    if not option.thrown:
+    if not option.thrown and option.cell in survey.network.railheads:
         gap = misses.toward(survey.draw_key(unit), option.cell)
         return {"uses": {"railhead": survey.grid.label[option.cell]}, "gap": gap}
-    hq, here = survey.units[option.hq], survey.grid.cell[unit.hex]
-    return {"uses": {"hq": hq.name}, "gap": misses.toward(survey.throw_key(hq), here) if hq.may_feed(unit) else None}
+    hq = survey.units[option.hq or min(option.served)]  # only an HQ that is a source draws where no railhead is
+    short = hq.may_feed(unit) and all(other is not hq for other, _ in survey.reaching(unit))
+    gap = misses.toward(survey.throw_key(hq), survey.grid.cell[unit.hex]) if short else None
+    return {"uses": {"hq": hq.name}, "gap": gap}

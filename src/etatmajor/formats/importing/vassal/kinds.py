@@ -133,17 +133,15 @@ def _combined(entries: list[Entry], two_faced: bool) -> Entry:
 
     A kind is `two_faced` if its move face has a name. Only then does not showing it mean the combat face.
     """
-    combined: dict[str, Any] = {"face": "combat"} if two_faced else {}
-    marker = None
-    for entry in entries:
-        if (own := mode(entry["mode"]) if "mode" in entry else None) in MARKERS:
-            marker = own
-        elif own:
-            combined["face"], marker = "combat" if own == "combat" else "move", None if own == "strat" else marker
-        combined |= entry
-    if marker:
-        return combined | {"mode": marker}
-    return {key: value for key, value in combined.items() if key != "face" or any("face" in each for each in entries)}
+    combined = {key: value for entry in entries for key, value in entry.items()}
+    modes = [mode(entry["mode"]) for entry in entries if "mode" in entry]
+    shown = [mode(entry["mode"]) for entry in entries[1:] if "mode" in entry]  # these override the kind's own
+    markers = [each for each in shown or modes if each in MARKERS]
+    if not markers or modes[-1] == "strat":
+        return combined
+    under = [each for each in modes if each not in MARKERS] or ["combat"] * two_faced
+    face = {"face": "combat" if under[-1] == "combat" else "move"} if under else {}
+    return face | combined | {"mode": markers[-1]}
 
 
 def _faces(table: Table) -> dict[str, Entry]:
