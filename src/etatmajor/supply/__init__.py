@@ -35,7 +35,18 @@ from etatmajor.supply.logistics.ledger import clean_up, next_turn
 from etatmajor.supply.logistics.spending.bill import Bill, bill
 from etatmajor.supply.logistics.spending.expenses import Expense
 from etatmajor.supply.map import Map
-from etatmajor.supply.phase import Attrition, Route, Share, Status, Supply, Trace, after_phase, take_losses, trace
+from etatmajor.supply.phase import (
+    Attrition,
+    Refill,
+    Route,
+    Share,
+    Status,
+    Supply,
+    Trace,
+    after_phase,
+    take_losses,
+    trace,
+)
 from etatmajor.supply.position import HQ, Away, Entry, Extender, Pin, Port, Position, Side, Transport, Unit
 from etatmajor.supply.settings import Settings
 
@@ -66,6 +77,7 @@ __all__ = [
     "Pin",
     "Port",
     "Position",
+    "Refill",
     "Remove",
     "Route",
     "SetEating",

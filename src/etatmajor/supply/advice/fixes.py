@@ -132,7 +132,7 @@ class _Search:
 
     def _negations(self, cells: list[Cell]) -> Iterator[Idea]:
         """The nearest friends sent to these cells; then again without the first of them, who may be needed."""
-        friends = list(self._survey.units.values())
+        friends = [unit for unit in self._survey.units.values() if unit.mode != "strat"]  # no mode for an enemy zone
         for _ in range(_FRIENDS_TRIED):
             sent: dict[str, Cell] = {}
             for cell in cells:
