@@ -7,8 +7,9 @@ from itertools import combinations, product
 
 import pytest
 
-from etatmajor.formats.supply import read_example
-from etatmajor.reports.supply import draw_position
+from etatmajor.formats.examples import example_folder
+from etatmajor.formats.supply import read_example, read_plan
+from etatmajor.reports.supply import draw_bill, draw_position
 from etatmajor.reports.supply.canvas import HEX, RADIUS, Canvas, Plane, chains
 from etatmajor.reports.supply.map.counters import draw_face, face_of
 from etatmajor.reports.supply.map.lettering import draw_names
@@ -16,7 +17,7 @@ from etatmajor.reports.supply.map.pieces import Pieces
 from etatmajor.reports.supply.map.routes import lay
 from etatmajor.reports.supply.map.style import side_looks
 from etatmajor.reports.supply.words import Words
-from etatmajor.supply import HQ, Unit
+from etatmajor.supply import HQ, Unit, bill
 from etatmajor.supply.grid import Grid, Sheet
 from etatmajor.supply.position import Port, Transport
 from tests.supply.positions import corridor
@@ -132,3 +133,9 @@ def test_routes_that_share_a_road_run_side_by_side_whichever_way_they_go():
 def test_the_throws_of_one_hq_share_their_way_until_they_part():
     throws = [{"hexes": [f"10.{row}" for row in range(20, end)], "label": "", "kind": "throw"} for end in (23, 25, 27)]
     assert len({route.points[1] for route in lay(Plane(corridor("")), throws, set())}) == 1
+
+
+def test_the_picture_of_a_bill_shows_what_its_dump_pays():
+    position = read_example("levant-1941")
+    plan = read_plan(example_folder("supply", "levant-1941") / "offensive.toml", position, "allies")
+    assert {"−8", "2 SP"} <= set(texts(draw_bill(bill(position, "allies", plan), area=("28.20", "31.29"))))

@@ -85,7 +85,9 @@ def draw_threats(
 def draw_bill(bill: Bill, *, language: Language | None = None, area: Area | None = None) -> str:
     """The position before a bill is paid, with its units highlighted, its moves, and the ways that its tokens take."""
     named = [name for charge in bill.charges for name in charge.expense.units]
-    sheet = Sheet(bill.survey.position, None, language, area, named, bill.side, bill.tokens)
+    before, after = (position.sides[bill.side].dumps for position in (bill.survey.position, bill.position))
+    spent = {hex: tokens - after.get(hex, 0) for hex, tokens in before.items()}
+    sheet = Sheet(bill.survey.position, None, language, area, named, bill.side, spent)
     heading = sheet.words.say("Bill of {side}", side=sheet.words.side(bill.side))
     return sheet.write(heading, " ".join(verdict(bill, sheet.words)), routes=bill_routes(bill, sheet.words))
 
