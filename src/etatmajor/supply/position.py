@@ -333,7 +333,8 @@ class Position(Drawable):
         }
         pins = {name: pin for name, pin in pins.items() if pin != Pin()}
         fueled = {name: marker for name, marker in self.sides[side].fueled.items() if name in kept}
-        return self.with_side(side, units=kept, pins=pins, fueled=fueled)
+        away = {name: own for name, own in self.sides[side].away.items() if name not in kept}
+        return self.with_side(side, units=kept, pins=pins, away=away, fueled=fueled)
 
 
 def rounded(number: Fraction) -> int:

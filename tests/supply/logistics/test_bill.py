@@ -198,3 +198,10 @@ def test_a_plain_bill_loads_no_solver(cli):
         "print('highspy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "False\n"
+
+
+def test_a_move_on_to_the_enemys_trucks_is_refused_since_they_must_be_captured():
+    trucks = '[sides.axis.transports]\nLorries = { hex = "10.20" }'
+    position = corridor(tanks(1), trucks, 'dumps = { "10.10" = 2 }')
+    with pytest.raises(InputError, match="Lorries"):
+        bill(position, "allies", [Expense("fuel", [], {"T0": "10.20"})])

@@ -38,6 +38,7 @@ def acts(position, expenses, rng):
         lambda: supply.bill(position, "allies", [Expense("defend", [unit.name])]).position,
         lambda: supply.after_phase(supply.trace(position, "allies")),
         lambda: supply.next_turn(position),
+        lambda: supply.apply(position, supply.AddDump("allies", unit.hex, 2), supply.MoveDump("allies", dump, held)),
         lambda: supply.haul(position, "allies", unit.hex).position,
         lambda: supply.drive(position, "allies", truck, dump, load=rng.choice([-1, 1, 2])).position,
         lambda: supply.demolish(position, "allies", dump, dice=dice).position,
@@ -62,7 +63,7 @@ def test_every_token_is_accounted_for_through_random_play(monkeypatch):
                 position = rng.choice(acts(position, expenses, rng))()
             assert unexplained(position) == start, seed
             entries = [entry for side in position.sides.values() for entry in side.ledger]
-            assert all(entry.rule or entry.purpose == "earlier" for entry in entries), seed
+            assert all(entry.rule or entry.purpose in ("edit", "earlier") for entry in entries), seed
             seen |= {entry.purpose for entry in entries}
         saved = stored.pieces_from_stored(stored.pieces_to_stored(position), position.map)
         assert saved.sides["allies"].ledger == position.sides["allies"].ledger

@@ -23,7 +23,7 @@ def _entry(row: Table, hex: Convert[str]) -> Entry | None:
     turn, purpose = row.need("turn", whole(1)), row.need("purpose", _purpose)
     rule, tokens = row.get("rule", optional_text, ""), row.need("tokens", whole(-LARGEST))
     dump, transport = row.get("dump", hex_text), row.get("transport", text)
-    hq, units = row.get("hq", text), row.get("units", list_of(text), ())
+    hq, units = row.get("hq", text), row.get("units", list_of(text)) or ()
     if ("dump" in row) == ("transport" in row):
         row.complain(None, Message("an entry names either a dump or a transport"))
     with contextlib.suppress(BadValue):

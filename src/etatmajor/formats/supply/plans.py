@@ -11,7 +11,7 @@ from etatmajor.supply.logistics.spending.expenses import KINDS, checked
 
 def read_plan(path: FilePath, position: Position, side: str) -> list[Expense]:
     """The `[[expenses]]` of a TOML file, checked against that side's units."""
-    source, side, expenses = Source.from_toml(read_text(path), str(path)), position.side_name(side), []
+    source, side, expenses = Source.from_toml(read_text(path), str(path)), position.side_name(side), list[Expense]()
     source.require_format(1)
     source.root.need("expenses", lambda value: value)
     for row in source.root.rows("expenses"):

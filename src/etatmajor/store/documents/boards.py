@@ -162,7 +162,6 @@ class Board(Content):
         after = supply.what_if(self.trace(side), *changes).after
         check_debtors_stay(self.position, after.position)
         check_transports(after.position)
-        after = replace(after, position=record_edits(self.position, after.position))
         made = self._having(after.position)
         made._traces[side] = after
         return made

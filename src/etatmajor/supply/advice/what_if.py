@@ -6,6 +6,7 @@ from typing import cast, get_args
 
 from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.supply.advice.supply_changes import SupplyChange, supply_faults, with_supply_change
+from etatmajor.supply.logistics.ledger import record_edits
 from etatmajor.supply.phase import GRADE, Supply, Trace, conclude
 from etatmajor.supply.position import MODES, Face, Mode, Pin, Position, Stocks, Unit, spelled
 from etatmajor.supply.search.suppliers import Survey
@@ -112,7 +113,7 @@ def what_if(before: Trace, *changes: Change) -> WhatIf:
 
 def apply(position: Position, *changes: Change) -> Position:
     """The changed position. Only the result has to be legal, so a unit may move into a hex that an enemy leaves."""
-    problems, placed = list[Problem](), list[SupplyChange]()
+    before, problems, placed = position, list[Problem](), list[SupplyChange]()
     for change in changes:
         try:
             if isinstance(change, SupplyChange):
@@ -124,7 +125,7 @@ def apply(position: Position, *changes: Change) -> Position:
             problems += error.problems
     problems += [Problem(cause, unit.name) for _, unit, cause in clashes(position)]
     refuse(problems + supply_faults(position, placed))
-    return position
+    return record_edits(before, position) if placed else position
 
 
 def clashes(position: Position) -> Iterable[tuple[str, Unit, Message]]:

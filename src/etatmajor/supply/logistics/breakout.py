@@ -11,6 +11,7 @@ from etatmajor.supply.advice.what_if import Add, apply
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.logistics.spending.expenses import own_unit
+from etatmajor.supply.logistics.transport import check_transports
 from etatmajor.supply.phase import Trace
 from etatmajor.supply.position import Away, Position, Unit, spelled
 from etatmajor.supply.search.lazy_tables import Memo
@@ -101,14 +102,16 @@ def break_out(result: Trace, units: Iterable[str], dice: Dice, *, first: bool | 
 def bring_back(position: Position, side: str, unit: str, hex: str) -> Position:
     """Put a unit that has broken out on the map again, once its turn has come."""
     side = position.side_name(side)
-    away = dict(position.sides[side].away)
-    own = away.pop(spelled(unit, away, Message("no unit named {name} has broken out", name=unit)))
+    away = position.sides[side].away
+    own = away[spelled(unit, away, Message("no unit named {name} has broken out", name=unit))]
     if own.returns > position.turn:
         cause = Message(
             "it returns in turn {returns}, and this is turn {turn}", returns=own.returns, turn=position.turn
         )
         raise refusal(cause, own.unit.name, "S21")
-    return apply(position.with_side(side, away=away), Add(side, replace(own.unit, hex=hex, out_of_supply=False)))
+    after = apply(position, Add(side, replace(own.unit, hex=hex, out_of_supply=False)))
+    check_transports(after)
+    return after
 
 
 def reason(bar: Bar, position: Position) -> Message:

@@ -6,6 +6,8 @@ from typing import Literal, get_args
 
 from etatmajor.core import InputError, Message, Problem, fold, refusal, refuse
 from etatmajor.supply.advice.what_if import Move, apply
+from etatmajor.supply.editing.losses import check_debtors_stay
+from etatmajor.supply.logistics.transport import check_transports
 from etatmajor.supply.position import Position, Unit, spelled
 
 Kind = Literal["fuel", "barrage", "facility", "attack", "defend"]
@@ -81,7 +83,12 @@ def objection(kind: Kind, unit: Unit) -> Message | None:
 
 
 def moved(position: Position, side: str, to: Mapping[str, str]) -> Position:
-    return apply(position, *(Move(side, name, hex) for name, hex in to.items())) if to else position
+    if not to:
+        return position
+    after = apply(position, *(Move(side, name, hex) for name, hex in to.items()))
+    check_transports(after)
+    check_debtors_stay(position, after)
+    return after
 
 
 def _checked(position: Position, side: str, expense: Expense, problems: list[Problem]) -> Expense:
@@ -108,7 +115,10 @@ def _checked(position: Position, side: str, expense: Expense, problems: list[Pro
             if kind != "fuel":
                 raise refusal(Message("only a move can send {name} to another hex", name=unit.name))
             named[unit.name], to[unit.name] = unit, position.hex(expense.to[name])
-            moved(position, side, {unit.name: to[unit.name]})
         except InputError as error:
             problems += error.problems
+    try:
+        moved(position, side, to)
+    except InputError as error:
+        problems += error.problems
     return replace(expense, kind=kind, units=tuple(named), to=to)

@@ -66,7 +66,7 @@ def _boxes(attempt: Attempt) -> dict[str, str]:
 def _dice(attempts: Sequence[Attempt], form: Form) -> Dice:
     if not any(form[name] for attempt in attempts for name in _boxes(attempt)):
         return RandomDice()
-    missing, fields = {"required": say("type this die too, or leave them all blank")}, {}
+    missing, fields = {"required": say("type this die too, or leave them all blank")}, dict[str, ValueField]()
     for attempt in attempts:
         boxes = [*_boxes(attempt).items()]
         escapes = form[boxes[0][0]] in [str(roll) for roll in range(attempt.needs, 7)]

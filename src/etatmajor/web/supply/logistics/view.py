@@ -14,6 +14,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from etatmajor.core import Message
+from etatmajor.reports.supply.map.routes import Arrow
 from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.editing import Action
 from etatmajor.web.common.forms import Form
@@ -29,7 +30,7 @@ class Question(NamedTuple):
 
 class Answer(NamedTuple):
     context: Data
-    routes: Sequence[Data] = ()  # each has `hexes`, a `label` and a `kind`
+    routes: Sequence[Arrow] = ()  # each has `hexes`, a `label` and a `kind`
     chosen: Sequence[str] = ()  # the side's pieces to highlight, by name
     kept: Mapping[str, str] = {}
 
