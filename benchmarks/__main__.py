@@ -12,6 +12,7 @@ run_modules(
         "topics",
         "supply",
         "bill",
+        "haul",
         "board",
         "skirmish",
         "importing",

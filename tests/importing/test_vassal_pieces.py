@@ -323,3 +323,15 @@ def test_a_marker_lies_on_the_face_that_shows_and_a_loss_marker_on_the_unit_unde
     ]
     assert units["Pioneer Bn"].engineer
     assert position.map.bridged["major river"] == "river"
+
+
+def test_trucks_are_transports_if_the_user_says_so(load):
+    kinds = """[kinds]
+    Truck = { side = "Axis", transport = { points = 2, load = 5 } }
+    Cart = { side = "Axis", role = "transport" }
+    """
+    text = game(*(piece(n, name, at=("Main", 15, 17)) for n, name in enumerate(["Truck", "Truck", "Cart"])))
+    found = {name: (own.points, own.load) for name, own in load(text, kinds)[1].sides["Axis"].transports.items()}
+    assert found == {"Truck": (2, 5), "Truck #2": (2, 5), "Cart": (1, 0)}
+    with pytest.raises(InputError, match="4 tokens at most, not 5"):
+        load(text, kinds.replace("points = 2", "points = 1"))

@@ -12,6 +12,7 @@ from etatmajor.core import GivenDice, InputError
 from etatmajor.formats.supply import parse_position, position_to_toml, read_position, write_position
 from etatmajor.reports.supply.logistics.acts import act_document
 from etatmajor.supply import Extender, Transport
+from etatmajor.supply.editing.next_save import next_save
 from etatmajor.supply.logistics.ledger import holdings, opening
 from tests.supply.positions import rail
 from tests.supply.test_haul import HQ, road
@@ -274,3 +275,15 @@ def test_the_empty_parts_of_a_transport_join_again_next_turn():
     parts = '"T" = { hex = "10.20", load = 1 }\n"T #2" = { hex = "10.20", spent = 9 }\n"T #3" = { hex = "10.21" }'
     after = supply.next_turn(road(parts)).sides["allies"].transports
     assert list(after.values()) == [Transport("T", "10.20", 2, load=1), Transport("T #3", "10.21")]
+
+
+def test_the_next_save_has_the_last_word_on_the_transports_that_it_changes():
+    earlier = road('T = { hex = "10.10", points = 2 }\nU = { hex = "10.10" }')
+    board = road('T = { hex = "10.11" }\n"T #2" = { hex = "10.12" }\nU = { hex = "10.13" }\nMine = { hex = "10.25" }')
+    save = road('T = { hex = "10.14", points = 2 }\nU = { hex = "10.10" }', enemies='E = { hex = "10.25" }')
+    merged = next_save(board, save, earlier, {})
+    assert {name: own.hex for name, own in merged.position.sides["allies"].transports.items()} == {
+        "T": "10.14",
+        "U": "10.13",
+    }
+    assert "enemy in their hex: Mine" in " ".join(map(str, merged.dropped))

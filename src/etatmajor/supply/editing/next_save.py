@@ -13,7 +13,8 @@ from etatmajor.core import Message
 from etatmajor.supply.editing.losses import debtors
 from etatmajor.supply.editing.map import change_map
 from etatmajor.supply.editing.pieces import lost_pins
-from etatmajor.supply.position import MARKERS, Position, Side, Unit
+from etatmajor.supply.logistics.transport import transport_faults, whole_name
+from etatmajor.supply.position import MARKERS, Position, Side, Transport, Unit
 from etatmajor.supply.stations import settle_stations
 
 T = TypeVar("T")
@@ -34,6 +35,9 @@ LOSS_TAKEN = Message("These owed steps count as lost, as their units are weaker,
 LOSS_MOVED = Message("These owed steps follow their units")
 EDITS_KEPT = Message("These units keep the values or marks that they have on the board, which differ from the save’s")
 UNITS_KEPT = Message("These units are only on the board, and stay")
+TRANSPORTS_OVERRULED = Message("These transports are replaced or removed, as the save has changed them")
+TRANSPORTS_OUSTED = Message("These transports are removed, as the save has an enemy in their hex")
+TRANSPORTS_KEPT = Message("These transports stay as on the board, which differs from the save")
 STORES_KEPT = Message("The dumps or extenders in these hexes stay as on the board, which differs from the save")
 
 
@@ -96,6 +100,10 @@ class _Merge:
         position = self.with_all_pins = replace(self.board, sides=sides or self.board.sides, title=self.new.title)
         for side in sides:
             position = position.with_units(side)
+        for side, name, _, rule in list(transport_faults(position)):
+            if rule == "S20":
+                self._drop(TRANSPORTS_OUSTED, name)
+                position = position.with_transports(side, without=[name])
         return position
 
     def _drop(self, what: Message, name: str) -> None:
@@ -197,7 +205,26 @@ class _Merge:
         sources = [hex for hex in (*old.sources, *added) if hex not in gone]
         extenders = self._by_hex(*({each.hex: each for each in side.extenders} for side in (old, before, new)))
         dumps = self._by_hex(old.dumps, before.dumps, new.dumps)
-        return replace(old, sources=tuple(sources), dumps=dumps, extenders=tuple(extenders.values()))
+        transports = self._transports(old.transports, before.transports, new.transports)
+        return replace(
+            old, sources=tuple(sources), dumps=dumps, extenders=tuple(extenders.values()), transports=transports
+        )
+
+    def _transports(
+        self, old: Mapping[str, Transport], before: Mapping[str, Transport], new: Mapping[str, Transport]
+    ) -> dict[str, Transport]:
+        """They are judged by kind, since a haul splits a piece and a save numbers those that are alike."""
+        merged = {}
+        for kind in dict.fromkeys(map(whole_name, [*old, *new])):
+            own, was, saved = (
+                {name: each[name] for name in each if whole_name(name) == kind} for each in (old, before, new)
+            )
+            merged |= own if saved == was else saved
+            if own != saved and saved == was:
+                self._keep(TRANSPORTS_KEPT, kind)
+            elif own not in (was, saved):
+                self._drop(TRANSPORTS_OVERRULED, kind)
+        return merged
 
     def _by_hex(self, old: Mapping[str, T], before: Mapping[str, T], new: Mapping[str, T]) -> dict[str, T]:
         merged = {}

@@ -42,9 +42,14 @@ def unloading_hexes(side: Side) -> set[str]:
     return {*(unit.hex for unit in side.units.values()), *side.ports, *side.air_bases, *side.dumps}
 
 
+def whole_name(name: str) -> str:
+    """That of the piece that it was split from, or else its own."""
+    return _PART.sub("", name)
+
+
 def part_name(name: str, taken: Container[str]) -> str:
     """That name if it is free, or else "Trucks #2", "Trucks #3" and so on."""
-    numbered = (f"{_PART.sub('', name)} #{number}" for number in count(2))
+    numbered = (f"{whole_name(name)} #{number}" for number in count(2))
     return next(each for each in numbered if each not in taken) if name in taken else name
 
 
@@ -54,7 +59,7 @@ def rested(side: Side) -> Side:
     first: dict[Transport, str] = {}
     for name, each in side.transports.items():
         each = replace(each, spent=Fraction())
-        whole = transports.get(first.setdefault(replace(each, name=_PART.sub("", name), points=1, load=0), name))
+        whole = transports.get(first.setdefault(replace(each, name=whole_name(name), points=1, load=0), name))
         if whole and _PART.search(name) and not each.load and whole.points + each.points <= MOST_POINTS:
             each = replace(whole, points=whole.points + each.points)
         transports[each.name] = each

@@ -64,7 +64,15 @@ def _row(cells: object) -> tuple[str, ...]:
 def _kinds_form(upload: Upload) -> str:
     if not upload.kinds:
         return ""
-    roles = (say("unit"), say("dump"), say("source"), say("extender"), say("marker"), say("ignore it"))
+    roles = (
+        say("unit"),
+        say("dump"),
+        say("source"),
+        say("extender"),
+        say("marker"),
+        say("ignore it"),
+        say("transport"),
+    )
     labels = {
         "role": say("Role"),
         "side": say("Side"),

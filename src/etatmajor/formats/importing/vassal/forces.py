@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from etatmajor.core import Message, fold
+from etatmajor.core import Message, fold, tidy
 from etatmajor.formats.importing.result import Names, Warnings
 from etatmajor.formats.importing.vassal.kinds import KINDS, Meaning
 from etatmajor.formats.importing.vassal.replay import Place
 from etatmajor.supply import Side, Unit
+from etatmajor.supply.logistics.transport import part_name
 from etatmajor.supply.position import MARKERS
 
 UNKNOWN_SIDE = "unknown"
@@ -59,7 +60,7 @@ def _armies(pieces: list[Standing], spelling: "_Spelling", warnings: Warnings) -
     for piece, side in zip(pieces, sides, strict=True):
         is_unit = piece.meaning.role == "unit"
         owner = side if is_unit else side or holders.get(piece.hex, "")  # both sides often share their supply counters
-        if owner and is_unit and owner != holders[piece.hex]:
+        if owner and piece.meaning.role in ("unit", "transport") and owner != holders.get(piece.hex, owner):
             ousted.append(f"{piece.name} ({piece.hex})")  # a position cannot have enemies in one hex
         elif owner:
             armies[owner].append(piece)
@@ -91,14 +92,24 @@ def _marked(piece: Standing, stack: list[Standing]) -> Unit:
 
 def _supplied(side: Side, army: list[Standing]) -> Side:
     dumps, sources, extenders = Counter(side.dumps), list(side.sources), list(side.extenders)
+    transports = dict(side.transports)
     for piece in army:
-        if piece.meaning.role == "dump":
+        if piece.meaning.role == "transport" and piece.meaning.transport:
+            name = part_name(tidy(piece.name) or "Trucks", transports)
+            transports[name] = replace(piece.meaning.transport, name=name, hex=piece.hex)
+        elif piece.meaning.role == "dump":
             dumps[piece.hex] += piece.meaning.tokens
         elif piece.meaning.role == "source":
             sources.append(piece.hex)
         elif piece.meaning.role == "extender" and piece.meaning.extender:
             extenders.append(replace(piece.meaning.extender, hex=piece.hex))
-    return replace(side, dumps=dict(dumps), sources=tuple(dict.fromkeys(sources)), extenders=tuple(extenders))
+    return replace(
+        side,
+        transports=transports,
+        dumps=dict(dumps),
+        sources=tuple(dict.fromkeys(sources)),
+        extenders=tuple(extenders),
+    )
 
 
 class _Spelling:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from etatmajor.formats.importing.vassal.kinds import usual_role
 from etatmajor.formats.toml import parse_toml, toml_table
 
 Entry = dict[str, Any]
@@ -54,7 +55,7 @@ def _entries(file: Entry) -> dict[str, Entry]:
 def _cells(entry: Entry) -> dict[str, str]:
     reach, faces = entry.get("extender") or entry.get("hq") or {}, entry.get("faces", {})
     return {
-        "role": entry.get("role", "extender" if "extender" in entry else "dump" if "tokens" in entry else "unit"),
+        "role": entry.get("role", usual_role(entry)),
         **{column: str(entry.get(key, "")) for column, key in _OWN_KEYS.items() if key != "role"},
         "engineer": next((word for word, value in _ENGINEER.items() if entry.get("engineer") is value), ""),
         "hq.move_range": str(entry.get("hq", {}).get("move_range", "")),

@@ -12,16 +12,16 @@ from etatmajor.formats.importing.vassal.layers import Face
 from etatmajor.formats.importing.vassal.traits import Piece
 from etatmajor.formats.supply.reading import read_rail_control
 from etatmajor.formats.supply.settings import read_settings
-from etatmajor.formats.supply.sides import mode, read_side, read_unit
+from etatmajor.formats.supply.sides import mode, read_side, read_transport, read_unit
 from etatmajor.formats.supply.values import mobility, points
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import as_table, choice, flag, text, whole
-from etatmajor.supply import Extender, Map, Position, Unit
+from etatmajor.supply import Extender, Map, Position, Transport, Unit
 from etatmajor.supply.position import MARKERS
 
 KINDS = "pieces.toml"
 FORMAT = 1
-ROLES = ("unit", "dump", "source", "extender", "marker", "ignore")
+ROLES = ("unit", "dump", "source", "extender", "marker", "ignore", "transport")
 SIDE_MARKS = ("side", "camp", "bando", "faction", "owner", "player")
 
 Entry = Mapping[str, Any]
@@ -36,6 +36,7 @@ class Meaning:
     extender: Extender | None
     steps_lost: int = 0
     two_faced: bool = False
+    transport: Transport | None = None  # with no name or hex
 
 
 @dataclass(frozen=True)
@@ -94,6 +95,10 @@ class Kinds:
             entry = _combined([kind.entry, *(faces.get(name, {}) for name in names for faces in tables)], two_faced)
             self._meanings[kind.name, names] = replace(_meaning(entry, Source({}), ()), two_faced=two_faced)
         return self._meanings[kind.name, names]
+
+
+def usual_role(entry: Entry) -> str:
+    return next((key for key in ("extender", "transport") if key in entry), "dump" if "tokens" in entry else "unit")
 
 
 def label(piece: Piece) -> str:
@@ -164,9 +169,10 @@ def _meaning(entry: Entry, source: Source, path: tuple[str | int, ...]) -> Meani
         own = table.table("extender")
         reach, by = own.need("range", points), own.need("mobility", mobility)
         extender = Extender("", reach, by) if reach is not None and by else None
-    role = table.get("role", choice(ROLES), "extender" if extender else "dump" if "tokens" in entry else "unit")
+    role = table.get("role", choice(ROLES), usual_role(entry))
     if role == "extender" and "extender" not in entry:
         table.complain(None, Message("{key} is missing", key="extender"))
     unit = read_unit("", table, str)
     tokens, lost = table.get("tokens", whole(0, 1000), 4), table.get("steps_lost", whole(0, 100), 0)
-    return Meaning(role, table.get("side", text), unit, tokens, extender, lost)
+    keys = source.open({**table.get("transport", as_table, {}), "hex": ""}, (*path, "transport"))
+    return Meaning(role, table.get("side", text), unit, tokens, extender, lost, transport=read_transport("", keys, str))

@@ -15,6 +15,7 @@ from etatmajor.supply.advice.shortfalls import plain
 
 _NOTES = {
     "no transport": translatable("This side has no transport that can still move, and no train that can run (S19)."),
+    "out of reach": translatable("No transport and no train can get there this phase (S19)."),
     "nothing in reach": translatable("There is no other supply that its transport or its trains can get to (S19)."),
     "all brought": translatable("That is all the supply that its transport and its trains can get to."),
     "no unloading": translatable(

@@ -56,6 +56,8 @@ class Depots:
             if cell[piece.hex] not in held:
                 for point in self._points_of(piece):
                     self.points[point].append(piece.name)
+        amounts = [*(tokens for at, tokens in self.stock.items() if at != target), *(each.load for each in self.points)]
+        self.whole_loads = not any(tokens % self.room for tokens in amounts)
         self.budgets = {point.kind: point.budget for point in sorted(self.points, key=lambda point: point.budget)}
         self.roads: Memo[Mobility, Roads] = Memo(lambda mobility: Roads(survey.field, mobility))
         self._left = {kind: self._left_on_arrival(kind) for kind in self.budgets}

@@ -28,8 +28,12 @@ class Pool(NamedTuple):
 
 
 class Flows:
-    def __init__(self, depots: Depots, arcs: Sequence[Arc], trains: Sequence[tuple[Cell, Cell]], aboard: bool) -> None:
+    def __init__(
+        self, depots: Depots, arcs: Sequence[Arc], trains: Sequence[tuple[Cell, Cell]], aboard: bool, most: int | None
+    ) -> None:
         self._depots, self._model = depots, Model()
+        # Where nothing calls for a part load, counting in whole ones makes the proof far quicker.
+        self._lot = depots.room if depots.whole_loads and not trains and most is None else 1
         self._count = sum(map(len, depots.points.values()))
         self.gain = Counter[Variable]()
         self._saving = Counter[Variable]()  # the work that each takes, negated
@@ -42,16 +46,18 @@ class Flows:
         for cell, terms in self._balance.items():
             self._model.require(terms, least=-depots.stock.get(cell, 0))
         self.gain.update(self._balance[depots.target])
-
-    def limit(self, tokens: int) -> None:
-        self._model.require(self.gain, most=tokens)
+        if most is not None:
+            self._model.require(self.gain, most=most)
 
     def best(self, nodes: int) -> Solution:
         return self._model.maximize(self.gain, nodes=nodes)
 
     def neatest(self, found: Solution, nodes: int) -> Solution:
-        """As much, for the least driving and handling."""
-        model = copy.deepcopy(self._model)
+        """As much, for the least driving and handling. To save time, no new relay or top-up is tried."""
+        model, used = copy.deepcopy(self._model), {self._pool(arc) for arc, each in self._arcs.items() if found[each]}
+        others = [arc for arc in self._arcs if len(arc.trip.picks) > 1 or arc.trip.drop != self._depots.target]
+        if len(self._arcs) > 100:
+            model.require({self._arcs[arc]: 1 for arc in others if self._pool(arc) not in used}, most=0)
         model.require(self.gain, least=found.total(self.gain))
         return model.maximize(self._saving, nodes=nodes, start=dict(enumerate(found.values)))
 
@@ -70,7 +76,9 @@ class Flows:
         leaving: defaultdict[State | None, list[Arc]] = defaultdict(list)
         for arc, variable in self._arcs.items():
             leaving[arc.tail] += [arc] * found[variable]
-        cargo = {pool: {cell: found[each] for cell, each in own.items()} for pool, own in self._cargo.items()}
+        cargo = {
+            pool: {cell: found[each] * self._lot for cell, each in own.items()} for pool, own in self._cargo.items()
+        }
         points = [(point, name) for point, names in self._depots.points.items() for name in names]
         if rng:
             rng.shuffle(points)
@@ -165,11 +173,11 @@ class Flows:
         cargo, total = {}, sum(self._depots.stock.values()) + self._depots.room * self._count
         for pool, trips in pools.items():
             cargo[pool] = own = {cell: self._model.variable(total) for cell in pool.picks}
-            self._model.require(dict.fromkeys(own.values(), 1) | dict.fromkeys(trips, -pool.room), most=0)
+            self._model.require(dict.fromkeys(own.values(), self._lot) | dict.fromkeys(trips, -pool.room), most=0)
             for cell, variable in own.items():
-                self._balance[cell][variable] -= 1
-                self._arrival(pool.drop, pool.unloads)[variable] += 1
-                self._saving[variable] = -1
+                self._balance[cell][variable] -= self._lot
+                self._arrival(pool.drop, pool.unloads)[variable] += self._lot
+                self._saving[variable] = -self._lot
         return cargo
 
 

@@ -156,6 +156,8 @@ def _rulings(depots: Depots, search: Search, idle: list[str], on_ground: int, ra
     own, target = depots.survey.side, depots.target
     if not depots.points and not depots.ends:
         yield Ruling("S19", "no transport")
+    elif not search.deliverable:
+        yield Ruling("S19", "out of reach")
     elif search.best.gain == search.in_reach:
         yield Ruling("S19", "all brought" if search.in_reach else "nothing in reach")
     if depots.points and target not in depots.unloading and not on_ground:

@@ -96,7 +96,11 @@ def send_by_rail(
     after = after_legs(position, side, [leg]).with_units(side, [replace(unit, hex=end) for unit in riders])
     after = after.with_transports(side, [replace(each, hex=end, spent=each.allowance) for each in pieces])
     check_transports(after)
-    facts = {"riders": [each.name for each in (*riders, *pieces)], "weight": str(weight), "factor": str(factor)}
+    facts = {
+        "riders": [*(unit.name for unit in riders), *(each.name for each in pieces)],
+        "weight": str(weight),
+        "factor": str(factor),
+    }
     multi_track, busted = railway.grade(cell[hex], cell[end]) or (False, False)
     rulings = [Ruling("S19", "rail", facts={**facts, "multi_track": multi_track, "busted": busted})]
     if unknown := [unit.name for unit in riders if unit.mobility == "leg" and unit.allowance is None]:

@@ -33,7 +33,8 @@ class Search:
         self.in_reach = sum(point.load * len(depots.points[point]) for point in coming)
         self.in_reach += sum(depots.stock[cell] for cell in self._dumps)
         self._most = FAR if most is None else most
-        self._ceiling = min(self.in_reach, self._last_legs(), self._most)
+        self.deliverable = self._last_legs()
+        self._ceiling = min(self.in_reach, self.deliverable, self._most)
 
         proved = self._done or self._direct()
         self.direct = self.best.gain if proved else None  # the most that a plan without relays brings, if known
@@ -131,10 +132,8 @@ class Search:
             trips = Trips(self._depots, scope, self._aboard, spare * self._effort)
         except TooManyTrips:
             return None
-        flows = Flows(self._depots, trips.arcs, scope.trains, self._aboard)
-        if self._most < FAR:
-            flows.limit(self._most)
-        first = found = flows.best(self._nodes)
+        flows = Flows(self._depots, trips.arcs, scope.trains, self._aboard, self._most if self._most < FAR else None)
+        first = found = flows.best(self._nodes if scope.free or len(scope.lanes) == 1 else self._nodes // 10)
         for retry in range(min(_RETRIES, 2 * self._effort // (len(trips.arcs) + 1)) + 1):
             if retry and first.total(flows.gain) > self.best.gain:  # its trips could be put in no order
                 found = flows.another(found, self._nodes)

@@ -58,9 +58,8 @@ class Trips:
         self._halts: dict[Halt, Halt | None] = {}
         self._distinct: set[Halt] = set()
         self._tours: Memo[tuple[Kind, Cell, int], list[Trip]] = Memo(self._find_tours)
-        amounts = [*depots.stock.values(), *(point.load for point in depots.points)]
         by_train = any(end != depots.target for _, end in scope.trains)
-        self._whole_loads = not by_train and not any(tokens % depots.room for tokens in amounts)  # so no top-up helps
+        self._whole_loads = depots.whole_loads and not by_train  # so no top-up helps
         for point in depots.points:
             self._add(self._leaving(point, 0))
 
@@ -106,7 +105,7 @@ class Trips:
         if isinstance(state, Point) and load and self._aboard and depots.leaps(state):
             yield Trip((), depots.target, False, budget)
         if self._scope.free and not organic:
-            picks = () if isinstance(state, Point) else (here,)
+            picks: Picks = () if isinstance(state, Point) else (here,)
             ends = (cell for cell in self._scope.lanes if cell not in picks)
             tours = [Trip(picks, cell, False, depots.distance(kind, here, cell)) for cell in ends]
         else:
@@ -121,7 +120,7 @@ class Trips:
 
     def _find_tours(self, key: tuple[Kind, Cell, int]) -> list[Trip]:
         """From one cell, the cheapest way to load in each set of hexes and get to each drop."""
-        (kind, here, load), depots, tours = key, self._depots, []
+        (kind, here, load), depots, tours = key, self._depots, list[Trip]()
         for drop, sources in self._scope.lanes.items():
             best: dict[frozenset[Cell], Trip] = {}
             for picks, cost in self._rounds(kind, here, depots.room - load, drop, sources):

@@ -1,6 +1,7 @@
 """The Haul view: tap a hex, see how much can be brought there and how, then do it."""
 
 import json
+from fractions import Fraction
 from typing import NamedTuple
 
 from etatmajor import supply
@@ -60,7 +61,7 @@ def _answer(question: Question) -> Answer:
         "dumps": [(hex, words.place(hex), words.sp(tokens)) for hex, tokens in own.dumps.items() if tokens],
         "formations": sorted(filter(None, {each.formation for each in own.transports.values()})),
         "points": sum(each.points for each in own.transports.values() if each.spent < each.allowance),
-        "rail_left": figure(max(own.rail_capacity - own.rail_used, 0)),
+        "rail_left": figure(max(own.rail_capacity - own.rail_used, Fraction())),
         "empty": not own.transports and not own.rail_capacity,
     }
     kept = {key: value if isinstance(value, str) else json.dumps(value) for key, value in wish._asdict().items()}

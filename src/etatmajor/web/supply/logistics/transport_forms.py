@@ -32,8 +32,8 @@ def transport(board: Board, query: QueryDict) -> Edit[Board]:
     def make(data: Data) -> Board:
         if data.pop("remove", False):
             return board.edited(lambda before: before.with_transports(side, without=[old.name]))
-        piece = Transport(**data | {"formation": data["formation"] or None, "spent": data["spent"] or Fraction()})
-        return board.edited(set_transport, side, name and old.name, piece)
+        data |= {"formation": data["formation"] or None, "spent": data["spent"] or Fraction()}
+        return board.edited(set_transport, side, name and old.name, Transport(**data))
 
     fields: Fields = {
         "name": text_field(say("Name"), 120, initial=old.name),
@@ -58,8 +58,10 @@ def rail(board: Board, query: QueryDict) -> Edit[Board]:
     own, hex = board.position.sides[side], board.position.hex(query.get("hex", "")) if query.get("hex") else ""
 
     def make(data: Data) -> Board:
-        amounts = (data[key] or Fraction() for key in ("capacity", "used"))
-        return board.edited(set_rail, side, *amounts, hex, data.get("air_base", False), data.get("busting", False))
+        capacity, used = (data[key] or Fraction() for key in ("capacity", "used"))
+        return board.edited(
+            set_rail, side, capacity, used, hex, data.get("air_base", False), data.get("busting", False)
+        )
 
     markers = {
         "air_base": tick_field(say("This side has an air base at {hex}", hex=hex), hex in own.air_bases),
