@@ -1,5 +1,6 @@
 """S19: the most that can be brought to a hex."""
 
+import random
 from dataclasses import replace
 from fractions import Fraction
 
@@ -13,6 +14,7 @@ from tests.supply.naive_haul import most, replay, small_position
 from tests.supply.positions import corridor, rail
 
 HQ = 'hq = { range = 8, mobility = "truck" }'
+BRIDGED = 'bridged = { river = "none" }'
 
 
 def road(transports, *, units=f'HQ = {{ hex = "10.20", {HQ} }}', dumps='"10.10" = 80', side="", **parts):
@@ -129,3 +131,35 @@ def test_hauls_match_brute_force():
             assert (plan.tokens, plan.exact) == (best, True), seed
             compared += 1
     assert compared >= 15
+
+
+def crowded(seed):
+    """Too large for brute force, and for the search to try everything."""
+    position, target = small_position(seed)
+    rng, own = random.Random(seed), position.sides["allies"]
+    free = [hex for hex in position.map.grid.label.values() if not hex.startswith("12")]
+    allowances = [Fraction(each) for each in (4, 8, 10, 15, 25)]
+    pieces = [
+        supply.Transport(f"X{index}", rng.choice(free), 2, rng.choice(allowances), load=rng.choice([0, 0, 5]))
+        for index in range(3)
+    ]
+    position = position.with_side("allies", dumps=own.dumps | {hex: rng.randint(1, 30) for hex in rng.sample(free, 3)})
+    position = position.with_units("allies", [supply.Unit(f"V{hex}", hex) for hex in rng.sample(free, 5)])
+    return replace(position.with_transports("allies", pieces), settings=supply.Settings(haul_effort=300)), target
+
+
+@pytest.mark.slow
+def test_a_plan_that_is_not_proved_is_still_legal():
+    for seed in range(6):
+        position, target = crowded(seed)
+        plan = supply.haul(position, "allies", target, formation="F")
+        replay(position, plan)
+        assert plan.tokens >= supply.haul(position, "allies", target, formation="F", relays=False).tokens, seed
+
+
+def test_a_truck_crosses_a_river_by_its_hqs_bridge():
+    map = 'hexsides.river = [["10.19", "10.20"]]'
+    plans = [
+        supply.haul(road('T = { hex = "10.10" }', map=f"{map}\n{more}"), "allies", "10.20") for more in ("", BRIDGED)
+    ]
+    assert [plan.tokens for plan in plans] == [0, 8]

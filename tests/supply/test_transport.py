@@ -253,6 +253,7 @@ def test_what_if_refuses_all_its_bad_changes_at_once():
         supply.MoveDump("allies", "10.11", "10.12"),
     )
     said = causes(supply.apply, raided(), *changes)
+    assert "holds at most" in causes(supply.apply, road(""), supply.AddDump("allies", "10.10", 99_921))
     assert [words in said for words in ("held by an enemy", "at most, not 5", "no dump at 10.11")] == [True] * 3
 
 

@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any, TypeVar, cast, get_args
 
 from etatmajor.core import InputError, Message, Problem, fold, refuse, with_hint
-from etatmajor.formats.supply.sides import MOST_TOKENS, read_transport, read_unit
 from etatmajor.formats.supply.sides import mode as mode_named
+from etatmajor.formats.supply.sides import read_transport, read_unit
 from etatmajor.formats.supply.values import hex_text, mobility, points
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import BadValue, Convert, choice, whole
@@ -30,6 +30,7 @@ from etatmajor.supply import (
     SetPin,
 )
 from etatmajor.supply.advice.what_if import checked_pin
+from etatmajor.supply.logistics.ledger import MOST_TOKENS
 from etatmajor.supply.position import Face, Mode
 
 Pairs = Sequence[tuple[str, str]]

@@ -13,7 +13,6 @@ from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.options import Files, area_option, drawn, picture_option, read_side, side_command
 from etatmajor.core import Dice, GivenDice, Message, RandomDice, refusal, translatable
 from etatmajor.formats.supply import position_to_toml
-from etatmajor.formats.supply.sides import MOST_TOKENS
 from etatmajor.formats.supply.values import points
 from etatmajor.formats.values import BadValue, dice_rolls
 from etatmajor.reports.supply import draw_position
@@ -22,6 +21,7 @@ from etatmajor.reports.supply.logistics.acts import act_document, act_json, odds
 from etatmajor.reports.supply.logistics.haul import arrows, haul_document, haul_json
 from etatmajor.reports.supply.words import Words
 from etatmajor.supply.editing.losses import check_debtors_stay
+from etatmajor.supply.logistics.ledger import MOST_TOKENS
 
 _out = path_option("--out", "FILE", translatable("Write the position once this is done."))
 _dice = click.option("--dice", metavar="3,5", help=translatable("Rolls made at the table, in the order of the odds."))

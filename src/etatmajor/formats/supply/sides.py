@@ -11,6 +11,7 @@ from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, 
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
 from etatmajor.supply.advice.what_if import checked_pin
+from etatmajor.supply.logistics.ledger import MOST_TOKENS
 from etatmajor.supply.logistics.transport import MOST_POINTS
 from etatmajor.supply.map import RAIL, Map
 from etatmajor.supply.position import (
@@ -31,7 +32,6 @@ from etatmajor.supply.settings import MOST_HITS
 
 MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
 MOST_TRANSPORTS = 2000
-MOST_TOKENS = 100_000  # in a dump
 
 
 def _nations(value: object) -> tuple[str, ...]:

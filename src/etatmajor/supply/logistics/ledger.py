@@ -9,6 +9,7 @@ from etatmajor.core import Message, Problem, refuse
 from etatmajor.supply.logistics.transport import rested
 from etatmajor.supply.position import Entry, Position, Purpose, Side
 
+MOST_TOKENS = 100_000  # in a dump
 MOST_ENTRIES = 1000  # a side. Older ones are summed
 
 
@@ -59,6 +60,8 @@ def post(position: Position, side: str, entries: Iterable[Entry]) -> Position:
         if (tokens := held.get(store, 0) + change) < 0:
             cause = Message("it has too few tokens: {held} of {wanted}", held=held.get(store, 0), wanted=-change)
             problems.append(Problem(cause, store.dump or store.transport or ""))
+        elif change > 0 and tokens > MOST_TOKENS:
+            problems.append(Problem(Message("a dump holds at most {most} tokens", most=MOST_TOKENS), store.dump or ""))
         elif store.transport:
             transports[store.transport] = replace(transports[store.transport], load=tokens)
         elif store.dump:

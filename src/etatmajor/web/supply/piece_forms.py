@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from etatmajor.core import InputError, Message, Term, fold, refusal
-from etatmajor.formats.supply.sides import MOST_TOKENS, too_few_full_steps
+from etatmajor.formats.supply.sides import too_few_full_steps
 from etatmajor.formats.supply.values import points, size, written
 from etatmajor.formats.values import BadValue
 from etatmajor.reports.supply.words import FACES, STOCKS, Words
@@ -16,6 +16,7 @@ from etatmajor.store.documents.boards import Board
 from etatmajor.supply import HQ, Port, Position, Unit
 from etatmajor.supply.editing.map import set_terrains
 from etatmajor.supply.editing.pieces import pinned_to, set_hex, set_port, set_station, share_stations
+from etatmajor.supply.logistics.ledger import MOST_TOKENS
 from etatmajor.supply.position import MARKERS
 from etatmajor.supply.settings import MOST_HITS
 from etatmajor.supply.stations import owner_of, stations_of
@@ -58,7 +59,7 @@ def unit(board: Board, query: QueryDict) -> Edit[Board]:
     fields = {
         "name": text_field(say("Name"), initial=old.name),
         "side": choice_field(say("Side"), side_names(board).items(), initial=side),
-        "hex": ValueField(say("Hex or place"), partial(_hex_named, board), max_length=120, initial=old.hex),
+        "hex": ValueField(say("Hex or place"), partial(hex_named, board), max_length=120, initial=old.hex),
         **_unit_fields(old),
         **(rare := _rare_unit_fields(old)),
     }
@@ -80,7 +81,7 @@ def _hq(data: Data, old: Unit) -> HQ | None:
     return None
 
 
-def _hex_named(board: Board, name: str) -> str:
+def hex_named(board: Board, name: str) -> str:
     try:
         return board.position.hex(name)
     except InputError as error:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from etatmajor import supply
 from etatmajor.core import InputError, Message, refusal
-from etatmajor.formats.supply.sides import MOST_TOKENS
 from etatmajor.formats.values import whole
 from etatmajor.reports.document import Paragraph
 from etatmajor.reports.supply.logistics.haul import arrows, haul_document
 from etatmajor.reports.supply.words import Words, figure
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Haul
+from etatmajor.supply.logistics.ledger import MOST_TOKENS
 from etatmajor.web.common.fields import ValueField
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, causes, html, language, say

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from etatmajor import supply
 from etatmajor.core import Dice, Message, Term
-from etatmajor.formats.supply.sides import MOST_TOKENS
 from etatmajor.formats.supply.values import points, written
 from etatmajor.formats.values import whole
 from etatmajor.reports.document import Document
@@ -16,6 +15,7 @@ from etatmajor.reports.supply.words import Words, figure
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Act, Change, Extender, Odds, Transport
 from etatmajor.supply.logistics.carrying.extenders import empty_points
+from etatmajor.supply.logistics.ledger import MOST_TOKENS
 from etatmajor.supply.logistics.transport import can_capture, capacity, part_name
 from etatmajor.web.common.fields import ValueField
 from etatmajor.web.common.forms import Form

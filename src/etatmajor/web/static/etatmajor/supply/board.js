@@ -194,10 +194,10 @@ function grabTransport(start, alone) {
   };
 }
 
-// What is typed in a question is not in its answer yet, so that answer must not be carried out.
+// What is typed or ticked in a question is not in its answer yet, so that answer must not be carried out.
 panel.addEventListener("input", ({ target }) => {
-  if (!target.form?.hasAttribute("data-ask") || target.type !== "text") return;
-  for (const button of panel.querySelectorAll("[data-do] .main")) button.disabled = target.value !== target.defaultValue;
+  if (!target.form?.hasAttribute("data-ask")) return;
+  for (const button of panel.querySelectorAll("[data-do] .main")) button.disabled = target.type !== "text" || target.value !== target.defaultValue;
 });
 root.addEventListener("click", ({ target, detail }) => {
   const button = target.closest("button");
