@@ -1,6 +1,7 @@
-"""A bill for 40 units on the monster map, with supply to spare and with too little."""
+"""A bill for 40 units on the monster map, with supply to spare and with too little, in processor time."""
 
 import tempfile
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -34,12 +35,12 @@ def offensive(tokens: int) -> tuple[Position, list[Expense]]:
 
 
 def run() -> Iterator[Figure]:
-    for what, tokens in (("with supply to spare", 100), ("that empties some dumps", 24), ("with far too little", 8)):
+    for what, tokens in (("with supply to spare", 100), ("that empties some dumps", 24), ("with too little", 8)):
         position, expenses = offensive(tokens)
         found = supply.bill(position, "allies", expenses)
         if not found.exact:
             raise AssertionError("the bill is not proved best")
-        (taken,) = seconds(partial(supply.bill, position, "allies", expenses), repeats=5)
+        (taken,) = seconds(partial(supply.bill, position, "allies", expenses), repeats=5, clock=time.process_time)
         paid = f"{sum(found.spent.values())}T of {found.cost()}T paid"
         yield Figure(f"a bill for 40 units, {what} ({paid})", taken * 1000, "ms", at_most=200)
 
@@ -47,4 +48,4 @@ def run() -> Iterator[Figure]:
         write_position(position, path := Path(folder, "position.toml"))
         flags = [word for expense in expenses for name in expense.units for word in (f"--{expense.kind}", name)]
         command = ("supply", "bill", path, "--side", "allies", *flags, "--json")
-        yield Figure("the whole command, with far too little", command_seconds(*command), "s")
+        yield Figure("the whole command, with too little", command_seconds(*command), "s")
