@@ -102,7 +102,7 @@ Mules = { hex = "21.27", allowance = 10, mobility = "leg" }
 "Queen's" = { hex = "23.21", re = 0.5, rating = 3, formation = "16 Bde", nation = "Britain" }
 "Leicester" = { hex = "20.22", re = 0.5, rating = 3, mode = "move", formation = "16 Bde", nation = "Britain" }
 "King's Own" = { hex = "31.17", re = 0.5, rating = 3, mode = "move", formation = "16 Bde", nation = "Britain" }
-"I Corps" = { hex = "15.21", hq = { range = 8, move_range = 4, mobility = "truck" }, mode = "move", nation = "Australia" }
+"I Corps" = {hex = "15.21", hq = { range = 8, move_range = 4, mobility = "truck" }, mode = "move", nation = "Australia"}
 "2/3" = { hex = "14.15", re = 0.5, rating = 4, mode = "strat", formation = "17 Bde", nation = "Australia" }
 "2/5" = { hex = "14.15", re = 0.5, rating = 4, mode = "strat", formation = "17 Bde", nation = "Australia" }
 "57 LAA" = { hex = "13.22", re = 0.5, rating = 2, can_attack = false, nation = "Britain", mobility = "truck" }

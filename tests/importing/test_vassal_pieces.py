@@ -290,7 +290,7 @@ def test_a_chain_of_traits_is_read_as_by_unescaping_each_link_in_turn(links):
 
 KINDS_43 = """format = 1
 [[kinds]]
-"Korps #" = { side = "Axis", hq = { range = 8, mobility = "truck" }, faces = { "Mode:2".mode = "move", DG.mode = "dg" } }
+"Korps #" = { side = "Axis", hq = { range = 8, mobility = "leg" }, faces = { "Mode:2".mode = "move", DG.mode = "dg" } }
 "Div #" = { side = "Axis", re = 4, steps = 4, faces = { "Loss:2".steps_lost = 1 } }
 "Loss" = { role = "marker", steps_lost = 2 }
 "Exploit" = { role = "marker", mode = "exploit" }

@@ -85,7 +85,7 @@ class Units(Kind[Position]):
             Column(_MOVES_BY, "Unit mobility, Mobilité de l’unité, Movilidad de la unidad", _MOBILITY),
             Column(
                 "allowance",
-                "Allowance, Potentiel de mouvement, Capacidad de movimiento, movement allowance, MA",
+                "Allowance, Potentiel de mouvement, Capacidad de movimiento, movement allowance",
                 _AMOUNT,
             ),
             Column("barrage", "Barrage, Barrage, Barrera, barrage strength", _AMOUNT),
