@@ -74,6 +74,13 @@ objectives = { 2 = 3 }
 end_date = 1945-05-08
 ends_by_itself = true
 sudden_end = { axis = [2] }
+turn_days = 14
+colours = { axis = "green" }
+sheet = "combat-mission-later"
+table_turns = [4]
+table_depths = [90]
+table_widths = [120]
+missions = { attack = "Siege" }
 """
 
 
@@ -121,7 +128,7 @@ def test_all_errors_come_at_once_with_their_places():
         ("[formations.allies]", "[formations.alies]", "did you mean allies?"),
         ('officer = "Graf"', "officer = Graf", "line 19: a value cannot be read"),
         ("[seas]", "[settings]\nstack_limit = 12000\n[seas]", "raise it too"),
-        ("[seas]", "[settings]\nmanoeuvre = { cavalry = 2 }\n[seas]", "unknown key cavalry"),
+        ("[seas]", "[settings]\nposture_percent = { rash = 2 }\n[seas]", "unknown key rash"),
     ],
 )
 def test_errors(old, new, cause):

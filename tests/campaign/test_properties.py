@@ -108,7 +108,8 @@ def test_every_kind_of_ruling_is_told_in_each_report(code):
                     ]
                     assert [r for r in rulings if r["message"] not in text] == []
                     assert not re.search(r"[{}]|None", text)
-    assert set(Code) - told <= {"cannot_withdraw", "overruled", "not_redeployed"}  # these have tests of their own
+    tested_apart = {"cannot_withdraw", "cannot_escape", "ran_down", "overruled", "not_redeployed"}
+    assert set(Code) - told <= tested_apart
 
 
 @pytest.mark.parametrize("code", LANGUAGES)

@@ -56,6 +56,8 @@ FACTS = {
         "abandoned won drawn": "region battle side",
         "retreated": "region to named",
         "pursued": "region die needed to",
+        "ran_down": "region to",
+        "cannot_escape": "",
         "pursuit_failed": "region die needed",
         "holds_on": "region stronghold",
         "lost lost_for_good": "region points share recovered men materiel total left",

@@ -8,7 +8,7 @@ from statistics import median
 
 from etatmajor.campaign import NEUTRAL, Formation, Position
 from etatmajor.campaign.aftermath.by_dice import POWER_SCALE, formation_power
-from etatmajor.campaign.model.calendar import next_turn
+from etatmajor.campaign.model.calendar import turns_until
 from etatmajor.campaign.turn.supply import supplied_regions
 from etatmajor.campaign.turn.voyages import seas_reached
 
@@ -216,7 +216,5 @@ class Assessment:
 
 def _turns_left(position: Position) -> int:
     """After the open one."""
-    end, date, count = position.settings.end_date, next_turn(position.date), 0
-    while count < HORIZON and (end is None or date <= end):
-        date, count = next_turn(date), count + 1
-    return count
+    end, days = position.settings.end_date, position.settings.turn_days
+    return min(HORIZON, max(0, turns_until(position.date, end, days) - 1)) if end else HORIZON

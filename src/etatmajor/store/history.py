@@ -87,6 +87,10 @@ def resolution_of(journal: Journal, turn: datetime.date) -> Entry:
             first=first,
             last=last,
         )
+        if days := journal.position.settings.turn_days:
+            cause = Message(
+                "no turn began on {turn}; they last {days} days, from {first} to {last}", days=days, **cause.values
+            )
         raise refusal(cause, journal.name)
     return attempts[0]
 

@@ -36,11 +36,18 @@ def pursue(board: Board, battle: str, pursuers: list[Piece], fled: list[Piece], 
     quarry = fled[-1]
     to = quarry.region
     assert to is not None
-    die, needed = dice.roll(f"{battle} pursuit"), board.settings.pursuit_on
+    stranded = board.position.supply == "mcp" and quarry.key in unsupplied(board.position)  # before it retreats
+    needed = board.settings.pursuit_on
+    die = needed if stranded else dice.roll(f"{battle} pursuit")
+    if stranded:
+        board.rule("C28", Code.CANNOT_ESCAPE, quarry)
     for piece in pursuers:
         # Who the quarry is depends on the enemy's ranks and orders.
         hidden: Facts = {"other": quarry.key}
-        if die < needed:
+        if stranded:
+            board.rule("C23", Code.RAN_DOWN, piece, hidden, region=piece.region, to=to)
+            board.displace(piece, to, MoveKind.PURSUIT)
+        elif die < needed:
             board.rule("C23", Code.PURSUIT_FAILED, piece, hidden, region=piece.region, die=die, needed=needed)
         else:
             board.rule("C23", Code.PURSUED, piece, hidden, region=piece.region, die=die, needed=needed, to=to)

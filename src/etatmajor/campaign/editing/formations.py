@@ -133,9 +133,13 @@ def split(position: Position, formation: str, number: int, size: int) -> Positio
         raise refusal(Message("the part must be smaller than its size, {size}", size=old.size), formation)
     men, materiel = old.men * size // old.size, old.materiel * size // old.size
     materiel += old.strength * size // old.size - men - materiel  # the point that two roundings may have lost
-    part = replace(old, number=number, size=size, men=men, materiel=materiel)
+    part = replace(old, number=number, size=size, men=men, materiel=materiel, name="")
     rest = replace(old, size=old.size - size, men=old.men - men, materiel=old.materiel - materiel)
     return with_formations(position, [part, rest])
+
+
+def give_name(position: Position, formation: str, name: str = "") -> Position:
+    return with_formations(position, [replace(position.formations[formation], name=name)])
 
 
 def rename(position: Position, formation: str, number: int) -> Position:

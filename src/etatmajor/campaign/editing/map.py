@@ -142,14 +142,16 @@ def describe_region(
     return change_region(position, region, **values, **({"names": {}} if "name" in values else {}))
 
 
-def place_formation(position: Position, region: str, number: int, type: str, size: int, officer: str) -> Position:
+def place_formation(
+    position: Position, region: str, number: int, type: str, size: int, officer: str, name: str = ""
+) -> Position:
     """An officer whom the side has already keeps his or her spelling, whatever the case and accents typed."""
     side, officer = position.owners[region], tidy(officer)
     known = (f.officer for f in position.formations.values() if f.side == side and f.officer)
-    officer = next((name for name in known if fold(name) == fold(officer)), officer)
+    officer = next((each for each in known if fold(each) == fold(officer)), officer)
     key = f"{side}/{number}"
     position = create(position, key, type, size, region)
-    return with_formations(position, [replace(position.formations[key], officer=officer or None)])
+    return with_formations(position, [replace(position.formations[key], officer=officer or None, name=tidy(name))])
 
 
 def set_strait(position: Position, old: str, new: Strait | None) -> Position:
@@ -162,11 +164,12 @@ def set_strait(position: Position, old: str, new: Strait | None) -> Position:
     return replace(position, map=replace(position.map, straits=straits))
 
 
-def set_first_turn(position: Position, day: datetime.date) -> Position:
-    """The turn that has this day in it."""
+def set_first_turn(position: Position, day: datetime.date, turn_days: int | None = None) -> Position:
+    """With `turn_days` (C35), it begins on that day. Otherwise it is the half of a month that has that day in it."""
     if day.year == datetime.MAXYEAR:
         raise refusal(Message("that date is too far ahead"))
-    return replace(position, date=day.replace(day=max(first for first in FIRST_DAYS if first <= day.day)))
+    date = day if turn_days else day.replace(day=max(first for first in FIRST_DAYS if first <= day.day))
+    return replace(position, date=date, settings=replace(position.settings, turn_days=turn_days))
 
 
 def _with_regions(position: Position, regions: Mapping[str, Region]) -> Position:

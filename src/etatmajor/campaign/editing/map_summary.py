@@ -25,6 +25,8 @@ def summary(before: Position, after: Position) -> Message:
         )
     if before.date != after.date:
         return Message("change of the first turn")
+    if before.settings != after.settings:
+        return Message("change to the settings")
     if formations := _changed(before.formations, after.formations):
         return _of_formations(before, after, formations)
     regions = sorted({*_changed(old.regions, new.regions), *_changed(before.owners, after.owners)}, key=id_order)

@@ -4,6 +4,8 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from etatmajor.campaign.model.settings import SHEETS
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -23,6 +25,8 @@ class Sheet:
     map: tuple[int, int]  # depth and width, in metres
     title: str
     continued: bool
+    preset: str = SHEETS[0]  # C35. On a tabletop, `map` is in centimetres
+    mission: str = ""
 
     @property
     def id(self) -> str:

@@ -57,6 +57,7 @@ class Formation:
     voyage: Voyage | None = None
     standing: StandingOrder | None = None
     computer: bool = False  # C31: it has been handed to the computer
+    name: str = ""  # C35
     key: str = field(init=False, repr=False, compare=False)  # "axis/180"
 
     def __post_init__(self) -> None:
@@ -99,7 +100,7 @@ class Position(Drawable):
     battles: tuple[Battle, ...] = ()
     continued: frozenset[str] = frozenset()  # C24: regions whose next battle goes on from the last
     settings: Settings = field(default_factory=Settings)
-    supply: str | None = None  # C28: "range" or "rail"
+    supply: str | None = None  # C28: one of SUPPLY_RULES
     title: str = ""
     turn_name: str = ""  # the umpire's name for the open turn
 

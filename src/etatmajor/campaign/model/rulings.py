@@ -66,6 +66,8 @@ class Code(StrEnum):
     NOT_REDEPLOYED = auto()  # C26: no front region can take the fighters
     SEEN_LEAVING = auto()  # C27: the enemy saw it leave
     CANNOT_WITHDRAW = auto()  # C28: it is out of supply, so it stays
+    CANNOT_ESCAPE = auto()  # C28: it is out of supply, so no die can save it from a pursuit
+    RAN_DOWN = auto()  # C23: it caught up with such a loser
     POWER = auto()  # C30: what it counts for in a battle by dice
     FORCE_POWER = auto()  # C30: what a force counts for, and the points that it loses
     ROLLED = auto()  # C30: both dice, and the bonus

@@ -8,7 +8,10 @@ from typing import TypeVar
 V = TypeVar("V")
 
 TYPES = ("infantry", "combined", "armoured", "mechanised", "territorial")
+USUAL_MEN = 50  # C35: the percentage of a new type
 BATTLE_TYPES = ("meeting", "reconnaissance", "attack")
+SUPPLY_RULES = ("range", "rail", "mcp")  # C28
+SHEETS = ("combat-mission", "combat-mission-later", "tabletop")  # C35
 DICE_POLICIES = ("all", "no_player", "garrison", "ratio", "overdue", "unpicked", "agreed")  # C30
 
 
@@ -129,9 +132,18 @@ class Settings:
     computer_officers: bool = True
     standing_turns: int = 6
     stand_in_turns: int = 0
+    # C35. With no `turn_days`, the turns are those of C3. A name that is added to `manoeuvre` is a new type.
+    turn_days: int | None = None
+    colours: Mapping[str, str] = field(default_factory=dict)  # by side
+    sheet: str = SHEETS[0]
+    # C35, on a tabletop sheet: turns and centimetres by `battle_sizes`, and a mission's name by type of battle.
+    table_turns: tuple[int, ...] = (6,)
+    table_depths: tuple[int, ...] = (120,)
+    table_widths: tuple[int, ...] = (180,)
+    missions: Mapping[str, str] = field(default_factory=dict)
 
     def season(self, date: datetime.date) -> int:
         return self.seasons[date.month - 1] - 1
 
     def fresh_men(self, kind: str, size: int) -> int:
-        return (size * self.men_percent[kind] + 50) // 100
+        return (size * self.men_percent.get(kind, USUAL_MEN) + 50) // 100

@@ -126,10 +126,10 @@ def winner(books: Books, position: Position) -> str | None:
 
 def lasting(position: Position, turns: int) -> Position:
     """The same, but it ends by itself: on its own last day, or after that many turns if it has none."""
-    date = position.date
+    date, days = position.date, position.settings.turn_days
     for _ in range(turns - 1):
-        date = next_turn(date)
-    end = position.settings.end_date or last_day(date)
+        date = next_turn(date, days)
+    end = position.settings.end_date or last_day(date, days)
     return replace(position, settings=replace(position.settings, end_date=end, ends_by_itself=True))
 
 

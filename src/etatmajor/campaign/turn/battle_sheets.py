@@ -8,6 +8,7 @@ from typing import get_args
 from etatmajor.campaign.model.battle import Battle, Sheet
 from etatmajor.campaign.model.orders import Posture, Way
 from etatmajor.campaign.model.rulings import Code, CommandReason, Facts, Stance
+from etatmajor.campaign.model.settings import SHEETS, Settings
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.pairing import Force, Pairing
 
@@ -26,7 +27,10 @@ def begin_battle(board: Board, region: str, number: int, pairing: Pairing, conti
     fighters = ours + theirs if one < other else theirs + ours
     kind, size = _type(stances), max(sum(map(_size, first)), sum(map(_size, second)))
     column = min(bisect_left(settings.battle_sizes, size), len(settings.battle_sizes) - 1)
-    turns = _figure(settings.battle_turns[kind], column)
+    on_a_table = settings.sheet == "tabletop"
+    turns = _figure(settings.table_turns if on_a_table else settings.battle_turns[kind], column)
+    depths = settings.table_depths if on_a_table else settings.map_depths
+    widths = settings.table_widths if on_a_table else settings.map_widths
     sheet = Sheet(
         region=region,
         number=number,
@@ -38,10 +42,12 @@ def begin_battle(board: Board, region: str, number: int, pairing: Pairing, conti
         points={one: sum(map(_strength, first)), other: sum(map(_strength, second))},
         airborne=tuple([piece.key for piece in fighters if piece.by is _AIR and piece.moved]),
         turns=turns,
-        setup_turns=turns + settings.extra_turns,
-        map=(_figure(settings.map_depths, column), _figure(settings.map_widths, column)),
+        setup_turns=turns if on_a_table else turns + settings.extra_turns,
+        map=(_figure(depths, column), _figure(widths, column)),
         title=_title(board, region),
         continued=continued,
+        preset=settings.sheet,
+        mission=settings.missions.get(kind, "") if on_a_table else "",
     )
     for index, force in enumerate((ours, theirs)):
         # The enemy's own stance is part of its orders. The battle's type is all that a side is told of it.
@@ -97,6 +103,8 @@ def _commander(board: Board, force: Force, battle: str) -> Piece:
 
 
 def _title(board: Board, region: str) -> str:
+    if board.settings.sheet != SHEETS[0] and board.settings.titles == Settings.titles:
+        return "Tabletop" if board.settings.sheet == "tabletop" else "Combat Mission"
     front, date = board.regions[region].front, board.position.date
     for title in board.settings.titles:
         if (front in title.fronts or not title.fronts) and date >= (title.since or date):

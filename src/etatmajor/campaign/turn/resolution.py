@@ -52,7 +52,7 @@ def resolve(
     fighting = {*position.engaged, *(key for battle in battles for key in battle.precedence)}
     following = replace(
         position,
-        date=next_turn(position.date),
+        date=next_turn(position.date, position.settings.turn_days),
         turn_name="",
         owners=board.owners,
         formations={key: _at_turn_end(board, piece, key in fighting) for key, piece in board.pieces.items()},
@@ -112,7 +112,8 @@ def _fight(board: Board) -> list[Battle]:
     regions = regions_in_contact(board)
     continued = board.continued.intersection(regions)
     board.continued -= continued
-    withdraw_the_unwilling(board, regions, unsupplied(board.position) if regions else ())
+    held_fast = unsupplied(board.position) if regions and board.position.supply != "mcp" else ()
+    withdraw_the_unwilling(board, regions, held_fast)
     pairings = pair_off(board, regions)
     take_control(board)
     battles = [

@@ -1,4 +1,4 @@
-"""C28, an option that the MCP does not have: which formations are in supply."""
+"""C28, an option: which formations are in supply."""
 
 from etatmajor.campaign.model.position import Position
 from etatmajor.campaign.turn.voyages import seas_reached
@@ -10,9 +10,11 @@ def supplied_regions(position: Position, side: str) -> set[str]:
     owned = {name for name, owner in position.owners.items() if owner == side}
     clear = owned - position.occupied[position.enemy_of(side)] - position.at_war
     depots = {name for name in owned if regions[name].depot}
-    reached = _sources(position, side, depots & clear, clear)
+    reached, passable = _sources(position, side, depots & clear, clear), clear
+    if position.supply == "mcp":
+        reached, passable = reached | depots, owned | position.occupied[side]
     for _ in range(position.settings.supply_range):
-        reached |= {other for name in reached & clear for other in regions[name].borders}
+        reached |= {other for name in reached & passable for other in regions[name].borders}
     return reached | depots
 
 

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Collection, Mapping
 
 from etatmajor.campaign import Battle, Formation, Sheet
-from etatmajor.campaign.model.settings import BATTLE_TYPES
+from etatmajor.campaign.model.settings import BATTLE_TYPES, SHEETS
 from etatmajor.core import Message, id_order, is_number
 from etatmajor.formats import values
 from etatmajor.formats.campaign.settings import row_of
@@ -52,6 +52,8 @@ def _sheet(entry: Table, region: str, number: int, sides: tuple[str, ...]) -> Sh
         map=(depth, width),
         title=entry.need("title", text) or "",
         continued=entry.get("continued", flag, False),
+        preset=entry.get("preset", choice(SHEETS), SHEETS[0]),
+        mission=entry.get("mission", text, ""),
     )
 
 

@@ -6,21 +6,20 @@ from collections.abc import Collection
 from etatmajor.campaign import Formation, Settings, Voyage
 from etatmajor.campaign.model.orders import ATTITUDES, POSTURES
 from etatmajor.campaign.model.position import StandingOrder, key_order, unknown_side
-from etatmajor.campaign.model.settings import TYPES
 from etatmajor.core import Message, is_number
 from etatmajor.formats.campaign.map import one_of
+from etatmajor.formats.campaign.settings import type_among
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.validation import Table
-from etatmajor.formats.values import Convert, choice, flag, text, whole
+from etatmajor.formats.values import Convert, choice, flag, optional_text, text, whole
 
-_TYPE = choice(TYPES, {"armored": "armoured", "mechanized": "mechanised", "combined arms": "combined"})
 _COUNT, _POSITIVE = whole(0), whole(1)
 
 
 def read_formations(
     table: Table, sides: tuple[str, ...], regions: Collection[str], settings: Settings
 ) -> dict[str, Formation]:
-    region = one_of(regions, Message("region"))
+    region, kind = one_of(regions, Message("region")), type_among(settings.manoeuvre)
     formations: dict[str, Formation] = {}
     entries: dict[str, Table] = {}
     for side, army in table.tables():
@@ -29,7 +28,7 @@ def read_formations(
         for number, entry in army.tables():
             if not is_number(number):
                 entry.complain(None, Message("a formation is named by a whole number"), "C1")
-            formation = _formation(entry, side, int(number) if is_number(number) else -1, region, settings)
+            formation = _formation(entry, side, int(number) if is_number(number) else -1, region, kind, settings)
             if formation.number < 0:
                 continue
             if formation.key in formations:
@@ -39,9 +38,11 @@ def read_formations(
     return {key: formations[key] for key in sorted(formations, key=key_order)}
 
 
-def _formation(entry: Table, side: str, number: int, region: Convert[str], settings: Settings) -> Formation:
+def _formation(
+    entry: Table, side: str, number: int, region: Convert[str], type: Convert[str], settings: Settings
+) -> Formation:
     """A formation with a bad value is still made, with a harmless one in its place, for the checks that follow."""
-    kind, usual = entry.need("type", _TYPE) or "infantry", CAMPAIGN.defaults(Formation)
+    kind, usual = entry.need("type", type) or "infantry", CAMPAIGN.defaults(Formation)
     size = entry.need("size", lambda value: _size(value, settings)) or 0
     men, materiel = _strength(entry, size, settings.fresh_men(kind, size))
     voyage = _voyage(entry.table("voyage"), region) if "voyage" in entry else None
@@ -62,7 +63,7 @@ def _formation(entry: Table, side: str, number: int, region: Convert[str], setti
         region=entry.get("region", region) if voyage else entry.need("region", region),
         officer=entry.get("officer", lambda value: None if value == "" else text(value)),
         **entry.optional(usual, rank=_COUNT, entrenched=flag, still=_COUNT, idle=_COUNT, excused=flag, caught=flag),
-        **entry.optional(usual, computer=flag),
+        **entry.optional(usual, computer=flag, name=optional_text),
         voyage=voyage,
         standing=standing,
     )

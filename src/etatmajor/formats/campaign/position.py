@@ -8,6 +8,7 @@ from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Position
 from etatmajor.campaign.model.calendar import FIRST_DAYS
+from etatmajor.campaign.model.settings import SUPPLY_RULES
 from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.formats import values
 from etatmajor.formats.campaign.battles import read_battles
@@ -92,8 +93,9 @@ def _read(source: Source, folder: FilePath, kept: Mapping[str, Any]) -> Position
     game_map, owners = read_map(roots, sides, settings)
     check_names(settings_table, settings, sides, owners)
     formations = read_formations(root.table("formations"), sides, owners, settings)
+    any_day = bool(settings.turn_days) or "turn_days" in settings_table  # a bad length has had its complaint
     position = Position(
-        date=root.need("date", _turn_date) or datetime.date.min,
+        date=root.need("date", lambda value: _turn_date(value, any_day)) or datetime.date.min,
         sides=sides,
         map=game_map,
         owners=owners,
@@ -101,7 +103,7 @@ def _read(source: Source, folder: FilePath, kept: Mapping[str, Any]) -> Position
         battles=read_battles(root.table("battles"), sides, owners, formations),
         continued=frozenset(root.items("continued", one_of(owners, Message("region")))),
         settings=settings,
-        supply=root.get("supply", choice(("range", "rail"))),
+        supply=root.get("supply", choice(SUPPLY_RULES)),
         title=root.get("title", text, ""),
         turn_name=root.get("turn_name", text, ""),
     )
@@ -122,8 +124,10 @@ def side_names(value: object) -> tuple[str, str]:
     return names[0], names[1]
 
 
-def _turn_date(value: object) -> datetime.date:
+def _turn_date(value: object, any_day: bool) -> datetime.date:
     date = values.date(value)
-    if date.day not in FIRST_DAYS or date.year == datetime.MAXYEAR:
+    if any_day and date.year >= datetime.MAXYEAR - 1:
+        raise BadValue(Message("that date is too far ahead"))
+    if not any_day and (date.day not in FIRST_DAYS or date.year == datetime.MAXYEAR):
         raise BadValue(Message("a turn begins on the 1st or the 15th, not on {date}", date=date), rule="C3")
     return date

@@ -1,15 +1,18 @@
 """The `[settings]` of a position: any part of `Settings`, under the same names."""
 
+import difflib
 import zoneinfo
 from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from itertools import chain, pairwise
 from typing import Any
 
+from etatmajor.campaign.model.calendar import MOST_DAYS
+from etatmajor.campaign.model.colours import COLOURS, colour_named
 from etatmajor.campaign.model.position import unknown_side
-from etatmajor.campaign.model.settings import DICE_POLICIES, TYPES, Settings, Title
+from etatmajor.campaign.model.settings import BATTLE_TYPES, DICE_POLICIES, SHEETS, TYPES, Settings, Title
 from etatmajor.campaign.secrecy import View
-from etatmajor.core import Message, with_hint
+from etatmajor.core import Message, fold, with_hint
 from etatmajor.formats import values
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.forums.dates import find_zone
@@ -65,6 +68,18 @@ def _dice_policies(value: object) -> tuple[str, ...]:
     return tuple(policy for policy in DICE_POLICIES if policy in chosen)
 
 
+def _colour(value: object) -> str:
+    if not (found := colour_named(word := text(value))):
+        cause = Message("{word} is not a colour such as red or #2456a6", word=word)
+        raise BadValue(with_hint(cause, word, COLOURS))
+    return found
+
+
+def type_among(types: Collection[str]) -> Convert[str]:
+    return choice(types, _TYPE_SPELLINGS)
+
+
+_TYPE_SPELLINGS = {"armored": "armoured", "mechanized": "mechanised", "combined arms": "combined"}
 _PERCENT = whole(0, 100)
 CONVERTERS: dict[str, Convert[Any]] = {
     "absence_turns": whole(1),
@@ -77,7 +92,7 @@ CONVERTERS: dict[str, Convert[Any]] = {
     "movement_points": whole(1, 6),
     "stack_limit": whole(1),
     "passing_limit": whole(1),
-    "flying_types": list_of(choice(TYPES)),
+    "flying_types": list_of(text),
     "air_range": whole(0),
     "cancel_on": whole(1),
     "hazard_percent": row_of(_PERCENT, 6),
@@ -113,6 +128,11 @@ CONVERTERS: dict[str, Convert[Any]] = {
     "holidays": list_of(_period),
     "end_date": values.date,
     "ends_by_itself": flag,
+    "turn_days": whole(1, MOST_DAYS),
+    "sheet": choice(SHEETS),
+    "table_turns": row_of(whole(1)),
+    "table_depths": row_of(whole(1)),
+    "table_widths": row_of(whole(1)),
 }
 # Tables are merged with the defaults, entry by entry. Some take new names: a front, a weather, a size.
 ENTRY_CONVERTERS: dict[str, Convert[Any]] = {
@@ -128,19 +148,26 @@ ENTRY_CONVERTERS: dict[str, Convert[Any]] = {
     "replacements": whole(0),
     "objectives": whole(0),
     "sudden_end": row_of(lambda region: str(region) if type(region) is int else text(region)),
+    "colours": _colour,
+    "missions": text,
 }
-OPEN_TABLES = ("sizes", "sea_modifiers", "air_modifiers", "ground_percent", "replacements", "objectives", "sudden_end")
+OPEN_TABLES = (
+    "manoeuvre", "men_percent", "sizes", "sea_modifiers", "air_modifiers", "ground_percent", "replacements",
+    "objectives", "sudden_end", "colours", "missions",
+)  # fmt: skip
 
 
 def read_settings(table: Table, kept: Mapping[str, Any]) -> Settings:
     """Those that are `kept` are taken as they are."""
-    read = table.optional(vars(DEFAULTS), **CONVERTERS)
+    read = table.optional(vars(DEFAULTS), **{name: each for name, each in CONVERTERS.items() if name != "flying_types"})
     for name, convert in ENTRY_CONVERTERS.items():
         entries, merged = table.table(name), dict(getattr(DEFAULTS, name))
         for key in list(entries if name in OPEN_TABLES else merged):
             if (value := entries.get(key, convert)) is not None:
                 merged[key] = value
         read[name] = merged
+    types = kept.get("manoeuvre", read["manoeuvre"])
+    read["flying_types"] = table.get("flying_types", list_of(type_among(types)), DEFAULTS.flying_types)
     titles = tuple(_title(row, read["air_modifiers"]) for row in table.rows("titles"))
     settings = Settings(**{**read, "titles": titles or DEFAULTS.titles, **kept})
     _check(table, settings)
@@ -173,6 +200,9 @@ def _check(table: Table, settings: Settings) -> None:
             limit=settings.absence_turns,
         )
         table.complain("stand_in_turns" if "stand_in_turns" in table else "absence_turns", cause, "C31")
+    _check_types(table, settings)
+    for kind in (kind for kind in settings.missions if kind not in BATTLE_TYPES):
+        table.complain("missions", with_hint(Message("unknown value {value}", value=kind), kind, BATTLE_TYPES), "C35")
     columns = max(settings.seasons)
     for name in ("sea_modifiers", "air_modifiers"):
         if short := tuple(key for key, row in getattr(settings, name).items() if len(row) < columns):
@@ -181,9 +211,29 @@ def _check(table: Table, settings: Settings) -> None:
             )
 
 
+def _check_types(table: Table, settings: Settings) -> None:
+    """C35. A slip in the name of a type would otherwise add a new one, and leave that one as it was."""
+    spelled = {name: name for name in TYPES} | _TYPE_SPELLINGS
+    for kind in (kind for kind in settings.manoeuvre if kind not in TYPES):
+        if near := difflib.get_close_matches(fold(kind), spelled, 1, 0.9):
+            cause = Message(
+                "a new type cannot be named {name}, which is too like {other}", name=kind, other=spelled[near[0]]
+            )
+            table.complain("manoeuvre", cause, "C35")
+        elif kind != " ".join(kind.split()) or not 0 < len(kind) <= 40 or not kind.isprintable():
+            table.complain(
+                "manoeuvre", Message("the name of a type is 1 to 40 characters, with no spare spaces"), "C35"
+            )
+        spelled[fold(kind)] = kind
+    for name in ("men_percent", "flying_types"):
+        for kind in (kind for kind in getattr(settings, name) if kind not in settings.manoeuvre):
+            cause = Message("there is no type {name}; a new one is first given its manoeuvre", name=kind)
+            table.complain(name, with_hint(cause, kind, settings.manoeuvre), "C35")
+
+
 def check_names(table: Table, settings: Settings, sides: Collection[str], regions: Collection[str]) -> None:
     """The settings that name sides and regions, which are read after them."""
-    for name in ("replacements", "sudden_end"):
+    for name in ("replacements", "sudden_end", "colours"):
         for side in (side for side in getattr(settings, name) if side not in sides):
             table.complain(name, unknown_side(side, sides))
     for name, named in (("objectives", settings.objectives), ("sudden_end", chain(*settings.sudden_end.values()))):

@@ -230,7 +230,7 @@ class Formations(Kind[Position]):
         return [
             Column("side", SIDE, side(self._position.sides, closed=True)),
             Column("number", "Formation, Formation, Formación, numéro, no, n, #, id, unit, unité, unidad", _NUMBER),
-            Column("type", "Type, Type, Tipo", words(_TYPES)),
+            Column("type", "Type, Type, Tipo", words(_TYPES, self._position.settings.manoeuvre)),
             Column("size", "Size, Taille, Tamaño, points, puntos", size(words(_SIZES, self._position.settings.sizes))),
             Column("region", "Region, Région, Región, position, posición", _region(self._data)),
             Column("officer", "Officer, Officier, Oficial, player, joueur, jugador", TEXT),
@@ -240,6 +240,7 @@ class Formations(Kind[Position]):
             Column("entrenched", "Entrenched, Retranchée, Atrincherada, retranché, atrincherado", FLAG),
             Column("idle", "Turns without an order, Tours sans ordre, Turnos sin orden", WHOLE),
             Column("excused", "Excused, Excusée, Excusada, excusé, excusado", FLAG),
+            Column("name", "Name, Nom, Nombre", TEXT),
         ]
 
     def records(self) -> list[Record]:

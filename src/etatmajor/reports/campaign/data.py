@@ -6,6 +6,7 @@ from typing import Any
 from etatmajor.campaign import Formation, Order, Refusal, Sheet, StandingOrder, View
 from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.campaign.model.rulings import CampaignRuling
+from etatmajor.campaign.model.settings import SHEETS
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.wording import Wording
@@ -48,6 +49,8 @@ def _formation(formation: Formation, view: View) -> dict[str, Any]:
         "officer": formation.officer,
         "caught": formation.caught,
     }
+    if formation.name:
+        data["name"] = formation.name
     if formation.standing:
         data["standing"] = standing_data(formation.standing)
     if computer_plays(formation, view.settings):
@@ -71,6 +74,7 @@ def _battle(sheet: Sheet) -> dict[str, Any]:
         "map": list(sheet.map),
         "title": sheet.title,
         "continued": sheet.continued,
+        **({} if sheet.preset == SHEETS[0] else {"preset": sheet.preset, "mission": sheet.mission}),
     }
 
 

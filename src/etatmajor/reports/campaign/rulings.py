@@ -36,7 +36,7 @@ _OF_A_RESULT: dict[Message, tuple[Code, ...]] = {
     Message("The battle"): (
         Code.WON, Code.DRAWN, Code.ABANDONED, Code.REDEPLOYED, Code.NOT_REDEPLOYED, Code.LOST, Code.LOST_FOR_GOOD,
         Code.DESTROYED, Code.GARRISON_FELL, Code.RETREATED, Code.HOLDS_ON, Code.TRAPPED, Code.SEEN_LEAVING,
-        Code.PURSUIT_FAILED, Code.PURSUED, Code.CAUGHT, Code.CONTINUED, Code.LAPSED,
+        Code.PURSUIT_FAILED, Code.PURSUED, Code.RAN_DOWN, Code.CANNOT_ESCAPE, Code.CAUGHT, Code.CONTINUED, Code.LAPSED,
     ),
     Message("Control"): (Code.TAKEN, Code.RETAKEN),
     Message("Ties"): (Code.TIE,),

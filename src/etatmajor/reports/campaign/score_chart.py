@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from etatmajor.campaign.model.simulation import Spread
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map.style import SIDE_COLOURS
+from etatmajor.reports.campaign.map.style import side_colours
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.svg import INK, tag
 
@@ -32,7 +32,7 @@ def score_chart(scores: Mapping[str, Sequence[Spread]], words: Wording, note: st
     parts.append(svg.text(words.say("Game turn"), _RIGHT, HEIGHT - 10, 18, text_anchor="end"))
     parts.append(svg.text(svg.shorten(note, 480, 15), 16, HEIGHT - 10, 15, text_anchor="start", font_style="italic"))
     for number, (side, line) in enumerate(lines.items()):
-        colour, dashes = SIDE_COLOURS[number].arrow, "10 5" if number else None  # one may lie on the other
+        colour, dashes = side_colours(words.view)[side].arrow, "10 5" if number else None  # one may lie on the other
         highs, lows = ([at(turn, each[end]) for turn, each in enumerate(line)] for end in (2, 0))
         parts.append(tag("path", d=svg.path([*highs, *lows[::-1]], True), fill=colour, fill_opacity=0.16))
         means = svg.path(at(turn, each.mean) for turn, each in enumerate(line))

@@ -60,6 +60,8 @@ _PLAIN = {
     ),
     Code.PURSUIT_FAILED: Message("{who} pursues in vain, and stays in {region}: die {die}, with {needed} needed"),
     Code.PURSUED: Message("{who} catches the enemy in {to}, and fights it next turn: die {die}, with {needed} needed"),
+    Code.RAN_DOWN: Message("{who} catches the enemy in {to} with no die, as that enemy was out of supply"),
+    Code.CANNOT_ESCAPE: Message("{who} cannot escape the pursuit: it was out of supply"),
     Code.CAUGHT: Message("{who} is caught in {region}: next turn it takes no order, and must fight"),
     Code.CONTINUED: Message("The next battle in {region} goes on from this one's map and positions"),
     Code.LOST: Message(

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict
 
+from etatmajor.campaign.model.colours import COLOURS
 from etatmajor.campaign.model.settings import Title
 from etatmajor.core import Message, terms
 from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, SIDES, SIZES, TERRAINS, TYPES, Wording
@@ -73,6 +74,13 @@ LABELS = {
     "end_date": Message("The campaign's last day, in the game"),
     "ends_by_itself": Message("The campaign ends by itself once its last battles are settled (C34)"),
     "sudden_end": Message("Regions that win the campaign at once for a side that holds them all (C34)"),
+    "turn_days": Message("Days in a turn (C35)"),
+    "colours": Message("Colours of the sides (C35)"),
+    "sheet": Message("Kind of battle sheet (C35)"),
+    "table_turns": Message("Turns of a tabletop game, by its size (C35)"),
+    "table_depths": Message("Depth of a table in centimetres, by the battle’s size (C35)"),
+    "table_widths": Message("Width of a table in centimetres, by the battle’s size (C35)"),
+    "missions": Message("Missions of a tabletop game (C35)"),
 }
 WEATHERS = terms("weather", ("atlantic", "arctic", "mediterranean"))
 DICE_POLICIES = {
@@ -84,6 +92,12 @@ DICE_POLICIES = {
     "unpicked": Message("battles that no staff picks to play"),
     "agreed": Message("battles that both commanders agree to roll"),
 }
+SHEETS = {
+    "combat-mission": Message("Combat Mission’s first three titles"),
+    "combat-mission-later": Message("Combat Mission’s later titles"),
+    "tabletop": Message("A tabletop game"),
+}
+COLOUR_NAMES = terms("colour", COLOURS)
 # Our own words among a setting's entries, or among its values.
 WORDS: Mapping[str, Mapping[str, Message]] = {
     "manoeuvre": TYPES,
@@ -101,7 +115,10 @@ WORDS: Mapping[str, Mapping[str, Message]] = {
     "defence_percent": BATTLES,
     "replacements": SIDES,
     "sudden_end": SIDES,
-    "supply": {"range": Message("by range"), "rail": Message("by rail")},
+    "colours": {**SIDES, **COLOUR_NAMES},
+    "sheet": SHEETS,
+    "missions": BATTLES,
+    "supply": {"range": Message("by range"), "rail": Message("by rail"), "mcp": Message("by the MCP’s own rule")},
 }
 
 
@@ -121,7 +138,10 @@ def value_text(setting: str, value: object, words: Wording) -> str:
             details = [each for each in (rest.get("fronts"), since) if each]
             return f"{name} ({value_text(setting, details, words)})" if details else str(name)
         case Mapping() if value:
-            pairs = (f"{entry_name(setting, key, words)} {value_text('', each, words)}" for key, each in value.items())
+            inner = setting if setting == "colours" else ""
+            pairs = (
+                f"{entry_name(setting, key, words)} {value_text(inner, each, words)}" for key, each in value.items()
+            )
             return "; ".join(pairs)
         case [datetime.date() as first, last]:
             return words.say("{first} to {last}", first=first, last=last)

@@ -1,33 +1,60 @@
 """C20: a battle's sheet."""
 
 from etatmajor.campaign import Sheet
+from etatmajor.campaign.model.settings import SHEETS
+from etatmajor.core import Message
 from etatmajor.reports.campaign.wording import BATTLES, TERRAINS, Wording
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph
+
+_GAMES = {"Tabletop": Message("A tabletop game")}
+_MISSIONS = {
+    "meeting": Message("both sides advance to take the middle of the table"),
+    "reconnaissance": Message("the attacker must take ground from a defender who is not dug in"),
+    "attack": Message("the attacker must take ground from a defender who is dug in"),
+}
 
 
 def sheet_lines(sheet: Sheet, words: Wording) -> list[str]:
     """As much of the sheet as the view holds."""
     say = words.say
     kind = words.term(BATTLES, sheet.type).capitalize()
-    terrain = words.term(TERRAINS, words.view.map.regions[sheet.region].terrain)
-    turns = {"turns": sheet.turns, "setup": sheet.setup_turns}
-    depth, width = sheet.map
     lines = [
         say("{type}; attacker: {side}", type=kind, side=words.side(sheet.attacker))
         if sheet.attacker
         else say("{type}, with no attacker", type=kind),
         *(_force(sheet, side, words) for side in words.view.sides),
-        say("{title}, quick battle of {turns} turns, to be set up with {setup}", title=sheet.title, **turns),
-        say("Map {depth} m deep and {width} m wide; terrain: {terrain}", depth=depth, width=width, terrain=terrain),
+        *_game(sheet, words),
     ]
     if sheet.airborne:
         who = words.language.join(map(words.formation, sheet.airborne))
         lines.append(
             say("By air, so no off-map artillery and no vehicles but jeeps or Kübelwagen: {who} (C12)", who=who)
+            if sheet.preset == SHEETS[0]
+            else say("By air, so with no heavy guns and only light vehicles: {who} (C12)", who=who)
         )
     if sheet.continued:
         lines.append(say("Continued on the last battle's map and positions (C24)"))
     return lines
+
+
+def _game(sheet: Sheet, words: Wording) -> list[str]:
+    """C35: how long it lasts and where, in the words of the game that it is played in."""
+    say, (depth, width) = words.say, sheet.map
+    terrain = words.term(TERRAINS, words.view.map.regions[sheet.region].terrain)
+    ground = {"depth": depth, "width": width, "terrain": terrain}
+    game = {"title": words.term(_GAMES, sheet.title), "turns": sheet.turns, "setup": sheet.setup_turns}
+    if sheet.preset == "tabletop":
+        feet = " × ".join(words.language.show(round(each / 30)) for each in (width, depth))
+        return [
+            say("{title}, {turns} turns; mission: {mission}", **game, mission=sheet.mission or _MISSIONS[sheet.type]),
+            say("A table of {width} × {depth} cm, or about {feet} feet; terrain: {terrain}", **ground, feet=feet),
+        ]
+    return [
+        say("{title}, quick battle of {turns} turns, to be set up with {setup}", **game)
+        if sheet.preset == SHEETS[0]
+        else say("{title}, quick battle of {turns} minutes, with the time limit set to {setup} or more", **game),
+        say("Map {depth} m deep and {width} m wide; terrain: {terrain}", **ground),
+    ]
 
 
 def _force(sheet: Sheet, side: str, words: Wording) -> str:
@@ -56,6 +83,10 @@ def commanders_sheet(sheet: Sheet, words: Wording) -> Document:
         ),
         Bullets(sheet_lines(sheet, words)),
         Paragraph(
-            words.say("At turn {turns}, both players send the umpire their file and their password.", turns=sheet.turns)
+            words.say("After turn {turns}, both players report who won, and the points lost.", turns=sheet.turns)
+            if sheet.preset == "tabletop"
+            else words.say(
+                "At turn {turns}, both players send the umpire their file and their password.", turns=sheet.turns
+            )
         ),
     ]

@@ -66,12 +66,17 @@ class Wording:
 
     def formation(self, key: str) -> str:
         side, _, number = key.rpartition("/")
-        return f"{self.side(side)} {number}"
+        return f"{self.side(side)} {number}{self._named(key)}"
 
     def subject(self, key: str) -> str:
         """A formation within a sentence, where French and Spanish want an article."""
         side, _, number = key.rpartition("/")
-        return self.say("{side} {number}", side=self.side(side), number=number)
+        return self.say("{side} {number}", side=self.side(side), number=number) + self._named(key)
+
+    def _named(self, key: str) -> str:
+        """C35. The enemy's names are not in a side's view."""
+        formation = self.view.formations.get(key) or self.view.removed.get(key)
+        return f" ({formation.name})" if formation and formation.name else ""
 
     def name(self, place: Place) -> str:
         return place.name_in(self.language.code)
@@ -85,7 +90,8 @@ class Wording:
         return f"{region} {name}".strip()
 
     def kind(self, formation: Formation | Sighting) -> str:
-        return f"{self.term(TYPES, formation.type)} {formation.size}"
+        name = f"{formation.name}, " if isinstance(formation, Formation) and formation.name else ""
+        return f"{name}{self.term(TYPES, formation.type)} {formation.size}"
 
     def order(self, order: Order) -> str:
         """As an officer would write it: it can be read back."""
@@ -112,8 +118,11 @@ class Wording:
 
     def turn(self, date: datetime.date) -> str:
         """C3: "1er – 14 Novembre 1941"."""
-        from babel.dates import get_month_names  # slow to import, and JSON has no use for it
+        from babel.dates import format_interval, get_month_names  # slow to import, and JSON has no use for it
 
+        if days := self.view.settings.turn_days:
+            locale = "en_GB" if self.language.code == "en" else self.language.code
+            return " ".join(format_interval(date, last_day(date, days), "yMMMMd", locale=locale).split())
         month = get_month_names("wide", locale=self.language.code)[date.month]
         if self.language.code != "es":
             month = month.capitalize()

@@ -25,7 +25,7 @@ from etatmajor.store.visibility import notice
 def past_turns(viewer: Viewer) -> list[datetime.date]:
     turns = [viewer._journal.entry(1).turn]
     while turns[-1] < viewer.turn:
-        turns.append(next_turn(turns[-1]))
+        turns.append(next_turn(turns[-1], viewer.now.settings.turn_days))
     return turns[:-1]
 
 

@@ -5,7 +5,7 @@
 | `frame` | The left, top, right and bottom of the sheet that it is drawn on. |
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Concatenate, ParamSpec
@@ -18,13 +18,16 @@ from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml, read_example
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
 from etatmajor.formats.campaign.position import USUAL_SIDES
+from etatmajor.formats.campaign.settings import differing_settings
 from etatmajor.formats.campaign.stored import position_from_stored, position_to_stored
 from etatmajor.formats.importing.result import POSITION
 from etatmajor.formats.spreadsheets.campaign import FIRST_TURN, Formations, Regions
 from etatmajor.formats.spreadsheets.table_kind import Kind
+from etatmajor.formats.toml import toml_value
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.store.documents.content import Content, Files
 from etatmajor.store.journal.state import checked
+from etatmajor.store.powers.setting import change_setting
 
 ARTWORK = ("atlas", "image")
 BLANK_SIZE = (1600.0, 1000.0)
@@ -96,6 +99,16 @@ class DraftMap(Content):
         made = DraftMap(self.data | {"position": position_to_stored(position)})
         made.position = position
         return made
+
+    def with_settings(self, wanted: Mapping[str, object]) -> "DraftMap":
+        """By their dotted names. None takes one back to its default."""
+
+        def change(position: Position) -> Position:
+            for name, value in differing_settings(self.view, wanted).items():
+                position = change_setting(position, name, "default" if value is None else toml_value(value))
+            return replace(position, map=self.position.map)
+
+        return self.edited(change)
 
     def with_picture(self, old: bytes, new: bytes) -> "DraftMap":
         """It must be of the same size, so that the regions stay where they are."""

@@ -67,6 +67,12 @@ POWERS = {
     "rename": Power(
         translatable("Give a formation a new number."), _on_position(formations.rename), (_FORMATION, _NUMBER)
     ),
+    "name": Power(
+        translatable("Give a formation a name, or take its name away."),
+        _on_position(formations.give_name),
+        (_FORMATION, Field("name", "text", required=False)),
+        needs_reason=False,
+    ),
     "disband": Power(translatable("Disband a formation."), _on_position(formations.remove), (_FORMATION,)),
     "evacuate": Power(
         translatable("Evacuate a formation to a region of its side (C22)."),
@@ -221,6 +227,8 @@ def use_power_among(
     more = {"players": players} if kind == "computer-unplayed" else {}
     changed = power.apply(Campaign(before.position, before.books), **given, **more)
     position = checked(changed.position, before.position)
+    if position.settings.turn_days != before.position.settings.turn_days and position.date != journal.entry(1).turn:
+        raise refusal(Message("the length of a turn cannot change once a turn has been played"), "turn_days", "C35")
     # A verdict given ahead follows its formation to a new number, and goes if the formation does.
     renamed = {given["formation"]: f"{_side(given)}/{given['number']}"} if kind == "rename" else {}
     followed = [replace(each, formation=renamed.get(each.formation, each.formation)) for each in before.verdicts]

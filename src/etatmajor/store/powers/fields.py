@@ -93,7 +93,7 @@ _READERS: dict[str, Callable[[State, str], Any]] = {
     ),
     "battle": lambda state, typed: find_battle(state.position, typed).sheet.id,
     "officer": _officer,
-    "type": lambda _, typed: _keyword(typed, wording.TYPES),
+    "type": lambda state, typed: _keyword(typed, keywords.among(wording.TYPES, state.position.settings.manoeuvre)),
     "level": lambda _, typed: _keyword(typed, wording.LEVELS),
     "aim": lambda _, typed: _keyword(typed, wording.AIMS),
     "size": _size,

@@ -91,6 +91,7 @@ urlpatterns = [
     path("desk/veil/", see_both_sides.see_own_side, name="see own side"),
     path("desk/export/", records.full_export, name="full export"),
     path("desk/schedule/", schedule.schedule, name="schedule"),
+    path("desk/game/", options.game, name="game"),
     path("desk/options/", options.options, name="options"),
     path("desk/dice/", dice.policy, name="dice policy"),
     path("desk/dice/roll/", dice.roll_battles, name="roll battles"),

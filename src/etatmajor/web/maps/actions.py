@@ -8,7 +8,6 @@ from django import forms
 from etatmajor.campaign import NEUTRAL, View
 from etatmajor.campaign.editing import map as editing
 from etatmajor.campaign.editing.formations import with_formations
-from etatmajor.campaign.model.settings import TYPES
 from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
@@ -119,7 +118,10 @@ def formation_fields(seen: View, region: str) -> Fields:
     sizes = [(str(size), f"{words.term(wording.SIZES, name)} {size}") for name, size in seen.settings.sizes.items()]
     return {
         "number": number_field(say("Its number"), number, min_value=0, max_value=10**6),
-        "type": choice_field(say("Type"), [(each, words.term(wording.TYPES, each)) for each in TYPES]),
+        "type": choice_field(
+            say("Type"), [(each, words.term(wording.TYPES, each)) for each in seen.settings.manoeuvre]
+        ),
         "size": forms.TypedChoiceField(label=say("Size"), choices=sizes, coerce=int),
         "officer": text_field(say("Officer"), 80, required=False),
+        "name": text_field(say("Its name, if it has one"), 80, required=False),
     }

@@ -77,8 +77,8 @@ def _overview(opened: Opened[DraftMap], draft: DraftMap, words: Wording) -> Data
 
 def _scene(opened: Opened[DraftMap], words: Wording, selected: str) -> Data:
     seen = words.view
-    colours = {side: colour.counter for side, colour in zip(seen.sides, style.SIDE_COLOURS, strict=True)}
-    inks = {side: colour.ink for side, colour in zip(seen.sides, style.SIDE_COLOURS, strict=True)}
+    colours = {side: colour.counter for side, colour in style.side_colours(seen).items()}
+    inks = {side: colour.ink for side, colour in style.side_colours(seen).items()}
     counts = Counter(f.region for f in seen.formations.values())
     regions = {
         name: {

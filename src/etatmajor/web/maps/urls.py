@@ -23,5 +23,6 @@ urlpatterns = [
     path("<slug:token>/backdrop/", editor.backdrop, name="backdrop"),
     path("<slug:token>/sea/", details.sea, name="sea"),
     path("<slug:token>/strait/", details.strait, name="strait"),
+    path("<slug:token>/game/", details.game, name="game"),
     path("<slug:token>/play/", starting.play, name="play"),
 ]

@@ -32,7 +32,7 @@ _SHORTEST = 34
 
 def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, shapely.MultiLineString]:
     """The arrows, and the lines that they follow."""
-    colours = {side: colours.arrow for side, colours in zip(view.sides, style.SIDE_COLOURS, strict=True)}
+    colours = {side: colours.arrow for side, colours in style.side_colours(view).items()}
     plaques = {name: each.shape.buffer(3, 1) for name, each in placed.items()} if view.moves else {}
     picture = shapely.box(0, 0, canvas.width, canvas.height)
     afloat = {key for key, formation in view.formations.items() if formation.voyage}

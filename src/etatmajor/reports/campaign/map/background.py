@@ -43,7 +43,7 @@ def sea_and_land(canvas: Canvas) -> str:
 
 
 def regions(canvas: Canvas, view: View) -> str:
-    colours = {side: colours.land for side, colours in zip(view.sides, style.SIDE_COLOURS, strict=True)}
+    colours = {side: colours.land for side, colours in style.side_colours(view).items()}
     opacity = 0.6 if canvas.chart.atlas.image else None
     layers = []
     for discs in (False, True):  # a disc may lie on a shape
@@ -78,20 +78,21 @@ def cities(canvas: Canvas) -> str:
 
 def front_line(canvas: Canvas, view: View) -> str:
     """A band of each side's colour, and a line between them."""
-    return "" if canvas.chart.diagram else _front_line(canvas, view.sides, view.owners)
+    edges = {side: colours.edge for side, colours in style.side_colours(view).items()}
+    return "" if canvas.chart.diagram else _front_line(canvas, edges, view.owners)
 
 
 @kept
-def _front_line(canvas: Canvas, sides: tuple[str, str], owners: Mapping[str, str]) -> str:
-    owned = [[shape for name, shape in canvas.shapes.items() if owners[name] == side] for side in sides]
+def _front_line(canvas: Canvas, edges: Mapping[str, str], owners: Mapping[str, str]) -> str:
+    owned = [[shape for name, shape in canvas.shapes.items() if owners[name] == side] for side in edges]
     first, second = (shapely.union_all(shapes) for shapes in owned)
     if first.is_empty or second.is_empty:
         return ""
     line = shapely.line_merge(first.boundary.intersection(second.buffer(1.5, 1)))
     line = shapely.MultiLineString([part for part in shapely.get_parts(line) if part.length > 8])
     bands = [
-        fill(outline(line.buffer(11, 3).intersection(land)), colours.edge, fill_opacity=0.55)
-        for land, colours in zip((first, second), style.SIDE_COLOURS, strict=True)
+        fill(outline(line.buffer(11, 3).intersection(land)), edge, fill_opacity=0.55)
+        for land, edge in zip((first, second), edges.values(), strict=True)
     ]
     return "".join(bands) + front_stroke(outline(line))
 

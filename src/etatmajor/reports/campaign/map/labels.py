@@ -63,7 +63,7 @@ def plaques(region: Region, pieces: list[Piece], at_war: bool, words: Wording) -
     view = words.view
     armies = [
         [(_counter(piece, colours, view.settings), COUNTER_WIDTH) for piece in pieces if piece.side == side]
-        for side, colours in zip(view.sides, style.SIDE_COLOURS, strict=True)
+        for side, colours in style.side_colours(view).items()
     ]
     most = max(map(len, armies))
     widths = {min(most, 2), min(most, 3), min(most, 4), math.ceil(math.sqrt(most)), min(most, 1)}

@@ -48,7 +48,7 @@ def pieces(canvas: Canvas, words: Wording) -> dict[str, Any]:
     view, ground, seams = words.view, Ground(canvas), canvas.seams
     background.lettering(ground, words.language.code)
     placed = ground.place_all(all_plaques(canvas, words))
-    colours = dict(zip(view.sides, style.SIDE_COLOURS, strict=True))
+    colours = style.side_colours(view)
     under = [supply.layer(canvas, view), tag("defs", symbols.war_hatching()), background.front_line(canvas, view)]
     under += [background.regions_at_war(canvas, view), *leaders(canvas, placed), arrows(view, canvas, placed)[0]]
     return {

@@ -79,7 +79,7 @@ def legend(canvas: Canvas, words: Wording, width: float, zoom: float) -> tuple[s
 
 
 def _owners(canvas: Canvas, words: Wording) -> Iterator[Entry]:
-    for side, colours in zip(words.view.sides, style.SIDE_COLOURS, strict=True):
+    for side, colours in style.side_colours(words.view).items():
         counter = tag("rect", x=-7, y=-7, width=14, height=14, rx=2, fill=colours.counter, stroke=INK, stroke_width=0.8)
         yield background.fill(_SWATCH, colours.land, stroke=style.BORDER) + counter, words.side(side)
     yield background.fill(_SWATCH, style.NEUTRAL_LAND, stroke=style.BORDER), words.side(NEUTRAL)
@@ -97,13 +97,13 @@ def _own(words: Wording, otherwise: int) -> str:
 
 
 def _counter(piece: Formation | Sighting, words: Wording) -> str:
-    colours = style.SIDE_COLOURS[words.view.sides.index(piece.side)]
+    colours = style.side_colours(words.view)[piece.side]
     return svg.placed((-16, -15), symbols.counter(piece, colours, words.view.settings), scale=0.66)
 
 
 def _types(words: Wording) -> Iterator[Entry]:
     side, size = _own(words, 0), words.view.settings.sizes["battalion"]
-    for kind in TYPES:
+    for kind in words.view.settings.manoeuvre:
         yield _counter(Sighting(side, 12, kind, size, ""), words), words.term(TYPES, kind)
 
 
@@ -120,7 +120,7 @@ def _sizes(words: Wording) -> Iterator[Entry]:
 
 def _moves(canvas: Canvas, words: Wording) -> Iterator[Entry]:
     view = words.view
-    colour = style.SIDE_COLOURS[view.sides.index(_own(words, 0))].arrow
+    colour = style.side_colours(view)[_own(words, 0)].arrow
     line = shapely.LineString([(-28, 0), (28, 0)])
     for kind, meaning in _ARROWS.items() if view.moves else ():
         yield svg.placed((0, 0), arrow(line, kind, colour), scale=0.8), words.language.show(meaning)

@@ -10,14 +10,11 @@ from etatmajor.reports.campaign.map.canvas import Canvas, outline
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.svg import INK, tag
 
-_STRONG = ("#6f89a8", "#eeb04a")  # each side's colour, where it always holds a region
-_EVEN = "#ffffff"
-
 
 def thumbnail(canvas: Canvas, view: View) -> str:
     """With no words and little detail, so that a page of them loads quickly."""
     chart, rough = canvas.chart, max(canvas.width, canvas.height) / 500
-    colours = dict(zip(view.sides, _STRONG, strict=True))
+    colours = {side: each.strong for side, each in style.side_colours(view).items()}
     layers = []
     if not chart.diagram and not chart.atlas.image:
         layers.append(tag("rect", width=canvas.width, height=canvas.height, fill=style.SEA))
@@ -37,7 +34,7 @@ def holding_map(canvas: Canvas, words: Wording, simulation: Simulation) -> tuple
     opacity, labels = 0.75 if chart.atlas.image else None, []
     for name in sorted(canvas.paths, key=lambda name: name in chart.discs):
         held = simulation.holders[name]
-        layers.append(background.fill(canvas.paths[name], _shade(held, view.sides), fill_opacity=opacity))
+        layers.append(background.fill(canvas.paths[name], _shade(held, view), fill_opacity=opacity))
         (x, y), lost = canvas.anchor(name), simulation.games - held.get(view.owners[name], 0)
         place = words.name(view.map.regions[name]) or name
         place = svg.shorten(f"★ {place}" if name in view.settings.objectives else place, 150, 21)
@@ -62,21 +59,20 @@ def holding_map(canvas: Canvas, words: Wording, simulation: Simulation) -> tuple
     return picture, min(canvas.width, round(3000 * canvas.width / (canvas.height + top)), 3000)
 
 
-def _shade(held: Mapping[str, int], sides: tuple[str, str]) -> str:
+def _shade(held: Mapping[str, int], view: View) -> str:
     """From one side's colour to the other's, through white."""
     games = sum(held.values())
     if held.get(NEUTRAL, 0) == games:
         return style.OUTER_LAND
-    lead = (held.get(sides[0], 0) - held.get(sides[1], 0)) / games
-    channels = zip(bytes.fromhex(_EVEN[1:]), bytes.fromhex(_STRONG[lead < 0][1:]), strict=True)
-    return "#" + bytes(round(even + (strong - even) * abs(lead)) for even, strong in channels).hex()
+    lead = (held.get(view.sides[0], 0) - held.get(view.sides[1], 0)) / games
+    return style.mixed("#ffffff", style.side_colours(view)[view.sides[lead < 0]].strong, abs(lead))
 
 
 def _heading(title: str, words: Wording) -> str:
     one, other = sides = words.view.sides
     steps = [{one: 8 - step, other: step} for step in range(9)]
     scale = (
-        tag("rect", x=330 + 38 * step, y=66, width=38, height=24, fill=_shade(held, sides), stroke=INK)
+        tag("rect", x=330 + 38 * step, y=66, width=38, height=24, fill=_shade(held, words.view), stroke=INK)
         for step, held in enumerate(steps)
     )
     first, second = (svg.shorten(words.say("Always: {side}", side=words.side(side)), 300, 22) for side in sides)

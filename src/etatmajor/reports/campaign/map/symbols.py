@@ -1,6 +1,7 @@
 """Counters and the small signs of the map. Each is drawn about its own origin, and moved into place by `placed`."""
 
 from etatmajor.campaign import Formation, Settings, Sighting
+from etatmajor.core import fold
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style
 from etatmajor.reports.svg import INK, stroke, tag
@@ -15,6 +16,8 @@ _MARKS = {
     "mechanised": _CROSS + _TRACK,
     "combined": _TRACK + "M11 10L37 27M24 10V27",
     "territorial": "M15 24V14h3.6v3.5h3.6V14h3.6v3.5h3.6V14H33V24Z",
+    **dict.fromkeys(("cavalry", "cavalerie", "caballeria"), "M11 27L37 10"),
+    **dict.fromkeys(("artillery", "artillerie", "artilleria"), "M24 16.5a2 2 0 1 0 .01 0M24 17.7a.8 .8 0 1 0 .01 0"),
 }
 _ECHELONS = {
     "company": "M24 2.5V8",
@@ -34,16 +37,19 @@ TERRAIN = {  # colour, outline, and whether it is filled
 
 def counter(piece: Formation | Sighting, colours: style.Colours, settings: Settings) -> str:
     """Echelon, branch, number and size, from its top left corner. Only a side's own show entrenchment and losses."""
-    number, size = str(piece.number), f"{svg.short(piece.size / 1000, 3)}k"
+    number, size = str(piece.number), _size_text(piece.size)
     fit = min(1.0, (COUNTER_WIDTH - 10) / (svg.text_width(number, 16.5, True) + svg.text_width(size, 12.5)))
     echelon = next((name for name in reversed(_ECHELONS) if piece.size >= settings.sizes[name]), "company")
+    mark = _MARKS.get(fold(piece.type), "")
     parts = [
         tag("rect", x=1.5, y=1.5, width=COUNTER_WIDTH, height=COUNTER_HEIGHT, rx=3, fill="#000", fill_opacity=0.3),
         tag("rect", width=COUNTER_WIDTH, height=COUNTER_HEIGHT, rx=3, fill=colours.counter, stroke=INK),
-        stroke(f"M11 10H37V27H11Z{_ECHELONS[echelon]}{_MARKS[piece.type]}", colours.ink, 1.4),
+        stroke(f"M11 10H37V27H11Z{_ECHELONS[echelon]}{mark}", colours.ink, 1.4),
         svg.text(number, 3, 41.5, 16.5 * fit, bold=True, text_anchor="start", fill=colours.ink),
         svg.text(size, COUNTER_WIDTH - 3, 41.5, 12.5 * fit, text_anchor="end", fill=colours.ink),
     ]
+    if not mark:  # C35: a club's own type
+        parts.append(svg.text(piece.type[:3].upper(), 24, 22, 9.5, bold=True, text_anchor="middle", fill=colours.ink))
     if isinstance(piece, Formation) and piece.entrenched:
         parts.append(stroke("M3 5h4v4.4H3v4.4h4v4.4H3v4.4h4V27H3", colours.ink, 1.5))
     if isinstance(piece, Formation) and piece.strength < piece.size:
@@ -51,6 +57,10 @@ def counter(piece: Formation | Sighting, colours: style.Colours, settings: Setti
         parts.append(tag("rect", x=40.5, y=5, width=4.5, height=22, fill="none", stroke=colours.ink, stroke_width=0.8))
         parts.append(tag("rect", x=40.5, y=27 - height, width=4.5, height=height, fill=colours.ink))
     return "".join(parts)
+
+
+def _size_text(size: int) -> str:
+    return f"{svg.short(size / 1000, 1)}k" if size >= 1000 and size % 100 == 0 else str(size)
 
 
 def terrain_sign(terrain: str) -> str:

@@ -24,7 +24,8 @@ def turns_played(viewer: Viewer) -> tuple[int, int]:
     """How many, and of how many."""
     first, end = viewer._journal.entry(1).turn, viewer._journal.position.settings.end_date
     assert end
-    return turns_until(first, viewer.turn) - 1, turns_until(first, end)
+    days = viewer.now.settings.turn_days
+    return turns_until(first, viewer.turn, days) - 1, turns_until(first, end, days)
 
 
 def enemy_level(viewer: Viewer) -> str:

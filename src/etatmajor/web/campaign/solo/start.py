@@ -76,7 +76,7 @@ def _card(scenario: Scenario, chosen: bool) -> dict[str, Any]:
     words, count = Wording(scenario.view, language()), language().count
     facts = [words.open_turn(), count("{n} region", "{n} regions", len(words.view.owners))]
     if end := words.view.settings.end_date:
-        facts.append(_turns(turns_until(words.view.date, end)))
+        facts.append(_turns(turns_until(words.view.date, end, words.view.settings.turn_days)))
     return {
         "title": scenario.title,
         "picture": reverse("solo:picture", args=[scenario.key]) + f"?version={scenario.version}",

@@ -2,6 +2,7 @@
 
 import datetime
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -11,8 +12,10 @@ from django.http import HttpResponse
 from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.settings import DEFAULTS, differing_settings
 from etatmajor.reports.campaign.settings import LABELS
+from etatmajor.store.club.records import past_turns
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
+from etatmajor.web.common.campaign_fields import game_changes, game_fields, turn_days_field
 from etatmajor.web.common.pages import Data, Fields, choice_field, language, reason_field, say, tick_field
 
 DICE_FIGURES = ("lopsided_percent", "overdue_days", "picked_battles", "choice_hours")  # they are on the policy's page
@@ -40,6 +43,7 @@ def options(visit: Visit) -> HttpResponse:
             say("By range: at most {borders} borders from a depot, or from a port that it feeds", borders=borders),
         ),
         ("rail", say("By rail: the same, and also from a railway that leads to a depot")),
+        ("mcp", say("The MCP’s own rule: by range, but even through a region that is fought over")),
     ]
     fields = {
         "supply": choice_field(label_of("supply"), kinds, initial=seen.supply or "off", widget=forms.RadioSelect),
@@ -54,6 +58,14 @@ def options(visit: Visit) -> HttpResponse:
 
 def _options(data: Data) -> Data:
     return {"supply": None if data["supply"] == "off" else data["supply"], "on_the_table": data["table"]}
+
+
+@campaign_page(UMPIRES)
+def game(visit: Visit) -> HttpResponse:
+    """C35."""
+    seen = visit.viewer.now
+    days = {} if past_turns(visit.viewer) else {"turn_days": turn_days_field(seen.settings.turn_days)}
+    return settings_page(visit, say("Your club’s game"), {**days, **game_fields(seen)}, partial(game_changes, seen))
 
 
 @campaign_page(UMPIRES)
@@ -109,7 +121,8 @@ def settings_page(
     """
 
     def act(viewer: Viewer, data: Data) -> None:
-        wanted = {name: value for name, value in data.items() if name.partition(".")[0] in LABELS} | others(data)
+        wanted = others(data)  # first, as one change may depend on another
+        wanted |= {name: value for name, value in data.items() if name.partition(".")[0] in LABELS} | wanted
         if changes := differing_settings(visit.viewer.now, wanted):
             viewer.change_settings(changes, data["reason"])
         else:

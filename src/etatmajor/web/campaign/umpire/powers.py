@@ -134,7 +134,7 @@ def _choices(visit: Visit, field: Field, side: str | None) -> list[tuple[str, st
     sides = [(name, shown) for name, shown in visit.sides() if side in (None, name)]
     return {
         "formation": [
-            (f.key, f"{words.formation(f.key)} · {words.kind(f)} · {words.region(f.region)}") for f in formations
+            (f.key, f"{words.side(f.side)} {f.number} · {words.kind(f)} · {words.region(f.region)}") for f in formations
         ],
         "officer": [(each.key, f"{words.side(each.side)} · {each.name}") for each in officers],
         "region": visit.regions(),
@@ -143,5 +143,5 @@ def _choices(visit: Visit, field: Field, side: str | None) -> list[tuple[str, st
         "battle": [(sheet.id, f"{sheet.id} · {words.region(sheet.region)}") for sheet in seen.battles],
         "level": [(name, language().show(term)) for name, term in LEVELS.items()],
         "aim": [(name, language().show(term)) for name, term in AIMS.items()],
-        "type": [(name, language().show(term)) for name, term in TYPES.items()],
+        "type": [(name, words.term(TYPES, name)) for name in seen.settings.manoeuvre],
     }.get(field.kind)

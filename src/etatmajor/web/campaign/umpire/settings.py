@@ -25,6 +25,7 @@ _PAGES = {
     **dict.fromkeys(["supply", "on_the_table"], "options"),
     **dict.fromkeys(["by_dice", *DICE_FIGURES, "wait_for_battles"], "dice policy"),
     **dict.fromkeys(["replacements", "objectives", "end_date", "ends_by_itself"], "victory"),
+    **dict.fromkeys(["turn_days", "colours", "sheet", "missions"], "game"),
 }
 
 
@@ -81,7 +82,8 @@ def _field(visit: Visit, name: str, value: Any) -> forms.Field:
     if isinstance(value, bool):
         return tick_field(label_of(name), value)
     if name == "flying_types":
-        return _ticks(label, {each: visit.words.term(known, each) for each in known}, [k for k in known if k in value])
+        types = {each: visit.words.term(known, each) for each in visit.viewer.now.settings.manoeuvre}
+        return _ticks(label, types, [each for each in types if each in value])
     convert, usual = CONVERTERS[name], getattr(DEFAULTS, name)
     if not known:
         return setting_field(label, convert, value, usual)
