@@ -108,7 +108,15 @@ def test_every_kind_of_ruling_is_told_in_each_report(code):
                     ]
                     assert [r for r in rulings if r["message"] not in text] == []
                     assert not re.search(r"[{}]|None", text)
-    tested_apart = {"cannot_withdraw", "cannot_escape", "ran_down", "overruled", "not_redeployed"}
+    tested_apart = {
+        "cannot_withdraw",
+        "cannot_escape",
+        "ran_down",
+        "brought_on",
+        "awaited",
+        "overruled",
+        "not_redeployed",
+    }
     assert set(Code) - told <= tested_apart
 
 

@@ -58,6 +58,8 @@ FACTS = {
         "pursued": "region die needed to",
         "ran_down": "region to",
         "cannot_escape": "",
+        "brought_on": "region",
+        "awaited": "region hindrance",
         "pursuit_failed": "region die needed",
         "holds_on": "region stronghold",
         "lost lost_for_good": "region points share recovered men materiel total left",
@@ -71,7 +73,7 @@ FACTS = {
 }
 VALUES = {"region": "1", "to": "2", "ends": "6", "side": "axis", "other": "axis/12", "force": ["axis/180"]}
 VALUES |= {"verdict": "fights", "by": "sea", "weather": "channel", "posture": "brave", "why": "rank"}
-VALUES |= {"type": "attack", "stance": "moving", "choice": "hold"}
+VALUES |= {"type": "attack", "stance": "moving", "choice": "hold", "hindrance": "full"}
 VALUES |= {"dice": {"axis": 2, "allies": 5}, "bonuses": {"axis": 1, "allies": 0}, "had": [700, 300]}
 
 

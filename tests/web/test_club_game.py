@@ -1,9 +1,11 @@
-"""C35 from the forms of the umpire's desk and of the map maker."""
+"""C34 and C35 from the forms of the umpire's desk and of the map maker."""
 
 import datetime
 
 import pytest
 
+from tests.campaign.test_scenarios import SCENARIO
+from tests.web.table import Table
 from tests.web.test_maps import editor  # noqa: F401 (a fixture)
 
 GAME = {"colours.axis": "red", "sheet": "tabletop", "type": " ski  troops ", "speed": 2, "men": 90}
@@ -40,3 +42,30 @@ def test_a_map_is_made_for_the_club(editor):  # noqa: F811
     editor.edit("disband", "1", formation="axis/1")
     send(f"{editor.url}game/", **{"manoeuvre.ski troops": ""})
     assert "ski troops" not in {*editor.position.settings.manoeuvre, *editor.position.settings.men_percent}
+
+
+@pytest.mark.slow
+def test_a_map_becomes_a_scenario(editor):  # noqa: F811
+    send = editor.visitor.send
+    editor.describe("2", worth=3)
+    assert "arrives in turn 2" in editor.edit("place", "1", number=4, type="infantry", size=1000, turn=2)
+    send(f"{editor.url}settings/", turns=2, ends="on")
+    send(f"{editor.url}briefings/", **{"for.public": "All <b>is</b>\r\nquiet.\r\n\r\nFor now.", "for.axis": "Strike."})
+    position = editor.position
+    assert position.briefings == {"axis": {"any": "Strike."}, "public": {"any": "All <b>is</b> quiet.\n\nFor now."}}
+    assert (position.settings.objectives, position.settings.end_date) == ({"2": 3}, datetime.date(1941, 7, 14))
+
+
+@pytest.mark.slow
+def test_each_side_reads_its_own_briefing_and_gets_its_arrivals(empty_site):
+    table = Table(SCENARIO)
+    pages = [each.read("briefing/") for each in (table.falke, table.orlov)]
+    assert [("Winter is near" in page, "Beware" in page, "Panzer" in page) for page in pages] == [
+        (True, True, True),
+        (True, False, False),
+    ]
+    table.umpire.send("desk/publish/")
+    assert "Axis 21 (Panzer) arrives in 1 Minsk" in table.chief.read("reports/")
+    assert "Panzer" not in table.stavka.read("reports/")
+    table.umpire.send("desk/undo/", reason="again")
+    assert len(table.position.arrivals) == 3

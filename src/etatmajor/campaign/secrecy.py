@@ -5,13 +5,13 @@ A side's view is built from an allow-list: what is added to a position stays hid
 
 import datetime
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from etatmajor.campaign.model.battle import Sheet
 from etatmajor.campaign.model.map import NEUTRAL, Map
 from etatmajor.campaign.model.orders import Order, Refusal
 from etatmajor.campaign.model.outcome import Move, Outcome
-from etatmajor.campaign.model.position import Formation, Position, key_order, unknown_side
+from etatmajor.campaign.model.position import PUBLIC, Formation, Position, key_order, unknown_side
 from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.campaign.model.settings import Settings
 from etatmajor.campaign.turn.supply import unsupplied
@@ -62,6 +62,8 @@ class View(Drawable):
     participation: Mapping[str, tuple[str, ...]]
     absent: tuple[str, ...]
     caught_enemies: frozenset[str] = frozenset()  # C23: those in a pursuit with its own formations
+    arrivals: Mapping[str, Formation] = field(default_factory=dict)  # C34: its own, that are yet to come
+    briefings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # the public one, and its own
 
     def __repr__(self) -> str:
         return f"<View of {self.date} for {self.side or 'the umpire'}>"
@@ -107,12 +109,15 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
         participation={name: officers for name, officers in outcome.participation.items() if side in (None, name)},
         absent=tuple(in_order(outcome.absent)),
         caught_enemies=_caught_enemies(position, side) if side else frozenset(),
+        arrivals={key: position.arrivals[key] for key in in_order(position.arrivals)},
+        briefings={name: texts for name, texts in position.briefings.items() if side in (None, name) or name == PUBLIC},
     )
 
 
 def public_view(position: Position) -> View:
     """What anyone may know: the owners, and where the battles are."""
-    empty = view(replace(position, formations={}, battles=()), position.sides[0])
+    public = {name: texts for name, texts in position.briefings.items() if name == PUBLIC}
+    empty = view(replace(position, formations={}, battles=(), arrivals={}, briefings=public), position.sides[0])
     sheets = (battle.sheet for battle in position.battles)
     blanks = (Sheet(s.region, s.number, s.date, "", None, {}, {}, {}, (), 0, 0, (0, 0), "", False) for s in sheets)
     return replace(empty, side=NEUTRAL, battles=tuple(blanks))

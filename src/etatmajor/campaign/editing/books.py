@@ -24,13 +24,13 @@ def _with_roster(campaign: Campaign, new: Sequence[Officer] = (), gone: str = ""
 
 
 def _commanded_by(position: Position, officer: Officer) -> list[str]:
-    return [key for key, f in position.formations.items() if (f.side, f.officer) == (officer.side, officer.name)]
+    return [key for key, f in position.order_of_battle.items() if (f.side, f.officer) == (officer.side, officer.name)]
 
 
 def _hand_over(campaign: Campaign, keys: Sequence[str], officer: Officer | None) -> Campaign:
     """A new officer does not inherit the turns of absence of the old one."""
     name, rank, excused = (officer.name, officer.rank, officer.excused) if officer else (None, 1, False)
-    given = [campaign.position.formations[key] for key in keys]
+    given = [f for key, f in campaign.position.order_of_battle.items() if key in keys]
     changed = [replace(f, officer=name, rank=rank, excused=excused, idle=f.idle * (f.officer == name)) for f in given]
     directive = campaign.books.directive
     changed = [replace(f, computer=officer.computer if officer else directive(f.side).unplayed) for f in changed]
@@ -50,7 +50,7 @@ def add_officer(campaign: Campaign, side: str, name: str, rank: int | None = Non
 def change_officer(campaign: Campaign, officer: str, **changes: Any) -> Campaign:
     """The formations get only the values that change, since a file may give them different ranks or excuses."""
     position, new = campaign.position, replace(campaign.books.officers[officer], **changes)
-    changed = [replace(position.formations[key], **changes) for key in _commanded_by(position, new)]
+    changed = [replace(position.order_of_battle[key], **changes) for key in _commanded_by(position, new)]
     return replace(_with_roster(campaign, [new]), position=formations.with_formations(position, changed))
 
 
@@ -66,7 +66,7 @@ def excuse(campaign: Campaign, officer: str, excused: bool) -> Campaign:
 def remove_officer(campaign: Campaign, officer: str) -> Campaign:
     """The formations go to the side's staff, without their standing orders."""
     commanded = _commanded_by(campaign.position, campaign.books.officers[officer])
-    released = [replace(campaign.position.formations[key], standing=None) for key in commanded]
+    released = [replace(campaign.position.order_of_battle[key], standing=None) for key in commanded]
     campaign = replace(campaign, position=formations.with_formations(campaign.position, released))
     return _with_roster(_hand_over(campaign, commanded, None), gone=officer)
 

@@ -75,7 +75,7 @@ def _hand(
         require_computer(position.settings)
     changed = [
         replace(f, computer=computer, idle=0 if computer_plays(f, position.settings) and not computer else f.idle)
-        for f in filter(formations, position.formations.values())
+        for f in filter(formations, position.order_of_battle.values())
     ]
     if changed and not computer and all(computer_plays(f, position.settings) for f in changed):
         raise refusal(Message("the computer stands in for an officer who is excused; end the excuse first"), rule="C31")

@@ -11,10 +11,11 @@ from etatmajor.core import Message, refusal
 
 def with_formations(position: Position, changed: Iterable[Formation], gone: Iterable[str] = ()) -> Position:
     """Add or replace some formations and remove others. A battle loses those who leave, and ends if a side is gone."""
-    formations = {key: f for key, f in position.formations.items() if key not in gone} | {f.key: f for f in changed}
-    formations = {key: formations[key] for key in sorted(formations, key=key_order)}
+    listed = {key: f for key, f in position.order_of_battle.items() if key not in gone} | {f.key: f for f in changed}
+    ordered = [listed[key] for key in sorted(listed, key=key_order)]
+    formations, arrivals = {f.key: f for f in ordered if not f.arrives}, {f.key: f for f in ordered if f.arrives}
     battles = (_without_leavers(battle, formations) for battle in position.battles)
-    changed_position = replace(position, formations=formations, battles=tuple(filter(None, battles)))
+    changed_position = replace(position, formations=formations, arrivals=arrivals, battles=tuple(filter(None, battles)))
     first, second = changed_position.occupied.values()
     return replace(changed_position, continued=position.continued & first & second)
 
@@ -59,7 +60,7 @@ def _enterable(position: Position, region: str) -> None:
 
 
 def _unused(position: Position, key: str) -> None:
-    if key in position.formations:
+    if key in position.order_of_battle:
         raise refusal(Message("its side already has a formation {number}", number=key_order(key)[1]), key)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.campaign.editing.formations import create, with_formations
-from etatmajor.campaign.model.calendar import FIRST_DAYS
+from etatmajor.campaign.editing.scenario import set_arrival, set_objective
 from etatmajor.campaign.model.map import NEUTRAL, Map, Point, Region, Sea, Strait
 from etatmajor.campaign.model.position import Position
 from etatmajor.core import Message, Problem, fold, id_order, is_number, refusal, refuse, tidy
@@ -121,7 +121,7 @@ def remove_region(position: Position, region: str) -> Position:
     }
     ends = {side: all_of for side, all_of in ends.items() if all_of}
     position = replace(position, settings=replace(position.settings, objectives=objectives, sudden_end=ends))
-    position = with_formations(position, [], [f.key for f in position.formations.values() if f.region == region])
+    position = with_formations(position, [], [f.key for f in position.order_of_battle.values() if f.region == region])
     marching = (f for f in position.formations.values() if f.standing and f.standing.to == region)
     position = with_formations(position, [replace(f, standing=None) for f in marching])
     old = position.map
@@ -139,19 +139,29 @@ def describe_region(
         position = set_owner(position, region, owner)
     if seas is not None:
         position = set_coasts(position, region, seas)
+    if "worth" in values:
+        position = set_objective(position, region, values.pop("worth"))
     return change_region(position, region, **values, **({"names": {}} if "name" in values else {}))
 
 
 def place_formation(
-    position: Position, region: str, number: int, type: str, size: int, officer: str, name: str = ""
+    position: Position,
+    region: str,
+    number: int,
+    type: str,
+    size: int,
+    officer: str,
+    name: str = "",
+    turn: int | None = None,
 ) -> Position:
     """An officer whom the side has already keeps his or her spelling, whatever the case and accents typed."""
     side, officer = position.owners[region], tidy(officer)
-    known = (f.officer for f in position.formations.values() if f.side == side and f.officer)
+    known = (f.officer for f in position.order_of_battle.values() if f.side == side and f.officer)
     officer = next((each for each in known if fold(each) == fold(officer)), officer)
     key = f"{side}/{number}"
     position = create(position, key, type, size, region)
-    return with_formations(position, [replace(position.formations[key], officer=officer or None, name=tidy(name))])
+    position = with_formations(position, [replace(position.formations[key], officer=officer or None, name=tidy(name))])
+    return set_arrival(position, key, turn or 1)
 
 
 def set_strait(position: Position, old: str, new: Strait | None) -> Position:
@@ -162,14 +172,6 @@ def set_strait(position: Position, old: str, new: Strait | None) -> Position:
     if new and straits.setdefault(new.id, new) is not new:
         raise refusal(Message("there is already a strait named {name}", name=new.id))
     return replace(position, map=replace(position.map, straits=straits))
-
-
-def set_first_turn(position: Position, day: datetime.date, turn_days: int | None = None) -> Position:
-    """With `turn_days` (C35), it begins on that day. Otherwise it is the half of a month that has that day in it."""
-    if day.year == datetime.MAXYEAR:
-        raise refusal(Message("that date is too far ahead"))
-    date = day if turn_days else day.replace(day=max(first for first in FIRST_DAYS if first <= day.day))
-    return replace(position, date=date, settings=replace(position.settings, turn_days=turn_days))
 
 
 def _with_regions(position: Position, regions: Mapping[str, Region]) -> Position:
@@ -190,6 +192,10 @@ def survey(position: Position) -> Iterator[tuple[Message, list[str]]]:
         yield Message("A port with no sea"), dry
     if position.supply and regions and not any(region.depot for region in regions.values()):
         yield Message("Supply is in use, but no region is a depot"), []
+    if (end := position.settings.end_date) and (
+        late := [f for f in position.arrivals.values() if f.arrives and f.arrives > end]
+    ):
+        yield Message("A formation arrives after the last turn"), list(dict.fromkeys(str(f.region) for f in late))
     yield from survey_formations(position)
 
 

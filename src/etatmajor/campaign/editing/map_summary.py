@@ -27,7 +27,9 @@ def summary(before: Position, after: Position) -> Message:
         return Message("change of the first turn")
     if before.settings != after.settings:
         return Message("change to the settings")
-    if formations := _changed(before.formations, after.formations):
+    if before.briefings != after.briefings:
+        return Message("change to the briefings")
+    if formations := _changed(before.order_of_battle, after.order_of_battle):
         return _of_formations(before, after, formations)
     regions = sorted({*_changed(old.regions, new.regions), *_changed(before.owners, after.owners)}, key=id_order)
     if differing or (regions and old.seas.keys() <= new.seas.keys()):
@@ -40,7 +42,7 @@ def _changed(old: Mapping[str, object], new: Mapping[str, object]) -> list[str]:
 
 
 def _of_formations(before: Position, after: Position, keys: list[str]) -> Message:
-    old, new = before.formations.get(keys[0]), after.formations.get(keys[0])
+    old, new = before.order_of_battle.get(keys[0]), after.order_of_battle.get(keys[0])
     if len(keys) == 1 and new and not old and new.region:
         return Message("addition of formation {number} in region {region}", number=new.number, region=new.region)
     if len(keys) == 1 and old and not new and old.region:

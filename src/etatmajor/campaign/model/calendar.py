@@ -18,6 +18,13 @@ def last_day(date: datetime.date, days: int | None = None) -> datetime.date:
     return next_turn(date, days) - datetime.timedelta(days=1)
 
 
+def turn_date(first: datetime.date, number: int, days: int | None = None) -> datetime.date:
+    """The first day of a turn, counted from 1."""
+    for _ in range(number - 1):
+        first = next_turn(first, days)
+    return first
+
+
 def turns_until(date: datetime.date, end: datetime.date, days: int | None = None) -> int:
     """How many turns begin from one day to another, both included. The first is the first day of a turn."""
     if days:

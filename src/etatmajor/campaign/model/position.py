@@ -13,6 +13,7 @@ from etatmajor.campaign.model.settings import Settings
 from etatmajor.core import Message, with_hint
 from etatmajor.core.drawable import Drawable
 
+PUBLIC = "public"
 _new, _set = object.__new__, object.__setattr__
 
 
@@ -58,6 +59,7 @@ class Formation:
     standing: StandingOrder | None = None
     computer: bool = False  # C31: it has been handed to the computer
     name: str = ""  # C35
+    arrives: datetime.date | None = None  # C34: a day of the turn in which it is due, while it is yet to come
     key: str = field(init=False, repr=False, compare=False)  # "axis/180"
 
     def __post_init__(self) -> None:
@@ -103,12 +105,19 @@ class Position(Drawable):
     supply: str | None = None  # C28: one of SUPPLY_RULES
     title: str = ""
     turn_name: str = ""  # the umpire's name for the open turn
+    arrivals: Mapping[str, Formation] = field(default_factory=dict)  # C34: those yet to come, by key
+    briefings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # by side or PUBLIC, then by language
 
     def __repr__(self) -> str:
         return f"<Position of {self.date}: {len(self.owners)} regions, {len(self.formations)} formations>"
 
     def enemy_of(self, side: str) -> str:
         return self.sides[side == self.sides[0]]
+
+    @property
+    def order_of_battle(self) -> Mapping[str, Formation]:
+        """The formations, with those that are yet to come."""
+        return {**self.formations, **self.arrivals}
 
     @cached_property
     def at_war(self) -> frozenset[str]:

@@ -68,6 +68,8 @@ class Code(StrEnum):
     CANNOT_WITHDRAW = auto()  # C28: it is out of supply, so it stays
     CANNOT_ESCAPE = auto()  # C28: it is out of supply, so no die can save it from a pursuit
     RAN_DOWN = auto()  # C23: it caught up with such a loser
+    BROUGHT_ON = auto()  # C34: it arrives on the map
+    AWAITED = auto()  # C34: it is due, but cannot arrive yet
     POWER = auto()  # C30: what it counts for in a battle by dice
     FORCE_POWER = auto()  # C30: what a force counts for, and the points that it loses
     ROLLED = auto()  # C30: both dice, and the bonus
@@ -89,6 +91,7 @@ class Facts(Loss, total=False):
     ends: str | None  # where an order that was cut leaves it
     side: str | None
     other: str  # the formation that the ruling turned on
+    hindrance: str  # C34: "enemy", "full" or "neutral"
     verdict: str
     under: str  # the rule in which a tie counted
     turns: int

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from etatmajor.campaign.model.calendar import last_day, next_turn
+from etatmajor.campaign.model.calendar import last_day, turn_date
 from etatmajor.campaign.model.outcome import Outcome
 from etatmajor.campaign.model.position import Position
 from etatmajor.core import Message, refusal
@@ -54,7 +54,7 @@ class Books:
 def open_books(position: Position) -> Books:
     """An officer has the highest rank of those given, and is excused or replaced if all his or her formations are."""
     officers: dict[str, Officer] = {}
-    for formation in position.formations.values():
+    for formation in position.order_of_battle.values():
         if formation.officer:
             new = Officer(formation.side, formation.officer, formation.rank, formation.excused, formation.computer)
             old = officers.get(new.key, new)
@@ -126,10 +126,8 @@ def winner(books: Books, position: Position) -> str | None:
 
 def lasting(position: Position, turns: int) -> Position:
     """The same, but it ends by itself: on its own last day, or after that many turns if it has none."""
-    date, days = position.date, position.settings.turn_days
-    for _ in range(turns - 1):
-        date = next_turn(date, days)
-    end = position.settings.end_date or last_day(date, days)
+    days = position.settings.turn_days
+    end = position.settings.end_date or last_day(turn_date(position.date, turns, days), days)
     return replace(position, settings=replace(position.settings, end_date=end, ends_by_itself=True))
 
 

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from etatmajor.campaign.model.battle import Battle
-from etatmajor.campaign.model.calendar import next_turn
+from etatmajor.campaign.model.calendar import last_day, next_turn
 from etatmajor.campaign.model.orders import POSTURES, WAYS, Attitude, Order, Posture, Refusal, Way
 from etatmajor.campaign.model.outcome import Outcome
-from etatmajor.campaign.model.position import Formation, Position
+from etatmajor.campaign.model.position import Formation, Position, key_order
 from etatmajor.campaign.model.rulings import Code
 from etatmajor.campaign.model.verdicts import VERDICTS, Verdict, standing_verdicts
 from etatmajor.campaign.turn import absence
+from etatmajor.campaign.turn.arrivals import bring_on
 from etatmajor.campaign.turn.battle_sheets import begin_battle
 from etatmajor.campaign.turn.board import Board, Piece
 from etatmajor.campaign.turn.contact import regions_in_contact, withdraw_the_unwilling
@@ -48,14 +49,19 @@ def resolve(
     slow = roll_hazards(board, pieces, dice or RandomDice())
     move_everyone(board, [piece for piece in pieces if piece.key in board.pieces], slow)
     battles = _fight(board)
+    date = next_turn(position.date, days := position.settings.turn_days)
+    arrivals = bring_on(board, last_day(date, days)) if position.arrivals else {}
+    announce_control(board)
 
     fighting = {*position.engaged, *(key for battle in battles for key in battle.precedence)}
+    keys = sorted(board.pieces, key=key_order) if position.arrivals else board.pieces
     following = replace(
         position,
-        date=next_turn(position.date, position.settings.turn_days),
+        date=date,
         turn_name="",
         owners=board.owners,
-        formations={key: _at_turn_end(board, piece, key in fighting) for key, piece in board.pieces.items()},
+        formations={key: _at_turn_end(board, board.pieces[key], key in fighting) for key in keys},
+        arrivals=arrivals,
         battles=tuple(sorted([*position.battles, *battles], key=lambda b: (id_order(b.sheet.region), b.sheet.number))),
         continued=frozenset(board.continued),
     )
@@ -116,13 +122,11 @@ def _fight(board: Board) -> list[Battle]:
     withdraw_the_unwilling(board, regions, held_fast)
     pairings = pair_off(board, regions)
     take_control(board)
-    battles = [
+    return [
         begin_battle(board, region, number, pairing, region in continued)
         for region, paired in pairings.items()
         for number, pairing in enumerate(paired, 1)
     ]
-    announce_control(board)
-    return battles
 
 
 def _at_turn_end(board: Board, piece: Piece, fighting: bool) -> Formation:

@@ -13,7 +13,7 @@ from etatmajor.campaign.model.standings import MOST_TURNS, USUAL_TURNS
 from etatmajor.cli.common import F, Words, complain, number_option, path_option, repeated_option, say
 from etatmajor.core import Message, is_number, refusal, translatable, with_hint
 from etatmajor.formats import values
-from etatmajor.formats.campaign import arguments, read_example, read_position
+from etatmajor.formats.campaign import arguments, read_example
 from etatmajor.formats.examples import example_names
 from etatmajor.reports.campaign import keywords
 
@@ -99,7 +99,7 @@ def is_example(typed: str) -> bool:
 
 
 def read_scenario(typed: str) -> Position:
-    return read_example(typed) if is_example(typed) else read_position(typed)
+    return read_example(typed) if is_example(typed) else position.read_scenario(typed)
 
 
 def warn_of_unused_turns(position: Position) -> None:

@@ -1,12 +1,15 @@
-"""The `[formations.SIDE]` tables of a position."""
+"""The `[formations.SIDE]` and `[arrivals.SIDE]` tables of a position."""
 
 from collections import defaultdict
 from collections.abc import Collection
 
-from etatmajor.campaign import Formation, Settings, Voyage
+from etatmajor.campaign import Formation, Position, Settings, Voyage
+from etatmajor.campaign.model.calendar import turn_date
 from etatmajor.campaign.model.orders import ATTITUDES, POSTURES
 from etatmajor.campaign.model.position import StandingOrder, key_order, unknown_side
+from etatmajor.campaign.model.standings import MOST_TURNS
 from etatmajor.core import Message, is_number
+from etatmajor.formats import values
 from etatmajor.formats.campaign.map import one_of
 from etatmajor.formats.campaign.settings import type_among
 from etatmajor.formats.format_1 import CAMPAIGN
@@ -19,6 +22,36 @@ _COUNT, _POSITIVE = whole(0), whole(1)
 def read_formations(
     table: Table, sides: tuple[str, ...], regions: Collection[str], settings: Settings
 ) -> dict[str, Formation]:
+    formations, entries = _armies(table, sides, regions, settings, ())
+    _check_stacks(formations, entries, settings.stack_limit)
+    return {key: formations[key] for key in sorted(formations, key=key_order)}
+
+
+def read_arrivals(table: Table, position: Position) -> dict[str, Formation]:
+    """C34. Each has a day, or a `turn` that counts the position's own as the first."""
+    settings, arrivals = position.settings, {}
+    formations, entries = _armies(table, position.sides, position.owners, settings, position.formations)
+    for key in sorted(formations, key=key_order):
+        entry, formation = entries[key], formations[key]
+        day, turn = entry.get("arrives", values.date), entry.get("turn", whole(2, MOST_TURNS))
+        if ("arrives" in entry) == ("turn" in entry):
+            entry.complain(None, Message("give either the turn in which it arrives, or the day"), "C34")
+        elif turn and position.date.year >= 9000:
+            entry.complain("turn", Message("that date is too far ahead"))
+        elif turn:
+            day = turn_date(position.date, turn, settings.turn_days)
+        if formation.voyage or formation.caught:
+            entry.complain(None, Message("a formation that is yet to arrive is neither at sea nor in a pursuit"), "C34")
+        if formation.size > settings.stack_limit:
+            cause = Message("it could never arrive: the stacking limit is {limit}", limit=settings.stack_limit)
+            entry.complain("size", cause, "C9")
+        arrivals[key] = formation.changed(arrives=day or position.date)
+    return arrivals
+
+
+def _armies(
+    table: Table, sides: tuple[str, ...], regions: Collection[str], settings: Settings, taken: Collection[str]
+) -> tuple[dict[str, Formation], dict[str, Table]]:
     region, kind = one_of(regions, Message("region")), type_among(settings.manoeuvre)
     formations: dict[str, Formation] = {}
     entries: dict[str, Table] = {}
@@ -31,11 +64,10 @@ def read_formations(
             formation = _formation(entry, side, int(number) if is_number(number) else -1, region, kind, settings)
             if formation.number < 0:
                 continue
-            if formation.key in formations:
+            if formation.key in formations or formation.key in taken:
                 entry.complain(None, Message("its side already has a formation {number}", number=int(number)), "C1")
             formations[formation.key], entries[formation.key] = formation, entry
-    _check_stacks(formations, entries, settings.stack_limit)
-    return {key: formations[key] for key in sorted(formations, key=key_order)}
+    return formations, entries
 
 
 def _formation(

@@ -7,7 +7,7 @@ from etatmajor.core import InputError, Message, Problem
 from etatmajor.formats.text import file_error
 
 MOST_MEGABYTES = 3
-MOST = {"regions": 5000, "seas": 1000, "straits": 200, "formations": 5000, "battles": 2500}
+MOST = {"regions": 5000, "seas": 1000, "straits": 200, "formations": 5000, "arrivals": 5000, "battles": 2500}
 
 
 def check_length(content: str, name: str) -> None:
@@ -17,7 +17,8 @@ def check_length(content: str, name: str) -> None:
 
 def check_counts(data: Mapping[str, Any], name: str) -> None:
     for key, most in MOST.items():
-        tables = _table(data.get(key)).values() if key == "formations" else [data.get(key)]  # those are by side
+        by_side = key in ("formations", "arrivals")
+        tables = _table(data.get(key)).values() if by_side else [data.get(key)]
         if (found := sum(len(_table(table)) for table in tables)) > most:
             raise InputError(
                 Problem(Message("there are {found}, above the limit of {most}", found=found, most=most), key, file=name)

@@ -3,16 +3,19 @@
 import datetime
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from etatmajor.campaign import NEUTRAL, Position
 from etatmajor.campaign.model.calendar import FIRST_DAYS
 from etatmajor.campaign.model.settings import SUPPLY_RULES
+from etatmajor.campaign.model.standings import is_past_its_end
 from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.formats import values
 from etatmajor.formats.campaign.battles import read_battles
-from etatmajor.formats.campaign.formations import read_formations
+from etatmajor.formats.campaign.briefings import read_briefings
+from etatmajor.formats.campaign.formations import read_arrivals, read_formations
 from etatmajor.formats.campaign.limits import check_counts, check_length
 from etatmajor.formats.campaign.map import beside, one_of, read_map
 from etatmajor.formats.campaign.settings import check_names, read_settings
@@ -32,6 +35,11 @@ def read_position(path: FilePath) -> Position:
     return parse_position(read_text(path), name=str(path), folder=Path(path).parent)
 
 
+def read_scenario(path: FilePath) -> Position:
+    """A position that a campaign is to start from."""
+    return _parse(read_text(path), str(path), Path(path).parent, starting=True)
+
+
 def read_example(name: str) -> Position:
     """The opening position of a bundled campaign: "europe-1941"."""
     return read_position(example_folder("campaign", name) / "position.toml")
@@ -43,6 +51,10 @@ def parse_position(content: str, *, name: str = "", folder: FilePath | None = No
     The files that it names are looked for in `folder`. With none, it may name a bundled atlas but no file, so that a
     text that someone has sent cannot open one of the server's.
     """
+    return _parse(content, name, folder, starting=False)
+
+
+def _parse(content: str, name: str, folder: FilePath | None, starting: bool) -> Position:
     source = _source(content, name)
     for key in ("map", "image", "atlas") if folder is None else ():
         allowed = example_names("campaign") if key == "atlas" else []
@@ -53,14 +65,14 @@ def parse_position(content: str, *, name: str = "", folder: FilePath | None = No
                 else Message("a file that is sent cannot name another; send a zip of both, this one as position.toml")
             )
             raise InputError(Problem(cause, key, file=name))
-    return _read(source, folder or ".", {})
+    return _read(source, folder or ".", {}, starting)
 
 
 def parse_upload(content: bytes, name: str) -> Position:
-    return parse_position(decode(content, name), name=name)
+    return _parse(decode(content, name), name, None, starting=True)
 
 
-def position_from_data(data: Mapping[str, Any], kept: Mapping[str, Any] = {}) -> Position:
+def position_from_data(data: Mapping[str, Any], kept: Mapping[str, Any] = {}, starting: bool = False) -> Position:
     """The reverse of `position_to_data`, with the same checks as a file. It opens no file, whatever the data says.
 
     The settings that are `kept` replace the data's unchecked, since today's tables and ranges may not be theirs.
@@ -69,7 +81,7 @@ def position_from_data(data: Mapping[str, Any], kept: Mapping[str, Any] = {}) ->
     tables = {key: value for key, value in data.items() if key not in ("map", "atlas", "image")}
     if kept:
         tables["settings"] = {name: value for name, value in data["settings"].items() if name not in kept}
-    return _read(Source(tables), ".", kept)
+    return _read(Source(tables), ".", kept, starting)
 
 
 def _source(content: str, name: str) -> Source:
@@ -79,7 +91,7 @@ def _source(content: str, name: str) -> Source:
     return Source(data, name, content)
 
 
-def _read(source: Source, folder: FilePath, kept: Mapping[str, Any]) -> Position:
+def _read(source: Source, folder: FilePath, kept: Mapping[str, Any], starting: bool) -> Position:
     source.require_format(FORMAT)
     root, sources, roots = source.root, [source], [(source.root, Path(folder))]
     if map_name := root.get("map", text):
@@ -106,7 +118,14 @@ def _read(source: Source, folder: FilePath, kept: Mapping[str, Any]) -> Position
         supply=root.get("supply", choice(SUPPLY_RULES)),
         title=root.get("title", text, ""),
         turn_name=root.get("turn_name", text, ""),
+        briefings=read_briefings(root.table("briefings"), sides),
     )
+    position = replace(position, arrivals=read_arrivals(root.table("arrivals"), position))
+    # C34: `end_date` alone is not judged, as in release 1.0.0.
+    is_scenario = settings.ends_by_itself or position.arrivals or position.briefings
+    if starting and is_scenario and is_past_its_end(position):
+        cause = Message("the last day is before the first, {date}", date=position.date)
+        settings_table.complain("end_date", cause, "C34")
     refuse([problem for each in sources for problem in each.problems()])
     return position
 

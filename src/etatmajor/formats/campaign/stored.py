@@ -35,16 +35,21 @@ def position_from_stored(data: Data) -> Position:
     rest |= {
         "map": game_map,
         "owners": {name: game_map["regions"][name].pop("owner") for name in sorted(regions, key=id_order)},
-        "formations": {
-            f"{side}/{number}": _with_ids(army[number]) | {"side": side, "number": int(number)}
-            for side, army in sorted(data["formations"].items())
-            for number in sorted(army, key=int)
-        },
+        "formations": _formations(data["formations"]),
+        "arrivals": _formations(data.get("arrivals", {})),
         "battles": [_battle(name, battles[name], data["sides"]) for name in sorted(battles, key=_order)],
         "continued": map(str, data.get("continued", ())),
         "settings": settings,
     }
     return CAMPAIGN.load(Position, rest)
+
+
+def _formations(armies: Data) -> dict[str, Any]:
+    return {
+        f"{side}/{number}": _with_ids(army[number]) | {"side": side, "number": int(number)}
+        for side, army in sorted(armies.items())
+        for number in sorted(army, key=int)
+    }
 
 
 def _places(table: Data) -> dict[str, dict[str, Any]]:

@@ -1,5 +1,6 @@
 """Writing a position. It comes out whole, map included, so that the next command can read it from anywhere."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +27,11 @@ def position_to_toml(position: Position, *, folder: FilePath = ".") -> str:
     data = position_to_data(position)
     tables: dict[tuple[str, ...], dict[str, Any]] = {(): data}
     tables |= {(name,): data.pop(name) for name in ("settings", "regions", "seas", "straits")}
-    for name in ("formations", "battles"):
-        tables |= {(name, key): entries for key, entries in data.pop(name).items()}
-    for formation in position.formations.values():
-        if formation.strength == formation.size and formation.men == position.settings.fresh_men(
-            formation.type, formation.size
-        ):
-            tables["formations", formation.side][str(formation.number)].update(men=None, materiel=None)
+    for name in ("formations", "arrivals", "battles", "briefings"):
+        tables |= {(name, key): entries for key, entries in (data.pop(name) or {}).items()}
+    for f in position.order_of_battle.values():
+        if f.strength == f.size and f.men == position.settings.fresh_men(f.type, f.size):
+            tables["arrivals" if f.arrives else "formations", f.side][str(f.number)].update(men=None, materiel=None)
     data |= {"atlas": _file(position.map.atlas, folder), "image": _file(position.map.image, folder)}
     return "".join(toml_table(path, entries) for path, entries in tables.items() if entries)
 
@@ -40,9 +39,6 @@ def position_to_toml(position: Position, *, folder: FilePath = ".") -> str:
 def position_to_data(position: Position) -> dict[str, Any]:
     """The tables of its file, less the names of its atlas and image. What is None is to be left out."""
     game_map = position.map
-    formations: dict[str, dict[str, Any]] = {}
-    for formation in position.formations.values():
-        formations.setdefault(formation.side, {})[str(formation.number)] = _formation(formation)
     return {
         "format": FORMAT,
         "title": position.title or None,
@@ -55,7 +51,9 @@ def position_to_data(position: Position) -> dict[str, Any]:
         "regions": {name: {"owner": position.owners[name], **_entry(r)} for name, r in game_map.regions.items()},
         "seas": {name: {"weather": sea.weather, **_entry(sea)} for name, sea in game_map.seas.items()},
         "straits": {name: _entry(strait) for name, strait in game_map.straits.items()},
-        "formations": formations,
+        "formations": _armies(position.formations),
+        "arrivals": _armies(position.arrivals) or None,
+        "briefings": {reader: dict(texts) for reader, texts in position.briefings.items()} or None,
         "battles": {battle.sheet.id: _battle(battle) for battle in position.battles},
     }
 
@@ -77,6 +75,13 @@ def _id(name: Any) -> Any:
         return [_id(item) for item in name]
     plain = isinstance(name, str) and name.isascii() and name.isdigit() and len(name) < 10 and name == str(int(name))
     return int(name) if plain else name
+
+
+def _armies(formations: Mapping[str, Formation]) -> dict[str, dict[str, Any]]:
+    armies: dict[str, dict[str, Any]] = {}
+    for formation in formations.values():
+        armies.setdefault(formation.side, {})[str(formation.number)] = _formation(formation)
+    return armies
 
 
 def _formation(formation: Formation) -> dict[str, Any]:

@@ -33,6 +33,10 @@ def view_json(view: View, *, language: Language | None = None) -> dict[str, Any]
         "warnings": [warning_data(warning, words.language) for warning in doubts(view.orders)],
         "rulings": [_ruling(ruling, words) for ruling in view.rulings],
     }
+    if view.arrivals:
+        data["arrivals"] = {key: _arrival(formation) for key, formation in view.arrivals.items()}
+    if view.briefings:
+        data["briefings"] = {reader: dict(texts) for reader, texts in view.briefings.items()}
     return data | ({"side": view.side, "sightings": [asdict(seen) for seen in view.sightings]} if view.side else {})
 
 
@@ -56,6 +60,10 @@ def _formation(formation: Formation, view: View) -> dict[str, Any]:
     if computer_plays(formation, view.settings):
         data["computer"] = True
     return data if view.unsupplied is None else data | {"supplied": formation.key not in view.unsupplied}
+
+
+def _arrival(f: Formation) -> dict[str, Any]:
+    return {"arrives": str(f.arrives), "region": f.region, "type": f.type, "size": f.size, "name": f.name}
 
 
 def _battle(sheet: Sheet) -> dict[str, Any]:

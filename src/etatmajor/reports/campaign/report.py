@@ -8,6 +8,7 @@ from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.campaign.turn.standing import as_order
 from etatmajor.core import Message, Term, fold
+from etatmajor.reports.campaign.briefing import arrivals_table, briefing_texts
 from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.rulings import tell_rulings
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
@@ -34,6 +35,7 @@ def whole_report(view: View, language: Language, maps: Sequence[Picture] = (), a
     return [
         *_head(words),
         *maps[:1],
+        *(briefing_texts(words) if not view.resolved and not view.settled else []),
         *refused_orders(words, view.refused),
         *orders_to_check(words, doubts(view.orders)),
         *section(say("Moves"), _by_side(words, _moves)),
@@ -42,6 +44,7 @@ def whole_report(view: View, language: Language, maps: Sequence[Picture] = (), a
         *section(say("Losses"), _losses(words)),
         *section(say("Participation and absences"), _by_side(words, _attendance)),
         *section(say("Formations"), _by_side(words, _formations)),
+        *section(say("Formations to come"), arrivals_table(words)),
         *section(say("Enemy in sight"), _sightings(words)),
         *section(say("Orders for {turn}", turn=words.open_turn()), _by_side(words, _form)),
         *annex,

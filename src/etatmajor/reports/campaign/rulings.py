@@ -27,6 +27,7 @@ _OF_A_TURN: dict[Message, tuple[Code, ...]] = {
         Code.WITHDREW, Code.STANDS_ASIDE, Code.UNPAIRED, Code.JOINS_FIRST, Code.SEEN_LEAVING, Code.COMMANDS,
         Code.BATTLE,
     ),
+    Message("Arrivals"): (Code.BROUGHT_ON, Code.AWAITED),
     Message("Control"): (Code.TAKEN, Code.RETAKEN),
     Message("Entrenchment"): (Code.ENTRENCHED,),
     Message("Ties"): (Code.TIE,),

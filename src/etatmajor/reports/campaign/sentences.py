@@ -62,6 +62,7 @@ _PLAIN = {
     Code.PURSUED: Message("{who} catches the enemy in {to}, and fights it next turn: die {die}, with {needed} needed"),
     Code.RAN_DOWN: Message("{who} catches the enemy in {to} with no die, as that enemy was out of supply"),
     Code.CANNOT_ESCAPE: Message("{who} cannot escape the pursuit: it was out of supply"),
+    Code.BROUGHT_ON: Message("{who} arrives in {region}, and can take an order for the next turn"),
     Code.CAUGHT: Message("{who} is caught in {region}: next turn it takes no order, and must fight"),
     Code.CONTINUED: Message("The next battle in {region} goes on from this one's map and positions"),
     Code.LOST: Message(
@@ -99,6 +100,11 @@ _COMMAND = {
     "rank": Message("{who} commands in battle {battle}, with the highest rank, {rank}"),
     "earliest": Message("{who} commands in battle {battle}: at equal rank, its order came first"),
     "precedence": Message("{who} commands in battle {battle}, as the first in processing order"),
+}
+_AWAITED = {
+    "enemy": Message("{who} waits to arrive: the enemy is in {region}"),
+    "full": Message("{who} waits to arrive: there is no room for it in {region}"),
+    "neutral": Message("{who} waits to arrive: {region} is neutral"),
 }
 # By the choice, and by whether it was meant for another result.
 _LAPSED = {
@@ -232,6 +238,7 @@ _COMPOSED: dict[Code, Callable[[Facts], Message]] = {
     Code.RETREATED: lambda f: Message("{who} falls back from {region} to {to}, {way}", way=_way(f)),
     Code.HOLDS_ON: _holds_on,
     Code.ARRIVED: _arrived,
+    Code.AWAITED: lambda f: _AWAITED[f["hindrance"]],
     Code.BATTLE: _battle,
     Code.COMMANDS: lambda f: _COMMAND[f["why"]],
     Code.POWER: _power,

@@ -9,6 +9,7 @@ from etatmajor.campaign.aftermath.dice_policy import may_be_played
 from etatmajor.campaign.model.orders import doubts
 from etatmajor.campaign.model.records import BattleFile, Status
 from etatmajor.core import translatable
+from etatmajor.reports.campaign.briefing import sudden_end_lines
 from etatmajor.reports.campaign.by_dice import dice_lines, waiting_sentence
 from etatmajor.reports.campaign.report import orders_to_check, reasons, refused_orders
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
@@ -144,14 +145,3 @@ def standing(status: Status, words: Wording) -> Document:
             lines.append(say("It ends by itself once the battles of its last turn are settled (C34)."))
     lines += sudden_end_lines(words) if status.phase != "ended" else []
     return section(say("Score and replacements"), [Bullets(lines)] if lines else [])
-
-
-def sudden_end_lines(words: Wording) -> list[str]:
-    return [
-        words.say(
-            "{side}: victory at once for holding {regions} (C34).",
-            side=words.side(side),
-            regions=words.language.join(map(words.region, regions)),
-        )
-        for side, regions in words.view.settings.sudden_end.items()
-    ]

@@ -75,7 +75,7 @@ class Wording:
 
     def _named(self, key: str) -> str:
         """C35. The enemy's names are not in a side's view."""
-        formation = self.view.formations.get(key) or self.view.removed.get(key)
+        formation = self.view.formations.get(key) or self.view.removed.get(key) or self.view.arrivals.get(key)
         return f" ({formation.name})" if formation and formation.name else ""
 
     def name(self, place: Place) -> str:

@@ -91,4 +91,4 @@ def _unpacked(find: Find) -> tuple[Position, Files]:
     artwork: dict[str, bytes] = {kind: found for kind in named if (found := find(bare(str(data[kind]))))}
     if "map" in data or len(artwork) < len(named):
         return _alone(content, POSITION)
-    return position_from_data(data), artwork
+    return position_from_data(data, starting=True), artwork

@@ -9,10 +9,11 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from etatmajor import store
+from etatmajor.reports.campaign.briefing import briefing
 from etatmajor.reports.campaign.journal import announcements_section
 from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.campaign.status import standing
-from etatmajor.reports.document import Document
+from etatmajor.reports.document import Document, Paragraph
 from etatmajor.store.club import handover, records
 from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.visibility import announcements
@@ -44,6 +45,7 @@ def overview(visit: Visit) -> HttpResponse:
         "banner": turn_banner(visit),
         "battles": battle_list(visit, own=viewer.role == "officer"),
         "held": [(name, held[side]) for side, name in visit.sides()],
+        "briefed": words.view.briefings or words.view.arrivals,
     }
     if not viewer.sees_history:
         return visit.render("campaign/overview.html", say("Overview"), results=results_list(visit)[:10], **context)
@@ -70,6 +72,12 @@ def overview(visit: Visit) -> HttpResponse:
         more=html([*_score(visit), *announcements_section(news[::-1], words)]),
         **context,
     )
+
+
+@campaign_page(ANYONE)
+def briefing_page(visit: Visit) -> HttpResponse:
+    body = briefing(visit.words) or [Paragraph(say("This campaign has no briefing."))]
+    return visit.render("page.html", say("Briefing"), body=html(body), links=[(visit.url("map"), say("See the map"))])
 
 
 def _last_turn(visit: Visit) -> dict[str, Any] | None:

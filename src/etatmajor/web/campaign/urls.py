@@ -31,6 +31,7 @@ register_converter(Name, "name")
 app_name = "campaign"
 urlpatterns = [
     path("", overview.overview, name="overview"),
+    path("briefing/", overview.briefing_page, name="briefing"),
     path("ready/", overview.ready, name="ready"),
     path("map/", panel.map_page, name="map"),
     path("map/text/", typed.type_orders, name="type orders"),

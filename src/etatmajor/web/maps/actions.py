@@ -8,6 +8,7 @@ from django import forms
 from etatmajor.campaign import NEUTRAL, View
 from etatmajor.campaign.editing import map as editing
 from etatmajor.campaign.editing.formations import with_formations
+from etatmajor.campaign.model.standings import MOST_TURNS
 from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
@@ -55,7 +56,7 @@ def _remove(draft: DraftMap, form: Form) -> DraftMap:
 
 
 def _disband(draft: DraftMap, form: Form) -> DraftMap:
-    if not (found := draft.view.formations.get(form["formation"])):
+    if not (found := {**draft.view.formations, **draft.view.arrivals}.get(form["formation"])):
         return draft
     if form["region"]:  # its number may have gone to a new one, elsewhere
         _known(form["region"], [found.region])
@@ -106,6 +107,9 @@ def region_fields(seen: View, name: str) -> Fields:
         "terrain": choice_field(say("Terrain"), terrains, initial=region.terrain),
         "front": choice_field(say("Front"), fronts, initial=region.front),
         "seas": text_field(say("Its seas, if it has a coast"), 2000, required=False, initial=seas),
+        "worth": number_field(
+            say("Its score each turn, as an objective"), settings.objectives.get(name), min_value=0, required=False
+        ),
         "port": tick_field(say("A port"), region.port),
         "stronghold": tick_field(say("A stronghold"), region.stronghold),
         "depot": tick_field(say("A supply depot"), region.depot),
@@ -114,7 +118,8 @@ def region_fields(seen: View, name: str) -> Fields:
 
 def formation_fields(seen: View, region: str) -> Fields:
     words = Wording(seen, language())
-    number = max((f.number for f in seen.formations.values() if f.side == seen.owners[region]), default=0) + 1
+    listed = (*seen.formations.values(), *seen.arrivals.values())
+    number = max((f.number for f in listed if f.side == seen.owners[region]), default=0) + 1
     sizes = [(str(size), f"{words.term(wording.SIZES, name)} {size}") for name, size in seen.settings.sizes.items()]
     return {
         "number": number_field(say("Its number"), number, min_value=0, max_value=10**6),
@@ -124,4 +129,5 @@ def formation_fields(seen: View, region: str) -> Fields:
         "size": forms.TypedChoiceField(label=say("Size"), choices=sizes, coerce=int),
         "officer": text_field(say("Officer"), 80, required=False),
         "name": text_field(say("Its name, if it has one"), 80, required=False),
+        "turn": number_field(say("Turn of its arrival, if later"), min_value=1, max_value=MOST_TURNS, required=False),
     }

@@ -1,4 +1,4 @@
-"""The parts of a map that are not clicked on: its seas, its straits, its first turn and its game."""
+"""The parts of a map that are not clicked on: its seas and its straits."""
 
 from dataclasses import replace
 
@@ -6,11 +6,10 @@ from django import forms
 from django.http import Http404, QueryDict
 
 from etatmajor.campaign import Strait
-from etatmajor.campaign.editing.map import change_sea, remove_sea, set_first_turn, set_strait
+from etatmajor.campaign.editing.map import change_sea, remove_sea, set_strait
 from etatmajor.core import Term
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents.maps import DraftMap
-from etatmajor.web.common.campaign_fields import game_changes, game_fields, turn_days_field
 from etatmajor.web.common.editing import Edit, edit_page
 from etatmajor.web.common.pages import Data, choice_field, language, say, text_field, tick_field
 
@@ -85,19 +84,3 @@ def strait(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
     }
     intro = say("A strait is open to a side that holds both shores (C11).")
     return Edit(shown or say("Add a strait"), fields, make, intro)
-
-
-@edit_page(DraftMap)
-def first_turn(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
-    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-    fields = {
-        "date": forms.DateField(label=say("First day"), initial=draft.view.date, widget=widget),
-        "days": turn_days_field(draft.view.settings.turn_days),
-    }
-    return Edit(say("The first turn"), fields, lambda data: draft.edited(set_first_turn, data["date"], data["days"]))
-
-
-@edit_page(DraftMap)
-def game(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
-    seen = draft.view
-    return Edit(say("Your club’s game"), game_fields(seen), lambda data: draft.with_settings(game_changes(seen, data)))

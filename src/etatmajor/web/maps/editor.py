@@ -5,8 +5,9 @@ from collections import Counter
 
 from django.http import Http404, HttpResponse, JsonResponse
 
-from etatmajor.campaign import NEUTRAL
+from etatmajor.campaign import NEUTRAL, Formation
 from etatmajor.campaign.editing.map import LINKS
+from etatmajor.campaign.model.calendar import turns_until
 from etatmajor.core import id_order, is_number
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign.atlas import make_atlas
@@ -37,7 +38,7 @@ def editor(opened: Opened[DraftMap]) -> HttpResponse:
 
 
 def _region_panel(draft: DraftMap, words: Wording, region: str) -> Data:
-    here = [f for f in words.view.formations.values() if f.region == region]
+    here = [f for f in (*words.view.formations.values(), *words.view.arrivals.values()) if f.region == region]
     fields = region_fields(words.view, region)
     owned = words.view.owners[region] != NEUTRAL
     return {
@@ -51,8 +52,15 @@ def _region_panel(draft: DraftMap, words: Wording, region: str) -> Data:
         "region_form": make_form(fields),
         "seen": seen_json(fields),
         "place_form": make_form(formation_fields(words.view, region)) if owned else None,
-        "formations": [(f.key, words.formation(f.key), words.kind(f), f.officer or "") for f in here],
+        "formations": [(f.key, f"{words.side(f.side)} {f.number}", _kind(f, words), f.officer or "") for f in here],
     }
+
+
+def _kind(formation: Formation, words: Wording) -> str:
+    if not formation.arrives:
+        return words.kind(formation)
+    turn = turns_until(words.view.date, formation.arrives, words.view.settings.turn_days)
+    return say("{kind}, arrives in turn {turn}", kind=words.kind(formation), turn=max(2, turn))
 
 
 def _overview(opened: Opened[DraftMap], draft: DraftMap, words: Wording) -> Data:

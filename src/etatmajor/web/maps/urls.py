@@ -2,7 +2,7 @@ from django.urls import path
 
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.common.documents import common_routes
-from etatmajor.web.maps import details, editor, files, starting
+from etatmajor.web.maps import details, editor, files, scenario, starting
 
 app_name = DraftMap.kind
 urlpatterns = [
@@ -12,7 +12,7 @@ urlpatterns = [
         listing=starting.maps,
         new_from_file=starting.new_from_file,
         main=editor.editor,
-        settings_form=details.first_turn,
+        settings_form=scenario.calendar,
         files=files.page,
         file=files.file,
     ),
@@ -23,6 +23,7 @@ urlpatterns = [
     path("<slug:token>/backdrop/", editor.backdrop, name="backdrop"),
     path("<slug:token>/sea/", details.sea, name="sea"),
     path("<slug:token>/strait/", details.strait, name="strait"),
-    path("<slug:token>/game/", details.game, name="game"),
+    path("<slug:token>/game/", scenario.game, name="game"),
+    path("<slug:token>/briefings/", scenario.briefings, name="briefings"),
     path("<slug:token>/play/", starting.play, name="play"),
 ]

@@ -96,6 +96,8 @@ def _labels(region: Region, at_war: bool, words: Wording) -> Iterator[list[Row]]
     signs = [(symbols.stronghold, region.stronghold), (symbols.port, region.port)]
     signs.append((symbols.depot, region.depot and bool(words.view.supply)))
     head += [(svg.placed((7, height / 2 - 0.5), sign()), 14) for sign, shown in signs if shown]
+    if worth := words.view.settings.objectives.get(region.id):
+        head.append((svg.placed((11, height / 2 - 0.5), symbols.objective(worth)), 22))
     if at_war:
         head.insert(0, (svg.placed((13, 13), symbols.battle()), 26))
 

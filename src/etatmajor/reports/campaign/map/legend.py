@@ -134,6 +134,8 @@ def _ground(canvas: Canvas, words: Wording) -> Iterator[Entry]:
         yield svg.placed((0, 0), symbols.port(), scale=1.4), words.say("port")
     if any(region.stronghold for region in regions):
         yield svg.placed((0, 0), symbols.stronghold(), scale=1.4), words.say("stronghold")
+    if objectives := words.view.settings.objectives:
+        yield svg.placed((0, 0), symbols.objective(max(objectives.values()))), words.say("objective, and its score")
     for kind in symbols.TERRAIN:
         if any(region.terrain == kind for region in regions) and not canvas.chart.atlas.image:
             yield svg.placed((0, 0), symbols.terrain_sign(kind), scale=1.4), words.term(TERRAINS, kind)

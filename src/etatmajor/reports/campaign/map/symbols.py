@@ -86,6 +86,13 @@ def depot() -> str:
     return disc + tag("path", d="M-6 .8H6A6 6 0 0 1-6 .8Z", fill=style.SUPPLY)
 
 
+def objective(points: int) -> str:
+    """A gold diamond, with what it scores each turn."""
+    diamond = tag("path", d="M0-11L11 0L0 11L-11 0Z", fill="#f6cf4b", stroke=INK, stroke_width=1.2)
+    figure = str(points) if points < 100 else "+"
+    return diamond + svg.text(figure, 0, 4.2 if points < 10 else 3.4, 12 if points < 10 else 9.5, bold=True)
+
+
 def battle() -> str:
     """Crossed swords on a disc, 26 across."""
     swords = "M-6.5-6.5L6.5 6.5M6.5-6.5L-6.5 6.5M1.8 6.2L6.2 1.8M-1.8 6.2L-6.2 1.8"

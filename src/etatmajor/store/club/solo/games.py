@@ -4,6 +4,7 @@ from dataclasses import replace
 from itertools import count
 
 from etatmajor.campaign import Position
+from etatmajor.campaign.editing.formations import with_formations
 from etatmajor.campaign.model.standings import playable
 from etatmajor.core import Message, fold, refusal
 from etatmajor.formats.campaign import arguments
@@ -55,10 +56,10 @@ def start_game(person: Person, scenario: Scenario, side: str, level: str, turns:
 
 def _for_one(position: Position, side: str, turns: int) -> Position:
     """The player leads every formation as the staff, so none is dissolved for an officer's absence (C5)."""
-    formations = {key: replace(each, officer=None, computer=False) for key, each in position.formations.items()}
+    formations = [replace(each, officer=None, computer=False) for each in position.order_of_battle.values()]
     settings = replace(position.settings, by_dice=("unpicked",), picked_battles=len(formations), wait_for_battles=False)
     settings = replace(settings, computer_officers=True, standing_orders=True)
-    return playable(replace(position, formations=formations, settings=settings), turns)
+    return playable(replace(with_formations(position, formations), settings=settings), turns)
 
 
 def _free_name(title: str, person: Person) -> str:

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from etatmajor.reports.campaign.briefing import sudden_end_lines
 from etatmajor.reports.campaign.solo import aim_sentence, objective_lines, verdict
-from etatmajor.reports.campaign.status import sudden_end_lines
 from etatmajor.reports.campaign.wording import LEVELS
 from etatmajor.store.club.solo import recap
 from etatmajor.store.club.solo.turns import awaits_dice, orders_the_rest
