@@ -81,6 +81,16 @@ table_turns = [4]
 table_depths = [90]
 table_widths = [120]
 missions = { attack = "Siege" }
+men_yield = { 2 = 10 }
+careers = true
+career_points = { win = 2 }
+rank_points = [0, 10]
+ranks = { axis = ["Low", "High"] }
+materiel_yield = { 8 = 5 }
+
+[regions.8]
+owner = "axis"
+depot = true
 """
 
 

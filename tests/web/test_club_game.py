@@ -4,6 +4,7 @@ import datetime
 
 import pytest
 
+from etatmajor import InputError, store
 from tests.campaign.test_scenarios import SCENARIO
 from tests.web.table import Table
 from tests.web.test_maps import editor  # noqa: F401 (a fixture)
@@ -26,7 +27,8 @@ def test_an_umpire_fits_a_campaign_to_the_club(table):
     assert ["Blitz" in each.read("map/") for each in (table.falke, table.orlov)] == [True, False]
     assert "#b3261e" in table.falke.get("map/pieces.json").content.decode()
     assert "Days in a turn" not in table.umpire.read("desk/game/")
-    assert "once a turn has been played" in send("desk/powers/setting/", 400, name="turn_days", value=3, reason="x")
+    with pytest.raises(InputError, match="once a turn has been played"), store.writing("club") as journal:
+        store.use_power(journal, "setting", "shorter", name="turn_days", value=3)
 
 
 @pytest.mark.slow
@@ -47,7 +49,7 @@ def test_a_map_is_made_for_the_club(editor):  # noqa: F811
 @pytest.mark.slow
 def test_a_map_becomes_a_scenario(editor):  # noqa: F811
     send = editor.visitor.send
-    editor.describe("2", worth=3)
+    editor.describe("2", objectives=3)
     assert "arrives in turn 2" in editor.edit("place", "1", number=4, type="infantry", size=1000, turn=2)
     send(f"{editor.url}settings/", turns=2, ends="on")
     send(f"{editor.url}briefings/", **{"for.public": "All <b>is</b>\r\nquiet.\r\n\r\nFor now.", "for.axis": "Strike."})

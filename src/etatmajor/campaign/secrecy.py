@@ -144,7 +144,9 @@ def _caught_enemies(position: Position, side: str) -> frozenset[str]:
 
 def _sheet(sheet: Sheet, side: str | None) -> Sheet:
     """A sheet holds only what its two commanders share, so all but the enemy's points may pass."""
-    return replace(sheet, points={side: sheet.points[side]}) if side else sheet
+    if not side:
+        return sheet
+    return replace(sheet, points={side: sheet.points[side]}, men={side: sheet.men[side]} if sheet.men else {})
 
 
 def told_rulings(rulings: tuple[CampaignRuling, ...], side: str | None) -> tuple[CampaignRuling, ...]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from etatmajor.campaign import Battle, Order, Outcome, Position, Result, View, resolve, view
 from etatmajor.campaign.aftermath.by_dice import settle_by_dice
 from etatmajor.campaign.editing import books as editing
+from etatmajor.campaign.model.reinforcements import POOLS
 from etatmajor.campaign.model.standings import (
     USUAL_TURNS,
     Books,
@@ -76,7 +77,8 @@ def _choices(position: Position, battle: Battle) -> Result:
 
 def _replace_losses(position: Position, books: Books) -> tuple[Position, Books]:
     campaign = editing.Campaign(position, books)
-    for side, points in books.reserve.items():
-        for key, share in replacements.allot(view(position, side), points).items() if points else ():
-            campaign = editing.allot(campaign, key, share)
+    for pool in POOLS:
+        for side, points in books.pool(pool).items():
+            for key, share in replacements.allot(view(campaign.position, side), points, pool).items() if points else ():
+                campaign = editing.allot(campaign, key, share, pool)
     return campaign.position, campaign.books

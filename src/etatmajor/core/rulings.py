@@ -25,12 +25,16 @@ class Ruling(Generic[C, F]):
     hidden: F = field(default_factory=cast(Any, dict))  # further figures, for the umpire alone
 
 
+_C = TypeVar("_C", bound=str)
+_F = TypeVar("_F", bound=Mapping[str, object])
 _RULE, _CODE, _ABOUT, _FACTS, _SEEN_BY, _HIDDEN = (vars(Ruling)[each.name].__set__ for each in fields(Ruling))
 
 
-def new_ruling(rule: str, code: C, about: str | None, facts: F, seen_by: tuple[str, ...], hidden: F) -> Ruling[C, F]:
+def new_ruling(
+    rule: str, code: _C, about: str | None, facts: _F, seen_by: tuple[str, ...], hidden: _F
+) -> Ruling[_C, _F]:
     """As `Ruling(...)`, in half the time of a frozen class's own `__init__`. A turn makes hundreds."""
-    ruling: Ruling[C, F] = object.__new__(Ruling)
+    ruling: Ruling[_C, _F] = object.__new__(Ruling)
     _RULE(ruling, rule)
     _CODE(ruling, code)
     _ABOUT(ruling, about)

@@ -11,11 +11,13 @@ from collections.abc import Collection, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import product
 
 from etatmajor import computer
 from etatmajor.campaign import NEUTRAL, Formation, Order, View, check_order, view
 from etatmajor.campaign.editing import books
 from etatmajor.campaign.editing.computer import require_computer
+from etatmajor.campaign.model.reinforcements import Pool, room
 from etatmajor.campaign.model.standings import Directive
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.computer import replacements
@@ -33,6 +35,9 @@ _MOST_SECONDS = 600.0  # far above any real thinking: a busy server must still f
 _MOST_TRIES = 3
 
 _thinking: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)  # by campaign
+
+Allotted = Mapping[str, Mapping[str, int]]  # by the name of a pool in a turn's input, then by formation
+_INPUTS: Mapping[Pool, str] = {"men": "men", "materiel": "materiel", "points": "replacements"}
 
 
 @dataclass(frozen=True)
@@ -172,30 +177,35 @@ def suggestion_task(journal: Journal, side: str, keys: Collection[str]) -> Task:
     return _task(journal, side, coming_orders(journal, side)[0] | planned, keys)
 
 
-def allotments(state: State) -> dict[str, int]:
-    """The replacements that it gives as the turn is resolved, by formation.
+def allotments(state: State) -> Allotted:
+    """The replacements that it gives as the turn is resolved.
 
     Of a side's points it takes the share of the side's losses that its own formations bear, and leaves the rest.
     """
-    position, found = state.position, dict[str, int]()
-    for side, points in state.books.reserve.items():
-        own = _played(state, side) if points else []
-        if lacking := sum(f.size - f.strength for f in own):
-            seen = view(position, side)
-            share = points * lacking // sum(f.size - f.strength for f in seen.formations.values())
-            ready = tuple(f.key for f in own if position.takes_orders(f))
-            found |= replacements.allot(replace(seen, ready=ready), share)
+    found: dict[str, dict[str, int]] = {}
+    for pool, name in _INPUTS.items():
+        position, settings, given = state.position, state.position.settings, dict[str, int]()
+        for side, points in state.books.pool(pool).items():
+            own = _played(state, side) if points else []
+            if lacking := sum(room(f, pool, settings) for f in own):
+                seen = view(position, side)
+                share = points * lacking // sum(room(f, pool, settings) for f in seen.formations.values())
+                ready = tuple(f.key for f in own if position.takes_orders(f))
+                given |= replacements.allot(replace(seen, ready=ready), share, pool)
+        if given:
+            found[name], state = given, with_allotments(state, {name: given})
     return found
 
 
-def with_allotments(state: State, allotted: Mapping[str, int]) -> State:
+def with_allotments(state: State, allotted: Allotted) -> State:
     campaign = books.Campaign(state.position, state.books)
-    for key, points in allotted.items():
-        campaign = books.allot(campaign, key, points)
+    for pool, name in _INPUTS.items():
+        for key, points in allotted.get(name, {}).items():
+            campaign = books.allot(campaign, key, points, pool)
     return replace(state, position=campaign.position, books=campaign.books)
 
 
-def announce_allotments(journal: Journal, allotted: Mapping[str, int]) -> None:
-    for side in journal.position.sides:
-        if own := {key: points for key, points in allotted.items() if key.startswith(f"{side}/")}:
-            journal.note("computer-allot", {"allotted": own}, [side])
+def announce_allotments(journal: Journal, allotted: Allotted) -> None:
+    for (pool, name), side in product(_INPUTS.items(), journal.position.sides):
+        if own := {key: points for key, points in allotted.get(name, {}).items() if key.startswith(f"{side}/")}:
+            journal.note("computer-allot", {"allotted": own, "of": pool}, [side])

@@ -1,14 +1,15 @@
 """Each officer's service and each formation's history, from the steps in force: what is undone leaves no trace."""
 
+import datetime
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from etatmajor.campaign.model.officer import Officer
 from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.campaign.model.position import key_order
 from etatmajor.campaign.model.records import Event, Service
 from etatmajor.campaign.model.rulings import Code
-from etatmajor.campaign.model.standings import Officer
 from etatmajor.campaign.secrecy import told_rulings
 from etatmajor.core import fold
 from etatmajor.store.history import lineage
@@ -40,7 +41,17 @@ def services(journal: Journal, side: str | None = None) -> list[Service]:
             officer = roster.get(key) or Officer(_side(key), key.partition("/")[2])
             numbers = tuple(f.number for f in formations if (f.side, f.officer) == (officer.side, officer.name))
             lines.append(Service(officer, key in roster, numbers, dict(counts[key])))
+        elif journal.position.settings.careers and key in roster:
+            lines.append(Service(Officer(_side(key), roster[key].name, roster[key].rank), True, public=True))
     return lines
+
+
+def promotions(journal: Journal, side: str | None, officer: str) -> list[tuple[datetime.date, int]]:
+    """C33: the turn that brought each of an officer's new ranks. They are public."""
+    steps = (notice(step, side) for step in lineage(journal.entries()))
+    return [
+        (each.turn, rank) for each in steps if each for key, rank in each.facts.get("promoted", ()) if key == officer
+    ]
 
 
 def _credits(record: Record) -> Iterator[tuple[str, str, int]]:

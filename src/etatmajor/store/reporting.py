@@ -98,4 +98,7 @@ def show_json(journal: Journal, seen: View, language: Language) -> dict[str, Any
     if seen.settings.computer_officers:
         data["computer"] = {side: asdict(directive) for side, directive in now.directives.items()}
     books = {"score": now.score, "replacements": now.reserve, "ended": now.phase == "ended", "winner": now.winner}
+    if seen.settings.has_yields:
+        sides = [seen.side] if seen.side else seen.sides
+        data["reinforcements"] = {s: {"men": now.men.get(s, 0), "materiel": now.materiel.get(s, 0)} for s in sides}
     return data | {"posted": posted} | books

@@ -7,6 +7,7 @@ from typing import Any
 
 from etatmajor.campaign import Outcome, Verdict, resolve
 from etatmajor.campaign.aftermath.dice_policy import awaited_battles
+from etatmajor.campaign.editing.books import Campaign, promote
 from etatmajor.campaign.model.standings import after_outcome
 from etatmajor.campaign.model.verdicts import standing_verdicts
 from etatmajor.core import Dice, Message, RandomDice, refusal
@@ -46,12 +47,12 @@ def advance(
             "in this campaign the turn waits for its battles; settle these first: {battles}", battles=waiting
         )
         raise refusal(cause, journal.name, "C30")
-    by_computer = {"plans": computer.final_plans(journal), "replacements": computer.allotments(journal.state)}
+    by_computer = {"plans": computer.final_plans(journal), **computer.allotments(journal.state)}
     given: dict[str, Any] = {
         "until": journal.last.number,
         **{name: value for name, value in by_computer.items() if value},
     }
-    computer.announce_allotments(journal, given.get("replacements", {}))
+    computer.announce_allotments(journal, given)
     return _play(journal, "advance", journal.last.head, journal.state.verdicts, given, dice)
 
 
@@ -106,7 +107,7 @@ def _play(
     reason: str = "",
 ) -> Outcome:
     """`given` has the last entry whose orders count, and the computer's plans and replacements if there are any."""
-    state = computer.with_allotments(journal.state_at(journal.entry(follows)), given.get("replacements", {}))
+    state = computer.with_allotments(journal.state_at(journal.entry(follows)), given)
     planned = [order for number in given.get("plans", ()) for order in journal.entry(number).orders]
     orders = [*given_orders(journal, state, given["until"]), *planned]
     dice = _dice(journal, state, by_hand)
@@ -115,11 +116,12 @@ def _play(
     waiting = tuple(
         e.number for e in journal.entries(*ORDER_STEPS) if e.number in state.edits and e.turn > state.position.date
     )
-    following = State(outcome.position, after_outcome(state.books, outcome), state.artwork, edits=waiting)
+    campaign, promoted = promote(Campaign(outcome.position, after_outcome(state.books, outcome)))
+    following = State(campaign.position, campaign.books, state.artwork, edits=waiting)
     journal.step(
         kind,
         following,
-        {"by_hand": by_hand is not None},
+        {"by_hand": by_hand is not None, **({"promoted": promoted} if promoted else {})},
         outcome=outcome,
         follows=follows,
         turn=state.position.date,

@@ -84,7 +84,7 @@ def announcements(journal: Journal, side: str | None, turn: datetime.date) -> li
         for each in notices(journal, side, turn=turn)
         if each.kind not in routine and each.facts.get("picked", True)
     ]
-    return [each for each in told if each.kind != "advance" or each.facts["by_hand"]]
+    return [each for each in told if each.kind != "advance" or each.facts["by_hand"] or "promoted" in each.facts]
 
 
 def status(journal: Journal, side: str | None = None) -> Status:
@@ -99,6 +99,8 @@ def status(journal: Journal, side: str | None = None) -> Status:
         missing=tuple(key for key in seen.ready if key not in orders and key not in planned),
         battles=tuple((sheet, battle_file(journal, sheet, side)) for sheet in seen.battles),
         reserve={name: state.books.reserve[name] for name in seen.sides if side in (None, name)},
+        men={name: points for name, points in state.books.men.items() if side in (None, name)},
+        materiel={name: points for name, points in state.books.materiel.items() if side in (None, name)},
         score={name: state.books.score[name] for name in seen.sides},
         winner=state.books.winner,
         new_dice=has_new_dice(journal),

@@ -6,9 +6,19 @@ from typing import Any
 
 from etatmajor.campaign.editing import formations
 from etatmajor.campaign.model import standings
+from etatmajor.campaign.model.careers import rank_earned
+from etatmajor.campaign.model.officer import Officer
 from etatmajor.campaign.model.position import Position
-from etatmajor.campaign.model.standings import Books, Officer
-from etatmajor.core import Message, fold, refusal
+from etatmajor.campaign.model.reinforcements import Pool, room
+from etatmajor.campaign.model.standings import Books
+from etatmajor.campaign.turn.supply import unsupplied
+from etatmajor.core import Message, fold, refusal, translatable
+
+_TOO_FEW = {
+    "points": translatable("its side has {left} replacement points, and cannot give {points}"),
+    "men": translatable("its side has {left} points of men, and cannot give {points}"),
+    "materiel": translatable("its side has {left} points of materiel, and cannot give {points}"),
+}
 
 
 @dataclass(frozen=True)
@@ -50,6 +60,8 @@ def add_officer(campaign: Campaign, side: str, name: str, rank: int | None = Non
 def change_officer(campaign: Campaign, officer: str, **changes: Any) -> Campaign:
     """The formations get only the values that change, since a file may give them different ranks or excuses."""
     position, new = campaign.position, replace(campaign.books.officers[officer], **changes)
+    if new.rank < campaign.books.officers[officer].rank:  # C33: or the next turn would undo the demotion
+        new = replace(new, points=0)
     changed = [replace(position.order_of_battle[key], **changes) for key in _commanded_by(position, new)]
     return replace(_with_roster(campaign, [new]), position=formations.with_formations(position, changed))
 
@@ -95,18 +107,37 @@ def create(
     return assign(replace(campaign, position=position), formation, officer)
 
 
-def allot(campaign: Campaign, formation: str, points: int) -> Campaign:
-    """A side's staff gives some of its replacement points to a formation that is on the map and out of battle."""
+def allot(campaign: Campaign, formation: str, points: int, of: Pool = "points") -> Campaign:
+    """A side's staff gives replacement points, or men or materiel (C32), to a formation that is free to take them."""
     position, chosen = campaign.position, campaign.position.formations[formation]
-    left = campaign.books.reserve[chosen.side]
+    left = campaign.books.pool(of).get(chosen.side, 0)
     if not 0 < points <= left:
-        raise refusal(
-            Message("its side has {left} replacement points, and cannot give {points}", left=left, points=points)
-        )
+        raise refusal(Message(_TOO_FEW[of], left=left, points=points))
     if formation in position.engaged or chosen.voyage or chosen.caught:
         raise refusal(Message("it cannot take replacements in battle, at sea or in a pursuit"), formation)
-    books = replace(campaign.books, reserve={**campaign.books.reserve, chosen.side: left - points})
-    return replace(campaign, position=formations.reinforce(position, formation, points), books=books)
+    if of == "points":
+        position = formations.reinforce(position, formation, points)
+    elif formation in unsupplied(position):
+        raise refusal(Message("it is out of supply, and takes no reinforcements"), formation, "C32")
+    elif points > (most := room(chosen, of, position.settings)):
+        cause = Message("each kind fills only its own losses, so it can take {most} at most", most=most)
+        raise refusal(cause, formation, "C32")
+    else:
+        position = formations.with_formations(position, [chosen.changed(**{of: getattr(chosen, of) + points})])
+    return Campaign(position, campaign.books.plus(of, chosen.side, -points))
+
+
+def promote(campaign: Campaign) -> tuple[Campaign, list[tuple[str, int]]]:
+    """C33: give each officer the rank of his or her points. Return those who rise, too.
+
+    It comes with a turn. Just after a result, it would tell the enemy who had fought that battle.
+    """
+    settings, risen = campaign.position.settings, []
+    for key, officer in campaign.books.officers.items() if settings.careers else ():
+        if (rank := rank_earned(officer, settings)) > max(officer.rank, 1):
+            campaign = change_officer(campaign, key, rank=rank)
+            risen.append((key, rank))
+    return campaign, risen
 
 
 def end(campaign: Campaign, winner: str | None = None) -> Campaign:

@@ -7,9 +7,9 @@ from typing import Any
 from etatmajor.campaign.editing.books import Campaign
 from etatmajor.campaign.editing.formations import with_formations
 from etatmajor.campaign.model.map import NEUTRAL
+from etatmajor.campaign.model.officer import Officer
 from etatmajor.campaign.model.position import Formation
 from etatmajor.campaign.model.settings import Settings
-from etatmajor.campaign.model.standings import Officer
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.core import Message, refusal
 

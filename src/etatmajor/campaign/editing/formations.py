@@ -40,6 +40,7 @@ def _without_leavers(battle: Battle, formations: Mapping[str, Formation]) -> Bat
         forces={side: tuple(f.number for f in force) for side, force in forces.items()},
         commanders={side: min(force, key=merit).number for side, force in forces.items()},
         points={side: sum(f.strength for f in force) for side, force in forces.items()},
+        men={side: sum(f.men for f in forces[side]) for side in sheet.men},
         airborne=tuple(key for key in sheet.airborne if key in left),
     )
     precedence = {key: battle.precedence[key] for key in left}

@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from etatmajor.campaign.editing.formations import create, with_formations
-from etatmajor.campaign.editing.scenario import set_arrival, set_objective
+from etatmajor.campaign.editing.scenario import set_arrival, set_worth
 from etatmajor.campaign.model.map import NEUTRAL, Map, Point, Region, Sea, Strait
 from etatmajor.campaign.model.position import Position
+from etatmajor.campaign.model.settings import BY_REGION
 from etatmajor.core import Message, Problem, fold, id_order, is_number, refusal, refuse, tidy
 
 LINKS = ("borders", "air_links", "rails")
@@ -115,12 +116,13 @@ def remove_region(position: Position, region: str) -> Position:
     voyages = (f.voyage for f in position.formations.values() if f.voyage)
     if any(region in (voyage.port, voyage.to) for voyage in voyages):
         raise refusal(Message("{region} cannot be removed while a formation sails from it or to it", region=region))
-    objectives = {name: worth for name, worth in position.settings.objectives.items() if name != region}
+    for setting in BY_REGION:
+        position = set_worth(position, region, setting, None)
     ends = {
         side: tuple(name for name in all_of if name != region) for side, all_of in position.settings.sudden_end.items()
     }
     ends = {side: all_of for side, all_of in ends.items() if all_of}
-    position = replace(position, settings=replace(position.settings, objectives=objectives, sudden_end=ends))
+    position = replace(position, settings=replace(position.settings, sudden_end=ends))
     position = with_formations(position, [], [f.key for f in position.order_of_battle.values() if f.region == region])
     marching = (f for f in position.formations.values() if f.standing and f.standing.to == region)
     position = with_formations(position, [replace(f, standing=None) for f in marching])
@@ -139,8 +141,8 @@ def describe_region(
         position = set_owner(position, region, owner)
     if seas is not None:
         position = set_coasts(position, region, seas)
-    if "worth" in values:
-        position = set_objective(position, region, values.pop("worth"))
+    for setting in values.keys() & BY_REGION:
+        position = set_worth(position, region, setting, values.pop(setting))
     return change_region(position, region, **values, **({"names": {}} if "name" in values else {}))
 
 

@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from etatmajor.campaign.editing.formations import with_formations
 from etatmajor.campaign.model.calendar import FIRST_DAYS, last_day, turn_date, turns_until
@@ -43,9 +44,11 @@ def set_arrival(position: Position, formation: str, turn: int) -> Position:
     return with_formations(position, [replace(position.order_of_battle[formation], arrives=day)])
 
 
-def set_objective(position: Position, region: str, worth: int | None) -> Position:
-    objectives = {name: each for name, each in {**position.settings.objectives, region: worth}.items() if each}
-    return replace(position, settings=replace(position.settings, objectives=objectives))
+def set_worth(position: Position, region: str, setting: str, points: int | None) -> Position:
+    """What a region scores or yields each turn: the setting is one of `BY_REGION`."""
+    table = {name: each for name, each in {**getattr(position.settings, setting), region: points}.items() if each}
+    changed: dict[str, Any] = {setting: table}
+    return replace(position, settings=replace(position.settings, **changed))
 
 
 def set_briefings(position: Position, briefings: Mapping[str, Mapping[str, str]]) -> Position:

@@ -27,6 +27,7 @@ class Sheet:
     continued: bool
     preset: str = SHEETS[0]  # C35. On a tabletop, `map` is in centimetres
     mission: str = ""
+    men: Mapping[str, int] = field(default_factory=dict)  # C32: the part of `points` that is to be spent on infantry
 
     @property
     def id(self) -> str:

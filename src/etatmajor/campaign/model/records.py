@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from etatmajor.campaign.model.battle import Sheet
+from etatmajor.campaign.model.officer import Officer
 from etatmajor.campaign.model.orders import Order, Refusal
 from etatmajor.campaign.model.outcome import Move
 from etatmajor.campaign.model.position import StandingOrder
 from etatmajor.campaign.model.rulings import CampaignRuling
-from etatmajor.campaign.model.standings import Directive, Officer
+from etatmajor.campaign.model.standings import Directive
 
 Time = datetime.datetime
 
@@ -84,6 +85,8 @@ class Status:
     new_dice: bool = False  # a secret has been replaced since the turn was locked or resolved
     standing: Mapping[str, StandingOrder] = field(default_factory=dict)  # C31: by formation, with this turn's changes
     directives: Mapping[str, Directive] = field(default_factory=dict)
+    men: Mapping[str, int] = field(default_factory=dict)  # C32: as `reserve`
+    materiel: Mapping[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,7 @@ class Service:
     formations: tuple[int, ...] = ()
     # participation, absences, battles, commanded, won, drawn, lost, abandoned, men, materiel
     counts: Mapping[str, int] = field(default_factory=dict)
+    public: bool = False  # C33: an enemy's, of whom only the name and the rank are known
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ V = TypeVar("V")
 TYPES = ("infantry", "combined", "armoured", "mechanised", "territorial")
 USUAL_MEN = 50  # C35: the percentage of a new type
 BATTLE_TYPES = ("meeting", "reconnaissance", "attack")
+BY_REGION = ("objectives", "men_yield", "materiel_yield")  # the settings that have an entry for a region
 SUPPLY_RULES = ("range", "rail", "mcp")  # C28
 SHEETS = ("combat-mission", "combat-mission-later", "tabletop")  # C35
 DICE_POLICIES = ("all", "no_player", "garrison", "ratio", "overdue", "unpicked", "agreed")  # C30
@@ -141,6 +142,18 @@ class Settings:
     table_depths: tuple[int, ...] = (120,)
     table_widths: tuple[int, ...] = (180,)
     missions: Mapping[str, str] = field(default_factory=dict)
+    # C32: what a region gives its owner after each turn. Only a depot yields materiel.
+    men_yield: Mapping[str, int] = field(default_factory=dict)
+    materiel_yield: Mapping[str, int] = field(default_factory=dict)
+    # C33: the points that an officer earns, those of each rank, and a side's own names for the ranks.
+    careers: bool = False
+    career_points: Mapping[str, int] = _table({"turn": 1, "battle": 2, "win": 1})
+    rank_points: tuple[int, ...] = (0, 8, 20, 40, 70)
+    ranks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+
+    @property
+    def has_yields(self) -> bool:
+        return bool(self.men_yield or self.materiel_yield)
 
     def season(self, date: datetime.date) -> int:
         return self.seasons[date.month - 1] - 1

@@ -2,26 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import product
+from typing import Any
 
 from etatmajor.campaign.model.calendar import last_day, turn_date
+from etatmajor.campaign.model.careers import credited
+from etatmajor.campaign.model.officer import Officer
 from etatmajor.campaign.model.outcome import Outcome
 from etatmajor.campaign.model.position import Position
+from etatmajor.campaign.model.reinforcements import POOLS, Pool, income
 from etatmajor.core import Message, refusal
 
 USUAL_TURNS, MOST_TURNS = 12, 200  # of a simulated or solo campaign that has no last day
-
-
-@dataclass(frozen=True)
-class Officer:
-    side: str
-    name: str
-    rank: int = 1
-    excused: bool = False
-    computer: bool = False  # C31: the computer plays in his or her place
-
-    @property
-    def key(self) -> str:
-        return f"{self.side}/{self.name}"
 
 
 @dataclass(frozen=True)
@@ -46,6 +38,17 @@ class Books:
     winner: str | None = None
     unscored: bool = False  # C34: the last turn is still to be scored, once its battles are settled
     directives: Mapping[str, Directive] = field(default_factory=dict)  # by side, and secret from the other
+    men: Mapping[str, int] = field(default_factory=dict)  # C32: as `reserve`
+    materiel: Mapping[str, int] = field(default_factory=dict)
+
+    def pool(self, pool: Pool) -> Mapping[str, int]:
+        return {"points": self.reserve, "men": self.men, "materiel": self.materiel}[pool]
+
+    def plus(self, pool: Pool, side: str, points: int) -> "Books":
+        changed: dict[str, Any] = {
+            "reserve" if pool == "points" else pool: {**self.pool(pool), side: self.pool(pool).get(side, 0) + points}
+        }
+        return replace(self, **changed) if points else self
 
     def directive(self, side: str) -> Directive:
         return self.directives.get(side, Directive())
@@ -79,9 +82,11 @@ def after_outcome(books: Books, outcome: Outcome) -> Books:
     def gained(side: str) -> int:
         return [*position.owners.values()].count(side) - [*outcome.before.owners.values()].count(side)
 
+    for pool, side in product(POOLS, position.sides) if is_turn else ():
+        books = books.plus(pool, side, income(position, side, pool))
     books = replace(
         books,
-        reserve={side: points + settings.replacements.get(side, 0) * is_turn for side, points in books.reserve.items()},
+        officers=credited(dict(books.officers), outcome),
         score={side: points + gained(side) for side, points in books.score.items()} if by_ground else books.score,
         unscored=books.unscored or is_turn,
     )

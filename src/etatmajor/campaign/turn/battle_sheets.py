@@ -48,6 +48,7 @@ def begin_battle(board: Board, region: str, number: int, pairing: Pairing, conti
         continued=continued,
         preset=settings.sheet,
         mission=settings.missions.get(kind, "") if on_a_table else "",
+        men={force[0].side: sum(p.formation.men for p in force) for force in pairing} if settings.has_yields else {},
     )
     for index, force in enumerate((ours, theirs)):
         # The enemy's own stance is part of its orders. The battle's type is all that a side is told of it.

@@ -14,6 +14,7 @@ from etatmajor.cli.common import F, Words, complain, number_option, path_option,
 from etatmajor.core import Message, is_number, refusal, translatable, with_hint
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments, read_example
+from etatmajor.formats.campaign import position as position_files
 from etatmajor.formats.examples import example_names
 from etatmajor.reports.campaign import keywords
 
@@ -99,7 +100,7 @@ def is_example(typed: str) -> bool:
 
 
 def read_scenario(typed: str) -> Position:
-    return read_example(typed) if is_example(typed) else position.read_scenario(typed)
+    return read_example(typed) if is_example(typed) else position_files.read_scenario(typed)
 
 
 def warn_of_unused_turns(position: Position) -> None:

@@ -36,6 +36,7 @@ def read_battles(
 
 def _sheet(entry: Table, region: str, number: int, sides: tuple[str, ...]) -> Sheet:
     forces, commanders, points = entry.table("forces"), entry.table("commanders"), entry.table("points")
+    men = entry.table("men")
     depth, width = entry.need("map", row_of(whole(1), 2)) or (0, 0)
     return Sheet(
         region,
@@ -54,6 +55,7 @@ def _sheet(entry: Table, region: str, number: int, sides: tuple[str, ...]) -> Sh
         continued=entry.get("continued", flag, False),
         preset=entry.get("preset", choice(SHEETS), SHEETS[0]),
         mission=entry.get("mission", text, ""),
+        men={side: men.need(side, whole()) or 0 for side in sides} if "men" in entry else {},
     )
 
 

@@ -103,7 +103,7 @@ def _read(source: Source, folder: FilePath, kept: Mapping[str, Any], starting: b
     sides = root.get("sides", side_names, USUAL_SIDES)
     settings = read_settings(settings_table := root.table("settings"), kept)
     game_map, owners = read_map(roots, sides, settings)
-    check_names(settings_table, settings, sides, owners)
+    check_names(settings_table, settings, sides, game_map.regions)
     formations = read_formations(root.table("formations"), sides, owners, settings)
     any_day = bool(settings.turn_days) or "turn_days" in settings_table  # a bad length has had its complaint
     position = Position(

@@ -9,8 +9,9 @@ from typing import Any
 
 from etatmajor.campaign.model.calendar import MOST_DAYS
 from etatmajor.campaign.model.colours import COLOURS, colour_named
+from etatmajor.campaign.model.map import Region
 from etatmajor.campaign.model.position import unknown_side
-from etatmajor.campaign.model.settings import BATTLE_TYPES, DICE_POLICIES, SHEETS, TYPES, Settings, Title
+from etatmajor.campaign.model.settings import BATTLE_TYPES, BY_REGION, DICE_POLICIES, SHEETS, TYPES, Settings, Title
 from etatmajor.campaign.secrecy import View
 from etatmajor.core import Message, fold, with_hint
 from etatmajor.formats import values
@@ -51,11 +52,11 @@ def _timezone(value: object) -> str:
     return name
 
 
-def _rising(least: int) -> Convert[tuple[int, ...]]:
+def _rising(least: int, rule: str = "C30") -> Convert[tuple[int, ...]]:
     def read(value: object) -> tuple[int, ...]:
         row = row_of(whole(least))(value)
         if any(low >= high for low, high in pairwise(row)):
-            raise BadValue(Message("each value must be larger than the one before"), rule="C30")
+            raise BadValue(Message("each value must be larger than the one before"), rule=rule)
         return row
 
     return read
@@ -133,6 +134,8 @@ CONVERTERS: dict[str, Convert[Any]] = {
     "table_turns": row_of(whole(1)),
     "table_depths": row_of(whole(1)),
     "table_widths": row_of(whole(1)),
+    "careers": flag,
+    "rank_points": _rising(0, "C33"),
 }
 # Tables are merged with the defaults, entry by entry. Some take new names: a front, a weather, a size.
 ENTRY_CONVERTERS: dict[str, Convert[Any]] = {
@@ -150,10 +153,14 @@ ENTRY_CONVERTERS: dict[str, Convert[Any]] = {
     "sudden_end": row_of(lambda region: str(region) if type(region) is int else text(region)),
     "colours": _colour,
     "missions": text,
+    "men_yield": whole(0),
+    "materiel_yield": whole(0),
+    "career_points": whole(0, 1000),
+    "ranks": row_of(text),
 }
 OPEN_TABLES = (
     "manoeuvre", "men_percent", "sizes", "sea_modifiers", "air_modifiers", "ground_percent", "replacements",
-    "objectives", "sudden_end", "colours", "missions",
+    "objectives", "sudden_end", "colours", "missions", "men_yield", "materiel_yield", "ranks",
 )  # fmt: skip
 
 
@@ -231,14 +238,22 @@ def _check_types(table: Table, settings: Settings) -> None:
             table.complain(name, with_hint(cause, kind, settings.manoeuvre), "C35")
 
 
-def check_names(table: Table, settings: Settings, sides: Collection[str], regions: Collection[str]) -> None:
+def check_names(table: Table, settings: Settings, sides: Collection[str], regions: Mapping[str, Region]) -> None:
     """The settings that name sides and regions, which are read after them."""
-    for name in ("replacements", "sudden_end", "colours"):
+    for name in ("replacements", "sudden_end", "colours", "ranks"):
         for side in (side for side in getattr(settings, name) if side not in sides):
             table.complain(name, unknown_side(side, sides))
-    for name, named in (("objectives", settings.objectives), ("sudden_end", chain(*settings.sudden_end.values()))):
+    by_region = {name: list(getattr(settings, name)) for name in BY_REGION}
+    for name, named in (by_region | {"sudden_end": [*chain(*settings.sudden_end.values())]}).items():
         for region in (region for region in named if region not in regions):
             table.complain(name, Message("unknown region {region}", region=region))
+    for region in (region for region in settings.materiel_yield if region in regions and not regions[region].depot):
+        table.complain(
+            "materiel_yield", Message("{region} is no depot, so it yields no materiel", region=region), "C32"
+        )
+    for side in (side for side, names in settings.ranks.items() if len(names) != len(settings.rank_points)):
+        cause = Message("{side} needs a name for each of the {count} ranks", side=side, count=len(settings.rank_points))
+        table.complain("ranks", cause, "C33")
 
 
 def changed_settings(settings: Settings) -> dict[str, Any]:

@@ -82,8 +82,13 @@ def _battle(sheet: Sheet) -> dict[str, Any]:
         "map": list(sheet.map),
         "title": sheet.title,
         "continued": sheet.continued,
+        **({"budgets": _budgets(sheet)} if sheet.men else {}),
         **({} if sheet.preset == SHEETS[0] else {"preset": sheet.preset, "mission": sheet.mission}),
     }
+
+
+def _budgets(sheet: Sheet) -> dict[str, Any]:
+    return {side: {"men": men, "materiel": sheet.points[side] - men} for side, men in sheet.men.items()}
 
 
 def standing_data(order: StandingOrder) -> dict[str, Any]:

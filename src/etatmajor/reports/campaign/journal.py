@@ -9,7 +9,7 @@ from etatmajor.core import Message, translatable
 from etatmajor.reports.campaign.by_dice import GROUNDS, PREFERENCES
 from etatmajor.reports.campaign.sentences import VERDICTS
 from etatmajor.reports.campaign.settings import change_message
-from etatmajor.reports.campaign.wording import AIMS, LEVELS, TYPES, Wording, capital
+from etatmajor.reports.campaign.wording import AIMS, LEVELS, POOL_NAMES, TYPES, Wording, capital
 from etatmajor.reports.document import Bullets, Document, Paragraph, Verbatim, grid, section
 
 ENTRIES = {
@@ -58,6 +58,8 @@ ENTRIES = {
     "officer-replace": translatable("{name} takes over from {officer}"),
     "officer-remove": translatable("{officer} leaves the campaign"),
     "computer": translatable("The computer plans the turn for {side}, with orders: {accepted}"),
+    "allot of": translatable("{formation} receives {points} points of {of}"),
+    "computer-allot of": translatable("The computer allots {of}: {allotted}"),
     "computer-allot": translatable("The computer allots replacement points: {allotted}"),
     "computer-formation": translatable("{formation} is handed to the computer"),
     "computer-officer": translatable("The computer takes the place of {officer}"),
@@ -130,6 +132,7 @@ def _variant(kind: str, facts: Mapping[str, Any]) -> str:
         "advance by hand": kind == "advance" and facts["by_hand"],
         "reinforce and resize": kind == "reinforce" and facts["size"],
         "computer-aim region": kind == "computer-aim" and facts["region"],
+        f"{kind} of": facts.get("of") in ("men", "materiel"),
         "no name": kind == "name" and not facts["name"],
         "no ceasefire": kind == "ceasefire" and not facts["offered"],
         "abandoned": kind == "result" and facts["abandoned"],
@@ -164,6 +167,7 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
         "winner": words.side,
         "officer": lambda key: key.partition("/")[2],
         "type": lambda name: TYPES.get(name, name),
+        "of": POOL_NAMES.get,
         "level": LEVELS.get,
         "aim": AIMS.get,
         "allotted": lambda points: [f"{words.formation(key)} +{each}" for key, each in points.items()],
@@ -182,7 +186,17 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message:
         return change_message(facts["name"], facts["value"], words)
     if kind == "undo":
         named["undone"] = _happened(facts["kind"], facts["facts"], words)
-    return Message(ENTRIES[_variant(kind, facts)], **named)
+    said = Message(ENTRIES[_variant(kind, facts)], **named)
+    if risen := [_promotion(key, rank, words) for key, rank in facts.get("promoted", ())]:
+        return Message(
+            "{said}, and brings promotion (C33) for {officers}", said=said, officers=words.language.join(risen)
+        )
+    return said
+
+
+def _promotion(officer: str, rank: int, words: Wording) -> str:
+    side, _, name = officer.partition("/")
+    return f"{name} ({words.side(side)}, {words.rank(side, rank)})"
 
 
 def notice_sentence(notice: Notice, words: Wording) -> str:

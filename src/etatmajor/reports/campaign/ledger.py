@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from etatmajor.campaign import Move, Order
+from etatmajor.campaign.model.careers import points_of
 from etatmajor.campaign.model.records import Event, Notice, Service
 from etatmajor.core import Message, Term
 from etatmajor.reports.campaign.journal import notice_sentence
@@ -11,7 +12,7 @@ from etatmajor.reports.campaign.wording import SIDE_COLUMN, Wording
 
 Rows = list[list[str | int]]
 
-_COUNTS = {
+COUNTS = {
     "participation": Term("column", "Participation"),
     "absences": Term("column", "Absences"),
     "battles": Term("column", "Battles"),
@@ -27,12 +28,17 @@ _COUNTS = {
 
 def officer_rows(services: Sequence[Service], words: Wording) -> Rows:
     names = [SIDE_COLUMN, Message("Officer"), Term("column", "Rank"), Message("Situation"), Message("Formations")]
-    rows: Rows = [[words.language.show(name) for name in (*names, *_COUNTS.values())]]
+    settings = words.view.settings
+    names += [*COUNTS.values(), *[Term("column", "Career points")] * settings.careers]
+    rows: Rows = [[words.language.show(name) for name in names]]
     for service in services:
         officer = service.officer
         situation = words.say("has left") if not service.serving else words.say("on leave") * officer.excused
-        rank = officer.rank if service.serving else ""
-        counts = (service.counts.get(name, 0) for name in _COUNTS)
+        rank: str | int = words.rank(officer.side, officer.rank) if settings.careers else officer.rank
+        rank = rank if service.serving else ""
+        counts: list[str | int] = ["" if service.public else service.counts.get(name, 0) for name in COUNTS]
+        if settings.careers:
+            counts.append(points_of(officer, settings) if service.serving and not service.public else "")
         rows.append(
             [words.side(officer.side), officer.name, rank, situation, words.language.show(service.formations), *counts]
         )

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from etatmajor.campaign.model.colours import COLOURS
-from etatmajor.campaign.model.settings import Title
+from etatmajor.campaign.model.settings import BY_REGION, Title
 from etatmajor.core import Message, terms
 from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, SIDES, SIZES, TERRAINS, TYPES, Wording
 
@@ -81,6 +81,12 @@ LABELS = {
     "table_depths": Message("Depth of a table in centimetres, by the battle’s size (C35)"),
     "table_widths": Message("Width of a table in centimetres, by the battle’s size (C35)"),
     "missions": Message("Missions of a tabletop game (C35)"),
+    "men_yield": Message("Men that a region yields each turn (C32)"),
+    "materiel_yield": Message("Materiel that a depot yields each turn (C32)"),
+    "careers": Message("Officers earn points, and are promoted (C33)"),
+    "career_points": Message("Points that an officer earns (C33)"),
+    "rank_points": Message("Points that each rank takes (C33)"),
+    "ranks": Message("Names of the ranks (C33)"),
 }
 WEATHERS = terms("weather", ("atlantic", "arctic", "mediterranean"))
 DICE_POLICIES = {
@@ -118,12 +124,18 @@ WORDS: Mapping[str, Mapping[str, Message]] = {
     "colours": {**SIDES, **COLOUR_NAMES},
     "sheet": SHEETS,
     "missions": BATTLES,
+    "career_points": {
+        "turn": Message("taking part in a turn"),
+        "battle": Message("playing a battle to its end"),
+        "win": Message("winning it"),
+    },
+    "ranks": SIDES,
     "supply": {"range": Message("by range"), "rail": Message("by rail"), "mcp": Message("by the MCP’s own rule")},
 }
 
 
 def entry_name(setting: str, entry: str, words: Wording) -> str:
-    if setting == "objectives" and entry in words.view.map.regions:
+    if setting in BY_REGION and entry in words.view.map.regions:
         return words.region(entry)
     return words.term(WORDS.get(setting, {}), entry)
 

@@ -67,6 +67,13 @@ def _force(sheet: Sheet, side: str, words: Wording) -> str:
     line = say("{side}: {force}; in command: {commander}", side=words.side(side), force=force, commander=commander)
     if side not in sheet.points:
         return line
+    if side in sheet.men:
+        budgets = {"men": sheet.men[side], "materiel": sheet.points[side] - sheet.men[side]}
+        return say(
+            "{force}; {men} points for infantry, and {materiel} for support, vehicles, armour and artillery (C32)",
+            force=line,
+            **budgets,
+        )
     return say("{force}; {points} points to spend", force=line, points=sheet.points[side])
 
 

@@ -1,7 +1,7 @@
 """The open turn of a stored campaign: its orders so far, its battles and their clocks, and the score."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from etatmajor.campaign import Order, Sheet
 from etatmajor.campaign.aftermath.clocks import answer_due, last_heard, may_call_from
@@ -14,7 +14,7 @@ from etatmajor.reports.campaign.by_dice import dice_lines, waiting_sentence
 from etatmajor.reports.campaign.report import orders_to_check, reasons, refused_orders
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.standing_orders import computer_list, standing_list
-from etatmajor.reports.campaign.wording import SIDE_COLUMN, SOURCES, Wording
+from etatmajor.reports.campaign.wording import POOL_NAMES, SIDE_COLUMN, SOURCES, Wording
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
 
 PHASES = {
@@ -134,9 +134,7 @@ def standing(status: Status, words: Wording) -> Document:
             held = [words.region(name) for name in view.settings.objectives if view.owners[name] == side]
             values = {"side": words.side(side), "score": score, "held": held or "0"}
             lines.append(say("{side}: score {score}; objectives held: {held}.", **values))
-    if view.settings.replacements or any(status.reserve.values()):
-        for side, points in status.reserve.items():
-            lines.append(say("{side}: {points} replacement points to allot.", side=words.side(side), points=points))
+    lines += _to_allot(status, words)
     if status.winner:
         lines.append(say("Winner of the campaign: {side}.", side=words.side(status.winner)))
     elif view.settings.end_date and status.phase != "ended":
@@ -145,3 +143,23 @@ def standing(status: Status, words: Wording) -> Document:
             lines.append(say("It ends by itself once the battles of its last turn are settled (C34)."))
     lines += sudden_end_lines(words) if status.phase != "ended" else []
     return section(say("Score and replacements"), [Bullets(lines)] if lines else [])
+
+
+def _to_allot(status: Status, words: Wording) -> list[str]:
+    say, view, lines = words.say, words.view, []
+    if view.settings.replacements or any(status.reserve.values()):
+        for side, points in status.reserve.items():
+            lines.append(say("{side}: {points} replacement points to allot.", side=words.side(side), points=points))
+    for side in status.reserve if view.settings.has_yields or any({**status.men, **status.materiel}.values()) else ():
+        pools = pools_text({"men": status.men.get(side, 0), "materiel": status.materiel.get(side, 0)}, words)
+        lines.append(say("{side}: {pools} to allot (C32).", side=words.side(side), pools=pools))
+    return lines
+
+
+def pools_text(pools: Mapping[str, int], words: Wording) -> str:
+    return words.language.join(
+        words.say("{points} replacement points", points=points)
+        if pool == "points"
+        else words.say("{points} points of {of}", points=points, of=POOL_NAMES[pool])
+        for pool, points in pools.items()
+    )

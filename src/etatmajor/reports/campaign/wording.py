@@ -8,6 +8,7 @@ from etatmajor.campaign import Formation, Order, Posture, Settings, Sighting, St
 from etatmajor.campaign.model import settings
 from etatmajor.campaign.model.calendar import last_day
 from etatmajor.campaign.model.map import Place
+from etatmajor.campaign.model.reinforcements import POOLS
 from etatmajor.core import Message, Term, terms
 from etatmajor.reports.language import Language, clock_time
 
@@ -29,6 +30,8 @@ FRONTS = {
 BATTLES = terms("battle", settings.BATTLE_TYPES)
 LEVELS = terms("level", ("easy", "normal", "hard"))
 AIMS = terms("aim", ("free", "hold", "take"))
+POOL_NAMES = terms("pool", POOLS)
+RANKS = terms("rank", ("captain", "major", "lieutenant-colonel", "colonel", "general"))
 SOURCES = {"standing": Message("standing order"), "computer": Message("by the computer")}
 
 
@@ -60,6 +63,11 @@ class Wording:
 
     def side(self, side: str) -> str:
         return self.term(SIDES, side)
+
+    def rank(self, side: str, rank: int) -> str:
+        """C33. One above the last that has a name is given that name."""
+        names = self.view.settings.ranks.get(side) or tuple(RANKS)
+        return self.term(RANKS, names[min(max(rank, 1), len(names)) - 1])
 
     def reader(self) -> str:
         return self.side(self.view.side) if self.view.side else self.say("Umpire")

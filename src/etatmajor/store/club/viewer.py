@@ -190,6 +190,8 @@ class Viewer:
             books,
             officers={key: each for key, each in books.officers.items() if reader in (None, each.side)},
             reserve={side: points for side, points in books.reserve.items() if reader in (None, side)},
+            men={side: points for side, points in books.men.items() if reader in (None, side)},
+            materiel={side: points for side, points in books.materiel.items() if reader in (None, side)},
             directives={side: each for side, each in books.directives.items() if reader in (None, side)},
         )
 

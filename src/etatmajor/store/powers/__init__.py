@@ -192,9 +192,9 @@ POWERS = {
         needs_reason=False,
     ),
     "allot": Power(
-        translatable("Give some of a side's replacement points to a formation."),
+        translatable("Give some of a side's replacement points, men or materiel to a formation."),
         books.allot,
-        (_FORMATION, _POINTS),
+        (_FORMATION, _POINTS, Field("of", "pool", required=False)),
         needs_reason=False,
     ),
     "end": Power(

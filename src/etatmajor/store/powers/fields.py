@@ -96,6 +96,7 @@ _READERS: dict[str, Callable[[State, str], Any]] = {
     "type": lambda state, typed: _keyword(typed, keywords.among(wording.TYPES, state.position.settings.manoeuvre)),
     "level": lambda _, typed: _keyword(typed, wording.LEVELS),
     "aim": lambda _, typed: _keyword(typed, wording.AIMS),
+    "pool": lambda _, typed: _keyword(typed, wording.POOL_NAMES),
     "size": _size,
     "points": _points,
     "number": lambda _, typed: values.whole(0)(typed),

@@ -50,7 +50,16 @@ def records(visit: Visit, name: str = "officers") -> HttpResponse:
         files=[(visit.url("record file", name, kind), kind.upper()) for kind in _KINDS if name in _TABLES],
         formations=[(key, visit.words.formation(key), key == chosen) for key in keys],
         body=html(_document(visit, name, chosen)),
+        pages_of=_pages_of(visit, name, chosen if chosen in keys else ""),
     )
+
+
+def _pages_of(visit: Visit, name: str, formation: str) -> list[tuple[str, str]]:
+    """Links to each officer's own page, or to that of the chosen formation."""
+    if name == "officers":
+        officers = [service.officer for service in visit.viewer.read(store.services)]
+        return [(visit.url("officer", each.side, each.name), each.name) for each in officers]
+    return [(visit.url("formation", *key_order(formation)), visit.words.formation(formation))] if formation else []
 
 
 def _formations(visit: Visit) -> list[str]:

@@ -9,7 +9,7 @@ from etatmajor.web.campaign import maps, overview, records, regions, reports
 from etatmajor.web.campaign.battle import actions, by_dice, on_the_table
 from etatmajor.web.campaign.battle import pages as battles
 from etatmajor.web.campaign.orders import computer, forecast, hold_all, panel, pasting, suggestions, typed
-from etatmajor.web.campaign.people import invitations, pages, webhooks
+from etatmajor.web.campaign.people import invitations, pages, reinforcements, service, webhooks
 from etatmajor.web.campaign.solo import game
 from etatmajor.web.campaign.umpire import corrections, desk, dice, options, powers, schedule, see_both_sides, settings
 
@@ -49,6 +49,8 @@ urlpatterns = [
     path("reports/map.png", maps.picture, name="picture"),
     path("records/", records.records, name="records"),
     path("records/side.zip", records.side_export, name="side export"),
+    path("records/officers/<name:side>/<name:name>/", service.officer, name="officer"),
+    path("records/formations/<name:side>/<int:number>/", service.formation, name="formation"),
     path("records/<slug:name>/", records.records, name="record"),
     path("records/<slug:name>.<slug:format>", records.record_file, name="record file"),
     path("battles/", battles.battles, name="battles"),
@@ -65,6 +67,7 @@ urlpatterns = [
     path("solo/roll/", game.roll_battles, name="roll solo"),
     path("solo/delete/", game.delete, name="delete solo"),
     path("staff/", pages.staff, name="staff"),
+    path("staff/reinforcements/", reinforcements.share_out, name="reinforcements"),
     path("staff/powers/<slug:kind>/", powers.staff_power, name="staff power"),
     path("people/", pages.people, name="people"),
     path("people/invite/officers/", invitations.invite_officers, name="invite officers"),

@@ -1,7 +1,7 @@
 """The edits that a click or a form of the panel makes: the fields of each, and what it does."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from django import forms
 
@@ -101,15 +101,19 @@ def region_fields(seen: View, name: str) -> Fields:
     terrains = [(each, words.term(wording.TERRAINS, each)) for each in settings.terrains]
     fronts = [(each, words.term(wording.FRONTS, each)) for each in settings.air_modifiers]
     seas = "; ".join(words.name(seen.map.seas[sea]) or sea for sea in region.seas)
+
+    def each_turn(label: str, points: Mapping[str, int]) -> forms.Field:
+        return number_field(label, points.get(name), min_value=0, required=False)
+
     return {
         "name": text_field(say("Name"), required=False, initial=words.name(region)),
         "owner": owner_field(seen, seen.owners[name]),
         "terrain": choice_field(say("Terrain"), terrains, initial=region.terrain),
         "front": choice_field(say("Front"), fronts, initial=region.front),
         "seas": text_field(say("Its seas, if it has a coast"), 2000, required=False, initial=seas),
-        "worth": number_field(
-            say("Its score each turn, as an objective"), settings.objectives.get(name), min_value=0, required=False
-        ),
+        "objectives": each_turn(say("Its score each turn, as an objective"), settings.objectives),
+        "men_yield": each_turn(say("The men that it yields each turn"), settings.men_yield),
+        "materiel_yield": each_turn(say("The materiel that it yields, if it is a depot"), settings.materiel_yield),
         "port": tick_field(say("A port"), region.port),
         "stronghold": tick_field(say("A stronghold"), region.stronghold),
         "depot": tick_field(say("A supply depot"), region.depot),

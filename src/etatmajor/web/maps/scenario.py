@@ -21,7 +21,7 @@ from etatmajor.web.common.pages import Data, language, say, text_field, tick_fie
 def calendar(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
     seen, widget = draft.view, forms.DateInput({"type": "date"}, "%Y-%m-%d")
     settings = seen.settings
-    turns = settings.end_date and turns_until(seen.date, settings.end_date, settings.turn_days)
+    turns = turns_until(seen.date, settings.end_date, settings.turn_days) if settings.end_date else None
 
     def make(data: Data) -> DraftMap:
         changed = draft.edited(set_first_turn, data["date"], data["days"])

@@ -13,6 +13,7 @@ from etatmajor.store.visibility import notices
 from etatmajor.web.accounts.authentication import reset_link
 from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, staff_warnings, without_order
 from etatmajor.web.campaign.people.invitations import invitation_name, made_by
+from etatmajor.web.campaign.people.reinforcements import to_allot
 from etatmajor.web.campaign.people.webhooks import webhook_warnings
 from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, STAFF, UMPIRES, Visit, campaign_page, place_name
 from etatmajor.web.common.pages import Data, say
@@ -30,7 +31,7 @@ def staff(visit: Visit) -> HttpResponse:
         rows=[row | {"player": players.get(row["formation"].officer)} for row in formation_rows(visit, formations)],
         missing=missing,
         notes=[*webhook_warnings(visit), *absence_warnings(visit, missing), *staff_warnings(visit)],
-        reserve=visit.viewer.books.reserve[side],
+        reserve=to_allot(visit),
     )
 
 

@@ -30,6 +30,7 @@ from etatmajor.web.campaign.battle.odds import odds_bar
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.maps import map_context
 from etatmajor.web.campaign.past_turns import recap_of
+from etatmajor.web.campaign.people.reinforcements import to_allot
 from etatmajor.web.campaign.solo.status import solo_status
 from etatmajor.web.campaign.visit import SOLO, Visit, campaign_page
 from etatmajor.web.common.pages import Data, Fields, build_form, causes, say, tick_field
@@ -48,7 +49,7 @@ def game_page(visit: Visit) -> HttpResponse:
         solo=solo_status(visit),
         recap=told,
         battles=battles,
-        reserve=not viewer.ended and viewer.books.reserve[viewer.own_side],
+        reserve=not viewer.ended and to_allot(visit),
         focus=busiest_first(viewer.now, places) if places else front_of(viewer.now),
         **(_ending(visit) if viewer.ended else {}),
         **map_context(visit, latest.whole if latest else None, recap=latest and "yes"),

@@ -93,6 +93,7 @@ def victory(visit: Visit) -> HttpResponse:
 
     fields = {"end_date": date_field(label_of("end_date"), settings.end_date)}
     fields["ends_by_itself"] = tick_field(label_of("ends_by_itself"), settings.ends_by_itself)
+    fields["careers"] = tick_field(label_of("careers"), settings.careers)
     for side, name in visit.sides():
         label = say("Replacement points each turn: {side}", side=name)
         fields[f"replacements.{side}"] = points(label, settings.replacements.get(side))
@@ -102,7 +103,7 @@ def victory(visit: Visit) -> HttpResponse:
     others = [choice for choice in visit.regions() if choice[0] not in settings.objectives]
     fields["objective"] = choice_field(say("A new objective"), others, "—")
     fields["worth"] = forms.IntegerField(label=say("Its score each turn"), min_value=1, initial=1)
-    links = [(visit.url("setting", "sudden_end"), label_of("sudden_end"))]
+    links = [(visit.url("setting", each), label_of(each)) for each in ("sudden_end", "men_yield", "materiel_yield")]
     return settings_page(visit, say("Victory and replacements"), fields, _new_objective, links=links)
 
 

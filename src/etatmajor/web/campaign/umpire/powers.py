@@ -8,7 +8,7 @@ from etatmajor import store
 from etatmajor.campaign import NEUTRAL
 from etatmajor.core import translatable
 from etatmajor.reports.campaign.keywords import COUNTRIES
-from etatmajor.reports.campaign.wording import AIMS, LEVELS, TYPES
+from etatmajor.reports.campaign.wording import AIMS, LEVELS, POOL_NAMES, TYPES
 from etatmajor.store.club import handover
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.powers import POWERS
@@ -35,6 +35,7 @@ _LABELS = {
     "title": translatable("Game"),
     "value": translatable("The new value"),
     "level": translatable("Level"),
+    "of": translatable("Which kind, if not replacement points"),
     "aim": translatable("Aim"),
     "first": translatable("First day"),
     "last": translatable("Last day"),
@@ -86,6 +87,8 @@ def staff_power(visit: Visit, kind: str) -> HttpResponse:
 def _form(visit: Visit, kind: str, side: str | None, back: str) -> HttpResponse:
     chosen = POWERS[kind]
     fields = {field.name: _field(visit, field, side) for field in chosen.fields}
+    if kind == "allot" and not visit.viewer.now.settings.has_yields:
+        del fields["of"]
     if kind == "create":  # a formation that is not there yet is named by its side and its number
         fields = {"side": visit.side_field(), **fields}
     for name, field in fields.items():
@@ -142,6 +145,7 @@ def _choices(visit: Visit, field: Field, side: str | None) -> list[tuple[str, st
         "owner": [*sides, (NEUTRAL, words.side(NEUTRAL))],
         "battle": [(sheet.id, f"{sheet.id} · {words.region(sheet.region)}") for sheet in seen.battles],
         "level": [(name, language().show(term)) for name, term in LEVELS.items()],
+        "pool": [(name, words.term(POOL_NAMES, name)) for name in ("men", "materiel")],
         "aim": [(name, language().show(term)) for name, term in AIMS.items()],
         "type": [(name, words.term(TYPES, name)) for name in seen.settings.manoeuvre],
     }.get(field.kind)

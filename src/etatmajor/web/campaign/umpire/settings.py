@@ -15,16 +15,17 @@ from etatmajor.core import Message, refusal
 from etatmajor.formats.campaign.settings import CONVERTERS, DEFAULTS, ENTRY_CONVERTERS, OPEN_TABLES
 from etatmajor.reports.campaign.keywords import among, meaning
 from etatmajor.reports.campaign.settings import LABELS, WORDS, entry_name, value_text
+from etatmajor.reports.campaign.wording import RANKS
 from etatmajor.web.campaign.umpire.options import DICE_FIGURES, FIGURES, date_field, label_of, settings_page
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
-from etatmajor.web.common.fields import setting_field
+from etatmajor.web.common.fields import number_field, setting_field
 from etatmajor.web.common.pages import Data, Fields, say, text_field, tick_field
 
 _PAGES = {
     **dict.fromkeys([*FIGURES, "compare_strengths"], "figures"),
     **dict.fromkeys(["supply", "on_the_table"], "options"),
     **dict.fromkeys(["by_dice", *DICE_FIGURES, "wait_for_battles"], "dice policy"),
-    **dict.fromkeys(["replacements", "objectives", "end_date", "ends_by_itself"], "victory"),
+    **dict.fromkeys(["replacements", "objectives", "end_date", "ends_by_itself", "careers"], "victory"),
     **dict.fromkeys(["turn_days", "colours", "sheet", "missions"], "game"),
 }
 
@@ -59,6 +60,20 @@ def setting(visit: Visit, name: str) -> HttpResponse:
         ends = {f"{name}.{side}": _ticks(label, regions, list(value.get(side, ()))) for side, label in visit.sides()}
         notes = [say("This is judged after each turn and after each result.")]
         return settings_page(visit, title, ends, partial(_sudden_ends, value), back=back, notes=notes)
+    if name == "ranks":
+        usual, convert = tuple(visit.words.term(RANKS, each) for each in RANKS), ENTRY_CONVERTERS[name]
+        lists = {
+            f"{name}.{side}": setting_field(label, convert, value.get(side, ()), usual) for side, label in visit.sides()
+        }
+        return settings_page(visit, title, lists, back=back)
+    if name in ("men_yield", "materiel_yield"):
+        regions = visit.viewer.now.map.regions
+        places = {
+            f"{name}.{region}": number_field(label, value.get(region), min_value=0, required=False)
+            for region, label in visit.regions()
+            if name == "men_yield" or regions[region].depot
+        }
+        return settings_page(visit, title, places, back=back)
     if name in ENTRY_CONVERTERS:
         fields = _table_fields(visit, name)
         return settings_page(visit, title, fields, partial(_added, name, value), back=back, notes=notes)
