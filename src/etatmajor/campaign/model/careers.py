@@ -39,6 +39,6 @@ def _earned(outcome: Outcome) -> Iterator[tuple[str, int]]:
         yield from ((f"{side}/{name}", worth["turn"]) for name in names)
     if result and sheet and not result.abandoned and all(ruling.code != Code.ROLLED for ruling in outcome.rulings):
         for side in sheet.forces:
-            names = dict.fromkeys(outcome.before.formations[key].officer for key in sheet.keys(side))
+            fought = dict.fromkeys(outcome.before.formations[key].officer for key in sheet.keys(side))
             points = worth["battle"] + worth["win"] * (result.winner == side)
-            yield from ((f"{side}/{name}", points) for name in names if name)
+            yield from ((f"{side}/{name}", points) for name in fought if name)

@@ -131,9 +131,9 @@ def deliver(
     if as_json and rolled:
         more["rolled"] = {each.settled.id: view_json(view(each), language=language) for each in rolled if each.settled}
     if as_json:
-        common.print_json(view_json(seen, language=language) | more)
+        common.finish({}, view_json(seen, language=language) | more)
     else:
-        common.print_document([*summary(seen, language), *rolled_battles(rolled)])
+        common.finish({}, [*summary(seen, language), *rolled_battles(rolled)])
     if banner:
         common.complain(banner)
     if report:  # its map and its order form must show the battles' fighters where they now are

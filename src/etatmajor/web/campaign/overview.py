@@ -100,8 +100,7 @@ def _score(visit: Visit) -> Document:
     """Most campaigns keep no score, and the whole status is slow to read."""
     settings, books = visit.viewer.now.settings, visit.viewer.books
     kept = settings.objectives or settings.replacements or settings.end_date or settings.sudden_end
-    kept = kept or settings.has_yields
-    if kept or any(books.score.values()) or any(books.reserve.values()):
+    if kept or settings.has_yields or any(books.score.values()) or any(books.reserve.values()):
         return standing(visit.viewer.read(store.status), visit.words)
     return []
 

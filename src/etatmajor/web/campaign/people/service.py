@@ -1,5 +1,7 @@
 """A page for each officer and for each formation."""
 
+from typing import Any
+
 from django.http import Http404, HttpResponse
 
 from etatmajor import store
@@ -23,7 +25,7 @@ def officer(visit: Visit, side: str, name: str) -> HttpResponse:
     )
     if not (service := next(found, None)):
         raise Http404
-    own, context = service.officer, dict[str, object]()
+    own, context = service.officer, dict[str, Any]()
     if not service.public:
         formations = [words.view.formations[f"{side}/{number}"] for number in service.formations]
         context["formations"] = [_card(visit, formation) for formation in formations]

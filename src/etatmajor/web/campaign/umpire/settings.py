@@ -67,11 +67,10 @@ def setting(visit: Visit, name: str) -> HttpResponse:
         }
         return settings_page(visit, title, lists, back=back)
     if name in ("men_yield", "materiel_yield"):
-        regions = visit.viewer.now.map.regions
         places = {
             f"{name}.{region}": number_field(label, value.get(region), min_value=0, required=False)
             for region, label in visit.regions()
-            if name == "men_yield" or regions[region].depot
+            if name == "men_yield" or visit.viewer.now.map.regions[region].depot
         }
         return settings_page(visit, title, places, back=back)
     if name in ENTRY_CONVERTERS:
