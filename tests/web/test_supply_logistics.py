@@ -1,5 +1,6 @@
 """The Logistics tab of a board, without its script."""
 
+import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from tests.web.test_supply import ann  # noqa: F401 (a fixture)
@@ -44,6 +45,7 @@ class View:
         return " ".join([*state["errors"], *self.page.text().split()])
 
 
+@pytest.mark.slow
 def test_a_bill_is_paid_once_and_only_on_the_board_that_was_shown(ann):
     view = View(ann, "bill")
     assert "it costs 2T" in view.tap("BM 1")
@@ -57,6 +59,7 @@ def test_a_bill_is_paid_once_and_only_on_the_board_that_was_shown(ann):
     assert "it costs 1T" in view.tap("13 DBLE")
 
 
+@pytest.mark.slow
 def test_a_bad_choice_is_explained_and_leaves_the_plan_as_it_was(ann):
     view = View(ann, "bill")
     view.ask(start="attack")
