@@ -19,6 +19,7 @@ class Solution:
     values: Sequence[int]  # by variable
     proved: int  # how many of the objectives, from the first, are proved best
     exact: bool  # whether they all are
+    work: int = 0  # the simplex steps that it took, which are the same on any machine
 
     def __getitem__(self, variable: Variable) -> int:
         return self.values[variable]
@@ -30,7 +31,9 @@ class Solution:
 class Model:
     """Whole numbers from zero up, and linear constraints with whole factors."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, hasty: bool = False) -> None:
+        """`hasty` spares the work that pays off only in a long search."""
+        self._options = {"mip_pscost_minreliable": 0, "mip_allow_restart": False} if hasty else {}
         self._most: list[int] = []
         self._rows: list[tuple[Sum, float, float]] = []
 
@@ -53,12 +56,14 @@ class Model:
         import highspy
 
         highs, columns, proofs = self._load(nodes), list(range(len(self._most))), list[bool]()
+        work = 0
         for objective in objectives:
             highs.changeColsCost(len(columns), columns, [-objective.get(column, 0) for column in columns])
             highs.setSolution(len(columns), columns, best.values)
             highs.setOptionValue("time_limit", seconds_left())
             highs.run()
             check_deadline()
+            work += max(highs.getInfo().simplex_iteration_count, 0)
             found = Solution([round(value) for value in highs.getSolution().col_value], 0, False)
             # HiGHS works in floats, so its answer is checked again in whole numbers.
             earlier = objectives[: len(proofs) + 1]
@@ -66,7 +71,7 @@ class Model:
             best = found if sound else best
             proofs.append(sound and highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
             highs.addRow(best.total(objective), math.inf, len(objective), list(objective), list(objective.values()))
-        return Solution(best.values, [*proofs, False].index(False), all(proofs))
+        return Solution(best.values, [*proofs, False].index(False), all(proofs), work)
 
     def rank(self, goals: Sequence[Goal], *, nodes: int, runs: int, start: Mapping[Variable, int]) -> Solution:
         """Like `maximize`, for a small model with hundreds of objectives. After `runs` of the solver, it gives up."""
@@ -127,6 +132,8 @@ class Model:
         highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         count = len(self._most)
         for option, value in {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "mip_max_nodes": nodes}.items():
+            highs.setOptionValue(option, value)
+        for option, value in self._options.items():
             highs.setOptionValue(option, value)
         highs.addVars(count, [0] * count, self._most)
         highs.changeColsIntegrality(count, list(range(count)), [highspy.HighsVarType.kInteger] * count)

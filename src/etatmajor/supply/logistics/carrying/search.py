@@ -23,6 +23,7 @@ class Search:
         # Whether the ways between all the depots are few enough to be worked out.
         self._small = len(depots.touched) <= self._few or len(depots.touched) * depots.area <= 40 * self._effort
         self.best = Schedule(depots, [], [], aboard)
+        self._work = 0
         self._answer: tuple[Flows, Solution] | None = None
         near = {*depots.touched, *depots.ends}
         self._dumps = [cell for cell in sorted(depots.stock) if cell != target and cell in near]
@@ -41,7 +42,8 @@ class Search:
         self.exact = self._done or (self._relayed() if relays else proved) or self._done
         if self._answer:
             flows, found = self._answer
-            if (neater := self._schedule(flows, flows.neatest(found, self._nodes // 10))).gain >= self.best.gain:
+            neatest = flows.neatest(found, self._nodes // 10, self._work > self._effort // 2)
+            if (neater := self._schedule(flows, neatest)).gain >= self.best.gain:
                 self.best = neater
 
     @property
@@ -102,7 +104,7 @@ class Search:
         waiting, rounds = [hubs_between(depots, [*spare, *stations], self._few // 2), posts], max(2, self._few // 5)
         depots.narrow([*self._feeders, *stations, *spare, *waiting[0], *posts])
         for hubs in waiting:
-            if hubs and rounds and not self._done:
+            if hubs and rounds and not self._done and self._work < self._effort:
                 if self._try_hubs(spare, stations, hubs):
                     rounds -= 1
                 elif len(hubs) > 1:
@@ -134,6 +136,7 @@ class Search:
             return None
         flows = Flows(self._depots, trips.arcs, scope.trains, self._aboard, self._most if self._most < FAR else None)
         first = found = flows.best(self._nodes if scope.free or len(scope.lanes) == 1 else self._nodes // 10)
+        self._work += first.work
         for retry in range(min(_RETRIES, 2 * self._effort // (len(trips.arcs) + 1)) + 1):
             if retry and first.total(flows.gain) > self.best.gain:  # its trips could be put in no order
                 found = flows.another(found, self._nodes)
