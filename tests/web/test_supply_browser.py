@@ -194,7 +194,7 @@ def test_a_hurried_player_loses_one_step_and_no_work(page):
     settle(page)
     board = page.url
     page.goto(f"{board}unit/?side=allies&unit=Royals")
-    page.get_by_label("Steps").fill("4")
+    page.locator("#id_steps").fill("4")
     press(page, "Save")
     press(page, "Phase")
     boxes = page.locator("#dice input")
