@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 from itertools import islice
 
@@ -14,7 +15,7 @@ from etatmajor.campaign import Order, resolve, view
 from etatmajor.campaign.model.standings import lasting
 from etatmajor.campaign.secrecy import public_view, watched_regions
 from etatmajor.computer import LEVELS, after_battle, replacements, suggest
-from etatmajor.formats.campaign import parse_position
+from etatmajor.formats.campaign import parse_position, read_example
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
 from tests.computer.random_turns import faults, random_turns
@@ -257,3 +258,22 @@ def test_replacements_go_first_to_those_who_face_the_enemy():
     worn = {key: replace(position.formations[key], men=men) for key, men in (("axis/1", 100), ("axis/2", 1000))}
     seen = view(replace(position, formations=position.formations | worn), "axis")
     assert replacements.allot(seen, 1000) == {"axis/2": 400, "axis/1": 600}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_on_the_last_turn_it_leaves_no_objective_for_worthless_ground(level):
+    top = objectives("{ 2 = 5 }") + "\nend_date = 1942-06-14\nends_by_itself = true"
+    assert ends(line(["infantry 3000 2"], ["infantry 1000 7"], "aabbbbb", top), level=level) == ["2"]
+
+
+@pytest.mark.slow
+def test_few_sail_at_once_and_none_attacks_a_far_stronger_stack_in_sight():
+    seen = view(read_example("europe-1941"), "allies")
+    orders = suggest(seen)
+    assert 0 < sum(order.by == "sea" for order in orders) <= len(orders) // 10
+    sent, defenders = Counter(), Counter()
+    for order in (order for order in orders if order.to):
+        sent[order.to[-1]] += seen.formations[order.key].size
+    for enemy in seen.sightings:
+        defenders[enemy.region] += enemy.size
+    assert [region for region in sent if 3 * sent[region] <= defenders[region]] == []

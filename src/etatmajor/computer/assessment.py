@@ -32,6 +32,7 @@ class Assessment:
         self.position, self.side, self.enemy = position, side, position.enemy_of(side)
         self.regions, self.settings = position.map.regions, position.settings
         self.near = cache(self._near)
+        self.sailing = cache(self._sailing)
         self.seas = cache(lambda side, port: seas_reached(position, side, port))
         self._powers: dict[tuple[str, str, bool], float] = {}
         self.presence = presence
@@ -92,6 +93,22 @@ class Assessment:
             found |= dict.fromkeys(ring, distance)
         return found
 
+    def seas_between(self, port: str, coast: str) -> int:
+        """How many more a voyage must cross than the one that it starts in."""
+        far = self.sailing(port)
+        return min((far[sea] for sea in self.regions[coast].seas if sea in far), default=len(far))
+
+    def _sailing(self, port: str) -> dict[str, int]:
+        game_map = self.position.map
+        found = dict.fromkeys(self.regions[port].seas, 0)
+        for sea in (queue := [*found]):
+            straits = (other for each in game_map.straits.values() if sea in each.seas for other in each.seas)
+            for other in (*game_map.seas[sea].joins, *straits):
+                if other not in found:
+                    found[other] = found[sea] + 1
+                    queue.append(other)
+        return found
+
     def _backing(self) -> dict[str, dict[str, float]]:
         """By side, the share of the land within two borders of each region that is its own."""
         owners, shares = self.position.owners, {}
@@ -122,6 +139,8 @@ class Assessment:
             else:
                 ground, more = 1.0, 1.5 * region.depot + 1.0 * region.stronghold
             kept = min(1, DEEP + 1.5 * max(backing[name], 0 if self.has_front else FRONT)) if self.turns_left else 1
+            if usual and not self.turns_left:  # only the objectives can still score
+                kept = 0
             worth[name] = (ground + more) * kept + extra.get(name, 0)
             prizes |= {name} if more else set()
         return prizes, worth
@@ -199,7 +218,9 @@ class Assessment:
             for sea in self.regions[name].seas if self.position.owners[name] == side else ():
                 best[sea] = max(best[sea], min(most, pull[name]))
         for port in self._ports(side):
-            pull[port] = max([pull[port], *(MARCH * best[sea] - VOYAGE * self.point for sea in self.seas(side, port))])
+            far = self.sailing(port)
+            gains = (MARCH ** (1 + far[sea]) * best[sea] - VOYAGE * self.point for sea in self.seas(side, port))
+            pull[port] = max([pull[port], *gains])
         self._spread(pull, most)
         return pull
 

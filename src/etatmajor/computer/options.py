@@ -12,6 +12,7 @@ from etatmajor.computer.plan import Task
 
 HOLD = Choice(Way.LAND, ())
 LONGEST_MARCH, MOST_FLIGHTS, MOST_VOYAGES = 3, 3, 2
+SHIPPING = 10  # one formation in so many may sail in a turn
 
 
 class Options:
@@ -22,12 +23,12 @@ class Options:
         self._marches, self._flights, self._voyages = map(
             cache, (self._find_marches, self._find_flights, self._find_voyages)
         )
-        tried = {}
+        tried, ashore = {}, self._kept_ashore(keys)
         for key in keys:
             formation = self.position.formations[key]
             moves = [HOLD, *self._marches(formation.side, formation.region)]
             if 3 * formation.strength >= formation.size:  # a remnant is not sent on an expedition
-                moves += self._voyages(formation.side, formation.region)
+                moves += self._voyages(formation.side, formation.region) if key not in ashore else []
                 if formation.type in self.position.settings.flying_types:
                     moves += self._flights(formation.side, formation.region)
             if defensive and formation.side == assessment.side:
@@ -41,6 +42,26 @@ class Options:
             formation = self.position.formations[key]
             for move in moves:
                 self.into[formation.side, move.to[-1] if move.to else str(formation.region)].setdefault(key, move)
+
+    def _kept_ashore(self, keys: Collection[str]) -> set[str]:
+        """The rules put no limit on shipping, but an army that can march to the enemy lets only its idlest few sail."""
+        seen, position = self.assessment, self.position
+        own = [f for f in position.formations.values() if f.side == seen.side and f.region and not f.territorial]
+        mainland = {name for name, owner in position.owners.items() if owner == seen.enemy}
+        for name in (queue := [*mainland]):
+            beyond = [each for each in seen.regions[name].borders if position.owners[each] == seen.side]
+            queue += [each for each in beyond if each not in mainland]
+            mainland.update(beyond)
+        if 3 * sum(f.region not in mainland for f in own) > len(own):
+            return set()
+
+        def need(formation: Formation) -> tuple[bool, float]:
+            region = str(formation.region)
+            mobile = sum(not each.territorial for each in seen.stacks[seen.side, region])
+            return seen.is_prize(region) and mobile == 1, seen.pull[seen.side][region]
+
+        in_port = sorted((f for f in own if f.key in keys and seen.regions[str(f.region)].port), key=need)
+        return {formation.key for formation in in_port[max(3, len(own) // SHIPPING) :]}
 
     def task(self, key: str, move: Choice = HOLD, posture: Posture | str = Posture.HEROIC) -> Task:
         """Always concerted: friends in one region then fight as one force."""
@@ -103,7 +124,7 @@ class Options:
         marches = {start, *(move.to[-1] for move in self._marches(side, start))}
         coasts = [name for name in self._open(self.assessment.land) if seas.intersection(regions[name].seas)]
         coasts = [name for name in coasts if name not in marches]
-        nearness = {name: 0.6 if set(regions[start].seas).isdisjoint(regions[name].seas) else 1 for name in coasts}
+        nearness = {name: 0.6 ** self.assessment.seas_between(start, name) for name in coasts}
         own = sorted((name for name in coasts if owners[name] == side), key=lambda name: -pull[name] * nearness[name])
         others = [name for name in coasts if owners[name] != side]
         others.sort(key=lambda name: -self._appeal(side, name) * nearness[name])

@@ -50,6 +50,7 @@ class _Script:
         self.free = dict.fromkeys(keys)
         reached = [name for (own, name), moves in options.into.items() if own == side and moves]
         worth = {name: self.seen.worth[name] * (1 + style.noise * chance.random()) for name in reached}
+        worth = {name: value for name, value in worth.items() if value}
         self.targets = sorted(worth, key=lambda name: -worth[name])
 
     def _give(self, moves: dict[str, Choice], posture: Posture) -> bool:

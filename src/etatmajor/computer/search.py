@@ -16,6 +16,7 @@ from etatmajor.core.time_limit import check_deadline
 Change = list[Task]
 
 POSTURES = (Posture.HEROIC, Posture.BRAVE, Posture.REGULAR, Posture.CAUTIOUS)
+HOPELESS = 0.45  # a share of the power of the defenders
 
 
 class Search:
@@ -63,7 +64,7 @@ class Search:
         if self.trials.work > self._most_work:
             return
         check_deadline()
-        fitting = [each for each in changes if each and self.plan.fits(each)]
+        fitting = [each for each in changes if each and self.plan.fits(each) and not self._is_hopeless(each)]
         if len(fitting) > most:
             fitting = sorted(fitting, key=lambda change: -self._gains(change, range(1))[0])[:most]
         best, best_gain, count = None, self._least, len(self.enemy)
@@ -75,6 +76,17 @@ class Search:
                     best, best_gain = change, gain
         if best:
             self.plan.swap(best)
+
+    def _is_hopeless(self, change: Change) -> bool:
+        """Whether it sends a force against a far stronger one, in the mere hope that the enemy will have left."""
+        seen, keys = self.seen, {task.key for task in change}
+        for region in dict.fromkeys(task.end for task in change if task.moves):
+            if defenders := seen.stacks.get((seen.position.enemy_of(self.side), region)):
+                force = [*(task for task in self.plan.ending_in(region) if task.key not in keys), *change]
+                power = sum(seen.power(task.formation, region) for task in force if task.end == region)
+                if power < HOPELESS * seen.defence(defenders, region):
+                    return True
+        return False
 
     def _gains(self, change: Change, samples: range) -> list[float]:
         old = [self.plan.tasks[task.key] for task in change]

@@ -14,7 +14,7 @@ from etatmajor.computer.plan import Task
 EXPOSURE = 0.48  # the chance that a region is attacked next turn, when the enemy has the means
 MAULING = 0.25  # the share of a stack that it then loses, if it is beaten
 STIRRING = 0.004  # the share of its value that a move must gain, so that no one wanders
-FAR_VOYAGE = 0.08  # the same, for a voyage to another sea
+FAR_VOYAGE = 0.08  # the same, for each further sea of a voyage
 ISOLATION = 0.18  # the share of its value that a formation loses in the depths of the enemy's land
 CROWDING = 0.25
 GARRISON = 0.4  # a territorial unit, against a formation that can move
@@ -90,10 +90,11 @@ class Trials:
     def _cost(self, task: Task) -> float:
         if not task.order or not task.order.to:
             return 0
-        share, start, end = STIRRING, self.seen.regions[str(task.formation.region)], self.seen.regions[task.end]
+        share = STIRRING
         if task.order.by != Way.LAND:
             share += sum(self.settings.hazard_percent) / 600
-            share += FAR_VOYAGE * (task.order.by == Way.SEA and set(start.seas).isdisjoint(end.seas))
+        if task.order.by == Way.SEA:
+            share += FAR_VOYAGE * self.seen.seas_between(str(task.formation.region), task.end)
         return self._sign[task.side] * share * task.formation.strength * self.seen.point
 
     def _find_empty(self, region: str) -> float:
