@@ -214,7 +214,7 @@ class _Merge:
         self, old: Mapping[str, Transport], before: Mapping[str, Transport], new: Mapping[str, Transport]
     ) -> dict[str, Transport]:
         """They are judged by kind, since a haul splits a piece and a save numbers those that are alike."""
-        merged = {}
+        merged: dict[str, Transport] = {}
         for kind in dict.fromkeys(map(whole_name, [*old, *new])):
             own, was, saved = (
                 {name: each[name] for name in each if whole_name(name) == kind} for each in (old, before, new)
