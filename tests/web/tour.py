@@ -30,7 +30,18 @@ TOML = edited(
     toml=START,
 )
 # A board's script fetches its panel, so its page does not link to these.
-BOARD_PAGES = ("unit/?side=allies&unit=Royals", "hex/?hex=10.11", "costs/", "grid/", "sides/", "settings/", "phases/")
+BOARD_PAGES = (
+    "transport/?hex=15.23",
+    "transport/?name=Lorries",
+    "rail/?hex=15.23",
+    "unit/?side=allies&unit=Royals",
+    "hex/?hex=10.11",
+    "costs/",
+    "grid/",
+    "sides/",
+    "settings/",
+    "phases/",
+)
 
 
 def begin_two_battles(table):
