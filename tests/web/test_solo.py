@@ -236,7 +236,7 @@ def test_an_old_tab_does_not_roll_a_battle_that_has_been_kept_since(ann):
 
 def test_its_pages_do_not_speak_of_other_players(ann):
     stop_at_a_battle(ann)
-    assert "Keep it to play in Combat Mission" in ann.read("battles/2-1/")
+    assert "Keep it to play yourself" in ann.read("battles/2-1/")
     told = ann.read("battles/2-1/pick/") + ann.read("battles/2-1/choices/") + ann.read("map/computer/")
     ann.send("battles/2-1/pick/")
     told += ann.read("battles/2-1/no-pick/")

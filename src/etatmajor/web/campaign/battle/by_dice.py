@@ -102,7 +102,7 @@ def _pick_actions(viewer: Viewer, sheet: Sheet, picked: bool | None) -> dict[str
     actions = {}
     if not picked and dice_battles.picks_left(viewer, sheet) > 0:
         actions["pick"] = Action(
-            say("Keep it to play in Combat Mission") if viewer.solo else say("Pick it to play"),
+            say("Keep it to play yourself") if viewer.solo else say("Pick it to play"),
             lambda viewer, sheet, _: dice_battles.pick(viewer, {sheet.id: True}),
             intro="" if viewer.solo else say("It is then played, and does not go to the dice. Both sides are told."),
         )

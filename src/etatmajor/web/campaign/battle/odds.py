@@ -5,6 +5,7 @@ from typing import Any
 from etatmajor.campaign import Code, Odds, Sheet
 from etatmajor.campaign.advice import Prospect
 from etatmajor.reports.campaign.by_dice import percent
+from etatmajor.reports.campaign.map.style import side_colours
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.web.common.pages import say
 
@@ -13,12 +14,15 @@ def odds_bar(odds: Odds, words: Wording, side: str | None) -> dict[str, Any]:
     """Win, draw and loss for that side; with none, each side's wins in the colour of its counters."""
     first, second = sorted(words.view.sides, key=lambda each: each != side)
     names = [say("Win"), say("Draw"), say("Lose")] if side else [words.side(first), say("Draw"), words.side(second)]
-    kinds = ("win", "draw", "loss") if side else ("first", "draw", "second")
+    kinds = ("win", "draw", "loss") if side else ("", "draw", "")
+    colours = side_colours(words.view)
+    fills = colours[first].counter, "", colours[second].counter
     throws = odds.wins[first], odds.draws, odds.wins[second]
     return {
         "parts": [
             {
                 "kind": kind,
+                "fill": fills[index],
                 "start": sum(throws[:index]),
                 "throws": throws[index],
                 "label": say("{what} {percent}%", what=names[index], percent=percent(throws[index])),

@@ -13,6 +13,7 @@ from django.utils.http import urlencode
 from etatmajor.campaign.model.calendar import turns_until
 from etatmajor.campaign.model.standings import MOST_TURNS, USUAL_TURNS
 from etatmajor.core import Message, refusal
+from etatmajor.reports.campaign.map.style import side_colours
 from etatmajor.reports.campaign.solo import aim_sentence
 from etatmajor.reports.campaign.wording import LEVELS, Wording
 from etatmajor.store.club.models import Seat
@@ -84,7 +85,12 @@ def _card(scenario: Scenario, chosen: bool) -> dict[str, Any]:
         "aim": aim_sentence(words),
         "chosen": chosen,
         "sides": [
-            (f"{scenario.key}/{side}", words.side(side), count("{n} formation", "{n} formations", formations))
+            (
+                f"{scenario.key}/{side}",
+                words.side(side),
+                count("{n} formation", "{n} formations", formations),
+                side_colours(words.view)[side].counter,
+            )
             for side, formations in scenario.forces.items()
         ],
     }

@@ -3,6 +3,7 @@
 from typing import Any
 
 from etatmajor.reports.campaign.briefing import sudden_end_lines
+from etatmajor.reports.campaign.map.style import side_colours
 from etatmajor.reports.campaign.solo import aim_sentence, objective_lines, verdict
 from etatmajor.reports.campaign.wording import LEVELS
 from etatmajor.store.club.solo import recap
@@ -36,5 +37,7 @@ def solo_status(visit: Visit) -> dict[str, Any]:
         "aims": [aim_sentence(words), *objective_lines(words), *sudden_end_lines(words)],
         "side": words.side(viewer.own_side),
         "level": words.term(LEVELS, recap.enemy_level(viewer)),
-        "score": [(name, books.score[side], side == viewer.own_side) for side, name in visit.sides()],
+        "score": [
+            (words.side(side), books.score[side], each.counter) for side, each in side_colours(words.view).items()
+        ],
     }
