@@ -35,10 +35,8 @@ def share_out(visit: Visit) -> HttpResponse:
         free = not (key in fighting or formation.voyage or formation.caught)
         for pool in (pool for pool in pools if free and (pool == "points" or key not in (seen.unsupplied or ()))):
             if most := room(formation, pool, seen.settings):
-                label = f"{formation.number} · {words.kind(formation)} · {words.region(formation.region)}"
-                hint = say(
-                    "{kind}: it can take up to {most}.", kind=words.term(POOL_NAMES, pool).capitalize(), most=most
-                )
+                label = f"{words.term(POOL_NAMES, pool).capitalize()} → {formation.number} · {words.kind(formation)}"
+                hint = say("In {region}. It can take up to {most}.", region=words.region(formation.region), most=most)
                 fields[f"{pool}.{key}"] = number_field(
                     label, proposed.get(pool, {}).get(key), min_value=0, max_value=most, required=False, help_text=hint
                 )
