@@ -210,7 +210,10 @@ def run() -> Iterator[Figure]:
         )
 
     yield from _against_release(position)
-    yield from _advice(supply.trace(with_every_rule(position), "allies"))
+    yield from _advice(result)
+    full = supply.trace(with_every_rule(position), "allies")
+    (threats,) = seconds(lambda: supply.threats(full), repeats=3)
+    yield Figure("threats, with every rule of S14 to S17 in use", threats, "s")
 
     large = monster(10)
     small_time, large_time = seconds(fresh_trace, lambda: fresh_trace(large), repeats=5)

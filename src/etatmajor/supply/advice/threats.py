@@ -128,9 +128,11 @@ class _Watch:
                 self._claimants[dump].append(key)
         self._whole = {key: self._whole_options(key) for key in survey.parties}
         self._footings = {key: self._footings_of(key) for key in survey.parties}
+        # A party that is wholly on trace has a claim only for its refills.
+        self._refills = {key: self._refill_ways(key) for key in self._claims if self._whole[key]}
         self._users: defaultdict[Cell, list[PartyKey]] = defaultdict(list)
         for key, (first, *_) in self._footings.items():
-            for cell in first.unheld:
+            for cell in first.unheld.union(*((*link.path, target) for link, target in self._refills.get(key, ()))):
                 self._users[cell].append(key)
         self._sections = _sections(survey)
         self._extended = set(_extender_paths(survey))
@@ -151,11 +153,14 @@ class _Watch:
         changed: dict[PartyKey, Claim | None] = {}
         shut = hit | lost
         for key in set().union(*(self._users.get(near, ()) for near in shut)):
-            if all(cell in unheld or not unzoned.isdisjoint(shut) for unheld, unzoned in self._footings[key]):
-                party = survey.parties[key]
-                if any(raid.still_serves(option, party) for option in self._whole[key]):
-                    continue
-                if (claim := raid.claim(party, raid.options(party))) != self._claims.get(key):
+            party = survey.parties[key]
+            cut = all(cell in unheld or not unzoned.isdisjoint(shut) for unheld, unzoned in self._footings[key])
+            cut = cut and not any(raid.still_serves(option, party) for option in self._whole[key])
+            if cut or not all(
+                target != cell and raid.mended(link, target) for link, target in self._refills.get(key, ())
+            ):
+                claim = raid.claim(party, raid.options(party) if cut else self._options[key])
+                if claim != self._claims.get(key):
                     changed[key] = claim
         return self._compare(self._with_rivals(changed)) if changed else (0, 0, ())
 
@@ -196,7 +201,7 @@ class _Watch:
 
     def _whole_options(self, key: PartyKey) -> list[Option]:
         survey, party = self._survey, self._survey.parties[key]
-        if key in self._claims:  # it may owe a refill, whatever serves it
+        if not self._options[key] or len(self._options[key][0].served) < len(party):
             return []
         options = self._options[key] if key[1] in survey.side.pins else survey.every_option(party)
         return [option for option in options if len(option.served) == len(party)]
@@ -204,7 +209,7 @@ class _Watch:
     def _footings_of(self, key: PartyKey) -> list[_Footing]:
         """For a party wholly on trace, each option that serves it all. Any other relies on all that it can use."""
         survey, party = self._survey, self._survey.parties[key]
-        if key in self._claims:
+        if not self._whole[key]:
             throws = [throw for unit in party for throw in survey.throws(unit) if survey.has_stores(throw[0])]
             hqs = [hq for hq, _ in throws]
             draws = [survey.railheads(unit) for unit in party] + [survey.dumps(unit) for unit in (*party, *hqs)]
@@ -216,6 +221,17 @@ class _Watch:
             else self._footing(option.served.values(), [option.cell], [])
             for option in self._whole[key]
         ]
+
+    def _refill_ways(self, key: PartyKey) -> list[tuple[Link, Cell]]:
+        """One way to each dump that would pay for its stocks, as paths with their targets."""
+        survey, ways = self._survey, []
+        for need in self._claims[key][0]:
+            unit = survey.units[need.name]
+            for dump in need.dumps:
+                hq, link = survey.way_to(unit, dump)
+                thrown = [(link, survey.grid.cell[unit.hex])] if hq else []
+                ways += [*thrown, (survey.dumps(survey.units[hq])[dump] if hq else link, dump)]
+        return ways
 
     def _footing(self, links: Iterable[Link], targets: list[Cell], hqs: list[Unit]) -> _Footing:
         check_deadline()

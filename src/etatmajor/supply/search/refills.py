@@ -56,13 +56,12 @@ class Lift:
         return {dump: 0 if dump in self.emptied else tokens for dump, tokens in room.items()}
 
     def _flow(self, stocks: Mapping[Cell, int], spared: frozenset[Cell]) -> Larder:
-        """Pay all that can be from the dumps that are emptied anyway, then from the lowest, and from `spared` last."""
+        """Pay all that can be from the dumps that are emptied anyway, and from those that are `spared` last."""
         larder, owed = Larder(dict.fromkeys(stocks, 0), 1), dict(self._bills)
-        for dump in sorted(stocks, key=lambda dump: (dump not in self.emptied, dump in spared, dump)):
-            larder.room[dump] = stocks[dump]
-            for reach, tokens in list(owed.items()):
-                if tokens and larder.room[dump]:
-                    owed[reach] -= larder.take(reach, tokens)
+        for dumps in (self.emptied, stocks.keys() - self.emptied - spared, spared - self.emptied):
+            larder.room |= {dump: stocks[dump] for dump in dumps}
+            for reach, tokens in list(owed.items()) if dumps else ():
+                owed[reach] -= larder.take(reach, tokens)
         return larder
 
     @cached_property
