@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate, pairwise
+from typing import Any
 
 from etatmajor.core import Message, fold, with_hint
 from etatmajor.formats.supply.named_files import Folder, read_image
@@ -16,6 +17,7 @@ from etatmajor.supply.map import NO_COST, RAIL, Costs, Line, Map, split_terrain
 from etatmajor.supply.settings import MOBILITIES
 
 MOST_TICKS = 10**12  # to a point: the searches count in the common denominator of all the costs
+_COST: Convert[Any] = cost  # its None is a value, which `need` cannot tell from a missing one
 
 
 def read_costs(table: Table) -> dict[str, Costs]:
@@ -26,7 +28,7 @@ def read_costs(table: Table) -> dict[str, Costs]:
             table.complain(key, Message("this name is given twice"))
         seen.add(folded)
         # A row that is no table has had its complaint: its kind is not unknown as well.
-        row: Costs = {mobility: rows[key].need(mobility, cost) if key in rows else None for mobility in MOBILITIES}
+        row = {mobility: rows[key].need(mobility, _COST) if key in rows else None for mobility in MOBILITIES}
         costs[RAIL if folded == RAIL else kind] = row
     denominators = {each.denominator for row in costs.values() for each in row.values() if isinstance(each, Fraction)}
     if any(common > MOST_TICKS for common in accumulate(denominators, math.lcm)):

@@ -133,5 +133,5 @@ def _left_out(result: Trace, misses: Misses, unit: Unit) -> Facts:
         return {"uses": {"railhead": survey.grid.label[option.cell]}, "gap": gap}
     hq = survey.units[option.hq or min(option.served)]  # only an HQ that is a source draws where no railhead is
     short = hq.may_feed(unit) and all(other is not hq for other, _ in survey.reaching(unit))
-    gap = misses.toward(survey.throw_key(hq), survey.grid.cell[unit.hex]) if short else None
-    return {"uses": {"hq": hq.name}, "gap": gap}
+    here = survey.grid.cell[unit.hex]
+    return {"uses": {"hq": hq.name}, "gap": misses.toward(survey.throw_key(hq), here) if short else None}
