@@ -66,19 +66,20 @@ class NaiveBill:
         waiting, choices = [unit for unit in units if not covered(unit, markers)], []
         for formation in {unit.formation for unit in waiting} - {None}:
             members = [unit for unit in self.side.units.values() if unit.formation == formation]
-            if not any((unit.name, "formation") in markers for unit in members):
-                offers = [
-                    (self.settings.formation_fuel, stores, {(unit.name, "formation") for unit in served})
-                    for served, stores in self.sources(members, formation)
-                    if stores and any(unit in waiting for unit in served)
-                ]
-                choices.append([None, *offers])
+            offers = {
+                (self.settings.formation_fuel, frozenset(stores), frozenset((u.name, "formation") for u in served))
+                for served, stores in self.sources(members, formation)
+                if stores and any(unit in waiting for unit in served)
+            }
+            choices += [[None, offer] for offer in offers]
         for hq in self.hqs:
             if any(covered(unit, {(hq.name, "hq")}) for unit in waiting):
                 choices.append([None, (self.settings.hq_fuel, self.drawn(hq, None), {(hq.name, "hq")})])
         seen = set()
         for picked in product(*choices):
             bought = list(filter(None, picked))
+            if sum(each[0] for each in bought) > sum(left):
+                continue
             marks = markers.union(*(each[2] for each in bought))
             if (key := (marks, *sorted((cost, *sorted(stores)) for cost, stores, _ in bought))) in seen:
                 continue
@@ -92,7 +93,7 @@ class NaiveBill:
 
     def barrage(self, kind, units, left, markers):
         yield set(), set(), left, left, markers
-        for firing in subsets(units)[1:]:
+        for firing in subsets([unit for unit in units if unit.mode not in ("reserve", "strat")])[1:]:
             total = sum(unit.barrage / (2 if unit.mode == "disorganized" else 1) for unit in firing)
             cost = next(tokens for top, tokens in TABLES[kind] if math.floor(total + Fraction(1, 2)) <= top)
             formations = {unit.formation for unit in firing}

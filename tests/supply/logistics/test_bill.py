@@ -59,11 +59,21 @@ def test_a_barrage_takes_from_two_dumps_only_through_an_hq():
     assert told(paid(gun + HQ, ("barrage", "G"), dumps=dumps), "tokens") == ({"10.10": 2, "10.11": 1},)
 
 
-def test_a_formation_is_fueled_once_through_one_source_and_the_rest_pay_singly():
-    units = tanks(6, ', formation = "Pz"') + tanks(5, ', formation = "Pz"', "10.28", "U")
+@pytest.mark.parametrize(("apart", "cost", "marked"), [(3, 3, 6), (5, 4, 11)])
+def test_each_part_of_a_split_formation_takes_its_own_cheapest_method(apart, cost, marked):
+    units = tanks(6, ', formation = "Pz"') + tanks(apart, ', formation = "Pz"', "10.28", "U")
     found = paid(units, ("fuel", "Pz"), dumps='"10.10" = 9, "10.30" = 9')
-    assert told(found, "fuel", "tokens") == (9, {"10.10": 4, "10.30": 5})
-    assert set(found.position.sides["allies"].fueled) == {f"T{n}" for n in range(6)}
+    assert told(found, "fuel", "tokens") == (4 + cost, {"10.10": 4, "10.30": cost})
+    assert len(found.position.sides["allies"].fueled) == marked
+
+
+@pytest.mark.parametrize("mode", ["reserve", "strat"])
+def test_a_gun_that_may_not_fire_costs_nothing_and_the_others_fire(mode):
+    guns = f'G = {{ hex = "10.12", barrage = 9 }}\nIdle = {{ hex = "10.12", barrage = 30, mode = "{mode}" }}'
+    found = paid(guns, ("barrage", "Idle G"))
+    assert told(found, "barrage", "tokens", "unpaid") == (2, {"10.10": 2}, ("Idle",))
+    assert (found.charges[0].unpaid, found.charges[0].free) == ({"Idle": "mode"}, ())
+    assert told(paid(guns, ("facility", "Idle")), "barrage", "tokens", "unpaid") == (0, {}, ("Idle",))
 
 
 def test_an_hq_fuels_only_independents_of_one_printed_step():
@@ -160,10 +170,10 @@ def write(units, enemies=""):
 
 
 def test_every_error_comes_at_once_and_nothing_is_written(cli):
-    write(HQ + 'G = { hex = "10.12", barrage = 9, mode = "reserve" }', 'Foe = { hex = "10.20" }')
+    write(HQ + 'G = { hex = "10.12", barrage = 9 }', 'Foe = { hex = "10.20" }')
     flags = "--fuel Foe --fuel Nobody --barrage G --barrage HQ --attack HQ --to G 10.99 --out next.toml"
     errors = cli("supply", "bill", "position.toml", "--side", "allies", *flags.split(), code=2).stderr
-    for cause in ("Foe is an enemy", "named Nobody", "reserve mode", "no barrage", "HQ cannot attack", "off the map"):
+    for cause in ("Foe is an enemy", "named Nobody", "no barrage", "HQ cannot attack", "off the map"):
         assert cause in errors
     assert not Path("next.toml").exists()
 

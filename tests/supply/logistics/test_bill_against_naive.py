@@ -68,4 +68,4 @@ def test_bills_match_brute_force():
         seen |= {entry.purpose for entry in found.entries}
         seen |= {why for charge in found.charges for why in charge.unpaid.values()}
     methods = {"fuel", "formation fuel", "hq fuel", "barrage", "attack", "defence", "spent anyway"}
-    assert seen == methods | {"no reach", "too few", "apart"}
+    assert seen == methods | {"no reach", "too few", "apart", "mode"}

@@ -38,6 +38,7 @@ _CAUSES = {
     "no reach": Message("no supply is in their reach"),
     "too few": Message("too little is left in their reach"),
     "apart": Message("they share no HQ or dump with the units that fire"),
+    "mode": Message("they are in reserve or strat mode"),
 }
 
 
@@ -54,7 +55,7 @@ def bill_document(bill: Bill, language: Language | None = None) -> Document:
 
 def verdict(bill: Bill, words: Words) -> Iterator[str]:
     cost, spent = words.sp(bill.cost()), words.sp(sum(bill.spent.values()))
-    if not bill.stocks and not bill.unpaid:
+    if not bill.stocks and all(why == "mode" for charge in bill.charges for why in charge.unpaid.values()):
         yield words.say("You can afford it: it costs {amount}.", amount=cost)
     else:
         yield words.say("In full it would cost {cost}, and the dumps pay {spent}.", cost=cost, spent=spent)

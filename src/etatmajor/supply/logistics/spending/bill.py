@@ -6,7 +6,7 @@ from functools import cached_property
 
 from etatmajor.supply.logistics.ledger import Store, holdings, post, totals
 from etatmajor.supply.logistics.spending.barrage import barrage_cost, barrage_purchases
-from etatmajor.supply.logistics.spending.expenses import COMBAT, Expense, Kind, checked, moved
+from etatmajor.supply.logistics.spending.expenses import BARRAGE, COMBAT, Expense, Kind, checked, holds_fire, moved
 from etatmajor.supply.logistics.spending.fuel import fuel_purchases, needs_fuel
 from etatmajor.supply.logistics.spending.payments import Charge, Till
 from etatmajor.supply.logistics.spending.plenty import fits, with_plenty
@@ -97,7 +97,7 @@ def bill(position: Position, side: str, expenses: Iterable[Expense], *, spare_or
 def _stages(survey: Survey, side: str, expenses: Sequence[Expense], stuck: set[Need]) -> list[Stage]:
     stages, stores = [], Stores(survey, empty=True)
     for number, expense in enumerate(expenses):
-        units = [survey.units[name] for name in expense.units]
+        units = [survey.units[name] for name in expense.units if not holds_fire(expense.kind, survey.units[name])]
         units = [unit for unit in units if expense.kind != "fuel" or needs_fuel(survey, unit)]
         barred = frozenset(need.unit for need in stuck if need.stage == number)
         stages.append(Stage(number, expense.kind, units, stores, barred))
@@ -165,7 +165,7 @@ def _prices(stages: Sequence[Stage], offers: Sequence[Purchase], till: Till) -> 
     priced = [*fuel, *(each for each in offers if stages[each.stage].kind in COMBAT)]
     return [
         barrage_cost(stage, stage.units)
-        if stage.kind in ("barrage", "facility")
+        if stage.kind in BARRAGE
         else sum(each.cost for each in priced if each.stage == stage.number)
         for stage in stages
     ]

@@ -12,6 +12,7 @@ from etatmajor.supply.position import Position, Unit, spelled
 
 Kind = Literal["fuel", "barrage", "facility", "attack", "defend"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
+BARRAGE: tuple[Kind, ...] = ("barrage", "facility")
 COMBAT: tuple[Kind, ...] = ("attack", "defend")
 MOST_EXPENSES, MOST_NAMED = 50, 1000  # in one bill
 
@@ -69,17 +70,17 @@ def members(position: Position, side: str, name: str, kind: Kind) -> list[str]:
 
 
 def objection(kind: Kind, unit: Unit) -> Message | None:
-    """Why this unit cannot take part, however much supply there is."""
+    """Why this unit can never take part."""
     if kind == "attack" and (unit.hq or not unit.can_attack):
         return Message("{name} cannot attack", name=unit.name)
-    if kind in ("barrage", "facility"):
-        if not unit.barrage:
-            return Message("{name} has no barrage strength", name=unit.name)
-        if unit.mode == "reserve":
-            return Message("{name} cannot fire in reserve mode", name=unit.name)
-        if unit.mode == "strat":
-            return Message("{name} cannot fire in strat mode", name=unit.name)
+    if kind in BARRAGE and not unit.barrage:
+        return Message("{name} has no barrage strength", name=unit.name)
     return None
+
+
+def holds_fire(kind: Kind, unit: Unit) -> bool:
+    """It goes without and costs nothing, and the others fire."""
+    return kind in BARRAGE and unit.mode in ("reserve", "strat")
 
 
 def moved(position: Position, side: str, to: Mapping[str, str]) -> Position:

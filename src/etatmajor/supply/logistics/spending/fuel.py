@@ -28,11 +28,10 @@ def fuel_purchases(moves: Sequence[Stage]) -> Iterator[Purchase]:
 
 
 def _by_formation(move: Stage, moves: Sequence[Stage]) -> Iterator[Purchase]:
+    """A formation that is split may pay once for each HQ or dump."""
     survey = move.stores.survey
     for formation in dict.fromkeys(unit.formation for unit in move.units if unit.formation):
         members = survey.parties[True, formation]
-        if any(survey.side.fueled.get(unit.name) == "formation" for unit in members):
-            continue  # a formation has one marker
         yield from undominated(
             Purchase(
                 move.number,
@@ -40,7 +39,7 @@ def _by_formation(move: Stage, moves: Sequence[Stage]) -> Iterator[Purchase]:
                 survey.position.settings.formation_fuel,
                 move.stores.in_order(set.union(*served.values())),
                 frozenset().union(*(each.needs(u for u in each.units if u.name in served) for each in moves)),
-                ("formation", formation),
+                ("formation", (formation, move.number, source)),
                 source.hq,
                 tuple(served),
             )

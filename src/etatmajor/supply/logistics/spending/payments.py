@@ -7,13 +7,14 @@ from fractions import Fraction
 from typing import Literal
 
 from etatmajor.supply.logistics.ledger import Store
-from etatmajor.supply.logistics.spending.expenses import COMBAT, Expense
+from etatmajor.supply.logistics.spending.expenses import COMBAT, Expense, holds_fire
 from etatmajor.supply.logistics.spending.purchases import Choice, Market, Need, Purchase, Stage
 from etatmajor.supply.logistics.stores import Access, Leg
 from etatmajor.supply.position import STOCKS, Entry, FuelMarker, Purpose, Stocks, Unit
 
-# No tokens were in its reach; too few were left; or it shares no HQ or dump with the others of a barrage.
-Why = Literal["no reach", "too few", "apart"]
+# No tokens were in its reach; too few were left; it shares no HQ or dump with the others of a barrage; or its mode
+# keeps it from firing.
+Why = Literal["no reach", "too few", "apart", "mode"]
 
 
 @dataclass(frozen=True)
@@ -68,13 +69,14 @@ class Till:
         short = [unit for unit in stage.units if Need(stage.number, unit.name) not in self._met]
         stocks = self._fall_back(stage, short) if stage.kind in COMBAT else {}
         unpaid = {unit.name: self._why(stage, unit) for unit in short if unit.name not in stocks}
+        unpaid |= {name: "mode" for name in expense.units if holds_fire(stage.kind, stage.stores.survey.units[name])}
         paying = {unit.name for unit in stage.units if Need(stage.number, unit.name) not in earlier}
         turn = stage.stores.survey.position.turn
         payments = tuple(
             Payment(store.entry(turn, "S18", purpose, -line.tokens, hq, line.units), tuple(line.legs))
             for (purpose, _, store, hq), line in self._lines.items()
         )
-        free = tuple(name for name in expense.units if name not in paying)
+        free = tuple(name for name in expense.units if name not in paying and name not in unpaid)
         self.charges.append(Charge(expense, 0, payments, free, stocks, unpaid, _strengths(stage, unpaid)))
 
     def _buy(self, stage: Stage, purchase: Purchase) -> None:

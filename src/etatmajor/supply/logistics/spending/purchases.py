@@ -43,7 +43,7 @@ class Stage(NamedTuple):
 
     number: int
     kind: Kind
-    units: Sequence[Unit]  # less those that need nothing
+    units: Sequence[Unit]  # less those that need nothing, or hold their fire
     stores: Stores
     barred: frozenset[str] = frozenset()  # the units that are known to go without
 
