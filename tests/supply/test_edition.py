@@ -7,7 +7,7 @@ from etatmajor.core import GivenDice
 from etatmajor.formats.supply import parse_position, position_to_toml, stored
 from etatmajor.formats.tables import parse_table, read_table, write_table
 from etatmajor.reports.supply import messages, trace_json
-from etatmajor.supply import Move, SetMode, after_phase, apply, fixes, take_losses, trace, what_if
+from etatmajor.supply import Move, SetMode, after_phase, apply, fixes, take_losses, threats, trace, what_if
 from tests.supply.positions import corridor, corridor_text, full_position, rail
 
 HQ = 'hq = { range = 4, mobility = "truck" }'
@@ -131,6 +131,16 @@ def test_an_extender_beside_a_railway_works_from_plain_rail_and_controls_both_st
     assert [(run[0], run[-1]) for run in found.stretches] == [("10.22", "10.28"), ("10.10", "10.19")]
     wider = result('A = { hex = "10.29" }', side=side.replace("range = 1", "range = 4"), map=map)
     assert (wider.railheads, wider.controlled_rail) == (("10.10", "10.21", "10.28"), found.controlled_rail)
+
+
+def test_a_raid_cuts_such_an_extender_only_between_it_and_the_source():
+    side = 'sources = ["10.10"]\nextenders = [{ hex = "11.20", range = 0, mobility = "leg" }]'
+    other = rail(20, 30).replace('"10.', '"12.')
+    text = corridor_text(
+        'A = { hex = "12.30" }', side=side, map=f'lines = [{rail(10, 28)}, {other}]\nplaces.Far = "12.30"'
+    )
+    found = {threat.hex for threat in threats(trace(parse_position(text.replace("11.30", "12.30")), "allies"))}
+    assert ("10.15" in found, "10.25" in found) == (True, False)
 
 
 @pytest.mark.parametrize(
