@@ -9,13 +9,15 @@ import pytest
 
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.supply import read_example, read_plan
-from etatmajor.reports.supply import draw_bill, draw_position
+from etatmajor.reports.supply import canvas, draw_bill, draw_position
 from etatmajor.reports.supply.canvas import HEX, RADIUS, Canvas, Plane, chains
 from etatmajor.reports.supply.map.counters import draw_face, face_of
 from etatmajor.reports.supply.map.lettering import draw_names
 from etatmajor.reports.supply.map.pieces import Pieces
 from etatmajor.reports.supply.map.routes import lay
 from etatmajor.reports.supply.map.style import side_looks
+from etatmajor.reports.supply.map.terrain import draw_terrain
+from etatmajor.reports.supply.map.ways import draw_lines
 from etatmajor.reports.supply.words import Words
 from etatmajor.supply import HQ, Unit, bill
 from etatmajor.supply.grid import Grid, Sheet
@@ -79,7 +81,7 @@ def test_the_names_of_neighbouring_towns_keep_apart_and_inside_the_picture():
 
 
 def test_each_thing_that_a_counter_tells_changes_its_shapes_and_not_only_its_colours():
-    position, plain = corridor(""), Unit("A", "10.10")
+    plain = Unit("A", "10.10")
     changes = [
         *({"mobility": mobility} for mobility in ("leg", "track", "truck")),
         *({"mode": mode} for mode in ("move", "strat", "reserve", "disorganized", "exploit")),
@@ -102,7 +104,7 @@ def test_each_thing_that_a_counter_tells_changes_its_shapes_and_not_only_its_col
             for part in parts
         )
 
-    drawn = [shapes(draw_face(Plane(position), Words(position), face)) for face in faces]
+    drawn = [shapes(draw_face(face, "en").parts) for face in faces]
     assert len(set(drawn)) == len(drawn)
 
 
@@ -139,3 +141,21 @@ def test_the_picture_of_a_bill_shows_what_its_dump_pays():
     position = read_example("levant-1941")
     plan = read_plan(example_folder("supply", "levant-1941") / "offensive.toml", position, "allies")
     assert {"−8", "2 SP"} <= set(texts(draw_bill(bill(position, "allies", plan), area=("28.20", "31.29"))))
+
+
+def test_a_board_that_is_edited_is_drawn_as_a_new_one_would_be():
+    def drawn(position):
+        plane, words = Plane(position), Words(position)
+        names = draw_names(plane, Pieces(plane, words).room([]))
+        return draw_terrain(plane, words), draw_lines(plane, words), names
+
+    first = read_example("levant-1941")
+    map, grid = first.map, first.map.grid
+    beside = [grid.label[grid.around[grid.cell[hex]][1]] for hex in map.place_at]
+    allies = first.sides["allies"].units.values()
+    moved = first.with_units("allies", [replace(unit, hex=hex) for unit, hex in zip(allies, beside, strict=False)])
+    edited = replace(moved, map=replace(map, hexes=map.hexes | dict.fromkeys(beside, "rough"), lines=map.lines[1:]))
+    before, after = drawn(first), drawn(edited)
+    canvas._shared.cache_clear()
+    assert after == drawn(edited)
+    assert all(old != new for old, new in zip(before, after, strict=True))

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
-from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from etatmajor.core import InputError
+from etatmajor.core.caching import cached_by_identity
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import SUPPLY
 from etatmajor.formats.output import path_from, write_files
@@ -61,7 +61,7 @@ def pieces_to_toml(position: Position, map: str = "", *, whole_settings: bool = 
         parts += [toml_table(("sides", name), _side(side)), _table(("sides", name, "pins"), _pieces(side.pins))]
         parts.append(_table(("sides", name, "transports"), _pieces(side.transports)))
         if side.units:
-            parts += [toml_table(("sides", name, "units"), {}), *starmap(_unit_line, side.units.items())]
+            parts += [toml_table(("sides", name, "units"), {}), *(_unit_line(unit) for unit in side.units.values())]
     return "".join(parts)
 
 
@@ -144,9 +144,9 @@ def _pieces(pieces: Mapping[str, Unit | Transport | Port | Pin]) -> dict[str, ob
     return {name: _piece(piece) for name, piece in pieces.items()}
 
 
-@lru_cache(maxsize=16_384)  # a board is written again at every move
-def _unit_line(name: str, unit: Unit) -> str:
-    return toml_table((), {name: _piece(unit)})
+@cached_by_identity  # a board is written again at every move
+def _unit_line(unit: Unit) -> str:
+    return toml_table((), {unit.name: _piece(unit)})
 
 
 def _piece(piece: Unit | HQ | Extender | Transport | Port | Pin) -> dict[str, object]:

@@ -3,23 +3,37 @@
 import math
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Set
-from functools import cached_property
+from functools import lru_cache
 from typing import TypeVar
 
 from etatmajor.core import Message, argument_hint, refusal
+from etatmajor.core.caching import Latest
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.reports import svg
 from etatmajor.reports.supply.map.parts import Part
 from etatmajor.reports.svg import Point
 from etatmajor.supply import Position
-from etatmajor.supply.grid import STRIDE, Cell
+from etatmajor.supply.grid import STRIDE, Cell, Grid
+from etatmajor.supply.search.lazy_tables import Memo
 
 MOST_DRAWN = 60_000
 HEX = 72  # between the centres of hexes that touch
 RADIUS = HEX / math.sqrt(3)
 
 Area = tuple[str, str]  # two opposite corners
+Legend = dict[str, list[Part]]  # the sign for each meaning
 Node = TypeVar("Node", Cell, Point)
+
+
+@lru_cache(maxsize=4)
+def _shared(grid: Grid) -> tuple[Memo[Cell, Point], Latest]:
+    """The centres of its hexes, and what was last drawn on it: an edit leaves most of a board as it was."""
+
+    def centre(cell: Cell) -> Point:
+        x, y = grid.centre(cell)
+        return x * HEX, y * HEX
+
+    return Memo(centre), Latest()
 
 
 class Plane:
@@ -29,22 +43,23 @@ class Plane:
         self.map = position.map
         self.grid = grid = position.map.grid
         self.cells = grid.cells
-        self.legend: list[dict[str, list[Part]]] = [{}]  # each layer adds what it has really drawn
+        self.legend: list[Legend] = [{}]  # each layer adds what it has really drawn
         self._origin: Point = (0, 0)
+        self._centres, self.drawn = _shared(grid)
         turn = math.pi / 6 if grid.pointy else 0
         self.corners = [
             (RADIUS * math.cos(turn + i * math.pi / 3), RADIUS * math.sin(turn + i * math.pi / 3)) for i in range(6)
         ]
         self._across = {(column, row): self._neighbours(column, row) for column in (0, 1) for row in (0, 1)}
 
-    @cached_property
+    @property
     def edge(self) -> list[list[Point]]:
-        return list(self.outlines(self.cells))
+        return self.drawn.get("edge", None, lambda: list(self.outlines(self.cells)))
 
     def at(self, cell: Cell) -> Point:
         check_deadline()
-        x, y = self.grid.centre(cell)
-        return x * HEX - self._origin[0], y * HEX - self._origin[1]
+        x, y = self._centres[cell]
+        return x - self._origin[0], y - self._origin[1]
 
     def shown(self, hexes: Iterable[str]) -> list[Cell]:
         return [cell for hex in hexes if (cell := self.grid.cell[hex]) in self.cells]
@@ -67,7 +82,8 @@ class Plane:
     def outlines(self, cells: Set[Cell]) -> Iterator[list[Point]]:
         """The corners along each edge of an area, clockwise, and the other way round a hole."""
         following: dict[Point, Point] = {}
-        for cell in sorted(cells):
+        steps = set[int]().union(*self._across.values())
+        for cell in sorted({cell for step in steps for cell in cells if cell + step not in cells}):
             if edge := [side for side, step in enumerate(self._sides(cell)) if cell + step not in cells]:
                 ends = self._ends(cell)
                 following.update((ends[side], ends[side + 1]) for side in edge)
@@ -92,9 +108,7 @@ class Plane:
 
     def _ends(self, cell: Cell) -> tuple[Point, ...]:
         """Its corners and the first again, rounded so that the three hexes at a corner agree on it."""
-        check_deadline()
-        x, y = self.grid.centre(cell)
-        x, y = x * HEX - self._origin[0], y * HEX - self._origin[1]
+        x, y = self.at(cell)
         ends = [(round(x + across), round(y + down)) for across, down in self.corners]
         return (*ends, ends[0])
 
@@ -116,7 +130,7 @@ class Canvas(Plane):
 
     def __init__(self, position: Position, area: Area | None = None) -> None:
         super().__init__(position)
-        grid = self.grid
+        grid, self.drawn = self.grid, Latest()  # it has an origin and an edge of its own
         if area:
             corners = [divmod(grid.cell[position.hex(hex)], STRIDE) for hex in area]
             (left, right), (low, high) = map(sorted, zip(*corners, strict=True))

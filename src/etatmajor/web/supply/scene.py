@@ -8,7 +8,7 @@ from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of, words
 from etatmajor.reports.supply.canvas import HEX, Plane
 from etatmajor.reports.supply.map import counters, overlays, ways
 from etatmajor.reports.supply.map.lettering import SIZE, draw_names
-from etatmajor.reports.supply.map.parts import Part, circle, shape
+from etatmajor.reports.supply.map.parts import circle, shape
 from etatmajor.reports.supply.map.pieces import Pieces, urgency
 from etatmajor.reports.supply.map.routes import Arrow, draw_labels, draw_routes, lay
 from etatmajor.reports.supply.map.style import GRID, HALO, NUMBERS, RED, STATUS_LOOKS
@@ -35,7 +35,9 @@ def map_json(board: Board, scan_url: str) -> Data:
         "key": board.map_key,
         "pointy": grid.pointy,
         "labels": list(grid.label.values()),
-        "centres": [round(value, 3) for cell in grid.label for value in grid.centre(cell)],
+        "centres": plane.drawn.get(
+            "centres", None, lambda: [round(at, 3) for cell in grid.label for at in grid.centre(cell)]
+        ),
         "terrain": map.terrain,
         "painted": map.hexes,
         "fills": {kind: looks[kind].fill for kind in kinds_by_use(map)["terrain"]},
@@ -108,7 +110,7 @@ def pieces_json(
     return {
         "units": [[one.side, one.unit.name, one.unit.hex, one.status or "enemy", one.face] for one in pieces.counters],
         "chosen": [index for index, one in enumerate(pieces.counters) if one.chosen],
-        "faces": [_face_json(spoken, face, parts) for face, parts in pieces.faces],
+        "faces": [_face_json(face, drawing) for face, drawing in pieces.faces],
         "marked": {
             side: [name for name, unit in own.units.items() if unit.out_of_supply] for side, own in sides.items()
         },
@@ -163,11 +165,10 @@ def is_large(map: Map) -> bool:
     return len(map.grid.cells) > LARGE_MAP
 
 
-def _face_json(spoken: Words, face: counters.Face, parts: list[Part]) -> Data:
+def _face_json(face: counters.Face, drawing: counters.Drawing) -> Data:
     trouble = urgency(face.status)
     afar = STATUS_LOOKS[face.status].colour if face.status and trouble else face.look.fill
-    small = counters.draw_small_face(spoken, face)
-    return {"parts": parts, "small": small, "afar": afar, "ink": face.look.ink, "urgency": trouble}
+    return {"parts": drawing.parts, "small": drawing.small, "afar": afar, "ink": face.look.ink, "urgency": trouble}
 
 
 def _legend(plane: Plane) -> list[object]:

@@ -1,9 +1,12 @@
 """A unit's counter: its symbol, its figures on a band in the colour of its supply, and its markers."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from etatmajor.core import Term
-from etatmajor.reports.supply.canvas import Plane
+from etatmajor.core.caching import cached_by_identity
+from etatmajor.reports.language import Language
+from etatmajor.reports.supply.canvas import Legend, Plane
 from etatmajor.reports.supply.map.parts import Part, box, circle, fitted, group, line, shape, text
 from etatmajor.reports.supply.map.style import HIGHLIGHT, RED, STATUS_LOOKS, WHITE, Look
 from etatmajor.reports.supply.words import MOBILITIES, MODES, Words, figure
@@ -53,31 +56,47 @@ class Face(NamedTuple):
     fueled: bool
 
 
+class Drawing(NamedTuple):
+    parts: list[Part]
+    small: list[Part]  # for a board seen from too far to read figures
+    legend: Legend
+
+
 def face_of(unit: Unit, look: Look, status: str | None, fueled: bool) -> Face:
+    return Face._make((look, status, *_printed(unit), fueled))
+
+
+@cached_by_identity
+def _printed(unit: Unit) -> tuple[object, ...]:
+    """The fields of a `Face` that the unit alone decides."""
     hq, moving = unit.hq, unit.shown_face == "move"
     branch = "hq" if hq else "engineer" if unit.engineer else "artillery" if unit.barrage else "line"
     throw = (float(unit.throw_range), hq.mobility) if hq else None
     # Floats, since a large board is slow to hash its fractions.
     figures = float(unit.re), unit.rating, unit.can_attack, float(unit.barrage), throw, (unit.steps, unit.printed_steps)
-    return Face(
-        look, status, branch, unit.mobility, *figures, unit.mode, moving, unit.stocks, unit.out_of_supply, fueled
-    )
+    return branch, unit.mobility, *figures, unit.mode, moving, unit.stocks, unit.out_of_supply
 
 
-def draw_face(plane: Plane, words: Words, face: Face) -> list[Part]:
+@lru_cache(maxsize=2048)
+def draw_face(face: Face, language: str) -> Drawing:
+    words, legend = Language(language), Legend()
+    return Drawing(_draw_face(legend, words, face), _draw_small_face(words, face), legend)
+
+
+def _draw_face(legend: Legend, words: Language, face: Face) -> list[Part]:
     look, status = face.look, STATUS_LOOKS.get(face.status or "")
     parts = _blank(face)
     if status:
         parts.append(group((-19, 17.5), [shape(status.glyph, WHITE)], 1.15))
-    parts += _figures(plane, words, face, Look(status.colour, WHITE) if status else look, 5 if status else 0)
+    parts += _figures(legend, words, face, Look(status.colour, WHITE) if status else look, 5 if status else 0)
     echelon = next(d for least, d in _ECHELONS.items() if face.re >= least or not least)
     symbol = [*_symbol(face, look.ink, words), *([] if face.throw else [line(echelon, look.ink, 1.2)])]
     parts.append(group((0, 0 if face.mobility == "truck" else 0.8), symbol, 0.92))
-    plane.key([group((0, 0), _symbol(face, INK, words), 1.1)], _branch(face, words))
+    legend.setdefault(_branch(face, words), [group((0, 0), _symbol(face, INK, words), 1.1)])
 
     def mark(at: tuple[float, float], sign: list[Part], meaning: str, key: list[Part] | None = None) -> None:
         parts.append(group(at, sign))
-        plane.key([group((0, 0), key or sign, 1.3)], meaning)
+        legend.setdefault(meaning, [group((0, 0), key or sign, 1.3)])
 
     if face.steps[1] > 1:
         mark((-16.5, -1), _steps(*face.steps, look.ink), words.say("steps, present and lost"), _steps(2, 3, INK))
@@ -106,8 +125,8 @@ def card(look: Look, status: str | None) -> list[Part]:
     return [shape(box(WIDTH, HEIGHT, corner=3), look.fill, *edge), *([] if trouble else [bevel])]
 
 
-def draw_small_face(words: Words, face: Face) -> list[Part]:
-    """For a board seen from too far to read figures: only the symbol and the sign of its supply, both larger."""
+def _draw_small_face(words: Language, face: Face) -> list[Part]:
+    """Only the symbol and the sign of its supply, both larger."""
     status = STATUS_LOOKS.get(face.status or "")
     parts = [*_blank(face), group((0, -7.5 if status else 0), _symbol(face, face.look.ink, words), 1.6)]
     if status:
@@ -127,18 +146,20 @@ def key_statuses(plane: Plane, words: Words, statuses: set[str | None]) -> None:
             plane.key(sign, words.status(status))
 
 
-def _figures(plane: Plane, words: Words, face: Face, band: Look, x: float) -> list[Part]:
+def _figures(legend: Legend, words: Language, face: Face, band: Look, x: float) -> list[Part]:
     """An HQ's throw; or the action rating, then the barrage strength or the size."""
     if face.throw:
         throw = f"{figure(face.throw[0])} {words.show(MOBILITIES[face.throw[1]])}"
         return [fitted(throw, x, 21.3, 12, band.ink, WIDTH - 6 - 2 * x)]
     rating = group((1.3 * x - 14, 17.5), _rating(face.rating, face.can_attack, band))
     meaning = words.say("action rating") if face.can_attack else words.say("cannot attack")
-    plane.key([group((0, 0), _rating(3, face.can_attack, Look(WHITE, INK)), 1.4)], meaning)
+    legend.setdefault(meaning, [group((0, 0), _rating(3, face.can_attack, Look(WHITE, INK)), 1.4)])
     if face.barrage:
-        plane.key([group((0, 0), _barrage(12), 1.3)], words.say("barrage strength"))
+        legend.setdefault(words.say("barrage strength"), [group((0, 0), _barrage(12), 1.3)])
         return [rating, group((11, 17.5), _barrage(face.barrage))]
-    size = figure(face.re) if face.marked else words.re(face.re)  # the mark takes the corner
+    size = (
+        figure(face.re) if face.marked else words.say("{number} RE", number=figure(face.re))
+    )  # the mark takes the corner
     return [rating, fitted(size, 8 + 0.9 * x - 4 * face.marked, 21.3, 11, band.ink, 28 - x)]
 
 
@@ -153,7 +174,7 @@ def _barrage(strength: float) -> list[Part]:
     return [shape(box(19, 11.5, corner=1), "#fff07a", INK, 0.6), fitted(figure(strength), 0, 3.7, 11.5, INK, 17)]
 
 
-def _symbol(face: Face, ink: str, words: Words) -> list[Part]:
+def _symbol(face: Face, ink: str, words: Language) -> list[Part]:
     """As on a staff map: an oval for tracks, and wheels for trucks."""
     if face.branch == "hq":
         return [line("M-11 10V-9", ink, 1.5), shape("M-11-9H11V4H-11Z", ink), _on_flag(words, ink)]
@@ -167,11 +188,11 @@ def _symbol(face: Face, ink: str, words: Words) -> list[Part]:
     return parts
 
 
-def _on_flag(words: Words, ink: str) -> Part:
+def _on_flag(words: Language, ink: str) -> Part:
     return fitted(words.say("HQ"), 0, 1.2, 11, INK if ink == WHITE else WHITE, 20)
 
 
-def _branch(face: Face, words: Words) -> str:
+def _branch(face: Face, words: Language) -> str:
     if face.branch == "hq":
         return words.say("HQ, with its throw")
     name = {"engineer": words.say("engineers"), "artillery": words.say("artillery")}.get(face.branch, words.say("unit"))

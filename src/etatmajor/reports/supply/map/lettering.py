@@ -4,7 +4,8 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from etatmajor.reports import svg
 from etatmajor.reports.supply.canvas import HEX, Canvas, Plane
@@ -28,17 +29,32 @@ class Room:
     def __init__(self, plane: Plane, boxes: Iterable[Box]) -> None:
         self._size = (plane.width, plane.height) if isinstance(plane, Canvas) else None
         self._pieces: defaultdict[Square, list[Box]] = defaultdict(list)  # by the square of their centre
-        self._labels: defaultdict[Square, list[Box]] = defaultdict(list)  # by each square that they reach
+        self._labels: dict[Square, tuple[Box, ...]] = {}  # by each square that they reach
         for box in boxes:
             self._pieces[box[0] // _SQUARE, box[1] // _SQUARE].append(box)
 
     def unlettered(self) -> "Room":
         """The same, without the labels that were placed."""
         room = copy(self)
-        room._labels = defaultdict(list)
+        room._labels = {}
         return room
 
     def take(self, boxes: Iterable[Box], most: float = math.inf) -> Box | None:
+        """The best of them is no longer free."""
+        if best := self.best(boxes, most):
+            self.fill(best)
+        return best
+
+    def fill(self, box: Box) -> None:
+        for square in _squares(box):
+            self._labels[square] = (*self._labels.get(square, ()), box)
+
+    def near(self, box: Box) -> object:
+        """All that can cover any part of it."""
+        squares = _squares(box)
+        return [*map(self._pieces.get, squares), *map(self._labels.get, squares)]
+
+    def best(self, boxes: Iterable[Box], most: float) -> Box | None:
         """The first that is free, or else the least covered, unless more than `most` of each is covered."""
         best = None
         for box in map(self._inside, boxes) if self._size else boxes:
@@ -50,9 +66,6 @@ class Room:
                     best, most = box, covered
             if not covered:
                 break
-        if best:
-            for square in _squares(best):
-                self._labels[square].append(best)
         return best
 
     def _inside(self, box: Box) -> Box:
@@ -62,23 +75,38 @@ class Room:
 
 def draw_names(plane: Plane, room: Room, size: float = SIZE, most: float = math.inf) -> list[Part]:
     """Each near its place. They are drawn last, so nothing hides them. `most` is as in `Room.take`."""
-    drawn, tries = [], _TRIES_FROM_AFAR if size > 2 * SIZE else None
+    drawn = []
     for hex, name in plane.map.place_at.items():
         for x, y in map(plane.at, plane.shown([hex])):
-            spots, rows_of = _layouts(name, size)
-            if found := room.take(((x + dx, y + dy, width, height) for dx, dy, width, height in spots[:tries]), most):
-                top = found[1] - found[3] / 2
-                for index, row in enumerate(rows_of[found[3]]):
-                    drawn.append(text(row, round(found[0]), round(top + size * (0.74 + 0.9 * index)), size, halo=HALO))
+            inputs = name, most, room.near((x, y, *_layouts(name, size).span))
+            box, rows = plane.drawn.get(("name", hex, size), inputs, partial(_draw_name, room, name, x, y, size, most))
+            if box:
+                room.fill(box)
+                drawn += rows
     return drawn
 
 
+def _draw_name(room: Room, name: str, x: float, y: float, size: float, most: float) -> tuple[Box | None, list[Part]]:
+    spots, rows_of, _ = _layouts(name, size)
+    if not (box := room.best(((x + dx, y + dy, width, height) for dx, dy, width, height in spots), most)):
+        return None, []
+    top, rows = box[1] - box[3] / 2, enumerate(rows_of[box[3]])
+    return box, [text(row, round(box[0]), round(top + size * (0.74 + 0.9 * n)), size, halo=HALO) for n, row in rows]
+
+
+class _Layouts(NamedTuple):
+    spots: list[Box]  # where a name may go about its place, the best first
+    rows: dict[float, Sequence[str]]  # for each height
+    span: tuple[float, float]  # of a box about the place that holds all the spots
+
+
 @lru_cache(maxsize=4096)
-def _layouts(name: str, size: float) -> tuple[list[Box], dict[float, Sequence[str]]]:
-    """Where a name may go about its place, the best first, and its rows for each height."""
+def _layouts(name: str, size: float) -> _Layouts:
     shown = svg.shorten(name, _LONGEST * size, size, bold=True)
     tried = {box: rows for rows in _wrapped(shown) for box in _spots(rows, size)}
-    return sorted(tried, key=_awkwardness), {box[3]: rows for box, rows in tried.items()}
+    spots = sorted(tried, key=_awkwardness)[: _TRIES_FROM_AFAR if size > 2 * SIZE else None]
+    across, down = (max(2 * abs(box[axis]) + box[axis + 2] for box in spots) for axis in (0, 1))
+    return _Layouts(spots, {box[3]: rows for box, rows in tried.items()}, (across, down))
 
 
 def _wrapped(name: str) -> Iterator[Sequence[str]]:

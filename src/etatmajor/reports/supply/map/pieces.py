@@ -59,7 +59,9 @@ class Pieces:
             plane.key([shape(box(22, 21), look.fill, INK)], words.side(name))
         counters.key_statuses(plane, words, {face.status for face in numbers})
         plane.section()
-        self.faces = [(face, counters.draw_face(plane, words, face)) for face in numbers]
+        self.faces = [(face, counters.draw_face(face, words.language.code)) for face in numbers]
+        for meaning, sign in (entry for _, drawing in self.faces for entry in drawing.legend.items()):
+            plane.key(sign, meaning)
         self.markers = place_markers(plane, words, position, self.looks, side, spent or {}, chosen)
         self.bridges = draw_bridges(plane, words, position)
 
@@ -88,7 +90,7 @@ class Pieces:
         rises = [(0, -_TAB * row) for row in range(len(tabs) + 1)]
         parts = [group(rises[row], CHOSEN) for row, one in enumerate([top, *under][: len(rises)]) if one.chosen]
         parts += reversed([group(rise, self._tab(*tab)) for rise, tab in zip(rises[1:], tabs, strict=True)])
-        parts += [*self.faces[top.face][1], fitted(top.unit.name, 0, fill=self.looks[top.side].ink, **NAME)]
+        parts += [*self.faces[top.face][1].parts, fitted(top.unit.name, 0, fill=self.looks[top.side].ink, **NAME)]
         (x, y), scale = self.plane.at(cell), (1, 0.9, 0.8)[len(tabs)]
         hint = ", ".join(one.unit.name for one in stack)
         return group((x, y + (_TAB / 2 - 1) * len(tabs) * scale), parts, scale) | {"hint": hint}

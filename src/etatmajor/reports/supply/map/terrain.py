@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 from itertools import cycle
 from typing import NamedTuple
 
@@ -102,29 +103,34 @@ def draw_terrain(plane: Plane, words: Words) -> list[Part]:
     kinds = sorted(
         filter(cells.__contains__, looks), key=lambda k: order.index(f) if (f := looks[k].fill) in order else 1
     )
-    rim = {corner for loop in plane.edge for corner in loop}
     patches: list[Part] = []
     signs: list[Part] = []
-    for kind in kinds:
-        land = looks[kind]
-        # The stroke covers the gap that is left where three rounded patches meet.
-        paint = pen(land.fill, 7) | {"fill": land.fill}
-        if not patches:
-            patches.append(lines(plane.edge, paint, closed=True, straight=True))
-        else:
-            loops = [
-                [point for corner in loop for point in ([corner, corner] if corner in rim else [shaken(corner)])]
-                for loop in plane.outlines(cells[kind])
-            ]
-            shore = [pen(WATER_INK, 13, opacity=0.7), pen(land.shore, 11), {"fill": land.fill}] if land.shore else []
-            patches.append(lines(loops, *(shore or [paint]), closed=True))
-        signs += _strewn(plane, land, cells[kind], _SPOTS[land.signs])
-        _key(plane, words, kind, land)
+    for layer, kind in enumerate(kinds):
+        inputs = looks[kind], cells[kind], layer == 0
+        patch, own = plane.drawn.get(("land", layer), inputs, partial(_draw_land, plane, *inputs))
+        patches.append(patch)
+        signs += own
+        _key(plane, words, kind, looks[kind])
     for kind, land in looks.items():
         if shared := plane.shown(hex for hex, more in plane.map.more_terrain.items() if kind in more):
             signs += _strewn(plane, land, shared, _SHARED_SPOTS)
             _key(plane, words, kind, land)
     return patches + signs
+
+
+def _draw_land(plane: Plane, land: Land, cells: set[Cell], lowest: bool) -> tuple[Part, list[Part]]:
+    """Its patches and its signs. The lowest land covers the whole map."""
+    # The stroke covers the gap that is left where three rounded patches meet.
+    paint, signs = pen(land.fill, 7) | {"fill": land.fill}, _strewn(plane, land, cells, _SPOTS[land.signs])
+    if lowest:
+        return lines(plane.edge, paint, closed=True, straight=True), signs
+    rim = {corner for loop in plane.edge for corner in loop}
+    loops = [
+        [point for corner in loop for point in ([corner, corner] if corner in rim else [shaken(corner)])]
+        for loop in plane.outlines(cells)
+    ]
+    shore = [pen(WATER_INK, 13, opacity=0.7), pen(land.shore, 11), {"fill": land.fill}] if land.shore else []
+    return lines(loops, *(shore or [paint]), closed=True), signs
 
 
 def draw_surround(plane: Plane) -> list[Part]:

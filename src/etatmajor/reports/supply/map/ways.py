@@ -1,7 +1,7 @@
 """What runs over the land: rivers and other hexsides, roads and railways."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import pairwise
 
 from etatmajor.core import fold
@@ -45,8 +45,8 @@ def draw_lines(plane: Plane, words: Words) -> list[Part]:
     gauges = {"standard": words.say("standard gauge"), "narrow": words.say("narrow gauge")}
     railed = {plane.grid.cell[hex] for hex in plane.map.rail_hexes}
     drawn = []
-    for (is_rail, kind, gauge, multi_track), own in sorted(pairs.items()):
-        if network := _network(plane, own, () if is_rail else railed):
+    for layer, ((is_rail, kind, gauge, multi_track), own) in enumerate(sorted(pairs.items())):
+        if network := _network(plane, layer, own, () if is_rail else railed):
             pens, names = _road_pens(fold(kind).split()), [words.kind(kind)]
             if is_rail:
                 pens = _DOUBLED * multi_track + (_STANDARD if gauge == "standard" else _NARROW)
@@ -66,7 +66,7 @@ def draw_controlled(plane: Plane, words: Words, hexes: Collection[str]) -> Part:
     controlled, band = set(hexes), pen(GOLD, 14, opacity=0.75)
     joined = [pair for pair in _rails(plane) if controlled.issuperset(pair)]
     alone = [[plane.at(cell)] * 2 for cell in sorted(plane.shown(controlled.difference(*joined)))]
-    if network := _network(plane, joined, ()) + alone:
+    if network := _network(plane, "controlled", joined, ()) + alone:
         plane.key(sample(band, *_NARROW), words.say("controlled rail"))
     return lines(network, band)
 
@@ -75,7 +75,7 @@ def _rails(plane: Plane) -> list[tuple[str, str]]:
     return [pair for line in plane.map.lines if line.kind == RAIL for pair in pairwise(line.hexes)]
 
 
-def _network(plane: Plane, pairs: Iterable[tuple[str, str]], aside: Collection[Cell]) -> list[list[Point]]:
+def _network(plane: Plane, layer: object, pairs: list[tuple[str, str]], aside: Collection[Cell]) -> list[list[Point]]:
     """A road runs `aside` from the centres where a railway would hide it, and less so where it must meet a town."""
     places = plane.map.ground.places
 
@@ -83,7 +83,10 @@ def _network(plane: Plane, pairs: Iterable[tuple[str, str]], aside: Collection[C
         (x, y), shift = plane.at(cell), 0 if cell not in aside else 7 if cell in places else 12
         return (x, y + shift) if plane.grid.pointy else (x + shift, y)
 
-    return [list(map(point, chain)) for chain in chains(plane.joins(pairs), places)]
+    def network() -> list[list[Point]]:
+        return [list(map(point, chain)) for chain in chains(plane.joins(pairs), places)]
+
+    return plane.drawn.get(("ways", layer), (pairs, aside, places), network)
 
 
 def _hexside_pens(words: list[str]) -> tuple[Part, ...]:
