@@ -9,7 +9,7 @@ from etatmajor.formats.campaign import parse_position
 from etatmajor.store.club import accounts
 from etatmajor.store.club.news import sending
 from etatmajor.store.club.solo import games, scenarios
-from etatmajor.store.documents import storage
+from etatmajor.store.documents import balance, storage
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.accounts.authentication import reset_link
 from etatmajor.web.common import importing, throttle
@@ -58,6 +58,7 @@ class Tour:
         monkeypatch.setattr(importing, "in_subprocess", lambda function, *arguments: function(*arguments))  # quicker
         monkeypatch.setattr(throttle, "MOST_A_MINUTE", 10**6)
         monkeypatch.setattr(sending, "by_webhook", lambda *_: (sending.Answer(sending.Verdict.SENT), 1))
+        monkeypatch.setattr(balance, "start", lambda *_: None)
         self.table = Table(TOML)
         self.table.stavka.send("people/webhooks/", allies="https://discord.com/api/webhooks/1/made-up")
         begin_two_battles(self.table)

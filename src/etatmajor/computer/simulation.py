@@ -4,8 +4,8 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections import Counter
-from collections.abc import Callable, Generator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import closing
@@ -43,23 +43,38 @@ def simulate(
     levels = {side: levels.get(side, "normal") for side in position.sides}
     play = partial(_numbered_game, playable(position, turns), levels, seed)
     workers = min(games, workers or os.cpu_count() or 1, _MOST_WORKERS)
-    winners, scores = {}, {}
-    holders = {region: Counter[str]() for region in position.map.regions}
     progress(0, games)
     results = _in_parallel(play, games, workers) if workers > 1 else ((each, play(each)) for each in range(games))
     with closing(results):
-        for number, game in results:
-            winners[number], scores[number] = game.winner, game.scores
-            for region, held in holders.items():
-                held[game.owners[region]] += 1
-            progress(len(winners), games)
+        return summed_up(results, levels, seed, lambda done: progress(done, games))
+
+
+def summed_up(
+    games: Iterable[tuple[int, Game]],
+    levels: Mapping[str, str],
+    seed: int,
+    counted: Callable[[int], None] | None = None,
+) -> Simulation:
+    """The games come with their numbers, in any order."""
+    winners, scores, holders = {}, {}, defaultdict[str, Counter[str]](Counter)
+    for number, game in games:
+        winners[number], scores[number] = game.winner, game.scores
+        for region, owner in game.owners.items():
+            holders[region][owner] += 1
+        if counted:
+            counted(len(winners))
     return Simulation(
         levels,
         seed,
-        [winners[number] for number in range(games)],
-        [scores[number] for number in range(games)],
+        [winners[number] for number in sorted(winners)],
+        [scores[number] for number in sorted(winners)],
         {region: dict(sorted(held.items())) for region, held in holders.items()},
     )
+
+
+def play_games(position: Position, levels: Mapping[str, str], numbers: range) -> list[Game]:
+    """Some of the games that `simulate` plays with its first seed."""
+    return [_numbered_game(position, levels, 0, number) for number in numbers]
 
 
 def _numbered_game(position: Position, levels: Mapping[str, str], seed: int, number: int) -> Game:

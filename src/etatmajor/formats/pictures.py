@@ -1,4 +1,4 @@
-"""The kind and size of a PNG or JPEG picture."""
+"""The kind and size of a PNG or JPEG picture, and a part of one."""
 
 import io
 from contextlib import suppress
@@ -54,6 +54,18 @@ def open_picture(data: bytes) -> "ImageFile | None":
         with suppress(*DAMAGED, Image.DecompressionBombError):
             return reader(io.BytesIO(data))
     return None
+
+
+def cut(data: bytes, box: tuple[int, int, int, int]) -> tuple[bytes, tuple[int, int]]:
+    """As much of that box as the upright picture has, and the left and top of that part."""
+    from PIL import ImageOps
+
+    (width, height), picture, made = check_picture(data).size, open_picture(data), io.BytesIO()
+    assert picture
+    left, top = min(max(box[0], 0), width - 1), min(max(box[1], 0), height - 1)
+    part = left, top, max(left + 1, min(box[2], width)), max(top + 1, min(box[3], height))
+    ImageOps.exif_transpose(picture).crop(part).save(made, picture.format, quality=90)
+    return made.getvalue(), (left, top)
 
 
 def media_type(picture: bytes) -> str:

@@ -4,6 +4,7 @@ from typing import Any
 
 from etatmajor.campaign import Atlas
 from etatmajor.campaign.model.simulation import CONFIDENCE, Simulation
+from etatmajor.reports.campaign.score_chart import WIDTH, score_chart
 from etatmajor.reports.campaign.wording import LEVELS, SIDE_COLUMN, Wording
 from etatmajor.reports.document import Document, Heading, Paragraph, Picture, grid, section
 from etatmajor.reports.markdown import to_markdown
@@ -72,17 +73,22 @@ def _changing_hands(simulation: Simulation, words: Wording) -> list[tuple[str, f
     return sorted(shares, key=lambda each: -each[1])
 
 
-def simulation_files(simulation: Simulation, words: Wording, atlas: Atlas) -> dict[str, str | bytes]:
-    """By file name. `words` has a view of the opening position."""
-    from etatmajor.reports.campaign.map.canvas import Canvas  # --json does not pay for shapely and typst
+def simulation_pictures(simulation: Simulation, words: Wording, atlas: Atlas) -> tuple[str, str, int]:
+    """The chart of the score and the map of who holds what, as SVG, and the width at which to show that map."""
+    from etatmajor.reports.campaign.map.canvas import Canvas  # --json does not pay for shapely
     from etatmajor.reports.campaign.map.geometry import Chart
     from etatmajor.reports.campaign.map.owners import holding_map
-    from etatmajor.reports.campaign.score_chart import WIDTH, score_chart
-    from etatmajor.reports.typeset import to_png
 
     scores = {side: simulation.score_by_turn(side) for side in simulation.levels}
     chart = score_chart(scores, words, words.say("A line is the mean. Its band holds eight games in ten."))
-    owners, width = holding_map(Canvas(Chart(words.view.map, atlas), None), words, simulation)
+    return chart, *holding_map(Canvas(Chart(words.view.map, atlas), None), words, simulation)
+
+
+def simulation_files(simulation: Simulation, words: Wording, atlas: Atlas) -> dict[str, str | bytes]:
+    """By file name. `words` has a view of the opening position."""
+    from etatmajor.reports.typeset import to_png
+
+    chart, owners, width = simulation_pictures(simulation, words, atlas)
     pictures = (
         Picture("score.png", words.say("The score by turn")),
         Picture("map.png", words.say("Who holds what at the end")),

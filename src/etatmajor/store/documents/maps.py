@@ -5,15 +5,18 @@
 | `frame` | The left, top, right and bottom of the sheet that it is drawn on. |
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Concatenate, ParamSpec
 
 from etatmajor.campaign import Atlas, Position, View, view
+from etatmajor.campaign.editing.crop import crop, shifted
 from etatmajor.campaign.editing.map import blank, check_change, survey, survey_formations
 from etatmajor.campaign.editing.map_summary import summary
+from etatmajor.campaign.model.map import Point
 from etatmajor.core import InputError, Message, refusal
+from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml, read_example
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
@@ -109,6 +112,22 @@ class DraftMap(Content):
             return replace(position, map=self.position.map)
 
         return self.edited(change)
+
+    def places(self, artwork: Files) -> Mapping[str, Point]:
+        """A point in each region."""
+        return Chart(self.position.map, make_atlas(self.position.map, artwork)).anchors if self.position.owners else {}
+
+    def cropped(self, regions: Collection[str], artwork: Files) -> "DraftMap":
+        """An atlas is kept whole, and only its part is drawn. A picture that has none is cut."""
+        position = self.edited(crop, regions).position
+        if not position.owners:
+            raise refusal(Message("there is no region in this area"))
+        if "image" in artwork and "atlas" not in artwork:
+            chart = Chart(position.map, replace(make_atlas(position.map, artwork), size=None))
+            left, top, right, bottom = map(round, chart.bounds(None))
+            image, (left, top) = in_subprocess(pictures.cut, artwork["image"], (left, top, right, bottom))
+            position, artwork = shifted(position, -left, -top), {"image": image}
+        return DraftMap.new(position, artwork)
 
     def with_picture(self, old: bytes, new: bytes) -> "DraftMap":
         """It must be of the same size, so that the regions stay where they are."""

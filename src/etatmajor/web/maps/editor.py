@@ -12,7 +12,7 @@ from etatmajor.core import id_order, is_number
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.reports.campaign.map import style
-from etatmajor.reports.campaign.map.geometry import area
+from etatmajor.reports.campaign.map.geometry import Chart, area
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.maps import ARTWORK, DraftMap
@@ -117,7 +117,9 @@ def backdrop(opened: Opened[DraftMap]) -> HttpResponse:
     image = opened.url("picture") if "image" in artwork else None
     # Release 1.0 stored the frame of a photograph as it was before being turned upright.
     frame = [0, 0, *atlas.size] if atlas.size else draft.frame
-    return JsonResponse({"frame": frame, "shapes": shapes, "image": image})
+    chart = Chart(draft.view.map, atlas) if shapes.keys() > draft.view.owners.keys() and draft.view.owners else None
+    focus = list(map(float, chart.bounds(None))) if chart else frame
+    return JsonResponse({"frame": frame, "focus": focus, "shapes": shapes, "image": image})
 
 
 @document_page(DraftMap)

@@ -2,7 +2,7 @@ from django.urls import path
 
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.common.documents import common_routes
-from etatmajor.web.maps import details, editor, files, scenario, starting
+from etatmajor.web.maps import balance, crop, details, editor, files, scenario, starting
 
 app_name = DraftMap.kind
 urlpatterns = [
@@ -25,5 +25,7 @@ urlpatterns = [
     path("<slug:token>/strait/", details.strait, name="strait"),
     path("<slug:token>/game/", scenario.game, name="game"),
     path("<slug:token>/briefings/", scenario.briefings, name="briefings"),
+    path("<slug:token>/crop/", crop.page, name="crop"),
+    path("<slug:token>/balance/", balance.page, name="balance"),
     path("<slug:token>/play/", starting.play, name="play"),
 ]

@@ -33,6 +33,7 @@ class Chart:
         self.anchors = {name: self._anchor(shape) for name, shape in self.shapes.items()}
         # Regions that a campaign has dropped from its atlas are still land.
         unused = tuple(part for name, parts in atlas.regions.items() if name not in self.shapes for part in parts)
+        self.is_part = bool(given) and 4 * len(given) < 3 * len(atlas.regions)  # it was cut out of a larger map
         self.outer_land = area(atlas.land + unused)
         self.land = shapely.union_all([*given.values(), self.outer_land])
         self.sea_routes: dict[tuple[str, str], list[Point]] = {}
@@ -60,10 +61,10 @@ class Chart:
     def bounds(self, front: str | None) -> Bounds:
         """What a picture of that front, or of the whole map, takes in."""
         whole = (0.0, 0.0, *self.atlas.size) if self.atlas.size and not self.discs else None
-        if whole and not front:
+        if whole and not front and not self.is_part:
             return whole
         shapes = [self.shapes[name] for name, region in self.map.regions.items() if front in (None, region.front)]
-        if self.atlas.size and not front:
+        if self.atlas.size and not front and not self.is_part:
             shapes.append(shapely.box(0, 0, *self.atlas.size))
         margin = self.unit * (0.35 if self.diagram else 0.55)
         left, top, right, bottom = shapely.total_bounds(shapes) + np.array([-margin, -margin, margin, margin])

@@ -18,7 +18,8 @@ const [left, top, right, bottom] = backdrop.frame;
 const frame = L.latLngBounds(spot([left, top]), spot([right, bottom]));
 const map = L.map(container, { crs: L.CRS.Simple, minZoom: -12, maxZoom: 12, zoomSnap: 0.25, preferCanvas: true, doubleClickZoom: false, attributionControl: false, zoomControl: false });
 L.control.zoom({ zoomInTitle: container.dataset.zoomIn, zoomOutTitle: container.dataset.zoomOut }).addTo(map);
-map.fitBounds(frame, { animate: false });
+const focus = L.latLngBounds(spot(backdrop.focus.slice(0, 2)), spot(backdrop.focus.slice(2)));
+map.fitBounds(focus, { animate: false });
 map.setMinZoom(map.getZoom() - 1).setMaxZoom(map.getZoom() + 5);
 new ResizeObserver(() => map.invalidateSize()).observe(container);
 if (backdrop.image) L.imageOverlay(backdrop.image, frame, { pane: "tilePane" }).addTo(map);
@@ -74,7 +75,7 @@ function marker(id, region) {
 }
 
 function thinOut() {
-  const [a, b] = [frame.getNorthWest(), frame.getSouthEast()].map((corner) => map.latLngToLayerPoint(corner));
+  const [a, b] = [focus.getNorthWest(), focus.getSouthEast()].map((corner) => map.latLngToLayerPoint(corner));
   const room = ((b.x - a.x) * (b.y - a.y)) / Object.keys(scene.regions).length; // square pixels for each
   container.classList.toggle("crowded", room < 9000);
   container.classList.toggle("packed", room < 900);
@@ -125,6 +126,8 @@ tools.addEventListener("click", ({ target }) => {
   if (tool in LINES) send(address(null));
 });
 panel.addEventListener("click", (event) => {
+  const [area, sight] = [event.target.closest("a[data-in-sight]"), map.getBounds()];
+  if (area) area.search = `box=${[sight.getWest(), -sight.getNorth(), sight.getEast(), -sight.getSouth()].map((each) => each.toFixed(2))}`;
   const link = event.target.closest("a[data-panel]");
   if (!link) return;
   event.preventDefault();
