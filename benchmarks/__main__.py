@@ -6,6 +6,7 @@ run_modules(
         "campaign",
         "computer",
         "strength",
+        "balance",
         "store",
         "web",
         "solo",

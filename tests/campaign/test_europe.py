@@ -12,9 +12,7 @@ from shapely import affinity
 from etatmajor.core.names import fold
 from etatmajor.formats.examples import example_folder
 from etatmajor.reports.svg import text_width
-from scripts.europe.facts import read_regions
-from scripts.europe.position import orders_text, position_text
-from scripts.europe.projection import project
+from scripts.scenarios.facts import Facts
 
 FOLDER = example_folder("campaign", "europe-1941")
 POSITION = tomllib.loads((FOLDER / "position.toml").read_text(encoding="utf-8"))
@@ -58,16 +56,6 @@ def links(*keys):
 
 def test_the_scenario_is_small_enough_to_bundle():
     assert sum(path.stat().st_size for path in FOLDER.iterdir()) < 2_000_000
-
-
-def test_the_bundled_files_follow_the_builders_data():
-    """Borders and seas need Natural Earth, so they are handed back to the builder."""
-    regions = read_regions()
-    borders = {name: [REGIONS[other]["name"] for other in named(name).get("borders", [])] for name in regions}
-    seas = {name: named(name).get("seas") for name in regions}
-    assert position_text(regions, borders, seas) == (FOLDER / "position.toml").read_text(encoding="utf-8")
-    for side in POSITION["sides"]:
-        assert orders_text(side, regions) == (FOLDER / f"{side}.txt").read_text(encoding="utf-8")
 
 
 def test_regions_are_numbered_from_one_and_each_has_a_shape():
@@ -148,7 +136,9 @@ def test_coastal_regions_and_no_others_lie_on_a_sea():
     ],
 )
 def test_frontier_towns_are_on_their_side_of_june_1941(place, longitude, latitude, region, owner):
-    assert SHAPES[NUMBERS[region]].contains(shapely.Point(project(longitude, latitude))), place
+    assert SHAPES[NUMBERS[region]].contains(
+        shapely.Point(Facts("europe-1941").projection.point(longitude, latitude))
+    ), place
     assert named(region)["owner"] == owner
 
 

@@ -10,14 +10,19 @@ from typing import Any
 from etatmajor.campaign import Map
 from etatmajor.campaign.model.atlas import Atlas, Lettering, Line, Polygon
 from etatmajor.core import Message
-from etatmajor.formats.examples import SCENARIOS, example_names
+from etatmajor.formats.examples import SCENARIOS
 from etatmajor.formats.pictures import check_picture
 from etatmajor.formats.text import decode, file_error, read_bytes
 from etatmajor.formats.values import LARGEST
 
 
+def bundled_atlases() -> dict[str, Path]:
+    """By name. An example that is played on another's map has none."""
+    return {path.parent.name: path for path in SCENARIOS.glob("campaign/*/atlas.json")}
+
+
 def atlas_path(name: str) -> Path:
-    return SCENARIOS / "campaign" / name / "atlas.json" if name in example_names("campaign") else Path(name)
+    return bundled_atlases().get(name, Path(name))
 
 
 def read_atlas(game_map: Map) -> Atlas:

@@ -13,13 +13,14 @@ from etatmajor.campaign.model.settings import SUPPLY_RULES
 from etatmajor.campaign.model.standings import is_past_its_end
 from etatmajor.core import InputError, Message, Problem, refuse
 from etatmajor.formats import values
+from etatmajor.formats.campaign.atlas import bundled_atlases
 from etatmajor.formats.campaign.battles import read_battles
 from etatmajor.formats.campaign.briefings import read_briefings
 from etatmajor.formats.campaign.formations import read_arrivals, read_formations
 from etatmajor.formats.campaign.limits import check_counts, check_length
 from etatmajor.formats.campaign.map import beside, one_of, read_map
 from etatmajor.formats.campaign.settings import check_names, read_settings
-from etatmajor.formats.examples import example_folder, example_names
+from etatmajor.formats.examples import example_folder
 from etatmajor.formats.text import FilePath, decode, read_text
 from etatmajor.formats.toml import parse_toml
 from etatmajor.formats.validation import Source
@@ -57,7 +58,7 @@ def parse_position(content: str, *, name: str = "", folder: FilePath | None = No
 def _parse(content: str, name: str, folder: FilePath | None, starting: bool) -> Position:
     source = _source(content, name)
     for key in ("map", "image", "atlas") if folder is None else ():
-        allowed = example_names("campaign") if key == "atlas" else []
+        allowed = bundled_atlases() if key == "atlas" else {}
         if key in source.root and source.root.get(key, text) not in allowed:
             cause = (
                 Message("a file that is sent cannot name another; copy its map into it")

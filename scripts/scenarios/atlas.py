@@ -6,38 +6,36 @@ from typing import Any
 import shapely
 from shapely import Geometry, LineString
 
-from scripts.europe.edges import Edges
-from scripts.europe.facts import Region, read_toml
-from scripts.europe.natural_earth import Feature
-from scripts.europe.projection import FRAME, HEIGHT, WIDTH, parse_point, project
-from scripts.europe.shapes import BACKGROUND, Shapes
+from scripts.scenarios.edges import Edges
+from scripts.scenarios.facts import Facts, Region
+from scripts.scenarios.natural_earth import Feature
+from scripts.scenarios.projection import Projection
+from scripts.scenarios.shapes import BACKGROUND, Shapes
 
-SMALLEST_LAKE = 400  # km²
+SMALLEST_LAKE = 400
 LAST_MAJOR_RANK = 6  # on Natural Earth's scale for rivers
-TOLERANCE = 1.5  # km
+TOLERANCE = 1.5
 
 
-def choose_lakes(lakes: list[Feature]) -> list[Geometry]:
-    """The large lakes that were there in 1941."""
-    scenery = read_toml("scenery.toml")
+def choose_lakes(facts: Facts, lakes: list[Feature]) -> list[Geometry]:
+    """The large lakes that were there at the time."""
+    scenery = facts.toml("scenery.toml")
     natural = [
         lake.shape
         for lake in lakes
-        if lake.name in scenery["natural_lakes"]
-        or (lake.kind != "Reservoir" and lake.name not in scenery["hidden_lakes"])
+        if lake.name in scenery.get("natural_lakes", [])
+        or (lake.kind != "Reservoir" and lake.name not in scenery.get("hidden_lakes", []))
     ]
-    parts = shapely.get_parts(shapely.union_all(natural).intersection(FRAME))
+    parts = shapely.get_parts(shapely.union_all(natural).intersection(facts.projection.frame))
     return [part.simplify(TOLERANCE) for part in parts if part.area >= SMALLEST_LAKE]
 
 
-def atlas_text(
-    regions: dict[str, Region], shapes: Shapes, edges: Edges, lakes: list[Geometry], rivers: list[Feature]
-) -> str:
-    scenery = read_toml("scenery.toml")
+def atlas_text(facts: Facts, shapes: Shapes, edges: Edges, lakes: list[Geometry], rivers: list[Feature]) -> str:
+    scenery, regions, projection = facts.toml("scenery.toml"), facts.regions, facts.projection
     atlas = {
         "format": 1,
-        "size": [WIDTH, HEIGHT],
-        "kilometres": 1,
+        "size": projection.size,
+        "kilometres": projection.kilometres,
         "credit": "Made with Natural Earth",
         "regions": {
             region.number: {"polygons": _polygons(shapes[name]), "town": _flat(region.town.coords)}
@@ -47,8 +45,8 @@ def atlas_text(
         "lakes": _polygons(lakes),
         "rivers": _rivers(rivers, scenery, shapely.union_all(list(shapes.values()))),
         "frontiers": _frontiers(regions, edges),
-        "graticule": _graticule(),
-        "labels": [_label(label) for label in scenery["labels"]],
+        "graticule": _graticule(projection, scenery["graticule"]),
+        "labels": [_label(label, projection) for label in scenery["labels"]],
     }
     return json.dumps(atlas, ensure_ascii=False, separators=(",", ":")) + "\n"
 
@@ -71,7 +69,7 @@ def _rivers(rivers: list[Feature], scenery: dict[str, Any], land: Geometry) -> l
     for river in rivers:
         if river.name in scenery["great_rivers"]:
             ranks[1].append(river.shape)
-        elif river.name not in scenery["hidden_rivers"]:
+        elif river.name not in scenery.get("hidden_rivers", []):
             ranks[2 if river.rank <= LAST_MAJOR_RANK else 3].append(river.shape)
     return [
         {"rank": rank, "line": line}
@@ -89,17 +87,17 @@ def _frontiers(regions: dict[str, Region], edges: Edges) -> list[list[float]]:
     return _lines(shapely.multilinestrings(shapely.get_parts(between_states)))
 
 
-def _graticule() -> list[list[float]]:
-    meridians = [[(longitude, 20), (longitude, 80)] for longitude in range(-50, 90, 5)]
-    parallels = [[(longitude, latitude) for longitude in range(-50, 90)] for latitude in range(20, 80, 5)]
-    lines = [LineString([project(*point) for point in line]) for line in meridians + parallels]
-    return [flat for line in lines for flat in _lines(line.intersection(FRAME))]
+def _graticule(projection: Projection, step: int) -> list[list[float]]:
+    meridians = [[(longitude, 20), (longitude, 80)] for longitude in range(-50, 90, step)]
+    parallels = [[(longitude, latitude) for longitude in range(-50, 90)] for latitude in range(20, 80, step)]
+    lines = [LineString([projection.point(*point) for point in line]) for line in meridians + parallels]
+    return [flat for line in lines for flat in _lines(line.intersection(projection.frame))]
 
 
-def _label(label: dict[str, Any]) -> dict[str, Any]:
+def _label(label: dict[str, Any], projection: Projection) -> dict[str, Any]:
     return {
         "kind": label["kind"],
-        "at": _flat([parse_point(label["at"])]),
+        "at": _flat([projection.parse(label["at"])]),
         "angle": label["angle"],
         "size": label["size"],
         "names": {language: label[language] for language in ("en", "fr", "es")},

@@ -6,11 +6,11 @@ from itertools import pairwise
 import shapely
 from shapely import Geometry, LineString
 
-from scripts.europe.natural_earth import Feature
-from scripts.europe.shapes import BACKGROUND, Shapes
+from scripts.scenarios.natural_earth import Feature
+from scripts.scenarios.shapes import BACKGROUND, Shapes
 
-SHORTEST_BORDER = 10  # km
-SHORTEST_COAST = 20  # km, on any sea but the region's main one
+SHORTEST_BORDER = 10
+SHORTEST_COAST = 20  # on any sea but the region's main one
 
 Edges = dict[tuple[str, ...], Geometry]
 

@@ -1,4 +1,4 @@
-"""The regions' shapes: today's units shared out, cut to the lines of 1941, tidied and simplified as one coverage."""
+"""The regions' shapes: today's units shared out, cut to the lines of the day, tidied and simplified as one coverage."""
 
 from collections import defaultdict
 from typing import Any
@@ -6,27 +6,29 @@ from typing import Any
 import shapely
 from shapely import Geometry, Polygon
 
-from scripts.europe.facts import Region, read_toml
-from scripts.europe.natural_earth import Feature
-from scripts.europe.outlines import blob, outline
-from scripts.europe.projection import FRAME, GRID, parse_point
+from scripts.scenarios.facts import Facts, Region
+from scripts.scenarios.natural_earth import Feature
+from scripts.scenarios.outlines import blob, hinterlands, outline
+from scripts.scenarios.projection import GRID
 
 BACKGROUND = ""
-SMALLEST_ISLAND = 150  # km²
-LARGEST_LAKE = 30_000  # km²: a larger hole in the land is a sea
-TOLERANCE = 2.8  # km
+SMALLEST_ISLAND = 150
+LARGEST_LAKE = 30_000  # a larger hole in the land is a sea
+TOLERANCE = 2.8
 
 Shapes = dict[str, Geometry]
 Piece = tuple[str, Polygon]
+Cut = tuple[dict[str, Any], Geometry]
 
 
-def build_shapes(regions: dict[str, Region], units: list[Feature], rivers: list[Feature]) -> Shapes:
+def build_shapes(facts: Facts, units: list[Feature], rivers: list[Feature]) -> Shapes:
     """By the region's name, with the land that is out of play under BACKGROUND."""
-    plan = read_toml("cuts.toml")
+    plan, regions = facts.toml("cuts.toml"), facts.regions
     shapes = _share_out(regions, units)
-    beyond = shapely.union_all([outline(text, rivers) for text in plan["beyond"]])
-    cuts = [(cut, _cut_shape(cut, regions, rivers)) for cut in plan["cuts"]]
-    pieces = _cut(shapes, beyond, cuts)
+    beyond = shapely.union_all([outline(text, rivers, facts.projection) for text in plan.get("beyond", [])])
+    cuts = [cut for text in plan.get("areas", []) for cut in _divide(outline(text, rivers, facts.projection), facts)]
+    cuts += [(cut, _cut_shape(cut, facts, rivers)) for cut in plan.get("cuts", [])]
+    pieces = _cut(shapes, beyond, cuts, facts.projection.frame)
     shapes = _dissolve(_absorb_strays(_dissolve(pieces), regions))
     if missing := regions.keys() - shapes.keys():
         raise ValueError(f"regions with no land: {sorted(missing)}")
@@ -52,21 +54,32 @@ def _share_out(regions: dict[str, Region], units: list[Feature]) -> Shapes:
     return {name: shapely.union_all(share) for name, share in shares.items()}
 
 
-def _cut_shape(cut: dict[str, Any], regions: dict[str, Region], rivers: list[Feature]) -> Geometry:
+def _divide(area: Geometry, facts: Facts) -> list[Cut]:
+    """Share an area among the towns in it: the first takes it all, and each other cuts its own part from that."""
+    inside = [region for region in facts.regions.values() if area.contains(region.town)]
+    parts = hinterlands([region.town for region in inside], facts.projection.frame)
+    first = inside[0].name
+    others = [({"to": region.name, "from": [first]}, part) for region, part in zip(inside, parts, strict=True)]
+    return [({"to": first}, area), *others[1:]]
+
+
+def _cut_shape(cut: dict[str, Any], facts: Facts, rivers: list[Feature]) -> Geometry:
+    regions, projection = facts.regions, facts.projection
     if unknown := {cut.get("to", BACKGROUND), *cut.get("from", [])} - {BACKGROUND, *regions}:
         raise ValueError(f"a cut names unknown regions: {sorted(unknown)}")
     if "outline" in cut:
-        return outline(cut["outline"], rivers)
-    return blob(parse_point(cut["centre"]) if "centre" in cut else regions[cut["to"]].town.coords[0], cut["radius"])
+        return outline(cut["outline"], rivers, projection)
+    centre = projection.parse(cut["centre"]) if "centre" in cut else regions[cut["to"]].town.coords[0]
+    return blob(centre, cut["radius"] / projection.kilometres)
 
 
-def _cut(shapes: Shapes, beyond: Geometry, cuts: list[tuple[dict[str, Any], Geometry]]) -> list[Piece]:
+def _cut(shapes: Shapes, beyond: Geometry, cuts: list[Cut], frame: Polygon) -> list[Piece]:
     """Lay all lines over each other once, so that neighbours share their vertices, then see whose each face is."""
-    layers = [*shapes.values(), beyond]
+    layers = [shape for shape in (*shapes.values(), beyond) if not shape.is_empty]
     land = shapely.union_all(layers)
     lakes = [Polygon(ring) for part in shapely.get_parts(land) for ring in part.interiors]
     lakes = [lake for lake in lakes if lake.area < LARGEST_LAKE]
-    lines = shapely.boundary([*layers, FRAME, *(shape for _, shape in cuts)])
+    lines = shapely.boundary([*layers, frame, *(shape for _, shape in cuts)])
     faces = shapely.get_parts(shapely.polygonize([shapely.union_all(lines, grid_size=GRID)]))
     points = shapely.point_on_surface(faces)
     index = shapely.STRtree(points)
@@ -79,7 +92,7 @@ def _cut(shapes: Shapes, beyond: Geometry, cuts: list[tuple[dict[str, Any], Geom
         owners |= dict.fromkeys(inside(shape), name)
     for cut, shape in cuts:
         _hand_over(owners, inside(shape), cut)
-    return [(owners[face], faces[face]) for face in sorted(inside(FRAME)) if face in owners]
+    return [(owners[face], faces[face]) for face in sorted(inside(frame)) if face in owners]
 
 
 def _hand_over(owners: dict[int, str], faces: list[int], cut: dict[str, Any]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 import shapely
 from shapely.geometry import shape
 
-from scripts.europe.projection import project_shape
+from scripts.scenarios.projection import Projection
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Feature:
     shape: shapely.Geometry
 
 
-def read_layer(folder: Path, layer: str) -> list[Feature]:
+def read_layer(folder: Path, layer: str, projection: Projection) -> list[Feature]:
     features = json.loads((folder / f"{layer}.geojson").read_text(encoding="utf-8"))["features"]
     return [
         Feature(
@@ -29,7 +29,7 @@ def read_layer(folder: Path, layer: str) -> list[Feature]:
             group=feature["properties"].get("region", ""),
             kind=feature["properties"].get("class", ""),
             rank=feature["properties"].get("rank", 0),
-            shape=shapely.make_valid(project_shape(shape(feature["geometry"])), method="structure"),
+            shape=shapely.make_valid(projection.shape(shape(feature["geometry"])), method="structure"),
         )
         for feature in features
     ]

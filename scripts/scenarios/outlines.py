@@ -8,22 +8,22 @@ import shapely
 from shapely import LineString, Point, Polygon
 from shapely.ops import substring
 
-from scripts.europe.natural_earth import Feature
-from scripts.europe.projection import XY, parse_point
+from scripts.scenarios.natural_earth import Feature
+from scripts.scenarios.projection import XY, Projection
 
-STEP = 7  # km: a shorter stretch stays straight
+STEP = 7  # a shorter stretch stays straight
 WANDER = 0.16  # how far the middle of a stretch may stray, as a share of its length
-MOST_WANDER = 16  # km
+MOST_WANDER = 16
 
 
-def outline(text: str, rivers: list[Feature]) -> shapely.Geometry:
+def outline(text: str, rivers: list[Feature], projection: Projection) -> shapely.Geometry:
     """The shape inside "longitude,latitude" points. A river's name between two points follows that river."""
     words = text.split()
     words.append(words[0])
     stops = [index for index, word in enumerate(words) if "," in word]
     points: list[XY] = []
     for first, last in pairwise(stops):
-        start, end = parse_point(words[first]), parse_point(words[last])
+        start, end = projection.parse(words[first]), projection.parse(words[last])
         river = " ".join(words[first + 1 : last])
         points += _along(river, rivers, start, end) if river else _wander(start, end)
     return shapely.make_valid(Polygon(points), method="structure", keep_collapsed=False)
@@ -36,7 +36,18 @@ def blob(centre: XY, radius: float) -> Polygon:
     for ninth in range(9):
         angle, reach = math.tau * ninth / 9, radius * dice.uniform(0.9, 1.14)
         corners.append((centre[0] + reach * math.cos(angle), centre[1] + reach * math.sin(angle)))
-    return Polygon([point for start, end in pairwise([*corners, corners[0]]) for point in _wander(start, end)])
+    return _roughen([*corners, corners[0]])
+
+
+def hinterlands(towns: list[Point], frame: Polygon) -> list[shapely.Geometry]:
+    """Roughly the land that is nearest to each town. Neighbours share their edge."""
+    cells = shapely.voronoi_polygons(shapely.MultiPoint(towns), extend_to=frame, ordered=True)
+    rings = ([(round(x, 1), round(y, 1)) for x, y in cell.exterior.coords] for cell in cells.geoms)
+    return [shapely.make_valid(_roughen(ring), method="structure", keep_collapsed=False) for ring in rings]
+
+
+def _roughen(ring: list[XY]) -> Polygon:
+    return Polygon([point for start, end in pairwise(ring) for point in _wander(start, end)])
 
 
 def _wander(start: XY, end: XY) -> list[XY]:
