@@ -28,7 +28,7 @@ battle_option = click.option("--battle", required=True, metavar="ID", help=trans
 out_option = path_option("--out", "FILE", translatable("Write the position that results."))
 
 
-@command(translatable("Write an example's position and orders into a folder: europe-1941."))
+@command(translatable("Write an example, such as desert-1942 or europe-1941, into a folder."))
 @click.argument("name")
 @path_option("--out", "DIR", translatable("The folder to write to."), default=".")
 def example(name: str, out: Path) -> None:

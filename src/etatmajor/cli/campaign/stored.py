@@ -28,7 +28,11 @@ from etatmajor.store.reporting import annex, show_json
 @command(translatable("Store a new campaign, from a position file or an example."))
 @options.name_argument
 @click.option(
-    "--from", "source", required=True, metavar="POSITION", help=translatable("A position file, or europe-1941.")
+    "--from",
+    "source",
+    required=True,
+    metavar="POSITION",
+    help=translatable("A position file, or an example such as desert-1942."),
 )
 @options.by_option
 def create(name: str, source: str, by: str) -> None:
