@@ -20,7 +20,7 @@ SAME = """
     etatmajor Operational Combat Series OCS CeM Comandos Masa Méga Campagne Permanente Appui Feu Gibraltar Europe CMBB
     CMBO CMAK TripleA VASSAL Tiled Discord discord webhook webhooks API OpenAPI UTC PNG JPEG SVG PDF TOML CSV csv XLSX
     Bataille Axe Alliés Nouvelle liste unité
-    Vichy channel xlsx zip Markdown BBCode phpBB Total total Zoom Normal normal Mission
+    MCP Vichy channel xlsx zip Markdown BBCode phpBB Total total Zoom Normal normal Mission
 """
 EXAMPLES = "".join(path.read_text(encoding="utf-8") for path in HERE.parent.glob("scenarios/s*/*/*.toml"))
 SHARED = {*SAME.split(), *PLACES, *re.findall(r"[A-ZÉ][^\W\d_]{2,}", re.sub("#.*", "", EXAMPLES + TOML))}

@@ -6,6 +6,8 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from django.core import mail
@@ -19,8 +21,10 @@ from etatmajor.reports.chat import chat_messages
 from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.news import outbox
 from etatmajor.store.club.schedule import scheduler
+from etatmajor.store.database import data_folder
 from etatmajor.web import health, server
 from etatmajor.web.common import logs, throttle
+from tests.web.browser import running
 
 ORDER = "180 - Héroïque - A - 2"
 
@@ -189,3 +193,13 @@ def test_an_api_token_is_looked_up_once(table):
     with CaptureQueriesContext(connection) as queries:
         assert Client().get("/api/campaigns", headers=headers).json()[0]["officer"] == "Graf"
     assert sum('"api_token_hash" =' in query["sql"] for query in queries) == 1
+
+
+@pytest.mark.slow
+def test_on_wifi_the_links_have_the_address_that_phones_can_reach(cli, monkeypatch):
+    with running("serve", "--wifi", "--host", "127.0.0.2", "--port", "0", addresses=2) as (public, own):
+        assert (public.startswith("http://127.0.0.2:"), own.startswith("http://127.0.0.1:")) == (True, True)
+        assert b"Sign in" in build_opener(ProxyHandler({})).open(f"{public}/sign-in/").read()
+        assert Path(data_folder(), "address").read_text(encoding="utf-8") == public
+    monkeypatch.setenv("ETATMAJOR_URL", "https://campaign.example.org")
+    assert "already says where the site is" in cli("serve", "--wifi", code=2).stderr

@@ -23,9 +23,12 @@ from tests.web.test_secrecy import START
 
 TOML = edited(
     ("on_the_table = true", "on_the_table = true, replacements = { axis = 50 }, objectives = { 2 = 5 }"),
+    ("on_the_table = true", "on_the_table = true, careers = true, men_yield = { 1 = 20 }"),
+    ("[regions]", '[briefings]\npublic = "Zed"\n[regions]'),
     (
         "[formations.allies]",
-        '13 = { type = "infantry", size = 1000, region = 6, officer = "Graf" }\n[formations.allies]',
+        '13 = { type = "infantry", size = 1000, men = 500, materiel = 200, region = 6, officer = "Graf" }\n'
+        '[arrivals.axis]\n14 = { type = "infantry", size = 1000, region = 6, turn = 9 }\n[formations.allies]',
     ),
     toml=START,
 )

@@ -9,7 +9,7 @@ import click
 
 from etatmajor.cli import common
 from etatmajor.cli.common import number_option, say
-from etatmajor.core import InputError, translatable
+from etatmajor.core import InputError, Message, refusal, translatable
 from etatmajor.formats.output import write_files
 from etatmajor.formats.text import read_text
 from etatmajor.store.database import data_folder
@@ -40,13 +40,26 @@ def stop_on_terminate() -> None:
 )
 @number_option("--port", 0, 65535, USUAL_PORT, translatable("The port. By default, 8000."))
 @click.option("--log-requests", is_flag=True, help=translatable("Log every request, and not only faults and turns."))
-def serve(host: str, port: int, log_requests: bool) -> None:
-    listener, url = server.listen(host, port)
+@click.option(
+    "--wifi",
+    is_flag=True,
+    help=translatable("Let in the phones and computers on this network, with links that they can open."),
+)
+def serve(host: str, port: int, log_requests: bool, wifi: bool) -> None:
+    if wifi and os.environ.get("ETATMAJOR_URL"):
+        raise refusal(Message("ETATMAJOR_URL already says where the site is; unset it, or leave this out"), "--wifi")
+    address = (server.network_address() if host in ("127.0.0.1", "0.0.0.0") else host) if wifi else ""
+    listener, url = server.listen("0.0.0.0" if wifi else host, port, address)
     stop_on_terminate()
     settings.start(url)
     with suppress(InputError):  # a full disk must not stop the site
         write_files({data_folder() / _ADDRESS_FILE: os.environ.get("ETATMAJOR_URL") or url})
     click.echo(say("Serving on {url} — press Ctrl+C to stop.", url=url))
+    if wifi:
+        click.echo(say("On this computer, open {url}.", url=f"http://127.0.0.1:{listener.getsockname()[1]}"))
+        click.echo(
+            say("If a phone on the same network cannot reach it, allow Python through this computer’s firewall.")
+        )
     if public := os.environ.get("ETATMAJOR_URL"):
         click.echo(say("Players reach it at {url}.", url=public))
     server.serve(listener, log_requests)

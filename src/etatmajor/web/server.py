@@ -15,8 +15,22 @@ from etatmajor.web.settings import MOST_REQUEST_BYTES
 TICK = 5  # seconds
 
 
-def listen(host: str, port: int) -> tuple[socket.socket, str]:
-    """The socket, and its address as a browser would type it. Port 0 takes any that is free."""
+def network_address() -> str:
+    """This computer's, on its usual network. Phones seldom find a computer by its name."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))  # this only chooses a route, and sends nothing
+        except OSError:
+            cause = Message(
+                "this computer’s network was not found; connect it, or give its address{hint}",
+                hint=argument_hint("host"),
+            )
+            raise refusal(cause) from None
+        return str(probe.getsockname()[0])
+
+
+def listen(host: str, port: int, name: str = "") -> tuple[socket.socket, str]:
+    """The socket, and its address as a browser would type it, with `name` if given. Port 0 takes any that is free."""
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=1024
@@ -30,7 +44,7 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
             why=system_cause(error),
         )
         raise refusal(cause) from None
-    name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+    name = name or (socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host)
     return listener, f"http://{name}:{listener.getsockname()[1]}"
 
 
