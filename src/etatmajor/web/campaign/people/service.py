@@ -17,11 +17,11 @@ from etatmajor.web.common.pages import Data, html, say
 
 
 @campaign_page(READERS)
-def officer(visit: Visit, side: str, name: str) -> HttpResponse:
+def officer_page(visit: Visit, side: str, officer: str) -> HttpResponse:
     """Of an enemy's, only what careers make public (C33)."""
     words, settings = visit.words, visit.words.view.settings
     found = (
-        each for each in visit.viewer.read(store.services) if (each.officer.side, each.officer.name) == (side, name)
+        each for each in visit.viewer.read(store.services) if (each.officer.side, each.officer.name) == (side, officer)
     )
     if not (service := next(found, None)):
         raise Http404
@@ -36,11 +36,11 @@ def officer(visit: Visit, side: str, name: str) -> HttpResponse:
     risen = [(words.turn(turn), words.rank(side, rank)) for turn, rank in visit.viewer.read(promotions, own.key)]
     rank = words.rank(side, own.rank) if settings.careers else say("Rank {rank}", rank=own.rank)
     about = [words.side(side), rank if service.serving else say("has left")]
-    return visit.render("campaign/service.html", name, about=about, promotions=risen, **context)
+    return visit.render("campaign/service.html", officer, about=about, promotions=risen, **context)
 
 
 @campaign_page(READERS)
-def formation(visit: Visit, side: str, number: int) -> HttpResponse:
+def formation_page(visit: Visit, side: str, number: int) -> HttpResponse:
     words, key = visit.words, f"{side}/{number}"
     events = visit.viewer.read(store.formation_history, key)
     present = words.view.formations.get(key)
