@@ -41,6 +41,13 @@ def without_lost_stations(position: Position) -> Position:
     return position
 
 
+def lost_stations(before: Position, after: Position) -> dict[str, str]:
+    """By hex, the owner of each station that an edit has left without its railway, or its place or port."""
+    owned = {hex: name for name, side in before.sides.items() for hex in side.stations}
+    gone = owned.keys() - {hex for side in after.sides.values() for hex in side.stations}
+    return {hex: owned[hex] for hex in sorted(gone - stations_of(after))} if gone else {}
+
+
 def settle_stations(position: Position) -> Position:
     """Each side takes the other sides' stations that its units stand in."""
     for name, side in position.sides.items():

@@ -6,6 +6,7 @@
 | `phase` | If any: the `side`, `tokens` and `rolls` (hex, roll, modifier, steps lost) of the last one. |
 | `phases` | If any: the side and the file of each phase that was run, as `board_phases` keeps them. |
 | `just_run` | If any: by side, the number of its phase, until anything but a phase or a loss changes the board. |
+| `lost_stations` | If any: by hex, the owner of each station that was rubbed out, while only the map has changed. |
 | `breakout` | If any: the `side`, `turn` and `rolls` (unit, die, turns away) of the last one. |
 | `save`, `renamed` | If any: the pieces of the last VASSAL save, and rows of a name there and its name here. |
 | `vassal` | If any: the texts of `pieces.toml` and `map.toml`. The module is the document's file `module.vmod`. |
@@ -40,6 +41,7 @@ from etatmajor.supply.logistics.ledger import record_edits
 from etatmajor.supply.logistics.transport import check_transports
 from etatmajor.supply.map import MapImage
 from etatmajor.supply.position import RailControl
+from etatmajor.supply.stations import lost_stations, owner_of
 
 MODULE = "module.vmod"
 _POSITION = ("map", "pieces")
@@ -99,6 +101,12 @@ class Board(Content):
     def map_key(self) -> str:
         """It changes whenever the map or its scan does."""
         return hashlib.sha256(f"{self.data['map']}{self.data['scan']}".encode()).hexdigest()[:16]
+
+    @property
+    def lost_stations(self) -> Mapping[str, str]:
+        """By hex, the side that owned each station that has just been rubbed out."""
+        lost: Mapping[str, str] = self.data.get("lost_stations", {})
+        return {hex: side for hex, side in lost.items() if not owner_of(self.position, hex)}
 
     def last_phase(self, side: str) -> Mapping[str, Any] | None:
         phase = self.data.get("phase")
@@ -241,8 +249,12 @@ class Board(Content):
             data["map"] = stored.map_to_stored(position.map)
         if not self.data or position is not self.position:
             data["pieces"] = stored.pieces_to_stored(position)
-        if self.data.get("just_run") and any(data.get(key, self.data[key]) != self.data[key] for key in _POSITION):
+        changed = [key for key in _POSITION if self.data and data.get(key, self.data[key]) != self.data[key]]
+        if changed and self.data.get("just_run"):
             data.setdefault("just_run", {})
+        if changed and ((lost := lost_stations(self.position, position)) or self.data.get("lost_stations")):
+            # A line is rubbed out in several strokes, and the next one must not take the warning away.
+            data["lost_stations"] = {**self.lost_stations, **lost} if "map" in changed else lost
         made = Board(self.data | data, {**self.files, **(files or {})})
         made.map, made.position = position.map, position
         return made

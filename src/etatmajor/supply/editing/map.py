@@ -71,7 +71,7 @@ def set_bridged(position: Position, bridged: Mapping[str, str | None]) -> Positi
     """What these kinds of hexside cost when they are bridged (S14). None is for one that a bridge does not change."""
     map = position.map
     kinds = {kind: lower for kind, lower in {**(map.bridged or {}), **bridged}.items() if lower and kind in map.costs}
-    return position if kinds == (map.bridged or {}) else change_map(position, bridged=kinds)
+    return position if not bridged or kinds == map.bridged else change_map(position, bridged=kinds)
 
 
 def gauges_of(map: Map) -> list[str]:

@@ -187,6 +187,8 @@ def _bridged_field(words: Words, kind: str, lowered: Mapping[str, str]) -> forms
         for key, lower in lowered.items()
         if lower != kind
     ]
-    now = (words.position.map.bridged or {}).get(kind, kind)
     label = say("Bridged by an HQ or engineers (S14): {kind}", kind=words.kind(kind))
+    if (bridged := words.position.map.bridged) is None:  # any answer, even "the same", ends the report's note
+        return choice_field(label, choices, "—")
+    now = bridged.get(kind, kind)
     return optional_choice(label, choices, "same" if now == kind else f"as {now}")

@@ -6,6 +6,7 @@ from etatmajor.reports.supply.logistics.dumps import reach_lines
 from etatmajor.reports.supply.words import FACES, STATUSES, Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Pin, Trace, Unit
+from etatmajor.supply.advice.notes import notes
 from etatmajor.supply.editing.losses import debtors
 from etatmajor.supply.editing.map import MULTI_TRACK, gauges_of
 from etatmajor.supply.editing.pieces import pinned_to
@@ -40,6 +41,7 @@ def play(board: Board, result: Trace, form: Form) -> Data:
         "more": max(0, len(failing) - MOST_LISTED),
         "legend": [(status, words.status(status)) for status in STATUSES],
         "no_source": not board.position.sides[side].sources,
+        "lost_stations": lost_stations(board),
     }
     if hex in board.map.grid.cell:
         context |= _hex(board, hex, words)
@@ -90,10 +92,24 @@ def owed(board: Board, side: str) -> Data:
     }
 
 
+def lost_stations(board: Board) -> str:
+    """A warning that heads the Units tab and the Map tab, or nothing."""
+    words = Words(board.position, language())
+    lost = [f"{words.place(hex)} – {words.side(side)}" for hex, side in board.lost_stations.items()]
+    if not lost:
+        return ""
+    return say(
+        "These stations lost their railway, name or port, and so their owner: {stations}. Undo that, or give each an "
+        "owner once it is a station again.",
+        stations=words.some(lost),
+    )
+
+
 def phase(board: Board, result: Trace, form: Form) -> Data:
     words = Words(board.position, language())
     return {
         "summary": html(for_the_site(summary_document(result, words.language)[1:], result)),
+        "noted": bool(notes(result)),
         "tokens": result.spent,
         "stacks": [
             (words.place(hex), words.some(own.units), dice_fields(hex)) for hex, own in result.attrition.items()
@@ -113,6 +129,7 @@ def paint(board: Board, result: Trace, form: Form) -> Data:
     rubber = ("", "", say("rub out"))
     return {
         "scan": board.scan,
+        "lost_stations": lost_stations(board),
         "brushes": [
             ("terrain", say("Terrain"), [(kind, "", words.kind(kind)) for kind in terrain]),
             ("hexsides", say("Hexsides"), [*((kind, "", words.kind(kind)) for kind in hexsides), rubber]),

@@ -63,6 +63,8 @@ def unit(board: Board, query: QueryDict) -> Edit[Board]:
         **_unit_fields(old),
         **(rare := _rare_unit_fields(old)),
     }
+    if old.printed_steps > 1:  # in sight, or a division that is given its last step would become a one-step unit
+        del rare["full_steps"]
     pinned = pinned_to(board.position.sides[side], hq=old.name)
     intro = say("Clearing its throw range, or changing its side, unpins: {names}.", names=pinned) if pinned else ""
     return Edit(old.name or say("Add a unit"), fields, make, intro, rare)
