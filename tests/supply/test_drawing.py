@@ -9,7 +9,7 @@ import pytest
 
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.supply import read_example, read_plan
-from etatmajor.reports.supply import canvas, draw_bill, draw_position
+from etatmajor.reports.supply import canvas, draw_bill, draw_haul, draw_position
 from etatmajor.reports.supply.canvas import HEX, RADIUS, Canvas, Plane, chains
 from etatmajor.reports.supply.map.counters import draw_face, face_of
 from etatmajor.reports.supply.map.lettering import draw_names
@@ -19,7 +19,7 @@ from etatmajor.reports.supply.map.style import side_looks
 from etatmajor.reports.supply.map.terrain import draw_terrain
 from etatmajor.reports.supply.map.ways import draw_lines
 from etatmajor.reports.supply.words import Words
-from etatmajor.supply import HQ, Unit, bill
+from etatmajor.supply import HQ, Unit, bill, haul
 from etatmajor.supply.grid import Grid, Sheet
 from etatmajor.supply.position import Port, Transport
 from tests.supply.positions import corridor
@@ -159,3 +159,11 @@ def test_a_board_that_is_edited_is_drawn_as_a_new_one_would_be():
     canvas._shared.cache_clear()
     assert after == drawn(edited)
     assert all(old != new for old, new in zip(before, after, strict=True))
+
+
+@pytest.mark.slow
+def test_the_picture_of_a_haul_says_what_it_brings():
+    plan = haul(read_example("levant-1941"), "allies", "21.28", most=4, relays=False)
+    shown = " ".join(texts(draw_haul(plan, area=("15.22", "24.29"))))
+    assert "Haul to 21.28" in shown
+    assert "1 SP can be brought" in shown

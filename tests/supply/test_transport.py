@@ -10,7 +10,7 @@ import pytest
 from etatmajor import supply
 from etatmajor.core import GivenDice, InputError
 from etatmajor.formats.supply import parse_position, position_to_toml, read_position, write_position
-from etatmajor.reports.supply.logistics.acts import act_document
+from etatmajor.reports.supply import act_document
 from etatmajor.supply import Extender, Transport
 from etatmajor.supply.editing.next_save import next_save
 from etatmajor.supply.logistics.ledger import holdings, opening
@@ -288,3 +288,10 @@ def test_the_next_save_has_the_last_word_on_the_transports_that_it_changes():
         "U": "10.13",
     }
     assert "enemy in their hex: Mine" in " ".join(map(str, merged.dropped))
+
+
+def test_a_capture_names_its_own_rule_and_an_enemy_as_such():
+    position = raided('T = { hex = "10.25" }')
+    held = position.unit("allies", "HQ").hex
+    assert causes(supply.capture_odds, position, "axis", "Raider", held).endswith("(S20)")
+    assert "Raider is an enemy" in causes(supply.capture_odds, position, "allies", "Raider", "10.25")

@@ -6,9 +6,8 @@ import click
 
 from etatmajor import supply
 from etatmajor.cli.common import finish, language, path_option, warn_of_spare_dice
-from etatmajor.cli.supply.options import read_side, side_command
-from etatmajor.core import GivenDice, Message, RandomDice, refusal, translatable
-from etatmajor.formats.supply import position_to_toml
+from etatmajor.cli.supply.options import dice_asked, read_side, side_command, written
+from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.supply import breakout_document, breakout_json
 
@@ -38,19 +37,16 @@ def breakout(
     roll: bool,
     out: Path | None,
 ) -> None:
-    rolling, rolls = roll or dice is not None, dice_rolls(dice or "")
-    if roll and dice is not None:
-        raise refusal(Message("give --dice or --roll, not both"))
+    rolling = dice_asked(dice, roll)
     if (rolling or out) and not (rolling and units):
         raise refusal(Message("to break out, name the units, and give --dice or --roll"))
     result = supply.trace(*read_side(path, side))
     if rolling:
-        found = supply.break_out(result, units, RandomDice() if roll else GivenDice(rolls), first=first)
+        found = supply.break_out(result, units, rolling, first=first)
     else:
         found = supply.breakout_odds(result, units or None, first=first)
-    files: dict[Path, str | bytes] = {out: position_to_toml(found.position, folder=out.parent)} if out else {}
-    finish(files, breakout_json(found) if as_json else breakout_document(found, language()))
-    warn_of_spare_dice(len(rolls), sum(1 + bool(own.turns) for own in found.attempts))
+    finish(written(found.position, out), breakout_json(found) if as_json else breakout_document(found, language()))
+    warn_of_spare_dice(len(dice_rolls(dice or "")), sum(1 + bool(own.turns) for own in found.attempts))
 
 
 @side_command(translatable("Put a unit that has broken out on the map again."), "return")
@@ -61,4 +57,4 @@ def bring_back(path: Path, side: str | None, as_json: bool, unit: str, hex: str,
     position, side = read_side(path, side)
     after = supply.bring_back(position, side, unit, hex)
     answer = breakout_json(supply.Breakout(side, (), after)) if as_json else None
-    finish({out: position_to_toml(after, folder=out.parent)}, answer)
+    finish(written(after, out), answer)

@@ -4,9 +4,9 @@ from pathlib import Path
 
 from etatmajor import supply
 from etatmajor.cli.common import command, finish, language, number_option, path_option, repeated_option
-from etatmajor.cli.supply.options import position_argument, read_side, side_command
+from etatmajor.cli.supply.options import position_argument, read_side, side_command, written
 from etatmajor.core import translatable
-from etatmajor.formats.supply import position_to_toml, read_position
+from etatmajor.formats.supply import read_position
 from etatmajor.reports.supply.logistics.ledger import ledger_document, ledger_json
 
 
@@ -22,7 +22,7 @@ def ledger(path: Path, side: str | None, as_json: bool, turn: int | None) -> Non
 def clean_up(path: Path, side: str | None, as_json: bool, out: Path) -> None:
     position, side = read_side(path, side)
     after = supply.clean_up(position, side)
-    finish({out: position_to_toml(after, folder=out.parent)}, ledger_json(after, side, after.turn) if as_json else None)
+    finish(written(after, out), ledger_json(after, side, after.turn) if as_json else None)
 
 
 @command(translatable("Start the next turn, with no fuel markers and with fresh transports and rail."), "next-turn")
@@ -30,4 +30,4 @@ def clean_up(path: Path, side: str | None, as_json: bool, out: Path) -> None:
 @repeated_option("--keep-fuel", "SIDE", translatable("A side that has paid for fuel since its own clean-up."))
 @path_option("--out", "FILE", translatable("Write the position of the next turn."), required=True)
 def next_turn(path: Path, keep_fuel: tuple[str, ...], out: Path) -> None:
-    finish({out: position_to_toml(supply.next_turn(read_position(path), keep_fuel=keep_fuel), folder=out.parent)})
+    finish(written(supply.next_turn(read_position(path), keep_fuel=keep_fuel), out))

@@ -7,9 +7,10 @@ import click
 
 from etatmajor.cli.common import PATH, command, json_option, path_option, say
 from etatmajor.cli.progress import progress
-from etatmajor.core import Message, refusal, translatable
-from etatmajor.formats.supply import read_position
+from etatmajor.core import Dice, GivenDice, Message, RandomDice, refusal, translatable
+from etatmajor.formats.supply import position_to_toml, read_position
 from etatmajor.formats.text import file_error
+from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.supply import to_png
 from etatmajor.supply import Position
 
@@ -47,6 +48,18 @@ def read_side(path: Path, side: str | None) -> tuple[Position, str]:
         cause = Message("{cause}; the choices are {choices}", cause=Message("name a side"), choices=(*position.sides,))
         raise refusal(cause, "--side")
     return position, position.side_name(next(iter(position.sides)) if side is None else side)
+
+
+def dice_asked(typed: str | None, roll: bool) -> Dice | None:
+    """From --dice and --roll."""
+    if roll and typed is not None:
+        raise refusal(Message("give --dice or --roll, not both"))
+    return GivenDice(dice_rolls(typed)) if typed is not None else RandomDice() if roll else None
+
+
+def written(position: Position, path: Path | None) -> Files:
+    """The file of a position, if one was asked for."""
+    return {path: position_to_toml(position, folder=path.parent)} if path else {}
 
 
 def drawn(path: Path | None, draw: Callable[[], str]) -> Files:

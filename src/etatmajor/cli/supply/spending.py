@@ -7,9 +7,16 @@ import click
 from etatmajor import supply
 from etatmajor.cli.common import finish, language, path_option, repeated_option
 from etatmajor.cli.supply.arguments import Pairs
-from etatmajor.cli.supply.options import area_option, drawn, picture_option, read_side, side_command
+from etatmajor.cli.supply.options import (
+    area_option,
+    drawn,
+    picture_option,
+    read_side,
+    side_command,
+    written,
+)
 from etatmajor.core import Message, refusal, translatable
-from etatmajor.formats.supply import position_to_toml, read_plan
+from etatmajor.formats.supply import read_plan
 from etatmajor.reports.supply import bill_document, bill_json, draw_bill
 from etatmajor.reports.supply.canvas import Area
 from etatmajor.reports.supply.logistics.dumps import dumps_document, dumps_json
@@ -52,9 +59,7 @@ def bill(
         position, side, read_plan(plan, position, side) if plan else expenses, spare_organic=spare_organic
     )
     files = drawn(picture, lambda: draw_bill(found, language=language(), area=area))
-    if out:
-        files[out] = position_to_toml(found.position, folder=out.parent)
-    finish(files, bill_json(found) if as_json else bill_document(found, language()))
+    finish(files | written(found.position, out), bill_json(found) if as_json else bill_document(found, language()))
 
 
 @side_command(translatable("List the dumps and loads that some units can spend from."), "dumps")

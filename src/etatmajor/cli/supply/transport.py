@@ -10,16 +10,22 @@ import click
 from etatmajor import supply
 from etatmajor.cli.common import finish, language, number_option, path_option, repeated_option, warn_of_spare_dice
 from etatmajor.cli.progress import progress
-from etatmajor.cli.supply.options import Files, area_option, drawn, picture_option, read_side, side_command
-from etatmajor.core import Dice, GivenDice, Message, RandomDice, refusal, translatable
-from etatmajor.formats.supply import position_to_toml
+from etatmajor.cli.supply.options import (
+    area_option,
+    dice_asked,
+    drawn,
+    picture_option,
+    read_side,
+    side_command,
+    written,
+)
+from etatmajor.core import Dice, Message, RandomDice, refusal, translatable
 from etatmajor.formats.supply.values import points
 from etatmajor.formats.values import BadValue, dice_rolls
-from etatmajor.reports.supply import draw_position
+from etatmajor.reports.supply import draw_haul
 from etatmajor.reports.supply.canvas import Area
 from etatmajor.reports.supply.logistics.acts import act_document, act_json, odds_document, odds_json
-from etatmajor.reports.supply.logistics.haul import arrows, haul_document, haul_json
-from etatmajor.reports.supply.words import Words
+from etatmajor.reports.supply.logistics.haul import haul_document, haul_json
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.logistics.ledger import MOST_TOKENS
 
@@ -65,9 +71,8 @@ def haul(
             relays=not asked["no_relays"],
             aboard=not asked["unload"],
         )
-    routes = arrows(plan.legs, Words(position, spoken))
-    files = drawn(picture, lambda: draw_position(position, language=spoken, area=area, routes=routes))
-    finish(files | _written(plan.position, out), haul_json(plan, spoken) if as_json else haul_document(plan, spoken))
+    files = drawn(picture, lambda: draw_haul(plan, language=spoken, area=area))
+    finish(files | written(plan.position, out), haul_json(plan, spoken) if as_json else haul_document(plan, spoken))
 
 
 @side_command(translatable("Move one transport, then load or unload it."), "drive")
@@ -155,11 +160,9 @@ def demolish(path: Path, side: str | None, as_json: bool, out: Path | None, hex:
 
 def _dice_for(odds: supply.Odds, asked: Mapping[str, Any], as_json: bool, out: Path | None) -> Dice | None:
     """With none, the odds are printed."""
-    if asked["roll"] and asked["dice"] is not None:
-        raise refusal(Message("give --dice or --roll, not both"))
-    if asked["dice"] is not None:
-        return GivenDice(dice_rolls(asked["dice"]))
-    if asked["roll"] or (out and not odds.stakes):
+    if dice := dice_asked(asked["dice"], asked["roll"]):
+        return dice
+    if out and not odds.stakes:
         return RandomDice()
     if out:
         raise refusal(Message("nothing can be written before the roll; add --roll or --dice"), "--out")
@@ -169,8 +172,4 @@ def _dice_for(odds: supply.Odds, asked: Mapping[str, Any], as_json: bool, out: P
 
 def _finish(before: supply.Position, act: supply.Act, as_json: bool, out: Path | None) -> None:
     check_debtors_stay(before, act.position)
-    finish(_written(act.position, out), act_json(act, language()) if as_json else act_document(act, language()))
-
-
-def _written(position: supply.Position, out: Path | None) -> Files:
-    return {out: position_to_toml(position, folder=out.parent)} if out else {}
+    finish(written(act.position, out), act_json(act, language()) if as_json else act_document(act, language()))

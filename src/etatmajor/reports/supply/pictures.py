@@ -1,4 +1,4 @@
-"""The board as SVG: a position, a supply check, a unit's reach, the threats, or a bill."""
+"""The board as SVG: a position, a supply check, a unit's reach, the threats, a bill or a haul."""
 
 import math
 import re
@@ -11,6 +11,7 @@ from etatmajor.reports.supply.advice import reach_title, threats_title
 from etatmajor.reports.supply.canvas import Area, Canvas
 from etatmajor.reports.supply.documents import title, totals
 from etatmajor.reports.supply.logistics.bill import bill_routes, verdict
+from etatmajor.reports.supply.logistics.haul import arrows, headline
 from etatmajor.reports.supply.map import overlays, ways
 from etatmajor.reports.supply.map.lettering import SIZE, draw_names
 from etatmajor.reports.supply.map.parts import Part, line, stamps, to_svg
@@ -20,7 +21,7 @@ from etatmajor.reports.supply.map.style import GRID, NUMBERS
 from etatmajor.reports.supply.map.terrain import draw_terrain
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import placed
-from etatmajor.supply import Bill, Position, Status, Threat, Trace
+from etatmajor.supply import Bill, Haul, Position, Status, Threat, Trace
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.map import MapImage
 
@@ -90,6 +91,14 @@ def draw_bill(bill: Bill, *, language: Language | None = None, area: Area | None
     sheet = Sheet(bill.survey.position, None, language, area, named, bill.side, spent)
     heading = sheet.words.say("Bill of {side}", side=sheet.words.side(bill.side))
     return sheet.write(heading, " ".join(verdict(bill, sheet.words)), routes=bill_routes(bill, sheet.words))
+
+
+def draw_haul(plan: Haul, *, language: Language | None = None, area: Area | None = None) -> str:
+    """The position before a haul, with its transports highlighted, and their trips."""
+    used = [leg.transport for leg in plan.legs if leg.transport]
+    sheet, words = Sheet(plan.survey.position, None, language, area, used, plan.side), Words(plan.position, language)
+    heading = words.say("Haul to {hex}", hex=words.place(plan.to))
+    return sheet.write(heading, headline(plan, words), routes=arrows(plan.legs, words))
 
 
 def to_png(picture: str) -> bytes:

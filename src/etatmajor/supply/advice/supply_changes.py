@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from etatmajor.core import Message, Problem, refusal, refuse
-from etatmajor.supply.logistics.carrying.checks import Checks
 from etatmajor.supply.logistics.carrying.extenders import check_no_extender, extender_at
+from etatmajor.supply.logistics.checks import Checks
 from etatmajor.supply.logistics.ledger import Store, post
 from etatmajor.supply.logistics.transport import transport_faults
 from etatmajor.supply.position import Extender, Pin, Position, Transport

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from etatmajor.core import Message, refusal
-from etatmajor.supply.logistics.carrying.checks import Checks
+from etatmajor.supply.logistics.checks import Checks
 from etatmajor.supply.logistics.transport import transport_faults
 from etatmajor.supply.position import Position, Transport
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Literal
 
-from etatmajor.core import Dice, InputError, Message, Problem, refusal, refuse
+from etatmajor.core import Dice, Message, Problem, refusal, refuse
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.advice.what_if import Add, apply
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.logistics.spending.expenses import own_unit
+from etatmajor.supply.logistics.checks import Checks
 from etatmajor.supply.logistics.transport import check_transports
 from etatmajor.supply.phase import Trace
 from etatmajor.supply.position import Away, Position, Unit, spelled
@@ -78,8 +78,10 @@ def breakout_odds(result: Trace, units: Iterable[str] | None = None, *, first: b
             unit.name, tuple(bar for bar, holds in bars.items() if holds), fresh, needs, friend, distance, path
         )
 
-    names = [name for name, own in result.units.items() if not own.traces] if units is None else units
-    return Breakout(result.side, tuple(map(attempt, _units(position, result.side, names))), position)
+    checks = Checks(position, result.side, "S21")
+    named = checks.units([name for name, own in result.units.items() if not own.traces] if units is None else units)
+    checks.finish()
+    return Breakout(result.side, tuple(map(attempt, named)), position)
 
 
 def break_out(result: Trace, units: Iterable[str], dice: Dice, *, first: bool | None = None) -> Breakout:
@@ -121,18 +123,6 @@ def reason(bar: Bar, position: Position) -> Message:
         "too far": Message("no friendly unit on trace is within {most} hexes", most=position.settings.breakout_range),
         "no path": Message("no open path leads to a friendly unit on trace"),
     }[bar]
-
-
-def _units(position: Position, side: str, names: Iterable[str]) -> list[Unit]:
-    units, problems = {}, list[Problem]()
-    for name in names:
-        try:
-            unit = own_unit(position, side, name)
-            units[unit.name] = unit
-        except InputError as error:
-            problems += error.problems
-    refuse(problems)
-    return list(units.values())
 
 
 def _path(result: Trace, start: Cell, mobility: Mobility, goals: Mapping[Cell, str]) -> tuple[str, ...]:

@@ -1,6 +1,5 @@
 """What a truck or wagon can carry, where it may stand, and where it may unload (S19)."""
 
-import math
 import re
 from collections.abc import Container, Iterator
 from dataclasses import replace
@@ -8,16 +7,11 @@ from fractions import Fraction
 from itertools import count
 
 from etatmajor.core import Message, Problem, fold, refuse
-from etatmajor.supply.position import Position, Side, Transport, Unit
+from etatmajor.supply.position import Position, Side, Transport, Unit, rounded
 from etatmajor.supply.settings import Settings
 
 MOST_POINTS = 100  # in one piece
 _PART = re.compile(r" #[0-9]+$")  # ends the name of a piece that was split from another
-
-
-def rounded(amount: Fraction) -> int:
-    """Halves round up."""
-    return math.floor(amount + Fraction(1, 2))
 
 
 def capacity(transport: Transport, settings: Settings) -> int:

@@ -13,6 +13,7 @@ from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import INK, Point
 from etatmajor.supply import Position, Side
 from etatmajor.supply.grid import Cell
+from etatmajor.supply.logistics.transport import capacity, is_wagon
 from etatmajor.supply.position import Transport
 
 _STAR = "M0-7L1.9-2.4L6.7-2.2L3 .9L4.1 5.7L0 3.1L-4.1 5.7L-3 .9L-6.7-2.2L-1.9-2.4Z"
@@ -121,12 +122,12 @@ def _markers(
         meaning = words.say("dump, and the tokens that it spends") if spent.get(hex) else words.say("dump, in tokens")
         yield hex, meaning, Marker(_dump(tokens, spent.get(hex, 0), look), 21, True)
     for piece_name, transport in side.transports.items():
-        wagon = transport.allowance <= words.position.settings.wagon_allowance
+        wagon = is_wagon(transport, words.position.settings)
         meaning = (
             words.say("wagons: load and room, in tokens") if wagon else words.say("trucks: load and room, in tokens")
         )
         meaning = words.say("a formation’s own trucks") if transport.formation else meaning
-        parts = _transport(transport, wagon, transport.points * words.position.settings.tokens_per_point, look)
+        parts = _transport(transport, wagon, capacity(transport, words.position.settings), look)
         yield transport.hex, meaning, Marker(parts, 34, True, (name, piece_name, transport.hex))
 
 

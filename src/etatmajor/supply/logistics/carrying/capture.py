@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import Literal, NamedTuple
 
 from etatmajor.core import Dice, Message, Ruling
-from etatmajor.supply.logistics.carrying.checks import Checks
 from etatmajor.supply.logistics.carrying.extenders import collapsed
 from etatmajor.supply.logistics.carrying.legs import Act
 from etatmajor.supply.logistics.carrying.retreats import hexes_on_trace, hexes_to_flee
+from etatmajor.supply.logistics.checks import Checks
 from etatmajor.supply.logistics.ledger import Store, post
-from etatmajor.supply.logistics.transport import can_capture, capacity, is_wagon, part_name, rounded
-from etatmajor.supply.position import Position, Transport, Unit, spelled
+from etatmajor.supply.logistics.transport import can_capture, capacity, is_wagon, part_name
+from etatmajor.supply.position import Position, Transport, Unit, rounded, spelled
 
 Kind = Literal["dump", "trucks", "wagons", "demolition"]
 RETREATS = ("trucks", "wagons", "extender")
@@ -59,14 +59,14 @@ def capture_odds(
     the nearest safe one.
     """
     side = position.side_name(side)
-    checks = Checks(position, side)
+    checks = Checks(position, side, "S20")
     captors = checks.units([unit])
     hex = checks.free_hex(to) if to is not None else captors[0].hex if captors else ""
     if captors and not can_capture(captors[0]):
-        checks.fail(Message("only a unit that can attack captures supply"), captors[0].name, "S20")
+        checks.fail(Message("only a unit that can attack captures supply"), captors[0].name)
     owners = [name for name in position.sides if name != side and _has_supply(position, name, hex)]
     if hex and not owners:
-        checks.fail(Message("there is no enemy supply, transport or extender at {hex}", hex=hex), rule="S20")
+        checks.fail(Message("there is no enemy supply, transport or extender at {hex}", hex=hex))
     chosen = {
         checks.run(spelled, kind, RETREATS, Message("unknown value {value}", value=kind)) or "": checks.hex(at)
         for kind, at in retreats.items()
@@ -78,7 +78,7 @@ def capture_odds(
         position = _overrun(checks, position, owner, hex, chosen.get("extender"), rulings)
         stakes += _stakes(checks, position, owner, hex, chosen)
     for kind in chosen.keys() - {stake.kind for stake in stakes} - ({"extender"} if rulings else set()):
-        checks.fail(Message("nothing of this kind has to leave {hex}", hex=hex), kind, "S20")
+        checks.fail(Message("nothing of this kind has to leave {hex}", hex=hex), kind)
     checks.finish()
     return Odds(side, hex, tuple(stakes), tuple(rulings), position)
 
@@ -100,11 +100,11 @@ def capture(
 def demolition_odds(position: Position, side: str, hex: str, tokens: int | None = None) -> Odds:
     """For blowing some tokens of one's own dump, or else all of them."""
     side = position.side_name(side)
-    checks = Checks(position, side)
+    checks = Checks(position, side, "S20")
     if hex := checks.free_hex(hex):
         checks.in_dump(hex, 1 if tokens is None else tokens)
     if tokens is not None and tokens < 1:
-        checks.fail(Message("blow at least one token"), rule="S20")
+        checks.fail(Message("blow at least one token"))
     checks.finish()
     tokens = tokens or position.sides[side].dumps[hex]
     return Odds(side, hex, (_stake("demolition", side, 0, tokens, position.settings.demolition),), (), position)
@@ -141,7 +141,7 @@ def _overrun(
     for extender, piece in overrun:
         refuge = next(hexes_on_trace(position, owner, extender, chosen), None)
         if chosen and not refuge:
-            checks.fail(Message("{hex} is not on trace within the extender’s range", hex=chosen), rule="S20")
+            checks.fail(Message("{hex} is not on trace within the extender’s range", hex=chosen))
         position = position.with_transports(owner, [replace(piece, hex=refuge or hex)])
         rulings.append(Ruling("S20", "extender overrun", piece.name, {"points": piece.points, "retreat": refuge}))
     return position
@@ -170,7 +170,7 @@ def _stakes(checks: Checks, position: Position, owner: str, hex: str, chosen: Ma
                     hex=chosen[kind],
                     count=hexes,
                 )
-                checks.fail(cause, rule="S20")
+                checks.fail(cause)
             stake = _stake(kind, owner, sum(each.points for each in pieces), sum(each.load for each in pieces), row)
             stakes.append(replace(stake, retreat=chosen.get(kind, next(iter(open), None))))
     return stakes

@@ -5,8 +5,8 @@ from dataclasses import replace
 from fractions import Fraction
 
 from etatmajor.core import Message, Ruling, refusal
-from etatmajor.supply.logistics.carrying.checks import Checks
 from etatmajor.supply.logistics.carrying.legs import Act
+from etatmajor.supply.logistics.checks import Checks
 from etatmajor.supply.logistics.transport import is_wagon, part_name
 from etatmajor.supply.position import Extender, Position, Transport
 from etatmajor.supply.search.suppliers import Survey

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from etatmajor.core import Message, Problem, Ruling, refuse
-from etatmajor.supply.logistics.carrying.checks import Checks
 from etatmajor.supply.logistics.carrying.depots import Depots
 from etatmajor.supply.logistics.carrying.legs import Leg, after_legs, entries_of
 from etatmajor.supply.logistics.carrying.schedule import Job, Schedule, Train
 from etatmajor.supply.logistics.carrying.search import Search
+from etatmajor.supply.logistics.checks import Checks
 from etatmajor.supply.logistics.ledger import Store, post
 from etatmajor.supply.logistics.transport import part_name, transport_faults
 from etatmajor.supply.position import Entry, Position, Transport, spelled
@@ -30,6 +30,7 @@ class Haul:
     entries: tuple[Entry, ...] = field(repr=False)
     exact: bool  # whether it is proved that no plan brings more
     position: Position = field(repr=False)
+    survey: Survey = field(repr=False, compare=False)  # of the position before
 
 
 def haul(
@@ -71,7 +72,7 @@ def haul(
     idle = [piece.name for piece in pieces if all(job.piece != piece.name for job in schedule.jobs)]
     rulings = tuple(_rulings(depots, search, idle, after.sides[side].dumps.get(to, 0), rail))
     entries = (*transfers, *entries_of(legs, position.turn))
-    return Haul(side, to, schedule.gain, legs, rulings, entries, search.exact, after)
+    return Haul(side, to, schedule.gain, legs, rulings, entries, search.exact, after, survey)
 
 
 def _pieces(checks: Checks, names: Iterable[str] | None, formation: str | None) -> list[Transport]:

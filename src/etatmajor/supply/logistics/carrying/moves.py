@@ -5,10 +5,10 @@ from dataclasses import replace
 from fractions import Fraction
 
 from etatmajor.core import Message, Ruling
-from etatmajor.supply.logistics.carrying.checks import Checks
 from etatmajor.supply.logistics.carrying.legs import Act, Leg, after_legs
 from etatmajor.supply.logistics.carrying.railway import Railway
 from etatmajor.supply.logistics.carrying.roads import Roads
+from etatmajor.supply.logistics.checks import Checks
 from etatmajor.supply.logistics.transport import capacity, check_transports, handling, unloading_hexes
 from etatmajor.supply.position import Position, Transport, Unit
 from etatmajor.supply.search.suppliers import Survey

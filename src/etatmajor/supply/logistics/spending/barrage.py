@@ -8,14 +8,14 @@ from itertools import accumulate
 
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.logistics.spending.purchases import Purchase, Stage, undominated
-from etatmajor.supply.position import Unit
+from etatmajor.supply.position import Unit, rounded
 from etatmajor.supply.settings import Settings
 
 _HALF = Fraction(1, 2)
 
 
 def strength(units: Iterable[Unit], settings: Settings) -> int:
-    return math.floor(sum(_strength(unit, settings) for unit in units) + _HALF)
+    return rounded(sum((_strength(unit, settings) for unit in units), Fraction()))
 
 
 def barrage_cost(stage: Stage, units: Sequence[Unit]) -> int:

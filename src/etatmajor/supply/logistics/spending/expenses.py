@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from etatmajor.core import InputError, Message, Problem, fold, refusal, refuse
 from etatmajor.supply.advice.what_if import Move, apply
 from etatmajor.supply.editing.losses import check_debtors_stay
+from etatmajor.supply.logistics.checks import own_unit
 from etatmajor.supply.logistics.transport import check_transports
 from etatmajor.supply.position import Position, Unit, spelled
 
@@ -43,21 +44,6 @@ def checked(position: Position, side: str, expenses: Iterable[Expense]) -> tuple
     found = tuple(_checked(position, side, expense, problems) for expense in expenses)
     refuse(list(dict.fromkeys(problems)))
     return found
-
-
-def own_unit(position: Position, side: str, name: str) -> Unit:
-    """Like `Position.unit`, but an error says so if the unit is an enemy's."""
-    try:
-        return position.unit(side, name)
-    except InputError:
-        for other, pieces in position.sides.items():
-            if name in pieces.units:
-                label, own = position.side_label(other), position.side_label(side)
-                cause = Message(
-                    "{name} is an enemy: it belongs to {other}, not {side}", name=name, other=label, side=own
-                )
-                raise refusal(cause) from None
-        raise
 
 
 def members(position: Position, side: str, name: str, kind: Kind) -> list[str]:

@@ -6,7 +6,7 @@ import { sender } from "../sender.js";
 import { labelOf } from "../waiting.js";
 import { stroke } from "./brushes.js";
 import { reuse, stacked } from "./counters.js";
-import { Painter, counter, hexagon } from "./draw.js";
+import { Painter, counter, outline } from "./draw.js";
 import { Hexes } from "./hexes.js";
 import { showLegend } from "./legend.js";
 import { MapTab } from "./map_tab.js";
@@ -59,6 +59,7 @@ function show(state, wanted) {
   setPieces(state.pieces);
   Object.assign(scene, { side: state.side, sideNames: state.side_names, tab: state.tab, advice: {} });
   if (state.view) (kept[`${state.side} ${state.view}`] = state.kept), (showing.view = state.view), (asked.view ||= state.view);
+  scene.outlined = [state.kept?.at, state.kept?.to].map((label) => scene.map.named.get(label)).filter(Boolean);
   root.dataset.version = state.version;
   asked.phase = state.phase;
   if (!state.sides.includes(asked.side)) asked.side = state.side;
@@ -129,16 +130,9 @@ async function advise(box) {
   view.redraw();
 }
 
-function outline(context, hex) {
-  hexagon(context, scene.map, hex);
-  Object.assign(context, { strokeStyle: "#d5182a", lineWidth: 0.06 }).stroke();
-}
-
 function drawOver(context, scale) {
   const hex = scene.tab === "play" && !scene.picked && scene.map?.named.get(asked.hex);
-  if (hex) outline(context, hex);
-  const { at, to } = (showing && keptFor(showing)) ?? {};
-  for (const each of [at, to].map((label) => scene.map?.named.get(label))) if (each) outline(context, each);
+  if (hex) outline(context, scene.map, hex);
   mapTab.drawClicks(context, scale);
 }
 
@@ -166,7 +160,7 @@ function grab(start) {
   return {
     move: (to) => (point = writes && to),
     draw(context) {
-      if (point && scene.map.at(point)) outline(context, scene.map.at(point));
+      if (point && scene.map.at(point)) outline(context, scene.map, scene.map.at(point));
       if (point) counter(context, scene.map, unit, point, view.scale);
     },
     end() {
@@ -189,7 +183,7 @@ function grabTransport(start, alone) {
   let to;
   return transport && {
     move: (point) => (to = within(point, box) ? from : scene.map.at(point)),
-    draw: (context) => to && outline(context, to),
+    draw: (context) => to && outline(context, scene.map, to),
     end: () => (to && to !== from ? act({ do: "move transport", owner, transport, to: to.label }, `${transport} → ${to.label}`) : pick(null, from)),
   };
 }
@@ -199,6 +193,8 @@ panel.addEventListener("input", ({ target }) => {
   if (!target.form?.hasAttribute("data-ask")) return;
   for (const button of panel.querySelectorAll("[data-do] .main")) button.disabled = target.type !== "text" || target.value !== target.defaultValue;
 });
+// The second half of a double tap must not follow a link that the first has put under the finger.
+panel.addEventListener("click", (event) => event.detail > 1 && event.target.closest("a") && event.preventDefault());
 root.addEventListener("click", ({ target, detail }) => {
   const button = target.closest("button");
   const data = button?.dataset ?? {};
@@ -228,6 +224,7 @@ onSend(panel, async (form, fields, done, button) => {
   const label = [form.closest("#picked") && showing.unit, labelOf(form, fields, button)].filter(Boolean).join(" · ");
   const accepted = await act({ do: form.dataset.do, ...Object.fromEntries(fields) }, label);
   if (accepted) typed.forget(form);
+  if (accepted) panel.querySelector("[role=status], #rolled")?.scrollIntoView({ block: "nearest" }); // the button was further down
   done(accepted);
 });
 legend.addEventListener("toggle", () => showLegend(legend, scene));

@@ -39,6 +39,11 @@ export function hexagon(context, map, { x, y }, size = 1) {
   context.closePath();
 }
 
+export function outline(context, map, hex) {
+  hexagon(context, map, hex);
+  Object.assign(context, { strokeStyle: "#d5182a", lineWidth: 0.06 }).stroke();
+}
+
 export function disc(context, { x, y }, radius, fill) {
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);
@@ -77,6 +82,9 @@ export class Painter {
       if (detailed) this.#grid(pen, hexes);
       this.#ground(pen);
       if (this.scale >= NUMBERED) this.#numbers(pen, hexes);
+    });
+    for (const hex of scene.outlined) outline(context, map, hex); // under the counters and the names
+    withPen(context, this.scale, this.sight, (pen) => {
       if (!painting) this.#pieces(pen);
       const { names, labels } = scene.pieces.lettering.find(({ from }) => this.scale >= from);
       pen.draw(painting ? names : [...labels, ...names]);

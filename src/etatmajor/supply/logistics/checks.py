@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import ParamSpec, TypeVar
 
-from etatmajor.core import InputError, Message, Problem, refuse
+from etatmajor.core import InputError, Message, Problem, refusal, refuse
 from etatmajor.supply.position import Position, Transport, Unit
 
 P = ParamSpec("P")
@@ -11,8 +11,8 @@ T = TypeVar("T")
 
 
 class Checks:
-    def __init__(self, position: Position, side: str) -> None:
-        self.position, self.side = position, side
+    def __init__(self, position: Position, side: str, rule: str = "S19") -> None:
+        self.position, self.side, self.rule = position, side, rule
         self.problems: list[Problem] = []
 
     def run(self, look_up: Callable[P, T], *given: P.args, **named: P.kwargs) -> T | None:
@@ -22,8 +22,8 @@ class Checks:
             self.problems += error.problems
             return None
 
-    def fail(self, cause: Message, place: str = "", rule: str = "S19") -> None:
-        self.problems.append(Problem(cause, place, rule))
+    def fail(self, cause: Message, place: str = "", rule: str | None = None) -> None:
+        self.problems.append(Problem(cause, place, self.rule if rule is None else rule))
 
     def finish(self) -> None:
         refuse(self.problems)
@@ -44,7 +44,7 @@ class Checks:
         return list(dict.fromkeys(filter(None, (self.run(self.position.transport, self.side, name) for name in names))))
 
     def units(self, names: Iterable[str]) -> list[Unit]:
-        return list(dict.fromkeys(filter(None, (self.run(self.position.unit, self.side, name) for name in names))))
+        return list(dict.fromkeys(filter(None, (self.run(own_unit, self.position, self.side, name) for name in names))))
 
     def in_dump(self, hex: str, tokens: int) -> None:
         """That the side has this many tokens there, in reach."""
@@ -55,3 +55,18 @@ class Checks:
             )
         elif tokens > held:
             self.fail(Message("it has too few tokens: {held} of {wanted}", held=held, wanted=tokens), hex, "")
+
+
+def own_unit(position: Position, side: str, name: str) -> Unit:
+    """Like `Position.unit`, but an error says so if the unit is an enemy's."""
+    try:
+        return position.unit(side, name)
+    except InputError:
+        for other, pieces in position.sides.items():
+            if name in pieces.units:
+                label, own = position.side_label(other), position.side_label(side)
+                cause = Message(
+                    "{name} is an enemy: it belongs to {other}, not {side}", name=name, other=label, side=own
+                )
+                raise refusal(cause) from None
+        raise
