@@ -81,6 +81,12 @@ def test_only_the_strat_unit_of_a_stack_counts_as_rating_zero():
     assert trace(corridor(units), "allies", dice=GivenDice([1, 2])).attrition["10.25"].rating == 2
 
 
+def test_a_strat_unit_is_not_sent_into_an_enemy_zone_in_that_mode():
+    found = result('A = { hex = "10.18", mode = "strat" }', 'Z = { hex = "11.16" }')
+    (fix,) = (fix for fix in fixes(found, "A") if fix.kind == "move")
+    assert fix.changes == (SetMode("allies", "A", "move"), Move("allies", "A", "10.16"))
+
+
 def test_a_whole_move_bars_the_way_in_but_not_the_way_out():
     text = corridor_text('In = { hex = "10.13" }\nBeyond = { hex = "10.14" }', map='hexes.rough = ["10.13"]')
     position = parse_position(text.replace("track = 2, truck = 4", 'track = 2, truck = "All"'))

@@ -95,7 +95,7 @@ class _Search:
             grades = {cell: GRADE[trials.status(cell, self._unit.name)] for cell in useful if trials.may_stand(cell)}
             if (best := max(grades.values(), default=0)) > grade:
                 grade, hexes = best, self._grid.labels(cell for cell in grades if grades[cell] == best)
-                ideas: list[Idea] = [(Move(self._side, mover.name, hex),) for hex in hexes[:_HEXES_TRIED]]
+                ideas = [self._sent(mover, hex) for hex in hexes[:_HEXES_TRIED]]
                 for fix in self._least_harmful(kind, ideas):
                     yield replace(fix, also=tuple(hex for hex in hexes if hex != hexes[ideas.index(fix.changes)]))
             if grade == GRADE["draw"]:
@@ -126,6 +126,12 @@ class _Search:
             if removals := self._removals(cells):
                 advances = self._negations(stations) if stations else [()]
                 yield from self._least_harmful("attack", [(*removals, *moves) for moves in advances])
+
+    def _sent(self, unit: Unit, hex: str) -> Idea:
+        """Nobody is advised to stand in an enemy zone in strat mode (S15)."""
+        move = Move(self._side, unit.name, hex)
+        exposed = unit.mode == "strat" and self._grid.cell[hex] in self._survey.zones
+        return (SetMode(self._side, unit.name, "move"), move) if exposed else (move,)
 
     def _engineers(self) -> list[Unit]:
         return [unit for unit in self._survey.units.values() if unit.engineer and not unit.hq]
