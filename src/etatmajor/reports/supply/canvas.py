@@ -50,6 +50,9 @@ class Plane:
         self.corners = [
             (RADIUS * math.cos(turn + i * math.pi / 3), RADIUS * math.sin(turn + i * math.pi / 3)) for i in range(6)
         ]
+        ring = [*self.corners, self.corners[0]]
+        self._corner_xs: Memo[float, list[int]] = Memo(lambda x: [round(x + across) for across, _ in ring])
+        self._corner_ys: Memo[float, list[int]] = Memo(lambda y: [round(y + down) for _, down in ring])
         self._across = {(column, row): self._neighbours(column, row) for column in (0, 1) for row in (0, 1)}
 
     @property
@@ -109,8 +112,7 @@ class Plane:
     def _ends(self, cell: Cell) -> tuple[Point, ...]:
         """Its corners and the first again, rounded so that the three hexes at a corner agree on it."""
         x, y = self.at(cell)
-        ends = [(round(x + across), round(y + down)) for across, down in self.corners]
-        return (*ends, ends[0])
+        return tuple(zip(self._corner_xs[x], self._corner_ys[y], strict=True))
 
     def _sides(self, cell: Cell) -> list[int]:
         return self._across[cell // STRIDE % 2, cell % STRIDE % 2]

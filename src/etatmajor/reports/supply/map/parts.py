@@ -1,8 +1,8 @@
 """Drawings as plain data. `to_svg` writes them for a picture, and parts.js draws them on the board."""
 
+import itertools
 import zlib
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import Any
 
 from etatmajor.core.time_limit import check_deadline
@@ -113,12 +113,12 @@ def _curve(points: list[Point], closed: bool, straight: bool) -> str:
     if straight:
         return svg.path(points, closed)
     around = [points[-1], *points, points[0]] if closed else [points[0], *points, points[-1]]
-    first, *middles = (f"{(x + u) / 2:.7g} {(y + v) / 2:.7g}" for (x, y), (u, v) in pairwise(around))
+    first, *middles = (f"{(x + u) / 2:.7g} {(y + v) / 2:.7g}" for (x, y), (u, v) in itertools.pairwise(around))
     return f"M{first}Q" + " ".join(f"{x} {y} {middle}" for (x, y), middle in zip(points, middles, strict=True))
 
 
 def _flat(points: Iterable[Point]) -> list[int]:
-    return [round(value) for point in points for value in point]
+    return list(map(round, itertools.chain.from_iterable(points)))
 
 
 def _points(flat: list[int]) -> list[Point]:
