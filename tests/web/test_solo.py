@@ -91,11 +91,17 @@ def test_a_bad_choice_starts_nothing(ann, changes):
     assert not Campaign.objects.exists()
 
 
+def test_the_desert_gives_a_new_hint_each_turn(ann):
+    assert "Hint 1 of 6 Orders." in start(ann, play="desert-1942/allies")
+    assert "Hint 2 of 6 Postures." in ann.send("")
+
+
 def test_next_turn_orders_resolves_rolls_and_tells_until_the_end(ann):
     assert "Turn 1 of 3 3 turns left Axis 0 Allies 0" in start(ann)
     ann.send("map/text/", text=ATTACK)
     told = ann.send("")
     assert "Battles won: 2 Saint-Lô Regions gained: 2 Saint-Lô" in told
+    assert "Hint" not in told
     assert "Objectives held, Axis: 2 Saint-Lô (+5)." in told
     assert "Your losses:" in told and "Turn 2 of 3" in told
     with store.reading(NAME) as journal:

@@ -8,6 +8,7 @@ from etatmajor.reports.campaign.solo import aim_sentence, objective_lines, verdi
 from etatmajor.reports.campaign.wording import LEVELS
 from etatmajor.store.club.solo import recap
 from etatmajor.store.club.solo.turns import awaits_dice, orders_the_rest
+from etatmajor.web.campaign.solo.hints import hint
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import language, say
 
@@ -35,6 +36,7 @@ def solo_status(visit: Visit) -> dict[str, Any]:
         "only_battles_left": played == turns and not viewer.ended,
         "may_go_on": visit.takes_orders and not waiting,
         "aims": [aim_sentence(words), *objective_lines(words), *sudden_end_lines(words)],
+        "hint": hint(viewer.now, played),
         "side": words.side(viewer.own_side),
         "level": words.term(LEVELS, recap.enemy_level(viewer)),
         "score": [
