@@ -63,11 +63,11 @@ def unit(board: Board, query: QueryDict) -> Edit[Board]:
         **_unit_fields(old),
         **(rare := _rare_unit_fields(old)),
     }
-    if old.printed_steps > 1:  # in sight, or a division that is given its last step would become a one-step unit
-        del rare["full_steps"]
+    # A division's printed steps are in sight, or giving it its last step would make it a one-step unit.
+    folded = [key for key in rare if key != "full_steps" or old.printed_steps == 1]
     pinned = pinned_to(board.position.sides[side], hq=old.name)
     intro = say("Clearing its throw range, or changing its side, unpins: {names}.", names=pinned) if pinned else ""
-    return Edit(old.name or say("Add a unit"), fields, make, intro, rare)
+    return Edit(old.name or say("Add a unit"), fields, make, intro, folded)
 
 
 def _hq(data: Data, old: Unit) -> HQ | None:
