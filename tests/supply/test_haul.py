@@ -76,6 +76,7 @@ def test_a_zone_ends_the_move_of_a_truck_that_enters_it_but_not_of_one_that_star
 
 
 @pytest.mark.parametrize(("crowd", "effort"), [(0, 1500), (22, 1500), (22, 400)])
+@pytest.mark.slow
 def test_wagons_relay_where_there_is_a_unit_to_unload_beside(crowd, effort):
     wagons = "\n".join(f'W{row} = {{ hex = "10.{row}", allowance = 10, mobility = "leg" }}' for row in (10, 18, 26))
     units = "\n".join(f'U{row} = {{ hex = "10.{row}" }}' for row in {18, 26, 34, *range(11, 11 + crowd)})

@@ -75,6 +75,7 @@ def test_a_bad_choice_is_explained_and_leaves_the_plan_as_it_was(ann):
     assert "cannot be read" in view.ask(plan="AAAA")
 
 
+@pytest.mark.slow
 def test_a_breakout_shows_its_odds_takes_the_players_dice_and_returns_the_unit(ann):
     view = View(ann, "breakout")
     assert "Royals · It escapes on 4 or more, a chance of 50%" in view.ask(toggle="Royals")
