@@ -67,7 +67,7 @@ def progress(work: Work, draft: DraftMap) -> Progress | None:
 
 def _play(path: Path, record: dict[str, Any], position: Position) -> None:
     def is_wanted() -> bool:
-        return _read(path).get("run") == record["run"]
+        return bool(_read(path).get("run") == record["run"])
 
     levels, games = dict.fromkeys(position.sides, record["level"]), record["games"]
     batch = max(1, _BATCH // len(position.order_of_battle) // 2)
