@@ -22,7 +22,7 @@ NOT_PAGES = re.compile(
 )
 FOR_ANY_TURN = re.compile(
     r"campaign:(setting|victory|options|figures|schedule|adopt|see own side|set up table|test webhook"
-    r"|game|dice policy|dice preference)"
+    r"|game|dice policy|dice preference|answer request|rename)"
 )
 
 

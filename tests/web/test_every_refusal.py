@@ -8,6 +8,8 @@ import pytest
 
 from etatmajor import store
 from etatmajor.formats.campaign import parse_orders
+from etatmajor.store.club import accounts, joining
+from etatmajor.store.club.models import JoinLink
 from etatmajor.web.common import throttle
 from tests.campaign.front import edited
 from tests.web.conftest import open_site
@@ -42,6 +44,8 @@ def replies(busy, monkeypatch):
         with store.writing("club", "stavka") as journal:
             store.post(journal, "allies", parse_orders(text, "allies", journal.position))
 
+    JoinLink.objects.create(campaign_id=1, token="the-link", started=True)
+    joining.ask("the-link", accounts.create_person("late", None), "axis")
     table.umpire.send("desk/schedule/", deadline="2026-03-15T21:00")
     table.chief.send("map/text/", text="180 - Héroïque - A - 2")
     enemy("53 heroic A hold")

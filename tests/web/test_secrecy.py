@@ -13,8 +13,8 @@ from django.urls import NoReverseMatch, URLResolver, get_resolver, reverse
 
 from etatmajor import store
 from etatmajor.formats.campaign import parse_orders
-from etatmajor.store.club import accounts
-from etatmajor.store.club.models import Upload
+from etatmajor.store.club import accounts, joining
+from etatmajor.store.club.models import JoinLink, Upload
 from etatmajor.store.club.news import outbox
 from etatmajor.store.documents import storage
 from etatmajor.store.journal import dice
@@ -80,9 +80,11 @@ PROBE = {
     "enemy": "99 heroic A hold\n54 brave A 3",
     "formation": "allies/99",
     "officers": "allies/Petrov",
+    "formations": "allies/99",
 }
 CHANGES_THINGS = {"set up table", "sign out", "publish", "lock", "pause", "resume", "cancel invitations", "token"}
 CHANGES_THINGS |= {"password link"}  # its reply is a new secret each time
+CHANGES_THINGS |= {"new link", "revoke link", "leave", "archive", "delete"}
 
 
 def routes(resolver=None, prefix="", names=()):
@@ -116,6 +118,8 @@ def play(busy, monkeypatch, clock):
     monkeypatch.setattr(storage, "secrets", SimpleNamespace(token_urlsafe=lambda _: f"work-{next(addresses)}"))
     open_site()
     table = Table(OTHER if busy else START, umpire_plays="axis")
+    JoinLink.objects.create(campaign_id=1, token="the-link", started=True)
+    joining.ask("the-link", accounts.create_person("late", None), "allies")
 
     def enemy(text):
         with store.writing("club", "stavka") as journal:
@@ -150,7 +154,9 @@ def play(busy, monkeypatch, clock):
     outbox.send_due()
     replies = {("mail", message.to[0]): (message.subject, message.body) for message in mail.outbox}
     replies |= {
-        (name, *key): reply for name in ("falke", "chief", "umpire", None, "stavka") for key, reply in walk(name)
+        (name, *key): reply
+        for name in ("falke", "chief", "umpire", None, "stavka", "late")
+        for key, reply in walk(name)
     }
     clock(-12)
     return replies
@@ -163,19 +169,26 @@ def walk(name):
     for route, url in routes():
         if name == "stavka" and route not in ("map", "staff"):
             continue
+        if name == "late" and not url.startswith(("/join/", "/api/", "/c/1/?", "/c/1/map/?", "/c/1/people/")):
+            continue  # still waiting to be admitted, and so the public, whom the visitor with no name stands for
         replies = {"GET": visitor.client.get(url, headers=headers)}
         if url.startswith("/api/"):
             replies["POST"] = visitor.client.post(
                 url, {"text": PROBE["text"], "winner": "x"}, "application/json", headers=headers
             )
-        elif route not in CHANGES_THINGS and route not in (
-            "battle action",
-            "picture",
-            "layer",
-            "pieces",
-            "record",
-            "record file",
-            "side export",
+        elif (
+            name != "late"
+            and route not in CHANGES_THINGS
+            and route
+            not in (
+                "battle action",
+                "picture",
+                "layer",
+                "pieces",
+                "record",
+                "record file",
+                "side export",
+            )
         ):
             replies["POST"] = visitor.client.post(
                 url, PROBE | {"csrfmiddlewaretoken": token, "turn": "1941-11-15", "seen": "2000-01-01"}

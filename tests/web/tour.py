@@ -6,11 +6,13 @@ from django.urls import resolve
 
 from etatmajor import store
 from etatmajor.formats.campaign import parse_position
-from etatmajor.store.club import accounts
+from etatmajor.store.club import accounts, campaigns, joining
+from etatmajor.store.club.models import JoinRequest
 from etatmajor.store.club.news import sending
 from etatmajor.store.club.solo import games, scenarios
 from etatmajor.store.documents import balance, storage
 from etatmajor.store.documents.maps import DraftMap
+from etatmajor.store.models import Campaign
 from etatmajor.web.accounts.authentication import reset_link
 from etatmajor.web.common import importing, throttle
 from tests.campaign.front import edited
@@ -65,6 +67,11 @@ class Tour:
         self.table = Table(TOML)
         self.table.stavka.send("people/webhooks/", allies="https://discord.com/api/webhooks/1/made-up")
         begin_two_battles(self.table)
+        with store.writing("club") as journal:
+            joining.new_link(journal)
+        joining.ask(
+            joining.token_of(journal.rows.campaign), accounts.create_person("Newcomer", "a long password"), "allies"
+        )
         self.documents = {"supply": start(self.table.umpire, "supply")}
         self.table.umpire.client.cookies["language"] = "fr"  # a new roster is named in its maker's language
         self.table.umpire.send("/skirmish/", start="blank")
@@ -117,9 +124,32 @@ class Tour:
         table.graf.send(f"{game}map/text/", text=solo.ATTACK)
         table.graf.send(game, stop="on")
         yield self._visit(table.graf, game)
+        yield from self._before_the_start()
+
+    def _before_the_start(self):
+        """A second campaign, of which only the pages that the first lacks are opened. It is then put away."""
+        umpire, setup = self.table.umpire, campaigns.Setup("7")
+        pk = campaigns.start_campaign(accounts.find_person("umpire"), "Newcomer", "", parse_position(TOML), {}, setup)
+        token = joining.token_of(Campaign.objects.get(pk=pk))
+        for name in ("falke", "orlov"):
+            joining.ask(token, accounts.find_person(name), "axis")
+        JoinRequest.objects.filter(person__key="orlov").update(refused=True)
+        yield self._open(self.table.stranger, f"/join/campaign/{token}/")
+        yield self._open(self.table.falke, "/", f"/join/waiting/{pk}/")
+        yield self._open(self.table.orlov, f"/join/waiting/{pk}/")
+        yield self._open(umpire, f"/c/{pk}/people/link/", f"/c/{pk}/people/link/start/")
+        umpire.send(f"/c/{pk}/desk/archive/")
+        yield self._open(umpire, f"/c/{pk}/desk/restore/")
+        umpire.send(f"/c/{pk}/desk/delete/")
+        yield self._open(umpire, f"/campaigns/deleted/{pk}/", f"/campaigns/deleted/{pk}/erase/")
+
+    def _open(self, visitor, *urls):
+        return self._seen(visitor, {url: visitor.get(url) for url in urls})
 
     def _visit(self, visitor, *more):
-        pages = crawl(visitor, "/", *more, skip=self._plain_forms)
+        return self._seen(visitor, crawl(visitor, "/", *more, skip=self._plain_forms))
+
+    def _seen(self, visitor, pages):
         self._plain_forms |= {kind_of(url) for url, page in pages.items() if b'name="labels"' in page.content}
         self.routes |= {resolve(urlsplit(url).path).view_name for url in pages}
         return visitor, pages

@@ -14,8 +14,9 @@ from etatmajor.reports.campaign.data import order_data, refusal_data, warning_da
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.club import claims, dice_battles, records
 from etatmajor.store.club.handover import suggestions_task
-from etatmajor.store.club.models import Person, Seat
+from etatmajor.store.club.models import Person
 from etatmajor.store.club.orders import give_orders, read_typed
+from etatmajor.store.club.seats import seats_of
 from etatmajor.store.club.viewer import Viewer, viewing
 from etatmajor.web.common.errors import error_page, not_found
 from etatmajor.web.common.pages import language
@@ -83,7 +84,7 @@ class Preference(Schema):
 
 def _viewing(request: HttpRequest, pk: int, plays: bool = True, writes: bool = True) -> AbstractContextManager[Viewer]:
     person = request.auth  # type: ignore[attr-defined]
-    seat = Seat.objects.filter(campaign=pk, person=person).select_related("campaign").first() if pk < 2**31 else None
+    seat = seats_of(person).filter(campaign=pk).first() if pk < 2**31 else None
     if seat is None:
         raise Http404
     if plays and not seat.side:
@@ -93,7 +94,7 @@ def _viewing(request: HttpRequest, pk: int, plays: bool = True, writes: bool = T
 
 @api.get("/campaigns", summary="Your campaigns")
 def campaigns(request: HttpRequest) -> list[dict[str, Any]]:
-    seats = Seat.objects.filter(person=request.auth).select_related("campaign").order_by("campaign")  # type: ignore[attr-defined]
+    seats = seats_of(request.auth).order_by("campaign")  # type: ignore[attr-defined]
     return [
         {
             "id": s.campaign_id,

@@ -1,4 +1,4 @@
-"""The front page, and putting a campaign on the site."""
+"""The front page, and what the ways of putting a campaign on the site share."""
 
 from django import forms
 from django.conf import settings
@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from etatmajor.store.club import campaigns
-from etatmajor.store.club.models import Person, Seat
+from etatmajor.store.club.models import ARCHIVED, DELETED, JoinRequest, Person, Seat
 from etatmajor.store.models import Campaign
 from etatmajor.web.campaign.visit import place_name
-from etatmajor.web.common.pages import Data, choice_field, form_page, person_of, say, text_field
+from etatmajor.web.common.pages import person_of, say, text_field
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -23,12 +23,21 @@ def home(request: HttpRequest) -> HttpResponse:
         return redirect("solo:start")
     if not person and not Person.objects.exists():
         return redirect("set up")
-    seats = Seat.objects.select_related("campaign").order_by("campaign__key")
+    seats = Seat.objects.select_related("campaign__schedule").order_by("campaign__key")
     own = list(seats.filter(person=person, campaign__solo=None)) if person else []
+    public = Campaign.objects.filter(schedule__public=True).exclude(schedule__shelf=DELETED)
+
+    def on(shelf: str) -> list[Seat]:
+        return [seat for seat in own if seat.campaign.schedule.shelf == shelf]
+
+    asked = JoinRequest.objects.filter(person=person, campaign__schedule__shelf="", refused=False) if person else []
     context = {
         "title": say("Your campaigns") if person else "etatmajor",
-        "own": [(seat.campaign, place_name(seat)) for seat in own],
-        "public": Campaign.objects.filter(schedule__public=True).exclude(seat__in=own).order_by("key"),
+        "own": [(seat.campaign, place_name(seat)) for seat in on("")],
+        "waiting": [each.campaign for each in asked],
+        "archived": [(seat.campaign, place_name(seat)) for seat in on(ARCHIVED)],
+        "deleted": [seat.campaign for seat in on(DELETED) if seat.role == "umpire"],
+        "public": public.exclude(seat__in=own).order_by("key"),
         "unclaimed": Campaign.objects.filter(schedule=None).order_by("key") if person and person.is_admin else [],
     }
     return render(request, "home.html", context)
@@ -39,30 +48,6 @@ def admin(request: HttpRequest) -> Person:
     if not person or not person.is_admin:
         raise PermissionDenied
     return person
-
-
-@login_required
-def new_campaign(request: HttpRequest) -> HttpResponse:
-    person = admin(request)
-
-    def act(data: Data) -> str:
-        start, file = (person, data["name"], data["side"]), data["file"]
-        if file:
-            return campaign_started(request, campaigns.start_from_upload(*start, file.read(), file.name))
-        return campaign_started(request, campaigns.start_from_example(*start, data["example"]))
-
-    fields = {
-        "name": text_field(say("The campaign's name"), 80),
-        "example": choice_field(say("Scenario"), campaigns.example_titles()),
-        "file": forms.FileField(
-            label=say("Or a position file of your own, or the zip of one of your maps"),
-            required=False,
-            widget=forms.FileInput({"accept": ".toml,.zip"}),
-        ),
-        "side": side_field(),
-    }
-    links = [(reverse("maps:new"), say("Make a map of your own"))]
-    return form_page(request, say("New campaign"), fields, act, submit=say("Create the campaign"), links=links)
 
 
 def side_field() -> forms.Field:

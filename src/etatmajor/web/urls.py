@@ -1,8 +1,9 @@
 from django.urls import include, path
 
-from etatmajor.web import health, home, rules
-from etatmajor.web.accounts import authentication, calendar, pages
+from etatmajor.web import health, home, new_campaign, rules
+from etatmajor.web.accounts import authentication, calendar, joining, pages
 from etatmajor.web.api import api
+from etatmajor.web.campaign.umpire import housekeeping
 
 handler400 = "etatmajor.web.common.errors.bad_request"
 handler403 = "etatmajor.web.common.errors.forbidden"
@@ -17,6 +18,8 @@ urlpatterns = [
     path("forgot/", authentication.forgot, name="forgot"),
     path("reset/<int:pk>/<slug:token>/", authentication.reset, name="reset"),
     path("join/<slug:token>/", pages.join, name="join"),
+    path("join/campaign/<slug:token>/", joining.ask_to_join, name="ask to join"),
+    path("join/waiting/<int:pk>/", joining.waiting, name="waiting"),
     path("demo/<slug:token>/", authentication.sign_in_by_link, name="demo"),
     path("play/<slug:token>/", authentication.sign_in_by_link, name="play"),
     path("account/", pages.account, name="account"),
@@ -25,7 +28,9 @@ urlpatterns = [
     path("language/", pages.pick_language, name="language"),
     path("calendar/<slug:token>.ics", calendar.feed, name="calendar"),
     path("rules/", rules.rules, name="rules"),
-    path("campaigns/new/", home.new_campaign, name="new campaign"),
+    path("campaigns/new/", new_campaign.new_campaign, name="new campaign"),
+    path("campaigns/deleted/<int:pk>/", housekeeping.restore_deleted, name="restore deleted"),
+    path("campaigns/deleted/<int:pk>/erase/", housekeeping.erase, name="erase"),
     path("c/<int:pk>/", include("etatmajor.web.campaign.urls")),
     path("solo/", include("etatmajor.web.campaign.solo.urls")),
     path("maps/", include("etatmajor.web.maps.urls")),

@@ -100,6 +100,14 @@ def assign(campaign: Campaign, formation: str, officer: str | None = None) -> Ca
     return _hand_over(campaign, [formation], chosen)
 
 
+def assign_many(campaign: Campaign, keys: Sequence[str], side: str, name: str | None) -> Campaign:
+    """They may be yet to arrive. An officer who is not in the roster is added; with no name, they go to the staff."""
+    if name is None:
+        return _hand_over(campaign, keys, None)
+    officer = find_officer(campaign.books, side, name) or Officer(side, name)
+    return _with_roster(_hand_over(campaign, keys, officer), [officer])
+
+
 def create(
     campaign: Campaign, formation: str, type: str, size: int, region: str, officer: str | None = None
 ) -> Campaign:

@@ -1,43 +1,71 @@
 """Putting a campaign on the site. Each function that starts one returns its id."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from etatmajor.campaign import Position
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.campaign import arguments, read_example
 from etatmajor.formats.examples import example_names
 from etatmajor.store.campaigns import creating
-from etatmajor.store.club.models import Person, Work
+from etatmajor.store.club.joining import new_link
+from etatmajor.store.club.models import Person, Schedule, Work
 from etatmajor.store.club.seats import take_charge
+from etatmajor.store.club.solo.scenarios import Scenario
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.map_uploads import own_position
 from etatmajor.store.documents.maps import ARTWORK, DraftMap
 from etatmajor.store.journal import writing
+
+# The schedule of each pace. Its first deadline is set when the umpire starts the campaign.
+PACES: dict[str, dict[str, int]] = {
+    "ready": {"early": True},
+    **{str(days): {"days": days, "automatic": True, "early": True} for days in (1, 3, 7, 14)},
+    "umpire": {},
+}
 
 
 def example_titles() -> list[tuple[str, str]]:
     return [(name, read_example(name).title) for name in example_names("campaign")]
 
 
+@dataclass(frozen=True)
+class Setup:
+    """What a new campaign takes from its umpire. Without a pace, it has neither deadlines nor a link to join."""
+
+    pace: str = ""  # one of `PACES`
+    by_dice: tuple[str, ...] | None = None  # None keeps the scenario's own
+
+
 def start_campaign(
-    umpire: Person, name: str, side: str, position: Position, artwork: Mapping[str, bytes] | None = None
+    umpire: Person,
+    name: str,
+    side: str,
+    position: Position,
+    artwork: Mapping[str, bytes] | None = None,
+    setup: Setup | None = None,
 ) -> int:
     """`side` is the one that the umpire plays, as it was typed; it is empty for a neutral umpire."""
     side = side and arguments.side(position, side, "")
     if position.settings.timezone == "UTC":  # C6: a forum's times are most likely in its umpire's zone
         position = replace(position, settings=replace(position.settings, timezone=umpire.timezone))
+    if setup and setup.by_dice is not None:
+        position = replace(position, settings=replace(position.settings, by_dice=setup.by_dice))
     with creating(name, position, umpire.name, artwork) as journal:
         take_charge(journal, umpire, side)
+        if setup and setup.pace:
+            Schedule.objects.filter(campaign=journal.rows.campaign).update(**PACES[setup.pace])
+            new_link(journal)
     return journal.rows.campaign.pk
 
 
-def start_from_example(umpire: Person, name: str, side: str, example: str) -> int:
-    return start_campaign(umpire, name, side, read_example(example))
+def start_from_scenario(umpire: Person, name: str, side: str, scenario: Scenario, setup: Setup) -> int:
+    position = replace(scenario._position, title=scenario.title)
+    return start_campaign(umpire, name, side, position, scenario._artwork(), setup)
 
 
-def start_from_upload(umpire: Person, name: str, side: str, content: bytes, file_name: str) -> int:
-    return start_campaign(umpire, name, side, *in_subprocess(own_position, content, file_name))
+def start_from_upload(umpire: Person, name: str, side: str, content: bytes, file_name: str, setup: Setup) -> int:
+    return start_campaign(umpire, name, side, *in_subprocess(own_position, content, file_name), setup)
 
 
 def start_from_draft(umpire: Person, name: str, side: str, draft: Work) -> int:

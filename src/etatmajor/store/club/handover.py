@@ -79,10 +79,10 @@ def player_came(journal: Journal, seat: Seat) -> None:
         use_power(journal, "computer-return-officer", officer=officer.key)
 
 
-def player_left(journal: Journal, seat: Seat) -> None:
-    """Where the computer plays all that no one else does, it takes that place."""
+def player_left(journal: Journal, seat: Seat, by_choice: bool = False) -> None:
+    """The computer takes the place of one who leaves by choice, and of anyone where it plays all that no one does."""
     books = journal.state.books
     officer = books.officers.get(f"{seat.side}/{seat.officer}")
-    takes_over = books.directive(seat.side).unplayed and journal.position.settings.computer_officers
+    takes_over = (by_choice or books.directive(seat.side).unplayed) and journal.position.settings.computer_officers
     if officer and takes_over and not officer.computer and not books.ended:
         use_power(journal, "computer-officer", officer=officer.key)

@@ -57,8 +57,32 @@ class Invitation(Place):
     maker = models.ForeignKey(Seat, models.CASCADE, null=True)  # release 1.0.0 kept none
 
 
+class JoinLink(models.Model):
+    """A campaign's one link. It shows no secret and gives no seat, so its token is kept, to be shown again."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE)
+    token = models.CharField(max_length=32, blank=True, db_index=True)  # empty once it is revoked
+    started = models.BooleanField(default=False)
+
+
+class JoinRequest(models.Model):
+    """Someone who has opened that link and picked a side. Without a seat, he or she is still an outsider."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE)
+    person = models.ForeignKey(Person, models.CASCADE)
+    side = models.CharField(max_length=40)
+    refused = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["campaign", "person"], name="one_request_a_person"),)
+
+
+ARCHIVED, DELETED = "archived", "deleted"
+
+
 class Schedule(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE)
+    shelf = models.CharField(max_length=10, blank=True)  # ARCHIVED, DELETED, or empty while it is in use
     public = models.BooleanField(default=False)
     # Deadlines fall every `days` from `anchor`, at its hour in `timezone`. Without an anchor there are none.
     anchor = models.DateTimeField(null=True)

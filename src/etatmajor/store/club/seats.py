@@ -12,7 +12,18 @@ from etatmajor.core import Message, fold, refusal, tidy
 from etatmajor.store import journal as journals
 from etatmajor.store.club import handover
 from etatmajor.store.club.accounts import token_hash
-from etatmajor.store.club.models import Invitation, Person, Place, Schedule, Seat, SoloGame, Webhook, Work
+from etatmajor.store.club.models import (
+    DELETED,
+    Invitation,
+    JoinRequest,
+    Person,
+    Place,
+    Schedule,
+    Seat,
+    SoloGame,
+    Webhook,
+    Work,
+)
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.documents import storage
 from etatmajor.store.history import INVITED
@@ -20,6 +31,11 @@ from etatmajor.store.journal import Journal
 from etatmajor.store.powers import use_power
 
 INVITATION_DAYS = 14
+
+
+def seats_of(person: Person) -> QuerySet[Seat]:
+    """Less those in campaigns that are deleted."""
+    return Seat.objects.filter(person=person).exclude(campaign__schedule__shelf=DELETED).select_related("campaign")
 
 
 def take_charge(journal: Journal, person: Person, side: str = "") -> Seat:
@@ -114,7 +130,7 @@ def invite_to(viewer: Viewer, place: Place) -> str:
 
 def find_invitation(token: str) -> Invitation:
     found = Invitation.objects.filter(token_hash=token_hash(token), expires__gt=journals.now()).first()
-    if found is None:
+    if found is None or Schedule.objects.filter(campaign=found.campaign).exclude(shelf="").exists():
         cause = Message(
             "this invitation has been used, has expired or was cancelled; if you have already joined, your campaign "
             "is on the home page once you are signed in, and otherwise ask for another"
@@ -141,7 +157,17 @@ def accept(token: str, person: Person) -> Seat:
 
 
 def add_seat(journal: Journal, person: Person, **place: object) -> Seat:
-    return Seat.objects.create(campaign=journal.rows.campaign, person=person, **place)
+    """Every way in ends here, so no account that has held another place comes to a side unannounced."""
+    seat = Seat.objects.create(campaign=journal.rows.campaign, person=person, **place)
+    JoinRequest.objects.filter(campaign=seat.campaign, person=person).delete()
+    if seat.side and has_been_elsewhere(journal, person, seat.side):
+        journal.note("changed_sides", {"name": person.name, "side": seat.side})
+    return seat
+
+
+def has_been_elsewhere(journal: Journal, person: Person, side: str) -> bool:
+    """The end of a seat is told to its side alone, or to both if it was an umpire's."""
+    return any(e.facts["name"] == person.name and e.audience != (side,) for e in journal.entries("unseated"))
 
 
 def set_up_by(seat: Seat) -> tuple[QuerySet[Invitation], QuerySet[Webhook]]:
@@ -163,7 +189,25 @@ def set_up_by(seat: Seat) -> tuple[QuerySet[Invitation], QuerySet[Webhook]]:
 def remove_seat(viewer: Viewer, seat: Seat) -> None:
     """With all that its holder set up, or could still use. A seat that has gone already is no error."""
     viewer.require_sight(None)
-    journal, others = viewer._journal, Seat.objects.filter(campaign=seat.campaign).exclude(pk=seat.pk)
+    _unseat(viewer._journal, seat)
+
+
+def leave(viewer: Viewer) -> None:
+    """The reader gives up his or her own seat, and the computer takes over if the campaign allows it."""
+    assert viewer.seat
+    _unseat(viewer._journal, viewer.seat, by_choice=True)
+    left = Seat.objects.filter(campaign=viewer.campaign, side=viewer.own_side).order_by("pk")
+    if viewer.is_staff and not left.exclude(role="officer").exists() and (successor := left.first()):
+        make_staff(viewer._journal, successor)
+
+
+def make_staff(journal: Journal, seat: Seat) -> None:
+    Seat.objects.filter(pk=seat.pk).update(role="staff")
+    journal.note("staffed", {"name": seat.person.name, "side": seat.side}, [seat.side])
+
+
+def _unseat(journal: Journal, seat: Seat, by_choice: bool = False) -> None:
+    others = Seat.objects.filter(campaign=seat.campaign).exclude(pk=seat.pk)
     if not Seat.objects.filter(pk=seat.pk).exists():
         return
     if seat.role == "umpire" and not others.filter(role="umpire").exists():
@@ -180,7 +224,7 @@ def remove_seat(viewer: Viewer, seat: Seat) -> None:
         storage.share(work, True)
     rosters.filter(person=seat.person).update(person=None)
     Seat.objects.filter(pk=seat.pk).delete()  # its waiting mail goes too, and its password links stop working
-    handover.player_left(journal, seat)
+    handover.player_left(journal, seat, by_choice)
 
 
 def _unused(viewer: Viewer) -> QuerySet[Invitation]:

@@ -31,13 +31,17 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 BOTH_SIDES_FOR = datetime.timedelta(hours=1)
+_WHILE_ARCHIVED = ("unveiled", *journals.HOUSEKEEPING, *journals.ACCESS)
 
 
 @contextmanager
 def viewing(campaign: str, seat: Seat | None, author: str | None = None) -> Iterator["Viewer"]:
     """A spectator has no seat. With an `author`, the campaign is locked and can be changed."""
     with journals.reading(campaign) if author is None else journals.writing(campaign, author) as journal:
-        yield Viewer(journal, seat)
+        viewer = Viewer(journal, seat)
+        yield viewer
+        if viewer.schedule.shelf and any(entry.kind not in _WHILE_ARCHIVED for entry in journal.written):
+            raise refusal(Message("this campaign is archived, so nothing in it can change until it is restored"))
 
 
 def changed_meanwhile() -> InputError:
@@ -157,7 +161,8 @@ class Viewer:
     @property
     def takes_orders(self) -> bool:
         """Whether the turn was open to the players when this request reached the server."""
-        return self.phase not in ("over", "ended") and is_in_time(self._journal, self.schedule)
+        in_play = not self.schedule.shelf and self.phase not in ("over", "ended")
+        return in_play and is_in_time(self._journal, self.schedule)
 
     @property
     def is_turn_coming(self) -> bool:

@@ -20,8 +20,20 @@ if TYPE_CHECKING:
     from etatmajor.store.journal.queries import Rows
 
 # Changes to who can read a side's secrets. They are recorded even after the end, which can be undone.
-ACCESS = ("neutral", "invited", "joined", "unseated", "password_link", "webhook", "no_webhook")
-_AFTER_THE_END = ("undo", "rollback", "export", *ACCESS)
+ACCESS = (
+    "neutral",
+    "invited",
+    "joined",
+    "admitted",
+    "changed_sides",
+    "staffed",
+    "unseated",
+    "password_link",
+    "webhook",
+    "no_webhook",
+)
+HOUSEKEEPING = ("renamed", "archived", "deleted", "restored", "export")
+_AFTER_THE_END = ("undo", "rollback", *HOUSEKEEPING, *ACCESS)
 _TICK = datetime.timedelta(microseconds=2)
 FAR_AHEAD = datetime.timedelta(days=30)  # a record that is dated further ahead was made while the clock was wrong
 

@@ -13,6 +13,7 @@ from etatmajor.reports.language import Language
 from etatmajor.store import journal as journals
 from etatmajor.store.club.models import Person, Seat
 from etatmajor.store.club.news.messages import OF_DEADLINES
+from etatmajor.store.club.seats import seats_of
 from etatmajor.store.club.viewer import viewing
 from etatmajor.store.visibility import notices
 
@@ -26,7 +27,7 @@ _UTC = [
 def feed(request: HttpRequest, token: str) -> HttpResponse:
     """RFC 5545. It holds only the campaigns' names and deadlines."""
     person = get_object_or_404(Person, calendar_token=token)
-    seats = Seat.objects.filter(person=person).select_related("campaign").order_by("campaign")
+    seats = seats_of(person).order_by("campaign")
     events = [line for seat in seats for line in _event(seat, Language(person.language))]
     lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "PRODID:-//etatmajor//deadlines//EN", "X-WR-CALNAME:etatmajor"]
     text = "".join(f"{_folded(line)}\r\n" for line in [*lines, *(events or _UTC), "END:VCALENDAR"])

@@ -43,7 +43,7 @@ def _email(initial: str = "") -> forms.EmailField:
     )
 
 
-def _new_account(name: str = "") -> Fields:
+def new_account_fields(name: str = "") -> Fields:
     return {
         "name": text_field(say("Your name on this site"), 40, initial=name),
         "password": password_field(say("Choose a password"), new=True),
@@ -52,7 +52,7 @@ def _new_account(name: str = "") -> Fields:
     }
 
 
-def _unsaved(data: Data, **more: Any) -> Person:
+def unsaved_person(data: Data, **more: Any) -> Person:
     details = {"email": data["email"], "timezone": data["timezone"], "language": language().code}
     return accounts.new_person(data["name"], data["password"], **details, **more)
 
@@ -68,12 +68,12 @@ def set_up(request: HttpRequest) -> HttpResponse:
         raise refusal(Message("this site has no account yet; on its server, run: etatmajor account NAME --admin"))
 
     def act(data: Data) -> str:
-        log_in(request, accounts.save_new(_unsaved(data, is_admin=True)))
+        log_in(request, accounts.save_new(unsaved_person(data, is_admin=True)))
         return reverse("new campaign")
 
     intro = say("This first account can create campaigns. Everyone else joins by invitation.")
     return form_page(
-        request, say("Welcome to etatmajor"), _new_account(), act, intro=intro, submit=say("Create my account")
+        request, say("Welcome to etatmajor"), new_account_fields(), act, intro=intro, submit=say("Create my account")
     )
 
 
@@ -81,7 +81,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation, person = seats.find_invitation(token), person_of(request)
 
     def act(data: Data) -> str:
-        joining = person or _unsaved(data)
+        joining = person or unsaved_person(data)
         with transaction.atomic():
             seat = seats.accept(token, person or accounts.save_new(joining))
         log_in(request, seat.person)
@@ -89,7 +89,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
     intro = say("You are invited as: {place}.", place=place_name(invitation))
     links = [] if person else [(f"{reverse('sign in')}?next={request.path}", say("I already have an account here"))]
-    fields = {} if person else _new_account(invitation.officer[:40])
+    fields = {} if person else new_account_fields(invitation.officer[:40])
     title = say("Join {campaign}", campaign=invitation.campaign.name)
     return form_page(request, title, fields, act, intro=intro, submit=say("Join the campaign"), links=links)
 

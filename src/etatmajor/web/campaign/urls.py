@@ -9,9 +9,19 @@ from etatmajor.web.campaign import maps, overview, records, regions, reports
 from etatmajor.web.campaign.battle import actions, by_dice, on_the_table
 from etatmajor.web.campaign.battle import pages as battles
 from etatmajor.web.campaign.orders import computer, forecast, hold_all, panel, pasting, suggestions, typed
-from etatmajor.web.campaign.people import invitations, pages, reinforcements, service, webhooks
+from etatmajor.web.campaign.people import assigning, invitations, join_link, pages, reinforcements, service, webhooks
 from etatmajor.web.campaign.solo import game
-from etatmajor.web.campaign.umpire import corrections, desk, dice, options, powers, schedule, see_both_sides, settings
+from etatmajor.web.campaign.umpire import (
+    corrections,
+    desk,
+    dice,
+    housekeeping,
+    options,
+    powers,
+    schedule,
+    see_both_sides,
+    settings,
+)
 
 
 class Name:
@@ -70,6 +80,13 @@ urlpatterns = [
     path("staff/reinforcements/", reinforcements.share_out, name="reinforcements"),
     path("staff/powers/<slug:kind>/", powers.staff_power, name="staff power"),
     path("people/", pages.people, name="people"),
+    path("people/link/", join_link.link_page, name="join link"),
+    path("people/link/new/", join_link.new_link, name="new link"),
+    path("people/link/revoke/", join_link.revoke_link, name="revoke link"),
+    path("people/link/answer/", join_link.answer, name="answer request"),
+    path("people/link/start/", join_link.start, name="start"),
+    path("people/assign/", assigning.assign, name="assign many"),
+    path("leave/", pages.leave, name="leave"),
     path("people/invite/officers/", invitations.invite_officers, name="invite officers"),
     path("people/invite/staff/", invitations.invite_staff, name="invite staff"),
     path("people/invite/umpire/", invitations.invite_umpire, name="invite umpire"),
@@ -107,5 +124,9 @@ urlpatterns = [
     path("desk/pause/", schedule.pause, {"paused": True}, name="pause"),
     path("desk/resume/", schedule.pause, {"paused": False}, name="resume"),
     path("desk/powers/<slug:kind>/", powers.power, name="power"),
+    path("desk/rename/", housekeeping.rename, name="rename"),
+    path("desk/archive/", housekeeping.archive, name="archive"),
+    path("desk/restore/", housekeeping.restore, name="restore"),
+    path("desk/delete/", housekeeping.delete, name="delete"),
     path("adopt/", home.adopt, name="adopt"),
 ]

@@ -19,10 +19,12 @@ from django.urls import reverse
 from etatmajor.campaign import Order, Sheet, StandingOrder, View
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.wording import FRONTS, SIDES, Wording
-from etatmajor.store.club.models import Place, Schedule, Seat
+from etatmajor.store.club import joining
+from etatmajor.store.club.models import DELETED, Place, Schedule, Seat
 from etatmajor.store.club.viewer import Viewer, viewing
 from etatmajor.store.computer import intentions
 from etatmajor.store.orders import coming_orders
+from etatmajor.store.visibility import notices
 from etatmajor.web.campaign.cache import lru_cache
 from etatmajor.web.common.errors import error_page
 from etatmajor.web.common.form_ids import shown_to
@@ -58,7 +60,8 @@ def campaign_page(allowed: str) -> Callable[[Page], Page]:
         @wraps(page)
         def respond(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponse:
             person = person_of(request)
-            schedule = Schedule.objects.filter(campaign=pk).select_related("campaign").first() if pk < 2**31 else None
+            schedules = Schedule.objects.exclude(shelf=DELETED).select_related("campaign")
+            schedule = schedules.filter(campaign=pk).first() if pk < 2**31 else None
             seat = Seat.objects.filter(campaign=pk, person=person).first() if person and schedule else None
             if schedule and (seat or schedule.public):
                 with viewing(schedule.campaign.name, seat) as viewer:
@@ -226,6 +229,17 @@ class Visit:
         if self.viewer.solo:
             return self.words.side(self.viewer.own_side)
         return place_name(self.viewer.seat) if self.viewer.seat else say("Spectator")
+
+    @property
+    def joining_notice(self) -> str:
+        """For an umpire or a staff, if the page of the link to join needs them."""
+        if not self.viewer.leads or self.viewer.ended or self.viewer.schedule.shelf:
+            return ""
+        unstarted = self.viewer.is_umpire and not joining.has_started(self.campaign)
+        if unstarted and not self.viewer.read(notices, "advance"):  # a club on a forum never presses Start
+            return say("The campaign has not started. Share its link, then press Start.")
+        names = [each.person.name for each in joining.requests_seen_by(self.viewer) if not each.refused]
+        return say("Waiting to be admitted: {names}.", names=names) if names else ""
 
     @property
     def tabs(self) -> list[tuple[str, str, bool]]:

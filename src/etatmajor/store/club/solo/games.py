@@ -11,10 +11,11 @@ from etatmajor.formats.campaign import arguments
 from etatmajor.reports.document import printable
 from etatmajor.store.campaigns import LONGEST_NAME, creating
 from etatmajor.store.club import accounts, seats
-from etatmajor.store.club.models import Person, Schedule, Seat, SoloGame, Work
+from etatmajor.store.club.housekeeping import erase
+from etatmajor.store.club.models import Person, Schedule, Seat, SoloGame
 from etatmajor.store.club.solo.scenarios import Scenario
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.models import Blob, Campaign, Entry
+from etatmajor.store.models import Campaign
 from etatmajor.store.powers import use_power
 
 MOST_GAMES = 10  # for each person
@@ -71,8 +72,4 @@ def _free_name(title: str, person: Person) -> str:
 def delete_game(viewer: Viewer) -> None:
     """For good. No one else has a part in it, so its journal need not be kept."""
     assert viewer.solo
-    campaign = viewer.campaign
-    Work.objects.filter(skirmish__campaign=campaign).delete()
-    Entry.objects.filter(campaign=campaign).delete()
-    Blob.objects.filter(campaign=campaign).delete()
-    Campaign.objects.filter(pk=campaign.pk).delete()
+    erase(viewer.campaign)

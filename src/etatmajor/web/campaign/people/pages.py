@@ -1,6 +1,7 @@
 """A side's staff page, and who has a place in the campaign."""
 
 from django.contrib import messages
+from django.core.exceptions import PermissionDenied
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -15,7 +16,7 @@ from etatmajor.web.campaign.open_turn import absence_warnings, formation_rows, s
 from etatmajor.web.campaign.people.invitations import invitation_name, made_by
 from etatmajor.web.campaign.people.reinforcements import to_allot
 from etatmajor.web.campaign.people.webhooks import webhook_warnings
-from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, STAFF, UMPIRES, Visit, campaign_page, place_name
+from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, PLAYERS, STAFF, UMPIRES, Visit, campaign_page, place_name
 from etatmajor.web.common.pages import Data, say
 
 
@@ -105,6 +106,25 @@ def unseat(visit: Visit, key: str) -> HttpResponse:
         intro=intro,
         notes=_effects(visit, seat),
     )
+
+
+@campaign_page(PLAYERS)
+def leave(visit: Visit) -> HttpResponse:
+    viewer = visit.viewer
+    if viewer.solo or viewer.is_umpire:  # the one deletes the game, and the other is removed like any umpire
+        raise PermissionDenied
+
+    def act(data: Data) -> str:
+        with visit.writing(quietly=True) as locked:
+            seats.leave(locked)
+        messages.success(visit.request, say("You have left {campaign}.", campaign=visit.campaign.name))
+        return reverse("home")
+
+    intro = say("You lose your place, and see nothing more of your side. To come back, you must be admitted again.")
+    computer = viewer.now.settings.computer_officers
+    notes = [say("The computer takes over your formations.") if computer else say("Your staff orders your formations.")]
+    title = say("Leave the campaign")
+    return visit.form(title, {}, act, intro=intro, notes=notes, submit=title, back=visit.url("overview"))
 
 
 def _effects(visit: Visit, seat: Seat) -> list[str]:

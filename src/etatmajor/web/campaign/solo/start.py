@@ -62,7 +62,7 @@ def start(request: HttpRequest) -> HttpResponse:
         fields,
         act,
         template="campaign/solo_start.html",
-        cards=[_card(each, each.key == asked.get("scenario")) for each in offered],
+        cards=[scenario_card(each, each.key == asked.get("scenario")) for each in offered],
         any_length=bool(open_ended),
         games=list(map(partial(_saved, request), games.games_of(person))),
         most=games.MOST_GAMES,
@@ -73,12 +73,13 @@ def _turns(count: int) -> str:
     return language().count("{n} turn", "{n} turns", count)
 
 
-def _card(scenario: Scenario, chosen: bool) -> dict[str, Any]:
+def scenario_card(scenario: Scenario, chosen: bool) -> dict[str, Any]:
     words, count = Wording(scenario.view, language()), language().count
     facts = [words.open_turn(), count("{n} region", "{n} regions", len(words.view.owners))]
     if end := words.view.settings.end_date:
         facts.append(_turns(turns_until(words.view.date, end, words.view.settings.turn_days)))
     return {
+        "key": scenario.key,
         "title": scenario.title,
         "picture": reverse("solo:picture", args=[scenario.key]) + f"?version={scenario.version}",
         "facts": " · ".join(facts),

@@ -1,0 +1,56 @@
+"""Giving many formations to an officer at once."""
+
+from django import forms
+from django.http import HttpResponse
+
+from etatmajor.campaign import Formation
+from etatmajor.store.club import commands
+from etatmajor.store.club.viewer import Viewer
+from etatmajor.web.campaign.visit import LEADERS, Visit, campaign_page
+from etatmajor.web.common.pages import Data, pick_field, say
+
+_NO_ONE = "/"
+
+
+@campaign_page(LEADERS)
+def assign(visit: Visit) -> HttpResponse:
+    """One side at a time: the one in the address, if the reader may see it."""
+    viewer, seen = visit.viewer, visit.viewer.now
+    sides = {side: name for side, name in visit.sides() if viewer.umpires_all or side == viewer.own_side}
+    side = wanted if (wanted := visit.request.GET.get("side", "")) in sides else viewer.own_side or seen.sides[0]
+    no_one = say("The computer") if viewer.books.directive(side).unplayed else say("Staff")
+    own = [f for f in (*seen.formations.values(), *seen.arrivals.values()) if f.side == side]
+    own.sort(key=lambda f: (f.territorial, not f.officer, f.officer or "", f.number))
+
+    def label(formation: Formation) -> str:
+        words = visit.words
+        where = words.region(formation.region)
+        parts = [str(formation.number), formation.name, words.kind(formation), where, formation.officer or no_one]
+        return " · ".join(filter(None, [*parts, formation.arrives and say("yet to arrive")]))
+
+    def act(viewer: Viewer, data: Data) -> None:
+        commands.reassign(viewer, side, data["formations"], data["officer"].partition("/")[2] or None)
+
+    officers = [(f"{side}/{name}", name) for name in commands.names(viewer, side)]
+    fields = {
+        "formations": forms.MultipleChoiceField(
+            label=say("Formations"),
+            choices=[(f.key, label(f)) for f in own],
+            widget=forms.CheckboxSelectMultiple,
+            error_messages={
+                "required": say("Tick at least one formation."),
+                "invalid_choice": say("What you picked is no longer in this list. Pick again."),
+            },
+        ),
+        "officer": pick_field(say("Give them to"), [*officers, (_NO_ONE, no_one)]),
+    }
+    return visit.action(
+        say("Reassign formations"),
+        fields,
+        act,
+        subtitle=sides[side],
+        submit=say("Save"),
+        then=visit.request.get_full_path(),
+        back=visit.url("people"),
+        links=[(visit.url("assign many", side=other), name) for other, name in sides.items() if other != side],
+    )
