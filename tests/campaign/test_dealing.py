@@ -13,8 +13,8 @@ def line(sizes, more=""):
     regions = "".join(f'{n} = {{ owner = "axis", borders = [{n + 1}] }}\n' for n in range(1, len(sizes) + 1))
     forces = "".join(f'{n} = {{ type = "infantry", size = {size}, region = {n} }}\n' for n, size in enumerate(sizes, 1))
     return parse_position(
-        f'date = 1941-11-01\nsides = ["axis", "allies"]\n[regions]\n{regions}{len(sizes) + 1} = {{ owner = "allies" }}\n'
-        f"[formations.axis]\n{forces}{more}"
+        f'date = 1941-11-01\nsides = ["axis", "allies"]\n[regions]\n{regions}'
+        f'{len(sizes) + 1} = {{ owner = "allies" }}\n[formations.axis]\n{forces}{more}'
     )
 
 

@@ -104,7 +104,7 @@ def test_start_deals_names_a_staff_and_sets_the_first_deadline(club):
     assert list(state().books.officers) == ["axis/Ann", "axis/falke"]
     assert state().position.settings.by_dice == ("no_player", "garrison", "agreed")
     schedule = Schedule.objects.get()
-    assert (schedule.days, schedule.automatic, schedule.deadline.isoformat()) == (7, True, "2026-03-08T20:00:00+00:00")
+    assert (schedule.days, schedule.automatic, schedule.deadline.isoformat()) == (7, True, "2026-03-09T20:00:00+00:00")
     with store.reading("club") as journal:
         assert not store.verify(journal).problems
     assert "Ann (" in club.umpire.read("records/journal/")

@@ -50,7 +50,8 @@ def test_three_players_join_by_one_link_and_play_a_turn():
             expect(page.locator(".campaign")).to_contain_text(name)
             expect(page.locator(".formations li").first).to_be_visible()
             press(page, "Order the rest to hold")
-            press(page, "Order the rest to hold")
+            with page.expect_navigation():
+                page.locator("main form button.main").click()
             page.goto(f"{site}/c/1/")
             press(page, "I am ready")
         expect(page.get_by_role("heading", name="The last turn")).to_be_visible(timeout=60_000)
