@@ -8,6 +8,7 @@ from tests.web.test_browser import pytestmark as needs_a_browser
 from tests.web.test_joining import TOML
 
 pytestmark = needs_a_browser
+BLANK = '<svg xmlns="http://www.w3.org/2000/svg"/>'  # the cards' maps are slow to draw
 
 
 def sign_up(page, name, button):
@@ -23,6 +24,7 @@ def test_three_players_join_by_one_link_and_play_a_turn():
         def phone(address):
             page = browser.new_context(viewport=SIZES["phone"], locale="en-GB").new_page()
             page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+            page.route("**/solo/pictures/*", lambda route: route.fulfill(body=BLANK, content_type="image/svg+xml"))
             page.goto(address)
             return page
 
@@ -35,9 +37,9 @@ def test_three_players_join_by_one_link_and_play_a_turn():
         assert umpire.locator("img.qr").evaluate("image => image.naturalWidth") > 0
 
         players = {}
-        for name, side in {"Ann": "Axis", "Bob": "Axis", "Cat": "Axis"}.items():
+        for name in ("Ann", "Bob", "Cat"):
             page = players[name] = phone(umpire.locator("textarea").input_value())
-            page.get_by_label(side).check()
+            page.get_by_label("Axis").check()
             sign_up(page, name, "Join the campaign")
             expect(page.locator(".banner")).to_contain_text("when the umpire starts")
         press(umpire, "Look for newcomers")
@@ -45,13 +47,11 @@ def test_three_players_join_by_one_link_and_play_a_turn():
         expect(umpire.locator("li", has_text="Cat")).to_contain_text("Move to: Axis")
         press(umpire, "Start the campaign", "Start")
 
-        for name, page in players.items():
+        for name, page in reversed(players.items()):  # Ann is the staff, and would order for Bob too
             page.reload()
             expect(page.locator(".campaign")).to_contain_text(name)
             expect(page.locator(".formations li").first).to_be_visible()
-            press(page, "Order the rest to hold")
-            with page.expect_navigation():
-                page.locator("main form button.main").click()
+            press(page, "Order the rest to hold", "Send the orders")
             page.goto(f"{site}/c/1/")
             press(page, "I am ready")
         expect(page.get_by_role("heading", name="The last turn")).to_be_visible(timeout=60_000)

@@ -131,11 +131,11 @@ class Tour:
         umpire, setup = self.table.umpire, campaigns.Setup("7")
         pk = campaigns.start_campaign(accounts.find_person("umpire"), "Newcomer", "", parse_position(TOML), {}, setup)
         token = joining.token_of(Campaign.objects.get(pk=pk))
-        for name in ("falke", "orlov"):
+        for name in ("graf", "orlov"):
             joining.ask(token, accounts.find_person(name), "axis")
         JoinRequest.objects.filter(person__key="orlov").update(refused=True)
         yield self._open(self.table.stranger, f"/join/campaign/{token}/")
-        yield self._open(self.table.falke, "/", f"/join/waiting/{pk}/")
+        yield self._open(self.table.graf, f"/join/waiting/{pk}/")
         yield self._open(self.table.orlov, f"/join/waiting/{pk}/")
         yield self._open(umpire, f"/c/{pk}/people/link/", f"/c/{pk}/people/link/start/")
         umpire.send(f"/c/{pk}/desk/archive/")

@@ -26,7 +26,7 @@ def assign(visit: Visit) -> HttpResponse:
         words = visit.words
         where = words.region(formation.region)
         parts = [str(formation.number), formation.name, words.kind(formation), where, formation.officer or no_one]
-        return " · ".join(filter(None, [*parts, formation.arrives and say("yet to arrive")]))
+        return " · ".join(filter(None, [*parts, say("yet to arrive") if formation.arrives else ""]))
 
     def act(viewer: Viewer, data: Data) -> None:
         commands.reassign(viewer, side, data["formations"], data["officer"].partition("/")[2] or None)
