@@ -10,9 +10,9 @@ from django.apps import apps
 from django.db import connection
 
 from etatmajor import store
-from etatmajor.store.club import backup, seats, skirmishes
-from etatmajor.store.club.accounts import find_person
-from etatmajor.store.club.models import Schedule, Upload, Webhook
+from etatmajor.store.club import backup, joining, seats, skirmishes
+from etatmajor.store.club.accounts import create_person, find_person
+from etatmajor.store.club.models import JoinRequest, Schedule, Upload, Webhook
 from etatmajor.store.club.news import outbox
 from etatmajor.store.club.schedule.uptime import Reporter
 from etatmajor.store.database import data_folder
@@ -35,6 +35,8 @@ def fill():
     with store.writing("club") as journal:
         place = {"campaign": journal.rows.campaign}
         seats.invite(journal, "staff", "axis")
+        joining.new_link(journal)
+        JoinRequest.objects.create(**place, person=create_person("late", None), side="axis")
         Webhook.objects.create(**place, side="axis", url="json://localhost", language="fr")
         Upload.objects.create(**place, token="t", subject="s", side="axis", is_screenshot=False, content=b"\0\xff")
         skirmishes.Skirmish.objects.create(**place, subject="s", work=work)
