@@ -12,7 +12,7 @@ from django.db import connection
 from etatmajor import store
 from etatmajor.store.club import backup, joining, seats, skirmishes
 from etatmajor.store.club.accounts import create_person, find_person
-from etatmajor.store.club.models import JoinRequest, Schedule, Upload, Webhook
+from etatmajor.store.club.models import JoinRequest, Schedule, SoloGame, Upload, Webhook
 from etatmajor.store.club.news import outbox
 from etatmajor.store.club.schedule.uptime import Reporter
 from etatmajor.store.database import data_folder
@@ -55,17 +55,18 @@ def rows():
 
 @pytest.mark.slow
 def test_a_backup_restores_every_row_and_the_site_plays_on(fresh_database, cli, clock):
-    fill()
+    store.create("solo", fill().position)
+    SoloGame.objects.create(campaign_id=2)
     before = rows()
     assert all(before.values())
     cli("backup", "site.sqlite3")
     fresh_database()
-    assert "Journals that are intact: 1 of 1" in cli("restore", "site.sqlite3").stdout
+    assert "Journals that are intact: 2 of 2" in cli("restore", "site.sqlite3").stdout
     assert rows() == before
     Visitor().send("/sign-in/", username="graf", password="a long password")
     assert "Order received" in Visitor("graf").send("map/text/", text="12 - Prudente - A - Non")
     Visitor("umpire").send("desk/publish/")
-    assert "1 of 1" in cli("doctor").stdout
+    assert "2 of 2" in cli("doctor").stdout
 
 
 def test_a_backup_leaves_out_only_what_can_be_lost():

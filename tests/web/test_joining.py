@@ -95,7 +95,7 @@ def test_no_one_sees_a_secret_before_start_and_the_umpire_moves_and_refuses(club
     assert is_outsider(eve, "Eve")
 
 
-def test_start_deals_names_a_staff_and_sets_the_first_deadline(club):
+def test_start_deals_names_a_staff_and_sets_the_first_deadline(club, cli):
     club.join("Ann", "axis"), club.join("falke", "axis")
     club.start(**{"staff.axis": "falke"})
     assert places() == {"Ann": ("officer", "axis"), "falke": ("staff", "axis")}
@@ -105,8 +105,7 @@ def test_start_deals_names_a_staff_and_sets_the_first_deadline(club):
     assert state().position.settings.by_dice == ("no_player", "garrison", "agreed")
     schedule = Schedule.objects.get()
     assert (schedule.days, schedule.automatic, schedule.deadline.isoformat()) == (7, True, "2026-03-09T20:00:00+00:00")
-    with store.reading("club") as journal:
-        assert not store.verify(journal).problems
+    assert "1 of 1" in cli("doctor").stdout
     assert "Ann (" in club.umpire.read("records/journal/")
 
 
