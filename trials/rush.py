@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from benchmarks.timing import Figure
 from etatmajor import store
+from etatmajor.campaign.model.orders import WAYS
 from etatmajor.formats.campaign import read_example
 from trials import site
 from trials.browser import Browser
@@ -76,6 +77,7 @@ def _give_order(server: site.Server, officer: site.Player, wait: float) -> Sent:
     _open_map(browser)
     browser.get(form := f"map/?pick={officer.number}", **PANEL)
     moves = [option.attributes["value"] for option in browser.page().css("#move option")]
+    moves = [move for move in moves if move.partition("\t")[0] in WAYS]  # a march's steps are not known yet
     posture, move = chance.choice(["cautious", "regular", "brave"]), chance.choice(moves or [""])
     values = browser.hidden_fields() | {"posture": posture, "attitude": "C", "move": move}
     time.sleep(max(0, began + CHOOSING - time.monotonic()))

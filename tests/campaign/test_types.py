@@ -170,7 +170,8 @@ def mistakes(outcome: Outcome, board: Board, piece: Piece) -> None:
 
 
 @pytest.mark.slow
-def test_mypy_takes_strings_and_catches_a_wrong_fact(tmp_path):
+def test_mypy_takes_strings_and_catches_a_wrong_fact(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.setrecursionlimit", lambda _: None)  # mypy would raise it for all later tests
     (program := tmp_path / "program.py").write_text(PROGRAM, encoding="utf-8")
     report, _, _ = api.run(["--strict", "--config-file=", f"--cache-dir={tmp_path}", str(program)])
     found = re.findall(r"^.*program\.py:(\d+): error: .*\[([\w-]+)\]$", report, re.MULTILINE)

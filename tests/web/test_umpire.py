@@ -28,6 +28,7 @@ REFUSED = {
     "divert": "not at sea",
     "allot": "0 replacement points",
     "officer-recall": "is not excused",
+    **{f"computer-return-{what}": "not been handed to the computer" for what in ("formation", "officer", "side")},
 }
 
 
