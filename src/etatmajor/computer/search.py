@@ -31,8 +31,12 @@ class Search:
         self._most_work = 0
 
     def improve(self, rounds: int, shortlist: int, work: int, chance: random.Random) -> None:
-        """It stops early once it has played `work` formations in trials for each one that it orders."""
-        waiting, self._most_work = dict(self.keys), self.trials.work + work * max(8, len(self.keys))
+        """It stops early once it has played `work` formations in trials for each one that it orders.
+
+        Those past the twentieth get half as much. On a long front, each trial drags in more neighbours.
+        """
+        count = max(8, len(self.keys))
+        waiting, self._most_work = dict(self.keys), self.trials.work + work * (count + min(count, 20)) // 2
         for _ in range(rounds):
             before = dict(self.plan.tasks)
             regions = list(dict.fromkeys(move.to[-1] for key in waiting for move in self.options.moves[key] if move.to))
