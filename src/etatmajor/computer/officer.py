@@ -29,7 +29,8 @@ class Effort:
     replies: int = 0  # plans that the enemy would find by a search of its own
 
 
-EFFORTS = {"easy": Effort(0, 0, 0, 0), "normal": Effort(8, 2, 3, 260), "hard": Effort(10, 3, 4, 800, replies=5)}
+EFFORTS = {"easy": Effort(0, 0, 0, 0), "normal": Effort(8, 2, 3, 260), "hard": Effort(10, 3, 4, 1300, replies=9)}
+REPLY = Effort(6, 2, 3, 170)  # a little less than the normal level's
 LEVELS = tuple(EFFORTS)
 # The enemies that it prepares for, in turn.
 STYLES = (
@@ -121,8 +122,10 @@ class _Thinker:
             return self._script(side, CAREFUL)
         theirs = self._samples(enemy, effort.samples)
         if effort.replies:
-            ours, usual = self._samples(side, EFFORTS["normal"].samples), EFFORTS["normal"]
-            replies = [self._search(enemy, ours, usual) for _ in range(effort.replies)]
+            # Each meets other guesses at our plan, or they would all share the same blind spots.
+            still, *ours = self._samples(side, 2 * len(STYLES))
+            guesses = ([still, *self.chance.sample(ours, REPLY.samples - 1)] for _ in range(effort.replies))
+            replies = [self._search(enemy, guessed, REPLY) for guessed in guesses]
             mixed = [plan for pair in zip(theirs[1:], cycle(replies)) for plan in pair]
             theirs = [theirs[0], *mixed]
         return self._search(side, theirs, effort)
