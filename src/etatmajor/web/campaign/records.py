@@ -42,6 +42,9 @@ def records(visit: Visit, name: str = "officers") -> HttpResponse:
         raise Http404
     keys = _formations(visit) if name == "formations" else []
     chosen = visit.request.GET.get("formation") or next(iter(keys), "")  # all of them would be thousands of lines
+    document, pages_of = _officers(visit) if name == "officers" else (_document(visit, name, chosen), [])
+    if chosen in keys:
+        pages_of = [(visit.url("formation", *key_order(chosen)), visit.words.formation(chosen))]
     return visit.render(
         "campaign/records.html",
         titles[name],
@@ -49,17 +52,17 @@ def records(visit: Visit, name: str = "officers") -> HttpResponse:
         pages=[(visit.url("record", each), title, each == name) for each, title in titles.items()],
         files=[(visit.url("record file", name, kind), kind.upper()) for kind in _KINDS if name in _TABLES],
         formations=[(key, visit.words.formation(key), key == chosen) for key in keys],
-        body=html(_document(visit, name, chosen)),
-        pages_of=_pages_of(visit, name, chosen if chosen in keys else ""),
+        body=html(document),
+        pages_of=pages_of,
     )
 
 
-def _pages_of(visit: Visit, name: str, formation: str) -> list[tuple[str, str]]:
-    """Links to each officer's own page, or to that of the chosen formation."""
-    if name == "officers":
-        officers = [service.officer for service in visit.viewer.read(store.services)]
-        return [(visit.url("officer", each.side, each.name), each.name) for each in officers]
-    return [(visit.url("formation", *key_order(formation)), visit.words.formation(formation))] if formation else []
+def _officers(visit: Visit) -> tuple[Document, list[tuple[str, str]]]:
+    """The ledger, and a link to each officer's own page."""
+    services = visit.viewer.read(store.services)
+    header, *rows = officer_rows(services, visit.words)
+    officers = [service.officer for service in services]
+    return grid(header, rows), [(visit.url("officer", each.side, each.name), each.name) for each in officers]
 
 
 def _formations(visit: Visit) -> list[str]:
