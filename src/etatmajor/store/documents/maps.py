@@ -26,11 +26,10 @@ from etatmajor.formats.campaign.stored import position_from_stored, position_to_
 from etatmajor.formats.importing.result import POSITION
 from etatmajor.formats.spreadsheets.campaign import FIRST_TURN, Formations, Regions
 from etatmajor.formats.spreadsheets.table_kind import Kind
-from etatmajor.formats.toml import toml_value
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.store.documents.content import Content, Files
 from etatmajor.store.journal.state import checked
-from etatmajor.store.powers.setting import change_setting
+from etatmajor.store.powers.setting import change_setting, typed_changes
 
 ARTWORK = ("atlas", "image")
 BLANK_SIZE = (1600.0, 1000.0)
@@ -107,8 +106,8 @@ class DraftMap(Content):
         """By their dotted names. None takes one back to its default."""
 
         def change(position: Position) -> Position:
-            for name, value in differing_settings(self.view, wanted).items():
-                position = change_setting(position, name, "default" if value is None else toml_value(value))
+            for name, value in typed_changes(position.settings, differing_settings(self.view, wanted)):
+                position = change_setting(position, name, value)
             return replace(position, map=self.position.map)
 
         return self.edited(change)

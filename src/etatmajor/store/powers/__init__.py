@@ -10,14 +10,13 @@ from etatmajor.campaign.editing import battles, books, computer, formations, map
 from etatmajor.campaign.editing.books import Campaign
 from etatmajor.campaign.model.standings import scored
 from etatmajor.core import InputError, Message, Problem, refusal, refuse, translatable, with_hint
-from etatmajor.formats.toml import toml_value
 from etatmajor.store.ending import end_if_finished
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import Entry
 from etatmajor.store.journal.state import State, checked
 from etatmajor.store.orders import check_renumbering, flag_change
 from etatmajor.store.powers.fields import Field
-from etatmajor.store.powers.setting import change_setting
+from etatmajor.store.powers.setting import change_setting, typed_changes
 
 
 @dataclass(frozen=True)
@@ -248,11 +247,7 @@ def use_power_among(
 
 def change_settings(journal: Journal, values: Mapping[str, object], reason: str) -> None:
     """Each by the power "setting". None takes a setting back to its default."""
-    # No stack may ever be above the limit in passing, so the two limits change in an order that keeps that.
-    passing = values.get("passing_limit")
-    lowered = isinstance(passing, int) and passing < journal.position.settings.passing_limit
-    for name in sorted(values, key=lambda name: (name == "passing_limit") == lowered):
-        value = "default" if values[name] is None else toml_value(values[name])
+    for name, value in typed_changes(journal.position.settings, values):
         use_power(journal, "setting", reason, name=name, value=value)
 
 

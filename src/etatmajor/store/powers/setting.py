@@ -1,11 +1,27 @@
 """A change to any setting, by its name and value in a position file."""
 
+from collections.abc import Mapping
+
 from etatmajor.campaign import Position, Settings
 from etatmajor.campaign.editing.settings import check_new_supply, check_new_terrains
 from etatmajor.core import InputError, Message, refusal
 from etatmajor.formats.campaign.position import position_from_data
 from etatmajor.formats.campaign.writing import position_to_plain
-from etatmajor.formats.toml import parse_toml
+from etatmajor.formats.toml import parse_toml, toml_value
+
+
+def typed_changes(settings: Settings, values: Mapping[str, object]) -> list[tuple[str, str]]:
+    """Names and values for `change_setting`, in an order in which each change is allowed. None is the default."""
+    passing = values.get("passing_limit")
+    lowered = isinstance(passing, int) and passing < settings.passing_limit
+
+    def order(name: str) -> tuple[bool, bool]:
+        # A type's share of men goes before the type does, and no stack may ever be above the limit in passing.
+        goes = name.startswith("men_percent.") and values[name] is None
+        return not goes, (name == "passing_limit") == lowered
+
+    names = sorted(values, key=order)
+    return [(name, "default" if values[name] is None else toml_value(values[name])) for name in names]
 
 
 def change_setting(position: Position, name: str, value: str) -> Position:

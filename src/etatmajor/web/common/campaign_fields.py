@@ -54,13 +54,11 @@ def game_fields(seen: View) -> Fields:
 def game_changes(seen: View, data: Data) -> Data:
     """The settings that those fields ask for, by their dotted names. None is the default."""
     wanted = {name: None if value == "" else value for name, value in data.items() if name.partition(".")[0] in LABELS}
-    settings, gone = seen.settings, dict[str, None]()
-    for kind in settings.men_percent:
-        if wanted.get(f"manoeuvre.{kind}", 0) is None:  # its other figure must go first
-            gone[f"men_percent.{kind}"] = None
+    gone = [kind for kind in seen.settings.men_percent if wanted.get(f"manoeuvre.{kind}", 0) is None]
+    wanted |= {f"men_percent.{kind}": None for kind in gone}
     if not (kind := " ".join(data["type"].split())):
-        return gone | wanted
-    if meaning(kind, among(wording.TYPES, settings.manoeuvre)):
+        return wanted
+    if meaning(kind, among(wording.TYPES, seen.settings.manoeuvre)):
         raise refusal(Message("there is already a type named {name}", name=kind))
     men = None if data["men"] == USUAL_MEN else data["men"]
-    return gone | wanted | {f"manoeuvre.{kind}": data["speed"], f"men_percent.{kind}": men}
+    return wanted | {f"manoeuvre.{kind}": data["speed"], f"men_percent.{kind}": men}

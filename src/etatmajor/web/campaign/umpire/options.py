@@ -122,8 +122,7 @@ def settings_page(
     """
 
     def act(viewer: Viewer, data: Data) -> None:
-        wanted = others(data)  # first, as one change may depend on another
-        wanted |= {name: value for name, value in data.items() if name.partition(".")[0] in LABELS} | wanted
+        wanted = {name: value for name, value in data.items() if name.partition(".")[0] in LABELS} | others(data)
         if changes := differing_settings(visit.viewer.now, wanted):
             viewer.change_settings(changes, data["reason"])
         else:
