@@ -93,7 +93,6 @@ CONVERTERS: dict[str, Convert[Any]] = {
     "movement_points": whole(1, 6),
     "stack_limit": whole(1),
     "passing_limit": whole(1),
-    "flying_types": list_of(text),
     "air_range": whole(0),
     "cancel_on": whole(1),
     "hazard_percent": row_of(_PERCENT, 6),
@@ -166,7 +165,7 @@ OPEN_TABLES = (
 
 def read_settings(table: Table, kept: Mapping[str, Any]) -> Settings:
     """Those that are `kept` are taken as they are."""
-    read = table.optional(vars(DEFAULTS), **{name: each for name, each in CONVERTERS.items() if name != "flying_types"})
+    read = table.optional(vars(DEFAULTS), **CONVERTERS)
     for name, convert in ENTRY_CONVERTERS.items():
         entries, merged = table.table(name), dict(getattr(DEFAULTS, name))
         for key in list(entries if name in OPEN_TABLES else merged):

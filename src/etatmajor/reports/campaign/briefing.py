@@ -1,6 +1,6 @@
 """C34: what a scenario tells its reader: the story so far, how to win, and the formations that are to come."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from etatmajor.campaign import Formation
 from etatmajor.campaign.model.calendar import turns_until
@@ -36,8 +36,7 @@ def victory_lines(words: Wording) -> list[str]:
     view, say, lines = words.view, words.say, []
     settings = view.settings
     if settings.objectives:
-        ranked = sorted(settings.objectives.items(), key=lambda each: -each[1])
-        worth = words.language.join(f"{words.region(name)} (+{points})" for name, points in ranked)
+        worth = worth_text(sorted(settings.objectives.items(), key=lambda each: -each[1]), words)
         lines.append(say("Each turn, a side scores for holding {objectives}. The higher score wins.", objectives=worth))
     elif settings.ends_by_itself:
         lines.append(say("The side that has gained more regions at the end wins."))
@@ -45,6 +44,10 @@ def victory_lines(words: Wording) -> list[str]:
     if settings.end_date and (left := turns_until(view.date, settings.end_date, settings.turn_days)):
         lines.append(words.language.count("{n} turn is left to play.", "{n} turns are left to play.", left))
     return lines
+
+
+def worth_text(objectives: Iterable[tuple[str, int]], words: Wording) -> str:
+    return words.language.join(f"{words.region(name)} (+{points})" for name, points in objectives)
 
 
 def sudden_end_lines(words: Wording) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 
 from etatmajor.campaign import NEUTRAL, Code, Formation, Sighting, View
+from etatmajor.reports.campaign.briefing import worth_text
 from etatmajor.reports.campaign.wording import Wording
 
 
@@ -21,14 +22,12 @@ def objective_lines(words: Wording) -> list[str]:
         for side in (*view.sides, NEUTRAL)
     }
     return [
-        words.say("Objectives held, {side}: {objectives}.", side=words.side(side), objectives=_worth(objectives, words))
+        words.say(
+            "Objectives held, {side}: {objectives}.", side=words.side(side), objectives=worth_text(objectives, words)
+        )
         for side, objectives in held.items()
         if objectives
     ]
-
-
-def _worth(objectives: Iterable[tuple[str, int]], words: Wording) -> str:
-    return words.language.join(f"{words.region(name)} (+{points})" for name, points in objectives)
 
 
 def _named(regions: Sequence[str], words: Wording) -> str:

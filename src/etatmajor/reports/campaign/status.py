@@ -8,6 +8,7 @@ from etatmajor.campaign.aftermath.clocks import answer_due, last_heard, may_call
 from etatmajor.campaign.aftermath.dice_policy import may_be_played
 from etatmajor.campaign.model.orders import doubts
 from etatmajor.campaign.model.records import BattleFile, Status
+from etatmajor.campaign.model.reinforcements import Pool
 from etatmajor.core import translatable
 from etatmajor.reports.campaign.briefing import sudden_end_lines
 from etatmajor.reports.campaign.by_dice import dice_lines, waiting_sentence
@@ -156,7 +157,7 @@ def _to_allot(status: Status, words: Wording) -> list[str]:
     return lines
 
 
-def pools_text(pools: Mapping[str, int], words: Wording) -> str:
+def pools_text(pools: Mapping[Pool, int], words: Wording) -> str:
     return words.language.join(
         words.say("{points} replacement points", points=points)
         if pool == "points"

@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpResponse
 
 from etatmajor import store
-from etatmajor.campaign.model.reinforcements import POOLS, room
+from etatmajor.campaign.model.reinforcements import POOLS, Pool, room
 from etatmajor.computer.replacements import allot
 from etatmajor.reports.campaign.status import pools_text
 from etatmajor.reports.campaign.wording import POOL_NAMES
@@ -14,10 +14,14 @@ from etatmajor.web.common.fields import number_field
 from etatmajor.web.common.pages import Data, say
 
 
+def _pools(viewer: Viewer) -> dict[Pool, int]:
+    books = viewer.books
+    return {pool: points for pool in POOLS if (points := books.pool(pool).get(viewer.own_side))}
+
+
 def to_allot(visit: Visit) -> str:
     """Empty if the reader's side has nothing."""
-    books, side = visit.viewer.books, visit.viewer.own_side
-    return pools_text({pool: points for pool in POOLS if (points := books.pool(pool).get(side))}, visit.words)
+    return pools_text(_pools(visit.viewer), visit.words)
 
 
 @campaign_page(STAFF)
@@ -25,7 +29,7 @@ def share_out(visit: Visit) -> HttpResponse:
     words, side = visit.own_words, visit.viewer.own_side
     seen, back = words.view, visit.url("overview" if visit.viewer.solo else "staff")
     fighting = {key for sheet in seen.battles for key in sheet.keys(side)}
-    pools = {pool: points for pool in POOLS if (points := visit.viewer.books.pool(pool).get(side))}
+    pools = _pools(visit.viewer)
     # Replacement points fill what the other two leave, so they are proposed only when they are alone.
     proposed = {
         pool: allot(seen, points, pool) for pool, points in pools.items() if pool != "points" or len(pools) == 1
@@ -53,6 +57,6 @@ def share_out(visit: Visit) -> HttpResponse:
         return visit.render("page.html", title, intro=intro, links=[(back, say("Back"))])
     intro = say(
         "You have {pools}. The figures below are a proposal, which you can change. What you do not use is kept.",
-        pools=to_allot(visit),
+        pools=pools_text(pools, visit.words),
     )
     return visit.action(title, fields, act, back=back, intro=intro, submit=say("Allot them"))
