@@ -3,6 +3,8 @@ from benchmarks.runner import run_modules
 run_modules(
     "benchmarks",
     [
+        "waits",
+        "largest",
         "campaign",
         "computer",
         "strength",

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from benchmarks.release import ROOT, release_source, trace_seconds
+from benchmarks.release import both_sources, trace_seconds
 from benchmarks.timing import Figure, command_seconds, peak_memory, seconds
 from etatmajor import supply
 from etatmajor.formats.supply import parse_position, write_position
@@ -223,13 +223,10 @@ def run() -> Iterator[Figure]:
 
 
 def _against_release(position: Position) -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as folder:
-        if not (release := release_source(Path(folder))):
-            print("Release 1.0.0 is not in this copy's git history, so the trace is not compared with it.")
-            return
+    with tempfile.TemporaryDirectory() as folder, both_sources() as (today, release):
         write_position(position, old := Path(folder, "old.toml"))
         write_position(with_every_rule(position), new := Path(folder, "new.toml"))
-        now, then = trace_seconds({ROOT / "src": new, release: old})
+        now, then = trace_seconds({today: new, release: old})
     yield Figure("a trace with every rule of S14 to S17 in use", now * 1000, "ms")
     yield Figure("  as a multiple of release 1.0.0's without them", now / then, "×", at_most=1)
 

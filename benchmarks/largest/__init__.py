@@ -1,0 +1,1 @@
+"""The time and memory that the largest inputs take, and how those grow with size."""
