@@ -1,11 +1,13 @@
 import sys
 import tempfile
+import time
 from importlib.metadata import version
 
 import pytest
 from click.shell_completion import ShellComplete
 
 from etatmajor.cli import main
+from etatmajor.cli import progress as screen
 from etatmajor.cli.progress import progress
 
 
@@ -71,3 +73,40 @@ def test_progress_shows_only_on_a_terminal(monkeypatch, capsys):
         with progress("[bold]Copying") as advance:
             advance(1, 2)
         assert ("[bold]Copying" in capsys.readouterr().err) == terminal
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+def test_a_silent_command_shows_that_it_works_and_clears_the_line_before_it_prints(monkeypatch, capsys, terminal):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    monkeypatch.setattr(screen, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(screen, "_TICK", 0.001)
+    with screen.working(lambda: "Working"):
+        while terminal and not screen._shown:
+            time.sleep(0.001)
+        with screen.own_screen():
+            assert ("Working" in capsys.readouterr().err) == terminal
+            time.sleep(0.02)
+            assert capsys.readouterr() == ("", "")
+        while terminal and not screen._shown:
+            time.sleep(0.001)
+        screen.echo("Done", err=True)
+    lines = capsys.readouterr().err.split("\n")
+    assert [_as_displayed(line) for line in lines] == ["Done", ""]
+
+
+def _as_displayed(line):
+    shown = ""
+    for part in line.split("\r"):
+        shown = part + shown[len(part) :]
+    return shown.rstrip()
+
+
+@pytest.mark.parametrize(
+    "error", [MemoryError(), RuntimeError("can't start new thread"), ImportError("x.so: failed to map segment from")]
+)
+def test_a_lack_of_memory_is_said_plainly(cli, monkeypatch, error):
+    def fail(*_, **__):
+        raise error
+
+    monkeypatch.setattr("etatmajor.store.verify", fail)
+    assert cli("campaign", "verify", "any.zip", code=1).stderr.startswith("There is not enough memory")

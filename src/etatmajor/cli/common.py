@@ -16,6 +16,7 @@ from typing import Any, TypeVar
 
 import click
 
+from etatmajor.cli.progress import echo
 from etatmajor.cli.usage import usage_problem
 from etatmajor.core import Dice, GivenDice, Message, RandomDice, refusal, translatable, with_hint
 from etatmajor.core.messages import ARGUMENT_HINT
@@ -47,9 +48,9 @@ def _meta() -> dict[str, Any]:
     return context.meta if context else {}
 
 
-def language() -> Language:
-    """That of --lang, else of ETATMAJOR_LANG, else of the system, else English."""
-    return _LanguageWithFlags(_meta().get("language") or _system_language())
+def language(context: click.Context | None = None) -> Language:
+    """That of --lang, else of ETATMAJOR_LANG, else of the system, else English. A thread must give the context."""
+    return _LanguageWithFlags((context.meta if context else _meta()).get("language") or _system_language())
 
 
 def say(template: str, /, **values: object) -> str:
@@ -202,7 +203,7 @@ def warn_of_spare_dice(given: int, used: int) -> None:
 
 
 def print_json(data: object) -> None:
-    click.echo(json.dumps(data, ensure_ascii=False))
+    echo(json.dumps(data, ensure_ascii=False))
 
 
 def print_document(document: Document) -> None:
@@ -210,7 +211,7 @@ def print_document(document: Document) -> None:
 
     on_screen = sys.stdout.isatty()
     width = min(shutil.get_terminal_size().columns, 140) if on_screen else 200
-    click.echo(to_text(document, width, bold=on_screen and os.name != "nt"), nl=False)
+    echo(to_text(document, width, bold=on_screen and os.name != "nt"), nl=False)
 
 
 def finish(files: Files, answer: Document | Mapping[str, object] | None = None) -> None:
@@ -275,4 +276,4 @@ def uninterrupted() -> Iterator[None]:
 
 
 def complain(text: str) -> None:
-    click.echo(printable(text), err=True)
+    echo(printable(text), err=True)

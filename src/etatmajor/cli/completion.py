@@ -4,6 +4,7 @@ import click
 from click.shell_completion import get_completion_class
 
 from etatmajor.cli import common
+from etatmajor.cli.progress import echo
 from etatmajor.core import translatable
 
 
@@ -14,4 +15,4 @@ def completion(context: click.Context, shell: str) -> None:
     completer = get_completion_class(shell)
     assert completer
     script = completer(context.find_root().command, {}, "etatmajor", "_ETATMAJOR_COMPLETE").source()
-    click.echo(script.encode())  # as bytes, so that Windows adds no carriage returns
+    echo(script.encode())  # as bytes, so that Windows adds no carriage returns

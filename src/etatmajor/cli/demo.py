@@ -2,9 +2,8 @@
 
 import tempfile
 
-import click
-
 from etatmajor.cli import common, private_site
+from etatmajor.cli.progress import echo, own_screen
 from etatmajor.core import translatable
 from etatmajor.web import server
 
@@ -22,8 +21,9 @@ def demo(port: int, no_browser: bool) -> None:
 
         links = build(language.code)
         draw_ahead()
-        click.echo("".join(f"{name:<7} {link}\n" for name, link in links.items()))
-        click.echo(language.say("Each link signs you in. Nothing is kept: press Ctrl+C to stop."))
+        echo("".join(f"{name:<7} {link}\n" for name, link in links.items()))
+        echo(language.say("Each link signs you in. Nothing is kept: press Ctrl+C to stop."))
         if not no_browser:
             private_site.open_browser(links["axis"])
-        server.serve(listener)
+        with own_screen():
+            server.serve(listener)

@@ -8,7 +8,7 @@ import click
 
 from etatmajor.cli import common
 from etatmajor.cli.common import number_option, say
-from etatmajor.cli.progress import progress
+from etatmajor.cli.progress import echo, progress
 from etatmajor.cli.serve import USUAL_PORT, known_address
 from etatmajor.core import InputError, Message, Problem, refusal, translatable
 from etatmajor.store.database import check_file, connected, replacing_lost
@@ -31,7 +31,7 @@ def account(name: str, admin: bool) -> None:
         from etatmajor.store.club import accounts
         from etatmajor.web.accounts.authentication import reset_link
 
-        click.echo(reset_link(accounts.make_admin(name) if admin else accounts.find_person(name)))
+        echo(reset_link(accounts.make_admin(name) if admin else accounts.find_person(name)))
     if not known_address():
         common.complain(say("If the site is not on port {port}, put its own port in this link.", port=USUAL_PORT))
 
@@ -49,10 +49,10 @@ def backup(path: Path, keep: int | None) -> None:
         file = path / dated_name() if is_folder else path
         with progress(say("Copying…")) as advance:
             back_up(file, advance)
-        click.echo(say("Wrote {path}", path=file))
+        echo(say("Wrote {path}", path=file))
         check_file()  # no good backup makes way for a copy of a damaged database
         for old in prune(path, keep) if keep else ():
-            click.echo(say("Removed {path}", path=old))
+            echo(say("Removed {path}", path=old))
 
 
 @common.command(translatable("Fill an empty site from a backup, and verify its journals."))
@@ -64,10 +64,10 @@ def restore(file: Path) -> None:
         with progress(say("Copying…")) as advance:
             paused = backup.restore(file, advance)
     common.note_kept(done := say("The site is restored from {file}.", file=file))
-    click.echo(done)
+    echo(done)
     with _site():
         for name in paused:
-            click.echo(say("{name} is paused, since its deadline has passed. Its umpire can resume it.", name=name))
+            echo(say("{name} is paused, since its deadline has passed. Its umpire can resume it.", name=name))
         _conclude(_check_journals())
 
 
@@ -91,12 +91,12 @@ def _check_settings() -> list[Problem]:
     from django.core.checks import run_checks
 
     public = settings.SITE_URL.startswith("https:")
-    click.echo(say("Database: {name}", name=settings.DATABASES["default"]["NAME"]))
+    echo(say("Database: {name}", name=settings.DATABASES["default"]["NAME"]))
     if not public:
-        click.echo(say("{url} has no TLS, so it is for this computer or a private network.", url=settings.SITE_URL))
+        echo(say("{url} has no TLS, so it is for this computer or a private network.", url=settings.SITE_URL))
     found = run_checks(include_deployment_checks=public)
     if public and not found:
-        click.echo(say("Django's deployment check is clean for {url}.", url=settings.SITE_URL))
+        echo(say("Django's deployment check is clean for {url}.", url=settings.SITE_URL))
     return [Problem(Message("Django's check says: {why}", why=each.msg), each.id or "") for each in found]
 
 
@@ -113,7 +113,7 @@ def _check_journals() -> list[Problem]:
                     check_stored(journal)
             except InputError as error:
                 problems.append(error.problems[0])
-    click.echo(say("Journals that are intact: {good} of {all}.", good=len(names) - len(problems), all=len(names)))
+    echo(say("Journals that are intact: {good} of {all}.", good=len(names) - len(problems), all=len(names)))
     return problems
 
 
@@ -128,5 +128,5 @@ def _check_mail(address: str) -> list[Problem]:
         send_mail("etatmajor", say("This site can send mail."), None, [address])
     except (OSError, ValueError) as error:
         return [Problem(Message("the message was not sent: {why}", why=error), "ETATMAJOR_MAIL_URL")]
-    click.echo(say("A trial message is on its way to {address}.", address=address))
+    echo(say("A trial message is on its way to {address}.", address=address))
     return []

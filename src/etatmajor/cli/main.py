@@ -1,5 +1,6 @@
 """The `etatmajor` command."""
 
+import errno
 import gc
 import io
 import os
@@ -10,6 +11,7 @@ import traceback
 import click
 
 from etatmajor.cli.common import LazyGroup, complain, lang_option, language, say, tell_kept
+from etatmajor.cli.progress import working
 from etatmajor.core import DatabaseError, InputError, Message, translatable
 from etatmajor.reports import missing_letters
 
@@ -26,12 +28,14 @@ _COMMANDS = {
     "completion": "completion",
 }
 MOST_PROBLEMS_SHOWN = 200
+# How the system, the loader of libraries and `threading` say it.
+_NO_MEMORY = (os.strerror(errno.ENOMEM), "failed to map segment", "cannot map zero-fill", "can't start new thread")
 
 
 class Main(LazyGroup):
     def invoke(self, ctx: click.Context) -> object:
         try:
-            with missing_letters.collecting() as letters:
+            with working(lambda: language(ctx).say("Working…")), missing_letters.collecting() as letters:
                 result = super().invoke(ctx)
             if letters:
                 complain(language().show(missing_letters.warning(letters)))
@@ -50,11 +54,23 @@ class Main(LazyGroup):
             code = 1
         except click.exceptions.Exit:
             raise
-        except Exception:  # a closed pipe, or a fault of ours
-            tell_kept()
-            raise
+        except Exception as error:
+            if not _lacks_memory(error):  # a closed pipe, or a fault of ours
+                tell_kept()
+                raise
+            error.__traceback__ = error.__context__ = error.__cause__ = None  # their frames hold the memory
+            gc.collect()
+            complain(say("There is not enough memory for this. Close other programs, or try a smaller file."))
+            code = 1
         tell_kept()
         raise click.exceptions.Exit(code)
+
+
+def _lacks_memory(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    said = isinstance(error, OSError | ImportError | RuntimeError) and any(sign in str(error) for sign in _NO_MEMORY)
+    return said or isinstance(error, MemoryError) or _lacks_memory(error.__cause__ or error.__context__)
 
 
 main = Main(
@@ -71,6 +87,8 @@ lang_option(main)
 
 def run() -> None:
     gc.set_threshold(100_000)  # at its usual pace, the collector takes a tenth of a short command
+    # No command multiplies matrices, and numpy would reserve 40 MB or more for a thread on each core.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a pipe defaults to a code page that lacks most region names.

@@ -7,6 +7,7 @@ import click
 from etatmajor.cli import common, private_site
 from etatmajor.cli.campaign import options
 from etatmajor.cli.common import say
+from etatmajor.cli.progress import echo, own_screen
 from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.campaign.atlas import read_artwork
 from etatmajor.reports.campaign.wording import LEVELS
@@ -49,8 +50,9 @@ def play(scenario: str | None, side: str | None, level: str, turns: int, port: i
         offered = {"level": level, "turns": turns} | ({"scenario": chosen.key} if chosen else {})
         page = f"{reverse('solo:start')}?{urlencode(offered)}"
     link = sign_in_link("play", person, page)
-    click.echo(say("Play at {url}", url=link))
-    click.echo(say("Your games are saved in {folder}. Press Ctrl+C to stop.", folder=folder))
+    echo(say("Play at {url}", url=link))
+    echo(say("Your games are saved in {folder}. Press Ctrl+C to stop.", folder=folder))
     if not no_browser:
         private_site.open_browser(link)
-    server.serve(listener)
+    with own_screen():
+        server.serve(listener)

@@ -9,6 +9,7 @@ import click
 
 from etatmajor.cli import common
 from etatmajor.cli.common import number_option, say
+from etatmajor.cli.progress import echo, own_screen
 from etatmajor.core import InputError, Message, refusal, translatable
 from etatmajor.formats.output import write_files
 from etatmajor.formats.text import read_text
@@ -54,12 +55,11 @@ def serve(host: str, port: int, log_requests: bool, wifi: bool) -> None:
     settings.start(url)
     with suppress(InputError):  # a full disk must not stop the site
         write_files({data_folder() / _ADDRESS_FILE: os.environ.get("ETATMAJOR_URL") or url})
-    click.echo(say("Serving on {url} — press Ctrl+C to stop.", url=url))
+    echo(say("Serving on {url} — press Ctrl+C to stop.", url=url))
     if wifi:
-        click.echo(say("On this computer, open {url}.", url=f"http://127.0.0.1:{listener.getsockname()[1]}"))
-        click.echo(
-            say("If a phone on the same network cannot reach it, allow Python through this computer’s firewall.")
-        )
+        echo(say("On this computer, open {url}.", url=f"http://127.0.0.1:{listener.getsockname()[1]}"))
+        echo(say("If a phone on the same network cannot reach it, allow Python through this computer’s firewall."))
     if public := os.environ.get("ETATMAJOR_URL"):
-        click.echo(say("Players reach it at {url}.", url=public))
-    server.serve(listener, log_requests)
+        echo(say("Players reach it at {url}.", url=public))
+    with own_screen():
+        server.serve(listener, log_requests)

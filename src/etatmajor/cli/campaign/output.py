@@ -15,7 +15,7 @@ from etatmajor.campaign import Outcome, view
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options
 from etatmajor.cli.common import say
-from etatmajor.cli.progress import progress
+from etatmajor.cli.progress import echo, progress
 from etatmajor.core import Dice
 from etatmajor.formats.output import check_folder
 from etatmajor.reports.campaign import view_json
@@ -62,7 +62,7 @@ def _for_the_shell(words: list[str]) -> str:
 def confirm(journal: store.Journal) -> None:
     """Say what the command has added to the journal."""
     for line in _added(journal):
-        click.echo(line)
+        echo(line)
 
 
 def _added(journal: store.Journal) -> Iterator[str]:

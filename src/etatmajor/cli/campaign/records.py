@@ -10,7 +10,7 @@ from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.output import reading_command
 from etatmajor.cli.common import PATH, command, path_option, say
-from etatmajor.cli.progress import progress
+from etatmajor.cli.progress import echo, progress
 from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.canonical_json import plain
@@ -104,7 +104,7 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
 def restore(file: Path, name: str | None) -> None:
     with progress(say("Checking the export")):
         name = store.restore(file, name=name)
-    click.echo(say("{name} is restored.", name=name))
+    echo(say("{name} is restored.", name=name))
 
 
 @command(translatable("Check an export's journal and rolls, with no database."))

@@ -11,6 +11,7 @@ from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.output import journal_command, reading_command
 from etatmajor.cli.common import PATH, command, say
+from etatmajor.cli.progress import echo
 from etatmajor.core import Dice, translatable
 from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
@@ -40,7 +41,7 @@ def create(name: str, source: str, by: str) -> None:
     common.note_kept(say("{name} is created.", name=name))
     with store.reading(name) as journal:
         turn = output.wording(journal).open_turn()
-    click.echo(say("{name} is created. Orders are open for the turn of {turn}.", name=journal.name, turn=turn))
+    echo(say("{name} is created. Orders are open for the turn of {turn}.", name=journal.name, turn=turn))
 
 
 @command(translatable("List the stored campaigns."), "list")

@@ -13,6 +13,7 @@ from etatmajor.campaign.turn.order_checks import with_standing_orders
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options
 from etatmajor.cli.common import PATH, command, path_option, say
+from etatmajor.cli.progress import echo
 from etatmajor.core import translatable
 from etatmajor.formats import campaign as files
 from etatmajor.formats.campaign import arguments
@@ -34,7 +35,7 @@ def suggest(position_file: Path, side: str, level: str, seed: int, given: Path |
     typed = files.read_orders(given, side, position) if given else []
     words = Wording(view(position, side), common.language())
     others = _orders_so_far(position, typed, side)
-    click.echo(orders_file(computer.suggest(words.view, level=level, seed=seed, given=others), words), nl=False)
+    echo(orders_file(computer.suggest(words.view, level=level, seed=seed, given=others), words), nl=False)
     if others:
         numbers = sorted(order.number for order in others)
         common.complain(say("These have an order or a standing order already: {numbers}.", numbers=numbers))

@@ -16,6 +16,7 @@ from etatmajor.cli.common import (
     print_written,
     say,
 )
+from etatmajor.cli.progress import echo
 from etatmajor.cli.skirmish.options import deliver, point, roster_argument, rules_option, save_option
 from etatmajor.core import Message, Problem, refuse, translatable
 from etatmajor.formats.examples import write_example
@@ -108,5 +109,5 @@ def character(
         print_json({"figure": values, "rulings": [ruling_json(told, roster, language())]})
     else:
         print_document(character_document(told, language()))
-        click.echo("\n" + say("Its line in a unit's figures:"))
-        click.echo(printable(figure_to_toml(figure)))  # not in the document, which would wrap it
+        echo("\n" + say("Its line in a unit's figures:"))
+        echo(printable(figure_to_toml(figure)))  # not in the document, which would wrap it
