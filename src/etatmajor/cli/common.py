@@ -19,6 +19,7 @@ import click
 from etatmajor.cli.progress import echo
 from etatmajor.cli.usage import usage_problem
 from etatmajor.core import Dice, GivenDice, Message, RandomDice, refusal, translatable, with_hint
+from etatmajor.core.dice import given_and_used
 from etatmajor.core.messages import ARGUMENT_HINT
 from etatmajor.formats.output import Files, unwritable, write_files
 from etatmajor.formats.values import dice_rolls
@@ -197,7 +198,8 @@ def repeated_option(name: str, metavar: str, help: str) -> Callable[[F], F]:
     return click.option(name, nargs=len(metavar.split()), multiple=True, metavar=metavar, help=help)
 
 
-def warn_of_spare_dice(given: int, used: int) -> None:
+def warn_of_spare_dice(dice: Dice | None) -> None:
+    given, used = given_and_used(dice)
     if given > used:
         complain(say("Warning: more dice than needed. Given: {given}; used: {used}.", given=given, used=used))
 

@@ -57,6 +57,11 @@ class GivenDice:
         return roll
 
 
+def given_and_used(dice: Dice | None) -> tuple[int, int]:
+    """How many rolls were made at the table, and how many of them the rules have taken."""
+    return (len(dice._rolls), dice._used) if isinstance(dice, GivenDice) else (0, 0)
+
+
 def die_value(shown: int, faces: int) -> int:
     """Most ten-sided dice print their ten as 0."""
     if (shown, faces) == (0, 10):

@@ -71,9 +71,9 @@ def casualties(roster: Roster, unit: str, count: int, pick: Words, part: bool) -
     help=translatable("The rolls made at the table, for each dispersed figure in turn. By default, etatmajor rolls."),
 )
 def morale(roster: Roster, dice: str | None) -> Outcome:
-    rolls = dice_rolls(dice or "")
-    outcome = skirmish.morale_phase(roster, RandomDice() if dice is None else GivenDice(rolls))
-    warn_of_spare_dice(len(rolls), sum(len(ruling.facts.get("rolls", ())) for ruling in outcome.rulings))
+    rolling = RandomDice() if dice is None else GivenDice(dice_rolls(dice))
+    outcome = skirmish.morale_phase(roster, rolling)
+    warn_of_spare_dice(rolling)
     return outcome
 
 

@@ -8,7 +8,6 @@ from etatmajor import supply
 from etatmajor.cli.common import finish, language, path_option, warn_of_spare_dice
 from etatmajor.cli.supply.options import dice_asked, read_side, side_command, written
 from etatmajor.core import Message, refusal, translatable
-from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.supply import breakout_document, breakout_json
 
 
@@ -46,7 +45,7 @@ def breakout(
     else:
         found = supply.breakout_odds(result, units or None, first=first)
     finish(written(found.position, out), breakout_json(found) if as_json else breakout_document(found, language()))
-    warn_of_spare_dice(len(dice_rolls(dice or "")), sum(1 + bool(own.turns) for own in found.attempts))
+    warn_of_spare_dice(rolling)
 
 
 @side_command(translatable("Put a unit that has broken out on the map again."), "return")

@@ -9,10 +9,17 @@ from etatmajor import supply
 from etatmajor.cli.common import complain, finish, language, path_option, repeated_option, say, warn_of_spare_dice
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import Pairs, read_pins
-from etatmajor.cli.supply.options import Files, area_option, drawn, picture_option, read_side, side_command
-from etatmajor.core import GivenDice, Message, RandomDice, refusal, translatable
-from etatmajor.formats.supply import position_to_toml
-from etatmajor.formats.values import dice_rolls
+from etatmajor.cli.supply.options import (
+    Files,
+    area_option,
+    dice_asked,
+    drawn,
+    picture_option,
+    read_side,
+    side_command,
+    written,
+)
+from etatmajor.core import translatable
 from etatmajor.reports.markdown import to_markdown
 from etatmajor.reports.supply import draw_trace, report_document, to_png, trace_json
 from etatmajor.reports.supply.canvas import Area
@@ -45,19 +52,17 @@ def trace(
     report: Path | None,
     area: Area | None,
 ) -> None:
-    if roll and dice is not None:
-        raise refusal(Message("give --dice or --roll, not both"))
-    rolls, spoken = dice_rolls(dice or ""), language()
+    rolling, spoken = dice_asked(dice, roll), language()
     position, side = read_side(path, side)
     pinned = supply.apply(position, *read_pins(position, side, pin))
-    result = supply.trace(pinned, side, dice=RandomDice() if roll else None if dice is None else GivenDice(rolls))
+    result = supply.trace(pinned, side, dice=rolling)
     files = _report(result, report, area) if report else {}
     if out:
         after = supply.after_phase(result).with_side(side, pins=position.sides[side].pins)  # --pin is for one phase
-        files[out] = position_to_toml(after, folder=out.parent)
+        files |= written(after, out)
     finish(files, trace_json(result, language=spoken) if as_json else summary_document(result, spoken))
 
-    warn_of_spare_dice(len(rolls), 2 * len(result.attrition))
+    warn_of_spare_dice(rolling)
     if out and any(stack.lost is None for stack in result.attrition.values()):
         complain(say("Warning: attrition is not rolled, so this position records no loss. Add --roll or --dice."))
 
@@ -89,4 +94,4 @@ def lose(path: Path, side: str | None, as_json: bool, units: list[str], out: Pat
     position, side = read_side(path, side)
     after = supply.take_losses(position, side, Counter(unit.name for unit in position.units(side, units)))
     answer = {"losses": after.sides[side].losses} if as_json else losses_document(after, side, language())
-    finish({out: position_to_toml(after, folder=out.parent)}, answer)
+    finish(written(after, out), answer)

@@ -64,7 +64,7 @@ def capture_odds(
     hex = checks.free_hex(to) if to is not None else captors[0].hex if captors else ""
     if captors and not can_capture(captors[0]):
         checks.fail(Message("only a unit that can attack captures supply"), captors[0].name)
-    owners = [name for name in position.sides if name != side and _has_supply(position, name, hex)]
+    owners = owners_of_supply(position, side, hex)
     if hex and not owners:
         checks.fail(Message("there is no enemy supply, transport or extender at {hex}", hex=hex))
     chosen = {
@@ -87,14 +87,7 @@ def capture(
     position: Position, side: str, unit: str, to: str | None = None, *, dice: Dice, retreats: Mapping[str, str] = {}
 ) -> Act:
     """Move the unit there, and roll a die for each row of `capture_odds`: the dump, the trucks, then the wagons."""
-    odds = capture_odds(position, side, unit, to, retreats=retreats)
-    position, rulings = odds.position, list(odds.rulings)
-    for stake in odds.stakes:
-        ruling, loss = _roll(odds, stake, dice, position.turn)
-        take = _take_dump if stake.kind == "dump" else _take_transport
-        position = take(position, odds.side, odds.hex, stake, loss)
-        rulings.append(ruling)
-    return Act(odds.side, tuple(rulings), (), position)
+    return roll_for(capture_odds(position, side, unit, to, retreats=retreats), dice)
 
 
 def demolition_odds(position: Position, side: str, hex: str, tokens: int | None = None) -> Odds:
@@ -112,17 +105,27 @@ def demolition_odds(position: Position, side: str, hex: str, tokens: int | None 
 
 def demolish(position: Position, side: str, hex: str, tokens: int | None = None, *, dice: Dice) -> Act:
     """Roll one die for that demolition."""
-    odds = demolition_odds(position, side, hex, tokens)
-    ruling, loss = _roll(odds, odds.stakes[0], dice, position.turn)
-    after = post(position, odds.side, [Store(odds.hex).entry(position.turn, "S20", "demolition", -loss.tokens)])
-    return Act(odds.side, (ruling,), (), after)
+    return roll_for(demolition_odds(position, side, hex, tokens), dice)
 
 
-def _has_supply(position: Position, side: str, hex: str) -> bool:
-    own = position.sides[side]
-    return bool(own.dumps.get(hex)) or hex in [
-        *(t.hex for t in own.transports.values()),
-        *(e.hex for e in own.extenders),
+def roll_for(odds: Odds, dice: Dice) -> Act:
+    """Roll a die for each stake of a capture or a demolition, and apply it."""
+    position, rulings = odds.position, list(odds.rulings)
+    for stake in odds.stakes:
+        ruling, loss = _roll(odds, stake, dice)
+        apply = {"dump": _take_dump, "demolition": _destroy}.get(stake.kind, _take_transport)
+        position = apply(position, odds.side, odds.hex, stake, loss)
+        rulings.append(ruling)
+    return Act(odds.side, tuple(rulings), (), position)
+
+
+def owners_of_supply(position: Position, side: str, hex: str) -> list[str]:
+    """The enemies of this side that have tokens, a transport or an extender there."""
+    return [
+        name
+        for name, own in position.sides.items()
+        if name != side
+        if own.dumps.get(hex) or hex in [*(t.hex for t in own.transports.values()), *(e.hex for e in own.extenders)]
     ]
 
 
@@ -181,12 +184,16 @@ def _stake(kind: Kind, owner: str, points: int, tokens: int, row: Sequence[int])
     return Stake(kind, owner, points, tokens, tuple(losses))
 
 
-def _roll(odds: Odds, stake: Stake, dice: Dice, turn: int) -> tuple[Ruling, Loss]:
-    roll = dice.roll(f"{stake.owner} {odds.hex} {stake.kind} ({turn})")
+def _roll(odds: Odds, stake: Stake, dice: Dice) -> tuple[Ruling, Loss]:
+    roll = dice.roll(f"{stake.owner} {odds.hex} {stake.kind} ({odds.position.turn})")
     loss = stake.losses[roll - 1]
     rest = {"points_left": stake.points - loss.points, "tokens_left": stake.tokens - loss.tokens}
     facts = {"hex": odds.hex, "roll": roll, **loss._asdict(), **rest, "retreat": stake.retreat}
     return Ruling("S20", stake.kind, stake.owner, facts), loss
+
+
+def _destroy(position: Position, side: str, hex: str, stake: Stake, loss: Loss) -> Position:
+    return post(position, side, [Store(hex).entry(position.turn, "S20", "demolition", -loss.tokens)])
 
 
 def _take_dump(position: Position, side: str, hex: str, stake: Stake, loss: Loss) -> Position:
