@@ -80,7 +80,7 @@ def test_a_breakout_shows_its_odds_takes_the_players_dice_and_returns_the_unit(a
     view = View(ann, "breakout")
     assert "Royals · It escapes on 4 or more, a chance of 50%" in view.ask(toggle="Royals")
     assert "type this die too" in view.act("break out", **{"die 1 Royals": "4"})
-    assert "it returns in turn 2" in view.act("break out", **{"die 1 Royals": "4", "die 2 Royals": "1"})
+    assert "it returns in turn 2" in view.act("break out", **{"die 1 Royals": "04", "die 2 Royals": "1"})
     ann.act("next turn")
     view.ask()
     view.act("bring back", returning="Royals", to="Haifa")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from etatmajor import supply
-from etatmajor.core import Dice, GivenDice, RandomDice, is_number, refusal
+from etatmajor.core import Dice, is_number, refusal
 from etatmajor.formats.typed_dice import exact_dice
 from etatmajor.formats.values import number
 from etatmajor.reports.supply.words import FACES
@@ -17,7 +17,8 @@ from etatmajor.web.common.editing import Action
 from etatmajor.web.common.fields import UNREADABLE, rows_field
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import choice_field, say, text_field, tick_field
-from etatmajor.web.supply.fields import NOBODY, dice_fields, mode_field, named, optional_choice, station_field
+from etatmajor.web.supply.dice import attrition_fields, read_dice
+from etatmajor.web.supply.fields import NOBODY, mode_field, named, optional_choice, station_field
 
 
 def _change(board: Board, form: Form, *changes: supply.Change) -> Board:
@@ -77,10 +78,7 @@ def _dice(stacks: list[str], form: Form) -> Dice:
     """The page has a box for each die, named for its stack. A program may send them all in `dice`."""
     if form["dice"]:
         return exact_dice(form["dice"], stacks, 2)
-    boxes = {name: box for hex in stacks for name, box in dice_fields(hex).items()}
-    if not any(form[name] for name in boxes):
-        return RandomDice()
-    return GivenDice(form.read(boxes).values())
+    return read_dice(form, {name: box for hex in stacks for name, box in attrition_fields(hex).items()})
 
 
 def _lose(board: Board, form: Form) -> Board:

@@ -5,11 +5,9 @@ from collections.abc import Iterable, Mapping
 from django import forms
 
 from etatmajor.core import Message
-from etatmajor.formats.values import whole
 from etatmajor.reports.supply.words import MOBILITIES, MODES, Words
 from etatmajor.store.documents.boards import Board
-from etatmajor.web.common.fields import ValueField
-from etatmajor.web.common.pages import Fields, choice_field, language, say
+from etatmajor.web.common.pages import choice_field, language, say
 
 NOBODY = "(nobody)"
 
@@ -29,15 +27,6 @@ def side_names(board: Board) -> dict[str, str]:
 
 def mobility_field(label: str, initial: str) -> forms.ChoiceField:
     return choice_field(label, mobilities(), initial=initial)
-
-
-def dice_fields(hex: str) -> Fields:
-    """Their names tie the dice to the stack in that hex."""
-    missing = {"required": say("type this die too, or leave them all blank")}
-    return {
-        f"die {die} {hex}": ValueField(say("{hex}, die {die}", hex=hex, die=die), whole(1, 6), error_messages=missing)
-        for die in (1, 2)
-    }
 
 
 def mode_field(initial: str) -> forms.ChoiceField:

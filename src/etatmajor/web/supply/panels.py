@@ -18,7 +18,8 @@ from etatmajor.supply.stations import owner_of, stations_of
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, html, language, say
 from etatmajor.web.supply import scene
-from etatmajor.web.supply.fields import dice_fields, modes, named, station_field
+from etatmajor.web.supply.dice import attrition_fields
+from etatmajor.web.supply.fields import modes, named, station_field
 from etatmajor.web.supply.phases import for_the_site
 
 MOST_LISTED = 30
@@ -112,7 +113,7 @@ def phase(board: Board, result: Trace, form: Form) -> Data:
         "noted": bool(notes(result)),
         "tokens": result.spent,
         "stacks": [
-            (words.place(hex), words.some(own.units), dice_fields(hex)) for hex, own in result.attrition.items()
+            (words.place(hex), words.some(own.units), attrition_fields(hex)) for hex, own in result.attrition.items()
         ],
         "last": board.last_phase(result.side),
         "phases": len(board.phases),

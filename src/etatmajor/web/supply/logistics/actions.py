@@ -3,16 +3,18 @@
 import json
 
 from etatmajor import supply
-from etatmajor.core import Dice, GivenDice, InputError, Message, RandomDice, refusal
-from etatmajor.formats.values import whole
+from etatmajor.core import InputError, Message, refusal
 from etatmajor.reports.supply.logistics.acts import STAKES, act_document, odds_document
 from etatmajor.reports.supply.logistics.haul import arrows
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Act, Odds
-from etatmajor.web.common.fields import UNREADABLE, ValueField
+from etatmajor.supply.logistics.carrying.capture import roll_for
+from etatmajor.web.common.fields import UNREADABLE
 from etatmajor.web.common.forms import Form
-from etatmajor.web.common.pages import Data, Fields, causes, html, language, say
-from etatmajor.web.supply.logistics.hex_actions import HEX_ACTIONS, Choices, Gamble, Result, Trial, describe
+from etatmajor.web.common.pages import Data, Fields, causes, html, language
+from etatmajor.web.supply.dice import die_field, read_dice
+from etatmajor.web.supply.logistics.choices import Choices
+from etatmajor.web.supply.logistics.hex_actions import HEX_ACTIONS, ProposedChange, Result, describe
 from etatmajor.web.supply.logistics.view import Answer, Question, View
 
 
@@ -59,24 +61,15 @@ def _preview(result: Result) -> Data:
     match result:
         case Act():
             return {"preview": html(act_document(result, language()))}
-        case Gamble(odds, _):
-            return {"preview": html(odds_document(odds, language())), "dice": _dice_fields(odds)}
-        case Trial(_, document):
+        case Odds():
+            return {"preview": html(odds_document(result, language())), "dice": _dice_fields(result)}
+        case ProposedChange(_, document):
             return {"preview": html(document)}
     return {}
 
 
 def _dice_fields(odds: Odds) -> Fields:
-    missing = {"required": say("type this die too, or leave them all blank")}
-    return {
-        f"die {index}": ValueField(language().show(STAKES[stake.kind]), whole(1, 6), error_messages=missing)
-        for index, stake in enumerate(odds.stakes)
-    }
-
-
-def _dice(odds: Odds, form: Form) -> Dice:
-    boxes = _dice_fields(odds)
-    return GivenDice(form.read(boxes).values()) if any(form[name] for name in boxes) else RandomDice()
+    return {f"die {n}": die_field(language().show(STAKES[stake.kind])) for n, stake in enumerate(odds.stakes)}
 
 
 def _act(board: Board, form: Form) -> Board:
@@ -85,9 +78,9 @@ def _act(board: Board, form: Form) -> Board:
     if not action or not action.applies(choices) or not (result := action.result(choices)):
         raise refusal(UNREADABLE)
     summary = Message("{change} at {hex}", change=action.summary, hex=choices.at)
-    if isinstance(result, Trial):
+    if isinstance(result, ProposedChange):
         return board.played(board.changed(side, result.change).position, summary)
-    act = result.roll(_dice(result.odds, form)) if isinstance(result, Gamble) else result
+    act = roll_for(result, read_dice(form, _dice_fields(result))) if isinstance(result, Odds) else result
     form.outcome = act_document(act, language())
     return board.played(act.position, summary)
 

@@ -4,15 +4,16 @@ import json
 from collections.abc import Sequence
 
 from etatmajor import supply
-from etatmajor.core import Dice, GivenDice, InputError, Message, RandomDice, refusal
-from etatmajor.formats.values import list_of, text, whole
+from etatmajor.core import Dice, InputError, Message, is_number, refusal
+from etatmajor.formats.values import list_of, text
 from etatmajor.reports.supply.logistics.breakout import breakout_routes, fate, odds
 from etatmajor.reports.supply.words import Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply.logistics.breakout import Attempt
-from etatmajor.web.common.fields import ValueField, json_field
+from etatmajor.web.common.fields import json_field
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, causes, language, say
+from etatmajor.web.supply.dice import die_field, read_dice
 from etatmajor.web.supply.logistics.view import Answer, Question, View
 
 MOST_LISTED = 30
@@ -64,14 +65,13 @@ def _boxes(attempt: Attempt) -> dict[str, str]:
 
 
 def _dice(attempts: Sequence[Attempt], form: Form) -> Dice:
-    if not any(form[name] for attempt in attempts for name in _boxes(attempt)):
-        return RandomDice()
-    missing, fields = {"required": say("type this die too, or leave them all blank")}, dict[str, ValueField]()
+    boxes, unneeded = {}, []
     for attempt in attempts:
-        boxes = [*_boxes(attempt).items()]
-        escapes = form[boxes[0][0]] in [str(roll) for roll in range(attempt.needs, 7)]
-        fields |= {name: ValueField(label, whole(1, 6), error_messages=missing) for name, label in boxes[: 1 + escapes]}
-    return GivenDice(form.read(fields).values())
+        boxes |= {name: die_field(label) for name, label in _boxes(attempt).items()}
+        escape, turns_away = _boxes(attempt)
+        if not (is_number(form[escape]) and attempt.needs <= int(form[escape]) <= 6):
+            unneeded.append(turns_away)
+    return read_dice(form, boxes, unneeded)
 
 
 def _break_out(board: Board, form: Form) -> Board:

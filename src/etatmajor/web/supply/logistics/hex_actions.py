@@ -1,83 +1,32 @@
 """What a side can do in one hex: the choices that each action needs, and its result before it is carried out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
 from typing import NamedTuple
 
 from etatmajor import supply
-from etatmajor.core import Dice, Message, Term
+from etatmajor.core import Message, Term
 from etatmajor.formats.supply.values import points, written
-from etatmajor.formats.values import whole
 from etatmajor.reports.document import Document
 from etatmajor.reports.supply.advice import what_if_document
 from etatmajor.reports.supply.words import Words, figure
-from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Act, Change, Extender, Odds, Transport
+from etatmajor.supply.logistics.carrying.capture import owners_of_supply
 from etatmajor.supply.logistics.carrying.extenders import empty_points
-from etatmajor.supply.logistics.ledger import MOST_TOKENS
 from etatmajor.supply.logistics.transport import can_capture, capacity, part_name
 from etatmajor.web.common.fields import ValueField
-from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, language, say
-from etatmajor.web.supply.logistics.choices import ticked
+from etatmajor.web.supply.logistics.choices import Choices
 
 MOST_CAPTORS = 12
 
 
-class Choices:
-    """Each method reads one choice from the form, and notes the control that shows it."""
-
-    def __init__(self, board: Board, side: str, at: str, form: Form, fresh: bool) -> None:
-        """`fresh` ignores what was chosen before, for another hex or action."""
-        self.board, self.side, self.at, self.position = board, side, at, board.position
-        self.own, self.words = board.position.sides[side], Words(board.position, language())
-        self._form, self._fresh = form, fresh
-        self.controls: list[Data] = []
-
-    @cached_property
-    def transports(self) -> list[Transport]:
-        return [each for each in self.own.transports.values() if each.hex == self.at]
-
-    def text(self, name: str, label: str, usual: object = "", hint: str = "") -> str:
-        value = ("" if self._fresh else self._form[name]) or str(usual)
-        self.controls.append({"name": name, "label": label, "value": value, "hint": hint})
-        return value
-
-    def tokens(self, label: str, usual: int, least: int = 1) -> int:
-        typed = self.text("tokens", label, usual)
-        self.controls[-1]["numeric"] = True
-        return int(ValueField(label, whole(least, MOST_TOKENS)).clean(typed))
-
-    def destination(self) -> str:
-        """A tap on the map gives it too."""
-        self.text("to", say("To"), hint=say("Tap a hex, or type it"))
-        self.controls[-1]["value"] = to = ("" if self._fresh else self._form["tap_hex"]) or self.controls[-1]["value"]
-        return str(to)
-
-    def one_of(self, name: str, label: str, options: Sequence[tuple[str, str]]) -> str:
-        wanted = "" if self._fresh else self._form[name]
-        value = wanted if wanted in dict(options) else options[0][0]
-        self.controls.append({"name": name, "label": label, "value": value, "options": options})
-        return value
-
-    def some_of(self, name: str, names: Sequence[str]) -> list[str]:
-        value = [] if self._fresh else ticked(self._form, name, names)
-        self.controls.append({"name": name, "value": value, "boxes": names})
-        return value
-
-
-class Gamble(NamedTuple):
-    odds: Odds
-    roll: Callable[[Dice], Act]
-
-
-class Trial(NamedTuple):
+class ProposedChange(NamedTuple):
     change: Change
     document: Document
 
 
-Result = Act | Gamble | Trial | None  # None while a choice is missing
+Result = Act | Odds | ProposedChange | None  # None while a choice is missing
 
 
 class HexAction(NamedTuple):
@@ -140,23 +89,14 @@ def _collapse(choices: Choices) -> Result:
 
 
 def _demolish(choices: Choices) -> Result:
-    asked = (
-        choices.position,
-        choices.side,
-        choices.at,
-        choices.tokens(say("Tokens to blow"), choices.own.dumps[choices.at]),
-    )
-    return Gamble(supply.demolition_odds(*asked), lambda dice: supply.demolish(*asked, dice=dice))
+    tokens = choices.tokens(say("Tokens to blow"), choices.own.dumps[choices.at])
+    return supply.demolition_odds(choices.position, choices.side, choices.at, tokens)
 
 
 def _captors(choices: Choices) -> list[str]:
     """The nearest, if the enemy has something there."""
     at, grid = choices.at, choices.position.map.grid
-    others = [own for name, own in choices.position.sides.items() if name != choices.side]
-    if not any(
-        own.dumps.get(at) or at in [e.hex for e in own.extenders] + [t.hex for t in own.transports.values()]
-        for own in others
-    ):
+    if not owners_of_supply(choices.position, choices.side, at):
         return []
     units = filter(can_capture, choices.own.units.values())
     nearest = sorted(units, key=lambda unit: grid.distance(grid.cell[unit.hex], grid.cell[at]))
@@ -172,8 +112,7 @@ def _capture(choices: Choices) -> Result:
     for kind, hex in (hexes | {stake.kind: stake.retreat for stake in usual.stakes}).items():
         if hex and (typed := choices.text(kind, labels.get(kind) or say("The extender’s points go to"), hint=hex)):
             retreats[kind] = typed
-    odds = supply.capture_odds(*asked, retreats=retreats) if retreats else usual
-    return Gamble(odds, lambda dice: supply.capture(*asked, dice=dice, retreats=retreats))
+    return supply.capture_odds(*asked, retreats=retreats) if retreats else usual
 
 
 def _what_if(choices: Choices) -> Result:
@@ -187,7 +126,7 @@ def _what_if(choices: Choices) -> Result:
     options += [(f"= {each.name}", say("Move {name}", name=each.name)) for each in choices.transports]
     if change := _change(choices, choices.one_of("change", say("What if"), options)):
         trial = supply.what_if(choices.board.trace(choices.side), change)
-        return Trial(change, what_if_document(trial, language())[1:])
+        return ProposedChange(change, what_if_document(trial, language())[1:])
     return None
 
 
