@@ -15,7 +15,7 @@ from etatmajor.formats.campaign import parse_position
 from scripts.public import PACKAGES, commands, surface
 from tests.campaign.front import TOML
 from tests.importing.samples import TRIPLEA, build_file, game, layer, piece, tmx, vsav, write, zipped
-from tests.manual import PAGES, ROOT, blocks
+from tests.manual import PAGES, PATHS, ROOT, blocks
 
 MANUAL = "".join(PAGES.values())
 
@@ -93,11 +93,12 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_somewhere(page):
-    folder = ROOT if page == "README.md" else ROOT / "docs"
+    folder = PATHS[page].parent
     for link, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
         assert (folder / link).exists(), link
         assert not anchor or anchor in anchors(Path(link or page).name), (link, anchor)
 
 
 def test_the_readme_leads_to_every_page():
-    assert [page for page in PAGES if page != "README.md" and f"docs/{page}" not in PAGES["README.md"]] == []
+    links = [path.relative_to(ROOT).as_posix() for page, path in PATHS.items() if page != "README.md"]
+    assert [link for link in links if f"({link})" not in PAGES["README.md"]] == []

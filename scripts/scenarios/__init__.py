@@ -1,1 +1,1 @@
-"""Builds the bundled campaigns from Natural Earth and the facts in `data/`. See docs/scenarios.md."""
+"""Builds the bundled campaigns from Natural Earth and the facts in `data/`. See docs/development.md."""

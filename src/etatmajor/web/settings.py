@@ -1,4 +1,4 @@
-"""Django's settings, from the environment. See docs/hosting.md."""
+"""Django's settings, from the environment. See docs/hosting-reference.md."""
 
 import importlib.util
 import os
