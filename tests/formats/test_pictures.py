@@ -12,7 +12,7 @@ from etatmajor import InputError
 from etatmajor.core.exif import split_orientation
 from etatmajor.formats.campaign import parse_position
 from etatmajor.formats.campaign.atlas import make_atlas
-from etatmajor.formats.pictures import check_picture, measure, media_type, suffix
+from etatmajor.formats.pictures import check_picture, cut, measure, media_type, suffix
 from etatmajor.formats.supply import read_example
 from etatmajor.formats.supply.uploads import scan_from
 from etatmajor.reports import svg
@@ -97,6 +97,18 @@ def test_a_photograph_is_measured_and_drawn_upright(kind, endian, orientation):
     # A browser, which obeys the tag, must not turn it a second time.
     held = Image.open(io.BytesIO(base64.b64decode(re.search('base64,([^"]+)', drawing)[1])))
     assert corners(ImageOps.exif_transpose(held)) == corners(held)
+
+
+@pytest.mark.parametrize("orientation", [1, 3, 6])
+def test_a_part_is_cut_from_the_photograph_as_it_is_drawn(orientation):
+    data = photograph("JPEG", orientation)
+    upright = ImageOps.exif_transpose(Image.open(io.BytesIO(data)))
+    if orientation == 1:  # an editor has left a turn in the XMP alone, which no browser obeys
+        note = b'http://ns.adobe.com/xap/1.0/\0<x tiff:Orientation="6"/>'
+        upright.save(bare := io.BytesIO(), "JPEG")
+        data = b"\xff\xd8\xff\xe1" + struct.pack(">H", len(note) + 2) + note + bare.getvalue()[2:]
+    part = cut(data, (0, 0, 100, 100))[0]
+    assert (measure(part).size, corners(Image.open(io.BytesIO(part)))) == (upright.size, corners(upright))
 
 
 def test_a_damaged_tag_leaves_a_photograph_as_it_is_stored():

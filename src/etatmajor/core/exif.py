@@ -1,13 +1,16 @@
 """A phone stores a photograph as its sensor saw it, with a tag that says how to turn it.
 
 Browsers obey the tag and typst does not. So a picture is measured as it is meant to be seen, and a drawing holds it
-without the tag and turns it itself. No pixel is decoded.
+without the tag and turns it itself.
+
+Pillow is not used for this. It removes the tag only by encoding the pixels again, decodes a whole PNG to look for it,
+and also takes it from the XMP, which browsers ignore.
 """
 
 import struct
 from contextlib import suppress
 
-_ORIENTATION = 0x0112
+ORIENTATION = 0x0112
 _JPEG_MARK = b"Exif\0\0"
 SIDEWAYS = (5, 6, 7, 8)  # these exchange its width and its height
 
@@ -29,7 +32,7 @@ def _read(exif: bytes) -> int:
     (count,) = struct.unpack_from(f"{order}H", exif, table)
     for place in range(table + 2, table + 2 + 12 * count, 12):
         tag, _kind, _count, value = struct.unpack_from(f"{order}HHIH", exif, place)
-        if tag == _ORIENTATION and 1 <= value <= 8:
+        if tag == ORIENTATION and 1 <= value <= 8:
             return int(value)
     return 1
 

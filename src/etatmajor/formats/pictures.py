@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from etatmajor.core import Message
-from etatmajor.core.exif import SIDEWAYS, split_orientation
+from etatmajor.core.exif import ORIENTATION, SIDEWAYS, split_orientation
 from etatmajor.formats.text import MAX_MEGABYTES, file_error
 
 if TYPE_CHECKING:
@@ -65,6 +65,7 @@ def cut(data: bytes, box: tuple[int, int, int, int]) -> tuple[bytes, tuple[int, 
     assert picture
     left, top = min(max(box[0], 0), width - 1), min(max(box[1], 0), height - 1)
     part = left, top, max(left + 1, min(box[2], width)), max(top + 1, min(box[3], height))
+    picture.getexif()[ORIENTATION] = split_orientation(data)[0]  # Pillow would also obey tags that no browser does
     ImageOps.exif_transpose(picture).crop(part).save(made, picture.format, quality=90)
     return made.getvalue(), (left, top)
 
