@@ -88,6 +88,15 @@ def test_each_action_of_a_hex_does_what_it_showed(ann):
     assert "22.24" in act("Haifa", "what if", {"change": "move dump"}, {"tap_hex": "22.24"}, shown="Before").dumps
 
 
+def test_a_truck_that_no_file_could_hold_is_not_added(ann):
+    panel = Panel(ann, "actions")
+    panel.ask(tap_hex="24.26")
+    panel.ask(pick="what if")
+    assert "at most 100 points" in panel.ask(change="add truck", tokens="401")
+    assert panel.do("act") == ["Trucks: a transport has at most 100 points"]
+    assert panel.do("act", tokens="400") == []
+
+
 @pytest.mark.slow
 def test_transports_and_rail_are_edited_by_hand(ann):
     form = f"{ann.url}transport/?side=allies"

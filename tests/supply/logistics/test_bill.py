@@ -178,6 +178,17 @@ def test_every_error_comes_at_once_and_nothing_is_written(cli):
     assert not Path("next.toml").exists()
 
 
+@pytest.mark.parametrize("again", ["T0", "t0"])
+def test_a_unit_that_is_sent_to_two_hexes_is_refused(cli, again):
+    write(tanks(1))
+    flags = ["--side", "allies", "--to", "T0", "10.13", "--to", again, "10.14"]
+    assert "T0 is given twice" in cli("supply", "bill", "position.toml", *flags, code=2).stderr
+
+
+def test_a_kind_of_expense_is_known_whatever_its_case_and_accents():
+    assert paid(tanks(1), (" Défend", "T0")).entries == paid(tanks(1), ("defend", "T0")).entries
+
+
 def test_the_errors_of_a_plan_name_their_lines(cli):
     write(tanks(1))
     plan = '[[expenses]]\nfuel = "T9"\n[[expenses]]\nattack = ["T0"]\ndefend = ["T0"]\n[[expenses]]\natack = ["T0"]'

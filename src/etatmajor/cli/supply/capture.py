@@ -9,6 +9,7 @@ import click
 from etatmajor import supply
 from etatmajor.cli.common import finish, language, number_option, repeated_option, warn_of_spare_dice
 from etatmajor.cli.supply.options import (
+    by_name,
     dice_asked,
     read_side,
     side_command,
@@ -33,9 +34,7 @@ _roll = click.option(
 @_roll
 @out_option
 def capture(path: Path, side: str | None, as_json: bool, out: Path | None, unit: str, **asked: Any) -> None:
-    (position, side), retreats = read_side(path, side), dict(asked["retreat"])
-    if len(retreats) < len(asked["retreat"]):
-        raise refusal(Message("this name is given twice"), "--retreat")
+    (position, side), retreats = read_side(path, side), by_name(asked["retreat"], "--retreat")
     odds = supply.capture_odds(position, side, unit, asked["to"], retreats=retreats)
     _roll_or_show(position, odds, asked, as_json, out)
 

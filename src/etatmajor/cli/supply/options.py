@@ -1,13 +1,14 @@
 """What the supply commands share."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import click
 
 from etatmajor.cli.common import PATH, command, json_option, path_option, say
 from etatmajor.cli.progress import progress
-from etatmajor.core import Dice, GivenDice, Message, RandomDice, refusal, translatable
+from etatmajor.core import Dice, GivenDice, Message, Problem, RandomDice, refusal, refuse, translatable
 from etatmajor.formats.supply import position_to_toml, read_position
 from etatmajor.formats.text import file_error
 from etatmajor.formats.values import dice_rolls
@@ -55,6 +56,13 @@ def dice_asked(typed: str | None, roll: bool) -> Dice | None:
     if roll and typed is not None:
         raise refusal(Message("give --dice or --roll, not both"))
     return GivenDice(dice_rolls(typed)) if typed is not None else RandomDice() if roll else None
+
+
+def by_name(pairs: Sequence[tuple[str, str]], option: str) -> dict[str, str]:
+    """The values of a repeated option that takes a name and a value."""
+    counts = Counter(name for name, _ in pairs)
+    refuse([Problem(Message("{name} is given twice", name=name), option) for name in counts if counts[name] > 1])
+    return dict(pairs)
 
 
 def written(position: Position, path: Path | None) -> Files:

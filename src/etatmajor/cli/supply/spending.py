@@ -9,6 +9,7 @@ from etatmajor.cli.common import finish, language, path_option, repeated_option
 from etatmajor.cli.supply.arguments import Pairs
 from etatmajor.cli.supply.options import (
     area_option,
+    by_name,
     drawn,
     picture_option,
     read_side,
@@ -48,7 +49,7 @@ def bill(
     area: Area | None,
     **named: tuple[str, ...],
 ) -> None:
-    moves = {"fuel": dict(to)}
+    moves = {"fuel": by_name(to, "--to")}
     expenses = [
         supply.Expense(kind, named[kind], moves.get(kind, {})) for kind in KINDS if named[kind] or moves.get(kind)
     ]

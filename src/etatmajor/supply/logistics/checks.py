@@ -44,7 +44,9 @@ class Checks:
         return list(dict.fromkeys(filter(None, (self.run(self.position.transport, self.side, name) for name in names))))
 
     def units(self, names: Iterable[str]) -> list[Unit]:
-        return list(dict.fromkeys(filter(None, (self.run(own_unit, self.position, self.side, name) for name in names))))
+        return list(
+            dict.fromkeys(filter(None, (self.run(_own_unit, self.position, self.side, name) for name in names)))
+        )
 
     def in_dump(self, hex: str, tokens: int) -> None:
         """That the side has this many tokens there, in reach."""
@@ -57,7 +59,7 @@ class Checks:
             self.fail(Message("it has too few tokens: {held} of {wanted}", held=held, wanted=tokens), hex, "")
 
 
-def own_unit(position: Position, side: str, name: str) -> Unit:
+def _own_unit(position: Position, side: str, name: str) -> Unit:
     """Like `Position.unit`, but an error says so if the unit is an enemy's."""
     try:
         return position.unit(side, name)

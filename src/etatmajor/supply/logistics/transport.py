@@ -71,6 +71,8 @@ def transport_faults(position: Position) -> Iterator[tuple[str, str, Message, st
             if each.load > (most := capacity(each, position.settings)):
                 cause = Message("it can carry {most} tokens at most, not {load}", most=most, load=each.load)
                 yield side, name, cause, "S19"
+            if each.points > MOST_POINTS:
+                yield side, name, Message("a transport has at most {most} points", most=MOST_POINTS), ""
             if each.spent > each.allowance:
                 yield side, name, Message("it has spent more movement points than its allowance"), "S19"
             if each.hex in captors:

@@ -1,13 +1,13 @@
 """What a bill is asked to pay for, and the checks on it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, cast, get_args
 
-from etatmajor.core import InputError, Message, Problem, fold, refusal, refuse
+from etatmajor.core import Message, fold, refusal, refuse
 from etatmajor.supply.advice.what_if import Move, apply
 from etatmajor.supply.editing.losses import check_debtors_stay
-from etatmajor.supply.logistics.checks import own_unit
+from etatmajor.supply.logistics.checks import Checks
 from etatmajor.supply.logistics.transport import check_transports
 from etatmajor.supply.position import Position, Unit, spelled
 
@@ -33,7 +33,7 @@ class Expense:
 
 def checked(position: Position, side: str, expenses: Iterable[Expense]) -> tuple[Expense, ...]:
     """With every name as the position spells it, and none twice in one expense. All the errors come at once."""
-    expenses, problems = list(expenses), list[Problem]()
+    expenses, checks = list(expenses), Checks(position, side, "S18")
     if len(expenses) > MOST_EXPENSES or sum(len(each.units) + len(each.to) for each in expenses) > MOST_NAMED:
         cause = Message(
             "a bill has at most {expenses} moves, barrages and combats, which name {units} units in all",
@@ -41,8 +41,8 @@ def checked(position: Position, side: str, expenses: Iterable[Expense]) -> tuple
             units=MOST_NAMED,
         )
         raise refusal(cause)
-    found = tuple(_checked(position, side, expense, problems) for expense in expenses)
-    refuse(list(dict.fromkeys(problems)))
+    found = tuple(_checked(checks, expense) for expense in expenses)
+    refuse(list(dict.fromkeys(checks.problems)))
     return found
 
 
@@ -78,34 +78,22 @@ def moved(position: Position, side: str, to: Mapping[str, str]) -> Position:
     return after
 
 
-def _checked(position: Position, side: str, expense: Expense, problems: list[Problem]) -> Expense:
-    def units(names: Iterable[str]) -> Iterator[tuple[str, Unit]]:
-        for name in names:
-            try:
-                yield name, own_unit(position, side, name)
-            except InputError as error:
-                problems.extend(error.problems)
-
-    try:
-        spelled(expense.kind, KINDS, Message("unknown value {value}", value=expense.kind))
-    except InputError as error:
-        problems += error.problems
-    kind = next((kind for kind in KINDS if kind == expense.kind.strip().lower()), expense.kind)
+def _checked(checks: Checks, expense: Expense) -> Expense:
+    position, side = checks.position, checks.side
+    known = checks.run(spelled, expense.kind, KINDS, Message("unknown value {value}", value=expense.kind))
+    kind = cast(Kind, known or expense.kind)
     names = [expense.units] if isinstance(expense.units, str) else expense.units
-    named = {
-        unit.name: unit for _, unit in units(each for name in names for each in members(position, side, name, kind))
-    }
-    problems += [Problem(cause, rule="S18") for unit in named.values() if (cause := objection(kind, unit))]
+    units = checks.units(each for name in names for each in members(position, side, name, kind))
+    for cause in filter(None, (objection(kind, unit) for unit in units)):
+        checks.fail(cause)
     to = {}
-    for name, unit in units(expense.to):
-        try:
+    for name, hex in expense.to.items():
+        for unit in checks.units([name]):
             if kind != "fuel":
-                raise refusal(Message("only a move can send {name} to another hex", name=unit.name))
-            named[unit.name], to[unit.name] = unit, position.hex(expense.to[name])
-        except InputError as error:
-            problems += error.problems
-    try:
-        moved(position, side, to)
-    except InputError as error:
-        problems += error.problems
-    return replace(expense, kind=kind, units=tuple(named), to=to)
+                checks.fail(Message("only a move can send {name} to another hex", name=unit.name), rule="")
+            elif unit.name in to:
+                checks.fail(Message("{name} is given twice", name=unit.name), rule="")
+            elif found := checks.hex(hex):
+                to[unit.name] = found
+    checks.run(moved, position, side, to)
+    return Expense(kind, tuple(dict.fromkeys([*(unit.name for unit in units), *to])), to)
