@@ -13,6 +13,11 @@ _PLAIN = str.maketrans(
 )
 
 
+def upper_first(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
 def fold(text: str) -> str:
     """The text without case, accents or invisible characters."""
     if text.isascii():

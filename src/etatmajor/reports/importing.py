@@ -5,6 +5,7 @@ from typing import Any, cast
 from etatmajor.campaign import NEUTRAL
 from etatmajor.core import Message, Term
 from etatmajor.core.imports import Import
+from etatmajor.core.names import upper_first
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
 from etatmajor.reports.language import Language
 
@@ -36,7 +37,7 @@ COUNTS = {
 
 def import_document(found: Import, language: Language) -> Document:
     rows = [(language.show(COUNTS[name]), count) for name, count in found.counts.items() if count]
-    warnings = [text[:1].upper() + text[1:] for text in map(language.show, found.warnings)]
+    warnings = [upper_first(text) for text in map(language.show, found.warnings)]
     return [
         Heading(found.title, 1),
         Paragraph(language.show(FORMATS[found.format])),

@@ -10,6 +10,7 @@ from etatmajor.campaign.aftermath.choices import Lapse, settle_with_choices
 from etatmajor.campaign.aftermath.clocks import is_overdue, may_call_from
 from etatmajor.campaign.aftermath.dice_policy import force, has_chosen
 from etatmajor.campaign.aftermath.result_checks import check_choices, find_battle
+from etatmajor.campaign.model.keys import battle_subject, side_of
 from etatmajor.campaign.model.records import BattleFile, Roll
 from etatmajor.campaign.model.standings import after_outcome
 from etatmajor.campaign.turn.absence import computer_plays
@@ -24,12 +25,7 @@ from etatmajor.store.orders import flag_change
 
 
 def subject_of(sheet: Sheet) -> str:
-    """A battle's id comes back each time its region goes to war. With the date, it is unique."""
-    return f"{sheet.date} {sheet.id}"
-
-
-def region_of(subject: str) -> str:
-    return subject.partition(" ")[2].rpartition("-")[0]
+    return battle_subject(sheet.date, sheet.id)
 
 
 def sheet_of(journal: Journal, battle: str) -> Sheet:
@@ -212,7 +208,7 @@ def enter_result(
         kept = KeptDice(journal, {result.winner: secret}, dice, earlier)
     outcome = settle(journal.position, result, dice=kept, first=first)
     for lapse in (lapse for lapse in lapsed if not lapse.moot):
-        side = lapse.formation.partition("/")[0]
+        side = side_of(lapse.formation)
         note_battle(journal, sheet, "lapsed", side, True, formation=lapse.formation, under=lapse.rule)
     record_result(journal, outcome, kept.rolls if kept else (), reason, first)
     return outcome

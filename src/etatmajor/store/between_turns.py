@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Sequence
 
+from etatmajor.campaign.model.keys import side_of, split_subject
 from etatmajor.campaign.model.records import Notice, SettledBattle
 from etatmajor.campaign.secrecy import told_rulings
 from etatmajor.store.history import resolution_of
@@ -29,7 +30,7 @@ def steps_until(journal: Journal, turn: datetime.date, last: int) -> list[Entry]
 
 def events_of(journal: Journal, side: str | None, steps: Sequence[Entry]) -> list[SettledBattle | Notice]:
     """The results among those steps, and the edits of the reader's formations, as far as that side may know them."""
-    blobs = journal.rows.get_all([step.outcome for step in steps if step.kind == "result" and step.outcome])
+    blobs = journal.rows.get_many([step.outcome for step in steps if step.kind == "result" and step.outcome])
     events: list[SettledBattle | Notice] = []
     for step in steps:
         if step.outcome in blobs:
@@ -44,14 +45,14 @@ def settled_battles(journal: Journal, side: str | None, steps: Sequence[Entry]) 
 
 
 def _is_own(key: str, side: str | None) -> bool:
-    return bool(key) and side in (None, key.rpartition("/")[0])
+    return bool(key) and side in (None, side_of(key))
 
 
 def _settled(step: Entry, record: Record, side: str | None) -> SettledBattle:
     assert record.result
     return SettledBattle(
         id=record.result.battle,
-        date=datetime.date.fromisoformat(step.subject.partition(" ")[0]),
+        date=datetime.date.fromisoformat(split_subject(step.subject)[0]),
         winner=record.result.winner,
         abandoned=record.result.abandoned,
         fighters=record.fighters,

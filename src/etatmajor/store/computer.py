@@ -17,6 +17,7 @@ from etatmajor import computer
 from etatmajor.campaign import NEUTRAL, Formation, Order, View, check_order, view
 from etatmajor.campaign.editing import books
 from etatmajor.campaign.editing.computer import require_computer
+from etatmajor.campaign.model.keys import side_of
 from etatmajor.campaign.model.records import Notice
 from etatmajor.campaign.model.reinforcements import Pool, room
 from etatmajor.campaign.model.standings import Directive
@@ -214,7 +215,7 @@ def allotted_to(resolution: Entry, side: str | None) -> list[Notice]:
         )
         for pool, name in _INPUTS.items()
         for key, points in resolution.input.get(name, {}).items()
-        if side in (None, key.rpartition("/")[0])
+        if side in (None, side_of(key))
     ]
 
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from cachetools import LRUCache
 
+from etatmajor.campaign.model.keys import name_of, side_of
 from etatmajor.campaign.model.officer import Officer
 from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.campaign.model.position import key_order
@@ -47,10 +48,6 @@ def _summaries(
     return found
 
 
-def _side(key: str) -> str:
-    return key.partition("/")[0]
-
-
 def services(journal: Journal, side: str | None = None) -> list[Service]:
     """Each officer's line of the ledger, even if he or she has left."""
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -60,13 +57,13 @@ def services(journal: Journal, side: str | None = None) -> list[Service]:
             counts[key][name] += amount
     roster, formations = journal.state.books.officers, journal.position.formations.values()
     lines = []
-    for key in sorted({*roster, *counts}, key=lambda key: (_side(key), fold(key))):
-        if side in (None, _side(key)):
-            officer = roster.get(key) or Officer(_side(key), key.partition("/")[2])
+    for key in sorted({*roster, *counts}, key=lambda key: (side_of(key), fold(key))):
+        if side in (None, side_of(key)):
+            officer = roster.get(key) or Officer(side_of(key), name_of(key))
             numbers = tuple(f.number for f in formations if (f.side, f.officer) == (officer.side, officer.name))
             lines.append(Service(officer, key in roster, numbers, dict(counts[key])))
         elif journal.position.settings.careers and key in roster:
-            lines.append(Service(Officer(_side(key), roster[key].name, roster[key].rank), True, public=True))
+            lines.append(Service(Officer(side_of(key), roster[key].name, roster[key].rank), True, public=True))
     return lines
 
 
@@ -82,7 +79,7 @@ def _credits(record: Record) -> Iterator[tuple[str, str, int]]:
     """What one outcome adds: the officer's key, the count, and by how much."""
 
     def officers(keys: Iterable[str]) -> set[str]:
-        return {f"{_side(key)}/{record.officers[key]}" for key in keys if key in record.officers}
+        return {f"{side_of(key)}/{record.officers[key]}" for key in keys if key in record.officers}
 
     for side, names in record.participation.items():
         yield from ((f"{side}/{name}", "participation", 1) for name in names)
@@ -96,7 +93,7 @@ def _credits(record: Record) -> Iterator[tuple[str, str, int]]:
     if result := record.result:
         yield from ((officer, "commanded", 1) for officer in officers(record.fighters[:2]))
         for officer in officers(record.fighters):
-            decided = "won" if result.winner == _side(officer) else "lost"
+            decided = "won" if result.winner == side_of(officer) else "lost"
             yield officer, "abandoned" if result.abandoned else decided if result.winner else "drawn", 1
 
 
@@ -118,7 +115,9 @@ def history_during(
         events += [Event(step.turn, key, None, told) for key, told in _edits(step, side)]
         if renamed := _renamed(step, side):
             events = [replace(each, formation=renamed[1]) if each.formation == renamed[0] else each for each in events]
-    wanted = [each for each in events if side in (None, _side(each.formation)) and formation in (None, each.formation)]
+    wanted = [
+        each for each in events if side in (None, side_of(each.formation)) and formation in (None, each.formation)
+    ]
     wanted = [each for each in wanted if turns is None or each.turn in turns]
     return sorted(wanted, key=lambda event: key_order(event.formation))
 
@@ -135,7 +134,7 @@ def eventful_turns(journal: Journal, side: str | None) -> dict[str, set[datetime
         if renamed := _renamed(step, side):
             earlier = turns.pop(renamed[0])
             turns[renamed[1]] |= earlier
-    return {key: dates for key, dates in turns.items() if side in (None, _side(key))}
+    return {key: dates for key, dates in turns.items() if side in (None, side_of(key))}
 
 
 def _edits(step: Entry, side: str | None) -> list[tuple[str, Notice]]:
@@ -143,7 +142,7 @@ def _edits(step: Entry, side: str | None) -> list[tuple[str, Notice]]:
     if step.outcome or "formation" not in step.facts or not (told := notice(step, side)):
         return []
     key = step.facts["formation"]
-    new = f"{_side(key)}/{step.facts.get('number')}"
+    new = f"{side_of(key)}/{step.facts.get('number')}"
     keys = {"merge": [key, step.facts.get("into")], "split": [key, new]}.get(step.kind, [key])
     return [(each, told) for each in keys]
 
@@ -151,7 +150,7 @@ def _edits(step: Entry, side: str | None) -> list[tuple[str, Notice]]:
 def _renamed(step: Entry, side: str | None) -> tuple[str, str] | None:
     if step.kind != "rename" or not notice(step, side):
         return None
-    return step.facts["formation"], f"{_side(step.facts['formation'])}/{step.facts['number']}"
+    return step.facts["formation"], f"{side_of(step.facts['formation'])}/{step.facts['number']}"
 
 
 def _events(step: Entry, record: Record, side: str | None) -> list[Event]:

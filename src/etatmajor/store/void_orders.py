@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from etatmajor.campaign import Order, Refusal
+from etatmajor.campaign.model.keys import name_of
 from etatmajor.core import Message
 from etatmajor.formats.forums.names import is_named
 from etatmajor.store.journal import Journal
@@ -73,9 +74,7 @@ def _departures(journal: Journal, side: str) -> dict[str, datetime.datetime]:
     """When each of the side's former officers left."""
     left = {entry.facts["officer"]: entry.time for entry in journal.entries("officer-remove", "officer-replace")}
     serving = journal.state.books.officers
-    return {
-        key.partition("/")[2]: time for key, time in left.items() if key.startswith(f"{side}/") and key not in serving
-    }
+    return {name_of(key): time for key, time in left.items() if key.startswith(f"{side}/") and key not in serving}
 
 
 def _voids(journal: Journal, side: str, departures: dict[str, datetime.datetime]) -> Iterator[_Void]:

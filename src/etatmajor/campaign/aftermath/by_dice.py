@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from etatmajor.campaign.aftermath.choices import settle_with_choices
 from etatmajor.campaign.aftermath.result_checks import check_choices, check_fighters, find_battle
 from etatmajor.campaign.model.battle import Result, Sheet
+from etatmajor.campaign.model.keys import battle_subject
 from etatmajor.campaign.model.outcome import Outcome
 from etatmajor.campaign.model.position import Formation, Position
 from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts
@@ -101,7 +102,7 @@ def settle_by_dice(position: Position, choices: Result, *, dice: Dice, first: Se
     each = _formation_powers(position, sheet, starved)
     powers = _force_powers(position, sheet, each)
     bonuses = _bonuses(powers, settings)
-    throw = [dice.roll(die_purpose(f"{sheet.date} {sheet.id}", side)) for side in position.sides]
+    throw = [dice.roll(die_purpose(battle_subject(sheet.date, sheet.id), side)) for side in position.sides]
     result = _result(sheet.id, bonuses, throw, _smaller_strength(position, sheet), settings)
     outcome, lapsed = settle_with_choices(position, result, choices, dice=dice, first=first)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from etatmajor.campaign.aftermath.settlement import settle
 from etatmajor.campaign.model.battle import Result
+from etatmajor.campaign.model.keys import side_of
 from etatmajor.campaign.model.outcome import Outcome
 from etatmajor.campaign.model.position import Position
 from etatmajor.campaign.model.rulings import Choice
@@ -28,7 +29,7 @@ def settle_with_choices(
     """A choice made `ahead` lapses if the rules turn out to forbid it. One given with the result is refused instead."""
 
     def applies(choice: Choice, key: str) -> bool:
-        wins = key.rpartition("/")[0] == result.winner
+        wins = side_of(key) == result.winner
         return wins if choice == "pursue" else not wins and (choice == "retreat" or result.winner is not None)
 
     given = {*result.retreats, *result.hold}

@@ -10,6 +10,11 @@ def last_heard(file: BattleFile, side: str) -> Time:
     return file.heard.get(side, file.begun)
 
 
+def unanswered_calls(file: BattleFile) -> list[str]:
+    """The sides about which the umpire has been called, and that have been silent since."""
+    return [side for side, time in file.called.items() if time > last_heard(file, side)]
+
+
 def may_call_from(file: BattleFile, silent: str, settings: Settings) -> Time:
     return last_heard(file, silent) + datetime.timedelta(days=settings.silence_days)
 

@@ -7,6 +7,7 @@ from etatmajor.campaign.aftermath.pursuit import pursue, pursuit_problems
 from etatmajor.campaign.aftermath.redeployment import redeploy
 from etatmajor.campaign.aftermath.result_checks import check_result, closed_retreat, find_battle
 from etatmajor.campaign.model.battle import Battle, Result
+from etatmajor.campaign.model.keys import battle_subject
 from etatmajor.campaign.model.outcome import MoveKind, Outcome
 from etatmajor.campaign.model.position import Position
 from etatmajor.campaign.model.rulings import Code
@@ -44,7 +45,7 @@ def settle(position: Position, result: Result, *, dice: Dice | None = None, firs
     fled = [piece for piece in beaten if piece.region not in (None, region)]
     if pursuers:
         refuse(pursuit_problems(board, pursuers, fled))
-        pursue(board, f"{battle.sheet.date} {result.battle}", pursuers, fled, dice or RandomDice())
+        pursue(board, battle_subject(battle.sheet.date, result.battle), pursuers, fled, dice or RandomDice())
         take_control(board)
     _mark_continued(board, battle, result, region)
     announce_control(board)

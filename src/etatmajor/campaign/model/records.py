@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from etatmajor.campaign.model.battle import Sheet
+from etatmajor.campaign.model.keys import battle_region
 from etatmajor.campaign.model.officer import Officer
 from etatmajor.campaign.model.orders import Order, Refusal
 from etatmajor.campaign.model.outcome import Move
@@ -45,7 +46,7 @@ class SettledBattle:
 
     @property
     def region(self) -> str:
-        return self.id.rpartition("-")[0]
+        return battle_region(self.id)
 
 
 @dataclass(frozen=True)

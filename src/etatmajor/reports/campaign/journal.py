@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from etatmajor.campaign import NEUTRAL
+from etatmajor.campaign.model.keys import name_of, side_of
 from etatmajor.campaign.model.records import Notice, Roll, Secret
 from etatmajor.core import Message, translatable
 from etatmajor.reports.campaign.by_dice import GROUNDS, PREFERENCES
@@ -191,7 +192,7 @@ def _happened(kind: str, facts: Mapping[str, Any], words: Wording) -> Message | 
         "owner": words.the_side,
         "plays": words.side,
         "winner": words.the_side,
-        "officer": lambda key: key.partition("/")[2],
+        "officer": name_of,
         "type": lambda name: TYPES.get(name, name),
         "of": POOL_NAMES.get,
         "level": LEVELS.get,
@@ -229,7 +230,7 @@ def _of_a_power(kind: str, facts: Mapping[str, Any], words: Wording) -> Mapping[
         case "reinforce":
             return {"points": words.language.count("{n} point", "{n} points", abs(facts["points"]))}
         case "officer-promote" if words.view.settings.careers:
-            return {"rank": words.rank(facts["officer"].partition("/")[0], facts["rank"])}
+            return {"rank": words.rank(side_of(facts["officer"]), facts["rank"])}
         case "enter-war":
             regions = words.language.join(map(words.region, facts["regions"]))
             entered = words.language.count(

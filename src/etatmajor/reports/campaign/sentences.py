@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Final, get_args
 
 from etatmajor.campaign import Posture, Way
+from etatmajor.campaign.model.keys import name_of
 from etatmajor.campaign.model.rulings import CampaignRuling, Code, Facts, Stance
 from etatmajor.core import Message, terms, translatable
 from etatmajor.reports.campaign.wording import BATTLES, FRONTS, POSTURES, Wording, capital
@@ -149,7 +150,7 @@ def _names(facts: Facts, words: Wording) -> Iterator[tuple[str, object]]:
         yield "dice", words.language.join(_total(side, facts, words) for side in words.view.sides)
     if "force" in facts:
         first, *others = facts["force"]
-        yield "force", words.language.join([words.subject(first), *(key.rpartition("/")[2] for key in others)])
+        yield "force", words.language.join([words.subject(first), *(name_of(key) for key in others)])
 
 
 def _total(side: str, facts: Facts, words: Wording) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from etatmajor.campaign import Code
+from etatmajor.campaign.model.keys import side_of
 from etatmajor.campaign.model.records import SettledBattle
 from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.reports.campaign.rulings import in_result_order
@@ -21,13 +22,13 @@ def told_of(battle: SettledBattle, words: Wording) -> list[CampaignRuling]:
 
 def points_lost(rulings: Iterable[CampaignRuling], side: str | None = None) -> int:
     losses = (each for each in rulings if each.about and "materiel" in each.facts)
-    return sum(each.facts["total"] for each in losses if side in (None, str(each.about).rpartition("/")[0]))
+    return sum(each.facts["total"] for each in losses if side in (None, side_of(str(each.about))))
 
 
 def settled_section(title: str, battles: Sequence[SettledBattle], words: Wording) -> Document:
     blocks: Document = []
     for battle in battles:
-        name = words.say("Battle {battle}: {region}", battle=battle.id, region=words.region(battle.region))
+        name = words.battle(battle.id)
         blocks += [Heading(name, 3), Bullets([sentence(ruling, words) for ruling in told_of(battle, words)])]
     return section(title, blocks)
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from etatmajor.campaign import Formation, Sheet, Sighting, quick_battle
+from etatmajor.campaign.model.keys import name_of
 from etatmajor.campaign.model.settings import SHEETS, TYPES
 from etatmajor.core import Message
+from etatmajor.core.names import upper_first
 from etatmajor.reports.campaign import stand_ins, wording
 from etatmajor.reports.campaign.wording import BATTLES, FRONTS, TERRAINS, Wording
 from etatmajor.reports.document import Document, Heading, Paragraph, grid
@@ -47,10 +49,6 @@ def feet(sheet: Sheet, words: Wording) -> str:
     return " × ".join(words.language.show(round(each / 30)) for each in sheet.map[::-1])
 
 
-def _sentence(text: str) -> str:
-    return text[:1].upper() + text[1:]
-
-
 def game_rows(sheet: Sheet, words: Wording, hosted_by: str = "") -> list[Row]:
     """What is the same for both sides. `hosted_by` is a side, where the usual one has no player."""
     from babel.dates import format_skeleton  # slow to import
@@ -58,12 +56,12 @@ def game_rows(sheet: Sheet, words: Wording, hosted_by: str = "") -> list[Row]:
     say, show, region = words.say, words.language.show, words.view.map.regions[sheet.region]
     month = format_skeleton("yMMMM", sheet.date, locale=words.language.code)
     front = words.term(FRONTS, region.front) if sheet.preset == SHEETS[0] else ""
-    terrain, scenery = _sentence(words.term(TERRAINS, region.terrain)), show(stand_ins.scenery(region))
+    terrain, scenery = upper_first(words.term(TERRAINS, region.terrain)), show(stand_ins.scenery(region))
     host = words.side(hosted_by or quick_battle.host(words.view, sheet))
     duty = say("Its commander lays out the table.") if is_tabletop(sheet) else say("Its commander creates the game.")
     rows = [
         Row(say("Game played"), words.term(GAMES, sheet.title)),
-        Row(say("Date"), _sentence(month), front),
+        Row(say("Date"), upper_first(month), front),
         *(_on_a_table if is_tabletop(sheet) else _in_combat_mission)(sheet, words),
         Row(say("Terrain"), terrain, "" if sheet.continued else scenery, note_stands_in=True),
         Row(say("Weather"), show(stand_ins.weather(region, sheet.date)), say("At midday"), stand_in=True),
@@ -76,7 +74,7 @@ def game_rows(sheet: Sheet, words: Wording, hosted_by: str = "") -> list[Row]:
 
 
 def kind_of_battle(sheet: Sheet, words: Wording) -> str:
-    kind = _sentence(words.term(BATTLES, sheet.type))
+    kind = upper_first(words.term(BATTLES, sheet.type))
     if sheet.attacker:
         return words.say("{type} by {side}", type=kind, side=words.the_side(sheet.attacker))
     return words.say("{type}, with no attacker", type=kind)
@@ -184,14 +182,14 @@ def _unspent(sheet: Sheet, words: Wording) -> list[SideRow]:
 def _force_type(sheet: Sheet, force: list[Formation | Sighting], words: Wording) -> str:
     """The game caps each category by the type of force, which a mixed force or a budget of C32 would not fit."""
     kinds = dict.fromkeys("infantry" if each.type == "territorial" else each.type for each in force)
-    names = _sentence(words.language.join(words.term(wording.TYPES, kind) for kind in kinds))
+    names = upper_first(words.language.join(words.term(wording.TYPES, kind) for kind in kinds))
     if is_tabletop(sheet) or (len(kinds) == 1 and set(kinds) <= set(TYPES) and not sheet.men):
         return names
     return words.say("Unrestricted")
 
 
 def _by_air(sheet: Sheet, side: str, words: Wording) -> str:
-    if not (who := [key.rpartition("/")[2] for key in sheet.keys(side) if key in sheet.airborne]):
+    if not (who := [name_of(key) for key in sheet.keys(side) if key in sheet.airborne]):
         return "—"
     if sheet.preset == SHEETS[0]:
         return words.say("For {who}: no off-map artillery, and no vehicles but jeeps or Kübelwagen", who=who)

@@ -67,7 +67,7 @@ def _force(sheet: Sheet, side: str, words: Wording) -> str:
 
 
 def sheet_title(sheet: Sheet, words: Wording) -> str:
-    return words.say("Battle {battle}: {region}", battle=sheet.id, region=words.region(sheet.region))
+    return words.battle(sheet.id)
 
 
 def commanders_sheet(sheet: Sheet, words: Wording) -> Document:

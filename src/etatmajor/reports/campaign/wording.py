@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from etatmajor.campaign import Formation, Order, Posture, Settings, Sighting, Standing, View, Way
 from etatmajor.campaign.model import settings
 from etatmajor.campaign.model.calendar import last_day
+from etatmajor.campaign.model.keys import battle_region
 from etatmajor.campaign.model.map import Place
 from etatmajor.campaign.model.reinforcements import POOLS
 from etatmajor.core import Message, Term, terms
@@ -82,6 +83,9 @@ class Wording:
 
     def reader(self) -> str:
         return self.side(self.view.side) if self.view.side else self.say("Umpire")
+
+    def battle(self, battle: str) -> str:
+        return self.say("Battle {battle}: {region}", battle=battle, region=self.region(battle_region(battle)))
 
     def formation(self, key: str) -> str:
         side, _, number = key.rpartition("/")

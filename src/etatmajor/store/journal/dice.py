@@ -8,6 +8,7 @@ import secrets
 from collections.abc import Iterable, Mapping
 
 from etatmajor.campaign.aftermath.by_dice import die_purpose
+from etatmajor.campaign.model.keys import side_of
 from etatmajor.campaign.model.records import Roll, Secret
 from etatmajor.core import Dice, Message, RandomDice, refusal
 from etatmajor.store.journal import Journal, require_reason
@@ -98,13 +99,9 @@ def rolled_by_hand(entries: Iterable[Entry]) -> dict[str, int]:
     rolls: dict[str, int] = {}
     for entry in entries:
         if entry.kind == "new_secret":
-            rolls = {purpose: value for purpose, value in rolls.items() if _side_of(purpose) != entry.facts["side"]}
+            rolls = {purpose: value for purpose, value in rolls.items() if side_of(purpose) != entry.facts["side"]}
         rolls |= {roll.purpose: roll.value for roll in entry.rolls if roll.secret is None}
     return rolls
-
-
-def _side_of(purpose: str) -> str:
-    return purpose.partition("/")[0]
 
 
 class KeptDice:
@@ -122,7 +119,7 @@ class KeptDice:
         self._earlier = earlier
 
     def side_of(self, purpose: str) -> str:
-        return _side_of(purpose) if len(self._hashes) > 1 else next(iter(self._hashes))
+        return side_of(purpose) if len(self._hashes) > 1 else next(iter(self._hashes))
 
     def roll(self, purpose: str, faces: int = 6) -> int:
         side = self.side_of(purpose)

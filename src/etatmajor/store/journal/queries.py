@@ -114,17 +114,6 @@ class Rows:
                 return found
         raise self._damaged()
 
-    def get_all(self, names: Collection[str]) -> dict[str, bytes]:
-        """In one query."""
-        rows = self._blobs.filter(digest__in=names).values_list("digest", "compressed")
-        try:
-            found = {name: zlib.decompress(compressed) for name, compressed in rows}
-        except zlib.error:
-            raise self._damaged() from None
-        if any(name not in found or digest(found[name]) != name for name in names):
-            raise self._damaged()
-        return found
-
     def find_blob(self, name: str) -> bytes | None:
         """As it is stored, unchecked."""
         try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from etatmajor.campaign.aftermath.by_dice import die_purpose
+from etatmajor.campaign.model.keys import battle_subject
 from etatmajor.core import InputError, Message, RandomDice, Ruling, refusal
 from etatmajor.formats.campaign.position import side_names
 from etatmajor.formats.canonical_json import canonical
@@ -150,13 +151,13 @@ class _Checker:
         if kind in RESOLUTIONS or kind == "end":
             self._held |= {name for name, (_, turn) in self._published.items() if kind == "end" or turn == data["turn"]}
         elif kind == "to_dice":
-            subject = f"{facts['begun']} {facts['battle']}"
+            subject = battle_subject(facts["begun"], facts["battle"])
             fresh = set(self._current.values()) - self._held
             if subject in self._sent or not fresh.issuperset(facts["hashes"].values()):
                 raise refusal(Message("it sends a battle to dice that could be known already"))
             self._sent[subject] = facts["hashes"]
         elif kind == "result" and (facts.get("by_dice") or data.get("subject") in self._sent):
-            subject = f"{facts['begun']} {facts['battle']}"
+            subject = battle_subject(facts["begun"], facts["battle"])
             hashes = self._sent[subject]
             if not {die_purpose(subject, side) for side in hashes} <= {roll["purpose"] for roll in data["rolls"]}:
                 raise refusal(Message("its rulings do not show the dice that were rolled"))

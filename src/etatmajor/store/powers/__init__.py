@@ -8,6 +8,7 @@ from typing import Any
 from etatmajor.campaign import Position
 from etatmajor.campaign.editing import battles, books, computer, formations, map, settings
 from etatmajor.campaign.editing.books import Campaign
+from etatmajor.campaign.model.keys import side_of
 from etatmajor.campaign.model.standings import scored
 from etatmajor.core import InputError, Message, Problem, refusal, refuse, translatable, with_hint
 from etatmajor.store.ending import end_if_finished
@@ -256,7 +257,7 @@ def change_settings(journal: Journal, values: Mapping[str, object], reason: str)
 
 
 def _side(given: dict[str, Any]) -> str:
-    return str(next(iter(given.values()))).partition("/")[0]
+    return side_of(str(next(iter(given.values()))))
 
 
 def _read(state: State, power: Power, typed: dict[str, object]) -> dict[str, Any]:

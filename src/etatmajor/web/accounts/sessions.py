@@ -11,7 +11,7 @@ from etatmajor.web.accounts.authentication import sign_in_again
 from etatmajor.web.common import once
 from etatmajor.web.common.errors import error_page
 from etatmajor.web.common.form_ids import shown_to
-from etatmajor.web.common.pages import causes, person_of, say
+from etatmajor.web.common.pages import causes, is_scripted, person_of, say
 from etatmajor.web.common.resending import kept_form, resend_page
 
 
@@ -24,7 +24,7 @@ class EndedSessions:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         response = self._respond(request)
         asks_to_sign_in = response.get("Location", "").startswith(f"{settings.LOGIN_URL}?next=")
-        if asks_to_sign_in and ("X-Script" in request.headers or shown_to(request)):
+        if asks_to_sign_in and (is_scripted(request) or shown_to(request)):
             return _ended(request)
         if asks_to_sign_in and settings.SESSION_COOKIE_NAME in request.COOKIES:
             messages.warning(request, say("Your session has ended."))
@@ -38,7 +38,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
             return reply
     except InputError as error:
         return error_page(request, causes(error), 409)
-    script = "X-Script" in request.headers
+    script = is_scripted(request)
     if not person_of(request) and (script or shown_to(request)):
         return _ended(request)
     cause = say("This form is too old, or came from another site. Go back, reload the page and send it again.")
@@ -46,7 +46,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 
 def _ended(request: HttpRequest) -> HttpResponse:
-    if "X-Script" not in request.headers:
+    if not is_scripted(request):
         return sign_in_again(request)
     cause = say("Your session has ended. Sign in again in another tab, then come back: this page keeps your work.")
     response = error_page(request, [cause], 403)

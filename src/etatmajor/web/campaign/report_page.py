@@ -11,6 +11,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from etatmajor.campaign import Code, Formation, Sighting
+from etatmajor.campaign.model.keys import side_of
 from etatmajor.campaign.model.records import SettledBattle
 from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.reports.campaign.report import dissolution_warning, situation
@@ -165,14 +166,13 @@ class ReportPage:
         forces = [
             {
                 "side": side,
-                "pieces": [self._pieces[key] for key in keys if key.rpartition("/")[0] == side and key in self._pieces],
+                "pieces": [self._pieces[key] for key in keys if side_of(key) == side and key in self._pieces],
                 "lost": points_lost(settled.rulings, side) if settled else 0,
                 "won": settled and settled.winner == side,
             }
             for side in self.words.view.sides
         ]
-        title = say("Battle {battle}: {region}", battle=name, region=self.words.region(region))
-        return {"title": title, "region": region, "keys": set(keys), "forces": forces}
+        return {"title": self.words.battle(name), "region": region, "keys": set(keys), "forces": forces}
 
     def _fronts(self, cards: Iterable[Card], battles: Iterable[Card]) -> list[Front]:
         words, regions = self.words, self.events.turn.map.regions

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from etatmajor.campaign import Code, Move, Order
+from etatmajor.campaign.model.keys import battle_region
 from etatmajor.campaign.model.records import Event, Notice
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.ledger import event_sentence
@@ -30,7 +31,7 @@ def journal_timeline(visit: Visit, notices: Iterable[Notice], signed: bool = Tru
     def moment(told: Notice) -> Moment:
         local, said = told.time.astimezone(visit.zone), notice_sentence(told, visit.words)
         note = [clock_time(local), told.author, visit.words.turn(told.turn)] if signed else []
-        if (region := str(told.facts.get("battle", "")).rpartition("-")[0]) in visit.words.view.map.regions:
+        if (region := battle_region(str(told.facts.get("battle", "")))) in visit.words.view.map.regions:
             note.insert(0, visit.words.region(region))
         if signed and told.number:
             note.append(say("entry {number}", number=told.number))

@@ -35,6 +35,7 @@ from etatmajor.web.common.pages import (
     Fields,
     choice_field,
     form_page,
+    is_scripted,
     language,
     make_form,
     person_of,
@@ -85,7 +86,7 @@ def _ask_first(visit: "Visit") -> HttpResponse:
     """A form that was open when the hour ran out is kept. A script's page stays, and so has its form still."""
     request = visit.request
     address = visit.url("see both sides", next=request.get_full_path())
-    if "X-Script" in request.headers:
+    if is_scripted(request):
         cause = say("You no longer see both sides. Ask to see them in another tab, then try again here.")
         return error_page(request, [cause], 403)
     if not shown_to(request):

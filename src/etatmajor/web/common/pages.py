@@ -13,6 +13,7 @@ from django.utils.http import content_disposition_header, url_has_allowed_host_a
 from django.utils.safestring import SafeString, mark_safe
 
 from etatmajor.core import InputError, Message, refuse
+from etatmajor.core.names import upper_first
 from etatmajor.reports.document import Document
 from etatmajor.reports.html import to_html
 from etatmajor.reports.language import LANGUAGES, Language
@@ -36,7 +37,7 @@ def say(template: str, /, **values: object) -> str:
 def causes(error: InputError, fields: Mapping[str, forms.Field] = {}) -> list[str]:
     labels = {name: str(field.label) for name, field in fields.items() if field.label}
     said = [language().show(in_words(problem, labels).message) for problem in error.problems[:200]]
-    return [text[:1].upper() + text[1:] for text in said]
+    return [upper_first(text) for text in said]
 
 
 def person_of(request: HttpRequest) -> Person | None:
@@ -47,6 +48,11 @@ def signed_in(request: HttpRequest) -> Person:
     person = person_of(request)
     assert person  # the page requires it
     return person
+
+
+def is_scripted(request: HttpRequest) -> bool:
+    """Whether a page's script sent it. The page then stays, and is not replaced by the reply."""
+    return "X-Script" in request.headers
 
 
 def onward(request: HttpRequest, otherwise: str) -> str:
@@ -130,8 +136,20 @@ def choice_field(
 ) -> forms.ChoiceField:
     """With `blank`, the name of the empty choice, it may be left empty."""
     listed = [("", blank), *choices] if blank is not None else list(choices)
-    gone = {"invalid_choice": say("What you picked is no longer in this list. Pick again.")}  # Django's quotes its key
-    return forms.ChoiceField(label=label, choices=listed, required=blank is None, **{"error_messages": gone, **options})
+    options = {"error_messages": _choice_errors(), **options}
+    return forms.ChoiceField(label=label, choices=listed, required=blank is None, **options)
+
+
+def ticks_field(
+    label: str, choices: Iterable[tuple[str, str]], initial: Iterable[str] = (), **options: Any
+) -> forms.MultipleChoiceField:
+    """A box for each choice. By default, none need be ticked."""
+    options = {"required": False, "widget": forms.CheckboxSelectMultiple, "error_messages": _choice_errors(), **options}
+    return forms.MultipleChoiceField(label=label, choices=list(choices), initial=list(initial), **options)
+
+
+def _choice_errors() -> dict[str, str]:
+    return {"invalid_choice": say("What you picked is no longer in this list. Pick again.")}  # Django's quotes its key
 
 
 def pick_field(label: str, choices: Iterable[tuple[str, str]]) -> forms.ChoiceField:

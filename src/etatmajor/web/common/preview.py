@@ -13,7 +13,7 @@ from django.shortcuts import redirect, render
 
 from etatmajor.core import InputError, Message, refusal
 from etatmajor.reports.document import Document
-from etatmajor.web.common.pages import Data, Fields, build_form, causes, html, say, text_field
+from etatmajor.web.common.pages import Data, Fields, build_form, causes, html, is_scripted, say, text_field
 
 
 class Understood(NamedTuple):
@@ -71,6 +71,4 @@ def _unsigned(signer: signing.Signer, signed: str) -> Any:
 
 def _go(request: HttpRequest, address: str) -> HttpResponse:
     """A script that followed a redirection would use up the notices of the next page."""
-    return (
-        HttpResponse(status=204, headers={"Location": address}) if "X-Script" in request.headers else redirect(address)
-    )
+    return HttpResponse(status=204, headers={"Location": address}) if is_scripted(request) else redirect(address)

@@ -1,6 +1,5 @@
 """Keep only this area: a new map, from the regions that the editor had in sight."""
 
-from django import forms
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpResponse
 
@@ -8,7 +7,7 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.maps import ARTWORK, DraftMap
 from etatmajor.web.common.documents import WRITERS, Opened, create, document_page
-from etatmajor.web.common.pages import Data, language, say, text_field
+from etatmajor.web.common.pages import Data, language, say, text_field, ticks_field
 
 
 @document_page(DraftMap, WRITERS)
@@ -29,11 +28,8 @@ def page(opened: Opened[DraftMap]) -> HttpResponse:
     name = say("{name}, in part", name=opened.work.name)[: storage.LONGEST_NAME]
     fields = {
         "name": text_field(say("The map's name"), storage.LONGEST_NAME, initial=name),
-        "without": forms.MultipleChoiceField(
-            label=say("Tick any that you want to leave out too"),
-            choices=[(each, words.region(each)) for each in inside],
-            required=False,
-            widget=forms.CheckboxSelectMultiple,
+        "without": ticks_field(
+            say("Tick any that you want to leave out too"), [(each, words.region(each)) for each in inside]
         ),
     }
     intro = say(

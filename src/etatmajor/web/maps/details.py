@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from django import forms
 from django.http import Http404, QueryDict
 
 from etatmajor.campaign import Strait
@@ -11,7 +10,7 @@ from etatmajor.core import Term
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.web.common.editing import Edit, edit_page
-from etatmajor.web.common.pages import Data, choice_field, language, say, text_field, tick_field
+from etatmajor.web.common.pages import Data, choice_field, language, say, text_field, tick_field, ticks_field
 
 _WEATHERS = {
     "atlantic": Term("weather", "Atlantic"),
@@ -33,13 +32,7 @@ def sea(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
     others = [(each.id, words.name(each) or each.id) for each in seen.map.seas.values() if each is not found]
     fields = {
         "weather": choice_field(say("Its weather"), weathers, initial=found.weather),
-        "joins": forms.MultipleChoiceField(
-            label=say("The seas that it opens onto") if others else "",
-            choices=others,
-            initial=found.joins,
-            required=False,
-            widget=forms.CheckboxSelectMultiple,
-        ),
+        "joins": ticks_field(say("The seas that it opens onto") if others else "", others, found.joins),
         "remove": tick_field(say("Remove this sea")),
     }
     return Edit(words.name(found) or name, fields, make)

@@ -22,7 +22,7 @@ from etatmajor.supply.settings import MOST_HITS
 from etatmajor.supply.stations import owner_of, stations_of
 from etatmajor.web.common.editing import Edit, edit_page
 from etatmajor.web.common.fields import ValueField, number_field
-from etatmajor.web.common.pages import Data, Fields, choice_field, language, say, text_field, tick_field
+from etatmajor.web.common.pages import Data, Fields, choice_field, language, say, text_field, tick_field, ticks_field
 from etatmajor.web.supply.fields import (
     NOBODY,
     mobilities,
@@ -190,12 +190,10 @@ def _rare_hex_fields(board: Board, hex: str, port: Port | None) -> Fields:
         "hits": number_field(
             say("Hits on the port"), port.hits if port else None, min_value=0, max_value=MOST_HITS, required=False
         ),
-        "terrains": forms.MultipleChoiceField(
-            label=say("Its terrains: a path pays the dearest (S15)"),
-            choices=[(kind, words.kind(kind)) for kind in kinds_by_use(board.map)["terrain"]],
-            initial=list(board.map.terrains(hex)),
-            required=False,
-            widget=forms.CheckboxSelectMultiple,
+        "terrains": ticks_field(
+            say("Its terrains: a path pays the dearest (S15)"),
+            [(kind, words.kind(kind)) for kind in kinds_by_use(board.map)["terrain"]],
+            board.map.terrains(hex),
         ),
     }
 

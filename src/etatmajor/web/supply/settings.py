@@ -15,7 +15,7 @@ from etatmajor.store.documents.boards import Board, settings_problems
 from etatmajor.supply.settings import MOBILITIES, Settings
 from etatmajor.web.common.editing import Edit, edit_page
 from etatmajor.web.common.fields import setting_field
-from etatmajor.web.common.pages import Data, Fields, say, text_field
+from etatmajor.web.common.pages import Data, Fields, say, text_field, ticks_field
 from etatmajor.web.supply.fields import mobilities, mobility_field
 
 
@@ -32,12 +32,10 @@ def page(board: Board, query: QueryDict) -> Edit[Board]:
         return board.edited(replace, settings=_settings(data, strict))
 
     fields: dict[str, forms.Field] = {
-        "zones_stop": forms.MultipleChoiceField(
-            label=say("The paths that a zone of control stops (S2)"),
-            choices=mobilities(),
-            initial=[each for each in MOBILITIES if each in settings.zones_stop],
-            required=False,
-            widget=forms.CheckboxSelectMultiple,
+        "zones_stop": ticks_field(
+            say("The paths that a zone of control stops (S2)"),
+            mobilities(),
+            [each for each in MOBILITIES if each in settings.zones_stop],
         ),
         "draw_mobility": mobility_field(say("Mobility of a draw (S6)"), settings.draw_mobility),
     }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from etatmajor.campaign import NEUTRAL, Sighting
+from etatmajor.campaign.model.keys import battle_subject, side_of
 
 Stage = Literal["open", "won", "drawn", "abandoned"]
 
@@ -26,7 +27,7 @@ class Fight:
 
     @property
     def subject(self) -> str:
-        return f"{self.date} {self.id}"
+        return battle_subject(self.date, self.id)
 
     @property
     def size(self) -> int:
@@ -98,4 +99,4 @@ class TurnSecrets:
     strengths: Mapping[tuple[str, str], int]  # at its end, by region and side
 
     def lost_by(self, side: str) -> int:
-        return sum(points for key, points in self.losses.items() if key.rpartition("/")[0] == side)
+        return sum(points for key, points in self.losses.items() if side_of(key) == side)

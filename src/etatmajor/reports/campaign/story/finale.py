@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from etatmajor.campaign.model.calendar import last_day
+from etatmajor.campaign.model.keys import name_of, side_of
 from etatmajor.campaign.model.standings import leader
 from etatmajor.reports.campaign.solo import why_it_ended
 from etatmajor.reports.campaign.story.facts import Fight, Issue, TurnSecrets
@@ -57,7 +58,7 @@ def decisive_battles(issues: Sequence[Issue], secrets: Sequence[TurnSecrets], wo
             battle.region in issue.taken_by(battle.winner),
             secret.battle_losses[battle.subject],
             secret.battle_strengths[battle.subject],
-            {_side(key): name for key, name in list(secret.fighters[battle.subject].items())[:2]},
+            {side_of(key): name for key, name in list(secret.fighters[battle.subject].items())[:2]},
         )
         for issue, secret in zip(issues, secrets, strict=True)
         for battle in issue.battles
@@ -94,7 +95,7 @@ def honours(issues: Sequence[Issue], secrets: Sequence[TurnSecrets], side: str, 
     for issue, secret in zip(issues, secrets, strict=True):
         losses.update(secret.losses)
         for battle in (each for each in issue.battles if each.winner == side):
-            force = {key: name for key, name in secret.fighters[battle.subject].items() if _side(key) == side}
+            force = {key: name for key, name in secret.fighters[battle.subject].items() if side_of(key) == side}
             victories.update(force.keys())
             if commander := next(iter(force.values())):
                 led[f"{side}/{commander}"] += 1
@@ -103,20 +104,20 @@ def honours(issues: Sequence[Issue], secrets: Sequence[TurnSecrets], side: str, 
     ranks = {officer: rank for issue in issues for officer, rank in issue.promoted}
 
     def officer(key: str) -> str:
-        return key.partition("/")[2]
+        return name_of(key)
 
     def formation(key: str) -> str:
         """It may have been destroyed since, and so be in no view."""
         name, number = (
             next((each.names[key] for each in secrets[::-1] if key in each.names), ""),
-            key.rpartition("/")[2],
+            name_of(key),
         )
         return f"{name} ({number})" if name else words.formation(key)
 
     def best(
         title: str, counts: Mapping[str, int], name: Callable[[str], str], deed: Callable[[int], str]
     ) -> list[Honour]:
-        own = {key: n for key, n in counts.items() if _side(key) == side and n}
+        own = {key: n for key, n in counts.items() if side_of(key) == side and n}
         most = max(own.values(), default=0)
         first = sorted(name(key) for key, n in own.items() if n == most)
         return [Honour(title, words.language.join(first), deed(most))] if 0 < len(first) <= MOST_NAMES else []
@@ -150,7 +151,3 @@ def figures(issues: Sequence[Issue], secrets: Sequence[TurnSecrets], words: Word
         if count > 1:
             found.append((place(region, words), say("Fought over most: {count} battles", count=count)))
     return found
-
-
-def _side(key: str) -> str:
-    return key.partition("/")[0]

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from etatmajor.campaign import NEUTRAL
+from etatmajor.campaign.model.keys import name_of
 from etatmajor.campaign.model.standings import leader
 from etatmajor.core import translatable
 from etatmajor.reports.campaign.story.facts import Fight, Issue
@@ -193,7 +194,7 @@ def _of_the_war(issue: Issue, words: Wording) -> Iterator[Headline]:
     if len(issue.promoted) > 1:
         yield make("promotions", n=len(issue.promoted))
     elif issue.promoted:
-        yield make("promotion", officer=issue.promoted[0][0].partition("/")[2])
+        yield make("promotion", officer=name_of(issue.promoted[0][0]))
 
 
 def _of_the_ground(issue: Issue, words: Wording) -> Iterator[Headline]:

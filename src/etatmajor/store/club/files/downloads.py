@@ -3,7 +3,7 @@
 from django.db.models.functions import Coalesce
 
 from etatmajor.campaign import Sheet
-from etatmajor.store.battles import region_of
+from etatmajor.campaign.model.keys import split_subject, subject_region
 from etatmajor.store.club import records
 from etatmajor.store.club.files.access import may_download
 from etatmajor.store.club.files.models import StoredFile
@@ -14,8 +14,10 @@ def continued_from(viewer: Viewer, sheet: Sheet) -> list[str]:
     """The subjects of the battles of the last contact in its region. There may have been several."""
     if not sheet.continued:
         return []
-    there = [each for each in records.results(viewer) if region_of(each) == sheet.region and each < str(sheet.date)]
-    return sorted(each for each in there if each.partition(" ")[0] == max(there).partition(" ")[0])
+    there = [
+        each for each in records.results(viewer) if subject_region(each) == sheet.region and each < str(sheet.date)
+    ]
+    return sorted(each for each in there if split_subject(each)[0] == split_subject(max(there))[0])
 
 
 def game_file(viewer: Viewer, token: str) -> StoredFile | None:

@@ -5,8 +5,9 @@ import datetime
 from django.db.models.functions import Coalesce
 
 from etatmajor.campaign import Position
+from etatmajor.campaign.model.keys import split_subject, subject_region
 from etatmajor.store import journal as journals
-from etatmajor.store.battles import region_of, subject_of
+from etatmajor.store.battles import subject_of
 from etatmajor.store.club.files.models import StoredFile
 from etatmajor.store.journal import Journal
 
@@ -35,7 +36,7 @@ def _needed(position: Position, subjects: set[str]) -> set[str]:
     held = ({each.region for each in position.formations.values() if each.side == side} for side in position.sides)
     regions = set.intersection(*held) - {sheet.region for sheet in sheets if not sheet.continued}
     current = {(sheet.region, str(sheet.date)) for sheet in sheets}
-    contacts = {subject: (region_of(subject), subject.partition(" ")[0]) for subject in subjects}
+    contacts = {subject: (subject_region(subject), split_subject(subject)[0]) for subject in subjects}
     last = dict(sorted(set(contacts.values()) - current))  # by region, its latest date
     return playing | {
         subject

@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 
 from etatmajor.campaign import Result, Sheet
-from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard
+from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, unanswered_calls
 from etatmajor.campaign.aftermath.dice_policy import awaited_battles
 from etatmajor.store import computer
 from etatmajor.store import journal as journals
@@ -167,6 +167,6 @@ def _run_clocks(journal: Journal, sheet: Sheet, now: datetime.datetime) -> None:
         enter_result(journal, Result(sheet.id, abandoned=True))  # but not again, if an umpire has undone that
         dice_battles.ask_for_orders(journal)
     else:
-        for silent, called in file.called.items():
-            if called > last_heard(file, silent) and not answer_due(file, silent, settings):
+        for silent in unanswered_calls(file):
+            if not answer_due(file, silent, settings):
                 step_in(journal, sheet.id, silent)

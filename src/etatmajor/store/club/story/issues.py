@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from etatmajor.campaign import Sighting
+from etatmajor.campaign.model.keys import battle_region
 from etatmajor.core import id_order
 from etatmajor.reports.campaign.story.facts import Change, Fight, Issue, Stage
 from etatmajor.store.club.story.chapters import Chapter, Data, Summaries, chapters
@@ -59,7 +60,7 @@ def _battles(chapter: Chapter, first: Data, last: Data) -> Iterator[Fight]:
 
 
 def _fight(name: str, position: Data) -> Fight:
-    sheet, region = position["battles"][name], name.rpartition("-")[0]
+    sheet, region = position["battles"][name], battle_region(name)
     forces = tuple(
         Sighting(side, number, seen["type"], seen["size"], region)
         for side in position["sides"]

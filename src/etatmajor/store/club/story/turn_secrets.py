@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from etatmajor.campaign.model.keys import battle_subject, side_of
 from etatmajor.reports.campaign.story.facts import TurnSecrets
 from etatmajor.store.club.story.chapters import Chapter, Data, Summaries
 from etatmajor.store.journal import Journal
@@ -24,7 +25,7 @@ def _secret(chapter: Chapter, blobs: list[Data]) -> TurnSecrets:
         for ruling in record["rulings"]:
             if ruling["about"] and "materiel" in ruling["facts"]:  # as the ledger counts them
                 losses[ruling["about"]] += ruling["facts"]["total"]
-                by_side[ruling["about"].rpartition("/")[0]] += ruling["facts"]["total"]
+                by_side[side_of(ruling["about"])] += ruling["facts"]["total"]
         present += [f"{side}/{name}" for side, names in record["participation"].items() for name in names]
         if record["result"]:
             battle_losses[step.subject] = by_side
@@ -33,7 +34,7 @@ def _secret(chapter: Chapter, blobs: list[Data]) -> TurnSecrets:
     for side, army in last["position"]["formations"].items():
         for each in (each for each in army.values() if "region" in each):  # or it is at sea
             strengths[str(each["region"]), side] += each["men"] + each["materiel"]
-    had = {f"{sheet['date']} {name}": sheet["points"] for name, sheet in first["position"]["battles"].items()}
+    had = {battle_subject(sheet["date"], name): sheet["points"] for name, sheet in first["position"]["battles"].items()}
     names = {
         f"{side}/{number}": each["name"]
         for state in (first, last)

@@ -10,6 +10,7 @@ from enum import StrEnum
 
 from django.db.models import Q
 
+from etatmajor.campaign.model.keys import battle_subject
 from etatmajor.store.club.commanders import commanded, commands_in
 from etatmajor.store.club.models import ReadMark, Seat, Thread
 from etatmajor.store.club.viewer import Viewer
@@ -93,7 +94,7 @@ def may_write(viewer: Viewer, thread: Thread) -> bool:
 
 
 def subject_of_thread(thread: Thread) -> str:
-    return f"{thread.turn} {thread.battle}"
+    return battle_subject(str(thread.turn), thread.battle)
 
 
 def _is_party(viewer: Viewer, thread: Thread) -> bool:

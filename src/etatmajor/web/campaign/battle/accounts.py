@@ -10,10 +10,10 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
+from etatmajor.campaign.model.keys import battle_subject, split_subject
 from etatmajor.core import Message, refusal
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.pictures import for_showing
-from etatmajor.store.battles import region_of
 from etatmajor.store.club import records
 from etatmajor.store.club.files import accounts as stored
 from etatmajor.store.club.files import storage
@@ -33,7 +33,7 @@ def accounts(visit: Visit, subject: str) -> dict[str, Any]:
     viewer = visit.viewer
     found, in_use = stored.accounts_of(viewer, subject), not viewer.schedule.shelf
     has_one = any(stored.is_own(viewer, each) for each in found)
-    url = visit.url("battle account", *subject.split(" ", 1))
+    url = visit.url("battle account", *split_subject(subject))
 
     def row(account: BattleAccount) -> dict[str, Any]:
         return {
@@ -75,7 +75,7 @@ def _fields(account: BattleAccount | None, pictures: list[AccountPicture]) -> di
 
 @campaign_page(PLAYERS)
 def write(visit: Visit, date: str, battle: str) -> HttpResponse:
-    viewer, subject = visit.viewer, f"{date} {battle}"
+    viewer, subject = visit.viewer, battle_subject(date, battle)
     if subject not in records.results(viewer):
         raise Http404
     account, back = stored.own_account(viewer, subject), visit.url("result", date, battle)
@@ -107,7 +107,7 @@ def write(visit: Visit, date: str, battle: str) -> HttpResponse:
         edits=["text", "readers", *(f"caption-{token}" for token in tokens)],
         visit=visit,
         template="campaign/battle/account_form.html",
-        subtitle=say("Battle {battle}: {region}", battle=battle, region=visit.words.region(region_of(subject))),
+        subtitle=visit.words.battle(battle),
         back=back,
         pictures=[(f"caption-{token}", f"remove-{token}", visit.url("account picture", token)) for token in tokens],
     )
@@ -130,7 +130,7 @@ def hide(visit: Visit, token: str) -> HttpResponse:
     if not stored.may_hide(visit.viewer):
         raise PermissionDenied
     account = get_object_or_404(stored.readable(visit.viewer), token=token)
-    back = visit.url("result", *account.subject.split(" ", 1))
+    back = visit.url("result", *split_subject(account.subject))
     title = say("Show the account again") if account.hidden else say("Hide the account")
 
     def act(data: Data) -> str:

@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from etatmajor.campaign import Code, Sheet, View
+from etatmajor.campaign.model.keys import battle_subject, split_subject, subject_region
 from etatmajor.campaign.model.records import Notice
 from etatmajor.core import fold
 from etatmajor.formats import pictures
@@ -19,7 +20,7 @@ from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.reports.campaign.status import choice_lines, file_lines
 from etatmajor.reports.document import Bullets
 from etatmajor.store import journal as journals
-from etatmajor.store.battles import region_of, subject_of
+from etatmajor.store.battles import subject_of
 from etatmajor.store.club import claims, commanders, records
 from etatmajor.store.club.models import Upload
 from etatmajor.web.campaign.battle.accounts import accounts
@@ -133,15 +134,15 @@ def _uploads(visit: Visit, subject: str, tabletop: bool) -> dict[str, Any]:
 
 @campaign_page(ANYONE)
 def result(visit: Visit, date: str, battle: str) -> HttpResponse:
-    return _result_page(visit, f"{date} {battle}")
+    return _result_page(visit, battle_subject(date, battle))
 
 
 def _result_page(visit: Visit, subject: str) -> HttpResponse:
     viewer, words = visit.viewer, visit.words
     if not (told := records.results(viewer).get(subject)):
         raise Http404
-    date, battle = subject.split(" ", 1)
-    region, turn = region_of(subject), words.turn(datetime.date.fromisoformat(date))
+    date, battle = split_subject(subject)
+    region, turn = subject_region(subject), words.turn(datetime.date.fromisoformat(date))
     context: dict[str, Any] = {"subtitle": turn}
     tabletop = viewer.now.settings.sheet == "tabletop"
     if viewer.sees_history:
@@ -151,7 +152,7 @@ def _result_page(visit: Visit, subject: str) -> HttpResponse:
         context = _aftermath(visit, before, after) | {"subtitle": f"{kind_of_battle(after.settled, words)} · {turn}"}
     return visit.render(
         "campaign/battle/settled.html",
-        say("Battle {battle}: {region}", battle=battle, region=words.region(region)),
+        words.battle(battle),
         stages=stage_names(bool(told.facts.get("by_dice"))),
         stage=ENDING,
         verdict=_verdict(visit, told),

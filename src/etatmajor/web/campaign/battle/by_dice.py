@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from etatmajor import store
 from etatmajor.campaign import Sheet
 from etatmajor.core import GivenDice
+from etatmajor.core.names import upper_first
 from etatmajor.formats.values import dice_rolls
 from etatmajor.reports.campaign.by_dice import PREFERENCES, due_sentence, odds_caveat, odds_table, percent
 from etatmajor.reports.campaign.report import summary
@@ -20,7 +21,17 @@ from etatmajor.web.campaign.battle.odds import force_name, odds_bar
 from etatmajor.web.campaign.battle.results import Action
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, Visit, campaign_page
-from etatmajor.web.common.pages import Data, choice_field, html, language, reason_field, say, text_field, tick_field
+from etatmajor.web.common.pages import (
+    Data,
+    choice_field,
+    html,
+    language,
+    reason_field,
+    say,
+    text_field,
+    tick_field,
+    ticks_field,
+)
 
 
 def odds_card(visit: Visit, sheet: Sheet) -> dict[str, Any] | None:
@@ -219,12 +230,10 @@ def pick_battles(visit: Visit) -> HttpResponse:
         )
         return visit.url("battles")
 
-    field = forms.MultipleChoiceField(
-        label=say("The battles to play"),
-        choices=[(sheet.id, label(sheet)) for sheet in sheets],
-        initial=[sheet.id for sheet in sheets if viewer.battle_file(sheet).picks.get(side)],
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
+    field = ticks_field(
+        say("The battles to play"),
+        [(sheet.id, label(sheet)) for sheet in sheets],
+        [sheet.id for sheet in sheets if viewer.battle_file(sheet).picks.get(side)],
     )
     intro = say(
         "Your side can pick at most {most} of one turn's battles. Those that neither side picks go to the dice.",
@@ -240,7 +249,7 @@ def preference(visit: Visit) -> HttpResponse:
         dice_battles.prefer(viewer, data["preference"])
         viewer.do(dice_battles.roll_due)
 
-    ways = [(name, (said := language().show(text))[:1].upper() + said[1:]) for name, text in PREFERENCES.items()]
+    ways = [(name, upper_first(language().show(text))) for name, text in PREFERENCES.items()]
     present = dice_battles.preference(visit.viewer)
     field = choice_field(say("When a battle goes to the dice"), ways, initial=present, widget=forms.RadioSelect)
     intro = say(

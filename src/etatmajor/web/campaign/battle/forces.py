@@ -5,6 +5,7 @@ from typing import Any
 from etatmajor.campaign import Code, Formation, Sheet, Sighting, View, quick_battle
 from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.core import translatable
+from etatmajor.core.names import upper_first
 from etatmajor.reports.campaign.wording import TYPES, Wording
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import say
@@ -55,7 +56,7 @@ def _unit(piece: Formation | Sighting, sheet: Sheet, words: Wording) -> dict[str
     return {
         "key": key,
         "piece": piece,
-        "name": (own and own.name) or kind[:1].upper() + kind[1:],
+        "name": (own and own.name) or upper_first(kind),
         "notes": [*([own.officer] if own and own.officer else []), *(mark for mark, holds in marks.items() if holds)],
         "strength": own and own.strength,
     }

@@ -8,13 +8,13 @@ from typing import Any
 from django.http import HttpResponse
 
 from etatmajor.campaign import Sheet, quick_battle
-from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard
+from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, unanswered_calls
+from etatmajor.campaign.model.keys import split_subject, subject_region
 from etatmajor.campaign.model.records import Notice
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.reports.campaign.wording import BATTLES
 from etatmajor.store import journal as journals
-from etatmajor.store.battles import region_of
 from etatmajor.store.club import claims, records
 from etatmajor.web.campaign.battle.by_dice import dice_alert, dice_links, pick_link
 from etatmajor.web.campaign.battle.forces import own_first
@@ -78,7 +78,7 @@ def _alert(visit: Visit, sheet: Sheet, status: Status | None) -> str:
         return say("A side has not answered in time")
     if claims.runs_battle(viewer, sheet) and answer_due(file, viewer.own_side, viewer.now.settings):
         return say("The umpire asks whether you are still playing")
-    if any(time > last_heard(file, side) for side, time in file.called.items()):
+    if unanswered_calls(file):
         return say("The umpire has been called")
     if viewer.commands(sheet) and file.ceasefire and viewer.own_side not in file.ceasefire:
         return say("Your opponent offers a ceasefire")
@@ -120,8 +120,8 @@ def _card(visit: Visit, row: dict[str, Any]) -> dict[str, Any]:
 
 def _result(visit: Visit, subject: str, told: Notice) -> dict[str, Any]:
     """Who won is public."""
-    date, battle = subject.split(" ", 1)
-    region, turn = visit.words.region(region_of(subject)), visit.words.turn(datetime.date.fromisoformat(date))
+    date, battle = split_subject(subject)
+    region, turn = visit.words.region(subject_region(subject)), visit.words.turn(datetime.date.fromisoformat(date))
     return {
         "title": notice_sentence(told, visit.words),
         "note": f"{region} · {turn}",
@@ -171,7 +171,7 @@ def battles(visit: Visit) -> HttpResponse:
 def results(visit: Visit) -> HttpResponse:
     """By the turn that began them, the latest first."""
     viewer, settled = visit.viewer, records.results(visit.viewer)
-    page = page_of(visit.request, sorted(settled, key=lambda subject: subject.partition(" ")[0], reverse=True), RESULTS)
+    page = page_of(visit.request, sorted(settled, key=lambda subject: split_subject(subject)[0], reverse=True), RESULTS)
     wins = Counter(told.facts["side"] for told in settled.values())
     return visit.render(
         "campaign/battle/list.html",

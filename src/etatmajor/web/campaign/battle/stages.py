@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from etatmajor.campaign import Sheet, quick_battle
-from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard, may_call_from
+from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_heard, may_call_from, unanswered_calls
 from etatmajor.reports.campaign.setup import is_tabletop
 from etatmajor.store import journal as journals
 from etatmajor.store.club import claims, dice_battles
@@ -62,18 +62,13 @@ class Progress:
     def _enemy(self) -> str:
         return next(side for side in self.viewer.now.sides if side != self.viewer.own_side)
 
-    @cached_property
-    def _unanswered(self) -> list[str]:
-        """The sides about which the umpire has been called, and that have been silent since."""
-        return [side for side, time in self.file.called.items() if time > last_heard(self.file, side)]
-
     @property
     def may_call(self) -> bool:
         is_late = may_call_from(self.file, self._enemy, self.viewer.now.settings) <= journals.now()
         return (
             is_late
             and not self.alone
-            and self._enemy not in self._unanswered
+            and self._enemy not in unanswered_calls(self.file)
             and not (self.status and self.status.your_move)
         )
 
@@ -121,7 +116,7 @@ class Progress:
         settings, side = self.viewer.now.settings, self.visit.words.side
         if is_overdue(self.file, settings, journals.now()):
             return Step(say("A side has not answered in time"), actions=["abandon", "settle"])
-        if silent := [each for each in self._unanswered if not answer_due(self.file, each, settings)]:
+        if silent := [each for each in unanswered_calls(self.file) if not answer_due(self.file, each, settings)]:
             lines = [say("{side} has been silent for too long (C21).", side=side(each)) for each in silent]
             return Step(say("The umpire has been called"), lines, ["step-in"])
         if len(claims.handed_in_by(self.viewer, self.sheet)) == 2:

@@ -14,6 +14,7 @@ from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect
 
 from etatmajor.campaign import Sheet
+from etatmajor.campaign.model.keys import battle_subject, split_subject
 from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.reports.campaign.wording import capital
@@ -25,7 +26,17 @@ from etatmajor.store.club.files.models import BattleMap, StoredFile, TurnFile
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import ANYONE, PLAYERS, UMPIRES, Visit, campaign_page
 from etatmajor.web.common.conflicts import Start
-from etatmajor.web.common.pages import Data, Fields, form_page, language, make_form, say, text_field, tick_field
+from etatmajor.web.common.pages import (
+    Data,
+    Fields,
+    form_page,
+    is_scripted,
+    language,
+    make_form,
+    say,
+    text_field,
+    tick_field,
+)
 from etatmajor.web.request_limits import MOST_GAME_FILE_BYTES
 
 LAST_TURN = 999
@@ -102,7 +113,7 @@ def _game_files(visit: Visit, subject: str) -> list[dict[str, Any]]:
 
 def _earlier(visit: Visit, subject: str, allowed: bool) -> dict[str, Any]:
     """C24. A saved game that was handed in, and its password, stay with the umpire."""
-    date, battle = subject.split(" ", 1)
+    date, battle = split_subject(subject)
     saved = [each for each in claims.uploads_for(visit.viewer, subject) if not each.is_screenshot]
     return {
         "battle": battle,
@@ -114,7 +125,7 @@ def _earlier(visit: Visit, subject: str, allowed: bool) -> dict[str, Any]:
 
 
 def _url(visit: Visit, page: str, subject: str) -> str:
-    return visit.url(page, *subject.split(" ", 1))
+    return visit.url(page, *split_subject(subject))
 
 
 def _link(visit: Visit, file: StoredFile) -> dict[str, Any]:
@@ -193,7 +204,7 @@ def _turn_fields(viewer: Viewer, rows: Sequence[TurnFile]) -> Fields:
 
 @campaign_page(PLAYERS)
 def send_turn(visit: Visit, date: str, battle: str) -> HttpResponse:
-    viewer, subject = visit.viewer, f"{date} {battle}"
+    viewer, subject = visit.viewer, battle_subject(date, battle)
 
     def check(size: int) -> None:
         turns.check(viewer, subject, visit.request.POST.get("seen") or visit.request.GET.get("seen", ""), size)
@@ -210,7 +221,7 @@ def send_turn(visit: Visit, date: str, battle: str) -> HttpResponse:
 
 @campaign_page(UMPIRES)
 def attach_map(visit: Visit, date: str, battle: str) -> HttpResponse:
-    viewer, subject = visit.viewer, f"{date} {battle}"
+    viewer, subject = visit.viewer, battle_subject(date, battle)
     if not maps.may_attach(viewer):
         raise PermissionDenied
     old = maps.map_of(viewer, subject)
@@ -245,7 +256,7 @@ def _upload_page(
 ) -> HttpResponse:
     """The file is stored first, and the campaign is locked only to record it. This form outlives the turn."""
     request, sheet = visit.request, open_sheet(visit.viewer, subject)
-    scripted, back = "X-Script" in request.headers, visit.url("battle", subject.partition(" ")[2])
+    scripted, back = is_scripted(request), visit.url("battle", split_subject(subject)[1])
     if scripted and request.method == "GET":  # the script asks first, so that no one waits for minutes to be refused
         size = request.GET.get("size", "")
         check(int(size) if size.isdecimal() and len(size) < 12 else 0)

@@ -15,7 +15,7 @@ from etatmajor.store.club import handover
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.open_turn import formation_rows
 from etatmajor.web.campaign.visit import PLAYERS, Visit, campaign_page
-from etatmajor.web.common.pages import Data, Fields, choice_field, say
+from etatmajor.web.common.pages import Data, Fields, choice_field, say, ticks_field
 
 
 def computer_summary(visit: Visit) -> dict[str, Any] | None:
@@ -36,12 +36,8 @@ def computer_page(visit: Visit) -> HttpResponse:
     mine = [each for each in seen.formations.values() if viewer.may_order(each) and not each.territorial]
     mine.sort(key=lambda each: (not viewer.owns(each), each.officer or ""))
     played = [each.key for each in mine if computer_plays(each, seen.settings)]
-    ticks = forms.MultipleChoiceField(
-        label=say("The computer plays these formations"),
-        choices=[(each.key, _label(visit, each)) for each in mine],
-        initial=played,
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
+    ticks = ticks_field(
+        say("The computer plays these formations"), [(each.key, _label(visit, each)) for each in mine], played
     )
 
     def act(viewer: Viewer, data: Data) -> None:

@@ -27,7 +27,17 @@ from etatmajor.web.campaign.orders.receipts import announce, conflict_cause, rec
 from etatmajor.web.campaign.plan.marks import about_region, plan_context, plan_overlay
 from etatmajor.web.campaign.solo.status import solo_status
 from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
-from etatmajor.web.common.pages import Data, build_form, causes, choice_field, html, make_form, say, text_field
+from etatmajor.web.common.pages import (
+    Data,
+    build_form,
+    causes,
+    choice_field,
+    html,
+    is_scripted,
+    make_form,
+    say,
+    text_field,
+)
 
 _STANDING = "standing"  # beside the ways of moving, in the list of moves
 
@@ -82,7 +92,7 @@ def panel_page(visit: Visit, picked: Formation | None, status: int = 200, **cont
         "planned": picked and about_region(plan, picked.region),
         "overlay": json.dumps(overlay),
     }
-    if "X-Script" in visit.request.headers or "X-Panel" in visit.request.headers:
+    if is_scripted(visit.request) or "X-Panel" in visit.request.headers:
         return visit.render("campaign/order_panel.html", "", status, **context)
     context["solo"] = visit.viewer.solo and solo_status(visit)
     return visit.render("campaign/map.html", say("Map"), status, **map_context(visit), **context)

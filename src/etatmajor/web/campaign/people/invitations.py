@@ -14,7 +14,7 @@ from etatmajor.store.club import seats
 from etatmajor.store.club.models import Invitation, Seat
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, Visit, campaign_page, place_name
-from etatmajor.web.common.pages import Data, Fields, choice_field, say, text_field
+from etatmajor.web.common.pages import Data, Fields, choice_field, say, text_field, ticks_field
 
 
 @campaign_page(LEADERS)
@@ -38,12 +38,7 @@ def invite_officers(visit: Visit) -> HttpResponse:
     if len(sides) == 1:
         side.initial, side.widget, side.disabled = sides[0][0], forms.HiddenInput(), True
     fields = {
-        "officers": forms.MultipleChoiceField(
-            label=say("Officers that no one plays yet"),
-            choices=_free_officers(visit),
-            required=False,
-            widget=forms.CheckboxSelectMultiple,
-        ),
+        "officers": ticks_field(say("Officers that no one plays yet"), _free_officers(visit)),
         "name": text_field(say("Or the name of a new officer"), 60, required=False),
         "side": side,
     }

@@ -10,6 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from etatmajor.campaign import Sheet
+from etatmajor.campaign.model.keys import split_subject
 from etatmajor.core import InputError
 from etatmajor.reports.campaign.solo import (
     busiest_first,
@@ -57,7 +58,7 @@ def _recap(visit: Visit, latest: recap.Recap) -> dict[str, Any]:
     for subject, result in latest.results.items():
         assert result.settled
         winner = winner_of(result)
-        region, url = result.settled.region, visit.url("result", *subject.split(" ", 1))
+        region, url = result.settled.region, visit.url("result", *split_subject(subject))
         kind = "won" if winner == side else "beaten" if winner else "drawn"
         groups[kind].append({"region": region, "name": words.region(region), "url": url})
     for kind, regions in zip(("gained", "lost"), changed_hands(latest.before, latest.whole, side), strict=True):

@@ -11,7 +11,7 @@ from etatmajor.store.club.threads import subscriptions
 from etatmajor.store.club.threads.access import Kind
 from etatmajor.store.club.threads.subscriptions import Reader
 from etatmajor.web.campaign.visit import SEATED, Visit, campaign_page
-from etatmajor.web.common.pages import Data, say, signed_in
+from etatmajor.web.common.pages import Data, say, signed_in, ticks_field
 
 
 @campaign_page(SEATED)
@@ -58,10 +58,8 @@ def _field(visit: Visit, reader: Reader) -> forms.Field:
         label = say("To the webhook of a side: {side}", side=visit.words.side(reader.side))
     else:
         label = say("To the public webhook")
-    return forms.MultipleChoiceField(
-        label=label,
-        choices=[(kind.value, names[kind]) for kind in subscriptions.offered_kinds(reader)],
-        initial=subscriptions.wanted_kinds(reader),
-        widget=forms.CheckboxSelectMultiple,
-        required=False,
+    return ticks_field(
+        label,
+        [(kind.value, names[kind]) for kind in subscriptions.offered_kinds(reader)],
+        subscriptions.wanted_kinds(reader),
     )

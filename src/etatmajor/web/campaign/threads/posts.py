@@ -12,7 +12,7 @@ from etatmajor.web.campaign.threads.text import post_html
 from etatmajor.web.campaign.threads.thread import render_thread
 from etatmajor.web.campaign.visit import SEATED, UMPIRES, Visit, campaign_page
 from etatmajor.web.common.form_ids import form_id
-from etatmajor.web.common.pages import Data, causes, form_page, onward, say, text_field
+from etatmajor.web.common.pages import Data, causes, form_page, is_scripted, onward, say, text_field
 
 
 @campaign_page(SEATED)
@@ -25,7 +25,7 @@ def write(visit: Visit, thread: str) -> HttpResponse:
             post = posts.write(viewer, thread, text, with_orders="with_orders" in request.POST)
     except InputError as error:
         return _refused(visit, thread, text, error)
-    if "X-Script" in request.headers:  # the page stays, so its next post needs an id of its own
+    if is_scripted(request):  # the page stays, so its next post needs an id of its own
         return HttpResponse(form_id(request), "text/plain")
     back = onward(request, "")
     return redirect(f"{back}#post-{post.number}" if back else post_url(visit, thread, post.number))

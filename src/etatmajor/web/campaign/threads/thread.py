@@ -18,7 +18,7 @@ from etatmajor.web.campaign.threads.listing import audience_of, thread_rows
 from etatmajor.web.campaign.threads.orders import order_cards
 from etatmajor.web.campaign.threads.text import post_html
 from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
-from etatmajor.web.common.pages import language, person_of
+from etatmajor.web.common.pages import is_scripted, language, person_of
 
 PAGE, EMBEDDED = 30, 8  # posts
 _CONTEXT = 2  # posts before the one that a page opens on
@@ -31,7 +31,7 @@ def thread_page(visit: Visit, thread: str) -> HttpResponse:
         if not person_of(request):
             return redirect_to_login(request.get_full_path())
         raise Http404
-    if "X-Script" in request.headers:
+    if is_scripted(request):
         if _asked(visit, "version") == found.version:
             return HttpResponse(status=204)
         return visit.render("campaign/threads/posts.html", "", talk=_posts(visit, found, PAGE))

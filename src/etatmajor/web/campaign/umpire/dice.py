@@ -4,27 +4,22 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 
+from etatmajor.core.names import upper_first
 from etatmajor.reports.campaign.settings import DICE_POLICIES
 from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.store.club import dice_battles
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.umpire.options import DICE_FIGURES, label_of, settings_page
 from etatmajor.web.campaign.visit import ALL_SEEING, UMPIRES, Visit, campaign_page
-from etatmajor.web.common.pages import Data, language, say, tick_field
+from etatmajor.web.common.pages import Data, language, say, tick_field, ticks_field
 
 
 @campaign_page(UMPIRES)
 def policy(visit: Visit) -> HttpResponse:
     settings = visit.viewer.now.settings
-    kinds = [(name, (said := language().show(text))[:1].upper() + said[1:]) for name, text in DICE_POLICIES.items()]
+    kinds = [(name, upper_first(language().show(text))) for name, text in DICE_POLICIES.items()]
     fields: dict[str, forms.Field] = {
-        "by_dice": forms.MultipleChoiceField(
-            label=label_of("by_dice"),
-            choices=kinds,
-            initial=list(settings.by_dice),
-            required=False,
-            widget=forms.CheckboxSelectMultiple,
-        ),
+        "by_dice": ticks_field(label_of("by_dice"), kinds, settings.by_dice),
         **{
             name: forms.IntegerField(label=label_of(name), min_value=0, initial=getattr(settings, name))
             for name in DICE_FIGURES

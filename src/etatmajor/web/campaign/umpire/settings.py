@@ -12,6 +12,7 @@ from django.http import Http404, HttpResponse
 
 from etatmajor.campaign import View
 from etatmajor.core import Message, refusal
+from etatmajor.core.names import upper_first
 from etatmajor.formats.campaign.settings import CONVERTERS, DEFAULTS, ENTRY_CONVERTERS, OPEN_TABLES
 from etatmajor.reports.campaign.keywords import among, meaning
 from etatmajor.reports.campaign.settings import LABELS, WORDS, entry_name, value_text
@@ -19,7 +20,7 @@ from etatmajor.reports.campaign.wording import RANKS
 from etatmajor.web.campaign.umpire.options import DICE_FIGURES, FIGURES, date_field, label_of, settings_page
 from etatmajor.web.campaign.visit import UMPIRES, Visit, campaign_page
 from etatmajor.web.common.fields import number_field, setting_field
-from etatmajor.web.common.pages import Data, Fields, choice_field, say, text_field, tick_field
+from etatmajor.web.common.pages import Data, Fields, choice_field, say, text_field, tick_field, ticks_field
 
 _PAGES = {
     **dict.fromkeys([*FIGURES, "compare_strengths"], "figures"),
@@ -56,8 +57,8 @@ def setting(visit: Visit, name: str) -> HttpResponse:
     if name in ("seasons", "sea_modifiers", "air_modifiers"):
         notes.append(say("Each month is in season 1, 2 or 3. A sea or a front adds one number to the die in each."))
     if name == "sudden_end":
-        regions = dict(visit.regions())
-        ends = {f"{name}.{side}": _ticks(label, regions, list(value.get(side, ()))) for side, label in visit.sides()}
+        regions = visit.regions()
+        ends = {f"{name}.{side}": ticks_field(label, regions, value.get(side, ())) for side, label in visit.sides()}
         notes = [say("This is judged after each turn and after each result.")]
         return settings_page(visit, title, ends, partial(_sudden_ends, value), back=back, notes=notes)
     if name in ("ranks", "nations"):
@@ -75,7 +76,7 @@ def setting(visit: Visit, name: str) -> HttpResponse:
             intro = say("This campaign has no holiday period.")
             return visit.render("page.html", title, intro=intro, links=[*links, (back, say("Back"))])
         periods = {f"{each[0]} {each[1]}": value_text(name, each, visit.words) for each in value}
-        fields = {"kept": _ticks(say("Untick a period to remove it."), periods, list(periods))}
+        fields = {"kept": ticks_field(say("Untick a period to remove it."), periods.items(), periods)}
         return settings_page(visit, title, fields, _holidays, back=back, links=links)
     return settings_page(visit, title, {name: _field(visit, name, value)}, back=back, notes=notes)
 
@@ -118,7 +119,7 @@ def _field(visit: Visit, name: str, value: Any) -> forms.Field:
         return tick_field(label_of(name), value)
     if name == "flying_types":
         types = {each: visit.words.term(known, each) for each in visit.viewer.now.settings.manoeuvre}
-        return _ticks(label, types, [each for each in types if each in value])
+        return ticks_field(label, types.items(), [each for each in types if each in value])
     convert, usual = CONVERTERS[name], getattr(DEFAULTS, name)
     if not known:
         return setting_field(label, convert, value, usual)
@@ -131,21 +132,13 @@ def _name_field(label: str, value: str, hint: str = "") -> forms.Field:
     return text_field(label, initial=value, required=False, empty_value=None, help_text=hint)
 
 
-def _ticks(label: str, choices: dict[str, str], ticked: list[str]) -> forms.Field:
-    return forms.MultipleChoiceField(
-        label=label, choices=choices.items(), initial=ticked, required=False, widget=forms.CheckboxSelectMultiple
-    )
-
-
 def _table_fields(visit: Visit, name: str) -> Fields:
     convert, usual = ENTRY_CONVERTERS[name], getattr(DEFAULTS, name)
     nothing = () if isinstance(next(iter(usual.values())), tuple) else ""  # an entry that the campaign has added
     fields: dict[str, forms.Field] = {}
     for entry, value in getattr(visit.viewer.now.settings, name).items():
         label = entry_name(name, entry, visit.words)
-        fields[f"{name}.{entry}"] = setting_field(
-            label[:1].upper() + label[1:], convert, value, usual.get(entry, nothing)
-        )
+        fields[f"{name}.{entry}"] = setting_field(upper_first(label), convert, value, usual.get(entry, nothing))
     if name in OPEN_TABLES:
         fields["entry"] = text_field(say("The name of a new row"), 80, required=False)
         fields["value"] = setting_field(say("Its value"), convert, "", nothing)
@@ -182,7 +175,7 @@ def _title_fields(visit: Visit) -> Fields:
             key += "+"
         fields[f"name.{key}"] = _name_field(say("Game {number}", number=number), name, hint * (number == 1))
         ticked = [front for front in fronts if front in title.get("fronts", ())]
-        fields[f"fronts.{key}"] = _ticks(say("Its fronts, if not all"), fronts, ticked)
+        fields[f"fronts.{key}"] = ticks_field(say("Its fronts, if not all"), fronts.items(), ticked)
         fields[f"since.{key}"] = date_field(say("First day"), title.get("since"))
     return fields
 
