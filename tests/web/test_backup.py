@@ -10,7 +10,7 @@ from django.apps import apps
 from django.db import connection
 
 from etatmajor import store
-from etatmajor.store.club import backup, joining, seats, skirmishes
+from etatmajor.store.club import backup, invitations, joining, skirmishes
 from etatmajor.store.club.accounts import create_person, find_person
 from etatmajor.store.club.files.models import AccountPicture, BattleAccount, BattleMap, FileChunk, StoredFile, TurnFile
 from etatmajor.store.club.models import JoinRequest, Schedule, SoloGame, Subscription, Upload, Webhook
@@ -37,7 +37,7 @@ def fill():
     outbox.queue(True, "falke@example.org", "Hello", "there")
     with store.writing("club") as journal:
         place = {"campaign": journal.rows.campaign}
-        seats.invite(journal, "staff", "axis")
+        invitations.invite(journal, "staff", "axis")
         joining.new_link(journal)
         JoinRequest.objects.create(**place, person=create_person("late", None), side="axis")
         Webhook.objects.create(**place, side="axis", url="json://localhost", language="fr")

@@ -9,7 +9,7 @@ from etatmajor import computer, store
 from etatmajor.campaign import view
 from etatmajor.formats.campaign import parse_position, read_example
 from etatmajor.store import computer as plans
-from etatmajor.store.club import accounts, seats
+from etatmajor.store.club import accounts, invitations, seats
 from etatmajor.store.club.models import Schedule, Seat
 from etatmajor.store.club.news import outbox
 from etatmajor.store.club.schedule import scheduler, thinking
@@ -138,9 +138,9 @@ def test_it_takes_what_no_one_plays_as_players_come_and_go(table):
     assert played() == ["allies/54"]
     assert "is now to take 1 Minsk" in table.stavka.send("map/computer/", aim="take\t1", level="easy")
     with store.writing("club") as journal:
-        token = seats.invite(journal, "officer", "allies", "Petrov")
+        token = invitations.invite(journal, "officer", "allies", "Petrov")
     accounts.create_person("petrov", "a long password")
-    seats.accept(token, accounts.find_person("petrov"))
+    invitations.accept(token, accounts.find_person("petrov"))
     assert played() == []
     table.umpire.send("people/orlov/remove/")
     assert played() == ["allies/53"]

@@ -18,7 +18,7 @@ from django.test.utils import CaptureQueriesContext
 
 from etatmajor import store
 from etatmajor.reports.chat import chat_messages
-from etatmajor.store.club import accounts, seats
+from etatmajor.store.club import accounts, invitations, seats
 from etatmajor.store.club.news import outbox
 from etatmajor.store.club.schedule import scheduler
 from etatmajor.store.database import data_folder
@@ -103,7 +103,7 @@ def test_an_outage_hands_the_order_back_in_the_readers_language(table, monkeypat
 
 def test_the_log_holds_no_link_password_or_order(table, monkeypatch, log):
     with store.writing("club") as journal:
-        token = seats.invite(journal, "staff", "axis")
+        token = invitations.invite(journal, "staff", "axis")
     password = "-".join(["wrong", "horse"])
     table.stranger.send("/sign-in/", 400, username="falke", password=password)
     table.stranger.get(f"/nowhere/{token}/", 404)

@@ -9,7 +9,7 @@ import pytest
 from django.test import override_settings
 
 from etatmajor import store
-from etatmajor.store.club import accounts, seats
+from etatmajor.store.club import accounts, invitations
 from etatmajor.store.club.models import Delivery, Invitation, Seat, Webhook, Work
 from etatmajor.store.club.news import outbox
 from etatmajor.store.database import connected, data_folder, migrate
@@ -238,7 +238,7 @@ def test_what_the_first_release_stored_ends_with_anyone_who_could_have_made_it(c
     umpire.send("people/chief/remove/")
     assert (Webhook.objects.count(), Delivery.objects.count(), is_live("/join/an-invitation/")) == (0, 0, True)
     with store.writing("club") as journal:
-        join_link = f"/join/{seats.invite(journal, 'umpire', 'allies')}/"
+        join_link = f"/join/{invitations.invite(journal, 'umpire', 'allies')}/"
     second = join(join_link, "second")
     assert "second joins Allies, on an invitation whose maker is not known" in second.read(JOURNAL)
     umpire.send("people/second/remove/")

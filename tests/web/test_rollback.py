@@ -3,7 +3,7 @@
 import pytest
 
 from etatmajor import store
-from etatmajor.store.club import seats
+from etatmajor.store.club import invitations
 from tests.web.test_orders import posted
 
 pytestmark = pytest.mark.slow
@@ -48,7 +48,7 @@ def test_a_rollback_lists_what_it_drops_and_keeps_orders_and_invited_officers(ta
 def test_an_officer_who_has_a_player_is_kept_however_he_was_added(table):
     table.umpire.send("desk/powers/officer-add/", side="axis", name="Huber", reason="x")
     with store.writing("club") as journal:
-        seats.invite(journal, "officer", "axis", "Huber")
+        invitations.invite(journal, "officer", "axis", "Huber")
     table.umpire.send("desk/rollback/", entry="1", reason="x")
     assert "axis/Huber" in officers()
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from etatmajor import store
-from etatmajor.store.club import accounts, campaigns, seats
+from etatmajor.store.club import accounts, campaigns, invitations
 from etatmajor.store.powers import POWERS
 from tests.campaign.front import edited
 from tests.web.table import Table, Visitor
@@ -80,7 +80,7 @@ def test_an_umpire_of_a_front_gets_its_business(table):
     table.fight()
     for front, battles in (("east-centre", 1), ("south", 0)):
         with store.writing("club") as journal:
-            link = f"/join/{seats.invite(journal, 'umpire', '', front=front)}/"
+            link = f"/join/{invitations.invite(journal, 'umpire', '', front=front)}/"
         other = Visitor()
         other.send(link, name=front, password="a long password")
         assert other.read("desk/").count("Battle 2-1") == battles

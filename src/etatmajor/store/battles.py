@@ -277,7 +277,10 @@ def computer_choices(position: Position, sheet: Sheet, side: str, keys: Collecti
     )
 
 
-def settled_outcome(journal: Journal, battle: str) -> Outcome | None:
+def last_result(journal: Journal, battle: str) -> Entry | None:
     """The result in force of the latest battle with that id, if it has one."""
-    results = [step for step in in_lineage(journal, "result") if step.facts["battle"] == battle]
-    return journal.outcome_of(results[-1]) if results else None
+    return next((step for step in reversed(in_lineage(journal, "result")) if step.facts["battle"] == battle), None)
+
+
+def settled_outcome(journal: Journal, battle: str) -> Outcome | None:
+    return journal.outcome_of(step) if (step := last_result(journal, battle)) else None

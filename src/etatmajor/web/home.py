@@ -1,23 +1,16 @@
-"""The front page, and what the ways of putting a campaign on the site share."""
+"""The front page."""
 
-from django import forms
 from django.conf import settings
-from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.shortcuts import redirect, render
 
-from etatmajor.store.club import campaigns
 from etatmajor.store.club.models import ARCHIVED, DELETED, JoinRequest, Person, Seat
 from etatmajor.store.club.places import seats_with_keys
 from etatmajor.store.club.threads.reading import unread_counts
 from etatmajor.store.models import Campaign
 from etatmajor.web.campaign.cards import campaign_card
 from etatmajor.web.campaign.visit import place_name
-from etatmajor.web.common.pages import person_of, say, text_field
+from etatmajor.web.common.pages import person_of, say
 from etatmajor.web.common.paging import page_of
 
 _MOST_CARDS = 10  # on a page
@@ -48,28 +41,3 @@ def home(request: HttpRequest) -> HttpResponse:
         "unclaimed": Campaign.objects.filter(schedule=None).order_by("key") if person and person.is_admin else [],
     }
     return render(request, "home.html", context)
-
-
-def admin(request: HttpRequest) -> Person:
-    person = person_of(request)
-    if not person or not person.is_admin:
-        raise PermissionDenied
-    return person
-
-
-def side_field() -> forms.Field:
-    hint = say("Axis or Allies, say. A playing umpire sees only that side's view. Leave it empty to be neutral.")
-    return text_field(say("If you will play too, your side"), 40, required=False, help_text=hint)
-
-
-def campaign_started(request: HttpRequest, pk: int) -> str:
-    """Say so, and give the address to go to."""
-    messages.success(request, say("The campaign is created. Set its deadline, then invite its players."))
-    return reverse("campaign:schedule", args=[pk])
-
-
-@login_required
-@require_POST
-def adopt(request: HttpRequest, pk: int) -> HttpResponse:
-    campaigns.adopt(admin(request), get_object_or_404(Campaign, pk=pk).name)
-    return redirect("campaign:desk", pk)

@@ -1,17 +1,21 @@
-"""The page that creates a club's campaign."""
+"""The pages that put a club's campaign on the site."""
 
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from etatmajor.core import Message, refusal
 from etatmajor.store.club import campaigns
+from etatmajor.store.club.models import Person
 from etatmajor.store.club.solo import scenarios
+from etatmajor.store.models import Campaign
 from etatmajor.web.campaign.solo.start import scenario_card
-from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, say, text_field
-from etatmajor.web.home import admin, campaign_started, side_field
+from etatmajor.web.common.pages import Data, Fields, choice_field, form_page, language, person_of, say, text_field
 
 _BY_DICE = {"unplayed": ("no_player", "garrison", "agreed"), "unpicked": ("unpicked",), "all": ("all",), "none": ()}
 
@@ -84,7 +88,8 @@ def setup_of(data: Data) -> campaigns.Setup:
 def created(request: HttpRequest, pk: int, setup: campaigns.Setup) -> str:
     """Say so, and give the address to go to."""
     if not setup.pace:
-        return campaign_started(request, pk)
+        messages.success(request, say("The campaign is created. Set its deadline, then invite its players."))
+        return reverse("campaign:schedule", args=[pk])
     messages.success(request, say("The campaign is created. Share its link with your players."))
     return reverse("campaign:join link", args=[pk])
 
@@ -108,3 +113,22 @@ def from_export(request: HttpRequest) -> HttpResponse:
         "players join again by a new link."
     )
     return form_page(request, title, fields, act, intro=intro, submit=say("Restore the campaign"))
+
+
+def admin(request: HttpRequest) -> Person:
+    person = person_of(request)
+    if not person or not person.is_admin:
+        raise PermissionDenied
+    return person
+
+
+def side_field() -> forms.Field:
+    hint = say("Axis or Allies, say. A playing umpire sees only that side's view. Leave it empty to be neutral.")
+    return text_field(say("If you will play too, your side"), 40, required=False, help_text=hint)
+
+
+@login_required
+@require_POST
+def adopt(request: HttpRequest, pk: int) -> HttpResponse:
+    campaigns.adopt(admin(request), get_object_or_404(Campaign, pk=pk).name)
+    return redirect("campaign:desk", pk)

@@ -1,24 +1,18 @@
-"""A result that one side reports and the other confirms or disputes, and the files that go with a battle."""
+"""A result that one side reports and the other confirms or disputes."""
 
 import datetime
-import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from etatmajor.campaign import Result, Sheet
 from etatmajor.core import Message, refusal
-from etatmajor.formats.pictures import measure
 from etatmajor.store import journal as journals
-from etatmajor.store.battles import enter_result, note_battle, sign_of_life, subject_of
+from etatmajor.store.battles import enter_result, last_result, note_battle, sign_of_life, subject_of
 from etatmajor.store.club import dice_battles
-from etatmajor.store.club.models import Upload
 from etatmajor.store.club.viewer import Viewer
-from etatmajor.store.history import in_lineage
 from etatmajor.store.journal import Journal, require_reason
-from etatmajor.store.powers import use_power
 
 STANDS_AFTER = datetime.timedelta(days=7)
-MOST_MEGABYTES, MOST_UPLOADS = 10, 10  # a file; and for one side in one battle
 
 
 @dataclass(frozen=True)
@@ -131,11 +125,11 @@ def confirm_result(viewer: Viewer, sheet: Sheet, made: datetime.datetime | None 
 def settled_claim(viewer: Viewer, battle: str) -> Claim | None:
     """The opponent's claim that the last battle of that id was settled on, so that confirming it again is no fault."""
     journal, side = viewer._journal, viewer.own_side
-    results = [step for step in in_lineage(journal, "result") if step.facts["battle"] == battle]
-    made = journal.entries("claim", subject=results[-1].subject) if results and side else []
-    if not made or made[-1].facts["side"] == side:
+    step = last_result(journal, battle)
+    made = journal.entries("claim", subject=step.subject) if step and side else []
+    if not (step and made) or made[-1].facts["side"] == side:
         return None
-    facts, result = made[-1].facts, results[-1].input["result"]
+    facts, result = made[-1].facts, step.input["result"]
     # The enemy's figure is not compared: what an umpire may have made of it is not this side's to know.
     same = (result["winner"], result["lost"].get(side, 0)) == (facts["winner"], facts["lost"].get(side, 0))
     claim = Claim(facts["side"], made[-1].time, facts["winner"], facts["lost"])
@@ -156,55 +150,3 @@ def let_stand(journal: Journal, sheet: Sheet, claim: Claim) -> None:
     lost = {side: min(points, had[side]) for side, points in claim.lost.items()}
     enter_result(journal, Result(sheet.id, claim.winner, lost=lost))
     dice_battles.ask_for_orders(journal)
-
-
-def back_commander(viewer: Viewer, sheet: Sheet, formation: str) -> None:
-    """C19: the command changes once all the force's players back the same formation, or if the staff says so."""
-    journal, side = viewer._journal, viewer.own_side
-    assert viewer.seat
-    facts = {"battle": sheet.id, "name": viewer.seat.officer or viewer.seat.person.name, "formation": formation}
-    journal.note("backs", facts, [side], subject=subject_of(sheet))
-    backed = {
-        e.facts["name"]: e.facts["formation"]
-        for e in journal.entries("backs", subject=subject_of(sheet))
-        if side in e.audience
-    }
-    force = [journal.position.formations[key] for key in sheet.keys(side)]
-    agreed = viewer.is_staff or all(
-        backed.get(f.officer) == formation for f in force if f.officer and viewer.is_played(f)
-    )
-    if agreed and formation != f"{side}/{sheet.commanders[side]}":
-        use_power(journal, "battle-commander", battle=sheet.id, formation=formation)
-
-
-def hand_in(viewer: Viewer, sheet: Sheet, name: str, content: bytes, password: str | None = None) -> None:
-    """With a password, even an empty one, it is a saved game for the umpire. Otherwise it is the final screen."""
-    place = {"campaign": viewer.campaign, "subject": subject_of(sheet), "side": viewer.own_side}
-    if len(content) > MOST_MEGABYTES * 2**20:
-        raise refusal(Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
-    if password == "" and not content:
-        raise refusal(Message("give the file, its password, or both"))
-    if password is None and not measure(content):
-        raise refusal(Message("the picture must be a PNG or a JPEG"))
-    details = {"is_screenshot": password is None, "name": name[-120:], "password": password or "", "content": content}
-    if Upload.objects.filter(**place, **details).exists():
-        return
-    if Upload.objects.filter(**place).count() >= MOST_UPLOADS:
-        raise refusal(Message("a side can hand in {most} files for a battle", most=MOST_UPLOADS))
-    Upload.objects.create(token=secrets.token_hex(16), **place, **details)
-    sign_of_life(viewer._journal, sheet.id, viewer.own_side)
-
-
-def handed_in_by(viewer: Viewer, sheet: Sheet) -> set[str]:
-    """The sides whose last file the umpire has, of those that the reader sees."""
-    found = Upload.objects.filter(campaign=viewer.campaign, subject=subject_of(sheet), is_screenshot=False)
-    return {side for side in found.values_list("side", flat=True) if viewer.side in (None, side)}
-
-
-def uploads_for(viewer: Viewer, subject: str) -> list[Upload]:
-    """A screenshot is shown to the other side once a result is reported, and to the public once it is in."""
-    found = Upload.objects.filter(campaign=viewer.campaign, subject=subject).defer("content").order_by("pk")
-    if viewer.is_umpire and (not viewer.own_side or viewer.is_seeing_both_sides):
-        return list(found)
-    shown = viewer._journal.entries("result", *["claim"] * bool(viewer.own_side), subject=subject)
-    return [upload for upload in found if upload.is_screenshot and (shown or upload.side == viewer.own_side)]

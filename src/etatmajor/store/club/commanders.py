@@ -6,6 +6,7 @@ from etatmajor.campaign import Sheet
 from etatmajor.store.battles import subject_of
 from etatmajor.store.club.models import Seat
 from etatmajor.store.club.viewer import Viewer
+from etatmajor.store.powers import use_power
 
 
 class Command(NamedTuple):
@@ -44,3 +45,22 @@ def opponent(viewer: Viewer, sheet: Sheet) -> tuple[str | None, list[str]]:
     assert viewer.commands(sheet)
     officer, seats = commands_in(viewer, subject_of(sheet))[viewer._journal.position.enemy_of(viewer.own_side)]
     return officer, [seat.person.name for seat in seats]
+
+
+def back_commander(viewer: Viewer, sheet: Sheet, formation: str) -> None:
+    """C19: the command changes once all the force's players back the same formation, or if the staff says so."""
+    journal, side = viewer._journal, viewer.own_side
+    assert viewer.seat
+    facts = {"battle": sheet.id, "name": viewer.seat.officer or viewer.seat.person.name, "formation": formation}
+    journal.note("backs", facts, [side], subject=subject_of(sheet))
+    backed = {
+        e.facts["name"]: e.facts["formation"]
+        for e in journal.entries("backs", subject=subject_of(sheet))
+        if side in e.audience
+    }
+    force = [journal.position.formations[key] for key in sheet.keys(side)]
+    agreed = viewer.is_staff or all(
+        backed.get(f.officer) == formation for f in force if f.officer and viewer.is_played(f)
+    )
+    if agreed and formation != f"{side}/{sheet.commanders[side]}":
+        use_power(journal, "battle-commander", battle=sheet.id, formation=formation)

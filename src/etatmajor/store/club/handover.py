@@ -2,7 +2,8 @@
 
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.core import Message, refusal
-from etatmajor.store.club.models import Seat
+from etatmajor.store import journal as journals
+from etatmajor.store.club.models import Invitation, Seat
 from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.store.computer import Task, intentions, suggestion_task
@@ -15,6 +16,12 @@ def seated_officers(journal: Journal) -> set[str]:
     """The keys of the officers who have an account."""
     seats = Seat.objects.filter(campaign=journal.rows.campaign).exclude(officer="")
     return {f"{side}/{name}" for side, name in seats.values_list("side", "officer")}
+
+
+def claimed_officers(journal: Journal) -> set[str]:
+    """The same, with those for whom an invitation is still open."""
+    invited = Invitation.objects.filter(campaign=journal.rows.campaign, expires__gt=journals.now()).exclude(officer="")
+    return seated_officers(journal) | {f"{side}/{name}" for side, name in invited.values_list("side", "officer")}
 
 
 def direct_computer(viewer: Viewer, kind: str, reason: str, typed: dict[str, object]) -> None:

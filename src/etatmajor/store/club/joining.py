@@ -9,7 +9,7 @@ from etatmajor.campaign import View
 from etatmajor.campaign.secrecy import public_view
 from etatmajor.core import Message, refusal
 from etatmajor.store import journal as journals
-from etatmajor.store.club import commands, seats
+from etatmajor.store.club import dealing, seats
 from etatmajor.store.club.models import JoinLink, JoinRequest, Person, Seat
 from etatmajor.store.club.news.messages import tell_request
 from etatmajor.store.club.schedule import deadlines
@@ -127,7 +127,7 @@ def admit(viewer: Viewer, key: str, side: str) -> bool:
     journal.note("admitted", facts, [side] if viewer.own_side in ("", side) else None)
     role = "officer" if has_staff(viewer.campaign, side) else "staff"
     seat = seats.add_seat(journal, request.person, role=role, side=side, inviter=viewer.seat.person)
-    return commands.deal_latecomer(journal, seat)
+    return dealing.deal_latecomer(journal, seat)
 
 
 def has_staff(campaign: Campaign, side: str) -> bool:
@@ -154,7 +154,7 @@ def start(journal: Journal, shown: Mapping[str, str], staffs: Mapping[str, str],
         if staffs.get(side) == key:
             seats.make_staff(journal, seat)
     for side in journal.position.sides:
-        commands.deal_side(journal, side, most)
+        dealing.deal_side(journal, side, most)
     schedule = deadlines.schedule_of(journal)
     if schedule.automatic and not schedule.deadline:
         zone = ZoneInfo(schedule.timezone)

@@ -14,9 +14,8 @@ from etatmajor.reports.campaign.timelines import TurnEvents
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Document
 from etatmajor.reports.language import Language
-from etatmajor.store import journal as journals
 from etatmajor.store.between_turns import events_of, steps_of_turn
-from etatmajor.store.club.models import Invitation, Seat
+from etatmajor.store.club.handover import claimed_officers
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.computer import allotted_to
 from etatmajor.store.history import in_lineage, resolution_of
@@ -124,6 +123,4 @@ def export(viewer: Viewer, side: str | None) -> bytes:
 def played_officers(viewer: Viewer) -> set[str]:
     """The keys of the officers who have a player, or an invitation that is still open."""
     viewer.require_sight(None)
-    invitations = Invitation.objects.filter(campaign=viewer.campaign, expires__gt=journals.now())
-    places = [*Seat.objects.filter(campaign=viewer.campaign), *invitations]
-    return {f"{place.side}/{place.officer}" for place in places if place.officer}
+    return claimed_officers(viewer._journal)

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_POST
 
 from etatmajor.core import Message, refusal
 from etatmajor.reports.language import LANGUAGES
-from etatmajor.store.club import accounts, seats
+from etatmajor.store.club import accounts, invitations
 from etatmajor.store.club.models import Person
 from etatmajor.store.club.news import outbox
 from etatmajor.web.accounts.authentication import log_in, password_field
@@ -78,12 +78,12 @@ def set_up(request: HttpRequest) -> HttpResponse:
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    invitation, person = seats.find_invitation(token), person_of(request)
+    invitation, person = invitations.find_invitation(token), person_of(request)
 
     def act(data: Data) -> str:
         joining = person or unsaved_person(data)
         with transaction.atomic():
-            seat = seats.accept(token, person or accounts.save_new(joining))
+            seat = invitations.accept(token, person or accounts.save_new(joining))
         log_in(request, seat.person)
         return reverse("campaign:overview", args=[seat.campaign_id])
 

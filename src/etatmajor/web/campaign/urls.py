@@ -4,7 +4,7 @@ from urllib.parse import quote, unquote
 
 from django.urls import include, path, register_converter
 
-from etatmajor.web import home
+from etatmajor.web import new_campaign
 from etatmajor.web.campaign import maps, overview, records, regions, reports
 from etatmajor.web.campaign.battle import accounts, actions, battle_page, by_dice, on_the_table, turn_files
 from etatmajor.web.campaign.battle import pages as battles
@@ -154,5 +154,5 @@ urlpatterns = [
     path("desk/archive/", housekeeping.archive, name="archive"),
     path("desk/restore/", housekeeping.restore, name="restore"),
     path("desk/delete/", housekeeping.delete, name="delete"),
-    path("adopt/", home.adopt, name="adopt"),
+    path("adopt/", new_campaign.adopt, name="adopt"),
 ]

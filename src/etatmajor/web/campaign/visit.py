@@ -20,7 +20,7 @@ from django.utils.html import format_html
 from etatmajor.campaign import Order, Sheet, StandingOrder, View
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.wording import FRONTS, SIDES, Wording
-from etatmajor.store.club import commands, joining
+from etatmajor.store.club import dealing, joining
 from etatmajor.store.club.models import DELETED, Place, Schedule, Seat
 from etatmajor.store.club.threads.reading import unread_count
 from etatmajor.store.club.viewer import Viewer, viewing
@@ -241,7 +241,7 @@ class Visit:
         unstarted = self.viewer.is_umpire and not joining.has_started(self.campaign)
         if unstarted and not self.viewer.read(notices, "advance"):  # a club on a forum never presses Start
             return say("The campaign has not started. Share its link, then press Start.")
-        if names := [seat.person.name for seat in commands.undealt(self.viewer)]:
+        if names := [seat.person.name for seat in dealing.undealt(self.viewer)]:
             return say("The deal was undone, so these players have no formation: {names}.", names=names)
         names = [each.person.name for each in joining.requests_seen_by(self.viewer) if not each.refused]
         return say("Waiting to be admitted: {names}.", names=names) if names else ""

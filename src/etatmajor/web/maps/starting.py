@@ -11,7 +11,7 @@ from etatmajor.store.documents import storage
 from etatmajor.store.documents.map_uploads import map_upload
 from etatmajor.store.documents.maps import DraftMap
 from etatmajor.store.documents.uploads import Upload
-from etatmajor.web import home
+from etatmajor.web import new_campaign
 from etatmajor.web.common.documents import WRITERS, Opened, create, document_page, list_page
 from etatmajor.web.common.fields import picture_field, rows_field
 from etatmajor.web.common.importing import import_page
@@ -63,7 +63,7 @@ def _sides_form(upload: Upload) -> str:
 
 @document_page(DraftMap, WRITERS)
 def play(opened: Opened[DraftMap]) -> HttpResponse:
-    person = home.admin(opened.request)
+    person = new_campaign.admin(opened.request)
 
     def act(data: Data) -> str:
         pk = campaigns.start_from_draft(person, data["name"], data["side"], opened.work, setup := setup_of(data))

@@ -1,14 +1,12 @@
 """The story as the site asks for it, through a `Viewer`."""
 
 import datetime
-from collections import defaultdict
 from itertools import accumulate
 
 from etatmajor.campaign import View
 from etatmajor.campaign.model.standings import sudden_winners
 from etatmajor.campaign.secrecy import public_view
 from etatmajor.reports.campaign.story.facts import Issue, TurnSecrets
-from etatmajor.store.club.models import Upload
 from etatmajor.store.club.story.chapters import chapters
 from etatmajor.store.club.story.issues import issue_of, issues_of
 from etatmajor.store.club.story.turn_secrets import secrets_of
@@ -31,15 +29,6 @@ def issue(viewer: Viewer, number: int = -1) -> Issue:
 
 def issues(viewer: Viewer) -> list[Issue]:
     return issues_of(viewer._journal, chapters(viewer._journal))
-
-
-def final_screens(viewer: Viewer, subjects: list[str]) -> dict[str, dict[str, str]]:
-    """C27: for each of these settled battles, the token of each side's latest screen."""
-    screens = Upload.objects.filter(campaign=viewer.campaign, subject__in=subjects, is_screenshot=True)
-    found: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for subject, side, token in screens.order_by("side", "pk").values_list("subject", "side", "token"):
-        found[subject][side] = token
-    return dict(found)
 
 
 def losses(viewer: Viewer) -> dict[str, list[int]]:

@@ -11,9 +11,10 @@ from etatmajor.campaign import Sheet
 from etatmajor.reports.campaign.setup import is_tabletop
 from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.store.battles import subject_of
-from etatmajor.store.club import claims, dice_battles, skirmishes
+from etatmajor.store.club import claims, commanders, dice_battles, skirmishes
 from etatmajor.store.club.claims import Claim
 from etatmajor.store.club.commanders import open_sheet
+from etatmajor.store.club.files import handed_in
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.web.campaign.battle.by_dice import players_dice, umpires_dice
 from etatmajor.web.campaign.battle.results import Action, players_results, screenshot_field, umpires_results
@@ -160,7 +161,7 @@ def _game_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
 
     def hand_in(viewer: Viewer, sheet: Sheet, data: Data) -> None:
         name, content = (data["file"].name, data["file"].read()) if data["file"] else ("", b"")
-        claims.hand_in(viewer, sheet, name, content, data.get("password"))
+        handed_in.hand_in(viewer, sheet, name, content, data.get("password"))
         messages.success(visit.request, say("The file is handed in.") if name else say("The password is handed in."))
 
     post = say("Post a photo of the table") if is_tabletop(sheet) else say("Post the final screen")
@@ -200,7 +201,7 @@ def _fighters_actions(visit: Visit, sheet: Sheet) -> dict[str, Action]:
         present = f"{side}/{sheet.commanders[side]}"
         actions["commander"] = Action(
             say("Agree on the commander"),
-            lambda viewer, sheet, data: claims.back_commander(viewer, sheet, data["formation"]),
+            lambda viewer, sheet, data: commanders.back_commander(viewer, sheet, data["formation"]),
             {"formation": choice_field(say("Commander"), leaders, initial=present, widget=forms.RadioSelect)},
             say(
                 "The command changes once every officer of the force has made the same choice, or if the staff "

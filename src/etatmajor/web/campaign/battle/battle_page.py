@@ -22,6 +22,7 @@ from etatmajor.reports.document import Bullets
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import subject_of
 from etatmajor.store.club import claims, commanders, records
+from etatmajor.store.club.files import handed_in
 from etatmajor.store.club.models import Upload
 from etatmajor.web.campaign.battle.accounts import accounts
 from etatmajor.web.campaign.battle.actions import offered_actions
@@ -128,7 +129,7 @@ def _place(visit: Visit, region: str, turn: str | None = None) -> dict[str, str]
 
 
 def _uploads(visit: Visit, subject: str, tabletop: bool) -> dict[str, Any]:
-    rows = [(each, visit.url("upload", each.token)) for each in claims.uploads_for(visit.viewer, subject)]
+    rows = [(each, visit.url("upload", each.token)) for each in handed_in.uploads_for(visit.viewer, subject)]
     return {"uploads": rows, "picture_name": picture_name(tabletop)}
 
 
@@ -189,7 +190,7 @@ def _aftermath(visit: Visit, before: View, after: View) -> dict[str, Any]:
 @campaign_page(ANYONE)
 def upload(visit: Visit, token: str) -> HttpResponse:
     found = get_object_or_404(Upload, campaign=visit.campaign, token=token)
-    if found not in claims.uploads_for(visit.viewer, found.subject):
+    if found not in handed_in.uploads_for(visit.viewer, found.subject):
         raise Http404
     content = bytes(found.content)
     if found.is_screenshot:

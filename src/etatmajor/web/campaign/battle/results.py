@@ -13,6 +13,7 @@ from etatmajor.store import journal as journals
 from etatmajor.store.battles import subject_of
 from etatmajor.store.club import claims, dice_battles
 from etatmajor.store.club.claims import Claim
+from etatmajor.store.club.files import handed_in
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.battle.retreat_choices import RetreatChoices
 from etatmajor.web.campaign.orders.forms import PresentValue
@@ -127,7 +128,7 @@ def players_results(visit: Visit, sheet: Sheet, claim: Claim | None) -> dict[str
 def _report(visit: Visit, sheet: Sheet, earlier: Claim | None, choices: RetreatChoices) -> Action:
     def report(viewer: Viewer, sheet: Sheet, data: Data) -> str | None:
         if file := data["file"]:
-            claims.hand_in(viewer, sheet, file.name, file.read())
+            handed_in.hand_in(viewer, sheet, file.name, file.read())
         choices.record_as_final(viewer, sheet, data)
         claim, figures = claims.claim_for(viewer, sheet), (winner_of(data), _lost(viewer, data))
         if claims.must_answer(viewer, claim) and claims.speaks_for_side(viewer, sheet, claim):

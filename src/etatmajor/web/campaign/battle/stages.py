@@ -9,6 +9,7 @@ from etatmajor.campaign.aftermath.clocks import answer_due, is_overdue, last_hea
 from etatmajor.reports.campaign.setup import is_tabletop
 from etatmajor.store import journal as journals
 from etatmajor.store.club import claims, dice_battles
+from etatmajor.store.club.files import handed_in
 from etatmajor.web.campaign.battle.by_dice import dice_alert, dice_notes
 from etatmajor.web.campaign.battle.results import claim_lines
 from etatmajor.web.campaign.battle.turn_files import Status
@@ -119,7 +120,7 @@ class Progress:
         if silent := [each for each in unanswered_calls(self.file) if not answer_due(self.file, each, settings)]:
             lines = [say("{side} has been silent for too long (C21).", side=side(each)) for each in silent]
             return Step(say("The umpire has been called"), lines, ["step-in"])
-        if len(claims.handed_in_by(self.viewer, self.sheet)) == 2:
+        if len(handed_in.handed_in_by(self.viewer, self.sheet)) == 2:
             line = say("Open them in the game, and copy the points lost.")
             return Step(say("Both sides have handed in their files"), [line], ["settle"])
         return None
@@ -132,7 +133,7 @@ class Progress:
         if due := answer_due(self.file, viewer.own_side, viewer.now.settings):
             line = say("Answer by {time}, or the battle is abandoned (C21).", time=self.visit.time(due))
             return Step(say("The umpire asks whether you are still playing"), [line], ["alive"])
-        if viewer.own_side in claims.handed_in_by(viewer, self.sheet):
+        if viewer.own_side in handed_in.handed_in_by(viewer, self.sheet):
             line = say("The umpire enters the result once both sides have handed theirs in.")
             return Step(say("The umpire has your last file"), [line], ["choices", "report"], waits=True)
         if len(offers) == 2:

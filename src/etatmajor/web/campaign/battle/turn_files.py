@@ -19,9 +19,8 @@ from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign.sheets import sheet_title
 from etatmajor.reports.campaign.wording import capital
 from etatmajor.store.battles import subject_of
-from etatmajor.store.club import claims
 from etatmajor.store.club.commanders import open_sheet
-from etatmajor.store.club.files import access, downloads, maps, storage, turns
+from etatmajor.store.club.files import access, downloads, handed_in, maps, storage, turns
 from etatmajor.store.club.files.models import BattleMap, StoredFile, TurnFile
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import ANYONE, PLAYERS, UMPIRES, Visit, campaign_page
@@ -114,7 +113,7 @@ def _game_files(visit: Visit, subject: str) -> list[dict[str, Any]]:
 def _earlier(visit: Visit, subject: str, allowed: bool) -> dict[str, Any]:
     """C24. A saved game that was handed in, and its password, stay with the umpire."""
     date, battle = split_subject(subject)
-    saved = [each for each in claims.uploads_for(visit.viewer, subject) if not each.is_screenshot]
+    saved = [each for each in handed_in.uploads_for(visit.viewer, subject) if not each.is_screenshot]
     return {
         "battle": battle,
         "day": language().day(datetime.fromisoformat(date).date()),

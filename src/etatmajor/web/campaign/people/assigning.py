@@ -4,7 +4,7 @@ from django.http import HttpResponse
 
 from etatmajor.campaign import Formation
 from etatmajor.campaign.model.keys import name_of
-from etatmajor.store.club import commands
+from etatmajor.store.club import dealing
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import LEADERS, Visit, campaign_page
 from etatmajor.web.common.pages import Data, pick_field, say, ticks_field
@@ -29,9 +29,9 @@ def assign(visit: Visit) -> HttpResponse:
         return " · ".join(filter(None, [*parts, say("yet to arrive") if formation.arrives else ""]))
 
     def act(viewer: Viewer, data: Data) -> None:
-        commands.reassign(viewer, side, data["formations"], name_of(data["officer"]) or None)
+        dealing.reassign(viewer, side, data["formations"], name_of(data["officer"]) or None)
 
-    officers = [(f"{side}/{name}", name) for name in commands.names(viewer, side)]
+    officers = [(f"{side}/{name}", name) for name in dealing.names(viewer, side)]
     ticks = ticks_field(say("Formations"), [(f.key, label(f)) for f in own], required=True)
     ticks.error_messages["required"] = say("Tick at least one formation.")
     fields = {"formations": ticks, "officer": pick_field(say("Give them to"), [*officers, (_NO_ONE, no_one)])}

@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign.wording import FRONTS
-from etatmajor.store.club import seats
+from etatmajor.store.club import invitations
 from etatmajor.store.club.models import Invitation, Seat
 from etatmajor.store.club.viewer import Viewer
 from etatmajor.web.campaign.visit import ALL_SEEING, LEADERS, Visit, campaign_page, place_name
@@ -28,7 +28,7 @@ def invite_officers(visit: Visit) -> HttpResponse:
             raise refusal(Message("tick an officer, or give the name of a new one"))
         with visit.writing() as viewer:
             if data["name"]:
-                chosen.append((data["side"], seats.add_officer(viewer, data["side"], data["name"])))
+                chosen.append((data["side"], invitations.add_officer(viewer, data["side"], data["name"])))
             places = [Invitation(role="officer", side=side, officer=name) for side, name in dict.fromkeys(chosen)]
             links = _make_links(viewer, places)
         return _show_links(visit, links)
@@ -104,7 +104,7 @@ def _free_officers(visit: Visit) -> list[tuple[str, str]]:
     """The officers that the reader can see and that no one plays, each with its formations and fronts."""
     words, seen = visit.words, visit.viewer.now
     taken = set(Seat.objects.filter(campaign=visit.campaign).values_list("side", "officer"))
-    invited = {(each.side, each.officer) for each in seats.unused_invitations(visit.viewer)}
+    invited = {(each.side, each.officer) for each in invitations.unused_invitations(visit.viewer)}
     choices = []
     for officer in visit.viewer.books.officers.values():
         if (officer.side, officer.name) not in taken:
@@ -124,7 +124,7 @@ def _warning(visit: Visit) -> list[str]:
 
 
 def _make_links(viewer: Viewer, places: Sequence[Invitation]) -> list[tuple[str, str]]:
-    tokens = [(place_name(place), seats.invite_to(viewer, place)) for place in places]
+    tokens = [(place_name(place), invitations.invite_to(viewer, place)) for place in places]
     return [(name, settings.SITE_URL + reverse("join", args=[token])) for name, token in tokens]
 
 
@@ -151,13 +151,13 @@ def cancel_invitations(visit: Visit) -> HttpResponse:
     """The one that the address names, or else all those that the page lists."""
     wanted = visit.request.GET.get("only")
     listed = {
-        seats.handle(each): invitation_name(each)
-        for each in seats.unused_invitations(visit.viewer)
-        if seats.may_cancel(visit.viewer, each) and wanted in (None, seats.handle(each))
+        invitations.handle(each): invitation_name(each)
+        for each in invitations.unused_invitations(visit.viewer)
+        if invitations.may_cancel(visit.viewer, each) and wanted in (None, invitations.handle(each))
     }
 
     def act(viewer: Viewer, data: Data) -> None:
-        seats.cancel_invitations(viewer, data["shown"].split() or listed)
+        invitations.cancel_invitations(viewer, data["shown"].split() or listed)
         messages.success(visit.request, say("Cancelled."))
 
     return visit.action(

@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from etatmajor.store.club import commands, joining
+from etatmajor.store.club import dealing, joining
 from etatmajor.store.club.models import JoinRequest
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.web.campaign.visit import LEADERS, UMPIRES, Visit, campaign_page
@@ -28,7 +28,7 @@ def link_page(visit: Visit) -> HttpResponse:
         say("The link to join"),
         copies=link and [(say("One link for all the players"), link)],
         qr=link and segno.make_qr(link, error="m").svg_data_uri(light="#fff", omitsize=True),
-        undealt=[seat.person.name for seat in commands.undealt(visit.viewer)],
+        undealt=[seat.person.name for seat in dealing.undealt(visit.viewer)],
         started=joining.has_started(visit.campaign),
         sides=[
             (name, [_row(visit, each) for each in asked if each.side == side])
@@ -122,13 +122,13 @@ def start(visit: Visit) -> HttpResponse:
 
 @campaign_page(UMPIRES)
 def deal_again(visit: Visit) -> HttpResponse:
-    if not (names := [seat.person.name for seat in commands.undealt(visit.viewer)]):
+    if not (names := [seat.person.name for seat in dealing.undealt(visit.viewer)]):
         messages.success(visit.request, say("No player is waiting for formations."))
         return redirect(visit.url("join link"))
     return visit.action(
         say("Deal again"),
         {"most": _hand_field()},
-        lambda viewer, data: commands.deal_again(viewer, data["most"]),
+        lambda viewer, data: dealing.deal_again(viewer, data["most"]),
         intro=say("The deal was undone, so these players have no formation: {names}.", names=names),
         submit=say("Deal again"),
         back=visit.url("join link"),
@@ -141,6 +141,6 @@ def _hand_field() -> forms.Field:
         label=say("Formations for each player, at most"),
         help_text=say("Those that arrive later are shared out on top of these."),
         min_value=1,
-        max_value=commands.LARGEST_HAND,
-        initial=commands.USUAL_HAND,
+        max_value=dealing.LARGEST_HAND,
+        initial=dealing.USUAL_HAND,
     )

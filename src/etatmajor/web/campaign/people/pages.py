@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from etatmajor.store.club import password_links, seats
+from etatmajor.store.club import invitations, password_links, seats
 from etatmajor.store.club.models import Seat, Skirmish
 from etatmajor.store.club.news import webhooks
 from etatmajor.store.club.viewer import Viewer
@@ -39,11 +39,12 @@ def people(visit: Visit) -> HttpResponse:
         {
             "place": place_name(each),
             "maker": made_by(each.maker),
-            "from_enemy": seats.is_from_enemy(each),
+            "from_enemy": invitations.is_from_enemy(each),
             "until": visit.time(each.expires),
-            "cancel": seats.may_cancel(viewer, each) and visit.url("cancel invitations", only=seats.handle(each)),
+            "cancel": invitations.may_cancel(viewer, each)
+            and visit.url("cancel invitations", only=invitations.handle(each)),
         }
-        for each in seats.unused_invitations(viewer)
+        for each in invitations.unused_invitations(viewer)
     ]
     return visit.render(
         "campaign/people.html",

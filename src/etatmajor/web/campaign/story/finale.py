@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from etatmajor.reports.campaign.solo import verdict
 from etatmajor.reports.campaign.story import finale
 from etatmajor.reports.campaign.story.gazette import Gazette
+from etatmajor.store.club.files import handed_in
 from etatmajor.store.club.story import reading
 from etatmajor.web.campaign.story.gazette import battle_card
 from etatmajor.web.campaign.story.replay import replay_context
@@ -19,7 +20,7 @@ def finale_page(visit: Visit) -> HttpResponse:
     viewer, words = visit.viewer, public_words(visit)
     told = visit.cached("finale", lambda: _told(visit))
     gazette = Gazette(reading.issue(viewer), words)
-    screens = reading.final_screens(viewer, [each.battle.subject for each in told["decisive"]])
+    screens = handed_in.final_screens(viewer, [each.battle.subject for each in told["decisive"]])
     return visit.render(
         "campaign/story/finale.html",
         say("The end of the campaign"),

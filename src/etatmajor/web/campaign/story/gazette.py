@@ -14,6 +14,7 @@ from etatmajor.reports.campaign.story.gazette import Gazette, verdict
 from etatmajor.reports.campaign.story.headlines import battle_headline, place
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.typeset import to_png
+from etatmajor.store.club.files import handed_in
 from etatmajor.store.club.story import reading
 from etatmajor.web.campaign.maps import canvas_of, drawn, packed, packed_reply
 from etatmajor.web.campaign.story.summary import public_words
@@ -71,7 +72,7 @@ def page(visit: Visit) -> HttpResponse:
     words, asked = public_words(visit), asked_issue(visit)
     issue, turns = asked or reading.issue(visit.viewer), reading.turns(visit.viewer)
     gazette, number = Gazette(issue, words), issue.number
-    screens = reading.final_screens(visit.viewer, [each.subject for each in gazette.results])
+    screens = handed_in.final_screens(visit.viewer, [each.subject for each in gazette.results])
     pictured = [each for each in gazette.results if each.subject in screens]
     battles = [*pictured, *(each for each in (*gazette.settled, *gazette.unsettled) if each not in pictured)]
     featured = battles[: max(FEATURED, len(screens))]
@@ -119,7 +120,7 @@ def bbcode(visit: Visit) -> HttpResponse:
     """A forum's readers can load the pictures only if the campaign is public."""
     gazette = asked_gazette(visit)
     number, site = gazette.issue.number, settings.SITE_URL
-    screens = reading.final_screens(visit.viewer, [each.subject for each in gazette.results])
+    screens = handed_in.final_screens(visit.viewer, [each.subject for each in gazette.results])
     tokens = [token for each in gazette.results for token in [*screens.get(each.subject, {}).values()][:1]]
     pictures = [visit.url("gazette picture", issue=number), *(visit.url("upload", each) for each in tokens)]
     links = [f"[img]{site}{url}[/img]\n" for url in pictures[: 1 + MOST_POSTED_SCREENS] if visit.viewer.schedule.public]

@@ -10,10 +10,10 @@ from etatmajor.campaign import Formation
 from etatmajor.campaign.editing.books import Campaign, assign_many, find_officer, remove_officer
 from etatmajor.campaign.editing.computer import hand_unplayed
 from etatmajor.campaign.editing.dealing import deal, strength
+from etatmajor.campaign.model.keys import name_of, side_of
 from etatmajor.core import InputError, fold
-from etatmajor.store import journal as journals
 from etatmajor.store.club import handover
-from etatmajor.store.club.models import Invitation, Seat
+from etatmajor.store.club.models import Seat
 from etatmajor.store.club.viewer import Viewer, changed_meanwhile
 from etatmajor.store.journal import Journal
 from etatmajor.store.journal.entry import Entry
@@ -121,9 +121,7 @@ def _mobile(campaign: Campaign, side: str) -> list[Formation]:
 
 def _claimed(journal: Journal, side: str) -> set[str]:
     """The officers who have a player, or an invitation for one."""
-    here = {"campaign": journal.rows.campaign, "side": side}
-    places = [*Seat.objects.filter(**here), *Invitation.objects.filter(**here, expires__gt=journals.now())]
-    return {place.officer for place in places if place.officer}
+    return {name_of(key) for key in handover.claimed_officers(journal) if side_of(key) == side}
 
 
 def _has_played(journal: Journal, seat: Seat) -> bool:
