@@ -110,7 +110,7 @@ def test_the_log_holds_no_link_password_or_order(table, monkeypatch, log):
     table.stranger.get(f"/join/{token}/", 400, headers={"Host": token})
     table.falke.send("map/text/", text=ORDER)
     table.stranger.client.raise_request_exception = False
-    monkeypatch.setattr(seats, "find_invitation", lambda token: {}[f"{token} {ORDER}"])
+    monkeypatch.setattr(invitations, "find_invitation", lambda token: {}[f"{token} {ORDER}"])
     table.stranger.get(f"/join/{token}/?next={token}", 500)
     assert "GET /join/<slug:token>/: KeyError" in log.text
     assert ("DisallowedHost" in log.text, "get_host" in log.text) == (True, False)
