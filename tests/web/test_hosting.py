@@ -18,7 +18,7 @@ from django.test.utils import CaptureQueriesContext
 
 from etatmajor import store
 from etatmajor.reports.chat import chat_messages
-from etatmajor.store.club import accounts, invitations, seats
+from etatmajor.store.club import accounts, invitations
 from etatmajor.store.club.news import outbox
 from etatmajor.store.club.schedule import scheduler
 from etatmajor.store.database import data_folder

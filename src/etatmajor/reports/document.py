@@ -60,6 +60,11 @@ def grid(header: Sequence[object], rows: Sequence[Sequence[object]], code: tuple
     return [Grid(list(map(str, header)), [list(map(str, row)) for row in rows], code)] if rows else []
 
 
+def bullets(items: Sequence[str]) -> Document:
+    """Nothing, if there is no item."""
+    return [Bullets(items)] if items else []
+
+
 def printable(text: str) -> str:
     """The text on one line, with nothing that could steer a terminal or break a file."""
     return _UNPRINTABLE.sub(" ", text)

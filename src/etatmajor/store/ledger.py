@@ -14,7 +14,7 @@ from etatmajor.campaign.model.officer import Officer
 from etatmajor.campaign.model.outcome import MoveKind
 from etatmajor.campaign.model.position import key_order
 from etatmajor.campaign.model.records import Event, Notice, Service
-from etatmajor.campaign.model.rulings import Code
+from etatmajor.campaign.model.rulings import Code, is_loss
 from etatmajor.campaign.secrecy import told_rulings
 from etatmajor.core import fold
 from etatmajor.store.history import lineage
@@ -87,7 +87,7 @@ def _credits(record: Record) -> Iterator[tuple[str, str, int]]:
     for ruling in record.rulings:
         if ruling.code == Code.BATTLE:
             yield from ((officer, "battles", 1) for officer in officers(ruling.facts["force"]))
-        elif ruling.about and "materiel" in ruling.facts:
+        elif ruling.about and is_loss(ruling):
             for officer in officers([ruling.about]):
                 yield from ((officer, name, ruling.facts[name]) for name in ("men", "materiel"))
     if result := record.result:

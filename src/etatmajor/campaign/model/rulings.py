@@ -137,3 +137,8 @@ class Facts(Loss, total=False):
 
 
 CampaignRuling = Ruling[Code, Facts]
+
+
+def is_loss(ruling: CampaignRuling) -> bool:
+    """Whether it takes men and materiel from a formation, in a battle or on the way."""
+    return "materiel" in ruling.facts

@@ -6,14 +6,13 @@ from etatmajor.campaign import Formation
 from etatmajor.campaign.model.calendar import turns_until
 from etatmajor.campaign.model.position import PUBLIC
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import Bullets, Document, Paragraph, grid, section
+from etatmajor.reports.document import Document, Paragraph, bullets, grid, section
 
 
 def briefing(words: Wording) -> Document:
-    aims = [Bullets(lines)] if (lines := victory_lines(words)) else []
     return [
         *briefing_texts(words),
-        *section(words.say("How to win"), [*aims]),
+        *section(words.say("How to win"), bullets(victory_lines(words))),
         *section(words.say("Formations to come"), arrivals_table(words)),
     ]
 

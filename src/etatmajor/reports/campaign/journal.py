@@ -12,7 +12,7 @@ from etatmajor.reports.campaign.by_dice import GROUNDS, PREFERENCES
 from etatmajor.reports.campaign.sentences import VERDICTS
 from etatmajor.reports.campaign.setting_changes import change_text
 from etatmajor.reports.campaign.wording import LEVELS, POOL_NAMES, TYPES, Wording, capital
-from etatmajor.reports.document import Bullets, Document, Paragraph, Verbatim, grid, section
+from etatmajor.reports.document import Document, Paragraph, Verbatim, bullets, grid, section
 
 ENTRIES = {
     "create": translatable("The campaign is created"),
@@ -256,20 +256,26 @@ def log_table(notices: Sequence[Notice], words: Wording) -> Document:
     say = words.say
     numbered = words.view.side is None
     rows = [
-        [*[each.number] * numbered, words.when(each.time), words.turn(each.turn), each.author, _marked(each, words)]
+        [
+            *[each.number] * numbered,
+            words.when(each.time),
+            words.turn(each.turn),
+            each.author,
+            marked_sentence(each, words),
+        ]
         for each in notices
     ]
     return grid([*[say("Entry")] * numbered, say("Time"), say("Game turn"), say("Author"), say("What happened")], rows)
 
 
-def _marked(notice: Notice, words: Wording) -> str:
+def marked_sentence(notice: Notice, words: Wording) -> str:
     said = notice_sentence(notice, words)
     return words.say("[no longer in force] {said}", said=said) if notice.undone else said
 
 
 def announcements_section(notices: Sequence[Notice], words: Wording) -> Document:
     lines = [f"{words.when(each.time)} — {notice_sentence(each, words)}" for each in notices]
-    return section(words.say("Announcements"), [Bullets(lines)] if lines else [])
+    return section(words.say("Announcements"), bullets(lines))
 
 
 def dice_section(secrets: Sequence[Secret], rolls: Sequence[tuple[datetime.date, Roll]], words: Wording) -> Document:

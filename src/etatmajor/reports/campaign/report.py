@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from etatmajor.campaign import Code, Formation, Move, MoveKind, Order, Refusal, Sheet, View
 from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.campaign.model.position import key_order
+from etatmajor.campaign.model.rulings import is_loss
 from etatmajor.campaign.turn.absence import computer_plays, turns_left
 from etatmajor.campaign.turn.standing import as_order
 from etatmajor.core import Message, Term, fold
@@ -15,7 +16,18 @@ from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.rulings import tell_rulings
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.wording import Wording, capital
-from etatmajor.reports.document import Block, Bullets, Document, Heading, Paragraph, Picture, Verbatim, grid, section
+from etatmajor.reports.document import (
+    Block,
+    Bullets,
+    Document,
+    Heading,
+    Paragraph,
+    Picture,
+    Verbatim,
+    bullets,
+    grid,
+    section,
+)
 from etatmajor.reports.language import Language
 
 _UNORDERED = {
@@ -46,7 +58,7 @@ def whole_report(view: View, language: Language, maps: Sequence[Picture] = (), a
     return [
         *_head(words),
         *maps[:1],
-        *section(say("Warnings of dissolution"), [Bullets(warnings)] if warnings else []),
+        *section(say("Warnings of dissolution"), bullets(warnings)),
         *(briefing_texts(words) if not view.resolved and not view.settled else []),
         *annex.earlier,
         *refused_orders(words, view.refused),
@@ -117,7 +129,7 @@ def refused_orders(words: Wording, refused: Sequence[Refusal]) -> Document:
         )
         for refusal in refused
     ]
-    return section(words.say("Refused orders"), [Bullets(lines)] if lines else [])
+    return section(words.say("Refused orders"), bullets(lines))
 
 
 def orders_to_check(words: Wording, warnings: Sequence[Caution]) -> Document:
@@ -131,7 +143,7 @@ def orders_to_check(words: Wording, warnings: Sequence[Caution]) -> Document:
         )
         for warning in warnings
     ]
-    return section(words.say("Orders to check"), [Bullets(lines)] if lines else [])
+    return section(words.say("Orders to check"), bullets(lines))
 
 
 def _moves(words: Wording, side: str) -> Document:
@@ -154,7 +166,7 @@ def _moves(words: Wording, side: str) -> Document:
 def reasons(orders: Sequence[Order], words: Wording) -> Document:
     """C31: why the computer gave those that are its own."""
     own = sorted((order for order in orders if order.reason), key=lambda order: (order.side, order.number))
-    lines = [words.say("{why}: {text}", why=words.formation(order.key), text=words.reason(order)) for order in own]
+    lines = [words.labelled(words.formation(order.key), words.reason(order)) for order in own]
     return [Paragraph(words.say("The computer's reasons:")), Bullets(lines)] if lines else []
 
 
@@ -182,7 +194,7 @@ def _losses(words: Wording) -> Document:
     view, say = words.view, words.say
     rows = []
     for ruling in view.rulings:
-        if ruling.about and "materiel" in (facts := ruling.facts) and facts["total"]:
+        if ruling.about and is_loss(ruling) and (facts := ruling.facts)["total"]:
             formation = view.formations.get(ruling.about) or view.removed[ruling.about]
             figures = facts["men"], facts["materiel"], facts["total"], facts["left"]
             rows.append([words.formation(ruling.about), formation.officer or "", *figures, ruling.rule])
@@ -223,11 +235,11 @@ def _attendance(words: Wording, side: str) -> Document:
     if earned := view.participation.get(side):
         blocks.append(Paragraph(say("A participation point (C5) for {officers}.", officers=sorted(earned, key=fold))))
     absent = [f for key in view.absent if (f := view.formations.get(key) or view.removed[key]).side == side]
-    rows = [[str(f.number), f.officer or say("the staff"), _absence(words, f)] for f in absent]
+    rows = [[str(f.number), f.officer or say("the staff"), absence(words, f)] for f in absent]
     return blocks + grid([say("No order"), say("Officer"), say("Absence")], rows)
 
 
-def _absence(words: Wording, formation: Formation) -> str:
+def absence(words: Wording, formation: Formation) -> str:
     if formation.excused or not formation.officer:
         return words.say("excused")
     if formation.key in words.view.removed:

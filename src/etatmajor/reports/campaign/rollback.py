@@ -6,7 +6,7 @@ from etatmajor.campaign import Order, Refusal
 from etatmajor.campaign.model.records import Notice, RollbackPlan
 from etatmajor.reports.campaign.journal import notice_sentence
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import Bullets, Document, Paragraph, section
+from etatmajor.reports.document import Bullets, Document, Paragraph, bullets, section
 
 
 def rollback_report(plan: RollbackPlan, words: Wording) -> Document:
@@ -21,7 +21,7 @@ def rollback_report(plan: RollbackPlan, words: Wording) -> Document:
         kept.append(say("Officers invited since: {names}", names=[officer.name for officer in plan.officers]))
     return [
         *section(say("What is dropped"), _steps(plan.dropped, words) or [Paragraph(say("No change is dropped."))]),
-        *section(say("Orders that no longer count"), [Bullets(lapsed)] if lapsed else []),
+        *section(say("Orders that no longer count"), bullets(lapsed)),
         *section(say("What was undone, and comes back"), _steps(plan.restored, words)),
         *section(say("What is kept"), [Bullets(kept)]),
     ]

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from etatmajor.campaign.model.position import key_order
 from etatmajor.campaign.model.rulings import CampaignRuling, Code
 from etatmajor.core import Message, id_order
-from etatmajor.reports.campaign.sentences import sentence
+from etatmajor.reports.campaign.sentences import is_worth_telling, sentence
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Bullets, Document, Heading
 
@@ -50,7 +50,7 @@ def tell_rulings(words: Wording) -> Document:
     places = {code: (title, step) for title, codes in sections.items() for step, code in enumerate(codes)}
     told: dict[Message, list[CampaignRuling]] = {title: [] for title in sections}
     for ruling in sorted(view.rulings, key=lambda ruling: places[ruling.code][1]):
-        if view.side or ruling.code != Code.SEEN_LEAVING:  # the umpire has the ruling behind it
+        if is_worth_telling(ruling, words):
             told[places[ruling.code][0]].append(ruling)
 
     document: Document = []

@@ -118,6 +118,11 @@ _LAPSED = {
 }
 
 
+def is_worth_telling(ruling: CampaignRuling, words: Wording) -> bool:
+    """The umpire is not told that a formation was seen leaving, having the ruling behind that."""
+    return bool(words.view.side) or ruling.code != Code.SEEN_LEAVING
+
+
 def sentence(ruling: CampaignRuling, words: Wording) -> str:
     facts = ruling.facts | ruling.hidden
     values = {**facts, **dict(_names(facts, words)), "who": ruling.about and words.subject(ruling.about)}

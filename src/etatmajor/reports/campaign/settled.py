@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from etatmajor.campaign import Code
 from etatmajor.campaign.model.keys import side_of
 from etatmajor.campaign.model.records import SettledBattle
-from etatmajor.campaign.model.rulings import CampaignRuling
+from etatmajor.campaign.model.rulings import CampaignRuling, is_loss
 from etatmajor.reports.campaign.rulings import in_result_order
-from etatmajor.reports.campaign.sentences import sentence
+from etatmajor.reports.campaign.sentences import is_worth_telling, sentence
 from etatmajor.reports.campaign.wording import Wording, capital
 from etatmajor.reports.document import Bullets, Document, Heading, section
 
@@ -16,12 +16,12 @@ _MOST_IN_A_MAIL = 5
 
 def told_of(battle: SettledBattle, words: Wording) -> list[CampaignRuling]:
     """Its rulings in order, without the workings, which the battle's own report has."""
-    left_out = {Code.POWER, Code.LAPSED, Code.TIE, *([] if words.view.side else [Code.SEEN_LEAVING])}
-    return [ruling for ruling in in_result_order(battle.rulings) if ruling.code not in left_out]
+    told = (ruling for ruling in in_result_order(battle.rulings) if is_worth_telling(ruling, words))
+    return [ruling for ruling in told if ruling.code not in (Code.POWER, Code.LAPSED, Code.TIE)]
 
 
 def points_lost(rulings: Iterable[CampaignRuling], side: str | None = None) -> int:
-    losses = (each for each in rulings if each.about and "materiel" in each.facts)
+    losses = filter(is_loss, rulings)
     return sum(each.facts["total"] for each in losses if side in (None, side_of(str(each.about))))
 
 

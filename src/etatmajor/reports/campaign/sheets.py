@@ -3,7 +3,7 @@
 from etatmajor.campaign import Sheet
 from etatmajor.campaign.model.settings import SHEETS
 from etatmajor.campaign.quick_battle import forces
-from etatmajor.reports.campaign.setup import GAMES, MISSIONS, feet, kind_of_battle, setup_section
+from etatmajor.reports.campaign.setup import GAMES, MISSIONS, feet, is_tabletop, kind_of_battle, setup_section
 from etatmajor.reports.campaign.wording import TERRAINS, Wording
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph
 
@@ -34,7 +34,7 @@ def _game(sheet: Sheet, words: Wording) -> list[str]:
     terrain = words.term(TERRAINS, words.view.map.regions[sheet.region].terrain)
     ground = {"depth": depth, "width": width, "terrain": terrain}
     game = {"title": words.term(GAMES, sheet.title), "turns": sheet.turns, "setup": sheet.setup_turns}
-    if sheet.preset == "tabletop":
+    if is_tabletop(sheet):
         ground["feet"] = feet(sheet, words)
         return [
             say("{title}, {turns} turns; mission: {mission}", **game, mission=sheet.mission or MISSIONS[sheet.type]),
@@ -81,7 +81,7 @@ def commanders_sheet(sheet: Sheet, words: Wording) -> Document:
         *setup_section(sheet, words),
         Paragraph(
             words.say("After turn {turns}, both players report who won, and the points lost.", turns=sheet.turns)
-            if sheet.preset == "tabletop"
+            if is_tabletop(sheet)
             else words.say(
                 "At turn {turns}, both players send the umpire their file and their password.", turns=sheet.turns
             )

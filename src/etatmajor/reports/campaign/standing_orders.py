@@ -9,7 +9,7 @@ from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.campaign.turn.standing import as_order
 from etatmajor.core import Message
 from etatmajor.reports.campaign.wording import AIMS, LEVELS, Wording
-from etatmajor.reports.document import Bullets, Document
+from etatmajor.reports.document import Bullets, Document, bullets
 
 
 def route_sentence(march: March, goal: str, words: Wording) -> str:
@@ -27,9 +27,7 @@ def standing_list(standing: Mapping[str, StandingOrder], words: Wording) -> Docu
     marches, lines = advice.marches(words.view, standing), []
     for key, formation in words.view.formations.items():
         if order := standing.get(key):
-            line = words.say(
-                "{why}: {text}", why=words.formation(key), text=words.order_body(as_order(formation, order))
-            )
+            line = words.labelled(words.formation(key), words.order_body(as_order(formation, order)))
             lines.append(
                 f"{line}. {route_sentence(marches[key], order.to, words)}"
                 if order.to and key in marches
@@ -65,7 +63,7 @@ def computer_list(directives: Mapping[str, Directive], words: Wording) -> Docume
         ]:
             played = words.say("For {side}, it plays: {numbers}.", side=words.side(side), numbers=numbers)
             lines.append(f"{played} {directive_sentence(directive, words)}")
-    return [Bullets(lines)] if lines else []
+    return bullets(lines)
 
 
 def orders_file(orders: Iterable[Order], words: Wording) -> str:

@@ -17,7 +17,7 @@ from etatmajor.reports.campaign.setup import setup_section
 from etatmajor.reports.campaign.sheets import sheet_lines, sheet_title
 from etatmajor.reports.campaign.standing_orders import computer_list, standing_list
 from etatmajor.reports.campaign.wording import POOL_NAMES, SIDE_COLUMN, SOURCES, Wording
-from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
+from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, bullets, grid, section
 
 PHASES = {
     "open": translatable("Orders are open for the turn of {turn}."),
@@ -146,7 +146,7 @@ def standing(status: Status, words: Wording) -> Document:
         if view.settings.ends_by_itself:
             lines.append(say("It ends by itself once the battles of its last turn are settled (C34)."))
     lines += sudden_end_lines(words) if status.phase != "ended" else []
-    return section(say("Score and replacements"), [Bullets(lines)] if lines else [])
+    return section(say("Score and replacements"), bullets(lines))
 
 
 def _to_allot(status: Status, words: Wording) -> list[str]:

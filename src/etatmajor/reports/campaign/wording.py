@@ -84,6 +84,10 @@ class Wording:
     def reader(self) -> str:
         return self.side(self.view.side) if self.view.side else self.say("Umpire")
 
+    def labelled(self, label: object, text: object) -> str:
+        """French has a space before the colon."""
+        return self.say("{why}: {text}", why=label, text=text)
+
     def battle(self, battle: str) -> str:
         return self.say("Battle {battle}: {region}", battle=battle, region=self.region(battle_region(battle)))
 

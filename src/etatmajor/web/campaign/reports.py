@@ -5,13 +5,12 @@ import json
 from django.http import HttpResponse
 from django.utils.safestring import SafeString
 
-from etatmajor.campaign import Code
 from etatmajor.campaign.turn.absence import turns_left
 from etatmajor.reports.bbcode import bbcode_posts
 from etatmajor.reports.campaign.briefing import arrivals_table
 from etatmajor.reports.campaign.replay import Frame, replay_of
 from etatmajor.reports.campaign.report import attendance_section, dissolution_warning, refused_orders
-from etatmajor.reports.campaign.sentences import sentence
+from etatmajor.reports.campaign.sentences import is_worth_telling, sentence
 from etatmajor.reports.campaign.timelines import refused_formation
 from etatmajor.reports.campaign.wording import FRONTS, Wording
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, section
@@ -56,7 +55,7 @@ def report(visit: Visit) -> HttpResponse:
 
 
 def _step(frame: Frame, words: Wording) -> dict[str, str]:
-    told = [sentence(each, words) for each in frame.rulings if words.view.side or each.code != Code.SEEN_LEAVING]
+    told = [sentence(each, words) for each in frame.rulings if is_worth_telling(each, words)]
     body = html([Bullets(told)] if told else [Paragraph(say("No ruling at this step."))])
     return {"title": language().show(frame.title), "body": body}
 

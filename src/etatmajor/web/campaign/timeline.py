@@ -6,7 +6,7 @@ from typing import NamedTuple
 from etatmajor.campaign import Code, Move, Order
 from etatmajor.campaign.model.keys import battle_region
 from etatmajor.campaign.model.records import Event, Notice
-from etatmajor.reports.campaign.journal import notice_sentence
+from etatmajor.reports.campaign.journal import marked_sentence
 from etatmajor.reports.campaign.ledger import event_sentence
 from etatmajor.reports.document import Paragraph
 from etatmajor.reports.language import clock_time
@@ -29,14 +29,12 @@ def journal_timeline(visit: Visit, notices: Iterable[Notice], signed: bool = Tru
     """By real day. A `signed` entry also has its author, its turn and, for the umpire, its number."""
 
     def moment(told: Notice) -> Moment:
-        local, said = told.time.astimezone(visit.zone), notice_sentence(told, visit.words)
+        local, said = told.time.astimezone(visit.zone), marked_sentence(told, visit.words)
         note = [clock_time(local), told.author, visit.words.turn(told.turn)] if signed else []
         if (region := battle_region(str(told.facts.get("battle", "")))) in visit.words.view.map.regions:
             note.insert(0, visit.words.region(region))
         if signed and told.number:
             note.append(say("entry {number}", number=told.number))
-        if told.undone:
-            said = say("[no longer in force] {said}", said=said)
         return Moment(language().day(local.date(), "full"), html([Paragraph(said)]), " · ".join(note), _weight(told))
 
     return list(map(moment, notices))

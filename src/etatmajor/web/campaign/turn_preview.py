@@ -6,12 +6,12 @@ from typing import Any
 
 from django.utils.safestring import SafeString
 
-from etatmajor.campaign import Code, Formation, Move, Sheet, View
+from etatmajor.campaign import Code, Move, Sheet, View
 from etatmajor.campaign.model.orders import doubts
 from etatmajor.campaign.model.position import key_order
 from etatmajor.campaign.model.rulings import CampaignRuling
-from etatmajor.core import Message, fold, id_order
-from etatmajor.reports.campaign.report import orders_to_check, refused_orders
+from etatmajor.core import fold, id_order
+from etatmajor.reports.campaign.report import absence, orders_to_check, refused_orders
 from etatmajor.reports.campaign.sentences import sentence
 from etatmajor.reports.campaign.sheets import sheet_lines
 from etatmajor.reports.campaign.wording import BATTLES, FRONTS, Wording
@@ -143,7 +143,7 @@ class TurnPreview:
             any(key in sheet.keys(formation.side) for sheet in after.battles) and say("in battle"),
             formation.voyage and say("at sea"),
             key in (after.unsupplied or ()) and say("Out of supply"),
-            key in after.absent and self._absence(formation),
+            key in after.absent and words.labelled(say("No order"), absence(words, formation)),
         ]
         return {
             "piece": formation,
@@ -156,15 +156,6 @@ class TurnPreview:
             "lost": max(start.strength - formation.strength, 0),
             "told": self._told([ruling for ruling in self._rulings[key] if ruling.code not in elsewhere]),
         }
-
-    def _absence(self, formation: Formation) -> str:
-        why = Message("excused")
-        if formation.key in self._after.removed:
-            why = Message("dissolved")
-        elif formation.officer and not formation.excused:
-            limit = self._after.settings.absence_turns
-            why = Message("turn {idle} of {limit} before it is dissolved", idle=formation.idle, limit=limit)
-        return say("{why}: {text}", why=say("No order"), text=why)
 
     def _groups(self) -> list[dict[str, Any]]:
         """The formations that are not in focus, by side and front. A garrison is listed only if it does something."""

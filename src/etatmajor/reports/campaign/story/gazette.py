@@ -8,7 +8,7 @@ from etatmajor.campaign.model.standings import leader
 from etatmajor.reports.campaign.story.facts import Fight, Issue
 from etatmajor.reports.campaign.story.headlines import Headline, battle_headline, headlines, place
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, section
+from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, bullets, section
 
 MOST_CHAT_RESULTS = 12
 
@@ -116,7 +116,7 @@ class Gazette:
             figures = [words.language.count("{n} region", "{n} regions", each.held) + _signed(each.gained)]
             if each.score is not None:
                 figures.insert(0, words.say("score {points}", points=each.score) + _signed(each.scored))
-            lines.append(labelled(words.side(each.side), ", ".join(figures), words))
+            lines.append(words.labelled(words.side(each.side), ", ".join(figures)))
         return lines
 
     @property
@@ -128,7 +128,7 @@ class Gazette:
     @property
     def promotion_lines(self) -> list[str]:
         words = self.words
-        return [labelled(f"{name} ({words.side(side)})", rank, words) for side, name, rank in self.promotions]
+        return [words.labelled(f"{name} ({words.side(side)})", rank) for side, name, rank in self.promotions]
 
     @property
     def battle_lists(self) -> dict[str, list[Fight]]:
@@ -145,7 +145,7 @@ class Gazette:
         """By title, those that are not empty."""
         words = self.words
         lists = {
-            words.say("The front"): [labelled(label, names, words) for label, names in self.ground],
+            words.say("The front"): [words.labelled(label, names) for label, names in self.ground],
             **{title: [battle_line(each, words) for each in listed] for title, listed in self.battle_lists.items()},
             words.say("Promotions"): self.promotion_lines,
         }
@@ -159,7 +159,7 @@ class Gazette:
             Paragraph(f"{self.number} · {self.date}"),
             Heading(first),
             Paragraph(self.summary),
-            *([Bullets(others)] if others else []),
+            *bullets(others),
             *(block for title, lines in lists.items() for block in section(title, [Bullets(lines)], 3)),
         ]
 
@@ -168,12 +168,8 @@ class Gazette:
         lines = [f"{self.name} · {self.number} · {self.date}", first, self.summary, *(f"• {each}" for each in others)]
         lines += result_lines(self.words.say("Battles fought"), self.settled, self.words)
         if self.promotions:
-            lines.append(labelled(self.words.say("Promotions"), " · ".join(self.promotion_lines), self.words))
+            lines.append(self.words.labelled(self.words.say("Promotions"), " · ".join(self.promotion_lines)))
         return lines
-
-
-def labelled(label: str, text: str, words: Wording) -> str:
-    return words.say("{label}: {text}", label=label, text=text)
 
 
 def _signed(change: int) -> str:
@@ -194,7 +190,7 @@ def verdict(battle: Fight, words: Wording) -> str:
 
 
 def battle_line(battle: Fight, words: Wording) -> str:
-    return labelled(place(battle.region, words), verdict(battle, words), words)
+    return words.labelled(place(battle.region, words), verdict(battle, words))
 
 
 def result_lines(title: str, battles: Sequence[Fight], words: Wording) -> list[str]:

@@ -23,7 +23,7 @@ def _secret(chapter: Chapter, blobs: list[Data]) -> TurnSecrets:
     for step, record in zip((step for step in chapter.steps if step.outcome), records, strict=True):
         by_side = Counter[str]()
         for ruling in record["rulings"]:
-            if ruling["about"] and "materiel" in ruling["facts"]:  # as the ledger counts them
+            if ruling["about"] and "materiel" in ruling["facts"]:  # `is_loss`, on the stored JSON
                 losses[ruling["about"]] += ruling["facts"]["total"]
                 by_side[side_of(ruling["about"])] += ruling["facts"]["total"]
         present += [f"{side}/{name}" for side, names in record["participation"].items() for name in names]

@@ -6,6 +6,8 @@ from etatmajor.campaign import Code, Formation, Sheet, Sighting, View, quick_bat
 from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.core import translatable
 from etatmajor.core.names import upper_first
+from etatmajor.reports.campaign.sentences import is_worth_telling
+from etatmajor.reports.campaign.solo import winner_of
 from etatmajor.reports.campaign.wording import TYPES, Wording
 from etatmajor.web.campaign.visit import Visit
 from etatmajor.web.common.pages import say
@@ -66,7 +68,7 @@ def coming_out(visit: Visit, before: View, after: View) -> list[dict[str, Any]]:
     """The same, with each formation's loss and fate."""
     assert after.settled
     forces, words = going_in(visit, after.settled, before), visit.wording(after)
-    winner = next((each.facts["side"] for each in after.rulings if each.code == Code.WON), None)
+    winner = winner_of(after)
     for force in forces:
         for unit in force["units"]:
             unit |= _aftermath(unit["key"], [each for each in after.rulings if each.about == unit["key"]], words)
@@ -83,7 +85,7 @@ def _aftermath(key: str, rulings: list[CampaignRuling], words: Wording) -> dict[
     fates = [
         say(_FATES[each.code], to=words.region(each.facts.get("to")))
         for each in rulings
-        if each.code in _FATES and (view.side or each.code != Code.SEEN_LEAVING)
+        if each.code in _FATES and is_worth_telling(each, words)
     ]
     sighted = next((each for each in view.sightings if f"{each.side}/{each.number}" == key), None)
     if sighted and view.settled and sighted.region != view.settled.region:

@@ -16,7 +16,7 @@ from etatmajor.core import InputError, Message, Problem, refusal, refuse
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.solo import front_of
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import Bullets
+from etatmajor.reports.document import bullets
 from etatmajor.store.club.orders import Seen, give_orders
 from etatmajor.web.campaign.battle.odds import prospect_bar
 from etatmajor.web.campaign.maps import map_context
@@ -69,7 +69,7 @@ def list_page(visit: Visit, status: int = 200, **context: Any) -> HttpResponse:
         plays=viewer.own_side and not viewer.ended,
         rows=rows,
         missing=any(row["missing"] for row in rows),
-        warnings=html([Bullets(expected)] if expected else []),
+        warnings=html(bullets(expected)),
         bars=planned_odds(visit) if mine else [],
         **context,
     )
@@ -223,7 +223,7 @@ def _postures(formation: Formation, words: Wording) -> list[tuple[str, str]]:
         return say("it always fights") if posture == Posture.HEROIC else say("it fights only territorial units")
 
     return [
-        (posture, say("{why}: {text}", why=words.term(wording.POSTURES, posture).capitalize(), text=means(posture)))
+        (posture, words.labelled(words.term(wording.POSTURES, posture).capitalize(), means(posture)))
         for posture in Posture
     ]
 

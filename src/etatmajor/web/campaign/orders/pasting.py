@@ -8,7 +8,7 @@ from django.http import HttpResponse
 
 from etatmajor.reports.campaign.report import refused_orders
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.document import Bullets, Document, grid, section
+from etatmajor.reports.document import Document, bullets, grid, section
 from etatmajor.store.club.late_posts import is_closed
 from etatmajor.store.club.pasting import Paste, read_paste, take_paste
 from etatmajor.web.campaign.orders.receipts import announce, receipt_lines
@@ -61,7 +61,7 @@ def _document(paste: Paste, words: Wording) -> Document:
     replaced = [words.order(order) for order in paste.replaced.values()]
     return [
         *refused_orders(words, paste.refused),
-        *section(say("Orders to check"), [Bullets(doubts)] if doubts else []),
-        *section(say("Orders in force that this replaces"), [Bullets(replaced)] if replaced else []),
+        *section(say("Orders to check"), bullets(doubts)),
+        *section(say("Orders in force that this replaces"), bullets(replaced)),
         *section(say("Orders understood"), grid([say("Order"), say("As written"), say("Author"), say("Time")], rows)),
     ]

@@ -60,7 +60,7 @@ def _answer(visit: Visit, typed: Data, own: list[str]) -> dict[str, Any]:
     texts = {side: typed["own"], enemy: typed["enemy"]}
     after, receipts = orders.what_if(words.view, visit.own_orders, texts)
     lines = [
-        Line(level, say("{why}: {text}", why=words.side(name), text=text))
+        Line(level, words.labelled(words.side(name), text))
         for name, receipt in receipts.items()
         for level, text in receipt_lines(visit, receipt, texts[name], trial=True)
     ]
