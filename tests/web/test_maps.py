@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
 from etatmajor.campaign.editing import map
+from etatmajor.campaign.editing.map_warnings import map_warnings
 from etatmajor.formats.campaign import parse_position, read_example, read_position
 from etatmajor.store.campaigns import atlas_of
 from etatmajor.store.club.models import Work
@@ -72,7 +73,7 @@ def test_unreachable_regions_and_dry_ports_are_pointed_out_until_mended(editor):
     editor.describe(2, port="on", seas="Mer Égée")
     editor.describe(3, owner="allies", seas="mer egee; Ionian")
     assert list(editor.position.map.seas) == ["Ionian", "Mer Égée"]
-    assert list(map.survey(editor.position)) == []
+    assert list(map_warnings(editor.position)) == []
 
 
 def test_a_coast_is_reached_only_over_seas_that_join():
@@ -86,9 +87,9 @@ def test_a_coast_is_reached_only_over_seas_that_join():
     a = { weather = "arctic" }
     b = { weather = "arctic" }"""
     position = parse_position(toml)
-    assert [names for _, names in map.survey(position)] == [["3"]]
-    assert list(map.survey(map.change_sea(position, "b", "arctic", ["a"]))) == []
-    assert list(map.survey(read_example("europe-1941"))) == []
+    assert [names for _, names in map_warnings(position)] == [["3"]]
+    assert list(map_warnings(map.change_sea(position, "b", "arctic", ["a"]))) == []
+    assert list(map_warnings(read_example("europe-1941"))) == []
 
 
 @pytest.mark.slow

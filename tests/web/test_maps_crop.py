@@ -8,7 +8,7 @@ import pytest
 
 from etatmajor import InputError
 from etatmajor.campaign.editing.crop import crop, remove_region
-from etatmajor.campaign.editing.map import survey
+from etatmajor.campaign.editing.map_warnings import map_warnings
 from etatmajor.computer.simulation import simulate
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import parse_position, position_to_toml, read_example
@@ -40,7 +40,7 @@ def test_a_side_that_loses_its_depots_is_fed_from_the_edge():
 
 def test_a_sudden_end_that_is_already_reached_is_noted_and_goes_with_any_of_its_regions():
     position = parse_position(edited(("\n[regions]", "settings.sudden_end = { axis = [1, 6] }\n[regions]")))
-    assert [names for what, names in survey(position) if "end the campaign" in what.template] == [["1", "6"]]
+    assert [names for what, names in map_warnings(position) if "end the campaign" in what.template] == [["1", "6"]]
     assert remove_region(position, "6").settings.sudden_end == {}
 
 

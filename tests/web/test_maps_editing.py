@@ -10,6 +10,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
 from etatmajor.campaign.editing import map
+from etatmajor.campaign.editing.map_warnings import map_warnings
 from etatmajor.formats.campaign import parse_position, position_to_toml
 from etatmajor.store.campaigns import atlas_of
 from etatmajor.store.club.models import Work
@@ -114,12 +115,12 @@ def test_an_officer_keeps_one_spelling(editor):  # noqa: F811
         tap(editor, "place", region, number=number, type="infantry", size=1000, officer=officer)
     officers = {key: formation.officer for key, formation in editor.position.formations.items()}
     assert officers == {"axis/0": "Weiss", "axis/1": "Weiss", "allies/2": "weiss"}
-    ((cause, regions),) = map.survey(parse_position(edited(("Graf", "falke"))))
+    ((cause, regions),) = map_warnings(parse_position(edited(("Graf", "falke"))))
     assert (str(cause), regions) == ("One officer’s name is spelt in several ways: falke, Falke", ["6", "1"])
 
 
 def test_supply_with_no_depot_is_pointed_out():
-    ((cause, _),) = map.survey(parse_position(edited(("sides =", 'supply = "rail"\nsides ='))))
+    ((cause, _),) = map_warnings(parse_position(edited(("sides =", 'supply = "rail"\nsides ='))))
     assert "no region is a depot" in str(cause)
 
 

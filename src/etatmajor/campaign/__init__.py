@@ -1,4 +1,4 @@
-"""The rules of the MCP campaign, C1 to C28: `resolve` a turn, `settle` a battle, and `view` what a side may see."""
+"""The rules of the MCP campaign, C1 to C35: `resolve` a turn, `settle` a battle, and `view` what a side may see."""
 
 from etatmajor.campaign.aftermath.by_dice import Odds, odds, settle_by_dice
 from etatmajor.campaign.aftermath.settlement import settle

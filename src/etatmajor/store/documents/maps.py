@@ -12,8 +12,9 @@ from typing import Any, Concatenate, ParamSpec
 
 from etatmajor.campaign import Atlas, Position, View, view
 from etatmajor.campaign.editing.crop import crop, shifted
-from etatmajor.campaign.editing.map import blank, check_change, survey, survey_formations
+from etatmajor.campaign.editing.map import blank, check_change
 from etatmajor.campaign.editing.map_summary import summary
+from etatmajor.campaign.editing.map_warnings import formation_warnings, map_warnings
 from etatmajor.campaign.model.map import Point
 from etatmajor.core import InputError, Message, refusal
 from etatmajor.core.subprocesses import in_subprocess
@@ -75,7 +76,7 @@ class DraftMap(Content):
         return list(self.data["frame"])
 
     def findings(self, of_formations: bool = False) -> Iterator[tuple[Message, list[str]]]:
-        return (survey_formations if of_formations else survey)(self.position)
+        return (formation_warnings if of_formations else map_warnings)(self.position)
 
     def summary(self, earlier: "DraftMap") -> Message:
         return summary(earlier.position, self.position)
