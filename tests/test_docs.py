@@ -12,6 +12,7 @@ import pytest
 from etatmajor import store
 from etatmajor.campaign import Settings
 from etatmajor.formats.campaign import parse_position
+from scripts.messages import DOMAINS, read
 from scripts.public import PACKAGES, commands, surface
 from tests.campaign.front import TOML
 from tests.importing.samples import TRIPLEA, build_file, game, layer, piece, tmx, vsav, write, zipped
@@ -102,3 +103,10 @@ def test_links_lead_somewhere(page):
 def test_the_readme_leads_to_every_page():
     links = [path.relative_to(ROOT).as_posix() for page, path in PATHS.items() if page != "README.md"]
     assert [link for link in links if f"({link})" not in PAGES["README.md"]] == []
+
+
+@pytest.mark.parametrize(("page", "language"), [("demarrer.md", "fr"), ("empezar.md", "es")])
+def test_a_quick_start_names_the_buttons_as_the_site_does(page, language):
+    texts = {str(text.string).replace("\xa0", " ") for domain in DOMAINS for text in read(language, domain)}
+    buttons = re.findall(r"\*\*(.+?)\*\*", PAGES[page])
+    assert buttons and [button for button in buttons if button not in texts] == []
