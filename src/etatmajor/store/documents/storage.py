@@ -29,6 +29,9 @@ MOST_MEGABYTES = 5  # in one step, before it is compressed
 LONGEST_NAME = 80
 _RECEIPTS, _MOST_RECEIPTS = "receipts.json", 2000  # a file, so that undo does not forget them
 
+# An editor's reply brings its page up to date, and opening it again would lose what is typed.
+CAME_FIRST = Message("another change came first, so nothing was done; look, and try again")
+
 C = TypeVar("C", bound=Content)
 
 
@@ -95,8 +98,7 @@ def _load(kind: type[C], work: Work) -> tuple[bytes, C]:
     packed, (kept_packed, kept) = bytes(stored), _cached(work.token).step or (b"", None)
     if isinstance(kept, kind) and kept_packed == packed:
         return packed, kept
-    data = json.loads(zlib.decompress(packed))
-    if data.pop("format") > FORMAT:
+    if (data := _unpack(packed)) is None:
         raise refusal(Message("this was saved by a later release of etatmajor; upgrade to open it"))
     content = kind(data)
     if isinstance(kept, kind):
@@ -113,8 +115,7 @@ def read(kind: type[C], work: Work) -> C:
 def peek(kind: type[C], work: Work, by: int = 0) -> C | None:
     """The present step, or the one that Undo (-1) or Redo (1) leads to, if it can be read. It is not cached."""
     stored = WorkStep.objects.filter(work=work, number=work.step + by).values_list("content", flat=True).first()
-    data = stored and json.loads(zlib.decompress(stored))
-    return kind(data) if data and data.pop("format") <= FORMAT else None
+    return kind(data) if stored and (data := _unpack(stored)) else None
 
 
 @contextmanager
@@ -135,10 +136,18 @@ def searching(work: Work) -> Iterator[None]:
         cached.lock.release()
 
 
-def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | None = None, receipt: str = "") -> None:
+def change(
+    kind: type[C],
+    work: Work,
+    edit: Callable[[C], C],
+    version: int | None = None,
+    receipt: str = "",
+    stale: Message = CAME_FIRST,
+) -> None:
     """Save the edit as one step to undo. It runs before the database is locked, and again if it was overtaken.
 
-    With `version`, any change since that one is a refusal. A change with the `receipt` of an earlier one does nothing.
+    With `version`, any change since that one is refused as `stale`. A change with the `receipt` of an earlier one does
+    nothing.
     """
     with searching(work):
         while True:
@@ -146,8 +155,7 @@ def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | Non
             (old, content), began = _load(kind, work), work.version
             if receipt in _receipts(work):
                 return
-            if version not in (None, began):
-                raise refusal(Message("it has changed since you opened this page; open it again"))
+            check_version(version, began, stale)
             made = edit(content)
             packed = _pack(made.data)
             summary = plain(made.summary(content)) if packed != old else None
@@ -164,6 +172,12 @@ def change(kind: type[C], work: Work, edit: Callable[[C], C], version: int | Non
             made.files = {}
             _cached(work.token).step = packed, made
             return
+
+
+def check_version(shown: int | None, latest: int, stale: Message = CAME_FIRST) -> None:
+    """Refuse to act if the user was looking at an earlier version."""
+    if shown not in (None, latest):
+        raise refusal(stale)
 
 
 def _check_room(files: set[str]) -> None:
@@ -199,8 +213,7 @@ def step(work: Work, by: int, receipt: str = "", shown: int | None = None) -> No
         _lock(work)
         if receipt in _receipts(work):
             return
-        if shown not in (None, work.version):
-            raise refusal(Message("another change came first, so nothing was undone or redone; look, and try again"))
+        check_version(shown, work.version)
         if possible := can_step(work, by):
             _go_to(work, work.step + by)
         _keep_receipt(work, receipt, made=possible)
@@ -261,6 +274,12 @@ def _pack(data: Data) -> bytes:
     if len(text) > MOST_MEGABYTES * 2**20:
         raise refusal(Message("the site keeps at most {most} MB of a map, a board or a roster", most=MOST_MEGABYTES))
     return zlib.compress(text.encode(), 1)
+
+
+def _unpack(packed: bytes | memoryview) -> Data | None:
+    """None if it is in a later format."""
+    data: Data = json.loads(zlib.decompress(packed))
+    return data if data.pop("format") <= FORMAT else None
 
 
 def _name(name: str) -> str:

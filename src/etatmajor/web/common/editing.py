@@ -15,7 +15,7 @@ from django.http import HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect
 from django.template.loader import render_to_string
 
-from etatmajor.core import InputError, Message, Term, refusal
+from etatmajor.core import InputError, Term, refusal
 from etatmajor.formats.values import whole
 from etatmajor.reports.direction import isolated
 from etatmajor.store.club.models import Work
@@ -28,8 +28,6 @@ from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, Fields, causes, language, make_form, say
 
 Action = Callable[[C, Form], C]
-# The reply brings the page up to date, and opening it again would lose what is typed.
-CAME_FIRST = Message("another change came first, so nothing was done; look, and try again")
 _STEPS = {"undo": -1, "redo": 1}
 
 
@@ -85,13 +83,11 @@ def _save(opened: Opened[C], form: Form, action: Action[C]) -> list[str]:
 
     def edit(content: C) -> C:
         form.latest = opened.work.version
-        if version not in (None, form.latest):
-            raise refusal(CAME_FIRST)
         return action(content, form)
 
     try:
         version = ValueField("", whole(), required=False).clean(form["version"])
-        storage.change(opened.kind, opened.work, edit, receipt=form.receipt)
+        storage.change(opened.kind, opened.work, edit, version, form.receipt)
     except InputError as error:
         return causes(error)
     return []

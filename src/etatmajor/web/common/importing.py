@@ -19,7 +19,7 @@ from etatmajor.store.documents.uploads import Sent, Upload, safe_name, table_upl
 from etatmajor.web.common.documents import Links, Opened, create
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Fields, choice_field, download, language, say, text_field, tick_field
-from etatmajor.web.common.preview import Understood, preview_page, sent_content
+from etatmajor.web.common.preview import OUTDATED, Understood, preview_page, sent_content
 
 
 def import_page(
@@ -52,7 +52,7 @@ def import_page(
         corrected = request.POST.get("rows", "[]") not in ("", "[]")
         content: Any = kind(data) if data and not corrected else understand().content
         if into:
-            storage.change(kind, into.work, lambda _: content, version, receipt)
+            storage.change(kind, into.work, lambda _: content, version, receipt, stale=OUTDATED)
             return into.url()
         return create(request, name, content, receipt)
 

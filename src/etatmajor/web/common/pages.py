@@ -18,10 +18,10 @@ from etatmajor.reports.document import Document
 from etatmajor.reports.html import to_html
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.store.club.models import Person
+from etatmajor.web.common.conflicts import Fields as Fields
 from etatmajor.web.common.conflicts import Start
 from etatmajor.web.common.places import in_words
 
-Fields = Mapping[str, forms.Field]
 Data = dict[str, Any]
 
 

@@ -15,6 +15,8 @@ from etatmajor.core import InputError, Message, refusal
 from etatmajor.reports.document import Document
 from etatmajor.web.common.pages import Data, Fields, build_form, causes, html, is_scripted, say, text_field
 
+OUTDATED = Message("it has changed since you opened this page; open it again")
+
 
 class Understood(NamedTuple):
     document: Document
@@ -66,7 +68,7 @@ def _unsigned(signer: signing.Signer, signed: str) -> Any:
     try:
         return signer.unsign_object(signed)
     except signing.BadSignature:
-        raise refusal(Message("it has changed since you opened this page; open it again")) from None
+        raise refusal(OUTDATED) from None
 
 
 def _go(request: HttpRequest, address: str) -> HttpResponse:

@@ -14,7 +14,8 @@ from etatmajor.core import Message, refusal
 from etatmajor.reports.campaign import wording
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents.maps import DraftMap
-from etatmajor.web.common.editing import CAME_FIRST, Action
+from etatmajor.store.documents.storage import CAME_FIRST, check_version
+from etatmajor.web.common.editing import Action
 from etatmajor.web.common.fields import number_field
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Fields, choice_field, language, say, text_field, tick_field
@@ -51,8 +52,7 @@ def _remove(draft: DraftMap, form: Form) -> DraftMap:
     """Its formations go with it, and its number may be given again, so it must still be as it was shown."""
     if form["region"] and form["region"] not in draft.view.owners:
         return draft
-    if form.shown not in (None, form.latest):
-        raise refusal(CAME_FIRST)
+    check_version(form.shown, form.latest)
     return draft.edited(remove_region, _here(draft, form))
 
 
