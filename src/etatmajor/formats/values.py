@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
-from etatmajor.core import Message, argument_hint, fold, is_number, refusal, with_hint
+from etatmajor.core import InputError, Message, argument_hint, fold, is_number, refusal, with_hint
 
 T = TypeVar("T")
 Word = TypeVar("Word", bound=str)
@@ -23,6 +23,26 @@ class BadValue(Exception):
         super().__init__(*causes)
         self.causes = causes
         self.rule = rule
+
+
+def converted(convert: Convert[T], value: object, place: str = "") -> T:
+    """For a value that is in no file, so that a bad one is an `InputError`."""
+    try:
+        return convert(value)
+    except BadValue as bad:
+        raise refusal(bad.causes[0], place) from None
+
+
+def as_converter(look_up: Callable[[Any], T]) -> Convert[T]:
+    """From a function of the rules, which raises `InputError`."""
+
+    def convert(value: object) -> T:
+        try:
+            return look_up(value)
+        except InputError as error:
+            raise BadValue(error.problems[0].cause) from None
+
+    return convert
 
 
 def expected(kind: Message, value: object) -> BadValue:

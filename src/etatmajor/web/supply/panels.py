@@ -17,9 +17,9 @@ from etatmajor.supply.search.suppliers import Survey
 from etatmajor.supply.stations import owner_of, stations_of
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, html, language, say
-from etatmajor.web.supply import scene
 from etatmajor.web.supply.dice import attrition_fields
 from etatmajor.web.supply.fields import modes, named, station_field
+from etatmajor.web.supply.kinds import kinds_by_use
 from etatmajor.web.supply.phases import for_the_site
 
 MOST_LISTED = 30
@@ -122,7 +122,7 @@ def phase(board: Board, result: Trace, form: Form) -> Data:
 
 def paint(board: Board, result: Trace, form: Form) -> Data:
     map, words = board.map, Words(board.position, language())
-    kinds = scene.kinds_by_use(map)
+    kinds = kinds_by_use(map)
     terrain, hexsides, lines = kinds["terrain"], kinds["hexsides"], [kind for kind in kinds["line"] if kind != RAIL]
     names = {"standard": say("standard gauge"), "narrow": say("narrow gauge")}
     rails = [(RAIL, g, f"{words.kind(RAIL)}, {names.get(g, g)}") for g in gauges_of(map) if RAIL in map.costs]

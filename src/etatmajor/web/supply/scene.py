@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterable, Mapping
 
 from etatmajor import supply
-from etatmajor.formats.importing.terrain import HEXSIDES, LINES, kind_of, words
 from etatmajor.reports.supply.canvas import HEX, Plane
 from etatmajor.reports.supply.map import counters, overlays, ways
 from etatmajor.reports.supply.map.lettering import SIZE, draw_names
@@ -19,6 +18,7 @@ from etatmajor.store.documents.boards import Board
 from etatmajor.supply import Map, Position, Status, Trace
 from etatmajor.supply.editing.fitting import scan_box
 from etatmajor.web.common.pages import Data, language
+from etatmajor.web.supply.kinds import kinds_by_use
 
 LARGE_MAP = 4000  # in hexes. On a larger one, advice keeps near the pieces
 REACH_WITHIN, THREATS_WITHIN = 12, 4
@@ -67,26 +67,6 @@ def map_json(board: Board, scan_url: str) -> Data:
             "size": scan.size,
         },
     }
-
-
-def kinds_by_use(map: Map) -> dict[str, list[str]]:
-    """The kinds that may be terrain, hexsides or lines: a cost table does not say which are.
-
-    Only a usual word on its own tells. "River valley" may be any of the three, until the map uses it as one.
-    """
-    used = {
-        "terrain": {map.terrain, *map.hexes.values()}.union(*map.more_terrain.values()),
-        "hexsides": {*map.hexsides, *(map.bridged or ())},
-        "line": {line.kind for line in map.lines},
-    }
-    kinds: dict[str, list[str]] = {use: [] for use in used}
-    for kind in map.costs:
-        uses = {use for use, own in used.items() if kind in own}
-        if len(words(kind)) == 1 and (usual := kind_of(kind)):
-            uses.add("line" if usual in LINES else "hexsides" if usual in HEXSIDES else "terrain")
-        for use in uses or used:
-            kinds[use].append(kind)
-    return kinds
 
 
 def pieces_json(

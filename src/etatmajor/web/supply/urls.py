@@ -2,7 +2,19 @@ from django.urls import path
 
 from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.documents import common_routes
-from etatmajor.web.supply import files, importing, listing, map_forms, phases, piece_forms, settings, views
+from etatmajor.web.supply import (
+    cost_form,
+    files,
+    hex_form,
+    importing,
+    listing,
+    map_forms,
+    phases,
+    settings,
+    sides_form,
+    unit_form,
+    views,
+)
 from etatmajor.web.supply.logistics import transport_forms
 
 app_name = Board.kind
@@ -24,10 +36,10 @@ urlpatterns = [
     path("<slug:token>/advice/<str:name>/", views.advice, name="advice"),
     path("<slug:token>/phases/", phases.page, name="phases"),
     path("<slug:token>/grid/", map_forms.grid, name="grid"),
-    path("<slug:token>/costs/", map_forms.costs, name="costs"),
-    path("<slug:token>/unit/", piece_forms.unit, name="unit"),
-    path("<slug:token>/hex/", piece_forms.hex, name="hex"),
+    path("<slug:token>/costs/", cost_form.page, name="costs"),
+    path("<slug:token>/unit/", unit_form.page, name="unit"),
+    path("<slug:token>/hex/", hex_form.page, name="hex"),
     path("<slug:token>/transport/", transport_forms.transport, name="transport"),
     path("<slug:token>/rail/", transport_forms.rail, name="rail"),
-    path("<slug:token>/sides/", piece_forms.sides, name="sides"),
+    path("<slug:token>/sides/", sides_form.page, name="sides"),
 ]

@@ -1,7 +1,6 @@
 """The forms of a transport, and of a side's rail capacity."""
 
 from fractions import Fraction
-from functools import partial
 
 from django.http import QueryDict
 
@@ -14,8 +13,7 @@ from etatmajor.supply.logistics.transport import MOST_POINTS, part_name
 from etatmajor.web.common.editing import Edit, edit_page
 from etatmajor.web.common.fields import ValueField, number_field
 from etatmajor.web.common.pages import Data, Fields, choice_field, say, text_field, tick_field
-from etatmajor.web.supply.fields import mobility_field, side_names
-from etatmajor.web.supply.piece_forms import hex_named
+from etatmajor.web.supply.fields import hex_field, mobility_field, side_names
 
 
 @edit_page(Board)
@@ -37,7 +35,7 @@ def transport(board: Board, query: QueryDict) -> Edit[Board]:
 
     fields: Fields = {
         "name": text_field(say("Name"), 120, initial=old.name),
-        "hex": ValueField(say("Hex or place"), partial(hex_named, board), max_length=120, initial=old.hex),
+        "hex": hex_field(board, old.hex),
         "points": number_field(say("Transport points"), old.points, min_value=1, max_value=MOST_POINTS),
         "load": number_field(say("Tokens aboard"), old.load, min_value=0, max_value=MOST_TOKENS),
         "allowance": ValueField(say("Movement points of a turn"), points, initial=written(old.allowance)),
