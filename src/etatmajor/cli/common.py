@@ -22,7 +22,7 @@ from etatmajor.core import Dice, GivenDice, Message, RandomDice, refusal, transl
 from etatmajor.core.dice import given_and_used
 from etatmajor.core.messages import ARGUMENT_HINT
 from etatmajor.formats.output import Files, unwritable, write_files
-from etatmajor.formats.values import dice_rolls
+from etatmajor.formats.values import Convert, converted, dice_rolls
 from etatmajor.reports.document import Document, printable
 from etatmajor.reports.language import LANGUAGES, Language
 
@@ -187,6 +187,15 @@ dice_option = click.option(
 
 def number_option(name: str, least: int, most: int | None, default: int | None, help: str) -> Callable[[F], F]:
     return click.option(name, type=click.IntRange(least, most), default=default, metavar="N", help=help)
+
+
+def converted_option(name: str, metavar: str, convert: Convert[Any], help: str) -> Callable[[F], F]:
+    """Its value is read as it would be in a file."""
+
+    def read(_context: click.Context, _: click.Parameter, typed: str | None) -> object:
+        return None if typed is None else converted(convert, typed, name)
+
+    return click.option(name, metavar=metavar, callback=read, help=help)
 
 
 def path_option(name: str, metavar: str, help: str, **settings: Any) -> Callable[[F], F]:

@@ -10,7 +10,7 @@ import click
 
 from etatmajor.campaign import Position, Result, Verdict
 from etatmajor.campaign.model.standings import MOST_TURNS, USUAL_TURNS
-from etatmajor.cli.common import F, Words, complain, number_option, path_option, repeated_option, say
+from etatmajor.cli.common import F, Words, complain, converted_option, number_option, path_option, repeated_option, say
 from etatmajor.core import Message, is_number, refusal, translatable, with_hint
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments, read_example
@@ -26,20 +26,16 @@ def _user() -> str:
         return "umpire"
 
 
-def _read_date(_context: click.Context, option: click.Parameter, typed: str | None) -> object:
-    try:
-        return typed and values.date(typed)
-    except values.BadValue as bad:
-        raise refusal(bad.causes[0], option.opts[0]) from None
-
-
 name_argument = click.argument("name")
 by_option = click.option("--by", default=_user, metavar="WHO", help=translatable("Who is doing this, for the journal."))
 reason_option = click.option("--reason", default="", metavar="TEXT", help=translatable("Why, for the journal."))
 side_option = click.option("--side", metavar="SIDE", help=translatable("Only what this side may see."))
 own_side_option = click.option("--side", required=True, metavar="SIDE", help=translatable("The side that does this."))
-turn_option = click.option(
-    "--turn", metavar="DATE", callback=_read_date, help=translatable("A turn, by its first day, such as 1941-06-15.")
+turn_option = converted_option(
+    "--turn",
+    "DATE",
+    lambda typed: typed and values.date(typed),
+    translatable("A turn, by its first day, such as 1941-06-15."),
 )
 preview_option = click.option("--preview", is_flag=True, help=translatable("Show what would happen, and keep nothing."))
 report_option = path_option(

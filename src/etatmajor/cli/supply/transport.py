@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import finish, language, number_option, path_option, repeated_option
+from etatmajor.cli.common import converted_option, finish, language, number_option, path_option, repeated_option
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.options import (
     area_option,
@@ -20,7 +20,6 @@ from etatmajor.cli.supply.options import (
 )
 from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.supply.values import points
-from etatmajor.formats.values import BadValue
 from etatmajor.reports.supply import draw_haul
 from etatmajor.reports.supply.canvas import Area
 from etatmajor.reports.supply.logistics.acts import act_document, act_json
@@ -97,16 +96,9 @@ def rail(path: Path, side: str | None, as_json: bool, out: Path | None, to: str,
     finish_act(position, supply.send_by_rail(position, side, to, start=asked["start"], **cargo), as_json, out)
 
 
-def _read_range(_context: click.Context, _: click.Parameter, typed: str | None) -> Fraction | None:
-    try:
-        return None if typed is None else points(typed)
-    except BadValue as bad:
-        raise refusal(bad.causes[0], "--range") from None
-
-
 @side_command(translatable("Make an extender of the empty points of some transports in one hex."), "extend")
 @click.argument("transports", metavar="TRANSPORT...", nargs=-1, required=True)
-@click.option("--range", metavar="N", callback=_read_range, help=translatable("Its range, if not the usual one."))
+@converted_option("--range", "N", points, translatable("Its range, if not the usual one."))
 @out_option
 def extend(
     path: Path, side: str | None, as_json: bool, out: Path | None, transports: Sequence[str], range: Fraction | None

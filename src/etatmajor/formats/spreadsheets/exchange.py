@@ -14,7 +14,7 @@ from etatmajor.formats.spreadsheets.table_kind import Entry, G, Key, Kind, Recor
 from etatmajor.formats.spreadsheets.writing import Rows
 from etatmajor.formats.text import decode
 from etatmajor.formats.toml import dotted
-from etatmajor.formats.values import BadValue
+from etatmajor.formats.values import converted
 
 
 @dataclass(frozen=True)
@@ -88,10 +88,7 @@ def _imported(data: bytes | str, kind: Kind[G], options: Options) -> Imported[G]
 
 def _side(columns: list[Column], typed: str) -> str:
     for column in (column for column in columns if column.key == "side"):
-        try:
-            return str(column.content.read(typed))
-        except BadValue as bad:
-            raise refusal(bad.causes[0]) from None
+        return str(converted(column.content.read, typed))
     raise refusal(Message("this table is not divided by side"))
 
 

@@ -13,7 +13,7 @@ from etatmajor.formats.supply.sides import read_side
 from etatmajor.formats.supply.values import mobility, written
 from etatmajor.formats.toml import KeyPath
 from etatmajor.formats.validation import Source
-from etatmajor.formats.values import BadValue
+from etatmajor.formats.values import BadValue, as_converter
 from etatmajor.supply.advice.what_if import clashes
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.editing.pieces import lost_pins
@@ -107,10 +107,7 @@ class Units(Kind[Position]):
                     other=self._position.map.grid.write((int(column), int(row) * 10)),
                 )
                 raise BadValue(cause)
-        try:
-            return self._position.hex(cell[:100])
-        except InputError as error:
-            raise BadValue(error.problems[0].cause) from None
+        return as_converter(self._position.hex)(cell[:100])
 
     def _on_map(self, hex: str) -> bool:
         try:

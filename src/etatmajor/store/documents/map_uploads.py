@@ -13,7 +13,7 @@ from etatmajor.formats.importing.result import POSITION, stem
 from etatmajor.formats.supply.uploads import Find, bare
 from etatmajor.formats.text import decode, file_error
 from etatmajor.formats.toml import parse_toml
-from etatmajor.formats.values import BadValue
+from etatmajor.formats.values import converted
 from etatmajor.reports.document import Document, Heading, Paragraph
 from etatmajor.reports.importing import import_document
 from etatmajor.reports.language import Language
@@ -70,10 +70,7 @@ def _chosen(rows: Sequence[tuple[str, str]]) -> dict[str, list[str]]:
     """Two rows with no player name the sides. Each other row gives a player the side "0" or "1", or none."""
     if not rows:
         return {}
-    try:
-        names = side_names([name.strip() for player, name in rows if not player])
-    except BadValue as bad:
-        raise refusal(bad.causes[0]) from None
+    names = converted(side_names, [name.strip() for player, name in rows if not player])
     chosen: dict[str, list[str]] = {name: [] for name in (*names, NEUTRAL)}
     for player, side in rows:
         if player:

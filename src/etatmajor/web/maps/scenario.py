@@ -8,10 +8,10 @@ from etatmajor.campaign.editing.scenario import set_briefings, set_first_turn, s
 from etatmajor.campaign.model.calendar import turns_until
 from etatmajor.campaign.model.position import PUBLIC
 from etatmajor.campaign.model.standings import MOST_TURNS
-from etatmajor.core import refusal, tidy
+from etatmajor.core import tidy
 from etatmajor.formats.campaign.briefings import ANY, LONGEST, paragraphs
 from etatmajor.formats.campaign.position import side_names
-from etatmajor.formats.values import BadValue
+from etatmajor.formats.values import converted
 from etatmajor.reports.campaign.settings import LABELS
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.store.documents.maps import DraftMap
@@ -85,10 +85,7 @@ def game(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
     def make(data: Data) -> DraftMap:
         typed = [tidy(data[name]) for name in ("first_side", "second_side")]
         own = dict(zip(shown, seen.sides, strict=True))  # the usual sides are shown translated
-        try:
-            sides = side_names([own.get(name, name) for name in typed])
-        except BadValue as bad:
-            raise refusal(bad.causes[0]) from None
+        sides = converted(side_names, [own.get(name, name) for name in typed])
         return draft.with_settings(game_changes(seen, data)).edited(rescale, data["points"]).edited(rename_sides, sides)
 
     hint = say("The other sizes, the formations, the stacking limits and the reinforcements change in proportion.")

@@ -11,7 +11,7 @@ from etatmajor.core import Message, argument_hint, fold, refusal, tidy, with_hin
 from etatmajor.formats.campaign.position import USUAL_SIDES, side_names
 from etatmajor.formats.importing.result import Warnings
 from etatmajor.formats.importing.triplea.game import Game
-from etatmajor.formats.values import BadValue
+from etatmajor.formats.values import BadValue, converted
 
 Chosen = Mapping[str, Sequence[str]]  # the players and alliances of each side, and perhaps of "neutral"
 
@@ -88,10 +88,7 @@ def _checked(names: list[str]) -> tuple[str, str]:
             neutral=NEUTRAL,
         )
         raise refusal(cause)
-    try:
-        return side_names(names)
-    except BadValue as bad:
-        raise refusal(bad.causes[0]) from None
+    return converted(side_names, names)
 
 
 class _Politics:
