@@ -97,7 +97,7 @@ def test_a_photograph_two_tabs_an_ended_session_and_a_dead_link(new_page):  # no
         other.keyboard.press("Enter")
         expect(other.locator(".spot")).to_contain_text(HAIFA)
         press(page, "Undo")
-        expect(page.locator("#panel .errors")).to_contain_text("nothing was undone")
+        expect(page.locator("#panel .errors")).to_contain_text("came first")
         expect(page.locator("#panel .undoing")).to_have_text("Undo: change to region 1")
 
         page.remove_listener("console", page.note_error)  # the browser logs each refusal

@@ -66,7 +66,7 @@ def test_an_act_that_was_overtaken_is_refused(editor):  # noqa: F811
     tap(editor, "owner", 1, owner="allies")
     tap(editor, "place", 1, number=7, type="infantry", size=1000)
     before = editor.position
-    assert "nothing was undone" in undo(400, do="undo")
+    assert "came first" in undo(400, do="undo")
     assert "came first" in tap(editor, "remove", 1, shown=shown)["errors"][0]
     assert (
         "nothing was placed" in tap(editor, "place", 1, side="axis", number=8, type="infantry", size=1000)["errors"][0]
