@@ -72,6 +72,20 @@ def test_with_no_neutral_umpire_a_battle_has_its_true_length_and_a_result_stands
 
 
 @pytest.mark.slow
+def test_a_result_whose_week_ran_out_during_a_pause_can_be_answered_for_a_day(alone, clock):
+    alone.falke.send("battles/2-1/report/", **WON)
+    alone.umpire.send("desk/pause/")
+    clock(20)
+    alone.umpire.send("desk/resume/")
+    clock(0.9)
+    alone.tick()
+    assert alone.position.battles
+    clock(0.2)
+    alone.tick()
+    assert not alone.position.battles
+
+
+@pytest.mark.slow
 def test_the_two_staffs_settle_a_dispute(alone, clock):
     alone.falke.send("battles/2-1/report/", **WON)
     assert "two staffs must agree" in alone.orlov.send("battles/2-1/dispute/", reason="no")

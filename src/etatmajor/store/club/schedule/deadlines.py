@@ -153,6 +153,14 @@ def pause(journal: Journal, paused: bool, reason: str) -> None:
     schedule.save()
 
 
+def battle_time(journal: Journal, now: Time) -> Time:
+    """As after an outage, no battle's clock that ran out during a pause is acted on for as long again, up to a day."""
+    match journal.entries("paused", "resumed")[-2:]:
+        case [paused, resumed] if journals.now() < resumed.time + min(resumed.time - paused.time, MOST_GIVEN_BACK):
+            return min(now, paused.time)
+    return now
+
+
 def give_time_back(journal: Journal, stopped: Time, resumed: Time) -> None:
     """After an outage, the players have at least as long as it took from them, up to a day. This turn only."""
     schedule = schedule_of(journal)

@@ -101,6 +101,7 @@ def tend(journal: Journal) -> Thinking | None:
     schedule, (now, battle_time) = deadlines.schedule_of(journal), uptime.horizon()
     if not schedule.paused and not journal.state.books.ended:
         deadlines.correct_misdated(journal, schedule)
+        battle_time = deadlines.battle_time(journal, battle_time)
         for battle in () if has_neutral_umpire(journal) else journal.position.battles:
             if not journal.state.books.ended:  # C34: a result may have ended it
                 _run_clocks(journal, battle.sheet, battle_time)
