@@ -16,6 +16,7 @@ from etatmajor.formats.examples import example_folder
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.picture import draw
+from etatmajor.reports.campaign.map.png import png
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
 
@@ -27,7 +28,7 @@ if __name__ == "__main__":
     orders = [order for side in position.sides for order in read_orders(folder / f"{side}.txt", side, position)]
     canvas = Canvas(Chart(position.map, make_atlas(position.map, read_artwork(position.map))), None)
     drawing = draw(canvas, Wording(view(resolve(position, orders, dice=GivenDice([6] * 200))), Language("en")))
-    whole = Image.open(io.BytesIO(drawing.png())).convert("RGB")
+    whole = Image.open(io.BytesIO(png(drawing))).convert("RGB")
     x, y = (each * whole.width / canvas.width for each in canvas.anchor(CENTRE))
     left, top = round(x - SIZE[0] * 0.47), round(y - SIZE[1] * 0.3)
     whole.crop((left, top, left + SIZE[0], top + SIZE[1])).save(PICTURE, quality=78, method=6)

@@ -27,7 +27,7 @@ OTHER_SECRETS = edited(
 
 
 def folder(outcome, side):
-    return report_folder([view(outcome, side)], Atlas(), Language("fr"))
+    return dict(report_folder([view(outcome, side)], Atlas(), Language("fr")))
 
 
 @pytest.mark.slow

@@ -10,7 +10,7 @@ from django.db import connections
 from etatmajor import store
 from etatmajor.cli import common
 from etatmajor.cli.campaign import output
-from etatmajor.reports.campaign.map.picture import Drawing
+from etatmajor.reports.campaign.map import png
 
 KEPT = "The change itself is kept, so do not run this command again."
 
@@ -34,7 +34,7 @@ def entries(club):
 
 def test_ctrl_c_while_drawing_gives_the_command_for_the_same_reports(new_club, cli, monkeypatch):
     club = new_club("our club")
-    monkeypatch.setattr(Drawing, "png", lambda _: b"")
+    monkeypatch.setattr(png, "pngs", lambda drawings, *_: [b""] * len(drawings))
     with monkeypatch.context() as pressing:
         pressing.setattr(output, "report_files", press_ctrl_c)
         said = club("advance", "--report", "my reports", code=1)

@@ -109,7 +109,7 @@ def test_a_staff_has_its_whole_side_and_an_umpire_has_a_front_open(fought):
 
 def test_the_files_and_the_bbcode_have_the_battle_before_the_moves(fought):
     with store.reading("club") as journal:
-        files = report_files(journal, store.outcome_at(journal), Language(), "allies")
+        files = dict(report_files(journal, store.outcome_at(journal), Language(), "allies"))
     for text in (fought.stavka.read("reports/bbcode/"), files["allies/report.md"], files["allies/report.bbcode"]):
         parts = ("Warnings of dissolution", "Battles settled since the last turn", "= 693", "falls back", "Moves")
         assert sorted(parts, key=text.index) == list(parts)

@@ -235,12 +235,19 @@ def finish(files: Files, answer: Document | Mapping[str, object] | None = None) 
     print_written(files)
 
 
-def write(files: Files) -> None:
+def write(files: Files | Iterable[tuple[Path, str | bytes]]) -> None:
     """An earlier report in the same folder may have had more posts, which would pass for the end of this one."""
-    write_files(files)
-    for whole in (path for path in files if path.suffix == ".bbcode"):
+    written: set[Path] = set()
+
+    def noted() -> Iterator[tuple[Path, str | bytes]]:
+        for path, content in files.items() if isinstance(files, Mapping) else files:
+            written.add(path)
+            yield path, content
+
+    write_files(noted())
+    for whole in (path for path in written if path.suffix == ".bbcode"):
         for number in count(1):
-            if (post := whole.with_suffix(f".part{number}.bbcode")) not in files:
+            if (post := whole.with_suffix(f".part{number}.bbcode")) not in written:
                 try:
                     post.unlink()
                 except FileNotFoundError:

@@ -13,7 +13,7 @@ import click
 from etatmajor.cli.common import LazyGroup, complain, lang_option, language, say, tell_kept
 from etatmajor.cli.progress import working
 from etatmajor.core import DatabaseError, InputError, Message, translatable
-from etatmajor.reports import missing_letters
+from etatmajor.reports import missing_letters, notes
 
 _COMMANDS = {
     "play": "play",
@@ -35,10 +35,14 @@ _NO_MEMORY = (os.strerror(errno.ENOMEM), "failed to map segment", "cannot map ze
 class Main(LazyGroup):
     def invoke(self, ctx: click.Context) -> object:
         try:
-            with working(lambda: language(ctx).say("Working…")), missing_letters.collecting() as letters:
+            with (
+                working(lambda: language(ctx).say("Working…")),
+                missing_letters.collecting() as letters,
+                notes.collecting() as noted,
+            ):
                 result = super().invoke(ctx)
-            if letters:
-                complain(language().show(missing_letters.warning(letters)))
+            for note in [*noted, *([missing_letters.warning(letters)] if letters else [])]:
+                complain(language().show(note))
             return result
         except InputError as error:
             for problem in error.problems[:MOST_PROBLEMS_SHOWN]:

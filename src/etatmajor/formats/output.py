@@ -5,7 +5,7 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from etatmajor.core import InputError, Message
@@ -14,14 +14,14 @@ from etatmajor.formats.text import FilePath, file_error, system_cause
 Files = Mapping[Path, str | bytes]
 
 
-def write_files(files: Files) -> None:
+def write_files(files: Files | Iterable[tuple[Path, str | bytes]]) -> None:
     """Write every file beside its place, and only then move them all into place. On a failure, none changes."""
     drafts: dict[Path, Path] = {}
     old: dict[Path, Path] = {}
     new_folders: list[Path] = []
     path = Path()
     try:
-        for path, content in files.items():
+        for path, content in files.items() if isinstance(files, Mapping) else files:
             target = path.resolve()  # a link stays a link
             if target.exists() and not target.is_file():
                 raise file_error(path, Message("this is a folder, not a file"))

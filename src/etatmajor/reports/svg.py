@@ -18,6 +18,8 @@ FONT = "'Libertinus Serif', 'Linux Libertine', 'Times New Roman', 'Liberation Se
 PAPER = "#f6f0df"
 INK = "#2b2722"
 
+ROOT = {"xmlns": "http://www.w3.org/2000/svg", "font_family": FONT, "fill": INK, "stroke_linejoin": "round"}
+
 # The width of each character from " " to "~" in Libertinus Serif, in hundredths of the size: regular, then bold.
 _MEASURED = (
     "25 29 34 47 47 64 71 19 30 30 37 55 22 34 22 32 47 47 47 47 47 47 47 47 47 47 24 24 55 55 55 44 90 70 59 65 70 56 "
@@ -77,11 +79,8 @@ def picture(width: float, height: float, title: str, *children: str) -> str:
         tag("title", plain(title)),
         tag("rect", width=width, height=height, fill=PAPER),
         *children,
-        xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {short(width)} {short(height)}",
-        font_family=FONT,
-        fill=INK,
-        stroke_linejoin="round",
+        **ROOT,
         role="img",
     )
 

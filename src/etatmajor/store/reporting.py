@@ -1,7 +1,7 @@
 """A stored campaign's reports: those of its outcome, with its announcements, its score and its dice."""
 
 import datetime
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from etatmajor.campaign.model.records import Roll, Secret, SettledBattle
 from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.data import order_data, standing_data
 from etatmajor.reports.campaign.journal import announcements_section, dice_section
+from etatmajor.reports.campaign.map_choice import ALL_MAPS, MapChoice
 from etatmajor.reports.campaign.report import Annex
 from etatmajor.reports.campaign.settled import settled_section
 from etatmajor.reports.campaign.status import standing
@@ -68,13 +69,14 @@ def report_files(
     side: str | None = None,
     banner: str = "",
     progress: Callable[[int, int], None] = lambda done, total: None,
-) -> dict[str, str | bytes]:
+    choice: MapChoice = ALL_MAPS,
+) -> Iterator[tuple[str, str | bytes]]:
     """The folder of reports: one side's, or everyone's. A preview has a banner on every page and map, and no annex."""
     from etatmajor.reports.campaign.folder import report_folder  # shapely, numpy and typst
 
     views = [bannered(view(outcome, each), banner) for each in ([side] if side else [None, *outcome.position.sides])]
     return report_folder(
-        views, atlas_of(journal), language, lambda words: None if banner else annex(journal, words), progress
+        views, atlas_of(journal), language, lambda words: None if banner else annex(journal, words), progress, choice
     )
 
 

@@ -1,6 +1,7 @@
 """The commands that read a position file and write the next one, with no database."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,6 @@ from etatmajor.core import Dice, InputError, Message, Problem, translatable
 from etatmajor.formats import campaign as files
 from etatmajor.formats.examples import write_example
 from etatmajor.formats.forums.doubts import order_warnings
-from etatmajor.formats.output import write_files
 from etatmajor.reports.campaign import view_json
 from etatmajor.reports.campaign.data import warning_data
 from etatmajor.reports.campaign.report import summary
@@ -89,19 +89,21 @@ def odds(position_file: Path, battle: str, side: str | None, as_json: bool) -> N
 @command(translatable("Write the reports and maps of a position as it stands."))
 @position_argument
 @path_option("--out", "DIR", translatable("The folder to write to."), required=True)
+@options.map_options
 def report(position_file: Path, out: Path) -> None:
     position = files.read_position(position_file)
     common.write(report_files(rules.Outcome(position, position), out))
     common.print_written([out])
 
 
-def report_files(outcome: rules.Outcome, folder: Path) -> dict[Path, str | bytes]:
+def report_files(outcome: rules.Outcome, folder: Path) -> Iterator[tuple[Path, str | bytes]]:
     from etatmajor.reports.campaign.folder import report_folder  # shapely, numpy and typst
 
     views = [rules.view(outcome, side) for side in (None, *outcome.position.sides)]
+    atlas, choice = files.read_atlas(outcome.position.map), options.map_choice()
     with progress(say("Drawing the maps")) as done:
-        contents = report_folder(views, files.read_atlas(outcome.position.map), common.language(), progress=done)
-    return {folder / name: content for name, content in contents.items()}
+        for name, content in report_folder(views, atlas, common.language(), progress=done, choice=choice):
+            yield folder / name, content
 
 
 def _refuse_to_replace(out: Path | None, inputs: Iterable[str]) -> None:
@@ -112,10 +114,9 @@ def _refuse_to_replace(out: Path | None, inputs: Iterable[str]) -> None:
 def _deliver(
     outcome: rules.Outcome, out: Path | None, report: Path | None, as_json: bool, warnings: Sequence[Caution] = ()
 ) -> None:
-    written = report_files(outcome, report) if report else {}
-    if out:  # last, so that a failure leaves the old position to try again from
-        written[out] = files.position_to_toml(outcome.position, folder=out.parent)
-    write_files(written)
+    # The position comes last, so that a failure leaves the old one to try again from.
+    position = [(out, files.position_to_toml(outcome.position, folder=out.parent))] if out else []
+    common.write(chain(report_files(outcome, report) if report else (), position))
     seen, language = rules.view(outcome), common.language()
     if as_json:
         listed = [warning_data(warning, language) for warning in warnings]

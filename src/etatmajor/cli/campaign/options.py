@@ -17,6 +17,7 @@ from etatmajor.formats.campaign import arguments, read_example
 from etatmajor.formats.campaign import position as position_files
 from etatmajor.formats.examples import example_names
 from etatmajor.reports.campaign import keywords
+from etatmajor.reports.campaign.map_choice import WHICH, MapChoice
 
 
 def _user() -> str:
@@ -38,9 +39,33 @@ turn_option = converted_option(
     translatable("A turn, by its first day, such as 1941-06-15."),
 )
 preview_option = click.option("--preview", is_flag=True, help=translatable("Show what would happen, and keep nothing."))
-report_option = path_option(
-    "--report", "DIR", translatable("Write the reports and maps of the umpire and of each side.")
-)
+
+
+def _keep_choice(context: click.Context, option: click.Parameter, value: object) -> None:
+    context.meta[option.name or ""] = value
+
+
+def map_options(command: F) -> F:
+    """For a command that writes a folder of reports. `map_choice` reads them."""
+    kept: dict[str, Any] = {"expose_value": False, "callback": _keep_choice}
+    which = translatable("Which maps the report has: all, whole (none for the fronts) or none. By default, all.")
+    width = translatable("The greatest width of a PNG map, in pixels.")
+    command = click.option("--map-width", type=click.IntRange(200, 20_000), metavar="PIXELS", help=width, **kept)(
+        command
+    )
+    return click.option("--maps", type=click.Choice(WHICH), default="all", metavar="WHICH", help=which, **kept)(command)
+
+
+def map_choice() -> MapChoice:
+    typed = click.get_current_context().meta
+    return MapChoice(typed["maps"], typed["map_width"])
+
+
+def report_option(command: F) -> F:
+    about = translatable("Write the reports and maps of the umpire and of each side.")
+    return path_option("--report", "DIR", about)(map_options(command))
+
+
 turns_option = number_option(
     "--turns", 1, MOST_TURNS, USUAL_TURNS, translatable("How long a scenario with no last day lasts. By default, 12.")
 )

@@ -112,8 +112,8 @@ def check_report(folder: Path | None) -> None:
 
 def write_report(name: str, outcome: Outcome, folder: Path, side: str | None = None, banner: str = "") -> None:
     with store.reading(name) as journal, progress(say("Drawing the maps")) as done:
-        files = report_files(journal, outcome, common.language(), side, banner, done)
-    common.write({folder / file: content for file, content in files.items()})
+        files = report_files(journal, outcome, common.language(), side, banner, done, options.map_choice())
+        common.write((folder / file, content) for file, content in files)
     common.print_written([folder])
 
 

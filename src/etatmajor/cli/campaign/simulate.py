@@ -24,6 +24,7 @@ from etatmajor.reports.campaign.wording import LEVELS, Wording
 @number_option("--seed", 0, None, 0, translatable("Another seed gives other games. By default, 0."))
 @options.turns_option
 @path_option("--report", "DIR", translatable("Write the report, with a chart of the score and a map of the owners."))
+@options.map_options
 @common.json_option
 def simulate(
     scenario: str, games: int, level: Words, seed: int, turns: int, report: Path | None, as_json: bool
@@ -40,6 +41,7 @@ def simulate(
         result = simulation.simulate(position, games, levels=levels, seed=seed, turns=turns, progress=done)
     common.finish({}, simulation_json(result) if as_json else simulation_document(result, words))
     if report:
-        common.finish({report / name: file for name, file in simulation_files(result, words, atlas).items()})
+        written = simulation_files(result, words, atlas, options.map_choice())
+        common.finish({report / name: file for name, file in written.items()})
     elif not as_json:
         common.complain(say("For a chart of the score and a map of the owners, add --report DIR."))

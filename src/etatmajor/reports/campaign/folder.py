@@ -1,19 +1,22 @@
 """The folder of reports: one for the umpire, and one for each side."""
 
-import os
 import re
-from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from contextvars import copy_context
 
 from etatmajor.campaign import Atlas, View, odds
 from etatmajor.campaign.legal_moves import known_position
+from etatmajor.core.memory import Budget
 from etatmajor.reports.bbcode import bbcode_posts, to_bbcode
 from etatmajor.reports.campaign.by_dice import odds_report
+from etatmajor.reports.campaign.map import legend, png
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.geometry import Chart
-from etatmajor.reports.campaign.map.picture import draw
+from etatmajor.reports.campaign.map.picture import Drawing, draw
+from etatmajor.reports.campaign.map_choice import ALL_MAPS, MapChoice
 from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.report import Annex, whole_report
 from etatmajor.reports.campaign.sheets import commanders_sheet
@@ -21,6 +24,10 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Document, Picture, printable
 from etatmajor.reports.language import Language
 from etatmajor.reports.markdown import to_markdown
+from etatmajor.reports.raster.painter import Painter
+
+_PIXELS_AT_ONCE = 31_000_000
+_MOST_WAITING = 7  # canvases that are drawn and not yet painted
 
 
 def report_folder(
@@ -29,40 +36,54 @@ def report_folder(
     language: Language,
     annex: Callable[[Wording], Annex | None] = lambda _: None,
     progress: Callable[[int, int], None] = lambda done, total: None,
-) -> dict[str, str | bytes]:
-    """The files by their path in the folder. Each view's files are made from that view alone, and from its annex.
+    choice: MapChoice = ALL_MAPS,
+) -> Iterator[tuple[str, str | bytes]]:
+    """Each file's path in the folder, and its content. They come as they are made, since all may not fit in memory.
 
-    `progress` is told how many maps are done, and of how many.
+    Each view's files are made from that view alone, and from its annex. `progress` is told how many maps are done.
     """
-    canvases = _canvases(views[0], atlas)
-    files: dict[str, str | bytes] = {}
-    pngs: dict[str, Future[bytes]] = {}
-    maps = len(views) * len(canvases)
-    workers = 1 if atlas.image else min(4, os.cpu_count() or 1)  # each would unpack its own copy of a large picture
+    readers = {view.side or "umpire": Wording(view, language) for view in views}
+    fronts = _fronts(views[0], choice)
+    chart = Chart(views[0].map, atlas) if fronts else None
+    painter, budget = Painter(), Budget(1 if atlas.image else _PIXELS_AT_ONCE)  # a scan takes as much again to decode
+    waiting: deque[tuple[str, Future[list[bytes]]]] = deque()
+
+    def paint(drawings: list[Drawing]) -> list[bytes]:
+        scale, (width, height) = png.scale_of(drawings[0], choice.width), drawings[0].size
+        with budget.taking(width * height * scale**2):
+            return png.pngs(drawings, scale, painter)
+
+    def painted(begun: int, most_left: int) -> Iterator[tuple[str, bytes]]:
+        while waiting and (len(waiting) > most_left or waiting[0][1].done()):
+            name, made = waiting.popleft()
+            yield from zip((f"{folder}/{name}.png" for folder in readers), made.result(), strict=True)
+            progress((begun - len(waiting)) * len(views), len(fronts) * len(views))
+
     with ExitStack() as ending:
-        pool = ThreadPoolExecutor(workers)  # typst lets other threads run
+        pool = ThreadPoolExecutor(2)  # typst, numpy and Pillow let other threads run
         ending.callback(pool.shutdown, cancel_futures=True)  # after Ctrl+C, no further map is begun
-        for view in views:
-            words, folder = Wording(view, language), view.side or "umpire"
-            pictures = []
-            for name, canvas in canvases.items():
-                drawing = draw(canvas, words)
-                files[f"{folder}/{name}.svg"] = drawing.svg
-                pngs[f"{folder}/{name}.png"] = pool.submit(copy_context().run, drawing.png)
-                progress(sum(png.done() for png in pngs.values()), maps)
-                pictures.append(Picture(f"{name}.png", drawing.title))
-            files |= {f"{folder}/{name}": text for name, text in texts(words, pictures, annex(words)).items()}
-        for _ in as_completed(pngs.values()):
-            progress(sum(png.done() for png in pngs.values()), maps)
-    return files | {name: png.result() for name, png in pngs.items()}
+        for begun, (name, front) in enumerate(fronts.items(), 1):
+            assert chart
+            canvas = Canvas(chart, front)
+            drawings = [draw(canvas, words) for words in readers.values()]
+            waiting.append((name, pool.submit(copy_context().run, paint, drawings)))
+            yield from ((f"{folder}/{name}.svg", each.svg) for folder, each in zip(readers, drawings, strict=True))
+            canvas.forget()
+            yield from painted(begun, 1 if atlas.image else _MOST_WAITING)
+        for folder, words in readers.items():
+            maps = [Picture(f"{name}.png", legend.title(front, words)) for name, front in fronts.items()]
+            yield from ((f"{folder}/{name}", text) for name, text in texts(words, maps, annex(words)).items())
+        yield from painted(len(fronts), 0)
 
 
-def _canvases(view: View, atlas: Atlas) -> dict[str, Canvas]:
+def _fronts(view: View, choice: MapChoice) -> dict[str, str | None]:
     """By file name: the whole map, then each front if there are several. A result has only the front of its battle."""
-    chart = Chart(view.map, atlas)
-    names = _file_names(chart.fronts) if len(chart.fronts) > 1 else {}
+    if choice.which == "none":
+        return {}
+    fronts = sorted({region.front for region in view.map.regions.values()})
+    names = _file_names(fronts) if len(fronts) > 1 and choice.which == "all" else {}
     shown = [front for front in names if not view.settled or front == view.map.regions[view.settled.region].front]
-    return {"map": Canvas(chart, None)} | {f"map-{names[front]}": Canvas(chart, front) for front in shown}
+    return {"map": None} | {f"map-{names[front]}": front for front in shown}
 
 
 def texts(words: Wording, maps: list[Picture], annex: Annex | None = None) -> dict[str, str]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from etatmajor.campaign import Atlas
 from etatmajor.campaign.model.simulation import CONFIDENCE, Simulation
+from etatmajor.reports.campaign.map_choice import ALL_MAPS, MapChoice
 from etatmajor.reports.campaign.story.charts import WIDTH, score_chart
 from etatmajor.reports.campaign.wording import LEVELS, SIDE_COLUMN, Wording
 from etatmajor.reports.document import Document, Heading, Paragraph, Picture, grid, section
@@ -84,19 +85,16 @@ def simulation_pictures(simulation: Simulation, words: Wording, atlas: Atlas) ->
     return chart, *holding_map(Canvas(Chart(words.view.map, atlas), None), words, simulation)
 
 
-def simulation_files(simulation: Simulation, words: Wording, atlas: Atlas) -> dict[str, str | bytes]:
+def simulation_files(
+    simulation: Simulation, words: Wording, atlas: Atlas, choice: MapChoice = ALL_MAPS
+) -> dict[str, str | bytes]:
     """By file name. `words` has a view of the opening position."""
     from etatmajor.reports.typeset import to_png
 
     chart, owners, width = simulation_pictures(simulation, words, atlas)
-    pictures = (
-        Picture("score.png", words.say("The score by turn")),
-        Picture("map.png", words.say("Who holds what at the end")),
-    )
-    return {
-        "report.md": to_markdown([*simulation_document(simulation, words), *pictures]),
-        "score.svg": chart,
-        "score.png": to_png(chart, 2 * WIDTH),
-        "map.svg": owners,
-        "map.png": to_png(owners, width),
-    }
+    pictures = [Picture("score.png", words.say("The score by turn"))]
+    files: dict[str, str | bytes] = {"score.svg": chart, "score.png": to_png(chart, 2 * WIDTH)}
+    if choice.which != "none":
+        pictures.append(Picture("map.png", words.say("Who holds what at the end")))
+        files |= {"map.svg": owners, "map.png": to_png(owners, min(width, choice.width or width))}
+    return {"report.md": to_markdown([*simulation_document(simulation, words), *pictures])} | files

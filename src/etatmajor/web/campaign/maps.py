@@ -17,9 +17,9 @@ from etatmajor.reports.campaign.map.cutout import cutout as draw_cutout
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.owners import thumbnail
 from etatmajor.reports.campaign.map.picture import draw
+from etatmajor.reports.campaign.map.png import png
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
-from etatmajor.reports.typeset import to_png
 from etatmajor.store.club import records
 from etatmajor.store.club.models import Schedule
 from etatmajor.store.club.solo.scenarios import Scenario
@@ -138,7 +138,7 @@ def picture(visit: Visit) -> HttpResponse:
     with _drawing:
         drawing = draw(Canvas(chart, front), words)
     name = f"{turn}-{side or 'umpire'}-{front or 'map'}.png"
-    return download(to_png(drawing.svg, drawing.width), name, "image/png")
+    return download(png(drawing), name, "image/png")
 
 
 @campaign_page(ANYONE)

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely.affinity import translate
+from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
 from etatmajor.campaign import MoveKind, View
@@ -33,7 +35,7 @@ _SHORTEST = 34
 def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, shapely.MultiLineString]:
     """The arrows, and the lines that they follow."""
     colours = {side: colours.arrow for side, colours in style.side_colours(view).items()}
-    plaques = {name: each.shape.buffer(3, 1) for name, each in placed.items()} if view.moves else {}
+    plaques = {name: each.room for name, each in placed.items()} if view.moves else {}
     picture = shapely.box(0, 0, canvas.width, canvas.height)
     afloat = {key for key, formation in view.formations.items() if formation.voyage}
     moves = {
@@ -47,15 +49,15 @@ def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, 
         waters = [canvas.point(point) for point in seaway(canvas.chart, *route)] if kind == MoveKind.SEA else []
         if not picture.dwithin(canvas.seams.cut(shapely.LineString([stops[0], *waters, *stops[1:]])), _SHORTEST):
             continue  # on another front
-        curves = [_smooth([stops[0], *waters, stops[-1]])] if len(waters) > 1 else (_bent(stops, b) for b in _BENDS)
-        ends = [
+        ends = tuple(
             translate(plaques[route[at]], *np.subtract(stops[at], middles[at]))
+            if stops[at] != middles[at]
+            else plaques[route[at]]
             for at in (0, -1)
             if route[at] in plaques
-        ]
-        choices = (
-            canvas.seams.cut(line) for points in curves if (line := _between(points, ends, 0.6 if at_sea else 1))
         )
+        way, bends = ((stops[0], *waters, stops[-1]), [None]) if len(waters) > 1 else (tuple(stops), _BENDS)
+        choices = (canvas.seams.cut(line) for bend in bends if (line := _line(way, bend, ends, 0.6 if at_sea else 1)))
         # Across a seam, one arrow leaves the map and another comes in.
         for line in shapely.get_parts(_clearest(choices, obstacles)):
             if line.length > 3:
@@ -65,11 +67,20 @@ def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, 
     return "".join(drawn), shapely.MultiLineString(lines)
 
 
-def _clearest(choices: Iterable[shapely.MultiLineString], obstacles: list[shapely.Polygon]) -> shapely.MultiLineString:
+@lru_cache(maxsize=1024)  # a side's arrows are mostly the umpire's too
+def _line(
+    way: tuple[Point, ...], bend: float | None, ends: tuple[BaseGeometry, ...], share: float
+) -> shapely.LineString | None:
+    return _between(_smooth(list(way)) if bend is None else _bent(list(way), bend), ends, share)
+
+
+def _clearest(choices: Iterable[shapely.MultiLineString], obstacles: list[BaseGeometry]) -> shapely.MultiLineString:
     """The one that least runs over plaques and arrows, and is neither stubby nor long. The straightest come first."""
     nearby = shapely.STRtree(obstacles)
     least, best = math.inf, shapely.MultiLineString()
     for line in choices:
+        if 0.25 * line.length >= least:
+            continue  # too long to win, however clear
         hidden = shapely.length(shapely.intersection(line, nearby.geometries[nearby.query(line)])).sum()
         clutter = hidden + 4 * max(0, _SHORTEST - line.length)
         if clutter + 0.25 * line.length < least:
@@ -124,7 +135,7 @@ def _smooth(points: list[Point]) -> list[Point]:
     return [*curve, points[-1]]
 
 
-def _between(points: list[Point], ends: list[shapely.Polygon], share: float) -> shapely.LineString | None:
+def _between(points: list[Point], ends: Iterable[BaseGeometry], share: float) -> shapely.LineString | None:
     """The stretch from where the curve leaves one plaque to where it meets the other, or a share of that."""
     xs, ys = np.array(points).T
     along = np.append(0, np.hypot(np.diff(xs), np.diff(ys)).cumsum())

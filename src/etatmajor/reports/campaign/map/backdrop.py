@@ -1,47 +1,47 @@
-"""A map's own picture, for the small drawings. It may weigh megabytes, so they get a part of it or a small copy."""
+"""A map's own picture. It may have 150 megapixels, so a drawing takes only the part that it shows, at its own size."""
 
 import io
-import math
 
-from PIL import Image, ImageOps, JpegImagePlugin, PngImagePlugin
+from PIL import Image
 
-from etatmajor.campaign import Atlas
-from etatmajor.reports import svg
+from etatmajor.core import Message, scans
+from etatmajor.reports import notes, svg
 from etatmajor.reports.campaign.map.canvas import Canvas
 
 MOST_SIDE = 1600  # of a reduced copy, in pixels
 
-
-def cropped(canvas: Canvas) -> str:
-    """The part that a window on the map shows."""
-    atlas, (x, y) = canvas.chart.atlas, canvas.point((0, 0))
-    assert atlas.size
-    whole, size = _upright(atlas), (canvas.width, canvas.height)
-    across, down = (pixels / (units * canvas.scale) for pixels, units in zip(whole.size, atlas.size, strict=True))
-    left, top, right, bottom = -x * across, -y * down, (canvas.width - x) * across, (canvas.height - y) * down
-    part = whole.crop((round(left), round(top), math.ceil(right), math.ceil(bottom))).convert("RGBA")
-    return _on_paper(part.resize(size), *size)
+_LEFT_OUT = Message(
+    "Warning: the map’s image is left out of the PNG pictures, since it is damaged or takes too much memory to read. "
+    "Save it again as a PNG, or as a JPEG that is not progressive."
+)
 
 
-def reduced(canvas: Canvas) -> str:
-    atlas = canvas.chart.atlas
-    assert atlas.size
-    whole = _upright(atlas)
-    whole.thumbnail((MOST_SIDE, MOST_SIDE))
-    width, height = (length * canvas.scale for length in atlas.size)
-    return svg.placed(canvas.point((0, 0)), _on_paper(whole.convert("RGBA"), width, height))
+def part(canvas: Canvas, scale: float) -> tuple[Image.Image, tuple[int, int]] | None:
+    """What the canvas shows of it, at that many pixels for each of its own, and where that begins."""
+    atlas, corner = canvas.chart.atlas, canvas.point((0, 0))
+    assert atlas.image and atlas.size
+    spans, shares = [], []
+    for start, units, most in zip(corner, atlas.size, (canvas.width, canvas.height), strict=True):
+        length = units * canvas.scale
+        spans.append([round(min(max(edge, 0), most) * scale) for edge in (start, start + length)])
+        shares.append([min(max((edge / scale - start) / length, 0), 1) for edge in spans[-1]])
+    (left, right), (top, bottom), (across, down) = *spans, shares
+    if left == right or top == bottom:
+        return None
+    try:
+        box = across[0], down[0], across[1], down[1]
+        return scans.part(atlas.image, box, (right - left, bottom - top), svg.PAPER), (left, top)
+    except scans.Undecodable:
+        notes.add(_LEFT_OUT)
+        return None
 
 
-def _upright(atlas: Atlas) -> Image.Image:
-    assert atlas.image
-    reader = PngImagePlugin.PngImageFile if atlas.image_type == "image/png" else JpegImagePlugin.JpegImageFile
-    whole = reader(io.BytesIO(atlas.image))  # `Image.open` refuses the largest maps
-    ImageOps.exif_transpose(whole, in_place=True)
-    return whole
-
-
-def _on_paper(picture: Image.Image, width: float, height: float) -> str:
-    paper, made = Image.new("RGB", picture.size, svg.PAPER), io.BytesIO()
-    paper.paste(picture, mask=picture)
-    paper.save(made, "JPEG", quality=85)
-    return svg.image(made.getvalue(), "image/jpeg", width, height)
+def reduced(canvas: Canvas, most_side: int = 0) -> str:
+    """As SVG, for the small drawings."""
+    scale = min(1, (most_side or MOST_SIDE) / max(canvas.width, canvas.height))
+    if not (found := part(canvas, scale)):
+        return ""
+    (picture, (left, top)), made = found, io.BytesIO()
+    picture.save(made, "JPEG", quality=85)
+    image = svg.image(made.getvalue(), "image/jpeg", picture.width / scale, picture.height / scale)
+    return svg.placed((left / scale, top / scale), image)

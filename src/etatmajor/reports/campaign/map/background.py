@@ -7,6 +7,7 @@ own, which took a third of a PNG's time.
 import math
 from collections.abc import Mapping
 
+import numpy as np
 import shapely
 
 from etatmajor.campaign import View
@@ -85,7 +86,12 @@ def front_line(canvas: Canvas, view: View) -> str:
 @kept
 def _front_line(canvas: Canvas, edges: Mapping[str, str], owners: Mapping[str, str]) -> str:
     owned = [[shape for name, shape in canvas.shapes.items() if owners[name] == side] for side in edges]
-    first, second = (shapely.union_all(shapes) for shapes in owned)
+    facing = shapely.STRtree(owned[1]).query(
+        shapely.buffer(shapely.envelope(np.array(owned[0], object)), 13, quad_segs=1)
+    )
+    first, second = (
+        shapely.union_all([side[at] for at in np.unique(near)]) for side, near in zip(owned, facing, strict=True)
+    )
     if first.is_empty or second.is_empty:
         return ""
     line = shapely.line_merge(first.boundary.intersection(second.buffer(1.5, 1)))

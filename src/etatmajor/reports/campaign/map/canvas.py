@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property, wraps
+from functools import cached_property, lru_cache, wraps
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from etatmajor.campaign.model.atlas import Line
-from etatmajor.reports import svg
 from etatmajor.reports.campaign.map.geometry import Bounds, Chart
 from etatmajor.reports.campaign.map.seams import Seams
+from etatmajor.reports.raster.lines import counted
 from etatmajor.reports.svg import Point
 
 CELL = 4  # pixels; labels and counters are placed on this grid
@@ -44,9 +44,19 @@ class Canvas:
         if window:
             self.scale, self.width, self.height = window[1] / (right - left), window[1], window[2]
         self._origin = np.array([left + right, top + bottom]) / 2 - np.array([self.width, self.height]) / 2 / self.scale
-        shapes = {name: self.fit(shape) for name, shape in chart.shapes.items()}
+        seen = shapely.box(
+            *self._origin - 40 / self.scale, *self._origin + np.add((self.width, self.height), 40) / self.scale
+        )
+        names, every = list(chart.shapes), list(chart.shapes.values())
+        shapes = {names[at]: self.fit(every[at]) for at in sorted(shapely.STRtree(every).query(seen))}
         self.shapes = {name: shape for name, shape in shapes.items() if not shape.is_empty}
         self.kept: dict[object, tuple[object, Any]] = {}
+
+    def forget(self) -> None:
+        """Drop what was kept for the next drawing."""
+        self.kept.clear()
+        for name in ("paths", "cells"):
+            vars(self).pop(name, None)
 
     def point(self, at: Point) -> Point:
         x, y = (at - self._origin) * self.scale
@@ -61,6 +71,9 @@ class Canvas:
     def fit(self, shape: BaseGeometry) -> BaseGeometry:
         """In pixels, and cut off a little outside the picture."""
         moved = shapely.transform(shape, lambda points: (points - self._origin) * self.scale)
+        left, top, right, bottom = moved.bounds
+        if min(left, top, self.width - right, self.height - bottom) > -40:
+            return moved
         return moved.intersection(shapely.box(-40, -40, self.width + 40, self.height + 40))
 
     def lines(self, lines: Iterable[Line]) -> str:
@@ -93,10 +106,21 @@ class Canvas:
                 continue
             left, top, right, bottom = (max(0, int(edge // CELL)) for edge in shape.bounds)
             window = cells[top : bottom + 1, left : right + 1]
-            rows, columns = np.indices(window.shape)
-            shapely.prepare(shape)
-            window[shapely.contains_xy(shape, (columns + left + 0.5) * CELL, (rows + top + 0.5) * CELL)] = number
+            window[_inside(shape, left, top, window.shape)] = number
         return cells
+
+
+def _inside(shape: BaseGeometry, left: int, top: int, size: tuple[int, ...]) -> NDArray[np.bool_]:
+    """The cells whose middles lie in the shape: those with an odd number of its edges to their left."""
+    points, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(shape)), return_index=True)
+    xs, ys = (points / CELL - (left + 0.5, top + 0.5)).T
+    rows = np.ceil(ys).clip(0, size[0]).astype(np.intp)
+    counts = np.abs(np.diff(rows)) * (ring[1:] == ring[:-1])
+    edge, row = np.repeat(np.arange(len(counts)), counts), counted(np.minimum(rows[1:], rows[:-1]), counts)
+    crossings = xs[edge] + (row - ys[edge]) * np.diff(xs)[edge] / np.diff(ys)[edge]
+    flips = np.zeros((size[0], size[1] + 1), bool)
+    np.logical_xor.at(flips, (row, np.ceil(crossings).clip(0, size[1]).astype(np.intp)), True)
+    return np.logical_xor.accumulate(flips, 1)[:, :-1]
 
 
 def kept(draw: Callable[Concatenate[Canvas, P], T]) -> Callable[Concatenate[Canvas, P], T]:
@@ -116,7 +140,22 @@ def kept(draw: Callable[Concatenate[Canvas, P], T]) -> Callable[Concatenate[Canv
 def outline(shape: BaseGeometry) -> str:
     """The `d` of any shape or line."""
     if isinstance(shape, shapely.Polygon):
-        return "".join(svg.path(shapely.get_coordinates(ring)[:-1].tolist(), True) for ring in shapely.get_rings(shape))
+        rings = (_steps(shapely.get_coordinates(ring)[:-1]) for ring in shapely.get_rings(shape))
+        return "".join(f"{d}Z" for d in rings if d)
     if isinstance(shape, shapely.LineString):
-        return svg.path(shapely.get_coordinates(shape).tolist()) if shape.length else ""
+        return _steps(shapely.get_coordinates(shape))
     return "".join(map(outline, getattr(shape, "geoms", ())))
+
+
+def _steps(points: NDArray[np.float64]) -> str:
+    """From each point to the next, which takes half the room of the points themselves."""
+    tenths = np.rint(points * 10).astype(np.int64)
+    steps = tenths[1:] - tenths[:-1]
+    if not (written := "".join(map(_number, steps[steps.any(axis=1)].ravel().tolist()))):
+        return ""
+    return f"M{''.join(map(_number, tenths[0].tolist())).lstrip()}l{written.lstrip()}"
+
+
+@lru_cache(maxsize=4096)
+def _number(tenths: int) -> str:
+    return f"{tenths / 10: .7g}".replace("-0.", "-.").replace(" 0.", " .")

@@ -39,7 +39,7 @@ def cutout(chart: Chart, region: str, words: Wording) -> str:
         HEIGHT,
         words.region(region),
         tag("defs", symbols.war_hatching()),
-        backdrop.cropped(canvas) if chart.atlas.image else background.sea_and_land(canvas),
+        backdrop.reduced(canvas) if chart.atlas.image else background.sea_and_land(canvas),
         links if chart.diagram else "",
         background.regions(canvas, view),
         terrain(ground),

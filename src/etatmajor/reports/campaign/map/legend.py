@@ -28,9 +28,9 @@ _ARROWS = {
 }
 
 
-def title(canvas: Canvas, words: Wording) -> str:
-    front = words.term(FRONTS, canvas.front) if canvas.front else ""
-    return " — ".join(filter(None, (words.title(), front))) or words.say("The campaign")
+def title(front: str | None, words: Wording) -> str:
+    named = words.term(FRONTS, front) if front else ""
+    return " — ".join(filter(None, (words.title(), named))) or words.say("The campaign")
 
 
 def heading(canvas: Canvas, words: Wording, width: float) -> str:
@@ -43,7 +43,7 @@ def heading(canvas: Canvas, words: Wording, width: float) -> str:
     occasion = words.say("After the turn of {turn}", turn=words.occasion()) if view.resolved else words.occasion()
     occasion = svg.shorten(occasion, width * 0.4, 21)
     room = width - max(svg.text_width(occasion, 21), svg.text_width(reader, 17, True)) - 30
-    name = title(canvas, words)
+    name = title(canvas.front, words)
     size = max(24.0, min(40.0, room / svg.text_width(name, 1, True) - 0.1))
     return (
         svg.text(svg.shorten(name, room, size, True), 0, 52, size, bold=True, text_anchor="start")

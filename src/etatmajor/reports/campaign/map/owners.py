@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from etatmajor.campaign import NEUTRAL, View
 from etatmajor.campaign.model.simulation import Simulation
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import background, style
+from etatmajor.reports.campaign.map import backdrop, background, style
 from etatmajor.reports.campaign.map.canvas import Canvas, outline
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.svg import INK, tag
+
+_MOST_SIDE = 3000  # of the PNG of simulated games
 
 
 def thumbnail(canvas: Canvas, view: View) -> str:
@@ -32,7 +34,8 @@ def holding_map(canvas: Canvas, words: Wording, simulation: Simulation) -> tuple
     """The picture and its width. A region that changes hands says in how many games it does."""
     view, chart = words.view, canvas.chart
     links = background.links(canvas, view)
-    layers = [background.sea_and_land(canvas), links if chart.diagram else ""]
+    ground = backdrop.reduced(canvas, _MOST_SIDE) if chart.atlas.image else background.sea_and_land(canvas)
+    layers = [ground, links if chart.diagram else ""]
     opacity, labels = 0.75 if chart.atlas.image else None, []
     for name in sorted(canvas.paths, key=lambda name: name in chart.discs):
         held = simulation.holders[name]
@@ -58,7 +61,7 @@ def holding_map(canvas: Canvas, words: Wording, simulation: Simulation) -> tuple
         ),
         svg.placed((canvas.width / 2 - 500 * zoom, 0), _heading(title, words), scale=zoom),
     )
-    return picture, min(canvas.width, round(3000 * canvas.width / (canvas.height + top)), 3000)
+    return picture, min(canvas.width, round(_MOST_SIDE * canvas.width / (canvas.height + top)), _MOST_SIDE)
 
 
 def _shade(held: Mapping[str, int], view: View) -> str:

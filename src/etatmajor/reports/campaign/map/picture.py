@@ -8,29 +8,40 @@ import shapely
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import background, legend, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrows
-from etatmajor.reports.campaign.map.canvas import Canvas, outline
+from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.labels import Piece, Plaque, plaques
 from etatmajor.reports.campaign.map.placement import Ground, Placed
 from etatmajor.reports.campaign.map.terrain import terrain
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.svg import INK, PAPER, tag
+from etatmajor.reports.svg import INK, PAPER, Point, tag
 
-MOST_PIXELS = 24_000_000  # in a PNG; the SVG keeps all the detail of a larger map
-_CLIP = "url(#frame)"
+_SCAN = "<scan/>"
 
 
 @dataclass(frozen=True)
 class Drawing:
-    svg: str
+    """Its three layers are drawn from the map's top left `corner`."""
+
+    canvas: Canvas
     title: str
-    width: int  # for a PNG
+    occasion: str
+    size: Point
+    corner: Point
+    backdrop: str  # without the map's own picture, if it has one
+    pieces: str
+    margins: str
     placed: dict[str, Placed]
 
-    def png(self) -> bytes:
-        from etatmajor.reports.typeset import to_png  # typst is slow to import, and SVG has no use for it
-
-        # Clipping takes a sixth of the time, and the mount already hides all that a PNG would show beyond the frame.
-        return to_png(self.svg.replace(f' clip-path="{_CLIP}"', "", 1), self.width)
+    @property
+    def svg(self) -> str:
+        canvas = self.canvas
+        frame = tag("clipPath", tag("rect", width=canvas.width, height=canvas.height), id="frame")
+        within = tag("g", _SCAN, self.backdrop, self.pieces, clip_path="url(#frame)")
+        whole = svg.picture(
+            *self.size, f"{self.title} — {self.occasion}", frame, svg.placed(self.corner, within, self.margins)
+        )
+        # It may be 27 MB long, and so goes in last.
+        return whole.replace(_SCAN, background.sea_and_land(canvas) if canvas.chart.atlas.image else "", 1)
 
 
 def draw(canvas: Canvas, words: Wording) -> Drawing:
@@ -40,11 +51,11 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
     placed = ground.place_all(all_plaques(canvas, words))
     moves, tracks = arrows(view, canvas, placed)
     links = background.links(canvas, view)
-    layers = [
-        background.sea_and_land(canvas),
+    backdrop = [
+        tag("defs", symbols.war_hatching()),
+        "" if canvas.chart.atlas.image else background.sea_and_land(canvas),
         links if canvas.chart.diagram else "",
         background.regions(canvas, view),
-        terrain(ground),
         background.waters_and_borders(canvas),
         "" if canvas.chart.diagram else links,
         background.cities(canvas),
@@ -52,12 +63,15 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
         _veil(canvas),
         background.front_line(canvas, view),
         background.regions_at_war(canvas, view),
+    ]
+    pieces = [
+        terrain(ground),
         *(name for name, room in lettering if not room.intersects(tracks)),
         *leaders(canvas, placed),
         moves,
         *(each.plaque.draw(each.left, each.top) for each in placed.values()),
     ]
-    return _framed(canvas, words, layers, placed)
+    return _framed(canvas, words, "".join(backdrop), "".join(pieces), placed)
 
 
 def all_plaques(canvas: Canvas, words: Wording) -> dict[str, list[Plaque]]:
@@ -84,14 +98,17 @@ def _veil(canvas: Canvas) -> str:
 def leaders(canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
     lines = []
     for name, each in placed.items():
-        plaque, anchor = each.shape, shapely.Point(canvas.anchor(name))
+        x, y = canvas.anchor(name)
+        if any(left <= x <= right and top <= y <= bottom for left, top, right, bottom in each.rows()):
+            continue
+        plaque, anchor = each.shape, shapely.Point(x, y)
         if plaque.distance(anchor) > 6 and plaque.intersection(canvas.shapes[name]).area < 0.4 * plaque.area:
             start, end = shapely.get_coordinates(shapely.shortest_line(plaque, anchor)).tolist()
             lines.append(background.leader(start, end))
     return lines
 
 
-def _framed(canvas: Canvas, words: Wording, layers: list[str], placed: dict[str, Placed]) -> Drawing:
+def _framed(canvas: Canvas, words: Wording, backdrop: str, pieces: str, placed: dict[str, Placed]) -> Drawing:
     zoom = max(1.0, canvas.width / 1750)  # so that the margins can be read when the whole picture is in sight
     margin, top, across = 22 * zoom, legend.TITLE_HEIGHT * zoom, canvas.width / zoom
     key, key_height = legend.legend(canvas, words, across, zoom)
@@ -99,22 +116,11 @@ def _framed(canvas: Canvas, words: Wording, layers: list[str], placed: dict[str,
     size = {"width": canvas.width, "height": canvas.height}
     rule = 5 * zoom
     outer = {name: length + 2 * rule for name, length in size.items()}
-    sheet = shapely.box(-margin - 1, -top - 1, width - margin + 1, height - top + 1)
-    mount = outline(sheet.difference(shapely.box(0, 0, canvas.width, canvas.height)))
-    title = legend.title(canvas, words)
-    picture = svg.picture(
-        width,
-        height,
-        f"{title} — {words.occasion()}",
-        tag("defs", symbols.war_hatching(), tag("clipPath", tag("rect", **size), id="frame")),
-        svg.placed(
-            (margin, top),
-            tag("g", *layers, clip_path=_CLIP),
-            background.fill(mount, PAPER),
-            tag("rect", **size, fill="none", stroke=INK, stroke_width=zoom),
-            tag("rect", x=-rule, y=-rule, **outer, fill="none", stroke=INK, stroke_width=2.5 * zoom),
-        ),
-        svg.placed((margin, 0), legend.heading(canvas, words, across), scale=zoom),
-        svg.placed((margin, top + canvas.height), key, scale=zoom),
-    )
-    return Drawing(picture, title, round(width * min(1.0, (MOST_PIXELS / (width * height)) ** 0.5)), placed)
+    margins = [
+        tag("rect", **size, fill="none", stroke=INK, stroke_width=zoom),
+        tag("rect", x=-rule, y=-rule, **outer, fill="none", stroke=INK, stroke_width=2.5 * zoom),
+        svg.placed((0, -top), legend.heading(canvas, words, across), scale=zoom),
+        svg.placed((0, canvas.height), key, scale=zoom),
+    ]
+    title, occasion = legend.title(canvas.front, words), words.occasion()
+    return Drawing(canvas, title, occasion, (width, height), (margin, top), backdrop, pieces, "".join(margins), placed)

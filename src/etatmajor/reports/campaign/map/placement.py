@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -39,15 +39,28 @@ class Placed:
         left, top, right, bottom = self.box
         return (left + right) / 2, (top + bottom) / 2
 
-    @cached_property
+    @property
     def shape(self) -> BaseGeometry:
-        return shapely.union_all(shapely.box(*np.array(self.rows()).T))
+        return _shape(tuple(self.rows()), 0)
+
+    @property
+    def room(self) -> BaseGeometry:
+        """With the space that an arrow leaves about it."""
+        return _shape(tuple(self.rows()), 3)
 
     def rows(self) -> list[Box]:
         return [
             (self.left + x, self.top + y, self.left + x + row.width, self.top + y + row.height)
             for row, x, y in self.plaque.boxes()
         ]
+
+
+@lru_cache(maxsize=2048)  # most plaques stand in the same place for every reader
+def _shape(rows: tuple[Box, ...], margin: float) -> BaseGeometry:
+    """The rows stand one under the other, so its outline goes down their right ends and up their left ends."""
+    right = [(row[2], y) for row in rows for y in (row[1], row[3])]
+    left = [(row[0], y) for row in rows[::-1] for y in (row[3], row[1])]
+    return shapely.polygons(np.round(right + left, 3)).buffer(margin, 1)
 
 
 class Ground:

@@ -101,7 +101,5 @@ def battle() -> str:
 
 
 def war_hatching() -> str:
-    stripe = tag("rect", width=3, height=10, fill=style.BATTLE, opacity=0.3)
-    return tag(
-        "pattern", stripe, id="war", width=10, height=10, patternUnits="userSpaceOnUse", patternTransform="rotate(45)"
-    )
+    stripes = stroke("M-7 7L7-7M-7 21L21-7M7 21L21 7", style.BATTLE, 3, stroke_opacity=0.3)
+    return tag("pattern", stripes, id="war", width=14, height=14, patternUnits="userSpaceOnUse")
