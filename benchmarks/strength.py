@@ -9,8 +9,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from benchmarks.timing import Figure
-from etatmajor.campaign import Order, View
-from etatmajor.computer.random_officer import random_orders
+from etatmajor.campaign import Attitude, Order, Posture, View, Way
+from etatmajor.campaign.legal_moves import choices, known_position
 from etatmajor.computer.self_play import play_game
 from tests.computer.fronts import mirrored_front
 
@@ -39,4 +39,13 @@ def pair(one: str, other: str, seed: int) -> float:
 
 
 def _random_officer(seen: View, seed: str) -> list[Order]:
-    return random_orders(seen, random.Random(f"{seed} {seen.date}"), boldness=0.6)
+    """A formation beside the enemy's land marches into it six times in ten. The others hold."""
+    position, orders, chance = known_position(seen), list[Order](), random.Random(f"{seed} {seen.date}")
+    for line, key in enumerate(seen.ready, 1):
+        formation = seen.formations[key]
+        marches = [each.to for each in choices(position, key) if each.by == Way.LAND and len(each.to) == 1]
+        forward = [to for to in marches if seen.owners[to[-1]] == position.enemy_of(formation.side)]
+        to = chance.choice(forward) if forward and chance.random() < 0.6 else ()
+        posture = chance.choice((Posture.REGULAR, Posture.BRAVE, Posture.HEROIC))
+        orders.append(Order(formation.side, formation.number, posture, Attitude.CONCERTED, to, line=line))
+    return orders

@@ -42,7 +42,7 @@ def choose(view: View, battle_id: str, steadfast: Collection[str]) -> Result:
     if worth_holding and len(pursuers) == len(own):
         pursuers = sorted(pursuers, key=_strength)[1:]  # one stays to guard what was won
     refuges = [strength_in(name) for name in place.borders if view.owners[name] == enemy]
-    # The quarry will have lost about half, and finds friends there or brings them up.
+    # The beaten side will have lost about half, and finds friends there or brings them up.
     resistance = strength_in(place.id) / 2 + max(refuges, default=0) + view.settings.stack_limit / 7
     is_worth_it = bool(refuges) and 0.8 * sum(map(_strength, pursuers)) >= 1.3 * resistance
     return Result(sheet.id, retreats=retreats, hold=hold, pursue=tuple(f.key for f in pursuers if is_worth_it))

@@ -15,15 +15,15 @@ from etatmajor.campaign.turn.voyages import seas_reached
 HORIZON = 8  # the most turns that it looks ahead to
 INFLUENCE = (1.0, 0.85, 0.6, 0.3, 0.12)  # the share of a formation's strength that counts that many borders away
 REACH, PRIZE_REACH = (1, 1, 0.15, 0), (1, 1, 0.9, 0.5)  # how open a region lies, by its distance from the enemy
-GROUND = 0.06  # a plain region, against the average objective
-KEEPING = 0.8  # each later turn of a region's score counts this much of the one before
-ARMY = 1.0  # an army, against all the score that is within its reach
-PLACING = 2.8  # how much it matters where a formation stands
+PLAIN_REGION = 0.06  # a plain region, against the average objective
+DISCOUNT = 0.8  # each later turn of a region's score counts this much of the one before
+ARMY_VALUE = 1.0  # an army, against all the score that is within its reach
+POSITION_WEIGHT = 2.8  # how much it matters where a formation stands
 HINTERLAND = 0.25  # the share of its neighbours that falls with a region
-DEEP = 0.25  # what ground is worth in the depths of the enemy's land
+DEEP_REGION = 0.25  # what ground is worth in the depths of the enemy's land
 FRONT = 0.3  # the backing of an enemy region just across a straight front
-MARCH = 0.85  # what is left of a place's attraction one border away
-VOYAGE = 0.1  # about the share of a formation's value that a voyage costs
+MARCH_DECAY = 0.85  # what is left of a place's attraction one border away
+VOYAGE_COST = 0.1  # about the share of a formation's value that a voyage costs
 
 
 class Assessment:
@@ -46,7 +46,7 @@ class Assessment:
             each: supplied_regions(position, each) if position.supply else {*self.land} for each in position.sides
         }
         self.turns_left = _turns_left(position)
-        self.future = max(0.3, sum(KEEPING**turn for turn in range(self.turns_left)))
+        self.future = max(0.3, sum(DISCOUNT**turn for turn in range(self.turns_left)))
         self.present = 1.0  # this turn is scored before its battles, but for the last (C34)
         if self.settings.ends_by_itself and not self.turns_left:
             self.present, self.future = 0.0, 1.0
@@ -61,7 +61,7 @@ class Assessment:
         self.exposure: dict[str, dict[str, float]] = {}
         for each in position.sides:
             self.threat[each], self.exposure[each] = self._danger(position.enemy_of(each))
-        self.point = self._point()
+        self.point = self._point_value()
         self.pull = {each: self._pull(each) for each in position.sides}
 
     def is_prize(self, region: str) -> bool:
@@ -135,10 +135,12 @@ class Assessment:
         for name in self.land:
             region = self.regions[name]
             if usual:
-                ground, more = GROUND * usual, 0.5 * usual * bool(region.depot and self.position.supply)
+                ground, more = PLAIN_REGION * usual, 0.5 * usual * bool(region.depot and self.position.supply)
             else:
                 ground, more = 1.0, 1.5 * region.depot + 1.0 * region.stronghold
-            kept = min(1, DEEP + 1.5 * max(backing[name], 0 if self.has_front else FRONT)) if self.turns_left else 1
+            kept = (
+                min(1, DEEP_REGION + 1.5 * max(backing[name], 0 if self.has_front else FRONT)) if self.turns_left else 1
+            )
             if usual and not self.turns_left:  # only the objectives can still score
                 kept = 0
             worth[name] = (ground + more) * kept + extra.get(name, 0)
@@ -185,12 +187,12 @@ class Assessment:
     def _ports(self, side: str) -> list[str]:
         return [name for name in self.land if self.regions[name].port and self.position.owners[name] == side]
 
-    def _point(self) -> float:
+    def _point_value(self) -> float:
         """A point of strength, wherever it is. It is worth less as the end comes near."""
         own = [f for f in self.position.formations.values() if f.side == self.side and not f.territorial]
         at_stake = sum(self.worth[name] for name in self.land if self.influence[self.side][name])
         turns = max(0.3, sum(0.92**turn for turn in range(self.turns_left)))
-        return ARMY * at_stake * turns / max(4 * self.unit, sum(formation.strength for formation in own))
+        return ARMY_VALUE * at_stake * turns / max(4 * self.unit, sum(formation.strength for formation in own))
 
     def _pull(self, side: str) -> dict[str, float]:
         """What a point of strength gains by standing in each region: most where it could tip a valuable one."""
@@ -203,7 +205,7 @@ class Assessment:
             own, other = ours[name] + self.unit, theirs[name] + self.unit * (not owned)
             doubt = own * other / (own + other) ** 2
             doubt = doubt * self.exposure[side][name] if owned else max(doubt, 0.12)
-            gain = PLACING * self.worth[name] * self.future * doubt / (own + 3 * self.unit)
+            gain = POSITION_WEIGHT * self.worth[name] * self.future * doubt / (own + 3 * self.unit)
             for place, distance in self.near(name).items() if gain else ():
                 if distance <= 2 * self.turns_left:
                     pull[place] += gain * INFLUENCE[distance]
@@ -219,7 +221,9 @@ class Assessment:
                 best[sea] = max(best[sea], min(most, pull[name]))
         for port in self._ports(side):
             far = self.sailing(port)
-            gains = (MARCH ** (1 + far[sea]) * best[sea] - VOYAGE * self.point for sea in self.seas(side, port))
+            gains = (
+                MARCH_DECAY ** (1 + far[sea]) * best[sea] - VOYAGE_COST * self.point for sea in self.seas(side, port)
+            )
             pull[port] = max([pull[port], *gains])
         self._spread(pull, most)
         return pull
@@ -230,8 +234,8 @@ class Assessment:
         while queue:
             value, name = heapq.heappop(queue)
             for other in self.regions[name].borders if -value == min(most, pull[name]) else ():
-                if other in pull and pull[other] < -value * MARCH:
-                    pull[other] = -value * MARCH
+                if other in pull and pull[other] < -value * MARCH_DECAY:
+                    pull[other] = -value * MARCH_DECAY
                     heapq.heappush(queue, (-pull[other], other))
 
 

@@ -76,55 +76,66 @@ def suggest(
     keys = [key for key in view.ready if key not in standing and (only is None or key in only)]
     if not keys:
         return []
-    thinker = _Thinker(Assessment(position, side, presence, take), keys, standing, hold, effort, seed)
-    plan = thinker.plan()
+    planner = _Planner(Assessment(position, side, presence, take), keys, standing, hold, effort, seed)
+    plan = planner.plan()
     tasks = [plan.tasks[key] for key in keys]
     return [
-        replace(task.order, line=line, reason=reason(task, plan, thinker.seen))
+        replace(task.order, line=line, reason=reason(task, plan, planner.assessment))
         for line, task in enumerate(tasks, 1)
         if task.order
     ]
 
 
-class _Thinker:
+class _Planner:
     def __init__(
         self,
-        seen: Assessment,
+        assessment: Assessment,
         keys: Sequence[str],
         given: Mapping[str, Order],
         hold: bool,
         effort: Effort,
         seed: int | str,
     ) -> None:
-        self.seen, self.effort, self.chance = seen, effort, random.Random(f"{seed} {seen.side} {seen.position.date}")
-        position = seen.position
-        enemies = [f for f in position.formations.values() if f.side == seen.enemy and position.takes_orders(f)]
+        self.assessment, self.effort, self.rng = (
+            assessment,
+            effort,
+            random.Random(f"{seed} {assessment.side} {assessment.position.date}"),
+        )
+        position = assessment.position
+        enemies = [f for f in position.formations.values() if f.side == assessment.enemy and position.takes_orders(f)]
         # An enemy that is out of sight matters if it could arrive this turn.
-        near = {name for name, owner in position.owners.items() if owner == seen.side} | position.occupied[seen.side]
+        near = {name for name, owner in position.owners.items() if owner == assessment.side} | position.occupied[
+            assessment.side
+        ]
         for _ in range(2):
-            near |= {other for name in near for other in seen.regions[name].borders}
-        self.keys = {seen.side: keys, seen.enemy: [f.key for f in enemies if effort.samples and f.region in near]}
-        self.options = Options(seen, [*keys, *self.keys[seen.enemy]], defensive=hold)
-        self.trials = Trials(seen)
-        self._draws = dict.fromkeys(seen.presence, 0.5)
+            near |= {other for name in near for other in assessment.regions[name].borders}
+        self.keys = {
+            assessment.side: keys,
+            assessment.enemy: [f.key for f in enemies if effort.samples and f.region in near],
+        }
+        self.options = Options(assessment, [*keys, *self.keys[assessment.enemy]], defensive=hold)
+        self.trials = Trials(assessment)
+        self._draws = dict.fromkeys(assessment.presence, 0.5)
         self.fixed: dict[str, list[Task]] = {side: [] for side in position.sides}
         for key, formation in position.formations.items():
             if key not in self.options.moves and key not in position.engaged:
-                stands = formation.side == seen.enemy and position.takes_orders(formation)
+                stands = formation.side == assessment.enemy and position.takes_orders(formation)
                 task = (
-                    self.options.task(key) if stands else self.options.fixed(formation, _cut(given.get(key), position))
+                    self.options.task(key)
+                    if stands
+                    else self.options.fixed(formation, _stopped_before_battles(given.get(key), position))
                 )
                 self.fixed[formation.side].append(task)
 
     def plan(self) -> Plan:
-        side, enemy, effort = self.seen.side, self.seen.enemy, self.effort
+        side, enemy, effort = self.assessment.side, self.assessment.enemy, self.effort
         if not effort.samples:
             return self._script(side, CAREFUL)
         theirs = self._samples(enemy, effort.samples)
         if effort.replies:
             # Each meets other guesses at our plan, or they would all share the same blind spots.
             still, *ours = self._samples(side, 2 * len(STYLES))
-            guesses = ([still, *self.chance.sample(ours, REPLY.samples - 1)] for _ in range(effort.replies))
+            guesses = ([still, *self.rng.sample(ours, REPLY.samples - 1)] for _ in range(effort.replies))
             replies = [self._search(enemy, guessed, REPLY) for guessed in guesses]
             mixed = [plan for pair in zip(theirs[1:], cycle(replies)) for plan in pair]
             theirs = [theirs[0], *mixed]
@@ -136,25 +147,25 @@ class _Thinker:
     def _script(self, side: str, style: Style) -> Plan:
         """Each of the enemy's plans draws anew which of the guessed formations exist."""
         absent = set[str]()
-        for key, chance in self.seen.presence.items() if side == self.seen.enemy else ():
+        for key, chance in self.assessment.presence.items() if side == self.assessment.enemy else ():
             # Steps near the golden ratio give each nearly its true share of a few plans, where dice would leave gaps.
             if self._draws[key] >= chance:
                 absent.add(key)
-            self._draws[key] = (self._draws[key] + 0.57 + 0.1 * self.chance.random()) % 1
+            self._draws[key] = (self._draws[key] + 0.57 + 0.1 * self.rng.random()) % 1
         keys = [key for key in self.keys[side] if key not in absent]
         fixed = [task for task in self.fixed[side] if task.key not in absent]
-        return scripted(self.options, side, keys, fixed, style, self.chance)
+        return scripted(self.options, side, keys, fixed, style, self.rng)
 
     def _search(self, side: str, against: Sequence[Plan], effort: Effort) -> Plan:
         plan = self._script(side, CAREFUL)
         keys = [key for key in self.keys[side] if key in plan.tasks]
         Search(self.options, self.trials, side, keys, plan, against).improve(
-            effort.rounds, effort.shortlist, effort.work, self.chance
+            effort.rounds, effort.shortlist, effort.work, self.rng
         )
         return plan
 
 
-def _cut(order: Order | None, position: Position) -> Order | None:
+def _stopped_before_battles(order: Order | None, position: Position) -> Order | None:
     """C17: a player's order as far as it will go."""
     if order is None or position.at_war.isdisjoint(order.to):
         return order

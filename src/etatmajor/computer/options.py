@@ -1,4 +1,4 @@
-"""The moves that are worth a thought for each formation. The rules themselves say which are legal."""
+"""The moves to consider for each formation. The rules themselves say which are legal."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
@@ -45,11 +45,11 @@ class Options:
 
     def _kept_ashore(self, keys: Collection[str]) -> set[str]:
         """The rules put no limit on shipping, but an army that can march to the enemy lets only its idlest few sail."""
-        seen, position = self.assessment, self.position
-        own = [f for f in position.formations.values() if f.side == seen.side and f.region and not f.territorial]
-        mainland = {name for name, owner in position.owners.items() if owner == seen.enemy}
+        assessment, position = self.assessment, self.position
+        own = [f for f in position.formations.values() if f.side == assessment.side and f.region and not f.territorial]
+        mainland = {name for name, owner in position.owners.items() if owner == assessment.enemy}
         for name in (queue := [*mainland]):
-            beyond = [each for each in seen.regions[name].borders if position.owners[each] == seen.side]
+            beyond = [each for each in assessment.regions[name].borders if position.owners[each] == assessment.side]
             queue += [each for each in beyond if each not in mainland]
             mainland.update(beyond)
         if 3 * sum(f.region not in mainland for f in own) > len(own):
@@ -57,10 +57,10 @@ class Options:
 
         def need(formation: Formation) -> tuple[bool, float]:
             region = str(formation.region)
-            mobile = sum(not each.territorial for each in seen.stacks[seen.side, region])
-            return seen.is_prize(region) and mobile == 1, seen.pull[seen.side][region]
+            mobile = sum(not each.territorial for each in assessment.stacks[assessment.side, region])
+            return assessment.is_prize(region) and mobile == 1, assessment.pull[assessment.side][region]
 
-        in_port = sorted((f for f in own if f.key in keys and seen.regions[str(f.region)].port), key=need)
+        in_port = sorted((f for f in own if f.key in keys and assessment.regions[str(f.region)].port), key=need)
         return {formation.key for formation in in_port[max(3, len(own) // SHIPPING) :]}
 
     def task(self, key: str, move: Choice = HOLD, posture: Posture | str = Posture.HEROIC) -> Task:
@@ -135,6 +135,8 @@ class Options:
         return (name for name in names if self.position.owners[name] != NEUTRAL and name not in self.position.at_war)
 
     def _appeal(self, side: str, name: str) -> float:
-        seen = self.assessment
-        defenders = seen.threat[side][name] + seen.unit * (name in self.position.occupied[self.position.enemy_of(side)])
-        return seen.worth[name] * (1 + (self.position.owners[name] != side)) / (seen.unit + defenders)
+        assessment = self.assessment
+        defenders = assessment.threat[side][name] + assessment.unit * (
+            name in self.position.occupied[self.position.enemy_of(side)]
+        )
+        return assessment.worth[name] * (1 + (self.position.owners[name] != side)) / (assessment.unit + defenders)

@@ -24,10 +24,10 @@ CAREFUL = Style()
 
 
 def scripted(
-    options: Options, side: str, keys: Collection[str], fixed: Iterable[Task], style: Style, chance: random.Random
+    options: Options, side: str, keys: Collection[str], fixed: Iterable[Task], style: Style, rng: random.Random
 ) -> Plan:
-    script = _Script(options, side, keys, fixed, style, chance)
-    script.stray()
+    script = _Script(options, side, keys, fixed, style, rng)
+    script.hold_or_charge()
     script.guard()
     script.attack()
     script.advance()
@@ -42,14 +42,14 @@ class _Script:
         keys: Collection[str],
         fixed: Iterable[Task],
         style: Style,
-        chance: random.Random,
+        rng: random.Random,
     ) -> None:
-        self.options, self.side, self.style, self.chance = options, side, style, chance
-        self.seen, self.position = options.assessment, options.position
+        self.options, self.side, self.style, self.rng = options, side, style, rng
+        self.assessment, self.position = options.assessment, options.position
         self.plan = Plan([*fixed, *map(options.task, keys)], self.position.settings)
         self.free = dict.fromkeys(keys)
         reached = [name for (own, name), moves in options.into.items() if own == side and moves]
-        worth = {name: self.seen.worth[name] * (1 + style.noise * chance.random()) for name in reached}
+        worth = {name: self.assessment.worth[name] * (1 + style.noise * rng.random()) for name in reached}
         worth = {name: value for name, value in worth.items() if value}
         self.targets = sorted(worth, key=lambda name: -worth[name])
 
@@ -65,28 +65,28 @@ class _Script:
 
     def _is_safe(self, move: Choice) -> bool:
         if move.by != Way.LAND:
-            return not self.seen.has_front  # there is no other way to the enemy
+            return not self.assessment.has_front  # there is no other way to the enemy
         return all(self.position.owners[name] == self.side for name in move.to[:-1])
 
-    def stray(self) -> None:
+    def hold_or_charge(self) -> None:
         for key in [*self.free]:
-            roll = self.chance.random()
+            roll = self.rng.random()
             if roll < self.style.still:
                 del self.free[key]
             elif roll < self.style.still + self.style.rash:
                 steps = [move for move in self.options.moves[key] if move.by == Way.LAND and len(move.to) == 1]
                 if forward := [move for move in steps if self.position.owners[move.to[0]] != self.side]:
-                    self._give({key: self.chance.choice(forward)}, Posture.BRAVE)
+                    self._give({key: self.rng.choice(forward)}, Posture.BRAVE)
 
     def guard(self) -> None:
         """One formation for each valuable region that the enemy could reach: one that is there, else the weakest."""
-        formations, exposure = self.position.formations, self.seen.exposure[self.side]
+        formations, exposure = self.position.formations, self.assessment.exposure[self.side]
         for name in self.targets:
-            if self.position.owners[name] != self.side or not self.seen.is_prize(name) or exposure[name] < 0.15:
+            if self.position.owners[name] != self.side or not self.assessment.is_prize(name) or exposure[name] < 0.15:
                 continue
             if (
                 any(task.key not in self.free for task in self.plan.ending_in(name))
-                or self.chance.random() >= self.style.guards
+                or self.rng.random() >= self.style.guards
             ):
                 continue
             able = self._able(name)
@@ -97,25 +97,29 @@ class _Script:
     def attack(self) -> None:
         formations, enemy = self.position.formations, self.position.enemy_of(self.side)
         for name in self.targets:
-            defenders = self.seen.stacks.get((enemy, name), [])
+            defenders = self.assessment.stacks.get((enemy, name), [])
             if self.position.owners[name] == self.side and not defenders:
                 continue
-            needed = self.style.odds * self.seen.defence(defenders, name)
+            needed = self.style.odds * self.assessment.defence(defenders, name)
             able, force = self._able(name), dict[str, Choice]()
-            power = sum(self.seen.power(t.formation, name) for t in self.plan.ending_in(name) if t.key not in self.free)
-            for key in sorted(able, key=lambda key: self.seen.power(formations[key], name) * (-1 if defenders else 1)):
+            power = sum(
+                self.assessment.power(t.formation, name) for t in self.plan.ending_in(name) if t.key not in self.free
+            )
+            for key in sorted(
+                able, key=lambda key: self.assessment.power(formations[key], name) * (-1 if defenders else 1)
+            ):
                 if power > 0 and power >= needed:
                     break
                 move = able[key] if able[key].to else Choice(Way.LAND, (name,))  # C16
                 tasks = [self.options.task(*pair, Posture.BRAVE) for pair in (force | {key: move}).items()]
                 if move in self.options.moves[key] and self.plan.fits(tasks):
-                    force[key], power = move, power + self.seen.power(formations[key], name)
+                    force[key], power = move, power + self.assessment.power(formations[key], name)
             if force and power >= needed:
                 self._give(force, Posture.BRAVE)
 
     def advance(self) -> None:
         """The others close up to the front, through their own land."""
-        pull, fed, owners = self.seen.pull[self.side], self.seen.fed[self.side], self.position.owners
+        pull, fed, owners = self.assessment.pull[self.side], self.assessment.fed[self.side], self.position.owners
         enemies = self.position.occupied[self.position.enemy_of(self.side)]
 
         def appeal(region: str) -> tuple[bool, float]:
@@ -141,7 +145,7 @@ class _Script:
             if (
                 task.key in self.options.moves
                 and task.order
-                and self.seen.is_prize(task.end)
+                and self.assessment.is_prize(task.end)
                 and owners[task.end] == self.side
             ):
                 self.plan.swap([self.options.changed(task, Posture.HEROIC)])

@@ -24,13 +24,13 @@ class Search:
         self, options: Options, trials: Trials, side: str, keys: Collection[str], plan: Plan, enemy: Sequence[Plan]
     ) -> None:
         """It improves `plan` in place. The first of the enemy's plans is the one on which moves are shortlisted."""
-        self.options, self.trials, self.seen = options, trials, options.assessment
+        self.options, self.trials, self.assessment = options, trials, options.assessment
         self.side, self.keys, self.plan, self.enemy = side, dict.fromkeys(keys), plan, enemy
-        self._sign = 1 if side == self.seen.side else -1
-        self._least = 1e-4 * self.seen.point * self.seen.unit  # a smaller gain is a rounding error
+        self._sign = 1 if side == self.assessment.side else -1
+        self._least = 1e-4 * self.assessment.point * self.assessment.unit  # a smaller gain is a rounding error
         self._most_work = 0
 
-    def improve(self, rounds: int, shortlist: int, work: int, chance: random.Random) -> None:
+    def improve(self, rounds: int, shortlist: int, work: int, rng: random.Random) -> None:
         """It stops early once it has played `work` formations in trials for each one that it orders.
 
         Those past the twentieth get half as much. On a long front, each trial drags in more neighbours.
@@ -40,13 +40,13 @@ class Search:
         for _ in range(rounds):
             before = dict(self.plan.tasks)
             regions = list(dict.fromkeys(move.to[-1] for key in waiting for move in self.options.moves[key] if move.to))
-            chance.shuffle(regions)
+            rng.shuffle(regions)
             for region in regions:
-                self._try(self._gatherings(region), shortlist - 1)
-            for key in chance.sample([*waiting], len(waiting)):
+                self._try(self._joint_attacks(region), shortlist - 1)
+            for key in rng.sample([*waiting], len(waiting)):
                 self._try(self._moves(key), shortlist)
             for region in dict.fromkeys(self.plan.tasks[key].end for key in waiting):
-                self._try(self._together(region), shortlist - 1)
+                self._try(self._joint_moves(region), shortlist - 1)
             for region in dict.fromkeys(self.plan.tasks[key].end for key in waiting):
                 self._try(self._postures(region), len(POSTURES))
             # Only those near a change have anything to think about again.
@@ -83,12 +83,12 @@ class Search:
 
     def _is_hopeless(self, change: Change) -> bool:
         """Whether it sends a force against a far stronger one, in the mere hope that the enemy will have left."""
-        seen, keys = self.seen, {task.key for task in change}
+        assessment, keys = self.assessment, {task.key for task in change}
         for region in dict.fromkeys(task.end for task in change if task.moves):
-            if defenders := seen.stacks.get((seen.position.enemy_of(self.side), region)):
+            if defenders := assessment.stacks.get((assessment.position.enemy_of(self.side), region)):
                 force = [*(task for task in self.plan.ending_in(region) if task.key not in keys), *change]
-                power = sum(seen.power(task.formation, region) for task in force if task.end == region)
-                if power < HOPELESS * seen.defence(defenders, region):
+                power = sum(assessment.power(task.formation, region) for task in force if task.end == region)
+                if power < HOPELESS * assessment.defence(defenders, region):
                     return True
         return False
 
@@ -127,9 +127,9 @@ class Search:
 
     def _task(self, key: str, move: Choice) -> Task:
         """With the posture of those that it joins."""
-        end = move.to[-1] if move.to else str(self.seen.position.formations[key].region)
+        end = move.to[-1] if move.to else str(self.assessment.position.formations[key].region)
         friends = (task.order.posture for task in self.plan.ending_in(end) if task.key in self.keys and task.order)
-        is_guard = self.seen.is_prize(end) and self.seen.position.owners[end] == self.side
+        is_guard = self.assessment.is_prize(end) and self.assessment.position.owners[end] == self.side
         return self.options.task(key, move, next(friends, Posture.HEROIC if is_guard else Posture.BRAVE))
 
     def _changed(self, moves: Iterable[tuple[str, Choice]]) -> Change:
@@ -148,10 +148,10 @@ class Search:
                             [(other.key, self.options.into[self.side, here].get(other.key, HOLD))]
                         )
 
-    def _gatherings(self, region: str) -> Iterator[Change]:
+    def _joint_attacks(self, region: str) -> Iterator[Change]:
         """Ever larger forces sent to a region with the enemy in it. No single move would show their worth."""
-        formations = self.seen.position.formations
-        if (self.seen.position.enemy_of(self.side), region) not in self.seen.stacks:
+        formations = self.assessment.position.formations
+        if (self.assessment.position.enemy_of(self.side), region) not in self.assessment.stacks:
             return
         in_place = Choice(Way.LAND, (region,))
         able = {
@@ -163,10 +163,10 @@ class Search:
 
         def is_needed(key: str) -> bool:
             end = self.plan.tasks[key].end
-            return self.seen.is_prize(end) and len(self.plan.ending_in(end)) == 1
+            return self.assessment.is_prize(end) and len(self.plan.ending_in(end)) == 1
 
         def power(key: str) -> float:
-            return self.seen.power(formations[key], region, able[key].by == Way.AIR)
+            return self.assessment.power(formations[key], region, able[key].by == Way.AIR)
 
         orders = (
             lambda key: (is_needed(key), bool(able[key].cancels), -power(key)),
@@ -182,7 +182,7 @@ class Search:
                         tried.append(set(change))
                         yield change
 
-    def _together(self, region: str) -> Iterator[Change]:
+    def _joint_moves(self, region: str) -> Iterator[Change]:
         """All who end in a region go somewhere else, or stay where they are."""
         keys = [task.key for task in self.plan.ending_in(region) if task.key in self.keys]
         if len(keys) < 2:

@@ -83,9 +83,9 @@ def _numbered_game(position: Position, levels: Mapping[str, str], seed: int, num
 
 def _in_parallel(play: Callable[[int], Game], games: int, workers: int) -> Generator[tuple[int, Game], None, None]:
     context = multiprocessing.get_context("spawn")  # as Windows must; and a server's threads cannot be forked
-    theirs, lifeline = context.Pipe(duplex=False)
-    # The lifeline is closed first. Otherwise the pool would wait for the games that are under way.
-    with theirs, ProcessPoolExecutor(workers, context, _start_worker, (play, theirs)) as pool, lifeline:
+    child_end, parent_end = context.Pipe(duplex=False)
+    # The parent's end is closed first. Otherwise the pool would wait for the games that are under way.
+    with child_end, ProcessPoolExecutor(workers, context, _start_worker, (play, child_end)) as pool, parent_end:
         try:
             numbers = {pool.submit(_play_in_worker, number): number for number in range(games)}
             for future in as_completed(numbers):
@@ -94,9 +94,9 @@ def _in_parallel(play: Callable[[int], Game], games: int, workers: int) -> Gener
             raise refusal(Message("a game stopped unexpectedly; the computer may be short of memory")) from None
 
 
-def _start_worker(play: Callable[[int], Game], lifeline: Connection) -> None:
+def _start_worker(play: Callable[[int], Game], child_end: Connection) -> None:
     def end_with_parent() -> None:
-        multiprocessing.connection.wait([lifeline])  # until the parent closes its end, or is killed
+        multiprocessing.connection.wait([child_end])  # until the parent closes its end, or is killed
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches every process, and the parent answers it

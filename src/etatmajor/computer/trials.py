@@ -11,14 +11,14 @@ from etatmajor.campaign.legal_moves import Ones
 from etatmajor.computer.assessment import FRONT, Assessment
 from etatmajor.computer.plan import Task
 
-EXPOSURE = 0.48  # the chance that a region is attacked next turn, when the enemy has the means
-MAULING = 0.25  # the share of a stack that it then loses, if it is beaten
-STIRRING = 0.004  # the share of its value that a move must gain, so that no one wanders
-FAR_VOYAGE = 0.08  # the same, for each further sea of a voyage
-ISOLATION = 0.18  # the share of its value that a formation loses in the depths of the enemy's land
-CROWDING = 0.25
-GARRISON = 0.4  # a territorial unit, against a formation that can move
-STARVING = 0.7  # what a formation is worth out of supply
+ATTACK_CHANCE = 0.48  # the chance that a region is attacked next turn, when the enemy has the means
+DEFEAT_LOSS = 0.25  # the share of a stack that it then loses, if it is beaten
+MOVE_COST = 0.004  # the share of its value that a move must gain, so that no one wanders
+SEA_COST = 0.08  # the same, for each further sea of a voyage
+ISOLATION_COST = 0.18  # the share of its value that a formation loses in the depths of the enemy's land
+CROWDING = 0.25  # how fast a region's attraction falls as friends gather there
+GARRISON_VALUE = 0.4  # a territorial unit, against a formation that can move
+UNSUPPLIED_VALUE = 0.7  # what a formation is worth out of supply
 
 Stacks = Mapping[str, Sequence[Task]]  # by side
 
@@ -27,7 +27,7 @@ class Trials:
     """Values are for the assessment's side, and count from the same regions left empty."""
 
     def __init__(self, assessment: Assessment) -> None:
-        self.seen, self.position, self.settings = assessment, assessment.position, assessment.settings
+        self.assessment, self.position, self.settings = assessment, assessment.position, assessment.settings
         self.work = 0  # how many formations it has played
         self._values: dict[frozenset[Task], float] = {}
         self._sign = {assessment.side: 1, assessment.enemy: -1}
@@ -83,81 +83,87 @@ class Trials:
 
     def _find_around(self, region: str) -> dict[str, str]:
         """All the owners that a turn there can depend on (C15)."""
-        regions = self.seen.regions
+        regions = self.assessment.regions
         names = (far for near in (region, *regions[region].borders) for far in (near, *regions[near].borders))
         return {name: self._owners[name] for name in names}
 
     def _cost(self, task: Task) -> float:
         if not task.order or not task.order.to:
             return 0
-        share = STIRRING
+        share = MOVE_COST
         if task.order.by != Way.LAND:
             share += sum(self.settings.hazard_percent) / 600
         if task.order.by == Way.SEA:
-            share += FAR_VOYAGE * self.seen.seas_between(str(task.formation.region), task.end)
-        return self._sign[task.side] * share * task.formation.strength * self.seen.point
+            share += SEA_COST * self.assessment.seas_between(str(task.formation.region), task.end)
+        return self._sign[task.side] * share * task.formation.strength * self.assessment.point
 
     def _find_empty(self, region: str) -> float:
         owner = self.position.owners[region]
-        return self._scored(region, owner) + self._prospect(region, owner, {}, {})
+        return self._scored(region, owner) + self._future_value(region, owner, {}, {})
 
     def _region(self, region: str, owner: str, stacks: Stacks) -> float:
         if region in self.position.at_war:
             owner = self.position.owners[region]
-        return self._scored(region, owner) + self._prospect(region, owner, stacks, {}) - self._empty(region)
+        return self._scored(region, owner) + self._future_value(region, owner, stacks, {}) - self._empty(region)
 
     def _scored(self, region: str, owner: str) -> float:
-        return self._sign[owner] * self.seen.worth[region] * self.seen.present
+        return self._sign[owner] * self.assessment.worth[region] * self.assessment.present
 
-    def _prospect(self, region: str, owner: str, stacks: Stacks, left: Mapping[str, float]) -> float:
+    def _future_value(self, region: str, owner: str, stacks: Stacks, left: Mapping[str, float]) -> float:
         """The region and its stacks in the turns to come. `left` is the share of each that a battle has spared."""
-        seen, total, risk = self.seen, 0.0, self._risk(region, owner, 0)
+        assessment, total, risk = self.assessment, 0.0, self._risk(region, owner, 0)
         for side, stack in stacks.items():
             share, power = left.get(side, 1), 0.0
             for task in stack:
-                power += seen.power(task.formation, region)
-            beaten = self._risk(region, side, power * share * self._digging(stack, region, bool(left)))
-            total += self._army(region, side, stack) * share * (1 - MAULING * beaten)
+                power += assessment.power(task.formation, region)
+            beaten = self._risk(region, side, power * share * self._defence_factor(stack, region, bool(left)))
+            total += self._army_value(region, side, stack) * share * (1 - DEFEAT_LOSS * beaten)
             if side == owner and stack:
                 risk = 0.8 * beaten  # even a beaten garrison keeps the region for one more turn
-        if len(stacks) > 1 and seen.turns_left:
+        if len(stacks) > 1 and assessment.turns_left:
             risk = max(risk, 0.3)
-        behind = seen.hinterland[owner].get(region, 0)
-        kept = seen.worth[region] * (1 - 2 * risk) + behind * (EXPOSURE - risk)
-        return total + self._sign[owner] * seen.future * kept
+        behind = assessment.hinterland[owner].get(region, 0)
+        kept = assessment.worth[region] * (1 - 2 * risk) + behind * (ATTACK_CHANCE - risk)
+        return total + self._sign[owner] * assessment.future * kept
 
     def _risk(self, region: str, side: str, defence: float) -> float:
         """The chance that the enemy comes next turn, and wins."""
-        threat, exposure = self.seen.threat[side][region], self.seen.exposure[side][region]
-        if not exposure or not self.seen.turns_left:
+        threat, exposure = self.assessment.threat[side][region], self.assessment.exposure[side][region]
+        if not exposure or not self.assessment.turns_left:
             return 0
-        return EXPOSURE * exposure * threat * threat / (threat * threat + 1.5 * defence * defence)
+        return ATTACK_CHANCE * exposure * threat * threat / (threat * threat + 1.5 * defence * defence)
 
-    def _digging(self, stack: Iterable[Task], region: str, fought: bool) -> float:
+    def _defence_factor(self, stack: Iterable[Task], region: str, fought: bool) -> float:
         """The defender's advantage that it will have next turn. Keeping still is a step towards trenches (C16)."""
         still = [task.formation for task in stack if task.formation.region == region and not task.moves]
         if any(f.entrenched or (f.still + 1 >= self.settings.entrench_turns and not fought) for f in still):
-            return self.seen.dug_in
-        return (2 * self.seen.standing + self.seen.dug_in) / 3 if still and not fought else self.seen.standing
+            return self.assessment.dug_in
+        return (
+            (2 * self.assessment.standing + self.assessment.dug_in) / 3
+            if still and not fought
+            else self.assessment.standing
+        )
 
-    def _army(self, region: str, side: str, stack: Iterable[Task]) -> float:
+    def _army_value(self, region: str, side: str, stack: Iterable[Task]) -> float:
         """The more that are there already, and the quieter it is, the less one more gains by standing there."""
-        seen, mobile, garrison = self.seen, 0, 0
+        assessment, mobile, garrison = self.assessment, 0, 0
         for task in stack:
             if task.formation.territorial:
                 garrison += task.formation.strength
             else:
                 mobile += task.formation.strength
-        placed = seen.pull[side][region] / (1 + CROWDING * mobile / (seen.threat[side][region] + seen.unit))
-        value = mobile * (seen.point + placed) * (1 if region in seen.fed[side] else STARVING)
-        if seen.turns_left:
-            value *= 1 - ISOLATION * max(0, 1 - seen.backing[side][region] / FRONT)
-        return self._sign[side] * (value + garrison * seen.point * GARRISON)
+        placed = assessment.pull[side][region] / (
+            1 + CROWDING * mobile / (assessment.threat[side][region] + assessment.unit)
+        )
+        value = mobile * (assessment.point + placed) * (1 if region in assessment.fed[side] else UNSUPPLIED_VALUE)
+        if assessment.turns_left:
+            value *= 1 - ISOLATION_COST * max(0, 1 - assessment.backing[side][region] / FRONT)
+        return self._sign[side] * (value + garrison * assessment.point * GARRISON_VALUE)
 
     def _battle(self, battle: Battle, owner: str, stacks: Stacks) -> float:
-        seen, region, sides = self.seen, battle.sheet.region, self.position.sides
+        assessment, region, sides = self.assessment, battle.sheet.region, self.position.sides
         first, second = (
-            round(sum(seen.power(task.formation, region, task.flies) for task in stacks[side]))
+            round(sum(assessment.power(task.formation, region, task.flies) for task in stacks[side]))
             * defence_percent(battle.sheet, side, self.settings)
             for side in sides
         )
@@ -168,16 +174,16 @@ class Trials:
         for chance, first_wins, losses in self._results(lead):
             left = {side: 1 - lost * smaller / strengths[side] for side, lost in zip(sides, losses, strict=True)}
             if first_wins is None:
-                total += chance * self._prospect(region, owner, stacks, left)
+                total += chance * self._future_value(region, owner, stacks, left)
                 continue
             winner, loser = sides if first_wins else sides[::-1]
             beaten = [task for task in stacks[loser] if not task.formation.territorial]
-            holds_on = seen.regions[region].stronghold and any(task.key in battle.steadfast for task in beaten)
+            holds_on = assessment.regions[region].stronghold and any(task.key in battle.steadfast for task in beaten)
             if beaten and (holds_on or loser in battle.encircled) and left[loser] > 0.15:
-                total += chance * self._prospect(region, owner, {winner: stacks[winner], loser: beaten}, left)
+                total += chance * self._future_value(region, owner, {winner: stacks[winner], loser: beaten}, left)
             else:
-                fled = self._army(region, loser, beaten) * left[loser] * 0.85
-                total += chance * (self._prospect(region, winner, {winner: stacks[winner]}, left) + fled)
+                fled = self._army_value(region, loser, beaten) * left[loser] * 0.85
+                total += chance * (self._future_value(region, winner, {winner: stacks[winner]}, left) + fled)
         return total
 
     def _find_results(self, lead: int) -> list[tuple[float, bool | None, tuple[float, float]]]:
