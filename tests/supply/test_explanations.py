@@ -2,9 +2,9 @@
 
 import pytest
 
+from etatmajor.core.numbers import figure
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply import messages
-from etatmajor.reports.supply.words import figure
 from etatmajor.supply import trace
 from tests.supply.positions import corridor, rail
 

@@ -118,7 +118,7 @@ def test_what_a_train_costs(line, cargo, cost):
             "C",
             "an extender does not count",
         ),
-        ({"side": "rail_used = 5.5"}, "C", "takes 3 points of rail capacity, and 2 1/2 are left"),
+        ({"side": "rail_used = 5.5"}, "C", "takes 3 points of rail capacity, and 2½ are left"),
     ],
 )
 def test_where_no_train_runs(line, to, words):

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
 from etatmajor.core import argument_hint, terms
+from etatmajor.core.numbers import figure
 from etatmajor.reports.document import Bullets, Document, Grid, Heading, Paragraph
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.documents import causes, inexact, located, supplier, totals
 from etatmajor.reports.supply.sentences import messages
-from etatmajor.reports.supply.words import FACES, MODES, STATUSES, STOCKS, Words, figure
+from etatmajor.reports.supply.words import FACES, MODES, STATUSES, STOCKS, Words
 from etatmajor.supply import Add, Change, Fix, Move, Remove, SetEating, SetMode, SetPin, Status, Threat, Trace, WhatIf
 from etatmajor.supply.advice.supply_changes import (
     AddDump,

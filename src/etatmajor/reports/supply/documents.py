@@ -6,10 +6,11 @@ from dataclasses import replace
 from itertools import accumulate
 
 from etatmajor.core import Ruling, argument_hint, terms
+from etatmajor.core.numbers import figure
 from etatmajor.reports.document import Block, Bullets, Document, Grid, Heading, Paragraph, Picture
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.sentences import message, sentence
-from etatmajor.reports.supply.words import STOCKS, Words, figure
+from etatmajor.reports.supply.words import STOCKS, Words
 from etatmajor.supply import Position, Route, Supply, Trace, explain
 from etatmajor.supply.advice.explain import Step, steps
 from etatmajor.supply.advice.notes import notes

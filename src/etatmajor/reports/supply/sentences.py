@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from etatmajor.core import Ruling, translatable
+from etatmajor.core.numbers import figure
 from etatmajor.reports.language import Language
-from etatmajor.reports.supply.words import MOBILITIES, STOCKS, Words, figure
+from etatmajor.reports.supply.words import MOBILITIES, STOCKS, Words
 from etatmajor.supply import Trace, explain
 
 Facts = Mapping[str, Any]

@@ -1,11 +1,11 @@
 """The game's words and numbers in a language."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import lru_cache
 
 from etatmajor.core import Message, Term, fold, terms
+from etatmajor.core.numbers import figure
 from etatmajor.reports.language import Language
 from etatmajor.supply import Position
 
@@ -36,16 +36,6 @@ _KINDS = {
     "void": Term("hex kind", "off the map"),
     "rail": Term("hex kind", "railway"),
 }
-_GLYPHS = {"1/2": "½", "1/3": "⅓", "2/3": "⅔", "1/4": "¼", "3/4": "¾"}
-
-
-@lru_cache(maxsize=4096)
-def figure(number: Number) -> str:
-    """A number as a counter or a chart would print it: 4½, ⅔, 1 5/6."""
-    whole, part = divmod(Fraction(number).limit_denominator(1000), 1)
-    if not part or number < 0:
-        return f"−{figure(-number)}" if number < 0 else str(whole)
-    return f"{whole or ''}{_GLYPHS.get(str(part), f' {part}')}".strip()
 
 
 class Words:
@@ -67,6 +57,9 @@ class Words:
 
     def kind(self, kind: str) -> str:
         return self.show(_KINDS.get(fold(kind), kind))
+
+    def gauge(self, gauge: str) -> str:
+        return {"standard": self.say("standard gauge"), "narrow": self.say("narrow gauge")}.get(gauge, gauge)
 
     def side(self, side: str) -> str:
         """Two sides never look alike, even if one is named as the other is translated."""
@@ -98,15 +91,21 @@ class Words:
 
     def stock(self, tokens: int) -> str:
         """A dump's stock in supply points and tokens, as its marker shows it."""
-        points, rest = divmod(tokens, self.position.settings.tokens_per_point)
-        whole = [self.say("{n} SP", n=points)] if points else []
-        return " + ".join(whole + ([self.tokens(rest)] if rest or not points else []))
+        return " + ".join(self._points_and_rest(tokens, self.tokens))
 
     def sp(self, tokens: int) -> str:
         """Tokens as players say them: "5 SP 1T"."""
+        return " ".join(self._points_and_rest(tokens, lambda rest: self.say("{n}T", n=rest)))
+
+    def _points_and_rest(self, tokens: int, say_rest: Callable[[int], str]) -> Iterator[str]:
         points, rest = divmod(tokens, self.position.settings.tokens_per_point)
-        whole = [self.say("{n} SP", n=points)] if points else []
-        return " ".join(whole + ([self.say("{n}T", n=rest)] if rest or not points else []))
+        if points:
+            yield self.say("{n} SP", n=points)
+        if rest or not points:
+            yield say_rest(rest)
+
+    def transport_points(self, count: int) -> str:
+        return self.count("{n} point", "{n} points", count)
 
     def some(self, names: Iterable[str], most: int = 8) -> str:
         """A list, cut short if it is long."""

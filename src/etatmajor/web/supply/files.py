@@ -12,6 +12,7 @@ from etatmajor.reports.supply import draw_trace, report_document
 from etatmajor.reports.supply.words import Words
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.boards import Board
+from etatmajor.supply import Trace
 from etatmajor.supply.editing.map import change_map
 from etatmajor.web.common.documents import Opened, document_page, files_page, zip_download
 from etatmajor.web.common.importing import table_download, table_links
@@ -58,16 +59,19 @@ def file(opened: Opened[Board], name: str) -> HttpResponse:
                 position = board.whole(partial(storage.files_of, opened.work))
                 scan = {image.file: image.data} if (image := position.map.image) else {}
                 return zip_download({POSITION: position_to_toml(position), **scan}, name)
-            case "supply.md":
+            case "supply.md" | "board.svg":
                 ran = phases.asked_for(opened, board, side, wanted)
                 result = ran.trace if ran else board.trace(side)
-                report = phases.for_the_site(report_document(result, language=language()), result)
-                return download(to_markdown(report), name)
-            case "board.svg":
-                ran = phases.asked_for(opened, board, side, wanted)
-                result = ran.trace if ran else board.trace(side)
-                if result.position.map.grid == board.map.grid and board.scan:
-                    image = board.whole(partial(storage.files_of, opened.work)).map.image
-                    result = replace(result, position=change_map(result.position, image=image))
-                return download(draw_trace(result, language=language()), name)
+                return download(_report(result) if name == "supply.md" else _picture(opened, board, result), name)
         return table_download(board, name)
+
+
+def _report(result: Trace) -> str:
+    return to_markdown(phases.for_the_site(report_document(result, language=language()), result))
+
+
+def _picture(opened: Opened[Board], board: Board, result: Trace) -> str:
+    if result.position.map.grid == board.map.grid and board.scan:
+        image = board.whole(partial(storage.files_of, opened.work)).map.image
+        result = replace(result, position=change_map(result.position, image=image))
+    return draw_trace(result, language=language())

@@ -124,17 +124,16 @@ def paint(board: Board, result: Trace, form: Form) -> Data:
     map, words = board.map, Words(board.position, language())
     kinds = kinds_by_use(map)
     terrain, hexsides, lines = kinds["terrain"], kinds["hexsides"], [kind for kind in kinds["line"] if kind != RAIL]
-    names = {"standard": say("standard gauge"), "narrow": say("narrow gauge")}
-    rails = [(RAIL, g, f"{words.kind(RAIL)}, {names.get(g, g)}") for g in gauges_of(map) if RAIL in map.costs]
+    rails = [(RAIL, g, f"{words.kind(RAIL)}, {words.gauge(g)}") for g in gauges_of(map) if RAIL in map.costs]
     rails += [(RAIL, gauge + MULTI_TRACK, say("{railway}, multi-track", railway=name)) for _, gauge, name in rails]
-    rubber = ("", "", say("rub out"))
+    eraser = ("", "", say("rub out"))
     return {
         "scan": board.scan,
         "lost_stations": lost_stations(board),
         "brushes": [
             ("terrain", say("Terrain"), [(kind, "", words.kind(kind)) for kind in terrain]),
-            ("hexsides", say("Hexsides"), [*((kind, "", words.kind(kind)) for kind in hexsides), rubber]),
-            ("line", say("Roads and railways"), [*((kind, "", words.kind(kind)) for kind in lines), *rails, rubber]),
+            ("hexsides", say("Hexsides"), [*((kind, "", words.kind(kind)) for kind in hexsides), eraser]),
+            ("line", say("Roads and railways"), [*((kind, "", words.kind(kind)) for kind in lines), *rails, eraser]),
         ],
     }
 

@@ -6,8 +6,9 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from etatmajor import supply
+from etatmajor.core.numbers import figure
 from etatmajor.reports.supply.advice import fix_sentence, threats_document
-from etatmajor.reports.supply.words import Words, figure
+from etatmajor.reports.supply.words import Words
 from etatmajor.store.documents import storage
 from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.documents import Opened, document_page

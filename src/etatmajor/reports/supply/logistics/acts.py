@@ -5,10 +5,11 @@ from fractions import Fraction
 from typing import Any
 
 from etatmajor.core import Ruling, Term
+from etatmajor.core.numbers import figure
 from etatmajor.reports.document import Document, Grid, Heading, Paragraph
 from etatmajor.reports.language import Language
-from etatmajor.reports.supply.logistics.haul import journeys, legs_json, rulings_json
-from etatmajor.reports.supply.words import Words, figure
+from etatmajor.reports.supply.logistics.haul import journeys, legs_json, rulings_json, train_sentence
+from etatmajor.reports.supply.words import Words
 from etatmajor.supply import Act, Odds, Stake
 
 STAKES = {
@@ -22,12 +23,13 @@ STAKES = {
 def act_document(act: Act, language: Language | None = None) -> Document:
     words = Words(act.position, language)
     drives = journeys([leg for leg in act.legs if leg.transport], act.side, words)
-    return [*drives, *map(Paragraph, _sentences(act, words))]
+    return [*drives, *(Paragraph(_sentence(ruling, act, words)) for ruling in act.rulings)]
 
 
 def act_json(act: Act, language: Language | None = None) -> dict[str, Any]:
-    rulings = rulings_json(act.rulings, _sentences(act, Words(act.position, language)))
-    return {"side": act.side, "legs": legs_json(act.legs), "rulings": list(rulings)}
+    words = Words(act.position, language)
+    rulings = rulings_json(act.rulings, lambda ruling: _sentence(ruling, act, words))
+    return {"side": act.side, "legs": legs_json(act.legs), "rulings": rulings}
 
 
 def odds_document(odds: Odds, language: Language | None = None) -> Document:
@@ -53,12 +55,8 @@ def odds_json(odds: Odds, language: Language | None = None) -> dict[str, Any]:
         "side": odds.side,
         "hex": odds.hex,
         "stakes": [asdict(stake) | {"losses": [loss._asdict() for loss in stake.losses]} for stake in odds.stakes],
-        "rulings": list(rulings_json(odds.rulings, [_overrun(ruling, words) for ruling in odds.rulings])),
+        "rulings": rulings_json(odds.rulings, lambda ruling: _overrun(ruling, words)),
     }
-
-
-def _sentences(act: Act, words: Words) -> list[str]:
-    return [_sentence(ruling, act, words) for ruling in act.rulings]
 
 
 def _sentence(ruling: Ruling, act: Act, words: Words) -> str:
@@ -93,14 +91,7 @@ def _sentence(ruling: Ruling, act: Act, words: Words) -> str:
 
 def _train(ruling: Ruling, act: Act, words: Words) -> str:
     (leg,), facts, own = act.legs, ruling.facts, act.position.sides[act.side]
-    said = words.say(
-        "By rail from {start} to {end}: {amount}. Rail capacity used: {cost}.",
-        start=words.place(leg.hexes[0]),
-        end=words.place(leg.hexes[-1]),
-        amount=words.join([*facts["riders"], *([words.sp(leg.carried)] if leg.carried else [])]),
-        cost=figure(leg.cost),
-    )
-    parts = [said]
+    parts = [train_sentence(leg, words, facts["riders"])]
     if facts["multi_track"]:
         parts.append(words.say("The route is all multi-track, which lowers the cost."))
     if facts["busted"]:
@@ -151,5 +142,5 @@ def _rest(stake: Stake, words: Words) -> str:
 
 
 def _amount(points: int, tokens: int, words: Words) -> str:
-    parts = [words.count("{n} point", "{n} points", points)] if points else []
+    parts = [words.transport_points(points)] if points else []
     return words.join([*parts, *([words.sp(tokens)] if tokens else [])]) or words.say("nothing")

@@ -6,11 +6,12 @@ from dataclasses import asdict
 from typing import Any, TypeVar
 
 from etatmajor.core import Message, Term
+from etatmajor.core.numbers import figure
 from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.logistics.ledger import entries_table, store_name
 from etatmajor.reports.supply.map.routes import Arrow
-from etatmajor.reports.supply.words import Words, figure
+from etatmajor.reports.supply.words import Words
 from etatmajor.supply import Bill
 from etatmajor.supply.logistics.spending.payments import Charge
 from etatmajor.supply.logistics.stores import Leg

@@ -1,15 +1,17 @@
 """A haul as a document, as JSON and as arrows on the map."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
 from etatmajor.core import Ruling, translatable
+from etatmajor.core.numbers import figure
 from etatmajor.reports.document import Document, Grid, Heading, Paragraph, section
 from etatmajor.reports.language import Language
-from etatmajor.reports.supply.words import Words, figure
+from etatmajor.reports.supply.map.routes import Arrow
+from etatmajor.reports.supply.words import Words
 from etatmajor.supply import Haul, Leg
 from etatmajor.supply.advice.shortfalls import plain
 
@@ -28,7 +30,7 @@ _NOTES = {
 
 def haul_document(plan: Haul, language: Language | None = None) -> Document:
     words = Words(plan.position, language)
-    notes = [Paragraph(_note(ruling, plan, words)) for ruling in plan.rulings]
+    notes = [Paragraph(_note(ruling, words)) for ruling in plan.rulings]
     heading = Heading(words.say("Haul to {hex}", hex=words.place(plan.to)), 1)
     steps = section(words.say("In this order"), journeys(plan.legs, plan.side, words))
     return [heading, Paragraph(headline(plan, words)), *notes, *steps]
@@ -50,13 +52,13 @@ def journeys(legs: Iterable[Leg], side: str, words: Words) -> Document:
     document, header = Document(), [words.say("Hex"), words.say("What it does there"), words.say("Points")]
     for name, run in groupby(legs, lambda leg: leg.transport):
         if name is None:
-            document += [Paragraph(_train(leg, words)) for leg in run]
+            document += [Paragraph(train_sentence(leg, words)) for leg in run]
             continue
         own, piece = list(run), words.position.sides[side].transports[name]
         said = words.say(
             "{name} ({points}) starts at {hex}, and spends {cost} of its {allowance} movement points:",
             name=name,
-            points=words.count("{n} point", "{n} points", piece.points),
+            points=words.transport_points(piece.points),
             hex=words.place(own[0].hexes[0]),
             cost=figure(sum(leg.cost + leg.handling for leg in own)),
             allowance=figure(piece.allowance),
@@ -65,7 +67,7 @@ def journeys(legs: Iterable[Leg], side: str, words: Words) -> Document:
     return document
 
 
-def arrows(legs: Iterable[Leg], words: Words) -> list[dict[str, Any]]:
+def arrows(legs: Iterable[Leg], words: Words) -> list[Arrow]:
     """Trips along the same way share an arrow. The empty way back along one has none."""
     tokens, trips = Counter[tuple[str, tuple[str, ...]]](), Counter[tuple[str, tuple[str, ...]]]()
     for leg in legs:
@@ -94,7 +96,7 @@ def haul_json(plan: Haul, language: Language | None = None) -> dict[str, Any]:
         "aboard": max(_aboard(plan), 0),
         "exact": plan.exact,
         "legs": legs_json(plan.legs),
-        "rulings": list(rulings_json(plan.rulings, [_note(ruling, plan, words) for ruling in plan.rulings])),
+        "rulings": rulings_json(plan.rulings, lambda ruling: _note(ruling, words)),
         "entries": list(map(asdict, plan.entries)),
     }
 
@@ -103,15 +105,11 @@ def legs_json(legs: Iterable[Leg]) -> list[dict[str, Any]]:
     return [asdict(leg) | {"cost": plain(leg.cost)} for leg in legs]
 
 
-def rulings_json(rulings: Sequence[Ruling], sentences: Sequence[str]) -> Iterator[dict[str, Any]]:
-    for ruling, sentence in zip(rulings, sentences, strict=True):
-        yield {
-            "rule": ruling.rule,
-            "code": ruling.code,
-            "about": ruling.about,
-            "facts": ruling.facts,
-            "message": sentence,
-        }
+def rulings_json(rulings: Iterable[Ruling], sentence: Callable[[Ruling], str]) -> list[dict[str, Any]]:
+    return [
+        {"rule": each.rule, "code": each.code, "about": each.about, "facts": each.facts, "message": sentence(each)}
+        for each in rulings
+    ]
 
 
 def _aboard(plan: Haul) -> int:
@@ -124,7 +122,7 @@ def _label(tokens: int, trips: int, words: Words) -> str:
     return words.sp(tokens) if tokens else ""
 
 
-def _note(ruling: Ruling, plan: Haul, words: Words) -> str:
+def _note(ruling: Ruling, words: Words) -> str:
     if ruling.code == "idle":
         return words.say("Not used: {names}.", names=words.some(ruling.facts["transports"]))
     if ruling.code != "not proved":
@@ -135,12 +133,12 @@ def _note(ruling: Ruling, plan: Haul, words: Words) -> str:
     return said
 
 
-def _train(leg: Leg, words: Words) -> str:
+def train_sentence(leg: Leg, words: Words, riders: Iterable[str] = ()) -> str:
     return words.say(
         "By rail from {start} to {end}: {amount}. Rail capacity used: {cost}.",
         start=words.place(leg.hexes[0]),
         end=words.place(leg.hexes[-1]),
-        amount=words.sp(leg.carried),
+        amount=words.join([*riders, *([words.sp(leg.carried)] if leg.carried else [])]),
         cost=figure(leg.cost),
     )
 

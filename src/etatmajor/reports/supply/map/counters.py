@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from etatmajor.core import Term
 from etatmajor.core.caching import cached_by_identity
+from etatmajor.core.numbers import figure
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.canvas import Legend, Plane
 from etatmajor.reports.supply.map.parts import Part, box, circle, fitted, group, line, shape, text
 from etatmajor.reports.supply.map.style import HIGHLIGHT, RED, STATUS_LOOKS, WHITE, Look
-from etatmajor.reports.supply.words import MOBILITIES, MODES, Words, figure
+from etatmajor.reports.supply.words import MOBILITIES, MODES, Words
 from etatmajor.reports.svg import INK
 from etatmajor.supply import Unit
 

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from typing import Any
 
+from etatmajor.core.numbers import figure
 from etatmajor.reports import svg
 from etatmajor.reports.supply.canvas import HEX, RADIUS, Plane, chains
 from etatmajor.reports.supply.map.parts import Part, circle, fitted, group, line, lines, pen, shape, stamps, text
 from etatmajor.reports.supply.map.routes import KINDS, head, key_route, pens
 from etatmajor.reports.supply.map.style import GOLD, HALO, RED, STATUS_LOOKS, WHITE
-from etatmajor.reports.supply.words import Words, figure
+from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import INK
 from etatmajor.supply import Route, Status, Threat, Trace, explain
 from etatmajor.supply.advice.explain import steps

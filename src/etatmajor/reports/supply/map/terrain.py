@@ -35,9 +35,9 @@ class Land(NamedTuple):
     shore: str = ""
 
 
-def _campaign_sign(terrain: str, scale: float = 1, opacity: float = 0.7) -> tuple[Part, ...]:
+def _campaign_sign(terrain: str, scale: float = 1) -> tuple[Part, ...]:
     colour, d, filled = TERRAIN[terrain]
-    sign = shape(d, colour, colour, 1.2, opacity) if filled else line(d, colour, 1.2, opacity=opacity)
+    sign = shape(d, colour, colour, 1.2, 0.7) if filled else line(d, colour, 1.2, opacity=0.7)
     return (group((0, 0), [sign], scale),)
 
 

@@ -42,7 +42,6 @@ def draw_lines(plane: Plane, words: Words) -> list[Part]:
     pairs: defaultdict[tuple[bool, str, str, bool], list[tuple[str, str]]] = defaultdict(list)
     for line in plane.map.lines:
         pairs[line.kind == RAIL, line.kind, line.gauge, line.multi_track] += pairwise(line.hexes)
-    gauges = {"standard": words.say("standard gauge"), "narrow": words.say("narrow gauge")}
     railed = {plane.grid.cell[hex] for hex in plane.map.rail_hexes}
     drawn = []
     for layer, ((is_rail, kind, gauge, multi_track), own) in enumerate(sorted(pairs.items())):
@@ -50,7 +49,7 @@ def draw_lines(plane: Plane, words: Words) -> list[Part]:
             pens, names = _road_pens(fold(kind).split()), [words.kind(kind)]
             if is_rail:
                 pens = _DOUBLED * multi_track + (_STANDARD if gauge == "standard" else _NARROW)
-                names += [gauges.get(gauge, gauge), *[words.say("multi-track")] * multi_track]
+                names += [words.gauge(gauge), *[words.say("multi-track")] * multi_track]
             drawn.append(lines(network, *pens))
             plane.key(sample(*pens), ", ".join(names))
     return drawn

@@ -5,6 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from etatmajor.core import Message, Ruling
+from etatmajor.core.numbers import figure
 from etatmajor.supply.logistics.carrying.legs import Act, Leg, after_legs
 from etatmajor.supply.logistics.carrying.railway import Railway
 from etatmajor.supply.logistics.carrying.roads import Roads
@@ -58,7 +59,7 @@ def _leg(checks: Checks, piece: Transport, hex: str, load: int) -> Leg | None:
         checks.fail(Message("no way to {hex} is short enough and clear of the enemy and of zones", hex=hex), piece.name)
     elif cost + work > left or not left:
         cause = Message(
-            "this takes {cost} movement points, and it has {left} left", cost=_figure(cost + work), left=_figure(left)
+            "this takes {cost} movement points, and it has {left} left", cost=figure(cost + work), left=figure(left)
         )
         checks.fail(cause, piece.name)
     else:
@@ -87,7 +88,7 @@ def send_by_rail(
     railway, cell = Railway(Survey(position, side), side), position.map.grid.cell
     factor = _check_route(checks, railway, hex, end)
     if factor and weight * factor > railway.left:
-        cost, left = _figure(weight * factor), _figure(railway.left)
+        cost, left = figure(weight * factor), figure(railway.left)
         checks.fail(Message("this takes {cost} points of rail capacity, and {left} are left", cost=cost, left=left))
     checks.finish()
     assert factor
@@ -145,8 +146,3 @@ def _check_route(checks: Checks, railway: Railway, start: str, end: str) -> Frac
     for fault in faults:
         checks.fail(fault)
     return factor
-
-
-def _figure(number: Fraction) -> str:
-    whole, part = divmod(number, 1)
-    return f"{whole} {part}" if whole and part else str(number)

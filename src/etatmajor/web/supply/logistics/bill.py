@@ -11,6 +11,7 @@ from etatmajor.supply import Bill, Expense, Position
 from etatmajor.supply.logistics.spending.expenses import KINDS, checked, objection
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, causes, html, language
+from etatmajor.web.supply.fields import named
 from etatmajor.web.supply.logistics.plan import Plan
 from etatmajor.web.supply.logistics.view import Answer, Question, View
 
@@ -23,7 +24,9 @@ def _answer(question: Question) -> Answer:
         before, after = form["board"], now
     editing = any(form[name] for name in ("tap_hex", "start", "edit_plan", "name", "changed"))
     if now == after and not editing:
-        return Answer({"paid": True, "kinds": _kinds()}, kept={"plan": form["plan"], "paid": f"{before} {after}"})
+        return Answer(
+            {"paid": True, "kinds": named(report.KINDS)}, kept={"plan": form["plan"], "paid": f"{before} {after}"}
+        )
     packed, errors = "" if before and now != before else form["plan"], []
     try:
         plan = Plan.unpacked(packed)
@@ -47,7 +50,7 @@ def _shown(board: Board, side: str, plan: Plan, errors: list[str]) -> Answer:
         errors += causes(error)
     organic = any(each.formation and each.load for each in board.position.sides[side].transports.values())
     context: Data = {
-        "kinds": _kinds(),
+        "kinds": named(report.KINDS),
         "expenses": [_expense(number, plan, bill, words) for number in range(len(plan.expenses))],
         "refused": errors,
         "organic": organic or plan.spare_organic,
@@ -104,7 +107,7 @@ def _edit(plan: Plan, position: Position, side: str, form: Form) -> None:
 
 def _tap(plan: Plan, position: Position, side: str, form: Form) -> None:
     """A tap takes a stack in or out. A drag sends its units that are in the move and not sent yet, or else all."""
-    kind, named = plan.current.kind, plan.current.units
+    kind, chosen = plan.current.kind, plan.current.units
     stack = [unit for unit in position.sides[side].units.values() if unit.hex == form["tap_hex"]]
     able = [unit.name for unit in stack if not objection(kind, unit)]
     if not stack:
@@ -112,10 +115,10 @@ def _tap(plan: Plan, position: Position, side: str, form: Form) -> None:
     if not able:
         checked(position, side, [Expense(kind, [unit.name for unit in stack])])  # which says why
     if form["drop_hex"] and kind == "fuel":
-        waiting = [name for name in able if name in named and name not in plan.current.to]
+        waiting = [name for name in able if name in chosen and name not in plan.current.to]
         [move] = checked(position, side, [Expense(kind, (), dict.fromkeys(waiting or able, form["drop_hex"]))])
         plan.add(move.units, position.hex(form["drop_hex"]))
-    elif set(able) <= set(named):
+    elif set(able) <= set(chosen):
         plan.remove(able)
     else:
         plan.add(able)
@@ -132,10 +135,6 @@ def _pay(board: Board, form: Form) -> Board:
 
 def _key(board: Board) -> str:
     return hashlib.sha256(board.data["pieces"].encode()).hexdigest()[:12]
-
-
-def _kinds() -> list[tuple[str, str]]:
-    return [(kind, language().show(name)) for kind, name in report.KINDS.items()]
 
 
 VIEW = View(Message("Bill"), "supply/logistics/bill.html", _answer, {"pay": _pay})

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from etatmajor import supply
 from etatmajor.core import Message, Term
+from etatmajor.core.numbers import figure
 from etatmajor.formats.supply.values import points, written
 from etatmajor.reports.document import Document
 from etatmajor.reports.supply.advice import what_if_document
-from etatmajor.reports.supply.words import Words, figure
+from etatmajor.reports.supply.words import Words
 from etatmajor.supply import Act, Change, Extender, Odds, Transport
 from etatmajor.supply.logistics.carrying.capture import owners_of_supply
 from etatmajor.supply.logistics.carrying.extenders import empty_points
@@ -155,7 +156,7 @@ def describe(piece: Transport, words: Words) -> str:
     return words.say(
         "{name}: {points}, {load} aboard, {left} of {allowance} movement points left",
         name=piece.name,
-        points=words.count("{n} point", "{n} points", piece.points),
+        points=words.transport_points(piece.points),
         load=words.sp(piece.load),
         left=figure(piece.allowance - piece.spent),
         allowance=figure(piece.allowance),
