@@ -69,7 +69,7 @@ class Board(Content):
         """From a position that was read from a file. If that is only a map, it is given sides to show."""
         sides = position.sides or {"A": supply.Side(), "B": supply.Side()}
         bare = replace(change_map(position, image=None, file=None), sides=sides)
-        return cls({})._having(bare).with_scan(position.map.image)
+        return cls({})._with_position(bare).with_scan(position.map.image)
 
     @cached_property
     def map(self) -> Map:
@@ -153,7 +153,7 @@ class Board(Content):
     def played(self, position: Position, summary: Message, **data: object) -> "Board":
         """After an act of logistics, which its own rule has checked. `summary` names it for Undo."""
         check_debtors_stay(self.position, position)
-        made = self._having(record_edits(self.position, position), None, **data)
+        made = self._with_position(record_edits(self.position, position), None, **data)
         made._summary = summary
         return made
 
@@ -161,8 +161,8 @@ class Board(Content):
         _check_size(position)
         check_debtors_stay(self.position, position)
         if position.map is self.map:
-            return self._having(position_from(Source(pieces_to_data(position)), on=self.map))
-        made = self._having(position_from(Source(position_to_data(position))))
+            return self._with_position(position_from(Source(pieces_to_data(position)), on=self.map))
+        made = self._with_position(position_from(Source(position_to_data(position))))
         return made if made.map.grid == self.map.grid else made._fitted_to(None, None)
 
     def changed(self, side: str, *changes: supply.Change) -> "Board":
@@ -170,7 +170,7 @@ class Board(Content):
         after = supply.what_if(self.trace(side), *changes).after
         check_debtors_stay(self.position, after.position)
         check_transports(after.position)
-        made = self._having(after.position)
+        made = self._with_position(after.position)
         made._traces[side] = after
         return made
 
@@ -182,7 +182,7 @@ class Board(Content):
         listed, files = board_phases.record(result, self.data["map"], self.data["pieces"])
         phases = [list(each) for each in (*self.phases, listed)]
         just_run = self.data.get("just_run", {}) | {side: len(phases)}
-        return self._having(supply.after_phase(result), files, phase=phase, phases=phases, just_run=just_run)
+        return self._with_position(supply.after_phase(result), files, phase=phase, phases=phases, just_run=just_run)
 
     def after_loss(self, side: str, unit: str) -> "Board":
         return self._within_phase(supply.take_losses(self.position, side, {unit: 1}))
@@ -191,7 +191,7 @@ class Board(Content):
         return self._within_phase(cancel_loss(self.position, side, hex))
 
     def _within_phase(self, position: Position) -> "Board":
-        return self._having(position, just_run=self.data.get("just_run", {}))
+        return self._with_position(position, just_run=self.data.get("just_run", {}))
 
     def with_unit(self, old: Name, side: str, unit: Unit) -> "Board":
         """The next save still finds a unit that is renamed. The name of a new one was ""."""
@@ -212,7 +212,7 @@ class Board(Content):
             return self
         known = {name: saved for saved, name in self._renamed.items()}
         renamed = {**self._renamed, **{known.get(old, old): new for old, new in names.items()}}
-        return self._having(self.position, renamed=_rows(renamed))
+        return self._with_position(self.position, renamed=_rows(renamed))
 
     def fitted(self, clicks: Mapping[str, Point]) -> "Board":
         found = fit(self.map, clicks)
@@ -220,30 +220,34 @@ class Board(Content):
 
     def with_scan(self, image: MapImage | None) -> "Board":
         if image is None:
-            return self._having(self.position, scan=None)
+            return self._with_position(self.position, scan=None)
         file = f"scan-{hashlib.sha256(image.data).hexdigest()[:20]}"
         scan = Scan(file, image.media_type, image.size, image.first, image.last)
-        return self._having(self.position, {scan.file: image.data}, scan=scan._asdict())
+        return self._with_position(self.position, {scan.file: image.data}, scan=scan._asdict())
 
     def with_next_save(self, save: Position) -> tuple["Board", Merged]:
         earlier = stored.pieces_from_stored(text, self.map) if (text := self.data.get("save")) else None
         merged = next_save(self.position, save, earlier, self._renamed)
         position = record_edits(self.position, merged.position, "import")
-        made = self._having(position_from(Source(position_to_data(position))), renamed=_rows(merged.renamed))
+        made = self._with_position(position_from(Source(position_to_data(position))), renamed=_rows(merged.renamed))
         return made if made.map.grid == self.map.grid else made._fitted_to(None, None), merged
 
     def from_vassal(self, save: Position, remembered: Mapping[str, str], module: bytes | None) -> "Board":
         files = {MODULE: module} if module else {}
-        return self._having(self.position, files, vassal=remembered, save=stored.pieces_to_stored(save), phase=None)
+        return self._with_position(
+            self.position, files, vassal=remembered, save=stored.pieces_to_stored(save), phase=None
+        )
 
     def in_place_of(self, old: "Board") -> "Board":
         """The phases that were run stay readable."""
-        return self._having(self.position, phases=old.data.get("phases", []))
+        return self._with_position(self.position, phases=old.data.get("phases", []))
 
     def _fitted_to(self, first: Point | None, last: Point | None) -> "Board":
-        return self._having(self.position, scan=self.scan and self.scan._replace(first=first, last=last)._asdict())
+        return self._with_position(
+            self.position, scan=self.scan and self.scan._replace(first=first, last=last)._asdict()
+        )
 
-    def _having(self, position: Position, files: Files | None = None, **data: object) -> "Board":
+    def _with_position(self, position: Position, files: Files | None = None, **data: object) -> "Board":
         _check_size(position)
         if not self.data or position.map is not self.map:
             data["map"] = stored.map_to_stored(position.map)

@@ -25,7 +25,7 @@ Renamed = Mapping[Name, Name]  # from the name in the save to the name on the bo
 MOVED_BACK = Message("These units were moved on the board, and go where the save has them")
 OVERRULED = Message("These units were changed both on the board and in the save, and the save’s values are taken")
 GONE = Message("These units are not in the save, and are removed")
-OUSTED = Message("These units were added on the board, and are removed, as the save has an enemy in their hex")
+IN_ENEMY_HEX = Message("These units were added on the board, and are removed, as the save has an enemy in their hex")
 RETURNED = Message("These units were removed on the board, and come back, as the save still has them")
 STORES_OVERRULED = Message(
     "The dumps or extenders in these hexes are replaced or removed, as the save has changed them"
@@ -36,7 +36,7 @@ LOSS_MOVED = Message("These owed steps follow their units")
 EDITS_KEPT = Message("These units keep the values or marks that they have on the board, which differ from the save’s")
 UNITS_KEPT = Message("These units are only on the board, and stay")
 TRANSPORTS_OVERRULED = Message("These transports are replaced or removed, as the save has changed them")
-TRANSPORTS_OUSTED = Message("These transports are removed, as the save has an enemy in their hex")
+TRANSPORTS_IN_ENEMY_HEX = Message("These transports are removed, as the save has an enemy in their hex")
 TRANSPORTS_KEPT = Message("These transports stay as on the board, which differs from the save")
 STORES_KEPT = Message("The dumps or extenders in these hexes stay as on the board, which differs from the save")
 
@@ -79,17 +79,19 @@ class _Merge:
         self.kept: dict[Message, list[str]] = {}
         self.names: dict[Name, Name] = {}
         self._on_board, self._saved, self._before = _units(board), _units(new), _units(earlier)
-        self._become: dict[Name, tuple[str, Unit]] = {}  # each unit of the board that stays, with its side now
-        self._was = self._earlier_names()
-        self._heirs: dict[str, str] = {}  # for a side of the board, the side of the save that takes it over
+        self._staying: dict[Name, tuple[str, Unit]] = {}  # each unit of the board that stays, with its side now
+        self._earlier_name = self._earlier_names()
+        self._successors: dict[str, str] = {}  # for a side of the board, the side of the save that takes it over
         self._match_sides()
 
     def position(self) -> Position:
         units = self._merged_units()
         sides = {}
         for side, old in self.board.sides.items():
-            if heir := self._heirs.get(side):
-                sides[self.names[heir, ""][0]] = self._with_stores(old, self._earlier_side(side), self.new.sides[heir])
+            if successor := self._successors.get(side):
+                sides[self.names[successor, ""][0]] = self._with_stores(
+                    old, self._earlier_side(side), self.new.sides[successor]
+                )
             elif units.get(side) or replace(old, units={}, pins={}, losses={}) != Side() or not old.units:
                 sides[side] = self._with_stores(old, self._earlier_side(side), Side())
         sides |= {name: own for side, own in self.new.sides.items() if (name := self.names[side, ""][0]) not in sides}
@@ -102,7 +104,7 @@ class _Merge:
             position = position.with_units(side)
         for side, name, _, rule in list(transport_faults(position)):
             if rule == "S20":
-                self._drop(TRANSPORTS_OUSTED, name)
+                self._drop(TRANSPORTS_IN_ENEMY_HEX, name)
                 position = position.with_transports(side, without=[name])
         return position
 
@@ -126,18 +128,18 @@ class _Merge:
     def _match_sides(self) -> None:
         """By name, or else by the units that they share. A side that the board has renamed keeps that name."""
         for side in sorted(self.new.sides, key=lambda side: (side, "") in self.renamed):
-            if (own := self._board_name((side, ""))[0]) in self.board.sides and own not in self._heirs:
-                self._heirs[own], self.names[side, ""] = side, (own, "")
-        shared = Counter((name[0], self._board_name(was)[0]) for name, was in self._was.items())
+            if (own := self._board_name((side, ""))[0]) in self.board.sides and own not in self._successors:
+                self._successors[own], self.names[side, ""] = side, (own, "")
+        shared = Counter((name[0], self._board_name(was)[0]) for name, was in self._earlier_name.items())
         for (side, own), _ in shared.most_common():
-            if (side, "") not in self.names and own in self.board.sides and own not in self._heirs:
+            if (side, "") not in self.names and own in self.board.sides and own not in self._successors:
                 as_saved = own in self.earlier.sides if self.earlier else own == "unknown"
-                self._heirs[own], self.names[side, ""] = side, (side if as_saved else own, "")
+                self._successors[own], self.names[side, ""] = side, (side if as_saved else own, "")
         for side in self.new.sides:
             self.names.setdefault((side, ""), (side, ""))
 
     def _side_now(self, side: str) -> str:
-        return self.names[self._heirs[side], ""][0] if side in self._heirs else side
+        return self.names[self._successors[side], ""][0] if side in self._successors else side
 
     def _earlier_side(self, side: str) -> Side | None:
         if not self.earlier:
@@ -150,13 +152,13 @@ class _Merge:
         units: dict[str, dict[str, Unit]] = {}
         holders = {unit.hex: self.names[side, ""][0] for (side, _), unit in self._saved.items()}
         for saved, unit in self._saved.items():
-            side, was = self.names[saved[0], ""][0], self._was.get(saved)
+            side, was = self.names[saved[0], ""][0], self._earlier_name.get(saved)
             name = self._board_name(was or saved)
-            if (old := self._on_board.get(name)) and name not in self._become:
+            if (old := self._on_board.get(name)) and name not in self._staying:
                 unit = self._merged_unit(old, unit, self._before.get(was or saved))
                 if was == saved and self._side_now(name[0]) != side:
                     self._drop(OVERRULED, unit.name)
-                self._become[name] = side, unit
+                self._staying[name] = side, unit
             elif was:
                 self._drop(RETURNED, unit.name)
             own = units.setdefault(side, {})
@@ -166,16 +168,16 @@ class _Merge:
         from_saves = set(map(self._board_name, self._before))
         for name, unit in self._on_board.items():
             side = self._side_now(name[0])
-            if name in self._become:
+            if name in self._staying:
                 continue
             if name in from_saves or not self.earlier or unit.name in units.get(side, {}):
                 self._drop(GONE, unit.name)
             elif holders.get(unit.hex, side) != side:
-                self._drop(OUSTED, unit.name)
+                self._drop(IN_ENEMY_HEX, unit.name)
             else:
                 self._keep(UNITS_KEPT, unit.name)
                 units.setdefault(side, {})[unit.name] = unit
-                self._become[name] = side, unit
+                self._staying[name] = side, unit
         return units
 
     def _merged_unit(self, old: Unit, new: Unit, before: Unit | None) -> Unit:
@@ -244,7 +246,7 @@ class _Merge:
         for side, own in self.board.sides.items():
             for hex, count in own.losses.items():
                 owing = debtors(own, hex)
-                now = [self._become[side, unit.name] for unit in owing if (side, unit.name) in self._become]
+                now = [self._staying[side, unit.name] for unit in owing if (side, unit.name) in self._staying]
                 owed = count - max(0, sum(unit.steps for unit in owing) - sum(unit.steps for _, unit in now))
                 for owner, unit in sorted(now, key=lambda each: (each[1].hex != hex, each[1].hex)):
                     if unit.out_of_supply and (share := min(owed, unit.steps)) > 0:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from etatmajor.core import Message, Problem, refuse
-from etatmajor.supply.logistics.transport import rested
+from etatmajor.supply.logistics.transport import with_fresh_transports
 from etatmajor.supply.position import Entry, Position, Purpose, Side
 
 MOST_TOKENS = 100_000  # in a dump
@@ -91,7 +91,11 @@ def next_turn(position: Position, *, keep_fuel: Collection[str] = ()) -> Positio
     kept = set(map(position.side_name, keep_fuel))
     for side in position.sides.keys() - kept:
         position = clean_up(position, side)
-    return replace(position, turn=position.turn + 1, sides={name: rested(own) for name, own in position.sides.items()})
+    return replace(
+        position,
+        turn=position.turn + 1,
+        sides={name: with_fresh_transports(own) for name, own in position.sides.items()},
+    )
 
 
 def _bounded(entries: list[Entry]) -> tuple[Entry, ...]:

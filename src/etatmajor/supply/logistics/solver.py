@@ -31,9 +31,9 @@ class Solution:
 class Model:
     """Whole numbers from zero up, and linear constraints with whole factors."""
 
-    def __init__(self, *, hasty: bool = False) -> None:
-        """`hasty` spares the work that pays off only in a long search."""
-        self._options = {"mip_pscost_minreliable": 0, "mip_allow_restart": False} if hasty else {}
+    def __init__(self, *, short_search: bool = False) -> None:
+        """`short_search` spares the work that pays off only in a long search."""
+        self._options = {"mip_pscost_minreliable": 0, "mip_allow_restart": False} if short_search else {}
         self._most: list[int] = []
         self._rows: list[tuple[Sum, float, float]] = []
 
@@ -55,30 +55,26 @@ class Model:
             return Solution([], len(objectives), True)
         import highspy
 
-        highs, columns, proofs = self._load(nodes), list(range(len(self._most))), list[bool]()
-        work = 0
+        highs, proofs, work = self._load(nodes), list[bool](), 0
         for objective in objectives:
-            highs.changeColsCost(len(columns), columns, [-objective.get(column, 0) for column in columns])
-            highs.setSolution(len(columns), columns, best.values)
+            _set_objective(highs, objective)
+            _start_from(highs, best)
             highs.setOptionValue("time_limit", seconds_left())
-            highs.run()
-            check_deadline()
+            found = _run(highs)
             work += max(highs.getInfo().simplex_iteration_count, 0)
-            found = Solution([round(value) for value in highs.getSolution().col_value], 0, False)
             # HiGHS works in floats, so its answer is checked again in whole numbers.
             earlier = objectives[: len(proofs) + 1]
             sound = self._allows(found) and all(found.total(each) >= best.total(each) for each in earlier)
             best = found if sound else best
             proofs.append(sound and highs.getModelStatus() == highspy.HighsModelStatus.kOptimal)
-            highs.addRow(best.total(objective), math.inf, len(objective), list(objective), list(objective.values()))
+            _add_row(highs, objective, best.total(objective))
         return Solution(best.values, [*proofs, False].index(False), all(proofs), work)
 
     def rank(self, goals: Sequence[Goal], *, nodes: int, runs: int, start: Mapping[Variable, int]) -> Solution:
         """Like `maximize`, for a small model with hundreds of objectives. After `runs` of the solver, it gives up."""
         best, waiting, proved = self._starting(start), deque(goals), len(goals)
-        highs, columns = self._load(nodes), list(range(len(self._most)))
-        for option, value in {"presolve": "off", "mip_heuristic_run_feasibility_jump": False}.items():
-            highs.setOptionValue(option, value)  # these take longer than such a model takes to solve
+        # These two steps take longer than such a model takes to solve.
+        highs = self._load(nodes, presolve="off", mip_heuristic_run_feasibility_jump=False)
         while waiting:
             done = len(goals) - len(waiting)
             if best.total(terms := waiting[0][0]) == sum(max(terms[each], 0) * self._most[each] for each in terms):
@@ -87,11 +83,11 @@ class Model:
                 return Solution(best.values, min(proved, done), False)
             else:
                 batch, objective = _packed(waiting)
-                highs.changeColsCost(len(columns), columns, [-objective.get(column, 0) for column in columns])
+                _set_objective(highs, objective)
                 best, optimal = self._improved(highs, best, objective, [terms for terms, _ in goals[:done]])
                 proved = proved if optimal else min(proved, done)
             for terms in batch:
-                highs.addRow(best.total(terms), math.inf, len(terms), list(terms), list(terms.values()))
+                _add_row(highs, terms, best.total(terms))
         return Solution(best.values, proved, proved == len(goals))
 
     def _improved(self, highs: Any, best: Solution, objective: Sum, held: Sequence[Sum]) -> tuple[Solution, bool]:
@@ -102,10 +98,8 @@ class Model:
             highs.setOptionValue("solve_relaxation", relaxed)
             highs.setOptionValue("time_limit", highs.getRunTime() * relaxed + seconds_left())
             if not relaxed:
-                highs.setSolution(len(self._most), list(range(len(self._most))), best.values)
-            highs.run()
-            check_deadline()
-            found = Solution([round(value) for value in highs.getSolution().col_value], 0, False)
+                _start_from(highs, best)
+            found = _run(highs)
             better = len(found.values) == len(best.values) and found.total(objective) > best.total(objective)
             if better and self._allows(found) and all(found.total(each) >= best.total(each) for each in held):
                 best = found
@@ -126,20 +120,38 @@ class Model:
             and all(least <= found.total(terms) <= most for terms, least, most in self._rows)
         )
 
-    def _load(self, nodes: int) -> Any:
+    def _load(self, nodes: int, **options: object) -> Any:
         import highspy
 
         highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
         count = len(self._most)
-        for option, value in {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "mip_max_nodes": nodes}.items():
-            highs.setOptionValue(option, value)
-        for option, value in self._options.items():
+        usual = {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0, "mip_max_nodes": nodes}
+        for option, value in {**usual, **self._options, **options}.items():
             highs.setOptionValue(option, value)
         highs.addVars(count, [0] * count, self._most)
         highs.changeColsIntegrality(count, list(range(count)), [highspy.HighsVarType.kInteger] * count)
         for terms, least, most in self._rows:
-            highs.addRow(least, most, len(terms), list(terms), list(terms.values()))
+            _add_row(highs, terms, least, most)
         return highs
+
+
+def _add_row(highs: Any, terms: Sum, least: float, most: float = math.inf) -> None:
+    highs.addRow(least, most, len(terms), list(terms), list(terms.values()))
+
+
+def _set_objective(highs: Any, objective: Sum) -> None:
+    columns = list(range(highs.getNumCol()))
+    highs.changeColsCost(len(columns), columns, [-objective.get(column, 0) for column in columns])
+
+
+def _start_from(highs: Any, start: Solution) -> None:
+    highs.setSolution(len(start.values), list(range(len(start.values))), start.values)
+
+
+def _run(highs: Any) -> Solution:
+    highs.run()
+    check_deadline()
+    return Solution([round(value) for value in highs.getSolution().col_value], 0, False)
 
 
 def _packed(waiting: deque[Goal]) -> tuple[list[Sum], Sum]:

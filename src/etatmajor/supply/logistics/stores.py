@@ -20,7 +20,7 @@ class Access(NamedTuple):
     throw: Link | None = None  # from the HQ to the unit
 
 
-class Leg(NamedTuple):
+class Way(NamedTuple):
     kind: Literal["draw", "throw"]
     hexes: tuple[str, ...]
 
@@ -63,15 +63,15 @@ class Stores:
         """Each once, from the lowest hex."""
         return tuple(sorted(set(stores), key=self._rank.__getitem__))
 
-    def legs(self, unit: Unit, access: Access) -> list[Leg]:
+    def ways(self, unit: Unit, access: Access) -> list[Way]:
         """The way that supply comes to it: from the store to the HQ or the unit, then from the HQ to the unit."""
 
         def hexes(link: Link, target: str) -> tuple[str, ...]:
             return tuple(dict.fromkeys([*map(self.survey.grid.label.__getitem__, link.path), target]))
 
-        legs = [Leg("draw", hexes(access.draw, self.hex(access.store))[::-1])]
-        legs += [Leg("throw", hexes(access.throw, unit.hex))] if access.throw else []
-        return [leg for leg in legs if len(leg.hexes) > 1]
+        ways = [Way("draw", hexes(access.draw, self.hex(access.store))[::-1])]
+        ways += [Way("throw", hexes(access.throw, unit.hex))] if access.throw else []
+        return [way for way in ways if len(way.hexes) > 1]
 
     def in_reach(self, unit: Unit) -> dict[Store, Access]:
         """The first of those ways to each store, from the lowest hex."""

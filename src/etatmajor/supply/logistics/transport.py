@@ -47,7 +47,7 @@ def part_name(name: str, taken: Container[str]) -> str:
     return next(each for each in numbered if each not in taken) if name in taken else name
 
 
-def rested(side: Side) -> Side:
+def with_fresh_transports(side: Side) -> Side:
     """At the start of a turn. The empty parts of a piece that was split join it again, if they stand together."""
     transports: dict[str, Transport] = {}
     first: dict[Transport, str] = {}

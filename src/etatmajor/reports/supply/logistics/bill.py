@@ -14,7 +14,7 @@ from etatmajor.reports.supply.map.routes import Arrow
 from etatmajor.reports.supply.words import Words
 from etatmajor.supply import Bill
 from etatmajor.supply.logistics.spending.payments import Charge
-from etatmajor.supply.logistics.stores import Leg
+from etatmajor.supply.logistics.stores import Way
 
 T = TypeVar("T")
 
@@ -105,15 +105,15 @@ def left_document(bill: Bill, words: Words) -> Document:
 
 def bill_routes(bill: Bill, words: Words) -> list[Arrow]:
     """The ways of the tokens, each once, and the planned moves. One way from each store says what that store pays."""
-    legs: dict[Leg, str] = {}
+    ways: dict[Way, str] = {}
     spent = Counter[str]()
     payments = [payment for charge in bill.charges for payment in charge.payments]
     for payment in payments:
-        for hex in {leg.hexes[0] for leg in payment.legs if leg.kind == "draw"}:
+        for hex in {way.hexes[0] for way in payment.ways if way.kind == "draw"}:
             spent[hex] -= payment.entry.tokens
-    for leg in (leg for payment in payments for leg in payment.legs):
-        legs.setdefault(leg, words.sp(spent.pop(leg.hexes[0])) if leg.kind == "draw" and spent[leg.hexes[0]] else "")
-    routes: list[Arrow] = [{"hexes": leg.hexes, "label": label, "kind": leg.kind} for leg, label in legs.items()]
+    for way in (way for payment in payments for way in payment.ways):
+        ways.setdefault(way, words.sp(spent.pop(way.hexes[0])) if way.kind == "draw" and spent[way.hexes[0]] else "")
+    routes: list[Arrow] = [{"hexes": way.hexes, "label": label, "kind": way.kind} for way, label in ways.items()]
     at, moves = {name: unit.hex for name, unit in bill.survey.units.items()}, dict[tuple[str, str], None]()
     for charge in bill.charges:
         for name, to in charge.expense.to.items():

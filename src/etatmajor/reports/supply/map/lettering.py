@@ -104,7 +104,7 @@ class _Layouts(NamedTuple):
 def _layouts(name: str, size: float) -> _Layouts:
     shown = svg.shorten(name, _LONGEST * size, size, bold=True)
     tried = {box: rows for rows in _wrapped(shown) for box in _spots(rows, size)}
-    spots = sorted(tried, key=_awkwardness)[: _TRIES_FROM_AFAR if size > 2 * SIZE else None]
+    spots = sorted(tried, key=_penalty)[: _TRIES_FROM_AFAR if size > 2 * SIZE else None]
     across, down = (max(2 * abs(box[axis]) + box[axis + 2] for box in spots) for axis in (0, 1))
     return _Layouts(spots, {box[3]: rows for box, rows in tried.items()}, (across, down))
 
@@ -125,7 +125,7 @@ def _spots(rows: Sequence[str], size: float) -> Iterator[Box]:
             yield x, (height / 2 + gap) * down, width, height
 
 
-def _awkwardness(box: Box) -> float:
+def _penalty(box: Box) -> float:
     """Its distance from the place, and more if it is not squarely below: a reader looks there first."""
     x, y, width, height = box
     return max(abs(x) - width / 2, abs(y) - height / 2) + abs(x) / 8 + (y <= 0) * 3 + height

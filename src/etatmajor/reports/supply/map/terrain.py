@@ -113,7 +113,7 @@ def draw_terrain(plane: Plane, words: Words) -> list[Part]:
         _key(plane, words, kind, looks[kind])
     for kind, land in looks.items():
         if shared := plane.shown(hex for hex, more in plane.map.more_terrain.items() if kind in more):
-            signs += _strewn(plane, land, shared, _SHARED_SPOTS)
+            signs += _scattered(plane, land, shared, _SHARED_SPOTS)
             _key(plane, words, kind, land)
     return patches + signs
 
@@ -121,12 +121,12 @@ def draw_terrain(plane: Plane, words: Words) -> list[Part]:
 def _draw_land(plane: Plane, land: Land, cells: set[Cell], lowest: bool) -> tuple[Part, list[Part]]:
     """Its patches and its signs. The lowest land covers the whole map."""
     # The stroke covers the gap that is left where three rounded patches meet.
-    paint, signs = pen(land.fill, 7) | {"fill": land.fill}, _strewn(plane, land, cells, _SPOTS[land.signs])
+    paint, signs = pen(land.fill, 7) | {"fill": land.fill}, _scattered(plane, land, cells, _SPOTS[land.signs])
     if lowest:
         return lines(plane.edge, paint, closed=True, straight=True), signs
     rim = {corner for loop in plane.edge for corner in loop}
     loops = [
-        [point for corner in loop for point in ([corner, corner] if corner in rim else [shaken(corner)])]
+        [point for corner in loop for point in ([corner, corner] if corner in rim else [jittered(corner)])]
         for loop in plane.outlines(cells)
     ]
     shore = [pen(WATER_INK, 13, opacity=0.7), pen(land.shore, 11), {"fill": land.fill}] if land.shore else []
@@ -148,13 +148,13 @@ def _key(plane: Plane, words: Words, kind: str, land: Land) -> None:
     plane.key([shape(plane.hexagon(0.42), land.fill, GRID, 0.6), group((0, 0), land.sign, 0.8)], words.kind(kind))
 
 
-def shaken(corner: Point) -> Point:
+def jittered(corner: Point) -> Point:
     """A corner moved a little, always the same way, so that shores and rivers wander alike."""
     x, y = corner
     return x + (x * 7 + y * 13) % 9 - 4, y + (x * 11 + y * 5) % 7 - 3
 
 
-def _strewn(plane: Plane, land: Land, cells: Iterable[Cell], places: list[tuple[int, int]]) -> list[Part]:
+def _scattered(plane: Plane, land: Land, cells: Iterable[Cell], places: list[tuple[int, int]]) -> list[Part]:
     centres = defaultdict(list)
     for cell in sorted(cells) if land.sign else ():
         centres[cell * cell // 7 % _VARIANTS].append(plane.at(cell))

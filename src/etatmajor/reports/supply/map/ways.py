@@ -8,7 +8,7 @@ from etatmajor.core import fold
 from etatmajor.reports.supply.canvas import Plane, chains
 from etatmajor.reports.supply.map.parts import Part, circle, lines, pen, shape, stamps
 from etatmajor.reports.supply.map.style import GOLD, HALO, WATER, WHITE
-from etatmajor.reports.supply.map.terrain import shaken
+from etatmajor.reports.supply.map.terrain import jittered
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import INK, Point
 from etatmajor.supply.grid import Cell
@@ -33,7 +33,7 @@ def draw_hexsides(plane: Plane, words: Words) -> list[Part]:
     for kind, pairs in plane.map.hexsides.items():
         if sides := [plane.hexside(*join) for join in plane.joins(pairs)]:
             pens = _hexside_pens(fold(kind).split())
-            drawn.append(lines((list(map(shaken, chain)) for chain in chains(sides)), *pens))
+            drawn.append(lines((list(map(jittered, chain)) for chain in chains(sides)), *pens))
             plane.key(sample(*pens), words.kind(kind))
     return drawn
 

@@ -84,7 +84,7 @@ class Depots:
     def stops(self, kind: Kind, cell: Cell) -> bool:
         return cell in self.roads[kind.mobility].stops
 
-    def leaps(self, point: Point) -> bool:
+    def needs_whole_move(self, point: Point) -> bool:
         """Whether it can get to the target only by a step that takes its whole move."""
         far = self.distance(point.kind, point.cell, self.target) > point.budget
         return point.fresh and far and self.roads[point.kind.mobility].takes_whole_move(point.cell, self.target)
@@ -95,7 +95,7 @@ class Depots:
             self.left(kind, cell) >= kind.handling + self.distance(kind, cell, self.target) for kind in self.budgets
         )
 
-    def remoteness(self, cell: Cell) -> int:
+    def distance_to_target(self, cell: Cell) -> int:
         return min((self.distance(kind, cell, self.target) for kind in self.budgets), default=FAR)
 
     def left_loaded(self, kind: Kind, sources: Iterable[Cell]) -> Mapping[Cell, int]:

@@ -31,7 +31,7 @@ class Flows:
     def __init__(
         self, depots: Depots, arcs: Sequence[Arc], trains: Sequence[tuple[Cell, Cell]], aboard: bool, most: int | None
     ) -> None:
-        self._depots, self._model = depots, Model(hasty=True)
+        self._depots, self._model = depots, Model(short_search=True)
         # Where nothing calls for a part load, counting in whole ones makes the proof far quicker.
         self._lot = depots.room if depots.whole_loads and not trains and most is None else 1
         self._count = sum(map(len, depots.points.values()))
@@ -52,13 +52,13 @@ class Flows:
     def best(self, nodes: int) -> Solution:
         return self._model.maximize(self.gain, nodes=nodes)
 
-    def neatest(self, found: Solution, nodes: int, hurry: bool) -> Solution:
+    def least_work(self, found: Solution, nodes: int, same_trips: bool) -> Solution:
         """As much, for the least driving and handling.
 
-        In a large model it tries no new relay or top-up, and in a `hurry` no new trip at all.
+        In a large model it tries no new relay or top-up, and with `same_trips` no new trip at all.
         """
         model, used = copy.deepcopy(self._model), {self._pool(arc) for arc, each in self._arcs.items() if found[each]}
-        if hurry:
+        if same_trips:
             model.require({each: 1 for each in self._arcs.values() if not found[each]}, most=0)
         elif len(self._arcs) > 100:
             others = (arc for arc in self._arcs if len(arc.trip.picks) > 1 or arc.trip.drop != self._depots.target)

@@ -136,7 +136,7 @@ def _legs(depots: Depots, schedule: Schedule, names: list[str]) -> Iterator[Leg]
             continue
         index, there, loaded = event
         (_, point, points, _), here = schedule.jobs[index], cells[index]
-        if here == point.cell and there == depots.target and depots.leaps(point):
+        if here == point.cell and there == depots.target and depots.needs_whole_move(point):
             path, cost = [here, there], point.budget
         else:
             path, cost = depots.path(point.kind, here, there), depots.distance(point.kind, here, there)

@@ -10,9 +10,9 @@ def nearest(depots: Depots, cells: Sequence[Cell], count: int) -> list[Cell]:
     """In turn, the nearest to the target and the quickest to fetch from. An ample dump is the first to be kept."""
     if len(cells) <= count:
         return list(cells)
-    near = sorted(cells, key=depots.remoteness)
+    near = sorted(cells, key=depots.distance_to_target)
     ample = [cell for cell in near if depots.stock.get(cell, 0) >= 4 * depots.room][:1]
-    quick = sorted(cells, key=lambda cell: _errand(depots, cell))
+    quick = sorted(cells, key=lambda cell: _fetch_cost(depots, cell))
     return list(dict.fromkeys([*ample, *(cell for pair in zip(near, quick, strict=True) for cell in pair)]))[:count]
 
 
@@ -25,7 +25,7 @@ def stations_near(depots: Depots, sources: Collection[Cell]) -> list[Cell]:
         if (found := [factor for start in sources if start != cell and (factor := depots.railway.factor(start, cell))])
     }
     useful = list(filter(depots.delivers, factors)) or list(factors)
-    cheapest = sorted(useful, key=lambda cell: (factors[cell], depots.remoteness(cell)))[:1]
+    cheapest = sorted(useful, key=lambda cell: (factors[cell], depots.distance_to_target(cell)))[:1]
     return list(dict.fromkeys([*nearest(depots, useful, 3), *cheapest]))
 
 
@@ -37,8 +37,8 @@ def hubs_between(depots: Depots, sources: Collection[Cell], count: int) -> list[
             if cell != depots.target:
                 spent[cell] = min(spent.get(cell, FAR), budget - left)
     stations = sorted((cell for cell in spent if cell in depots.ends and cell not in sources), key=spent.__getitem__)
-    on_the_way = {cell: far for cell in spent if cell not in sources and (far := depots.remoteness(cell)) < FAR}
-    farthest = min(max(map(depots.remoteness, sources), default=FAR), max(on_the_way.values(), default=0) + 1)
+    on_the_way = {cell: far for cell in spent if cell not in sources and (far := depots.distance_to_target(cell)) < FAR}
+    farthest = min(max(map(depots.distance_to_target, sources), default=FAR), max(on_the_way.values(), default=0) + 1)
     stages: dict[int, Cell] = {}
     for cell in sorted(on_the_way, key=lambda cell: (not depots.delivers(cell), spent[cell] + on_the_way[cell])):
         if on_the_way[cell] < farthest:
@@ -46,7 +46,7 @@ def hubs_between(depots: Depots, sources: Collection[Cell], count: int) -> list[
     return list(dict.fromkeys([*stations[:2], *(stages[stage] for stage in sorted(stages))]))
 
 
-def _errand(depots: Depots, cell: Cell) -> int:
+def _fetch_cost(depots: Depots, cell: Cell) -> int:
     """What the best placed point spends to fetch from there."""
     kinds = depots.budgets.items()
     return min(

@@ -12,7 +12,7 @@ from etatmajor.supply.logistics.carrying.trips import Scope, TooManyTrips, Trips
 from etatmajor.supply.logistics.solver import Solution
 
 _TOP_UPS = (None, 4, 2, 1, 0)
-_SHARINGS, _RETRIES = 12, 6  # the ways tried to share out one answer's trips, and the other answers tried after it
+_ASSIGNMENTS, _RETRIES = 12, 6  # the ways tried to share out one answer's trips, and the other answers tried after it
 
 
 class Search:
@@ -28,7 +28,7 @@ class Search:
         near = {*depots.touched, *depots.ends}
         self._dumps = [cell for cell in sorted(depots.stock) if cell != target and cell in near]
         self._on_line = [cell for cell in self._dumps if cell in depots.ends]
-        self._feeders = sorted(filter(depots.delivers, self._dumps), key=depots.remoteness)
+        self._feeders = sorted(filter(depots.delivers, self._dumps), key=depots.distance_to_target)
         self._top_ups: Sequence[int | None] = _TOP_UPS
         coming = (point for point in depots.points if point.cell != target or not aboard)
         self.in_reach = sum(point.load * len(depots.points[point]) for point in coming)
@@ -42,9 +42,9 @@ class Search:
         self.exact = self._done or (self._relayed() if relays else proved) or self._done
         if self._answer:
             flows, found = self._answer
-            neatest = flows.neatest(found, self._nodes // 10, self._work > self._effort // 2)
-            if (neater := self._schedule(flows, neatest)).gain >= self.best.gain:
-                self.best = neater
+            shorter = flows.least_work(found, self._nodes // 10, self._work > self._effort // 2)
+            if (simpler := self._schedule(flows, shorter)).gain >= self.best.gain:
+                self.best = simpler
 
     @property
     def _done(self) -> bool:
@@ -58,7 +58,7 @@ class Search:
         for point, names in depots.points.items():
             spare, arrivals = point.budget - depots.distance(point.kind, point.cell, target), 1
             if spare < 0:
-                arrivals = depots.leaps(point)
+                arrivals = depots.needs_whole_move(point)
             elif not point.organic and (target in depots.unloading or target in depots.ends):
                 again = 2 * point.kind.handling + nearest[point.kind]
                 arrivals += spare // again if again else FAR
@@ -116,7 +116,11 @@ class Search:
         depots, target = self._depots, self._depots.target
         sources = list(dict.fromkeys([*spare, *stations, *hubs]))
         lanes = {
-            hub: [cell for cell in sources if hub in depots.ends or depots.remoteness(cell) >= depots.remoteness(hub)]
+            hub: [
+                cell
+                for cell in sources
+                if hub in depots.ends or depots.distance_to_target(cell) >= depots.distance_to_target(hub)
+            ]
             for hub in hubs
         }
         lanes[target] = list(dict.fromkeys([*self._feeders, *sources]))
@@ -148,7 +152,7 @@ class Search:
 
     def _schedule(self, flows: Flows, found: Solution) -> Schedule:
         schedules = []
-        for seed in range(_SHARINGS):
+        for seed in range(_ASSIGNMENTS):
             jobs = flows.jobs(found, Random(seed) if seed else None)
             schedules.append(Schedule(self._depots, jobs, flows.trains(found), self._aboard))
             if schedules[-1].gain >= found.total(flows.gain):

@@ -102,7 +102,7 @@ class Trips:
     def _trips(self, state: State) -> Iterator[Trip]:
         depots, (kind, here, budget) = self._depots, state[:3]
         load, organic = (state.load, state.organic) if isinstance(state, Point) else (0, False)
-        if isinstance(state, Point) and load and self._aboard and depots.leaps(state):
+        if isinstance(state, Point) and load and self._aboard and depots.needs_whole_move(state):
             yield Trip((), depots.target, False, budget)
         if self._scope.free and not organic:
             picks: Picks = () if isinstance(state, Point) else (here,)

@@ -8,7 +8,7 @@ from etatmajor.supply.logistics.ledger import Store, holdings, post, totals
 from etatmajor.supply.logistics.spending.barrage import barrage_cost, barrage_purchases
 from etatmajor.supply.logistics.spending.expenses import BARRAGE, COMBAT, Expense, Kind, checked, holds_fire, moved
 from etatmajor.supply.logistics.spending.fuel import fuel_purchases, needs_fuel
-from etatmajor.supply.logistics.spending.payments import Charge, Till
+from etatmajor.supply.logistics.spending.payments import Charge, Payer
 from etatmajor.supply.logistics.spending.plenty import fits, with_plenty
 from etatmajor.supply.logistics.spending.purchases import (
     Choice,
@@ -80,18 +80,20 @@ def bill(position: Position, side: str, expenses: Iterable[Expense], *, spare_or
     expenses = checked(position, side, expenses)
     survey, stuck = Survey(position, side), set[Need]()
     while True:
-        till, exact = _pay(_stages(survey, side, expenses, stuck), expenses, spare_organic)
+        payer, exact = _pay(_stages(survey, side, expenses, stuck), expenses, spare_organic)
         # A unit without fuel stays where it is, which may change what the later stages reach.
-        unmoved = {Need(n, name) for n, own in enumerate(till.charges) for name in own.unpaid if name in own.expense.to}
+        unmoved = {
+            Need(n, name) for n, own in enumerate(payer.charges) for name in own.unpaid if name in own.expense.to
+        }
         if unmoved <= stuck:
             break
         stuck |= {need for need in unmoved - stuck if need.stage == min(unmoved - stuck).stage}
-    entries = tuple(payment.entry for charge in till.charges for payment in charge.payments)
-    after = post(position, side, entries).with_side(side, fueled=till.fueled)
-    after = after.with_units(side, [replace(survey.units[name], stocks=level) for name, level in till.stocks.items()])
+    entries = tuple(payment.entry for charge in payer.charges for payment in charge.payments)
+    after = post(position, side, entries).with_side(side, fueled=payer.fueled)
+    after = after.with_units(side, [replace(survey.units[name], stocks=level) for name, level in payer.stocks.items()])
     for number, expense in enumerate(expenses):
         after = moved(after, side, {name: to for name, to in expense.to.items() if Need(number, name) not in stuck})
-    return Bill(side, tuple(till.charges), entries, exact and not stuck, after, survey)
+    return Bill(side, tuple(payer.charges), entries, exact and not stuck, after, survey)
 
 
 def _stages(survey: Survey, side: str, expenses: Sequence[Expense], stuck: set[Need]) -> list[Stage]:
@@ -107,7 +109,7 @@ def _stages(survey: Survey, side: str, expenses: Sequence[Expense], stuck: set[N
     return stages
 
 
-def _pay(stages: Sequence[Stage], expenses: Sequence[Expense], spare_organic: bool) -> tuple[Till, bool]:
+def _pay(stages: Sequence[Stage], expenses: Sequence[Expense], spare_organic: bool) -> tuple[Payer, bool]:
     tokens = {store: count for store, count in stages[0].stores.tokens.items() if count} if stages else {}
 
     def usable(stage: Stage, reach: Iterable[Store]) -> tuple[Store, ...]:
@@ -123,12 +125,12 @@ def _pay(stages: Sequence[Stage], expenses: Sequence[Expense], spare_organic: bo
         if (stores := usable(stages[each.stage], each.stores)) and each.covers - barred
     ]
     choices = [_choose(market, stages) for market in _markets(Market(needs, purchases, tokens))]
-    till = Till(Market(needs, purchases, tokens), choices)
+    payer = Payer(Market(needs, purchases, tokens), choices)
     for stage, expense in zip(stages, expenses, strict=True):
-        till.settle(stage, expense)
-    prices = _prices(stages, offers, till)
-    till.charges[:] = [replace(charge, cost=price) for charge, price in zip(till.charges, prices, strict=True)]
-    return till, all(choice.exact for choice in choices)
+        payer.settle(stage, expense)
+    prices = _prices(stages, offers, payer)
+    payer.charges[:] = [replace(charge, cost=price) for charge, price in zip(payer.charges, prices, strict=True)]
+    return payer, all(choice.exact for choice in choices)
 
 
 def _purchases(stages: Sequence[Stage]) -> Iterator[Purchase]:
@@ -155,11 +157,11 @@ def _choose(market: Market, stages: Sequence[Stage]) -> Choice:
     return plain if plain.exact and fits(market, plain.purchases) else with_shortage(market, stages)
 
 
-def _prices(stages: Sequence[Stage], offers: Sequence[Purchase], till: Till) -> list[int]:
+def _prices(stages: Sequence[Stage], offers: Sequence[Purchase], payer: Payer) -> list[int]:
     """In full. Fuel costs what was paid or, if some went without, what it would with dumps that never ran out."""
     moves = [stage.number for stage in stages if stage.kind == "fuel"]
-    fuel = [each for each in till.bought if each.stage in moves]
-    if any(till.charges[number].unpaid for number in moves):
+    fuel = [each for each in payer.bought if each.stage in moves]
+    if any(payer.charges[number].unpaid for number in moves):
         legal = [each for each in offers if each.stage in moves and (each.stores or not each.group)]
         fuel = list(with_plenty(Market({}, legal, {})).purchases)
     priced = [*fuel, *(each for each in offers if stages[each.stage].kind in COMBAT)]

@@ -9,7 +9,7 @@ from typing import Literal
 from etatmajor.supply.logistics.ledger import Store
 from etatmajor.supply.logistics.spending.expenses import COMBAT, Expense, holds_fire
 from etatmajor.supply.logistics.spending.purchases import Choice, Market, Need, Purchase, Stage
-from etatmajor.supply.logistics.stores import Access, Leg
+from etatmajor.supply.logistics.stores import Access, Way
 from etatmajor.supply.position import STOCKS, Entry, FuelMarker, Purpose, Stocks, Unit
 
 # No tokens were in its reach; too few were left; it shares no HQ or dump with the others of a barrage; or its mode
@@ -20,7 +20,7 @@ Why = Literal["no reach", "too few", "apart", "mode"]
 @dataclass(frozen=True)
 class Payment:
     entry: Entry
-    legs: tuple[Leg, ...] = field(repr=False)  # the ways that the tokens take
+    ways: tuple[Way, ...] = field(repr=False)  # that the tokens take
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Charge:
         return -sum(payment.entry.tokens for payment in self.payments)
 
 
-class Till:
+class Payer:
     """It pays only what the stores hold, so a bill is legal even where the choice was not proved best."""
 
     def __init__(self, market: Market, choices: Sequence[Choice]) -> None:
@@ -73,7 +73,7 @@ class Till:
         paying = {unit.name for unit in stage.units if Need(stage.number, unit.name) not in earlier}
         turn = stage.stores.survey.position.turn
         payments = tuple(
-            Payment(store.entry(turn, "S18", purpose, -line.tokens, hq, line.units), tuple(line.legs))
+            Payment(store.entry(turn, "S18", purpose, -line.tokens, hq, line.units), tuple(line.ways))
             for (purpose, _, store, hq), line in self._lines.items()
         )
         free = tuple(name for name in expense.units if name not in paying and name not in unpaid)
@@ -110,14 +110,14 @@ class Till:
         purchase: Purchase | None = None,
     ) -> None:
         group = purchase and purchase.group
-        ways = [(unit, _access(stage, unit, store, purchase if group else None)) for unit in units]
-        hq = purchase.hq if purchase and group else next(access.hq for _, access in ways if access)
+        accesses = [(unit, _access(stage, unit, store, purchase if group else None)) for unit in units]
+        hq = purchase.hq if purchase and group else next(access.hq for _, access in accesses if access)
         line = self._lines.setdefault((purpose, group, store, hq), _Line())
         line.tokens += tokens
         self._left[store] -= tokens
-        for unit, access in ways:
+        for unit, access in accesses:
             line.units[unit.name] = None
-            line.legs |= dict.fromkeys(stage.stores.legs(unit, access) if access else ())
+            line.ways |= dict.fromkeys(stage.stores.ways(unit, access) if access else ())
 
     def _fall_back(self, stage: Stage, units: Iterable[Unit]) -> dict[str, Stocks]:
         fallen = {}
@@ -143,7 +143,7 @@ class Till:
 class _Line:
     tokens: int = 0
     units: dict[str, None] = field(default_factory=dict)
-    legs: dict[Leg, None] = field(default_factory=dict)
+    ways: dict[Way, None] = field(default_factory=dict)
 
 
 def _access(stage: Stage, unit: Unit, store: Store, purchase: Purchase | None) -> Access | None:
