@@ -10,7 +10,7 @@ from etatmajor.campaign.model.standings import is_past_its_end
 from etatmajor.campaign.turn.order_checks import standing_orders, with_standing_orders
 from etatmajor.core import Message, refusal
 from etatmajor.formats.format_1 import CAMPAIGN
-from etatmajor.formats.forums.doubts import order_warnings, weighed_with_stored
+from etatmajor.formats.forums.doubts import order_warnings, with_doubts_about_stored
 from etatmajor.formats.forums.reposting import timed
 from etatmajor.store.journal import Journal, require_reason
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry
@@ -174,7 +174,7 @@ def check_orders(
         else:
             orders.append(each)
     orders = timed(orders, stored, journal.next_order_time())
-    return weighed_with_stored(journal.position, orders, stored, signed), refused
+    return with_doubts_about_stored(journal.position, orders, stored, signed), refused
 
 
 def _past_orders(journal: Journal, side: str) -> dict[object, str]:

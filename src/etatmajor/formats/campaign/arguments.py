@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from etatmajor.campaign import Position
 from etatmajor.campaign.model.position import unknown_side
 from etatmajor.core import InputError, Message, fold, is_number, refusal, with_hint
-from etatmajor.formats.campaign.destinations import Gazetteer
+from etatmajor.formats.campaign.destinations import Gazetteer, ambiguous
 from etatmajor.formats.campaign.words import split_words
 
 # Reports name the usual sides in the reader's language, so that is what gets typed.
@@ -44,8 +44,7 @@ def region(position: Position, typed: str, place: str = "") -> str:
     """By its id or by its name."""
     found = [typed] if typed in position.owners else Gazetteer(position.map).find(split_words(typed))
     if len(found) > 1:
-        cause = Message("this could mean {one} or {other}; give the regions by number", one=found[0], other=found[1])
-        raise refusal(cause, f"{place} {typed}")
+        raise refusal(ambiguous(found), f"{place} {typed}")
     if not found:
         names = [region.name or region.id for region in position.map.regions.values()]
         raise refusal(with_hint(Message("unknown region {region}", region=typed), typed, names), place)

@@ -28,16 +28,16 @@ def looks_like_order(words: list[Word], numbers: Container[int], gazetteer: Gaze
     if len(words) > _LONGEST_GUESS:
         return False
     known = int(words[0].folded) in numbers
-    telling = [_belongs_in_an_order(word, gazetteer) for word in words[1:]]
+    order_words = [_belongs_in_an_order(word, gazetteer) for word in words[1:]]
     if known and len(words) == 2 and _is_a_cut_posture(words[1]):
         return True
-    if known and any(telling) and any(map(_mixes_alphabets, words)):
+    if known and any(order_words) and any(map(_mixes_alphabets, words)):
         return True
     if not words[1].separated and words[1].gap != "-":  # a sentence, unless it has only the words of an order
-        return (known and all(telling)) or _near_posture(words)
+        return (known and all(order_words)) or _near_posture(words)
     # Three signs are enough: each separator, a formation's number, a word of an order. One must be a separator.
     separators = sum(word.separated for word in words[1:])
-    return separators + known + any(telling) >= 3 or _near_posture(words)
+    return separators + known + any(order_words) >= 3 or _near_posture(words)
 
 
 def _mixes_alphabets(word: Word) -> bool:

@@ -1,7 +1,7 @@
 """The end of an order: where it goes. Names may hold spaces and hyphens, so there may be several readings."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -19,6 +19,10 @@ class Reading:
     by: Way
     to: tuple[str, ...]
     natural: bool  # it divides the words exactly where the writer put separators
+
+
+def ambiguous(readings: Sequence[str]) -> Message:
+    return Message("this could mean {one} or {other}; give the regions by number", one=readings[0], other=readings[1])
 
 
 class Gazetteer:

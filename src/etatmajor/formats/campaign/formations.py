@@ -122,21 +122,16 @@ def _strength(entry: Table, size: int, fresh_men: int) -> tuple[int, int]:
 
 
 def _voyage(entry: Table, region: Convert[str]) -> Voyage:
-    return Voyage(
-        entry.need("port", region) or "",
-        entry.need("to", region) or "",
-        POSTURES.get(entry.need("posture", choice(POSTURES)) or "", ""),
-        ATTITUDES.get(entry.need("attitude", choice(ATTITUDES)) or "", ""),
-    )
+    return Voyage(entry.need("port", region) or "", entry.need("to", region) or "", *_posture_and_attitude(entry))
 
 
 def _standing_order(entry: Table, region: Convert[str]) -> StandingOrder:
-    return StandingOrder(
-        POSTURES.get(entry.need("posture", choice(POSTURES)) or "", ""),
-        ATTITUDES.get(entry.need("attitude", choice(ATTITUDES)) or "", ""),
-        entry.get("to", region),
-        entry.get("turns", _COUNT, 0),
-    )
+    return StandingOrder(*_posture_and_attitude(entry), entry.get("to", region), entry.get("turns", _COUNT, 0))
+
+
+def _posture_and_attitude(entry: Table) -> tuple[str, str]:
+    posture, attitude = entry.need("posture", choice(POSTURES)), entry.need("attitude", choice(ATTITUDES))
+    return POSTURES.get(posture or "", ""), ATTITUDES.get(attitude or "", "")
 
 
 def _check_stacks(formations: dict[str, Formation], entries: dict[str, Table], limit: int) -> None:

@@ -8,7 +8,7 @@ from etatmajor.campaign.turn.standing import ending_order
 from etatmajor.core import Message, closest, fold, is_number
 from etatmajor.formats.campaign.chat import looks_like_order
 from etatmajor.formats.campaign.cleaning import LONGEST_LINE, bare, versions, without
-from etatmajor.formats.campaign.destinations import Gazetteer, Reading
+from etatmajor.formats.campaign.destinations import Gazetteer, Reading, ambiguous
 from etatmajor.formats.campaign.standing_words import STANDING_WORDS, ends_standing_order, read_standing
 from etatmajor.formats.campaign.words import (
     ATTITUDES,
@@ -109,9 +109,7 @@ class LineReader:
         if not places or len(goals) == 1:
             return replace(order, standing=kind, goal=goals[0] if goals else None)
         if goals:
-            cause = Message(
-                "this could mean {one} or {other}; give the regions by number", one=goals[0], other=goals[1]
-            )
+            cause = ambiguous(goals)
         elif self._gazetteer.readings(places[0]):
             cause = Message("a standing order is either to hold, or to march by land to one region")
         else:
@@ -124,8 +122,7 @@ class LineReader:
         orders = list(dict.fromkeys(replace(order, by=reading.by, to=reading.to) for reading in readings))
         legal = [each for each in orders if not check_order(self._position, each)] if len(orders) > 1 else orders
         if len(legal) > 1:
-            one, other = (" – ".join(each.to) for each in legal[:2])
-            cause = Message("this could mean {one} or {other}; give the regions by number", one=one, other=other)
+            cause = ambiguous([" – ".join(each.to) for each in legal[:2]])
             return Refusal(order.side, order.line, order.text, cause)
         return (legal or orders)[0]
 

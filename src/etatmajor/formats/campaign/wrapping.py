@@ -42,7 +42,7 @@ def _continuations(lines: list[Line], index: int, reader: LineReader) -> list[Li
         return []
     for before, line in zip(lines[index : index + _MOST_LINES], lines[index + 1 : index + _MOST_LINES], strict=False):
         # A paste may have an empty line after each.
-        if not 0 < line.number - before.number <= 2 or len(line.text) > _LONGEST or not _same_voice(first, line):
+        if not 0 < line.number - before.number <= 2 or len(line.text) > _LONGEST or not _quoted_alike(first, line):
             break
         words = split_words(list(versions(line.text))[-1])
         if not words or not reader.could_go_on(words[0]) or (len(words) > 1 and words[1].folded in POSTURES):
@@ -61,7 +61,7 @@ def _is_open(text: str) -> bool:
     return _dangles(text) or text.rstrip().endswith((",", ";"))
 
 
-def _same_voice(first: Line, line: Line) -> bool:
+def _quoted_alike(first: Line, line: Line) -> bool:
     quoted = (Role.ASIDE, Role.SEEMS_QUOTED)
     return first.role is line.role or (first.role in quoted and line.role in quoted)
 

@@ -94,6 +94,11 @@ class Stamp:
         """Whether it is counted back, as "yesterday", "5 minutes ago" and "Saturday" are."""
         return not self.month
 
+    def is_after(self, other: "Stamp") -> bool:
+        """As they are written, whatever their zones. One with no year, or no month, counts as the more recent."""
+        own, others = ((s.year or 9999, s.month or 13, s.day, str(s.clock or "")) for s in (self, other))
+        return own > others
+
 
 def read_stamp(text: str) -> Stamp | None:
     """The text as a date, if it is one and nothing else."""

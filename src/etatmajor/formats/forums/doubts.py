@@ -27,7 +27,7 @@ _OUT_OF_ORDER = Message("it has the latest date, but is not the last in the text
 _NOT_OWN_WORDS = Message("what comes after it seems to be quoted, copied or in a signature")
 
 
-def weighed(
+def with_doubts(
     position: Position, found: list[Read], uncounted: Iterable[tuple[Order, Role]], maybe_quoted: Collection[int]
 ) -> list[Read]:
     """One text's orders, less the copies of replaced ones, and with a doubt on those that need it.
@@ -42,9 +42,9 @@ def weighed(
         officer = officer_of(position, given[0])
         kept, copies = _without_copies(given, officer, maybe_quoted)
         taken, said = kept[-1], {order.said for order in given}
-        unheeded = copies + [order for order, role in aside[key] if _may_be_meant(order, role, officer, said)]
+        passed_over = copies + [order for order, role in aside[key] if _may_be_meant(order, role, officer, said)]
         *_, first_said = takewhile(taken.is_same, reversed(kept))  # what repeats it may be a quotation itself
-        later = [order for order in unheeded if order.posted > first_said.posted and order.said != taken.said]
+        later = [order for order in passed_over if order.posted > first_said.posted and order.said != taken.said]
         why = _why(kept, officer) or _why_on_the_page(kept, maybe_quoted)
         changed |= dict.fromkeys(map(id, copies))
         if why or later:
@@ -52,7 +52,9 @@ def weighed(
     return [kept_one for each in found if (kept_one := changed.get(id(each), each))]
 
 
-def weighed_with_stored(position: Position, orders: list[Order], stored: Iterable[Order], signed: bool) -> list[Order]:
+def with_doubts_about_stored(
+    position: Position, orders: list[Order], stored: Iterable[Order], signed: bool
+) -> list[Order]:
     """Valid orders with their times, and with a doubt where they replace a stored one and perhaps should not.
 
     `signed` orders come from someone who is known: only going back to an old one is pointed out. An order with no
@@ -117,7 +119,7 @@ def _may_be_meant(order: Order, role: Role, officer: str, said: Collection[objec
     """Of an order that does not count: it is a copy of none that does, or only a guess has set it aside."""
     if role is Role.STRUCK:
         return False
-    guessed = role in (Role.SEEMS_QUOTED, Role.MARGIN, Role.REFRAIN)
+    guessed = role in (Role.SEEMS_QUOTED, Role.MARGIN, Role.REPEATED_ENDING)
     return order.said not in said or (guessed and (not officer or not order.author or is_named(officer, order.author)))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.formats.forums import limits
-from etatmajor.formats.forums.dates import read_stamp
+from etatmajor.formats.forums.dates import Stamp, read_stamp
 from etatmajor.formats.forums.posts import Numbering, Post, Role, body, tidy_name
 
 _DISCOURSE = re.compile(r"^[ \t]*([^|\n]{1,100})\|[ \t]*(\d{4}-\d\d-\d\d[^|\n]{0,30})\|[ \t]*#(\d{1,9})[ \t]*$", re.M)
@@ -24,17 +24,12 @@ def discourse_posts(text: str) -> list[Post] | None:
         numbered.append((int(number), Post(body(content, line), tidy_name(name), read_stamp(date))))
         line += content.count("\n")
     # The date is that of the last edit. A post was there before any that follows it.
-    later = None
+    later: Stamp | None = None
     for _, post in sorted(numbered, key=lambda pair: pair[0])[::-1]:
-        if post.stamp and later and _sequence(later) < _sequence(post):
-            post.stamp = later.stamp
-        later = post if post.stamp else later
+        if post.stamp and later and post.stamp.is_after(later):
+            post.stamp = later
+        later = post.stamp or later
     return [Post(body(before)), *(post for _, post in numbered)]
-
-
-def _sequence(post: Post) -> tuple[object, ...]:
-    stamp = post.stamp
-    return (stamp.year, stamp.month, stamp.day, str(stamp.clock or "")) if stamp else ()
 
 
 def discord_posts(text: str, start: int) -> list[Post]:

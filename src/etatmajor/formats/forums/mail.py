@@ -237,10 +237,7 @@ def _stamp(text: str) -> Stamp | None:
 
 
 def _is_later(one: Stamp | None, other: Stamp | None) -> bool:
-    def sequence(stamp: Stamp) -> tuple[object, ...]:
-        return stamp.year or 9999, stamp.month or 13, stamp.day, str(stamp.clock or "")
-
-    return bool(one and other and sequence(one) > sequence(other))
+    return bool(one and other and one.is_after(other))
 
 
 def _as_subject(line: Line) -> Line:

@@ -38,8 +38,8 @@ class Role(enum.Enum):
     REPORT_FORM = enum.auto()  # the same, in a copy of the report where other lines have been filled in
     MARGIN = enum.auto()  # a signature or a profile
     AFTER_QUOTE = enum.auto()  # after the start of a quotation whose end cannot be found
-    LAST_WORDS = enum.auto()  # where an unmarked signature would be
-    REFRAIN = enum.auto()  # the first of the lines that end all of its author's posts
+    MAYBE_SIGNATURE = enum.auto()  # where an unmarked signature would be
+    REPEATED_ENDING = enum.auto()  # the first of the lines that end all of its author's posts
 
 
 class Line(NamedTuple):

@@ -11,7 +11,7 @@ LINK_TO_TOP = re.compile(r"(?:haut|top|arriba|(?:revenir en haut|back to top|vol
 _OPENING = re.compile(
     rf"{LINK_TO_TOP.pattern}|(?:auteur|author|autor) (?:message|mensaje)|aller en bas|go down|ir abajo", re.I
 )
-_FURNITURE = re.compile(
+_DECORATION = re.compile(
     r"j.aime.*|je n.aime pas|(?:dis)?like|.* (?:aimen?t? ce message|likes? this post)|avatar d.*|user avatar"
     r"|en ligne|hors.ligne|o(?:n|ff)line",
     re.I,
@@ -46,7 +46,7 @@ _MOST_NAMES = 3  # a name, a title of the member's own, and a group or whom the 
 
 def profile_name(lines: list[str], first_post: bool) -> str:
     """In phpBB and Forumactif, the name that heads the profile with which these lines end."""
-    lines = [line for line in lines[-_MOST_LINES:] if line and not _FURNITURE.fullmatch(line)]
+    lines = [line for line in lines[-_MOST_LINES:] if line and not _DECORATION.fullmatch(line)]
     start = max((index + 1 for index, line in enumerate(lines) if _OPENING.fullmatch(line)), default=None)
     counts = [index for index, line in enumerate(lines) if index >= (start or 0) and _POST_COUNT.match(line)]
     names = lines[start : counts[0] if counts else None]

@@ -139,14 +139,17 @@ def mark_signatures(posts: list[Post], closed: bool) -> None:
         own = [post for alike in versions.values() for post in alike]
         if len(versions) == 1 or not closed:
             for post in own:
-                post.lines = in_role(post.lines, Role.LAST_WORDS)
+                post.lines = in_role(post.lines, Role.MAYBE_SIGNATURE)
             continue
         columns = list(zip(*map(reversed, versions), strict=False))[:-1]  # a post is more than its signature
         length = next((index for index, texts in enumerate(columns) if len(set(texts)) > 1), len(columns))
         for post in own if length else ():
             first, *others = post.lines[-length:]
-            post.lines[-length:] = [_signing(first, Role.REFRAIN), *(_signing(line, Role.MARGIN) for line in others)]
+            post.lines[-length:] = [
+                _as_signature(first, Role.REPEATED_ENDING),
+                *(_as_signature(line, Role.MARGIN) for line in others),
+            ]
 
 
-def _signing(line: Line, role: Role) -> Line:
+def _as_signature(line: Line, role: Role) -> Line:
     return line._replace(role=role) if line.role in (Role.OWN, Role.MAYBE_QUOTED, Role.AFTER_QUOTE) else line

@@ -7,7 +7,7 @@ from dataclasses import replace
 from etatmajor.campaign import Order, Position, Refusal
 from etatmajor.core import Message
 from etatmajor.formats.forums import limits
-from etatmajor.formats.forums.doubts import Read, weighed
+from etatmajor.formats.forums.doubts import Read, with_doubts
 from etatmajor.formats.forums.names import gist, is_named, officer_of
 from etatmajor.formats.forums.posts import Line, Post, Role
 
@@ -39,7 +39,7 @@ def counted(posts: list[Post], read: Reader, position: Position) -> list[Read]:
             faulty += isinstance(each, Refusal) or each.key not in position.formations
             limits.check(seen, limits.MOST_ORDERS, Message("orders"))
             limits.check(faulty, limits.MOST_FAULTY, Message("orders that cannot be read"))
-            if role in (*_UNCOUNTED, Role.REFRAIN) and isinstance(each, Order):
+            if role in (*_UNCOUNTED, Role.REPEATED_ENDING) and isinstance(each, Order):
                 uncounted.append((each, role))
             elif role not in _UNCOUNTED:
                 found.append(each)
@@ -47,14 +47,14 @@ def counted(posts: list[Post], read: Reader, position: Position) -> list[Read]:
                     maybe_quoted.add(each.line)
     # These usually go with a real order. One that does not was perhaps meant as one.
     given = {order.key for order in found if isinstance(order, Order)}
-    repeated = [order for order, role in uncounted if role is Role.REFRAIN and order.key not in given]
+    repeated = [order for order, role in uncounted if role is Role.REPEATED_ENDING and order.key not in given]
     given |= {order.key for order in repeated}
     found += [
         _refused(order, _UNCOUNTED[role])
         for order, role in uncounted
         if order.key not in given and order.key in position.formations
     ]
-    return weighed(position, sorted(found + repeated, key=lambda each: each.line), uncounted, maybe_quoted)
+    return with_doubts(position, sorted(found + repeated, key=lambda each: each.line), uncounted, maybe_quoted)
 
 
 def _post_orders(post: Post, read: Reader, position: Position) -> Iterator[tuple[Read, Role]]:
@@ -66,12 +66,12 @@ def _post_orders(post: Post, read: Reader, position: Position) -> Iterator[tuple
             chat.append(line.text)
             yield from [(order, role)] if order and role is not Role.BLANK_FORM else ()
             continue
-        author, role, cause = _speaker(post, line, officer_of(position, order))
+        author, role, cause = _attributed(post, line, officer_of(position, order))
         if role is Role.BLANK_FORM:
             continue
-        counts = role not in _UNCOUNTED and role is not Role.REFRAIN and not cause
+        counts = role not in _UNCOUNTED and role is not Role.REPEATED_ENDING and not cause
         if post.unmarked and counts and not order.is_same(first.setdefault(order.key, order)):
-            if role is Role.LAST_WORDS and _may_be_a_motto(order, chat):
+            if role is Role.MAYBE_SIGNATURE and _may_be_a_signature(order, chat):
                 cause = Message(
                     "this may be a signature, so the order above it stands; if it is a correction, post it alone"
                 )
@@ -82,7 +82,7 @@ def _post_orders(post: Post, read: Reader, position: Position) -> Iterator[tuple
         yield _refused(order, cause) if cause else order, role
 
 
-def _speaker(post: Post, line: Line, officer: str) -> tuple[str, Role, Message | None]:
+def _attributed(post: Post, line: Line, officer: str) -> tuple[str, Role, Message | None]:
     """Whose words an order to that officer's formation is, its role once that is known, and any cause to refuse it."""
     author = post.alias if is_named(officer, post.alias) and not is_named(officer, post.author) else post.author
     role, own, quoted = line.role, is_named(officer, author), is_named(officer, line.quoting)
@@ -97,7 +97,7 @@ def _speaker(post: Post, line: Line, officer: str) -> tuple[str, Role, Message |
     return author, role, post.fault
 
 
-def _may_be_a_motto(order: Order, chat: list[str]) -> bool:
+def _may_be_a_signature(order: Order, chat: list[str]) -> bool:
     """A second order for one formation, further down a post, with no word of a change of mind."""
     return bool(chat) and not _CORRECTING.search(gist(" ".join([*chat, order.text])))
 
