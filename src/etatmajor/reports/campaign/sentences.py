@@ -147,7 +147,7 @@ def _names(facts: Facts, words: Wording) -> Iterator[tuple[str, object]]:
         yield "verdict", VERDICTS[facts["verdict"]]
     if "weather" in facts:
         sea = words.view.map.seas.get(facts["weather"]) if facts["by"] == Way.SEA else None
-        yield "weather", (words.name(sea) or sea.id) if sea else words.term(FRONTS, facts["weather"])
+        yield "weather", words.name_or_id(sea) if sea else words.term(FRONTS, facts["weather"])
         yield "modifier", f"{facts['modifier']:+}"
     if "power" in facts:
         yield "power", round(facts["power"])

@@ -108,6 +108,9 @@ class Wording:
     def name(self, place: Place) -> str:
         return place.name_in(self.language.code)
 
+    def name_or_id(self, place: Place) -> str:
+        return self.name(place) or place.id
+
     def region(self, region: str | None) -> str:
         if region is None:
             return self.say("at sea")

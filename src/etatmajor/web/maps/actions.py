@@ -101,7 +101,7 @@ def region_fields(seen: View, name: str) -> Fields:
     words, region, settings = Wording(seen, language()), seen.map.regions[name], seen.settings
     terrains = [(each, words.term(wording.TERRAINS, each)) for each in settings.terrains]
     fronts = [(each, words.term(wording.FRONTS, each)) for each in settings.air_modifiers]
-    seas = "; ".join(words.name(seen.map.seas[sea]) or sea for sea in region.seas)
+    seas = "; ".join(words.name_or_id(seen.map.seas[sea]) for sea in region.seas)
 
     def each_turn(label: str, points: Mapping[str, int]) -> forms.Field:
         return number_field(label, points.get(name), min_value=0, required=False)

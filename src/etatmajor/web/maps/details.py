@@ -29,13 +29,13 @@ def sea(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
         return draft.edited(remove_sea, name) if data.pop("remove") else draft.edited(change_sea, name, **data)
 
     weathers = [(each, words.term(_WEATHERS, each)) for each in seen.settings.sea_modifiers]
-    others = [(each.id, words.name(each) or each.id) for each in seen.map.seas.values() if each is not found]
+    others = [(each.id, words.name_or_id(each)) for each in seen.map.seas.values() if each is not found]
     fields = {
         "weather": choice_field(say("Its weather"), weathers, initial=found.weather),
         "joins": ticks_field(say("The seas that it opens onto") if others else "", others, found.joins),
         "remove": tick_field(say("Remove this sea")),
     }
-    return Edit(words.name(found) or name, fields, make)
+    return Edit(words.name_or_id(found), fields, make)
 
 
 @edit_page(DraftMap)
@@ -44,7 +44,7 @@ def strait(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
     seen, words = draft.view, Wording(draft.view, language())
     if not (old := seen.map.straits.get(query.get("strait", ""))) and "strait" in query:
         raise Http404
-    shown = (words.name(old) or old.id) if old else ""
+    shown = words.name_or_id(old) if old else ""
 
     def make(data: Data) -> DraftMap:
         name = " ".join(data["name"].split())
@@ -57,7 +57,7 @@ def strait(draft: DraftMap, query: QueryDict) -> Edit[DraftMap]:
         )
         return draft.edited(set_strait, old.id if old else "", None if data.get("remove") else new)
 
-    seas = [(each.id, words.name(each) or each.id) for each in seen.map.seas.values()]
+    seas = [(each.id, words.name_or_id(each)) for each in seen.map.seas.values()]
     regions = [(name, words.region(name)) for name in seen.owners]
     ends = (*old.seas, *old.shores) if old else (None,) * 4
     fields = {

@@ -47,7 +47,7 @@ def _region_panel(draft: DraftMap, words: Wording, region: str) -> Data:
         "findings": [
             words.language.show(what) for what, names in draft.findings(of_formations=True) if region in names
         ],
-        "straits": [words.name(each) or each.id for each in words.view.map.straits.values() if region in each.shores],
+        "straits": [words.name_or_id(each) for each in words.view.map.straits.values() if region in each.shores],
         "heading": words.region(region),
         "region_form": make_form(fields),
         "seen": seen_json(fields),
@@ -76,9 +76,9 @@ def _overview(opened: Opened[DraftMap], draft: DraftMap, words: Wording) -> Data
         "findings": findings,
         "counts": {"regions": len(seen.owners), "formations": len(seen.formations)},
         "turn": words.open_turn(),
-        "seas": [(opened.url("sea", sea=sea.id), words.name(sea) or sea.id) for sea in seen.map.seas.values()],
+        "seas": [(opened.url("sea", sea=sea.id), words.name_or_id(sea)) for sea in seen.map.seas.values()],
         "straits": [
-            (opened.url("strait", strait=each.id), words.name(each) or each.id) for each in seen.map.straits.values()
+            (opened.url("strait", strait=each.id), words.name_or_id(each)) for each in seen.map.straits.values()
         ],
     }
 
