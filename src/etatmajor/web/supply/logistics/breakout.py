@@ -10,7 +10,7 @@ from etatmajor.reports.supply.logistics.breakout import breakout_routes, fate, o
 from etatmajor.reports.supply.words import Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.supply.logistics.breakout import Attempt
-from etatmajor.web.common.fields import json_field
+from etatmajor.web.common.fields import ValueField, json_field
 from etatmajor.web.common.forms import Form
 from etatmajor.web.common.pages import Data, causes, language, say
 from etatmajor.web.supply.dice import die_field, read_dice
@@ -65,7 +65,7 @@ def _boxes(attempt: Attempt) -> dict[str, str]:
 
 
 def _dice(attempts: Sequence[Attempt], form: Form) -> Dice:
-    boxes, unneeded = {}, []
+    boxes, unneeded = dict[str, ValueField](), []
     for attempt in attempts:
         boxes |= {name: die_field(label) for name, label in _boxes(attempt).items()}
         escape, turns_away = _boxes(attempt)
