@@ -1,3 +1,4 @@
+import io
 import json
 import random
 import shutil
@@ -5,17 +6,24 @@ import sqlite3
 import subprocess
 import sys
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from django.db import connection
 
 from etatmajor import InputError, store
-from etatmajor.formats.canonical_json import canonical
+from etatmajor.campaign import view
+from etatmajor.formats.canonical_json import canonical, plain
+from etatmajor.reports.campaign import view_json
 from etatmajor.reports.svg import picture
 from etatmajor.reports.typeset import to_png
 from etatmajor.store.database import data_folder
+from etatmajor.store.journal import exports
+from etatmajor.store.journal.dice import known_rolls
 from etatmajor.store.journal.entry import digest
+from etatmajor.store.visibility import notice
 from tests.campaign.front import TOML, edited
 
 FIXTURES = Path(__file__).parents[1] / "format-1"
@@ -245,3 +253,96 @@ def test_a_newer_or_damaged_database_is_refused(cli, monkeypatch):
     assert "the database cannot be used" in cli("campaign", "list", code=2).stderr
     monkeypatch.setenv("ETATMAJOR_DATABASE_URL", "mysql://me:hunter2@localhost/x")
     assert "hunter2" not in cli("campaign", "list", code=2).stderr
+
+
+def test_a_sides_export_holds_its_notices_and_views_through_undos_and_rollbacks(club):
+    club("advance")
+    club("undo")
+    club.edit("rollback", "1")
+    club.fight()
+    club("battle result", "2-1", "--draw")
+    club("advance")
+    with store.reading("club") as journal:
+        for side in journal.position.sides:
+            lines = unzipped(io.BytesIO(store.export_side(journal, side)))["journal.jsonl"].splitlines()
+            told = [entry for entry in journal.entries() if side in entry.audience]
+            for line, entry in zip(lines, told, strict=True):
+                found = json.loads(line)
+                assert found["hash"] == digest(canonical(found["entry"]))
+                wanted = plain(notice(entry, side)) | {"rolls": plain(known_rolls(entry, side, False))}
+                if entry.outcome or entry.number == 1:
+                    wanted["view"] = plain(view_json(view(journal.outcome_of(entry), side)))
+                del wanted["undone"], wanted["number"]
+                assert {k: v for k, v in found["entry"].items() if k not in ("number", "previous", "seal")} == wanted
+
+
+def test_a_full_export_has_every_blob(club):
+    with store.reading("club") as journal:
+        assert sorted(name[6:] for name in unzipped("full.zip") if "/" in name) == journal.rows.blob_names()
+
+
+def play_on():
+    """As another process would. It would wait in vain for an export that held the lock."""
+
+    def write():
+        try:
+            with store.writing("club") as journal:
+                store.roll_back(journal, 1, "a test")
+                store.advance(journal)
+                store.advance(journal)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(write).result()
+
+
+def playing_on_at(monkeypatch, owner, name):
+    """The first call of that function lets a rollback and two turns go first."""
+    usual = getattr(owner, name)
+
+    def late(*arguments, **more):
+        monkeypatch.setattr(owner, name, usual)
+        assert not connection.in_atomic_block
+        play_on()
+        return usual(*arguments, **more)
+
+    monkeypatch.setattr(owner, name, late)
+
+
+@pytest.mark.parametrize("side", [None, "axis"])
+@pytest.mark.parametrize("by_command", [False, True])
+def test_an_export_is_one_moment_while_play_goes_on(fresh_database, club, monkeypatch, side, by_command):
+    with store.reading("club") as journal:
+        before = side and unzipped(io.BytesIO(store.export_side(journal, side)))
+        playing_on_at(monkeypatch, zipfile.ZipFile, "open")
+        moment = journal.last.number + (side is None)  # a full export begins with its announcement
+        blobs = journal.rows.blob_names()
+        if by_command:
+            club("export", "--out", "new.zip", *(["--side", side] if side else []))
+        else:
+            with Path("new.zip").open("wb") as file:
+                store.write_export(journal, file, side=side)
+        assert journal.rows.last_number() > moment
+    files = unzipped("new.zip")
+    if side:
+        assert files == before
+    else:
+        assert store.verify("new.zip").entries == moment
+        assert sorted(name[6:] for name in files if "/" in name) == blobs
+
+
+@pytest.mark.parametrize("command", ["ledger", "history"])
+def test_a_spreadsheet_is_one_moment_while_play_goes_on(fresh_database, club, monkeypatch, command):
+    club(command, "--out", "before.csv")
+    playing_on_at(monkeypatch, store.Journal, "entries")
+    club(command, "--out", "during.csv")
+    club(command, "--out", "after.csv")
+    assert Path("before.csv").read_bytes() == Path("during.csv").read_bytes() != Path("after.csv").read_bytes()
+
+
+def test_a_position_is_one_moment_while_play_goes_on(club, monkeypatch):
+    club("export", "--out", "before.toml")
+    playing_on_at(monkeypatch, exports, "position_to_toml")
+    club("export", "--out", "during.toml")
+    assert Path("before.toml").read_bytes() == Path("during.toml").read_bytes()

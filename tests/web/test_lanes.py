@@ -161,3 +161,12 @@ def test_an_export_a_morale_phase_and_a_password_are_computed_outside_the_write_
     watch(Person, "set_password")
     table.stranger.send(table.umpire.link(), name="newcomer", password="a long password")
     assert locked == [False] * 3
+
+
+def test_a_large_export_is_sent_from_a_file(table, monkeypatch):
+    small = table.falke.client.get("/c/1/records/side.zip")
+    monkeypatch.setattr("etatmajor.web.campaign.records._SMALL_EXPORT", 100)
+    large = table.falke.client.get("/c/1/records/side.zip")
+    assert b"".join(large.streaming_content) == small.content
+    for header in ("Content-Length", "Content-Type", "Content-Disposition", "Cache-Control"):
+        assert large[header] == small[header]

@@ -5,13 +5,15 @@ import os
 import secrets
 import shutil
 import stat
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import IO
 
 from etatmajor.core import InputError, Message
 from etatmajor.formats.text import FilePath, file_error, system_cause
 
-Files = Mapping[Path, str | bytes]
+Content = str | bytes | Callable[[IO[bytes]], None]  # a function writes what is too large to hold
+Files = Mapping[Path, Content]
 
 
 def write_files(files: Files | Iterable[tuple[Path, str | bytes]]) -> None:
@@ -87,11 +89,14 @@ def unwritable(path: Path, error: OSError) -> InputError:
     return file_error(path, Message("the file cannot be written: {why}", why=system_cause(error)))
 
 
-def _write(path: Path, content: str | bytes, like: Path) -> None:
+def _write(path: Path, content: Content, like: Path) -> None:
     with path.open("wb") as file:
         if like.exists():
             path.chmod(like.stat().st_mode)  # a file that was kept private stays so
-        file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+        if callable(content):
+            content(file)
+        else:
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
         file.flush()
         os.fsync(file.fileno())
 

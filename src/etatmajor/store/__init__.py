@@ -23,7 +23,7 @@ from etatmajor.store.due_battles import offer_dice, pick_battle, roll_due_battle
 from etatmajor.store.history import outcome_at, roll_back, undo
 from etatmajor.store.journal import Journal, reading, writing
 from etatmajor.store.journal.dice import known_secrets, replace_secret
-from etatmajor.store.journal.exports import export, export_side, restore
+from etatmajor.store.journal.exports import export, export_side, restore, write_export
 from etatmajor.store.journal.verification import verify
 from etatmajor.store.ledger import formation_history, services
 from etatmajor.store.orders import enter_orders, lock, post, reopen, withdraw_post
@@ -73,5 +73,6 @@ __all__ = [
     "use_power",
     "verify",
     "withdraw_post",
+    "write_export",
     "writing",
 ]

@@ -1,6 +1,7 @@
 """What a stored campaign has on record: its journal, dice and ledger, and its exports."""
 
 import datetime
+from functools import partial
 from pathlib import Path
 
 import click
@@ -14,7 +15,7 @@ from etatmajor.cli.progress import echo, progress
 from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.campaign import arguments
 from etatmajor.formats.canonical_json import plain
-from etatmajor.formats.output import write_files
+from etatmajor.formats.output import check_folder, write_files
 from etatmajor.formats.spreadsheets.writing import Rows, spreadsheet
 from etatmajor.reports.campaign.journal import dice_section, log_table
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
@@ -22,7 +23,7 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Paragraph, grid
 from etatmajor.store import Journal
 from etatmajor.store.journal.archive import holds_other_export
-from etatmajor.store.journal.exports import export_position
+from etatmajor.store.journal.exports import announce_export, export_position, pack_export
 from etatmajor.store.reporting import dice_book
 
 table_option = path_option("--out", "FILE", translatable("Write it as a .csv or .xlsx file."))
@@ -84,17 +85,19 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
     kind = out.suffix.lower()
     if kind not in (".zip", ".toml") or (side is not None and kind != ".zip"):
         raise refusal(Message("the name must end in .zip, or in .toml for the umpire's position"), str(out))
-    # If the file cannot be written, nothing is announced.
-    opened = output.writing(name, by) if side is None else store.reading(name)
-    with progress(say("Exporting the campaign")), opened as journal:
+    with store.reading(name) as journal:
         side = options.read_side(journal.position, side)
         if holds_other_export(out, journal.name, side) if kind == ".zip" else out.exists():
             raise refusal(Message("another file is already there; choose a new name, or remove it"), str(out))
-        if kind == ".zip":
-            write_files({out: store.export_side(journal, side) if side else store.export(journal)})
-        else:
-            write_files(export_position(journal, out))
-    output.confirm(journal)
+        check_folder(out.parent)  # if the file cannot be written, nothing is announced
+        if side is None:
+            with store.writing(name, by) as journal:
+                announce_export(journal)
+            output.confirm(journal)
+        with progress(say("Exporting the campaign")):
+            write_files(
+                {out: partial(pack_export, journal, side=side)} if kind == ".zip" else export_position(journal, out)
+            )
     common.print_written([out])
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from etatmajor.campaign import Position
+from etatmajor.campaign import Map, Position
 from etatmajor.core import id_order
 from etatmajor.formats.campaign.writing import FORMATION_TABLES, REGION_KEYS, position_to_plain
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import CAMPAIGN
 
 Data = Mapping[str, Any]
+
+MAP_TABLES = ("regions", "seas", "straits")
 
 _SETTINGS = CAMPAIGN.tables["Settings"]
 _TABLES = [name for name, value in _SETTINGS.items() if isinstance(value, dict)]
@@ -24,17 +26,34 @@ def position_to_stored(position: Position) -> dict[str, Any]:
 
 def position_from_stored(data: Data) -> Position:
     """Unlike a file, it may have no region yet."""
+    owners = {name: region["owner"] for name, region in data["regions"].items()}
+    return position_on(map_from_stored(data, usual_terrain(data)), owners, data)
+
+
+def usual_terrain(data: Data) -> str:
+    """That of a region that names none."""
+    terrains, usual = data["settings"].get("terrains", _SETTINGS["terrains"]), CAMPAIGN.tables["Region"]["terrain"]
+    return str(usual if usual in terrains else terrains[0])
+
+
+def map_from_stored(data: Data, terrain: str) -> Map:
+    places = {key: _places(data[key]) for key in MAP_TABLES}
+    for region in places["regions"].values():
+        region.pop("owner", None)
+        region.setdefault("terrain", terrain)
+    return CAMPAIGN.load(Map, places)
+
+
+def position_on(game_map: Map, owners: Mapping[str, str], data: Data) -> Position:
+    """For a map that is loaded already, since many positions share one."""
     settings = _SETTINGS | data["settings"]
     for name in _TABLES:
         settings[name] = {key: item for key, item in (_SETTINGS[name] | settings[name]).items() if item is not None}
-    game_map = {key: _places(data[key]) for key in ("regions", "seas", "straits")}
-    regions, battles = game_map["regions"], data["battles"]
-    if CAMPAIGN.tables["Region"]["terrain"] not in settings["terrains"]:
-        game_map["regions"] = {name: {"terrain": settings["terrains"][0]} | entry for name, entry in regions.items()}
-    rest = {key: value for key, value in data.items() if key not in ("format", *game_map)}
+    battles = data["battles"]
+    rest = {key: value for key, value in data.items() if key not in ("format", *MAP_TABLES)}
     rest |= {
         "map": game_map,
-        "owners": {name: game_map["regions"][name].pop("owner") for name in sorted(regions, key=id_order)},
+        "owners": {name: owners[name] for name in game_map.regions},
         "formations": _formations(data["formations"]),
         "arrivals": _formations(data.get("arrivals", {})),
         "battles": [_battle(name, battles[name], data["sides"]) for name in sorted(battles, key=_order)],

@@ -1,9 +1,8 @@
 """A view as the JSON of the rulebook."""
 
-from dataclasses import asdict
 from typing import Any
 
-from etatmajor.campaign import Formation, Order, Refusal, Sheet, StandingOrder, View
+from etatmajor.campaign import Formation, Order, Refusal, Sheet, Sighting, StandingOrder, View
 from etatmajor.campaign.model.orders import Caution, doubts
 from etatmajor.campaign.model.rulings import CampaignRuling
 from etatmajor.campaign.model.settings import SHEETS
@@ -37,7 +36,7 @@ def view_json(view: View, *, language: Language | None = None) -> dict[str, Any]
         data["arrivals"] = {key: _arrival(formation) for key, formation in view.arrivals.items()}
     if view.briefings:
         data["briefings"] = {reader: dict(texts) for reader, texts in view.briefings.items()}
-    return data | ({"side": view.side, "sightings": [asdict(seen) for seen in view.sightings]} if view.side else {})
+    return data | ({"side": view.side, "sightings": list(map(_sighting, view.sightings))} if view.side else {})
 
 
 def _formation(formation: Formation, view: View) -> dict[str, Any]:
@@ -60,6 +59,10 @@ def _formation(formation: Formation, view: View) -> dict[str, Any]:
     if computer_plays(formation, view.settings):
         data["computer"] = True
     return data if view.unsupplied is None else data | {"supplied": formation.key not in view.unsupplied}
+
+
+def _sighting(seen: Sighting) -> dict[str, Any]:
+    return {"side": seen.side, "number": seen.number, "type": seen.type, "size": seen.size, "region": seen.region}
 
 
 def _arrival(f: Formation) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """What a viewer may read beside the present: past turns, settled battles, the coming turn, and exports."""
 
 import datetime
-from typing import Any
+from typing import IO, Any
 
 from etatmajor import store
 from etatmajor.campaign import View
@@ -114,10 +114,10 @@ def result_views(viewer: Viewer, subject: str) -> tuple[View, View]:
     return viewer.sees(outcome.before), viewer.sees(outcome)
 
 
-def export(viewer: Viewer, side: str | None) -> bytes:
+def export(viewer: Viewer, side: str | None, file: IO[bytes]) -> None:
     """One side's or, with None, the whole campaign, of which `announce_export` must have told both sides."""
     viewer.require_sight(side)
-    return store.export_side(viewer._journal, side) if side else pack_export(viewer._journal)
+    pack_export(viewer._journal, file, side or None)
 
 
 def played_officers(viewer: Viewer) -> set[str]:

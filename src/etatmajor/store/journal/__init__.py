@@ -85,6 +85,10 @@ class Journal:
             self._author = before
 
     @property
+    def writable(self) -> bool:
+        return self._author is not None
+
+    @property
     def state(self) -> State:
         return self.state_at(self.last)
 

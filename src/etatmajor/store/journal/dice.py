@@ -69,9 +69,17 @@ def _replace(journal: Journal, side: str, reason: str) -> None:
 
 def known_secrets(journal: Journal, side: str | None, turn: datetime.date | None = None) -> list[Secret]:
     """Every hash, with the secrets that the reader may have. The umpire, too, waits for the turn to be resolved."""
-    entries = journal.entries(*PUBLISHING, *RESOLUTIONS, turn=turn)
-    resolved = {entry.turn: entry.number for entry in entries if entry.kind in RESOLUTIONS}
-    published = [(e, owner, name) for e in entries if e.kind in PUBLISHING for owner, name in e.facts["hashes"].items()]
+    return secrets_in(journal, journal.entries(*PUBLISHING, *RESOLUTIONS, turn=turn), side)
+
+
+def secrets_in(journal: Journal, entries: Iterable[Entry], side: str | None) -> list[Secret]:
+    resolved: dict[datetime.date, int] = {}
+    published: list[tuple[Entry, str, str]] = []
+    for entry in entries:
+        if entry.kind in RESOLUTIONS:
+            resolved[entry.turn] = entry.number
+        elif entry.kind in PUBLISHING:
+            published += [(entry, owner, name) for owner, name in entry.facts["hashes"].items()]
     latest = {(entry.turn, owner): name for entry, owner, name in published}
     found = []
     for entry, owner, name in published:

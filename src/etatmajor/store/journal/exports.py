@@ -3,43 +3,74 @@
 import io
 import json
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
-from etatmajor.campaign import view
+from etatmajor.campaign import Outcome, Position, view
 from etatmajor.core import Message, argument_hint, refusal
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml
-from etatmajor.formats.canonical_json import canonical, plain
+from etatmajor.formats.canonical_json import canonical_of_plain
 from etatmajor.formats.text import FilePath
 from etatmajor.reports.campaign import view_json
 from etatmajor.store.campaigns import artwork_of, checked_name
 from etatmajor.store.database import connected
-from etatmajor.store.journal import Journal
+from etatmajor.store.journal import Journal, writing
 from etatmajor.store.journal.archive import FORMAT, PRODUCT, Archive
-from etatmajor.store.journal.dice import known_rolls, known_secrets
+from etatmajor.store.journal.dice import PUBLISHING, known_rolls, secrets_in
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry, digest
+from etatmajor.store.journal.outcomes import decode_outcome
+from etatmajor.store.journal.state import read_state, shared_blobs
 from etatmajor.store.journal.verification import Verified, check_archive
 from etatmajor.store.visibility import notice
 
+Blobs = Iterable[tuple[str, bytes]]
+
 
 def export(journal: Journal) -> bytes:
-    """Everything, secrets included. While the campaign runs, that is announced, so it needs `writing`."""
-    announce_export(journal)
-    return pack_export(journal)
+    """Everything, secrets included. While the campaign runs, that is announced."""
+    write_export(journal, content := io.BytesIO())
+    return content.getvalue()
 
 
-def pack_export(journal: Journal) -> bytes:
-    """The slow part of `export`, which needs no lock. Call `announce_export` first."""
-    blobs = {name: journal.rows.get(name) for name in journal.rows.blob_names()}
-    return _zip(journal, None, [entry.body for entry in journal.entries()], blobs)
+def export_side(journal: Journal, side: str) -> bytes:
+    """A side's own entries and its view of the rest, in a chain of its own."""
+    pack_export(journal, content := io.BytesIO(), side)
+    return content.getvalue()
+
+
+def write_export(journal: Journal, file: IO[bytes], *, side: str | None = None) -> None:
+    """As `export` or `export_side`, into an open file. It takes the same memory however long the campaign is.
+
+    If the journal was opened with `reading`, a full export locks it only to announce itself, and is of that moment.
+    """
+    if side is None and not journal.writable and not journal.state.books.ended:
+        with writing(journal.name) as journal:
+            announce_export(journal)
+    elif side is None:
+        announce_export(journal)
+    pack_export(journal, file, side)
+
+
+def pack_export(journal: Journal, file: IO[bytes], side: str | None) -> None:
+    """The slow part, which needs no lock: entries and blobs never change, and it takes none after `journal.last`.
+
+    For a full export, call `announce_export` first.
+    """
+    if side is None:
+        _zip(file, journal.name, None, journal.rows.bodies(journal.last.number), _all_blobs(journal))
+        return
+    view(journal.position, side)  # refuses an unknown side
+    secrets = secrets_in(journal, journal.rows.walk(journal.last.number, *PUBLISHING, *RESOLUTIONS), side)
+    blobs = {secret.hash: secret.value.encode() for secret in secrets if secret.value}
+    _zip(file, journal.name, side, _chained(_told(journal, side)), blobs.items())
 
 
 def export_position(journal: Journal, path: Path) -> dict[Path, str | bytes]:
-    """The position as a file, with its atlas and image beside it. It is announced as a full export is."""
-    announce_export(journal)
+    """The position as a file, with its atlas and image beside it. Call `announce_export` first."""
     files: dict[Path, str | bytes] = {}
     names: dict[str, Any] = {}
     for kind, content in artwork_of(journal).items():
@@ -55,48 +86,72 @@ def announce_export(journal: Journal) -> None:
         journal.note("export", {})
 
 
-def export_side(journal: Journal, side: str) -> bytes:
-    """A side's own entries and its view of the rest, in a chain of its own."""
-    view(journal.position, side)  # refuses an unknown side
-    bodies: list[str] = []
-    for told in _told(journal, side):
-        previous = digest(bodies[-1].encode()) if bodies else ""
-        bodies.append(canonical(told | {"number": len(bodies) + 1, "previous": previous}).decode())
-    blobs = {secret.hash: secret.value.encode() for secret in known_secrets(journal, side) if secret.value}
-    return _zip(journal, side, bodies, blobs)
+def _all_blobs(journal: Journal) -> Blobs:
+    """Those that the entries name. The database may by now hold later ones, such as the next turn's secrets."""
+    states, others = set(), set()
+    for entry in journal.rows.walk(journal.last.number):
+        states.add(entry.state)
+        others.update(entry.facts["hashes"].values() if entry.kind in PUBLISHING else filter(None, [entry.outcome]))
+    for name in sorted(states):
+        yield name, (content := journal.rows.get(name))
+        others |= shared_blobs(json.loads(content))
+    for name in sorted(others - states):
+        yield name, journal.rows.get(name)
 
 
 def _told(journal: Journal, side: str) -> Iterator[dict[str, Any]]:
-    for entry in journal.entries():
+    @lru_cache(2)  # a step nearly always begins where the last one ended
+    def position(state: str) -> Position:
+        return read_state(state, journal.rows.get).position
+
+    step: Entry | None = None
+    for entry in journal.rows.walk(journal.last.number):
         if told := notice(entry, side):
-            data = plain(told) | {"rolls": known_rolls(entry, side, ended=False)}
+            data = vars(told) | {"rolls": known_rolls(entry, side, ended=False)}
             del data["undone"]
             if entry.outcome or entry.number == 1:
-                data["view"] = view_json(view(journal.outcome_of(entry), side))
+                data["view"] = view_json(view(_outcome(journal, entry, step, position), side))
             if entry.kind in RESOLUTIONS:
                 data["seal"] = entry.seal  # all that the side gets of the enemy's entries
             yield data
+        if entry.is_step:
+            step = entry
 
 
-def _zip(journal: Journal, side: str | None, bodies: list[str], blobs: dict[str, bytes]) -> bytes:
-    hashes = [digest(body.encode()) for body in bodies]
-    manifest = {
-        "product": PRODUCT,
-        "format": FORMAT,
-        "name": journal.name,
-        "side": side,
-        "entries": len(bodies),
-        "hash": hashes[-1],
-    }
-    lines = (f'{{"hash":"{name}","entry":{body}}}\n' for name, body in zip(hashes, bodies, strict=True))
-    files = {"manifest.json": json.dumps(manifest, indent=2).encode(), "journal.jsonl": "".join(lines).encode()}
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in (files | {f"blobs/{name}": blob for name, blob in blobs.items()}).items():
-            member = zipfile.ZipInfo(name)  # with no date, the same journal gives the same file
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
+def _outcome(journal: Journal, step: Entry, last_step: Entry | None, position: Callable[[str], Position]) -> Outcome:
+    """As `Journal.outcome_of`, which would keep every position that it reads."""
+    start = last_step if last_step and last_step.number == step.follows else journal.entry(step.follows or step.number)
+    before, after = position(start.state), position(step.state)
+    if not step.outcome:
+        return Outcome(before, after)
+    return decode_outcome(journal.rows.get(step.outcome)).outcome(before, after)
+
+
+def _chained(entries: Iterable[dict[str, Any]]) -> Iterator[str]:
+    previous = ""
+    for number, entry in enumerate(entries, 1):
+        body = canonical_of_plain(entry | {"number": number, "previous": previous})
+        previous = digest(body)
+        yield body.decode()
+
+
+def _zip(file: IO[bytes], name: str, side: str | None, bodies: Iterable[str], blobs: Blobs) -> None:
+    count, last = 0, ""
+    with zipfile.ZipFile(file, "w") as archive:
+        with archive.open(_member("journal.jsonl"), "w") as lines:
+            for body in bodies:
+                count, last = count + 1, digest(body.encode())
+                lines.write(f'{{"hash":"{last}","entry":{body}}}\n'.encode())
+        manifest = {"product": PRODUCT, "format": FORMAT, "name": name, "side": side, "entries": count, "hash": last}
+        archive.writestr(_member("manifest.json"), json.dumps(manifest, indent=2))
+        for blob, content in blobs:
+            archive.writestr(_member(f"blobs/{blob}"), content)
+
+
+def _member(name: str) -> zipfile.ZipInfo:
+    member = zipfile.ZipInfo(name)  # with no date, the same journal gives the same file
+    member.external_attr, member.compress_type = 0o644 << 16, zipfile.ZIP_DEFLATED
+    return member
 
 
 def restore(path: FilePath, *, name: str | None = None) -> str:
@@ -124,6 +179,6 @@ def store_archive(archive: Archive, checked: Verified, name: str | None) -> str:
             rows = Rows.create(name)
             for blob in archive.blob_names():
                 rows.put(archive.find_blob(blob) or b"")
-            bodies = (canonical(json.loads(line)["entry"]).decode() for line in archive.lines())
+            bodies = (canonical_of_plain(json.loads(line)["entry"]).decode() for line in archive.lines())
             rows.append(map(Entry.from_body, bodies))
     return name

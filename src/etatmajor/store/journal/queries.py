@@ -3,12 +3,13 @@
 import datetime
 import threading
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 
 from cachetools import LRUCache
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 
 from etatmajor.core import InputError, Message, fold, refusal, with_hint
 from etatmajor.store import models
@@ -21,6 +22,8 @@ _parsed, _SHORT = lru_cache(maxsize=4096)(Entry.from_body), 4096
 # By campaign, its whole journal as it was last read: parsing a hundred turns again would take most of a second.
 _journals: LRUCache[int, list[Entry]] = LRUCache(25_000, getsizeof=len)
 _lock = threading.Lock()
+_BATCH = 100  # entries
+_ONE_BLOB = f"SELECT compressed FROM {models.Blob._meta.db_table} WHERE campaign_id = %s AND digest = %s"
 
 
 def names() -> list[str]:
@@ -86,12 +89,14 @@ class Rows:
         return sorted((entry for entry in found if entry.number <= until), key=lambda entry: entry.number)
 
     def append(self, entries: Iterable[Entry]) -> None:
-        models.Entry.objects.bulk_create(
+        rows = (
             models.Entry(
                 campaign=self.campaign, number=e.number, kind=e.kind, turn=e.turn, subject=e.subject, body=e.body
             )
             for e in entries
         )
+        while batch := list(islice(rows, _BATCH)):
+            models.Entry.objects.bulk_create(batch)
 
     def put(self, content: bytes) -> str:
         name = digest(content)
@@ -116,20 +121,34 @@ class Rows:
 
     def find_blob(self, name: str) -> bytes | None:
         """As it is stored, unchecked."""
+        with connection.cursor() as cursor:  # an export asks for thousands, and the ORM would take five times as long
+            cursor.execute(_ONE_BLOB, [self.campaign.pk, name])
+            row = cursor.fetchone()
         try:
-            return zlib.decompress(self._blobs.filter(digest=name).values_list("compressed", flat=True).first() or b"")
+            return zlib.decompress(row[0] if row else b"")
         except zlib.error:
             return None
 
     def blob_names(self) -> list[str]:
         return sorted(self._blobs.values_list("digest", flat=True))
 
-    def bodies(self) -> list[str]:
-        return list(self._entries)
+    def last_number(self) -> int:
+        """As the table has it, whatever the last entry says of itself."""
+        return self._entries.values_list("number", flat=True).last() or 0
 
-    def _entry(self, body: str | None) -> Entry:
+    def bodies(self, until: int, *kinds: str) -> Iterator[str]:
+        """A few at a time, so that a journal of any length takes the same memory."""
+        wanted = self._entries.filter(kind__in=kinds) if kinds else self._entries
+        for first in range(1, until + 1, _BATCH):
+            yield from wanted.filter(number__range=(first, min(first + _BATCH - 1, until)))
+
+    def walk(self, until: int, *kinds: str) -> Iterator[Entry]:
+        """As `entries`, but none is kept."""
+        return (self._entry(body, keep=False) for body in self.bodies(until, *kinds))
+
+    def _entry(self, body: str | None, keep: bool = True) -> Entry:
         try:
-            return _parsed(body) if body and len(body) < _SHORT else Entry.from_body(body or "")
+            return _parsed(body) if keep and body and len(body) < _SHORT else Entry.from_body(body or "")
         except (ValueError, KeyError, TypeError):
             raise self._damaged() from None
 

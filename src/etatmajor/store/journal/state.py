@@ -4,13 +4,20 @@ import json
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from cachetools import LRUCache, cached
 
-from etatmajor.campaign import Position, Verdict
+from etatmajor.campaign import Map, Position, Verdict
 from etatmajor.campaign.model.standings import Books
 from etatmajor.formats.campaign.position import position_from_data
-from etatmajor.formats.campaign.stored import position_from_stored, position_to_stored
+from etatmajor.formats.campaign.stored import (
+    MAP_TABLES,
+    map_from_stored,
+    position_on,
+    position_to_stored,
+    usual_terrain,
+)
 from etatmajor.formats.campaign.writing import position_to_plain
 from etatmajor.formats.canonical_json import canonical
 from etatmajor.formats.format_1 import CAMPAIGN
@@ -28,7 +35,7 @@ class State:
 def save_state(state: State, put: Callable[[bytes], str]) -> str:
     """The map goes in a blob of its own, since it seldom changes."""
     position = position_to_stored(state.position)
-    game_map = {name: position.pop(name) for name in ("regions", "seas", "straits")}
+    game_map = {name: position.pop(name) for name in MAP_TABLES}
     owners = {name: region.pop("owner") for name, region in game_map["regions"].items()}
     rest = {"books": state.books, "artwork": state.artwork, "verdicts": state.verdicts, "edits": state.edits}
     return put(canonical({"map": put(canonical(game_map)), "owners": owners, "position": position, **rest}))
@@ -36,12 +43,25 @@ def save_state(state: State, put: Callable[[bytes], str]) -> str:
 
 @cached(LRUCache(32), key=lambda name, get: name, lock=threading.Lock())  # a name is the hash of its content
 def load_state(name: str, get: Callable[[str], bytes]) -> State:
+    return read_state(name, get)
+
+
+@cached(LRUCache(8), key=lambda name, terrain, get: (name, terrain), lock=threading.Lock())
+def _load_map(name: str, terrain: str, get: Callable[[str], bytes]) -> Map:
+    return map_from_stored(json.loads(get(name)), terrain)
+
+
+def shared_blobs(state: Mapping[str, Any]) -> set[str]:
+    """Those that a stored state names."""
+    return {state["map"], *state["artwork"].values()}
+
+
+def read_state(name: str, get: Callable[[str], bytes]) -> State:
+    """Without keeping it."""
     data = json.loads(get(name))
-    game_map = json.loads(get(data["map"]))
-    for region, owner in data["owners"].items():
-        game_map["regions"][region]["owner"] = owner
+    game_map = _load_map(data["map"], usual_terrain(data["position"]), get)
     return State(
-        position_from_stored(data["position"] | game_map),
+        position_on(game_map, data["owners"], data["position"]),
         CAMPAIGN.load(Books, data["books"]),
         data["artwork"],
         tuple(CAMPAIGN.load(Verdict, verdict) for verdict in data["verdicts"]),

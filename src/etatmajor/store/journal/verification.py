@@ -4,13 +4,15 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from etatmajor.campaign.aftermath.by_dice import die_purpose
 from etatmajor.campaign.model.keys import battle_subject
 from etatmajor.core import InputError, Message, RandomDice, Ruling, refusal
 from etatmajor.formats.campaign.position import side_names
-from etatmajor.formats.canonical_json import canonical
+from etatmajor.formats.canonical_json import canonical_of_plain
+from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.text import FilePath, file_error
 from etatmajor.formats.values import BadValue
 from etatmajor.store.journal import Journal
@@ -18,7 +20,7 @@ from etatmajor.store.journal.archive import MALFORMED, Archive
 from etatmajor.store.journal.dice import PUBLISHING
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry, digest
 from etatmajor.store.journal.outcomes import decode_outcome
-from etatmajor.store.journal.state import load_state
+from etatmajor.store.journal.state import load_state, shared_blobs
 
 
 @dataclass
@@ -46,7 +48,8 @@ def verify(path: FilePath, *, against: FilePath | None = None) -> Verified:
         full = verify(against)
         if full.side:
             raise file_error(against, Message("this is the export of one side; a full export is needed here"))
-        if missing := [number for number, seal in enumerate(verified.seals, 1) if seal not in full.seals]:
+        seals = set(full.seals)
+        if missing := [number for number, seal in enumerate(verified.seals, 1) if seal not in seals]:
             cause = Message("its resolved turn number {number} is not in the other export", number=missing[0])
             raise file_error(path, cause)
     return verified
@@ -55,7 +58,7 @@ def verify(path: FilePath, *, against: FilePath | None = None) -> Verified:
 def check_stored(journal: Journal) -> Verified:
     """The checks of `verify`, on a campaign in the database. Nothing is announced, since nothing is shown."""
     checker = _Checker(Verified(journal.name, None), journal.rows.find_blob, lambda cause: refusal(cause, journal.name))
-    for number, body in enumerate(journal.rows.bodies(), 1):
+    for number, body in enumerate(journal.rows.bodies(journal.rows.last_number()), 1):
         with checker.blaming(number):
             checker.check(number, json.loads(body), digest(body.encode()))
     checker.finish(journal.rows.blob_names())
@@ -85,13 +88,14 @@ class _Checker:
         self, verified: Verified, find_blob: Callable[[str], bytes | None], error: Callable[[Message], InputError]
     ) -> None:
         self.verified = verified
-        self._find_blob = find_blob
+        self._find_blob = lru_cache(2)(find_blob)  # the two secrets serve for all the rolls of a turn
         self._error = error
         self._seen: set[str] = set()
         self._state = ""  # that of the latest entry
         self._published: dict[str, tuple[str, str]] = {}  # the side and the turn of each hash
         self._current: dict[tuple[str, str], str] = {}
         self._held: set[str] = set()  # the hashes whose secrets a side has been given
+        self._unheld: dict[str, set[str]] = {}  # the others, by turn
         self._sent: dict[str, dict[str, str]] = {}  # C30: the hashes for each battle that went to the dice
 
     @contextmanager
@@ -103,7 +107,7 @@ class _Checker:
             raise self._error(Message("entry {number} has been altered: {why}", number=number, why=why)) from None
 
     def check(self, number: int, data: dict[str, Any], claimed_hash: str) -> None:
-        verified, body = self.verified, canonical(data)
+        verified, body = self.verified, canonical_of_plain(data)
         if digest(body) != claimed_hash:
             raise refusal(Message("it does not match its hash"))
         if data["number"] != number:
@@ -116,7 +120,7 @@ class _Checker:
         for roll in data["rolls"]:
             self._check_roll(roll, data)
         if not verified.side:
-            self._check_links(Entry.from_body(body.decode()))
+            self._check_links(CAMPAIGN.load(Entry, data | {"stored": body.decode()}))
         elif "seal" in data:
             verified.seals.append(data["seal"])
         verified.entries, verified.hash = number, claimed_hash
@@ -142,6 +146,7 @@ class _Checker:
             if old and digest(data["facts"].get("old", "").encode()) != old:
                 raise refusal(Message("it replaces a secret without revealing it"))
             self._published[name], self._current[side, data["turn"]] = (side, data["turn"]), name
+            self._unheld.setdefault(data["turn"], set()).add(name)
             if not self.verified.side or self._find_blob(name) is not None:
                 self._blob(name)
 
@@ -149,11 +154,11 @@ class _Checker:
         """C30: a battle goes to the dice once, on secrets that no side holds, and is rolled on those alone."""
         kind, facts = data["kind"], data["facts"]
         if kind in RESOLUTIONS or kind == "end":
-            self._held |= {name for name, (_, turn) in self._published.items() if kind == "end" or turn == data["turn"]}
+            for turn in list(self._unheld) if kind == "end" else [data["turn"]]:
+                self._held |= self._unheld.pop(turn, set())
         elif kind == "to_dice":
             subject = battle_subject(facts["begun"], facts["battle"])
-            fresh = set(self._current.values()) - self._held
-            if subject in self._sent or not fresh.issuperset(facts["hashes"].values()):
+            if subject in self._sent or not all(map(self._is_fresh, facts["hashes"].values())):
                 raise refusal(Message("it sends a battle to dice that could be known already"))
             self._sent[subject] = facts["hashes"]
         elif kind == "result" and (facts.get("by_dice") or data.get("subject") in self._sent):
@@ -165,6 +170,9 @@ class _Checker:
                 raise refusal(
                     Message("the roll for {purpose} is not from the published secret", purpose=roll["purpose"])
                 )
+
+    def _is_fresh(self, name: str) -> bool:
+        return name in self._published and name not in self._held and self._current[self._published[name]] == name
 
     def _check_roll(self, roll: dict[str, Any], data: dict[str, Any]) -> None:
         name = roll["secret"]
@@ -190,7 +198,7 @@ class _Checker:
         if entry.state not in self._seen:
             state = json.loads(self._blob(entry.state))
             side_names(state["position"]["sides"])  # no rule of the game: they name folders of reports
-            for name in {state["map"], *state["artwork"].values()} - self._seen:
+            for name in shared_blobs(state) - self._seen:
                 self._blob(name)
         if entry.outcome:
             rolled = {roll.purpose: roll.value for roll in entry.rolls}

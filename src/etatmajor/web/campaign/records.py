@@ -1,9 +1,11 @@
 """A campaign's records: how it stands, its officers, its formations, its journal and its dice. Some are files too."""
 
+import tempfile
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import redirect
 
 from etatmajor import store
@@ -12,6 +14,7 @@ from etatmajor.campaign.model.records import Roll, Service
 from etatmajor.formats.spreadsheets.writing import spreadsheet
 from etatmajor.reports.campaign.ledger import history_rows, officer_rows
 from etatmajor.store.club.records import export, past_turns
+from etatmajor.store.club.viewer import Viewer
 from etatmajor.store.journal.exports import announce_export
 from etatmajor.store.ledger import eventful_turns
 from etatmajor.store.reporting import dice_book
@@ -20,10 +23,12 @@ from etatmajor.web.campaign.standing import ground_held, standing_lines
 from etatmajor.web.campaign.story.summary import story_charts
 from etatmajor.web.campaign.timeline import journal_timeline
 from etatmajor.web.campaign.visit import ALL_SEEING, PLAYERS, READERS, Visit, campaign_page
+from etatmajor.web.common.once import MOST_BYTES
 from etatmajor.web.common.pages import Data, download, language, say
 from etatmajor.web.common.paging import page_of
 
 _TABLES, _KINDS = ("officers", "formations"), ("xlsx", "csv")
+_SMALL_EXPORT = 2**18  # bytes
 
 
 def _titles() -> dict[str, str]:
@@ -151,7 +156,20 @@ def record_file(visit: Visit, name: str, format: str) -> HttpResponse:
 
 @campaign_page(PLAYERS)
 def side_export(visit: Visit) -> HttpResponse:
-    return download(export(visit.viewer, visit.viewer.own_side), f"{visit.viewer.own_side}.zip", "application/zip")
+    return _exported(visit.viewer, visit.viewer.own_side, f"{visit.viewer.own_side}.zip", _SMALL_EXPORT)
+
+
+def _exported(viewer: Viewer, side: str | None, name: str, in_memory: int) -> HttpResponse:
+    """One of more than `in_memory` bytes is sent from a temporary file, which has no name and goes with the reply."""
+    with ExitStack() as closing:
+        file = closing.enter_context(tempfile.TemporaryFile())
+        export(viewer, side, file)
+        size = file.tell()
+        file.seek(0)
+        if size <= in_memory:
+            return download(file.read(), name, "application/zip")
+        closing.pop_all()
+        return cast(HttpResponse, FileResponse(file, as_attachment=True, filename=name, content_type="application/zip"))
 
 
 @campaign_page(ALL_SEEING)
@@ -160,7 +178,7 @@ def full_export(visit: Visit) -> HttpResponse:
         with visit.writing(quietly=True) as viewer:
             viewer.require_sight(None)
             viewer.do(announce_export)
-        return download(export(viewer, None), "campaign.zip", "application/zip")
+        return _exported(viewer, None, "campaign.zip", MOST_BYTES)  # only a reply in memory is kept for a second tap
 
     intro = say("It holds both sides' orders and dice. While the campaign runs, both sides are told.")
     return visit.form(
