@@ -29,6 +29,8 @@ PACKAGES = [
 ]
 # A program is handed these, and does not make them. Their other members are for our own use.
 HANDED_OUT = {"etatmajor.store.Journal": ("name", "position")}
+# Methods of a public class that only our own reports need.
+OURS = {f"etatmajor.reports.Language.{name}" for name in ("day", "period", "show_as_typed")}
 
 # For each public thing, what a caller gives it: in "order" by place, in "accepts" by name, and what it "needs".
 Surface = dict[str, dict[str, list[str]]]
@@ -58,7 +60,8 @@ def _library() -> Items:
             name, thing = f"{package.__name__}.{short}", getattr(package, short)
             yield name, {} if name in HANDED_OUT else _signature(thing)
             for member in HANDED_OUT.get(name) or (_members(thing) if inspect.isclass(thing) else ()):
-                yield f"{name}.{member}", _signature(getattr(thing, member, None))
+                if f"{name}.{member}" not in OURS:
+                    yield f"{name}.{member}", _signature(getattr(thing, member, None))
 
 
 def _members(kind: type) -> list[str]:

@@ -10,7 +10,7 @@ import pytest
 from etatmajor import supply
 from etatmajor.core import GivenDice, InputError
 from etatmajor.formats.supply import parse_position, position_to_toml, read_position, write_position
-from etatmajor.reports.supply import act_document
+from etatmajor.reports.supply.logistics.acts import act_document
 from etatmajor.supply import Extender, Transport
 from etatmajor.supply.editing.next_save import next_save
 from etatmajor.supply.logistics.ledger import holdings, opening

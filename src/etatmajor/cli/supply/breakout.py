@@ -8,7 +8,7 @@ from etatmajor import supply
 from etatmajor.cli.common import finish, language, path_option, warn_of_spare_dice
 from etatmajor.cli.supply.options import dice_asked, read_side, side_command, written
 from etatmajor.core import Message, refusal, translatable
-from etatmajor.reports.supply import breakout_document, breakout_json
+from etatmajor.reports.supply.logistics.breakout import breakout_document, breakout_json
 
 
 @side_command(

@@ -2,9 +2,7 @@
 
 from etatmajor.reports.supply.data import trace_json
 from etatmajor.reports.supply.documents import report_document
-from etatmajor.reports.supply.logistics.acts import act_document, act_json, odds_document, odds_json
 from etatmajor.reports.supply.logistics.bill import bill_document, bill_json
-from etatmajor.reports.supply.logistics.breakout import breakout_document, breakout_json
 from etatmajor.reports.supply.logistics.haul import haul_document, haul_json
 from etatmajor.reports.supply.pictures import (
     draw_bill,
@@ -18,12 +16,8 @@ from etatmajor.reports.supply.pictures import (
 from etatmajor.reports.supply.sentences import messages
 
 __all__ = [
-    "act_document",
-    "act_json",
     "bill_document",
     "bill_json",
-    "breakout_document",
-    "breakout_json",
     "draw_bill",
     "draw_haul",
     "draw_position",
@@ -33,8 +27,6 @@ __all__ = [
     "haul_document",
     "haul_json",
     "messages",
-    "odds_document",
-    "odds_json",
     "report_document",
     "to_png",
     "trace_json",
