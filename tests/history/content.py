@@ -1,4 +1,4 @@
-"""All that the format-1 fixtures hold, as JSON. Release 1.0.0 runs this too, so it uses only names that both have."""
+"""All that the fixtures hold, as JSON. Release 1.0.0 runs this too, so it uses only names that both have."""
 
 import datetime
 import enum
@@ -102,19 +102,19 @@ def rows(columns):
     return {table: [*models[table].objects.order_by("pk").values_list(*names)] for table, names in columns.items()}
 
 
-def work_steps():
+def work_steps(folder=FIXTURES):
     """The steps of maps, boards and rosters: those in works/, and those in the site's database."""
-    steps = {path.name: json.loads(path.read_bytes()) for path in sorted(FIXTURES.glob("works/*.json"))}
-    with closing(sqlite3.connect(f"{(FIXTURES / 'site.sqlite3').as_uri()}?immutable=1", uri=True)) as site:
+    steps = {path.name: json.loads(path.read_bytes()) for path in sorted(folder.glob("works/*.json"))}
+    with closing(sqlite3.connect(f"{(folder / 'site.sqlite3').as_uri()}?immutable=1", uri=True)) as site:
         saved = site.execute("SELECT id, content FROM club_workstep ORDER BY id").fetchall()
     return steps | {f"step {number}": json.loads(zlib.decompress(content)) for number, content in saved}
 
 
-def files():
+def files(folder=FIXTURES):
     return {
-        "campaign": campaign.read_position(FIXTURES / "files" / "campaign.toml"),
-        "supply": supply.read_position(FIXTURES / "files" / "supply.toml"),
-        "skirmish": skirmish.read_roster(FIXTURES / "files" / "skirmish.toml"),
+        "campaign": campaign.read_position(folder / "files" / "campaign.toml"),
+        "supply": supply.read_position(folder / "files" / "supply.toml"),
+        "skirmish": skirmish.read_roster(folder / "files" / "skirmish.toml"),
     }
 
 

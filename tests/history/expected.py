@@ -12,9 +12,9 @@ EXPECTED = json.loads(gzip.decompress(content.EXPECTED.read_bytes()))
 MORE = content.EXPECTED.parent
 
 
-def check(part, found):
-    """Every field that 1.0.0 had must be as it read it."""
-    assert content.Whole(EXPECTED["classes"])(found) == EXPECTED[part]
+def check(part, found, expected=EXPECTED):
+    """Every field that the release had must be as it read it."""
+    assert content.Whole(expected["classes"])(found) == expected[part]
 
 
 def old_steps():
