@@ -11,6 +11,7 @@ from benchmarks.timing import Figure
 from etatmajor import store
 from trials import site
 from trials.browser import Browser
+from trials.correspondence import Correspondence
 from trials.waiting import sleep_until, wait_until
 
 LEAD = 10  # seconds from setting the deadline to the deadline
@@ -32,18 +33,21 @@ def last_seconds(kind: str, officers: int, downloads: int, rosters: int) -> Iter
             browsers = [player.browser(server) for player in players]
             for browser in browsers:
                 browser.get("map/text/")
+            letters = Correspondence(server, players)
             deadline, done = site.set_deadline(["busy"], LEAD).timestamp(), threading.Event()
             sleep_until(deadline - FIRST - 2)
             load = [pool.submit(_repeat, chore, umpire.browser(server), done) for chore in chores]
             times = [deadline - FIRST + (FIRST - LAST) * number / (officers - 1) for number in range(officers)]
             try:
-                sent = list(pool.map(_give_order, players, browsers, times))
-                wait_until(lambda: len(site.turns_resolved("busy")) > 1, 180)
+                with letters.at_work():
+                    sent = list(pool.map(_give_order, players, browsers, times))
+                    wait_until(lambda: len(site.turns_resolved("busy")) > 1, 180)
+                    letters.wait_for_some()
             finally:
                 done.set()
             statuses = [status for each in load for status in each.result()]
         with store.reading("busy") as journal:
-            resolved = store.outcome_at(journal).orders
+            resolved = [order for order in store.outcome_at(journal).orders if not order.reason]
         confirmed = [seconds * 1000 for _, seconds in sent]
         yield Figure(f"{kind}: orders refused", sum(status != 302 for status, _ in sent), "", at_most=0)
         yield Figure(f"{kind}: orders in the resolved turn", len(resolved), "", at_least=officers)
@@ -53,6 +57,8 @@ def last_seconds(kind: str, officers: int, downloads: int, rosters: int) -> Iter
         yield Figure(f"{kind}: maps and morale phases served meanwhile", answered, "", at_least=len(chores))
         failed = sorted({*statuses} - {200, 302})
         yield Figure(f"{kind}: those that failed {failed or ''}".strip(), len(statuses) - answered, "", at_most=0)
+        yield site.turns_without_the_computer(kind, ["busy"])
+        yield from letters.audit(kind, faultless=True)
         yield site.broken_journals(kind)
 
 

@@ -23,7 +23,7 @@ from trials.postgres import Postgres
 from trials.waiting import sleep_until, wait_until
 from trials.writers import Writers
 
-DISK = "200m"
+DISK = "400m"  # a turn file is taken only if it leaves 200 MB free
 
 
 def run() -> Iterator[Figure]:
@@ -38,23 +38,25 @@ def run() -> Iterator[Figure]:
 
 @contextmanager
 def _busy(name: str) -> Iterator[tuple[site.Server, Writers]]:
-    position = site.europe(8)
+    position = site.europe(8, computer=["axis"])  # the officers are its enemies, so their orders do not start it again
     patient = replace(position.settings, absence_turns=10_000)
     umpire, officers = site.found(name, replace(position, settings=patient))
-    with site.Server() as server, Writers(name, server, umpire, officers) as writers:
+    with site.Server() as server, (writers := Writers(name, server, umpire, officers)).at_work():
         yield server, writers
+        assert writers.wait_for_everything(), f"the site has stopped taking writes: {writers.answers}"
 
 
 def kills(kind: str, times: int) -> Iterator[Figure]:
     chance, caught = random.Random(2), 0
     with site.empty_site(kind) as database:
         with _busy("kills") as (server, writers):
-            for _ in range(times):
+            for number in range(1, times + 1):
+                if number % 10 == 0:  # or nothing as slow as the computer or an upload would ever finish
+                    writers.wait_for_everything()
                 writers.wait_for_orders(chance.randint(1, 12))
                 caught += _freeze_in_mid_write(server, database)
                 server.kill()
                 server.start()
-            writers.wait_for_orders(1)
         yield Figure(f"{kind}, kills: with a write open", caught, "", at_least=times)
         yield from writers.audit(f"{kind}, kills")
 
@@ -90,13 +92,13 @@ def crashes(times: int) -> Iterator[Figure]:
     label, recovered = "PostgreSQL, crashes", 0
     with site.empty_site(site.POSTGRESQL) as database:
         with _busy("crashes") as (_, writers):
-            writers.wait_for_orders(20)
+            writers.wait_for_everything()
             for _ in range(times):
                 refused = writers.answers[503]
                 database.crash()
                 was_felt = wait_until(lambda least=refused + 8: writers.answers[503] >= least)
                 database.start()
-                recovered += was_felt and writers.wait_for_orders(20)
+                recovered += was_felt and writers.wait_for_everything()
         yield Figure(f"{label}: after which the same server goes on", recovered, "", at_least=times)
         _reconnect()
         yield from writers.audit(label)
@@ -131,12 +133,15 @@ def backups(kind: str, times: int) -> Iterator[Figure]:
     taken, whole = [], 0
     with tempfile.TemporaryDirectory() as folder:
         with site.empty_site(kind), _busy("backups") as (_, writers):
+            letters = writers.correspondence
             for number in range(times):
-                writers.wait_for_orders(20)
-                taken.append((Path(folder, f"{number}.sqlite3"), set(writers.orders), set(writers.turns)))
+                writers.wait_for_everything()
+                so_far = (writers.orders, writers.turns, letters.posts, letters.files)
+                taken.append((Path(folder, f"{number}.sqlite3"), *map(set, so_far)))
                 _command("backup", taken[-1][0])
-        failed = sum(count for status, count in writers.answers.items() if status not in (200, 302, 400))
-        for path, writers.orders, writers.turns in taken:
+        answers = writers.answers + letters.answers
+        failed = sum(count for status, count in answers.items() if status not in (200, 302, 400))
+        for path, writers.orders, writers.turns, letters.posts, letters.files in taken:
             with site.empty_site(next((other for other in site.databases() if other != kind), kind)):
                 _command("restore", path)
                 whole += not any(figure.missed for figure in writers.audit(""))
@@ -155,14 +160,14 @@ def full_disk(kind: str, times: int) -> Iterator[Figure]:
     label, recovered = f"{kind}, full disk", 0
     with small_disk() as disk, site.empty_site(kind, disk) as database:
         with _busy("full") as (_, writers):
-            writers.wait_for_orders(20)
+            writers.wait_for_everything()
             for _ in range(times):
                 refused = writers.answers[503]
                 with _filled(disk):
                     was_felt = wait_until(lambda least=refused + 20: writers.answers[503] >= least)
                 if database:
                     database.start()  # it stops if its log cannot grow
-                recovered += was_felt and writers.wait_for_orders(20)
+                recovered += was_felt and writers.wait_for_everything()
         yield Figure(f"{label}: refuses, then goes on once there is room", recovered, "", at_least=times)
         _reconnect()
         yield from writers.audit(label)

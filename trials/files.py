@@ -11,16 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from benchmarks.timing import Figure
-from etatmajor import store
-from etatmajor.formats.campaign import parse_orders, parse_position
-from tests.campaign.front import TOML
 from trials import site
 from trials.browser import Browser
+from trials.correspondence import FORM, open_battle
 from trials.faults import small_disk
 from trials.waiting import wait_until
 
 SIZE = 100 * 2**20
-FORM = "battles/files/1941-11-01/2-1/turn/"
 
 
 def run() -> Iterator[Figure]:
@@ -33,13 +30,8 @@ def run() -> Iterator[Figure]:
     yield from full_disk()
 
 
-def _commanders(server: site.Server) -> tuple[Browser, Browser]:
-    players = {player.number: player for player in site.found("files", parse_position(TOML))[1]}
-    with store.writing("files") as journal:
-        for side, text in {"axis": "180 heroic A 2", "allies": "53 heroic A hold"}.items():
-            store.post(journal, side, parse_orders(text, side, journal.position))
-        store.advance(journal)
-    return players[180].browser(server), players[53].browser(server)
+def _commanders(server: site.Server) -> list[Browser]:
+    return [player.browser(server) for player in open_battle()]
 
 
 def _send(sender: Browser, content: bytes) -> int:

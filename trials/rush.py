@@ -13,6 +13,7 @@ from etatmajor.campaign.model.orders import WAYS
 from etatmajor.formats.campaign import read_example
 from trials import site
 from trials.browser import Browser
+from trials.correspondence import Correspondence
 from trials.waiting import wait_until
 
 OFFICERS = 200
@@ -43,8 +44,10 @@ def rush(kind: str, count: int, seconds: float, spread: float) -> Iterator[Figur
                 _open_map(officer.browser(server))
             site.set_deadline(["rush"], seconds)
             waits = [chance.uniform(0, spread) for _ in officers]
-            sent = list(pool.map(lambda officer, wait: _give_order(server, officer, wait), officers, waits))
-            wait_until(lambda: site.turns_resolved("rush"), seconds + 60)
+            with (letters := Correspondence(server, officers)).at_work():
+                sent = list(pool.map(lambda officer, wait: _give_order(server, officer, wait), officers, waits))
+                wait_until(lambda: site.turns_resolved("rush"), seconds + 60)
+                letters.wait_for_some()
         with store.reading("rush") as journal:
             resolved = {
                 (o.side, o.number, o.posture, "\t".join([o.by, *o.to])) for o in store.outcome_at(journal).orders
@@ -59,6 +62,8 @@ def rush(kind: str, count: int, seconds: float, spread: float) -> Iterator[Figur
         yield Figure(f"{kind}: an order is confirmed, median", statistics.median(confirmed) * 1000, "ms")
         yield Figure(f"{kind}: an order is confirmed, 95th centile", centile(confirmed), "ms", at_most=500)
         yield Figure(f"{kind}: any request, 95th centile", centile([taken for _, taken in requests]), "ms", at_most=500)
+        yield site.turns_without_the_computer(kind, ["rush"])
+        yield from letters.audit(kind, faultless=True)
         yield site.broken_journals(kind)
 
 

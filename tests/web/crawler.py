@@ -12,7 +12,7 @@ from django.urls import Resolver404, URLResolver, get_resolver, resolve
 from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor.store.club import backup
-from tests.web.table import form_values
+from tests.web.form_values import form_values
 
 # What to type where a form's own values are not enough, by the field's name and then by its type.
 BY_NAME = {"text": "13 - Brave - A - 1", "own": "13 - Brave - A - 1", "route": "1, 2", "password": "a long password"}

@@ -12,6 +12,7 @@ from etatmajor.store.club import accounts, seats
 from etatmajor.store.club.models import Person
 from etatmajor.store.club.schedule import scheduler
 from tests.campaign.front import TOML
+from tests.web.form_values import form_values
 
 PLACES = {
     "falke": {"role": "officer", "side": "axis", "officer": "Falke"},
@@ -24,24 +25,6 @@ PLACES = {
 
 def text_of(response):
     return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", response.content.decode())).split())
-
-
-def form_values(form):
-    """What a browser would send, if the first choice were picked in each required list."""
-    values = {}
-    for field in form.css("input[name]:not([type=file]):not([disabled])"):
-        name, kind = field.attributes["name"], field.attributes.get("type")
-        if kind not in ("radio", "checkbox") or "checked" in field.attributes:
-            value = field.attributes.get("value") or "on" * ("checked" in field.attributes)
-            is_repeated = kind in ("checkbox", "hidden") and name in values
-            values[name] = (
-                [*([values[name]] if isinstance(values[name], str) else values[name]), value] if is_repeated else value
-            )
-    for field in form.css("select[name]"):
-        options = field.css("option:not([value=''])" if "required" in field.attributes else "option")
-        option = next((each for each in options if "selected" in each.attributes), options[0] if options else None)
-        values[field.attributes["name"]] = (option and (option.attributes["value"] or "")) or ""
-    return values | {field.attributes["name"]: field.text() for field in form.css("textarea[name]")}
 
 
 class Visitor:
