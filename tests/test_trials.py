@@ -30,3 +30,32 @@ def test_a_small_trial_meets_its_aims(trial):
     lines = subprocess.check_output(command, cwd=Path(__file__).parents[1], encoding="utf-8").splitlines()
     assert len(lines) > 4
     assert [line for line in lines if not line.startswith("False")] == []
+
+
+LOSSES = """
+from trials import site, writers
+with site.empty_site(site.SQLITE):
+    from etatmajor.store.club.files.models import FileChunk
+    from etatmajor.store.club.models import Post
+    with site.Server() as server:
+        work = writers.Writers("losses", server, *site.found("losses", site.europe(1, computer=())))
+        with work.correspondence.at_work():
+            work.correspondence.wait_for_some()
+    work.orders.add("an order that was acknowledged, and is not there")
+    Post.objects.first().delete()
+    last = FileChunk.objects.last()
+    FileChunk.objects.filter(pk=last.pk).update(content=bytes([last.content[0] ^ 1]) + last.content[1:])
+    print(*(f"{figure.name} {figure.value}" for figure in work.audit("") if figure.missed), sep="\\n")
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the trials need Linux")
+def test_a_trial_notices_what_is_lost():
+    missed = subprocess.check_output([sys.executable, "-c", LOSSES], cwd=Path(__file__).parents[1], encoding="utf-8")
+    assert [line.removeprefix(": ") for line in missed.splitlines()] == [
+        "turns acknowledged 0",
+        "of all those, lost 1",
+        "turns that lack the computer's orders 1",
+        "posts lost or doubled 1",
+        "files lost, or changed by a byte 1",
+    ]
