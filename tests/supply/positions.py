@@ -165,6 +165,33 @@ def full_position(seed, pins=False):
     return Position(map, {"allies": allies, "axis": axis})
 
 
+def long_front(seed):
+    """Ninety units along two railways, on ground so even that many paths tie."""
+    rng, grid = random.Random(seed), Grid((Sheet((10, 10), (22, 69)),))
+    hexes = grid.labels(grid.cells)
+    rails = tuple(Line("rail", tuple(f"{column}.{row}" for row in range(10, 70))) for column in (11, 18))
+    map = Map(
+        grid,
+        "open",
+        corridor("").map.costs,
+        dict.fromkeys(rng.sample(hexes, 150), "rough"),
+        {"river": tuple((f"{column}.{row}", f"{column}.{row + 1}") for column in range(10, 23) for row in (25, 50))},
+        rails,
+        {hex: hex for line in rails for hex in line.hexes[5::22]},
+        bridged={"river": "none"},
+    )
+    held = rng.sample(hexes, 98)
+    units = [
+        replace(
+            _with_new_keys(rng, _unit(rng, f"U{index}", hex)), formation=rng.choice([None, f"F{int(hex[3:]) // 9}"])
+        )
+        for index, hex in enumerate(held[8:])
+    ]
+    sources = tuple(hex for line in rails for hex in line.hexes[::59])
+    allies = Side({unit.name: unit for unit in units}, sources, None, dict.fromkeys(rng.sample(hexes, 5), 2))
+    return Position(map, {"allies": allies, "axis": Side({f"E{hex}": Unit(f"E{hex}", hex) for hex in held[:8]})})
+
+
 def _with_new_keys(rng, unit):
     mode = rng.choice([unit.mode] * 3 + [rng.choice(MARKERS)])
     return replace(

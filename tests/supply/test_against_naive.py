@@ -15,8 +15,10 @@ from etatmajor.reports.supply import messages
 from etatmajor.supply import (
     Add,
     Move,
+    Pin,
     Remove,
     SetMode,
+    SetPin,
     Unit,
     after_phase,
     apply,
@@ -31,7 +33,7 @@ from etatmajor.supply.advice.explain import steps
 from etatmajor.supply.phase import GRADE, STATUSES
 from etatmajor.supply.position import IMPOSED, MODES, STOCKS
 from tests.supply.naive import Naive
-from tests.supply.positions import full_position, random_position
+from tests.supply.positions import full_position, long_front, random_position
 
 
 def any_position(seed, pins=False):
@@ -156,6 +158,36 @@ def test_a_chain_of_what_ifs_equals_new_traces(seed):
         result = trial.after
         if turn % 6 == 5 and not seed % 2:
             check(result)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
+def test_what_ifs_on_a_long_front_equal_new_traces(seed):
+    """On a small map, a change touches nearly every unit. Here most of the earlier trace is kept."""
+    rng, result = random.Random(seed), trace(long_front(seed), "allies")
+    grid = result.position.map.grid
+    for turn in range(40):
+        side = rng.choice(["allies", "axis"])
+        units = list(result.position.sides[side].units.values())
+        unit = rng.choice(rng.choice([units, [unit for unit in units if unit.hq] or units]))
+        near = grid.label[rng.choice(grid.around[grid.cell[result.position.unit("allies", f"U{turn}").hex]])]
+        changes = [
+            Add("axis", Unit(f"Raider {turn}", near, mode=rng.choice(["combat", "move"]))),
+            Add("allies", replace(unit, name=f"New {turn}", hex=near)),
+            Move(side, unit.name, near),
+            Move(side, unit.name, grid.label[rng.choice(grid.around[grid.cell[unit.hex]])]),
+            SetMode(side, unit.name, rng.choice(MODES)),
+            SetPin("allies", "F0", rng.choice([None, Pin(hq="U0"), Pin(rng.choice([*result.railheads, near]))])),
+        ]
+        try:
+            after = what_if(result, rng.choice(changes)).after
+        except InputError:
+            continue
+        fresh = trace(after.position, "allies")
+        assert after == fresh
+        if turn % 10 == 9:
+            assert explain(after) == explain(fresh)
+        result = rng.choice([result, after, after])
 
 
 def _standing_room(position, besides):

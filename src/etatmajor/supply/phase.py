@@ -16,8 +16,9 @@ from etatmajor.supply.search.dumps import GRAIN
 from etatmajor.supply.search.paths import Link
 from etatmajor.supply.search.piles import Pile
 from etatmajor.supply.search.plan import Claim, Plan
+from etatmajor.supply.search.reuse import kept_choices
 from etatmajor.supply.search.spending import Spending
-from etatmajor.supply.search.suppliers import Option, Party, PartyKey, Survey
+from etatmajor.supply.search.suppliers import Choice, Option, Party, PartyKey, Survey
 from etatmajor.supply.settings import Mobility, Settings
 from etatmajor.supply.stations import settle_stations
 
@@ -124,14 +125,21 @@ def trace(position: Position, side: str, *, dice: Dice | None = None) -> Trace:
     return conclude(Survey(position, side), side, dice)
 
 
-def conclude(survey: Survey, side: str, dice: Dice | None = None) -> Trace:
+def conclude(survey: Survey, side: str, dice: Dice | None = None, before: Trace | None = None) -> Trace:
+    """`before` is the trace whose survey this one was made from. What the changes have not touched is taken from it."""
     grid, network = survey.grid, survey.network
-    options = {key: survey.options(party) for key, party in survey.parties.items()}
-    plan = survey.planner.plan(claims_of(survey, options).values())
+    kept = kept_choices(survey, before.survey) if before else {}
+    for key, party in survey.parties.items():
+        survey.choices[key] = kept.get(key) or Choice(options := survey.options(party), survey.claim(party, options))
+    plan = survey.planner.plan(claim for _, claim in survey.choices.values() if claim)
 
     found: dict[str, Supply] = {}
     for key, party in survey.parties.items():
-        if option := chosen(party, options[key], plan.hungry):
+        options = survey.choices[key].options
+        if before and key in kept and len(options) == 1:
+            for name in options[0].served:
+                found[name] = before.units[name]
+        elif option := chosen(party, options, plan.hungry):
             found.update(_traced(survey, option))
     spending = Spending(survey, plan)
     for name, taken in spending.eaten.items():

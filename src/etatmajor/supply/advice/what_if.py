@@ -104,10 +104,12 @@ class WhatIf:
 
 
 def what_if(before: Trace, *changes: Change) -> WhatIf:
-    """The same as a new trace of the changed position, but only the searches that the changes touch are made again."""
-    after = conclude(Survey(apply(before.position, *changes), before.side, before.survey), before.side)
-    pairs = ((name, before.units.get(name), after.units.get(name)) for name in {**before.units, **after.units})
-    shifts = tuple(Shift(name, old, new) for name, old, new in pairs if _gist(old) != _gist(new))
+    """The same as a new trace of the changed position, but only what the changes touch is worked out again."""
+    survey = Survey(apply(before.position, *changes), before.side, before.survey)
+    after = conclude(survey, before.side, before=before)
+    pairs = [(name, old, new) for name, old in before.units.items() if (new := after.units.get(name)) is not old]
+    arrivals = [(name, None, new) for name, new in after.units.items() if name not in before.units]
+    shifts = tuple(Shift(name, old, new) for name, old, new in (*pairs, *arrivals) if _gist(old) != _gist(new))
     return WhatIf(changes, shifts, before, after)
 
 

@@ -135,6 +135,17 @@ class Field:
             self.searches[key] = found
         return found
 
+    def keep_searches(self, starts: Set[Cell]) -> dict[SearchKey, Search]:
+        """Take over at once the earlier field's searches from these cells that still hold, and give them."""
+        stale, stop = self._stale, self.zones_stop
+        same = {
+            key: found
+            for key, found in self._earlier.items()
+            if key[0] in starts and found.cost.keys().isdisjoint(stale[key[1] in stop])
+        }
+        self.searches.update(same)
+        return same
+
     def starts(self, targets: Iterable[Cell], mobility: Mobility, limit: int) -> set[Cell]:
         """Every open cell from which a path within the limit ends on or next to one of these targets."""
         ground, barred, found = self.ground, self.barred(mobility), set()
@@ -163,7 +174,8 @@ class Field:
         other = Field(ground, self.zones_stop, held, closed)
         other._earlier = self.searches
         other._stale = {
-            stopped: {near for cell in (*changed, *bridged) for near in around[cell]}
-            for stopped, changed in ((True, zoned), (False, taken))
+            # A cell that closes matters only to the searches that entered it.
+            stopped: {near for cell in (*(changed - barred), *bridged) for near in around[cell]}.union(changed)
+            for stopped, changed, barred in ((True, zoned, closed), (False, taken, held))
         }
         return other

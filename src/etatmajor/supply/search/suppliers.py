@@ -43,6 +43,13 @@ class Option(NamedTuple):
     served: Mapping[str, Link]
 
 
+class Choice(NamedTuple):
+    """What a party brings to the plan."""
+
+    options: list[Option]
+    claim: Claim | None
+
+
 def party_key(unit: Unit) -> PartyKey:
     return (False, unit.name) if unit.formation is None else (True, unit.formation)
 
@@ -63,14 +70,18 @@ class Survey:
         self._draw_limit = ground.ticks(position.settings.draw_range)
         self._dump_halo = halo_of(dict.fromkeys(self.piles.cell.values()), self.grid)
         self._added: tuple[Thrower, ...] = ()
+        self.choices: dict[PartyKey, Choice] = {}  # those that a supply phase has weighed
 
         self.friends = {cell[unit.hex] for unit in self.units.values()}
-        self.zones = {near for unit in self.enemies if unit.has_zone for near in around[cell[unit.hex]]}
+        zoning = {unit.hex for unit in self.enemies if unit.has_zone}
+        self.zones = set[Cell]().union(*[around[cell[hex]] for hex in zoning])
         held = {cell[unit.hex] for unit in self.enemies}
         closed = held | (self.zones - self.friends)
         if earlier:
             before = earlier.field
             field = before.altered(held, closed, held ^ before.held, closed ^ before.closed, ground)
+            if earlier.units is self.units:
+                self.parties, self._hqs_by_block = earlier.parties, earlier._hqs_by_block
         else:
             field = Field(ground, position.settings.zones_stop, held, closed)
             self._check_extent()
@@ -85,9 +96,22 @@ class Survey:
         self._railheads: Memo[SearchKey, Links] = Memo(self._find_railheads)
         self._dumps: Memo[SearchKey, Links] = Memo(self._find_dumps)
         self._near = Memo(self._find_near)
-        self._throws: Memo[Cell, list[tuple[Unit, Link]]] = Memo(self._find_throws)
+        self.throws_to: Memo[Cell, list[tuple[Unit, Link]]] = Memo(self._find_throws)
         self._stores: dict[str, Links] = {}
         self._feeds: dict[str, Cell | None] = {}
+
+    def keep_draws(self, earlier: "Survey") -> set[Cell]:
+        """Take over the draws that still hold, if the dumps are the same. Gives the cells whose draw may not."""
+        now, then = self.network.railheads, earlier.network.railheads
+        gained, lost = set(halo_of(now - then, self.grid)), then - now
+        same, changed = self.field.keep_searches(self.friends), set()
+        self._dumps.update((key, links) for key, links in earlier._dumps.items() if key in same)
+        for key, links in earlier._railheads.items():
+            if key in same and lost.isdisjoint(links) and same[key].cost.keys().isdisjoint(gained):
+                self._railheads[key] = links
+            else:
+                changed.add(key[0])
+        return changed | {key[0] for key in earlier._dumps.keys() - same.keys()}
 
     def with_unit(self, unit: Unit) -> "Survey":
         """As if this unit were added, at almost no cost. `parties` and `units` do not list it."""
@@ -151,7 +175,7 @@ class Survey:
 
     def reaching(self, unit: Unit) -> list[tuple[Unit, Link]]:
         """The HQs whose throw reaches its hex."""
-        return self._throws[self.grid.cell[unit.hex]]
+        return self.throws_to[self.grid.cell[unit.hex]]
 
     def throws(self, unit: Unit) -> list[tuple[Unit, Link]]:
         """The HQs in reach that may feed this unit, whether or not they have anything to throw."""
