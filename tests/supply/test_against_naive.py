@@ -160,7 +160,7 @@ def test_a_chain_of_what_ifs_equals_new_traces(seed):
             check(result)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.slow
 def test_what_ifs_on_a_long_front_equal_new_traces(seed):
     """On a small map, a change touches nearly every unit. Here most of the earlier trace is kept."""

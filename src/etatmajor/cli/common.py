@@ -214,7 +214,7 @@ def warn_of_spare_dice(dice: Dice | None) -> None:
 
 
 def print_json(data: object) -> None:
-    echo(json.dumps(data, ensure_ascii=False))
+    echo(json.dumps(data, ensure_ascii=False, check_circular=False))
 
 
 def print_document(document: Document) -> None:

@@ -5,8 +5,6 @@ import gc
 import io
 import os
 import sys
-import tempfile
-import traceback
 
 import click
 
@@ -90,7 +88,9 @@ lang_option(main)
 
 
 def run() -> None:
-    gc.set_threshold(100_000)  # at its usual pace, the collector takes a tenth of a short command
+    # At its usual pace, the collector takes a tenth of a short command. Most now end before its first round.
+    gc.set_threshold(500_000)
+    gc.callbacks.append(lambda *_: gc.set_threshold(100_000))
     # No command multiplies matrices, and numpy would reserve 40 MB or more for a thread on each core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
@@ -111,6 +111,9 @@ def run() -> None:
 
 def _apology() -> Message:
     """Keep the details of a fault of ours in a file, where they help a bug report and frighten no one."""
+    import tempfile
+    import traceback
+
     try:
         with tempfile.NamedTemporaryFile(
             "w", encoding="utf-8", prefix="etatmajor-", suffix=".log", delete=False

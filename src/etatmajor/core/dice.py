@@ -1,6 +1,5 @@
 """Dice. The rules ask for each roll by its purpose, and never know where it comes from."""
 
-import hmac
 import os
 from collections.abc import Iterable
 from typing import Protocol
@@ -25,6 +24,8 @@ class RandomDice:
         self._seed = os.urandom(16) if seed is None else str(seed).encode()
 
     def roll(self, purpose: str, faces: int = 6) -> int:
+        import hmac  # it loads OpenSSL, which a command that rolls nothing need not wait for
+
         digest = hmac.digest(self._seed, purpose.encode(), "sha256")
         return int.from_bytes(digest) % faces + 1
 

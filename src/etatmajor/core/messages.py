@@ -22,7 +22,10 @@ class Message:
 
     def render(self, translate: Callable[[str], str], day: Day = str) -> str:
         # Values are put in last, so a user's braces are never read as a template.
-        shown = {name: render(_revived(name, value), translate, day) for name, value in self.values.items()}
+        shown = {
+            name: value if type(value) is str and name != "turn" else render(_revived(name, value), translate, day)
+            for name, value in self.values.items()
+        }
         return translate(self.template).format_map(shown)
 
     def __str__(self) -> str:

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import secrets
 import shutil
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -70,7 +69,7 @@ def scratch_folder(parent: Path) -> Iterator[Path]:
 
     Not `tempfile`: on Windows it takes a denial for a name that is in use, and tries two billion more.
     """
-    folder = parent / f".etatmajor-{secrets.token_hex(8)}"
+    folder = parent / f".etatmajor-{os.urandom(8).hex()}"
     folder.mkdir(0o700)
     try:
         yield folder

@@ -104,7 +104,11 @@ class Table:
 
     def optional(self, defaults: Mapping[str, Any], **converters: Convert[Any]) -> dict[str, Any]:
         """`get` for several keys."""
-        return {key: self.get(key, convert, defaults[key]) for key, convert in converters.items()}
+        self._asked.update(converters)
+        data, get = self._data, self.get
+        return {
+            key: get(key, read, defaults[key]) if key in data else defaults[key] for key, read in converters.items()
+        }
 
     def need(self, key: str, convert: Convert[T]) -> T | None:
         """A required value: None, and a problem, if it is absent or bad."""

@@ -138,8 +138,8 @@ class Ground:
         counts = Counter(map.hexes.values()) + Counter({map.terrain: len(map.grid.label) - len(map.hexes)})
         self._common = [kind for kind, count in counts.items() if 10 * count >= len(map.grid.label)] or list(counts)
         self.places = frozenset(cell[hex] for hex in map.places.values())
-        # Each step is kept once, by its cost and its end, which spares memory and the garbage collector's time.
-        self._shared_steps: defaultdict[int, dict[Cell, tuple[int, Cell]]] = defaultdict(dict)
+        # The step into each cell over no line or hexside is kept once, for all its neighbours.
+        self._entries = {mobility: Memo(partial(self._entry, mobility)) for mobility in MOBILITIES}
         # From each cell, the cost and the end of every legal step, cheapest first.
         self.steps: dict[Mobility, Steps] = {mobility: Memo(self._step_finder(mobility)) for mobility in MOBILITIES}
         self.railway: Memo[tuple[str, ...] | None, Railway] = Memo(self._railway)  # by usable gauges; None for all
@@ -250,25 +250,28 @@ class Ground:
             ways.append((sum(costs), crossed))
         return min(ways, default=None)
 
+    def _entry(self, mobility: Mobility, there: Cell) -> tuple[int, Cell] | None:
+        price = self._prices[mobility][self._paid[mobility].get(there, self._default)]
+        return None if price is None else (price, there)
+
     def _step_finder(self, mobility: Mobility) -> Callable[[Cell], Exits]:
         """A trace asks this of most cells near its units, so all that it looks up is bound beforehand."""
-        around, ways, bridges, shared = self.grid.around, self._ways, self.bridges, self._shared_steps
+        around, ways, bridges = self.grid.around, self._ways, self.bridges
         betweens, terrain, default = self._between, self._paid[mobility].get, self._default
-        prices, prohibited = self._prices[mobility], self._prohibited[mobility]
+        enter, prohibited = self._entries[mobility].__getitem__, self._prohibited[mobility]
 
         def find(here: Cell) -> Exits:
-            left, between, steps = terrain(here, default), betweens.get(here, _NOTHING), []
-            can_leave = left not in prohibited
-            for there in around[here][1:]:
+            left, between, near = terrain(here, default), betweens.get(here), around[here][1:]
+            if not between:
+                return () if left in prohibited else tuple(sorted(filter(None, map(enter, near))))
+            steps = []
+            for there in near:
                 if there in between:
-                    way = ways[
-                        mobility, left, terrain(there, default), between[there], here in bridges or there in bridges
-                    ]
-                    price = way[0] if way else None
-                else:
-                    price = prices[terrain(there, default)] if can_leave else None
-                if price is not None:
-                    steps.append(shared[price].setdefault(there, (price, there)))
+                    bridged = here in bridges or there in bridges
+                    if way := ways[mobility, left, terrain(there, default), between[there], bridged]:
+                        steps.append((way[0], there))
+                elif left not in prohibited and (step := enter(there)):
+                    steps.append(step)
             steps.sort()
             return tuple(steps)
 

@@ -1,11 +1,19 @@
 """`etatmajor supply`."""
 
-from etatmajor.cli.common import Group, commands_in
-from etatmajor.cli.supply import advice, breakout, capture, ledger, phase, positions, spending, transport
+from etatmajor.cli.common import LazyGroup
 from etatmajor.core import translatable
 
-supply = Group(
-    "supply",
-    help=translatable("Trace supply and rail control in the Operational Combat Series."),
-    commands=commands_in(positions, phase, advice, spending, transport, capture, breakout, ledger),
+_COMMANDS = {
+    "positions": "example picture",
+    "phase": "trace explain lose",
+    "advice": "what-if fixes threats reach",
+    "spending": "bill dumps",
+    "transport": "haul drive rail extend collapse",
+    "capture": "capture demolish",
+    "breakout": "breakout return",
+    "ledger": "ledger clean-up next-turn",
+}
+
+supply = LazyGroup(
+    "supply", __name__, _COMMANDS, help=translatable("Trace supply and rail control in the Operational Combat Series.")
 )

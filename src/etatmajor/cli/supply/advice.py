@@ -14,8 +14,8 @@ from etatmajor.core import translatable
 from etatmajor.formats.supply import position_to_toml
 from etatmajor.reports.supply import draw_reach, draw_threats, draw_trace
 from etatmajor.reports.supply.advice import fixes_document, reach_document, threats_document, what_if_document
+from etatmajor.reports.supply.advice_data import fixes_json, reach_json, threats_json, what_if_json
 from etatmajor.reports.supply.canvas import Area
-from etatmajor.reports.supply.data import fixes_json, reach_json, threats_json, what_if_json
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.logistics.transport import check_transports
 

@@ -9,13 +9,14 @@ import click
 from etatmajor.cli.common import PATH, command, json_option, path_option, say
 from etatmajor.cli.progress import progress
 from etatmajor.core import Dice, GivenDice, Message, Problem, RandomDice, refusal, refuse, translatable
-from etatmajor.formats.supply import position_to_toml, read_position
+from etatmajor.formats import supply as formats
 from etatmajor.formats.text import file_error
 from etatmajor.formats.values import dice_rolls
-from etatmajor.reports.supply import to_png
+from etatmajor.reports import supply as reports
 from etatmajor.supply import Position
 
 Files = dict[Path, str | bytes]
+Area = tuple[str, str]
 
 
 def picture_name(_context: click.Context, _: click.Parameter, path: Path | None) -> Path | None:
@@ -42,7 +43,7 @@ def side_command(help: str, name: str) -> Callable[[Callable[..., None]], click.
 
 def read_side(path: Path, side: str | None) -> tuple[Position, str]:
     """The position, and the side as it spells it."""
-    position = read_position(path)
+    position = formats.read_position(path)
     if not position.sides:
         raise file_error(path, Message("this file has a map but no side to check"))
     if side is None and len(position.sides) != 1:
@@ -67,7 +68,7 @@ def by_name(pairs: Sequence[tuple[str, str]], option: str) -> dict[str, str]:
 
 def written(position: Position, path: Path | None) -> Files:
     """The file of a position, if one was asked for."""
-    return {path: position_to_toml(position, folder=path.parent)} if path else {}
+    return {path: formats.position_to_toml(position, folder=path.parent)} if path else {}
 
 
 def drawn(path: Path | None, draw: Callable[[], str]) -> Files:
@@ -75,4 +76,4 @@ def drawn(path: Path | None, draw: Callable[[], str]) -> Files:
     if path is None:
         return {}
     with progress(say("Drawing the map")):
-        return {path: draw() if path.suffix.lower() == ".svg" else to_png(draw())}
+        return {path: draw() if path.suffix.lower() == ".svg" else reports.to_png(draw())}

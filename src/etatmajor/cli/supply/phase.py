@@ -10,6 +10,7 @@ from etatmajor.cli.common import complain, finish, language, path_option, repeat
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import Pairs, read_pins
 from etatmajor.cli.supply.options import (
+    Area,
     Files,
     area_option,
     dice_asked,
@@ -20,9 +21,8 @@ from etatmajor.cli.supply.options import (
     written,
 )
 from etatmajor.core import translatable
+from etatmajor.reports import supply as reports
 from etatmajor.reports.markdown import to_markdown
-from etatmajor.reports.supply import draw_trace, report_document, to_png, trace_json
-from etatmajor.reports.supply.canvas import Area
 from etatmajor.reports.supply.documents import losses_document, summary_document, units_document
 
 
@@ -60,7 +60,7 @@ def trace(
     if out:
         after = supply.after_phase(result).with_side(side, pins=position.sides[side].pins)  # --pin is for one phase
         files |= written(after, out)
-    finish(files, trace_json(result, language=spoken) if as_json else summary_document(result, spoken))
+    finish(files, reports.trace_json(result, language=spoken) if as_json else summary_document(result, spoken))
 
     warn_of_spare_dice(rolling)
     if out and any(stack.lost is None for stack in result.attrition.values()):
@@ -70,9 +70,9 @@ def trace(
 def _report(result: supply.Trace, folder: Path, area: Area | None) -> Files:
     spoken = language()
     with progress(spoken.say("Drawing the map")):
-        board = draw_trace(result, language=spoken, area=area)
-        text = to_markdown(report_document(result, language=spoken, picture="board.png"))
-        return {folder / "supply.md": text, folder / "board.png": to_png(board), folder / "board.svg": board}
+        board = reports.draw_trace(result, language=spoken, area=area)
+        text = to_markdown(reports.report_document(result, language=spoken, picture="board.png"))
+        return {folder / "supply.md": text, folder / "board.png": reports.to_png(board), folder / "board.svg": board}
 
 
 @side_command(translatable("Show the path of some units step by step, or why they have none."), "explain")
@@ -83,8 +83,10 @@ def explain(
     path: Path, side: str | None, as_json: bool, units: list[str], picture: Path | None, area: Area | None
 ) -> None:
     result, spoken = supply.trace(*read_side(path, side)), language()
-    answer = trace_json(result, language=spoken, units=units) if as_json else units_document(result, units, spoken)
-    finish(drawn(picture, lambda: draw_trace(result, language=spoken, area=area, units=units)), answer)
+    answer = (
+        reports.trace_json(result, language=spoken, units=units) if as_json else units_document(result, units, spoken)
+    )
+    finish(drawn(picture, lambda: reports.draw_trace(result, language=spoken, area=area, units=units)), answer)
 
 
 @side_command(translatable("Remove the steps lost to attrition. Name a unit once for each step that it loses."), "lose")

@@ -4,6 +4,7 @@ import contextlib
 import re
 import unicodedata
 from fractions import Fraction
+from functools import lru_cache
 
 from etatmajor.core import InputError, Message, fold
 from etatmajor.formats.values import BadValue, Convert, choice, expected, number
@@ -33,7 +34,11 @@ def hex_text(value: object) -> str:
 def hex_on(grid: Grid | None) -> Convert[str]:
     """A hex, spelled as the grid does. With no grid, whose own errors are noted, only its type can be judged."""
 
+    label, cell = (grid.label, grid.cell) if grid else ({}, {})
+
     def convert(value: object) -> str:
+        if type(value) is str and value in cell:
+            return label[cell[value]]
         written = hex_text(value)[:60]
         try:
             return grid.label[grid.cell[written]] if grid else written
@@ -76,10 +81,15 @@ def cost(value: object) -> Cost:
 
 
 def size(value: object) -> Fraction:
-    amount = exact(value)
-    if amount is None or not 0 < amount <= MOST_RE or GRAIN % amount.denominator:
+    if not isinstance(value, int | float | str) or (amount := _size(value)) is None:
         raise expected(Message('a size above 0 and up to {most} RE, such as 0.5 or "1/3"', most=MOST_RE), value)
     return amount
+
+
+@lru_cache(typed=True)  # thousands of units share a few sizes, and fractions are slow
+def _size(value: float | str) -> Fraction | None:
+    amount = exact(value)
+    return amount if amount and 0 < amount <= MOST_RE and not GRAIN % amount.denominator else None
 
 
 def written(amount: Fraction) -> int | float | str:

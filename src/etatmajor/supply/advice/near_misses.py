@@ -83,8 +83,9 @@ class Misses:
         dead = self._survey.field.search(key).links(self._dead_halo)
         misses = [self._dead[cell] for cell in sorted(dead, key=lambda cell: (dead[cell].cost, cell))]
         if network.railheads:
-            gap = self.gaps.gap(key, network.halo, network.railheads)
-            misses.append(Miss(self._nearness(gap), "S6", "draw_short", {"gap": gap}))
+            if not (misses and self.gaps.is_short_by(min(map(_nearness_of, misses)), key, network.halo)):
+                gap = self.gaps.gap(key, network.halo, network.railheads)
+                misses.append(Miss(self._nearness(gap), "S6", "draw_short", {"gap": gap}))
         elif self._small_ports and not network.sources:
             nearest = min(self._small_ports, key=lambda cell: self._grid.distance(key[0], cell))
             misses.append(Miss(_FAR, "S16", "port_too_small", self._small_ports[nearest]))

@@ -1,5 +1,6 @@
 """How far a path falls short, and what is in its way. The answers are facts for a ruling."""
 
+import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -7,7 +8,8 @@ from itertools import pairwise
 from typing import Any
 
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.search.paths import Field, Halo, Link, Search, SearchKey
+from etatmajor.supply.search.lazy_tables import Memo
+from etatmajor.supply.search.paths import Field, Halo, Link, Search, SearchKey, halo_of
 from etatmajor.supply.search.suppliers import Survey
 from etatmajor.supply.settings import Mobility
 from etatmajor.supply.stations import owner_of
@@ -15,6 +17,7 @@ from etatmajor.supply.stations import owner_of
 Facts = dict[str, Any]
 
 _LOOK_BEYOND = 12  # points past the limit
+_MOST_KEPT = 200  # searches
 
 
 def plain(number: Fraction) -> int | float:
@@ -26,12 +29,16 @@ class Gaps:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._grid, self._ground = survey, survey.grid, survey.ground
         self._no_enemy = Field(survey.ground, (), frozenset(), frozenset())
+        self._fronts: Memo[Mobility, set[Cell]] = Memo(lambda by: set(halo_of(survey.field.barred(by), self._grid)))
+        self._centres = Memo(self._grid.centre)
+        # The latest long searches, each with the cost up to which it is right. A stack, or an HQ's units, share one.
+        self._farther: dict[tuple[Field, SearchKey], tuple[Search, float]] = {}
 
     def gap(self, key: SearchKey, halo: Halo, targets: Iterable[Cell]) -> Facts:
         """The nearest miss among targets that the search `key` does not reach. `halo` is theirs, and not empty."""
         start, mobility, limit = key
         # If the enemy alone is to blame, name the target and the path that it denies.
-        denied = _nearest(self._no_enemy.search(key).links(halo))
+        denied = _nearest(self._without_enemy(key), halo)
         if denied:
             halo = {cell: [denied[0]] for cell in self._grid.around[denied[0]]}
         found = self._beyond(self._survey.field, key, halo)
@@ -52,6 +59,14 @@ class Gaps:
             "blocked": self._grid.labels(blocked),
         }
 
+    def is_short_by(self, points: float, key: SearchKey, halo: Halo) -> bool:
+        """Whether the gap is sure to be more than so many points, enemy or not. That takes only a small search."""
+        if points >= _LOOK_BEYOND or _nearest(self._without_enemy(key), halo):
+            return False
+        start, mobility, limit = key
+        farther = (start, mobility, limit + math.ceil((points + 0.001) * self._ground.scale))
+        return not _nearest(Search(farther, self._ground, self._survey.field.barred(mobility), halo.keys()), halo)
+
     def enemy(self, cell: Cell) -> Facts:
         """Who closes this cell, or cuts the railway there."""
         if cell not in self._survey.field.closed:
@@ -67,8 +82,22 @@ class Gaps:
 
     def _beyond(self, field: Field, key: SearchKey, halo: Halo) -> tuple[Cell, Link] | None:
         start, mobility, limit = key
+        if (field, key) in self._farther and self._ground.cheapest[mobility]:  # a free step could hide a tie
+            search, settled = self._farther[field, key]
+            if ((found := _nearest(search, halo)) and found[1].cost <= settled) or settled == math.inf:
+                return found
         farther = (start, mobility, limit + _LOOK_BEYOND * self._ground.scale)
-        return _nearest(Search(farther, self._ground, field.barred(mobility), halo.keys()).links(halo))
+        found = _nearest(search := Search(farther, self._ground, field.barred(mobility), halo.keys()), halo)
+        self._farther[field, key] = search, found[1].cost if found else math.inf
+        return found
+
+    def _without_enemy(self, key: SearchKey) -> Search:
+        """Far from the enemy, that is the search that the trace has made."""
+        if len(self._no_enemy.searches) + len(self._farther) > _MOST_KEPT:
+            for table in (self._no_enemy.searches, self._farther, self._centres):
+                table.clear()
+        own = self._survey.field.searches.get(key)
+        return own if own and self._fronts[key[1]].isdisjoint(own.cost) else self._no_enemy.search(key)
 
     def _terrain(self, key: SearchKey, target: Cell, path: Sequence[Cell]) -> Facts | None:
         """What bars the straight way if that would be short enough, or else the dearest step of the legal way."""
@@ -94,11 +123,11 @@ class Gaps:
 
     def _straight(self, start: Cell, target: Cell) -> list[Cell]:
         """As the crow flies, until next to the target."""
-        grid, line = self._grid, [start]
-        x, y = grid.centre(target)
+        grid, centres, line = self._grid, self._centres, [start]
+        x, y = centres[target]
 
         def away(cell: Cell) -> float:
-            there = grid.centre(cell)
+            there = centres[cell]
             return (there[0] - x) ** 2 + (there[1] - y) ** 2
 
         while target not in grid.around[line[-1]] and (step := min(grid.around[line[-1]], key=away)) != line[-1]:
@@ -113,5 +142,10 @@ class Gaps:
         return stacks
 
 
-def _nearest(links: dict[Cell, Link]) -> tuple[Cell, Link] | None:
-    return min(links.items(), key=lambda item: (item[1].cost, item[0]), default=None)
+def _nearest(search: Search, halo: Halo) -> tuple[Cell, Link] | None:
+    """The cheapest target to reach, then the lowest."""
+    ends = [(search.cost[end], min(halo[end]), end) for end in search.cost.keys() & halo.keys()]
+    if not ends:
+        return None
+    cost, target, end = min(ends)
+    return target, Link(cost, end, search)
