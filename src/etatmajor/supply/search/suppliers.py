@@ -96,7 +96,7 @@ class Survey:
         self._railheads: Memo[SearchKey, Links] = Memo(self._find_railheads)
         self._dumps: Memo[SearchKey, Links] = Memo(self._find_dumps)
         self._near = Memo(self._find_near)
-        self.throws_to: Memo[Cell, list[tuple[Unit, Link]]] = Memo(self._find_throws)
+        self._throws: Memo[Cell, list[tuple[Unit, Link]]] = Memo(self._find_throws)
         self._stores: dict[str, Links] = {}
         self._feeds: dict[str, Cell | None] = {}
 
@@ -175,7 +175,12 @@ class Survey:
 
     def reaching(self, unit: Unit) -> list[tuple[Unit, Link]]:
         """The HQs whose throw reaches its hex."""
-        return self.throws_to[self.grid.cell[unit.hex]]
+        return self._throws[self.grid.cell[unit.hex]]
+
+    @property
+    def throws_to(self) -> dict[Cell, list[tuple[Unit, Link]]]:
+        """What `reaching` has found so far, by cell."""
+        return self._throws
 
     def throws(self, unit: Unit) -> list[tuple[Unit, Link]]:
         """The HQs in reach that may feed this unit, whether or not they have anything to throw."""
