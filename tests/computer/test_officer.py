@@ -153,32 +153,33 @@ def test_bad_input_is_refused(side, asked, cause):
         suggest(public_view(position) if side == "public" else view(position, side), **asked)
 
 
+def with_other_secrets(position, side, chance):
+    watched, formations = watched_regions(position, side), {}
+    for key, f in position.formations.items():
+        if f.side == side:
+            formations[key] = f
+        elif f.region in watched:
+            formations[key] = replace(f, men=chance.randint(1, 99), entrenched=not f.entrenched, rank=9, idle=4)
+    return replace(position, formations=formations)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(("levels", "turns"), [(["easy"], 1000), (["normal", "normal", "normal", "hard"], 42)])
-def test_its_orders_are_never_refused_and_each_has_a_reason_in_every_language(levels, turns):
-    reasons = {}
-    for turn in islice(random_turns(levels), turns):
-        assert faults(*turn) == []
-        reasons |= {order.reason.template: (turn[0], order) for order in turn[3]}
+@pytest.mark.parametrize(
+    ("levels", "turns", "replayed"), [(["easy"], 1000, 24), (["normal", "normal", "normal", "hard"], 42, 12)]
+)
+def test_its_orders_stand_have_a_reason_in_every_language_and_ignore_the_enemy_s_secrets(levels, turns, replayed):
+    """One test, since finding the orders takes nearly all the time."""
+    played, chance, differed = list(islice(random_turns(levels), turns)), random.Random(1), 0
+    assert [fault for turn in played for fault in faults(*turn)] == []
+    reasons = {order.reason.template: (turn[0], order) for turn in played for order in turn[3]}
     assert len(reasons) > 12
     for position, order in reasons.values():
         assert len({Wording(view(position), Language(code)).reason(order) for code in LANGUAGES}) == 3
-
-
-@pytest.mark.slow
-def test_its_orders_do_not_depend_on_the_enemy_s_secrets():
-    chance, differed = random.Random(1), 0
-    for position, side, asked, orders, _ in islice(random_turns(["easy", "easy", "normal", "normal", "hard"]), 18):
-        watched, formations = watched_regions(position, side), {}
-        for key, f in position.formations.items():
-            if f.side == side:
-                formations[key] = f
-            elif f.region in watched:
-                formations[key] = replace(f, men=chance.randint(1, 99), entrenched=not f.entrenched, rank=9, idle=4)
-        other = replace(position, formations=formations)
-        differed += other != position
+    for position, side, asked, orders, _ in played[:replayed]:
+        differed += (other := with_other_secrets(position, side, chance)) != position
         assert repr(suggest(view(other, side), **asked)) == repr(orders)
-    assert differed > 9
+    assert differed > replayed / 2
+    assert {turn[2]["level"] for turn in played[:replayed]} == set(levels)
 
 
 @pytest.mark.slow
