@@ -46,3 +46,7 @@ def turn(toml=TOML, axis="", allies="", dice=(), **options):
     position = parse_position(toml) if isinstance(toml, str) else toml
     orders = parse_orders(axis, "axis", position) + parse_orders(allies, "allies", position)
     return resolve(position, orders, dice=GivenDice(dice), **options)
+
+
+def with_settings(settings, *changes, toml=TOML):
+    return edited(("[regions]", f"[settings]\n{settings}\n\n[regions]"), *changes, toml=toml)

@@ -16,13 +16,9 @@ from etatmajor.reports.campaign.sheets import commanders_sheet
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
 from etatmajor.reports.markdown import to_markdown
-from tests.campaign.front import TOML, edited, turn
+from tests.campaign.front import TOML, turn, with_settings
 
 ATTACK = {"axis": "180 - Héroïque - A - 2", "allies": "53 - Héroïque - A - Non"}
-
-
-def with_settings(settings, *changes):
-    return edited(("[regions]", f"[settings]\n{settings}\n\n[regions]"), *changes)
 
 
 CLUB = with_settings(

@@ -11,11 +11,7 @@ from etatmajor.campaign import check_order, view
 from etatmajor.formats.campaign import parse_orders, parse_position, position_to_toml, read_example
 from etatmajor.reports.language import LANGUAGES
 from etatmajor.store.computer import tasks
-from tests.campaign.front import TOML, edited
-
-
-def with_settings(text, toml=TOML):
-    return edited(("[regions]", f"[settings]\n{text}\n[regions]"), toml=toml)
+from tests.campaign.front import edited, with_settings
 
 
 def sources(data, side="axis"):
@@ -116,7 +112,7 @@ def test_its_seed_follows_its_own_secret_and_does_not_show_it(club):
 
 def test_overrule_undo_and_rollback_keep_its_orders_and_its_replacements(new_club, thoughts):
     worn = edited(("size = 2000, region = 1", "size = 2000, men = 1000, materiel = 400, region = 1"))
-    club = new_club("club", with_settings("replacements = { axis = 250 }", worn))
+    club = new_club("club", with_settings("replacements = { axis = 250 }", toml=worn))
     club("advance")
     club("computer side", "axis")
     club("computer aim", "axis", "hold")
@@ -141,7 +137,7 @@ def test_it_leaves_the_players_their_share_of_the_replacements(new_club):
         ("size = 2000,", "size = 2000, men = 1000, materiel = 400,"),
         ("size = 1000,", "size = 1000, men = 200, materiel = 600,"),
     )
-    club = new_club("club", with_settings("replacements = { axis = 400 }", worn))
+    club = new_club("club", with_settings("replacements = { axis = 400 }", toml=worn))
     club("advance")
     club("computer formation", "axis/12")
     club("computer aim", "axis", "hold")

@@ -29,3 +29,10 @@ def chromium(*arguments):
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
+
+
+def press(scope, *names):
+    """The first link or button of exactly each name, in turn."""
+    for name in names:
+        button = scope.get_by_role("button", name=name, exact=True)
+        scope.get_by_role("link", name=name, exact=True).or_(button).first.click()

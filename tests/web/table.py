@@ -42,6 +42,9 @@ class Visitor:
     def read(self, path, status=200):
         return text_of(self.get(path, status))
 
+    def texts(self, path, selector):
+        return [" ".join(each.text().split()) for each in LexborHTMLParser(self.get(path).content).css(selector)]
+
     def open_form(self, path):
         """The page's own form as it stands, to be sent now or later with some changes."""
         return self.form_of(self.get(path))

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.slow
 
 
 def texts(visitor, selector, path="battles/2-1/"):
-    return [" ".join(each.text().split()) for each in LexborHTMLParser(visitor.get(path).content).css(selector)]
+    return visitor.texts(path, selector)
 
 
 def lead(visitor):

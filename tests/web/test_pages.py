@@ -3,7 +3,6 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
-from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
 from etatmajor.formats.campaign import parse_position
@@ -14,14 +13,10 @@ from tests.web.table import Table
 pytestmark = pytest.mark.slow
 
 
-def texts(visitor, path, selector):
-    return [" ".join(each.text().split()) for each in LexborHTMLParser(visitor.get(path).content).css(selector)]
-
-
 def step(visitor, path=""):
     """The front page must say the same as To do."""
-    (title,) = texts(visitor, path, ".lead h2")
-    assert path or texts(visitor, "/", ".campaigns .step") == [title]
+    (title,) = visitor.texts(path, ".lead h2")
+    assert path or visitor.texts("/", ".campaigns .step") == [title]
     return title
 
 
@@ -61,7 +56,7 @@ def test_a_card_follows_what_leaves_no_entry_in_the_journal(table, clock):
     clock(10)
     assert "in 3 days" in table.falke.read("/")
     table.orlov.send("talk/public/", text="Good luck")
-    assert texts(table.falke, "/", ".badge") == ["1"]
+    assert table.falke.texts("/", ".badge") == ["1"]
     with store.writing("club") as journal:
         joining.new_link(journal)
     table.umpire.get("/")
@@ -78,7 +73,7 @@ def test_the_front_page_takes_as_many_queries_for_five_campaigns_as_for_one(tabl
         with store.writing(name) as journal:
             seats.take_charge(journal, accounts.find_person("umpire"))
             seats.add_seat(journal, accounts.find_person("falke"), role="officer", side="axis", officer="Falke")
-    assert len(texts(table.falke, "/", ".campaigns > li")) == 5
+    assert len(table.falke.texts("/", ".campaigns > li")) == 5
     assert queries(table.falke, "/") == one
 
 
@@ -97,24 +92,24 @@ def test_the_records_are_paged_and_take_no_more_queries_as_they_grow(table):
         ("records/formations/axis/180/", ".timeline .kicker", 19),
         ("records/dice/", ".rolls h2", 20),
     ):
-        last = int(texts(table.falke, path, ".pager")[0].split()[3])
-        found = [text for page in range(1, last + 1) for text in texts(table.falke, f"{path}?page={page}", selector)]
+        last = int(table.falke.texts(path, ".pager")[0].split()[3])
+        found = [text for page in range(1, last + 1) for text in table.falke.texts(f"{path}?page={page}", selector)]
         assert (last > 1, len(found), len(set(found))) == (True, count, count)
 
 
 def test_the_readers_own_come_first(table):
-    assert texts(table.graf, "records/officers/", "h3") == ["Graf", "Falke"]
-    assert texts(table.falke, "records/formations/", ".unit a") == ["infantry 2000", "armoured 1000"]
+    assert table.graf.texts("records/officers/", "h3") == ["Graf", "Falke"]
+    assert table.falke.texts("records/formations/", ".unit a") == ["infantry 2000", "armoured 1000"]
     table.falke.send("map/text/", text="180 - Heroic - A - 2")
     table.falke.send("", ready="yes")
-    assert texts(table.chief, "staff/", ".commands h2") == ["Graf", "Falke ready"]  # those who are late
-    assert "Axis 180" in texts(table.falke, "records/formations/?formation=axis/180", "h1")
+    assert table.chief.texts("staff/", ".commands h2") == ["Graf", "Falke ready"]  # those who are late
+    assert "Axis 180" in table.falke.texts("records/formations/?formation=axis/180", "h1")
 
 
 def test_a_playing_umpires_desk_counts_only_one_side(empty_site):
     table = Table(umpire_plays="axis")
     table.orlov.send("", ready="yes")
-    own, enemy = texts(table.umpire, "desk/", ".versus > section")
+    own, enemy = table.umpire.texts("desk/", ".versus > section")
     assert "0 / 2" in own
     assert enemy == "Allies You play against this side, so its orders are hidden from you."
 

@@ -4,7 +4,6 @@ import json
 import re
 
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
 from etatmajor.campaign import Result
@@ -25,8 +24,7 @@ FIRST, SECOND = "reports/?turn=1941-11-01", "reports/?turn=1941-11-15"
 
 
 def texts(visitor, selector, path="reports/"):
-    page = LexborHTMLParser(visitor.get(path).content)
-    return [" ".join(node.text().split()) for node in page.css(selector)]
+    return visitor.texts(path, selector)
 
 
 def settle(**result):

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.browser import CHROMIUM, chromium, running
+from tests.web.browser import CHROMIUM, chromium, press, running
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("CI"), reason="NO BROWSER: install Chromium, or set ETATMAJOR_CHROMIUM to one"
@@ -35,12 +35,6 @@ def page(faults):
         page.wait_for_load_state()
         page.goto(f"http://{urlsplit(site).netloc}/skirmish/")
         yield page
-
-
-def press(scope, *names):
-    for name in names:
-        button = scope.get_by_role("button", name=name, exact=True)
-        scope.get_by_role("link", name=name, exact=True).or_(button).first.click()
 
 
 def settled(page):

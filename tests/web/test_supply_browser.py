@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from etatmajor.formats.supply import parse_position
 from tests.importing import samples
-from tests.web.browser import CHROMIUM, chromium, running
+from tests.web.browser import CHROMIUM, chromium, press, running
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("CI"), reason="NO BROWSER: install Chromium, or set ETATMAJOR_CHROMIUM to one"
@@ -52,10 +52,6 @@ def page():
 
 def settle(page):
     page.wait_for_selector("body[data-ready] #board[aria-busy=false]")
-
-
-def press(page, name):
-    page.get_by_role("link", name=name, exact=True).or_(page.get_by_role("button", name=name, exact=True)).first.click()
 
 
 def drag(page, *places):

@@ -1,8 +1,8 @@
 """The Logistics tab of a board, without its script."""
 
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 
+from tests.web.logistics import Panel
 from tests.web.test_supply import ann  # noqa: F401 (a fixture)
 
 # ruff: noqa: F811
@@ -18,41 +18,15 @@ def test_a_dump_changed_by_hand_is_entered_in_the_turn_that_it_was_changed(ann):
     assert "+1 SP 1T" in ann.get(f"{ann.url}state/?side=allies&tab=logistics&view=ledger").json()["panel"]
 
 
-class View:
-    """Sends back what a view keeps, as the page's script does."""
-
-    def __init__(self, desk, name):
-        self.desk, self.asked, self.state = desk, {"side": "allies", "tab": "logistics", "view": name}, {"kept": {}}
-
-    def ask(self, **fields):
-        return self._show(
-            self.desk.client.get(f"{self.desk.url}state/", self.state["kept"] | self.asked | fields).json()
-        )
-
-    def tap(self, unit, side="allies", **fields):
-        return self.ask(tap_hex=self.desk.position.unit(side, unit).hex, tap_unit=unit, tap_side=side, **fields)
-
-    def act(self, action, **fields):
-        hidden = {each.attrs["name"]: each.attrs["value"] for each in self.page.css("[type=hidden]")}
-        self.sent = {"do": action, "version": self.state["version"]} | self.state["kept"] | self.asked | hidden | fields
-        return self.again()
-
-    def again(self):
-        return self._show(self.desk.post(f"{self.desk.url}state/", **self.sent).json())
-
-    def _show(self, state):
-        self.state, self.page = state, LexborHTMLParser(state["panel"])
-        return " ".join([*state["errors"], *self.page.text().split()])
-
-
 @pytest.mark.slow
 def test_a_bill_is_paid_once_and_only_on_the_board_that_was_shown(ann):
-    view = View(ann, "bill")
+    view = Panel(ann, "bill")
     assert "it costs 2T" in view.tap("BM 1")
     ann.act("move", unit="Collet", to="33.27")
     assert "Another change came first" in view.act("pay")
     assert "The bill is paid" in view.act("pay")
-    assert "The bill is paid" in view.again()
+    assert view.again() == []
+    assert "The bill is paid" in view.text
     assert ann.position.sides["allies"].dumps["28.20"] == 6
     assert "it costs 2T" in view.act("undo")
     assert "The bill is paid" in view.act("redo")
@@ -61,7 +35,7 @@ def test_a_bill_is_paid_once_and_only_on_the_board_that_was_shown(ann):
 
 @pytest.mark.slow
 def test_a_bad_choice_is_explained_and_leaves_the_plan_as_it_was(ann):
-    view = View(ann, "bill")
+    view = Panel(ann, "bill")
     view.ask(start="attack")
     assert "it costs 3T" in view.ask(name="1 dlfl")
     plan = view.state["kept"]["plan"]
@@ -77,7 +51,7 @@ def test_a_bad_choice_is_explained_and_leaves_the_plan_as_it_was(ann):
 
 @pytest.mark.slow
 def test_a_breakout_shows_its_odds_takes_the_players_dice_and_returns_the_unit(ann):
-    view = View(ann, "breakout")
+    view = Panel(ann, "breakout")
     assert "Royals · It escapes on 4 or more, a chance of 50%" in view.ask(toggle="Royals")
     assert "type this die too" in view.act("break out", **{"die 1 Royals": "4"})
     assert "it returns in turn 2" in view.act("break out", **{"die 1 Royals": "04", "die 2 Royals": "1"})

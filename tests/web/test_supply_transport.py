@@ -1,37 +1,13 @@
 """The Haul and Actions views of a board, asked as its script asks them."""
 
 import pytest
-from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import supply
 from etatmajor.supply.logistics.ledger import opening
-from tests.web.test_supply import Desk
+from tests.web.logistics import Panel
+from tests.web.test_supply import ann  # noqa: F401 (a fixture)
 
-
-class Panel:
-    def __init__(self, desk, view, side="allies"):
-        self.desk, self.asked, self.state = desk, {"tab": "logistics", "view": view, "side": side}, {"kept": {}}
-
-    def ask(self, **fields):
-        self.state = self.desk.client.get(f"{self.desk.url}state/", self.state["kept"] | self.asked | fields).json()
-        return self.text
-
-    def do(self, action, **fields):
-        self.sent = self.state["kept"] | self.asked | {"do": action, "version": self.state["version"]} | fields
-        return self.again()
-
-    def again(self):
-        self.state = self.desk.post(f"{self.desk.url}state/", **self.sent).json()
-        return self.state["errors"]
-
-    @property
-    def text(self):
-        return " ".join(LexborHTMLParser(self.state["panel"]).text(separator=" ").split())
-
-
-@pytest.fixture
-def ann(empty_site):
-    return Desk("ann")
+# ruff: noqa: F811
 
 
 @pytest.mark.slow
