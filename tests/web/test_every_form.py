@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 # The routes that give no page and take no page's form: files, and what scripts and programs ask for.
 NOT_PAGES = re.compile(
     r"api:.*|calendar|demo|play|health|set up|.*:(layer|picture|pieces|region|record file|side export|upload|backdrop"
-    r"|file|undo|redo|version|worker|advice|state|game file|account picture"
+    r"|file|undo|redo|version|worker|advice|move preview|state|game file|account picture"
     r"|cutout|thumbnail|gazette map|gazette picture|replay frames?|animation)"
 )
 FOR_ANY_TURN = re.compile(

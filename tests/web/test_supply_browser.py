@@ -111,6 +111,41 @@ def test_a_line_is_cut_by_dragging_and_restored_then_the_phase_is_run_on_a_phone
     expect(page.locator("#panel button", has_text="Royals")).to_have_count(0)
 
 
+def test_statuses_follow_a_dragged_counter_and_nothing_is_saved_before_the_drop(page):
+    def hover(hex):
+        page.mouse.move(**page.evaluate(ON_SCREEN, hex))
+
+    press(page, "The example: the Levant in 1941")
+    settle(page)
+    page.get_by_label("Find a unit").fill("2/16 RTT")
+    page.keyboard.press("Enter")
+    home = page.locator("#picked > small").inner_text().split(" · ")[0].strip(")")[-5:]
+    news, cut, held = page.locator("#preview"), page.locator("#failing [data-unit=Gentforce]"), []
+    page.route("**/move-preview/*", lambda route: held.append(route))
+    hover(home)
+    page.mouse.down()
+    with page.expect_request("**/move-preview/*"):
+        hover("28.22")
+    for hex in ("29.22", "30.22"):
+        hover(hex)
+    page.wait_for_timeout(200)
+    assert len(held) == 1
+    with page.expect_request("**/move-preview/*to=30.22"):
+        held[0].continue_()
+    expect(news).to_be_empty()  # that answer is for a hex that the counter has left
+    hover("28.22")
+    expect(news).to_contain_text("Would be out of supply")
+    shoot(page, "drag")
+    page.keyboard.press("Escape")
+    page.mouse.up()
+    expect(news).to_be_empty()
+    expect(page.get_by_label("Undo")).to_be_disabled()
+    page.unroute_all(behavior="ignoreErrors")
+    drag(page, home, "28.22")
+    expect(cut).to_have_count(1)
+    expect(news).to_be_empty()
+
+
 def centre(column, row):
     """On the scan, rows count downward and odd columns sit low: neither is the form's default."""
     return [30 + (column - 1) * 20 * math.sqrt(3), 30 + (row - 1) * 40 + 20 * (column % 2)]

@@ -165,11 +165,15 @@ class Board(Content):
         made = self._with_position(position_from(Source(position_to_data(position))))
         return made if made.map.grid == self.map.grid else made._fitted_to(None, None)
 
-    def changed(self, side: str, *changes: supply.Change) -> "Board":
-        """The rules check these changes themselves, and make again only the searches that they touch."""
+    def tried(self, side: str, *changes: supply.Change) -> Trace:
+        """The rules check these changes themselves, and work out again only what they touch."""
         after = supply.what_if(self.trace(side), *changes).after
         check_debtors_stay(self.position, after.position)
         check_transports(after.position)
+        return after
+
+    def changed(self, side: str, *changes: supply.Change) -> "Board":
+        after = self.tried(side, *changes)
         made = self._with_position(after.position)
         made._traces[side] = after
         return made

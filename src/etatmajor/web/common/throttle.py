@@ -23,6 +23,8 @@ class Throttle:
     def wait_for(self, request: HttpRequest) -> int:
         """The seconds that its sender must wait, or 0."""
         sender, now = _sender(request), time.monotonic()
+        if request.path.endswith("/move-preview/"):  # counted apart, so that a long drag cannot get its drop refused
+            sender += " dragging"
         with self._lock:
             if now - self._began >= 60:
                 self._began, self._counts = now, Counter()

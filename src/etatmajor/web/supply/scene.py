@@ -90,7 +90,7 @@ def pieces_json(
     return {
         "units": [[one.side, one.unit.name, one.unit.hex, one.status or "enemy", one.face] for one in pieces.counters],
         "chosen": [index for index, one in enumerate(pieces.counters) if one.chosen],
-        "faces": [_face_json(face, drawing) for face, drawing in pieces.faces],
+        "faces": [face_json(face, drawing) for face, drawing in pieces.faces],
         "marked": {
             side: [name for name, unit in own.units.items() if unit.out_of_supply] for side, own in sides.items()
         },
@@ -145,7 +145,7 @@ def is_large(map: Map) -> bool:
     return len(map.grid.cells) > LARGE_MAP
 
 
-def _face_json(face: counters.Face, drawing: counters.Drawing) -> Data:
+def face_json(face: counters.Face, drawing: counters.Drawing) -> Data:
     trouble = urgency(face.status)
     afar = STATUS_LOOKS[face.status].colour if face.status and trouble else face.look.fill
     return {"parts": drawing.parts, "small": drawing.small, "afar": afar, "ink": face.look.ink, "urgency": trouble}

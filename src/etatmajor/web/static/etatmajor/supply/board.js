@@ -6,10 +6,11 @@ import { sender } from "../sender.js";
 import { labelOf } from "../waiting.js";
 import { stroke } from "./brushes.js";
 import { reuse, stacked } from "./counters.js";
-import { Painter, counter, outline } from "./draw.js";
+import { Painter, outline } from "./draw.js";
 import { Hexes } from "./hexes.js";
 import { showLegend } from "./legend.js";
 import { MapTab } from "./map_tab.js";
+import { MovePreview } from "./move_preview.js";
 import { TypedTexts } from "./typed.js";
 import { View } from "./view.js";
 
@@ -33,7 +34,8 @@ export const view = new View(root.querySelector("canvas"), {
 const complain = (causes) => requests.complain(errors, causes);
 const mapTab = new MapTab(scene, panel, { view, act, complain });
 const typed = new TypedTexts(panel);
-const request = sender(root, load);
+const preview = new MovePreview(root, scene, view, load);
+const request = sender(root, load, () => preview.settle());
 let showing; // what was asked for the panel that is on the screen, which lags behind `asked`
 
 const stateAddress = (query) => `${url}state/?${new URLSearchParams({ ...query, map: scene.map?.key ?? "", zones: scene.overlays.has("zones") ? "yes" : "" })}`;
@@ -72,6 +74,7 @@ function show(state, wanted) {
   complain(state.errors);
   mapTab.update();
   showLegend(legend, scene);
+  preview.refresh(showing);
   showOverlays();
 }
 
@@ -134,6 +137,7 @@ function drawOver(context, scale) {
   const hex = scene.tab === "play" && !scene.picked && scene.map?.named.get(asked.hex);
   if (hex) outline(context, scene.map, hex);
   mapTab.drawClicks(context, scale);
+  preview.draw(context, scale);
 }
 
 function pick(unit, hex) {
@@ -156,18 +160,19 @@ function grab(start) {
   const carrier = writes && grabTransport(start, !stack);
   if (carrier || !stack) return carrier || null;
   const unit = stacked(stack, scene.picked).at(-1);
+  const planned = keptFor(showing)?.drags && unit.side === showing.side; // a bill's move, which changes nothing yet
+  const piece = { unit, from: unit.hex, query: planned ? null : { owner: unit.side, unit: unit.name } };
   let point;
   return {
-    move: (to) => (point = writes && to),
-    draw(context) {
-      if (point && scene.map.at(point)) outline(context, scene.map, scene.map.at(point));
-      if (point) counter(context, scene.map, unit, point, view.scale);
-    },
+    move: (to) => writes && preview.follow(piece, scene.map.at((point = to)), point),
+    cancel: () => preview.clear(),
     end() {
       const to = point && scene.map.at(point)?.label;
+      if (!to || to === unit.hex || planned) preview.clear();
       if (!to || to === unit.hex) return pick(unit === scene.picked && !point ? stack[(stack.indexOf(unit) + 1) % stack.length] : unit);
-      if (keptFor(showing)?.drags && unit.side === showing.side) return load({}, { tap_side: unit.side, tap_unit: unit.name, tap_hex: unit.hex, drop_hex: to });
+      if (planned) return load({}, { tap_side: unit.side, tap_unit: unit.name, tap_hex: unit.hex, drop_hex: to });
       Object.assign(asked, { owner: unit.side, unit: unit.name });
+      preview.drop();
       act({ do: "move", to }, `${unit.name} → ${to}`);
     },
   };
@@ -180,11 +185,16 @@ function grabTransport(start, alone) {
   const here = scene.map.at(start)?.label;
   const [owner, transport, label, box] = transports.findLast((each) => within(start, each[3])) ?? transports.findLast((each) => alone && each[2] === here) ?? [];
   const from = scene.map.named.get(label);
+  const piece = { from: label, query: { owner, transport } };
   let to;
   return transport && {
-    move: (point) => (to = within(point, box) ? from : scene.map.at(point)),
-    draw: (context) => to && outline(context, scene.map, to),
-    end: () => (to && to !== from ? act({ do: "move transport", owner, transport, to: to.label }, `${transport} → ${to.label}`) : pick(null, from)),
+    move: (point) => preview.follow(piece, (to = within(point, box) ? from : scene.map.at(point))),
+    cancel: () => preview.clear(),
+    end() {
+      if (!to || to === from) return preview.clear(), pick(null, from);
+      preview.drop();
+      act({ do: "move transport", owner, transport, to: to.label }, `${transport} → ${to.label}`);
+    },
   };
 }
 

@@ -15,9 +15,9 @@ export function reuse(faces) {
   return keys.map((key) => known.get(key));
 }
 
-// The last is on top: the picked unit, else a chosen one, else the one in most trouble.
+// The last is on top: the picked unit, else one that a drag would change, else a chosen one, else the one in most trouble.
 export function stacked(units, picked) {
-  const rank = (unit) => (unit === picked ? 9 : 4 * unit.chosen + unit.face.urgency);
+  const rank = (unit) => (unit === picked ? 99 : 8 * Boolean(unit.gain) + 4 * unit.chosen + unit.face.urgency);
   return [...units].sort((one, other) => rank(one) - rank(other));
 }
 

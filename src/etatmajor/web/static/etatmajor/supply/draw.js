@@ -10,7 +10,7 @@ const DETAILED = 20; // pixels to a hex, below which hexes are plain boxes
 const NUMBERED = 54;
 
 // Run `draw` with a pen, in the units of the server's parts.
-function withPen(context, scale, sight, draw) {
+export function withPen(context, scale, sight, draw) {
   context.save();
   context.scale(1 / HEX, 1 / HEX);
   draw(new Pen(context, scale / HEX, sight));

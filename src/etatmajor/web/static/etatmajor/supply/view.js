@@ -25,6 +25,7 @@ export class View {
     canvas.addEventListener("pointermove", (event) => this.#move(event));
     canvas.addEventListener("pointerup", (event) => this.#up(event));
     canvas.addEventListener("pointercancel", (event) => this.#up(event));
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.#gesture && (this.#pointers.clear(), this.#letGo()));
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("wheel", (event) => {
       event.preventDefault();
@@ -86,8 +87,8 @@ export class View {
     if (!this.#drawn || !this.canvas.clientHeight) return;
     const context = this.#context(this.canvas, 0);
     context.drawImage(this.#picture, ...this.#drawn);
-    this.#gesture?.draw?.(context);
     this.drawOver(context, this.scale);
+    this.#gesture?.draw?.(context);
   }
 
   #context(canvas, margin) {
@@ -113,7 +114,14 @@ export class View {
     this.#pointers.set(event.pointerId, event);
     const alone = this.#pointers.size === 1 && event.button === 0;
     this.#moved = !alone;
-    this.#gesture = alone ? this.grab(this.pointAt(event)) : null;
+    this.#letGo();
+    if (alone) this.#gesture = this.grab(this.pointAt(event));
+  }
+
+  // Drop the gesture without carrying it out.
+  #letGo() {
+    this.#gesture?.cancel?.();
+    this.#gesture = null;
     this.refresh();
   }
 
@@ -135,10 +143,11 @@ export class View {
 
   #up(event) {
     if (!this.#pointers.delete(event.pointerId)) return;
+    if (event.type !== "pointerup") return this.#letGo();
     const gesture = this.#gesture;
     this.#gesture = null;
-    if (event.type === "pointerup" && gesture) gesture.end(this.#moved);
-    else if (event.type === "pointerup" && !this.#moved) this.tap(this.pointAt(event));
+    if (gesture) gesture.end(this.#moved);
+    else if (!this.#moved) this.tap(this.pointAt(event));
     this.refresh();
   }
 }
