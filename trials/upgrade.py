@@ -126,7 +126,10 @@ def _all_is_there(club: Club, channel: Channel, port: int) -> Checks:
     yield "its password is there", "sesame" in umpire.read(f"battles/{BATTLE}/")
     yield "the reported result is there", "450" in allies.read(f"battles/{BATTLE}/")
     yield "the old turn's report opens", BATTLE in axis.read("reports/")
-    yield "the message that was waiting is sent", wait_until(lambda: any(channel.refused[0] in each for each in channel.taken))
+    yield (
+        "the message that was waiting is sent",
+        wait_until(lambda: any(channel.refused[0] in each for each in channel.taken)),
+    )
     yield "the draft map has its change", "Ultima Thule" in umpire.read(f"{links['maps']}?region=1")
     umpire.get(f"{links['supply']}files/position.toml")
     yield "the board has its change", any(b"2/16 RTT" in row and b"28.22" in row for row in umpire.body.splitlines())

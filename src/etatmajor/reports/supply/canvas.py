@@ -44,7 +44,7 @@ class Plane:
         self.grid = grid = position.map.grid
         self.cells = grid.cells
         self.legend: list[Legend] = [{}]  # each layer adds what it has really drawn
-        self._origin: Point = (0, 0)
+        self.origin: Point = (0, 0)
         self._centres, self.drawn = _shared(grid)
         turn = math.pi / 6 if grid.pointy else 0
         self.corners = [
@@ -62,7 +62,7 @@ class Plane:
     def at(self, cell: Cell) -> Point:
         check_deadline()
         x, y = self._centres[cell]
-        return x - self._origin[0], y - self._origin[1]
+        return x - self.origin[0], y - self.origin[1]
 
     def shown(self, hexes: Iterable[str]) -> list[Cell]:
         return [cell for hex in hexes if (cell := self.grid.cell[hex]) in self.cells]
@@ -143,8 +143,8 @@ class Canvas(Plane):
             limit = {"most": MOST_DRAWN, "hint": argument_hint("area")}
             raise refusal(Message("a picture holds at most {most} hexes; choose a part of the map{hint}", **limit))
         xs, ys = zip(*map(grid.centre, self.cells), strict=True)
-        self.half = half = (HEX / 2, RADIUS) if grid.pointy else (RADIUS, HEX / 2)
-        self._origin = (min(xs) * HEX - half[0], min(ys) * HEX - half[1])
+        half = (HEX / 2, RADIUS) if grid.pointy else (RADIUS, HEX / 2)
+        self.origin = (min(xs) * HEX - half[0], min(ys) * HEX - half[1])
         self.width: float = (max(xs) - min(xs)) * HEX + 2 * half[0]
         self.height: float = (max(ys) - min(ys)) * HEX + 2 * half[1]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from etatmajor.reports import svg
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.advice import reach_title, threats_title
-from etatmajor.reports.supply.canvas import Area, Canvas
+from etatmajor.reports.supply.canvas import HEX, Area, Canvas
 from etatmajor.reports.supply.documents import title, totals
 from etatmajor.reports.supply.logistics.bill import bill_routes, verdict
 from etatmajor.reports.supply.logistics.haul import arrows, headline
@@ -22,6 +22,7 @@ from etatmajor.reports.supply.map.terrain import draw_terrain
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import placed
 from etatmajor.supply import Bill, Haul, Position, Status, Threat, Trace
+from etatmajor.supply.editing.fitting import scan_box
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.map import MapImage
 
@@ -202,18 +203,9 @@ def _numbers(canvas: Canvas, busy: Set[Cell]) -> str:
 
 
 def _scan(canvas: Canvas, image: MapImage) -> str:
-    grid, sheets = canvas.grid, canvas.grid.sheets
-    if image.first and image.last:
-        points = canvas.at(sheets[0].cell(*sheets[0].first)), canvas.at(sheets[-1].cell(*sheets[-1].last))
-        pixels = image.first, image.last
-    else:
-        xs, ys = zip(*map(canvas.at, grid.cells), strict=True)
-        half_x, half_y = canvas.half
-        points = (min(xs) - half_x, min(ys) - half_y), (max(xs) + half_x, max(ys) + half_y)
-        pixels = (0, 0), image.size
-    scale = [(points[1][axis] - points[0][axis]) / (pixels[1][axis] - pixels[0][axis]) for axis in (0, 1)]
-    x, y = (points[0][axis] - pixels[0][axis] * scale[axis] for axis in (0, 1))
-    matrix = f"matrix({scale[0]:.6f} 0 0 {scale[1]:.6f} {x:.2f} {y:.2f})"
+    left, top, width, height = (HEX * each for each in scan_box(canvas.grid, image.size, image.first, image.last))
+    x, y = left - canvas.origin[0], top - canvas.origin[1]
+    matrix = f"matrix({width / image.size[0]:.6f} 0 0 {height / image.size[1]:.6f} {x:.2f} {y:.2f})"
     return svg.image(image.data, image.media_type, *image.size, transform=matrix)
 
 
