@@ -52,7 +52,7 @@ def _shown(board: Board, side: str, plan: Plan, errors: list[str]) -> Answer:
     context: Data = {
         "kinds": named(report.KINDS),
         "expenses": [_expense(number, plan, bill, words) for number in range(len(plan.expenses))],
-        "refused": errors,
+        "problems": errors,
         "organic": organic or plan.spare_organic,
         "spare_organic": plan.spare_organic,
         "board": _key(board),

@@ -34,7 +34,7 @@ def _answer(question: Question) -> Answer:
     found = supply.breakout_odds(result, names, first=_FIRST.get(form["first"]))
     cut_off = [name for name, supplied in result.units.items() if not supplied.traces]
     context = {
-        "refused": errors,
+        "problems": errors,
         "cut_off": [(name, name in names) for name in dict.fromkeys([*cut_off[:MOST_LISTED], *names])],
         "more": max(0, len(cut_off) - MOST_LISTED),
         "attempts": [(each.unit, odds(each, words), each.bars, _boxes(each)) for each in found.attempts],
