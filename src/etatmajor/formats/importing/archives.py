@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from etatmajor.core import Message
-from etatmajor.formats.importing.stand_ins import stand_in
+from etatmajor.formats.importing.wrong_files import why_wrong_file
 from etatmajor.formats.text import file_error, system_cause
 
 HEAD = 2**16  # bytes
@@ -53,7 +53,7 @@ class Bundle(ABC):
         if len(data) > megabytes * 2**20:
             cause = Message("the file is larger than the limit of {limit} MB", limit=megabytes)
             raise file_error(self.shown(name), cause)
-        if instead := stand_in(data, name):
+        if instead := why_wrong_file(data, name):
             raise file_error(self.shown(name), instead)
         return data
 

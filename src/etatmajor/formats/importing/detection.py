@@ -11,8 +11,8 @@ from etatmajor.core import Message, argument_hint, fold
 from etatmajor.core.imports import Import
 from etatmajor.formats.importing.archives import HEAD, Archive, Bundle, Folder, is_zip, opened
 from etatmajor.formats.importing.result import Say, some, stem
-from etatmajor.formats.importing.stand_ins import stand_in
 from etatmajor.formats.importing.vassal.commands import SAVED_GAME, is_save
+from etatmajor.formats.importing.wrong_files import why_wrong_file
 from etatmajor.formats.text import FilePath, file_error
 
 _ROOTS = {"game": "triplea", "map": "tiled", "VASSAL": "module"}
@@ -73,7 +73,7 @@ def _look(path: Path, stack: ExitStack) -> list[_Found]:
         head = file.read(HEAD)
     if not head:
         raise file_error(path, Message("the file is empty"))
-    if instead := stand_in(head, path.name):
+    if instead := why_wrong_file(head, path.name):
         raise file_error(path, instead)
     if is_zip(head):
         return _search(Archive(stack.enter_context(opened(path)), str(path)))
@@ -93,7 +93,7 @@ def _search(bundle: Bundle) -> list[_Found]:
         elif last in _BUILD_FILES or last.lower().endswith(_SUFFIXES):
             if kind := _kind(head := bundle.head(name)):
                 found.append(_Found(kind, bundle, name))
-            elif instead := stand_in(head, name):
+            elif instead := why_wrong_file(head, name):
                 others.append(file_error(bundle.shown(name), instead))
     if others and not found:
         raise others[0]

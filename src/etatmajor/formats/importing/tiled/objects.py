@@ -33,7 +33,7 @@ class Objects:
     _steps: int = 0
 
     def read(self, layers: list[Layer], templates: Templates, warnings: Warnings) -> None:
-        lost, hidden, adrift = [], [], []
+        lost, hidden, uncertain = [], [], []
         for layer in layers:
             for thing, tiles in map(templates.completed, layer.fields.rows("objects")):
                 name = thing.name() or f"#{thing.data.get('id', '')!s:.12}"
@@ -45,9 +45,9 @@ class Objects:
                 elif not self._take(thing, _points(thing, anchor, layer.offset), layer):
                     lost.append(name)
                 elif anchor is _UNKNOWN:
-                    adrift.append(name)
+                    uncertain.append(name)
         warnings.about(Message("these templates are missing, so their objects may be misplaced"), templates.missing)
-        warnings.about(Message("the tilesets of these objects were not read, so they may be a hex out"), adrift)
+        warnings.about(Message("the tilesets of these objects were not read, so they may be a hex out"), uncertain)
         warnings.about(Message("hidden objects are left out"), hidden)
         warnings.about(Message("objects that are off the map, or are no named place or known line, are left out"), lost)
 

@@ -72,10 +72,8 @@ class _Variables:
             if unknown := next((name for name in names if name not in self._lists), None):
                 cause = Message("there is no variable {name}", name=tidy(unknown))
                 raise attributes(element, self._file).error(cause, "foreach")
-            keys, rows = (
-                [f"@{name[1:-1]}@" for name in names],
-                zip(*(self._lists.get(name, []) for name in names), strict=False),
-            )
+            keys = [f"@{name[1:-1]}@" for name in names]
+            rows = zip(*(self._lists[name] for name in names), strict=False)
             loops.append([dict(zip(keys, row, strict=True)) for row in rows])
             self._spend(len(keys) * len(loops[-1]))
         for parts in product(*loops):

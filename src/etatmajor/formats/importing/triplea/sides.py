@@ -107,11 +107,11 @@ class _Politics:
         blocs = self.blocs(set(self.game.players))
         blocs = [bloc for bloc in blocs if self._land(bloc.players) or bloc.names[0] in self._alliances]
 
-        def unfitness(pair: tuple[_Team, _Team]) -> tuple[int, ...]:
+        def rank(pair: tuple[_Team, _Team]) -> tuple[int, ...]:
             lands = [self._land(team.players) for team in pair]
-            return lands.count(0), sum(map(self._stands_by, pair)), self._stance(*pair) != "war", -sum(lands)
+            return lands.count(0), sum(map(self._is_passive, pair)), self._stance(*pair) != "war", -sum(lands)
 
-        teams = list(min(combinations(blocs, 2), key=unfitness, default=blocs))
+        teams = list(min(combinations(blocs, 2), key=rank, default=blocs))
         teams += [_Team([], set()) for _ in range(2 - len(teams))]
         self.enlist(teams, [bloc for bloc in blocs if all(bloc is not team for team in teams)])
         names = [_shared_name(team.names) for team in teams]
@@ -138,7 +138,7 @@ class _Politics:
             _Team([player], {player}) for player in dict.fromkeys((*self.held, *self.game.players)) if player in free
         ]
         blocs: list[_Team] = []
-        for team in sorted(alone + teams, key=lambda team: (self._stands_by(team), -self._land(team.players))):
+        for team in sorted(alone + teams, key=lambda team: (self._is_passive(team), -self._land(team.players))):
             if friend := next((bloc for bloc in blocs if self._stance(bloc, team) == "allied"), None):
                 friend.add(team)
             else:
@@ -151,13 +151,13 @@ class _Politics:
         for team in others * 2:  # one that joins may bring in another
             stances = [self._stance(side, team) if side.players else "" for side in sides]
             friends = [stance in ("allied", "partner") for stance in stances]
-            if not any(friends) and set(stances) == {"war", "neutral"} and not self._stands_by(team):
+            if not any(friends) and set(stances) == {"war", "neutral"} and not self._is_passive(team):
                 friends = [stance == "neutral" for stance in stances]
             if team in waiting and sum(friends) == 1:
                 sides[friends.index(True)].add(team)
                 waiting.remove(team)
 
-    def at_odds(self, side_of: Mapping[str, str]) -> list[str]:
+    def contradictions(self, side_of: Mapping[str, str]) -> list[str]:
         """The pairs of players who are declared enemies and share a side, or declared allies and do not."""
         return [
             f"{one} – {other}"
@@ -185,15 +185,15 @@ class _Politics:
     def _land(self, players: set[str]) -> int:
         return sum(self.held[player] for player in players)
 
-    def _stands_by(self, team: _Team) -> bool:
+    def _is_passive(self, team: _Team) -> bool:
         return NEUTRAL in team.names[0].lower() or not any(self.game.players[player] for player in team.players)
 
 
 def _shared_name(names: list[str]) -> str:
     """The words that "Axis-Germany" and "Axis-Italy" both begin with; failing that, the first name."""
     split = [re.findall(r"[^\W_]+|_", name.casefold()) for name in names]
-    kin = [words for words in split if words[:1] == split[0][:1]]
-    shared = "-".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*kin, strict=False)))
+    alike = [words for words in split if words[:1] == split[0][:1]]
+    shared = "-".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*alike, strict=False)))
     return shared.replace("-_-", "_").strip("-_")[:40]
 
 
@@ -225,4 +225,4 @@ def _warn(
     warnings.about(cause, (player for player in unasked if player not in side_of))
     idle = (player for player in unasked if player in side_of and not politics.game.players[player])
     warnings.about(Message("these players are hidden or do nothing in TripleA, but are on a side here"), idle)
-    warnings.about(Message("the sides go against the relationships of these players"), politics.at_odds(side_of))
+    warnings.about(Message("the sides go against the relationships of these players"), politics.contradictions(side_of))

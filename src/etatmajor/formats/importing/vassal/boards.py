@@ -9,11 +9,11 @@ from itertools import pairwise
 from etatmajor.core import Message, tidy
 from etatmajor.formats.importing.archives import MOST_BINARY, Bundle, beside
 from etatmajor.formats.importing.result import Warnings
-from etatmajor.formats.importing.stand_ins import stand_in
 from etatmajor.formats.importing.vassal.expressions import Unknown, evaluate
 from etatmajor.formats.importing.vassal.hexes import Box, HexGrid, Numbering, Point, nearest
 from etatmajor.formats.importing.vassal.module import Board, Window, Zone
 from etatmajor.formats.importing.vassal.replay import Slot
+from etatmajor.formats.importing.wrong_files import why_wrong_file
 from etatmajor.formats.pictures import open_picture
 from etatmajor.formats.text import file_error
 from etatmajor.supply.grid import Pair
@@ -138,15 +138,15 @@ def lay_out(window: Window, slots: list[Slot], bundle: Bundle, build_file: str, 
         Laid(board, window.edge, slot.reversed and board.reversible, *(pictures.get(board.image) or (board.size, None)))
         for slot, board in zip(slots, boards, strict=True)
     ]
-    placed, adrift = [], []
+    placed, uncertain = [], []
     for slot, each in zip(slots, laid, strict=True):
         before = [[o for s, o in zip(slots, laid, strict=True) if _is_before(s, slot, axis)] for axis in (0, 1)]
         if all(other.size for other in before[0] + before[1]):
             x, y = (sum(o.size[axis] * o.board.magnification for o in before[axis] if o.size) for axis in (0, 1))
             placed.append(replace(each, corner=(window.edge[0] + x, window.edge[1] + y)))
         else:
-            adrift.append(each.board.name)
-    warnings.about(Message("without the images, the first board's grid is stretched over these boards"), adrift)
+            uncertain.append(each.board.name)
+    warnings.about(Message("without the images, the first board's grid is stretched over these boards"), uncertain)
     lost = (each.board.name for each in placed if each.lost)
     warnings.about(Message("without its image, no piece can be placed on a board that is upside down"), lost)
     return placed
@@ -167,7 +167,7 @@ def _find_image(bundle: Bundle, build_file: str, name: str) -> str | None:
 def _picture(bundle: Bundle, build_file: str, name: str, warnings: Warnings) -> tuple[Point, bytes] | None:
     if not (found := _find_image(bundle, build_file, name)):
         return None
-    instead = stand_in(bundle.head(found), found)
+    instead = why_wrong_file(bundle.head(found), found)
     if not instead and (picture := open_picture(data := bundle.read(found, MOST_BINARY))):
         return picture.size, data
     why = instead or Message("it cannot be read as a PNG, a JPEG or a GIF")

@@ -48,7 +48,7 @@ def read_save(bundle: Bundle, name: str, warnings: Warnings) -> Save:
         raise file_error(file, Message("the file is empty"))
     if data.startswith((_RAW, _XZ)):
         warnings.append(Message("this save is in a form known only from drafts of VASSAL 3.8: check the result"))
-    text = _clear(data, file)
+    text = _plain_text(data, file)
     if about := name.endswith(SAVED_GAME) and bundle.find(beside(name, "moduledata")):
         described = bundle.read(about)
         with contextlib.suppress(InputError):  # the game is whole without it
@@ -58,7 +58,7 @@ def read_save(bundle: Bundle, name: str, warnings: Warnings) -> Save:
     return Save(file, text)
 
 
-def _clear(data: bytes, file: str) -> str:
+def _plain_text(data: bytes, file: str) -> str:
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):  # saved again from an editor, as UTF-16
         data = decode(data, file).encode()
     data = data.lstrip(_BEFORE)

@@ -16,7 +16,7 @@ UNKNOWN_SIDE = "unknown"
 
 
 @dataclass(frozen=True)
-class Standing:
+class PieceOnHex:
     """A piece on a hex."""
 
     name: str
@@ -27,7 +27,7 @@ class Standing:
     meaning: Meaning
 
 
-def make_sides(pieces: list[Standing], given: Mapping[str, Side], warnings: Warnings) -> dict[str, Side]:
+def make_sides(pieces: list[PieceOnHex], given: Mapping[str, Side], warnings: Warnings) -> dict[str, Side]:
     """`given` has what the user wrote about each side, which the pieces add to."""
     stacks = defaultdict(list)
     for piece in sorted(pieces, key=lambda piece: piece.height):
@@ -39,7 +39,9 @@ def make_sides(pieces: list[Standing], given: Mapping[str, Side], warnings: Warn
     for name, army in sorted(armies.items()):
         names = Names()
         units = (
-            spelling.mended(replace(_marked(piece, stacks[piece.place]), name=names.unique(piece.name), hex=piece.hex))
+            spelling.respelled(
+                replace(_marked(piece, stacks[piece.place]), name=names.unique(piece.name), hex=piece.hex)
+            )
             for piece in army
             if piece.meaning.role == "unit"
         )
@@ -47,7 +49,7 @@ def make_sides(pieces: list[Standing], given: Mapping[str, Side], warnings: Warn
     return sides
 
 
-def _armies(pieces: list[Standing], spelling: "_Spelling", warnings: Warnings) -> dict[str, list[Standing]]:
+def _armies(pieces: list[PieceOnHex], spelling: "_Spelling", warnings: Warnings) -> dict[str, list[PieceOnHex]]:
     # With no side known at all there is nothing to mislead, and the user can at least see the pieces.
     fallback = "" if any(piece.meaning.side for piece in pieces) else UNKNOWN_SIDE
     sides = [spelling("side", piece.meaning.side or fallback) for piece in pieces]
@@ -56,23 +58,23 @@ def _armies(pieces: list[Standing], spelling: "_Spelling", warnings: Warnings) -
         if side and piece.meaning.role == "unit":
             present[piece.hex][side] += 1
     holders = {hex: units.most_common(1)[0][0] for hex, units in present.items()}
-    armies, unknown, ousted = defaultdict(list), [], []
+    armies, unknown, in_enemy_hex = defaultdict(list), [], []
     for piece, side in zip(pieces, sides, strict=True):
         is_unit = piece.meaning.role == "unit"
         owner = side if is_unit else side or holders.get(piece.hex, "")  # both sides often share their supply counters
         if owner and piece.meaning.role in ("unit", "transport") and owner != holders.get(piece.hex, owner):
-            ousted.append(f"{piece.name} ({piece.hex})")  # a position cannot have enemies in one hex
+            in_enemy_hex.append(f"{piece.name} ({piece.hex})")  # a position cannot have enemies in one hex
         elif owner:
             armies[owner].append(piece)
         if fallback or not owner:
             unknown.append(piece.kind)
     cause = Message("these kinds have no side, and take no part until you give them one in {file}", file=KINDS)
     warnings.about(cause, sorted(unknown))
-    warnings.about(Message("these units share a hex with the enemy, and are left out"), ousted)
+    warnings.about(Message("these units share a hex with the enemy, and are left out"), in_enemy_hex)
     return armies
 
 
-def _marked(piece: Standing, stack: list[Standing]) -> Unit:
+def _marked(piece: PieceOnHex, stack: list[PieceOnHex]) -> Unit:
     """A marker counts for the units under it in its stack. One of stocks or lost steps counts only for the nearest."""
     unit, lost, nearest = piece.meaning.unit, piece.meaning.steps_lost, True
     for above in (each.meaning for each in stack if each.height > piece.height):
@@ -90,7 +92,7 @@ def _marked(piece: Standing, stack: list[Standing]) -> Unit:
     return unit.after_loss(lost) if lost else unit
 
 
-def _supplied(side: Side, army: list[Standing]) -> Side:
+def _supplied(side: Side, army: list[PieceOnHex]) -> Side:
     dumps, sources, extenders = Counter(side.dumps), list(side.sources), list(side.extenders)
     transports = dict(side.transports)
     for piece in army:
@@ -121,7 +123,7 @@ class _Spelling:
     def __call__(self, what: str, name: str) -> str:
         return self._first.setdefault((what, fold(name)), name)
 
-    def mended(self, unit: Unit) -> Unit:
+    def respelled(self, unit: Unit) -> Unit:
         return replace(
             unit,
             formation=unit.formation and self("formation", unit.formation),

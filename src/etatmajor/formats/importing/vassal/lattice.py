@@ -15,7 +15,7 @@ from etatmajor.formats.importing.vassal.hexes import Box, Point
 from etatmajor.formats.text import file_error
 from etatmajor.supply.grid import STRIDE, Cell, Grid, Pair, Sheet
 
-_ASTRAY = 0.3  # of a hex from its centre
+_OFF_CENTRE = 0.3  # of a hex from its centre
 _MARGIN = 2  # hexes beyond the furthest piece, on a board of unknown size
 
 
@@ -25,7 +25,7 @@ class Spot:
     raw: Pair | None = None
     printed: str | None = None  # as VASSAL numbers it
     cell: Cell | None = None
-    astray: bool = False
+    off_centre: bool = False
 
 
 class Lattice:
@@ -70,8 +70,8 @@ class Lattice:
         raw = patch.raw(point)
         column, row = _sum(self._number(patch, raw), self._offset)
         cell = column * STRIDE + row if column >= 0 and 0 <= row < STRIDE else None
-        astray = math.dist(laid.local(point), patch.grid.centre(raw)) > _ASTRAY * patch.grid.dy
-        return Spot(name, raw, patch.printed(raw), cell, astray)
+        off_centre = math.dist(laid.local(point), patch.grid.centre(raw)) > _OFF_CENTRE * patch.grid.dy
+        return Spot(name, raw, patch.printed(raw), cell, off_centre)
 
     def pixel(self, cell: Cell) -> Point:
         """Its centre, in the pixels of the main board."""
@@ -95,7 +95,7 @@ class Lattice:
         column, row = patch.grid.raw(((box[0] + box[2]) / 2, (box[1] + box[3]) / 2))
         centres = [patch.centre(raw) for raw in ((column, row), (column + 1, row), (column, row + 1))]
         size, own = (each.grid.dy * each.laid.board.magnification for each in (self.main, patch))
-        near = all(math.dist(at, self.main.centre(self.main.raw(at))) < _ASTRAY * size for at in centres)
+        near = all(math.dist(at, self.main.centre(self.main.raw(at))) < _OFF_CENTRE * size for at in centres)
         return near and patch.grid.sideways == self.main.grid.sideways and math.isclose(size, own, rel_tol=0.05)
 
     def _sheets(self, numbered: dict[Patch, list[Pair]]) -> list[Sheet]:

@@ -14,7 +14,7 @@ from etatmajor.formats.importing.supply_files import position_text
 from etatmajor.formats.importing.terrain import blank_map
 from etatmajor.formats.importing.vassal.boards import lay_out
 from etatmajor.formats.importing.vassal.commands import read_save
-from etatmajor.formats.importing.vassal.forces import Standing, make_sides
+from etatmajor.formats.importing.vassal.forces import PieceOnHex, make_sides
 from etatmajor.formats.importing.vassal.kinds import KINDS, Kinds, face_names
 from etatmajor.formats.importing.vassal.lattice import Lattice, Spot
 from etatmajor.formats.importing.vassal.map_choice import check_module, choose_window
@@ -109,20 +109,20 @@ def _position(
     kinds: Kinds, located: list[Located], board: Map, title: str, warnings: Warnings
 ) -> tuple[Position, list[dict[str, object]]]:
     """And what became of each piece of the map."""
-    standing, placed, suggested = [], [], []
+    on_hexes, placed, suggested = [], [], []
     for each in located:
         known: dict[str, object] = dict.fromkeys(("kind", "suggested", "role", "side"))
         if kind := kinds.find(each.piece):
             meaning = kinds.meaning(each.piece, kind)
             known = {"kind": kind.name, "suggested": kind.suggested, "role": meaning.role, "side": meaning.side}
             if each.hex:
-                standing.append(Standing(each.piece.name, kind.name, each.hex, each.place, each.height, meaning))
+                on_hexes.append(PieceOnHex(each.piece.name, kind.name, each.hex, each.place, each.height, meaning))
             if each.hex and kind.suggested:
                 suggested.append(kind.name)
         placed.append(_entry(each) | known)
     warnings.about(Message("these kinds are only suggestions; check them in {file}", file=KINDS), sorted(suggested))
     position = kinds.position(board, title)
-    sides = make_sides(standing, position.sides, warnings)
+    sides = make_sides(on_hexes, position.sides, warnings)
     cause = Message("these sides have no source of supply; list their sources in {file}", file=KINDS)
     warnings.about(cause, (name for name, side in sides.items() if not side.sources))
     return settle_stations(replace(position, sides=sides)), placed
@@ -152,8 +152,8 @@ def _warn_of_places(located: list[Located], warnings: Warnings) -> None:
     warnings.about(Message("the pieces in these zones are on no hex, and are left out"), boxed)
     off = (each.piece.name for each in located if not each.hex and (each.spot.raw or not each.spot.zone))
     warnings.about(Message("these pieces are off the grid of {file}, and are left out", file=MAP), off)
-    astray = (f"{each.piece.name} ({each.hex})" for each in located if each.hex and each.spot.astray)
-    warnings.about(Message("these pieces are far from the centre of their hex; check them"), astray)
+    off_centre = (f"{each.piece.name} ({each.hex})" for each in located if each.hex and each.spot.off_centre)
+    warnings.about(Message("these pieces are far from the centre of their hex; check them"), off_centre)
 
 
 def _warn_of_the_rest(played: Played, window: Window, concealed: int, warnings: Warnings) -> None:

@@ -56,13 +56,13 @@ def play(save: Save, maps: Mapping[str, str], properties: Mapping[str, str]) -> 
 
     `properties` has the first values of the game's own.
     """
-    table, boards, steps, extensions, properties = _Table(maps), {}, 0, [], dict(properties)
+    table, boards, steps, extensions, properties = _Pieces(maps), {}, 0, [], dict(properties)
     bracket = ""  # the last of begin_save and end_save
     try:
         for command, opens_step in commands(save):
             steps += opens_step
             if command[:2] in ("+/", "-/", "D/", "M/"):
-                _obey(table, command, save.file)
+                _apply_within_limits(table, command, save.file)
             elif command in ("begin_save", "end_save"):
                 bracket = command
             elif command.startswith("EXT\t"):
@@ -81,10 +81,10 @@ def play(save: Save, maps: Mapping[str, str], properties: Mapping[str, str]) -> 
     return Played(pieces, boards, steps, len(table.pieces) - len(pieces), extensions)
 
 
-def _obey(table: "_Table", command: str, file: str) -> None:
+def _apply_within_limits(table: "_Pieces", command: str, file: str) -> None:
     if len(command) > LONGEST_COMMAND:
         raise file_error(file, Message("a piece is above the limit of {most} characters", most=LONGEST_COMMAND))
-    table.obey(split(command, "/"))
+    table.apply(split(command, "/"))
     if len(table.pieces) > MOST_PIECES:
         raise file_error(file, Message("the save has more than the limit of {most} pieces", most=MOST_PIECES))
 
@@ -111,7 +111,7 @@ def read_picker(command: str) -> tuple[str, list[Slot]] | None:
     return name.removesuffix(_PICKER), slots
 
 
-class _Table:
+class _Pieces:
     def __init__(self, maps: Mapping[str, str]) -> None:
         self._maps = maps
         self.pieces: dict[str, tuple[str, str]] = {}  # the type and state of each
@@ -122,7 +122,7 @@ class _Table:
         self._places: dict[str, Place | None] = {}
         self._piles: defaultdict[Place | None, list[str]] = defaultdict(list)  # from the bottom up
 
-    def obey(self, command: list[str]) -> None:
+    def apply(self, command: list[str]) -> None:
         match command:
             case ["+", name, kind, state, *_]:
                 self._add(name, kind, state)

@@ -10,7 +10,7 @@ _WEB_PAGE = re.compile(rb"<(?:!doctype\s+)?html\b", re.IGNORECASE)
 _PACKED = {b"7z\xbc\xaf\x27\x1c": "7z", b"Rar!\x1a\x07": "RAR", b"\x1f\x8b\x08": "gzip"}
 
 
-def stand_in(head: bytes, name: str) -> Message | None:
+def why_wrong_file(head: bytes, name: str) -> Message | None:
     """What the file is instead, from its first bytes."""
     text = head[:500].removeprefix(b"\xef\xbb\xbf").lstrip()
     if _POINTER.match(text) or _ANNEXED.match(text):
