@@ -2,6 +2,7 @@
 
 import base64
 import io
+import json
 import random
 import re
 import shutil
@@ -15,7 +16,7 @@ from PIL import Image
 from selectolax.lexbor import LexborHTMLParser
 
 from etatmajor import store
-from etatmajor.campaign import Atlas, Result, Sighting, view
+from etatmajor.campaign import Result, Sighting, view
 from etatmajor.core import time_limit
 from etatmajor.formats.campaign import parse_orders, parse_position, read_example
 from etatmajor.reports.campaign.map import backdrop
@@ -224,7 +225,7 @@ def test_a_new_issue_goes_to_discord_with_its_picture(war, discord, monkeypatch)
     assert files() == {}
     play()
     war.tick()
-    monkeypatch.setattr(picture, "to_png", lambda *_: 1 / 0)
+    monkeypatch.setattr(picture, "draw", lambda *_: 1 / 0)
     assert files() == {}
 
 
@@ -253,10 +254,12 @@ def test_an_issues_key_has_only_the_signs_of_its_map(war):
 def test_the_storys_maps_have_a_small_copy_of_the_clubs_picture(war, monkeypatch):
     saved, corners = io.BytesIO(), [(0, 100), (100, 100), (100, 200), (0, 200)]
     Image.new("RGB", (2100, 900), "lime").save(saved, "PNG")
-    shapes = {name: ((tuple((x + 100 * n, y) for x, y in corners),),) for n, name in enumerate(war.position.owners)}
-    atlas = Atlas(size=(700, 300), regions=shapes, image=saved.getvalue(), image_type="image/png")
-    monkeypatch.setattr(Viewer, "atlas", lambda _: atlas)
-    monkeypatch.setattr(maps, "_cache", lru_cache(10))
+    outlines = ([at for x, y in corners for at in (x + 100 * n, y)] for n in range(len(war.position.owners)))
+    regions = {name: {"polygons": [[ring]]} for name, ring in zip(war.position.owners, outlines, strict=True)}
+    artwork = {"atlas": json.dumps({"size": [700, 300], "regions": regions}).encode(), "image": saved.getvalue()}
+    monkeypatch.setattr(Viewer, "artwork", lambda _: artwork)
+    monkeypatch.setattr(Viewer, "has_picture", True)
+    monkeypatch.setattr(maps, "_of_scans", lru_cache(10))
     monkeypatch.setattr(backdrop, "MOST_SIDE", 700)
     for part in ("map.svg", "replay/frame.svg"):
         copy = re.search(b'base64,([^"]+)', war.falke.get(f"gazette/{part}").content)[1]

@@ -1,8 +1,19 @@
 """Sharing a fixed amount of memory between pieces of work that run at once."""
 
+import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+
+SHARED_MEGABYTES = 550  # the site itself and its caches take the rest of 1 GB
+READING_MEGABYTES = 250  # for a process that reads an upload
+_PATIENCE = 180  # seconds
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
+
+
+class Busy(Exception):
+    """The memory was not free in time."""
 
 
 class Budget:
@@ -13,22 +24,64 @@ class Budget:
         self._changed = threading.Condition()
         self._queue: list[object] = []
 
-    @contextmanager
-    def taking(self, amount: float, patience: float | None = None) -> Iterator[None]:
-        """Wait until that much is free, or raise `TimeoutError`. Work that needs more than the total runs alone."""
-        amount, ticket = min(amount, self._total), object()
+    def take(self, amount: float, patience: float | None = None) -> None:
+        """Wait until that much is free. Work that needs more than the total runs alone."""
+        needed, ticket = min(amount, self._total), object()
         with self._changed:
             self._queue.append(ticket)
             try:
-                if not self._changed.wait_for(lambda: self._queue[0] is ticket and self._free >= amount, patience):
-                    raise TimeoutError
+                if not self._changed.wait_for(lambda: self._queue[0] is ticket and self._free >= needed, patience):
+                    raise Busy
                 self._free -= amount
             finally:
                 self._queue.remove(ticket)
                 self._changed.notify_all()
+
+    def give_back(self, amount: float) -> None:
+        with self._changed:
+            self._free += amount
+            self._changed.notify_all()
+
+    @contextmanager
+    def taking(self, amount: float, patience: float | None = None) -> Iterator[None]:
+        self.take(amount, patience)
         try:
             yield
         finally:
-            with self._changed:
-                self._free += amount
-                self._changed.notify_all()
+            self.give_back(amount)
+
+
+_shared = Budget(SHARED_MEGABYTES)
+_held: ContextVar[int] = ContextVar("megabytes held", default=0)
+
+
+@contextmanager
+def heavy(megabytes: float) -> Iterator[None]:
+    """Around whatever draws, decodes or packs something big. It must hold no lock that an order needs."""
+    outer = _held.get()
+    _shared.give_back(outer)  # two that each held a part would wait for the rest for ever
+    try:
+        _shared.take(whole := outer + round(megabytes), _PATIENCE)
+    except Busy:
+        _shared.give_back(-outer)
+        raise
+    token = _held.set(whole)
+    try:
+        yield
+    finally:
+        _held.reset(token)
+        _shared.give_back(whole - outer)
+
+
+def share_heap(give_back: bool = False) -> None:
+    """On Linux each thread gets a heap of its own, which reserves 64 MB and keeps what is freed in it.
+
+    With `give_back`, a large block returns to the system as soon as it is freed, which suits a server.
+    """
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):  # only glibc has it
+            (mallopt := ctypes.CDLL(None).mallopt)(_M_ARENA_MAX, 2)
+            if give_back:
+                mallopt(_M_MMAP_THRESHOLD, 2**20)

@@ -9,7 +9,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 
-from PIL import Image, JpegImagePlugin, PngImagePlugin
+from PIL import GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin
 
 from etatmajor.core.exif import SIDEWAYS, split_orientation
 
@@ -36,7 +36,7 @@ class Undecodable(Exception):
 
 
 def part(data: bytes, box: Box, size: tuple[int, int], paper: str) -> Image.Image:
-    """That part of a PNG or a JPEG, upright and at that size. What is clear in it takes the colour of the paper."""
+    """That part of a PNG, JPEG or GIF, upright and at that size. What is clear takes the colour of the paper."""
     orientation, data = split_orientation(data)
     left, top, right, bottom = box
     if orientation in (2, 3, 6, 7):
@@ -47,7 +47,7 @@ def part(data: bytes, box: Box, size: tuple[int, int], paper: str) -> Image.Imag
     if orientation in SIDEWAYS:
         box, size = (top, left, bottom, right), (size[1], size[0])
     try:
-        whole, strips = _png(data) if data.startswith(b"\x89PNG") else _jpeg(data, box, size)
+        whole, strips = _jpeg(data, box, size) if data.startswith(b"\xff") else _lossless(data)
         picture = _resized(strips, whole, box, size, paper)
     except (OSError, SyntaxError, ValueError, zlib.error, struct.error):
         raise Undecodable from None
@@ -95,7 +95,7 @@ def _jpeg(data: bytes, box: Box, size: tuple[int, int]) -> tuple[tuple[int, int]
     (width, height), room = picture.size, float(MOST_DECODED_BYTES)
     if picture.info.get("progressive"):  # its decoder holds two bytes for each sample, whatever the size asked for
         samples = [across * down for _, across, down, _ in picture.layer]
-        room += 200 * 2**20 - 2 * width * height * sum(samples) / max(samples)
+        room += 170 * 2**20 - 2 * width * height * sum(samples) / max(samples)
     fits = [by for by in (1, 2, 4, 8) if 4 * width * height / by**2 <= min(room, MOST_DECODED_BYTES)]
     if not fits:
         raise Undecodable
@@ -111,8 +111,9 @@ def _cut(picture: Image.Image) -> Iterator[Image.Image]:
         yield picture.crop((0, top, picture.width, min(top + rows, picture.height)))
 
 
-def _png(data: bytes) -> tuple[tuple[int, int], Iterator[Image.Image]]:
-    picture = PngImagePlugin.PngImageFile(io.BytesIO(data))
+def _lossless(data: bytes) -> tuple[tuple[int, int], Iterator[Image.Image]]:
+    reader = GifImagePlugin.GifImageFile if data.startswith(b"GIF") else PngImagePlugin.PngImageFile
+    picture = reader(io.BytesIO(data))
     (width, height), depth, kind = picture.size, data[24] // 8, data[25]
     if picture.mode not in _CHANNELS or width * height <= _STRIP_PIXELS or height == 1:
         return picture.size, _cut(picture)

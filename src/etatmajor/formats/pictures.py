@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 MOST_MEGAPIXELS = 150
 SHOWN_PIXELS, MOST_SHOWN_MEGAPIXELS = 1600, 25  # the longer side of a picture in a page; and what may be decoded for it
+_MOST_CUT_PIXELS = 40_000_000
 DAMAGED = (OSError, SyntaxError, ValueError)  # what Pillow raises for a bad file
 
 
@@ -57,16 +58,39 @@ def open_picture(data: bytes) -> "ImageFile | None":
     return None
 
 
+def decoding_megabytes(data: bytes) -> float:
+    """About what `core.scans` needs for a picture that has been checked, with the picture that it gives."""
+    picture = open_picture(data)
+    assert picture
+    return min(12 * picture.width * picture.height / 2**20, 450) + 3 * len(data) / 2**20
+
+
 def cut(data: bytes, box: tuple[int, int, int, int]) -> tuple[bytes, tuple[int, int]]:
-    """As much of that box as the upright picture has, and the left and top of that part."""
+    """As much of that box as the upright picture has, and the left and top of that part.
+
+    It stays whole if cutting it would take too much memory.
+    """
     from PIL import ImageOps
+
+    from etatmajor.core import scans
 
     (width, height), picture, made = check_picture(data).size, open_picture(data), io.BytesIO()
     assert picture
     left, top = min(max(box[0], 0), width - 1), min(max(box[1], 0), height - 1)
     part = left, top, max(left + 1, min(box[2], width)), max(top + 1, min(box[3], height))
     picture.getexif()[ORIENTATION] = split_orientation(data)[0]  # Pillow would also obey tags that no browser does
-    ImageOps.exif_transpose(picture).crop(part).save(made, picture.format, quality=90)
+    size = part[2] - left, part[3] - top
+    if size[0] * size[1] > _MOST_CUT_PIXELS:
+        return data, (0, 0)
+    if width * height <= _MOST_CUT_PIXELS or picture.mode in ("1", "P"):
+        ImageOps.exif_transpose(picture, in_place=True)
+        kept = picture.crop(part)
+    else:
+        try:
+            kept = scans.part(data, (left / width, top / height, part[2] / width, part[3] / height), size, "white")
+        except scans.Undecodable:
+            return data, (0, 0)
+    kept.save(made, picture.format, quality=90)
     return made.getvalue(), (left, top)
 
 

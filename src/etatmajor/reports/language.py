@@ -23,6 +23,9 @@ class Language:
         self.code = code
         self._catalogue = _catalogue(code)
 
+    def __reduce__(self) -> tuple[type["Language"], tuple[str]]:
+        return type(self), (self.code,)  # for another process, which loads its own catalogue
+
     def show(self, value: object) -> str:
         """A message, or any value of one, in this language. Its dates are written as people write them."""
         return render(value, self._translate, self.day)

@@ -21,6 +21,7 @@ class Lane(StrEnum):
     DOCUMENTS = "documents"
     SEARCHES = "searches"
     DOWNLOADS = "downloads"
+    PICTURES = "pictures"  # those of a page that may have to wait for a scan to be decoded
     SOLO = "solo"  # a solo game's turn, which waits for the computer to think
     SUGGESTIONS = "suggestions"  # the computer's
 
@@ -33,9 +34,11 @@ THREADS = {
     Lane.DOCUMENTS: 4,
     Lane.SEARCHES: 2,
     Lane.DOWNLOADS: 2,
+    Lane.PICTURES: 2,
     Lane.SOLO: 2,
     Lane.SUGGESTIONS: 2,
 }
+_LARGE_MEGABYTES = 200
 AWAITED = (Lane.ORDERS, Lane.UPLOADS)
 # A request that waits keeps its connection, and there are only 500 of those. Beyond this, it is turned away.
 MOST_WAITING = {
@@ -44,6 +47,7 @@ MOST_WAITING = {
     Lane.DOCUMENTS: 100,
     Lane.SEARCHES: 50,
     Lane.DOWNLOADS: 50,
+    Lane.PICTURES: 100,
     Lane.SOLO: 20,
     Lane.SUGGESTIONS: 50,
 }
@@ -54,6 +58,9 @@ _CAMPAIGN = re.compile(r"/(c|api/campaigns)/")
 _SOLO = re.compile(r"(/c/\d+)?/solo/")
 _DOCUMENT = re.compile(r"/(maps|supply|skirmish)/")
 _DOWNLOAD = re.compile(r"/c/.*(\.(png|gif|zip|xlsx|csv)|/desk/export/)$|/c/\d+/battles/files/[^/]+$|/\w+/[^/]+/files/.")
+_PICTURE = re.compile(r"/c/.*/(cutout\.svg|gazette/map\.svg|frame\.svg|frames\.json)$")
+_DRAWN = re.compile(r"\.(png|gif|pdf)$|/battles/files/")  # these ask for their own memory, or need none
+_ADVICE = re.compile(r"/supply/[^/]+/advice/")
 _BATTLE_FILE = re.compile(r"/c/\d+/battles/files/")
 _SUGGESTION = re.compile(r"/c/\d+/map/suggest/|/api/campaigns/\d+/suggestions")
 _SEARCH = re.compile(  # a webhook's test is as slow, since it waits for another server
@@ -67,6 +74,8 @@ def lane_of(method: str, path: str, content_type: str) -> Lane:
         return Lane.BATTLE_FILES
     if _DOWNLOAD.match(path):
         return Lane.DOWNLOADS
+    if _PICTURE.match(path):
+        return Lane.PICTURES
     if method == "POST" and _SOLO.match(path):
         return Lane.SOLO
     if _SUGGESTION.match(path):
@@ -76,6 +85,14 @@ def lane_of(method: str, path: str, content_type: str) -> Lane:
     if method == "POST" and _CAMPAIGN.match(path):
         return Lane.UPLOADS if content_type.lower().startswith("multipart/") else Lane.ORDERS
     return Lane.DOCUMENTS if _DOCUMENT.match(path) else Lane.PAGES
+
+
+def megabytes_of(method: str, path: str, content_type: str, length: int) -> int:
+    """What a request holds in the server's own process, if that is much: copies of an upload or a scan, or a search."""
+    lane = lane_of(method, path, content_type)
+    if lane in (Lane.DOCUMENTS, Lane.SEARCHES, Lane.SOLO) and length > 2**20:
+        return 5 * length // 2**20
+    return _LARGE_MEGABYTES if _ADVICE.match(path) or (lane == Lane.DOWNLOADS and not _DRAWN.search(path)) else 0
 
 
 class _Task:

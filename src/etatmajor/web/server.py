@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 
-from etatmajor.core import Message, argument_hint, refusal
+from etatmajor.core import Message, argument_hint, memory, refusal
 from etatmajor.formats.text import system_cause
 from etatmajor.web.common.logs import OURS, REQUESTS
 
@@ -62,6 +62,8 @@ def serve(listener: socket.socket, log_requests: bool = False) -> None:
         logging.getLogger(REQUESTS).setLevel(logging.INFO)
     # After each query, a thread waits this long for every one that computes. It may be holding the write lock.
     sys.setswitchinterval(0.0005)
+    memory.share_heap(give_back=True)
+    threading.stack_size(2 * 2**20)  # each of some thirty threads would reserve 8 MB
     site = Availability()
     threading.Thread(target=_repeat, args=[run_scheduler, site.reported], daemon=True).start()
     # Each has its own thread: a slow mail server must not hold up a turn.

@@ -1,11 +1,13 @@
 """What a map is drawn from: its atlas file, its picture, and the shapes given with its regions."""
 
 import json
+import threading
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
+
+from cachetools import LRUCache, cached
 
 from etatmajor.campaign import Map
 from etatmajor.campaign.model.atlas import Atlas, Lettering, Line, Polygon
@@ -14,6 +16,8 @@ from etatmajor.formats.examples import SCENARIOS
 from etatmajor.formats.pictures import check_picture
 from etatmajor.formats.text import decode, file_error, read_bytes
 from etatmajor.formats.values import LARGEST
+
+_MOST_KEPT_BYTES = 4 * 2**20
 
 
 def bundled_atlases() -> dict[str, Path]:
@@ -37,7 +41,7 @@ def read_artwork(game_map: Map) -> dict[str, bytes]:
 
 
 def make_atlas(game_map: Map, artwork: Mapping[str, bytes]) -> Atlas:
-    atlas = _parse(artwork["atlas"], game_map.atlas or "atlas") if "atlas" in artwork else Atlas()
+    atlas = _kept(artwork["atlas"], game_map.atlas or "atlas")[0] if "atlas" in artwork else Atlas()
     if shapes := {name: ((region.shape,),) for name, region in game_map.regions.items() if region.shape}:
         atlas = replace(atlas, regions={**atlas.regions, **shapes})
     if "image" in artwork:
@@ -46,7 +50,12 @@ def make_atlas(game_map: Map, artwork: Mapping[str, bytes]) -> Atlas:
     return atlas
 
 
-@lru_cache(maxsize=4)
+# An atlas takes ten times the room of its file, so they are kept by their size.
+@cached(LRUCache(_MOST_KEPT_BYTES, getsizeof=lambda kept: kept[1]), lock=threading.Lock())
+def _kept(content: bytes, name: str) -> tuple[Atlas, int]:
+    return _parse(content, name), len(content)
+
+
 def _parse(content: bytes, name: str) -> Atlas:
     try:
         data = json.loads(decode(content, name))

@@ -9,7 +9,7 @@ from contextvars import copy_context
 
 from etatmajor.campaign import Atlas, View, odds
 from etatmajor.campaign.legal_moves import known_position
-from etatmajor.core.memory import Budget
+from etatmajor.core.memory import Budget, share_heap
 from etatmajor.reports.bbcode import bbcode_posts, to_bbcode
 from etatmajor.reports.campaign.by_dice import odds_report
 from etatmajor.reports.campaign.map import legend, png
@@ -59,6 +59,7 @@ def report_folder(
             yield from zip((f"{folder}/{name}.png" for folder in readers), made.result(), strict=True)
             progress((begun - len(waiting)) * len(views), len(fronts) * len(views))
 
+    share_heap()
     with ExitStack() as ending:
         pool = ThreadPoolExecutor(2)  # typst, numpy and Pillow let other threads run
         ending.callback(pool.shutdown, cancel_futures=True)  # after Ctrl+C, no further map is begun

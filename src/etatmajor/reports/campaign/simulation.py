@@ -74,7 +74,7 @@ def _changing_hands(simulation: Simulation, words: Wording) -> list[tuple[str, f
     return sorted(shares, key=lambda each: -each[1])
 
 
-def simulation_pictures(simulation: Simulation, words: Wording, atlas: Atlas) -> tuple[str, str, int]:
+def simulation_pictures(words: Wording, atlas: Atlas, simulation: Simulation) -> tuple[str, str, int]:
     """The chart of the score and the map of who holds what, as SVG, and the width at which to show that map."""
     from etatmajor.reports.campaign.map.canvas import Canvas  # --json does not pay for shapely
     from etatmajor.reports.campaign.map.geometry import Chart
@@ -91,7 +91,7 @@ def simulation_files(
     """By file name. `words` has a view of the opening position."""
     from etatmajor.reports.typeset import to_png
 
-    chart, owners, width = simulation_pictures(simulation, words, atlas)
+    chart, owners, width = simulation_pictures(words, atlas, simulation)
     pictures = [Picture("score.png", words.say("The score by turn"))]
     files: dict[str, str | bytes] = {"score.svg": chart, "score.png": to_png(chart, 2 * WIDTH)}
     if choice.which != "none":

@@ -1,6 +1,6 @@
 """K12's unit sheets. This file works out every text; `sheet.typ` only lays them out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import ceil
 from pathlib import Path
 from typing import Any
@@ -44,6 +44,12 @@ def unit_sheets(
 ) -> bytes:
     """A PDF of these units' sheets, or of all, then a picture of the `table` if figures stand on it."""
     return _pdf(sheet_data(roster, language or Language(), paper, units, table=table))
+
+
+def printing_megabytes(roster: Roster, units: Collection[str] = ()) -> int:
+    """About what `unit_sheets` needs."""
+    chosen = [unit for unit in roster.units.values() if unit.id in units] or roster.units.values()
+    return 80 + 10 * min(sum(ceil(len(unit.figures) / BAND) for unit in chosen), MOST_BANDS)
 
 
 def blank_sheets(

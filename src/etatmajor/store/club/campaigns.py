@@ -8,7 +8,7 @@ from pathlib import Path
 from django.db import transaction
 
 from etatmajor.campaign import Position
-from etatmajor.core import InputError
+from etatmajor.core import InputError, memory
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.campaign import arguments, read_example
 from etatmajor.formats.examples import example_names
@@ -73,7 +73,9 @@ def start_from_scenario(umpire: Person, name: str, side: str, scenario: Scenario
 
 
 def start_from_upload(umpire: Person, name: str, side: str, content: bytes, file_name: str, setup: Setup) -> int:
-    return start_campaign(umpire, name, side, *in_subprocess(own_position, content, file_name), setup)
+    with memory.heavy(memory.READING_MEGABYTES):
+        position, artwork = in_subprocess(own_position, content, file_name)
+    return start_campaign(umpire, name, side, position, artwork, setup)
 
 
 def start_from_draft(umpire: Person, name: str, side: str, draft: Work, setup: Setup) -> int:
@@ -86,7 +88,8 @@ def restore_upload(umpire: Person, name: str, side: str, content: bytes, file_na
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "export.zip")).write_bytes(content)
         try:
-            verified = in_subprocess(verify, path)
+            with memory.heavy(memory.READING_MEGABYTES):
+                verified = in_subprocess(verify, path)
             with transaction.atomic(), Archive(path) as archive:
                 name = store_archive(archive, verified, name or None)
                 adopt(umpire, name, side)

@@ -19,7 +19,7 @@ from etatmajor.campaign.secrecy import public_view
 from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.store import journal as journals
 from etatmajor.store.battles import battle_file, sheet_of, subject_of
-from etatmajor.store.campaigns import atlas_of
+from etatmajor.store.campaigns import artwork_of, atlas_of
 from etatmajor.store.club.models import Seat, SoloGame
 from etatmajor.store.club.schedule.deadlines import is_due_early, is_in_time, schedule_of
 from etatmajor.store.journal import Journal
@@ -212,6 +212,13 @@ class Viewer:
 
     def atlas(self) -> Atlas:
         return atlas_of(self._journal)
+
+    @property
+    def has_picture(self) -> bool:
+        return "image" in self._journal.state.artwork
+
+    def artwork(self) -> dict[str, bytes]:
+        return artwork_of(self._journal)
 
     @cached_property
     def map_key(self) -> str:

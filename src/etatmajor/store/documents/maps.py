@@ -16,7 +16,7 @@ from etatmajor.campaign.editing.map import blank, check_change
 from etatmajor.campaign.editing.map_summary import summary
 from etatmajor.campaign.editing.map_warnings import formation_warnings, map_warnings
 from etatmajor.campaign.model.map import Point
-from etatmajor.core import InputError, Message, refusal
+from etatmajor.core import InputError, Message, memory, refusal
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml, read_example
@@ -125,7 +125,8 @@ class DraftMap(Content):
         if "image" in artwork and "atlas" not in artwork:
             chart = Chart(position.map, replace(make_atlas(position.map, artwork), size=None))
             left, top, right, bottom = map(round, chart.bounds(None))
-            image, (left, top) = in_subprocess(pictures.cut, artwork["image"], (left, top, right, bottom))
+            with memory.heavy(50 + pictures.decoding_megabytes(artwork["image"])):
+                image, (left, top) = in_subprocess(pictures.cut, artwork["image"], (left, top, right, bottom))
             position, artwork = shifted(position, -left, -top), {"image": image}
         return DraftMap.new(position, artwork)
 

@@ -4,20 +4,21 @@ import gzip
 import json
 import threading
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Any, TypeVar
 
+import shapely
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.safestring import mark_safe
 
 from etatmajor.campaign import View
+from etatmajor.reports.campaign import downloads
 from etatmajor.reports.campaign.map import layers
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.cutout import cutout as draw_cutout
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.owners import thumbnail
-from etatmajor.reports.campaign.map.picture import draw
-from etatmajor.reports.campaign.map.png import png
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.store.club import records
@@ -25,8 +26,9 @@ from etatmajor.store.club.models import Schedule
 from etatmajor.store.club.solo.scenarios import Scenario
 from etatmajor.store.club.story import reading
 from etatmajor.store.club.viewer import Viewer, viewing
+from etatmajor.store.drawing import draw
 from etatmajor.store.ledger import eventful_turns, services
-from etatmajor.web.campaign.cache import lru_cache
+from etatmajor.web.campaign.cache import kept_picture, lru_cache, one_maker
 from etatmajor.web.campaign.past_turns import recap_of, turn_of
 from etatmajor.web.campaign.visit import ANYONE, READERS, Visit, campaign_page
 from etatmajor.web.common.pages import download, language
@@ -34,7 +36,22 @@ from etatmajor.web.common.pages import download, language
 T = TypeVar("T")
 
 _MOST_AHEAD = 5  # campaigns
-_cache = lru_cache(300)
+_MOST_KEPT, _KEPT_BYTES = 300, 120 * 2**20
+_BYTES_A_POINT = 250  # in the atlas, the chart and the canvas
+
+
+def _weight(value: object) -> int:
+    """About how many bytes it holds. No value is too heavy to keep, since it would then be drawn at every request."""
+    size = len(value) if isinstance(value, bytes) else 0
+    if isinstance(value, Canvas):
+        points = shapely.get_num_coordinates([value.chart.land, *value.chart.shapes.values()]).sum()
+        size = len(value.chart.atlas.image or "") + value.width * value.height // 4 + _BYTES_A_POINT * int(points)
+    return min(max(size, _KEPT_BYTES // _MOST_KEPT), _KEPT_BYTES // 2)
+
+
+_cache = lru_cache(_KEPT_BYTES, _weight)
+_of_scans = one_maker(lru_cache(40))
+_drawn_ahead = lru_cache(100)
 _drawing = threading.RLock()  # shapes are prepared in place, so one thread draws at a time
 
 
@@ -44,6 +61,13 @@ def drawn(key: Hashable, make: Callable[[], T]) -> T:
             return _cache(key, make)
 
     return _cache(key, draw_once)
+
+
+def of_the_map(viewer: Viewer, key: Hashable, quickly: Callable[[Canvas], T], from_scan: Callable[[], T]) -> T:
+    """A small drawing that shows the map's own picture. Decoding that takes too long to hold up the other drawings."""
+    if viewer.has_picture:
+        return _of_scans(key, from_scan)
+    return drawn(key, lambda: quickly(canvas_of(viewer)))
 
 
 def canvas_of(viewer: Viewer) -> Canvas:
@@ -129,16 +153,17 @@ def pieces(visit: Visit) -> HttpResponse:
 @campaign_page(READERS)
 def picture(visit: Visit) -> HttpResponse:
     """The framed map, whole or for a front, to post on a forum. One who sees everything may ask for a side's."""
-    turn, asked = turn_of(visit), visit.request.GET
-    front, side = asked.get("front") or None, visit.viewer.side or asked.get("side") or None
-    chart = canvas_of(visit.viewer).chart
-    if front not in (None, *chart.fronts) or side not in (None, *visit.viewer.now.sides):
+    viewer, turn, asked = visit.viewer, turn_of(visit), visit.request.GET
+    front, side = asked.get("front") or None, viewer.side or asked.get("side") or None
+    fronts = {region.front for region in viewer.now.map.regions.values()}
+    if front not in (None, *fronts) or side not in (None, *viewer.now.sides):
         raise Http404
-    words = visit.wording(records.turn_view(visit.viewer, turn, side))
-    with _drawing:
-        drawing = draw(Canvas(chart, front), words)
-    name = f"{turn}-{side or 'umpire'}-{front or 'map'}.png"
-    return download(png(drawing), name, "image/png")
+
+    def make() -> bytes:
+        return draw(downloads.map_png, visit.wording(records.turn_view(viewer, turn, side)), viewer.artwork(), front)
+
+    png = kept_picture((viewer.view_key[:2], side, language().code, "map", turn, front), make)
+    return download(png, f"{turn}-{side or 'umpire'}-{front or 'map'}.png", "image/png")
 
 
 @campaign_page(ANYONE)
@@ -149,13 +174,16 @@ def cutout(visit: Visit, region: str) -> HttpResponse:
     if region not in viewer.now.map.regions:
         raise Http404
 
-    def make() -> bytes:
-        words = visit.wording(records.public_turn(viewer, turn) if turn else viewer.now)
-        return packed(draw_cutout(canvas_of(viewer).chart, region, words))
+    def words() -> Wording:
+        return visit.wording(records.public_turn(viewer, turn) if turn else viewer.now)
 
-    return packed_reply(
-        visit.request, drawn((viewer.view_key[:2], language().code, region, turn), make), ".svg", max_age=60
+    content = of_the_map(
+        viewer,
+        (viewer.view_key[:2], language().code, region, turn),
+        lambda canvas: packed(draw_cutout(canvas.chart, region, words())),
+        lambda: packed(draw(downloads.cutout_svg, words(), viewer.artwork(), region)),
     )
+    return packed_reply(visit.request, content, ".svg", max_age=60)
 
 
 def map_context(visit: Visit, seen: View | None = None, **frame: object) -> dict[str, Any]:
@@ -182,12 +210,17 @@ def draw_ahead() -> None:
         seats = schedule.campaign.seat_set.filter(person__language__in=LANGUAGES).select_related("person")
         for (_, code), seat in {(seat.side, seat.person.language): seat for seat in seats}.items():
             with viewing(schedule.campaign.name, seat) as viewer:
-                for name in ("shapes.json", "under.svg", "over.svg"):
-                    _fixed(viewer, name, code)
-                _pieces(viewer, lambda: viewer.now, code)
+                _drawn_ahead((viewer.view_key, code), partial(_draw_layers, viewer, code))
                 reading.issues(viewer)
                 reading.losses(viewer)
                 _read_ledger(viewer)
+
+
+def _draw_layers(viewer: Viewer, code: str) -> None:
+    """Once for each state, or maps too large to be all kept would be drawn over and over."""
+    for name in ("shapes.json", "under.svg", "over.svg"):
+        _fixed(viewer, name, code)
+    _pieces(viewer, lambda: viewer.now, code)
 
 
 def _read_ledger(viewer: Viewer) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
+from etatmajor.core import memory
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.spreadsheets.columns import in_language
 from etatmajor.formats.spreadsheets.files import table_file
@@ -38,7 +39,9 @@ def import_page(
         others = {safe_name(each.name or ""): each.read() for each in options.pop("others", ())}
         stored = storage.files_of(into.work, *kind.read_with) if into else {}
         sent = Sent(name, content, others, stored, options, language().code)
-        return in_subprocess(reader, into and into.read(), sent)
+        has_pictures = content.startswith(b"PK") or others  # a zip may hold anything
+        with memory.heavy(memory.SHARED_MEGABYTES if has_pictures else memory.READING_MEGABYTES):
+            return in_subprocess(reader, into and into.read(), sent)
 
     def read(*_: object) -> Understood:
         upload = understand()

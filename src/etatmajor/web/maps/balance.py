@@ -4,11 +4,11 @@ from django import forms
 from django.http import HttpResponse
 from django.utils.safestring import mark_safe
 
-from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.reports.campaign.simulation import simulation_document, simulation_pictures
 from etatmajor.reports.campaign.wording import LEVELS, Wording
 from etatmajor.store.documents import balance, storage
 from etatmajor.store.documents.maps import ARTWORK, DraftMap
+from etatmajor.store.drawing import draw
 from etatmajor.web.common.documents import WRITERS, Opened, document_page
 from etatmajor.web.common.pages import Data, Fields, choice_field, html, language, say
 
@@ -39,7 +39,6 @@ def page(opened: Opened[DraftMap]) -> HttpResponse:
     if found and found.simulation:
         context["result"] = html(simulation_document(found.simulation, words)[1:])
     if found and found.simulation and not running:
-        atlas = make_atlas(draft.view.map, storage.files_of(opened.work, *ARTWORK))
-        chart, owners, _ = simulation_pictures(found.simulation, words, atlas)
+        chart, owners, _ = draw(simulation_pictures, words, storage.files_of(opened.work, *ARTWORK), found.simulation)
         context["pictures"] = [mark_safe(chart), mark_safe(owners)]  # they escape every text
     return opened.form(say("Test the balance"), fields, act, template="maps/balance.html", **context)

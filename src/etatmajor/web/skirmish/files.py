@@ -1,6 +1,6 @@
 """A roster's page of files, and its downloads."""
 
-import threading
+from functools import partial
 from pathlib import Path
 
 from django.http import HttpResponse
@@ -8,12 +8,12 @@ from django.http import HttpResponse
 from etatmajor.core.time_limit import time_limit
 from etatmajor.formats.skirmish import roster_to_toml
 from etatmajor.reports.skirmish import blank_sheets, draw_roster, unit_sheets
+from etatmajor.reports.skirmish.sheets import printing_megabytes
 from etatmajor.store.documents.rosters import SavedRoster
+from etatmajor.store.drawing import within_memory
 from etatmajor.web.common.documents import Opened, document_page, files_page
 from etatmajor.web.common.importing import table_download, table_links
 from etatmajor.web.common.pages import download, language, say
-
-_printing = threading.Lock()  # one at a time: the sheets of the largest roster take 600 MB
 
 
 @document_page(SavedRoster)
@@ -38,8 +38,10 @@ def file(opened: Opened[SavedRoster], name: str) -> HttpResponse:
         case "roster.toml":
             return download(roster_to_toml(roster), named)
         case "sheets.pdf":
-            with _printing, time_limit():
-                pdf = unit_sheets(roster, language=spoken, paper=paper, units=query.getlist("unit"))
+            units = query.getlist("unit")
+            printing = partial(unit_sheets, roster, language=spoken, paper=paper, units=units)
+            with time_limit():
+                pdf = within_memory(printing, printing_megabytes(roster, units))
             return download(pdf, named, "application/pdf")
         case "blank.pdf":
             return download(

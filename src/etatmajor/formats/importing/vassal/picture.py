@@ -2,6 +2,7 @@
 
 import io
 import math
+from typing import TYPE_CHECKING
 
 from etatmajor.core import Message, tidy
 from etatmajor.core.exif import split_orientation
@@ -12,6 +13,9 @@ from etatmajor.formats.importing.vassal.lattice import Lattice
 from etatmajor.formats.pictures import DAMAGED, MOST_MEGAPIXELS, measure, open_picture, suffix
 from etatmajor.formats.text import MAX_MEGABYTES
 from etatmajor.supply.map import MapImage
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 _JOINED_PIXELS = (16_000_000, 4_000_000)  # the second is sure to fit in a file
 
@@ -45,6 +49,19 @@ def _image(data: bytes, first: Point, last: Point) -> MapImage | None:
     return MapImage("board" + suffix(data), data, *found, first, last)
 
 
+def _resized(data: bytes, size: tuple[int, int]) -> "Image | None":
+    from etatmajor.core import scans
+
+    if not (picture := open_picture(data)):
+        return None
+    try:
+        if picture.width * picture.height > _JOINED_PIXELS[0]:
+            return scans.part(split_orientation(data)[1], (0, 0, 1, 1), size, "white").convert("RGBA")
+        return picture.convert("RGBA").resize(size)
+    except (*DAMAGED, scans.Undecodable):
+        return None
+
+
 def _joined(boards: list[Laid], main: Laid, ends: tuple[Point, Point]) -> MapImage | None:
     """Several boards, a GIF or too large a file: redrawn the way up that the main board is."""
     from PIL import Image
@@ -60,11 +77,7 @@ def _joined(boards: list[Laid], main: Laid, ends: tuple[Point, Point]) -> MapIma
         whole = Image.new("RGB", (max(1, round(width * scale)), max(1, round(height * scale))), "white")
         for laid, box in zip(boards, boxes, strict=True):
             x0, y0, x1, y1 = (round((at - origin) * scale) for at, origin in zip(box, (left, top) * 2, strict=True))
-            if not (picture := open_picture(laid.picture or b"")):
-                return None
-            try:
-                part = picture.convert("RGBA").resize((max(1, x1 - x0), max(1, y1 - y0)))
-            except DAMAGED:
+            if not (part := _resized(laid.picture or b"", (max(1, x1 - x0), max(1, y1 - y0)))):
                 return None
             part = part.rotate(180 * (laid.reversed != main.reversed))
             whole.paste(part, (x0, y0), part)

@@ -10,7 +10,7 @@ from etatmajor.reports.campaign.map.canvas import Canvas
 
 MOST_SIDE = 1600  # of a reduced copy, in pixels
 
-_LEFT_OUT = Message(
+LEFT_OUT = Message(
     "Warning: the map’s image is left out of the PNG pictures, since it is damaged or takes too much memory to read. "
     "Save it again as a PNG, or as a JPEG that is not progressive."
 )
@@ -32,7 +32,7 @@ def part(canvas: Canvas, scale: float) -> tuple[Image.Image, tuple[int, int]] | 
         box = across[0], down[0], across[1], down[1]
         return scans.part(atlas.image, box, (right - left, bottom - top), svg.PAPER), (left, top)
     except scans.Undecodable:
-        notes.add(_LEFT_OUT)
+        notes.add(LEFT_OUT)
         return None
 
 

@@ -14,6 +14,7 @@ from etatmajor.campaign import Map
 from etatmajor.campaign.model.atlas import Atlas, Polygon
 from etatmajor.reports.campaign.map.layout import automatic_layout
 from etatmajor.reports.campaign.map.seams import Seams, find_seams
+from etatmajor.reports.campaign.map.thinning import thinned
 from etatmajor.reports.svg import Point
 
 Bounds = tuple[float, float, float, float]
@@ -22,7 +23,7 @@ Bounds = tuple[float, float, float, float]
 class Chart:
     def __init__(self, game_map: Map, atlas: Atlas) -> None:
         self.map = game_map
-        self.atlas = atlas
+        self.atlas = atlas = thinned(atlas)
         given = {name: area(atlas.regions[name]) for name in game_map.regions if name in atlas.regions}
         given = {name: shape for name, shape in given.items() if shape.area}
         # A diagram has discs and links. A real map has land, and sea around it.

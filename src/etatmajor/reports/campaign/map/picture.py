@@ -23,8 +23,7 @@ class Drawing:
     """Its three layers are drawn from the map's top left `corner`."""
 
     canvas: Canvas
-    title: str
-    occasion: str
+    words: Wording
     size: Point
     corner: Point
     backdrop: str  # without the map's own picture, if it has one
@@ -37,9 +36,8 @@ class Drawing:
         canvas = self.canvas
         frame = tag("clipPath", tag("rect", width=canvas.width, height=canvas.height), id="frame")
         within = tag("g", _SCAN, self.backdrop, self.pieces, clip_path="url(#frame)")
-        whole = svg.picture(
-            *self.size, f"{self.title} — {self.occasion}", frame, svg.placed(self.corner, within, self.margins)
-        )
+        title = f"{legend.title(canvas.front, self.words)} — {self.words.occasion()}"
+        whole = svg.picture(*self.size, title, frame, svg.placed(self.corner, within, self.margins))
         # It may be 27 MB long, and so goes in last.
         return whole.replace(_SCAN, background.sea_and_land(canvas) if canvas.chart.atlas.image else "", 1)
 
@@ -122,5 +120,4 @@ def _framed(canvas: Canvas, words: Wording, backdrop: str, pieces: str, placed: 
         svg.placed((0, -top), legend.heading(canvas, words, across), scale=zoom),
         svg.placed((0, canvas.height), key, scale=zoom),
     ]
-    title, occasion = legend.title(canvas.front, words), words.occasion()
-    return Drawing(canvas, title, occasion, (width, height), (margin, top), backdrop, pieces, "".join(margins), placed)
+    return Drawing(canvas, words, (width, height), (margin, top), backdrop, pieces, "".join(margins), placed)

@@ -38,7 +38,8 @@ def pngs(drawings: Sequence[Drawing], scale: float, painter: Painter | None = No
     left, top = Place(0, 0, scale).pixel(*first.corner)
     on_map = Place(left, top, scale)
     frame = left, top, *on_map.pixel(canvas.width, canvas.height)
-    scan = backdrop.part(canvas, scale) if canvas.chart.atlas.image else None
+    with notes.collecting() as warnings:
+        scan = backdrop.part(canvas, scale) if canvas.chart.atlas.image else None
     made, painted = [], None
     for drawing, height in zip(drawings, heights, strict=True):
         if drawing.backdrop != painted:  # C28's supplied regions differ from side to side
@@ -48,9 +49,17 @@ def pngs(drawings: Sequence[Drawing], scale: float, painter: Painter | None = No
             painter.paint(pixels, painted := drawing.backdrop, on_map, frame)
         with pixels.undoing():
             painter.paint(pixels, drawing.pieces, on_map, frame)
-            painter.paint(pixels, drawing.margins, on_map, (0, 0, pixels.width, height))
+            painter.paint(pixels, drawing.margins + _shown(warnings, drawing), on_map, (0, 0, pixels.width, height))
             made.append(Pixels(pixels.rows[:height]).png(palette=not scan))
     return made
+
+
+def _shown(warnings: list[Message], drawing: Drawing) -> str:
+    """On the picture too, since a download has no other way to say it."""
+    for each in warnings:
+        notes.add(each)
+    size, show = drawing.canvas.width / 90, drawing.words.language.show
+    return "".join(svg.text(show(each), 45 * size, 2 * size, size, halo=svg.PAPER) for each in warnings)
 
 
 def png(drawing: Drawing) -> bytes:

@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from etatmajor.campaign import Atlas, Position, View
 from etatmajor.campaign.secrecy import public_view
-from etatmajor.core import Message
+from etatmajor.core import Message, memory
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.campaign import read_example
 from etatmajor.formats.campaign.atlas import make_atlas, read_artwork
@@ -92,4 +92,6 @@ def add_scenario(person: Person, position: Position, artwork: Files, file_name: 
 
 
 def add_upload(person: Person, content: bytes, file_name: str) -> Scenario:
-    return add_scenario(person, *in_subprocess(own_position, content, file_name), file_name)
+    with memory.heavy(memory.READING_MEGABYTES):
+        position, artwork = in_subprocess(own_position, content, file_name)
+    return add_scenario(person, position, artwork, file_name)

@@ -11,7 +11,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from etatmajor.campaign.model.keys import battle_subject, split_subject
-from etatmajor.core import Message, refusal
+from etatmajor.core import Message, memory, refusal
 from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.formats.pictures import for_showing
 from etatmajor.store.club import records
@@ -26,6 +26,8 @@ from etatmajor.web.common.pages import Data, choice_field, form_page, say, text_
 
 NEW_PICTURES = range(3)  # a request may hold three files
 LONGEST_CAPTION = 200
+
+_SHRINKING_MEGABYTES = 450  # for the largest picture that `for_showing` takes
 
 
 def accounts(visit: Visit, subject: str) -> dict[str, Any]:
@@ -119,7 +121,8 @@ def _store_picture(visit: Visit, stack: ExitStack, data: Data, n: int) -> stored
         if caption:  # a browser forgets its files when a form comes back
             raise refusal(Message("choose the picture for the caption “{caption}”, or empty it", caption=caption))
         return None
-    content, size = in_subprocess(for_showing, sent.read(), sent.name)
+    with memory.heavy(_SHRINKING_MEGABYTES):
+        content, size = in_subprocess(for_showing, sent.read(), sent.name)
     storage.check_room(visit.campaign, side, len(content))
     file = stack.enter_context(storage.storing(visit.campaign, side, "", io.BytesIO(content)))
     return stored.NewPicture(file, size, caption)

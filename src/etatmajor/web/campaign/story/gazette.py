@@ -7,16 +7,17 @@ from django.http import Http404, HttpResponse
 from django.utils.safestring import mark_safe
 
 from etatmajor.reports.bbcode import POST_LIMIT, bbcode_posts
+from etatmajor.reports.campaign import downloads
 from etatmajor.reports.campaign.story import sketch
 from etatmajor.reports.campaign.story.facts import Fight, Issue
-from etatmajor.reports.campaign.story.front_page import WIDTH, front_page
 from etatmajor.reports.campaign.story.gazette import Gazette, verdict
 from etatmajor.reports.campaign.story.headlines import battle_headline, place
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.typeset import to_png
 from etatmajor.store.club.files import handed_in
 from etatmajor.store.club.story import reading
-from etatmajor.web.campaign.maps import canvas_of, drawn, packed, packed_reply
+from etatmajor.store.drawing import draw
+from etatmajor.web.campaign.cache import kept_picture
+from etatmajor.web.campaign.maps import of_the_map, packed, packed_reply
 from etatmajor.web.campaign.story.summary import public_words
 from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
 from etatmajor.web.common.pages import download, language, say
@@ -27,7 +28,12 @@ MOST_POSTED_SCREENS = 10
 
 def sketch_of(visit: Visit) -> sketch.Sketch:
     viewer = visit.viewer
-    return drawn((viewer.map_key, "sketch"), lambda: sketch.Sketch(canvas_of(viewer), public_words(visit).view))
+    return of_the_map(
+        viewer,
+        (viewer.map_key, "sketch"),
+        lambda canvas: sketch.Sketch(canvas, public_words(visit).view),
+        lambda: draw(downloads.sketch, public_words(visit), viewer.artwork()),
+    )
 
 
 def asked_issue(visit: Visit) -> Issue | None:
@@ -108,9 +114,9 @@ def issue_map(visit: Visit) -> HttpResponse:
 @campaign_page(ANYONE)
 def picture(visit: Visit) -> HttpResponse:
     gazette, name = asked_gazette(visit), visit.campaign.name
-    png = drawn(
+    png = kept_picture(
         (visit.viewer.view_key[:2], language().code, "gazette", gazette.issue.number, name),
-        lambda: to_png(front_page(gazette, sketch_of(visit), name), WIDTH),
+        lambda: draw(downloads.gazette_png, gazette.words, visit.viewer.artwork(), gazette.issue, name),
     )
     return download(png, f"gazette-{gazette.issue.number}.png", "image/png")
 

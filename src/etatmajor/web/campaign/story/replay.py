@@ -1,17 +1,16 @@
 """The front from the first turn, under a slider and as an animation. Once a campaign has ended, it has both armies."""
 
-import threading
 from typing import Any
 
 from django.http import HttpResponse
 
 from etatmajor.core import InputError, Message, refusal
-from etatmajor.core.time_limit import time_limit
+from etatmajor.reports.campaign import downloads
 from etatmajor.reports.campaign.story import sketch
-from etatmajor.reports.campaign.story.animation import animation
 from etatmajor.reports.campaign.story.gazette import Gazette
 from etatmajor.store.club.story import reading
-from etatmajor.web.campaign.cache import lru_cache
+from etatmajor.store.drawing import draw
+from etatmajor.web.campaign.cache import kept_picture, lru_cache
 from etatmajor.web.campaign.maps import packed, packed_reply
 from etatmajor.web.campaign.story.gazette import asked_gazette, asked_issue, map_key, sketch_of
 from etatmajor.web.campaign.story.summary import public_words
@@ -19,7 +18,6 @@ from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
 from etatmajor.web.common.pages import download, language, say
 
 _large = lru_cache(8)  # each may be a few megabytes
-_animating = threading.Lock()  # one at a time bounds the memory, and a second tap waits for the first one's file
 
 
 def replay_context(visit: Visit) -> dict[str, Any]:
@@ -65,13 +63,11 @@ def frames(visit: Visit) -> HttpResponse:
 @campaign_page(ANYONE)
 def gif(visit: Visit) -> HttpResponse:
     def make() -> bytes:
-        story = sketch_of(visit), reading.issues(visit.viewer), reading.secrets(visit.viewer), public_words(visit)
+        story = reading.issues(visit.viewer), reading.secrets(visit.viewer)
         try:
-            with time_limit():
-                return animation(*story)
+            return draw(downloads.replay_gif, public_words(visit), visit.viewer.artwork(), *story)
         except InputError:  # whose usual advice, to try something smaller, does not apply
             raise refusal(Message("the site is too busy to draw the animation just now; try again later")) from None
 
-    with _animating:
-        made = _large((visit.viewer.view_key[:2], language().code, "gif"), make)
+    made = kept_picture((visit.viewer.view_key[:2], language().code, "gif"), make)
     return download(made, "front.gif", "image/gif")
