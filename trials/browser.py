@@ -36,10 +36,10 @@ class Browser:
         status = self._ask("POST" if body else "GET", f"/api/{path}", json.dumps(body) if body else None, headers)
         return json.loads(self.body) if status == 200 else None
 
-    def upload(self, path: str, values: dict[str, str], name: str, content: bytes) -> int:
+    def upload(self, path: str, values: dict[str, str], name: str, content: bytes, field: str = "file") -> int:
         part = '--limit\r\nContent-Disposition: form-data; name="{}"{}\r\n\r\n'
-        head = "".join(f"{part.format(field, '')}{value}\r\n" for field, value in values.items())
-        body = [(head + part.format("file", f'; filename="{name}"')).encode(), content, b"\r\n--limit--\r\n"]
+        head = "".join(f"{part.format(key, '')}{value}\r\n" for key, value in values.items())
+        body = [(head + part.format(field, f'; filename="{name}"')).encode(), content, b"\r\n--limit--\r\n"]
         headers = {"Content-Type": "multipart/form-data; boundary=limit", "Content-Length": str(sum(map(len, body)))}
         return self._ask("POST", path, body, headers)
 

@@ -3,10 +3,12 @@ import math
 import random
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import shapely
+from PIL import Image
 
 from etatmajor import InputError
 from etatmajor.campaign import Atlas, Result, resolve, settle, view
@@ -155,3 +157,14 @@ def test_a_result_has_the_map_of_its_own_front_and_progress_is_told():
         maps = ["umpire/map.png", "umpire/map-east-centre.png", "umpire/map-west-north.png"][: 1 + fronts]
         assert [name for name, _ in files if name.endswith(".png")] == maps
         assert told[-1] == (len(maps), len(maps))
+
+
+@pytest.mark.parametrize(("which", "maps"), [("none", []), ("whole", ["map.png", "map.svg"])])
+def test_a_report_can_have_fewer_and_smaller_maps(cli, which, maps):
+    Path("two.toml").write_text(edited(('"Le Havre"', '"Le Havre", front = "west-north"')), encoding="utf-8")
+    cli("campaign", "report", "two.toml", "--out", "out", "--maps", which, "--map-width", "300")
+    assert sorted(path.name for path in Path("out/axis").glob("map*")) == maps
+    assert Path("out/axis/report.md").read_text(encoding="utf-8").count(".png") == len(maps[:1])
+    for path in Path("out").glob("*/*.png"):
+        with Image.open(path) as picture:
+            assert picture.width == 300

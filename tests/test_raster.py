@@ -1,0 +1,112 @@
+"""The painter, against typst's drawing of the same SVG."""
+
+import io
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+from PIL import Image, ImageFilter
+
+from etatmajor.campaign import Atlas, resolve, view
+from etatmajor.core.dice import RandomDice
+from etatmajor.formats.campaign import read_atlas, read_example
+from etatmajor.reports import notes, svg
+from etatmajor.reports.campaign.map import png, thinning
+from etatmajor.reports.campaign.map.canvas import CELL, Canvas, outline
+from etatmajor.reports.campaign.map.geometry import Chart
+from etatmajor.reports.campaign.map.picture import draw
+from etatmajor.reports.campaign.wording import Wording
+from etatmajor.reports.language import Language
+from etatmajor.reports.raster import coverage
+from etatmajor.reports.raster.painter import Painter, Place
+from etatmajor.reports.raster.pixels import Pixels, colour_of
+from etatmajor.reports.typeset import to_png
+from tests.campaign.generators import both_sides_orders
+
+
+def difference(one, other, blur=0):
+    """In levels, for each pixel."""
+    opened = (Image.open(io.BytesIO(each)).convert("RGB") for each in (one, other))
+    one, other = (each.filter(ImageFilter.BoxBlur(blur)) for each in opened)
+    assert one.size == other.size
+    return np.abs(np.asarray(one, np.int16) - np.asarray(other)).max(axis=2)
+
+
+def random_markup(chance):
+    points = [(chance.uniform(-20, 220), chance.uniform(-20, 170)) for _ in range(chance.randint(3, 7))]
+    d, opacity = svg.path(points, closed=chance.random() < 0.5), chance.choice([1, 0.5])
+    style = {"stroke_dasharray": chance.choice([None, "18 7"]), "stroke_linecap": chance.choice(["butt", "round"])}
+    return chance.choice(
+        [
+            svg.tag("path", d=d, fill="#204080", fill_rule=chance.choice(["evenodd", "nonzero"]), fill_opacity=opacity),
+            svg.stroke(d, "#802040", chance.choice([1.6, 3, 8]), stroke_opacity=opacity, **style),
+            svg.stroke(outline(shapely.LineString(points)), "#208040", 5),
+            svg.text("Ångström jy Q", *map(round, points[0]), 21, halo="#fff", font_style="italic"),
+        ]
+    )
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_lines_areas_and_words_are_as_typst_draws_them(seed, monkeypatch):
+    monkeypatch.setattr(coverage, "_MOST_CROSSINGS", 2000)  # so that it works in bands
+    chance = random.Random(seed)
+    markup, pixels = random_markup(chance) + random_markup(chance), Pixels(np.empty((150, 200), "<u4"))
+    pixels.rows.fill(colour_of(svg.PAPER))
+    Painter().paint(pixels, markup, Place(0, 0, 1), (0, 0, 200, 150))
+    found = difference(pixels.png(palette=False), to_png(svg.picture(200, 150, "", markup), 200))
+    assert found.mean() < 1
+    assert (found > 90).sum() < 10
+
+
+@pytest.fixture(scope="module")
+def drawings():
+    position = read_example("normandy-1944")
+    position = replace(position, supply="rail")
+    outcome = resolve(position, both_sides_orders(random.Random(1), position), dice=RandomDice(1))
+    canvas = Canvas(Chart(position.map, read_atlas(position.map)), None)
+    return [draw(canvas, Wording(view(outcome, side), Language("fr"))) for side in (None, *position.sides)]
+
+
+@pytest.mark.slow
+def test_a_whole_map_is_as_typst_draws_it(drawings):
+    ours = png.png(drawings[0])
+    found = difference(ours, to_png(drawings[0].svg, Image.open(io.BytesIO(ours)).width), blur=3)
+    assert found.mean() < 6
+    assert (found > 70).sum() == 0  # a missing counter or word would be
+
+
+@pytest.mark.slow
+def test_a_sides_map_owes_nothing_to_those_painted_before_it(drawings):
+    same_backdrop = [replace(each, backdrop=drawings[0].backdrop) for each in drawings]
+    for each in (drawings, same_backdrop):
+        assert png.pngs(each, 0.4)[2] == png.pngs(each[2:], 0.4)[0]
+
+
+def test_a_map_that_must_be_smaller_says_so(drawings, monkeypatch):
+    monkeypatch.setattr(png, "MOST_PIXELS", 100_000)
+    with notes.collecting() as noted:
+        assert png.scale_of(drawings[0], 200) == 200 / drawings[0].size[0]
+        assert not noted
+        assert png.scale_of(drawings[0]) ** 2 * np.prod(drawings[0].size) == pytest.approx(100_000, rel=0.15)
+    assert "drawn smaller" in Language().show(*noted)
+
+
+def test_a_cell_belongs_to_the_region_that_has_its_middle(drawings):
+    canvas = drawings[0].canvas
+    ys, xs = (np.indices(canvas.cells.shape)[:, ::5, ::5] + 0.5) * CELL
+    for name, shape in canvas.shapes.items():
+        wrong = (canvas.cells[::5, ::5] == canvas.numbers[name]) != shapely.contains_xy(shape, xs, ys)
+        assert shapely.dwithin(shape.boundary, shapely.points(xs[wrong], ys[wrong]), 0.01).all()
+
+
+def test_a_thinned_atlas_keeps_its_regions_touching(monkeypatch):
+    monkeypatch.setattr(thinning, "MOST_POINTS", 300)
+    border = tuple((50 + 5 * np.sin(y / 50), y / 10) for y in range(1001))
+    regions = {"west": (((*border, (0, 100), (0, 0)),),), "east": (((*border[::-1], (100, 0), (100, 100)),),)}
+    thin = thinning.thinned(Atlas(regions=regions, rivers=((1, ((3, 3), (3.01, 3))),)))
+    west, east = (shapely.Polygon(thin.regions[name][0][0]) for name in regions)
+    assert (thin.rivers, len(west.exterior.coords) <= 150) == ((), True)
+    assert west.area + east.area == pytest.approx(west.union(east).area) == pytest.approx(10_000, rel=0.03)
+    assert not west.union(east).interiors
