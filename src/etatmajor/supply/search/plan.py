@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.search.dumps import Eater, Meal, best_meal, tokens_for, weight
+from etatmajor.supply.search.dumps import Eater, Meal, Reach, best_meal, tokens_for, weight
 from etatmajor.supply.search.refills import Lift, Refills, best_lifts
 from etatmajor.supply.settings import Settings
 
@@ -44,13 +44,13 @@ class Planner:
 
     def plan(self, claims: Iterable[Claim], only: Claim | None = None) -> Plan:
         """The same claims give the same plan in any order. With `only`, contests that lack that claim are skipped."""
-        pieces = [piece for claim in claims for piece in _pieces(claim)]
+        pieces = [piece for claim in claims for piece in pieces_of(claim)]
         # A unit that reaches no dump, and has no choice to make, is in no contest.
         alone = {piece for piece in pieces if len(piece) == 1 and not piece[0][0].dumps}
         plan = Plan({piece[0][0].name for piece in alone if not piece[0][0].levels}, set(), [], [])
-        for contest in _contests([piece for piece in pieces if piece not in alone]):
-            if only is None or not set(_pieces(only)).isdisjoint(contest):
-                verdict = self._verdicts.get(contest) or self._earlier.get(contest) or self._decide(contest)
+        for contest in contests_of([piece for piece in pieces if piece not in alone]):
+            if only is None or not set(pieces_of(only)).isdisjoint(contest):
+                verdict = self._verdicts.get(contest) or self._earlier.get(contest) or self.decide(contest)
                 self._verdicts[contest] = verdict
                 plan.hungry.update(verdict.hungry)
                 plan.fed.update(eater.name for eater in verdict.meal.fed)
@@ -58,7 +58,7 @@ class Planner:
                 plan.refills.extend([verdict.refills] if verdict.refills else [])
         return plan
 
-    def _decide(self, contest: Contest) -> Verdict:
+    def decide(self, contest: Contest) -> Verdict:
         eaters = {eater for eater in _eaters(contest) if eater.dumps}
         stocks = {dump: self.stocks[dump] for dump in sorted({dump for eater in eaters for dump in eater.dumps})}
         sure = len({eater.name for eater in eaters}) <= SURE_UNITS and len(stocks) <= SURE_DUMPS
@@ -122,18 +122,23 @@ class Planner:
             yield wanted - fed, tokens_for(fed, self.ration), wanted, picks
 
 
-def _contests(claims: list[Claim]) -> list[Contest]:
-    """The claims, grouped so that no two groups share a dump."""
-    reaches = [dumps_of(claim) for claim in claims]
-    linked: dict[Cell, frozenset[Cell]] = {}
-    for dumps in reaches:
+def contests_of(claims: list[Claim]) -> list[Contest]:
+    """Pieces of claims, grouped so that no two groups share a dump."""
+    alike: defaultdict[Reach, list[Claim]] = defaultdict(list)
+    for claim in claims:
+        alike[claim[0][0].dumps if len(claim) == 1 else tuple(dumps_of(claim))].append(claim)
+    linked: dict[Cell, set[Cell]] = {}
+    for dumps in alike:
         check_deadline()
-        if not dumps <= linked.get(min(dumps), frozenset()):
-            group = frozenset(dumps).union(*(linked.get(dump, ()) for dump in dumps))
-            linked.update(dict.fromkeys(group, group))
+        group = linked.setdefault(dumps[0], {dumps[0]})
+        for dump in dumps:
+            if dump not in group:
+                smaller, group = sorted((linked.get(dump) or {dump}, group), key=len)
+                group |= smaller
+                linked |= dict.fromkeys((dump, *smaller), group)
     contests = defaultdict(list)
-    for claim, dumps in zip(claims, reaches, strict=True):
-        contests[linked[min(dumps)]].append(claim)
+    for dumps, own in alike.items():
+        contests[id(linked[dumps[0]])] += own
     return [tuple(sorted(contest)) for contest in contests.values()]
 
 
@@ -150,11 +155,11 @@ def _size(hungry: tuple[Eater, ...]) -> tuple[int, int]:
     return sum(eater.weight for eater in hungry if not eater.dumps), sum(eater.weight for eater in hungry)
 
 
-def _pieces(claim: Claim) -> list[Claim]:
+def pieces_of(claim: Claim) -> list[Claim]:
     """A claim without its hopeless options. Each refill claims for itself, as does each unit if no choice is left."""
     if len(claim) > 1:
         if refills := [((eater,),) for eater in claim[0] if eater.levels]:
-            return [*refills, *_pieces(tuple(tuple(each for each in hungry if not each.levels) for hungry in claim))]
+            return [*refills, *pieces_of(tuple(tuple(each for each in hungry if not each.levels) for hungry in claim))]
         # Of the options that ask the same of the dumps, only the one that starves least can win.
         asked = {tuple(eater for eater in hungry if eater.dumps): hungry for hungry in sorted(claim, key=_size)[::-1]}
         claim = tuple(hungry for hungry in claim if hungry in asked.values())

@@ -1,0 +1,189 @@
+"""Whose claims one more enemy would change, for every hex where it could stand.
+
+An enemy can only take paths and railheads away. So a claim holds as long as one way to each of its options and dumps
+does, and a party is weighed again only for the few hexes where an enemy breaks them all.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+
+from etatmajor.core.time_limit import check_deadline
+from etatmajor.supply.grid import STRIDE, Cell
+from etatmajor.supply.position import Unit
+from etatmajor.supply.search.derived import Derived
+from etatmajor.supply.search.detours import Detours
+from etatmajor.supply.search.lazy_tables import Memo
+from etatmajor.supply.search.lifelines import lost_railheads
+from etatmajor.supply.search.paths import Link, SearchKey
+from etatmajor.supply.search.plan import Claim
+from etatmajor.supply.search.suppliers import Links, Option, Party, PartyKey, Survey
+
+Change = tuple[PartyKey, Claim | None]
+
+_NEIGHBOURHOOD = 32  # parties are taken by squares of this many hexes a side, so that little need be kept at a time
+_NONE = frozenset[Cell]()
+
+
+class Raids:
+    def __init__(self, survey: Survey, wanted: Callable[[Cell], bool]) -> None:
+        """Only the enemy's cells that are `wanted` are tried."""
+        self._survey, self._wanted = survey, Memo(wanted)
+        self.lost = {cell: lost for cell, lost in lost_railheads(survey).items() if self._wanted[cell]}
+        cuts = defaultdict(list)
+        for cell, lost in self.lost.items():
+            cuts[lost].append(cell)
+        self._cuts: defaultdict[Cell, list[list[Cell]]] = defaultdict(list)  # where each railhead can be cut off
+        for lost, cells in cuts.items():
+            check_deadline()
+            for railhead in lost:
+                self._cuts[railhead].append(cells)
+        self.draws = lru_cache(2048)(self._draws)
+        self.throws = lru_cache(512)(self._throws)
+        self._unfed = lru_cache(512)(self._find_unfed)
+        self._raid = lru_cache(2048)(lambda cell: _Raid(survey, self, cell))
+
+    def changed_claims(
+        self,
+        options: Mapping[PartyKey, list[Option]],
+        claims: Mapping[PartyKey, Claim],
+        progress: Callable[[int, int], None],
+    ) -> dict[Cell, list[Change]]:
+        """By the enemy's cell. A change that is made in several cells is the same object in each."""
+        parties, found = self._survey.parties, defaultdict(list)
+        for done, key in enumerate(sorted(parties, key=self._square), 1):
+            check_deadline()
+            party, claim = parties[key], claims.get(key)
+            if risky := list(filter(self._wanted.__getitem__, self._risks(party, options[key], claim))):
+                changes: dict[Claim | None, Change] = {}
+                for cells in self._alike(party, risky):
+                    raid = self._raid(cells[0])
+                    if (new := raid.claim(party, raid.options(party))) != claim:
+                        change = changes.setdefault(new, (key, new))
+                        for cell in cells:
+                            found[cell].append(change)
+            progress(done, len(parties))
+        return found
+
+    def _square(self, key: PartyKey) -> tuple[int, int]:
+        column, row = divmod(self._survey.grid.cell[self._survey.parties[key][0].hex], STRIDE)
+        return column // _NEIGHBOURHOOD, row // _NEIGHBOURHOOD
+
+    def _alike(self, party: Party, cells: list[Cell]) -> Iterable[list[Cell]]:
+        """These cells in groups that do the same to the party: far from its paths, only the railheads lost count."""
+        survey = self._survey
+        hqs = {hq.name: hq for unit in party for hq, _ in survey.throws(unit) if survey.has_stores(hq)}.values()
+        draws = {survey.draw_key(unit) for unit in (*party, *hqs)}
+        near = {dump for key in draws for dump in survey._dumps[key]}
+        for detours in (*map(self.draws, draws), *(self.throws(survey.throw_key(hq)) for hq in hqs)):
+            near.update(filter(detours.bits.__contains__, cells))
+        railheads = frozenset(railhead for key in draws for railhead in survey._railheads[key])
+        groups = defaultdict[object, list[Cell]](list)
+        for cell in cells:
+            groups[cell if cell in near else railheads & self.lost.get(cell, _NONE)].append(cell)
+        return groups.values()
+
+    def _risks(self, party: Party, options: list[Option], claim: Claim | None) -> set[Cell]:
+        """At least every cell where an enemy would change the party's claim."""
+        survey, risks = self._survey, set[Cell]()
+        if len(options) > 1:  # their order counts, so a dearer path may be enough
+            for option in options:
+                risks |= self._ending(party, option, dearer=True)
+        elif options:
+            pin = survey.pin(party[0])
+            others = [] if pin.railhead or pin.hq else survey.every_option(party)
+            same = [other for other in others if other.served.keys() == options[0].served.keys()] or options
+            # Throws come first: many parties share their searches.
+            risks = _common(self._ending(party, option) for option in sorted(same, key=lambda each: not each.thrown))
+        for unit in party:
+            if unit.hq and unit.hq.source:  # it would become a railhead of its own (S16)
+                risks |= _common(self._undrawn(unit, railhead) for railhead in survey.railheads(unit))
+        piles = {(eater.name, pile) for hungry in claim or () for eater in hungry for pile in eater.dumps}
+        for name, pile in piles:
+            dump = survey.piles.cell[pile]
+            risks |= _common(self._ways_broken(survey.units[name], dump)) | {dump}
+        return risks - survey.friends
+
+    def _ending(self, party: Party, option: Option, dearer: bool = False) -> set[Cell]:
+        """Where an enemy would take a unit out of this option or, if asked, make it dearer."""
+        survey = self._survey
+        found = set(self._unfed(option.hq)) if option.thrown else set()
+        for unit in party:
+            if link := option.served.get(unit.name):
+                cost = link.cost if dearer else None
+                if not option.thrown:
+                    found |= self._undrawn(unit, option.cell, cost)
+                elif unit.name != option.hq:
+                    found |= self.throws(link.search.key).breaking(survey.grid.cell[unit.hex], cost)
+                elif dearer and (railhead := survey.feed(unit)) is not None:
+                    found |= self._undrawn(unit, railhead, cost)
+        return found
+
+    def _undrawn(self, unit: Unit, railhead: Cell, cost: int | None = None) -> set[Cell]:
+        """Where an enemy would keep the unit from drawing there, or from doing so within that cost."""
+        if railhead not in self._survey._railheads[key := self._survey.draw_key(unit)]:
+            return set()  # an HQ that is its own source
+        return self.draws(key).breaking(railhead, cost).union(*self._cuts.get(railhead, ()))
+
+    def _find_unfed(self, name: str) -> set[Cell]:
+        """Where an enemy would leave this HQ no railhead."""
+        hq = self._survey.units[name]
+        if hq.hq and hq.hq.source:
+            return set()
+        return _common(self._undrawn(hq, railhead) for railhead in self._survey.railheads(hq))
+
+    def _ways_broken(self, unit: Unit, dump: Cell) -> Iterator[set[Cell]]:
+        """For each way that the unit has to this dump, where an enemy would break it."""
+        survey, here = self._survey, self._survey.grid.cell[unit.hex]
+        for hq, link in survey.throws(unit):
+            if dump in survey.dumps(hq):
+                yield self.throws(link.search.key).breaking(here) | self.draws(survey.draw_key(hq)).breaking(dump)
+        if dump in survey.dumps(unit):
+            yield self.draws(survey.draw_key(unit)).breaking(dump)
+
+    def _draws(self, key: SearchKey) -> Detours:
+        survey = self._survey
+        links = {**survey._railheads[key], **survey._dumps[key]}
+        return Detours(survey.field.search(key), links, survey.field, survey.friends)
+
+    def _throws(self, key: SearchKey) -> Detours:
+        survey, search = self._survey, self._survey.field.search(key)
+        reached = search.served(survey.grid) & survey.friends
+        links = {cell: link for cell in reached if (link := search.link(survey.grid.around[cell]))}
+        return Detours(search, links, survey.field, survey.friends)
+
+
+def _common(sets: Iterable[set[Cell]]) -> set[Cell]:
+    """Their intersection. Once that is empty, no more of them are made."""
+    found: set[Cell] | None = None
+    for cells in sets:
+        if not (found := cells if found is None else found & cells):
+            break
+    return found or set()
+
+
+class _Raid(Derived):
+    """A survey with one more enemy, as far as `options` and `claim` read it."""
+
+    def __init__(self, base: Survey, raids: Raids, cell: Cell) -> None:
+        super().__init__(base)
+        self._raids, self._cell, self._lost = raids, cell, raids.lost.get(cell, _NONE)
+
+    def _find_throws(self, cell: Cell) -> list[tuple[Unit, Link]]:
+        throws, raider = self._raids.throws, self._cell
+        return [
+            (hq, new)
+            for hq, link in self._base._throws[cell]
+            if self.has_stores(hq) and (new := throws(link.search.key).mended(link, cell, raider))
+        ]
+
+    def _find_railheads(self, key: SearchKey) -> Links:
+        return self._mended(key, {at: link for at, link in self._base._railheads[key].items() if at not in self._lost})
+
+    def _find_dumps(self, key: SearchKey) -> Links:
+        return self._mended(key, {at: link for at, link in self._base._dumps[key].items() if at != self._cell})
+
+    def _mended(self, key: SearchKey, links: Links) -> Links:
+        if not links or self._cell not in (detours := self._raids.draws(key)).bits:
+            return links
+        return {at: new for at, link in links.items() if (new := detours.mended(link, at, self._cell))}
