@@ -169,6 +169,23 @@ class Ground:
         bridged = here in self.bridges or there in self.bridges
         return self._ways[mobility, terrain(here, default), terrain(there, default), between, bridged]
 
+    def arrivals(self, mobility: Mobility) -> Callable[[Cell], list[tuple[int, Cell]]]:
+        """Gives the cost and the start of every legal step into a cell, for a search backward."""
+        around, betweens, terrain, default = self.grid.around, self._between, self._paid[mobility].get, self._default
+        prices, prohibited = self._prices[mobility], self._prohibited[mobility]
+
+        def find(there: Cell) -> list[tuple[int, Cell]]:
+            price, between, steps = prices[terrain(there, default)], betweens.get(there, _NOTHING), []
+            for here in around[there][1:]:
+                if here in between:
+                    if way := self.step(here, there, mobility):
+                        steps.append((way[0], here))
+                elif price is not None and terrain(here, default) not in prohibited:
+                    steps.append((price, here))
+            return steps
+
+        return find
+
     def passable(self, here: Cell, there: Cell, mobility: Mobility) -> bool:
         """Whether a piece can make a step, if only by spending its whole move. `step` gives none for that."""
         prohibited, lines = self._prohibited[mobility], self._between.get(here, _NOTHING).get(there, _BARE)[0]

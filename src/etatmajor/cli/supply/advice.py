@@ -16,6 +16,7 @@ from etatmajor.reports.supply import draw_reach, draw_threats, draw_trace
 from etatmajor.reports.supply.advice import fixes_document, reach_document, threats_document, what_if_document
 from etatmajor.reports.supply.advice_data import fixes_json, reach_json, threats_json, what_if_json
 from etatmajor.reports.supply.canvas import Area
+from etatmajor.supply.advice.fixes import fixes_for_each
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.logistics.transport import check_transports
 
@@ -59,11 +60,12 @@ def what_if(
 def fixes(path: Path, side: str | None, as_json: bool, units: list[str], within: int) -> None:
     result, spoken = supply.trace(*read_side(path, side)), language()
     out = [name for name, found in result.units.items() if found.status == "out"]
-    hungry, found = result.position.units(result.side, units or out), {}
-    with progress(spoken.say("Looking for fixes")) as advance:
-        for done, unit in enumerate(hungry, 1):
-            found[unit.name] = supply.fixes(result, unit.name, within=within)
-            advance(done, len(hungry))
+    names, found = list(dict.fromkeys(unit.name for unit in result.position.units(result.side, units or out))), {}
+    with progress(spoken.say("Looking for fixes"), counted=True) as advance:
+        advance(0, len(names))
+        for name, own in zip(names, fixes_for_each(result, names, within), strict=True):
+            found[name] = own
+            advance(len(found), len(names))
     finish({}, fixes_json(result, found, spoken) if as_json else fixes_document(result, found, spoken))
 
 
@@ -78,8 +80,8 @@ def threats(
     path: Path, side: str | None, as_json: bool, within: int | None, top: int, picture: Path | None, area: Area | None
 ) -> None:
     result, spoken = supply.trace(*read_side(path, side)), language()
-    with progress(spoken.say("Trying each hex")):
-        found = supply.threats(result, within=within)
+    with progress(spoken.say("Trying each hex")) as advance:
+        found = supply.threats(result, within=within, progress=advance)
     files = drawn(picture, lambda: draw_threats(result, found, language=spoken, area=area))
     finish(files, threats_json(found) if as_json else threats_document(result, found, spoken, top))
 
@@ -96,7 +98,7 @@ def reach(
 ) -> None:
     result, spoken = supply.trace(*read_side(path, side)), language()
     name = result.position.unit(result.side, unit).name
-    with progress(spoken.say("Trying each hex")):
-        hexes = supply.reach(result, name, within=within)
+    with progress(spoken.say("Trying each hex")) as advance:
+        hexes = supply.reach(result, name, within=within, progress=advance)
     files = drawn(picture, lambda: draw_reach(result, name, hexes, language=spoken, area=area))
     finish(files, reach_json(name, hexes) if as_json else reach_document(result, name, hexes, spoken))

@@ -1,7 +1,7 @@
 """Why each unit has its supply status, as rulings, and a path's cost step by step."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
@@ -37,9 +37,15 @@ def steps(map: Map, route: Route) -> list[Step]:
 
 def explain(result: Trace, *, units: Iterable[str] | None = None) -> dict[str, tuple[Ruling, ...]]:
     """The rulings on some units, or on all. For a unit without trace supply, the nearest miss comes first."""
-    misses = Misses(result.survey, _refilled(result))
     told = result.survey.units.values() if units is None else result.position.units(result.side, units)
-    return {unit.name: tuple(_rulings(result, misses, unit)) for unit in told}
+    rulings = explainer(result)
+    return {unit.name: rulings(unit) for unit in told}
+
+
+def explainer(result: Trace) -> Callable[[Unit], tuple[Ruling, ...]]:
+    """For one unit at a time, sharing the searches."""
+    misses = Misses(result.survey, _refilled(result))
+    return lambda unit: tuple(_rulings(result, misses, unit))
 
 
 def _refilled(result: Trace) -> Counter[Cell]:

@@ -1,147 +1,166 @@
-"""Reach: the hexes where a unit would be in supply."""
+"""Reach: the hexes where a unit would be in supply.
 
-from collections.abc import Iterable
+A few searches back from the railheads and dumps settle most of the map. Of the other hexes, those that would
+give the plan the same claims share one trial.
+"""
+
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, count, islice
+from typing import Any
 
 from etatmajor.core.time_limit import check_deadline
+from etatmajor.supply.advice.trials import Trials
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.phase import Status, Trace, chosen, claims_of
+from etatmajor.supply.phase import Status, Trace
 from etatmajor.supply.position import Unit
-from etatmajor.supply.search.paths import halo_of
-from etatmajor.supply.search.plan import Claim, Plan, dumps_of
-from etatmajor.supply.search.suppliers import Party, PartyKey, Survey, party_key
+from etatmajor.supply.search.paths import Search
+from etatmajor.supply.search.suppliers import party_key
 
 
-def reach(result: Trace, unit: str, *, within: int | None = None) -> dict[str, Status]:
-    """Every hex where this unit would be in supply, and how, if nothing else moved. `within` is in hexes from it."""
-    mover, grid = result.position.unit(result.side, unit), result.survey.grid
-    here = grid.cell[mover.hex]
-    near = grid.cells if within is None else chain([here], *islice(grid.rings(here), within))
-    trials = Trials(result, mover)
-    cells = sorted(cell for cell in near if cell == here or trials.may_stand(cell))
-    plain = trials.plain_statuses(cells)
-    statuses = {cell: plain.get(cell) or trials.status(cell) for cell in cells}
-    return {grid.label[cell]: status for cell, status in statuses.items() if status != "out"}
+def reach(
+    result: Trace,
+    unit: str,
+    *,
+    within: int | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> dict[str, Status]:
+    """Every hex where this unit would be in supply, and how, if nothing else moved. `within` is in hexes from it.
 
-
-class Trials:
-    """The position with one unit lifted, ready to have it put down anywhere.
-
-    Each answer is that of a whole new trace. A friend can only open paths, so the parties that were wholly on trace
-    without it need no second look.
+    `progress` is told how many steps of how many are done.
     """
+    mover, survey = result.position.unit(result.side, unit), result.survey
+    grid, here = survey.grid, survey.grid.cell[mover.hex]
+    near = grid.cells if within is None else set(chain([here], *islice(grid.rings(here), within)))
+    trials = Trials(result)
+    outlook = _Outlook(trials, mover, within)
+    hopeful = (outlook.hopeful() & near) - survey.field.held
+    statuses, groups = outlook.sorted_out({cell for cell in hopeful if cell == here or survey.ground.habitable(cell)})
+    for done, cells in enumerate(groups, 1):
+        statuses |= dict.fromkeys(cells, trials.moved(mover, cells[0]).status(mover.name))
+        progress(done, len(groups))
+    return {grid.label[cell]: statuses[cell] for cell in sorted(statuses) if statuses[cell] != "out"}
 
-    def __init__(self, result: Trace, unit: Unit) -> None:
-        side = result.position.sides[result.side]
-        others = {name: other for name, other in side.units.items() if name != unit.name}
-        self._unit = unit
-        self._base = base = Survey(result.position.with_side(result.side, units=others), result.side, result.survey)
-        self._claims = claims_of(base, {key: base.options(party) for key, party in base.parties.items()})
-        self._doubtful = [key for key in base.parties if key in self._claims or key[1] in side.pins]
-        self._plans: dict[Claim, Plan] = {}
-        for hq in base.hqs:
-            base.field.search(base.throw_key(hq))  # made once here, for every trial to inherit
 
-    def may_stand(self, cell: Cell) -> bool:
-        return cell not in self._base.field.held and self._base.ground.habitable(cell)
+class _Outlook:
+    """What can be told without a trial, from the position with the unit lifted. A friend can only open paths."""
 
-    def plain_statuses(self, cells: list[Cell]) -> dict[Cell, Status]:
-        """Where no trial is needed: it is beyond every railhead, dump and throw, or it draws with all its party.
+    def __init__(self, trials: Trials, unit: Unit, within: int | None) -> None:
+        self._unit, self._within = unit, within
+        self._base = base = trials.lifted(unit)
+        self._others = tuple(other for other in base.parties[party_key(unit)] if other.name != unit.name)
+        self._pinned = bool(base.pin(unit).railhead or base.pin(unit).hq)
+        self._source = bool(unit.hq and unit.hq.source)
+        self._drawing = self._costs_to(base.network.railheads)
+        self._dumps = {dump for dump in base.piles.cell.values() if dump not in base.field.held}
+        self._eating = self._costs_to(self._dumps).keys()
+        self._hqs = [hq for hq in base.hqs if hq.may_feed(unit)]
+        self._thrown = self._served(self._hqs)
+        self._fed = self._served(hq for hq in self._hqs if base.feed(hq) is not None)
+        self._halts = base.network.connected.keys() if unit.makes_railhead else frozenset[Cell]()
+        self._banks = base.ground.banks if unit.bridges else frozenset[Cell]()
+        self._opening = {*base.field.closed, *base.network.foreign, *self._banks}  # where it would open something
 
-        Two searches back from the targets do the work of one from each cell.
-        """
-        base, unit = self._base, self._unit
-        _, mobility, limit = base.draw_key(unit)
-        here, radius = base.grid.cell[unit.hex], base.ground.radius(mobility, limit)
-        farthest = max(base.grid.distance(here, cell) for cell in cells) + radius
+    def hopeful(self) -> Set[Cell]:
+        """At least every cell where it would be in supply."""
+        base, around = self._base, self._base.grid.around
+        if self._source:
+            return base.grid.cells
+        drawn = self._drawing.keys() | self._eating
+        bridged = {cell for cell in self._banks if not drawn.isdisjoint(around[cell])}
+        stocked = self._served(filter(base.has_stores, self._hqs))
+        return drawn.union(bridged, stocked, self._halts, self._opening & (self._thrown | base.network.frontier))
 
-        def drawing_from(targets: Iterable[Cell]) -> set[Cell]:
-            near = (target for target in targets if base.grid.distance(here, target) <= farthest)
-            return base.field.starts(near, mobility, limit)
+    def sorted_out(self, cells: set[Cell]) -> tuple[dict[Cell, Status], list[list[Cell]]]:
+        """The statuses that are plain, and the other cells in groups for which one trial will do."""
+        base, statuses = self._base, dict[Cell, Status]()
+        if not self._pinned:
+            if self._others:
+                shared = base.network.railheads.intersection(*map(base.railheads, self._others))
+                statuses = dict.fromkeys(cells & self._costs_to(shared).keys(), "draw")
+            else:
+                drawing = cells if self._source else cells & (self._drawing.keys() | self._halts)
+                statuses = dict.fromkeys(drawing, "draw")
+            statuses |= dict.fromkeys(self._surely_thrown(cells - statuses.keys()), "throw")
+        cells = cells - statuses.keys()
+        groups = [] if self._pinned or self._source else self._alike(cells)
+        return statuses, groups + [[cell] for cell in sorted(cells.difference(*groups))]
 
-        party = base.parties.get(party_key(unit), ())
-        shared = base.network.railheads.intersection(*map(base.railheads, party))
-        pinned = base.pin(unit).railhead or base.pin(unit).hq
-        drawing = set() if pinned else drawing_from(shared)
-        hopeful = drawing_from([*base.network.railheads, *base.piles.cell.values()])
-        for hq in base.hqs:
-            if hq.may_feed(unit) and base.has_stores(hq):
-                hopeful |= base.field.search(base.throw_key(hq)).served(base.grid)
-        if unit.makes_railhead:
-            hopeful.update(base.network.connected)
-            drawing.update(() if pinned or party else base.network.connected)
-        # Where it negates a zone, takes a station or bridges a hexside, anything may open.
-        hopeful.update(cell for cell in cells if base.opens(unit, cell) or (unit.hq and unit.hq.source))
-        return {cell: "draw" if cell in drawing else "out" for cell in cells if cell in drawing or cell not in hopeful}
-
-    def status(self, cell: Cell, of: str | None = None) -> Status:
-        """The status of the unit, or of another, once the unit is put in this cell."""
-        check_deadline()
+    def _surely_thrown(self, cells: set[Cell]) -> set[Cell]:
+        """Of these cells, where its party has no railhead in common, those in which one HQ would serve it all."""
         base = self._base
+        if self._unit.hq and self._others:  # its own throw may be the cheapest
+            return set()
+        hqs = {hq.name: hq for hq in self._hqs if base.feed(hq) is not None}
+        for other in self._others:
+            hqs = {name: hqs[name] for name in base.offers(other) if name in hqs}
+        # Where it opens something, it may have a draw after all.
+        return (cells & self._served(hqs.values())) - self._opening
+
+    def _alike(self, cells: set[Cell]) -> list[list[Cell]]:
+        """Groups of the cells where it changes nothing around it, and has no supplier in common with its party.
+
+        Its party's claim then depends only on the dumps that it reaches, and on the rank of its own best option.
+        """
+        base, offers = self._base, set[str]().union(*map(self._base.offers, self._others))
+        theirs = self._costs_to(set[Cell]().union(*map(base.railheads, self._others)))
+        cells = cells.difference(self._opening, theirs, self._served(hq for hq in self._hqs if hq.name in offers))
+        if self._unit.hq:  # it must have nothing to throw
+            cells = cells.difference(self._drawing, self._eating, self._halts)
+        options = [option[:5] for option in base.options(self._others)] if self._others else []
+        larders, groups = self._larders(cells), defaultdict(list)
+        for cell in sorted(cells):
+            check_deadline()
+            groups[self._rank(cell, options), larders[cell]].append(cell)
+        return list(groups.values())
+
+    def _rank(self, cell: Cell, options: list[tuple[Any, ...]]) -> tuple[bool, int] | None:
+        """Whether its best option in this cell is a throw, and how many of these come before it."""
+        base, thrown = self._base, cell not in self._drawing
+        if thrown and cell not in self._fed:
+            return None
+        if thrown and not (options and options[-1][0]):
+            return thrown, len(options)
+        if not thrown:
+            rank = bisect(options, start := (False, self._drawing[cell]))
+            if rank == len(options) or options[rank][:2] != start:
+                return thrown, rank
         placed = replace(self._unit, hex=base.grid.label[cell])
-        unit = placed if of in (None, placed.name) else base.units[of or ""]
-        quiet = unit is placed and not placed.hq and not base.opens(placed, cell)  # it changes nothing around it
-        trial = base if quiet else base.with_unit(placed)
-        hope = trial.railheads(unit) or trial.dumps(unit) or any(trial.has_stores(hq) for hq, _ in trial.throws(unit))
-        status = self._planned(trial, placed, unit) if hope else "out"
-        base.forget(placed)
-        return status
+        if thrown:
+            best = min((True, link.cost, True, link.search.key[0], hq) for hq, link in base.offers(placed).items())
+        else:
+            links = Search(key := base.draw_key(placed), base.ground, base.field.barred(key[1])).links(
+                base.network.halo
+            )
+            best = min((False, link.cost, railhead != cell, railhead, "") for railhead, link in links.items())
+        return thrown, bisect(options, best)
 
-    def _planned(self, trial: Survey, placed: Unit, unit: Unit) -> Status:
-        party = self._party(party_key(unit), placed)
-        options = trial.options(party)
-        hungry: set[str] = set()
-        whole = options and len(options[0].served) == len(party)  # then no refill can change its status
-        if not whole and (claim := trial.claim(party, options)):
-            plans = self._plans if trial is self._base else {}
-            if claim not in plans:
-                rivals = self._rivals(trial, placed, party_key(unit)) if dumps_of(claim) else []
-                plans[claim] = trial.planner.plan([claim, *rivals], only=claim)
-            hungry, fed, *_ = plans[claim]
-            if unit.name in hungry:
-                return "eats" if unit.name in fed else "out"
-        option = chosen(party, options, hungry)
-        assert option
-        return "throw" if option.thrown and option.hq != unit.name else "draw"
+    def _larders(self, cells: set[Cell]) -> dict[Cell, int]:
+        """A number for each of these cells, the same for those from which it would reach the same dumps."""
+        base, numbers, fresh = self._base, dict.fromkeys(cells, 0), count(1)
+        throwers = defaultdict(list)
+        for hq in self._hqs:
+            for dump in base.dumps(hq):
+                throwers[dump].append(hq)
+        for dump in self._dumps:
+            renumbered = defaultdict[int, int](fresh.__next__)
+            for cell in cells & self._served(throwers[dump]).union(self._costs_to([dump])):
+                numbers[cell] = renumbered[numbers[cell]]
+        return numbers
 
-    def _rivals(self, trial: Survey, placed: Unit, but: PartyKey) -> list[Claim]:
-        """The claims of the other parties. Only those that the placed unit may have helped are worked out again."""
-        touched = {party_key(placed), *(() if trial is self._base else self._helped(trial, placed))}
-        claims = []
-        for key in {*self._doubtful, party_key(placed)} - {but}:
-            party = self._party(key, placed)
-            claim = trial.claim(party, trial.options(party)) if key in touched else self._claims.get(key)
-            claims += [claim] if claim else []
-        return claims
+    def _costs_to(self, targets: Iterable[Cell]) -> dict[Cell, int]:
+        base = self._base
+        here, mobility, limit = base.draw_key(self._unit)
+        if self._within is not None:
+            farthest = self._within + base.ground.radius(mobility, limit) + 1
+            targets = [target for target in targets if base.grid.distance(here, target) <= farthest]
+        return base.field.costs_to(targets, mobility, limit)
 
-    def _helped(self, trial: Survey, placed: Unit) -> list[PartyKey]:
-        """The doubtful parties with a new way to draw, or in reach of an HQ with a new throw or new stores."""
-        base, grid = self._base, self._base.grid
-        new_halo = halo_of(trial.network.railheads - base.network.railheads, grid).keys()
-
-        def draws_more(unit: Unit) -> bool:
-            before = base.field.search(key := base.draw_key(unit))
-            return trial.field.search(key) is not before or not before.cost.keys().isdisjoint(new_halo)
-
-        def throws_more(hq: Unit) -> bool:
-            if trial.field.search(key := base.throw_key(hq)) is not base.field.search(key):
-                return True
-            return draws_more(hq) and _stores(trial, hq) != _stores(base, hq)
-
-        hqs = [*filter(throws_more, base.hqs), *([placed] if placed.hq else [])]
-        throws = (trial.field.search(trial.throw_key(hq)) for hq in hqs if trial.has_stores(hq))
-        thrown = set[Cell]().union(*(throw.served(grid) for throw in throws))
-        return [
-            key
-            for key in self._doubtful
-            if any(grid.cell[unit.hex] in thrown or draws_more(unit) for unit in base.parties[key])
-        ]
-
-    def _party(self, key: PartyKey, placed: Unit) -> Party:
-        others = self._base.parties.get(key, ())
-        return (*others, placed) if key == party_key(placed) else others
-
-
-def _stores(survey: Survey, hq: Unit) -> tuple[bool, set[Cell]]:
-    return survey.feed(hq) is not None, set(survey.dumps(hq))
+    def _served(self, hqs: Iterable[Unit]) -> set[Cell]:
+        base, reached = self._base, set[Cell]()
+        for hq in hqs:
+            check_deadline()
+            reached.update(base.field.search(base.throw_key(hq)).cost)
+        return reached.union(*map(base.grid.around.__getitem__, reached))

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.phase import GRADE, Trace, claims_of
+from etatmajor.supply.phase import GRADE, Trace
 from etatmajor.supply.search.dumps import GRAIN, weight
 from etatmajor.supply.search.raids import Raids
 from etatmajor.supply.search.replanning import OUT, Grades, Replanner
@@ -32,17 +32,15 @@ def threats(
     `progress` is told how many steps of how many are done.
     """
     survey = result.survey
-    options = {key: survey.options(party) for key, party in survey.parties.items()}
-    claims = claims_of(survey, options)
     distances = _distances(survey, within)
 
     def wanted(cell: Cell) -> bool:
         return (within is None or cell in distances) and survey.ground.habitable(cell)
 
-    changes = Raids(survey, wanted).changed_claims(options, claims, lambda done, total: progress(done, 2 * total))
+    changes = Raids(survey, wanted).changed_claims(lambda done, total: progress(done, 2 * total))
     grades = {name: GRADE[supply.status] for name, supply in result.units.items()}
     weights = {name: weight(unit.re) for name, unit in survey.units.items()}
-    replanner, found = Replanner(survey.planner, claims, grades), []
+    replanner, found = Replanner(survey.planner, survey.claims, grades), []
     harms: dict[object, tuple[int, int, tuple[str, ...]]] = {}
     for done, cell in enumerate(sorted(changes), len(changes) + 1):
         check_deadline()

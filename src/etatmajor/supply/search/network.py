@@ -1,5 +1,6 @@
 """Connected rail, railheads and extenders (S4, S5, S8, S16), and the stretch behind a railhead (S13)."""
 
+import copy
 from collections.abc import Iterable, Sequence, Set
 from functools import cached_property
 from typing import NamedTuple
@@ -41,10 +42,32 @@ class Network:
         while self._start_extenders():
             check_deadline()
 
-    def again(self, field: Field, halts: Set[Cell] | None = None, foreign: Set[Cell] | None = None) -> "Network":
+    def again(self, field: Field, halts: Set[Cell], foreign: Set[Cell]) -> "Network":
         """The same side's network on another field."""
-        halts, foreign = self.halts if halts is None else halts, self.foreign if foreign is None else foreign
         return Network(field, self._side, self.sources, halts, foreign)
+
+    def same(self, field: Field, halts: Set[Cell], foreign: Set[Cell]) -> "Network":
+        """As `again`, if none of the changes is near it."""
+        other = copy.copy(self)
+        other._field, other.halts, other.foreign = field, halts, foreign
+        return other
+
+    def grown(self, field: Field, halts: Set[Cell], foreign: Set[Cell], cells: Set[Cell]) -> "Network":
+        """As `again`, if these cells have only opened or become halts. Its rail is right, but not its routes."""
+        other, around = self.same(field, halts, foreign), field.ground.grid.around
+        for name in ("railheads", "connected", "working", "supplied", "on_railheads", "_joined"):
+            setattr(other, name, getattr(self, name).copy())
+        for name in ("halo", "frontier"):
+            vars(other).pop(name, None)
+        sources = [cell for cell in cells if cell in self.sources and cell not in field.closed]
+        other.railheads.update(sources, (cell for cell in cells if cell in halts and cell in self.connected))
+        for cell in cells:
+            on_the_line = not self.connected.keys().isdisjoint(self.railway.get(cell, ()))
+            if cell in sources or on_the_line or not self.working.keys().isdisjoint(around[cell]):
+                other._connect([cell])
+        while other._start_extenders():
+            check_deadline()
+        return other
 
     def is_cut(self, cell: Cell) -> bool:
         """Whether no railway is connected into it or through it."""

@@ -1,17 +1,22 @@
 """Cheapest paths past the enemy (S1 to S3)."""
 
-import heapq
+import copy
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Set
+from itertools import filterfalse, product
 from typing import NamedTuple
 
 from etatmajor.core.time_limit import check_deadline
-from etatmajor.supply.grid import Cell, Grid
+from etatmajor.supply.grid import STRIDE, Cell, Grid
 from etatmajor.supply.map import Ground
+from etatmajor.supply.search.lazy_tables import V
 from etatmajor.supply.settings import Mobility
 
 Halo = Mapping[Cell, list[Cell]]  # for each cell, the targets that it is on or next to
 SearchKey = tuple[Cell, Mobility, int]  # the start, the mobility and the limit in ticks
+Block = tuple[int, int] | None  # a square of the map, or None for all of it
+
+_BLOCK = 16  # hexes a side
 
 
 class Search:
@@ -22,9 +27,20 @@ class Search:
     def __init__(self, key: SearchKey, ground: Ground, barred: Set[Cell], goals: Set[Cell] = frozenset()) -> None:
         """With `goals`, it stops at the nearest of them, and is right about that one only."""
         self.key = key
-        self.cost, self._before = _dijkstra(key, ground, barred, goals)
+        self.cost, self._before = {key[0]: 0}, dict[Cell, Cell]()
         self._paths: dict[Cell, tuple[Cell, ...]] = {}
         self._served: set[Cell] | None = None
+        self._spread(ground, barred, [key[0]], goals)
+
+    def widened(self, ground: Ground, barred: Set[Cell], near: Iterable[Cell]) -> tuple["Search", Set[Cell]]:
+        """Carried on from these cells, since steps from them have opened. Also the cells that are now cheaper.
+
+        Only its costs are of use: it does not know the paths.
+        """
+        other = copy.copy(self)
+        other.cost, other._before, other._paths, other._served = self.cost.copy(), {}, {}, None
+        other._spread(ground, barred, near, frozenset())
+        return other, other._before.keys()
 
     def path(self, end: Cell) -> tuple[Cell, ...]:
         if end not in self._paths:
@@ -57,33 +73,30 @@ class Search:
                     found[target] = Link(self.cost[end], end, self)
         return found
 
-
-def _dijkstra(
-    key: SearchKey, ground: Ground, barred: Set[Cell], goals: Set[Cell]
-) -> tuple[dict[Cell, int], dict[Cell, Cell]]:
-    """Each cell's cost, and the cell before it. Few costs wait at a time, so a list for each beats a heap."""
-    start, mobility, limit = key
-    steps, worth_leaving = ground.steps[mobility], limit - ground.cheapest[mobility]
-    cost, before = {start: 0}, {}
-    waiting = defaultdict(list, {} if start in barred else {0: [start]})
-    while waiting:
-        check_deadline()
-        spent = min(waiting)
-        if goals and not goals.isdisjoint(waiting[spent]):
-            break
-        left = limit - spent
-        for here in waiting.pop(spent):
-            if cost[here] < spent:
-                continue
-            for price, there in steps[here]:
-                if price > left:
-                    break
-                if (spent + price < cost[there]) if there in cost else (there not in barred):
-                    cost[there] = total = spent + price
-                    before[there] = here
-                    if total <= worth_leaving:
-                        waiting[total].append(there)
-    return cost, before
+    def _spread(self, ground: Ground, barred: Set[Cell], starts: Iterable[Cell], goals: Set[Cell]) -> None:
+        """Dijkstra's search. Few costs wait at a time, so a list for each beats a heap."""
+        _, mobility, limit = self.key
+        steps, worth_leaving = ground.steps[mobility], limit - ground.cheapest[mobility]
+        cost, before, waiting = self.cost, self._before, defaultdict(list)
+        for start in filterfalse(barred.__contains__, starts):
+            waiting[cost[start]].append(start)
+        while waiting:
+            check_deadline()
+            spent = min(waiting)
+            if goals and not goals.isdisjoint(waiting[spent]):
+                break
+            left = limit - spent
+            for here in waiting.pop(spent):
+                if cost[here] < spent:
+                    continue
+                for price, there in steps[here]:
+                    if price > left:
+                        break
+                    if (spent + price < cost[there]) if there in cost else (there not in barred):
+                        cost[there] = total = spent + price
+                        before[there] = here
+                        if total <= worth_leaving:
+                            waiting[total].append(there)
 
 
 class Link(NamedTuple):
@@ -108,6 +121,22 @@ def halo_of(targets: Iterable[Cell], grid: Grid) -> Halo:
         for cell in grid.around[target]:
             halo.setdefault(cell, []).append(target)
     return halo
+
+
+def by_block(searches: Iterable[tuple[V, SearchKey]], ground: Ground) -> Mapping[Block, list[tuple[V, SearchKey]]]:
+    """Each under the squares of the map that it could serve, so that a cell need not ask every one."""
+    blocks: defaultdict[Block, list[tuple[V, SearchKey]]] = defaultdict(list)
+    for each in searches:
+        start, mobility, limit = each[1]
+        radius = ground.radius(mobility, limit)
+        spans = [range((at - radius) // _BLOCK, (at + radius) // _BLOCK + 1) for at in divmod(start, STRIDE)]
+        for block in product(spans[0], spans[1]) if radius <= 4 * _BLOCK else [None]:
+            blocks[block].append(each)
+    return blocks
+
+
+def block_of(cell: Cell) -> Block:
+    return cell // STRIDE // _BLOCK, cell % STRIDE // _BLOCK
 
 
 class Field:
@@ -146,21 +175,23 @@ class Field:
         self.searches.update(same)
         return same
 
-    def starts(self, targets: Iterable[Cell], mobility: Mobility, limit: int) -> set[Cell]:
-        """Every open cell from which a path within the limit ends on or next to one of these targets."""
-        ground, barred, found = self.ground, self.barred(mobility), set()
-        around = ground.grid.around
-        waiting = sorted((0, end) for target in targets for end in around[target] if end not in barred)
-        while waiting:
-            spent, there = heapq.heappop(waiting)
-            if there not in found:
-                check_deadline()
-                found.add(there)
-                for here in around[there]:
-                    way = None if here in found or here in barred else ground.step(here, there, mobility)
-                    if way and spent + way[0] <= limit:
-                        heapq.heappush(waiting, (spent + way[0], here))
-        return found
+    def costs_to(self, targets: Iterable[Cell], mobility: Mobility, limit: int) -> dict[Cell, int]:
+        """From every cell within the limit, the cost of a path that ends on or next to one of these targets.
+
+        A barred cell has the cost that it would have if it alone were open.
+        """
+        barred, arrivals, around = self.barred(mobility), self.ground.arrivals(mobility), self.ground.grid.around
+        cost = {end: 0 for target in targets for end in around[target]}
+        waiting, worth_leaving = defaultdict(list, {0: list(cost)}), limit - self.ground.cheapest[mobility]
+        while waiting and (spent := min(waiting)) <= worth_leaving:
+            check_deadline()
+            for there in waiting.pop(spent):
+                if cost[there] == spent and there not in barred:
+                    for price, here in arrivals(there):
+                        if spent + price < cost.get(here, limit + 1):
+                            cost[here] = spent + price
+                            waiting[spent + price].append(here)
+        return cost
 
     def altered(
         self, held: Set[Cell], closed: Set[Cell], taken: Set[Cell], zoned: Set[Cell], ground: Ground | None = None

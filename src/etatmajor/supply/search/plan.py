@@ -42,20 +42,19 @@ class Planner:
         self._verdicts: dict[Contest, Verdict] = {}
         self._earlier = earlier._verdicts if earlier and earlier.stocks == stocks else {}
 
-    def plan(self, claims: Iterable[Claim], only: Claim | None = None) -> Plan:
-        """The same claims give the same plan in any order. With `only`, contests that lack that claim are skipped."""
+    def plan(self, claims: Iterable[Claim]) -> Plan:
+        """The same claims give the same plan in any order."""
         pieces = [piece for claim in claims for piece in pieces_of(claim)]
         # A unit that reaches no dump, and has no choice to make, is in no contest.
         alone = {piece for piece in pieces if len(piece) == 1 and not piece[0][0].dumps}
         plan = Plan({piece[0][0].name for piece in alone if not piece[0][0].levels}, set(), [], [])
         for contest in contests_of([piece for piece in pieces if piece not in alone]):
-            if only is None or not set(pieces_of(only)).isdisjoint(contest):
-                verdict = self._verdicts.get(contest) or self._earlier.get(contest) or self.decide(contest)
-                self._verdicts[contest] = verdict
-                plan.hungry.update(verdict.hungry)
-                plan.fed.update(eater.name for eater in verdict.meal.fed)
-                plan.meals.append(verdict.meal)
-                plan.refills.extend([verdict.refills] if verdict.refills else [])
+            verdict = self._verdicts.get(contest) or self._earlier.get(contest) or self.decide(contest)
+            self._verdicts[contest] = verdict
+            plan.hungry.update(verdict.hungry)
+            plan.fed.update(eater.name for eater in verdict.meal.fed)
+            plan.meals.append(verdict.meal)
+            plan.refills.extend([verdict.refills] if verdict.refills else [])
         return plan
 
     def decide(self, contest: Contest) -> Verdict:

@@ -5,7 +5,7 @@ does, and a party is weighed again only for the few hexes where an enemy breaks 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from etatmajor.core.time_limit import check_deadline
@@ -43,18 +43,13 @@ class Raids:
         self._unfed = lru_cache(512)(self._find_unfed)
         self._raid = lru_cache(2048)(lambda cell: _Raid(survey, self, cell))
 
-    def changed_claims(
-        self,
-        options: Mapping[PartyKey, list[Option]],
-        claims: Mapping[PartyKey, Claim],
-        progress: Callable[[int, int], None],
-    ) -> dict[Cell, list[Change]]:
+    def changed_claims(self, progress: Callable[[int, int], None]) -> dict[Cell, list[Change]]:
         """By the enemy's cell. A change that is made in several cells is the same object in each."""
         parties, found = self._survey.parties, defaultdict(list)
         for done, key in enumerate(sorted(parties, key=self._square), 1):
             check_deadline()
-            party, claim = parties[key], claims.get(key)
-            if risky := list(filter(self._wanted.__getitem__, self._risks(party, options[key], claim))):
+            party, (options, claim) = parties[key], self._survey.choices[key]
+            if risky := list(filter(self._wanted.__getitem__, self._risks(party, options, claim))):
                 changes: dict[Claim | None, Change] = {}
                 for cells in self._alike(party, risky):
                     raid = self._raid(cells[0])

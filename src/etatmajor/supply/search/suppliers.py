@@ -3,22 +3,20 @@
 Everything is worked out when first asked for, so that advice can try a change and look at one corner of the map.
 """
 
-import copy
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from itertools import product
 from typing import NamedTuple
 
 from etatmajor.core import Message, refusal
 from etatmajor.core.time_limit import check_deadline
-from etatmajor.supply.grid import STRIDE, Cell
+from etatmajor.supply.grid import Cell
 from etatmajor.supply.map import Ground
 from etatmajor.supply.position import STOCKS, Pin, Position, Unit
 from etatmajor.supply.search.dumps import Eater, weight
 from etatmajor.supply.search.lazy_tables import K, Memo
 from etatmajor.supply.search.network import Network
-from etatmajor.supply.search.paths import Field, Link, Search, SearchKey, halo_of
+from etatmajor.supply.search.paths import Block, Field, Link, Search, SearchKey, block_of, by_block, halo_of
 from etatmajor.supply.search.piles import Pile, Piles
 from etatmajor.supply.search.plan import Claim, Planner
 
@@ -28,7 +26,6 @@ Links = Mapping[Cell, Link]
 Thrower = tuple[Unit, SearchKey]
 
 MOST_SEARCHED = 5_000_000  # hexes, by all the searches of one side together
-_BLOCK = 16  # HQs are filed by squares of this many hexes a side
 _NO_PIN = Pin()
 
 
@@ -69,7 +66,6 @@ class Survey:
         self.planner: Planner = Planner(position.settings, self.piles.tokens, earlier.planner if earlier else None)
         self._draw_limit = ground.ticks(position.settings.draw_range)
         self._dump_halo = halo_of(dict.fromkeys(self.piles.cell.values()), self.grid)
-        self._added: tuple[Thrower, ...] = ()
         self.choices: dict[PartyKey, Choice] = {}  # those that a supply phase has weighed
 
         self.friends = {cell[unit.hex] for unit in self.units.values()}
@@ -86,19 +82,22 @@ class Survey:
             field = Field(ground, position.settings.zones_stop, held, closed)
             self._check_extent()
         ports = {cell[hex] for hex in position.ports(self.side)}
-        halts = ground.places | ports | {cell[unit.hex] for unit in self.hqs if unit.makes_railhead}
-        foreign = {cell[hex] for name, own in position.sides.items() if name != side for hex in own.stations}
+        self.fixed_halts = ground.places | ports
+        halts = self.fixed_halts | {cell[unit.hex] for unit in self.hqs if unit.makes_railhead}
+        self.enemy_stations = {cell[at] for name, own in position.sides.items() if name != side for at in own.stations}
         sources = sorted(cell[hex] for hex in position.sources(side))
-        self._start(field, Network(field, self.side, sources, halts, foreign - self.friends))
-
-    def _start(self, field: Field, network: Network) -> None:
-        self.field, self.network, self.ground = field, network, field.ground
+        self.field, self.network = field, Network(field, self.side, sources, halts, self.enemy_stations - self.friends)
         self._railheads: Memo[SearchKey, Links] = Memo(self._find_railheads)
         self._dumps: Memo[SearchKey, Links] = Memo(self._find_dumps)
         self._near = Memo(self._find_near)
         self._throws: Memo[Cell, list[tuple[Unit, Link]]] = Memo(self._find_throws)
         self._stores: dict[str, Links] = {}
         self._feeds: dict[str, Cell | None] = {}
+
+    @property
+    def claims(self) -> Mapping[PartyKey, Claim | None]:
+        """Of the parties that ask for anything, once a supply phase has weighed them."""
+        return {key: choice.claim for key, choice in self.choices.items() if choice.claim}
 
     def keep_draws(self, earlier: "Survey") -> set[Cell]:
         """Take over the draws that still hold, if the dumps are the same. Gives the cells whose draw may not."""
@@ -112,35 +111,6 @@ class Survey:
             else:
                 changed.add(key[0])
         return changed | {key[0] for key in earlier._dumps.keys() - same.keys()}
-
-    def with_unit(self, unit: Unit) -> "Survey":
-        """As if this unit were added, at almost no cost. `parties` and `units` do not list it."""
-        cell, field, network = self.grid.cell[unit.hex], self.field, self.network
-        opened = field.closed & {cell}
-        ground = self.ground.with_bridges(self.ground.bridges | {cell}) if self._bridges_at(unit, cell) else None
-        field = field.altered(field.held, field.closed - opened if opened else field.closed, set(), opened, ground)
-        halts = unit.makes_railhead
-        if (halts and cell in network.connected) or (self.opens(unit, cell) and cell in network.frontier):
-            network = network.again(field, network.halts | {cell} if halts else None, network.foreign - {cell})
-        _ = self._hqs_by_block  # filed once, for all the copies
-        other = copy.copy(self)
-        other._added = (*self._added, (unit, self.throw_key(unit))) if unit.hq else self._added
-        other._start(field, network)
-        return other
-
-    def opens(self, unit: Unit, cell: Cell) -> bool:
-        """Whether this unit, in that cell, would negate a zone, take a station or bridge a hexside."""
-        return self.network.is_cut(cell) or self._bridges_at(unit, cell)
-
-    def _bridges_at(self, unit: Unit, cell: Cell) -> bool:
-        return cell in self.ground.banks and unit.bridges
-
-    def forget(self, unit: Unit) -> None:
-        """Drop the draw of a unit that was only tried in its hex, or a whole map of them would fill the memory."""
-        key = self.draw_key(unit)
-        if key[0] not in self.friends:
-            for table in (self.field.searches, self._railheads, self._dumps):
-                table.pop(key, None)
 
     @cached_property
     def parties(self) -> dict[PartyKey, Party]:
@@ -241,7 +211,7 @@ class Survey:
             return [pinned]
         if railheads := _cheapest_for_all(map(self.railheads, party)):
             return [min(self._draw_options(party, railheads))]
-        offers = list(map(self._offers, party))
+        offers = list(map(self.offers, party))
         if hqs := _cheapest_for_all(offers):
             return [min(_throw_options(party, offers, hqs))]
         options = sorted([*self._draw_options(party), *_throw_options(party, offers)])
@@ -251,14 +221,14 @@ class Survey:
         return [option for served, option in best.items() if not any(served < other for other in best)]
 
     def every_option(self, party: Party) -> list[Option]:
-        return sorted([*self._draw_options(party), *_throw_options(party, list(map(self._offers, party)))])
+        return sorted([*self._draw_options(party), *_throw_options(party, list(map(self.offers, party)))])
 
     def pinned_option(self, party: Party, pin: Pin) -> Option | None:
         """The option that a player has pinned, or None if it serves nobody: the pin is then ignored."""
         if pin.railhead:
             cell = self.grid.cell[pin.railhead]
             return next((option for option in self._draw_options(party) if option.cell == cell), None)
-        throws = _throw_options(party, list(map(self._offers, party)))
+        throws = _throw_options(party, list(map(self.offers, party)))
         return next((option for option in throws if option.hq == pin.hq), None)
 
     def claim(self, party: Party, options: list[Option]) -> Claim | None:
@@ -273,8 +243,7 @@ class Survey:
 
     def hqs_near(self, cell: Cell) -> list[tuple[Unit, Search]]:
         """At least every HQ whose throw could reach this cell on any ground, with that throw."""
-        column, row = divmod(cell, STRIDE)
-        return self._near[column // _BLOCK, row // _BLOCK]
+        return self._near[block_of(cell)]
 
     def _draw_options(self, party: Party, railheads: Iterable[Cell] = ()) -> Iterator[Option]:
         """Through these railheads, or else through any."""
@@ -284,7 +253,7 @@ class Survey:
             served, cost = _served(party, draws, railhead)
             yield Option(False, cost, railhead not in stood_on, railhead, "", served)
 
-    def _offers(self, unit: Unit) -> dict[str, Link]:
+    def offers(self, unit: Unit) -> dict[str, Link]:
         """By HQ, the throws that would give it trace supply."""
         check_deadline()
         feed = self.feed
@@ -300,8 +269,8 @@ class Survey:
         links = self.field.search(key).links(self._dump_halo)
         return {dump: link for dump, link in links.items() if dump not in self.field.held}
 
-    def _find_near(self, block: tuple[int, int]) -> list[tuple[Unit, Search]]:
-        hqs = (*self._hqs_by_block.get(block, ()), *self._hqs_by_block.get(None, ()), *self._added)
+    def _find_near(self, block: Block) -> list[tuple[Unit, Search]]:
+        hqs = (*self._hqs_by_block.get(block, ()), *self._hqs_by_block.get(None, ()))
         return [(hq, self.field.search(key)) for hq, key in hqs]
 
     def _find_throws(self, cell: Cell) -> list[tuple[Unit, Link]]:
@@ -324,16 +293,8 @@ class Survey:
             raise refusal(cause)
 
     @cached_property
-    def _hqs_by_block(self) -> Mapping[tuple[int, int] | None, list[Thrower]]:
-        """The HQs that may reach each square of the map, so that a unit need not ask every HQ."""
-        blocks: defaultdict[tuple[int, int] | None, list[Thrower]] = defaultdict(list)
-        for hq in self.hqs:
-            _, mobility, limit = key = self.throw_key(hq)
-            radius = self.ground.radius(mobility, limit)
-            spans = [range((at - radius) // _BLOCK, (at + radius) // _BLOCK + 1) for at in divmod(key[0], STRIDE)]
-            for block in product(spans[0], spans[1]) if radius <= 4 * _BLOCK else [None]:
-                blocks[block].append((hq, key))
-        return blocks
+    def _hqs_by_block(self) -> Mapping[Block, list[Thrower]]:
+        return by_block(((hq, self.throw_key(hq)) for hq in self.hqs), self.ground)
 
 
 def _throw_options(party: Party, offers: list[dict[str, Link]], hqs: Iterable[str] = ()) -> Iterator[Option]:

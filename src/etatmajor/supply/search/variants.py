@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
-from etatmajor.supply.map import Ground
 from etatmajor.supply.position import Pin, Unit
+from etatmajor.supply.search.altered_fields import AlteredField, ScratchField, toggled
 from etatmajor.supply.search.derived import Derived
 from etatmajor.supply.search.lazy_tables import Memo
 from etatmajor.supply.search.network import Network
-from etatmajor.supply.search.paths import Field, Link, Search, SearchKey, block_of, by_block
+from etatmajor.supply.search.paths import Link, Search, SearchKey, block_of, by_block
 from etatmajor.supply.search.plan import Claim
 from etatmajor.supply.search.replanning import Claims
 from etatmajor.supply.search.suppliers import Links, PartyKey, Survey, party_key
@@ -27,26 +27,33 @@ _NONE = frozenset[Cell]()
 class Pieces:
     """Who stands where in a survey, and whose searches pass where. All its variants share this."""
 
-    def __init__(self, survey: Survey, claims: Claims) -> None:
-        self.survey, self.claims = survey, claims
+    def __init__(self, survey: Survey) -> None:
+        self.survey = Derived(survey)  # which keeps what is searched for the variants, until told to forget it
+        self.survey.field = self.scratch = ScratchField(survey.field)
+        self._first = survey
         self.stacks, self.enemies = _by_cell(survey, survey.units.values()), _by_cell(survey, survey.enemies)
         # A path that opens can change nothing for the other parties, which are wholly on trace.
-        self.doubtful = {key for key in survey.parties if key in claims or key[1] in survey.side.pins}
-        self.wanting = _by_cell(survey, (unit for key in self.doubtful for unit in survey.parties[key]))
+        self.doubtful = {key for key in survey.parties if survey.choices[key].claim or key[1] in survey.side.pins}
+        self.doubtful.update(party_key(hq) for hq in survey.hqs if hq.hq and hq.hq.source)
         self.drawers: defaultdict[SearchKey, list[Unit]] = defaultdict(list)
         for unit in survey.units.values():
             self.drawers[survey.draw_key(unit)].append(unit)
         self._draws = by_block(((key, key) for key in self.drawers), survey.ground)
         self.draws_near = Memo(self._find_draws)
         self.throws_near = Memo(self._find_throws)
-        self.cells_kept = 0  # about how many the variants have searched, for whoever keeps them
+
+    def forget(self) -> None:
+        self.survey.forget()
+        self.draws_near.clear()
+        self.throws_near.clear()
+        self.scratch.cells_kept = 0
 
     def _find_draws(self, cell: Cell) -> list[SearchKey]:
         """Those that come on or next to this cell."""
-        around, search = self.survey.grid.around[cell], self.survey.field.search
+        around, search = self.survey.grid.around[cell], self._first.field.search
         near = (*self._draws.get(block_of(cell), ()), *self._draws.get(None, ()))
         found = [key for _, key in near if not search(key).cost.keys().isdisjoint(around)]
-        self.cells_kept += len(found) // 8
+        self.scratch.cells_kept += len(found) // 8
         return found
 
     def _find_throws(self, cell: Cell) -> list[Unit]:
@@ -70,34 +77,27 @@ class Edit(NamedTuple):
     pins: Mapping[str, Pin] | None = None  # all of the side's, if they change
 
 
-class _Throw(NamedTuple):
-    """What an HQ gives, if it has anything."""
-
-    search: Search
-    fed: bool
-    dumps: Set[Cell]
-
-
 class Variant(Derived):
     """Its base is the survey of `pieces`, or a variant of that in which units were only lifted."""
 
-    def __init__(self, base: Survey, pieces: Pieces, edit: Edit) -> None:
+    def __init__(self, base: Derived, pieces: Pieces, edit: Edit) -> None:
         super().__init__(base)
+        self._base: Derived = base
         self._pieces, self._edit = pieces, edit
         self._gone: Set[str] = {unit.name for unit in edit.lifted}.union(getattr(base, "_gone", ()))
-        self._throwers = Memo[object, list[tuple[Unit, _Throw | None]] | None](lambda _: None)
-        self._reach: dict[str, set[Cell]] = {}
+        for table in ("_new_throws", "_changed_throws"):
+            vars(self).pop(table, None)  # the base's
         self._claims: Claims | None = None
         if edit.pins is not None:
             self.side = replace(self.side, pins=edit.pins)
         self._alter()
-        pieces.cells_kept += 50
+        pieces.scratch.cells_kept += 50
 
     @property
-    def claims(self) -> Claims:
+    def new_claims(self) -> Claims:
         """Those that may differ from the first survey's, but for parties of which a unit was lifted or placed."""
         if self._claims is None:
-            earlier = self._base.claims if isinstance(self._base, Variant) else {}
+            earlier = self._base.new_claims if isinstance(self._base, Variant) else {}
             self._claims = {**earlier, **{key: self._claim(key) for key in self._touched()}}
         return self._claims
 
@@ -140,7 +140,7 @@ class Variant(Derived):
                     changed.add(at)
         ground = field.ground.with_bridges(field.ground.bridges ^ bridges) if bridges else field.ground
         self.ground = ground
-        self.field = self._field = _AlteredField(field, ground, held, closed, bridges, pieces)
+        self.field = self._field = AlteredField(field, ground, held, closed, bridges, pieces.scratch)
         self._only_gains = not (self._field.narrower or edit.lifted)
         self.network = self._altered_network(halts, foreign) if self._field.changed or halts or foreign else network
         self._railheads_changed = _NONE if self.network is network else self.network.railheads ^ network.railheads
@@ -150,10 +150,10 @@ class Variant(Derived):
 
     def _altered_network(self, halts: Set[Cell], foreign: Set[Cell]) -> Network:
         before, changed = self._base.network, self._field.changed | foreign
-        now = _toggled(before.halts, halts), _toggled(before.foreign, foreign)
+        now = toggled(before.halts, halts), toggled(before.foreign, foreign)
         if before.frontier.isdisjoint(changed) and before.connected.keys().isdisjoint({*halts, *changed}):
             return before.same(self._field, *now) if halts or foreign else before
-        self._pieces.cells_kept += len(before.connected)
+        self._pieces.scratch.cells_kept += len(before.connected)
         if self._only_gains:
             return before.grown(self._field, *now, {*halts, *changed})
         return before.again(self._field, *now)
@@ -201,7 +201,7 @@ class Variant(Derived):
         check_deadline()
         base, pieces = self._base, self._pieces
         # After a lift, a party that was wholly on trace may no longer be.
-        doubts = {key for key, claim in base.claims.items() if claim} if isinstance(base, Variant) else set()
+        doubts = {key for key, claim in base.new_claims.items() if claim} if isinstance(base, Variant) else set()
 
         def matters(unit: Unit) -> bool:
             key = party_key(unit)
@@ -220,9 +220,9 @@ class Variant(Derived):
         for hq, cells, dumps in self._thrown_otherwise(restocked):
             for cell in cells & pieces.stacks.keys():
                 for unit in pieces.stacks[cell]:
-                    if (key := party_key(unit)) not in touched and matters(unit) and hq.may_feed(unit):
-                        if dumps is None or not dumps <= _reach(base, unit):
-                            touched.add(key)
+                    fed = (key := party_key(unit)) not in touched and matters(unit) and hq.may_feed(unit)
+                    if fed and (dumps is None or not dumps <= base.dumps_reached(unit)):
+                        touched.add(key)
         return touched - {party_key(pieces.survey.units[name]) for name in self._gone}
 
     def _thrown_otherwise(self, restocked: list[Unit]) -> Iterator[tuple[Unit, Set[Cell], Set[Cell] | None]]:
@@ -244,84 +244,5 @@ class Variant(Derived):
                 yield hq, {near for cell in self._field.moved(changed.key) for near in grid.around[cell]}, gain(hq)
 
 
-def _reach(survey: Survey, unit: Unit) -> set[Cell]:
-    if not isinstance(survey, Variant):
-        return survey._in_reach(unit)
-    if unit.name not in survey._reach:
-        survey._reach[unit.name] = survey._in_reach(unit)
-    return survey._reach[unit.name]
-
-
 def _costs(links: Links) -> dict[Cell, int]:
     return {target: link.cost for target, link in links.items()}
-
-
-class _Toggled(Set[Cell]):
-    """A large set with a few cells put in or taken out, without a copy."""
-
-    def __init__(self, cells: Set[Cell], toggled: Set[Cell]) -> None:
-        self._cells, self._toggled = cells, toggled
-
-    def __contains__(self, cell: object) -> bool:
-        return (cell in self._cells) != (cell in self._toggled)
-
-    def __iter__(self) -> Iterator[Cell]:
-        return iter(set(self._cells) ^ set(self._toggled))
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-
-def _toggled(cells: Set[Cell], toggled: Set[Cell]) -> Set[Cell]:
-    return _Toggled(cells, toggled) if toggled else cells
-
-
-class _AlteredField(Field):
-    """A search is that of the base if it comes near no change, and is carried on from there if paths only open."""
-
-    def __init__(
-        self, base: Field, ground: Ground, held: Set[Cell], closed: Set[Cell], bridges: Set[Cell], pieces: Pieces
-    ) -> None:
-        """The sets are the cells where each differs from the base."""
-        super().__init__(ground, base.zones_stop, _toggled(base.held, held), _toggled(base.closed, closed))
-        self._base, self._pieces = base, pieces
-        self.changed = {*held, *closed, *bridges}
-        self._moved: dict[SearchKey, Set[Cell]] = {}
-        around = ground.grid.around
-        self.narrower = any(cell not in base.closed for cell in closed) or not bridges <= ground.bridges
-        self._near = {
-            stopped: {near for cell in (*cells, *bridges) for near in around[cell]}
-            for stopped, cells in ((True, closed), (False, held))
-        }
-
-    def search(self, key: SearchKey) -> Search:
-        found = self.searches.get(key)
-        if found is None:
-            found = self.searches[key] = self._search(key)
-        return found
-
-    def moved(self, key: SearchKey) -> Set[Cell]:
-        """The cells that this search reaches at another cost than in the base, or in one of the two alone."""
-        self.search(key)
-        return self._moved.get(key, _NONE)
-
-    def _search(self, key: SearchKey) -> Search:
-        self._pieces.cells_kept += 5
-        if key not in self._base.searches and self._base is self._pieces.survey.field:
-            # Not through the first survey, which would keep it for good.
-            before = Search(key, self._base.ground, self._base.barred(key[1]))
-            self._pieces.cells_kept += len(before.cost)
-        else:
-            before = self._base.search(key)
-        if not (near := before.cost.keys() & self._near[key[1] in self.zones_stop]):
-            return before
-        if self.narrower:
-            found = Search(key, self.ground, self.barred(key[1]))
-            moved = {cell for cell, _ in found.cost.items() ^ before.cost.items()}
-        else:
-            found, moved = before.widened(self.ground, self.barred(key[1]), near)
-        if not moved:
-            return before
-        self._moved[key] = moved
-        self._pieces.cells_kept += len(found.cost)
-        return found

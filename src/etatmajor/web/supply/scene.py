@@ -20,8 +20,7 @@ from etatmajor.supply.editing.fitting import scan_box
 from etatmajor.web.common.pages import Data, language
 from etatmajor.web.supply.kinds import kinds_by_use
 
-LARGE_MAP = 4000  # in hexes. On a larger one, advice keeps near the pieces
-REACH_WITHIN, THREATS_WITHIN = 12, 4
+LARGE_MAP = 4000  # in hexes. On a larger one, zones are sent only while they are shown
 # From so many pixels to a hex: the size of names, and the share of one that may lie on counters before it is left out.
 # Letters grow as the map shrinks, so that they can still be read.
 _LETTERING = ((48, SIZE, math.inf), (28, 24, 0.6), (14, 48, 0.2), (0, 0, 0))
@@ -131,14 +130,6 @@ def paths_of(result: Trace, name: str) -> list[Arrow]:
         throw = {"hexes": (*own.route.hexes, _hex_of(result, name)), "label": "", "kind": "throw"}
         return [throw, *([] if result.units[own.hq].hq else paths_of(result, own.hq))]
     return [{"hexes": (*own.route.hexes, *filter(None, [own.railhead])), "label": "", "kind": "draw"}]
-
-
-def reach_of(result: Trace, name: str) -> Mapping[str, str]:
-    return supply.reach(result, name, within=REACH_WITHIN if is_large(result.position.map) else None)
-
-
-def threats_of(result: Trace) -> list[supply.Threat]:
-    return supply.threats(result, within=THREATS_WITHIN if is_large(result.position.map) else None)
 
 
 def is_large(map: Map) -> bool:

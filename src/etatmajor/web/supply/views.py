@@ -66,15 +66,15 @@ def advice(opened: Opened[Board], name: str) -> HttpResponse:
         board = opened.read()
         result = board.trace(board.side(form["side"]))
         unit = panels.picked(board, form) if form["owner"] == result.side else None
-        context: Data = {"opened": opened, "kind": name, "large": scene.is_large(board.map)}
+        context: Data = {"opened": opened, "kind": name}
         hexes: Mapping[str, str] = {}
         if name == "threats":
-            found = scene.threats_of(result)
+            found = supply.threats(result)
             hexes = {threat.hex: figure(threat.re or threat.out) for threat in found}
-            context |= {"text": html(threats_document(result, found, language(), 8)[1:]), "near": scene.THREATS_WITHIN}
+            context["text"] = html(threats_document(result, found, language(), 8)[1:])
         elif name == "reach":
-            hexes = scene.reach_of(result, unit.name) if unit else {}
-            context |= {"unit": unit, "near": scene.REACH_WITHIN}
+            hexes = supply.reach(result, unit.name) if unit else {}
+            context["unit"] = unit
         elif name == "fixes":
             words = Words(board.position, language())
             context["fixes"] = [fix_sentence(fix, words) for fix in supply.fixes(result, unit.name)] if unit else []
