@@ -16,7 +16,6 @@ from etatmajor.store.club import accounts
 from etatmajor.store.club.models import Work, WorkStep
 from etatmajor.store.documents import storage
 from etatmajor.web.common import documents as pages
-from etatmajor.web.supply import scene
 from tests.importing.samples import png, zipped
 from tests.web.table import Visitor
 
@@ -99,7 +98,7 @@ def test_a_search_that_never_ends_is_given_up_and_the_board_still_works(ann, mon
     home = start(ann, "supply")
     with monkeypatch.context() as patched:
         patched.setattr(time_limit, "MOST_SECONDS", 0.05)
-        patched.setattr(scene, "threats_of", endless)
+        patched.setattr("etatmajor.supply.threats", endless)
         assert "The site gives up on this" in ann.read(f"{home}advice/threats/", 400)
     assert ann.get(f"{home}state/").json()["pieces"]["units"]
 

@@ -15,10 +15,10 @@ from etatmajor.supply.position import STOCKS, Entry, Position, Stocks, Unit
 from etatmajor.supply.search.dumps import GRAIN
 from etatmajor.supply.search.paths import Link
 from etatmajor.supply.search.piles import Pile
-from etatmajor.supply.search.plan import Claim, Plan
+from etatmajor.supply.search.plan import Plan
 from etatmajor.supply.search.reuse import kept_choices
 from etatmajor.supply.search.spending import Spending
-from etatmajor.supply.search.suppliers import Choice, Option, Party, PartyKey, Survey
+from etatmajor.supply.search.suppliers import Choice, Option, Party, Survey
 from etatmajor.supply.settings import Mobility, Settings
 from etatmajor.supply.stations import settle_stations
 
@@ -168,10 +168,6 @@ def conclude(survey: Survey, side: str, dice: Dice | None = None, before: Trace 
         loads={store.transport: -change for store, change in spent.items() if store.transport},
         entries=tuple(spending.entries),
     )
-
-
-def claims_of(survey: Survey, options: Mapping[PartyKey, list[Option]]) -> dict[PartyKey, Claim]:
-    return {key: claim for key, found in options.items() if (claim := survey.claim(survey.parties[key], found))}
 
 
 def chosen(party: Party, options: list[Option], hungry: set[str]) -> Option | None:

@@ -79,7 +79,7 @@ class AlteredField(Field):
             return before
         if self.narrower:
             found = Search(key, self.ground, self.barred(key[1]))
-            moved = {cell for cell, _ in found.cost.items() ^ before.cost.items()}
+            moved: Set[Cell] = {cell for cell, _ in found.cost.items() ^ before.cost.items()}
         else:
             found, moved = before.widened(self.ground, self.barred(key[1]), near)
         if not moved:

@@ -135,7 +135,7 @@ def contests_of(claims: list[Claim]) -> list[Contest]:
                 smaller, group = sorted((linked.get(dump) or {dump}, group), key=len)
                 group |= smaller
                 linked |= dict.fromkeys((dump, *smaller), group)
-    contests = defaultdict(list)
+    contests = defaultdict[int, list[Claim]](list)
     for dumps, own in alike.items():
         contests[id(linked[dumps[0]])] += own
     return [tuple(sorted(contest)) for contest in contests.values()]

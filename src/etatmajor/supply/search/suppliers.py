@@ -86,7 +86,8 @@ class Survey:
         halts = self.fixed_halts | {cell[unit.hex] for unit in self.hqs if unit.makes_railhead}
         self.enemy_stations = {cell[at] for name, own in position.sides.items() if name != side for at in own.stations}
         sources = sorted(cell[hex] for hex in position.sources(side))
-        self.field, self.network = field, Network(field, self.side, sources, halts, self.enemy_stations - self.friends)
+        self.field: Field = field
+        self.network = Network(field, self.side, sources, halts, self.enemy_stations - self.friends)
         self._railheads: Memo[SearchKey, Links] = Memo(self._find_railheads)
         self._dumps: Memo[SearchKey, Links] = Memo(self._find_dumps)
         self._near = Memo(self._find_near)

@@ -207,7 +207,7 @@ class Variant(Derived):
             key = party_key(unit)
             return unit.name not in self._gone and (not self._only_gains or key in pieces.doubtful or key in doubts)
 
-        touched, restocked = set(), []
+        touched, restocked = set[PartyKey](), []
         cells = self._field.changed | self._railheads_changed
         for key in {key for cell in cells for key in pieces.draws_near[cell]}:
             units = [unit for unit in pieces.drawers[key] if (unit.hq and unit.name not in self._gone) or matters(unit)]
@@ -217,12 +217,12 @@ class Variant(Derived):
             ):
                 touched.update(map(party_key, filter(matters, units)))
                 restocked += [unit for unit in units if unit.hq]
-        for hq, cells, dumps in self._thrown_otherwise(restocked):
-            for cell in cells & pieces.stacks.keys():
+        for hq, area, dumps in self._thrown_otherwise(restocked):
+            for cell in area & pieces.stacks.keys():
                 for unit in pieces.stacks[cell]:
-                    fed = (key := party_key(unit)) not in touched and matters(unit) and hq.may_feed(unit)
+                    fed = party_key(unit) not in touched and matters(unit) and hq.may_feed(unit)
                     if fed and (dumps is None or not dumps <= base.dumps_reached(unit)):
-                        touched.add(key)
+                        touched.add(party_key(unit))
         return touched - {party_key(pieces.survey.units[name]) for name in self._gone}
 
     def _thrown_otherwise(self, restocked: list[Unit]) -> Iterator[tuple[Unit, Set[Cell], Set[Cell] | None]]:

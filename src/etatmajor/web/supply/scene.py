@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from etatmajor import supply
 from etatmajor.reports.supply.canvas import HEX, Plane
 from etatmajor.reports.supply.map import counters, overlays, ways
 from etatmajor.reports.supply.map.lettering import SIZE, draw_names
