@@ -8,7 +8,6 @@ import pytest
 from django.db import connections
 
 from etatmajor import store
-from etatmajor.cli import common
 from etatmajor.cli.campaign import output
 from etatmajor.reports.campaign.map import png
 
@@ -75,6 +74,6 @@ def test_a_closed_pipe_does_not_hide_a_change(club, monkeypatch, line):
 
     club.fight()
     before = entries(club)
-    monkeypatch.setattr(common, "finish", closed)
+    monkeypatch.setattr(output, "finish", closed)
     assert KEPT in club(*line.split("|"), code=1)
     assert entries(club) > before

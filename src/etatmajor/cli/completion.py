@@ -3,12 +3,12 @@
 import click
 from click.shell_completion import get_completion_class
 
-from etatmajor.cli import common
+from etatmajor.cli.commands import command
 from etatmajor.cli.progress import echo
 from etatmajor.core import translatable
 
 
-@common.command(translatable("Print the script with which a shell completes etatmajor's commands and options."))
+@command(translatable("Print the script with which a shell completes etatmajor's commands and options."))
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish", "powershell"]))
 @click.pass_context
 def completion(context: click.Context, shell: str) -> None:

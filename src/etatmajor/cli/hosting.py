@@ -7,7 +7,10 @@ from pathlib import Path
 import click
 
 from etatmajor.cli import common
-from etatmajor.cli.common import number_option, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import number_option
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import complain, note_kept
 from etatmajor.cli.progress import echo, progress
 from etatmajor.cli.serve import USUAL_PORT, known_address
 from etatmajor.core import InputError, Message, Problem, refusal, translatable
@@ -23,7 +26,7 @@ def _site() -> Iterator[None]:
         yield
 
 
-@common.command(translatable("Print a link with which someone chooses a new password. It needs no mail server."))
+@command(translatable("Print a link with which someone chooses a new password. It needs no mail server."))
 @click.argument("name")
 @click.option("--admin", is_flag=True, help=translatable("Let this account create campaigns, making it if need be."))
 def account(name: str, admin: bool) -> None:
@@ -33,10 +36,10 @@ def account(name: str, admin: bool) -> None:
 
         echo(reset_link(accounts.make_admin(name) if admin else accounts.find_person(name)))
     if not known_address():
-        common.complain(say("If the site is not on port {port}, put its own port in this link.", port=USUAL_PORT))
+        complain(say("If the site is not on port {port}, put its own port in this link.", port=USUAL_PORT))
 
 
-@common.command(translatable("Copy the whole site to a file, or to a dated file in a folder. It may go on serving."))
+@command(translatable("Copy the whole site to a file, or to a dated file in a folder. It may go on serving."))
 @click.argument("path", type=common.PATH)
 @number_option("--keep", 1, None, None, translatable("Remove all but the folder's N newest backups."))
 def backup(path: Path, keep: int | None) -> None:
@@ -55,7 +58,7 @@ def backup(path: Path, keep: int | None) -> None:
             echo(say("Removed {path}", path=old))
 
 
-@common.command(translatable("Fill an empty site from a backup, and verify its journals."))
+@command(translatable("Fill an empty site from a backup, and verify its journals."))
 @click.argument("file", type=common.PATH)
 def restore(file: Path) -> None:
     with replacing_lost(), _site():
@@ -63,7 +66,7 @@ def restore(file: Path) -> None:
 
         with progress(say("Copying…")) as advance:
             paused = backup.restore(file, advance)
-    common.note_kept(done := say("The site is restored from {file}.", file=file))
+    note_kept(done := say("The site is restored from {file}.", file=file))
     echo(done)
     with _site():
         for name in paused:
@@ -71,7 +74,7 @@ def restore(file: Path) -> None:
         _conclude(_check_journals())
 
 
-@common.command(translatable("Check the site's settings and every campaign's journal."))
+@command(translatable("Check the site's settings and every campaign's journal."))
 @click.option("--mail", metavar="ADDRESS", help=translatable("Also send a trial message to this address."))
 def doctor(mail: str | None) -> None:
     with _site():
@@ -81,7 +84,7 @@ def doctor(mail: str | None) -> None:
 
 def _conclude(problems: list[Problem]) -> None:
     for problem in problems:
-        common.complain(common.language().show(problem.message))
+        complain(language().show(problem.message))
     if problems:
         raise click.exceptions.Exit(1)
 

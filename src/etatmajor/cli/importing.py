@@ -5,14 +5,17 @@ from pathlib import Path
 import click
 
 from etatmajor.cli import common
+from etatmajor.cli.commands import command
 from etatmajor.cli.common import path_option
+from etatmajor.cli.language import language
+from etatmajor.cli.output import finish, print_written
 from etatmajor.cli.progress import progress
 from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.importing import read_import, write_import
 from etatmajor.reports.importing import import_document, import_json
 
 
-@common.command(translatable("Import a TripleA map, a Tiled hex map, or a VASSAL save or log."), "import")
+@command(translatable("Import a TripleA map, a Tiled hex map, or a VASSAL save or log."), "import")
 @click.argument("path", type=common.PATH)
 @path_option("--module", "FILE", translatable("The module (.vmod) or build file of a VASSAL save."))
 @click.option("--file", metavar="NAME", help=translatable("The game, map or save to take, if PATH holds several."))
@@ -35,14 +38,14 @@ def import_(
     preview: bool,
     as_json: bool,
 ) -> None:
-    language = common.language()
+    spoken = language()
     if out is None and not preview:
         raise refusal(Message("give the folder to write to, or look first with --preview"), "--out")
-    with progress(language.say("Importing {path}", path=path)):
-        found = read_import(path, module=module, file=file, folder=out, say=language.show, sides=_chosen(sides))
+    with progress(spoken.say("Importing {path}", path=path)):
+        found = read_import(path, module=module, file=file, folder=out, say=spoken.show, sides=_chosen(sides))
     written = write_import(found, out) if out and not preview else []
-    common.finish({}, import_json(found, language) if as_json else import_document(found, language))
-    common.print_written(written)
+    finish({}, import_json(found, spoken) if as_json else import_document(found, spoken))
+    print_written(written)
 
 
 def _chosen(sides: tuple[str, ...]) -> dict[str, list[str]]:

@@ -8,7 +8,9 @@ import sys
 
 import click
 
-from etatmajor.cli.common import LazyGroup, complain, lang_option, language, say, tell_kept
+from etatmajor.cli.commands import LazyGroup
+from etatmajor.cli.language import lang_option, language, say
+from etatmajor.cli.output import complain, tell_kept
 from etatmajor.cli.progress import working
 from etatmajor.core import DatabaseError, InputError, Message, translatable
 from etatmajor.reports import missing_letters, notes

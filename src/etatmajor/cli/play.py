@@ -4,9 +4,10 @@ from urllib.parse import urlencode
 
 import click
 
-from etatmajor.cli import common, private_site
+from etatmajor.cli import private_site
 from etatmajor.cli.campaign import options
-from etatmajor.cli.common import say
+from etatmajor.cli.commands import command
+from etatmajor.cli.language import language, say
 from etatmajor.cli.progress import echo, own_screen
 from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.campaign.atlas import read_artwork
@@ -15,7 +16,7 @@ from etatmajor.store.database import data_folder
 from etatmajor.web import server
 
 
-@common.command(translatable("Play a campaign against the computer, in the browser."))
+@command(translatable("Play a campaign against the computer, in the browser."))
 @click.argument("scenario", metavar="[POSITION_OR_EXAMPLE]", required=False)
 @click.option("--side", metavar="SIDE", help=translatable("Start a new game at once, as this side."))
 @click.option(
@@ -39,7 +40,7 @@ def play(scenario: str | None, side: str | None, level: str, turns: int, port: i
     from etatmajor.store.club.solo import games, scenarios
     from etatmajor.web.accounts.authentication import sign_in_link
 
-    person, chosen = games.local_player(common.language().code), None
+    person, chosen = games.local_player(language().code), None
     if scenario and options.is_example(scenario):
         chosen = scenarios.find_scenario(person, scenario)
     elif scenario and position:

@@ -7,8 +7,9 @@ from contextlib import suppress
 
 import click
 
-from etatmajor.cli import common
-from etatmajor.cli.common import number_option, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import number_option
+from etatmajor.cli.language import say
 from etatmajor.cli.progress import echo, own_screen
 from etatmajor.core import InputError, Message, refusal, translatable
 from etatmajor.formats.output import write_files
@@ -32,7 +33,7 @@ def stop_on_terminate() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
 
-@common.command(translatable("Serve the web application, with its scheduler."))
+@command(translatable("Serve the web application, with its scheduler."))
 @click.option(
     "--host",
     default="127.0.0.1",

@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 import click
 
 from etatmajor.cli import common
-from etatmajor.cli.common import PATH, command, path_option
+from etatmajor.cli.commands import Group, command
+from etatmajor.cli.common import PATH, path_option
+from etatmajor.cli.language import language
+from etatmajor.cli.output import complain, print_document, print_json, print_written
 from etatmajor.cli.progress import progress
 from etatmajor.core import InputError, Message, Problem, translatable
 from etatmajor.formats import campaign, skirmish, supply
@@ -27,7 +30,7 @@ _KINDS = {
     "roster": _Game(skirmish.read_roster, skirmish.write_roster),
 }
 
-table = common.Group("table", help=translatable("Regions, formations, supply units and rosters as CSV or xlsx."))
+table = Group("table", help=translatable("Regions, formations, supply units and rosters as CSV or xlsx."))
 kind_argument = click.argument("kind", type=click.Choice(list(_KINDS), case_sensitive=False))
 
 
@@ -37,10 +40,10 @@ kind_argument = click.argument("kind", type=click.Choice(list(_KINDS), case_sens
 @path_option("--out", "TABLE", translatable("The .csv or .xlsx file to write."), required=True)
 @click.option("--side", default="", metavar="SIDE", help=translatable("Only the rows of this side."))
 def export(kind: str, file: Path, out: Path, side: str) -> None:
-    language = common.language()
-    with progress(language.say("Writing the table")):
-        write_table(_KINDS[kind].read(file), out, kind, side=side, language=language.code)
-    common.print_written([out])
+    spoken = language()
+    with progress(spoken.say("Writing the table")):
+        write_table(_KINDS[kind].read(file), out, kind, side=side, language=spoken.code)
+    print_written([out])
 
 
 @command(translatable("Read a table, and show what it adds, changes and removes."), "import")
@@ -55,21 +58,21 @@ def export(kind: str, file: Path, out: Path, side: str) -> None:
 def import_(
     kind: str, file: Path, into: Path | None, out: Path | None, side: str, sheet: str, replace: bool, as_json: bool
 ) -> None:
-    chosen, language = _KINDS[kind], common.language()
+    chosen, spoken = _KINDS[kind], language()
     if out and (out.resolve() == file.resolve() or out.suffix.lower() in (".csv", ".xlsx")):
         raise InputError(Problem(Message("the result is a TOML file, not a table"), "--out", file=str(out)))
-    with progress(language.say("Reading the table")):
+    with progress(spoken.say("Reading the table")):
         game = chosen.read(into) if into else None
-        imported = read_table(file, kind, game, side=side, replace=replace, sheet=sheet, language=language.code)
+        imported = read_table(file, kind, game, side=side, replace=replace, sheet=sheet, language=spoken.code)
     if out:
         chosen.write(imported.game, out)
     if as_json:
-        common.print_json(table_data(imported, language))
+        print_json(table_data(imported, spoken))
         return
-    common.print_document(table_document(imported, language))
-    common.print_written([out] if out else [])
+    print_document(table_document(imported, spoken))
+    print_written([out] if out else [])
     if not out:
-        common.complain(language.say("Nothing was written: add --out FILE to keep the result."))
+        complain(spoken.say("Nothing was written: add --out FILE to keep the result."))
 
 
 table.add_command(export)

@@ -1,6 +1,6 @@
 """`etatmajor campaign`."""
 
-from etatmajor.cli.common import LazyGroup
+from etatmajor.cli.commands import LazyGroup
 from etatmajor.core import translatable
 
 _COMMANDS = {

@@ -15,7 +15,10 @@ from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.odds import odds_for, print_odds
 from etatmajor.cli.campaign.output import journal_command, reading_command
 from etatmajor.cli.campaign.umpire import battle_powers
-from etatmajor.cli.common import Group, Words, command
+from etatmajor.cli.commands import Group, command
+from etatmajor.cli.common import Words
+from etatmajor.cli.language import say
+from etatmajor.cli.output import print_document
 from etatmajor.core import Dice, Message, refusal, translatable
 from etatmajor.formats.campaign import arguments
 from etatmajor.reports.campaign.by_dice import dice_lines, odds_report
@@ -38,13 +41,13 @@ battle_argument = click.argument("battle")
 def show(journal: Journal, words: Wording, battle: str, report: Path | None) -> None:
     side, sheets = words.view.side, {sheet.id: sheet for sheet in words.view.battles}
     if battle not in sheets and (outcome := settled_outcome(journal, battle)):
-        common.print_document(summary(view(outcome, side), words.language))
+        print_document(summary(view(outcome, side), words.language))
     else:
         sheet, outcome = sheets[sheet_of(journal, battle).id], store.outcome_at(journal)
         told = battle_report(sheet, battle_file(journal, sheet, side), words, journals.now())
         if journal.position.settings.by_dice:
             told += odds_report(sheet, odds_for(journal.position, battle, side), words)
-        common.print_document(told)
+        print_document(told)
     if report:
         output.write_report(journal.name, outcome, report, side)
 
@@ -74,7 +77,7 @@ def roll(journal: Journal, now: bool) -> Document:
         if file.due or file.sent
         for block in (Heading(sheet_title(sheet, words), 3), Bullets(dice_lines(file, words)))
     ]
-    return [*rolled, *waiting] or [Paragraph(common.say("No battle is due to be rolled."))]
+    return [*rolled, *waiting] or [Paragraph(say("No battle is due to be rolled."))]
 
 
 @journal_command(translatable("Record what formations do in a battle by dice when they are given no choices (C30)."))

@@ -13,7 +13,10 @@ from etatmajor.cli import common
 from etatmajor.cli.campaign import options
 from etatmajor.cli.campaign.odds import print_odds
 from etatmajor.cli.campaign.suggestions import handed_over_orders
-from etatmajor.cli.common import PATH, Words, command, path_option, repeated_option, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import PATH, Words, path_option, repeated_option
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import complain, print_document, print_json, print_written, write
 from etatmajor.cli.progress import progress
 from etatmajor.core import Dice, InputError, Message, Problem, translatable
 from etatmajor.formats import campaign as files
@@ -32,7 +35,7 @@ out_option = path_option("--out", "FILE", translatable("Write the position that 
 @click.argument("name")
 @path_option("--out", "DIR", translatable("The folder to write to."), default=".")
 def example(name: str, out: Path) -> None:
-    common.print_written(write_example("campaign", name, out))
+    print_written(write_example("campaign", name, out))
 
 
 @command(translatable("Resolve the open turn from each side's orders."))
@@ -55,7 +58,7 @@ def resolve(
     for side, path in sources.items():
         given += (found := files.read_orders(path, side, position))
         if not found:
-            common.complain(say("Warning: {path} holds no order.", path=path))
+            complain(say("Warning: {path} holds no order.", path=path))
     verdicts = options.read_verdicts(position, **typed)
     outcome = rules.resolve(position, [*given, *handed_over_orders(position, given)], dice=dice, verdicts=verdicts)
     _deliver(outcome, out, report, as_json, order_warnings(position, given))
@@ -92,8 +95,8 @@ def odds(position_file: Path, battle: str, side: str | None, as_json: bool) -> N
 @options.map_options
 def report(position_file: Path, out: Path) -> None:
     position = files.read_position(position_file)
-    common.write(report_files(rules.Outcome(position, position), out))
-    common.print_written([out])
+    write(report_files(rules.Outcome(position, position), out))
+    print_written([out])
 
 
 def report_files(outcome: rules.Outcome, folder: Path) -> Iterator[tuple[Path, str | bytes]]:
@@ -102,7 +105,7 @@ def report_files(outcome: rules.Outcome, folder: Path) -> Iterator[tuple[Path, s
     views = [rules.view(outcome, side) for side in (None, *outcome.position.sides)]
     atlas, choice = files.read_atlas(outcome.position.map), options.map_choice()
     with progress(say("Drawing the maps")) as done:
-        for name, content in report_folder(views, atlas, common.language(), progress=done, choice=choice):
+        for name, content in report_folder(views, atlas, language(), progress=done, choice=choice):
             yield folder / name, content
 
 
@@ -116,13 +119,13 @@ def _deliver(
 ) -> None:
     # The position comes last, so that a failure leaves the old one to try again from.
     position = [(out, files.position_to_toml(outcome.position, folder=out.parent))] if out else []
-    common.write(chain(report_files(outcome, report) if report else (), position))
-    seen, language = rules.view(outcome), common.language()
+    write(chain(report_files(outcome, report) if report else (), position))
+    seen, spoken = rules.view(outcome), language()
     if as_json:
-        listed = [warning_data(warning, language) for warning in warnings]
-        common.print_json(view_json(seen, language=language) | {"warnings": listed})
+        listed = [warning_data(warning, spoken) for warning in warnings]
+        print_json(view_json(seen, language=spoken) | {"warnings": listed})
         return
-    common.print_document(summary(seen, language, warnings=warnings))
-    common.print_written(filter(None, (report, out)))
+    print_document(summary(seen, spoken, warnings=warnings))
+    print_written(filter(None, (report, out)))
     if not out:
-        common.complain(language.say("The new position was not saved: add --out FILE to keep it."))
+        complain(spoken.say("The new position was not saved: add --out FILE to keep it."))

@@ -5,7 +5,8 @@ from dataclasses import asdict
 from etatmajor.campaign import Odds, Position, odds, view
 from etatmajor.campaign.advice import estimated_odds
 from etatmajor.campaign.aftermath.result_checks import find_battle
-from etatmajor.cli import common
+from etatmajor.cli.language import language
+from etatmajor.cli.output import finish
 from etatmajor.reports.campaign.by_dice import odds_report
 from etatmajor.reports.campaign.wording import Wording
 
@@ -16,5 +17,5 @@ def odds_for(position: Position, battle: str, side: str | None) -> Odds:
 
 def print_odds(position: Position, battle: str, side: str | None, as_json: bool) -> None:
     found, sheet = odds_for(position, battle, side), find_battle(position, battle).sheet
-    words = Wording(view(position, side), common.language())
-    common.finish({}, {"battle": sheet.id, **asdict(found)} if as_json else odds_report(sheet, found, words))
+    words = Wording(view(position, side), language())
+    finish({}, {"battle": sheet.id, **asdict(found)} if as_json else odds_report(sheet, found, words))

@@ -10,7 +10,9 @@ import click
 
 from etatmajor.campaign import Position, Result, Verdict
 from etatmajor.campaign.model.standings import MOST_TURNS, USUAL_TURNS
-from etatmajor.cli.common import F, Words, complain, converted_option, number_option, path_option, repeated_option, say
+from etatmajor.cli.common import F, Words, converted_option, number_option, path_option, repeated_option
+from etatmajor.cli.language import say
+from etatmajor.cli.output import complain
 from etatmajor.core import Message, is_number, refusal, translatable, with_hint
 from etatmajor.formats import values
 from etatmajor.formats.campaign import arguments, read_example

@@ -12,9 +12,10 @@ import click
 
 from etatmajor import store
 from etatmajor.campaign import Outcome, view
-from etatmajor.cli import common
 from etatmajor.cli.campaign import options
-from etatmajor.cli.common import say
+from etatmajor.cli.commands import Command, command
+from etatmajor.cli.language import lang_option, language, say
+from etatmajor.cli.output import complain, finish, note_kept, print_written, uninterrupted, write
 from etatmajor.cli.progress import echo, progress
 from etatmajor.core import Dice
 from etatmajor.formats.output import check_folder
@@ -30,7 +31,7 @@ Change = Callable[..., Document | None]
 
 
 def wording(journal: store.Journal, side: str | None = None) -> Wording:
-    return Wording(view(journal.position, side), common.language())
+    return Wording(view(journal.position, side), language())
 
 
 def by_hand(dice: Dice) -> Dice | None:
@@ -48,8 +49,8 @@ def writing(name: str, by: str, report: Path | None = None) -> Iterator[store.Jo
             if lines and report:
                 again = ["etatmajor", "campaign", "show", journal.name, "--report", str(report)]
                 lines.append(say("To write its reports, run: {command}", command=_for_the_shell(again)))
-            committing.enter_context(common.uninterrupted())
-        common.note_kept(*lines)
+            committing.enter_context(uninterrupted())
+        note_kept(*lines)
 
 
 def _for_the_shell(words: list[str]) -> str:
@@ -81,11 +82,11 @@ def journal_command(help: str, name: str | None = None, argument: str = "name") 
         def run(by: str, **typed: Any) -> None:
             with writing(typed.pop(argument), by) as journal:
                 answer = change(journal, **typed)
-            common.finish({}, answer)
+            finish({}, answer)
             confirm(journal)
 
-        made = click.command(name, cls=common.Command, help=help)(click.argument(argument, metavar="NAME")(run))
-        return common.lang_option(options.by_option(made))
+        made = click.command(name, cls=Command, help=help)(click.argument(argument, metavar="NAME")(run))
+        return lang_option(options.by_option(made))
 
     return make
 
@@ -99,7 +100,7 @@ def reading_command(help: str) -> Callable[[Callable[..., None]], click.Command]
             with store.reading(name) as journal:
                 show(journal, wording(journal, options.read_side(journal.position, side)), **typed)
 
-        return common.command(help)(options.name_argument(options.side_option(run)))
+        return command(help)(options.name_argument(options.side_option(run)))
 
     return make
 
@@ -112,9 +113,9 @@ def check_report(folder: Path | None) -> None:
 
 def write_report(name: str, outcome: Outcome, folder: Path, side: str | None = None, banner: str = "") -> None:
     with store.reading(name) as journal, progress(say("Drawing the maps")) as done:
-        files = report_files(journal, outcome, common.language(), side, banner, done, options.map_choice())
-        common.write((folder / file, content) for file, content in files)
-    common.print_written([folder])
+        files = report_files(journal, outcome, language(), side, banner, done, options.map_choice())
+        write((folder / file, content) for file, content in files)
+    print_written([folder])
 
 
 def deliver(
@@ -127,21 +128,21 @@ def deliver(
     **more: object,
 ) -> None:
     """Print an outcome and the battles `rolled` after it, and write its reports. With a banner it is a preview."""
-    seen, language = bannered(view(outcome), banner), common.language()
+    seen, spoken = bannered(view(outcome), banner), language()
     if as_json and rolled:
-        more["rolled"] = {each.settled.id: view_json(view(each), language=language) for each in rolled if each.settled}
+        more["rolled"] = {each.settled.id: view_json(view(each), language=spoken) for each in rolled if each.settled}
     if as_json:
-        common.finish({}, view_json(seen, language=language) | more)
+        finish({}, view_json(seen, language=spoken) | more)
     else:
-        common.finish({}, [*summary(seen, language), *rolled_battles(rolled)])
+        finish({}, [*summary(seen, spoken), *rolled_battles(rolled)])
     if banner:
-        common.complain(banner)
+        complain(banner)
     if report:  # its map and its order form must show the battles' fighters where they now are
         write_report(name, replace(outcome, position=rolled[-1].position) if rolled else outcome, report, banner=banner)
 
 
 def rolled_battles(outcomes: Iterable[Outcome]) -> Document:
-    return [block for outcome in outcomes for block in summary(view(outcome), common.language())]
+    return [block for outcome in outcomes for block in summary(view(outcome), language())]
 
 
 def preview_banner(dummy: bool) -> str:

@@ -10,7 +10,10 @@ from etatmajor import store
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.output import reading_command
-from etatmajor.cli.common import PATH, command, path_option, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import PATH, path_option
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import finish, print_document, print_json, print_written
 from etatmajor.cli.progress import echo, progress
 from etatmajor.core import Message, refusal, translatable
 from etatmajor.formats.campaign import arguments
@@ -35,9 +38,9 @@ table_option = path_option("--out", "FILE", translatable("Write it as a .csv or 
 def log(journal: Journal, words: Wording, turn: datetime.date | None, as_json: bool) -> None:
     notices = [notice for notice in store.log(journal, words.view.side) if turn in (None, notice.turn)]
     if as_json:
-        common.print_json(plain(notices))
+        print_json(plain(notices))
     else:
-        common.print_document(log_table(notices, words))
+        print_document(log_table(notices, words))
 
 
 @reading_command(translatable("List the dice: hashes, the secrets that may be known, and the rolls."))
@@ -47,9 +50,9 @@ def dice(journal: Journal, words: Wording, turn: datetime.date | None, as_json: 
     secrets, rolls = dice_book(journal, words.view.side, turn)
     if as_json:
         dated = [{"turn": plain(day)} | plain(roll) for day, roll in rolls]
-        common.print_json({"secrets": plain(secrets), "rolls": dated})
+        print_json({"secrets": plain(secrets), "rolls": dated})
     else:
-        common.print_document(dice_section(secrets, rolls, words))
+        print_document(dice_section(secrets, rolls, words))
 
 
 @reading_command(translatable("Show each officer's participation, battles, results and losses."))
@@ -71,9 +74,9 @@ def history(journal: Journal, words: Wording, formation: str | None, out: Path |
 
 def _table(rows: Rows, out: Path | None, title: str) -> None:
     if out:
-        common.finish({out: spreadsheet(out, rows, title, common.language().code)})
+        finish({out: spreadsheet(out, rows, title, language().code)})
     else:
-        common.print_document(grid(rows[0], rows[1:]) or [Paragraph(say("Nothing has happened yet."))])
+        print_document(grid(rows[0], rows[1:]) or [Paragraph(say("Nothing has happened yet."))])
 
 
 @command(translatable("Write the campaign as a .zip, or its position as a .toml. A full export is announced."))
@@ -98,7 +101,7 @@ def export(name: str, out: Path, side: str | None, by: str) -> None:
             write_files(
                 {out: partial(pack_export, journal, side=side)} if kind == ".zip" else export_position(journal, out)
             )
-    common.print_written([out])
+    print_written([out])
 
 
 @command(translatable("Store a campaign from its full export. It never replaces one."))
@@ -129,4 +132,4 @@ def verify(file: Path, against: Path | None) -> None:
         by_hand=found.by_hand,
         waiting=found.waiting,
     )
-    common.print_document([Paragraph(intact), Paragraph(rolls)])
+    print_document([Paragraph(intact), Paragraph(rolls)])

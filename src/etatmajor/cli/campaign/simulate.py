@@ -7,7 +7,10 @@ import click
 from etatmajor.campaign import view
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options
-from etatmajor.cli.common import Words, number_option, path_option, repeated_option, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import Words, number_option, path_option, repeated_option
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import complain, finish
 from etatmajor.cli.progress import progress
 from etatmajor.computer import simulation
 from etatmajor.core import translatable
@@ -17,7 +20,7 @@ from etatmajor.reports.campaign.simulation import simulation_document, simulatio
 from etatmajor.reports.campaign.wording import LEVELS, Wording
 
 
-@common.command(translatable("Let the computer play a scenario many times, to see whether it is fair."))
+@command(translatable("Let the computer play a scenario many times, to see whether it is fair."))
 @click.argument("scenario", metavar="POSITION_OR_EXAMPLE")
 @number_option("--games", 1, simulation.MOST_GAMES, 20, translatable("How many games to play. By default, 20."))
 @repeated_option("--level", "SIDE=LEVEL", translatable("A side's level: easy, normal or hard. By default, normal."))
@@ -33,15 +36,15 @@ def simulate(
     typed = options.read_by_side(position, level, "--level", f"{position.sides[0]}=easy")
     levels = {side: options.read_keyword(word, LEVELS, "--level") for side, word in typed.items()}
     options.warn_of_unused_turns(position)
-    words = Wording(view(position), common.language())
+    words = Wording(view(position), language())
     if report:  # before the games, which may take an hour
         check_folder(report)
         atlas = read_atlas(position.map)
     with progress(say("Playing the games"), counted=True) as done:
         result = simulation.simulate(position, games, levels=levels, seed=seed, turns=turns, progress=done)
-    common.finish({}, simulation_json(result) if as_json else simulation_document(result, words))
+    finish({}, simulation_json(result) if as_json else simulation_document(result, words))
     if report:
         written = simulation_files(result, words, atlas, options.map_choice())
-        common.finish({report / name: file for name, file in written.items()})
+        finish({report / name: file for name, file in written.items()})
     elif not as_json:
-        common.complain(say("For a chart of the score and a map of the owners, add --report DIR."))
+        complain(say("For a chart of the score and a map of the owners, add --report DIR."))

@@ -10,7 +10,10 @@ from etatmajor.campaign import view
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.output import journal_command, reading_command
-from etatmajor.cli.common import PATH, command, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import PATH
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import note_kept, print_document, print_json
 from etatmajor.cli.progress import echo
 from etatmajor.core import Dice, translatable
 from etatmajor.formats import campaign as files
@@ -38,7 +41,7 @@ from etatmajor.store.reporting import annex, show_json
 @options.by_option
 def create(name: str, source: str, by: str) -> None:
     store.create(name, options.read_scenario(source), by)
-    common.note_kept(say("{name} is created.", name=name))
+    note_kept(say("{name} is created.", name=name))
     with store.reading(name) as journal:
         turn = output.wording(journal).open_turn()
     echo(say("{name} is created. Orders are open for the turn of {turn}.", name=journal.name, turn=turn))
@@ -51,7 +54,7 @@ def list_() -> None:
         with store.reading(name) as journal:
             rows.append([name, output.wording(journal).open_turn(), journal.last.number])
     where = say("Stored campaigns: {count}, in {database}", count=len(rows), database=database_settings()["NAME"])
-    common.print_document([*grid([say("The campaign"), say("Game turn"), say("Entries")], rows), Paragraph(where)])
+    print_document([*grid([say("The campaign"), say("Game turn"), say("Entries")], rows), Paragraph(where)])
 
 
 @journal_command(translatable("Post a file of orders for a side. They are checked at once."))
@@ -109,14 +112,14 @@ def advance(
 @options.report_option
 @common.json_option
 def show(name: str, side: str | None, turn: datetime.date | None, report: Path | None, as_json: bool) -> None:
-    language = common.language()
+    spoken = language()
     with store.reading(name) as journal:
         outcome = store.outcome_at(journal, turn)
         seen = view(outcome, side := options.read_side(journal.position, side))
         if as_json:
-            common.print_json(show_json(journal, seen, language))
+            print_json(show_json(journal, seen, spoken))
         elif not report:
-            common.print_document(whole_report(seen, language, annex=annex(journal, Wording(seen, language))))
+            print_document(whole_report(seen, spoken, annex=annex(journal, Wording(seen, spoken))))
     if report:
         output.write_report(name, outcome, report, side)
 
@@ -124,4 +127,4 @@ def show(name: str, side: str | None, turn: datetime.date | None, report: Path |
 @reading_command(translatable("Show who has ordered, the battles' clocks and the score."))
 def status(journal: Journal, words: Wording) -> None:
     told = status_report(store.status(journal, words.view.side), words, journals.now())
-    common.print_document([Heading(f"{journal.name} — {words.reader()}", 1), *told])
+    print_document([Heading(f"{journal.name} — {words.reader()}", 1), *told])

@@ -10,9 +10,11 @@ from etatmajor import computer
 from etatmajor.campaign import Order, Position, Refusal, view
 from etatmajor.campaign.turn.absence import computer_plays
 from etatmajor.campaign.turn.order_checks import with_standing_orders
-from etatmajor.cli import common
 from etatmajor.cli.campaign import options
-from etatmajor.cli.common import PATH, command, path_option, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import PATH, path_option
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import complain
 from etatmajor.cli.progress import echo
 from etatmajor.core import translatable
 from etatmajor.formats import campaign as files
@@ -33,12 +35,12 @@ def suggest(position_file: Path, side: str, level: str, seed: int, given: Path |
     level, position = options.read_keyword(level, LEVELS, "--level"), files.read_position(position_file)
     side = arguments.side(position, side, "--side")
     typed = files.read_orders(given, side, position) if given else []
-    words = Wording(view(position, side), common.language())
+    words = Wording(view(position, side), language())
     others = _orders_so_far(position, typed, side)
     echo(orders_file(computer.suggest(words.view, level=level, seed=seed, given=others), words), nl=False)
     if others:
         numbers = sorted(order.number for order in others)
-        common.complain(say("These have an order or a standing order already: {numbers}.", numbers=numbers))
+        complain(say("These have an order or a standing order already: {numbers}.", numbers=numbers))
 
 
 def _orders_so_far(position: Position, given: Iterable[Order | Refusal], side: str) -> list[Order]:

@@ -10,7 +10,9 @@ from etatmajor.campaign.model.verdicts import VERDICTS
 from etatmajor.cli import common
 from etatmajor.cli.campaign import options, output
 from etatmajor.cli.campaign.output import journal_command
-from etatmajor.cli.common import Group, command, say
+from etatmajor.cli.commands import Group, command
+from etatmajor.cli.language import say
+from etatmajor.cli.output import complain
 from etatmajor.core import translatable
 from etatmajor.formats.campaign import arguments, parse_orders
 from etatmajor.reports.campaign import keywords
@@ -121,7 +123,7 @@ def overrule(name: str, ahead: bool, report: Path | None, as_json: bool, reason:
     if outcome:
         output.deliver(name, outcome, report, as_json)
         if outcome.position == before:
-            common.complain(say("Warning: this verdict has changed nothing in the position."))
+            complain(say("Warning: this verdict has changed nothing in the position."))
     if not as_json:
         output.confirm(journal)
 

@@ -1,6 +1,6 @@
 """`etatmajor skirmish`."""
 
-from etatmajor.cli.common import Group, commands_in
+from etatmajor.cli.commands import Group, commands_in
 from etatmajor.cli.skirmish import play, printing, rosters
 from etatmajor.core import translatable
 

@@ -8,7 +8,10 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import PATH, command, complain, finish, json_option, language, path_option, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import PATH, json_option, path_option
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import complain, finish
 from etatmajor.core import Message, Problem, translatable
 from etatmajor.formats.skirmish import read_roster, roster_to_toml
 from etatmajor.reports.skirmish import outcome_document, outcome_json

@@ -3,7 +3,8 @@
 import click
 
 from etatmajor import skirmish
-from etatmajor.cli.common import Words, repeated_option, warn_of_spare_dice
+from etatmajor.cli.common import Words, repeated_option
+from etatmajor.cli.output import warn_of_spare_dice
 from etatmajor.cli.skirmish.options import figure_ids, play_command, point
 from etatmajor.core import GivenDice, Message, Problem, RandomDice, refuse, translatable
 from etatmajor.formats.values import dice_rolls

@@ -4,7 +4,10 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import command, finish, language, number_option, path_option, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import number_option, path_option
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import finish
 from etatmajor.cli.progress import progress
 from etatmajor.cli.skirmish.options import roster_argument, rules_option
 from etatmajor.core import InputError, Message, Problem, translatable

@@ -5,17 +5,10 @@ from pathlib import Path
 import click
 
 from etatmajor import skirmish
-from etatmajor.cli.common import (
-    PATH,
-    command,
-    json_option,
-    language,
-    path_option,
-    print_document,
-    print_json,
-    print_written,
-    say,
-)
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import PATH, json_option, path_option
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import print_document, print_json, print_written
 from etatmajor.cli.progress import echo
 from etatmajor.cli.skirmish.options import deliver, point, roster_argument, rules_option, save_option
 from etatmajor.core import Message, Problem, refuse, translatable

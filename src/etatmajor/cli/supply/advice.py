@@ -6,7 +6,9 @@ from typing import Any
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import finish, language, number_option, path_option, repeated_option
+from etatmajor.cli.common import number_option, path_option, repeated_option
+from etatmajor.cli.language import language
+from etatmajor.cli.output import finish
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import read_changes
 from etatmajor.cli.supply.options import area_option, drawn, picture_option, read_side, side_command

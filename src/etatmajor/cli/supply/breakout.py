@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import finish, language, path_option, warn_of_spare_dice
+from etatmajor.cli.common import path_option
+from etatmajor.cli.language import language
+from etatmajor.cli.output import finish, warn_of_spare_dice
 from etatmajor.cli.supply.options import dice_asked, read_side, side_command, written
 from etatmajor.core import Message, refusal, translatable
 from etatmajor.reports.supply.logistics.breakout import breakout_document, breakout_json

@@ -7,7 +7,9 @@ from typing import Any
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import finish, language, number_option, repeated_option, warn_of_spare_dice
+from etatmajor.cli.common import number_option, repeated_option
+from etatmajor.cli.language import language
+from etatmajor.cli.output import finish, warn_of_spare_dice
 from etatmajor.cli.supply.options import (
     by_name,
     dice_asked,

@@ -3,7 +3,10 @@
 from pathlib import Path
 
 from etatmajor import supply
-from etatmajor.cli.common import command, finish, language, number_option, path_option, repeated_option
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import number_option, path_option, repeated_option
+from etatmajor.cli.language import language
+from etatmajor.cli.output import finish
 from etatmajor.cli.supply.options import position_argument, read_side, side_command, written
 from etatmajor.core import translatable
 from etatmajor.formats.supply import read_position

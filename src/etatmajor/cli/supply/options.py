@@ -6,7 +6,9 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import PATH, command, json_option, path_option, say
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import PATH, json_option, path_option
+from etatmajor.cli.language import say
 from etatmajor.cli.progress import progress
 from etatmajor.core import Dice, GivenDice, Message, Problem, RandomDice, refusal, refuse, translatable
 from etatmajor.formats import supply as formats

@@ -6,7 +6,9 @@ from pathlib import Path
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import complain, finish, language, path_option, repeated_option, say, warn_of_spare_dice
+from etatmajor.cli.common import path_option, repeated_option
+from etatmajor.cli.language import language, say
+from etatmajor.cli.output import complain, finish, warn_of_spare_dice
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import Pairs, read_pins
 from etatmajor.cli.supply.options import (

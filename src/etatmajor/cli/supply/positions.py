@@ -4,7 +4,10 @@ from pathlib import Path
 
 import click
 
-from etatmajor.cli.common import PATH, command, finish, language, path_option, print_written
+from etatmajor.cli.commands import command
+from etatmajor.cli.common import PATH, path_option
+from etatmajor.cli.language import language
+from etatmajor.cli.output import finish, print_written
 from etatmajor.cli.supply.options import area_option, drawn, picture_name, position_argument
 from etatmajor.core import translatable
 from etatmajor.formats.examples import write_example

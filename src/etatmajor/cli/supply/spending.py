@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import finish, language, path_option, repeated_option
+from etatmajor.cli.common import path_option, repeated_option
+from etatmajor.cli.language import language
+from etatmajor.cli.output import finish
 from etatmajor.cli.supply.arguments import Pairs
 from etatmajor.cli.supply.options import (
     area_option,

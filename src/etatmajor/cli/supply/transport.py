@@ -8,7 +8,9 @@ from typing import Any
 import click
 
 from etatmajor import supply
-from etatmajor.cli.common import converted_option, finish, language, number_option, path_option, repeated_option
+from etatmajor.cli.common import converted_option, number_option, path_option, repeated_option
+from etatmajor.cli.language import language
+from etatmajor.cli.output import finish
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.options import (
     area_option,
