@@ -13,7 +13,7 @@ from etatmajor.cli.language import context_meta, say
 from etatmajor.cli.progress import echo
 from etatmajor.core import Dice
 from etatmajor.core.dice import given_and_used
-from etatmajor.formats.output import Files, unwritable, write_files
+from etatmajor.formats.output import Content, Files, unwritable, write_files
 from etatmajor.reports.document import Document, printable
 
 
@@ -45,11 +45,11 @@ def finish(files: Files, answer: Document | Mapping[str, object] | None = None) 
     print_written(files)
 
 
-def write(files: Files | Iterable[tuple[Path, str | bytes]]) -> None:
+def write(files: Files | Iterable[tuple[Path, Content]]) -> None:
     """An earlier report in the same folder may have had more posts, which would pass for the end of this one."""
     written: set[Path] = set()
 
-    def noted() -> Iterator[tuple[Path, str | bytes]]:
+    def noted() -> Iterator[tuple[Path, Content]]:
         for path, content in files.items() if isinstance(files, Mapping) else files:
             written.add(path)
             yield path, content

@@ -15,7 +15,7 @@ Content = str | bytes | Callable[[IO[bytes]], None]  # a function writes what is
 Files = Mapping[Path, Content]
 
 
-def write_files(files: Files | Iterable[tuple[Path, str | bytes]]) -> None:
+def write_files(files: Files | Iterable[tuple[Path, Content]]) -> None:
     """Write every file beside its place, and only then move them all into place. On a failure, none changes."""
     drafts: dict[Path, Path] = {}
     old: dict[Path, Path] = {}
