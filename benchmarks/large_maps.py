@@ -43,7 +43,7 @@ def write_campaign(folder: Path, regions: int, points: int = 0, image: bytes = b
         facts = f'name = "Place {n}", owner = "{side}", front = "{front}", terrain = "{_TERRAINS[n % 4]}"'
         lines.append(f"{n + 1} = {{ {facts}, borders = {borders} }}")
         if n % 2:
-            armies[side].append(f'{n} = {{ type = "infantry", size = 1000, region = "{n + 1}" }}')
+            armies[side].append(f'{n} = {{ type = "infantry", size = 1000, officer = "O{n}", region = "{n + 1}" }}')
     for side, formations in armies.items():
         lines += [f"[formations.{side}]", *formations]
     (folder / "position.toml").write_text("\n".join(lines), encoding="utf-8")

@@ -54,7 +54,7 @@ def test_lines_areas_and_words_are_as_typst_draws_them(seed, monkeypatch):
     chance = random.Random(seed)
     markup, pixels = random_markup(chance) + random_markup(chance), Pixels(np.empty((150, 200), "<u4"))
     pixels.rows.fill(colour_of(svg.PAPER))
-    Painter().paint(pixels, markup, Place(0, 0, 1), (0, 0, 200, 150))
+    (painter := Painter()).paint(pixels, painter.read(markup, Place(0, 0, 1)), (0, 0, 200, 150))
     found = difference(pixels.png(palette=False), to_png(svg.picture(200, 150, "", markup), 200))
     assert found.mean() < 1
     assert (found > 90).sum() < 10

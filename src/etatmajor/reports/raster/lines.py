@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Points = NDArray[np.complex128]
 Integers = NDArray[np.signedinteger]
 
+_MARK = 2_000_000_000  # in place of M, among the numbers
+_MOST_MITRE = 2.5  # pixels
 _NOT_STRAIGHT = re.compile(r"[^-\d. MlZ]")
 
 
@@ -32,9 +34,9 @@ def is_straight(d: str) -> bool:
 
 def read_path(d: str, close_all: bool = False) -> Lines:
     parts = d.split("M")[1:]
-    numbers = d.replace("-", " -").replace("l", " ").replace("Z", "").replace("M", " nan 0 ")
-    points = np.fromstring(numbers, sep=" ").view(complex)
-    marks = np.isnan(points)
+    numbers = d.replace("-", " -").replace("l", " ").replace("Z", "").replace("M", f" {_MARK} 0 ")
+    points = np.fromstring(numbers, float if "." in d else int, sep=" ").astype(float).view(complex)
+    marks = points.real == _MARK
     points, firsts = points[~marks], np.flatnonzero(marks) - np.arange(len(parts))
     counts = np.diff(firsts, append=len(points))
     if "l" in d:
@@ -77,11 +79,16 @@ def stroked(lines: Lines, width: float, round_ends: bool) -> Lines:
     aside = (ends - starts) / np.abs(ends - starts) * (0.5j * width)
     turns = np.angle(aside[following] / aside)
     turns[np.concatenate([lasts[~closed], firsts[~closed] + count])] = -np.pi if round_ends else np.pi
-    # On the inside of a bend it passes through the line's own corner, so that short segments leave no hole.
-    shares = (0.5,) if width < 3.5 else (0.2, 0.4, 0.6, 0.8)
-    joins = (ends + aside * (turns < 0) * np.exp(1j * share * turns) for share in shares)
-    corners = [starts + aside, ends + aside, *joins]
-    return Lines(np.concatenate(corners), np.concatenate([*corners[1:], corners[0][following]]))
+    # At a slight bend the two sides simply meet, which leaves a third as many edges to follow.
+    reach = np.tan(turns / 2)
+    slight = np.abs(reach) * width < _MOST_MITRE
+    froms, tos = starts + aside, ends + aside * (1 + 1j * reach * slight)
+    froms[following[slight]] = tos[slight]
+    # On the inside of a sharper one it passes through the line's own corner, so that short segments leave no hole.
+    sharp = np.flatnonzero(~slight)
+    arcs = np.exp(1j * np.outer((0.2, 0.4, 0.6, 0.8), turns[sharp])) * (aside[sharp] * (turns[sharp] < 0))
+    joins = (ends[sharp] + arcs).ravel()
+    return Lines(np.concatenate([froms, tos[sharp], joins]), np.concatenate([tos, joins, froms[following[sharp]]]))
 
 
 def _breaks(lines: Lines) -> NDArray[np.bool_]:

@@ -11,7 +11,7 @@ from etatmajor.reports import svg
 from etatmajor.reports.raster import lines, sprites
 from etatmajor.reports.raster.coverage import Box, covered
 from etatmajor.reports.raster.lines import Lines
-from etatmajor.reports.raster.pixels import Colours, Pixels, Sprite, colour_of
+from etatmajor.reports.raster.pixels import Colours, Pixels, Spots, Sprite, colour_of
 from etatmajor.reports.raster.sprites import Sign
 
 Style = Mapping[str, str]
@@ -32,7 +32,7 @@ class Place(NamedTuple):
 
 class Stamp(NamedTuple):
     sign: Sign
-    spots: list[tuple[int, int]]
+    spots: Spots
 
 
 class Shape(NamedTuple):
@@ -52,10 +52,10 @@ class Painter:
         self._signs: dict[object, Sign] = {}
         self._sprites: dict[Sign, Sprite] = {}
 
-    def paint(self, pixels: Pixels, markup: str, place: Place, clip: Box) -> None:
+    def paint(self, pixels: Pixels, steps: list[Step], clip: Box) -> None:
         if len(self._signs) > _MOST_KEPT:
             self._signs, self._sprites = {}, {}
-        steps, known = self._read(markup, place), self._sprites
+        known = self._sprites
         known.update(sprites.sprites_of({each.sign for each in steps if isinstance(each, Stamp)} - known.copy().keys()))
         for step in steps:
             if isinstance(step, Stamp):
@@ -64,7 +64,7 @@ class Painter:
                 for part in (_stroke, _fill) if step.style.get("paint-order") == "stroke" else (_fill, _stroke):
                     part(pixels, step, clip)
 
-    def _read(self, markup: str, place: Place) -> list[Step]:
+    def read(self, markup: str, place: Place) -> list[Step]:
         root = fromstring(f"<g>{markup}</g>")
         named = {each.attrib["id"]: each for each in root.iterfind(".//*[@id]")}
         return [step for child in root for step in self._steps(child, place, {"fill": svg.INK}, named)]
@@ -77,21 +77,19 @@ class Painter:
             x, y, scale = sprites.placement(element.get("transform", ""))
             place = Place(place.x + x * place.scale, place.y + y * place.scale, place.scale * scale)
             if "translate" in element.get("transform", "") and (sign := self._small_sign(element, place.scale)):
-                yield Stamp(sign, [place.pixel()])
+                yield Stamp(sign, np.array([place.pixel()]))
             elif len(element) > 1 and all(child.keys() == ["d"] for child in element):  # one path, in patches
                 whole = Element("path", d="".join(child.attrib["d"] for child in element))
                 yield from self._steps(whole, place, style, named)
             else:
                 yield from (step for child in element for step in self._steps(child, place, style, named))
         elif marker := element.get("marker-mid"):
-            spots = lines.read_path(style["d"]).starts[1:-1].tolist()
-            yield Stamp(
-                self._sign(list(named[marker[5:-1]]), place.scale), [place.pixel(at.real, at.imag) for at in spots]
-            )
+            spots = lines.read_path(style["d"]).placed(*place).starts[1:-1].round().view(float).astype(np.intp)
+            yield Stamp(self._sign(list(named[marker[5:-1]]), place.scale), spots.reshape(-1, 2))
         elif outline := _outline(element):
             yield Shape(outline, style, place, named[style["fill"][5:-1]] if "url" in style["fill"] else None)
         elif element.tag not in ("defs", "marker"):
-            yield Stamp(self._sign([element], place.scale), [place.pixel()])
+            yield Stamp(self._sign([element], place.scale), np.array([place.pixel()]))
 
     def _small_sign(self, group: Element, scale: float) -> Sign | None:
         if not 0 < len(group) <= _MOST_IN_SIGN:

@@ -14,6 +14,7 @@ from etatmajor.reports.raster.coverage import FULL, Box, Runs
 from etatmajor.reports.raster.lines import counted
 
 Colours = NDArray[np.uint32]  # red in the lowest byte, then green and blue
+Spots = NDArray[np.intp]  # an x and a y in each row
 
 _AT_ONCE = 1 << 16  # pixels, which stay in the processor's cache
 _LONG = 48  # a run of this many pixels is worth a step of Python
@@ -74,21 +75,23 @@ class Pixels:
                 colours = paint[ys % paint.shape[0], xs % paint.shape[1]]
                 self._blend(at, colours, weights * _weights(colours) >> 8)
 
-    def stamp(self, sprite: Sprite, spots: list[tuple[int, int]], clip: Box) -> None:
+    def stamp(self, sprite: Sprite, spots: Spots, clip: Box) -> None:
         """Its copies must not overlap."""
         (left, top, right, bottom), box = clip, sprite.box
-        offsets, weights = sprite.ys.astype(np.intp) * self.width + sprite.xs, _weights(sprite.colours)
-        whole = []
-        for x, y in spots:
-            if left <= x + box[0] and x + box[2] <= right and top <= y + box[1] and y + box[3] <= bottom:
-                whole.append(y * self.width + x)
-                continue
-            xs, ys = sprite.xs.astype(np.intp) + x, sprite.ys.astype(np.intp) + y
-            inside = (left <= xs) & (xs < right) & (top <= ys) & (ys < bottom)
-            self._blend(offsets[inside] + y * self.width + x, sprite.colours[inside], weights[inside])
+        offsets, weights = sprite.ys * np.intp(self.width) + sprite.xs, _weights(sprite.colours)
         step = _AT_ONCE // (len(offsets) + 1) + 1
-        for first in range(0, len(whole), step):
-            self._blend(np.add.outer(whole[first : first + step], offsets), sprite.colours, weights)
+        for first in range(0, len(spots), step):
+            xs, ys = spots[first : first + step].T[..., None]
+            at = ys * self.width + xs + offsets
+            if all(
+                left <= x + box[0] and x + box[2] <= right and top <= y + box[1] and y + box[3] <= bottom
+                for x, y in spots[first : first + step].tolist()
+            ):
+                self._blend(at, sprite.colours, weights)
+                continue
+            xs, ys = xs + sprite.xs, ys + sprite.ys
+            copy, pixel = np.nonzero((left <= xs) & (xs < right) & (top <= ys) & (ys < bottom))
+            self._blend(at[copy, pixel], sprite.colours[pixel], weights[pixel])
 
     def _blend(self, at: NDArray[np.intp], colours: Colours | np.uint32, weights: Colours) -> None:
         """Weights run to 256. Red and blue are far enough apart to be multiplied as one number."""

@@ -48,9 +48,9 @@ def regions(canvas: Canvas, view: View) -> str:
     opacity = 0.6 if canvas.chart.atlas.image else None
     layers = []
     for discs in (False, True):  # a disc may lie on a shape
-        names = [name for name in canvas.paths if (name in canvas.chart.discs) == discs]
+        names = [name for name in canvas.shapes if (name in canvas.chart.discs) == discs]
         for owner in sorted({view.owners[name] for name in names}):
-            d = "".join(canvas.paths[name] for name in names if view.owners[name] == owner)
+            d = "".join(canvas.fills[name] for name in names if view.owners[name] == owner)
             layers.append(tag("path", d=d, fill=colours.get(owner, style.NEUTRAL_LAND), fill_opacity=opacity))
     return "".join(layers)
 

@@ -55,7 +55,7 @@ class Canvas:
     def forget(self) -> None:
         """Drop what was kept for the next drawing."""
         self.kept.clear()
-        for name in ("paths", "cells"):
+        for name in ("paths", "fills", "cells"):
             vars(self).pop(name, None)
 
     def point(self, at: Point) -> Point:
@@ -95,6 +95,11 @@ class Canvas:
     @cached_property
     def paths(self) -> dict[str, str]:
         return {name: outline(shape) for name, shape in self.shapes.items()}
+
+    @cached_property
+    def fills(self) -> dict[str, str]:
+        """To the nearest pixel, which is half as long to write. The borders hide the difference."""
+        return {name: outline(shapely.transform(shape, np.rint)) for name, shape in self.shapes.items()}
 
     @cached_property
     def cells(self) -> NDArray[np.int32]:

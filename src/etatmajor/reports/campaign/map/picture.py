@@ -27,7 +27,7 @@ class Drawing:
     size: Point
     corner: Point
     backdrop: str  # without the map's own picture, if it has one
-    pieces: str
+    pieces: list[str]
     margins: str
     placed: dict[str, Placed]
 
@@ -35,7 +35,7 @@ class Drawing:
     def svg(self) -> str:
         canvas = self.canvas
         frame = tag("clipPath", tag("rect", width=canvas.width, height=canvas.height), id="frame")
-        within = tag("g", _SCAN, self.backdrop, self.pieces, clip_path="url(#frame)")
+        within = tag("g", _SCAN, self.backdrop, *self.pieces, clip_path="url(#frame)")
         title = f"{legend.title(canvas.front, self.words)} — {self.words.occasion()}"
         whole = svg.picture(*self.size, title, frame, svg.placed(self.corner, within, self.margins))
         # It may be 27 MB long, and so goes in last.
@@ -69,7 +69,7 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
         moves,
         *(each.plaque.draw(each.left, each.top) for each in placed.values()),
     ]
-    return _framed(canvas, words, "".join(backdrop), "".join(pieces), placed)
+    return _framed(canvas, words, "".join(backdrop), pieces, placed)
 
 
 def all_plaques(canvas: Canvas, words: Wording) -> dict[str, list[Plaque]]:
@@ -89,7 +89,7 @@ def all_plaques(canvas: Canvas, words: Wording) -> dict[str, list[Plaque]]:
 def _veil(canvas: Canvas) -> str:
     """The other fronts are paler."""
     regions = canvas.chart.map.regions
-    others = (path for name, path in canvas.paths.items() if canvas.front not in (None, regions[name].front))
+    others = (path for name, path in canvas.fills.items() if canvas.front not in (None, regions[name].front))
     return background.fill("".join(others), PAPER, fill_opacity=0.36)
 
 
@@ -106,7 +106,7 @@ def leaders(canvas: Canvas, placed: dict[str, Placed]) -> list[str]:
     return lines
 
 
-def _framed(canvas: Canvas, words: Wording, backdrop: str, pieces: str, placed: dict[str, Placed]) -> Drawing:
+def _framed(canvas: Canvas, words: Wording, backdrop: str, pieces: list[str], placed: dict[str, Placed]) -> Drawing:
     zoom = max(1.0, canvas.width / 1750)  # so that the margins can be read when the whole picture is in sight
     margin, top, across = 22 * zoom, legend.TITLE_HEIGHT * zoom, canvas.width / zoom
     key, key_height = legend.legend(canvas, words, across, zoom)

@@ -1,6 +1,7 @@
 """Maps as PNG. The umpire's and the sides' have the same backdrop, which is painted once."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -41,15 +42,16 @@ def pngs(drawings: Sequence[Drawing], scale: float, painter: Painter | None = No
     with notes.collecting() as warnings:
         scan = backdrop.part(canvas, scale) if canvas.chart.atlas.image else None
     made, painted = [], None
+    read = cache(lambda markup: painter.read(markup, on_map))  # most plaques are the same for every reader
     for drawing, height in zip(drawings, heights, strict=True):
         if drawing.backdrop != painted:  # C28's supplied regions differ from side to side
             pixels.rows.fill(colour_of(svg.PAPER))
             if scan:
                 pixels.paste(scan[0], left + scan[1][0], top + scan[1][1])
-            painter.paint(pixels, painted := drawing.backdrop, on_map, frame)
+            painter.paint(pixels, painter.read(painted := drawing.backdrop, on_map), frame)
         with pixels.undoing():
-            painter.paint(pixels, drawing.pieces, on_map, frame)
-            painter.paint(pixels, drawing.margins + _shown(warnings, drawing), on_map, (0, 0, pixels.width, height))
+            painter.paint(pixels, [step for piece in drawing.pieces for step in read(piece)], frame)
+            painter.paint(pixels, read(drawing.margins + _shown(warnings, drawing)), (0, 0, pixels.width, height))
             made.append(Pixels(pixels.rows[:height]).png(palette=not scan))
     return made
 
