@@ -1,15 +1,18 @@
 """The parts that the board and the pictures are made of."""
 
+import io
 import math
 import random
 from dataclasses import replace
 from itertools import combinations, product
 
 import pytest
+from PIL import Image, ImageChops
 
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.supply import read_example, read_plan
-from etatmajor.reports.supply import canvas, draw_bill, draw_haul, draw_position
+from etatmajor.reports import svg
+from etatmajor.reports.supply import canvas, draw_bill, draw_haul, draw_position, draw_trace, png, to_png
 from etatmajor.reports.supply.canvas import HEX, RADIUS, Canvas, Plane, chains
 from etatmajor.reports.supply.map.counters import draw_face, face_of
 from etatmajor.reports.supply.map.lettering import draw_names
@@ -19,10 +22,10 @@ from etatmajor.reports.supply.map.style import side_looks
 from etatmajor.reports.supply.map.terrain import draw_terrain
 from etatmajor.reports.supply.map.ways import draw_lines
 from etatmajor.reports.supply.words import Words
-from etatmajor.supply import HQ, Unit, bill, haul
+from etatmajor.supply import HQ, Unit, bill, haul, trace
 from etatmajor.supply.grid import Grid, Sheet
 from etatmajor.supply.position import Port, Transport
-from tests.supply.positions import corridor
+from tests.supply.positions import corridor, full_position
 from tests.supply.test_commands import texts
 
 
@@ -167,3 +170,27 @@ def test_the_picture_of_a_haul_says_what_it_brings():
     shown = " ".join(texts(draw_haul(plan, area=("15.22", "24.29"))))
     assert "Haul to 21.28" in shown
     assert "1 SP can be brought" in shown
+
+
+@pytest.mark.slow
+def test_a_picture_drawn_in_layers_looks_like_one_drawn_at_once(monkeypatch):
+    picture = draw_trace(trace(full_position(3), "allies"))
+    monkeypatch.setattr(png, "MOST_PIXELS", 400_000)
+    whole = Image.open(io.BytesIO(to_png(picture))).convert("RGB")
+    monkeypatch.setattr(png, "LAYER_KILOBYTES", 1000)
+    monkeypatch.setattr(png, "SMALLEST_LETTERS", 0)
+    assert len(list(png._layers(picture, 0))) > 3
+    layered = Image.open(io.BytesIO(to_png(picture)))
+    assert ImageChops.difference(whole, layered).convert("L").getextrema()[1] < 12
+
+
+def test_a_scan_with_more_pixels_than_the_png_is_shrunk_in_place(monkeypatch):
+    scan, saved = Image.new("RGB", (900, 600), "blue"), io.BytesIO()
+    scan.paste("red", (450, 0, 900, 600))
+    scan.save(saved, "PNG")
+    picture = svg.picture(90, 60, "", svg.image(saved.getvalue(), "image/png", 900, 600, transform="scale(0.1)"))
+    monkeypatch.setattr(png, "MOST_PIXELS", 5400)
+    assert "image/jpeg" in png._SCAN.sub(png._smaller_scan, picture)
+    drawn = Image.open(io.BytesIO(to_png(picture)))
+    assert drawn.getpixel((40, 58))[:3] == pytest.approx((0, 0, 255), abs=12)
+    assert drawn.getpixel((88, 1))[:3] == pytest.approx((255, 0, 0), abs=12)

@@ -14,8 +14,8 @@ from etatmajor.reports import missing_letters
 Kind = Literal["pdf", "png", "svg"]
 
 _PICTURE = b"""
-#set page(width: auto, height: auto, margin: 0pt)
 #let data = json(bytes(sys.inputs.data))
+#set page(width: auto, height: auto, margin: 0pt, fill: if data.clear { none } else { white })
 #image(bytes(data.svg), format: "svg", width: data.width * 1pt)
 """
 _SPECIMENS = b"""
@@ -34,9 +34,9 @@ _UNUSUAL = re.compile("[^\0-\u017f\u2010-\u201f\u2026\u2192\ud800-\udfff]")  # t
 _TEXT = re.compile("<text ([^>]*)>([^<]*[\u0530-\u1dff\u2600-\U0010ffff][^<]*)</text>")  # beyond European alphabets
 
 
-def to_png(svg: str, width: int) -> bytes:
-    """An SVG picture as a PNG that many pixels wide."""
-    png = typeset(_PICTURE, {"svg": outlined(svg), "width": width}, "png")[0]
+def to_png(svg: str, width: int, clear: bool = False) -> bytes:
+    """An SVG picture as a PNG that many pixels wide. What it does not cover is white, or else `clear`."""
+    png = typeset(_PICTURE, {"svg": outlined(svg), "width": width, "clear": clear}, "png")[0]
     _forget()
     return png
 

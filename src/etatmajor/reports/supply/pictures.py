@@ -1,7 +1,5 @@
 """The board as SVG: a position, a supply check, a unit's reach, the threats, a bill or a haul."""
 
-import math
-import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence, Set
 
@@ -29,7 +27,6 @@ from etatmajor.supply.map import MapImage
 MOST_NUMBERED = 4000  # on a larger picture, only hexes with something in them show their number
 _MARGIN = 28
 _NARROWEST = 620
-_MOST_PIXELS = 40_000_000
 
 
 def draw_position(
@@ -104,13 +101,9 @@ def draw_haul(plan: Haul, *, language: Language | None = None, area: Area | None
 
 def to_png(picture: str) -> bytes:
     """One of these pictures: sharp for a small board, and no larger than a viewer opens for a large one."""
-    from etatmajor.reports import typeset  # only a PNG pays for typst
+    from etatmajor.reports.supply.png import layered_png  # only a PNG pays for typst
 
-    box = re.search(r'viewBox="0 0 ([\d.]+) ([\d.]+)"', picture)
-    assert box
-    width, height = float(box[1]), float(box[2])
-    zoom = min(1.5, math.sqrt(_MOST_PIXELS / (width * height)), 16_000 / max(width, height))
-    return typeset.to_png(picture, max(1, round(width * zoom)))
+    return layered_png(picture)
 
 
 class Sheet:

@@ -3,7 +3,7 @@
 import copy
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Set
-from itertools import filterfalse, product
+from itertools import filterfalse, islice, product
 from typing import NamedTuple
 
 from etatmajor.core.time_limit import check_deadline
@@ -27,10 +27,12 @@ class Search:
     def __init__(self, key: SearchKey, ground: Ground, barred: Set[Cell], goals: Set[Cell] = frozenset()) -> None:
         """With `goals`, it stops at the nearest of them, and is right about that one only."""
         self.key = key
-        self.cost, self._before = {key[0]: 0}, dict[Cell, Cell]()
+        self.cost = {key[0]: 0}
         self._paths: dict[Cell, tuple[Cell, ...]] = {}
         self._served: set[Cell] | None = None
-        self._spread(ground, barred, [key[0]], goals)
+        # The cell before each, in the order of `cost`. As a table it would double the memory, so that waits until
+        # several paths are asked for.
+        self._before: tuple[Cell, ...] | dict[Cell, Cell] = (*self._spread(ground, barred, [key[0]], goals).values(),)
 
     def widened(self, ground: Ground, barred: Set[Cell], near: Iterable[Cell]) -> tuple["Search", Set[Cell]]:
         """Carried on from these cells, since steps from them have opened. Also the cells that are now cheaper.
@@ -39,12 +41,15 @@ class Search:
         """
         other = copy.copy(self)
         other.cost, other._before, other._paths, other._served = self.cost.copy(), {}, {}, None
-        other._spread(ground, barred, near, frozenset())
-        return other, other._before.keys()
+        return other, other._spread(ground, barred, near, frozenset()).keys()
 
     def path(self, end: Cell) -> tuple[Cell, ...]:
         if end not in self._paths:
             path, before = [end], self._before
+            if isinstance(before, tuple):
+                before = dict(zip(islice(self.cost, 1, None), before, strict=True))
+                if len(self._paths) > 1:
+                    self._before = before
             while path[-1] in before:
                 path.append(before[path[-1]])
             self._paths[end] = tuple(reversed(path))
@@ -73,11 +78,11 @@ class Search:
                     found[target] = Link(self.cost[end], end, self)
         return found
 
-    def _spread(self, ground: Ground, barred: Set[Cell], starts: Iterable[Cell], goals: Set[Cell]) -> None:
-        """Dijkstra's search. Few costs wait at a time, so a list for each beats a heap."""
+    def _spread(self, ground: Ground, barred: Set[Cell], starts: Iterable[Cell], goals: Set[Cell]) -> dict[Cell, Cell]:
+        """Dijkstra's search. Gives the cell before each. Few costs wait at a time, so lists beat a heap."""
         _, mobility, limit = self.key
         steps, worth_leaving = ground.steps[mobility], limit - ground.cheapest[mobility]
-        cost, before, waiting = self.cost, self._before, defaultdict(list)
+        cost, before, waiting = self.cost, {}, defaultdict(list)
         for start in filterfalse(barred.__contains__, starts):
             waiting[cost[start]].append(start)
         while waiting:
@@ -97,6 +102,7 @@ class Search:
                         before[there] = here
                         if total <= worth_leaving:
                             waiting[total].append(there)
+        return before
 
 
 class Link(NamedTuple):
