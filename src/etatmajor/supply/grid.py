@@ -78,7 +78,7 @@ class Grid:
     @cached_property
     def around(self) -> Memo[Cell, tuple[Cell, ...]]:
         """A cell, then those that touch it."""
-        return Memo(self._around)
+        return Memo(self.find_around)
 
     def labels(self, cells: Iterable[Cell]) -> tuple[str, ...]:
         """By column, then row."""
@@ -124,7 +124,8 @@ class Grid:
         """One object for each cell: a dictionary finds that quicker than an equal number."""
         return dict(zip(self.label, self.label, strict=True))
 
-    def _around(self, cell: Cell) -> tuple[Cell, ...]:
+    def find_around(self, cell: Cell) -> tuple[Cell, ...]:
+        """As `around`, but it keeps nothing: for one pass over a whole map."""
         same, offsets = self._same, self._offsets[(cell % STRIDE if self.pointy else cell // STRIDE) % 2]
         _, a, b, c, d, e, f = offsets
         try:  # twice as quick as the loop, which only the edge of the map needs

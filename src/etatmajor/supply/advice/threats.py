@@ -1,8 +1,9 @@
 """Threats: the hexes where one more enemy unit would cut supply. Each answer is that of a whole new trace."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import Cell
@@ -11,6 +12,8 @@ from etatmajor.supply.search.dumps import GRAIN, weight
 from etatmajor.supply.search.raids import Raids
 from etatmajor.supply.search.replanning import OUT, Grades, Replanner
 from etatmajor.supply.search.suppliers import Survey
+
+Harm = tuple[int, int, tuple[str, ...]]  # the weight cut off, the weight newly out, and who is worse off
 
 
 @dataclass(frozen=True)
@@ -32,42 +35,51 @@ def threats(
     `progress` is told how many steps of how many are done.
     """
     survey = result.survey
-    distances = _distances(survey, within)
+    near = None if within is None else set[Cell]().union(*islice(_rings(survey), max(within + 1, 0)))
 
     def wanted(cell: Cell) -> bool:
-        return (within is None or cell in distances) and survey.ground.habitable(cell)
+        return (near is None or cell in near) and survey.ground.habitable(cell)
 
     changes = Raids(survey, wanted).changed_claims(lambda done, total: progress(done, 2 * total))
     grades = {name: GRADE[supply.status] for name, supply in result.units.items()}
     weights = {name: weight(unit.re) for name, unit in survey.units.items()}
-    replanner, found = Replanner(survey.planner, survey.claims, grades), []
-    harms: dict[object, tuple[int, int, tuple[str, ...]]] = {}
+    replanner, found = Replanner(survey.planner, survey.claims, grades), dict[Cell, Harm]()
+    harms: dict[object, Harm] = {}
     for done, cell in enumerate(sorted(changes), len(changes) + 1):
         check_deadline()
         if (alike := tuple(map(id, changes[cell]))) not in harms:
             harms[alike] = _harm(grades, replanner.regraded(dict(changes[cell])), weights)
-        cut, out, units = harms[alike]
-        if cut > 0 or out > 0:
-            label, distance = survey.grid.label[cell], distances.get(cell)
-            found.append(Threat(label, Fraction(cut, GRAIN), Fraction(out, GRAIN), units, distance))
+        if max(harms[alike][:2]) > 0:
+            found[cell] = harms[alike]
         progress(done, 2 * len(changes))
-    return sorted(found, key=lambda threat: (-threat.re, -threat.out, threat.distance or 0))
+    distances = _distances(survey, set(found))
+    listed = [
+        Threat(survey.grid.label[cell], Fraction(cut, GRAIN), Fraction(out, GRAIN), units, distances.get(cell))
+        for cell, (cut, out, units) in found.items()
+    ]
+    return sorted(listed, key=lambda threat: (-threat.re, -threat.out, threat.distance or 0))
 
 
-def _harm(before: Grades, after: Grades, weights: Mapping[str, int]) -> tuple[int, int, tuple[str, ...]]:
-    """The weight cut off, the weight newly out, and who is worse off."""
+def _harm(before: Grades, after: Grades, weights: Mapping[str, int]) -> Harm:
     cut = sum(weights[name] * (1 if grade < before[name] else -1) for name, grade in after.items())
     out = sum(weights[name] * ((grade == OUT) - (before[name] == OUT)) for name, grade in after.items())
     return cut, out, tuple(sorted(name for name, grade in after.items() if grade < before[name]))
 
 
-def _distances(survey: Survey, within: int | None) -> dict[Cell, int]:
-    """From the nearest enemy."""
-    distances = dict.fromkeys(survey.field.held, 0)
-    ring, away = set(distances), 0
-    while ring and (within is None or away < within):
-        check_deadline()
-        ring = set[Cell]().union(*map(survey.grid.around.__getitem__, ring)).difference(distances)
-        away += 1
-        distances |= dict.fromkeys(ring, away)
+def _distances(survey: Survey, cells: set[Cell]) -> dict[Cell, int]:
+    """Of these cells, from the nearest enemy."""
+    distances: dict[Cell, int] = {}
+    for away, ring in enumerate(_rings(survey)):
+        distances |= dict.fromkeys(cells & ring, away)
+        if len(distances) == len(cells):
+            break
     return distances
+
+
+def _rings(survey: Survey) -> Iterator[set[Cell]]:
+    """The enemy's cells, then those one hex from the nearest of them, and so on."""
+    inner, ring = set[Cell](), set(survey.field.held)
+    while ring:
+        check_deadline()
+        yield ring
+        inner, ring = ring, set[Cell]().union(*map(survey.grid.find_around, ring)) - ring - inner

@@ -13,7 +13,7 @@ from etatmajor.supply.search.replanning import EATS, OUT, TRACES, Grades, Replan
 from etatmajor.supply.search.suppliers import Option, Party, PartyKey, party_key
 from etatmajor.supply.search.variants import Edit, Pieces, Variant
 
-_MOST_CELLS_KEPT = 1_000_000  # about 100 MB
+_MOST_CELLS_KEPT = 500_000  # about 50 MB
 
 
 class Trials:

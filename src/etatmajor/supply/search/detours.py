@@ -17,7 +17,7 @@ class Detours:
         """`links` are those of this search that will be asked about, by target."""
         self._around = around = field.ground.grid.around
         stopped = search.key[1] in field.zones_stop
-        trodden = set[Cell]().union(*[link.path for link in links.values()]) - friends
+        trodden = search.trodden(link.end for link in links.values()) - friends
         self._raiders = list({near for cell in trodden for near in around[cell]} - friends if stopped else trodden)
         # The enemies that touch a path. No other can change a link.
         self.bits = {cell: 1 << index for index, cell in enumerate(self._raiders)}
@@ -25,6 +25,7 @@ class Detours:
         # For each cell next to a target: its costs, cheapest first, each with the enemies under which it has it.
         self._ends: dict[Cell, list[tuple[int, int]]] = {end: [] for target in links for end in around[target]}
         self._costs: dict[Cell, list[tuple[int, int]]] = {}
+        self._breaking: dict[tuple[Cell, int | None], frozenset[Cell]] = {}
         if self.bits:
             unreached = dict.fromkeys(search.cost, self._all)
             for raider, bit in self.bits.items():
@@ -42,14 +43,19 @@ class Detours:
                 return link if cost == link.cost else Link(cost, link.end, link.search)
         return None
 
-    def breaking(self, target: Cell, cost: int | None = None) -> set[Cell]:
+    def breaking(self, target: Cell, cost: int | None = None) -> frozenset[Cell]:
         """Where an enemy leaves no path to the target, or none within that cost."""
+        if (target, cost) not in self._breaking:
+            self._breaking[target, cost] = frozenset(self._cells(self._without_path(target, cost)))
+        return self._breaking[target, cost]
+
+    def _without_path(self, target: Cell, cost: int | None) -> int:
         left = self._all
         for end in self._around[target]:
             for spent, raiders in self._ends[end]:
                 if cost is None or spent <= cost:
                     left &= ~raiders
-        return set(self._cells(left))
+        return left
 
     def _costs_to(self, target: Cell) -> list[tuple[int, int]]:
         if target not in self._costs:

@@ -114,9 +114,9 @@ class _Lifelines:
             self._below.update(numbered(self._children[node], self._below[node].start + 1))
 
 
-def _spans(survey: Survey) -> dict[Edge, set[Cell]]:
+def _spans(survey: Survey) -> dict[Edge, Set[Cell]]:
     """Each path from a working extender to a railhead or to connected rail, and where an enemy would break it."""
-    network, grid, spans = survey.network, survey.grid, dict[Edge, set[Cell]]()
+    network, grid, spans = survey.network, survey.grid, dict[Edge, Set[Cell]]()
     for search in (survey.field.search(key) for key in network.extenders if key[0] in network.working):
         targets = [cell for cell in search.served(grid) if cell in network.railheads or cell in network.connected]
         detours = Detours(search, search.links(halo_of(targets, grid)), survey.field, survey.friends)

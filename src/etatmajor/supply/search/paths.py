@@ -61,6 +61,23 @@ class Search:
             self._served = set().union(*map(grid.around.__getitem__, self.cost))
         return self._served
 
+    def serving(self, cells: Set[Cell], grid: Grid) -> list[Cell]:
+        """Those of these cells that it serves. Unlike `served`, it keeps nothing."""
+        around, reached = grid.around, self.cost.keys()
+        if len(cells) < len(reached):
+            return [cell for cell in cells if not reached.isdisjoint(around[cell])]
+        return list(cells & set[Cell]().union(*map(around.__getitem__, reached)))
+
+    def trodden(self, ends: Iterable[Cell]) -> set[Cell]:
+        """The cells of the paths to these ends."""
+        cells, before = set[Cell](), self._before
+        for end in ends:
+            here = end
+            while here not in cells:
+                cells.add(here)
+                here = before.get(here, here)
+        return cells
+
     def link(self, around: Iterable[Cell]) -> "Link | None":
         """The cheapest path to one target, given the cells around it (S3)."""
         cost, end = self.cost, None

@@ -5,7 +5,7 @@ does, and a party is weighed again only for the few hexes where an enemy breaks 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from functools import lru_cache
 
 from etatmajor.core.time_limit import check_deadline
@@ -40,6 +40,7 @@ class Raids:
                 self._cuts[railhead].append(cells)
         self.draws = lru_cache(2048)(self._draws)
         self.throws = lru_cache(512)(self._throws)
+        self.thrown_to = lru_cache(512)(self._thrown_to)
         self._unfed = lru_cache(512)(self._find_unfed)
         self._raid = lru_cache(2048)(lambda cell: _Raid(survey, self, cell))
 
@@ -49,11 +50,10 @@ class Raids:
         for done, key in enumerate(sorted(parties, key=self._square), 1):
             check_deadline()
             party, (options, claim) = parties[key], self._survey.choices[key]
-            if risky := list(filter(self._wanted.__getitem__, self._risks(party, options, claim))):
+            if risky := set(filter(self._wanted.__getitem__, self._risks(party, options, claim))):
                 changes: dict[Claim | None, Change] = {}
-                for cells in self._alike(party, risky):
-                    raid = self._raid(cells[0])
-                    if (new := raid.claim(party, raid.options(party))) != claim:
+                for cells, new in self._claims(party, risky):
+                    if new != claim:
                         change = changes.setdefault(new, (key, new))
                         for cell in cells:
                             found[cell].append(change)
@@ -64,18 +64,40 @@ class Raids:
         column, row = divmod(self._survey.grid.cell[self._survey.parties[key][0].hex], STRIDE)
         return column // _NEIGHBOURHOOD, row // _NEIGHBOURHOOD
 
-    def _alike(self, party: Party, cells: list[Cell]) -> Iterable[list[Cell]]:
-        """These cells in groups that do the same to the party: far from its paths, only the railheads lost count."""
-        survey = self._survey
-        hqs = {hq.name: hq for unit in party for hq, _ in survey.throws(unit) if survey.has_stores(hq)}.values()
-        draws = {survey.draw_key(unit) for unit in (*party, *hqs)}
-        near = {dump for key in draws for dump in survey._dumps[key]}
-        for detours in (*map(self.draws, draws), *(self.throws(survey.throw_key(hq)) for hq in hqs)):
-            near.update(filter(detours.bits.__contains__, cells))
-        railheads = frozenset(railhead for key in draws for railhead in survey._railheads[key])
-        groups = defaultdict[object, list[Cell]](list)
-        for cell in cells:
-            groups[cell if cell in near else railheads & self.lost.get(cell, _NONE)].append(cell)
+    def _claims(self, party: Party, cells: set[Cell]) -> Iterator[tuple[list[Cell], Claim | None]]:
+        """The party's claim with an enemy in each of these cells. It is weighed once for all that do the same to it."""
+        ways = self._ways(party)
+        for alike in self._alike(cells, ways, dearer=False):
+            raid = self._raid(alike[0])
+            if len(options := raid.options(party)) <= 1 or len(alike) == 1:
+                yield alike, raid.claim(party, options)
+                continue
+            for same in self._alike(set(alike), ways, dearer=True):
+                raid = self._raid(same[0])
+                yield same, raid.claim(party, raid.options(party))
+
+    def _ways(self, party: Party) -> list[tuple[Detours, Cell]]:
+        """Every path that could supply it, by its search and its target."""
+        survey, hqs = self._survey, dict[str, Unit]()
+        ways = []
+        for cell in {survey.grid.cell[unit.hex] for unit in party}:
+            for hq, _, detours in self.thrown_to(cell):
+                hqs[hq.name] = hq
+                ways.append((detours, cell))
+        for key in {survey.draw_key(unit) for unit in (*party, *hqs.values())}:
+            ways += [(self.draws(key), target) for target in (*survey._railheads[key], *survey._dumps[key])]
+        return ways
+
+    def _alike(self, cells: set[Cell], ways: list[tuple[Detours, Cell]], dearer: bool) -> Iterable[list[Cell]]:
+        """In groups that take away the same paths and targets. With `dearer`, one that touches a path is alone."""
+        targets = frozenset(target for _, target in ways)
+        marks = {cell: [cell if cell in targets else None, targets & self.lost.get(cell, _NONE)] for cell in cells}
+        for index, (detours, target) in enumerate(ways):
+            for cell in cells & (detours.bits.keys() if dearer else detours.breaking(target)):
+                marks[cell].append(cell if dearer else index)
+        groups = defaultdict(list)
+        for cell, own in marks.items():
+            groups[tuple(own)].append(cell)
         return groups.values()
 
     def _risks(self, party: Party, options: list[Option], claim: Claim | None) -> set[Cell]:
@@ -84,12 +106,13 @@ class Raids:
         if len(options) > 1:  # their order counts, so a dearer path may be enough
             for option in options:
                 risks |= self._ending(party, option, dearer=True)
-        elif options:
+        elif options and not self._is_safe(options[0]):
             pin = survey.pin(party[0])
             others = [] if pin.railhead or pin.hq else survey.every_option(party)
-            same = [other for other in others if other.served.keys() == options[0].served.keys()] or options
+            same = [other for other in others if other.served.keys() == options[0].served.keys()] or [*options]
             # Throws come first: many parties share their searches.
-            risks = _common(self._ending(party, option) for option in sorted(same, key=lambda each: not each.thrown))
+            same.sort(key=lambda other: not other.thrown)
+            risks |= _common(self._ending(party, other) for other in same)
         for unit in party:
             if unit.hq and unit.hq.source:  # it would become a railhead of its own (S16)
                 risks |= _common(self._undrawn(unit, railhead) for railhead in survey.railheads(unit))
@@ -98,6 +121,11 @@ class Raids:
             dump = survey.piles.cell[pile]
             risks |= _common(self._ways_broken(survey.units[name], dump)) | {dump}
         return risks - survey.friends
+
+    def _is_safe(self, option: Option) -> bool:
+        """Whether it is a draw through friends alone, from a railhead that cannot be cut off."""
+        friends, links = self._survey.friends, option.served.values()
+        return not (option.thrown or option.cell in self._cuts) and all(friends.issuperset(link.path) for link in links)
 
     def _ending(self, party: Party, option: Option, dearer: bool = False) -> set[Cell]:
         """Where an enemy would take a unit out of this option or, if asked, make it dearer."""
@@ -114,20 +142,20 @@ class Raids:
                     found |= self._undrawn(unit, railhead, cost)
         return found
 
-    def _undrawn(self, unit: Unit, railhead: Cell, cost: int | None = None) -> set[Cell]:
+    def _undrawn(self, unit: Unit, railhead: Cell, cost: int | None = None) -> Set[Cell]:
         """Where an enemy would keep the unit from drawing there, or from doing so within that cost."""
         if railhead not in self._survey._railheads[key := self._survey.draw_key(unit)]:
             return set()  # an HQ that is its own source
         return self.draws(key).breaking(railhead, cost).union(*self._cuts.get(railhead, ()))
 
-    def _find_unfed(self, name: str) -> set[Cell]:
+    def _find_unfed(self, name: str) -> Set[Cell]:
         """Where an enemy would leave this HQ no railhead."""
         hq = self._survey.units[name]
         if hq.hq and hq.hq.source:
             return set()
         return _common(self._undrawn(hq, railhead) for railhead in self._survey.railheads(hq))
 
-    def _ways_broken(self, unit: Unit, dump: Cell) -> Iterator[set[Cell]]:
+    def _ways_broken(self, unit: Unit, dump: Cell) -> Iterator[Set[Cell]]:
         """For each way that the unit has to this dump, where an enemy would break it."""
         survey, here = self._survey, self._survey.grid.cell[unit.hex]
         for hq, link in survey.throws(unit):
@@ -136,6 +164,11 @@ class Raids:
         if dump in survey.dumps(unit):
             yield self.draws(survey.draw_key(unit)).breaking(dump)
 
+    def _thrown_to(self, cell: Cell) -> list[tuple[Unit, Link, Detours]]:
+        """By the HQs that have anything to throw."""
+        throws = self._survey._throws[cell]
+        return [(hq, link, self.throws(link.search.key)) for hq, link in throws if self._survey.has_stores(hq)]
+
     def _draws(self, key: SearchKey) -> Detours:
         survey = self._survey
         links = {**survey._railheads[key], **survey._dumps[key]}
@@ -143,14 +176,14 @@ class Raids:
 
     def _throws(self, key: SearchKey) -> Detours:
         survey, search = self._survey, self._survey.field.search(key)
-        reached = search.served(survey.grid) & survey.friends
+        reached = search.serving(survey.friends, survey.grid)
         links = {cell: link for cell in reached if (link := search.link(survey.grid.around[cell]))}
         return Detours(search, links, survey.field, survey.friends)
 
 
-def _common(sets: Iterable[set[Cell]]) -> set[Cell]:
+def _common(sets: Iterable[Set[Cell]]) -> Set[Cell]:
     """Their intersection. Once that is empty, no more of them are made."""
-    found: set[Cell] | None = None
+    found: Set[Cell] | None = None
     for cells in sets:
         if not (found := cells if found is None else found & cells):
             break
@@ -165,12 +198,8 @@ class _Raid(Derived):
         self._raids, self._cell, self._lost = raids, cell, raids.lost.get(cell, _NONE)
 
     def _find_throws(self, cell: Cell) -> list[tuple[Unit, Link]]:
-        throws, raider = self._raids.throws, self._cell
-        return [
-            (hq, new)
-            for hq, link in self._base._throws[cell]
-            if self.has_stores(hq) and (new := throws(link.search.key).mended(link, cell, raider))
-        ]
+        raider, throws = self._cell, self._raids.thrown_to(cell)
+        return [(hq, new) for hq, link, detours in throws if (new := detours.mended(link, cell, raider))]
 
     def _find_railheads(self, key: SearchKey) -> Links:
         return self._mended(key, {at: link for at, link in self._base._railheads[key].items() if at not in self._lost})

@@ -218,30 +218,34 @@ class Variant(Derived):
                 touched.update(map(party_key, filter(matters, units)))
                 restocked += [unit for unit in units if unit.hq]
         for hq, area, dumps in self._thrown_otherwise(restocked):
-            for cell in area & pieces.stacks.keys():
+            for cell in area:
                 for unit in pieces.stacks[cell]:
                     fed = party_key(unit) not in touched and matters(unit) and hq.may_feed(unit)
                     if fed and (dumps is None or not dumps <= base.dumps_reached(unit)):
                         touched.add(party_key(unit))
         return touched - {party_key(pieces.survey.units[name]) for name in self._gone}
 
-    def _thrown_otherwise(self, restocked: list[Unit]) -> Iterator[tuple[Unit, Set[Cell], Set[Cell] | None]]:
-        """Each HQ that gives something else, and to which cells. If it only gains, and has no railhead, its dumps."""
-        base, grid = self._base, self.grid
+    def _thrown_otherwise(self, restocked: list[Unit]) -> Iterator[tuple[Unit, Iterable[Cell], Set[Cell] | None]]:
+        """Each HQ that gives something else, and to which stacks. If it only gains, and has no railhead, its dumps."""
+        base, grid, stacks = self._base, self.grid, self._pieces.stacks.keys()
 
         def gain(hq: Unit) -> Set[Cell] | None:
             return self.dumps(hq).keys() if self._only_gains and self.feed(hq) is None else None
 
         for hq, search in self._new_throws:
-            yield hq, search.served(grid), gain(hq)
+            yield hq, search.serving(stacks, grid), gain(hq)
         for hq in restocked:
             if (self.feed(hq) is None) != (base.feed(hq) is None) or self.dumps(hq).keys() != base.dumps(hq).keys():
-                yield hq, self._field.search(self.throw_key(hq)).served(grid), gain(hq)
+                yield hq, self._field.search(self.throw_key(hq)).serving(stacks, grid), gain(hq)
         for hq, changed in self._changed_throws:
             if changed is None and base.has_stores(hq):
-                yield hq, base.field.search(base.throw_key(hq)).served(grid), None
+                yield hq, base.field.search(base.throw_key(hq)).serving(stacks, grid), None
             elif changed and (base.has_stores(hq) or self.has_stores(hq)):
-                yield hq, {near for cell in self._field.moved(changed.key) for near in grid.around[cell]}, gain(hq)
+                yield (
+                    hq,
+                    stacks & {near for cell in self._field.moved(changed.key) for near in grid.around[cell]},
+                    gain(hq),
+                )
 
 
 def _costs(links: Links) -> dict[Cell, int]:
