@@ -21,7 +21,8 @@ from tests.supply.positions import corridor, full_position
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_one_search_finds_the_costs_and_the_lost_railheads_under_every_enemy(seed):
+def test_one_search_finds_the_costs_and_the_lost_railheads_under_every_enemy(seed, monkeypatch):
+    monkeypatch.setattr("etatmajor.supply.search.detours._MOST_BITS", [4096, 7][seed % 2])
     position = full_position(seed)
     survey, grid = Survey(position, "allies"), position.map.grid
     searches = [survey.field.search(survey.draw_key(unit)) for unit in list(survey.units.values())[:2]]
@@ -56,11 +57,12 @@ def test_a_trial_of_several_changes_equals_a_new_trace(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_fixes_for_many_units_are_those_of_each_however_little_is_kept(seed, monkeypatch):
     result = trace(full_position(seed, pins=seed % 2), "allies")
-    alone = [fixes(result, name, within=2) for name in result.units]
-    assert any(alone)
-    assert list(fixes_for_each(result, result.units, 2)) == alone
+    alone = {name: fixes(result, name, within=2) for name in result.units}
+    assert any(alone.values())
+    assert dict(fixes_for_each(result, result.units, 2)) == alone
     monkeypatch.setattr(trials, "_MOST_CELLS_KEPT", 500)
-    assert list(fixes_for_each(result, result.units, 2)) == alone
+    monkeypatch.setattr(trials, "_MOST_GRADES_KEPT", 500)
+    assert dict(fixes_for_each(result, result.units, 2)) == alone
 
 
 @pytest.mark.parametrize("seed", range(6))

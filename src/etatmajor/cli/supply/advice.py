@@ -62,12 +62,12 @@ def what_if(
 def fixes(path: Path, side: str | None, as_json: bool, units: list[str], within: int) -> None:
     result, spoken = supply.trace(*read_side(path, side)), language()
     out = [name for name, found in result.units.items() if found.status == "out"]
-    names, found = list(dict.fromkeys(unit.name for unit in result.position.units(result.side, units or out))), {}
+    found: dict[str, list[supply.Fix]] = {unit.name: [] for unit in result.position.units(result.side, units or out)}
     with progress(spoken.say("Looking for fixes"), counted=True) as advance:
-        advance(0, len(names))
-        for name, own in zip(names, fixes_for_each(result, names, within), strict=True):
+        advance(0, len(found))
+        for done, (name, own) in enumerate(fixes_for_each(result, list(found), within), 1):
             found[name] = own
-            advance(len(found), len(names))
+            advance(done, len(found))
     finish({}, fixes_json(result, found, spoken) if as_json else fixes_document(result, found, spoken))
 
 

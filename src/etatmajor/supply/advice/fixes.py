@@ -14,7 +14,7 @@ from etatmajor.supply.advice.what_if import Change, Move, Remove, SetEating, Set
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.phase import GRADE, Status, Trace
 from etatmajor.supply.position import IMPOSED, Unit
-from etatmajor.supply.search.nearest import Nearest
+from etatmajor.supply.search.nearest import Nearest, district_of
 from etatmajor.supply.search.suppliers import PartyKey
 from etatmajor.supply.search.variants import Edit
 
@@ -46,20 +46,24 @@ def fixes(result: Trace, unit: str, *, within: int = 8) -> list[Fix]:
 
     The harmless come first, then those that give trace supply, then the shortest. An attack comes last.
     """
-    return next(fixes_for_each(result, [unit], within))
+    return next(fixes_for_each(result, [unit], within))[1]
 
 
-def fixes_for_each(result: Trace, units: Iterable[str], within: int) -> Iterator[list[Fix]]:
-    """As `fixes` for each in turn, but far quicker: the same pieces are tried in the same hexes for many."""
-    shared = None
-    for name in units:
-        unit, found = result.position.unit(result.side, name), []
+def fixes_for_each(result: Trace, units: Iterable[str], within: int) -> Iterator[tuple[str, list[Fix]]]:
+    """As `fixes` for each, but far quicker: the same pieces are tried in the same hexes for many.
+
+    So neighbours are taken together, and the units come in another order.
+    """
+    shared, cell = None, result.survey.grid.cell
+    hungry = [result.position.unit(result.side, name) for name in units]
+    for unit in sorted(hungry, key=lambda unit: district_of(cell[unit.hex])):
+        found: list[Fix] = []
         if not result.units[unit.name].traces:
             search = _Search(shared := shared or _Shared(result, within), unit)
             found = [*search.orders(), *search.moves(unit), *search.against_the_enemy(), *search.hq_moves()]
             found += search.bridges()
             found.sort(key=lambda fix: (fix.kind == "attack", fix.harm, -GRADE[fix.status], fix.hexes))
-        yield _worthwhile(found, unit)
+        yield unit.name, _worthwhile(found, unit)
 
 
 def _worthwhile(ranked: list[Fix], unit: Unit) -> list[Fix]:
@@ -179,7 +183,7 @@ class _Search:
         kind: Kind = "move" if mover is self._unit else "move_hq" if mover.hq else "bridge"
         for ring in self._shared.rings(self._grid.cell[mover.hex]):
             useful = self._survey.ground.banks.intersection(ring) if kind == "bridge" else ring
-            grades = {cell: trials.moved(mover, cell).grade(self._unit.name, grade) for cell in useful}
+            grades = {cell: trials.grade(self._unit.name, mover, cell, grade) for cell in useful}
             if (best := max(grades.values(), default=0)) > grade:
                 grade, hexes = best, self._grid.labels(cell for cell in grades if grades[cell] == best)
                 ideas = [self._sent(mover, hex) for hex in hexes[:_HEXES_TRIED]]

@@ -1,5 +1,6 @@
 """Trials: how each unit would be supplied after a few changes. Each answer is that of a whole new trace."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,6 +15,8 @@ from etatmajor.supply.search.suppliers import Option, Party, PartyKey, party_key
 from etatmajor.supply.search.variants import Edit, Pieces, Variant
 
 _MOST_CELLS_KEPT = 500_000  # about 50 MB
+_MOST_GRADES_KEPT = 500_000
+_ASKED_ALONE = 3  # after so many units, one plan for all of them is cheaper
 
 
 class Trials:
@@ -28,6 +31,10 @@ class Trials:
         self._opened: dict[tuple[Derived, Cell, bool], Derived] = {}
         self._placed: dict[tuple[str, Cell], Trial] = {}
         self._alike: dict[object, int] = {}
+        # These are small, and outlast the surveys above.
+        self._regraded: dict[tuple[str, Cell], Grades] = {}
+        self._asked = Counter[tuple[str, Cell]]()
+        self._grades_kept = 0
 
     def edited(self, edit: Edit, parties: Iterable[PartyKey] = ()) -> "Trial":
         """`parties` are those whose pin changes."""
@@ -49,7 +56,7 @@ class Trials:
         base, placed = self.lifted(unit), replace(unit, hex=self.survey.grid.label[cell])
         if unit.hq:
             survey: Derived = Variant(base, self._pieces, Edit(placed=[placed]))
-        elif self.opens(unit, cell):
+        elif self._opens(unit, cell):
             # Any other unit would do the same there.
             if (key := (base, cell, unit.bridges)) not in self._opened:
                 self._opened[key] = Variant(base, self._pieces, Edit(placed=[placed]))
@@ -62,7 +69,20 @@ class Trials:
             self._pieces.scratch.cells_kept += 20
         return trial
 
-    def opens(self, unit: Unit, cell: Cell) -> bool:
+    def grade(self, name: str, mover: Unit, cell: Cell, floor: int) -> int:
+        """As `moved(mover, cell).grade(name, floor)`, but quick if the same move is tried for many units."""
+        if (known := self._regraded.get(key := (mover.name, cell))) is None:
+            trial = self.moved(mover, cell)
+            if name != mover.name:
+                self._asked[key] += 1
+                self._grades_kept += 5
+            if self._asked[key] <= _ASKED_ALONE:
+                return trial.grade(name, floor)
+            known = self._regraded[key] = trial.regraded
+            self._grades_kept += len(known)
+        return known.get(name, self.grades[name])
+
+    def _opens(self, unit: Unit, cell: Cell) -> bool:
         """Whether this unit, moved to that cell, would negate a zone, take a station or bridge a hexside."""
         base = self.lifted(unit)
         return cell in base.field.closed or cell in base.network.foreign or (cell in base.ground.banks and unit.bridges)
@@ -74,6 +94,8 @@ class Trials:
             self._pieces.forget()
             for table in (self._lifted, self._opened, self._placed, self._alike):
                 table.clear()
+        if self._grades_kept > _MOST_GRADES_KEPT:
+            self._regraded, self._asked, self._grades_kept = {}, Counter(), 0
 
 
 class Trial:
@@ -84,7 +106,6 @@ class Trial:
         self._placed = {unit.name: unit for unit in placed}
         self._changed = {*map(party_key, placed), *parties}
         self._options: dict[PartyKey, list[Option]] = {}
-        self._asked = 0
 
     @cached_property
     def regraded(self) -> Grades:
@@ -95,8 +116,7 @@ class Trial:
 
     def grade(self, name: str, floor: int = OUT) -> int:
         """That of one unit, with no new plan if none is needed. A grade under `floor` may be given as that."""
-        self._asked += 1
-        if self._asked > 3 or "regraded" in vars(self):  # one plan answers for all
+        if "regraded" in vars(self):
             return self._planned(name)
         survey, unit = self._survey, self._unit(name)
         if survey.railheads(unit) or any(survey.feed(hq) is not None for hq, _ in survey.throws(unit)):

@@ -8,7 +8,7 @@ from etatmajor.core.time_limit import check_deadline
 from etatmajor.supply.grid import STRIDE, Cell, Grid
 from etatmajor.supply.position import Unit
 
-_SQUARE = 8  # hexes a side
+_SQUARE, _DISTRICT = 8, 32  # hexes a side
 
 
 class Nearest:
@@ -32,6 +32,11 @@ class Nearest:
             found = [(grid.distance(grid.cell[unit.hex], cell), unit.name, unit) for unit in units]
             yield from (unit for *_, unit in sorted(each for each in found if given < each[0] <= sure))
             given, reach = sure, 2 * reach
+
+
+def district_of(cell: Cell) -> tuple[int, int]:
+    """A key to sort by, which keeps neighbours together, so that what they share need not be kept for long."""
+    return cell // STRIDE // _DISTRICT, cell % STRIDE // _DISTRICT
 
 
 def _square(cell: Cell) -> tuple[int, ...]:

@@ -45,11 +45,9 @@ class Search:
 
     def path(self, end: Cell) -> tuple[Cell, ...]:
         if end not in self._paths:
-            path, before = [end], self._before
-            if isinstance(before, tuple):
-                before = dict(zip(islice(self.cost, 1, None), before, strict=True))
-                if len(self._paths) > 1:
-                    self._before = before
+            path, before = [end], self._table()
+            if len(self._paths) > 1:
+                self._before = before
             while path[-1] in before:
                 path.append(before[path[-1]])
             self._paths[end] = tuple(reversed(path))
@@ -70,7 +68,7 @@ class Search:
 
     def trodden(self, ends: Iterable[Cell]) -> set[Cell]:
         """The cells of the paths to these ends."""
-        cells, before = set[Cell](), self._before
+        cells, before = set[Cell](), self._table()
         for end in ends:
             here = end
             while here not in cells:
@@ -94,6 +92,10 @@ class Search:
                 if target not in found:
                     found[target] = Link(self.cost[end], end, self)
         return found
+
+    def _table(self) -> dict[Cell, Cell]:
+        before = self._before
+        return dict(zip(islice(self.cost, 1, None), before, strict=True)) if isinstance(before, tuple) else before
 
     def _spread(self, ground: Ground, barred: Set[Cell], starts: Iterable[Cell], goals: Set[Cell]) -> dict[Cell, Cell]:
         """Dijkstra's search. Gives the cell before each. Few costs wait at a time, so lists beat a heap."""

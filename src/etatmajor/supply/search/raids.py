@@ -9,19 +9,19 @@ from collections.abc import Callable, Iterable, Iterator, Set
 from functools import lru_cache
 
 from etatmajor.core.time_limit import check_deadline
-from etatmajor.supply.grid import STRIDE, Cell
+from etatmajor.supply.grid import Cell
 from etatmajor.supply.position import Unit
 from etatmajor.supply.search.derived import Derived
 from etatmajor.supply.search.detours import Detours
 from etatmajor.supply.search.lazy_tables import Memo
 from etatmajor.supply.search.lifelines import lost_railheads
+from etatmajor.supply.search.nearest import district_of
 from etatmajor.supply.search.paths import Link, SearchKey
 from etatmajor.supply.search.plan import Claim
 from etatmajor.supply.search.suppliers import Links, Option, Party, PartyKey, Survey
 
 Change = tuple[PartyKey, Claim | None]
 
-_NEIGHBOURHOOD = 32  # parties are taken by squares of this many hexes a side, so that little need be kept at a time
 _NONE = frozenset[Cell]()
 
 
@@ -46,8 +46,8 @@ class Raids:
 
     def changed_claims(self, progress: Callable[[int, int], None]) -> dict[Cell, list[Change]]:
         """By the enemy's cell. A change that is made in several cells is the same object in each."""
-        parties, found = self._survey.parties, defaultdict(list)
-        for done, key in enumerate(sorted(parties, key=self._square), 1):
+        parties, cell_of, found = self._survey.parties, self._survey.grid.cell, defaultdict(list)
+        for done, key in enumerate(sorted(parties, key=lambda key: district_of(cell_of[parties[key][0].hex])), 1):
             check_deadline()
             party, (options, claim) = parties[key], self._survey.choices[key]
             if risky := set(filter(self._wanted.__getitem__, self._risks(party, options, claim))):
@@ -59,10 +59,6 @@ class Raids:
                             found[cell].append(change)
             progress(done, len(parties))
         return found
-
-    def _square(self, key: PartyKey) -> tuple[int, int]:
-        column, row = divmod(self._survey.grid.cell[self._survey.parties[key][0].hex], STRIDE)
-        return column // _NEIGHBOURHOOD, row // _NEIGHBOURHOOD
 
     def _claims(self, party: Party, cells: set[Cell]) -> Iterator[tuple[list[Cell], Claim | None]]:
         """The party's claim with an enemy in each of these cells. It is weighed once for all that do the same to it."""
@@ -93,7 +89,7 @@ class Raids:
         targets = frozenset(target for _, target in ways)
         marks = {cell: [cell if cell in targets else None, targets & self.lost.get(cell, _NONE)] for cell in cells}
         for index, (detours, target) in enumerate(ways):
-            for cell in cells & (detours.bits.keys() if dearer else detours.breaking(target)):
+            for cell in cells & (detours.numbers.keys() if dearer else detours.breaking(target)):
                 marks[cell].append(cell if dearer else index)
         groups = defaultdict(list)
         for cell, own in marks.items():
@@ -208,6 +204,6 @@ class _Raid(Derived):
         return self._mended(key, {at: link for at, link in self._base._dumps[key].items() if at != self._cell})
 
     def _mended(self, key: SearchKey, links: Links) -> Links:
-        if not links or self._cell not in (detours := self._raids.draws(key)).bits:
+        if not links or self._cell not in (detours := self._raids.draws(key)).numbers:
             return links
         return {at: new for at, link in links.items() if (new := detours.mended(link, at, self._cell))}
