@@ -32,7 +32,11 @@ class Assessment:
         self.position, self.side, self.enemy = position, side, position.enemy_of(side)
         self.regions, self.settings = position.map.regions, position.settings
         self.near = cache(self._near)
-        self.sailing = cache(self._sailing)
+        self._sailing = cache(self._find_sailing)
+        self._beside = {name: list(sea.joins) for name, sea in position.map.seas.items()}
+        for strait in position.map.straits.values():
+            for name in strait.seas:
+                self._beside[name] += strait.seas
         self.seas = cache(lambda side, port: seas_reached(position, side, port))
         self._powers: dict[tuple[str, str, bool], float] = {}
         self.presence = presence
@@ -98,12 +102,13 @@ class Assessment:
         far = self.sailing(port)
         return min((far[sea] for sea in self.regions[coast].seas if sea in far), default=len(far))
 
-    def _sailing(self, port: str) -> dict[str, int]:
-        game_map = self.position.map
-        found = dict.fromkeys(self.regions[port].seas, 0)
+    def sailing(self, port: str) -> dict[str, int]:
+        return self._sailing(self.regions[port].seas)
+
+    def _find_sailing(self, starts: tuple[str, ...]) -> dict[str, int]:
+        found = dict.fromkeys(starts, 0)
         for sea in (queue := [*found]):
-            straits = (other for each in game_map.straits.values() if sea in each.seas for other in each.seas)
-            for other in (*game_map.seas[sea].joins, *straits):
+            for other in self._beside[sea]:
                 if other not in found:
                     found[other] = found[sea] + 1
                     queue.append(other)

@@ -1,7 +1,7 @@
 """The state of a campaign between two commands."""
 
 import datetime
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -118,6 +118,11 @@ class Position(Drawable):
     def order_of_battle(self) -> Mapping[str, Formation]:
         """The formations, with those that are yet to come."""
         return {**self.formations, **self.arrivals}
+
+    @cached_property
+    def searches(self) -> dict[Hashable, Any]:
+        """What `turn` has found in this position, since each order asks the same again."""
+        return {}
 
     @cached_property
     def at_war(self) -> frozenset[str]:

@@ -73,9 +73,13 @@ def _refusal(position: Position, order: Order, key: str, starved: frozenset[str]
 
 
 def _unknown_formation(position: Position, order: Order) -> Fault:
-    own = [f for f in position.formations.values() if f.side == order.side and position.takes_orders(f)]
-    cause = Message("your side has no formation {number}", number=order.number)
-    return with_hint(cause, str(order.number), map(str, sorted(f.number for f in own))), "C4"
+    if (key := ("unknown", order.key)) not in position.searches:  # a hint is slow to find, and orders are checked often
+        if (army := ("ready", order.side)) not in position.searches:
+            own = (f for f in position.formations.values() if f.side == order.side and position.takes_orders(f))
+            position.searches[army] = [str(number) for number in sorted(f.number for f in own)]
+        cause = Message("your side has no formation {number}", number=order.number)
+        position.searches[key] = with_hint(cause, str(order.number), position.searches[army])
+    return position.searches[key], "C4"
 
 
 def _bad_standing_order(position: Position, formation: Formation, order: Order) -> Fault | None:

@@ -1,6 +1,6 @@
 """C31: standing orders, to hold or to march. They are laid around a turn, which sees only ordinary orders."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import takewhile
 
@@ -16,7 +16,10 @@ Kept = Mapping[str, StandingOrder | None]  # by formation; None where one is end
 
 
 def march_route(position: Position, side: str, start: str, goal: str) -> tuple[str, ...] | None:
-    return march_routes(position, side, start, [goal]).get(goal)
+    if (key := (side, start, goal)) not in position.searches:
+        position.searches[key] = march_routes(position, side, start, [goal]).get(goal)
+    route: tuple[str, ...] | None = position.searches[key]
+    return route
 
 
 def march_routes(position: Position, side: str, start: str, goals: Collection[str]) -> dict[str, tuple[str, ...]]:
@@ -25,34 +28,47 @@ def march_routes(position: Position, side: str, start: str, goals: Collection[st
     A route goes round enemies and battles on the side's own ground if it can, and uses only what the side sees.
     """
     wanted = {goal for goal in goals if position.owners[goal] != NEUTRAL}
-    clear = _shortest(position, start, wanted, lambda region: _is_clear(position, side, region))
-    return clear | _shortest(position, start, wanted - clear.keys(), lambda region: position.owners[region] == side)
+    own, clear = _ground(position, side)
+    routes = _shortest(position, start, wanted, clear)
+    return routes if own is clear else routes | _shortest(position, start, wanted - routes.keys(), own)
 
 
-def _is_clear(position: Position, side: str, region: str) -> bool:
-    held = region in position.at_war or region in position.occupied[position.enemy_of(side)]
-    return position.owners[region] == side and not held
+def _ground(position: Position, side: str) -> tuple[frozenset[str], frozenset[str]]:
+    """The side's own regions, and those of them that have no enemy and no battle."""
+    ground: tuple[frozenset[str], frozenset[str]] | None = position.searches.get(("ground", side))
+    if ground is None:
+        own = frozenset(region for region, owner in position.owners.items() if owner == side)
+        clear = own - position.at_war - position.occupied[position.enemy_of(side)]
+        ground = position.searches["ground", side] = own, own if clear == own else clear
+    return ground
 
 
-def _shortest(
-    position: Position, start: str, goals: set[str], passable: Callable[[str], bool]
-) -> dict[str, tuple[str, ...]]:
+def _shortest(position: Position, start: str, goals: set[str], passable: frozenset[str]) -> dict[str, tuple[str, ...]]:
     """Of two equal routes, it takes the one that first turns to a lower id."""
-    routes: dict[str, tuple[str, ...]] = {start: ()}
-    queue = [start]
+    regions, came_from, queue, missing = position.map.regions, {start: start}, [start], goals - {start}
     for here in queue:
-        if routes.keys() >= goals:
+        if not missing:
             break
-        for there in position.map.regions[here].borders:
-            if there not in routes:
-                routes[there] = (*routes[here], there)
-                queue += [there] * passable(there)
-    return {goal: routes[goal] for goal in goals if goal in routes}
+        for there in regions[here].borders:
+            if there not in came_from:
+                came_from[there] = here
+                missing.discard(there)
+                if there in passable:
+                    queue.append(there)
+    return {goal: _route_to(goal, came_from) for goal in goals if goal in came_from}
+
+
+def _route_to(region: str, came_from: Mapping[str, str]) -> tuple[str, ...]:
+    route = []
+    while came_from[region] != region:
+        route.append(region)
+        region = came_from[region]
+    return tuple(reversed(route))
 
 
 def clear_part(position: Position, side: str, route: tuple[str, ...]) -> tuple[str, ...]:
     """As much of a route as stops short of the enemy."""
-    return tuple(takewhile(lambda region: _is_clear(position, side, region), route))
+    return tuple(takewhile(_ground(position, side)[1].__contains__, route))
 
 
 def standing_fault(position: Position, formation: Formation, order: Order) -> Message | None:

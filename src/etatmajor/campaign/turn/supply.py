@@ -37,5 +37,9 @@ def unsupplied(position: Position) -> frozenset[str]:
     """The keys of the formations out of supply: none if the option is off."""
     if not position.supply:
         return frozenset()
-    fed = {side: supplied_regions(position, side) for side in position.sides}
-    return frozenset(key for key, f in position.formations.items() if f.region and f.region not in fed[f.side])
+    starved: frozenset[str] | None = position.searches.get("unsupplied")
+    if starved is None:
+        fed = {side: supplied_regions(position, side) for side in position.sides}
+        starved = frozenset(key for key, f in position.formations.items() if f.region and f.region not in fed[f.side])
+        position.searches["unsupplied"] = starved
+    return starved
