@@ -1,8 +1,11 @@
 """Campaigns and imports at their stated limits. Each maker takes a folder, and the tenths of the limit to reach."""
 
 import random
+from collections.abc import Callable
 from pathlib import Path
 
+from benchmarks import topics
+from etatmajor.formats.campaign import read_example, write_position
 from tests.importing import samples
 
 _ATTACK = "Héroïque - A"
@@ -64,6 +67,30 @@ def mistakes(folder: Path, tenths: int) -> None:
     lines += [f"{2 * n + 1} - {_ATTACK} - {20_000 + n}" for n in range(50 * tenths)]
     lines += [f"{2 * n % (500 * tenths) + 1} - {_ATTACK} - Non" for n in range(2900 * tenths)]
     samples.write(folder, {"axis.txt": "".join(f"{line}\n" + "Bonsoir à tous\n\n" * 4 + "\n" for line in lines)})
+
+
+def tables(folder: Path, tenths: int) -> None:
+    """A table of 20,000 rows and a million cells, which changes every formation."""
+    battles(folder, tenths)
+    header = ["Side", "Number", "Type", "Size", "Region", "Name", *(f"Note {n}" for n in range(44))]
+    rows = [
+        [("allies", "axis")[n % 2], n, "infantry", 1000, n, f"Unit {n}", *(f"{n} {m}" for m in range(44))]
+        for n in range(1, 500 * tenths + 1)
+    ]
+    blank = [[""] * 49 + ["A remark"]] * (1500 * tenths - 1)
+    samples.write(folder, {"a.csv": "\n".join(",".join(map(str, row)) for row in [header, *rows, *blank])})
+
+
+def topic(form: str, posts: int) -> Callable[[Path, int], None]:
+    """A maker of a topic for Europe in one of the forms of `topics`. That many posts come near one of the limits."""
+
+    def make(folder: Path, tenths: int) -> None:
+        europe = read_example("europe-1941")
+        written = topics.FORMS[form](topics.posts(europe, posts * tenths // 10))
+        samples.write(folder, {"topic": written})
+        write_position(europe, folder / "position.toml")
+
+    return make
 
 
 def tiled(folder: Path, tenths: int) -> None:

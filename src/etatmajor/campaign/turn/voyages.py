@@ -87,7 +87,10 @@ def _waters(position: Position, side: str) -> tuple[_Waters, _Waters]:
     both: tuple[_Waters, _Waters] | None = map.searches.get((names, weather))
     if both is None:
         straits, modifiers = [map.straits[name] for name in names], dict(weather)
-        both = _Waters(map, (strait for strait in straits if not strait.slow), modifiers), _Waters(map, straits, modifiers)
+        both = (
+            _Waters(map, (strait for strait in straits if not strait.slow), modifiers),
+            _Waters(map, straits, modifiers),
+        )
         map.searches[names, weather] = both
     return both
 

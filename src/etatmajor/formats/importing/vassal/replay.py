@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from etatmajor.core import Message, tidy
@@ -139,7 +139,7 @@ class _Pieces:
 
     def read(self, properties: Mapping[str, str]) -> Iterator[InPlay]:
         heights = {name: height for pile in self._piles.values() for height, name in enumerate(pile)}
-        links = cache(chain)  # many pieces share a type
+        links = lru_cache(1024)(chain)  # many pieces share a type
         for name in sorted(self.pieces, key=lambda name: (len(name), name)):
             kind, state = self.pieces[name]
             if piece := read_piece(links(kind), chain(state), properties):
