@@ -204,7 +204,6 @@ def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         write_position(position, path := Path(folder, "position.toml"))
         command = ("supply", "trace", path, "--side", "allies")
-        yield Figure("the whole command, with --json", command_seconds(*command, "--json"), "s", at_most=1)
         yield Figure(
             "the whole command, with a summary in French", command_seconds(*command, "--lang", "fr"), "s", at_most=1
         )

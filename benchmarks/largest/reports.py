@@ -8,7 +8,7 @@ from benchmarks.large_maps import scan, write_campaign
 from benchmarks.release import TODAY, Cost, cost
 from benchmarks.timing import Figure
 
-_CAPPED = """
+CAPPED = """
 import resource
 resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
 from etatmajor.cli.main import run
@@ -29,7 +29,7 @@ def run() -> Iterator[Figure]:
 def _report(regions: int, points: int, image: bytes = b"") -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         position = write_campaign(Path(folder), regions, points, image)
-        return cost(TODAY, "-c", _CAPPED, "campaign", "report", position, "--out", Path(folder, "out"))
+        return cost(TODAY, "-c", CAPPED, "campaign", "report", position, "--out", Path(folder, "out"))
 
 
 def _figures(name: str, spent: Cost) -> Iterator[Figure]:

@@ -298,3 +298,16 @@ def test_the_next_save_finds_renamed_sides_and_units_and_its_preview_is_true(ann
         assert (name, side.sources, side.dumps, side.losses) == ("Reds", ("01.01",), {"01.01": 3}, {unit.hex: 1})
         assert (unit.name, unit.hex[:2], unit.steps, unit.out_of_supply) == ("1 Gds", f"0{column + 1}", 4, True)
     assert "Tanks" in ann.read(f"{ann.url}phases/")
+
+
+def test_the_trace_of_a_large_board_makes_way_for_that_of_the_next(ann, monkeypatch):
+    bob = Desk("bob")
+    monkeypatch.setattr(storage, "_SMALL_MEGABYTES", 0)
+    for desk in (ann, bob):
+        desk.client.get(f"{desk.url}state/")
+    assert storage._cached(ann.work.token).step
+    monkeypatch.setattr(storage, "KEPT_MEGABYTES", 1)
+    bob.client.get(f"{bob.url}state/")
+    assert storage._cached(bob.work.token).step
+    assert not storage._cached(ann.work.token).step
+    assert ann.act("move", unit="Gentforce", to="29.24")["errors"] == []

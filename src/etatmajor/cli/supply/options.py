@@ -1,5 +1,6 @@
 """What the supply commands share."""
 
+import gc
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +12,7 @@ from etatmajor.cli.common import PATH, json_option, path_option
 from etatmajor.cli.language import say
 from etatmajor.cli.progress import progress
 from etatmajor.core import Dice, GivenDice, Message, Problem, RandomDice, refusal, refuse, translatable
+from etatmajor.core.memory import share_heap
 from etatmajor.formats import supply as formats
 from etatmajor.formats.text import file_error
 from etatmajor.formats.values import dice_rolls
@@ -78,4 +80,9 @@ def drawn(path: Path | None, draw: Callable[[], str]) -> Files:
     if path is None:
         return {}
     with progress(say("Drawing the map")):
-        return {path: draw() if path.suffix.lower() == ".svg" else reports.to_png(draw())}
+        picture = draw()
+        if path.suffix.lower() == ".svg":
+            return {path: picture}
+        gc.collect()  # a trace that is done with is held by its own cycles
+        share_heap()
+        return {path: reports.to_png(picture)}

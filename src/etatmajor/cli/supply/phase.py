@@ -56,25 +56,34 @@ def trace(
 ) -> None:
     rolling, spoken = dice_asked(dice, roll), language()
     position, side = read_side(path, side)
+    if report:
+        from etatmajor.reports.supply.canvas import shown_cells
+
+        shown_cells(position, area)  # too large a picture is refused before the long work
     pinned = supply.apply(position, *read_pins(position, side, pin))
     result = supply.trace(pinned, side, dice=rolling)
-    files = _report(result, report, area) if report else {}
-    if out:
-        after = supply.after_phase(result).with_side(side, pins=position.sides[side].pins)  # --pin is for one phase
-        files |= written(after, out)
-    finish(files, reports.trace_json(result, language=spoken) if as_json else summary_document(result, spoken))
+    board, text = _report(result, area) if report else ("", "")
+    pins = position.sides[side].pins  # --pin is for one phase
+    after = written(supply.after_phase(result).with_side(side, pins=pins), out) if out else {}
+    answer = reports.trace_json(result, language=spoken) if as_json else summary_document(result, spoken)
+    unrolled = any(stack.lost is None for stack in result.attrition.values())
+    del position, pinned, result  # the largest traces and their PNG do not fit in 1 GB together
+    files: Files = {}
+    if report:
+        files = {report / "supply.md": text, **drawn(report / "board.png", lambda: board), report / "board.svg": board}
+    finish(files | after, answer)
 
     warn_of_spare_dice(rolling)
-    if out and any(stack.lost is None for stack in result.attrition.values()):
+    if out and unrolled:
         complain(say("Warning: attrition is not rolled, so this position records no loss. Add --roll or --dice."))
 
 
-def _report(result: supply.Trace, folder: Path, area: Area | None) -> Files:
+def _report(result: supply.Trace, area: Area | None) -> tuple[str, str]:
+    """The board as SVG, and the text."""
     spoken = language()
     with progress(spoken.say("Drawing the map")):
         board = reports.draw_trace(result, language=spoken, area=area)
-        text = to_markdown(reports.report_document(result, language=spoken, picture="board.png"))
-        return {folder / "supply.md": text, folder / "board.png": reports.to_png(board), folder / "board.svg": board}
+        return board, to_markdown(reports.report_document(result, language=spoken, picture="board.png"))
 
 
 @side_command(translatable("Show the path of some units step by step, or why they have none."), "explain")
@@ -88,7 +97,9 @@ def explain(
     answer = (
         reports.trace_json(result, language=spoken, units=units) if as_json else units_document(result, units, spoken)
     )
-    finish(drawn(picture, lambda: reports.draw_trace(result, language=spoken, area=area, units=units)), answer)
+    board = reports.draw_trace(result, language=spoken, area=area, units=units) if picture else ""
+    del result  # as in `trace`
+    finish(drawn(picture, lambda: board), answer)
 
 
 @side_command(translatable("Remove the steps lost to attrition. Name a unit once for each step that it loses."), "lose")

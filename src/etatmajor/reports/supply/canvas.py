@@ -25,9 +25,8 @@ Legend = dict[str, list[Part]]  # the sign for each meaning
 Node = TypeVar("Node", Cell, Point)
 
 
-@lru_cache(maxsize=4)
-def _shared(grid: Grid) -> tuple[Memo[Cell, Point], Latest]:
-    """The centres of its hexes, and what was last drawn on it: an edit leaves most of a board as it was."""
+def _tables(grid: Grid) -> tuple[Memo[Cell, Point], Latest]:
+    """The centres of its hexes, and what was last drawn on it."""
 
     def centre(cell: Cell) -> Point:
         x, y = grid.centre(cell)
@@ -36,16 +35,19 @@ def _shared(grid: Grid) -> tuple[Memo[Cell, Point], Latest]:
     return Memo(centre), Latest()
 
 
+_shared_tables = lru_cache(maxsize=2)(_tables)  # an edit leaves most of a board as it was
+
+
 class Plane:
     """The whole map, where its grid lays it out."""
 
-    def __init__(self, position: Position) -> None:
+    def __init__(self, position: Position, shared: bool = True) -> None:
         self.map = position.map
         self.grid = grid = position.map.grid
         self.cells = grid.cells
         self.legend: list[Legend] = [{}]  # each layer adds what it has really drawn
         self.origin: Point = (0, 0)
-        self._centres, self.drawn = _shared(grid)
+        self._centres, self.drawn = _shared_tables(grid) if shared else _tables(grid)
         turn = math.pi / 6 if grid.pointy else 0
         self.corners = [
             (RADIUS * math.cos(turn + i * math.pi / 3), RADIUS * math.sin(turn + i * math.pi / 3)) for i in range(6)
@@ -131,22 +133,30 @@ class Canvas(Plane):
     """The part of the map that a picture shows, from its top left corner."""
 
     def __init__(self, position: Position, area: Area | None = None) -> None:
-        super().__init__(position)
-        grid, self.drawn = self.grid, Latest()  # it has an origin and an edge of its own
-        if area:
-            corners = [divmod(grid.cell[position.hex(hex)], STRIDE) for hex in area]
-            (left, right), (low, high) = map(sorted, zip(*corners, strict=True))
-            self.cells = frozenset(
-                cell for cell in grid.cells if left <= cell // STRIDE <= right and low <= cell % STRIDE <= high
-            )
-        if len(self.cells) > MOST_DRAWN:
-            limit = {"most": MOST_DRAWN, "hint": argument_hint("area")}
-            raise refusal(Message("a picture holds at most {most} hexes; choose a part of the map{hint}", **limit))
+        super().__init__(position, shared=False)  # it has an origin and an edge of its own
+        grid = self.grid
+        self.cells = shown_cells(position, area)
         xs, ys = zip(*map(grid.centre, self.cells), strict=True)
         half = (HEX / 2, RADIUS) if grid.pointy else (RADIUS, HEX / 2)
         self.origin = (min(xs) * HEX - half[0], min(ys) * HEX - half[1])
         self.width: float = (max(xs) - min(xs)) * HEX + 2 * half[0]
         self.height: float = (max(ys) - min(ys)) * HEX + 2 * half[1]
+
+
+def shown_cells(position: Position, area: Area | None) -> frozenset[Cell]:
+    """Those between two corners, or all. Too many are refused."""
+    grid = position.map.grid
+    cells = grid.cells
+    if area:
+        corners = [divmod(grid.cell[position.hex(hex)], STRIDE) for hex in area]
+        (left, right), (low, high) = map(sorted, zip(*corners, strict=True))
+        cells = frozenset(
+            cell for cell in grid.cells if left <= cell // STRIDE <= right and low <= cell % STRIDE <= high
+        )
+    if len(cells) > MOST_DRAWN:
+        limit = {"most": MOST_DRAWN, "hint": argument_hint("area")}
+        raise refusal(Message("a picture holds at most {most} hexes; choose a part of the map{hint}", **limit))
+    return cells
 
 
 def chains(joins: Iterable[tuple[Node, Node]], stops: Container[Node] = ()) -> Iterator[list[Node]]:

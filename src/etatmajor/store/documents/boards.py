@@ -271,6 +271,13 @@ class Board(Content):
         if other.data["map"] == self.data["map"]:
             self.map = other.map
 
+    def megabytes(self) -> float:
+        if not (traces := [*self._traces.values(), *(phase.trace for phase in self._loaded.values())]):
+            return 0
+        searched = sum(len(search.cost) for trace in traces for search in trace.survey.field.searches.values())
+        units = sum(len(side.units) for side in self.position.sides.values())
+        return (900 * len(self.map.grid.cells) + 80 * searched + 1500 * units * len(traces)) / 2**20
+
     def summary(self, earlier: "Board") -> Message:
         def differs(key: str) -> bool:
             return (self.data.get(key) or None) != (earlier.data.get(key) or None)

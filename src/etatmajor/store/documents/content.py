@@ -30,6 +30,10 @@ class Content(ABC):
     def reuse(self, other: Self) -> None:  # noqa: B027
         """Take from another step of the same document whatever is slow to decode and has not changed."""
 
+    def megabytes(self) -> float:
+        """About how much it holds of what it has decoded and worked out, if that can be much."""
+        return 0
+
     def summary(self, earlier: Self) -> Message:
         """What has changed since the step before, in a few words that can follow "Undo:"."""
         return Message("the last change")

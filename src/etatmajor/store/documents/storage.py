@@ -1,5 +1,6 @@
 """Creating, reading, changing and sharing a document of any kind."""
 
+import gc
 import json
 import secrets
 import threading
@@ -23,6 +24,7 @@ from etatmajor.store.documents.content import Content, Data, Files
 FORMAT = 1  # of a step: a JSON object, compressed by zlib, with this under "format" and the keys of its kind
 MOST_DOCUMENTS = 200  # for one person
 MOST_STEPS = 100  # to undo
+KEPT_MEGABYTES, _SMALL_MEGABYTES = 200, 5  # for the large documents in the cache together; and what is not large
 MOST_SCANS = 10  # of a board, which keeps the earlier ones for undo
 MOST_PHASES = 1000  # of a board, which keeps a file for each
 MOST_MEGABYTES = 5  # in one step, before it is compressed
@@ -81,10 +83,28 @@ def is_owners_address(kind: str, token: str) -> bool:
     return Work.objects.filter(token=token, kind=kind).exists()
 
 
-@dataclass
+@dataclass(eq=False)
 class _Cached:
     lock: threading.Lock = field(default_factory=threading.Lock)  # a board's trace fills its tables as it is read
     step: tuple[bytes, Content] | None = None  # as it is stored, and decoded
+
+
+_kept: dict[_Cached, float] = {}  # the megabytes of each large document, from the one that was used longest ago
+_keeping = threading.Lock()
+
+
+def _make_room(used: _Cached) -> None:
+    """Forget what other documents have worked out, as far as is needed to keep this one."""
+    megabytes, forgotten = used.step[1].megabytes() if used.step else 0, False
+    with _keeping:
+        _kept.pop(used, None)
+        while _kept and megabytes + sum(_kept.values()) > KEPT_MEGABYTES:
+            del _kept[oldest := next(iter(_kept))]
+            oldest.step, forgotten = None, True
+        if megabytes > _SMALL_MEGABYTES:
+            _kept[used] = megabytes
+    if forgotten:
+        gc.collect()  # a trace is held by its own cycles
 
 
 @lru_cache(maxsize=16)
@@ -132,6 +152,7 @@ def searching(work: Work) -> Iterator[None]:
                 if not isinstance(error, InputError):
                     cached.step = None  # its searches were stopped midway
                 raise
+        _make_room(cached)
     finally:
         cached.lock.release()
 
