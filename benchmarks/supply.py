@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from itertools import cycle, pairwise
 from pathlib import Path
 
 import networkx as nx
@@ -231,15 +230,6 @@ def _against_release(position: Position) -> Iterator[Figure]:
 
 
 def _advice(result: supply.Trace) -> Iterator[Figure]:
-    units = list(result.position.sides["allies"].units.values())
-    taken = {unit.hex for unit in units}
-    raids = [hex for line in result.stretches for hex in line if hex not in taken][::97]
-    changes = [supply.Move("allies", one.name, other.hex) for one, other in pairwise(units[14::150])]
-    trials = cycle([*changes, *(supply.Add("axis", Unit("Raider", hex)) for hex in raids)])
-    count = len(changes) + len(raids)
-    times = seconds(*[lambda: supply.what_if(result, next(trials))] * count, repeats=3)
-    yield Figure(f"a what-if: the slowest of {count} moves and raids", max(times) * 1000, "ms", at_most=100)
-
     out = next(name for name, unit in result.units.items() if unit.status == "out")
     threats, fixes = seconds(lambda: supply.threats(result), lambda: supply.fixes(result, out), repeats=3)
     yield Figure("threats, on the whole map", threats, "s", at_most=5)

@@ -14,6 +14,7 @@ from etatmajor.formats.supply import read_example, read_plan
 from etatmajor.reports import svg
 from etatmajor.reports.supply import canvas, draw_bill, draw_haul, draw_position, draw_trace, png, to_png
 from etatmajor.reports.supply.canvas import HEX, RADIUS, Canvas, Plane, chains
+from etatmajor.reports.supply.map import pieces
 from etatmajor.reports.supply.map.counters import draw_face, face_of
 from etatmajor.reports.supply.map.lettering import draw_names
 from etatmajor.reports.supply.map.pieces import Pieces
@@ -194,3 +195,13 @@ def test_a_scan_with_more_pixels_than_the_png_is_shrunk_in_place(monkeypatch):
     drawn = Image.open(io.BytesIO(to_png(picture)))
     assert drawn.getpixel((40, 58))[:3] == pytest.approx((0, 0, 255), abs=12)
     assert drawn.getpixel((88, 1))[:3] == pytest.approx((255, 0, 0), abs=12)
+
+
+def test_a_crowded_picture_shows_each_stack_as_one_plain_counter(monkeypatch):
+    result = trace(full_position(3), "allies")
+    stacks = {unit.hex for side in result.position.sides.values() for unit in side.units.values()}
+    assert ">U1<" in draw_trace(result)
+    monkeypatch.setattr(pieces, "MOST_NAMED", len(stacks) - 1)
+    assert ">U1<" not in draw_trace(result)
+    drawn = pieces.Pieces(Canvas(result.position), Words(result.position)).draw()
+    assert sum(len(part["at"]) // 2 for part in drawn if "stamp" in part) == len(stacks)

@@ -1,7 +1,9 @@
 """What the board is told while a counter is dragged."""
 
 from etatmajor.web.common import throttle
-from tests.web.test_supply import ann  # noqa: F401
+from tests.web.test_supply import ann  # noqa: F401 (a fixture)
+
+# ruff: noqa: F811
 
 RAID = {"side": "allies", "owner": "vichy", "unit": "2/16 RTT", "to": "28.22"}
 

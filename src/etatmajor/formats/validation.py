@@ -5,6 +5,7 @@ checks between values run in the same pass. `Source.check` then adds every key t
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar, overload
 
@@ -15,6 +16,7 @@ from etatmajor.formats.values import BadValue, Convert, as_list, as_table, text,
 T = TypeVar("T")
 
 MOST_PROBLEMS = 1000  # finding a likely fix for each is slow
+_NO_KEYS = frozenset[str]()
 
 
 class Source:
@@ -66,18 +68,30 @@ class Source:
             return [Problem(stopped, file=self.name), *problems[:MOST_PROBLEMS]]
         return problems
 
+    def close(self) -> None:
+        """Free a large file at once. Its tables point back to it, so it would wait for the garbage collector."""
+        self._tables.clear()
+        del self.root
+
     def check(self) -> None:
         refuse(self.problems())
 
 
+@cache
+def _joined(keys: frozenset[str], *more: str) -> frozenset[str]:
+    """One set serves all the tables of a kind, of which a file may have 300,000."""
+    return keys.union(more)
+
+
 class Table:
-    __slots__ = ("_asked", "_data", "_missing", "path", "source")
+    __slots__ = ("_asked", "_data", "_missing", "_offered", "path", "source")
 
     def __init__(self, source: Source, data: Mapping[str, Any], path: KeyPath) -> None:
         self.source = source
         self.path = path
         self._data = data
         self._asked: set[str] = set()
+        self._offered: frozenset[str] = _NO_KEYS  # by `optional`
         self._missing: tuple[str, ...] = ()
 
     def __contains__(self, key: str) -> bool:
@@ -104,7 +118,7 @@ class Table:
 
     def optional(self, defaults: Mapping[str, Any], **converters: Convert[Any]) -> dict[str, Any]:
         """`get` for several keys."""
-        self._asked.update(converters)
+        self._offered = _joined(self._offered, *converters)
         data, get = self._data, self.get
         return {
             key: get(key, read, defaults[key]) if key in data else defaults[key] for key, read in converters.items()
@@ -152,11 +166,12 @@ class Table:
 
     def key_problems(self) -> Iterator[tuple[KeyPath, Message, str]]:
         unknown = [key for key in self._data if key not in self._asked]
+        known = self._asked | self._offered if unknown else self._asked
         for key in unknown:
-            cause = with_hint(Message("unknown key {key}", key=key), key, sorted(self._asked))
+            cause = with_hint(Message("unknown key {key}", key=key), key, sorted(known))
             yield (*self.path, key), cause, ""
         for key in self._missing:
-            mistyped = any(closest(other, self._asked) == key for other in unknown[:MOST_PROBLEMS])
+            mistyped = any(closest(other, known) == key for other in unknown[:MOST_PROBLEMS])
             if not mistyped:  # one typo is one problem
                 yield self.path, Message("{key} is missing", key=key), ""
 

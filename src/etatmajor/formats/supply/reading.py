@@ -1,5 +1,6 @@
 """Reading a position file, and the map file that it may name."""
 
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import get_args
@@ -36,7 +37,8 @@ def read_example(name: str) -> Position:
 
 def parse_position(content: str, *, name: str = "", folder: FilePath | None = None) -> Position:
     """`name` is for errors. A map file or image is looked for from `folder`; without one, no file is opened."""
-    return position_from(Source.from_toml(content, name), Folder(None if folder is None else Path(folder)))
+    with closing(Source.from_toml(content, name)) as source:
+        return position_from(source, Folder(None if folder is None else Path(folder)))
 
 
 def position_from(source: Source, folder: Folder | None = None, on: Map | None = None) -> Position:

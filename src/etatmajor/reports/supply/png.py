@@ -17,7 +17,7 @@ from etatmajor.core import scans
 from etatmajor.reports import svg, typeset
 
 MOST_PIXELS = 20_000_000
-LAYER_KILOBYTES = 150_000
+LAYER_KILOBYTES = 100_000
 SMALLEST_LETTERS = 3  # pixels: a picture of several layers leaves out smaller ones, which nobody could read
 _TEXT, _SHAPE, _STAMPED = 9, 2, 0.6  # the kilobytes that typst takes for each, as measured
 _ELEMENT = re.compile(r"<(marker|clipPath|text|title)\b.*?</\1>|<[^>]*>")

@@ -9,7 +9,7 @@ from etatmajor.reports.supply.map import counters
 from etatmajor.reports.supply.map.counters import CHOSEN, HEIGHT, NAME, WIDTH, Face
 from etatmajor.reports.supply.map.lettering import Box, Room
 from etatmajor.reports.supply.map.markers import draw_bridges, place_markers
-from etatmajor.reports.supply.map.parts import Part, box, fitted, group, shape
+from etatmajor.reports.supply.map.parts import Part, box, fitted, group, shape, stamps
 from etatmajor.reports.supply.map.style import STATUS_LOOKS, WHITE, side_looks
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import INK
@@ -17,6 +17,7 @@ from etatmajor.supply import Unit
 from etatmajor.supply.grid import Cell
 
 MOST_IN_A_STACK = 3
+MOST_NAMED = 10_000  # stacks in a picture: each takes two kilobytes of SVG
 _TAB = 13  # how much of a counter shows above the one that lies on it
 
 
@@ -71,7 +72,10 @@ class Pieces:
 
     def draw(self) -> list[Part]:
         """For a picture, where a stack is fanned out to show its names."""
-        stacks = [self._stack(cell, stack) for cell, stack in sorted(self.stacks.items())]
+        if len(self.stacks) > MOST_NAMED:
+            stacks = self._plain_stacks()
+        else:
+            stacks = [self._stack(cell, stack) for cell, stack in sorted(self.stacks.items())]
         return [*stacks, *self.bridges, *(marker.part for marker in self.markers)]
 
     def _boxes(self) -> Iterator[Box]:
@@ -82,8 +86,16 @@ class Pieces:
         yield from (marker.box for marker in self.markers)
         yield from ((bridge["x"], bridge["y"], 16, 16) for bridge in self.bridges)
 
+    def _plain_stacks(self) -> list[Part]:
+        """Only the top counter of each, as the board shows it from afar."""
+        alike = defaultdict(list)
+        for cell, stack in sorted(self.stacks.items()):
+            top = min(stack, key=_depth)
+            alike[top.face, top.chosen].append(self.plane.at(cell))
+        return [stamps([*CHOSEN * chosen, *self.faces[face][1].small], at) for (face, chosen), at in alike.items()]
+
     def _stack(self, cell: Cell, stack: list[Counter]) -> Part:
-        top, *under = sorted(stack, key=lambda one: (not one.chosen, -urgency(one.status), one.unit.hq is None))
+        top, *under = sorted(stack, key=_depth)
         tabs = [(one, one.unit.name) for one in under[: MOST_IN_A_STACK - 1]]
         if len(stack) > MOST_IN_A_STACK:
             tabs[-1] = tabs[-1][0], f"+{len(stack) - MOST_IN_A_STACK + 1}"
@@ -104,6 +116,10 @@ class Pieces:
             parts.append(group((-28, -19), counters.shell(counter.unit.stocks == "low"), 0.7))
         aside = 5.5 if status else 0
         return [*parts, fitted(name, aside, -15.6, 11.5, look.ink, NAME["width"] - 2 * aside)]
+
+
+def _depth(counter: Counter) -> tuple[bool, int, bool]:
+    return not counter.chosen, -urgency(counter.status), counter.unit.hq is None
 
 
 def urgency(status: str | None) -> int:
