@@ -160,7 +160,7 @@ def test_a_board_that_is_edited_is_drawn_as_a_new_one_would_be():
     moved = first.with_units("allies", [replace(unit, hex=hex) for unit, hex in zip(allies, beside, strict=False)])
     edited = replace(moved, map=replace(map, hexes=map.hexes | dict.fromkeys(beside, "rough"), lines=map.lines[1:]))
     before, after = drawn(first), drawn(edited)
-    canvas._shared.cache_clear()
+    canvas._shared_tables.cache_clear()
     assert after == drawn(edited)
     assert all(old != new for old, new in zip(before, after, strict=True))
 
