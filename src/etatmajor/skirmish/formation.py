@@ -1,6 +1,6 @@
 """The formation check (K6, K7), and the values that follow from it in the morale phase."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -9,7 +9,7 @@ from etatmajor.core import Ruling, fold
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.skirmish.characters import conversion
 from etatmajor.skirmish.fire_and_morale import fire_sum, morale_target, unit_morale
-from etatmajor.skirmish.links import Chains, Group, Link, chain, length
+from etatmajor.skirmish.links import Chains, Group, Line, Link, chains, length
 from etatmajor.skirmish.outcome import ruling
 from etatmajor.skirmish.roster import FigureType, Roster, Unit, ids
 from etatmajor.skirmish.settings import Fire, Settings
@@ -62,8 +62,7 @@ def check(roster: Roster) -> Check:
 
 
 def check_units(roster: Roster, units: Iterable[Unit]) -> dict[str, UnitCheck]:
-    umpire = Umpire(roster)
-    return {unit.id: umpire.check(unit) for unit in units}
+    return Umpire(roster).check(list(units))
 
 
 def marked(unit: Unit, found: UnitCheck) -> Unit:
@@ -89,31 +88,40 @@ class Umpire:
 
         return Sight(self._roster)
 
-    def chains(self, unit: Unit) -> Chains:
+    def chains(self, units: Sequence[Unit]) -> list[Chains]:
+        found = chains(units, self._settings.link_distance, lambda lines: self._sight.sees(lines))
+        return [each if each.groups else _by_marks(unit) for unit, each in zip(units, found, strict=True)]
+
+    def check(self, units: Sequence[Unit]) -> dict[str, UnitCheck]:
+        linked = self.chains(units)
+        formations = [_formation(unit, each.groups) for unit, each in zip(units, linked, strict=True)]
+        breaks = self._breaks(units, [formation.facts["formed"] for formation in formations])
+        found = zip(units, linked, formations, strict=True)
+        return {unit.id: self._values(unit, each, formation, breaks[unit.id]) for unit, each, formation in found}
+
+    def _breaks(self, units: Sequence[Unit], formations: Sequence[Group]) -> dict[str, dict[str, Ruling]]:
+        """For each unit, what stands between each figure that is cut off and the nearest one in formation."""
+        breaks: dict[str, dict[str, Ruling]] = {unit.id: {} for unit in units}
+        asked: dict[tuple[str, str, str], Line] = {}
+        for unit, formed in zip(units, formations, strict=True):
+            at = unit.positions
+            for name in (name for name in ids(unit.living) if name not in formed):
+                if at:
+                    gaps = [length(at[name], at[other]) for other in formed]
+                    other = formed[gaps.index(min(gaps))]
+                    asked[unit.id, name, other] = Line(unit.side, at[name], at[other])
+                else:
+                    breaks[unit.id][name] = ruling("K7", "marked", unit.id, name)
+        causes = self._sight.causes(list(asked.values())) if asked else []
+        for ((key, name, other), line), (code, facts) in zip(asked.items(), causes, strict=True):
+            distance = length(line.start, line.end)
+            breaks[key][name] = ruling("K6", code, key, name, other=other, distance=distance, **facts)
+        return breaks
+
+    def _values(self, unit: Unit, chains: Chains, formation: Ruling, breaks: dict[str, Ruling]) -> UnitCheck:
         check_deadline()
-        if positions := unit.positions:
-            return chain(positions, self._settings.link_distance, lambda lines: self._sight.sees(unit.side, lines))
-        groups = [group for group in (ids(unit.formed), *((name,) for name in ids(unit.dispersed))) if group]
-        return Chains(groups, groups, [])
-
-    def breaks(self, unit: Unit, cut_off: Group, formed: Group) -> dict[str, Ruling]:
-        """What stands between each figure that is cut off and the nearest one in formation."""
-        if not cut_off or not (at := unit.positions):
-            return {name: ruling("K7", "marked", unit.id, name) for name in cut_off}
-        pairs = [(name, min(formed, key=lambda other: length(at[name], at[other]))) for name in cut_off]
-        causes = self._sight.causes(unit.side, [(at[name], at[other]) for name, other in pairs])
-        return {
-            name: ruling("K6", code, unit.id, name, other=other, distance=length(at[name], at[other]), **facts)
-            for (name, other), (code, facts) in zip(pairs, causes, strict=True)
-        }
-
-    def check(self, unit: Unit) -> UnitCheck:
-        settings, chains = self._settings, self.chains(unit)
-        formation = _formation(unit, chains.groups)
-        formed = formation.facts["formed"]
+        settings, formed, dispersed = self._settings, formation.facts["formed"], tuple(breaks)
         living = {figure.id: figure for figure in unit.living}
-        dispersed = tuple(name for name in living if name not in formed)
-        breaks = self.breaks(unit, dispersed, formed)
         fire = ruling("K4", "fire", unit.id, **fire_sum(map(living.__getitem__, formed), settings))
         morale = unit_morale(unit, self._roster)
         group_size = {name: len(group) for group in chains.groups for name in group}
@@ -146,6 +154,11 @@ class Umpire:
                 *([splitting] if unit.kind == "squad" else []),
             ),
         )
+
+
+def _by_marks(unit: Unit) -> Chains:
+    groups = [group for group in (ids(unit.formed), *((name,) for name in ids(unit.dispersed))) if group]
+    return Chains(groups, groups, [])
 
 
 def _formation(unit: Unit, groups: list[Group]) -> Ruling:

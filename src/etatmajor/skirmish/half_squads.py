@@ -89,7 +89,8 @@ def _gap(roster: Roster, squad: Unit, one: Unit, other: Unit) -> Message | None:
     if not (at := squad.positions):
         return None
     ours, theirs = (ids(half.formed or half.living) for half in (one, other))
-    if any(set(group) & set(ours) and set(group) & set(theirs) for group in Umpire(roster).chains(squad).groups):
+    (linked,) = Umpire(roster).chains([squad])
+    if any(set(group) & set(ours) and set(group) & set(theirs) for group in linked.groups):
         return None
     distance, a, b = min((length(at[a], at[b]), a, b) for a in ours for b in theirs)
     return Message(

@@ -1,179 +1,131 @@
 """What breaks a sight link (K6): obstacles, and the enemy."""
 
-from collections.abc import Sequence
-from itertools import combinations, pairwise
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple
 
-import shapely
+import numpy as np
 
-from etatmajor.core.time_limit import check_deadline
-from etatmajor.skirmish.links import SLACK, Line, length, within
-from etatmajor.skirmish.roster import Obstacle, Point, Roster
-
-# A line no deeper than this in an obstacle only touches its edge. It must be well above SLACK, which closes seams.
-SKIN = 1e-5
-_BATCH = 250  # lines tested against the obstacles in one call of shapely, which no deadline can stop
-
-Cause = tuple[str, dict[str, Any]]  # a ruling's code and facts
+from etatmajor.skirmish.links import SLACK, Cause, Line, length, within
+from etatmajor.skirmish.obstacles import Obstacles
+from etatmajor.skirmish.roster import Point, Roster
+from etatmajor.skirmish.segments import (
+    Indices,
+    Lines,
+    Numbers,
+    Segments,
+    as_points,
+    least_of_each,
+    nearest,
+    offset,
+    rounded,
+)
 
 
 class Guard(NamedTuple):
     """A figure that breaks the links of other sides."""
 
-    side: str
+    side: int
     unit: str
     figure: str
     at: Point
 
 
 class Sight:
-    """The table as it was before a check. Lines are tested many at a time, which is what makes shapely quick."""
+    """The table as it was before a check. It is quick when it is asked about many lines at once."""
 
     def __init__(self, roster: Roster) -> None:
-        self._obstacles = roster.obstacles
+        units, reach = roster.units.values(), roster.settings.link_distance
+        self._sides = {side: number for number, side in enumerate({unit.side for unit in units})}
         self._enemy_reach = roster.settings.enemy_distance + SLACK
-        self._shapes = shapely.STRtree(_polygons(roster.obstacles))
-        self._solids = shapely.STRtree(_solids(self._shapes.geometries))
-        self._walls = [
-            (number, wall)
-            for number, obstacle in enumerate(roster.obstacles)
-            for wall in pairwise((*obstacle.outline, obstacle.outline[0]))
-            if wall[0] != wall[1]
-        ]
-        self._wall_tree = shapely.STRtree(_lines([wall for _, wall in self._walls]))
-
+        self._obstacles = Obstacles(roster.obstacles, as_points(at for unit in units for at in unit.positions.values()))
         self._guards: list[Guard] = []
         self._screens: list[tuple[Guard, Guard]] = []
-        for unit in roster.units.values():
-            check_deadline()
-            guards = [Guard(unit.side, unit.id, figure.id, figure.at) for figure in unit.formed if figure.at]
+        for unit in units:
+            guards = [Guard(self._sides[unit.side], unit.id, each.id, each.at) for each in unit.formed if each.at]
             self._guards += guards
-            reach = roster.settings.link_distance
             self._screens += [(a, b) for a, b in combinations(guards, 2) if a.at != b.at and within(a.at, b.at, reach)]
-        self._guard_tree = shapely.STRtree(_points([guard.at for guard in self._guards]))
-        self._enemies: dict[str, shapely.STRtree] = {}
-        self._screen_tree = shapely.STRtree(_lines([(a.at, b.at) for a, b in self._screens]))
+        self._guard_tree = _tree([(guard, guard) for guard in self._guards])
+        self._screen_tree = _tree(self._screens)
 
-    def sees(self, side: str, lines: Sequence[Line]) -> list[bool]:
-        """Which of these lines are sight links for figures of this side."""
-        shapes = _lines(lines)
-        for start in range(0, len(lines), _BATCH):
-            check_deadline()
-            batch = shapes[start : start + _BATCH]  # a view of the array, not a copy
-            batch[self._solids.query(batch, "intersects")[0]] = None  # shapely skips what is None
-        shapes[self._near_enemy(side, shapes)] = None
-        shapes[list(self._screens_across(side, shapes, lines))] = None
-        return [shape is not None for shape in shapes]
+    def sees(self, asked: Sequence[Line]) -> list[bool]:
+        """Which of these lines are sight links."""
+        lines = self._lines(asked)
+        lines.drop(self._obstacles.shelter(lines.starts) | self._obstacles.shelter(lines.ends))
+        for line, _, _ in self._guards_near(lines):
+            lines.drop(line)
+        self._obstacles.block(lines)
+        for line, _ in self._screens_across(lines):
+            lines.drop(line)
+        clear: list[bool] = (~lines.dropped).tolist()
+        return clear
 
-    def causes(self, side: str, lines: Sequence[Line]) -> list[Cause]:
+    def causes(self, asked: Sequence[Line]) -> list[Cause]:
         """What breaks each of these lines, none of which is a link: the first obstacle on it, else an enemy."""
-        shapes = _lines(lines)
-        found = self._obstacle_causes(shapes, lines)
-        shapes[list(found)] = None
-        for line in self._near_enemy(side, shapes):
-            check_deadline()
-            found[line] = self._guard_cause(side, shapes[line])
-            shapes[line] = None
-        for line, screen in self._screens_across(side, shapes, lines).items():
-            found[line] = _screen_cause(shapes[line], *screen)
-        return [found[line] for line in range(len(lines))]
+        lines = self._lines(asked)
+        found = self._obstacles.causes(lines.starts, lines.ends)
+        for causes in (self._guard_causes, self._screen_causes):
+            lines.drop(np.array(list(found), np.intp))
+            found |= causes(lines)
+        return [found[line] for line in range(len(asked))]
 
-    def _near_enemy(self, side: str, shapes: Any) -> list[int]:
-        """The lines that pass near an enemy."""
-        if side not in self._enemies:
-            enemies = self._guard_tree.geometries[[guard.side != side for guard in self._guards]]
-            self._enemies[side] = shapely.STRtree(enemies)
-        near = self._enemies[side].query_nearest(shapes, self._enemy_reach, all_matches=False)
-        return list(near[0].tolist())
+    def _lines(self, asked: Sequence[Line]) -> Lines:
+        starts, ends = as_points(line.start for line in asked), as_points(line.end for line in asked)
+        return Lines(starts, ends, self._enemy_reach, np.array([self._sides[line.side] for line in asked], np.intp))
 
-    def _guard_cause(self, side: str, line: shapely.LineString) -> Cause:
-        near = self._guard_tree.query(line, "dwithin", self._enemy_reach + SLACK)
-        gaps = shapely.distance(line, self._guard_tree.geometries[near]).round(6)
-        hits = zip(gaps.tolist(), near.tolist(), strict=True)
-        gap, index = min((gap, index) for gap, index in hits if self._guards[index].side != side)
-        guard, point = self._guards[index], line.interpolate(line.project(self._guard_tree.geometries[index]))
-        facts = {"enemy": guard.unit, "enemies": (guard.figure,), "gap": gap}
-        return "enemy", facts | {"point": _rounded((point.x, point.y))}
+    def _guards_near(self, lines: Lines) -> Iterator[tuple[Indices, Indices, Numbers]]:
+        for line, guard in self._guard_tree.near(lines):
+            at = self._guard_tree.starts[guard]
+            gap = abs(nearest(at, lines.starts[line], lines.ends[line]) - at)
+            near = gap <= lines.reach[line]
+            yield line[near], guard[near], gap[near]
 
-    def _screens_across(self, side: str, shapes: Any, lines: Sequence[Line]) -> dict[int, tuple[Guard, Guard]]:
-        found: dict[int, tuple[Guard, Guard]] = {}
-        for line, index in _hits(self._screen_tree, shapes):
-            one, other = self._screens[index]
+    def _guard_causes(self, lines: Lines) -> Iterator[tuple[int, Cause]]:
+        """The nearest enemy, and of those the first listed."""
+        gaps, guards = np.full(len(lines.starts), np.inf), np.zeros(len(lines.starts), np.intp)
+        for line, guard, exact in self._guards_near(lines):
+            gap = exact.round(6)
+            better = np.flatnonzero((gap < gaps[line]) | ((gap == gaps[line]) & (guard < guards[line])))
+            best = better[least_of_each(line[better], gap[better], guard[better])]
+            gaps[line[best]], guards[line[best]] = gap[best], guard[best]
+            lines.reach[line[best]] = np.minimum(gap[best] + 1e-6, self._enemy_reach + SLACK)
+        line = np.flatnonzero(np.isfinite(gaps))
+        points = nearest(self._guard_tree.starts[guards[line]], lines.starts[line], lines.ends[line])
+        for index, point in zip(line.tolist(), points.tolist(), strict=True):
+            yield index, _enemy_cause("enemy", [self._guards[guards[index]]], float(gaps[index]), point)
+
+    def _screens_across(self, lines: Lines) -> Iterator[tuple[Indices, Indices]]:
+        lines.reach[:] = 0
+        for line, screen in self._screen_tree.near(lines):
+            own = lines.starts[line], lines.ends[line]
+            theirs = self._screen_tree.starts[screen], self._screen_tree.ends[screen]
+            (before, after), (left, right) = (
+                (offset(end, *theirs) for end in own),
+                (offset(end, *own) for end in theirs),
+            )
             # A link that ends on the enemy's line does not cross it.
-            if one.side != side and all(_offset(end, one.at, other.at) > SLACK for end in lines[line]):
-                found.setdefault(line, (one, other))
-        return found
+            across = (before * after < 0) & (left * right <= 0) & (np.minimum(abs(before), abs(after)) > SLACK)
+            yield line[across], screen[across]
 
-    def _obstacle_causes(self, shapes: Any, lines: Sequence[Line]) -> dict[int, Cause]:
-        starts = _points([start for start, _ in lines])
-        found: dict[int, Cause] = {}
-        inside = self._solids.query(starts, "intersects")[0].tolist()
-        for hit, number in _hits(self._shapes, starts[inside], SKIN):
-            found.setdefault(inside[hit], ("inside", self._obstacle_facts(number, lines[inside[hit]][0])))
-
-        blocked, solids = self._solids.query(shapes, "intersects")
-        edges = shapely.intersection(shapes[blocked], shapely.boundary(self._solids.geometries[solids]))
-        points, owners = shapely.get_coordinates(edges, return_index=True)
-        crossings: dict[int, list[Point]] = {}
-        for line, (x, y) in zip(blocked[owners].tolist(), points.tolist(), strict=True):
-            crossings.setdefault(line, []).append((x, y))
-        entries = [(line, _nearest(lines[line][0], points)) for line, points in crossings.items() if line not in found]
-        for hit, index in _hits(self._wall_tree, _points([point for _, point in entries]), 2 * SKIN):
-            (line, point), (number, wall) = entries[hit], self._walls[index]
-            found.setdefault(line, ("wall", self._obstacle_facts(number, point) | {"wall": wall}))
-        return found
-
-    def _obstacle_facts(self, number: int, point: Point) -> dict[str, Any]:
-        obstacle = self._obstacles[number]
-        return {"obstacle": number + 1, "kind": obstacle.kind, "name": obstacle.name, "point": _rounded(point)}
+    def _screen_causes(self, lines: Lines) -> Iterator[tuple[int, Cause]]:
+        """The first pair listed."""
+        screens = np.full(len(lines.starts), len(self._screens))
+        for line, screen in self._screens_across(lines):
+            np.minimum.at(screens, line, screen)
+        line = np.flatnonzero(screens < len(self._screens))
+        start, end, tree = lines.starts[line], lines.ends[line], self._screen_tree
+        before, after = (offset(each, tree.starts[screens[line]], tree.ends[screens[line]]) for each in (start, end))
+        points = start + (end - start) * (before / (before - after))
+        for index, point in zip(line.tolist(), points.tolist(), strict=True):
+            one, other = pair = self._screens[screens[index]]
+            yield index, _enemy_cause("screen", pair, length(one.at, other.at), point)
 
 
-def is_outline(points: Sequence[Point]) -> bool:
-    """Whether the points go round an area without crossing their own path."""
-    return len(set(points)) >= 3 and (shape := shapely.Polygon(points)).is_valid and shape.area > SKIN
+def _tree(pairs: Sequence[tuple[Guard, Guard]]) -> Segments:
+    sides = np.array([one.side for one, _ in pairs], np.intp)
+    return Segments(as_points(one.at for one, _ in pairs), as_points(other.at for _, other in pairs), sides)
 
 
-def _solids(shapes: Any) -> Any:
-    """The insides of the obstacles. They are swollen so that those that touch merge, then peeled of their edge."""
-    merged = shapely.disjoint_subset_union_all(shapely.buffer(shapes, SLACK, join_style="mitre"))
-    return shapely.buffer(shapely.get_parts(merged), -SKIN, quad_segs=2)
-
-
-def _screen_cause(line: shapely.LineString, one: Guard, other: Guard) -> Cause:
-    point = line.intersection(shapely.LineString([one.at, other.at])).centroid
-    facts = {"enemy": one.unit, "enemies": (one.figure, other.figure), "gap": length(one.at, other.at)}
-    return "screen", facts | {"point": _rounded((point.x, point.y))}
-
-
-def _hits(tree: shapely.STRtree, shapes: Any, reach: float | None = None) -> list[tuple[int, int]]:
-    """Each shape's index with that of each item of the tree that it meets, in order."""
-    found = tree.query(shapes, "intersects") if reach is None else tree.query(shapes, "dwithin", reach)
-    return sorted(zip(*found.tolist(), strict=True))
-
-
-def _offset(point: Point, one: Point, other: Point) -> float:
-    """How far a point is from the endless line through two others."""
-    along = complex(*other) - complex(*one)
-    return abs(((complex(*point) - complex(*one)) * along.conjugate()).imag) / abs(along)
-
-
-def _nearest(start: Point, points: list[Point]) -> Point:
-    return min(points, key=lambda point: length(start, point))
-
-
-def _rounded(point: Point) -> Point:
-    return round(point[0], 3), round(point[1], 3)
-
-
-def _polygons(obstacles: Sequence[Obstacle]) -> Any:
-    corners = [corner for obstacle in obstacles for corner in obstacle.outline]
-    owners = [number for number, obstacle in enumerate(obstacles) for _ in obstacle.outline]
-    return shapely.polygons(shapely.linearrings(corners, indices=owners)) if obstacles else shapely.empty(0)
-
-
-def _points(points: Sequence[Point]) -> Any:
-    return shapely.points(points) if points else shapely.empty(0)
-
-
-def _lines(lines: Sequence[Line]) -> Any:
-    return shapely.linestrings(lines) if lines else shapely.empty(0)
+def _enemy_cause(code: str, guards: Sequence[Guard], gap: float, point: complex) -> Cause:
+    figures = tuple(guard.figure for guard in guards)
+    return code, {"enemy": guards[0].unit, "enemies": figures, "gap": gap, "point": rounded(point)}

@@ -215,7 +215,7 @@ def _obstacles(root: Table) -> Iterator[Obstacle]:
 
 
 def _outline(value: object) -> tuple[Point, ...]:
-    from etatmajor.skirmish.sight import is_outline  # a roster with no obstacle does not pay for shapely
+    from etatmajor.skirmish.obstacles import is_outline  # a roster with no obstacle does not pay for shapely
 
     if not 3 <= len(as_list(value)) <= MOST_CORNERS:
         raise BadValue(Message("an outline has 3 to {most} corners", most=MOST_CORNERS))
