@@ -85,7 +85,7 @@ def configure(url: str, secret_key: str) -> None:
         ],
         MIDDLEWARE=[
             "django.middleware.security.SecurityMiddleware",
-            "whitenoise.middleware.WhiteNoiseMiddleware",
+            "etatmajor.web.common.static_files.StaticFiles",
             "etatmajor.web.common.once.KeepReplies",
             "django.contrib.sessions.middleware.SessionMiddleware",
             "django.middleware.common.CommonMiddleware",

@@ -9,18 +9,27 @@ from collections.abc import Mapping
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from etatmajor.campaign import View
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import style
+from etatmajor.reports.campaign.map import patches, style
 from etatmajor.reports.campaign.map.canvas import Canvas, kept, outline
 from etatmajor.reports.campaign.map.geometry import mainland
 from etatmajor.reports.campaign.map.placement import Ground
 from etatmajor.reports.svg import INK, stroke, tag
 
+_FRONT_WIDTH = 5
+
 
 def fill(d: str, colour: str, **more: object) -> str:
     return tag("path", d=d, fill=colour, fill_rule="evenodd", **more) if d else ""
+
+
+def _each_filled(shape: BaseGeometry, colour: str, **more: object) -> str:
+    """A path for each part, so that a browser can skip those that are out of sight."""
+    parts = "".join(tag("path", d=d) for d in map(outline, shapely.get_parts(shape)) if d)
+    return tag("g", parts, fill=colour, fill_rule="evenodd", **more) if parts else ""
 
 
 @kept
@@ -31,14 +40,19 @@ def sea_and_land(canvas: Canvas) -> str:
         return svg.placed(canvas.point((0, 0)), svg.image(atlas.image, atlas.image_type, width, height))
     if canvas.chart.diagram:
         return ""
-    coast = outline(canvas.fit(canvas.chart.land).simplify(2))
+    coast, outer_land = patches.paths(canvas.fit(canvas.chart.land).simplify(2)), canvas.fit(canvas.chart.outer_land)
+    shallows = (
+        patches.stroked(tag("use", href="#coast"), style.mixed(style.SEA, style.SHALLOWS, share), width)
+        for width, share in ((40, 0.22), (22, 0.39), (9, 0.53))
+    )
     return "".join(
         [
             tag("rect", width=canvas.width, height=canvas.height, fill=style.SEA),
-            tag("defs", tag("path", id="coast", d=coast, fill="none", stroke=style.SHALLOWS)),
-            *(tag("use", href="#coast", stroke_width=width, stroke_opacity=0.22) for width in (40, 22, 9)),
-            stroke(canvas.lines(atlas.graticule), style.WATER_INK, 0.8, stroke_opacity=0.35),
-            fill(outline(canvas.fit(canvas.chart.outer_land)), style.OUTER_LAND, stroke="#a39b88", stroke_width=0.8),
+            tag("defs", tag("g", coast, id="coast")),
+            *shallows,
+            stroke(outline(canvas.fit_lines(atlas.graticule)), style.WATER_INK, 0.8, stroke_opacity=0.35),
+            _each_filled(outer_land, style.OUTER_LAND),
+            patches.stroked(patches.paths(outer_land), "#a39b88", 0.8),
         ]
     )
 
@@ -60,13 +74,13 @@ def waters_and_borders(canvas: Canvas) -> str:
     atlas = canvas.chart.atlas
     rivers = []
     for rank, width in enumerate((3, 2, 1.2), 1):
-        d = canvas.lines(line for own, line in atlas.rivers if min(max(own, 1), 3) == rank)
-        rivers.append(stroke(d, "#5f9cc0", width, stroke_linecap="round"))
+        lines = canvas.fit_lines(line for own, line in atlas.rivers if min(max(own, 1), 3) == rank)
+        rivers.append(patches.stroked(patches.paths(lines), "#5f9cc0", width))
     return (
         "".join(rivers)
-        + stroke("".join(canvas.paths.values()), style.BORDER, 2 if canvas.chart.diagram else 1.6)
-        + stroke(canvas.lines(atlas.frontiers), "#4a4236", 3)
-        + fill(outline(canvas.fit(canvas.chart.lakes)), style.SEA, stroke=style.WATER_INK, stroke_width=0.8)
+        + patches.stroked(patches.paths(*canvas.shapes.values()), style.BORDER, 2 if canvas.chart.diagram else 1.6)
+        + patches.stroked(patches.paths(canvas.fit_lines(atlas.frontiers)), "#4a4236", 3)
+        + _each_filled(canvas.fit(canvas.chart.lakes), style.SEA, stroke=style.WATER_INK, stroke_width=0.8)
     )
 
 
@@ -97,14 +111,14 @@ def _front_line(canvas: Canvas, edges: Mapping[str, str], owners: Mapping[str, s
     line = shapely.line_merge(first.boundary.intersection(second.buffer(1.5, 1)))
     line = shapely.MultiLineString([part for part in shapely.get_parts(line) if part.length > 8])
     bands = [
-        fill(outline(line.buffer(11, 3).intersection(land)), edge, fill_opacity=0.55)
+        _each_filled(line.buffer(11, 3).intersection(land), edge, fill_opacity=0.55)
         for land, edge in zip((first, second), edges.values(), strict=True)
     ]
-    return "".join(bands) + front_stroke(outline(line))
+    return "".join(bands) + patches.stroked(patches.paths(line), style.FRONT, _FRONT_WIDTH)
 
 
 def front_stroke(d: str) -> str:
-    return stroke(d, style.FRONT, 5, stroke_linecap="round")
+    return stroke(d, style.FRONT, _FRONT_WIDTH, stroke_linecap="round")
 
 
 def at_war(d: str) -> str:

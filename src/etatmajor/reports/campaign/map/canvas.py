@@ -76,9 +76,9 @@ class Canvas:
             return moved
         return moved.intersection(shapely.box(-40, -40, self.width + 40, self.height + 40))
 
-    def lines(self, lines: Iterable[Line]) -> str:
+    def fit_lines(self, lines: Iterable[Line]) -> BaseGeometry:
         moved = shapely.MultiLineString([(np.array(line) - self._origin) * self.scale for line in lines])
-        return outline(shapely.clip_by_rect(moved, -40, -40, self.width + 40, self.height + 40))
+        return shapely.clip_by_rect(moved, -40, -40, self.width + 40, self.height + 40)
 
     @cached_property
     def seams(self) -> Seams:

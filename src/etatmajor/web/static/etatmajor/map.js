@@ -4,6 +4,12 @@ import { causesOf, pageOf, request } from "./requests.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 
+const MARGIN = 180; // of the map's own pixels: no part of a label or a counter is as far from its corner
+const BATCHES = 6; // frames over which those out of sight are added, so that a drag begun at once is smooth
+
+// Resolves once the next frame has been painted.
+export const painted = () => new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+
 export function element(name, attributes = {}) {
   const made = document.createElementNS(SVG, name);
   for (const [key, value] of Object.entries(attributes)) made.setAttribute(key, value);
@@ -76,7 +82,8 @@ export class CampaignMap {
 
   #addFinder(label) {
     const list = Object.assign(document.createElement("select"), { className: "finder", ariaLabel: label });
-    list.append(new Option(label, ""), ...Object.entries(this.pieces.regions).map(([id, { name }]) => new Option(name, id)));
+    list.append(new Option(label, ""));
+    painted().then(() => list.append(...Object.entries(this.pieces.regions).map(([id, { name }]) => new Option(name, id))));
     list.addEventListener("change", () => this.focus([list.value]));
     L.DomEvent.disableClickPropagation(list);
     Object.assign(L.control({ position: "topright" }), { onAdd: () => list }).addTo(this.leaflet);
@@ -103,7 +110,29 @@ export class CampaignMap {
     // The server has escaped every name in this markup.
     this.links.innerHTML = pieces.links;
     this.under.innerHTML = pieces.under;
-    this.plaques.innerHTML = pieces.plaques;
+    const holder = Object.assign(element("g"), { innerHTML: pieces.plaques });
+    this.counters = [...holder.querySelectorAll("[data-formation]")];
+    this.#place([...holder.children], pieces);
+  }
+
+  // Laying out their text is the slowest part of a frame, so the labels and counters in sight are painted first.
+  async #place(parts, pieces) {
+    await new Promise(requestAnimationFrame); // by then, the page has chosen where to look
+    if (pieces !== this.pieces) return;
+    const sight = this.leaflet.getBounds();
+    const [left, top, right, bottom] = [sight.getWest(), -sight.getNorth(), sight.getEast(), -sight.getSouth()];
+    const [near, far] = [[], []];
+    for (const part of parts) {
+      const [x, y] = part.getAttribute("transform").match(/[-\d.]+/g);
+      (left - MARGIN <= x && x <= right + MARGIN && top - MARGIN <= y && y <= bottom + MARGIN ? near : far).push(part);
+    }
+    this.plaques.replaceChildren(...near);
+    const batch = Math.ceil(far.length / BATCHES);
+    while (far.length) {
+      await painted();
+      if (pieces !== this.pieces) return;
+      this.plaques.append(...far.splice(0, batch));
+    }
   }
 
   async load(url) {

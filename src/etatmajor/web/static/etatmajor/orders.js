@@ -1,7 +1,7 @@
 // Orders on the map. The panel is the server's own form, which lists every legal move: the map only picks from it.
 
 import { arrow } from "./arrows.js";
-import { CampaignMap } from "./map.js";
+import { CampaignMap, painted } from "./map.js";
 import { Plan } from "./plan.js";
 import { causesOf, pageOf, request } from "./requests.js";
 
@@ -35,16 +35,17 @@ function draw() {
   const moving = drawn.filter(({ route }) => route.length > 1 && route[0] !== route[1]);
   map.arrows.replaceChildren(...moving.map(({ route, by, colour }) => arrow(route, map.pieces, by, colour)));
 
-  const ordered = [...overlay.orders.map((order) => order.formation), ...overlay.computer];
-  for (const counter of map.plaques.querySelectorAll("[data-formation]")) {
+  const [mine, ordered] = [new Set(overlay.mine), new Set([...overlay.orders.map((order) => order.formation), ...overlay.computer])];
+  for (const counter of map.counters) {
     const key = counter.dataset.formation;
-    counter.classList.toggle("mine", overlay.mine.includes(key));
-    counter.classList.toggle("waiting", overlay.mine.includes(key) && !ordered.includes(key));
+    counter.classList.toggle("mine", mine.has(key));
+    counter.classList.toggle("waiting", mine.has(key) && !ordered.has(key));
     counter.classList.toggle("picked", key === overlay.picked);
   }
-  const reach = offered();
+  const reach = new Map();
+  for (const move of offered()) reach.set(move.to.at(-1), [...(reach.get(move.to.at(-1)) ?? []), move]);
   for (const [id, path] of map.regions) {
-    const reaching = reach.filter((move) => move.to.at(-1) === id);
+    const reaching = reach.get(id) ?? [];
     path.classList.toggle("reach", reaching.length > 0);
     path.classList.toggle("far", way === "standing" || reaching.every((move) => move.to.length > 1));
     path.classList.toggle("chosen", chosen?.by === way && chosen.to.includes(id));
@@ -103,7 +104,7 @@ async function readPanel(first) {
   tapped = [];
   if (!first && overlay.position !== drawn) await map.load(map.piecesUrl).catch(() => (overlay.position = drawn));
   // The panel's answer is painted before the map, which is slower, changes.
-  if (!first) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+  if (!first) await painted();
   draw();
   plan.show(overlay);
   if (first || overlay.picked || plan.form?.dataset.token) map.focus(overlay.focus, { animate: !first, margin: overlay.picked ? 380 : overlay.planning ? 80 : 260 });

@@ -3,7 +3,6 @@
 import { element } from "./map.js";
 import { drawMarks } from "./plan_marks.js";
 
-const NAMES = new Intl.Collator(undefined, { sensitivity: "base" });
 const HIDDEN = `hidden plan ${location.pathname.split("/map/")[0]}`;
 
 // A browser that blocks storage throws.
@@ -83,7 +82,8 @@ export class Plan {
   // Only for the sketch: the server reads more ways to write a name.
   #id(typed) {
     const { regions } = this.map.pieces;
-    const same = (name) => !NAMES.compare(name, typed);
+    this.names ??= new Intl.Collator(undefined, { sensitivity: "base" }); // slow to make, and seldom needed
+    const same = (name) => !this.names.compare(name, typed);
     return Object.hasOwn(regions, typed) ? typed : Object.keys(regions).find((id) => same(regions[id].name.replace(`${id} `, "").replace(` (${id})`, "")));
   }
 

@@ -5,7 +5,8 @@ import { element } from "./map.js";
 
 const [LETTER, LINE_HEIGHT, LINE_LENGTH, MOST_LINES] = [15, 21, 20, 3]; // a longer note is read in the panel
 const FAR = 8; // a label goes one pixel further to hide this many fewer
-const pen = Object.assign(document.createElement("canvas").getContext("2d"), { font: 'italic 19px "Libertinus Serif", "Linux Libertine", "Times New Roman", "Liberation Serif", serif' });
+let pen; // made when it is first needed, since that loads a font
+const measuring = () => (pen ??= Object.assign(document.createElement("canvas").getContext("2d"), { font: 'italic 19px "Libertinus Serif", "Linux Libertine", "Times New Roman", "Liberation Serif", serif' }));
 
 const path = (kind, ...parts) => element("path", { class: kind, d: parts.map((points) => `M${points.join("L")}`).join("") });
 const beside = ({ x, y, angle }, ahead, left) => [x + ahead * Math.cos(angle) + left * Math.sin(angle), y + ahead * Math.sin(angle) - left * Math.cos(angle)];
@@ -85,7 +86,7 @@ const text = (textContent, x, y) => Object.assign(element("text", { x, y }), { t
 
 function label({ letter, note, anchor }, taken, sheet) {
   const rows = wrapped(note);
-  const width = Math.max(0, ...rows.map((row) => pen.measureText(row).width + 12)) + 2 * LETTER;
+  const width = Math.max(0, ...rows.map((row) => measuring().measureText(row).width + 12)) + 2 * LETTER;
   const box = freeBox(anchor, [width, Math.max(rows.length * LINE_HEIGHT + 8, 2 * LETTER)], taken, sheet);
   const [[left, top, , bottom], [x, y]] = [box, middle(box)];
   taken.push(box);

@@ -8,7 +8,7 @@ const texts = document.querySelectorAll(".step");
 const cards = new Map([...document.querySelectorAll("[data-key]")].map((card) => [card.dataset.key, card]));
 
 function markOwn() {
-  for (const counter of map.plaques.querySelectorAll("[data-formation]")) {
+  for (const counter of map.counters) {
     counter.classList.toggle("picked", Boolean(cards.get(counter.dataset.formation)?.closest("#own")));
   }
 }

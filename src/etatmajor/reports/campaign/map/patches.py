@@ -1,0 +1,63 @@
+"""Long lines as many small paths.
+
+A browser draws a map a tile at a time. For each tile it works out the whole of every path that comes near, so one path
+of all the borders is stroked a hundred times over. Small paths that lie elsewhere are skipped.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from etatmajor.reports.svg import tag
+
+_SIDE = 320  # of a patch, in pixels
+_STEPS = 10  # in a pixel. Whole numbers are short to send and quick to read
+
+
+def paths(*shapes: BaseGeometry) -> str:
+    """The lines, and the edges of the areas, for `stroked`. An edge that two of them share is drawn once."""
+    points, line = shapely.get_coordinates(_lines(shapes), return_index=True)
+    points = np.rint(points * _STEPS).astype(np.int64)
+    starts = np.flatnonzero((line[:-1] == line[1:]) & (points[:-1] != points[1:]).any(axis=1))
+    ends = np.sort(np.stack([_numbered(points[starts]), _numbered(points[starts + 1])], axis=1))
+    starts = np.sort(starts[np.unique(ends, axis=0, return_index=True)[1]])
+    patch = _numbered(points[starts] // (_SIDE * _STEPS))
+    order = np.argsort(patch, kind="stable")
+    starts, patch = starts[order], patch[order]
+    cuts = [*np.unique(patch, return_index=True)[1].tolist(), len(starts)]
+    return "".join(tag("path", d=_steps(points[starts[a:b]], points[starts[a:b] + 1])) for a, b in pairwise(cuts))
+
+
+def stroked(drawn: str, colour: str, width: float) -> str:
+    """The colour must be opaque, since the paths overlap where they meet."""
+    look = {"stroke": colour, "stroke_width": float(width * _STEPS), "stroke_linecap": "round"}
+    return tag("g", drawn, transform=f"scale({1 / _STEPS})", fill="none", **look) if drawn else ""
+
+
+def short_outline(shape: BaseGeometry) -> str:
+    """The `d` of an area, as steps from one corner to the next, which compress better than the corners do."""
+    rings = (np.rint(shapely.get_coordinates(ring)[:-1] * _STEPS) for ring in _lines((shape,)))
+    steps = ((np.diff(ring, axis=0, prepend=0) / _STEPS).ravel().tolist() for ring in rings)
+    written = "".join(f"M{x} {y}l{' '.join(map(str, rest))} z" for x, y, *rest in steps)
+    return written.replace(".0 ", " ").replace(" -", "-")
+
+
+def _lines(shapes: tuple[BaseGeometry, ...]) -> NDArray[np.object_]:
+    parts = shapely.get_parts(shapely.get_parts(np.array(shapes, object)))
+    return np.concatenate([parts[shapely.get_dimensions(parts) == 1], shapely.get_rings(parts)])
+
+
+def _numbered(points: NDArray[np.int64]) -> NDArray[np.int64]:
+    return points[:, 0] * 2**32 + points[:, 1]
+
+
+def _steps(starts: NDArray[np.int64], ends: NDArray[np.int64]) -> str:
+    written, at = [], None
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        written.append(" " if start == at else f"M{start[0]} {start[1]}l")
+        written.append(f"{end[0] - start[0]} {end[1] - start[1]}")
+        at = end
+    return "".join(written).replace(" -", "-")
