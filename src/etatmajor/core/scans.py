@@ -122,12 +122,12 @@ def _lossless(data: bytes) -> tuple[tuple[int, int], Iterator[Image.Image]]:
     if picture.info.get("interlace"):  # the last pass has every other row, whole, which must do
         passes = [(len(range(x, width, across)), len(range(y, height, down))) for x, y, across, down in _PASSES]
         skipped, height = sum(rows * (1 + columns * pixel) for columns, rows in passes if columns), height // 2
-    return (width, height), _strips(_Inflater(data, skipped), mode, (width, height), depth, picture.info)
+    return (width, height), _strips(
+        _Inflater(data, skipped), mode, (width, height), depth, picture.info.get("transparency")
+    )
 
 
-def _strips(
-    stream: "_Inflater", mode: str, size: tuple[int, int], depth: int, info: dict[object, object]
-) -> Iterator[Image.Image]:
+def _strips(stream: "_Inflater", mode: str, size: tuple[int, int], depth: int, clear: object) -> Iterator[Image.Image]:
     """A row is stored as its difference from the one above, so each strip begins with the row above it."""
     width, height = size
     length, most = width * _CHANNELS[mode] * depth, _STRIP_PIXELS // width + 1
@@ -138,8 +138,8 @@ def _strips(
         strip = Image.frombytes(kind, (width, rows + 1), stored, "zip", mode if depth == 1 else f"{mode};16B")
         above[::depth] = strip.crop((0, rows, width, rows + 1)).convert(mode).tobytes()  # low bytes affect no high one
         strip = strip.crop((0, 1, width, rows + 1))
-        if depth == 1 and "transparency" in info:
-            strip.info["transparency"] = info["transparency"]
+        if depth == 1 and clear:
+            strip.info["transparency"] = clear
         yield strip
 
 

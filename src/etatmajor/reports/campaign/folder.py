@@ -27,7 +27,7 @@ from etatmajor.reports.markdown import to_markdown
 from etatmajor.reports.raster.painter import Painter
 
 _PIXELS_AT_ONCE = 31_000_000
-_MOST_WAITING = 7  # canvases that are drawn and not yet painted
+_MOST_REGIONS_AT_ONCE = 1000
 
 
 def report_folder(
@@ -45,7 +45,8 @@ def report_folder(
     readers = {view.side or "umpire": Wording(view, language) for view in views}
     fronts = _fronts(views[0], choice)
     chart = Chart(views[0].map, atlas) if fronts else None
-    painter, budget = Painter(), Budget(1 if atlas.image else _PIXELS_AT_ONCE)  # a scan takes as much again to decode
+    alone = atlas.image or len(views[0].map.regions) > _MOST_REGIONS_AT_ONCE  # one such canvas takes 400 MB
+    painter, budget = Painter(), Budget(_PIXELS_AT_ONCE)
     waiting: deque[tuple[str, Future[list[bytes]]]] = deque()
 
     def paint(drawings: list[Drawing]) -> list[bytes]:
@@ -70,7 +71,7 @@ def report_folder(
             waiting.append((name, pool.submit(copy_context().run, paint, drawings)))
             yield from ((f"{folder}/{name}.svg", each.svg) for folder, each in zip(readers, drawings, strict=True))
             canvas.forget()
-            yield from painted(begun, 1 if atlas.image else _MOST_WAITING)
+            yield from painted(begun, 0 if alone else len(fronts))
         for folder, words in readers.items():
             maps = [Picture(f"{name}.png", legend.title(front, words)) for name, front in fronts.items()]
             yield from ((f"{folder}/{name}", text) for name, text in texts(words, maps, annex(words)).items())

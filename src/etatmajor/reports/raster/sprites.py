@@ -23,7 +23,7 @@ _SHEET = b"""
   place(dx: x * 1pt, dy: y * 1pt, image(bytes(svg), format: "svg", width: w * 1pt, height: h * 1pt))
 }
 """
-_SHEET_PIXELS = 600_000
+_SHEET_PIXELS, _SHEET_SIGNS = 600_000, 80  # typst keeps its last ten sheets in memory
 _NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
 _ARITY = {"h": 1, "v": 1, "q": 4, "s": 4, "c": 6, "a": 7}  # of a path's commands; the others take one point
 
@@ -56,10 +56,10 @@ def typeset_signs(signs: Iterable[Sign]) -> Iterator[tuple[Sign, Colours]]:
     """They are set on shelves, the tallest first."""
     waiting = sorted(signs, key=lambda sign: sign.box[3] - sign.box[1])
     while waiting:
-        width = max(600, *(sign.box[2] - sign.box[0] for sign in waiting))
+        width = max(400, *(sign.box[2] - sign.box[0] for sign in waiting[-_SHEET_SIGNS:]))
         cells: dict[Sign, Box] = {}
         x = y = height = 0
-        while waiting and (not cells or width * height < _SHEET_PIXELS):
+        while waiting and (not cells or (width * height < _SHEET_PIXELS and len(cells) < _SHEET_SIGNS)):
             left, top, right, bottom = (sign := waiting.pop()).box
             if x + right - left > width:
                 x, y = 0, height

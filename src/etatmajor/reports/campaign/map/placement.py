@@ -60,7 +60,7 @@ def _shape(rows: tuple[Box, ...], margin: float) -> BaseGeometry:
     """The rows stand one under the other, so its outline goes down their right ends and up their left ends."""
     right = [(row[2], y) for row in rows for y in (row[1], row[3])]
     left = [(row[0], y) for row in rows[::-1] for y in (row[3], row[1])]
-    return shapely.polygons(np.round(right + left, 3)).buffer(margin, 1)
+    return shapely.Polygon(np.round(right + left, 3)).buffer(margin, 1)
 
 
 class Ground:
