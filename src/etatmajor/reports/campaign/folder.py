@@ -52,7 +52,7 @@ def report_folder(
     def paint(drawings: list[Drawing]) -> list[bytes]:
         scale, (width, height) = png.scale_of(drawings[0], choice.width), drawings[0].size
         with budget.taking(width * height * scale**2):
-            return png.pngs(drawings, scale, painter)
+            return png.pngs(drawings, scale, None if alone else painter)
 
     def painted(begun: int, most_left: int) -> Iterator[tuple[str, bytes]]:
         while waiting and (len(waiting) > most_left or waiting[0][1].done()):

@@ -17,7 +17,6 @@ from etatmajor.reports.raster.sprites import Sign
 Style = Mapping[str, str]
 
 _MOST_IN_SIGN, _LARGEST_SIGN = 16, 260  # elements, and units across: a larger group is painted piece by piece
-_MOST_KEPT = 3000  # sprites
 _SEGMENTS_AT_ONCE = 40_000
 
 
@@ -53,8 +52,6 @@ class Painter:
         self._sprites: dict[Sign, Sprite] = {}
 
     def paint(self, pixels: Pixels, steps: list[Step], clip: Box) -> None:
-        if len(self._signs) > _MOST_KEPT:
-            self._signs, self._sprites = {}, {}
         known = self._sprites
         known.update(sprites.sprites_of({each.sign for each in steps if isinstance(each, Stamp)} - known.copy().keys()))
         for step in steps:
