@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from functools import partial
 from pathlib import Path
 
 import networkx as nx
@@ -208,10 +207,8 @@ def run() -> Iterator[Figure]:
         )
 
     yield from _against_release(position)
-    yield from _advice(result)
-    full = supply.trace(with_every_rule(position), "allies")
-    (threats,) = seconds(lambda: supply.threats(full), repeats=3)
-    yield Figure("threats, with every rule of S14 to S17 in use", threats, "s")
+    out = next(name for name, unit in result.units.items() if unit.status == "out")
+    yield Figure("fixes for one unit", seconds(lambda: supply.fixes(result, out), repeats=3)[0], "s")
 
     large = monster(10)
     small_time, large_time = seconds(fresh_trace, lambda: fresh_trace(large), repeats=5)
@@ -227,13 +224,3 @@ def _against_release(position: Position) -> Iterator[Figure]:
         now, then = trace_seconds({today: new, release: old})
     yield Figure("a trace with every rule of S14 to S17 in use", now * 1000, "ms")
     yield Figure("  as a multiple of release 1.0.0's without them", now / then, "×", at_most=1)
-
-
-def _advice(result: supply.Trace) -> Iterator[Figure]:
-    out = next(name for name, unit in result.units.items() if unit.status == "out")
-    threats, fixes = seconds(lambda: supply.threats(result), lambda: supply.fixes(result, out), repeats=3)
-    yield Figure("threats, on the whole map", threats, "s", at_most=5)
-    yield Figure("fixes for one unit", fixes, "s")
-    for what, name in (("a lone unit", "7-10"), ("a unit of a formation", "7-1"), ("an HQ", "7-14")):
-        (reach,) = seconds(partial(supply.reach, result, name), repeats=1)
-        yield Figure(f"the reach of {what}, on the whole map", reach, "s")

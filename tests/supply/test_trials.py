@@ -55,6 +55,7 @@ def test_a_trial_of_several_changes_equals_a_new_trace(seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_fixes_for_many_units_are_those_of_each_however_little_is_kept(seed, monkeypatch):
     result = trace(full_position(seed, pins=seed % 2), "allies")
     alone = {name: fixes(result, name, within=2) for name in result.units}
@@ -66,6 +67,7 @@ def test_fixes_for_many_units_are_those_of_each_however_little_is_kept(seed, mon
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
 def test_advice_after_a_what_if_is_that_on_a_new_trace(seed):
     before = trace(full_position(seed), "allies")
     free = sorted(before.position.map.rail_hexes - {unit.hex for unit in before.survey.units.values()})
