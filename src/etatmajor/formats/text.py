@@ -42,6 +42,13 @@ def read_text(path: FilePath) -> str:
 
 def decode(data: bytes, name: str = "", code_page: str = "cp1252") -> str:
     """From UTF-8, UTF-16, UTF-32 or the code page. Line ends become "\\n"."""
+    text = data.decode() if data.isascii() and b"\0" not in data else _likeliest_text(data, code_page)
+    if text is None or data.startswith(_NOT_TEXT) or text.startswith("ï»¿"):  # the last is UTF-8 that was damaged
+        raise file_error(name, Message("this is not a text file; save it as plain text (UTF-8)"))
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+
+
+def _likeliest_text(data: bytes, code_page: str) -> str | None:
     from charset_normalizer import from_bytes
 
     allowed = ["utf_8", "utf_16", "utf_32", code_page, *_UNMARKED]
@@ -49,7 +56,4 @@ def decode(data: bytes, name: str = "", code_page: str = "cp1252") -> str:
     # Not `found.best()`, which garbles "ÎLE" and refuses "235 à 89". A wrong reading takes more bytes in UTF-8.
     fits = [(len(str(each).encode()), str(each), each.encoding) for fit in found for each in (fit, *fit.submatch)]
     texts = (text for size, text, encoding in sorted(fits) if encoding not in _UNMARKED or size <= len(data))
-    text = next((text for text in texts if "\0" not in text), None)
-    if text is None or data.startswith(_NOT_TEXT) or text.startswith("ï»¿"):  # the last is UTF-8 that was damaged
-        raise file_error(name, Message("this is not a text file; save it as plain text (UTF-8)"))
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    return next((text for text in texts if "\0" not in text), None)

@@ -32,6 +32,7 @@ _FENCE = re.compile(  # pasted from a chat or a forum
 )
 _TEXT_OR_DECIMAL = re.compile(_STRING_OR_COMMENT + r"| (?<![\w.])\d++\.\d++(?!\s*+[.=])", re.VERBOSE)
 _LONG_KEY = re.compile(r"(?:\.[ \t]*+[\w-]++[ \t]*+){50}")
+_INNER_DOT = re.compile(r"""\.(?=[ \t]*+(?:["']|[\w-]++[ \t]*+\.))""")  # any but the last of a dotted key
 _TABLE = re.compile(r"^[ \t]*+\[[^,\n]*+$|\.", re.MULTILINE)  # a header, or a part of a dotted key
 
 MOST_VALUES, MOST_TABLES = 1_500_000, 200_000
@@ -55,6 +56,10 @@ def parse_toml(text: str, name: str = "") -> dict[str, Any]:
 
 def _load(text: str, name: str) -> dict[str, Any]:
     """Measure first: tomllib takes a kilobyte for each table, and quadratic time over a long dotted key."""
+    # Most files are within the limits even with their strings and comments counted.
+    small = len(text) <= MOST_VALUES and text.count(".") + text.count("[") <= MOST_TABLES
+    if small and len(_INNER_DOT.findall(text)) < 45:
+        return tomllib.loads(text)
     bare = _TEXT_OR_DECIMAL.sub("x", text)
     if _LONG_KEY.search(bare):
         raise RecursionError

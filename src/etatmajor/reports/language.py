@@ -22,6 +22,7 @@ class Language:
             raise InputError(Problem(Message("unknown language {code}; the choices are fr, es, en", code=code)))
         self.code = code
         self._catalogue = _catalogue(code)
+        self._translated: dict[str, str] = {}
 
     def __reduce__(self) -> tuple[type["Language"], tuple[str]]:
         return type(self), (self.code,)  # for another process, which loads its own catalogue
@@ -67,8 +68,11 @@ class Language:
         return f"{self.day(moment.date(), 'full')}, {clock_time(moment)}"
 
     def _translate(self, template: str) -> str:
-        text = self._catalogue.gettext(template)
-        return without_context(_stored_texts(self.code).get(text, text) if text == template else text)
+        if template not in self._translated:
+            text = self._catalogue.gettext(template)
+            text = _stored_texts(self.code).get(text, text) if text == template else text
+            self._translated[template] = without_context(text)
+        return self._translated[template]
 
 
 def clock_time(moment: datetime.datetime) -> str:

@@ -87,6 +87,9 @@ class Grid:
     def write(self, pair: Pair, letter: str = "") -> str:
         return f"{letter}{str(pair[0]).zfill(self.digits[0])}.{str(pair[1]).zfill(self.digits[1])}"
 
+    def touch(self, one: Cell, other: Cell) -> bool:
+        return one != other and other - one in self._offsets[(one % STRIDE if self.pointy else one // STRIDE) % 2]
+
     def distance(self, one: Cell, other: Cell) -> int:
         (line, place), (other_line, other_place) = self._doubled(one), self._doubled(other)
         across = abs(line - other_line)

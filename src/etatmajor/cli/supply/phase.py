@@ -24,7 +24,6 @@ from etatmajor.cli.supply.options import (
 )
 from etatmajor.core import translatable
 from etatmajor.reports import supply as reports
-from etatmajor.reports.markdown import to_markdown
 from etatmajor.reports.supply.documents import losses_document, summary_document, units_document
 
 
@@ -80,6 +79,8 @@ def trace(
 
 def _report(result: supply.Trace, area: Area | None) -> tuple[str, str]:
     """The board as SVG, and the text."""
+    from etatmajor.reports.markdown import to_markdown
+
     spoken = language()
     with progress(spoken.say("Drawing the map")):
         board = reports.draw_trace(result, language=spoken, area=area)

@@ -111,7 +111,7 @@ def _line(table: Table, kind: Convert[str], grid: Grid | None) -> Line:
 
 
 def _apart(grid: Grid | None, one: str, other: str) -> Message | None:
-    if grid is None or grid.cell[other] in (touching := grid.around[grid.cell[one]][1:]):
+    if grid is None or grid.touch(grid.cell[one], grid.cell[other]):
         return None
-    near = grid.labels(touching)
+    near = grid.labels(grid.around[grid.cell[one]][1:])
     return Message("hexes {one} and {other} do not touch; {one} touches {near}", one=one, other=other, near=near)

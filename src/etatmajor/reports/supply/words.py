@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import cache
 
 from etatmajor.core import Message, Term, fold, terms
 from etatmajor.core.numbers import figure
@@ -43,6 +44,7 @@ class Words:
         self.position = position
         self.language = language = language or Language()
         self.say, self.show, self.join, self.count = language.say, language.show, language.join, language.count
+        self.points = cache(self._points)  # every unit's sentence has one of a few
 
     def header(self, columns: Mapping[str, Message]) -> list[str]:
         return list(map(self.show, columns.values()))
@@ -72,7 +74,7 @@ class Words:
     def status(self, status: str) -> str:
         return self.show(STATUSES[status])
 
-    def points(self, number: Number, mobility: str) -> str:
+    def _points(self, number: Number, mobility: str) -> str:
         values = {"number": figure(number), "mobility": MOBILITIES[mobility]}
         count = math.floor(number) if self.language.code == "fr" else math.ceil(number)  # 1½ is singular in French
         return self.count("{number} {mobility} point", "{number} {mobility} points", count, **values)
