@@ -20,8 +20,9 @@ from etatmajor.reports.campaign.map.picture import draw
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
 from etatmajor.reports.raster import coverage
-from etatmajor.reports.raster.painter import Painter, Place
+from etatmajor.reports.raster.painter import Painter
 from etatmajor.reports.raster.pixels import Pixels, colour_of
+from etatmajor.reports.raster.shapes import Place
 from etatmajor.reports.typeset import to_png
 from tests.campaign.generators import both_sides_orders
 

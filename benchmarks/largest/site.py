@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -25,7 +26,6 @@ _OF_A_CAMPAIGN = (
     "gazette/replay/front.gif",
     "gazette/map.svg",
     "map/regions/1/cutout.svg",
-    "map/regions/2/cutout.svg",
     "map/under.svg",
 )
 
@@ -34,8 +34,8 @@ def run() -> Iterator[Figure]:
     jpeg = scan(150, quality=80)
     with site.empty_site(site.SQLITE), tempfile.TemporaryDirectory() as folder:
         umpires = [
-            site.found(name, read_position(write_campaign(Path(folder, name), 60, 6000, image)))[0]
-            for name, image in (("jpeg", jpeg), ("png", scan(150, "PNG", compress_level=2)))
+            _found(Path(folder, "jpeg"), 600, jpeg),  # with so many regions, its map has the most pixels
+            _found(Path(folder, "png"), 60, scan(150, "PNG", compress_level=2)),
         ]
         umpire, officers = site.found("europe", site.europe(20))
         for name in ("jpeg", "png", "europe"):
@@ -70,6 +70,11 @@ def _burst(
     yield Figure("  an order is answered meanwhile, the slowest", max(orders.result()) * 1000, "ms")
 
 
+def _found(folder: Path, regions: int, image: bytes) -> site.Player:
+    position = read_position(write_campaign(folder, regions, 40 * regions, image))
+    return site.found(folder.name, replace(position, formations=dict(list(position.formations.items())[:5])))[0]
+
+
 def _roster() -> str:
     from etatmajor.store.club import accounts
     from etatmajor.store.documents import storage
@@ -89,7 +94,9 @@ def _give_orders(officer: site.Player, browser: Browser, done: threading.Event) 
     seconds = []
     while not done.wait(1):
         browser.get("map/text/")
-        form = browser.hidden_fields() | {"text": f"{officer.number} - brave - {'CD'[len(seconds) % 2]} - no"}
+        form = browser.hidden_fields() | {
+            "text": f"{officer.number} - {('brave', 'regular')[len(seconds) % 2]} - C - no"
+        }
         assert browser.post("map/text/", form) == 302
         seconds.append(browser.requests[-1][1])
     return seconds

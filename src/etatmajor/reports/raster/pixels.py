@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -26,10 +27,12 @@ class Sprite(NamedTuple):
 
     xs: NDArray[np.int16]
     ys: NDArray[np.int16]
-    colours: Colours  # with the opacity in the highest byte
+    colours: Colours
+    weights: Colours
     box: Box
 
 
+@lru_cache(maxsize=256)
 def colour_of(name: str) -> int:
     return int.from_bytes(bytes(ImageColor.getrgb(name)), "little")
 
@@ -57,7 +60,7 @@ class Pixels:
             self.rows[top + row : top + row + band.height, left : left + band.width] = colours
 
     def fill(self, runs: Runs, paint: int | Colours, opacity: float) -> None:
-        """With a colour, or with a pattern's tile."""
+        """With a colour, or with the square tile of a pattern."""
         if isinstance(paint, int) and opacity == 1 and self._covered is None:
             solid = (runs.cover == FULL) & (runs.lengths >= _LONG)
             for start, length in zip(runs.starts[solid].tolist(), runs.lengths[solid].tolist(), strict=True):
@@ -71,14 +74,15 @@ class Pixels:
             if isinstance(paint, int):
                 self._blend(at, np.uint32(paint), weights)
             else:
-                ys, xs = np.divmod(at, self.width)
-                colours = paint[ys % paint.shape[0], xs % paint.shape[1]]
-                self._blend(at, colours, weights * _weights(colours) >> 8)
+                (ys, xs), side = np.divmod(starts, self.width), len(paint)
+                across = counted(xs, lengths)
+                colours = paint.take(np.repeat(ys % side * side, lengths) + across - across // side * side)
+                self._blend(at, colours, weights * weights_of(colours) >> 8)
 
     def stamp(self, sprite: Sprite, spots: Spots, clip: Box) -> None:
         """Its copies must not overlap."""
         (left, top, right, bottom), box = clip, sprite.box
-        offsets, weights = sprite.ys * np.intp(self.width) + sprite.xs, _weights(sprite.colours)
+        offsets, weights = sprite.ys.astype(np.intp) * self.width + sprite.xs, sprite.weights
         step = _AT_ONCE // (len(offsets) + 1) + 1
         for first in range(0, len(spots), step):
             xs, ys = spots[first : first + step].T[..., None]
@@ -118,13 +122,16 @@ class Pixels:
         return indexed
 
 
-def _weights(colours: Colours) -> Colours:
+def weights_of(colours: Colours) -> Colours:
+    """From their opacity, which is in the highest byte."""
     return (colours >> 24) + (colours >> 31)
 
 
 def _in_parts(runs: Runs) -> Iterator[Runs]:
+    if runs.lengths.sum() <= _AT_ONCE:
+        return iter([runs])
     ends = runs.lengths.cumsum()
-    cuts = [*np.searchsorted(ends, range(0, ends[-1], _AT_ONCE)), len(ends)] if len(ends) else []
+    cuts = [*np.searchsorted(ends, range(0, ends[-1], _AT_ONCE)), len(ends)]
     return (Runs(*(each[first:last] for each in runs)) for first, last in pairwise(cuts))
 
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from etatmajor.reports import svg, typeset
 from etatmajor.reports.raster.coverage import Box
-from etatmajor.reports.raster.pixels import Colours, Sprite
+from etatmajor.reports.raster.pixels import Colours, Sprite, weights_of
 from etatmajor.reports.svg import Point
 
 # Each is a picture of its own, so that its pixels do not depend on what else is on the sheet: another side's secrets.
@@ -49,7 +49,8 @@ def markup_of(element: Element) -> str:
 def sprites_of(signs: Iterable[Sign]) -> Iterator[tuple[Sign, Sprite]]:
     for sign, cell in typeset_signs(signs):
         ys, xs = np.nonzero(cell >> 24)
-        yield sign, Sprite((xs + sign.box[0]).astype("i2"), (ys + sign.box[1]).astype("i2"), cell[ys, xs], sign.box)
+        colours, (left, top, *_) = cell[ys, xs], sign.box
+        yield sign, Sprite((xs + left).astype("i2"), (ys + top).astype("i2"), colours, weights_of(colours), sign.box)
 
 
 def typeset_signs(signs: Iterable[Sign]) -> Iterator[tuple[Sign, Colours]]:

@@ -9,8 +9,9 @@ from etatmajor.core import Message
 from etatmajor.reports import notes, svg
 from etatmajor.reports.campaign.map import backdrop
 from etatmajor.reports.campaign.map.picture import Drawing
-from etatmajor.reports.raster.painter import Painter, Place
+from etatmajor.reports.raster.painter import Painter
 from etatmajor.reports.raster.pixels import Pixels, colour_of
+from etatmajor.reports.raster.shapes import Place, coats
 
 MOST_PIXELS = 24_000_000  # the SVG keeps all the detail of a larger map
 _USUAL_LEGEND = 0.1  # its height, as a share of the width
@@ -43,6 +44,7 @@ def pngs(drawings: Sequence[Drawing], scale: float, painter: Painter | None = No
         scan = backdrop.part(canvas, scale) if canvas.chart.atlas.image else None
     made, painted = [], None
     read = cache(lambda markup: painter.read(markup, on_map))  # most plaques are the same for every reader
+    shapes = cache(lambda *which: list(coats(*which)))  # and so are most arrows
     for drawing, height in zip(drawings, heights, strict=True):
         if drawing.backdrop != painted:  # C28's supplied regions differ from side to side
             pixels.rows.fill(colour_of(svg.PAPER))
@@ -50,7 +52,7 @@ def pngs(drawings: Sequence[Drawing], scale: float, painter: Painter | None = No
                 pixels.paste(scan[0], left + scan[1][0], top + scan[1][1])
             painter.paint(pixels, painter.read(painted := drawing.backdrop, on_map), frame)
         with pixels.undoing():
-            painter.paint(pixels, [step for piece in drawing.pieces for step in read(piece)], frame)
+            painter.paint(pixels, [step for piece in drawing.pieces for step in read(piece)], frame, shapes)
             painter.paint(pixels, read(drawing.margins + _shown(warnings, drawing)), (0, 0, pixels.width, height))
             made.append(Pixels(pixels.rows[:height]).png(palette=not scan))
     return made

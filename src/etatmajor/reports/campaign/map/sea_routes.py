@@ -11,6 +11,7 @@ from etatmajor.reports.svg import Point
 
 _ACROSS = 260  # cells
 _OVER_LAND, _ALONG_SHORE = 30.0, 2.0  # land is dear but not barred, since a strait may be narrower than a cell
+_HASTE = 1.3  # the search leans towards its goal: it is several times as quick, and the line nearly as short
 _STEPS = [(dx, dy, math.hypot(dx, dy)) for dx in (-1, 0, 1) for dy in (-1, 0, 1) if dx or dy]
 
 
@@ -56,7 +57,7 @@ def _cheapest(costs: list[list[float]], start: tuple[int, int], end: tuple[int, 
             x, y = cell[0] + dx, cell[1] + dy
             if 0 <= y < len(costs) and 0 <= x < len(costs[0]) and (x, y) not in came_from:
                 total = cost + length * costs[y][x]
-                heapq.heappush(queue, (total + math.dist((x, y), end), total, (x, y), cell))
+                heapq.heappush(queue, (total + _HASTE * math.dist((x, y), end), total, (x, y), cell))
     route = [end] if end in came_from else []
     while route and route[-1] != start:
         route.append(came_from[route[-1]])
