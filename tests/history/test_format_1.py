@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import get_args, get_origin, get_type_hints
 
 import pytest
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from etatmajor import campaign, skirmish, store, supply
 from etatmajor.campaign.model.orders import Attitude, Posture, Way
@@ -221,3 +223,13 @@ def test_an_export_whose_side_would_name_another_folder_is_refused(tmp_path):
                 store.verify(path)
         else:
             assert store.verify(path).entries == 1
+
+
+def test_release_1_can_tell_that_what_is_stored_today_is_newer(tmp_path):
+    """It knew one migration of the campaigns' tables, and exports of format 1."""
+    store.create("fresh", campaign_files.read_position(MORE / "campaign.toml"))
+    with store.writing("fresh") as journal:
+        (tmp_path / "fresh.zip").write_bytes(store.export(journal))
+    with zipfile.ZipFile(tmp_path / "fresh.zip") as archive:
+        assert json.loads(archive.read("manifest.json"))["format"] > 1
+    assert MigrationRecorder(connection).migration_qs.filter(app="etatmajor").count() > 1

@@ -106,13 +106,13 @@ def test_an_altered_position_names_its_entry(club, cli):
 def test_damaged_and_newer_exports_are_refused_by_name(club, cli):
     files = unzipped("full.zip")
     Path("cut.zip").write_bytes(Path("full.zip").read_bytes()[:900])
-    newer = files | {"manifest.json": files["manifest.json"].replace(b'"format": 1', b'"format": 2')}
+    newer = files | {"manifest.json": files["manifest.json"].replace(b'"format": 2', b'"format": 3')}
     for name, cause in [
         ("cut.zip", "this is not a zip file, or it is damaged"),
         ("none.zip", "there is no such file"),
         (zipped({"a": "b"}, "other.zip"), "this is not a whole export"),
         (zipped(files | {"manifest.json": "[]"}, "odd.zip"), "its manifest.json is damaged"),
-        (zipped(newer, "newer.zip"), "format 2 comes from a newer etatmajor"),
+        (zipped(newer, "newer.zip"), "format 3 comes from a newer etatmajor"),
     ]:
         assert f"{name}: {cause}" in cli("campaign", "restore", name, code=2).stderr
 

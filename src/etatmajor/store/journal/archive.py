@@ -12,7 +12,8 @@ from typing import Any, Self
 from etatmajor.core import InputError, Message
 from etatmajor.formats.text import FilePath, file_error, system_cause
 
-PRODUCT, FORMAT = "etatmajor campaign", 1
+PRODUCT = "etatmajor campaign"
+FORMAT = 2  # it rises when a state gains a key, or an older release would call the export altered
 MOST_MEGABYTES, MOST_MEGABYTES_EACH = 1000, 25  # unpacked: the whole, and any one blob or entry
 
 MALFORMED = (ValueError, KeyError, TypeError, AttributeError, IndexError, RecursionError)
