@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from etatmajor.core import InputError, Message, Problem
+from etatmajor.formats import toml_points
 from etatmajor.formats.text import file_error
 
 KeyPath = tuple[str | int, ...]
@@ -70,7 +71,7 @@ def _load(text: str, name: str) -> dict[str, Any]:
             tables=MOST_TABLES,
         )
         raise file_error(name, cause)
-    return tomllib.loads(text)
+    return toml_points.loads(text)
 
 
 def _untypeset(token: re.Match[str]) -> str:

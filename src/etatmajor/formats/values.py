@@ -1,7 +1,6 @@
 """Converters for `Table`: each takes a value from a file and returns it typed, or raises `BadValue`."""
 
 import datetime
-import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
@@ -95,9 +94,9 @@ def whole(least: int = 0, most: int = LARGEST, rule: str = "") -> Convert[int]:
 
 
 def number(value: object) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or abs(value) > LARGEST or math.isnan(value):
-        raise expected(Message("a number"), value)
-    return value
+    if isinstance(value, (int, float)) and type(value) is not bool and abs(value) <= LARGEST:  # nan is not
+        return value
+    raise expected(Message("a number"), value)
 
 
 def point(value: object) -> tuple[float, float]:

@@ -35,7 +35,8 @@ _DEEP = 10 * SKIN  # how far behind a wall a point is tried
 
 def is_outline(points: Sequence[Point]) -> bool:
     """Whether the points go round an area without crossing their own path."""
-    return len(set(points)) >= 3 and (shape := shapely.polygons(np.array(points))).is_valid and shape.area > SKIN
+    corners = as_points(points).view(np.float64).reshape(-1, 2)
+    return len(set(points)) >= 3 and (shape := shapely.polygons(corners)).is_valid and shape.area > SKIN
 
 
 class Obstacles:

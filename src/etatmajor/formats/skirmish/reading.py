@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import chain
 from math import comb
 from typing import Any
 
@@ -220,7 +221,7 @@ def _outline(value: object) -> tuple[Point, ...]:
     if not 3 <= len(as_list(value)) <= MOST_CORNERS:
         raise BadValue(Message("an outline has 3 to {most} corners", most=MOST_CORNERS))
     corners = list_of(point)(value)
-    for fault in (fault for corner in corners for fault in position_faults(corner)):
+    for fault in position_faults((min(chain(*corners)), max(chain(*corners)))):
         raise BadValue(fault.cause)
     if not is_outline(corners):
         raise BadValue(Message("this outline crosses itself or encloses nothing; list its corners in order around it"))

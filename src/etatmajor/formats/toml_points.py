@@ -1,0 +1,43 @@
+"""`tomllib.loads`, made quick for a file that is mostly outlines. A list of points is JSON too, which reads faster."""
+
+import json
+import re
+import tomllib
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+_NUMBER = r"[ \t]*+-?(?:0|[1-9][0-9]{0,17}+)(?:\.[0-9]++)?+[ \t]*+"
+_POINT = rf"[ \t\n]*+\[{_NUMBER},{_NUMBER}\][ \t\n]*+"
+_POINTS = re.compile(rf"^\#.*|(=[ \t]*+)\[({_POINT}(?:,{_POINT}){{3,}}+),?[ \t\n]*+\]", re.MULTILINE)
+_MARK = "0.0e999_"  # before its number, it stands in for a list, as a decimal that tomllib passes to `parse_float`
+
+
+class _Points(NamedTuple):
+    listed: str
+
+
+def loads(text: str) -> dict[str, Any]:
+    lists: dict[str, _Points] = {}
+
+    def mark(found: re.Match[str]) -> str:
+        if not found[1]:
+            return found[0]
+        lists[name := f"{_MARK}{len(lists)}"] = _Points(found[2])
+        return f"{found[1]}{name} "
+
+    marked = text if _MARK in text else _POINTS.sub(mark, text)
+    if lists:
+        with suppress(tomllib.TOMLDecodeError):  # an error must give its line in the real text
+            data = tomllib.loads(marked, parse_float=lambda word: lists.pop(word, None) or float(word))
+            if not lists:  # or else one was inside a string or a comment
+                _fill(data)
+                return data
+    return tomllib.loads(text)
+
+
+def _fill(within: dict[str, Any] | list[Any]) -> None:
+    for key, value in within.items() if isinstance(within, dict) else enumerate(within):
+        if isinstance(value, _Points):
+            within[key] = json.loads(f"[{value.listed}]")  # type: ignore[index]
+        elif isinstance(value, (dict, list)):
+            _fill(value)
