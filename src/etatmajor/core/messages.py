@@ -4,6 +4,8 @@ import datetime
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
+from string import Formatter
 
 ARGUMENT_HINT = "arguments: "
 Day = Callable[[datetime.date], str]  # writes a date
@@ -22,11 +24,12 @@ class Message:
 
     def render(self, translate: Callable[[str], str], day: Day = str) -> str:
         # Values are put in last, so a user's braces are never read as a template.
-        shown = {
-            name: value if type(value) is str and name != "turn" else render(_revived(name, value), translate, day)
-            for name, value in self.values.items()
-        }
-        return translate(self.template).format_map(shown)
+        template, shown = translate(self.template), {}
+        for name in _names(template):
+            value = self.values[name]
+            plain = type(value) is str and name != "turn"
+            shown[name] = value if plain else render(_revived(name, value), translate, day)
+        return template.format_map(shown)
 
     def __str__(self) -> str:
         return self.render(without_context)
@@ -59,9 +62,15 @@ def without_context(template: str) -> str:
 def render(value: object, translate: Callable[[str], str], day: Day = str) -> str:
     if isinstance(value, Message):
         return value.render(translate, day)
-    if isinstance(value, tuple | list):
-        return ", ".join(render(item, translate, day) for item in value)
+    if isinstance(value, (tuple, list)):
+        return ", ".join([item if type(item) is str else render(item, translate, day) for item in value])
     return day(value) if type(value) is datetime.date else str(value)
+
+
+@lru_cache(maxsize=4096)
+def _names(template: str) -> tuple[str, ...]:
+    """A ruling's message is given all its facts, and shows few of them."""
+    return tuple(name for _, name, _, _ in Formatter().parse(template) if name)
 
 
 def _revived(name: str, value: object) -> object:
