@@ -1,13 +1,14 @@
 """Placing names on a picture where they hide nothing."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from math import ceil, dist
+
+import numpy as np
 
 from etatmajor.reports.svg import Point
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 _CELL = 4  # pixels
+_MOST_LINES = 2000
 
 
 class Lettering:
@@ -15,27 +16,38 @@ class Lettering:
 
     def __init__(self, frame: Box) -> None:
         self._frame = frame
-        self._harm: defaultdict[tuple[int, int], float] = defaultdict(float)
+        self._harm = np.zeros((int(frame[2] // _CELL) + 1, int(frame[3] // _CELL) + 1))
+        self._lines: list[tuple[float, float, float, float, float]] = []  # to be laid on the cells all at once
 
     def avoid(self, at: Point, half_width: float, half_height: float, harm: float = 100) -> None:
-        for cell in _cells(at, half_width, half_height):
-            self._harm[cell] += harm
+        self._harm[_cells(at, half_width, half_height)] += harm
 
     def avoid_line(self, one: Point, other: Point, harm: float) -> None:
-        steps = ceil(dist(one, other) / _CELL) or 1
-        for step in range(steps):
-            x, y = (start + (end - start) * step / steps for start, end in zip(one, other, strict=True))
-            self.avoid((x, y), 0, 0, harm)
+        self._lines.append((*one, *other, harm))
+        if len(self._lines) >= _MOST_LINES:
+            self._lay_lines()
+
+    def _lay_lines(self) -> None:
+        lines, self._lines = np.array(self._lines), []
+        starts, along = lines[:, :2], lines[:, 2:4] - lines[:, :2]
+        steps = np.maximum(np.ceil(np.hypot(*along.T) / _CELL), 1).astype(np.intp)
+        line = np.repeat(np.arange(len(lines)), steps)
+        step = np.arange(len(line)) - (steps.cumsum() - steps)[line]
+        cells = ((starts[line] + along[line] * step[:, None] / steps[line, None]) // _CELL).astype(np.intp)
+        shown = ((cells >= 0) & (cells < self._harm.shape)).all(axis=1)
+        np.add.at(self._harm, (cells[shown, 0], cells[shown, 1]), lines[line[shown], 4])
 
     def place(self, width: float, height: float, wishes: Iterable[tuple[Point, float]]) -> Point | None:
         """The best centre for a name among those wished, each with its cost. None if all would hide a figure."""
+        if self._lines:
+            self._lay_lines()
         left, top, right, bottom = self._frame
         best, least = None, 100.0
         for (x, y), cost in sorted(wishes, key=lambda wish: wish[1]):
             if cost >= least:
                 break
             if left <= x - width / 2 and x + width / 2 <= right and top <= y - height / 2 and y + height / 2 <= bottom:
-                harm = cost + sum(self._harm.get(cell, 0) for cell in _cells((x, y), width / 2, height / 2))
+                harm = cost + float(self._harm[_cells((x, y), width / 2, height / 2)].sum())
                 if harm < least:
                     best, least = (x, y), harm
         if best:
@@ -54,7 +66,7 @@ def around(at: Point, width: float, height: float, clearance: float) -> Iterator
         yield from (((x + dx, y + dy), 1.5) for dy in (-down, down))
 
 
-def _cells(at: Point, half_width: float, half_height: float) -> Iterator[tuple[int, int]]:
-    columns = range(int((at[0] - half_width) // _CELL), int((at[0] + half_width) // _CELL) + 1)
-    rows = range(int((at[1] - half_height) // _CELL), int((at[1] + half_height) // _CELL) + 1)
-    return ((column, row) for column in columns for row in rows)
+def _cells(at: Point, half_width: float, half_height: float) -> tuple[slice, slice]:
+    x, y = at
+    columns = slice(max(int((x - half_width) // _CELL), 0), max(int((x + half_width) // _CELL) + 1, 0))
+    return columns, slice(max(int((y - half_height) // _CELL), 0), max(int((y + half_height) // _CELL) + 1, 0))

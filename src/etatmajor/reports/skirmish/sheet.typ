@@ -151,7 +151,7 @@
   )
 }
 
-#let sheet(unit, width) = context {
+#let sheet(unit, width, tallest) = context {
   let count = unit.bands.first().len()
   let beside = unit.bands.len() == 1 and count <= 12
   let room = width - label-width - total-width - if beside { changes-width + gap } else { 0mm }
@@ -163,7 +163,19 @@
     let height = row-heights(unit.bands.first(), column).sum()
     grid(columns: 2, column-gutter: gap, bands.first(), changes-beside(unit, changes-width + room - count * column, height))
   } else { stack(spacing: 2mm, ..bands, changes-below(unit)) }
-  stack(spacing: 1.8mm, heading-of(unit), body, text(7.5pt, wrapped(unit.notes.join(" ", default: ""))))
+  let (head, notes) = (heading-of(unit), text(7.5pt, wrapped(unit.notes.join(" ", default: ""))))
+  let whole = stack(spacing: 1.8mm, head, body, notes)
+
+  // A unit is never cut: one that is taller than the page is scaled down to it.
+  let height = if unit.bands.len() == 1 and unit.notes.map(str.len).sum(default: 0) <= 1000 { 0mm } else {
+    let tables = unit.bands.map(figures => row-heights(figures, column).sum()).sum()
+    let below = if beside { 0mm } else { 2mm * unit.bands.len() + 5 * line-height }
+    tables + below + (head, notes).map(part => measure(part, width: width).height + 1.8mm).sum()
+  }
+  if height <= 0.99 * tallest { block(breakable: false, width: width, whole) } else {
+    let scaled = scale(99% * (tallest / height), origin: top + left, block(width: width, height: height + 1mm, whole))
+    block(breakable: false, height: 0.99 * tallest, place(scaled))
+  }
 }
 
 #set document(title: if data.title == "" { labels.sheet } else { data.title })
@@ -187,13 +199,7 @@
 )
 
 #for unit in data.units {
-  // A unit is never cut: one that is taller than the page is scaled down to it.
-  layout(size => {
-    let body = block(width: size.width, sheet(unit, size.width))
-    let tall = unit.bands.len() > 1 or unit.notes.map(str.len).sum(default: 0) > 1000
-    let factor = if tall { calc.min(1, 0.99 * size.height / measure(body).height) } else { 1 }
-    block(breakable: false, if factor == 1 { body } else { scale(factor * 100%, reflow: true, body) })
-  })
+  layout(size => sheet(unit, size.width, size.height))
   v(5.5mm, weak: true)
 }
 

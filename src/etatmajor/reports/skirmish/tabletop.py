@@ -73,8 +73,9 @@ class Tabletop:
     def _token_radius(self) -> float:
         """As large as lets the usual figure stand clear of its neighbour."""
         gaps = [
-            dist(unit.positions[link.one], unit.positions[link.other])
+            dist(at[link.one], at[link.other])
             for unit in self._roster.units.values()
+            for at in [unit.positions]
             for link in self._found.units[unit.id].links
         ]
         return max(2.2, min(11.0, 0.38 * min(median(gaps or [3]), 4) * self._scale))
@@ -181,10 +182,11 @@ class Tabletop:
             return ""
         name = svg.shorten(f"{number} · {obstacle.name}" if obstacle.name else str(number), size * 12, size)
         width = svg.text_width(name, size)
-        shape = shapely.Polygon(list(zip(xs, ys, strict=True)))
+        shapely.prepare(shape := shapely.polygons(shapely.linearrings(xs, ys)))
         spots = [(min(xs) + wide * i / 10, min(ys) + high * j / 10) for i in range(11) for j in range(-1, 12)]
         middle = shapely.maximum_inscribed_circle(shape, 1).coords[0]
-        wishes = [(spot, dist(spot, middle) / 30 + 12 * (not shapely.contains_xy(shape, *spot))) for spot in spots]
+        outside = (~shapely.contains_xy(shape, spots)).tolist()
+        wishes = [(spot, dist(spot, middle) / 30 + 12 * out) for spot, out in zip(spots, outside, strict=True)]
         spot = self._lettering.place(width + 10, size + 6, [((middle[0], middle[1]), 0), *wishes])
         if spot is None:
             return ""

@@ -37,11 +37,11 @@ def page(opened: Opened[SavedRoster]) -> HttpResponse:
 def _describe(saved: SavedRoster) -> Data:
     from etatmajor.reports.skirmish.tabletop import Tabletop, extent  # the other pages do not pay for shapely
 
-    roster = saved.roster
-    table = Tabletop(roster, skirmish.check(roster), language(), (0, 24), WIDTH - 4, _frame(extent(roster)))
+    roster, found = saved.roster, skirmish.check(saved.roster)
+    table = Tabletop(roster, found, language(), (0, 24), WIDTH - 4, _frame(extent(roster)))
     key, foot = legend(roster, language(), table.foot + 40)
     (left, top), (right, _) = table.at((0, 0)), table.at((1, 0))
-    cards = unit_cards(saved)
+    cards = unit_cards(saved, found)
     return {
         "picture": mark_safe(tokens.patterns() + table.draw() + key),  # reports.svg escapes every text
         "box": f"0 0 {WIDTH} {foot + 20:.0f}",

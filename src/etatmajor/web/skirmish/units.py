@@ -1,28 +1,26 @@
 """Units as the pages show them."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 
 from etatmajor.core.time_limit import check_deadline
 from etatmajor.formats.skirmish.words import TYPE_NAMES
 from etatmajor.reports.skirmish import sentence
 from etatmajor.reports.skirmish.words import STAND_IN, TYPES, WEAPONS, description, nation_name, side_name, slashed
-from etatmajor.skirmish import Figure, Roster, Unit, UnitCheck, check
+from etatmajor.skirmish import Check, Figure, Roster, Unit, UnitCheck, check
 from etatmajor.skirmish.editing.roster import inherits_morale
 from etatmajor.skirmish.fire_and_morale import figure_fire
 from etatmajor.store.documents.rosters import SavedRoster
 from etatmajor.web.common.pages import Data, language
 
 
-def unit_cards(saved: SavedRoster) -> list[Data]:
-    roster = saved.roster
-    found = check(roster)
+def unit_cards(saved: SavedRoster, found: Check | None = None) -> list[Data]:
+    roster, warnings = saved.roster, defaultdict(list)
+    found = found or check(roster)
+    for told in found.warnings:
+        warnings[told.facts["unit"]].append(sentence(told, roster, language=language()))
     return [
-        _card(roster, unit, found.units[name], saved.row_keys(unit))
-        | {
-            "warnings": [
-                sentence(told, roster, language=language()) for told in found.warnings if told.facts["unit"] == name
-            ]
-        }
+        _card(roster, unit, found.units[name], saved.row_keys(unit)) | {"warnings": warnings[name]}
         for name, unit in roster.units.items()
     ]
 
@@ -45,7 +43,8 @@ def figure_values(roster: Roster, unit: Unit, figure: Figure) -> Data:
 def _card(roster: Roster, unit: Unit, found: UnitCheck, keys: Mapping[str, str]) -> Data:
     check_deadline()
     written = unit.sheet[-1] if unit.sheet else found
-    said = [(told.rule, sentence(told, roster, language=language())) for told in found.rulings]
+    spoken = language()
+    said = [(told, sentence(told, roster, language=spoken)) for told in found.rulings]
     return {
         "unit": unit,
         "about": description(unit, language()),
@@ -55,8 +54,8 @@ def _card(roster: Roster, unit: Unit, found: UnitCheck, keys: Mapping[str, str])
         "will_change": (written.fire, written.morale) != (found.fire, found.morale),
         "figures": [_row(roster, unit, figure, found) | {"key": keys[figure.id]} for figure in unit.figures],
         "sums": [text for _, text in said],
-        "conversions": [text for rule, text in said if rule == "K13"],
-        "breaks": [sentence(told, roster, language=language()) for told in found.breaks.values()],
+        "conversions": [text for told, text in said if told.rule == "K13"],
+        "breaks": [text for told, text in said if told is found.breaks.get(told.facts["figure"])],
         "groups": [(", ".join(group.figures), slashed(group.fire)) for group in found.fire_groups],
     }
 
