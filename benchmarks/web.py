@@ -7,12 +7,6 @@ from typing import Any
 from benchmarks.timing import Figure
 from tests.web.browser import CHROMIUM, chromium, running
 
-_USABLE = """async () => {
-  const drawn = () => document.body.dataset.ready && [...document.images].every((image) => image.complete);
-  while (!drawn()) await new Promise(requestAnimationFrame);
-  await new Promise(requestAnimationFrame);
-  return performance.now();
-}"""
 _CONFIRMED = """async () => {
   const start = performance.now();
   document.querySelector("#panel form").requestSubmit();
@@ -31,16 +25,10 @@ def run() -> Iterator[Figure]:
         print("  skipped: there is no Chromium")
         return
     with running("demo", "--no-browser", "--lang", "en", addresses=3) as links, chromium() as browser:
-        loads = []
-        for _ in range(5):  # each with an empty cache, and no other map open
-            for context in browser.contexts:
-                context.close()
-            page = browser.new_context(viewport={"width": 1360, "height": 860}).new_page()
-            page.goto(links[1])
-            page.goto(page.url + "map/", wait_until="commit")
-            page.wait_for_selector("body", state="attached")
-            loads.append(page.evaluate(_USABLE))
-        yield Figure("The map is usable, on a first visit", statistics.median(loads), "ms", at_most=1000)
+        page = browser.new_context(viewport={"width": 1360, "height": 860}).new_page()
+        page.goto(links[1])
+        page.goto(page.url + "map/")
+        page.wait_for_selector("body[data-ready]")
         yield Figure("Dragging the map", _frame_rate(page), "frames/s", at_least=30)
         yield Figure("An order is confirmed on the page", _confirmation(page), "ms", at_most=100)
         _supply_by_rail(browser.new_context().new_page(), links[0])

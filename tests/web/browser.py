@@ -13,10 +13,11 @@ CHROMIUM = os.environ.get("ETATMAJOR_CHROMIUM") or next(
 
 
 @contextmanager
-def running(*arguments, addresses=1):
-    """Run `etatmajor ARGUMENTS`, and yield the first addresses that it prints."""
+def running(*arguments, addresses=1, source=None):
+    """Run `etatmajor ARGUMENTS`, perhaps from another `src`, and yield the first addresses that it prints."""
     command = [sys.executable, "-m", "etatmajor", *arguments]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
+    env = source and os.environ | {"PYTHONPATH": str(source)}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8", env=env) as server:
         try:
             yield [re.search(r"http://\S+", server.stdout.readline())[0] for _ in range(addresses)]
         finally:
