@@ -17,6 +17,7 @@ from etatmajor.reports.campaign.map import png, thinning
 from etatmajor.reports.campaign.map.canvas import CELL, Canvas, outline
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.picture import draw
+from etatmajor.reports.campaign.map.symbols import war_hatching
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
 from etatmajor.reports.raster import coverage
@@ -59,6 +60,25 @@ def test_lines_areas_and_words_are_as_typst_draws_them(seed, monkeypatch):
     found = difference(pixels.png(palette=False), to_png(svg.picture(200, 150, "", markup), 200))
     assert found.mean() < 1
     assert (found > 90).sum() < 10
+
+
+def painted(*markups):
+    painter, pixels = Painter(), Pixels(np.full((40, 40), 0xFFFFFF, "<u4"))
+    for markup in markups:
+        painter.paint(pixels, painter.read(markup, Place(0, 0, 1)), (0, 0, 40, 40))
+    return pixels.rows != 0xFFFFFF
+
+
+@pytest.mark.parametrize("d", ["", "M5 5", "M5 5 5 5Z", "M-90000000-50 90000000-60 0-70Z"])
+def test_a_path_with_nothing_in_sight_paints_nothing(d):
+    assert not painted(
+        svg.tag("path", d=d, stroke="#000"), svg.stroke(d, "#000", 4, stroke_dasharray="9999 9999")
+    ).any()
+
+
+def test_a_sign_in_the_legend_has_the_pattern_of_the_map():
+    swatch = svg.placed((0, 0), svg.tag("path", d="M0 0H40V40H0Z", fill="url(#war)"))
+    assert 0.2 < painted(svg.tag("defs", war_hatching()), swatch).mean() < 0.6
 
 
 @pytest.fixture(scope="module")

@@ -47,10 +47,15 @@ def writing(name: str, by: str, report: Path | None = None) -> Iterator[store.Jo
             yield journal
             lines = list(_added(journal))
             if lines and report:
-                again = ["etatmajor", "campaign", "show", journal.name, "--report", str(report)]
+                again = ["etatmajor", "campaign", "show", journal.name, "--report", str(report), *_map_flags()]
                 lines.append(say("To write its reports, run: {command}", command=_for_the_shell(again)))
             committing.enter_context(uninterrupted())
         note_kept(*lines)
+
+
+def _map_flags() -> list[str]:
+    choice = options.map_choice()
+    return [f"--maps={choice.which}"] * (choice.which != "all") + [f"--map-width={choice.width}"] * bool(choice.width)
 
 
 def _for_the_shell(words: list[str]) -> str:

@@ -30,6 +30,7 @@ class Painter:
     def __init__(self) -> None:
         self._signs: dict[object, Sign] = {}
         self._sprites: dict[Sign, Sprite] = {}
+        self._patterns: dict[str, str] = {}  # the markup of those read so far, by the fill that names them
 
     def paint(
         self, pixels: Pixels, steps: list[Step], clip: Box, shapes: Callable[[Shape, Box, int], Iterable[Coat]] = coats
@@ -45,6 +46,7 @@ class Painter:
 
     def read(self, markup: str, place: Place) -> list[Step]:
         root = fromstring(f"<g>{markup}</g>")
+        self._patterns |= {f"url(#{each.attrib['id']})": sprites.markup_of(each) for each in root.iter("pattern")}
         named = {each.attrib["id"]: each for each in root.iterfind(".//*[@id]")}
         return [step for child in root for step in self._steps(child, place, {"fill": svg.INK}, named)]
 
@@ -66,8 +68,7 @@ class Painter:
             spots = lines.read_path(style["d"]).placed(*place).starts[1:-1].round().view(float).astype(np.intp)
             yield Stamp(self._sign(list(named[marker[5:-1]]), place.scale), spots.reshape(-1, 2))
         elif is_shape(element):
-            pattern = sprites.markup_of(named[style["fill"][5:-1]]) if "url" in style["fill"] else ""
-            yield Shape(element.tag, tuple(style.items()), place, pattern)
+            yield Shape(element.tag, tuple(style.items()), place, self._patterns.get(style["fill"], ""))
         elif element.tag not in ("defs", "marker"):
             yield Stamp(self._sign([element], place.scale), np.array([place.pixel()]))
 
@@ -80,5 +81,7 @@ class Painter:
     def _sign(self, elements: list[Element], scale: float) -> Sign:
         key = scale, *((part.tag, part.text, *part.attrib.items()) for each in elements for part in each.iter())
         if not (sign := self._signs.get(key)):
-            sign = self._signs[key] = sprites.sign_of(elements, scale)
+            sign = sprites.sign_of(elements, scale)
+            patterns = "".join(markup for fill, markup in self._patterns.copy().items() if fill in sign.markup)
+            sign = self._signs[key] = sign._replace(markup=patterns + sign.markup)
         return sign

@@ -15,7 +15,7 @@ from etatmajor.reports.raster.pixels import Colours, colour_of
 Style = Mapping[str, str]
 Coat = tuple[Runs, int | Colours, float]  # where, the colour or the pattern, and its opacity
 
-_SEGMENTS_AT_ONCE = 40_000
+_SEGMENTS_AT_ONCE, _DASHED_AT_ONCE = 40_000, 200
 
 
 class Place(NamedTuple):
@@ -67,11 +67,10 @@ def _stroke(shape: Shape, style: Style, clip: Box, stride: int) -> Iterator[Coat
     if "stroke" not in style:
         return
     path, width = _outline(shape.kind, style, closed=False), float(style.get("stroke-width", 1)) * shape.place.scale
-    if "stroke-dasharray" in style:
-        path = lines.dashed(path, *map(float, style["stroke-dasharray"].split()))
-    path = path.placed(*shape.place)
-    for first in range(0, len(path.starts), _SEGMENTS_AT_ONCE):
-        part = path.only(slice(first, first + _SEGMENTS_AT_ONCE))
+    dashes = list(map(float, style.get("stroke-dasharray", "").split()))
+    for first in range(0, len(path.starts), step := _DASHED_AT_ONCE if dashes else _SEGMENTS_AT_ONCE):
+        part = path.only(slice(first, first + step))
+        part = (lines.dashed(part, *dashes) if dashes else part).placed(*shape.place)
         for runs in covered(lines.stroked(part, width, style.get("stroke-linecap") == "round"), clip, stride):
             yield runs, colour_of(style["stroke"]), float(style.get("stroke-opacity", 1))
 

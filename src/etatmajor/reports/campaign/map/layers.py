@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from etatmajor.reports import svg
-from etatmajor.reports.campaign.map import background, legend, patches, style, supply, symbols
+from etatmajor.reports.campaign.map import background, legend, style, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrows
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.picture import all_plaques, leaders
@@ -38,7 +38,7 @@ def region_shapes(canvas: Canvas) -> dict[str, Any]:
     return {
         "width": canvas.width,
         "height": canvas.height,
-        "paths": {name: patches.short_outline(shape) for name, shape in canvas.shapes.items()},
+        "paths": canvas.paths,
         "clear": bool(canvas.chart.atlas.image),
     }
 

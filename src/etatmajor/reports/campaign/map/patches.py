@@ -37,14 +37,6 @@ def stroked(drawn: str, colour: str, width: float) -> str:
     return tag("g", drawn, transform=f"scale({1 / _STEPS})", fill="none", **look) if drawn else ""
 
 
-def short_outline(shape: BaseGeometry) -> str:
-    """The `d` of an area, as steps from one corner to the next, which compress better than the corners do."""
-    rings = (np.rint(shapely.get_coordinates(ring)[:-1] * _STEPS) for ring in _lines((shape,)))
-    steps = ((np.diff(ring, axis=0, prepend=0) / _STEPS).ravel().tolist() for ring in rings)
-    written = "".join(f"M{x} {y}l{' '.join(map(str, rest))} z" for x, y, *rest in steps)
-    return written.replace(".0 ", " ").replace(" -", "-")
-
-
 def _lines(shapes: tuple[BaseGeometry, ...]) -> NDArray[np.object_]:
     parts = shapely.get_parts(shapely.get_parts(np.array(shapes, object)))
     return np.concatenate([parts[shapely.get_dimensions(parts) == 1], shapely.get_rings(parts)])
