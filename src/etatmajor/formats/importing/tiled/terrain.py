@@ -23,7 +23,8 @@ class Ground:
         self._rows = {(kind, *costs.values()): kind for kind, costs in self.costs.items()}
         self._names, self._spellings = Names(*_RESERVED), {kind: kind for kind in _RESERVED}
         layers = list(layers)
-        shown = {cell for layer, cells in layers if layer.visible for cell in cells}
+        some_hidden = not all(layer.visible for layer, _ in layers)
+        shown = {cell for layer, cells in layers if some_hidden and layer.visible for cell in cells}
         for layer, cells in layers:
             self._lay(layer, cells if layer.visible else {cell: cells[cell] for cell in cells.keys() - shown}, tiles)
 
@@ -31,6 +32,9 @@ class Ground:
         """The topmost known terrain wins: an unknown tile above it is more likely a ship or a flag."""
         usual = kind_of(layer.fields.name())
         named = {number: self._named(tiles[number], number, usual) for number in sorted(set(cells.values()))}
+        if not self.terrain and not any(tile.kind in LINES for tile in named.values()):
+            self.terrain = dict(zip(cells, map(named.__getitem__, cells.values()), strict=True))
+            return
         for cell, number in cells.items():
             tile, below = named[number], self.terrain.get(cell)
             if tile.kind in LINES:
