@@ -4,12 +4,12 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from etatmajor.core import DatabaseError, Message, Problem, refusal
 from etatmajor.formats.text import system_cause
@@ -21,10 +21,25 @@ _SMALLEST = 512  # bytes, in any SQLite database
 _UNRESTORED = "etatmajor_unrestored"  # a table that marks a lost database, until a restore has filled it
 # A server's threads keep their connections, and find a database that has restarted.
 _KEPT_OPEN = {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+_BATCH_ROWS, _BATCH_BYTES = 200, 2**19
+
+T = TypeVar("T")
 
 _lock, _checking = threading.Lock(), threading.Lock()
 _ready: list[dict[str, Any]] = []  # the settings of the database in use, once it is migrated
 _restoring = ContextVar("restoring", default=False)
+
+
+def batches(rows: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
+    """Few enough rows to hold at once, however large each is."""
+    batch, total = [], 0
+    for row in rows:
+        batch.append(row)
+        if (total := total + size(row)) >= _BATCH_BYTES or len(batch) == _BATCH_ROWS:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch
 
 
 def data_folder() -> Path:

@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from etatmajor.campaign import Map, Position
+from etatmajor.campaign import Formation, Map, Position
 from etatmajor.core import id_order
 from etatmajor.formats.campaign.writing import FORMATION_TABLES, REGION_KEYS, position_to_plain
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import CAMPAIGN
 
 Data = Mapping[str, Any]
+Loaded = dict[str, tuple[Data, Formation]]  # by key, each formation as it was last stored and loaded
 
 MAP_TABLES = ("regions", "seas", "straits")
 
@@ -44,8 +45,12 @@ def map_from_stored(data: Data, terrain: str) -> Map:
     return CAMPAIGN.load(Map, places)
 
 
-def position_on(game_map: Map, owners: Mapping[str, str], data: Data) -> Position:
-    """For a map that is loaded already, since many positions share one."""
+def position_on(game_map: Map, owners: Mapping[str, str], data: Data, earlier: Loaded | None = None) -> Position:
+    """For a map that is loaded already, since many positions share one.
+
+    Give the same `earlier` for a series of positions, and only the formations that change are loaded again.
+    """
+    earlier = {} if earlier is None else earlier
     settings = _SETTINGS | data["settings"]
     for name in _TABLES:
         settings[name] = {key: item for key, item in (_SETTINGS[name] | settings[name]).items() if item is not None}
@@ -54,8 +59,8 @@ def position_on(game_map: Map, owners: Mapping[str, str], data: Data) -> Positio
     rest |= {
         "map": game_map,
         "owners": {name: owners[name] for name in game_map.regions},
-        "formations": _formations(data["formations"]),
-        "arrivals": _formations(data.get("arrivals", {})),
+        "formations": _formations(data["formations"], earlier),
+        "arrivals": _formations(data.get("arrivals", {}), earlier),
         "battles": [_battle(name, battles[name], data["sides"]) for name in sorted(battles, key=_order)],
         "continued": map(str, data.get("continued", ())),
         "settings": settings,
@@ -63,12 +68,16 @@ def position_on(game_map: Map, owners: Mapping[str, str], data: Data) -> Positio
     return CAMPAIGN.load(Position, rest)
 
 
-def _formations(armies: Data) -> dict[str, Any]:
-    return {
-        f"{side}/{number}": _with_ids(army[number]) | {"side": side, "number": int(number)}
-        for side, army in sorted(armies.items())
-        for number in sorted(army, key=int)
-    }
+def _formations(armies: Data, earlier: Loaded) -> dict[str, Formation]:
+    found = {}
+    for side, army in sorted(armies.items()):
+        for number in sorted(army, key=int):
+            entry, known = army[number], earlier.get(key := f"{side}/{number}")
+            if known is None or known[0] != entry:
+                formation = CAMPAIGN.load(Formation, _with_ids(entry) | {"side": side, "number": int(number)})
+                known = earlier[key] = entry, formation
+            found[key] = known[1]
+    return found
 
 
 def _places(table: Data) -> dict[str, dict[str, Any]]:

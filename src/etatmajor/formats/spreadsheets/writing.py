@@ -43,27 +43,32 @@ def _csv(rows: Rows, separator: str) -> bytes:
 
 def _xlsx(rows: Rows, title: str) -> bytes:
     from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
-    book = Workbook()
-    sheet = book.worksheets[0]
-    sheet.title, sheet.freeze_panes = title, "A2"
-    for line, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(line, column, None if value == "" else value)
-            if isinstance(value, str):
-                cell.number_format = _AS_TEXT
-            if isinstance(value, str) and value:
-                cell.data_type = "s"  # openpyxl takes "=…" for a formula, and "#N/A" for an error
-            if line == 1:
-                cell.font = Font(bold=True)
+    book = Workbook(write_only=True)  # which keeps no cell in memory
+    sheet = book.create_sheet(title)
+    sheet.freeze_panes = "A2"
     for column, cells in enumerate(zip(*rows, strict=True), 1):
         dimension = sheet.column_dimensions[get_column_letter(column)]
         dimension.width = min(90, 3 + max(len(str(cell)) for cell in cells))
         if all(isinstance(cell, str) for cell in cells):
             dimension.number_format = _AS_TEXT
-    sheet.auto_filter.ref = sheet.dimensions
+    sheet.auto_filter.ref = f"A1:{get_column_letter(len(rows[0]))}{len(rows)}"
+
+    def written(value: Cell, bold: bool) -> object:
+        cell = WriteOnlyCell(sheet, None if value == "" else value)
+        if isinstance(value, str):
+            cell.number_format = _AS_TEXT
+        if isinstance(value, str) and value:
+            cell.data_type = "s"  # openpyxl takes "=…" for a formula, and "#N/A" for an error
+        if bold:
+            cell.font = Font(bold=True)
+        return cell
+
+    for line, row in enumerate(rows):
+        sheet.append([written(value, line == 0) for value in row])
     content = io.BytesIO()
     book.save(content)
     return content.getvalue()

@@ -9,7 +9,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime
-from itertools import islice
 from pathlib import Path
 
 from django.apps import apps
@@ -21,8 +20,8 @@ from etatmajor.formats.output import scratch_folder, unwritable
 from etatmajor.formats.text import file_error, system_cause
 from etatmajor.store import journal as journals
 from etatmajor.store.club.models import Person, Receipt, Schedule, Uptime
-from etatmajor.store.database import APP, migrate, sqlite_settings
-from etatmajor.store.models import Campaign
+from etatmajor.store.database import APP, batches, migrate, sqlite_settings
+from etatmajor.store.models import Campaign, Entry
 
 Progress = Callable[[int, int], None]
 
@@ -146,13 +145,17 @@ def tables() -> list[type[models.Model]]:
     return [model for model in ours if model is not Receipt]
 
 
+def _bytes_in(row: models.Model) -> int:
+    return sum(len(value) for value in vars(row).values() if isinstance(value, str | bytes | memoryview))
+
+
 def _copy(source: str, target: str, progress: Progress) -> None:
     done, total = 0, sum(model._base_manager.using(source).count() for model in tables())
     with transaction.atomic(target):
         for model in tables():
-            size = 4 if any(isinstance(field, models.BinaryField) for field in model._meta.fields) else 500
-            rows = model._base_manager.using(source).order_by("pk").iterator(size)
-            while batch := list(islice(rows, size)):
+            large = model is Entry or any(isinstance(field, models.BinaryField) for field in model._meta.fields)
+            rows = model._base_manager.using(source).order_by("pk").iterator(4 if large else 500)
+            for batch in batches(rows, _bytes_in):
                 model._base_manager.using(target).bulk_create(batch)
                 progress(done := done + len(batch), total)
         with connections[target].cursor() as cursor:

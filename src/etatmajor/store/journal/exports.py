@@ -13,6 +13,7 @@ from etatmajor.campaign import Outcome, Position, view
 from etatmajor.core import Message, argument_hint, refusal
 from etatmajor.formats import pictures
 from etatmajor.formats.campaign import position_to_toml
+from etatmajor.formats.campaign.stored import Loaded
 from etatmajor.formats.canonical_json import canonical_of_plain
 from etatmajor.formats.text import FilePath
 from etatmajor.reports.campaign import view_json
@@ -100,9 +101,11 @@ def _all_blobs(journal: Journal) -> Blobs:
 
 
 def _told(journal: Journal, side: str) -> Iterator[dict[str, Any]]:
+    formations: Loaded = {}
+
     @lru_cache(2)  # a step nearly always begins where the last one ended
     def position(state: str) -> Position:
-        return read_state(state, journal.rows.get).position
+        return read_state(state, journal.rows.get, formations).position
 
     step: Entry | None = None
     for entry in journal.rows.walk(journal.last.number):

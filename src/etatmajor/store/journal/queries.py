@@ -6,13 +6,15 @@ import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
+from operator import itemgetter
 
 from cachetools import LRUCache
 from django.db import IntegrityError, connection, transaction
+from django.db.models.functions import Length
 
 from etatmajor.core import InputError, Message, fold, refusal, with_hint
 from etatmajor.store import models
+from etatmajor.store.database import batches
 from etatmajor.store.journal.entry import Entry, digest
 
 atomic = transaction.atomic
@@ -22,7 +24,6 @@ _parsed, _SHORT = lru_cache(maxsize=4096)(Entry.from_body), 4096
 # By campaign, its whole journal as it was last read: parsing a hundred turns again would take most of a second.
 _journals: LRUCache[int, list[Entry]] = LRUCache(25_000, getsizeof=len)
 _lock = threading.Lock()
-_BATCH = 100  # entries
 _ONE_BLOB = f"SELECT compressed FROM {models.Blob._meta.db_table} WHERE campaign_id = %s AND digest = %s"
 
 
@@ -95,7 +96,7 @@ class Rows:
             )
             for e in entries
         )
-        while batch := list(islice(rows, _BATCH)):
+        for batch in batches(rows, lambda row: len(row.body)):
             models.Entry.objects.bulk_create(batch)
 
     def put(self, content: bytes) -> str:
@@ -139,8 +140,9 @@ class Rows:
     def bodies(self, until: int, *kinds: str) -> Iterator[str]:
         """A few at a time, so that a journal of any length takes the same memory."""
         wanted = self._entries.filter(kind__in=kinds) if kinds else self._entries
-        for first in range(1, until + 1, _BATCH):
-            yield from wanted.filter(number__range=(first, min(first + _BATCH - 1, until)))
+        sizes = list(wanted.filter(number__lte=until).values_list("number", Length("body")))
+        for batch in batches(sizes, itemgetter(1)):
+            yield from wanted.filter(number__range=(batch[0][0], batch[-1][0]))
 
     def walk(self, until: int, *kinds: str) -> Iterator[Entry]:
         """As `entries`, but none is kept."""

@@ -13,6 +13,7 @@ from etatmajor.campaign.model.standings import Books
 from etatmajor.formats.campaign.position import position_from_data
 from etatmajor.formats.campaign.stored import (
     MAP_TABLES,
+    Loaded,
     map_from_stored,
     position_on,
     position_to_stored,
@@ -56,12 +57,12 @@ def shared_blobs(state: Mapping[str, Any]) -> set[str]:
     return {state["map"], *state["artwork"].values()}
 
 
-def read_state(name: str, get: Callable[[str], bytes]) -> State:
+def read_state(name: str, get: Callable[[str], bytes], earlier: Loaded | None = None) -> State:
     """Without keeping it."""
     data = json.loads(get(name))
     game_map = _load_map(data["map"], usual_terrain(data["position"]), get)
     return State(
-        position_on(game_map, data["owners"], data["position"]),
+        position_on(game_map, data["owners"], data["position"], earlier),
         CAMPAIGN.load(Books, data["books"]),
         data["artwork"],
         tuple(CAMPAIGN.load(Verdict, verdict) for verdict in data["verdicts"]),

@@ -1,7 +1,7 @@
 """Building a supply map from a Tiled map's layers and objects."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -34,7 +34,7 @@ def import_tiled(bundle: Bundle, name: str, say: Say) -> Import:
     if not ground.terrain:
         raise document.error(Message("the map has no tile in any layer"))
     grid, shift = geometry.grid(ground.terrain, document.file)
-    labels = {cell: grid.write((cell[0] + shift[0], cell[1] + shift[1])) for cell in sorted(ground.terrain)}
+    labels = {cell: grid.write((cell[0] + shift[0], cell[1] + shift[1])) for cell in ground.terrain}
     if any(shift):
         cause = Message("hex numbers cannot be negative, so Tiled's cell 0, 0 is hex {hex}", hex=grid.write(shift))
         warnings.append(cause)
@@ -43,7 +43,7 @@ def import_tiled(bundle: Bundle, name: str, say: Say) -> Import:
     _warn_of_offsets(layers, tiles, geometry, warnings)
     _warn(ground, layers, warnings)
 
-    hexes = {label: ground.terrain[cell].name for cell, label in labels.items()}
+    hexes = _hexes(ground, labels)
     lines = (*_tile_lines(ground, grid, labels), *objects.lines)
     hexsides = {kind: tuple(sorted(pairs)) for kind, pairs in objects.hexsides.items() if pairs}
     used = {VOID, *hexes.values(), *hexsides, *(line.kind for line in lines)}
@@ -54,6 +54,17 @@ def import_tiled(bundle: Bundle, name: str, say: Say) -> Import:
     counts = {"hexes": len(hexes), "places": len(board.places), "lines": len(lines)}
     details = {"terrain": dict(Counter(hexes.values()).most_common())}
     return Import("tiled", title, {POSITION: position, MAP: map_text(board)}, counts, tuple(warnings), details)
+
+
+def _hexes(ground: Ground, labels: Mapping[Pair, str]) -> dict[str, str]:
+    """The terrain of each, in order. Sorting each column apart is quicker on a large map."""
+    columns: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    for (cell, label), tile in zip(labels.items(), ground.terrain.values(), strict=True):
+        columns[cell[0]][label] = tile.name
+    hexes: dict[str, str] = {}
+    for column in sorted(columns):
+        hexes.update(sorted(columns[column].items()))  # labels are all of one length
+    return hexes
 
 
 def _on_the_ground(layers: list[Layer], geometry: Geometry) -> list[Layer]:
