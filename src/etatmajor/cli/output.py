@@ -23,8 +23,12 @@ def warn_of_spare_dice(dice: Dice | None) -> None:
         complain(say("Warning: more dice than needed. Given: {given}; used: {used}.", given=given, used=used))
 
 
+def json_text(data: object) -> str:
+    return json.dumps(data, ensure_ascii=False, check_circular=False)
+
+
 def print_json(data: object) -> None:
-    echo(json.dumps(data, ensure_ascii=False, check_circular=False))
+    echo(json_text(data))
 
 
 def print_document(document: Document) -> None:
@@ -35,11 +39,13 @@ def print_document(document: Document) -> None:
     echo(to_text(document, width, bold=on_screen and os.name != "nt"), nl=False)
 
 
-def finish(files: Files, answer: Document | Mapping[str, object] | None = None) -> None:
-    """Write the files, then print a document or JSON. Call it last, so that an error leaves nothing half done."""
+def finish(files: Files, answer: Document | Mapping[str, object] | str | None = None) -> None:
+    """Write the files, then print a document, JSON or a text. Call it last, so an error leaves nothing half done."""
     write(files)
     if isinstance(answer, list):
         print_document(answer)
+    elif isinstance(answer, str):
+        echo(answer)
     elif answer is not None:
         print_json(answer)
     print_written(files)

@@ -8,7 +8,7 @@ import click
 from etatmajor import supply
 from etatmajor.cli.common import path_option, repeated_option
 from etatmajor.cli.language import language, say
-from etatmajor.cli.output import complain, finish, warn_of_spare_dice
+from etatmajor.cli.output import complain, finish, json_text, warn_of_spare_dice
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import Pairs, read_pins
 from etatmajor.cli.supply.options import (
@@ -64,7 +64,7 @@ def trace(
     board, text = _report(result, area) if report else ("", "")
     pins = position.sides[side].pins  # --pin is for one phase
     after = written(supply.after_phase(result).with_side(side, pins=pins), out) if out else {}
-    answer = reports.trace_json(result, language=spoken) if as_json else summary_document(result, spoken)
+    answer = json_text(reports.trace_json(result, language=spoken)) if as_json else summary_document(result, spoken)
     unrolled = any(stack.lost is None for stack in result.attrition.values())
     del position, pinned, result  # the largest traces and their PNG do not fit in 1 GB together
     files: Files = {}

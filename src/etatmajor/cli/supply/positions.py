@@ -28,5 +28,4 @@ def example(name: str, out: Path) -> None:
 @path_option("--out", "FILE", translatable("The .png or .svg file to write."), required=True, callback=picture_name)
 @area_option
 def picture(path: Path, out: Path, area: Area | None) -> None:
-    position = read_position(path)
-    finish(drawn(out, lambda: draw_position(position, language=language(), area=area)))
+    finish(drawn(out, lambda: draw_position(read_position(path), language=language(), area=area)))

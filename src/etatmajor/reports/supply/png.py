@@ -19,6 +19,7 @@ from etatmajor.reports import svg, typeset
 MOST_PIXELS = 20_000_000
 LAYER_KILOBYTES = 100_000
 SMALLEST_LETTERS = 3  # pixels: a picture of several layers leaves out smaller ones, which nobody could read
+_READABLE = 0.3  # the zoom below which no counter can be read, so that half the pixels do as well
 _TEXT, _SHAPE, _STAMPED = 9, 2, 0.6  # the kilobytes that typst takes for each, as measured
 _ELEMENT = re.compile(r"<(marker|clipPath|text|title)\b.*?</\1>|<[^>]*>")
 _SCAN = re.compile(r'<image href="data:[^,]*,([^"]*)" width="([\d.]+)" height="([\d.]+)"')
@@ -29,6 +30,8 @@ def layered_png(picture: str) -> bytes:
     assert box
     width, height = float(box[1]), float(box[2])
     zoom = min(1.5, math.sqrt(MOST_PIXELS / (width * height)), 16_000 / max(width, height))
+    if zoom < _READABLE:
+        zoom = min(zoom, math.sqrt(MOST_PIXELS / 2 / (width * height)))
     across, picture = max(1, round(width * zoom)), _SCAN.sub(_smaller_scan, picture)
     if not any(islice(_layers(picture, 0), 1, None)):
         return typeset.to_png(picture, across)
