@@ -114,9 +114,11 @@ class Planner:
     def _hopes(self, contest: Contest, stock: int, every: bool) -> Iterator[tuple[int, int, int, tuple[int, ...]]]:
         """For each choice of options, the best score that it could have: RE out, tokens, RE off trace, preference."""
         sizes = [[_size(hungry) for hungry in claim] for claim in contest]
+        choosing = [index for index, claim in enumerate(contest) if len(claim) > 1]
+        fixed = [*map(sum, zip((0, 0), *(own[0] for own in sizes if len(own) == 1), strict=True))]
         for picks in product(*(range(len(claim)) for claim in contest)) if every else _likely_picks(sizes):
             check_deadline()
-            starved, wanted = map(sum, zip(*map(list.__getitem__, sizes, picks), strict=True))
+            starved, wanted = map(sum, zip(fixed, *(sizes[at][picks[at]] for at in choosing), strict=True))
             fed = min(wanted - starved, stock)
             yield wanted - fed, tokens_for(fed, self.ration), wanted, picks
 
@@ -151,7 +153,11 @@ def _eaters(contest: Contest) -> Iterator[Eater]:
 
 def _size(hungry: tuple[Eater, ...]) -> tuple[int, int]:
     """The weight that no dump can feed, and the whole weight."""
-    return sum(eater.weight for eater in hungry if not eater.dumps), sum(eater.weight for eater in hungry)
+    starved = whole = 0
+    for eater in hungry:  # quicker than two sums, for the one eater that most have
+        whole += eater.weight
+        starved += 0 if eater.dumps else eater.weight
+    return starved, whole
 
 
 def pieces_of(claim: Claim) -> list[Claim]:

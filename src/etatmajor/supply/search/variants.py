@@ -35,6 +35,7 @@ class Pieces:
         # A path that opens can change nothing for the other parties, which are wholly on trace.
         self.doubtful = {key for key in survey.parties if survey.choices[key].claim or key[1] in survey.side.pins}
         self.doubtful.update(party_key(hq) for hq in survey.hqs if hq.hq and hq.hq.source)
+        self.wanting = _cells_of(survey, self.doubtful)
         self.drawers: defaultdict[SearchKey, list[Unit]] = defaultdict(list)
         for unit in survey.units.values():
             self.drawers[survey.draw_key(unit)].append(unit)
@@ -59,6 +60,10 @@ class Pieces:
     def _find_throws(self, cell: Cell) -> list[Unit]:
         around = self.survey.grid.around[cell]
         return [hq for hq, search in self.survey.hqs_near(cell) if not search.cost.keys().isdisjoint(around)]
+
+
+def _cells_of(survey: Survey, parties: Iterable[PartyKey]) -> set[Cell]:
+    return {survey.grid.cell[unit.hex] for key in parties for unit in survey.parties[key]}
 
 
 def _by_cell(survey: Survey, units: Iterable[Unit]) -> dict[Cell, list[Unit]]:
@@ -202,6 +207,7 @@ class Variant(Derived):
         base, pieces = self._base, self._pieces
         # After a lift, a party that was wholly on trace may no longer be.
         doubts = {key for key, claim in base.new_claims.items() if claim} if isinstance(base, Variant) else set()
+        doubts -= pieces.doubtful
 
         def matters(unit: Unit) -> bool:
             key = party_key(unit)
@@ -217,11 +223,12 @@ class Variant(Derived):
             ):
                 touched.update(map(party_key, filter(matters, units)))
                 restocked += [unit for unit in units if unit.hq]
+        wanting = toggled(pieces.wanting, _cells_of(self, doubts) - pieces.wanting)
         for hq, area, dumps in self._thrown_otherwise(restocked):
-            for cell in area:
+            for cell in filter(wanting.__contains__, area) if self._only_gains else area:
                 for unit in pieces.stacks[cell]:
-                    fed = party_key(unit) not in touched and matters(unit) and hq.may_feed(unit)
-                    if fed and (dumps is None or not dumps <= base.dumps_reached(unit)):
+                    gains = dumps is None or (unit.name not in self._gone and not dumps <= base.dumps_reached(unit))
+                    if gains and party_key(unit) not in touched and matters(unit) and hq.may_feed(unit):
                         touched.add(party_key(unit))
         return touched - {party_key(pieces.survey.units[name]) for name in self._gone}
 
