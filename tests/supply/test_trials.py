@@ -1,11 +1,13 @@
 """The shortcuts of advice, on seeded random positions, against whole new searches and traces."""
 
+import json
 import random
 from dataclasses import replace
 
 import pytest
 
 from etatmajor import InputError
+from etatmajor.cli.output import LongList, print_json
 from etatmajor.core import time_limit
 from etatmajor.supply import Add, Move, Remove, SetMode, Unit, apply, fixes, reach, threats, trace, what_if
 from etatmajor.supply.advice import trials
@@ -105,3 +107,10 @@ def test_the_time_limit_stops_advice(advise, monkeypatch):
     monkeypatch.setattr(time_limit, "MOST_SECONDS", -1)
     with pytest.raises(InputError, match="gives up"), time_limit.time_limit():
         advise(result)
+
+
+@pytest.mark.parametrize("count", [0, 1, 500, 1001])
+def test_a_long_list_is_printed_as_the_same_json(count, capsys):
+    items = [{"hex": f"é{number}"} for number in range(count)]
+    print_json(LongList("threats", iter(items)))
+    assert capsys.readouterr().out == json.dumps({"threats": items}, ensure_ascii=False) + "\n"

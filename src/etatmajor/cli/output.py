@@ -6,8 +6,9 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
+from typing import NamedTuple
 
 from etatmajor.cli.language import context_meta, say
 from etatmajor.cli.progress import echo
@@ -27,8 +28,23 @@ def json_text(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, check_circular=False)
 
 
+class LongList(NamedTuple):
+    """JSON of one key, whose list may be too long to hold in memory as text."""
+
+    key: str
+    items: Iterator[object]
+
+
 def print_json(data: object) -> None:
-    echo(json_text(data))
+    if not isinstance(data, LongList):
+        echo(json_text(data))
+        return
+    echo(f"{{{json_text(data.key)}: [", nl=False)
+    comma = ""
+    while some := list(islice(data.items, 500)):
+        echo(comma + json_text(some)[1:-1], nl=False)
+        comma = ", "
+    echo("]}")
 
 
 def print_document(document: Document) -> None:
@@ -39,7 +55,7 @@ def print_document(document: Document) -> None:
     echo(to_text(document, width, bold=on_screen and os.name != "nt"), nl=False)
 
 
-def finish(files: Files, answer: Document | Mapping[str, object] | str | None = None) -> None:
+def finish(files: Files, answer: Document | Mapping[str, object] | LongList | str | None = None) -> None:
     """Write the files, then print a document, JSON or a text. Call it last, so an error leaves nothing half done."""
     write(files)
     if isinstance(answer, list):

@@ -8,16 +8,15 @@ import click
 from etatmajor import supply
 from etatmajor.cli.common import number_option, path_option, repeated_option
 from etatmajor.cli.language import language
-from etatmajor.cli.output import finish
+from etatmajor.cli.output import LongList, finish
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import read_changes
-from etatmajor.cli.supply.options import area_option, drawn, picture_option, read_side, side_command
+from etatmajor.cli.supply.options import Area, area_option, drawn, picture_option, read_side, side_command
 from etatmajor.core import translatable
 from etatmajor.formats.supply import position_to_toml
-from etatmajor.reports.supply import draw_reach, draw_threats, draw_trace
+from etatmajor.reports import supply as reports
 from etatmajor.reports.supply.advice import fixes_document, reach_document, threats_document, what_if_document
-from etatmajor.reports.supply.advice_data import fixes_json, reach_json, threats_json, what_if_json
-from etatmajor.reports.supply.canvas import Area
+from etatmajor.reports.supply.advice_data import fixes_json, reach_json, threat_json, what_if_json
 from etatmajor.supply.advice.fixes import fixes_for_each
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.logistics.transport import check_transports
@@ -48,7 +47,7 @@ def what_if(
 ) -> None:
     position, side = read_side(path, side)
     trial, spoken = supply.what_if(supply.trace(position, side), *read_changes(position, side, **typed)), language()
-    files = drawn(picture, lambda: draw_trace(trial.after, language=spoken, area=area))
+    files = drawn(picture, lambda: reports.draw_trace(trial.after, language=spoken, area=area))
     if out:
         check_debtors_stay(position, trial.after.position)
         check_transports(trial.after.position)
@@ -84,8 +83,10 @@ def threats(
     result, spoken = supply.trace(*read_side(path, side)), language()
     with progress(spoken.say("Trying each hex")) as advance:
         found = supply.threats(result, within=within, progress=advance)
-    files = drawn(picture, lambda: draw_threats(result, found, language=spoken, area=area))
-    finish(files, threats_json(found) if as_json else threats_document(result, found, spoken, top))
+    files = drawn(picture, lambda: reports.draw_threats(result, found, language=spoken, area=area))
+    finish(
+        files, LongList("threats", map(threat_json, found)) if as_json else threats_document(result, found, spoken, top)
+    )
 
 
 @side_command(translatable("List every hex where a unit would be in supply."), "reach")
@@ -102,5 +103,5 @@ def reach(
     name = result.position.unit(result.side, unit).name
     with progress(spoken.say("Trying each hex")) as advance:
         hexes = supply.reach(result, name, within=within, progress=advance)
-    files = drawn(picture, lambda: draw_reach(result, name, hexes, language=spoken, area=area))
+    files = drawn(picture, lambda: reports.draw_reach(result, name, hexes, language=spoken, area=area))
     finish(files, reach_json(name, hexes) if as_json else reach_document(result, name, hexes, spoken))

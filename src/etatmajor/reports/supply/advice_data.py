@@ -1,7 +1,7 @@
 """Advice as plain values, ready for JSON."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from fractions import Fraction
 from typing import Any
@@ -45,8 +45,8 @@ def fixes_json(result: Trace, found: Mapping[str, Sequence[Fix]], language: Lang
     return {"fixes": {name: [entry(fix) for fix in own] for name, own in found.items()}}
 
 
-def threats_json(found: Iterable[Threat]) -> Json:
-    return {"threats": [vars(threat) | {"re": plain(threat.re), "out": plain(threat.out)} for threat in found]}
+def threat_json(threat: Threat) -> Json:
+    return vars(threat) | {"re": plain(threat.re), "out": plain(threat.out)}
 
 
 def reach_json(name: str, hexes: Mapping[str, Status]) -> Json:

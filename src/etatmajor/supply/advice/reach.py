@@ -6,7 +6,7 @@ give the plan the same claims share one trial.
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import chain, count, islice
 from typing import Any
@@ -18,6 +18,8 @@ from etatmajor.supply.phase import Status, Trace
 from etatmajor.supply.position import Unit
 from etatmajor.supply.search.paths import Search
 from etatmajor.supply.search.suppliers import party_key
+
+_NOTHING, _DUMPS, _RAILHEAD = range(3)
 
 
 def reach(
@@ -34,12 +36,11 @@ def reach(
     mover, survey = result.position.unit(result.side, unit), result.survey
     grid, here = survey.grid, survey.grid.cell[mover.hex]
     near = grid.cells if within is None else set(chain([here], *islice(grid.rings(here), within)))
-    trials = Trials(result)
-    outlook = _Outlook(trials, mover, within)
-    hopeful = (outlook.hopeful() & near) - survey.field.held
-    statuses, groups = outlook.sorted_out({cell for cell in hopeful if cell == here or survey.ground.habitable(cell)})
-    for done, cells in enumerate(groups, 1):
-        statuses |= dict.fromkeys(cells, trials.moved(mover, cells[0]).status(mover.name))
+    trials = Trials(result, repeats=False)
+    cells = (cell for cell in near if cell not in survey.field.held)
+    statuses, groups = _Outlook(trials, mover, within).sorted_out(cells)
+    for done, alike in enumerate(groups, 1):
+        statuses |= dict.fromkeys(alike, trials.moved(mover, alike[0]).status(mover.name))
         progress(done, len(groups))
     return {grid.label[cell]: statuses[cell] for cell in sorted(statuses) if statuses[cell] != "out"}
 
@@ -57,56 +58,78 @@ class _Outlook:
         self._dumps = {dump for dump in base.piles.cell.values() if dump not in base.field.held}
         self._eating = self._costs_to(self._dumps).keys()
         self._hqs = [hq for hq in base.hqs if hq.may_feed(unit)]
-        self._thrown = self._served(self._hqs)
-        self._fed = self._served(hq for hq in self._hqs if base.feed(hq) is not None)
+        stocked = list(filter(base.has_stores, self._hqs))
+        # For each cell in their throw, the most that an HQ has.
+        self._thrown = dict.fromkeys(self._served(hq for hq in self._hqs if not base.has_stores(hq)), _NOTHING)
+        self._thrown |= dict.fromkeys(self._served(hq for hq in stocked if base.feed(hq) is None), _DUMPS)
+        self._thrown |= dict.fromkeys(self._served(hq for hq in stocked if base.feed(hq) is not None), _RAILHEAD)
         self._halts = base.network.connected.keys() if unit.makes_railhead else frozenset[Cell]()
         self._banks = base.ground.banks if unit.bridges else frozenset[Cell]()
-        self._opening = {*base.field.closed, *base.network.foreign, *self._banks}  # where it would open something
 
-    def hopeful(self) -> Set[Cell]:
-        """At least every cell where it would be in supply."""
-        base, around = self._base, self._base.grid.around
-        if self._source:
-            return base.grid.cells
-        drawn = self._drawing.keys() | self._eating
-        bridged = {cell for cell in self._banks if not drawn.isdisjoint(around[cell])}
-        stocked = self._served(filter(base.has_stores, self._hqs))
-        return drawn.union(bridged, stocked, self._halts, self._opening & (self._thrown | base.network.frontier))
+    def sorted_out(self, cells: Iterable[Cell]) -> tuple[dict[Cell, Status], list[list[Cell]]]:
+        """The statuses that are plain, and the other cells in groups for which one trial will do.
 
-    def sorted_out(self, cells: set[Cell]) -> tuple[dict[Cell, Status], list[list[Cell]]]:
-        """The statuses that are plain, and the other cells in groups for which one trial will do."""
-        base, statuses = self._base, dict[Cell, Status]()
-        if not self._pinned:
-            if self._others:
-                shared = base.network.railheads.intersection(*map(base.railheads, self._others))
-                statuses = dict.fromkeys(cells & self._costs_to(shared).keys(), "draw")
-            else:
-                drawing = cells if self._source else cells & (self._drawing.keys() | self._halts)
-                statuses = dict.fromkeys(drawing, "draw")
-            statuses |= dict.fromkeys(self._surely_thrown(cells - statuses.keys()), "throw")
-        cells = cells - statuses.keys()
-        groups = [] if self._pinned or self._source else self._alike(cells)
-        return statuses, groups + [[cell] for cell in sorted(cells.difference(*groups))]
+        The cells where it would plainly be out, or could not stand, are in neither.
+        """
+        base, statuses, doubtful = self._base, dict[Cell, Status](), set[Cell]()
+        here, drawing = base.grid.cell[self._unit.hex], self._surely_drawing()
+        for cell in filter(self._is_hopeful, cells):
+            if cell == here or base.ground.habitable(cell):
+                if drawing(cell):
+                    statuses[cell] = "draw"
+                else:
+                    doubtful.add(cell)
+        check_deadline()
+        quiet = {cell for cell in doubtful if not self._opens(cell)}  # elsewhere, it may have a draw after all
+        thrown = set() if self._pinned else self._surely_thrown(quiet)
+        statuses |= dict.fromkeys(thrown, "throw")
+        quiet -= thrown
+        groups = [] if self._pinned or self._source else self._alike(quiet)
+        return statuses, groups + [[cell] for cell in sorted(doubtful.difference(thrown, *groups))]
+
+    def _is_hopeful(self, cell: Cell) -> bool:
+        if cell in self._drawing or cell in self._eating or self._thrown.get(cell) or cell in self._halts:
+            return True
+        if (cell in self._thrown or cell in self._base.network.frontier) and self._opens(cell):
+            return True
+        if cell in self._banks and any(
+            at in self._drawing or at in self._eating for at in self._base.grid.around[cell]
+        ):
+            return True
+        return self._source
+
+    def _opens(self, cell: Cell) -> bool:
+        return cell in self._base.field.closed or cell in self._base.network.foreign or cell in self._banks
+
+    def _surely_drawing(self) -> Callable[[Cell], bool]:
+        """Tells whether it would draw in a cell, with all its party."""
+        base = self._base
+        if self._pinned:
+            return lambda _: False
+        if self._others:
+            return self._costs_to(base.network.railheads.intersection(*map(base.railheads, self._others))).__contains__
+        return lambda cell: cell in self._drawing or cell in self._halts or self._source
 
     def _surely_thrown(self, cells: set[Cell]) -> set[Cell]:
         """Of these cells, where its party has no railhead in common, those in which one HQ would serve it all."""
         base = self._base
-        if self._unit.hq and self._others:  # its own throw may be the cheapest
+        if not self._others:
+            return {cell for cell in cells if self._thrown.get(cell) == _RAILHEAD}
+        if self._unit.hq:  # its own throw may be the cheapest
             return set()
         hqs = {hq.name: hq for hq in self._hqs if base.feed(hq) is not None}
         for other in self._others:
             hqs = {name: hqs[name] for name in base.offers(other) if name in hqs}
-        # Where it opens something, it may have a draw after all.
-        return (cells & self._served(hqs.values())) - self._opening
+        return cells & self._served(hqs.values())
 
     def _alike(self, cells: set[Cell]) -> list[list[Cell]]:
-        """Groups of the cells where it changes nothing around it, and has no supplier in common with its party.
+        """Groups of those cells in which it gives nothing to others, and has no supplier in common with its party.
 
         Its party's claim then depends only on the dumps that it reaches, and on the rank of its own best option.
         """
         base, offers = self._base, set[str]().union(*map(self._base.offers, self._others))
         theirs = self._costs_to(set[Cell]().union(*map(base.railheads, self._others)))
-        cells = cells.difference(self._opening, theirs, self._served(hq for hq in self._hqs if hq.name in offers))
+        cells = cells.difference(theirs, self._served(hq for hq in self._hqs if hq.name in offers))
         if self._unit.hq:  # it must have nothing to throw
             cells = cells.difference(self._drawing, self._eating, self._halts)
         options = [option[:5] for option in base.options(self._others)] if self._others else []
@@ -119,7 +142,7 @@ class _Outlook:
     def _rank(self, cell: Cell, options: list[tuple[Any, ...]]) -> tuple[bool, int] | None:
         """Whether its best option in this cell is a throw, and how many of these come before it."""
         base, thrown = self._base, cell not in self._drawing
-        if thrown and cell not in self._fed:
+        if thrown and self._thrown.get(cell) != _RAILHEAD:
             return None
         if thrown and not (options and options[-1][0]):
             return thrown, len(options)

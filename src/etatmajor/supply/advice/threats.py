@@ -13,7 +13,7 @@ from etatmajor.supply.search.raids import Raids
 from etatmajor.supply.search.replanning import OUT, Grades, Replanner
 from etatmajor.supply.search.suppliers import Survey
 
-Harm = tuple[int, int, tuple[str, ...]]  # the weight cut off, the weight newly out, and who is worse off
+Harm = tuple[Fraction, Fraction, tuple[str, ...]]
 
 
 @dataclass(frozen=True)
@@ -40,27 +40,30 @@ def threats(
     def wanted(cell: Cell) -> bool:
         return (near is None or cell in near) and survey.ground.habitable(cell)
 
-    changes = Raids(survey, wanted).changed_claims(lambda done, total: progress(done, 2 * total))
-    grades = {name: GRADE[supply.status] for name, supply in result.units.items()}
-    weights = {name: weight(unit.re) for name, unit in survey.units.items()}
-    replanner, found = Replanner(survey.planner, survey.claims, grades), dict[Cell, Harm]()
-    harms: dict[object, Harm] = {}
-    for done, cell in enumerate(sorted(changes), len(changes) + 1):
-        check_deadline()
-        if (alike := tuple(map(id, changes[cell]))) not in harms:
-            harms[alike] = _harm(grades, replanner.regraded(dict(changes[cell])), weights)
-        if max(harms[alike][:2]) > 0:
-            found[cell] = harms[alike]
-        progress(done, 2 * len(changes))
+    found = _harms(result, wanted, progress)
     distances = _distances(survey, set(found))
-    listed = [
-        Threat(survey.grid.label[cell], Fraction(cut, GRAIN), Fraction(out, GRAIN), units, distances.get(cell))
-        for cell, (cut, out, units) in found.items()
-    ]
+    listed = [Threat(survey.grid.label[cell], *found[cell], distances.get(cell)) for cell in sorted(found)]
     return sorted(listed, key=lambda threat: (-threat.re, -threat.out, threat.distance or 0))
 
 
-def _harm(before: Grades, after: Grades, weights: Mapping[str, int]) -> Harm:
+def _harms(result: Trace, wanted: Callable[[Cell], bool], progress: Callable[[int, int], None]) -> dict[Cell, Harm]:
+    survey = result.survey
+    changes = Raids(survey, wanted).changed_claims(lambda done, total: progress(done, 2 * total))
+    grades = {name: GRADE[supply.status] for name, supply in result.units.items()}
+    weights = {name: weight(unit.re) for name, unit in survey.units.items()}
+    replanner, found, total = Replanner(survey.planner, survey.claims, grades), dict[Cell, Harm](), len(changes)
+    known: dict[tuple[int, int, tuple[str, ...]], Harm] = {}
+    while changes:
+        cells, shared, own = changes.pop()
+        cut, out, units = harm = _harm(grades, replanner.regraded(dict([*shared, *own])), weights)
+        if cut > 0 or out > 0:
+            found |= dict.fromkeys(cells, known.setdefault(harm, (Fraction(cut, GRAIN), Fraction(out, GRAIN), units)))
+        progress(2 * total - len(changes), 2 * total)
+    return found
+
+
+def _harm(before: Grades, after: Grades, weights: Mapping[str, int]) -> tuple[int, int, tuple[str, ...]]:
+    """The weight cut off, the weight newly out, and who is worse off."""
     cut = sum(weights[name] * (1 if grade < before[name] else -1) for name, grade in after.items())
     out = sum(weights[name] * ((grade == OUT) - (before[name] == OUT)) for name, grade in after.items())
     return cut, out, tuple(sorted(name for name, grade in after.items() if grade < before[name]))

@@ -22,7 +22,9 @@ _ASKED_ALONE = 3  # after so many units, one plan for all of them is cheaper
 class Trials:
     """Makes the trials of one trace, and keeps what they can share."""
 
-    def __init__(self, result: Trace) -> None:
+    def __init__(self, result: Trace, repeats: bool = True) -> None:
+        """Little is kept unless the same moves may be tried again."""
+        self._most_kept = _MOST_CELLS_KEPT if repeats else _MOST_CELLS_KEPT // 2
         self.survey = survey = result.survey
         self.grades = {name: GRADE[supply.status] for name, supply in result.units.items()}
         self.replanner = Replanner(survey.planner, survey.claims, self.grades)
@@ -90,7 +92,7 @@ class Trials:
     def _tidy(self) -> None:
         """A whole map of trials would fill the memory."""
         check_deadline()
-        if self._pieces.scratch.cells_kept > _MOST_CELLS_KEPT:
+        if self._pieces.scratch.cells_kept > self._most_kept:
             self._pieces.forget()
             for table in (self._lifted, self._opened, self._placed, self._alike):
                 table.clear()

@@ -83,6 +83,7 @@ class _Batch:
         """`unreached` has, for each cell, the enemies under which it is open and no path has come to it yet."""
         start, mobility, limit = search.key
         steps, ends, still = field.ground.steps[mobility], self.ends, unreached.get
+        worth_leaving = limit - field.ground.cheapest[mobility]
         waiting = defaultdict[int, dict[Cell, int]](dict, {0: {start: self.all}})
         while waiting:
             check_deadline()
@@ -96,6 +97,6 @@ class _Batch:
                     for price, there in steps[here]:
                         if price > left:
                             break
-                        if onward := raiders & still(there, 0):
+                        if (onward := raiders & still(there, 0)) and (spent + price <= worth_leaving or there in ends):
                             level = waiting[spent + price]
                             level[there] = level[there] | onward if there in level else onward

@@ -18,3 +18,26 @@ class Memo(dict[K, V]):
     def __missing__(self, key: K) -> V:
         value = self[key] = self._make(key)
         return value
+
+
+class RecentMemo(Memo[K, V]):
+    """One that can be told to drop what is no longer asked for."""
+
+    __slots__ = ("_older",)
+
+    def __init__(self, make: Callable[[K], V]) -> None:
+        super().__init__(make)
+        self._older: dict[K, V] = {}
+
+    def __missing__(self, key: K) -> V:
+        value = self[key] = self._older.pop(key) if key in self._older else self._make(key)
+        return value
+
+    def age(self) -> None:
+        """Drop what has not been asked for since the last call."""
+        self._older = dict(self)
+        self.clear()
+
+    def drop(self) -> None:
+        self._older = {}
+        self.clear()

@@ -22,7 +22,7 @@ class Replanner:
         self._contest_at = {
             dump: index for index, contest in enumerate(self._contests) for piece in contest for dump in dumps_of(piece)
         }
-        self._regraded = lru_cache(1024)(self._regrade)
+        self._regraded = lru_cache(256)(self._regrade)
         self._decided = lru_cache(256)(self._decide)
 
     def regraded(self, claims: Claims) -> Grades:

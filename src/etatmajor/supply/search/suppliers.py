@@ -221,8 +221,10 @@ class Survey:
             best.setdefault(frozenset(option.served), option)
         return [option for served, option in best.items() if not any(served < other for other in best)]
 
-    def every_option(self, party: Party) -> list[Option]:
-        return sorted([*self._draw_options(party), *_throw_options(party, list(map(self.offers, party)))])
+    def each_option(self, party: Party) -> Iterator[Option]:
+        """Every throw, then every draw, in no order of preference."""
+        yield from _throw_options(party, list(map(self.offers, party)))
+        yield from self._draw_options(party)
 
     def pinned_option(self, party: Party, pin: Pin) -> Option | None:
         """The option that a player has pinned, or None if it serves nobody: the pin is then ignored."""
