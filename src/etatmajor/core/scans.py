@@ -102,6 +102,7 @@ def _jpeg(data: bytes, box: Box, size: tuple[int, int]) -> tuple[tuple[int, int]
     spare = min(width * (box[2] - box[0]) / size[0], height * (box[3] - box[1]) / size[1])
     by = max(each for each in fits if each <= max(spare, fits[0]))
     picture.draft(None, (max(1, width // by), max(1, height // by)))
+    picture.load()  # so that the decoder's memory is free again before the result takes its own
     return picture.size, _cut(picture)
 
 
