@@ -1,6 +1,7 @@
 """What a move would change, for the board to show while a counter is dragged. Nothing is saved."""
 
 from django.http import HttpResponse, JsonResponse
+from django.views.decorators.gzip import gzip_page
 
 from etatmajor import supply
 from etatmajor.core import InputError, translatable
@@ -25,6 +26,7 @@ _NEWS = {
 }
 
 
+@gzip_page  # the faces shrink to a tenth, which a phone feels
 @document_page(Board)
 def page(opened: Opened[Board]) -> HttpResponse:
     """`units` has the name, the face and the gain of each unit whose status would change, and `lines` says so."""
