@@ -15,7 +15,7 @@ _PLAY = """
 import itertools, os, random, sqlite3, sys
 from contextlib import suppress
 from etatmajor import InputError, store
-from etatmajor.campaign import Posture, Result
+from etatmajor.campaign import Result
 from etatmajor.formats.campaign import parse_orders, read_example
 
 def commander(formation):
@@ -23,9 +23,9 @@ def commander(formation):
 
 def line(formation):
     to = chance.choice(position.map.regions[formation.region].borders or ["Non"])
-    return f"{formation.number} - {chance.choice(list(Posture))} - {chance.choice('AC')} - {to}"
+    return f"{formation.number} - {chance.choice(postures)} - {chance.choice('AC')} - {to}"
 
-chance = random.Random(0)
+chance, postures = random.Random(0), ["Discrète", "Prudente", "Régulière", "Courageuse", "Héroïque"]
 store.create("war", read_example("europe-1941"))
 for turn in range(1, 101):
     with store.writing("war") as journal:
