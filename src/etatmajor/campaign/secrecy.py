@@ -101,7 +101,7 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
         formations=formations,
         sightings=_sightings(position, side) if side else (),
         ready=tuple(key for key, formation in formations.items() if position.takes_orders(formation)),
-        unsupplied=frozenset(filter(own, unsupplied(position))) if position.supply else None,
+        unsupplied=unsupplied(position, side) if position.supply else None,
         battles=tuple(_sheet(battle.sheet, side) for battle in position.battles),
         resolved=before.date if before.date != position.date else None,
         resolved_name=before.turn_name,

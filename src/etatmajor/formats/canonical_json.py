@@ -22,13 +22,16 @@ def plain(value: Any, keep_none: bool = True) -> Any:
     return [plain(item, keep_none) for item in value]
 
 
+_ENCODER = json.JSONEncoder(sort_keys=True, separators=(",", ":"), allow_nan=False, check_circular=False, default=plain)
+
+
 def canonical(value: Any) -> bytes:
     return canonical_of_plain(plain(value))
 
 
 def canonical_of_plain(value: Any) -> bytes:
     """Five times as fast, for a value whose dicts have only strings as keys."""
-    return json.dumps(value, sort_keys=True, separators=(",", ":"), allow_nan=False, default=plain).encode()
+    return _ENCODER.encode(value).encode()
 
 
 def message_from(data: Any) -> Any:

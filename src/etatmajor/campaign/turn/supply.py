@@ -33,13 +33,16 @@ def _sources(position: Position, side: str, depots: set[str], clear: set[str]) -
     return railed | ports
 
 
-def unsupplied(position: Position) -> frozenset[str]:
-    """The keys of the formations out of supply: none if the option is off."""
+def unsupplied(position: Position, side: str | None = None) -> frozenset[str]:
+    """The keys of the formations out of supply, of one side or of both: none if the option is off."""
     if not position.supply:
         return frozenset()
-    starved: frozenset[str] | None = position.searches.get("unsupplied")
+    starved: frozenset[str] | None = position.searches.get(("unsupplied", side))
     if starved is None:
-        fed = {side: supplied_regions(position, side) for side in position.sides}
-        starved = frozenset(key for key, f in position.formations.items() if f.region and f.region not in fed[f.side])
-        position.searches["unsupplied"] = starved
+        if side is None:
+            starved = frozenset().union(*(unsupplied(position, each) for each in position.sides))
+        else:
+            fed, formations = supplied_regions(position, side), position.formations.items()
+            starved = frozenset(key for key, f in formations if f.side == side and f.region and f.region not in fed)
+        position.searches["unsupplied", side] = starved
     return starved

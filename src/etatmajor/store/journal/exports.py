@@ -89,7 +89,7 @@ def announce_export(journal: Journal) -> None:
 
 def _all_blobs(journal: Journal) -> Blobs:
     """Those that the entries name. The database may by now hold later ones, such as the next turn's secrets."""
-    states, others = set(), set()
+    states, others = set[str](), set[str]()
     for entry in journal.rows.walk(journal.last.number):
         states.add(entry.state)
         others.update(entry.facts["hashes"].values() if entry.kind in PUBLISHING else filter(None, [entry.outcome]))
