@@ -65,13 +65,18 @@ class Obstacles:
         """Which figures are plainly inside an obstacle."""
         return self._sheltered[np.searchsorted(self._figures, figures)]
 
-    def block(self, lines: Lines) -> None:
-        """Drop the lines that pass through an obstacle. No end of theirs may be in `shelter`."""
+    def drop_crossing(self, lines: Lines) -> NDArray[np.bool_]:
+        """Drop the lines that plainly cross a wall, and say which lines come near one."""
         touches = np.zeros(len(lines.starts), bool)
         for line, wall in self._walls.near(search := Lines(lines.starts, lines.ends, _NEAR)):
             touches[line[self._touches(search, line, wall)]] = True
             search.drop(self._crossings(search, line, wall)[0])
         lines.drop(search.dropped)
+        return touches
+
+    def drop_grazing(self, lines: Lines, touches: NDArray[np.bool_]) -> None:
+        """Of the lines that come near a wall, drop those that get inside. This is slow, so it is asked last."""
+        search = Lines(lines.starts, lines.ends, _NEAR)
         search.drop(~touches)
         for index, walls in self._walls_near(search).items():
             check_deadline()
@@ -154,12 +159,12 @@ class Obstacles:
         return touches
 
     def _walls_near(self, lines: Lines) -> dict[int, list[int]]:
-        found: dict[int, list[int]] = {}
+        found: dict[int, set[int]] = {}
         for line, wall in self._walls.near(lines):
             touches = self._touches(lines, line, wall)
             for index, number in zip(line[touches].tolist(), wall[touches].tolist(), strict=True):
-                found.setdefault(index, []).append(number)
-        return found
+                found.setdefault(index, set()).add(number)
+        return {index: sorted(walls) for index, walls in found.items()}
 
     def _owners(self, walls: Any) -> tuple[int, ...]:
         return tuple(sorted(set(self._owner[walls].tolist())))

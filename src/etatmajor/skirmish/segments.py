@@ -16,6 +16,7 @@ Numbers = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 _FAN = 4  # the boxes within a box
+_MOST_CUTS = 100_000
 _BATCH = 8_000  # pairs that are tested at once
 
 
@@ -44,9 +45,10 @@ class Segments:
     def __init__(self, starts: Points, ends: Points, sides: Indices | None = None) -> None:
         """A segment with a side is never found by a line of that side."""
         self.starts, self.ends = starts, ends
-        self._order = _z_order((starts + ends) / 2)
-        owners = np.zeros(len(starts)) if sides is None else sides
-        one, other = (np.stack([each.real, each.imag, owners])[:, self._order] for each in (starts, ends))
+        whole, starts, ends = _pieces(starts, ends)
+        order, owners = _z_order((starts + ends) / 2), np.zeros(len(whole)) if sides is None else sides[whole]
+        self._order = whole[order]
+        one, other = (np.stack([each.real, each.imag, owners])[:, order] for each in (starts, ends))
         low, high = np.minimum(one, other), np.maximum(one, other)
         self._levels = []  # from the segments up: each box's middle, half its size, and its side if it has only one
         while low.size:
@@ -58,7 +60,10 @@ class Segments:
             low, high = np.minimum.reduceat(low, firsts, axis=1), np.maximum.reduceat(high, firsts, axis=1)
 
     def near(self, lines: Lines) -> Iterator[tuple[Indices, Indices]]:
-        """Batches of lines, each beside a segment that may be within its reach. It goes depth first, to hit early."""
+        """Batches of lines, each beside a segment that may be within its reach. A pair may come twice.
+
+        It goes depth first, so that a line which hits much is dropped early.
+        """
         line = np.flatnonzero(~lines.dropped)
         waiting = _batches(len(self._levels) - 1, line, np.zeros_like(line)) if self._levels else []
         while waiting:
@@ -113,6 +118,15 @@ def least_of_each(line: Indices, *keys: NDArray[Any]) -> Indices:
 
 def _batches(level: int, line: Indices, box: Indices) -> list[tuple[int, Indices, Indices]]:
     return [(level, line[at : at + _BATCH], box[at : at + _BATCH]) for at in range(0, len(line), _BATCH)]
+
+
+def _pieces(starts: Points, ends: Points) -> tuple[Indices, Points, Points]:
+    """Segments that run far across the table are cut up, or every box would hold all of it."""
+    lengths, across = abs(ends - starts), abs(starts - starts[:1]).max(initial=1)
+    counts = (lengths // max(across / 16, lengths.sum() / _MOST_CUTS)).astype(np.intp) + 1
+    whole = np.repeat(np.arange(len(starts)), counts)
+    piece, step = np.arange(len(whole)) - (counts.cumsum() - counts)[whole], ((ends - starts) / counts)[whole]
+    return whole, starts[whole] + step * piece, starts[whole] + step * (piece + 1)
 
 
 def _z_order(points: Points) -> Indices:

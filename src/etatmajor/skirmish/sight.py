@@ -52,11 +52,12 @@ class Sight:
         """Which of these lines are sight links."""
         lines = self._lines(asked)
         lines.drop(self._obstacles.shelter(lines.starts) | self._obstacles.shelter(lines.ends))
+        touches = self._obstacles.drop_crossing(lines)
         for line, _, _ in self._guards_near(lines):
             lines.drop(line)
-        self._obstacles.block(lines)
         for line, _ in self._screens_across(lines):
             lines.drop(line)
+        self._obstacles.drop_grazing(lines, touches)
         clear: list[bool] = (~lines.dropped).tolist()
         return clear
 

@@ -14,9 +14,8 @@ from etatmajor.core import InputError, Message, Problem, translatable
 from etatmajor.formats.skirmish import read_roster
 from etatmajor.formats.skirmish.reading import read_rules
 from etatmajor.reports.skirmish import blank_sheets, draw_roster, unit_sheets
+from etatmajor.reports.skirmish.picture import PNG_WIDTH
 from etatmajor.skirmish.validation import MOST_FIGURES
-
-PNG_WIDTH = 2200
 
 pdf_option = path_option("--out", "FILE.pdf", translatable("The PDF to write."), required=True)
 paper_option = click.option(

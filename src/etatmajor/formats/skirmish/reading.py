@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from itertools import chain
 from math import comb
 from typing import Any
@@ -125,6 +126,7 @@ class _UnitReader:
         self._settings = settings
         self._figures = FigureReader(settings)
         self._sides: dict[str, str] = {}
+        self._side_meant = cache(partial(side_among, self._sides.values()))
         self._count = 0
         self.morale = root.get("morale", self._figures.morale)
 
@@ -149,7 +151,7 @@ class _UnitReader:
 
     def on_its_side(self, unit: Unit) -> Unit:
         """Once every side is read: "Aliados" is no enemy of "allies"."""
-        side = side_among(self._sides.values(), unit.side)
+        side = self._side_meant(unit.side)
         return unit if side == unit.side else replace(unit, side=side)
 
     def _unit(self, name: str, table: Table, apart: tuple[str, ...] = ()) -> Unit:

@@ -12,6 +12,7 @@ from etatmajor.reports.svg import INK, Point, tag
 from etatmajor.skirmish import Check, Roster, Unit, UnitCheck, check
 
 WIDTH = 1100
+PNG_WIDTH = 2200  # about 300 dots an inch, across a page
 _MARGIN = 32
 _INNER = WIDTH - 2 * _MARGIN
 _COLUMNS = 3

@@ -1,5 +1,6 @@
 """K12's unit sheets. This file works out every text; `sheet.typ` only lays them out."""
 
+import io
 from collections.abc import Collection, Iterable, Sequence
 from math import ceil
 from pathlib import Path
@@ -9,7 +10,7 @@ from etatmajor.core import InputError, Message, Problem, Term, argument_hint, wi
 from etatmajor.reports import svg
 from etatmajor.reports.document import printable
 from etatmajor.reports.language import Language
-from etatmajor.reports.skirmish.picture import draw_roster
+from etatmajor.reports.skirmish.picture import PNG_WIDTH, draw_roster
 from etatmajor.reports.skirmish.words import (
     FIRE,
     MORALE,
@@ -29,7 +30,8 @@ from etatmajor.skirmish.turn import begin
 TEMPLATE = Path(__file__).with_name("sheet.typ")
 PAPERS = {"a4": "a4", "letter": "us-letter"}  # by typst's names
 CHANGE_LINES = 11
-MOST_BANDS = 100  # in one PDF: typst takes about 10 MB of memory for each
+MOST_BANDS = 100  # in one PDF: typst takes about 6 MB of memory for each
+_MOST_MARKUP = 1_000_000  # characters, in a picture that is printed as shapes
 BAND = 16  # figures side by side
 _LONGEST_ID = 75  # points, at the size of 8 that an id is set in when it is turned
 
@@ -62,9 +64,20 @@ def blank_sheets(
 def _pdf(data: dict[str, Any]) -> bytes:
     from etatmajor.reports.typeset import outlined, typeset  # only printing pays for typst
 
-    if data.get("picture"):
-        data = data | {"picture": outlined(data["picture"])}
+    if picture := data.get("picture"):
+        data = data | {"picture": _as_pixels(picture) if len(picture) > _MOST_MARKUP else outlined(picture)}
     return typeset(TEMPLATE, data, "pdf")[0]
+
+
+def _as_pixels(picture: str) -> str:
+    """The shapes of a crowded table would take as much memory in a PDF as all its sheets."""
+    from PIL import Image
+
+    from etatmajor.reports.typeset import to_png
+
+    png = to_png(picture, PNG_WIDTH)
+    size = Image.open(io.BytesIO(png)).size
+    return svg.picture(*size, "", svg.image(png, "image/png", *size))
 
 
 def sheet_data(
