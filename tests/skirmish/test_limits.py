@@ -33,3 +33,11 @@ def test_it_is_refused_in_one_line(cli, name):
     Path("r.toml").write_bytes(content)
     (line,) = cli("skirmish", "check", "r.toml", code=2).stderr.splitlines()
     assert words in line
+
+
+def test_a_saved_roster_that_could_not_be_read_again_is_warned_of(cli, monkeypatch):
+    Path("r.toml").write_bytes(squad('"10 regular riflemen"'))
+    wound = "skirmish", "wound", "r.toml", "u", "A", "--out", "next.toml"
+    assert "above the limit" not in cli(*wound).stderr
+    monkeypatch.setattr("etatmajor.cli.skirmish.options.MOST_MEGABYTES", 0)
+    assert "above the limit" in cli(*wound).stderr

@@ -40,7 +40,7 @@ export class Plan {
   // One who hides the plan sees it again once the staff has changed it.
   show({ marks, planVersion, planning }) {
     [this.marks, this.version] = [marks, String(planVersion)];
-    this.tick.checked = planning || stored((storage) => storage.getItem(HIDDEN)) !== this.version;
+    this.tick.checked = planning || !marks.length || stored((storage) => storage.getItem(HIDDEN)) !== this.version;
     this.tick.parentElement.hidden = !marks.length;
     if (this.form) this.form.querySelector("[data-undo]").hidden = false;
     this.draw();
