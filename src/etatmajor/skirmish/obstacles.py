@@ -13,13 +13,14 @@ import shapely
 from numpy.typing import NDArray
 
 from etatmajor.core.time_limit import check_deadline
-from etatmajor.skirmish.links import SLACK, Cause, length
+from etatmajor.skirmish.links import SLACK, Cause, Line, length
 from etatmajor.skirmish.roster import Obstacle, Point
 from etatmajor.skirmish.segments import (
     Indices,
     Lines,
     Points,
     Segments,
+    as_pair,
     as_points,
     least_of_each,
     nearest,
@@ -35,8 +36,10 @@ _DEEP = 10 * SKIN  # how far behind a wall a point is tried
 
 def is_outline(points: Sequence[Point]) -> bool:
     """Whether the points go round an area without crossing their own path."""
-    corners = as_points(points).view(np.float64).reshape(-1, 2)
-    return len(set(points)) >= 3 and (shape := shapely.polygons(corners)).is_valid and shape.area > SKIN
+    if len(set(points)) < 3:
+        return False
+    shape: Any = shapely.polygons(as_points(points).view(np.float64).reshape(-1, 2))
+    return bool(shape.is_valid and shape.area > SKIN)
 
 
 class Obstacles:
@@ -46,8 +49,9 @@ class Obstacles:
         self._outlines = [as_points(obstacle.outline) for obstacle in obstacles]
         sizes = np.array([len(outline) for outline in self._outlines], np.intp)
         corners, owner = np.concatenate([figures[:0], *self._outlines]), np.repeat(np.arange(len(sizes)), sizes)
-        self._rings = shapely.linearrings(corners.real, corners.imag, indices=owner) if obstacles else shapely.empty(0)
-        self._shapes = shapely.polygons(self._rings) if obstacles else shapely.empty(0)
+        none = shapely.empty(0)
+        self._rings: Any = shapely.linearrings(corners.real, corners.imag, indices=owner) if obstacles else none
+        self._shapes: Any = shapely.polygons(self._rings) if obstacles else none
         shapely.prepare([self._rings, self._shapes])
         self._solid = cache(lambda numbers: _solid(self._shapes[list(numbers)]))
 
@@ -80,15 +84,17 @@ class Obstacles:
         search.drop(~touches)
         for index, walls in self._walls_near(search).items():
             check_deadline()
-            shape, numbers = _line(lines.starts[index], lines.ends[index]), self._owners(walls)
+            shape = shapely.linestrings([as_pair(lines.starts[index]), as_pair(lines.ends[index])])
+            numbers = self._owners(walls)
             if any(self._solid(some).intersects(shape) for some in (*zip(numbers), numbers)):
                 lines.drop(np.array(index))
 
-    def causes(self, starts: Points, ends: Points) -> dict[int, Cause]:
+    def causes(self, asked: Sequence[Line]) -> dict[int, Cause]:
         """For each line that is blocked, the obstacle that it starts in, or else the first wall that it crosses."""
+        starts, ends = as_points(line.start for line in asked), as_points(line.end for line in asked)
         touched, lines = self._touched[np.searchsorted(self._figures, starts)].tolist(), Lines(starts, ends, _NEAR)
         lines.drop(self.shelter(starts))
-        found = {i: self._cause("inside", touched[i], starts[i]) for i in np.flatnonzero(lines.dropped).tolist()}
+        found = {i: self._cause("inside", touched[i], asked[i].start) for i in np.flatnonzero(lines.dropped).tolist()}
         for pairs in self._walls.near(lines):
             line, inside = self._crossings(lines, *pairs)
             lines.ends[line] = inside
@@ -100,24 +106,28 @@ class Obstacles:
                 before, after = (offset(point, one, other) * self._inward[walls[0]] for point in (start, end))
                 entry = start + (end - start) * ((SKIN - SLACK - before) / (after - before))
                 found[index] = self._wall_cause(walls[0], entry)
-            elif cause := self._grazing_cause(start, end, np.array(walls), touched[index]):
+            elif cause := self._grazing_cause(asked[index], np.array(walls), touched[index]):
                 found[index] = cause
         return found
 
-    def _grazing_cause(self, start: Any, end: Any, walls: Indices, touched: int) -> Cause | None:
-        solid = self._solid(self._owners(walls))
-        if touched >= 0 and shapely.intersects_xy(solid, start.real, start.imag):
+    def _grazing_cause(self, line: Line, walls: Indices, touched: int) -> Cause | None:
+        start, solid = line.start, self._solid(self._owners(walls))
+        if touched >= 0 and shapely.intersects_xy(solid, *start):
             return self._cause("inside", touched, start)
-        if not (crossings := shapely.get_coordinates(_line(start, end).intersection(solid.boundary)).tolist()):
+        if not (
+            crossings := shapely.get_coordinates(
+                shapely.LineString([start, line.end]).intersection(solid.boundary)
+            ).tolist()
+        ):
             return None
-        entry = np.array([complex(*min(crossings, key=lambda point: length((start.real, start.imag), point)))])
+        entry = np.array([complex(*min(crossings, key=lambda point: length(start, point)))])
         gaps = abs(nearest(entry, self._walls.starts[walls], self._walls.ends[walls]) - entry)
         return self._wall_cause(walls[gaps <= max(2 * SKIN, gaps.min())].min(), entry[0])
 
     def _locate(self, points: Points) -> tuple[Indices, NDArray[np.bool_]]:
         """For each point, the first obstacle that it is in or on, or -1; and whether it is plainly inside any."""
         touched, sheltered = np.full(len(points), -1), np.zeros(len(points), bool)
-        shapes = shapely.points(points.real, points.imag)
+        shapes: Any = shapely.points(points.real, points.imag)
         bounds = shapely.bounds(self._shapes) + np.array([-_NEAR, -_NEAR, _NEAR, _NEAR])
         strips = np.searchsorted(points.real, bounds[:, ::2]).tolist()  # the points are sorted from west to east
         for number, ((west, east), (south, north)) in enumerate(zip(strips, bounds[:, 1::2].tolist(), strict=True)):
@@ -172,9 +182,9 @@ class Obstacles:
     def _wall_cause(self, wall: int, entry: complex) -> Cause:
         number, place = int(self._owner[wall]), self._place[wall]
         outline = self._obstacles[number].outline
-        return self._cause("wall", number, entry, wall=(outline[place], outline[(place + 1) % len(outline)]))
+        return self._cause("wall", number, as_pair(entry), wall=(outline[place], outline[(place + 1) % len(outline)]))
 
-    def _cause(self, code: str, number: int, point: complex, **more: object) -> Cause:
+    def _cause(self, code: str, number: int, point: Point, **more: object) -> Cause:
         obstacle = self._obstacles[number]
         return code, {
             "obstacle": number + 1,
@@ -195,8 +205,5 @@ def _alongside(outline: Points, points: Points) -> NDArray[np.bool_]:
     """Which points are in the band that an outline sweeps along its length. A slanting hedge has a large box."""
     along = outline[np.argmax(abs(outline - outline[0]))]
     own, theirs = offset(outline, outline[0], along), offset(points, outline[0], along)
-    return (own.min() - _NEAR <= theirs) & (theirs <= own.max() + _NEAR)
-
-
-def _line(start: complex, end: complex) -> Any:
-    return shapely.linestrings([start.real, end.real], [start.imag, end.imag])
+    within: NDArray[np.bool_] = (own.min() - _NEAR <= theirs) & (theirs <= own.max() + _NEAR)
+    return within

@@ -93,8 +93,12 @@ def as_points(points: Iterable[Point]) -> Points:
     return np.fromiter(chain.from_iterable(points), np.float64).view(np.complex128)
 
 
-def rounded(point: complex) -> Point:
-    return round(float(point.real), 3), round(float(point.imag), 3)
+def as_pair(point: complex) -> Point:
+    return float(point.real), float(point.imag)
+
+
+def rounded(point: Point) -> Point:
+    return round(point[0], 3), round(point[1], 3)
 
 
 def offset(points: Points, starts: Points, ends: Points) -> Numbers:
@@ -113,7 +117,7 @@ def nearest(points: Points, starts: Points, ends: Points) -> Points:
 def least_of_each(line: Indices, *keys: NDArray[Any]) -> Indices:
     """For each line that occurs, the index of its pair whose keys are least."""
     order = np.lexsort((*reversed(keys), line))
-    return order[np.diff(line[order], prepend=-1) != 0]
+    return order[np.flatnonzero(np.diff(line[order], prepend=-1))]
 
 
 def _batches(level: int, line: Indices, box: Indices) -> list[tuple[int, Indices, Indices]]:

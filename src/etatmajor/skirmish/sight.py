@@ -14,6 +14,7 @@ from etatmajor.skirmish.segments import (
     Lines,
     Numbers,
     Segments,
+    as_pair,
     as_points,
     least_of_each,
     nearest,
@@ -64,7 +65,7 @@ class Sight:
     def causes(self, asked: Sequence[Line]) -> list[Cause]:
         """What breaks each of these lines, none of which is a link: the first obstacle on it, else an enemy."""
         lines = self._lines(asked)
-        found = self._obstacles.causes(lines.starts, lines.ends)
+        found = self._obstacles.causes(asked)
         for causes in (self._guard_causes, self._screen_causes):
             lines.drop(np.array(list(found), np.intp))
             found |= causes(lines)
@@ -77,7 +78,7 @@ class Sight:
     def _guards_near(self, lines: Lines) -> Iterator[tuple[Indices, Indices, Numbers]]:
         for line, guard in self._guard_tree.near(lines):
             at = self._guard_tree.starts[guard]
-            gap = abs(nearest(at, lines.starts[line], lines.ends[line]) - at)
+            gap: Numbers = np.abs(nearest(at, lines.starts[line], lines.ends[line]) - at)
             near = gap <= lines.reach[line]
             yield line[near], guard[near], gap[near]
 
@@ -129,4 +130,4 @@ def _tree(pairs: Sequence[tuple[Guard, Guard]]) -> Segments:
 
 def _enemy_cause(code: str, guards: Sequence[Guard], gap: float, point: complex) -> Cause:
     figures = tuple(guard.figure for guard in guards)
-    return code, {"enemy": guards[0].unit, "enemies": figures, "gap": gap, "point": rounded(point)}
+    return code, {"enemy": guards[0].unit, "enemies": figures, "gap": gap, "point": rounded(as_pair(point))}

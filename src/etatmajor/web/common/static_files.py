@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from django.http import FileResponse, HttpRequest
-from whitenoise.middleware import WhiteNoiseMiddleware
+from whitenoise.middleware import WhiteNoiseMiddleware  # type: ignore[import-untyped]
 
 _compressed = lru_cache(maxsize=256)(gzip.compress)
 

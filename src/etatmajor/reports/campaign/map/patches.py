@@ -19,8 +19,8 @@ _STEPS = 10  # in a pixel. Whole numbers are short to send and quick to read
 
 def paths(*shapes: BaseGeometry) -> str:
     """The lines, and the edges of the areas, for `stroked`. An edge that two of them share is drawn once."""
-    points, line = shapely.get_coordinates(_lines(shapes), return_index=True)
-    points = np.rint(points * _STEPS).astype(np.int64)
+    exact, line = shapely.get_coordinates(_lines(shapes), return_index=True)
+    points = np.rint(exact * _STEPS).astype(np.int64)
     starts = np.flatnonzero((line[:-1] == line[1:]) & (points[:-1] != points[1:]).any(axis=1))
     ends = np.sort(np.stack([_numbered(points[starts]), _numbered(points[starts + 1])], axis=1))
     starts = np.sort(starts[np.unique(ends, axis=0, return_index=True)[1]])
