@@ -45,7 +45,7 @@ def run() -> Iterator[Figure]:
         folder, largest = Path(name), crowded(1000, 500, 50_000)
         write_position(largest, large := folder / "large.toml")
         write_position(crowded(316, 158, 5000), small := folder / "small.toml")
-        phase = ("--roll", "--json", "--out", folder / "after.toml", "--report", folder / "report", "--area", "1.1")
+        phase = ("--roll", "--out", folder / "after.toml", "--report", folder / "report", "--area", "1.1")
         tenth, whole = _command("trace", small, *phase, "95.63"), _command("trace", large, *phase, "300.200")
         yield from _figures("500,000 hexes, 50,000 units a side: a phase with its report", whole)
         yield Figure("  against a tenth: time", whole.processor_seconds / tenth.processor_seconds, "×", at_most=12)
