@@ -52,7 +52,8 @@ class Obstacles:
         none = shapely.empty(0)
         self._rings: Any = shapely.linearrings(corners.real, corners.imag, indices=owner) if obstacles else none
         self._shapes: Any = shapely.polygons(self._rings) if obstacles else none
-        shapely.prepare([self._rings, self._shapes])
+        shapely.prepare(self._rings)
+        shapely.prepare(self._shapes)
         self._solid = cache(lambda numbers: _solid(self._shapes[list(numbers)]))
 
         first = (sizes.cumsum() - sizes)[owner]
