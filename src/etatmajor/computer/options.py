@@ -23,6 +23,7 @@ class Options:
         self._marches, self._flights, self._voyages = map(
             cache, (self._find_marches, self._find_flights, self._find_voyages)
         )
+        self._coasts = cache(self._find_coasts)
         tried, ashore = {}, self._kept_ashore(keys)
         for key in keys:
             formation = self.position.formations[key]
@@ -120,16 +121,35 @@ class Options:
         regions, owners = self.position.map.regions, self.position.owners
         if not regions[start].port or owners[start] != side:
             return []
-        seas, pull = self.assessment.seas(side, start), self.assessment.pull[side]
         marches = {start, *(move.to[-1] for move in self._marches(side, start))}
-        coasts = [name for name in self._open(self.assessment.land) if seas.intersection(regions[name].seas)]
-        coasts = [name for name in coasts if name not in marches]
-        nearness = {name: 0.6 ** self.assessment.seas_between(start, name) for name in coasts}
-        own = sorted((name for name in coasts if owners[name] == side), key=lambda name: -pull[name] * nearness[name])
-        others = [name for name in coasts if owners[name] != side]
-        others.sort(key=lambda name: -self._appeal(side, name) * nearness[name])
-        found = (voyage(self.position, side, start, to) for to in own[:MOST_VOYAGES] + others[:MOST_VOYAGES])
+        own, others = (self._best_coasts(side, start, is_own, marches) for is_own in (True, False))
+        found = (voyage(self.position, side, start, to) for to in own + others)
         return [move for move in found if move and move.cancels < 4 and (not move.slow or move.to[0] in own)]
+
+    def _best_coasts(self, side: str, start: str, own: bool, left_out: Collection[str]) -> list[str]:
+        """Each sea on the way lessens a coast's appeal, so the search stops where none could beat those found."""
+        (by_sea, highest), seas = self._coasts(side, own), self.assessment.seas(side, start)
+        best: list[tuple[float, int, str]] = []
+        seen = set(left_out)
+        for sea, distance in self.assessment.sailing(start).items():  # the nearest first
+            nearness = 0.6**distance
+            if len(best) == MOST_VOYAGES and -highest * nearness > best[-1][0]:
+                break
+            for appeal, rank, name in by_sea.get(sea, ()):
+                if name not in seen and not seas.isdisjoint(self.assessment.regions[name].seas):
+                    seen.add(name)
+                    best.append((-appeal * nearness, rank, name))
+            best = sorted(best)[:MOST_VOYAGES]
+        return [name for _, _, name in best]
+
+    def _find_coasts(self, side: str, own: bool) -> tuple[dict[str, list[tuple[float, int, str]]], float]:
+        """By sea, each coast's appeal, its rank in a tie and its name; and the highest appeal."""
+        by_sea: dict[str, list[tuple[float, int, str]]] = {}
+        for rank, name in enumerate(self._open(self.assessment.land)):
+            for sea in self.assessment.regions[name].seas if (self.position.owners[name] == side) == own else ():
+                appeal = self.assessment.pull[side][name] if own else self._appeal(side, name)
+                by_sea.setdefault(sea, []).append((appeal, rank, name))
+        return by_sea, max([0.0, *(appeal for coasts in by_sea.values() for appeal, _, _ in coasts)])
 
     def _open(self, names: Iterable[str]) -> Iterator[str]:
         return (name for name in names if self.position.owners[name] != NEUTRAL and name not in self.position.at_war)
