@@ -4,6 +4,7 @@ import json
 from functools import cache
 
 from django.http import HttpResponse
+from django.template.loader import render_to_string
 
 from etatmajor.formats.skirmish import read_example
 from etatmajor.formats.skirmish.words import TYPE_NAMES
@@ -33,11 +34,14 @@ def platoons() -> dict[str, Roster]:
 
 def _describe(saved: SavedRoster) -> Data:
     show, roster, settings = language().show, saved.roster, saved.roster.settings
-    cards = unit_cards(saved)
+    cards, labels = unit_cards(saved), [(name, weapon_name(roster, name)) for name in settings.weapons]
+    # Once for each weapon, since every figure has the whole list.
+    options = cache(lambda chosen: render_to_string("skirmish/weapons.html", {"weapons": labels, "chosen": chosen}))
     for card in cards:
         card["form"] = _form(unit_values(card["unit"]))
         for row in card["figures"]:
             row["form"] = _form(figure_values(roster, card["unit"], row["figure"]))
+            row["weapon_options"] = options(row["figure"].weapon)
     return {
         "cards": cards,
         "begun": has_begun(roster),
@@ -48,6 +52,7 @@ def _describe(saved: SavedRoster) -> Data:
             (name, weapon_name(roster, name), _form(dict(zip(_POWER, (*weapon.power, weapon.heavy), strict=True))))
             for name, weapon in settings.weapons.items()
         ],
+        "weapon_options": options("rifle"),
         "sides": sorted({show(side_name(side)) for side in (*SIDES, *(unit.side for unit in roster.units.values()))}),
         "nations": sorted(map(show, NATIONS.values())),
         "platoons": platoons(),
