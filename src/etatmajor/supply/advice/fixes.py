@@ -97,9 +97,11 @@ class _Shared:
         foes = ((side, own) for side, own in result.position.sides.items() if side != result.side)
         for index, (side, unit) in enumerate((side, unit) for side, own in foes for unit in own.units.values()):
             self._enemies[self._grid.cell[unit.hex]].append((index, Remove(side, unit.name), unit.has_zone))
-        self.trial = lru_cache(256)(self._trial)
         self.negations = lru_cache(256)(self._negations)
         self.rings = lru_cache(64)(self._rings)
+
+    def trial(self, idea: Idea) -> Trial:
+        return self.trials.kept.get(idea) or self.trials.kept.setdefault(idea, self._trial(idea))
 
     def removals(self, cells: Iterable[Cell]) -> Idea:
         """Of the enemies that close these cells."""

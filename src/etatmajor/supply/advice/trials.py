@@ -33,6 +33,7 @@ class Trials:
         self._opened: dict[tuple[Derived, Cell, bool], Derived] = {}
         self._placed: dict[tuple[str, Cell], Trial] = {}
         self._alike: dict[object, int] = {}
+        self.kept: dict[object, Trial] = {}  # by the caller, until they take too much memory
         # These are small, and outlast the surveys above.
         self._regraded: dict[tuple[str, Cell], Grades] = {}
         self._asked = Counter[tuple[str, Cell]]()
@@ -94,7 +95,7 @@ class Trials:
         check_deadline()
         if self._pieces.scratch.cells_kept > self._most_kept:
             self._pieces.forget()
-            for table in (self._lifted, self._opened, self._placed, self._alike):
+            for table in (self._lifted, self._opened, self._placed, self._alike, self.kept):
                 table.clear()
         if self._grades_kept > _MOST_GRADES_KEPT:
             self._regraded, self._asked, self._grades_kept = {}, Counter(), 0

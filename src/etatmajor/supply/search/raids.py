@@ -26,7 +26,7 @@ from etatmajor.supply.search.suppliers import Links, Option, Party, PartyKey, Su
 
 Change = tuple[PartyKey, Claim | None]
 
-_KEPT_ANYWAY = 400  # searches; beyond that, only those of the last two districts
+_KEPT_ANYWAY = 400  # in each table; beyond that, only what the last two districts have used
 _FIRST_CUT = 1 << 40  # above any cell
 _NONE = frozenset[Cell]()
 
@@ -81,7 +81,7 @@ class Raids:
                 for cell, change in self._changes(key):
                     found[cell].append(change)
                 progress(done := done + 1, len(district))
-            for table in tables if len(self.draws) + len(self.throws) > _KEPT_ANYWAY else ():
+            for table in tables if max(map(len, tables)) > _KEPT_ANYWAY else ():
                 table.age()
         for table in tables:
             table.drop()

@@ -158,7 +158,7 @@ class Variant(Derived):
         now = toggled(before.halts, halts), toggled(before.foreign, foreign)
         if before.frontier.isdisjoint(changed) and before.connected.keys().isdisjoint({*halts, *changed}):
             return before.same(self._field, *now) if halts or foreign else before
-        self._pieces.scratch.cells_kept += len(before.connected)
+        self._pieces.scratch.cells_kept += 2 * len(before.connected)
         if self._only_gains:
             return before.grown(self._field, *now, {*halts, *changed})
         return before.again(self._field, *now)
