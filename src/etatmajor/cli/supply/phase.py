@@ -61,10 +61,11 @@ def trace(
         shown_cells(position, area)  # too large a picture is refused before the long work
     pinned = supply.apply(position, *read_pins(position, side, pin))
     result = supply.trace(pinned, side, dice=rolling)
+    # First, so that the report can use again the memory that it takes.
+    answer = json_text(reports.trace_json(result, language=spoken)) if as_json else summary_document(result, spoken)
     board, text = _report(result, area) if report else ("", "")
     pins = position.sides[side].pins  # --pin is for one phase
     after = written(supply.after_phase(result).with_side(side, pins=pins), out) if out else {}
-    answer = json_text(reports.trace_json(result, language=spoken)) if as_json else summary_document(result, spoken)
     unrolled = any(stack.lost is None for stack in result.attrition.values())
     del position, pinned, result  # the largest traces and their PNG do not fit in 1 GB together
     files: Files = {}
