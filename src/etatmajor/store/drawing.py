@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from etatmajor.campaign import View
 from etatmajor.core import memory
 from etatmajor.core.subprocesses import in_subprocess
+from etatmajor.core.time_limit import time_limit
 from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.formats.pictures import decoding_megabytes
 from etatmajor.reports import missing_letters
@@ -17,13 +18,14 @@ T = TypeVar("T")
 
 _MAP_MEGABYTES = 170
 _MOST_SMALL = 200  # megabytes; more work than this would also slow the orders, by holding Python's lock
-_MAP_SECONDS = 150
+_MOST_SECONDS = 150
 
 
-def within_memory(make: Callable[[], T], megabytes: float, seconds: float | None = None) -> T:
+def within_memory(make: Callable[[], T], megabytes: float) -> T:
     """`make` must be picklable. It may wait for its turn, so no lock may be held."""
     with memory.heavy(megabytes):
-        made, letters = _noted(make) if megabytes <= _MOST_SMALL else in_subprocess(_noted, make, seconds=seconds)
+        small = megabytes <= _MOST_SMALL
+        made, letters = _noted(make) if small else in_subprocess(_noted, make, seconds=_MOST_SECONDS)
     missing_letters.note(letters)
     return made
 
@@ -33,12 +35,18 @@ def _noted(make: Callable[[], T]) -> tuple[T, set[str]]:
         return make(), letters
 
 
+def within_time(make: Callable[[], T]) -> T:
+    """For `within_memory` to call, so that the time limit begins only once the memory is free."""
+    with time_limit():
+        return make()
+
+
 def draw(make: Callable[..., T], words: Wording, artwork: Mapping[str, bytes], *arguments: Any) -> T:
     """A picture of a campaign. `make` is given the words, the atlas and the arguments."""
     for_regions, for_atlas = min(len(words.view.map.regions) / 2, 200), 25 * len(artwork.get("atlas", "")) / 2**20
     for_picture = decoding_megabytes(artwork["image"]) if "image" in artwork else 0
     work = partial(_draw, make, words.view, words.language, artwork, arguments)
-    return within_memory(work, _MAP_MEGABYTES + for_regions + for_atlas + for_picture, _MAP_SECONDS)
+    return within_memory(work, _MAP_MEGABYTES + for_regions + for_atlas + for_picture)
 
 
 def _draw(make: Callable[..., T], seen: View, language: Language, artwork: Mapping[str, bytes], more: Any) -> T:

@@ -10,7 +10,7 @@ from etatmajor.formats.skirmish import roster_to_toml
 from etatmajor.reports.skirmish import blank_sheets, draw_roster, unit_sheets
 from etatmajor.reports.skirmish.sheets import printing_megabytes
 from etatmajor.store.documents.rosters import SavedRoster
-from etatmajor.store.drawing import within_memory
+from etatmajor.store.drawing import within_memory, within_time
 from etatmajor.web.common.documents import Opened, document_page, files_page
 from etatmajor.web.common.importing import table_download, table_links
 from etatmajor.web.common.pages import download, language, say
@@ -39,10 +39,8 @@ def file(opened: Opened[SavedRoster], name: str) -> HttpResponse:
             return download(roster_to_toml(roster), named)
         case "sheets.pdf":
             units = query.getlist("unit")
-            printing = partial(unit_sheets, roster, language=spoken, paper=paper, units=units)
-            with time_limit():
-                pdf = within_memory(printing, printing_megabytes(roster, units))
-            return download(pdf, named, "application/pdf")
+            printing = partial(within_time, partial(unit_sheets, roster, language=spoken, paper=paper, units=units))
+            return download(within_memory(printing, printing_megabytes(roster, units)), named, "application/pdf")
         case "blank.pdf":
             return download(
                 blank_sheets(language=spoken, paper=paper, settings=roster.settings), name, "application/pdf"
