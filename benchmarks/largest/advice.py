@@ -8,20 +8,23 @@ from benchmarks.largest.reports import CAPPED
 from benchmarks.largest.supply import crowded
 from benchmarks.release import TODAY, Cost, cost
 from benchmarks.timing import Figure
-from etatmajor import supply
 from etatmajor.formats.supply import write_position
 
 
 def run() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         tenth, whole = Path(folder, "tenth.toml"), Path(folder, "whole.toml")
-        write_position(crowded(316, 158, 5000), tenth)
-        write_position(largest := crowded(1000, 500, 50_000), whole)
-        size = "500,000 hexes, 50,000 units a side"
-        yield from _growth(f"{size}: threats", *(_command("threats", path) for path in (tenth, whole)))
+        write_position(crowded(100, 500, 5000), tenth)  # a tenth as wide
+        write_position(crowded(1000, 500, 50_000), whole)
+        size, threats = "500,000 hexes, 50,000 units a side", _command("threats", whole)
+        yield from _growth(f"{size}: threats", _command("threats", tenth), threats)
+        # A longer railway has more hexes that cut it, and each cuts off more units.
+        write_position(crowded(316, 158, 5000), short := Path(folder, "short.toml"))
+        less, name = _command("threats", short), "  against a tenth whose railways are a third as long"
+        yield Figure(f"{name}: time", threats.processor_seconds / less.processor_seconds, "×", at_most=12)
+        yield Figure(f"{name}: output", len(threats.output) / len(less.output), "×")
         yield from _growth(f"{size}: an HQ's reach", *(_command("reach", path, "A0") for path in (tenth, whole)))
-        out = [name for name, own in supply.trace(largest, "allies").units.items() if own.status == "out"]
-        yield from _figures(f"{size}: fixes for 10", _command("fixes", whole, *out[:10]))
+        yield from _figures(f"{size}: fixes for 40", _command("fixes", whole, *(f"A{n}" for n in range(1, 41))))
 
         write_position(crowded(50, 20, 100), tenth)
         write_position(crowded(125, 80, 1000), whole)
