@@ -162,8 +162,12 @@ def _link(canvas: Canvas, a: str, b: str, others: shapely.STRtree) -> str:
         )
 
     # It bends around any disc in its way, which it would seem to stop at.
-    curves = [curve(bend) for bend in (0, 0.08, -0.08, 0.16, -0.16, 0.25, -0.25, 0.35, -0.35)]
-    return outline(min(curves, key=lambda line: len(others.query(line, "dwithin", 6))).simplify(0.2))
+    curves = []
+    for line in map(curve, (0, 0.08, -0.08, 0.16, -0.16, 0.25, -0.25, 0.35, -0.35)):
+        curves.append((len(others.query(line, "dwithin", 6)), line))
+        if curves[-1][0] <= 2:  # only its own two
+            break
+    return outline(min(curves, key=lambda each: each[0])[1].simplify(0.2))
 
 
 def lettering(ground: Ground, language: str) -> list[tuple[str, shapely.Polygon]]:
