@@ -135,14 +135,13 @@ def air_link(d: str) -> str:
 
 def links(canvas: Canvas, view: View) -> str:
     """Borders between regions that do not touch, and air links. They go under the regions."""
-    chart, drawn = canvas.chart, []
+    chart, quiet, hostile = canvas.chart, list[str](), list[str]()
     others = shapely.STRtree(list(canvas.shapes.values()))
     for a, b in chart.bridges:
-        d = _link(canvas, a, b, others)
-        hostile = {view.owners[a], view.owners[b]} == set(view.sides)
-        drawn.append(front_stroke(d) if hostile else stroke(d, style.BORDER, 3))
+        (hostile if {view.owners[a], view.owners[b]} == set(view.sides) else quiet).append(_link(canvas, a, b, others))
+    drawn = stroke("".join(quiet), style.BORDER, 3) + front_stroke("".join(hostile))
     hops = [(a, b) for a, region in chart.map.regions.items() for b in region.air_links if a < b]
-    return "".join(drawn) + air_link("".join(_link(canvas, a, b, others) for a, b in hops))
+    return drawn + air_link("".join(_link(canvas, a, b, others) for a, b in hops))
 
 
 def _link(canvas: Canvas, a: str, b: str, others: shapely.STRtree) -> str:
