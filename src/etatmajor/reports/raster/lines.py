@@ -48,8 +48,8 @@ def read_path(d: str, close_all: bool = False) -> Lines:
     return Lines(points, ends)
 
 
-def ring(points: Points | list[complex]) -> Lines:
-    return Lines(np.array(points), np.roll(points, -1))
+def ring(points: NDArray[np.complexfloating]) -> Lines:
+    return Lines(points.astype(complex), np.roll(points, -1).astype(complex))
 
 
 def dashed(lines: Lines, on: float, off: float) -> Lines:
