@@ -13,8 +13,8 @@ from etatmajor.reports.supply.map.routes import KINDS, head, key_route, pens
 from etatmajor.reports.supply.map.style import GOLD, HALO, RED, STATUS_LOOKS, WHITE
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import INK
-from etatmajor.supply import Route, Status, Threat, Trace, explain
-from etatmajor.supply.advice.explain import steps
+from etatmajor.supply import Route, Status, Threat, Trace
+from etatmajor.supply.advice.explain import explainer, steps
 
 MOST_COUNTED = 4  # with more units than this, the cost of each step would be clutter
 
@@ -62,7 +62,8 @@ def draw_paths(plane: Plane, words: Words, result: Trace, names: Collection[str]
     found = list(_walks(result, names))
     walks = {lane: [(route.hexes, target) for own, route, target in found if own == lane] for lane in _LANES}
     crosses: set[str] = set()
-    for rulings in explain(result, units=[name for name in names if not result.units[name].traces]).values():
+    failing = result.position.units(result.side, [name for name in names if not result.units[name].traces])
+    for rulings in map(explainer(result), failing):
         facts = rulings[0].facts.get("cause", {}).get("facts", rulings[0].facts)
         gap: Mapping[str, Any] = facts.get("gap") or {}
         crosses.update(gap.get("blocked", ()), facts.get("blocked", ()))
