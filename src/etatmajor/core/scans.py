@@ -19,6 +19,7 @@ MOST_DECODED_BYTES = 300 * 2**20
 _STRIP_PIXELS = 2_000_000
 _CHANNELS = {"LA": 2, "RGB": 3, "RGBA": 4}  # Pillow holds a PNG of any other kind in one or two bytes a pixel
 _PASSES = (0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2)  # all but the last
+_DAMAGE = OSError, SyntaxError, ValueError, zlib.error, struct.error
 _T = Image.Transpose
 _UPRIGHT = {
     2: _T.FLIP_LEFT_RIGHT,
@@ -35,6 +36,22 @@ class Undecodable(Exception):
     """The picture is damaged, or of a kind that cannot be decoded in so little memory."""
 
 
+def size_of(data: bytes) -> tuple[int, int]:
+    """Its width and height when it is upright."""
+    orientation, data = split_orientation(data)
+    try:
+        width, height = _opened(data).size
+    except _DAMAGE:
+        raise Undecodable from None
+    return (height, width) if orientation in SIDEWAYS else (width, height)
+
+
+def _opened(data: bytes) -> Image.Image:
+    """`Image.open` refuses the largest maps."""
+    readers = {b"\xff": JpegImagePlugin.JpegImageFile, b"G": GifImagePlugin.GifImageFile}
+    return readers.get(data[:1], PngImagePlugin.PngImageFile)(io.BytesIO(data))
+
+
 def part(data: bytes, box: Box, size: tuple[int, int], paper: str) -> Image.Image:
     """That part of a PNG, JPEG or GIF, upright and at that size. What is clear takes the colour of the paper."""
     orientation, data = split_orientation(data)
@@ -49,7 +66,7 @@ def part(data: bytes, box: Box, size: tuple[int, int], paper: str) -> Image.Imag
     try:
         whole, strips = _jpeg(data, box, size) if data.startswith(b"\xff") else _lossless(data)
         picture = _resized(strips, whole, box, size, paper)
-    except (OSError, SyntaxError, ValueError, zlib.error, struct.error):
+    except _DAMAGE:
         raise Undecodable from None
     return picture.transpose(_UPRIGHT[orientation]) if orientation in _UPRIGHT else picture
 
@@ -91,7 +108,7 @@ def _on_paper(strip: Image.Image, paper: str) -> Image.Image:
 
 
 def _jpeg(data: bytes, box: Box, size: tuple[int, int]) -> tuple[tuple[int, int], Iterator[Image.Image]]:
-    picture = JpegImagePlugin.JpegImageFile(io.BytesIO(data))  # `Image.open` refuses the largest maps
+    picture = JpegImagePlugin.JpegImageFile(io.BytesIO(data))
     (width, height), room = picture.size, float(MOST_DECODED_BYTES)
     if picture.info.get("progressive"):  # its decoder holds two bytes for each sample, whatever the size asked for
         samples = [across * down for _, across, down, _ in picture.layer]
@@ -113,8 +130,7 @@ def _cut(picture: Image.Image) -> Iterator[Image.Image]:
 
 
 def _lossless(data: bytes) -> tuple[tuple[int, int], Iterator[Image.Image]]:
-    reader = GifImagePlugin.GifImageFile if data.startswith(b"GIF") else PngImagePlugin.PngImageFile
-    picture = reader(io.BytesIO(data))
+    picture = _opened(data)
     (width, height), depth, kind = picture.size, data[24] // 8, data[25]
     if picture.mode not in _CHANNELS or width * height <= _STRIP_PIXELS or height == 1:
         return picture.size, _cut(picture)

@@ -16,15 +16,17 @@ from etatmajor.reports.raster.pixels import Colours, Sprite, weights_of
 from etatmajor.reports.svg import Point
 
 # Each is a picture of its own, so that its pixels do not depend on what else is on the sheet: another side's secrets.
+# It is a hair smaller than its cell. Otherwise typst may round its size up, and then drop a row or a column to fit it.
 _SHEET = b"""
 #let (width, height, signs) = json(bytes(sys.inputs.data))
 #set page(width: width * 1pt, height: height * 1pt, margin: 0pt, fill: none)
-#for (svg, x, y, w, h) in signs {
-  place(dx: x * 1pt, dy: y * 1pt, image(bytes(svg), format: "svg", width: w * 1pt, height: h * 1pt))
+#for (svg, x, y, w, _) in signs {
+  place(dx: x * 1pt, dy: y * 1pt, image(bytes(svg), format: "svg", width: (w - 0.01) * 1pt))
 }
 """
 _SHEET_PIXELS, _SHEET_SIGNS = 600_000, 80  # typst keeps its last ten sheets in memory
 _NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
+_LATIN = re.compile("[ -\u017f\u2013\u2014\u2019\u2026]*")
 _ARITY = {"h": 1, "v": 1, "q": 4, "s": 4, "c": 6, "a": 7}  # of a path's commands; the others take one point
 
 
@@ -74,7 +76,7 @@ def typeset_signs(signs: Iterable[Sign]) -> Iterator[tuple[Sign, Colours]]:
 def _picture(sign: Sign) -> str:
     left, top, right, bottom = sign.box
     content = svg.tag("g", typeset.outlined(sign.markup), transform=f"scale({sign.scale})")
-    return svg.tag("svg", content, viewBox=f"{left} {top} {right - left} {bottom - top}", **svg.ROOT)
+    return svg.tag("svg", content, viewBox=f"{left} {top} {right - left} {bottom - top - 0.01}", **svg.ROOT)
 
 
 def _corners(element: Element) -> list[Point]:
@@ -88,8 +90,9 @@ def _corners(element: Element) -> list[Point]:
         case "text":
             words, size = element.text or "", number("font-size")
             width = svg.text_width(words, size, "font-weight" in element.attrib) + number("letter-spacing") * len(words)
-            # The widths of other alphabets are guesses, and their letters may be tall.
-            width, pad = (width * 1.05, pad + size / 8) if max(words, default="") < "\u0250" else (width * 2, size)
+            # Widths beyond ASCII are guesses, and the letters of other alphabets may be tall.
+            width += 0.4 * size * sum(not letter.isascii() for letter in words)
+            width, pad = (width * 1.05, pad + size / 5) if _LATIN.fullmatch(words) else (width * 1.5, size)
             x -= width * {"middle": 0.5, "end": 1}.get(element.get("text-anchor", ""), 0)
             points = [(x, y - 0.9 * size), (x + width, y + 0.2 * size)]
         case "rect":

@@ -18,22 +18,31 @@ LEFT_OUT = Message(
 
 def part(canvas: Canvas, scale: float) -> tuple[Image.Image, tuple[int, int]] | None:
     """What the canvas shows of it, at that many pixels for each of its own, and where that begins."""
-    atlas, corner = canvas.chart.atlas, canvas.point((0, 0))
+    try:
+        return _part(canvas, scale)
+    except scans.Undecodable:
+        notes.add(LEFT_OUT)
+        return None
+
+
+def _part(canvas: Canvas, scale: float) -> tuple[Image.Image, tuple[int, int]] | None:
+    atlas = canvas.chart.atlas
     assert atlas.image and atlas.size
+    # As in the SVG, a picture that is not of the atlas's shape keeps its own, and is centred.
+    (width, height), own = atlas.size, scans.size_of(atlas.image)
+    fit = min(width / own[0], height / own[1])
+    size = own[0] * fit, own[1] * fit
+    corner = canvas.point(((width - size[0]) / 2, (height - size[1]) / 2))
     spans, shares = [], []
-    for start, units, most in zip(corner, atlas.size, (canvas.width, canvas.height), strict=True):
+    for start, units, most in zip(corner, size, (canvas.width, canvas.height), strict=True):
         length = units * canvas.scale
         spans.append([round(min(max(edge, 0), most) * scale) for edge in (start, start + length)])
         shares.append([min(max((edge / scale - start) / length, 0), 1) for edge in spans[-1]])
     (left, right), (top, bottom), (across, down) = *spans, shares
     if left == right or top == bottom:
         return None
-    try:
-        box = across[0], down[0], across[1], down[1]
-        return scans.part(atlas.image, box, (right - left, bottom - top), svg.PAPER), (left, top)
-    except scans.Undecodable:
-        notes.add(LEFT_OUT)
-        return None
+    box = across[0], down[0], across[1], down[1]
+    return scans.part(atlas.image, box, (right - left, bottom - top), svg.PAPER), (left, top)
 
 
 def reduced(canvas: Canvas, most_side: int = 0) -> str:
