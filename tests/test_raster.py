@@ -3,6 +3,7 @@
 import io
 import random
 from dataclasses import replace
+from xml.etree.ElementTree import fromstring
 
 import numpy as np
 import pytest
@@ -13,14 +14,14 @@ from etatmajor.campaign import Atlas, resolve, view
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import read_atlas, read_example
 from etatmajor.reports import notes, svg
-from etatmajor.reports.campaign.map import png, thinning
+from etatmajor.reports.campaign.map import placement, png, thinning
 from etatmajor.reports.campaign.map.canvas import CELL, Canvas, outline
 from etatmajor.reports.campaign.map.geometry import Chart
-from etatmajor.reports.campaign.map.picture import draw
+from etatmajor.reports.campaign.map.picture import all_plaques, draw
 from etatmajor.reports.campaign.map.symbols import war_hatching
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
-from etatmajor.reports.raster import coverage
+from etatmajor.reports.raster import coverage, sprites
 from etatmajor.reports.raster.painter import Painter
 from etatmajor.reports.raster.pixels import Pixels, colour_of
 from etatmajor.reports.raster.shapes import Place
@@ -81,6 +82,26 @@ def test_a_sign_in_the_legend_has_the_pattern_of_the_map():
     assert 0.2 < painted(svg.tag("defs", war_hatching()), swatch).mean() < 0.6
 
 
+def test_a_sign_of_any_size_keeps_every_row_and_column():
+    def chequers(width, height):
+        d = [f"M{x} 0h1v{height}h-1z" for x in range(0, width, 2)] + [
+            f"M0 {y}v1h{width}v-1z" for y in range(0, height, 2)
+        ]
+        return sprites.Sign(svg.tag("path", d="".join(d), fill_rule="evenodd"), 1, (0, 0, width, height))
+
+    for _, cell in sprites.typeset_signs(chequers(width, height) for width in range(20, 200, 7) for height in (23, 45)):
+        assert np.abs((cell >> 24) - 255 * (np.indices(cell.shape).sum(axis=0) % 2)).max() < 10
+
+
+@pytest.mark.parametrize("words", ["ÆÆÆÆ", "Œ—…", "¼½", "fjord f", "Ẫ Việt", "ЩЖШЮ", "ΨΩ", "ירושלים"])
+def test_no_letter_is_cut_off(words):
+    looks = {"bold": True, "text_anchor": "start"}, {"font_style": "italic", "text_anchor": "end"}
+    signs = [sprites.sign_of([fromstring(svg.text(words, 0, 0, 40, **look))], 1) for look in looks]
+    roomy = (sign._replace(box=tuple(np.add(sign.box, (-40, -40, 40, 40)).tolist())) for sign in signs)
+    for _, cell in sprites.typeset_signs(roomy):
+        assert np.count_nonzero(cell >> 24) == np.count_nonzero(cell[40:-40, 40:-40] >> 24) > 0
+
+
 @pytest.fixture(scope="module")
 def drawings():
     position = read_example("normandy-1944")
@@ -103,6 +124,36 @@ def test_a_sides_map_owes_nothing_to_those_painted_before_it(drawings):
     same_backdrop = [replace(each, backdrop=drawings[0].backdrop) for each in drawings]
     for each in (drawings, same_backdrop):
         assert png.pngs(each, 0.4)[2] == png.pngs(each[2:], 0.4)[0]
+
+
+@pytest.mark.slow
+def test_a_scan_of_another_shape_than_its_atlas_lies_where_the_svg_has_it(drawings):
+    Image.new("RGB", (60, 20), "#008000").save(scan := io.BytesIO(), "PNG")
+    chart = drawings[0].canvas.chart
+    atlas = replace(chart.atlas, image=scan.getvalue(), image_type="image/png")
+    drawing = draw(Canvas(Chart(chart.map, atlas), None), drawings[0].words)
+    ours, typeset = (Image.open(io.BytesIO(each)) for each in (png.pngs([drawing], 0.2)[0], to_png(drawing.svg, 300)))
+    one, other = (
+        np.asarray(each.convert("RGB").resize((30, 40), Image.Resampling.BOX), int) for each in (ours, typeset)
+    )
+    assert np.abs(one - other).mean() < 5
+
+
+def test_plaques_stand_where_a_plain_search_puts_them(drawings):
+    class Plain(placement.Ground):
+        def _place(self, region, plaques):
+            order, left, top = next(filter(None, (self._search(region, plaques, reach) for reach in (170, 500))))
+            return placement.Placed(plaques[order], left, top)
+
+    for each in drawings:
+        choices = all_plaques(each.canvas, each.words)
+        assert placement.Ground(each.canvas).place_all(choices) == Plain(each.canvas).place_all(choices)
+
+
+def test_shapes_that_threads_share_are_not_prepared(drawings):
+    """GEOS builds a prepared shape's index at its first use, with no lock."""
+    assert drawings[0].words.view.moves
+    assert not any(shapely.is_prepared(each.room) for each in drawings[0].placed.values())
 
 
 def test_a_map_that_must_be_smaller_says_so(drawings, monkeypatch):

@@ -155,7 +155,7 @@ def test_a_result_has_the_map_of_its_own_front_and_progress_is_told():
         told = []
         files = report_folder([view(outcome)], Atlas(), Language(), progress=lambda *step, told=told: told.append(step))
         maps = ["umpire/map.png", "umpire/map-east-centre.png", "umpire/map-west-north.png"][: 1 + fronts]
-        assert [name for name, _ in files if name.endswith(".png")] == maps
+        assert sorted(name for name, _ in files if name.endswith(".png")) == sorted(maps)
         assert told[-1] == (len(maps), len(maps))
 
 

@@ -64,9 +64,11 @@ def report_folder(
     with ExitStack() as ending:
         pool = ThreadPoolExecutor(2)  # typst, numpy and Pillow let other threads run
         ending.callback(pool.shutdown, cancel_futures=True)  # after Ctrl+C, no further map is begun
-        for begun, (name, front) in enumerate(fronts.items(), 1):
+        order = list(fronts)
+        order[:2] = order[1::-1]  # a front first, so that the painters have work while the whole map is laid out
+        for begun, name in enumerate(order, 1):
             assert chart
-            canvas = Canvas(chart, front)
+            canvas = Canvas(chart, fronts[name])
             drawings = [draw(canvas, words) for words in readers.values()]
             waiting.append((name, pool.submit(copy_context().run, paint, drawings)))
             yield from ((f"{folder}/{name}.svg", each.svg) for folder, each in zip(readers, drawings, strict=True))

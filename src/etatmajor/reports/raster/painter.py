@@ -73,13 +73,13 @@ class Painter:
             yield Stamp(self._sign([element], place.scale), np.array([place.pixel()]))
 
     def _small_sign(self, group: Element, scale: float) -> Sign | None:
-        if not 0 < len(group) <= _MOST_IN_SIGN:
+        if not len(group) or len(list(group.iter())) > _MOST_IN_SIGN:
             return None
         sign = self._sign(list(group), scale)
         return sign if sign.box[2] - sign.box[0] <= _LARGEST_SIGN * scale else None
 
     def _sign(self, elements: list[Element], scale: float) -> Sign:
-        key = scale, *((part.tag, part.text, *part.attrib.items()) for each in elements for part in each.iter())
+        key = scale, *((part.tag, len(part), part.text, *part.items()) for each in elements for part in each.iter())
         if not (sign := self._signs.get(key)):
             sign = sprites.sign_of(elements, scale)
             patterns = "".join(markup for fill, markup in self._patterns.copy().items() if fill in sign.markup)

@@ -114,7 +114,7 @@ class Pixels:
 
     def _indexed(self) -> Image.Image:
         colours = _image(self.rows[::_SAMPLED, ::_SAMPLED]).quantize(256, Image.Quantize.FASTOCTREE)
-        indexed, step = Image.new("P", (self.width, self.height), None), max(1, 16 * _AT_ONCE // self.width)
+        indexed, step = Image.new("P", (self.width, self.height), None), max(1, 4 * _AT_ONCE // self.width)
         indexed.putpalette(colours.getpalette() or [])
         for top in range(0, self.height, step):
             band = _image(self.rows[top : top + step])

@@ -8,7 +8,6 @@ from itertools import pairwise
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
@@ -16,7 +15,7 @@ from etatmajor.campaign import MoveKind, View
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style
 from etatmajor.reports.campaign.map.canvas import Canvas
-from etatmajor.reports.campaign.map.placement import Placed
+from etatmajor.reports.campaign.map.placement import ARROW_MARGIN, Box, Placed
 from etatmajor.reports.campaign.map.sea_routes import seaway
 from etatmajor.reports.svg import Point, tag
 
@@ -35,14 +34,13 @@ _SHORTEST = 34
 def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, shapely.MultiLineString]:
     """The arrows, and the lines that they follow."""
     colours = {side: colours.arrow for side, colours in style.side_colours(view).items()}
-    plaques = {name: each.room for name, each in placed.items()} if view.moves else {}
     picture = shapely.box(0, 0, canvas.width, canvas.height)
     afloat = {key for key, formation in view.formations.items() if formation.voyage}
     moves = {
         (move.formation.rpartition("/")[0], _KINDS.get(move.kind, move.kind), move.route, move.formation in afloat)
         for move in view.moves
     }
-    drawn, lines, obstacles = [], [], list(plaques.values())
+    drawn, lines, obstacles = [], [], [each.room for each in placed.values()] if moves else []
     for side, kind, route, at_sea in sorted(moves):
         middles = [placed[name].middle if name in placed else canvas.anchor(name) for name in route]
         stops = canvas.seams.unrolled(route, middles)
@@ -50,11 +48,10 @@ def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, 
         if not picture.dwithin(canvas.seams.cut(shapely.LineString([stops[0], *waters, *stops[1:]])), _SHORTEST):
             continue  # on another front
         ends = tuple(
-            translate(plaques[route[at]], *np.subtract(stops[at], middles[at]))
-            if stops[at] != middles[at]
-            else plaques[route[at]]
+            tuple(row + np.tile(np.subtract(stops[at], middles[at]), 2))
             for at in (0, -1)
-            if route[at] in plaques
+            if route[at] in placed
+            for row in placed[route[at]].rows()
         )
         way, bends = ((stops[0], *waters, stops[-1]), [None]) if len(waters) > 1 else (tuple(stops), _BENDS)
         choices = (canvas.seams.cut(line) for bend in bends if (line := _line(way, bend, ends, 0.6 if at_sea else 1)))
@@ -68,9 +65,7 @@ def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, 
 
 
 @lru_cache(maxsize=1024)  # a side's arrows are mostly the umpire's too
-def _line(
-    way: tuple[Point, ...], bend: float | None, ends: tuple[BaseGeometry, ...], share: float
-) -> shapely.LineString | None:
+def _line(way: tuple[Point, ...], bend: float | None, ends: tuple[Box, ...], share: float) -> shapely.LineString | None:
     return _between(_smooth(list(way)) if bend is None else _bent(list(way), bend), ends, share)
 
 
@@ -90,6 +85,7 @@ def _clearest(choices: Iterable[shapely.MultiLineString], obstacles: list[BaseGe
     return best
 
 
+@lru_cache(maxsize=1024)
 def arrow(line: shapely.LineString, kind: MoveKind, colour: str) -> str:
     width, dashes = _PENS[kind]
     length = min(9 + 1.5 * width, line.length * 0.7)
@@ -135,7 +131,7 @@ def _smooth(points: list[Point]) -> list[Point]:
     return [*curve, points[-1]]
 
 
-def _between(points: list[Point], ends: Iterable[BaseGeometry], share: float) -> shapely.LineString | None:
+def _between(points: list[Point], ends: tuple[Box, ...], share: float) -> shapely.LineString | None:
     """The stretch from where the curve leaves one plaque to where it meets the other, or a share of that."""
     xs, ys = np.array(points).T
     along = np.append(0, np.hypot(np.diff(xs), np.diff(ys)).cumsum())
@@ -144,8 +140,9 @@ def _between(points: list[Point], ends: Iterable[BaseGeometry], share: float) ->
         return np.column_stack([np.interp(distances, along, xs), np.interp(distances, along, ys)])
 
     clear = np.arange(0, along[-1], 2.0)
-    for end in ends:
-        clear = clear[~shapely.intersects_xy(end, spots(clear))]
+    # Not `shapely.intersects_xy`, which prepares a shape in place: the site's threads share the plaques' shapes.
+    boxes, at = np.reshape(ends, (-1, 1, 4)), spots(clear)
+    clear = clear[~((boxes[..., :2] - ARROW_MARGIN <= at) & (at <= boxes[..., 2:] + ARROW_MARGIN)).all(2).any(0)]
     if len(clear) < 4:
         return None
     start, stop = clear[0], clear[0] + (clear[-1] - clear[0]) * share

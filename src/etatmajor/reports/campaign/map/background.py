@@ -84,10 +84,11 @@ def waters_and_borders(canvas: Canvas) -> str:
     )
 
 
+@kept
 def cities(canvas: Canvas) -> str:
     """Fortified towns are small, and would be lost without a wall."""
     towns = {name for name, each in canvas.chart.map.regions.items() if each.stronghold and each.terrain == "town"}
-    walls = "".join(d for name, d in canvas.paths.items() if name in towns)
+    walls = "".join(outline(shape) for name, shape in canvas.shapes.items() if name in towns)
     return fill(walls, "#5a4630", fill_opacity=0.16, stroke=INK, stroke_width=2.6)
 
 
@@ -126,7 +127,12 @@ def at_war(d: str) -> str:
 
 
 def regions_at_war(canvas: Canvas, view: View) -> str:
-    return at_war("".join(canvas.paths.get(name, "") for name in dict.fromkeys(sheet.region for sheet in view.battles)))
+    return _at_war(canvas, [sheet.region for sheet in view.battles if sheet.region in canvas.shapes])
+
+
+@kept
+def _at_war(canvas: Canvas, regions: list[str]) -> str:
+    return at_war("".join(outline(canvas.shapes[name]) for name in dict.fromkeys(regions)))
 
 
 def air_link(d: str) -> str:
@@ -135,10 +141,15 @@ def air_link(d: str) -> str:
 
 def links(canvas: Canvas, view: View) -> str:
     """Borders between regions that do not touch, and air links. They go under the regions."""
+    return _links(canvas, set(view.sides), view.owners)
+
+
+@kept
+def _links(canvas: Canvas, sides: set[str], owners: Mapping[str, str]) -> str:
     chart, quiet, hostile = canvas.chart, list[str](), list[str]()
     others = shapely.STRtree(list(canvas.shapes.values()))
     for a, b in chart.bridges:
-        (hostile if {view.owners[a], view.owners[b]} == set(view.sides) else quiet).append(_link(canvas, a, b, others))
+        (hostile if {owners[a], owners[b]} == sides else quiet).append(_link(canvas, a, b, others))
     drawn = stroke("".join(quiet), style.BORDER, 3) + front_stroke("".join(hostile))
     hops = [(a, b) for a, region in chart.map.regions.items() for b in region.air_links if a < b]
     return drawn + air_link("".join(_link(canvas, a, b, others) for a, b in hops))

@@ -145,8 +145,8 @@ def kept(draw: Callable[Concatenate[Canvas, P], T]) -> Callable[Concatenate[Canv
 def outline(shape: BaseGeometry) -> str:
     """The `d` of any shape or line."""
     if isinstance(shape, shapely.Polygon):
-        rings = (_steps(shapely.get_coordinates(ring)[:-1]) for ring in shapely.get_rings(shape))
-        return "".join(f"{d}Z" for d in rings if d)
+        rings = shapely.get_rings(shape) if shapely.get_num_interior_rings(shape) else [shape]
+        return "".join(f"{d}Z" for ring in rings if (d := _steps(shapely.get_coordinates(ring)[:-1])))
     if isinstance(shape, shapely.LineString):
         return _steps(shapely.get_coordinates(shape))
     return "".join(map(outline, getattr(shape, "geoms", ())))

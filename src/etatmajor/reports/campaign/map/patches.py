@@ -23,7 +23,8 @@ def paths(*shapes: BaseGeometry) -> str:
     points = np.rint(exact * _STEPS).astype(np.int64)
     starts = np.flatnonzero((line[:-1] == line[1:]) & (points[:-1] != points[1:]).any(axis=1))
     ends = np.sort(np.stack([_numbered(points[starts]), _numbered(points[starts + 1])], axis=1))
-    starts = np.sort(starts[np.unique(ends, axis=0, return_index=True)[1]])
+    order = np.lexsort(ends.T)
+    starts = np.delete(starts, order[1:][(ends[order[1:]] == ends[order[:-1]]).all(axis=1)])
     patch = _numbered(points[starts] // (_SIDE * _STEPS))
     order = np.argsort(patch, kind="stable")
     starts, patch = starts[order], patch[order]

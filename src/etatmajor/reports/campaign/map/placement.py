@@ -9,11 +9,14 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from etatmajor.reports.campaign.map.canvas import CELL, Canvas
+from etatmajor.reports.campaign.map.canvas import CELL, Canvas, kept
 from etatmajor.reports.campaign.map.labels import Plaque
 from etatmajor.reports.svg import Point
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
+Choice = tuple[int, float, float]  # which of its plaques, and its left and top
+
+ARROW_MARGIN = 3  # the space that an arrow leaves about a plaque
 
 # What it costs to lie over another region, and over the sea; for a whole plaque.
 _ABROAD, _OFFSHORE = 10.0, 3.5
@@ -21,6 +24,7 @@ _DISTANCE = 1 / 70  # for each pixel from the region's anchor
 _SMALL = 80**2  # a region of less area has its name on it, and its counters below
 _TINY = 36**2  # and one of less than this is left in sight, beside its name
 _PLAINER = 0.12  # for each step down the list of shapes
+_REACHES = 170, 500, 2000  # how far from the anchor it looks, in turn
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,7 @@ class Placed:
     @property
     def room(self) -> BaseGeometry:
         """With the space that an arrow leaves about it."""
-        return _shape(tuple(self.rows()), 3)
+        return _shape(tuple(self.rows()), ARROW_MARGIN)
 
     def rows(self) -> list[Box]:
         return [
@@ -91,31 +95,56 @@ class Ground:
         return placed
 
     def _place(self, region: str, plaques: list[Plaque]) -> Placed | None:
+        """Its best place on an empty map is the same for every reader who has such plaques, and is mostly free."""
+        known = _best_when_alone(self.canvas)
+        key = region, *((len(each.label), *((row.width, row.height) for row in each.rows)) for each in plaques)
+        if key not in known:
+            known[key] = self._search(region, plaques, _REACHES[0], alone=True)
+        if best := known[key]:
+            order, left, top = best
+            under = self.taken[int(top) // CELL :, int(left) // CELL :]
+            if not any(under[cells].any() for cells in _covered(plaques[order])):
+                return Placed(plaques[order], left, top)
+        for reach in _REACHES:
+            if best := self._search(region, plaques, reach):
+                return Placed(plaques[best[0]], *best[1:])
+        return None  # only a picture that is full from edge to edge
+
+    def _search(self, region: str, plaques: list[Plaque], reach: int, alone: bool = False) -> Choice | None:
         x, y = self.canvas.anchor(region)
         small = self.canvas.shapes[region].area < _SMALL
-        for reach in (170, 500, 2000):
-            rows, columns = _cells((x, y, x, y), reach)
-            cells = self.canvas.cells[rows, columns]
-            costs = np.where(cells == self.canvas.numbers[region], 0, np.where(cells >= 0, _ABROAD, _OFFSHORE))
-            totals = _summed(np.where(self.taken[rows, columns], 1e9, costs))
-            corner = columns.start * CELL, rows.start * CELL
-            least, best = math.inf, None
-            for order, plaque in enumerate(plaques):
-                if order * _PLAINER >= least:
-                    break  # no plainer shape can do better
-                spot = _best_spot(plaque, totals, (x - corner[0], y - corner[1]), small)
-                if spot and spot[0] + order * _PLAINER < least:
-                    left, top = spot[1]
-                    least, best = spot[0] + order * _PLAINER, Placed(plaque, corner[0] + left, corner[1] + top)
-            if best:
-                return best
-        return None  # only a picture that is full from edge to edge
+        rows, columns = _cells((x, y, x, y), reach)
+        cells = self.canvas.cells[rows, columns]
+        costs = np.where(cells == self.canvas.numbers[region], 0, np.where(cells >= 0, _ABROAD, _OFFSHORE))
+        totals = _summed(costs if alone else np.where(self.taken[rows, columns], 1e9, costs))
+        corner = columns.start * CELL, rows.start * CELL
+        least, best = math.inf, None
+        for order, plaque in enumerate(plaques):
+            if order * _PLAINER >= least:
+                break  # no plainer shape can do better
+            spot = _best_spot(plaque, totals, (x - corner[0], y - corner[1]), small)
+            if spot and spot[0] + order * _PLAINER < least:
+                left, top = spot[1]
+                least, best = spot[0] + order * _PLAINER, (order, corner[0] + left, corner[1] + top)
+        return best
+
+
+@kept
+def _best_when_alone(canvas: Canvas) -> dict[object, Choice | None]:
+    return {}
+
+
+def _covered(plaque: Plaque) -> list[tuple[slice, slice]]:
+    """The cells of each row, from the plaque's top left corner."""
+    width, height = plaque.size
+    return [_cells((x, y, min(x + row.width, width), min(y + row.height, height)), 0) for row, x, y in plaque.boxes()]
 
 
 def _cells(box: Box, margin: float) -> tuple[slice, slice]:
-    left, top = (max(0, math.floor((edge - margin) / CELL)) for edge in box[:2])
-    right, bottom = (max(0, math.ceil((edge + margin) / CELL)) for edge in box[2:])
-    return slice(top, bottom), slice(left, right)
+    def span(start: float, end: float) -> slice:
+        return slice(max(0, math.floor((start - margin) / CELL)), max(0, math.ceil((end + margin) / CELL)))
+
+    return span(box[1], box[3]), span(box[0], box[2])
 
 
 def _summed(costs: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -135,8 +164,7 @@ def _best_spot(plaque: Plaque, totals: NDArray[np.float64], anchor: Point, small
         return totals[row : row + down, column : column + across]
 
     cost, covered = np.zeros((down, across)), 0
-    for row, x, y in plaque.boxes():
-        rows, columns = _cells((x, y, min(x + row.width, width), min(y + row.height, height)), 0)
+    for rows, columns in _covered(plaque):
         cost += corner(rows.stop, columns.stop) - corner(rows.start, columns.stop)
         cost += corner(rows.start, columns.start) - corner(rows.stop, columns.start)
         covered += (rows.stop - rows.start) * (columns.stop - columns.start)

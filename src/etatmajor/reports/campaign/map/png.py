@@ -53,7 +53,8 @@ def pngs(drawings: Sequence[Drawing], scale: float, painter: Painter | None = No
             painter.paint(pixels, painter.read(painted := drawing.backdrop, on_map), frame)
         with pixels.undoing():
             painter.paint(pixels, [step for piece in drawing.pieces for step in read(piece)], frame, shapes)
-            painter.paint(pixels, read(drawing.margins + _shown(warnings, drawing)), (0, 0, pixels.width, height))
+            margins = read(drawing.margins + _shown(warnings, drawing))
+            painter.paint(pixels, margins, (0, 0, pixels.width, height), shapes)
             made.append(Pixels(pixels.rows[:height]).png(palette=not scan))
     return made
 
