@@ -67,11 +67,16 @@ def rows():
 
 @pytest.mark.slow
 def test_a_backup_restores_every_row_and_the_site_plays_on(fresh_database, cli, clock):
+    from django.contrib.sessions.models import Session
+
     store.create("solo", fill().position)
     SoloGame.objects.create(campaign_id=2)
     before = rows()
     assert all(before.values())
     cli("backup", "site.sqlite3")
+    keys, content = Session.objects.values_list("pk", flat=True), Path("site.sqlite3").read_bytes()
+    assert keys
+    assert not any(key.encode() in content for key in keys)
     fresh_database()
     assert "Journals that are intact: 2 of 2" in cli("restore", "site.sqlite3").stdout
     assert rows() == before
@@ -100,11 +105,19 @@ def test_a_backup_is_of_one_moment_and_holds_no_writer_up(fresh_database, clock,
         if done == 1:
             writer.start()
             writer.join(20)
-            assert not writer.is_alive()
+            finished.append(not writer.is_alive())
+
+    def authorize(action, *_):
+        if action == sqlite3.SQLITE_INSERT and not writer.ident:  # SQLite has begun to fill the copy
+            meanwhile(1, 1)
+        return sqlite3.SQLITE_OK
 
     fill()
-    before, writer = rows(), threading.Thread(target=write)
+    before, writer, finished = rows(), threading.Thread(target=write), []
+    if connection.vendor == "sqlite":
+        connection.connection.set_authorizer(authorize)
     backup.back_up(tmp_path / "site.sqlite3", meanwhile)
+    assert finished == [True]
     assert rows() != before
     fresh_database()
     open_site()

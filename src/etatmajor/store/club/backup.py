@@ -45,11 +45,24 @@ def back_up(path: Path, progress: Progress) -> None:
         with scratch_folder(path.parent) as folder:
             draft = folder / "draft"
             draft.touch(0o600)  # it holds every side's secrets
-            with _attached(draft), _snapshot():
-                _copy("default", _FILE, progress)
+            if connection.vendor == "sqlite":
+                _copy_file(draft)
+            else:
+                with _attached(draft), _snapshot():
+                    _copy("default", _FILE, progress)
             draft.replace(path)
     except OSError as error:
         raise unwritable(path, error) from None
+
+
+def _copy_file(draft: Path) -> None:
+    """SQLite copies itself as of one moment, with no write lock, and much faster than row by row."""
+    with connection.cursor() as cursor:
+        cursor.execute("VACUUM INTO %s", [str(draft.absolute())])
+    with closing(sqlite3.connect(draft)) as copy, copy:
+        copy.execute("PRAGMA secure_delete = ON")  # or a session's key could still be read in the file
+        for model in set(apps.get_models()).difference(tables()):
+            copy.execute(f"DELETE FROM {model._meta.db_table}")
 
 
 def prune(folder: Path, keep: int) -> list[Path]:
@@ -130,9 +143,8 @@ def _attached(path: Path) -> Iterator[None]:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Not `atomic`, which on SQLite would take the write lock and so hold the site up."""
     with connection.cursor() as cursor:
-        cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ" if connection.vendor == "postgresql" else "BEGIN")
+        cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ")
         try:
             yield
         finally:
