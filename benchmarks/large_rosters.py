@@ -68,7 +68,7 @@ def large_roster(layout: str, share: float = 1) -> str:
     text = f"morale=17\n[weapons]\n{weapons}{''.join(units())}"
     count = round(reading.MOST_OBSTACLES * share)
     for left in range(count, 0, -1):
-        room = (reading.MOST_MEGABYTES * 10**6 * share - len(text)) / left - 50 - letters
+        room = (reading.MOST_CHARACTERS * share - len(text)) / left - 50 - letters
         usual = min(int(room / len(spot(side, side) + ",")), most_corners)
         corners = most_corners if left == count else max(usual, 4)
         ring = ",".join(spot(*corner) for corner in _valid(outline, chance, side, corners, places))

@@ -35,8 +35,8 @@ POSITIONS = {
     "long": (lambda: regions(150_000), "larger than the limit of 3 MB"),
     "regions": (lambda: regions(5001), "regions: there are 5001, above the limit of 5000"),
     "formations": (
-        lambda: regions(1) + formations("axis", 2500) + formations("allies", 2501),
-        "formations: there are 5001, above the limit of 5000",
+        lambda: regions(1) + formations("axis", 5000) + formations("allies", 5001),
+        "formations: there are 10001, above the limit of 10000",
     ),
 }
 ORDERS = {
@@ -73,6 +73,22 @@ def test_a_position_is_refused(cli, case):
     assert said.startswith("position.toml")
     assert cause in said
     assert not Path("next.toml").exists()
+
+
+def test_a_position_at_its_limits_reads_back_once_its_arrivals_have_come(cli, monkeypatch):
+    arrival = '[arrivals.axis]\n9 = { type = "infantry", size = 1, region = 0, arrives = 1941-06-15 }\n'
+    save("position.toml", text := regions(1) + formations("axis", 2) + arrival)
+    for module in ("position", "writing"):
+        monkeypatch.setattr(f"etatmajor.formats.campaign.{module}.MOST_CHARACTERS", len(text))
+    monkeypatch.setitem(limits.MOST, "formations", 3)
+    for _ in range(2):
+        cli("campaign", "resolve", "position.toml", "--out", "position.toml")
+    saved = Path("position.toml").read_text("utf-8")
+    assert len(saved.partition("\n")[2]) > len(text)
+    assert len(parse_position(saved).formations) == 3
+    monkeypatch.setitem(limits.MOST, "formations", 2)
+    with pytest.raises(InputError, match="there are 3, above the limit of 2"):
+        parse_position(text)
 
 
 def test_a_position_of_270_megabytes_is_refused(cli):

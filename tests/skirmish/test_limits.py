@@ -35,9 +35,25 @@ def test_it_is_refused_in_one_line(cli, name):
     assert words in line
 
 
-def test_a_saved_roster_that_could_not_be_read_again_is_warned_of(cli, monkeypatch):
-    Path("r.toml").write_bytes(squad('"10 regular riflemen"'))
-    wound = "skirmish", "wound", "r.toml", "u", "A", "--out", "next.toml"
-    assert "above the limit" not in cli(*wound).stderr
-    monkeypatch.setattr("etatmajor.cli.skirmish.options.MOST_MEGABYTES", 0)
-    assert "above the limit" in cli(*wound).stderr
+WOUND = "skirmish", "wound", "r.toml", "u", "A", "--out", "r.toml"
+
+
+def test_a_roster_that_outgrows_its_limit_on_saving_reads_back(cli, monkeypatch):
+    Path("r.toml").write_bytes(typed := squad('"10 regular riflemen"'))
+    for module in ("reading", "writing"):
+        monkeypatch.setattr(f"etatmajor.formats.skirmish.{module}.MOST_CHARACTERS", len(typed))
+    cli(*WOUND)
+    cli(*WOUND)
+    first, _, rest = Path("r.toml").read_bytes().partition(b"\n")
+    assert b"Keep this line" in first
+    assert b"wounds = 2" in rest
+    Path("r.toml").write_bytes(rest)
+    assert "larger than the limit" in cli(*WOUND, code=2).stderr
+
+
+@pytest.mark.parametrize(("limit", "most"), [("MAX_MEGABYTES", 0), ("MOST_VALUES", 30)])
+def test_a_roster_that_could_not_be_read_again_replaces_nothing(cli, monkeypatch, limit, most):
+    Path("r.toml").write_bytes(typed := squad('"10 regular riflemen"'))
+    monkeypatch.setattr(f"etatmajor.formats.toml.{limit}", most)
+    assert "nothing was saved, since it could not be opened again" in cli(*WOUND, code=2).stderr
+    assert Path("r.toml").read_bytes() == typed

@@ -4,6 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from etatmajor import InputError
+from etatmajor.formats.supply import parse_position, position_to_toml
+from etatmajor.store.documents.boards import Board
+
 COSTS = "[costs]\nopen = { leg = 1, track = 1, truck = 1 }\n"
 SIDE = '[sides.a]\nsources = ["1.1"]\n[sides.a.units]\n'
 
@@ -52,3 +56,14 @@ def test_a_little_free_ground_does_not_count_as_the_whole_map(cli):
     costs = '[map.hexes]\ntown = ["1.1"]\n' + COSTS + "town = { leg = 0, track = 0, truck = 0 }\n"
     Path("p.toml").write_text(position("200.200", costs, SIDE + lines(126, 'U# = { hex = "#.1" }')), encoding="utf-8")
     assert "On trace: 7 RE" in cli("supply", "trace", "p.toml").stdout
+
+
+@pytest.mark.parametrize("key", ["transports", "extenders"])
+def test_play_saves_no_more_pieces_than_a_file_may_have(monkeypatch, key):
+    pieces = 'extenders = [{ hex = "2.2", range = 5, mobility = "truck" }]\ntransports.T = { hex = "1.1" }\n'
+    after = parse_position(position(more=f"[sides.a]\n{pieces}"))
+    board = Board.new(after.with_side("a", transports={}, extenders=()))
+    monkeypatch.setattr(f"etatmajor.formats.supply.sides.MOST_{key.upper()}", 0)
+    for save in (position_to_toml, lambda position: board.played(position, None)):
+        with pytest.raises(InputError, match=f"sides.a.{key}: nothing was saved.* there are 1 of these"):
+            save(after)

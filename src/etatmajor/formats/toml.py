@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from etatmajor.core import InputError, Message, Problem
+from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.formats import toml_points
-from etatmajor.formats.text import file_error
+from etatmajor.formats.text import MAX_MEGABYTES, file_error
 
 KeyPath = tuple[str | int, ...]
 
@@ -37,6 +37,35 @@ _INNER_DOT = re.compile(r"""\.(?=[ \t]*+(?:["']|[\w-]++[ \t]*+\.))""")  # any bu
 _TABLE = re.compile(r"^[ \t]*+\[[^,\n]*+$|\.", re.MULTILINE)  # a header, or a part of a dotted key
 
 MOST_VALUES, MOST_TABLES = 1_500_000, 200_000
+_TOO_MUCH = Message(
+    "the file is above the limit of {values} lines and values, or {tables} tables",
+    values=MOST_VALUES,
+    tables=MOST_TABLES,
+)
+_SAVED = "# Saved by etatmajor. Keep this line, which allows the file to be this large.\n"
+
+
+def check_length(text: str, most: int, name: str) -> None:
+    """A saved file spells everything out, so it may be longer than the `most` characters of one that is typed."""
+    most = MAX_MEGABYTES * 2**20 if text.startswith(_SAVED) else most
+    if len(text) > most:
+        raise file_error(name, Message("the file is larger than the limit of {limit} MB", limit=most // 10**6))
+
+
+def to_save(text: str, most: int | None = None) -> str:
+    """The text as `check_length` and `parse_toml` will take it back. If they cannot, it must replace no good file."""
+    text = _SAVED + text if most is not None and len(text) > most else text
+    if len(text.encode(errors="replace")) > MAX_MEGABYTES * 2**20:
+        why = Message("the file is larger than the limit of {limit} MB", limit=MAX_MEGABYTES)
+    elif not _has_too_much(text) or not _has_too_much(_TEXT_OR_DECIMAL.sub("x", text)):
+        return text
+    else:
+        why = _TOO_MUCH
+    raise not_saved(why)
+
+
+def not_saved(why: Message, place: str = "") -> InputError:
+    return refusal(Message("nothing was saved, since it could not be opened again: {why}", why=why), place)
 
 
 def parse_toml(text: str, name: str = "") -> dict[str, Any]:
@@ -64,14 +93,13 @@ def _load(text: str, name: str) -> dict[str, Any]:
     bare = _TEXT_OR_DECIMAL.sub("x", text)
     if _LONG_KEY.search(bare):
         raise RecursionError
-    if sum(map(bare.count, "=,[{.\n")) > MOST_VALUES or len(_TABLE.findall(bare)) > MOST_TABLES:
-        cause = Message(
-            "the file is above the limit of {values} lines and values, or {tables} tables",
-            values=MOST_VALUES,
-            tables=MOST_TABLES,
-        )
-        raise file_error(name, cause)
+    if _has_too_much(bare):
+        raise file_error(name, _TOO_MUCH)
     return toml_points.loads(text)
+
+
+def _has_too_much(text: str) -> bool:
+    return sum(map(text.count, "=,[{.\n")) > MOST_VALUES or len(_TABLE.findall(text)) > MOST_TABLES
 
 
 def _untypeset(token: re.Match[str]) -> str:

@@ -14,7 +14,6 @@ from etatmajor.cli.language import language, say
 from etatmajor.cli.output import complain, finish
 from etatmajor.core import Message, Problem, translatable
 from etatmajor.formats.skirmish import read_roster, roster_to_toml
-from etatmajor.formats.skirmish.reading import MOST_MEGABYTES
 from etatmajor.reports.skirmish import outcome_document, outcome_json
 from etatmajor.skirmish import Outcome, Roster
 from etatmajor.skirmish.roster import Point
@@ -42,15 +41,7 @@ def play_command(help: str, name: str) -> Callable[[Callable[..., Outcome]], cli
 def deliver(outcome: Outcome, out: Path | None, as_json: bool) -> None:
     """Save the new roster if asked to, then print the outcome."""
     report = outcome_json(outcome, language=language()) if as_json else outcome_document(outcome, language=language())
-    saved = roster_to_toml(outcome.roster) if out else ""
-    finish({out: saved} if out else {}, report)
-    if len(saved) > MOST_MEGABYTES * 10**6:  # it has a line for each figure, so it may outgrow the file that was read
-        warning = Message(
-            "Warning: the saved roster is above the limit of {limit} MB. Remove some units or corners before you use "
-            "it again.",
-            limit=MOST_MEGABYTES,
-        )
-        complain(language().show(warning))
+    finish({out: roster_to_toml(outcome.roster)} if out else {}, report)
     if not out:
         complain(say("Nothing was saved. To keep this result, add --out and the roster's file name."))
 

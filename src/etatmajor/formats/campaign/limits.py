@@ -4,22 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from etatmajor.core import InputError, Message, Problem
-from etatmajor.formats.text import file_error
 
-MOST_MEGABYTES = 3
-MOST = {"regions": 5000, "seas": 1000, "straits": 200, "formations": 5000, "arrivals": 5000, "battles": 2500}
-
-
-def check_length(content: str, name: str) -> None:
-    if len(content) > MOST_MEGABYTES * 2**20:
-        raise file_error(name, Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
+MOST_CHARACTERS = 3 * 2**20
+# No turn takes a position past these: arrivals count as formations already, and a battle needs two.
+MOST = {"regions": 5000, "seas": 1000, "straits": 200, "formations": 10_000, "battles": 5000}
 
 
 def check_counts(data: Mapping[str, Any], name: str) -> None:
+    armies = [army for key in ("formations", "arrivals") for army in _table(data.get(key)).values()]
     for key, most in MOST.items():
-        by_side = key in ("formations", "arrivals")
-        tables = _table(data.get(key)).values() if by_side else [data.get(key)]
-        if (found := sum(len(_table(table)) for table in tables)) > most:
+        if (found := sum(len(_table(each)) for each in (armies if key == "formations" else [data.get(key)]))) > most:
             raise InputError(
                 Problem(Message("there are {found}, above the limit of {most}", found=found, most=most), key, file=name)
             )

@@ -17,12 +17,12 @@ from etatmajor.formats.campaign.atlas import bundled_atlases
 from etatmajor.formats.campaign.battles import read_battles
 from etatmajor.formats.campaign.briefings import read_briefings
 from etatmajor.formats.campaign.formations import read_arrivals, read_formations
-from etatmajor.formats.campaign.limits import check_counts, check_length
+from etatmajor.formats.campaign.limits import MOST_CHARACTERS, check_counts
 from etatmajor.formats.campaign.map import beside, one_of, read_map
 from etatmajor.formats.campaign.settings import check_names, read_settings
 from etatmajor.formats.examples import example_folder
 from etatmajor.formats.text import FilePath, decode, read_text
-from etatmajor.formats.toml import parse_toml
+from etatmajor.formats.toml import check_length, parse_toml
 from etatmajor.formats.validation import Source
 from etatmajor.formats.values import BadValue, choice, list_of, text
 
@@ -86,7 +86,7 @@ def position_from_data(data: Mapping[str, Any], kept: Mapping[str, Any] = {}, st
 
 
 def _source(content: str, name: str) -> Source:
-    check_length(content, name)
+    check_length(content, MOST_CHARACTERS, name)
     data = parse_toml(content, name)
     check_counts(data, name)
     return Source(data, name, content)

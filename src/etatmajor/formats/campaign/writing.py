@@ -5,13 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.campaign import Battle, Formation, Position
+from etatmajor.formats.campaign.limits import MOST_CHARACTERS
 from etatmajor.formats.campaign.position import FORMAT
 from etatmajor.formats.campaign.settings import changed_settings
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.output import path_from, write_files
 from etatmajor.formats.text import FilePath
-from etatmajor.formats.toml import toml_table
+from etatmajor.formats.toml import to_save, toml_table
 
 REGION_KEYS = {"borders", "air_links", "rails", "shores", "region", "port", "to"}
 FORMATION_TABLES = ("voyage", "standing")
@@ -33,7 +34,7 @@ def position_to_toml(position: Position, *, folder: FilePath = ".") -> str:
         if f.strength == f.size and f.men == position.settings.fresh_men(f.type, f.size):
             tables["arrivals" if f.arrives else "formations", f.side][str(f.number)].update(men=None, materiel=None)
     data |= {"atlas": _file(position.map.atlas, folder), "image": _file(position.map.image, folder)}
-    return "".join(toml_table(path, entries) for path, entries in tables.items() if entries)
+    return to_save("".join(toml_table(path, entries) for path, entries in tables.items() if entries), MOST_CHARACTERS)
 
 
 def position_to_data(position: Position) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from etatmajor.formats.skirmish.figures import FigureReader
 from etatmajor.formats.skirmish.settings import fire, read_settings
 from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation, side_among
 from etatmajor.formats.text import FilePath, file_error, read_text
+from etatmajor.formats.toml import check_length
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import BadValue, as_list, flag, list_of, optional_text, point, text, whole
 from etatmajor.skirmish import Entry, Figure, Obstacle, Roster, Settings, Unit
@@ -23,7 +24,7 @@ from etatmajor.skirmish.settings import WEAPONS
 from etatmajor.skirmish.validation import MOST_FIGURES, position_faults, unit_faults
 
 FORMAT = 1
-MOST_MEGABYTES = 3
+MOST_CHARACTERS = 3_000_000
 MOST_IN_ALL = 10_000  # figures
 MOST_PAIRS = 100_000  # of figures on the table, within their units: what a check may have to test
 MOST_SIDES = 20
@@ -78,8 +79,7 @@ def roster_under(own: Settings, data: Mapping[str, Any]) -> Roster:
 
 
 def _source(content: str, name: str) -> Source:
-    if len(content) > MOST_MEGABYTES * 10**6:
-        raise file_error(name, Message("the file is larger than the limit of {limit} MB", limit=MOST_MEGABYTES))
+    check_length(content, MOST_CHARACTERS, name)
     return Source.from_toml(content, name)
 
 

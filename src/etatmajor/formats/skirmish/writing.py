@@ -5,11 +5,11 @@ from typing import Any
 
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.output import write_files
-from etatmajor.formats.skirmish.reading import FORMAT
+from etatmajor.formats.skirmish.reading import FORMAT, MOST_CHARACTERS
 from etatmajor.formats.skirmish.settings import settings_data
 from etatmajor.formats.skirmish.words import TYPE_NAMES
 from etatmajor.formats.text import FilePath
-from etatmajor.formats.toml import toml_table
+from etatmajor.formats.toml import to_save, toml_table
 from etatmajor.skirmish import Figure, Obstacle, Roster, Unit
 
 
@@ -25,7 +25,7 @@ def roster_to_toml(roster: Roster) -> str:
     parts += [toml_table((key,), data[key]) for key in ("weapons", "settings") if key in data]
     parts += ["\n[[obstacles]]\n" + toml_table((), obstacle) for obstacle in data.get("obstacles", ())]
     parts += [toml_table((key, name), unit) for key in ("units", "splits") for name, unit in data.get(key, {}).items()]
-    return "".join(parts)
+    return to_save("".join(parts), MOST_CHARACTERS)
 
 
 def figure_to_toml(figure: Figure) -> str:

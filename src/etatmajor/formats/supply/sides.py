@@ -8,6 +8,7 @@ from etatmajor.core import InputError, Message, closest, fold, with_hint
 from etatmajor.formats.format_1 import SUPPLY
 from etatmajor.formats.supply.ledger import read_fueled, read_ledger
 from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, size
+from etatmajor.formats.toml import dotted, not_saved
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
 from etatmajor.supply.advice.what_if import checked_pin
@@ -128,6 +129,15 @@ def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
                     what, Message("{word} is spelled {first} elsewhere; spell them alike", word=word, first=first)
                 )
     return units
+
+
+def check_counts(position: Position) -> None:
+    """Play adds pieces, and must not leave more than a file may have."""
+    limits = {"units": MOST_UNITS, "transports": MOST_TRANSPORTS, "extenders": MOST_EXTENDERS, "pins": MOST_PINS}
+    for name, side in position.sides.items():
+        for key, most in limits.items():
+            if (count := len(getattr(side, key))) > most:
+                raise not_saved(too_many(count, most), dotted(("sides", name, key)))
 
 
 def too_many(count: int, most: int) -> Message:

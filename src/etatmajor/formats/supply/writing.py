@@ -16,9 +16,10 @@ from etatmajor.formats.output import path_from, write_files
 from etatmajor.formats.supply.numbering import grid_entries
 from etatmajor.formats.supply.reading import FORMAT, parse_position
 from etatmajor.formats.supply.settings import settings_entries
+from etatmajor.formats.supply.sides import check_counts
 from etatmajor.formats.supply.values import written, written_cost
 from etatmajor.formats.text import FilePath
-from etatmajor.formats.toml import toml_table
+from etatmajor.formats.toml import to_save, toml_table
 from etatmajor.supply.map import RAIL, Map
 from etatmajor.supply.position import HQ, Entry, Extender, Pin, Port, Position, Side, Transport, Unit
 
@@ -32,7 +33,8 @@ def position_to_toml(position: Position, *, folder: FilePath | None = None) -> s
     """With the `folder` where it will be saved, a map that is still as in its own file is named, not copied."""
     home = None if folder is None else Path(folder).resolve()
     linked = _linked_map(position.map, home) if home else None
-    return pieces_to_toml(position, linked or map_to_toml(position.map, home))
+    check_counts(position)
+    return to_save(pieces_to_toml(position, linked or map_to_toml(position.map, home)))
 
 
 def position_to_data(position: Position) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from etatmajor.core import Dice, Message, Problem, refusal, refuse
 from etatmajor.formats.spreadsheets.supply import Units
 from etatmajor.formats.supply import stored
 from etatmajor.formats.supply.reading import position_from
-from etatmajor.formats.supply.sides import MOST_PINS, too_many
+from etatmajor.formats.supply.sides import check_counts
 from etatmajor.formats.supply.uploads import scan_from
 from etatmajor.formats.supply.writing import pieces_to_data, position_to_data
 from etatmajor.formats.validation import Source
@@ -320,6 +320,5 @@ def _check_size(position: Position) -> None:
             units=MOST_UNITS,
         )
         raise refusal(cause)
-    if (pins := max((len(side.pins) for side in position.sides.values()), default=0)) > MOST_PINS:
-        raise refusal(too_many(pins, MOST_PINS))
+    check_counts(position)
     refuse(settings_problems(position.settings))
