@@ -3,7 +3,7 @@ import shapely
 
 from etatmajor import InputError
 from etatmajor.campaign.turn.voyages import sea_route
-from etatmajor.formats.campaign import read_atlas, read_position
+from etatmajor.formats.campaign import limits, read_atlas, read_position
 from etatmajor.formats.importing import write_import
 from etatmajor.formats.importing.detection import understand
 from tests.importing.samples import GAME, POLYGONS, TRIPLEA, said, write, zipped
@@ -43,6 +43,12 @@ def test_regions_owners_and_formations(source, tmp_path):
     assert forces == {"Nord": ("infantry", 2000), "Évora": ("armoured", 5000), "Sud": ("combined", 1000)}
     for lost in ("open: Tundra", "not territories: Legend, SUD", "left out: plane", "neutral: Greys", "discs: Peak"):
         assert lost in said(found)
+
+
+def test_a_map_too_large_to_open_is_warned_of(source, monkeypatch):
+    assert "will not open" not in said(understand(source))
+    monkeypatch.setitem(limits.MOST, "regions", 5)
+    assert "until you shorten regions: there are 6, above the limit of 5" in said(understand(source))
 
 
 def test_a_canal_is_open_only_to_the_side_that_holds_its_shores(source, tmp_path):

@@ -1,6 +1,6 @@
 """The limits of a position, which are checked before any of it is read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from etatmajor.core import InputError, Message, Problem
@@ -11,12 +11,15 @@ MOST = {"regions": 5000, "seas": 1000, "straits": 200, "formations": 10_000, "ba
 
 
 def check_counts(data: Mapping[str, Any], name: str) -> None:
+    for cause, key in excesses(data):
+        raise InputError(Problem(cause, key, file=name))
+
+
+def excesses(data: Mapping[str, Any]) -> Iterator[tuple[Message, str]]:
     armies = [army for key in ("formations", "arrivals") for army in _table(data.get(key)).values()]
     for key, most in MOST.items():
         if (found := sum(len(_table(each)) for each in (armies if key == "formations" else [data.get(key)]))) > most:
-            raise InputError(
-                Problem(Message("there are {found}, above the limit of {most}", found=found, most=most), key, file=name)
-            )
+            yield Message("there are {found}, above the limit of {most}", found=found, most=most), key
 
 
 def _table(value: object) -> Mapping[str, Any]:

@@ -17,6 +17,10 @@ class Warnings(list[Message]):
         if listed := list(dict.fromkeys(names)):
             self.append(Message("{what}: {names}", what=what, names=some(listed)))
 
+    def too_large(self, cause: Message, place: str) -> None:
+        """The files are still written, since only the user can choose what to leave out."""
+        self.append(Message("the position will not open until you shorten {place}: {cause}", place=place, cause=cause))
+
 
 def some(names: list[object] | list[str]) -> tuple[object, ...]:
     more = len(names) - MOST_NAMED

@@ -1,6 +1,6 @@
 """Reading `[sides]`: units, transports, sources, dumps and all else that a side has."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any, get_args
 
@@ -131,13 +131,19 @@ def _units(table: Table, hex: Convert[str]) -> dict[str, Unit]:
     return units
 
 
-def check_counts(position: Position) -> None:
-    """Play adds pieces, and must not leave more than a file may have."""
+def excesses(position: Position) -> Iterator[tuple[Message, str]]:
+    """Where it has more pieces than a file may have: the cause, and the place."""
     limits = {"units": MOST_UNITS, "transports": MOST_TRANSPORTS, "extenders": MOST_EXTENDERS, "pins": MOST_PINS}
     for name, side in position.sides.items():
         for key, most in limits.items():
             if (count := len(getattr(side, key))) > most:
-                raise not_saved(too_many(count, most), dotted(("sides", name, key)))
+                yield too_many(count, most), dotted(("sides", name, key))
+
+
+def check_counts(position: Position) -> None:
+    """Play adds pieces, so this comes before each saving."""
+    for cause, place in excesses(position):
+        raise not_saved(cause, place)
 
 
 def too_many(count: int, most: int) -> Message:

@@ -9,7 +9,8 @@ from dataclasses import replace
 from etatmajor.campaign import NEUTRAL, Map, Position, Region, Sea, Settings, Strait
 from etatmajor.core import Message, fold, is_number
 from etatmajor.core.imports import Import
-from etatmajor.formats.campaign import position_to_toml
+from etatmajor.formats.campaign.limits import excesses
+from etatmajor.formats.campaign.writing import position_to_data, position_to_toml
 from etatmajor.formats.importing.archives import Bundle
 from etatmajor.formats.importing.result import POSITION, Names, Warnings, stem
 from etatmajor.formats.importing.terrain import kind_of
@@ -58,6 +59,8 @@ def import_triplea(bundle: Bundle, name: str, chosen: Chosen) -> Import:
         "unconnected": len(unconnected),
         "formations": len(position.formations),
     }
+    for cause, place in excesses(position_to_data(position)):
+        warnings.too_large(cause, place)
     files = {POSITION: position_to_toml(position)} | ({ATLAS: atlas} if atlas else {})
     held = Counter(region.country for region in regions.values())
     players = [{"name": name, "side": side_of.get(name, NEUTRAL), "regions": held[name]} for name in game.players]

@@ -25,6 +25,7 @@ from etatmajor.formats.importing.vassal.suggestions import suggest
 from etatmajor.formats.importing.vassal.traits import Piece
 from etatmajor.formats.importing.vassal.user_files import kept_map, new_kinds_text, new_map_text
 from etatmajor.formats.importing.xml_and_json import parse_xml
+from etatmajor.formats.supply.sides import excesses
 from etatmajor.supply import Map, Position
 from etatmajor.supply.grid import Grid
 from etatmajor.supply.stations import settle_stations
@@ -86,6 +87,8 @@ def import_vassal(
         "steps": played.steps,
     }
     details = {"module": module.name, "map": tidy(window.name), "sides": list(position.sides), "placed": placed}
+    for cause, place in excesses(position):
+        warnings.too_large(cause, place)
     files = {POSITION: position_text(position), KINDS: text, **files}
     return Import("vassal", title, files, counts, tuple(warnings), details, remembered)
 
