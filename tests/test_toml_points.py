@@ -4,6 +4,7 @@ import random
 import tomllib
 
 from etatmajor.formats import toml_points
+from etatmajor.formats.values import BadValue, list_of, point, points
 
 POINTS = "[[0, 1], [-2.50, 3], [4,-0], [6, 7.0]]"
 PIECES = [*"[],.-+0e_#\"'={} \t\n\r", '"""', "0.0e999_0", f"x = {POINTS}", "[t]\n"]
@@ -36,3 +37,16 @@ def test_tomllib_is_spared_the_points(monkeypatch):
     monkeypatch.setattr(tomllib, "loads", lambda text, **more: given.append(text) or loads(text, **more))
     assert toml_points.loads(TEXT) == loads(TEXT)
     assert "]," not in "".join(given)
+
+
+def test_a_list_checked_whole_gives_what_its_points_would():
+    def read(convert, value):
+        try:
+            return repr(convert(value))
+        except BadValue as bad:
+            return list(map(str, bad.causes))
+
+    numbers = [1, -2.5, 10**9, -(10**9) - 1, 10**400, float("nan"), float("inf"), True, "1", None, [1]]
+    lists = [[[0, 1], [each, 2]] for each in numbers] + [[], [[]], [[1, 2, 3]], [[1, 2], "ab"], [1, 2], "ab"]
+    for value in lists:
+        assert read(points, value) == read(list_of(point), value)

@@ -81,11 +81,13 @@ def view(seen: Position | Outcome, side: str | None = None) -> View:
     if side is not None and side not in position.sides:
         raise refusal(unknown_side(side, position.sides))
 
+    prefix = "" if side is None else f"{side}/"
+
     def own(key: str) -> bool:
-        return side is None or key.startswith(f"{side}/")
+        return key.startswith(prefix)
 
     def in_order(keys: Iterable[str]) -> list[str]:
-        return sorted(filter(own, keys), key=key_order)
+        return sorted([key for key in keys if key.startswith(prefix)], key=key_order)
 
     formations = {key: position.formations[key] for key in in_order(position.formations)}
     return View(
@@ -130,8 +132,9 @@ def public_view(position: Position) -> View:
 
 def watched_regions(position: Position, side: str) -> frozenset[str]:
     """Where a side sees the enemy."""
-    held = position.occupied[side].union(region for region, owner in position.owners.items() if owner == side)
-    return held.union(*(position.map.regions[region].borders for region in held))
+    held = position.occupied[side].union([region for region, owner in position.owners.items() if owner == side])
+    regions = position.map.regions
+    return held.union(*[regions[region].borders for region in held])
 
 
 def _sightings(position: Position, side: str) -> tuple[Sighting, ...]:

@@ -27,7 +27,7 @@ class Message:
         template, shown = translate(self.template), {}
         for name in _names(template):
             value = self.values[name]
-            plain = type(value) is str and name != "turn"
+            plain = type(value) in (str, int) and name != "turn"
             shown[name] = value if plain else render(_revived(name, value), translate, day)
         return template.format_map(shown)
 

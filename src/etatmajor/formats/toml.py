@@ -35,6 +35,7 @@ _TEXT_OR_DECIMAL = re.compile(_STRING_OR_COMMENT + r"| (?<![\w.])\d++\.\d++(?!\s
 _LONG_KEY = re.compile(r"(?:\.[ \t]*+[\w-]++[ \t]*+){50}")
 _INNER_DOT = re.compile(r"""\.(?=[ \t]*+(?:["']|[\w-]++[ \t]*+\.))""")  # any but the last of a dotted key
 _TABLE = re.compile(r"^[ \t]*+\[[^,\n]*+$|\.", re.MULTILINE)  # a header, or a part of a dotted key
+_SEPARATORS = "=,[{.\n"
 
 MOST_VALUES, MOST_TABLES = 1_500_000, 200_000
 _TOO_MUCH = Message(
@@ -42,22 +43,22 @@ _TOO_MUCH = Message(
     values=MOST_VALUES,
     tables=MOST_TABLES,
 )
-_SAVED = "# Saved by etatmajor. Keep this line, which allows the file to be this large.\n"
+_SAVED = "# Saved by etatmajor. Keep this line, which allows the file to be this large."
 
 
 def check_length(text: str, most: int, name: str) -> None:
     """A saved file spells everything out, so it may be longer than the `most` characters of one that is typed."""
-    most = MAX_MEGABYTES * 2**20 if text.startswith(_SAVED) else most
+    most = MAX_MEGABYTES * 2**20 if _SAVED in text[:2000] else most
     if len(text) > most:
         raise file_error(name, Message("the file is larger than the limit of {limit} MB", limit=most // 10**6))
 
 
 def to_save(text: str, most: int | None = None) -> str:
     """The text as `check_length` and `parse_toml` will take it back. If they cannot, it must replace no good file."""
-    text = _SAVED + text if most is not None and len(text) > most else text
+    text = f"{_SAVED}\n{text}" if most is not None and len(text) > most else text
     if len(text.encode(errors="replace")) > MAX_MEGABYTES * 2**20:
         why = Message("the file is larger than the limit of {limit} MB", limit=MAX_MEGABYTES)
-    elif not _has_too_much(text) or not _has_too_much(_TEXT_OR_DECIMAL.sub("x", text)):
+    elif _surely_fits(text) or not _has_too_much(_TEXT_OR_DECIMAL.sub("x", text)):
         return text
     else:
         why = _TOO_MUCH
@@ -86,20 +87,22 @@ def parse_toml(text: str, name: str = "") -> dict[str, Any]:
 
 def _load(text: str, name: str) -> dict[str, Any]:
     """Measure first: tomllib takes a kilobyte for each table, and quadratic time over a long dotted key."""
-    # Most files are within the limits even with their strings and comments counted.
-    small = len(text) <= MOST_VALUES and text.count(".") + text.count("[") <= MOST_TABLES
-    if small and len(_INNER_DOT.findall(text)) < 45:
-        return tomllib.loads(text)
-    bare = _TEXT_OR_DECIMAL.sub("x", text)
-    if _LONG_KEY.search(bare):
-        raise RecursionError
-    if _has_too_much(bare):
-        raise file_error(name, _TOO_MUCH)
+    if not (_surely_fits(text) and len(_INNER_DOT.findall(text)) < 45):
+        bare = _TEXT_OR_DECIMAL.sub("x", text)
+        if _LONG_KEY.search(bare):
+            raise RecursionError
+        if _has_too_much(bare):
+            raise file_error(name, _TOO_MUCH)
     return toml_points.loads(text)
 
 
-def _has_too_much(text: str) -> bool:
-    return sum(map(text.count, "=,[{.\n")) > MOST_VALUES or len(_TABLE.findall(text)) > MOST_TABLES
+def _surely_fits(text: str) -> bool:
+    """Most files are within the limits even with their strings and comments counted."""
+    return sum(map(text.count, _SEPARATORS)) <= MOST_VALUES and text.count("\n") + text.count(".") < MOST_TABLES
+
+
+def _has_too_much(bare: str) -> bool:
+    return sum(map(bare.count, _SEPARATORS)) > MOST_VALUES or len(_TABLE.findall(bare)) > MOST_TABLES
 
 
 def _untypeset(token: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ import datetime
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import Any, TypeVar
 
 from etatmajor.core import InputError, Message, argument_hint, fold, is_number, refusal, with_hint
@@ -103,6 +104,16 @@ def point(value: object) -> tuple[float, float]:
     if not isinstance(value, list) or len(value) != 2:
         raise BadValue(Message("a point is two numbers, as in [10, 25]"))
     return number(value[0]), number(value[1])
+
+
+def points(value: object) -> tuple[tuple[float, float], ...]:
+    """As `list_of(point)`, but a good list is checked whole, since a file can have 300,000 corners."""
+    items = as_list(value)
+    if set(map(type, items)) == {list} and set(map(len, items)) == {2}:
+        numbers = list(chain.from_iterable(items))
+        if set(map(type, numbers)) <= {int, float} and all(map(float(LARGEST).__ge__, map(abs, numbers))):
+            return tuple(map(tuple, items))
+    return list_of(point)(value)
 
 
 def date(value: object) -> datetime.date:

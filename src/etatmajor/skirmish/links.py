@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, compress, islice
+from itertools import combinations, compress, islice, starmap, takewhile
 from math import dist
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from etatmajor.core.time_limit import check_deadline
@@ -67,8 +68,9 @@ class _Linking:
         self._side, self._at = unit.side, (at := unit.positions)
         self._group_of: dict[str, Group] = {name: (name,) for name in at}
         self.links: list[Link] = []
-        pairs = sorted(combinations(at, 2), key=lambda pair: length(at[pair[0]], at[pair[1]]))
-        for one, other in pairs:
+        measured = zip(starmap(length, combinations(at.values(), 2)), combinations(at, 2), strict=True)
+        pairs = [pair for _, pair in sorted(measured, key=itemgetter(0))]
+        for one, other in takewhile(lambda pair: within(at[pair[0]], at[pair[1]], reach + 1), pairs):
             if within(at[one], at[other], reach):
                 self.join(one, other, by_sight=False)
         self.near_groups = self.groups()

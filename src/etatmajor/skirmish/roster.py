@@ -78,7 +78,7 @@ class Unit:
 
     @property
     def living(self) -> tuple[Figure, ...]:
-        return tuple(figure for figure in self.figures if not figure.casualty)
+        return tuple([figure for figure in self.figures if not figure.casualty])
 
     @property
     def formed(self) -> tuple[Figure, ...]:

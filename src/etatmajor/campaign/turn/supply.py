@@ -13,8 +13,10 @@ def supplied_regions(position: Position, side: str) -> set[str]:
     reached, passable = _sources(position, side, depots & clear, clear), clear
     if position.supply == "mcp":
         reached, passable = reached | depots, owned | position.occupied[side]
+    ends = reached
     for _ in range(position.settings.supply_range):
-        reached |= {other for name in reached & passable for other in regions[name].borders}
+        ends = set().union(*[regions[name].borders for name in ends & passable]) - reached
+        reached |= ends
     return reached | depots
 
 
@@ -25,7 +27,7 @@ def _sources(position: Position, side: str, depots: set[str], clear: set[str]) -
     for name in depots:
         if regions[name].port and not seas.issuperset(regions[name].seas):  # else another depot reaches as far
             seas |= seas_reached(position, side, name)
-    ports = {name for name in clear if regions[name].port and seas.intersection(regions[name].seas)}
+    ports = {name for name in clear if regions[name].port and not seas.isdisjoint(regions[name].seas)}
     railed, ends = set(depots), depots
     while ends and position.supply == "rail":
         ends = {other for name in ends for other in regions[name].rails if other in clear} - railed

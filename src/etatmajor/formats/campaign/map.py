@@ -11,7 +11,7 @@ from etatmajor.core import Message, with_hint
 from etatmajor.formats.campaign.atlas import atlas_path
 from etatmajor.formats.format_1 import CAMPAIGN
 from etatmajor.formats.validation import Table
-from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, point, text
+from etatmajor.formats.values import BadValue, Convert, choice, flag, list_of, point, points, text
 
 _LANGUAGES = ("fr", "es", "en")
 _MOST_HINTS = 20  # each searches all the names
@@ -101,7 +101,7 @@ def _regions(
     entries: dict[str, Layers], region: Convert[str], sea: Convert[str], settings: Settings
 ) -> Iterator[tuple[str, Region]]:
     optional: dict[str, Convert[Any]] = {"terrain": choice(settings.terrains), "front": choice(settings.air_modifiers)}
-    optional |= {"port": flag, "stronghold": flag, "depot": flag, "country": text, "at": point, "shape": list_of(point)}
+    optional |= {"port": flag, "stronghold": flag, "depot": flag, "country": text, "at": point, "shape": points}
     usual = CAMPAIGN.defaults(Region)
     if usual["terrain"] not in settings.terrains:
         usual = usual | {"terrain": settings.terrains[0]}

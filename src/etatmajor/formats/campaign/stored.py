@@ -1,16 +1,20 @@
 """A position as it is stored: the tables of its file, with every setting. It loads as it was, whatever the rules."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar, cast
 
-from etatmajor.campaign import Formation, Map, Position
+from etatmajor.campaign import Formation, Map, Position, Settings
+from etatmajor.campaign.model.position import key_order
 from etatmajor.core import id_order
 from etatmajor.formats.campaign.writing import FORMATION_TABLES, REGION_KEYS, position_to_plain
 from etatmajor.formats.canonical_json import plain
 from etatmajor.formats.format_1 import CAMPAIGN
 
 Data = Mapping[str, Any]
-Loaded = dict[str, tuple[Data, Formation]]  # by key, each formation as it was last stored and loaded
+Loaded = dict[str, tuple[Data, object]]  # each formation, and the settings, as last stored and as loaded
+
+T = TypeVar("T")
 
 MAP_TABLES = ("regions", "seas", "straits")
 
@@ -48,35 +52,48 @@ def map_from_stored(data: Data, terrain: str) -> Map:
 def position_on(game_map: Map, owners: Mapping[str, str], data: Data, earlier: Loaded | None = None) -> Position:
     """For a map that is loaded already, since many positions share one.
 
-    Give the same `earlier` for a series of positions, and only the formations that change are loaded again.
+    Give the same `earlier` for a series of positions, and only changed formations and settings are loaded again.
     """
     earlier = {} if earlier is None else earlier
-    settings = _SETTINGS | data["settings"]
-    for name in _TABLES:
-        settings[name] = {key: item for key, item in (_SETTINGS[name] | settings[name]).items() if item is not None}
     battles = data["battles"]
     rest = {key: value for key, value in data.items() if key not in ("format", *MAP_TABLES)}
     rest |= {
         "map": game_map,
         "owners": {name: owners[name] for name in game_map.regions},
-        "formations": _formations(data["formations"], earlier),
-        "arrivals": _formations(data.get("arrivals", {}), earlier),
+        "formations": {},
+        "arrivals": {},
         "battles": [_battle(name, battles[name], data["sides"]) for name in sorted(battles, key=_order)],
         "continued": map(str, data.get("continued", ())),
-        "settings": settings,
+        "settings": _reused(earlier, "settings", data["settings"], _settings),
     }
-    return CAMPAIGN.load(Position, rest)
+    formations, arrivals = _formations(data["formations"], earlier), _formations(data.get("arrivals", {}), earlier)
+    return replace(CAMPAIGN.load(Position, rest), formations=formations, arrivals=arrivals)
+
+
+def _reused(earlier: Loaded, key: str, entry: Data, load: Callable[[str, Data], T]) -> T:
+    if (known := earlier.get(key)) is None or known[0] != entry:
+        known = earlier[key] = entry, load(key, entry)
+    return cast(T, known[1])
+
+
+def _settings(_: str, entry: Data) -> Settings:
+    settings = _SETTINGS | entry
+    for name in _TABLES:
+        settings[name] = {key: item for key, item in (_SETTINGS[name] | settings[name]).items() if item is not None}
+    return CAMPAIGN.load(Settings, settings)
+
+
+def _formation(key: str, entry: Data) -> Formation:
+    side, number = key_order(key)
+    return CAMPAIGN.load(Formation, _with_ids(entry) | {"side": side, "number": number})
 
 
 def _formations(armies: Data, earlier: Loaded) -> dict[str, Formation]:
     found = {}
     for side, army in sorted(armies.items()):
         for number in sorted(army, key=int):
-            entry, known = army[number], earlier.get(key := f"{side}/{number}")
-            if known is None or known[0] != entry:
-                formation = CAMPAIGN.load(Formation, _with_ids(entry) | {"side": side, "number": int(number)})
-                known = earlier[key] = entry, formation
-            found[key] = known[1]
+            key = f"{side}/{number}"
+            found[key] = _reused(earlier, key, army[number], _formation)
     return found
 
 

@@ -17,7 +17,7 @@ from etatmajor.formats.skirmish.words import OBSTACLE_KINDS, UNIT_KINDS, nation,
 from etatmajor.formats.text import FilePath, file_error, read_text
 from etatmajor.formats.toml import check_length
 from etatmajor.formats.validation import Source, Table
-from etatmajor.formats.values import BadValue, as_list, flag, list_of, optional_text, point, text, whole
+from etatmajor.formats.values import BadValue, as_list, flag, optional_text, points, text, whole
 from etatmajor.skirmish import Entry, Figure, Obstacle, Roster, Settings, Unit
 from etatmajor.skirmish.roster import Point, Split, ids
 from etatmajor.skirmish.settings import WEAPONS
@@ -222,7 +222,7 @@ def _outline(value: object) -> tuple[Point, ...]:
 
     if not 3 <= len(as_list(value)) <= MOST_CORNERS:
         raise BadValue(Message("an outline has 3 to {most} corners", most=MOST_CORNERS))
-    corners = list_of(point)(value)
+    corners = points(value)
     for fault in position_faults((min(chain(*corners)), max(chain(*corners)))):
         raise BadValue(fault.cause)
     if not is_outline(corners):

@@ -75,7 +75,8 @@ _SENTENCES = {
 def sentence(ruling: Ruling, roster: Roster, *, language: Language | None = None) -> str:
     """A ruling on this roster, with its sum and its rule."""
     language = language or Language()
-    facts = {name: decimal(value, language) if name in _LENGTHS else value for name, value in ruling.facts.items()}
+    facts = dict(ruling.facts)
+    facts |= {name: decimal(facts[name], language) for name in _LENGTHS if name in facts}
     if ruling.code in _SENTENCES:
         shown = _SHOWN[ruling.code](facts, language) if ruling.code in _SHOWN else {}
         if "enemy" in facts:

@@ -96,6 +96,8 @@ def signed(value: int) -> str:
 
 def decimal(value: float, language: Language) -> str:
     """To the centimetre, or closer where that would make 5.004 m look like 5."""
+    if value == int(value):  # as the corners of most walls are
+        return signed(int(value))
     places = next(places for places in (2, 4, 6) if places == 6 or not 0 < abs(value - round(value)) < 10**-places)
     digits = short(round(value, places) + 0.0, places).replace("-", "−")
     return digits if language.code == "en" else digits.replace(".", ",")

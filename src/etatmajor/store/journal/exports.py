@@ -24,7 +24,7 @@ from etatmajor.store.journal.archive import FORMAT, PRODUCT, Archive
 from etatmajor.store.journal.dice import PUBLISHING, known_rolls, secrets_in
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry, digest
 from etatmajor.store.journal.outcomes import decode_outcome
-from etatmajor.store.journal.state import read_state, shared_blobs
+from etatmajor.store.journal.state import shared_blobs, stored_position
 from etatmajor.store.journal.verification import Verified, check_archive
 from etatmajor.store.visibility import notice
 
@@ -101,11 +101,11 @@ def _all_blobs(journal: Journal) -> Blobs:
 
 
 def _told(journal: Journal, side: str) -> Iterator[dict[str, Any]]:
-    formations: Loaded = {}
+    earlier: Loaded = {}
 
     @lru_cache(2)  # a step nearly always begins where the last one ended
     def position(state: str) -> Position:
-        return read_state(state, journal.rows.get, formations).position
+        return stored_position(json.loads(journal.rows.get(state)), journal.rows.get, earlier)
 
     step: Entry | None = None
     for entry in journal.rows.walk(journal.last.number):

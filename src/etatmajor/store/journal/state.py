@@ -44,7 +44,14 @@ def save_state(state: State, put: Callable[[bytes], str]) -> str:
 
 @cached(LRUCache(32), key=lambda name, get: name, lock=threading.Lock())  # a name is the hash of its content
 def load_state(name: str, get: Callable[[str], bytes]) -> State:
-    return read_state(name, get)
+    data = json.loads(get(name))
+    return State(
+        stored_position(data, get),
+        CAMPAIGN.load(Books, data["books"]),
+        data["artwork"],
+        tuple(CAMPAIGN.load(Verdict, verdict) for verdict in data["verdicts"]),
+        tuple(data["edits"]),
+    )
 
 
 @cached(LRUCache(8), key=lambda name, terrain, get: (name, terrain), lock=threading.Lock())
@@ -57,17 +64,9 @@ def shared_blobs(state: Mapping[str, Any]) -> set[str]:
     return {state["map"], *state["artwork"].values()}
 
 
-def read_state(name: str, get: Callable[[str], bytes], earlier: Loaded | None = None) -> State:
-    """Without keeping it."""
-    data = json.loads(get(name))
-    game_map = _load_map(data["map"], usual_terrain(data["position"]), get)
-    return State(
-        position_on(game_map, data["owners"], data["position"], earlier),
-        CAMPAIGN.load(Books, data["books"]),
-        data["artwork"],
-        tuple(CAMPAIGN.load(Verdict, verdict) for verdict in data["verdicts"]),
-        tuple(data["edits"]),
-    )
+def stored_position(state: Mapping[str, Any], get: Callable[[str], bytes], earlier: Loaded | None = None) -> Position:
+    game_map = _load_map(state["map"], usual_terrain(state["position"]), get)
+    return position_on(game_map, state["owners"], state["position"], earlier)
 
 
 def checked(position: Position, before: Position | None = None) -> Position:
