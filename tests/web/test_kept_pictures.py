@@ -1,11 +1,13 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
 from etatmajor.core import memory
 from etatmajor.reports.campaign import downloads
-from etatmajor.web.campaign import cache
+from etatmajor.store.documents import storage
+from etatmajor.web.campaign import cache, maps
 from etatmajor.web.lanes import Lane, lane_of, megabytes_of
 
 
@@ -58,6 +60,18 @@ def test_those_who_ask_at_once_share_one_drawing():
     with ThreadPoolExecutor(5) as pool:
         assert set(pool.map(ask, range(5))) == {b"picture"}
     assert len(made) == 1
+
+
+def test_work_that_needs_more_than_its_share_takes_the_room_of_the_large_caches():
+    board = storage._Cached(step=(b"", SimpleNamespace(megabytes=lambda: 50)))
+    storage._make_room(board)
+    layer = maps.drawn(board, object)
+    with memory.heavy(memory.SHARED_MEGABYTES):
+        assert board.step
+        assert maps.drawn(board, object) is layer
+    with memory.heavy(memory.SHARED_MEGABYTES + 1):
+        assert not board.step
+        assert maps.drawn(board, object) is not layer
 
 
 def test_what_may_wait_for_memory_is_in_no_lane_that_orders_need():

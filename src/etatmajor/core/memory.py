@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 
@@ -53,6 +53,7 @@ class Budget:
 
 _shared = Budget(SHARED_MEGABYTES)
 _held: ContextVar[int] = ContextVar("megabytes held", default=0)
+cache_clearers: list[Callable[[], None]] = []  # for work that needs more than is shared, as a PDF of 100 sheets does
 
 
 @contextmanager
@@ -67,6 +68,8 @@ def heavy(megabytes: float) -> Iterator[None]:
         raise
     token = _held.set(whole)
     try:
+        for clear in cache_clearers if whole > SHARED_MEGABYTES else ():
+            clear()
         yield
     finally:
         _held.reset(token)

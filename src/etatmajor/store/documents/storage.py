@@ -16,7 +16,7 @@ from django.db import transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
-from etatmajor.core import InputError, Message, refusal, tidy, time_limit
+from etatmajor.core import InputError, Message, memory, refusal, tidy, time_limit
 from etatmajor.formats.canonical_json import message_from, plain
 from etatmajor.store.club.models import Person, Work, WorkFile, WorkStep
 from etatmajor.store.documents.content import Content, Data, Files
@@ -105,6 +105,16 @@ def _make_room(used: _Cached) -> None:
             _kept[used] = megabytes
     if forgotten:
         gc.collect()  # a trace is held by its own cycles
+
+
+def _forget_large() -> None:
+    with _keeping:
+        while _kept:
+            _kept.popitem()[0].step = None
+    gc.collect()
+
+
+memory.cache_clearers.append(_forget_large)
 
 
 @lru_cache(maxsize=16)

@@ -8,6 +8,8 @@ from typing import Any, Protocol, TypeVar, cast
 
 import cachetools
 
+from etatmajor.core import memory
+
 T = TypeVar("T")
 
 _MOST_PICTURES, _PICTURE_BYTES = 60, 300 * 2**20
@@ -18,10 +20,13 @@ class Cache(Protocol):
         """The key must name all that the value depends on, the reader's side above all."""
 
 
-def lru_cache(size: int, weigh: Callable[[Any], int] | None = None) -> Cache:
-    """`size` counts the values, or else adds up their weights."""
+def lru_cache(size: int, weigh: Callable[[Any], int] | None = None, large: bool = False) -> Cache:
+    """`size` counts the values, or else adds up their weights. A `large` one is emptied when memory is short."""
     keep = cachetools.cached(cachetools.LRUCache(size, weigh), key=lambda key, _: key, lock=threading.Lock())
-    return cast(Cache, keep(lambda _, make: make()))
+    cache = keep(lambda _, make: make())
+    if large:
+        memory.cache_clearers.append(cache.cache_clear)
+    return cast(Cache, cache)
 
 
 def one_maker(cache: Cache) -> Cache:
