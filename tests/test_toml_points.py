@@ -3,6 +3,8 @@
 import random
 import tomllib
 
+import tomli
+
 from etatmajor.formats import toml_points
 from etatmajor.formats.values import BadValue, list_of, point, points
 
@@ -16,13 +18,14 @@ TEXT = (
 def outcome(loads, text):
     try:
         return repr(loads(text))
-    except tomllib.TOMLDecodeError as error:
+    except (tomllib.TOMLDecodeError, tomli.TOMLDecodeError) as error:
         return str(error)
 
 
 def test_a_text_reads_or_fails_as_it_does_in_tomllib():
     chance = random.Random(1)
     texts = [TEXT, f'a = "b = {POINTS}"', f"a = 1 # b = {POINTS}", f'a = """\nb = {POINTS}\n"""']
+    texts += [r'a = "maps\europe"', r'a = "maps\x41"', "a = { b = 1, }", "a = 07:32"]  # TOML 1.1 would take these
     for _ in range(1500):
         at = chance.randrange(len(TEXT) + 1)
         texts.append(
@@ -32,9 +35,9 @@ def test_a_text_reads_or_fails_as_it_does_in_tomllib():
         assert outcome(toml_points.loads, text) == outcome(tomllib.loads, text)
 
 
-def test_tomllib_is_spared_the_points(monkeypatch):
-    given, loads = [], tomllib.loads
-    monkeypatch.setattr(tomllib, "loads", lambda text, **more: given.append(text) or loads(text, **more))
+def test_the_parser_is_spared_the_points(monkeypatch):
+    given, loads = [], tomli.loads
+    monkeypatch.setattr(tomli, "loads", lambda text, **more: given.append(text) or loads(text, **more))
     assert toml_points.loads(TEXT) == loads(TEXT)
     assert "]," not in "".join(given)
 

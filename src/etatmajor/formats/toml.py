@@ -3,10 +3,11 @@
 import datetime
 import json
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
+
+import tomli
 
 from etatmajor.core import InputError, Message, Problem, refusal
 from etatmajor.formats import toml_points
@@ -75,7 +76,7 @@ def parse_toml(text: str, name: str = "") -> dict[str, Any]:
     try:
         try:
             return _load(text, name)
-        except tomllib.TOMLDecodeError:
+        except tomli.TOMLDecodeError:
             return _load(_TOKEN.sub(_untypeset, _FENCE.sub("", text)), name)
     except RecursionError:
         raise file_error(name, Message("the file is nested too deeply")) from None
@@ -86,7 +87,7 @@ def parse_toml(text: str, name: str = "") -> dict[str, Any]:
 
 
 def _load(text: str, name: str) -> dict[str, Any]:
-    """Measure first: tomllib takes a kilobyte for each table, and quadratic time over a long dotted key."""
+    """Measure first: tomli takes a kilobyte for each table, and quadratic time over a long dotted key."""
     if not (_surely_fits(text) and len(_INNER_DOT.findall(text)) < 45):
         bare = _TEXT_OR_DECIMAL.sub("x", text)
         if _LONG_KEY.search(bare):

@@ -1,15 +1,16 @@
-"""`tomllib.loads`, made quick for a file that is mostly outlines. A list of points is JSON too, which reads faster."""
+"""`tomli.loads`, made quick for a file that is mostly outlines. A list of points is JSON too, which reads faster."""
 
 import json
 import re
-import tomllib
 from contextlib import suppress
 from typing import Any, NamedTuple
+
+import tomli
 
 _NUMBER = r"[ \t]*+-?(?:0|[1-9][0-9]{0,17}+)(?:\.[0-9]++)?+[ \t]*+"
 _POINT = rf"[ \t\n]*+\[{_NUMBER},{_NUMBER}\][ \t\n]*+"
 _POINTS = re.compile(rf"^\#.*|(=[ \t]*+)\[({_POINT}(?:,{_POINT}){{3,}}+),?[ \t\n]*+\]", re.MULTILINE)
-_MARK = "0.0e999_"  # before its number, it stands in for a list, as a decimal that tomllib passes to `parse_float`
+_MARK = "0.0e999_"  # before its number, it stands in for a list, as a decimal that tomli passes to `parse_float`
 
 
 class _Points(NamedTuple):
@@ -27,12 +28,12 @@ def loads(text: str) -> dict[str, Any]:
 
     marked = text if _MARK in text else _POINTS.sub(mark, text)
     if lists:
-        with suppress(tomllib.TOMLDecodeError):  # an error must give its line in the real text
-            data = tomllib.loads(marked, parse_float=lambda word: lists.pop(word, None) or float(word))
+        with suppress(tomli.TOMLDecodeError):  # an error must give its line in the real text
+            data = tomli.loads(marked, parse_float=lambda word: lists.pop(word, None) or float(word))
             if not lists:  # or else one was inside a string or a comment
                 _fill(data)
                 return data
-    return tomllib.loads(text)
+    return tomli.loads(text)
 
 
 def _fill(within: dict[str, Any] | list[Any]) -> None:

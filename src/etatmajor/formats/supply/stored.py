@@ -1,9 +1,10 @@
 """A board as it is stored: the text of its map, and that of all the rest with every setting. They load as they were."""
 
-import tomllib
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
+
+import tomli
 
 from etatmajor.formats.format_1 import SUPPLY
 from etatmajor.formats.supply.reading import FORMAT
@@ -23,7 +24,7 @@ def pieces_to_stored(position: Position) -> str:
 
 
 def map_from_stored(text: str) -> Map:
-    data = tomllib.loads(text)
+    data = tomli.loads(text)
     table = data["map"]
     costs = {kind: {mobility: _cost(cost) for mobility, cost in row.items()} for kind, row in data["costs"].items()}
     hexes, more = split_terrain(table.pop("hexes", {}).items(), costs)
@@ -36,7 +37,7 @@ def _cost(written: object) -> Cost:
 
 
 def pieces_from_stored(text: str, map: Map) -> Position:
-    data = tomllib.loads(text)
+    data = tomli.loads(text)
     del data["format"]
     for side in data.get("sides", {}).values():
         for name, piece in [*side.get("units", {}).items(), *side.get("transports", {}).items()]:

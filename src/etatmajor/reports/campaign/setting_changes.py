@@ -1,11 +1,12 @@
 """A change of setting as sentences, which say only what changed: "Tobruk is now worth 3 points a turn"."""
 
 import datetime
-import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+
+import tomli
 
 from etatmajor.campaign import Settings
 from etatmajor.core import Message, translatable
@@ -229,8 +230,8 @@ def change_text(facts: Mapping[str, Any], words: Wording) -> str:
 
 def _typed(text: str) -> object:
     try:
-        return None if text == "default" else tomllib.loads(f"value = {text}")["value"]
-    except tomllib.TOMLDecodeError:
+        return None if text == "default" else tomli.loads(f"value = {text}")["value"]
+    except tomli.TOMLDecodeError:
         return text
 
 
