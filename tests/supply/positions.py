@@ -9,7 +9,7 @@ from etatmajor.supply import HQ, Extender, Map, Pin, Port, Position, Side, Trans
 from etatmajor.supply.grid import Grid, Sheet
 from etatmajor.supply.map import Line, split_terrain
 from etatmajor.supply.position import MARKERS, MODES
-from etatmajor.supply.settings import MOBILITIES
+from etatmajor.supply.settings import MOBILITIES, Settings
 
 COSTS = """
 [costs]
@@ -163,6 +163,46 @@ def full_position(seed, pins=False):
         stations=tuple(hex for hex, owner in owners.items() if owner == "axis"),
     )
     return Position(map, {"allies": allies, "axis": axis})
+
+
+def unusual_position(seed, pins=False):
+    """A full position with some of what few games have: other settings, free steps, a third side, an odd map."""
+    position, rng = full_position(seed, pins), random.Random(f"unusual {seed}")
+    map, allies, axis = position.map, position.sides["allies"], position.sides["axis"]
+    hexes, on_rail = map.grid.labels(map.grid.cells), sorted(map.rail_hexes)
+    settings = Settings(
+        zones_stop=rng.choice([("truck",), ("truck",), (), ("leg", "track"), MOBILITIES]),
+        draw_range=Fraction(rng.choice([0, 3, 5, 10, 10]), 2),
+        draw_mobility=rng.choice(["truck", *MOBILITIES]),
+        re_per_token=Fraction(rng.choice([1, 2, 3])),
+        refill_tokens=rng.choice([1, 2]),
+    )
+    free = rng.sample(["road", "rail", "rough", "trail"], rng.choice([0, 0, 1, 2]))
+    map = replace(map, costs={**map.costs, **{kind: dict.fromkeys(MOBILITIES, Fraction(0)) for kind in free}})
+    if rng.random() < 0.5:  # a second sheet along half the edge, which leaves a notch
+        (sheet,) = map.grid.sheets
+        other = Sheet((10, 10), (12, 12), "B", (sheet.last[0] - 9, 0))
+        map = replace(map, grid=replace(map.grid, sheets=(sheet, other)))
+    enemies = list(axis.units.values())
+    held = {unit.hex for unit in enemies}
+    units = list(allies.units.values())
+    for index in rng.sample(range(len(units)), rng.choice([0, 3, 6])):  # in stacks, and on what others depend on
+        spots = rng.choice([on_rail, [unit.hex for unit in units], [*allies.dumps, *(e.hex for e in allies.extenders)]])
+        units[index] = replace(
+            units[index], hex=rng.choice([hex for hex in spots if hex not in held] or [units[0].hex])
+        )
+    pinned = {
+        unit.formation or unit.name: Pin(
+            rng.choice([None, *allies.sources, *(extender.hex for extender in allies.extenders), units[0].hex]),
+            dump=rng.choice([None, *allies.dumps]),
+        )
+        for unit in rng.sample(units, 3 * pins)
+    }
+    allies = replace(allies, units={unit.name: unit for unit in units}, pins=pinned | allies.pins)
+    third = Side({unit.name: unit for unit in enemies[:1]}, stations=axis.stations[:1], dumps={rng.choice(hexes): 2})
+    axis = replace(axis, units={unit.name: unit for unit in enemies[1:]}, stations=axis.stations[1:])
+    sides = {"allies": allies, "axis": axis, "third": third}
+    return Position(map, sides, settings=settings, rail_control=rng.choice(["traced", "connected"]))
 
 
 def long_front(seed):
