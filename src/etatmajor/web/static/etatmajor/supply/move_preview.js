@@ -74,7 +74,7 @@ export class MovePreview {
     const { side, phase } = this.#showing;
     const pause = new Promise((resolve) => setTimeout(resolve, PAUSE));
     const reply = await request(`${this.root.dataset.url}move-preview/?${new URLSearchParams({ side, phase, ...piece.query, to })}`, null, PATIENCE);
-    const answer = reply?.ok ? JSON.parse(reply.text) : null;
+    const answer = reply?.ok && reply.headers.get("Content-Type") === "application/json" ? JSON.parse(reply.text) : null; // a hotel’s wifi may answer instead
     const current = answer && String(answer.version) === this.root.dataset.version;
     answers.set(to, current ? this.#read(answer) : null);
     if (answer && !current && answers === this.#answers) this.reload(); // someone else has changed the board
