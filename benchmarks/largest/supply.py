@@ -45,13 +45,13 @@ def run() -> Iterator[Figure]:
         folder, largest = Path(name), crowded(1000, 500, 50_000)
         write_position(largest, large := folder / "large.toml")
         write_position(crowded(316, 158, 5000), small := folder / "small.toml")
-        report = _command("trace", small, "--report", folder / "report")
-        yield from _figures("50,000 hexes, 5,000 units a side: a report", report)
         phase = ("--roll", "--json", "--out", folder / "after.toml")
         tenth, whole = _command("trace", small, *phase), _command("trace", large, *phase)
         yield from _figures("500,000 hexes, 50,000 units a side: a phase, with --json", whole)
         yield Figure("  against a tenth: time", whole.processor_seconds / tenth.processor_seconds, "×", at_most=12)
         yield Figure("  against a tenth: memory", whole.megabytes / tenth.megabytes, "×", at_most=12)
+        report = _command("trace", large, "--report", folder / "report", "--area", "600.001", "899.200")
+        yield from _figures("  its report, with a picture of 60,000 hexes", report)
         attacks = [word for number in range(1, 41) for word in ("--attack", f"A{number}")]
         yield from _figures("  a bill for 40 of them", _command("bill", large, *attacks))
         trucks = [word for number in range(20) for word in ("--transport", f"T{number}")]

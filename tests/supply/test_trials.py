@@ -1,17 +1,22 @@
 """The shortcuts of advice, on seeded random positions, against whole new searches and traces."""
 
+import gc
 import json
 import random
+import weakref
 from dataclasses import replace
 
 import pytest
 
 from etatmajor import InputError
-from etatmajor.cli.output import LongList, print_json
+from etatmajor.cli.output import LongList, json_pieces, print_json
 from etatmajor.core import time_limit
+from etatmajor.reports.language import Language
+from etatmajor.reports.supply.pictures import draw_trace, trace_drawer
 from etatmajor.supply import Add, Move, Remove, SetMode, Unit, apply, fixes, reach, threats, trace, what_if
 from etatmajor.supply.advice import trials
 from etatmajor.supply.advice.fixes import fixes_for_each
+from etatmajor.supply.phase import GRADE
 from etatmajor.supply.position import MODES
 from etatmajor.supply.search.detours import Detours
 from etatmajor.supply.search.lifelines import lost_railheads
@@ -19,7 +24,7 @@ from etatmajor.supply.search.nearest import Nearest
 from etatmajor.supply.search.paths import Search, halo_of
 from etatmajor.supply.search.suppliers import Survey
 from etatmajor.supply.search.variants import Edit
-from tests.supply.positions import corridor, full_position
+from tests.supply.positions import corridor, full_position, unusual_position
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -82,6 +87,36 @@ def test_advice_after_a_what_if_is_that_on_a_new_trace(seed):
     )
 
 
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.slow
+def test_advice_on_an_unusual_position_equals_new_traces(seed):
+    position = unusual_position(seed, pins=seed % 2)
+    before, grid, units = trace(position, "allies"), position.map.grid, position.sides["allies"].units
+    room = set(filter(position.map.ground.habitable, grid.cells))
+    harmed = {threat.hex: threat.units for threat in threats(before)}
+    for hex in grid.labels(room - before.survey.friends - before.survey.field.held):
+        after = trace(apply(position, raid := Add("axis", Unit("Raider", hex))), "allies")
+        assert what_if(before, raid).after == after
+        worse = [name for name in units if GRADE[after.units[name].status] < GRADE[before.units[name].status]]
+        if hex in harmed or after.re("out") > before.re("out"):
+            assert harmed[hex] == tuple(sorted(worse))
+    mover = max(units.values(), key=lambda unit: bool(unit.hq) == (seed % 4 > 0)).name
+    found = reach(before, mover)
+    for hex in grid.labels(room - before.survey.field.held):
+        after = trace(apply(position, Move("allies", mover, hex)), "allies")
+        assert found.get(hex, "out") == after.units[mover].status
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_picture_drawn_without_the_searches_is_the_same_and_holds_none(seed):
+    result = trace(full_position(seed), "allies")
+    expected, draw, survey = draw_trace(result), trace_drawer(result, Language(), None), weakref.ref(result.survey)
+    del result
+    gc.collect()
+    assert survey() is None
+    assert draw() == expected
+
+
 def test_units_come_nearest_first_from_any_square_of_the_map():
     rng, grid = random.Random(0), corridor("", length=400).map.grid
     units = [Unit(f"U{index}", grid.label[rng.choice(sorted(grid.cells))]) for index in range(80)]
@@ -114,3 +149,10 @@ def test_a_long_list_is_printed_as_the_same_json(count, capsys):
     items = [{"hex": f"é{number}"} for number in range(count)]
     print_json(LongList("threats", iter(items)))
     assert capsys.readouterr().out == json.dumps({"threats": items}, ensure_ascii=False) + "\n"
+
+
+@pytest.mark.parametrize("count", [0, 1, 100, 201])
+def test_a_long_object_is_printed_as_the_same_json(count, capsys):
+    whole = {"side": "é", "units": {f"U{number}": [number] for number in range(count)}, "notes": []}
+    print_json(json_pieces(whole | {"units": iter(whole["units"].items())}))
+    assert capsys.readouterr().out == json.dumps(whole, ensure_ascii=False) + "\n"

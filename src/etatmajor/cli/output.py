@@ -4,11 +4,11 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from itertools import count, islice
+from itertools import chain, count, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from etatmajor.cli.language import context_meta, say
 from etatmajor.cli.progress import echo
@@ -28,6 +28,29 @@ def json_text(data: object) -> str:
     return json.dumps(data, ensure_ascii=False, check_circular=False)
 
 
+class JsonText(NamedTuple):
+    """JSON in pieces, since joining or printing it whole would take as much memory again."""
+
+    pieces: list[str]
+
+
+def json_pieces(data: Mapping[str, object]) -> JsonText:
+    """A value that is an iterator of keys and values becomes an object, without ever being held whole."""
+    pieces = ["{"]
+    for index, (key, value) in enumerate(data.items()):
+        pieces.append(f"{', ' * bool(index)}{json_text(key)}: ")
+        pieces += ["{", *_joined(value, dict), "}"] if isinstance(value, Iterator) else [json_text(value)]
+    return JsonText([*pieces, "}"])
+
+
+def _joined(items: Iterator[Any], collect: Callable[[Iterator[Any]], object]) -> Iterator[str]:
+    """The inside of a JSON list or object, a few items at a time."""
+    comma = ""
+    while some := collect(islice(items, 100)):
+        yield comma + json_text(some)[1:-1]
+        comma = ", "
+
+
 class LongList(NamedTuple):
     """JSON of one key, whose list may be too long to hold in memory as text."""
 
@@ -36,15 +59,14 @@ class LongList(NamedTuple):
 
 
 def print_json(data: object) -> None:
-    if not isinstance(data, LongList):
-        echo(json_text(data))
-        return
-    echo(f"{{{json_text(data.key)}: [", nl=False)
-    comma = ""
-    while some := list(islice(data.items, 500)):
-        echo(comma + json_text(some)[1:-1], nl=False)
-        comma = ", "
-    echo("]}")
+    pieces: Iterable[str]
+    if isinstance(data, LongList):
+        pieces = chain([f"{{{json_text(data.key)}: ["], _joined(data.items, list), ["]}"])
+    else:
+        pieces = data.pieces if isinstance(data, JsonText) else [json_text(data)]
+    for piece in pieces:
+        echo(piece, nl=False)
+    echo("")
 
 
 def print_document(document: Document) -> None:
@@ -55,7 +77,7 @@ def print_document(document: Document) -> None:
     echo(to_text(document, width, bold=on_screen and os.name != "nt"), nl=False)
 
 
-def finish(files: Files, answer: Document | Mapping[str, object] | LongList | str | None = None) -> None:
+def finish(files: Files, answer: Document | Mapping[str, object] | LongList | JsonText | str | None = None) -> None:
     """Write the files, then print a document, JSON or a text. Call it last, so an error leaves nothing half done."""
     write(files)
     if isinstance(answer, list):

@@ -4,27 +4,6 @@ from typing import TYPE_CHECKING
 
 from etatmajor.core.lazy_imports import lazy_names
 from etatmajor.supply.advice.explain import explain
-from etatmajor.supply.advice.supply_changes import (
-    AddDump,
-    AddExtender,
-    AddTransport,
-    MoveDump,
-    MoveExtender,
-    MoveTransport,
-)
-from etatmajor.supply.advice.what_if import (
-    Add,
-    Change,
-    Move,
-    Remove,
-    SetEating,
-    SetMode,
-    SetPin,
-    Shift,
-    WhatIf,
-    apply,
-    what_if,
-)
 from etatmajor.supply.logistics.ledger import clean_up, next_turn
 from etatmajor.supply.map import Map
 from etatmajor.supply.phase import (
@@ -45,7 +24,28 @@ from etatmajor.supply.settings import Settings
 if TYPE_CHECKING:
     from etatmajor.supply.advice.fixes import Fix, fixes
     from etatmajor.supply.advice.reach import reach
+    from etatmajor.supply.advice.supply_changes import (
+        AddDump,
+        AddExtender,
+        AddTransport,
+        MoveDump,
+        MoveExtender,
+        MoveTransport,
+    )
     from etatmajor.supply.advice.threats import Threat, threats
+    from etatmajor.supply.advice.what_if import (
+        Add,
+        Change,
+        Move,
+        Remove,
+        SetEating,
+        SetMode,
+        SetPin,
+        Shift,
+        WhatIf,
+        apply,
+        what_if,
+    )
     from etatmajor.supply.logistics.breakout import Breakout, break_out, breakout_odds, bring_back
     from etatmajor.supply.logistics.carrying.capture import (
         Odds,
@@ -67,7 +67,9 @@ else:
         {
             "advice.fixes": "Fix fixes",
             "advice.reach": "reach",
+            "advice.supply_changes": "AddDump AddExtender AddTransport MoveDump MoveExtender MoveTransport",
             "advice.threats": "Threat threats",
+            "advice.what_if": "Add Change Move Remove SetEating SetMode SetPin Shift WhatIf apply what_if",
             "logistics.breakout": "Breakout break_out breakout_odds bring_back",
             "logistics.carrying.capture": "Odds Stake capture capture_odds demolish demolition_odds",
             "logistics.carrying.extenders": "collapse_extender make_extender",

@@ -104,7 +104,7 @@ class Grid:
     def rings(self, start: Cell) -> Iterator[list[Cell]]:
         """The cells one hex away, then two, and so on."""
         seen, ring = {start}, [start]
-        while ring := sorted({there for here in ring for there in self.around[here]} - seen):
+        while ring := sorted(set[Cell]().union(*map(self.around.__getitem__, ring)) - seen):
             seen.update(ring)
             yield ring
 

@@ -170,6 +170,14 @@ def conclude(survey: Survey, side: str, dice: Dice | None = None, before: Trace 
     )
 
 
+def without_searches(result: Trace) -> Trace:
+    """The same answers in half the memory, once `result` is dropped. It serves for drawing, but not for advice."""
+    survey = result.survey
+    for table in (survey.grid.around, *survey.ground.steps.values(), *survey.ground.unbridged.steps.values()):
+        table.clear()
+    return replace(result, survey=Survey(result.position, result.side))
+
+
 def chosen(party: Party, options: list[Option], hungry: set[str]) -> Option | None:
     """The option that the plan took, known by whom it leaves hungry."""
     if len(options) > 1:

@@ -65,7 +65,8 @@ def nearest_sides(position: Position, hexes: Iterable[str]) -> dict[str, str]:
     for hex in hexes if owners else ():
         here = grid.cell[hex]
         rings = chain([[here]], grid.rings(here))
-        sides = next(filter(None, ({name for cell in ring for name in owners.get(cell, ())} for ring in rings)), set())
+        nearest = next(filter(None, (owners.keys() & ring for ring in rings)), ())
+        sides = {name for cell in nearest for name in owners[cell]}
         if len(sides) == 1:
             found[hex] = sides.pop()
     return found

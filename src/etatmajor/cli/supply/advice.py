@@ -1,5 +1,6 @@
 """The commands that advise: what if, fixes, threats and reach."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +12,24 @@ from etatmajor.cli.language import language
 from etatmajor.cli.output import LongList, finish
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import read_changes
-from etatmajor.cli.supply.options import Area, area_option, drawn, picture_option, read_side, side_command
+from etatmajor.cli.supply.options import (
+    Area,
+    area_option,
+    drawn,
+    picture_option,
+    read_side,
+    side_command,
+    sketched,
+    written,
+)
 from etatmajor.core import translatable
-from etatmajor.formats.supply import position_to_toml
 from etatmajor.reports import supply as reports
 from etatmajor.reports.supply.advice import fixes_document, reach_document, threats_document, what_if_document
 from etatmajor.reports.supply.advice_data import fixes_json, reach_json, threat_json, what_if_json
 from etatmajor.supply.advice.fixes import fixes_for_each
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.logistics.transport import check_transports
+from etatmajor.supply.phase import without_searches
 
 
 @side_command(translatable("Try some changes, to either side, and list whose supply changes."), "what-if")
@@ -47,12 +57,19 @@ def what_if(
 ) -> None:
     position, side = read_side(path, side)
     trial, spoken = supply.what_if(supply.trace(position, side), *read_changes(position, side, **typed)), language()
-    files = drawn(picture, lambda: reports.draw_trace(trial.after, language=spoken, area=area))
     if out:
         check_debtors_stay(position, trial.after.position)
         check_transports(trial.after.position)
-        files[out] = position_to_toml(trial.after.position, folder=out.parent)
-    finish(files, what_if_json(trial, spoken) if as_json else what_if_document(trial, spoken))
+    answer = what_if_json(trial, spoken) if as_json else what_if_document(trial, spoken)
+    after, board = written(trial.after.position, out), ""
+    if picture:
+        from etatmajor.reports.supply.pictures import trace_drawer
+
+        draw = trace_drawer(trial.after, spoken, area)
+        del position, trial
+        board = sketched(draw)
+        del draw
+    finish(drawn(picture, lambda: board) | after, answer)
 
 
 @side_command(translatable("Find the smallest changes that would feed some units, or all that are out."), "fixes")
@@ -83,10 +100,13 @@ def threats(
     result, spoken = supply.trace(*read_side(path, side)), language()
     with progress(spoken.say("Trying each hex")) as advance:
         found = supply.threats(result, within=within, progress=advance)
-    files = drawn(picture, lambda: reports.draw_threats(result, found, language=spoken, area=area))
-    finish(
-        files, LongList("threats", map(threat_json, found)) if as_json else threats_document(result, found, spoken, top)
-    )
+    answer = LongList("threats", map(threat_json, found)) if as_json else threats_document(result, found, spoken, top)
+    board = ""
+    if picture:
+        result = without_searches(result)
+        board = sketched(partial(reports.draw_threats, result, found, language=spoken, area=area))
+    del result
+    finish(drawn(picture, lambda: board), answer)
 
 
 @side_command(translatable("List every hex where a unit would be in supply."), "reach")
@@ -103,5 +123,10 @@ def reach(
     name = result.position.unit(result.side, unit).name
     with progress(spoken.say("Trying each hex")) as advance:
         hexes = supply.reach(result, name, within=within, progress=advance)
-    files = drawn(picture, lambda: reports.draw_reach(result, name, hexes, language=spoken, area=area))
-    finish(files, reach_json(name, hexes) if as_json else reach_document(result, name, hexes, spoken))
+    answer = reach_json(name, hexes) if as_json else reach_document(result, name, hexes, spoken)
+    board = ""
+    if picture:
+        result = without_searches(result)
+        board = sketched(partial(reports.draw_reach, result, name, hexes, language=spoken, area=area))
+    del result
+    finish(drawn(picture, lambda: board), answer)

@@ -29,9 +29,9 @@ from etatmajor.supply import (
     SetMode,
     SetPin,
 )
-from etatmajor.supply.advice.what_if import checked_pin
 from etatmajor.supply.logistics.ledger import MOST_TOKENS
 from etatmajor.supply.position import Face, Mode
+from etatmajor.supply.validation import checked_pin
 
 Pairs = Sequence[tuple[str, str]]
 T = TypeVar("T")

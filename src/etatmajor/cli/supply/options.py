@@ -75,6 +75,13 @@ def written(position: Position, path: Path | None) -> Files:
     return {path: formats.position_to_toml(position, folder=path.parent)} if path else {}
 
 
+def sketched(draw: Callable[[], str]) -> str:
+    """The SVG alone. The largest traces leave room for it only without their searches, and none for a PNG."""
+    with progress(say("Drawing the map")):
+        gc.collect()  # searches that are done with are held by their own cycles
+        return draw()
+
+
 def drawn(path: Path | None, draw: Callable[[], str]) -> Files:
     """The file of a picture, if one was asked for."""
     if path is None:

@@ -1,6 +1,8 @@
 """The commands of a supply phase."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,23 +10,23 @@ import click
 from etatmajor import supply
 from etatmajor.cli.common import path_option, repeated_option
 from etatmajor.cli.language import language, say
-from etatmajor.cli.output import complain, finish, json_text, warn_of_spare_dice
-from etatmajor.cli.progress import progress
-from etatmajor.cli.supply.arguments import Pairs, read_pins
+from etatmajor.cli.output import complain, finish, json_pieces, warn_of_spare_dice
 from etatmajor.cli.supply.options import (
     Area,
-    Files,
     area_option,
     dice_asked,
     drawn,
     picture_option,
     read_side,
     side_command,
+    sketched,
     written,
 )
 from etatmajor.core import translatable
 from etatmajor.reports import supply as reports
+from etatmajor.reports.supply.data import lazy_trace_json
 from etatmajor.reports.supply.documents import losses_document, summary_document, units_document
+from etatmajor.supply.phase import without_searches
 
 
 @side_command(translatable("Run a side’s supply phase: who traces, who eats, who is out, and why."), "trace")
@@ -46,7 +48,7 @@ def trace(
     path: Path,
     side: str | None,
     as_json: bool,
-    pin: Pairs,
+    pin: Sequence[tuple[str, str]],
     dice: str | None,
     roll: bool,
     out: Path | None,
@@ -59,33 +61,38 @@ def trace(
         from etatmajor.reports.supply.canvas import shown_cells
 
         shown_cells(position, area)  # too large a picture is refused before the long work
-    pinned = supply.apply(position, *read_pins(position, side, pin))
+    pinned = position
+    if pin:
+        from etatmajor.cli.supply.arguments import read_pins  # only a pin pays for the what-if's code
+
+        pinned = supply.apply(position, *read_pins(position, side, pin))
     result = supply.trace(pinned, side, dice=rolling)
-    # First, so that the report can use again the memory that it takes.
-    answer = json_text(reports.trace_json(result, language=spoken)) if as_json else summary_document(result, spoken)
-    board, text = _report(result, area) if report else ("", "")
+    answer = json_pieces(lazy_trace_json(result, spoken)) if as_json else summary_document(result, spoken)
+    text, draw = _report(result, area) if report else ("", None)
     pins = position.sides[side].pins  # --pin is for one phase
-    after = written(supply.after_phase(result).with_side(side, pins=pins), out) if out else {}
+    after = supply.after_phase(result).with_side(side, pins=pins) if out else position
     unrolled = any(stack.lost is None for stack in result.attrition.values())
-    del position, pinned, result  # the largest traces and their PNG do not fit in 1 GB together
-    files: Files = {}
-    if report:
-        files = {report / "supply.md": text, **drawn(report / "board.png", lambda: board), report / "board.svg": board}
-    finish(files | after, answer)
+    del position, pinned, result  # the largest traces and their pictures do not fit in 1 GB together
+    files = written(after, out)
+    if report and draw:
+        board = sketched(draw)
+        del after, draw
+        png = drawn(report / "board.png", lambda: board)
+        files = {report / "supply.md": text, **png, report / "board.svg": board, **files}
+    finish(files, answer)
 
     warn_of_spare_dice(rolling)
     if out and unrolled:
         complain(say("Warning: attrition is not rolled, so this position records no loss. Add --roll or --dice."))
 
 
-def _report(result: supply.Trace, area: Area | None) -> tuple[str, str]:
-    """The board as SVG, and the text."""
+def _report(result: supply.Trace, area: Area | None) -> tuple[str, Callable[[], str]]:
+    """The text, and what draws the board as SVG."""
     from etatmajor.reports.markdown import to_markdown
+    from etatmajor.reports.supply.pictures import trace_drawer
 
-    spoken = language()
-    with progress(spoken.say("Drawing the map")):
-        board = reports.draw_trace(result, language=spoken, area=area)
-        return board, to_markdown(reports.report_document(result, language=spoken, picture="board.png"))
+    text = to_markdown(reports.report_document(result, language=language(), picture="board.png"))
+    return text, trace_drawer(result, language(), area)
 
 
 @side_command(translatable("Show the path of some units step by step, or why they have none."), "explain")
@@ -99,7 +106,10 @@ def explain(
     answer = (
         reports.trace_json(result, language=spoken, units=units) if as_json else units_document(result, units, spoken)
     )
-    board = reports.draw_trace(result, language=spoken, area=area, units=units) if picture else ""
+    board = ""
+    if picture:
+        result = without_searches(result)
+        board = sketched(partial(reports.draw_trace, result, language=spoken, area=area, units=units))
     del result  # as in `trace`
     finish(drawn(picture, lambda: board), answer)
 

@@ -14,12 +14,12 @@ from etatmajor.formats.supply.values import mobility, written
 from etatmajor.formats.toml import KeyPath
 from etatmajor.formats.validation import Source
 from etatmajor.formats.values import BadValue, as_converter
-from etatmajor.supply.advice.what_if import clashes
 from etatmajor.supply.editing.losses import check_debtors_stay
 from etatmajor.supply.editing.pieces import lost_pins
 from etatmajor.supply.grid import LABEL
 from etatmajor.supply.logistics.transport import check_transports
 from etatmajor.supply.position import HQ, Position, Unit
+from etatmajor.supply.validation import clashes
 
 _MODES = {
     "combat": "combat, combat, combate",

@@ -15,11 +15,11 @@ from etatmajor.formats.supply.sides import read_pins, read_side, too_many
 from etatmajor.formats.text import FilePath, read_text
 from etatmajor.formats.validation import Source, Table
 from etatmajor.formats.values import choice, optional_text, whole
-from etatmajor.supply.advice.what_if import clashes
 from etatmajor.supply.logistics.transport import transport_faults
 from etatmajor.supply.map import Map
 from etatmajor.supply.position import Position, RailControl
 from etatmajor.supply.stations import station_faults
+from etatmajor.supply.validation import clashes
 
 FORMAT = 1
 MOST_SIDES = 100

@@ -11,7 +11,6 @@ from etatmajor.formats.supply.values import hex_on, hex_text, mobility, points, 
 from etatmajor.formats.toml import dotted, not_saved
 from etatmajor.formats.validation import Table
 from etatmajor.formats.values import BadValue, Convert, as_table, choice, flag, list_of, text, whole
-from etatmajor.supply.advice.what_if import checked_pin
 from etatmajor.supply.logistics.ledger import MOST_TOKENS
 from etatmajor.supply.logistics.transport import MOST_POINTS
 from etatmajor.supply.map import RAIL, Map
@@ -30,6 +29,7 @@ from etatmajor.supply.position import (
     Unit,
 )
 from etatmajor.supply.settings import MOST_HITS
+from etatmajor.supply.validation import checked_pin
 
 MOST_UNITS, MOST_EXTENDERS, MOST_PINS = 50_000, 500, 500  # a side
 MOST_TRANSPORTS = 2000

@@ -7,8 +7,8 @@ from etatmajor.core import Ruling
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.sentences import message, sentence
 from etatmajor.reports.supply.words import Words
-from etatmajor.supply import Map, Route, Supply, Trace, explain
-from etatmajor.supply.advice.explain import steps
+from etatmajor.supply import Map, Route, Supply, Trace
+from etatmajor.supply.advice.explain import explainer, steps
 from etatmajor.supply.advice.notes import notes
 from etatmajor.supply.advice.shortfalls import plain
 from etatmajor.supply.phase import STATUSES
@@ -20,12 +20,17 @@ _NO_ROUTE = {"cost": None, "path": None, "mobility": None, "steps": None}
 
 def trace_json(result: Trace, *, language: Language | None = None, units: Iterable[str] | None = None) -> Json:
     """The supply phase as plain values, for JSON. With `units`, only those are listed."""
-    words = Words(result.position, language)
+    data = lazy_trace_json(result, language, units)
+    return data | {"units": dict(data["units"])}
+
+
+def lazy_trace_json(result: Trace, language: Language | None, units: Iterable[str] | None = None) -> Json:
+    """The same, but "units" yields each name and value in turn: together they may take 200 MB."""
+    words, rulings = Words(result.position, language), explainer(result)
+    told = result.survey.units.values() if units is None else result.position.units(result.side, units)
     return {
         "side": result.side,
-        "units": {
-            name: unit_json(result.units[name], found, words) for name, found in explain(result, units=units).items()
-        },
+        "units": ((unit.name, unit_json(result.units[unit.name], rulings(unit), words)) for unit in told),
         "railheads": result.railheads,
         "controlled_rail": result.controlled_rail,
         "open_rail": result.open_rail,

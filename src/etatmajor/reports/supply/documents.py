@@ -12,7 +12,7 @@ from etatmajor.reports.language import Language
 from etatmajor.reports.supply.sentences import message, sentence
 from etatmajor.reports.supply.words import STOCKS, Words
 from etatmajor.supply import Position, Route, Supply, Trace, explain
-from etatmajor.supply.advice.explain import Step, steps
+from etatmajor.supply.advice.explain import Step, explainer, steps
 from etatmajor.supply.advice.notes import notes
 
 MOST_LISTED, MOST_EXPLAINED = 100, 50  # in a summary: the units on trace, and those out or eating
@@ -63,18 +63,19 @@ def located(result: Trace, name: str) -> str:
 
 def causes(result: Trace, names: Iterable[str], words: Words) -> Bullets:
     """Units of one hex that fail alike share a line. Why an HQ cannot draw is told once, on its own line."""
-    units, alike = result.position.sides[result.side].units, defaultdict(list)
-    rulings = explain(result, units=names)
+    alike = defaultdict(list)
+    told, rulings = {unit.name: unit for unit in result.position.units(result.side, names)}, explainer(result)
+    of_hqs = {name: rulings(unit) for name, unit in told.items() if unit.hq}  # those of all would fill the memory
 
     def shortened(ruling: Ruling) -> Ruling:
         if ruling.code == "hq_cannot_draw":
             hq, why = ruling.facts["hq"], ruling.facts["cause"]["facts"]
-            if any(told.facts == why for told in rulings.get(hq, ())):
+            if any(own.facts == why for own in of_hqs.get(hq, ())):
                 return replace(ruling, code="hq_told", facts={"hq": hq})
         return ruling
 
-    for name, own in rulings.items():
-        alike[units[name].hex, message(map(shortened, own), words)].append(name)
+    for name, unit in told.items():
+        alike[unit.hex, message(map(shortened, of_hqs.get(name) or rulings(unit)), words)].append(name)
     return Bullets([f"{words.join(own)} ({hex}) — {said}" for (hex, said), own in alike.items()])
 
 

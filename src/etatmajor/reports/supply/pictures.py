@@ -1,7 +1,7 @@
 """The board as SVG: a position, a supply check, a unit's reach, the threats, a bill or a haul."""
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence, Set
 
 from etatmajor.reports import svg
 from etatmajor.reports.language import Language
@@ -23,6 +23,7 @@ from etatmajor.supply import Bill, Haul, Position, Status, Threat, Trace
 from etatmajor.supply.editing.fitting import scan_box
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.map import MapImage
+from etatmajor.supply.phase import without_searches
 
 MOST_NUMBERED = 4000  # on a larger picture, only hexes with something in them show their number
 _MARGIN = 28
@@ -58,7 +59,23 @@ def draw_trace(
     """A supply check, with the paths of every unit or of those named. The rest is as in `draw_position`."""
     sheet = Sheet(result.position, result, language, area, chosen)
     shown = result.units if units is None else [unit.name for unit in result.position.units(result.side, units)]
-    paths = overlays.draw_paths(sheet.canvas, sheet.words, result, shown)
+    return _with_paths(sheet, result, shown, routes)
+
+
+def trace_drawer(result: Trace, language: Language, area: Area | None) -> Callable[[], str]:
+    """`draw_trace` in two steps. The second holds none of the searches, which may take half the memory."""
+    misses, light = overlays.near_misses(result, result.units), without_searches(result)
+    return lambda: _with_paths(Sheet(light.position, light, language, area), light, light.units, (), misses)
+
+
+def _with_paths(
+    sheet: "Sheet",
+    result: Trace,
+    names: Collection[str],
+    routes: Iterable[Arrow],
+    misses: overlays.NearMisses | None = None,
+) -> str:
+    paths = overlays.draw_paths(sheet.canvas, sheet.words, result, names, misses)
     return sheet.write(title(result, sheet.words), totals(result, sheet.words), under=paths, routes=routes)
 
 

@@ -48,6 +48,12 @@ def explainer(result: Trace) -> Callable[[Unit], tuple[Ruling, ...]]:
     return lambda unit: tuple(_rulings(result, misses, unit))
 
 
+def first_rulings(result: Trace, units: Iterable[Unit]) -> Iterator[Ruling]:
+    """Of each unit, without the searches that its other rulings take."""
+    misses = Misses(result.survey, _refilled(result))
+    return (next(_rulings(result, misses, unit)) for unit in units)
+
+
 def _refilled(result: Trace) -> Counter[Cell]:
     """What each hex has spent on stocks."""
     spent = Counter(result.wasted)
@@ -63,9 +69,10 @@ def _rulings(result: Trace, misses: Misses, unit: Unit) -> Iterator[Ruling]:
         yield _success(result, unit, supply)
     else:
         failures = _failures(result, misses, unit)
-        if supply.status == "out":
-            failures.append(_once(misses.eating(unit), failures))
         yield from (Ruling(miss.rule, miss.code, unit.name, miss.facts) for miss in failures)
+        if supply.status == "out":
+            miss = _once(misses.eating(unit), failures)
+            yield Ruling(miss.rule, miss.code, unit.name, miss.facts)
     for share in supply.shares:
         facts = {"dump": share.dump, "re": plain(share.re), "hq": share.hq, "cost": plain(share.route.cost)}
         carried = {"transports": share.transports} if share.transports else {}

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from etatmajor.core.numbers import figure
 from etatmajor.reports import svg
@@ -14,7 +14,7 @@ from etatmajor.reports.supply.map.style import GOLD, HALO, RED, STATUS_LOOKS, WH
 from etatmajor.reports.supply.words import Words
 from etatmajor.reports.svg import INK
 from etatmajor.supply import Route, Status, Threat, Trace
-from etatmajor.supply.advice.explain import explainer, steps
+from etatmajor.supply.advice.explain import first_rulings, steps
 
 MOST_COUNTED = 4  # with more units than this, the cost of each step would be clutter
 
@@ -22,6 +22,11 @@ Walk = tuple[tuple[str, ...], str]  # the hexes of a path, and its target
 
 # Each kind of path has its own lane beside the centres of the hexes.
 _LANES = {"draw": (-7, -6), "throw": (-1, -12), "eats": (-12, 2), "extender": (0, 12), "miss": (16, -3)}
+
+
+class NearMisses(NamedTuple):
+    walks: list[Walk]
+    cuts: set[str]  # the hexes where the enemy is in the way
 
 
 def draw_zones(plane: Plane, words: Words, result: Trace) -> list[Part]:
@@ -57,17 +62,26 @@ def draw_railheads(plane: Plane, words: Words, result: Trace) -> Part:
     return stamps(ring(0.96), map(plane.at, cells))
 
 
-def draw_paths(plane: Plane, words: Words, result: Trace, names: Collection[str]) -> list[Part]:
+def near_misses(result: Trace, names: Collection[str]) -> NearMisses:
+    """Of those of these units that do not trace."""
+    found = NearMisses([], set())
+    failing = result.position.units(result.side, [name for name in names if not result.units[name].traces])
+    for ruling in first_rulings(result, failing):
+        facts = ruling.facts.get("cause", {}).get("facts", ruling.facts)
+        gap: Mapping[str, Any] = facts.get("gap") or {}
+        found.cuts.update(gap.get("blocked", ()), facts.get("blocked", ()))
+        found.walks.extend([(gap["path"], gap["target"])] if gap.get("path") else [])
+    return found
+
+
+def draw_paths(
+    plane: Plane, words: Words, result: Trace, names: Collection[str], misses: NearMisses | None = None
+) -> list[Part]:
     """The paths of these units and of the extenders. An arrow leads from the end of each to its target."""
     found = list(_walks(result, names))
     walks = {lane: [(route.hexes, target) for own, route, target in found if own == lane] for lane in _LANES}
-    crosses: set[str] = set()
-    failing = result.position.units(result.side, [name for name in names if not result.units[name].traces])
-    for rulings in map(explainer(result), failing):
-        facts = rulings[0].facts.get("cause", {}).get("facts", rulings[0].facts)
-        gap: Mapping[str, Any] = facts.get("gap") or {}
-        crosses.update(gap.get("blocked", ()), facts.get("blocked", ()))
-        walks["miss"] += [(gap["path"], gap["target"])] if gap.get("path") else []
+    missed, crosses = misses or near_misses(result, names)
+    walks["miss"] += missed
     drawn = [part for lane, own in walks.items() for part in _lane(plane, words, lane, own)]
     if len(names) <= MOST_COUNTED:
         drawn += [disc for lane, route, _ in found for disc in _running_cost(plane, words, lane, route)]
