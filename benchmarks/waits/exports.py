@@ -54,6 +54,9 @@ def run() -> Iterator[Figure]:
         def command(data: Path, source: Path, words: str) -> Cost:
             return _in(data, source, "-m", "etatmajor", *(word.format(data) for word in words.split()))
 
+        for data, source in ((ten, today), (hundred, today), (old, release)):
+            command(data, source, "backup {}/first.sqlite3")  # the first command adds the site's tables
+
         side = "campaign export war --side axis --out {}/axis.zip"
         few, now, then = command(ten, today, side), command(hundred, today, side), command(old, release, side)
         yield from figures("A side's export after 100 turns, whole command", now, then, seconds=3)
