@@ -173,8 +173,9 @@ def conclude(survey: Survey, side: str, dice: Dice | None = None, before: Trace 
 def without_searches(result: Trace) -> Trace:
     """The same answers in half the memory, once `result` is dropped. It serves for drawing, but not for advice."""
     survey = result.survey
-    for table in (survey.grid.around, *survey.ground.steps.values(), *survey.ground.unbridged.steps.values()):
-        table.clear()
+    survey.grid.around.clear()
+    for steps in (*survey.ground.steps.values(), *survey.ground.unbridged.steps.values()):
+        steps.clear()
     return replace(result, survey=Survey(result.position, result.side))
 
 
