@@ -93,17 +93,20 @@ class Wording:
 
     def formation(self, key: str) -> str:
         side, _, number = key.rpartition("/")
-        return f"{self.side(side)} {number}{self._named(key)}"
+        name = self._own_name(key)
+        return f"{self.side(side)} {number}" + (f" ({name})" if name else "")
 
     def subject(self, key: str) -> str:
         """A formation within a sentence, where French and Spanish want an article."""
         side, _, number = key.rpartition("/")
-        return self.say("{side} {number}", side=self.side(side), number=number) + self._named(key)
+        if name := self._own_name(key):
+            return self.say("{side} {number} ({name})", side=self.side(side), number=number, name=name)
+        return self.say("{side} {number}", side=self.side(side), number=number)
 
-    def _named(self, key: str) -> str:
+    def _own_name(self, key: str) -> str:
         """C35. The enemy's names are not in a side's view."""
         formation = self.view.formations.get(key) or self.view.removed.get(key) or self.view.arrivals.get(key)
-        return f" ({formation.name})" if formation and formation.name else ""
+        return formation.name if formation and formation.name else ""
 
     def name(self, place: Place) -> str:
         return place.name_in(self.language.code)
@@ -139,6 +142,8 @@ class Wording:
             return ""
         values = order.reason.values
         names = {key: self.region(str(values[key])) for key in ("region", "to") if key in values}
+        if isinstance(others := values.get("others"), tuple | list):
+            names["others"] = self.language.join(others)
         return self.say(order.reason.template, **{**values, **names})
 
     def order_body(self, order: Order) -> str:

@@ -105,7 +105,7 @@ def _owed(losses: Mapping[str, int], words: Words) -> Document:
 def _opening(result: Trace, words: Words) -> Iterator[Block]:
     position = result.position
     yield Heading(title(result, words), 1)
-    if about := ". ".join(filter(None, [position.title, position.note])):
+    if about := ". ".join(filter(None, [words.title(), words.note()])):
         yield Paragraph(about)
     yield Paragraph(totals(result, words))
     if not result.exact:

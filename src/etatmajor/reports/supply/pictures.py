@@ -44,7 +44,7 @@ def draw_position(
     "draw", "throw" or "breakout". The units that are named in `chosen` are highlighted.
     """
     sheet = Sheet(position, None, language, area, chosen)
-    return sheet.write(position.title or sheet.words.say("The position"), routes=routes)
+    return sheet.write(sheet.words.title() or sheet.words.say("The position"), routes=routes)
 
 
 def draw_trace(
@@ -165,11 +165,11 @@ class Sheet:
         routes: Iterable[Arrow] = (),
     ) -> str:
         """The title, the board and the legend. Around a large board, the lettering grows with it."""
-        canvas, position = self.canvas, self.words.position
+        canvas, title = self.canvas, self.words.title()
         board = self._board(under, over, routes)
         zoom = round(max(1, canvas.width / 1300), 2)
         width = max(canvas.width / zoom, _NARROWEST)
-        caption = ". ".join(filter(None, [position.title if position.title != heading else None, position.note]))
+        caption = ". ".join(filter(None, [title if title != heading else None, self.words.note()]))
         top, top_height = _lines([(heading, 27, True), (subtitle, 16, False), (caption, 13.5, False)], width)
         legend, legend_height = _legend(canvas, width)
         margin, board_top = _MARGIN * zoom, (_MARGIN + top_height + 8) * zoom

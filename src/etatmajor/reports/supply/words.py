@@ -37,6 +37,17 @@ _KINDS = {
     "void": Term("hex kind", "off the map"),
     "rail": Term("hex kind", "railway"),
 }
+# The titles and notes of the bundled positions. A user's own are shown as they are written.
+_CAPTIONS = terms(
+    "example",
+    (
+        "Levant, June 1941",
+        "Our own map, made with Natural Earth: not that of the published game.",
+        "Lesson 1: a direct draw",
+        "Lesson 2: a throw",
+        "Lesson 3: a formation",
+    ),
+)
 
 
 class Words:
@@ -45,6 +56,15 @@ class Words:
         self.language = language = language or Language()
         self.say, self.show, self.join, self.count = language.say, language.show, language.join, language.count
         self.points = cache(self._points)  # every unit's sentence has one of a few
+
+    def title(self) -> str:
+        return self._caption(self.position.title)
+
+    def note(self) -> str:
+        return self._caption(self.position.note)
+
+    def _caption(self, text: str | None) -> str:
+        return self.language.show(_CAPTIONS.get(text, text)) if text else ""
 
     def header(self, columns: Mapping[str, Message]) -> list[str]:
         return list(map(self.show, columns.values()))

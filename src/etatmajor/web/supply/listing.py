@@ -7,15 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from etatmajor.formats.supply import read_example
+from etatmajor.reports.supply.words import Words
 from etatmajor.store.documents.boards import Board
 from etatmajor.web.common.documents import list_page
-from etatmajor.web.common.pages import say
+from etatmajor.web.common.pages import language, say
 
 
 def example() -> tuple[str, Board]:
     position = read_example("levant-1941")
-    title, note = say("Levant, June 1941"), say("Our own map, made with Natural Earth: not that of the published game.")
-    return title, Board.new(replace(position, title=title, note=note))
+    words = Words(position, language())
+    return words.title(), Board.new(replace(position, title=words.title(), note=words.note()))
 
 
 @login_required
