@@ -6,6 +6,7 @@ import pytest
 from django.contrib.auth.hashers import PBKDF2PasswordHasher
 from playwright.sync_api import expect
 
+from etatmajor.reports.language import LANGUAGES, Language
 from etatmajor.store.club.models import Person, Seat
 from tests.campaign.front import edited
 from tests.web.browser import CHROMIUM, chromium, running
@@ -15,6 +16,17 @@ from tests.web.test_browser import SIZES, click_on_map, press
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("CI"), reason="NO BROWSER: install Chromium, or set ETATMAJOR_CHROMIUM to one"
 )
+
+# How much wider than the list it would have to be to show this label whole.
+CLIPPED = """(list, label) => {
+    const fitted = list.cloneNode();
+    fitted.add(new Option(label));
+    fitted.style.width = "auto";
+    list.after(fitted);
+    const excess = fitted.offsetWidth - list.offsetWidth;
+    fitted.remove();
+    return excess;
+}"""
 
 
 def sign_in(page, site):
@@ -95,6 +107,8 @@ def test_the_staff_draws_by_taps_and_hides_the_plan(empty_site):
         sign_in(page, site)
         page.goto(f"{site}/c/1/map/")
         page.wait_for_selector("body[data-ready]")
+        for code in LANGUAGES:
+            assert page.locator(".finder").evaluate(CLIPPED, Language(code).say("Find a region")) <= 0, code
         press(page, "Draw a plan")
         expect(page.get_by_role("button", name="Draw it")).to_be_in_viewport(ratio=0.95)
         for region in (6, 6, 1):
