@@ -9,7 +9,8 @@ import tomli
 
 _NUMBER = r"[ \t]*+-?(?:0|[1-9][0-9]{0,17}+)(?:\.[0-9]++)?+[ \t]*+"
 _POINT = rf"[ \t\n]*+\[{_NUMBER},{_NUMBER}\][ \t\n]*+"
-_POINTS = re.compile(rf"^\#.*|(=[ \t]*+)\[({_POINT}(?:,{_POINT}){{3,}}+),?[ \t\n]*+\]", re.MULTILINE)
+_POINTS = rf"(?m)^\#.*|(=[ \t]*+)\[({_POINT}(?:,{_POINT}){{3,}}+),?[ \t\n]*+\]"
+_FIRST_POINT = re.compile(r"\[[ \t\n]*+\[[ \t]*+[-0-9]")  # far quicker to look for, in a file that has none
 _MARK = "0.0e999_"  # before its number, it stands in for a list, as a decimal that tomli passes to `parse_float`
 
 
@@ -26,7 +27,7 @@ def loads(text: str) -> dict[str, Any]:
         lists[name := f"{_MARK}{len(lists)}"] = _Points(found[2])
         return f"{found[1]}{name} "
 
-    marked = text if _MARK in text else _POINTS.sub(mark, text)
+    marked = re.sub(_POINTS, mark, text) if _FIRST_POINT.search(text) and _MARK not in text else text
     if lists:
         with suppress(tomli.TOMLDecodeError):  # an error must give its line in the real text
             data = tomli.loads(marked, parse_float=lambda word: lists.pop(word, None) or float(word))

@@ -9,7 +9,7 @@ from typing import Any
 
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.search.lazy_tables import Memo
-from etatmajor.supply.search.paths import Field, Halo, Link, Search, SearchKey, halo_of
+from etatmajor.supply.search.paths import Field, Halo, Link, Search, SearchKey
 from etatmajor.supply.search.suppliers import Survey
 from etatmajor.supply.settings import Mobility
 from etatmajor.supply.stations import owner_of
@@ -29,7 +29,7 @@ class Gaps:
     def __init__(self, survey: Survey) -> None:
         self._survey, self._grid, self._ground = survey, survey.grid, survey.ground
         self._no_enemy = Field(survey.ground, (), frozenset(), frozenset())
-        self._fronts: Memo[Mobility, set[Cell]] = Memo(lambda by: set(halo_of(survey.field.barred(by), self._grid)))
+        self._fronts = Memo(self._front)
         self._centres = Memo(self._grid.centre)
         # The latest long searches, each with the cost up to which it is right. A stack, or an HQ's units, share one.
         self._farther: dict[tuple[Field, SearchKey], tuple[Search, float]] = {}
@@ -98,6 +98,10 @@ class Gaps:
                 table.clear()
         own = self._survey.field.searches.get(key)
         return own if own and self._fronts[key[1]].isdisjoint(own.cost) else self._no_enemy.search(key)
+
+    def _front(self, mobility: Mobility) -> set[Cell]:
+        """The cells that are barred to it, and those next to them."""
+        return set[Cell]().union(*map(self._grid.around.__getitem__, self._survey.field.barred(mobility)))
 
     def _terrain(self, key: SearchKey, target: Cell, path: Sequence[Cell]) -> Facts | None:
         """What bars the straight way if that would be short enough, or else the dearest step of the legal way."""
