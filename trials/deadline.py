@@ -28,6 +28,7 @@ def shared_deadline(kind: str, count: int) -> Iterator[Figure]:
         _, (bystander, *others) = site.found("bystander", site.europe(4, computer=()))
         with site.Server() as first, site.Server() as second, ExitStack() as later:
             letters = Correspondence(first, others)
+            wait_until(lambda: site.has_reported(2))
             deadline = site.set_deadline(names, 5 + count / 5).timestamp()
             sleep_until(deadline)
             later.enter_context(letters.at_work())

@@ -165,10 +165,11 @@ def set_deadline(names: list[str], seconds: float) -> datetime.datetime:
     return deadline
 
 
-def has_reported() -> bool:
+def has_reported(processes: int = 1) -> bool:
+    """A process that first reports just before a deadline postpones it, as after an outage."""
     from etatmajor.store.club.models import Uptime
 
-    return Uptime.objects.exists()
+    return len((Uptime.objects.first() or Uptime()).reports) >= processes
 
 
 def schedulers_are_idle() -> bool:
