@@ -30,6 +30,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if item.path.stem.endswith("_browser"):
             item.add_marker(pytest.mark.slow)
+    # These take minutes each. At the end of a run they would leave the other cores idle.
+    items.sort(key=lambda item: not item.nodeid.startswith(("tests/web/test_every_", "tests/web/test_secrecy")))
 
 
 @pytest.fixture(autouse=True)

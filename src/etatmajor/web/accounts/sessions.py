@@ -28,6 +28,9 @@ class EndedSessions:
             return _ended(request)
         if asks_to_sign_in and settings.SESSION_COOKIE_NAME in request.COOKIES:
             messages.warning(request, say("Your session has ended."))
+        if request.method == "GET" and request.headers.get("Sec-Fetch-Dest", "document") != "document":
+            # Or Django would delete the cookie, and an old page's late picture could end a session that has just begun.
+            request.COOKIES.pop(settings.SESSION_COOKIE_NAME, None)
         return response
 
 
