@@ -20,7 +20,7 @@ def run() -> Iterator[Figure | str]:
             yield from _public(Path(folder), Path(scratch))
         else:
             yield f"Skipped the public sets: {SETS} does not name their folder."
-        for name, make, size in (("VASSAL pieces", _save, 500), ("Tiled hexes", _tiled, 10_000)):
+        for name, make, size in (("VASSAL pieces", vassal_save, 500), ("Tiled hexes", _tiled, 10_000)):
             small, large = (partial(read_import, make(Path(scratch, f"{name} {n}"), n)) for n in (size, 10 * size))
             few, many = seconds(small, large, repeats=5)
             yield Figure(f"{10 * size:,} {name}, read", many, "s")
@@ -42,7 +42,7 @@ def _public(folder: Path, scratch: Path) -> Iterator[Figure | str]:
         yield Figure(f"{name}: the whole command", taken, "s", at_most=2)
 
 
-def _save(folder: Path, count: int) -> Path:
+def vassal_save(folder: Path, count: int) -> Path:
     """Each piece has 20 traits, and stands in a stack of its own."""
     layers = [samples.faces(1, "Combat", "Move", layer=f"Layer {n}") for n in range(19)]
     commands = []

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks import topics
+from benchmarks.importing import vassal_save
 from etatmajor.formats.campaign import read_example, write_position
 from tests.importing import samples
 
@@ -137,14 +138,5 @@ def triplea(folder: Path, tenths: int) -> None:
 
 
 def vassal(folder: Path, tenths: int) -> None:
-    """50,000 pieces. Each has 20 traits, and stands in a stack of its own."""
-    count, commands = 5000 * tenths, []
-    layers = [samples.faces(1, "Combat", "Move", layer=f"Layer {n}") for n in range(19)]
-    for n in range(count):
-        side = samples.mark(Side="Axis" if n % 2 else "Soviet")
-        commands += [
-            samples.piece(n, f"Inf {n}", *layers, side),
-            samples.stack(-n - 1, *samples.centre(*divmod(n, 70)), n),
-        ]
-    board = samples.board(width=30 * (count // 70 + 1), height=34 * 71)
-    samples.write(folder, {"a.vsav": samples.vsav(samples.game(*commands)), "buildFile": samples.build_file(board)})
+    """50,000 pieces."""
+    vassal_save(folder, 5000 * tenths)

@@ -9,7 +9,7 @@ import struct
 import zlib
 from collections.abc import Iterator
 
-from PIL import GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin
+from PIL import GifImagePlugin, Image, ImageFile, JpegImagePlugin, PngImagePlugin
 
 from etatmajor.core.exif import SIDEWAYS, split_orientation
 
@@ -40,14 +40,14 @@ def size_of(data: bytes) -> tuple[int, int]:
     """Its width and height when it is upright."""
     orientation, data = split_orientation(data)
     try:
-        width, height = _opened(data).size
+        width, height = opened(data).size
     except _DAMAGE:
         raise Undecodable from None
     return (height, width) if orientation in SIDEWAYS else (width, height)
 
 
-def _opened(data: bytes) -> Image.Image:
-    """`Image.open` refuses the largest maps."""
+def opened(data: bytes) -> ImageFile.ImageFile:
+    """`Image.open` refuses the largest maps, and its limit can be raised only for the whole process."""
     readers = {b"\xff": JpegImagePlugin.JpegImageFile, b"G": GifImagePlugin.GifImageFile}
     return readers.get(data[:1], PngImagePlugin.PngImageFile)(io.BytesIO(data))
 
@@ -130,7 +130,7 @@ def _cut(picture: Image.Image) -> Iterator[Image.Image]:
 
 
 def _lossless(data: bytes) -> tuple[tuple[int, int], Iterator[Image.Image]]:
-    picture = _opened(data)
+    picture = opened(data)
     (width, height), depth, kind = picture.size, data[24] // 8, data[25]
     if picture.mode not in _CHANNELS or width * height <= _STRIP_PIXELS or height == 1:
         return picture.size, _cut(picture)

@@ -49,12 +49,12 @@ def measure(data: bytes) -> Header | None:
 
 def open_picture(data: bytes) -> "ImageFile | None":
     """A PNG, JPEG or GIF, of which only the header has been read."""
-    from PIL import GifImagePlugin, Image, JpegImagePlugin, PngImagePlugin
+    from PIL import Image
 
-    # `Image.open` has a lower limit than MOST_MEGAPIXELS, which can be raised only for the whole process.
-    for reader in (PngImagePlugin.PngImageFile, JpegImagePlugin.JpegImageFile, GifImagePlugin.GifImageFile):
-        with suppress(*DAMAGED, Image.DecompressionBombError):
-            return reader(io.BytesIO(data))
+    from etatmajor.core import scans
+
+    with suppress(*DAMAGED, Image.DecompressionBombError):
+        return scans.opened(data)
     return None
 
 

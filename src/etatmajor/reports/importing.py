@@ -6,7 +6,7 @@ from etatmajor.campaign import NEUTRAL
 from etatmajor.core import Message, Term
 from etatmajor.core.imports import Import
 from etatmajor.core.names import upper_first
-from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
+from etatmajor.reports.document import Document, Heading, Paragraph, bullets, grid, section
 from etatmajor.reports.language import Language
 
 FORMATS = {
@@ -43,7 +43,7 @@ def import_document(found: Import, language: Language) -> Document:
         Paragraph(language.show(FORMATS[found.format])),
         *grid([language.show(Term("import count", "Found")), language.show(Term("import count", "Number"))], rows),
         *section(language.say("Sides"), _sides(found, language)),
-        *section(language.say("To check, and not carried over"), [Bullets(warnings)] if warnings else []),
+        *section(language.say("To check, and not carried over"), bullets(warnings)),
     ]
 
 

@@ -12,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
 from etatmajor.campaign import MoveKind, View
+from etatmajor.campaign.model.keys import side_of
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import style
 from etatmajor.reports.campaign.map.canvas import Canvas
@@ -37,7 +38,7 @@ def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, 
     picture = shapely.box(0, 0, canvas.width, canvas.height)
     afloat = {key for key, formation in view.formations.items() if formation.voyage}
     moves = {
-        (move.formation.rpartition("/")[0], _KINDS.get(move.kind, move.kind), move.route, move.formation in afloat)
+        (side_of(move.formation), _KINDS.get(move.kind, move.kind), move.route, move.formation in afloat)
         for move in view.moves
     }
     drawn, lines, obstacles = [], [], [each.room for each in placed.values()] if moves else []

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from etatmajor.core import Message, Term
 from etatmajor.core.numbers import figure
-from etatmajor.reports.document import Bullets, Document, Heading, Paragraph, grid, section
+from etatmajor.reports.document import Document, Heading, Paragraph, bullets, grid, section
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.logistics.ledger import entries_table, store_name
 from etatmajor.reports.supply.map.routes import Arrow
@@ -85,7 +85,7 @@ def charge_document(charge: Charge, words: Words) -> Document:
     if moves := [f"{name} → {words.place(to)}" for name, to in charge.expense.to.items() if name not in charge.unpaid]:
         lines.append(words.say("The rest of the bill is counted after these moves: {moves}.", moves=tuple(moves)))
     table = entries_table([payment.entry for payment in charge.payments], words)
-    return [*table, *([Bullets(lines)] if lines else [])]
+    return [*table, *bullets(lines)]
 
 
 def left_document(bill: Bill, words: Words) -> Document:

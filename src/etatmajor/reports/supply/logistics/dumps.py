@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from etatmajor.reports.document import Bullets, Document, Heading, Paragraph
+from etatmajor.reports.document import Document, Heading, Paragraph, bullets
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.logistics.ledger import store_name
 from etatmajor.reports.supply.words import Words
@@ -37,7 +37,7 @@ def dumps_document(survey: Survey, names: Iterable[str], language: Language | No
         document += [
             Heading(f"{name} ({survey.units[name].hex})"),
             Paragraph(total),
-            *([Bullets(lines)] if lines else []),
+            *bullets(lines),
         ]
     return document
 
