@@ -38,11 +38,13 @@ def test_a_map_is_drawn_once_for_each_side_and_turn(table, drawn):
 
 def test_with_no_memory_free_a_download_is_put_off_and_an_order_is_not(table, drawn, monkeypatch):
     monkeypatch.setattr(memory, "_PATIENCE", 0)
-    with memory._shared.taking(memory.SHARED_MEGABYTES):
-        for path in ("reports/map.png", "records/side.zip", "gazette/page.png", "gazette/replay/front.gif"):
-            assert "too busy" in table.falke.read(path, 503)
-        table.falke.send("map/text/", text="180 - brave - C - no")
-        table.falke.get("map/")
+    monkeypatch.setattr(memory, "_shared", budget := memory.Budget(memory.SHARED_MEGABYTES))
+    budget.take(memory.SHARED_MEGABYTES)
+    for path in ("reports/map.png", "records/side.zip", "gazette/page.png", "gazette/replay/front.gif"):
+        assert "too busy" in table.falke.read(path, 503)
+    table.falke.send("map/text/", text="180 - brave - C - no")
+    table.falke.get("map/")
+    budget.give_back(memory.SHARED_MEGABYTES)
     table.falke.get("reports/map.png")
 
 
@@ -66,10 +68,10 @@ def test_work_that_needs_more_than_its_share_takes_the_room_of_the_large_caches(
     board = storage._Cached(step=(b"", SimpleNamespace(megabytes=lambda: 50)))
     storage._make_room(board)
     layer = maps.drawn(board, object)
-    with memory.heavy(memory.SHARED_MEGABYTES):
+    with memory.heavy(400):
         assert board.step
         assert maps.drawn(board, object) is layer
-    with memory.heavy(memory.SHARED_MEGABYTES + 1):
+    with memory.heavy(800):
         assert not board.step
         assert maps.drawn(board, object) is not layer
 

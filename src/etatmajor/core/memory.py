@@ -5,15 +5,22 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from typing import NamedTuple
 
-SHARED_MEGABYTES = 550  # the site itself and its caches take the rest of 1 GB
+SHARED_MEGABYTES = 550  # for heavy work; the site itself and its caches take the rest of 1 GB
 READING_MEGABYTES = 250  # for a process that reads an upload
+_WITH_CACHES = 700  # megabytes, for the shared work and the large caches together
 _PATIENCE = 180  # seconds
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from glibc's malloc.h
 
 
 class Busy(Exception):
     """The memory was not free in time."""
+
+
+class LargeCache(NamedTuple):
+    megabytes: Callable[[], float]
+    clear: Callable[[], None]
 
 
 class Budget:
@@ -23,6 +30,10 @@ class Budget:
         self._total = self._free = total
         self._changed = threading.Condition()
         self._queue: list[object] = []
+
+    @property
+    def taken(self) -> float:
+        return self._total - self._free
 
     def take(self, amount: float, patience: float | None = None) -> None:
         """Wait until that much is free. Work that needs more than the total runs alone."""
@@ -42,18 +53,10 @@ class Budget:
             self._free += amount
             self._changed.notify_all()
 
-    @contextmanager
-    def taking(self, amount: float, patience: float | None = None) -> Iterator[None]:
-        self.take(amount, patience)
-        try:
-            yield
-        finally:
-            self.give_back(amount)
-
 
 _shared = Budget(SHARED_MEGABYTES)
 _held: ContextVar[int] = ContextVar("megabytes held", default=0)
-cache_clearers: list[Callable[[], None]] = []  # for work that needs more than is shared, as a PDF of 100 sheets does
+large_caches: list[LargeCache] = []
 
 
 @contextmanager
@@ -68,12 +71,18 @@ def heavy(megabytes: float) -> Iterator[None]:
         raise
     token = _held.set(whole)
     try:
-        for clear in cache_clearers if whole > SHARED_MEGABYTES else ():
-            clear()
+        _make_room()
         yield
     finally:
         _held.reset(token)
         _shared.give_back(whole - outer)
+
+
+def _make_room() -> None:
+    """Empty the largest caches, until the rest fit beside the work that is under way."""
+    for cache in sorted(large_caches, key=lambda each: each.megabytes(), reverse=True):
+        if _shared.taken + sum(each.megabytes() for each in large_caches) > _WITH_CACHES:
+            cache.clear()
 
 
 def share_heap(give_back: bool = False) -> None:

@@ -114,7 +114,7 @@ def _forget_large() -> None:
     gc.collect()
 
 
-memory.cache_clearers.append(_forget_large)
+memory.large_caches.append(memory.LargeCache(lambda: sum(_kept.copy().values()), _forget_large))
 
 
 @lru_cache(maxsize=16)

@@ -20,12 +20,16 @@ class Cache(Protocol):
         """The key must name all that the value depends on, the reader's side above all."""
 
 
-def lru_cache(size: int, weigh: Callable[[Any], int] | None = None, large: bool = False) -> Cache:
-    """`size` counts the values, or else adds up their weights. A `large` one is emptied when memory is short."""
-    keep = cachetools.cached(cachetools.LRUCache(size, weigh), key=lambda key, _: key, lock=threading.Lock())
+def lru_cache(size: int, weigh: Callable[[Any], int] | None = None, megabytes: float = 0) -> Cache:
+    """`size` counts the values, or else adds up their weights.
+
+    One that says how many `megabytes` it holds when it is full is emptied when memory is short.
+    """
+    values = cachetools.LRUCache[Hashable, Any](size, weigh)
+    keep = cachetools.cached(values, key=lambda key, _: key, lock=threading.Lock())
     cache = keep(lambda _, make: make())
-    if large:
-        memory.cache_clearers.append(cache.cache_clear)
+    if megabytes:
+        memory.large_caches.append(memory.LargeCache(lambda: megabytes * values.currsize / size, cache.cache_clear))
     return cast(Cache, cache)
 
 

@@ -49,7 +49,7 @@ def _weight(value: object) -> int:
     return min(max(size, _KEPT_BYTES // _MOST_KEPT), _KEPT_BYTES // 2)
 
 
-_cache = lru_cache(_KEPT_BYTES, _weight, large=True)
+_cache = lru_cache(_KEPT_BYTES, _weight, megabytes=_KEPT_BYTES / 2**20)
 _of_scans = one_maker(lru_cache(40))
 _drawn_ahead = lru_cache(100)
 _drawing = threading.RLock()  # shapes are prepared in place, so one thread draws at a time

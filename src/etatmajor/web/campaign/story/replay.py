@@ -17,7 +17,7 @@ from etatmajor.web.campaign.story.summary import public_words
 from etatmajor.web.campaign.visit import ANYONE, Visit, campaign_page
 from etatmajor.web.common.pages import download, language, say
 
-_large = lru_cache(8, large=True)  # each may be a few megabytes
+_large = lru_cache(8, megabytes=40)
 
 
 def replay_context(visit: Visit) -> dict[str, Any]:
