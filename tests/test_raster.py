@@ -3,6 +3,7 @@
 import io
 import random
 from dataclasses import replace
+from itertools import product
 from xml.etree.ElementTree import fromstring
 
 import numpy as np
@@ -16,14 +17,15 @@ from etatmajor.formats.campaign import read_atlas, read_example
 from etatmajor.reports import notes, svg
 from etatmajor.reports.campaign.map import placement, png, thinning
 from etatmajor.reports.campaign.map.canvas import CELL, Canvas, outline
-from etatmajor.reports.campaign.map.geometry import Chart
+from etatmajor.reports.campaign.map.geometry import Chart, area, merged
 from etatmajor.reports.campaign.map.picture import all_plaques, draw
 from etatmajor.reports.campaign.map.symbols import war_hatching
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
-from etatmajor.reports.raster import coverage, sprites
+from etatmajor.reports.raster import coverage, series, sprites
 from etatmajor.reports.raster.painter import Painter
-from etatmajor.reports.raster.pixels import Pixels, colour_of
+from etatmajor.reports.raster.pixels import Pixels, Sprite, colour_of
+from etatmajor.reports.raster.series import paint
 from etatmajor.reports.raster.shapes import Place
 from etatmajor.reports.typeset import to_png
 from tests.campaign.generators import both_sides_orders
@@ -58,7 +60,7 @@ def test_lines_areas_and_words_are_as_typst_draws_them(seed, monkeypatch):
     markup, pixels = random_markup(chance) + random_markup(chance), Pixels(np.empty((150, 200), "<u4"))
     pixels.rows.fill(colour_of(svg.PAPER))
     (painter := Painter()).paint(pixels, painter.read(markup, Place(0, 0, 1)), (0, 0, 200, 150))
-    found = difference(pixels.png(palette=False), to_png(svg.picture(200, 150, "", markup), 200))
+    found = difference(pixels.png(), to_png(svg.picture(200, 150, "", markup), 200))
     assert found.mean() < 1
     assert (found > 90).sum() < 10
 
@@ -75,6 +77,43 @@ def test_a_path_with_nothing_in_sight_paints_nothing(d):
     assert not painted(
         svg.tag("path", d=d, stroke="#000"), svg.stroke(d, "#000", 4, stroke_dasharray="9999 9999")
     ).any()
+
+
+def test_a_line_that_needs_no_smoothing_covers_the_pixels_that_it_would_half_cover():
+    def greys(**style):
+        painter, pixels = Painter(), Pixels(np.full((90, 90), 0xFFFFFF, "<u4"))
+        line = svg.stroke("M-9 20 50 31 40 99", "#000", 22, stroke_linecap="round", **style)
+        painter.paint(pixels, painter.read(line, Place(0, 0, 1)), (0, 0, 90, 90))
+        return pixels.rows & 0xFF
+
+    rough, smooth = greys(shape_rendering="optimizeSpeed"), greys()
+    assert set(np.unique(rough)) == {0, 255}
+    assert np.abs(rough.astype(int) - smooth).max() < 170
+
+
+def test_colours_keep_to_their_own_bytes_at_every_opacity():
+    opacities = np.arange(256, dtype="<u4")
+    for under, over in product((0xFFFFFF, 0x0180FE, 0), repeat=2):
+        pixels, colours = Pixels(np.full((1, 256), under, "<u4")), sprites.multiplied(over | opacities << 24)
+        sprite = Sprite(opacities.astype("i2"), np.zeros(256, "i2"), colours, (0, 0, 256, 1))
+        pixels.stamp(sprite, [(0, 0)], sprite.box)
+        for shift in (0, 8, 16):
+            exact = np.linspace(under >> shift & 255, over >> shift & 255, 256)
+            assert np.abs((pixels.rows[0] >> shift & 255) - exact).max() < 1.6
+        assert (pixels.rows[0, [0, -1]] & 0xFFFFFF).tolist() == [under, over]
+
+
+@pytest.mark.parametrize("other", [(4, 0, 8, 4), (4, 1, 8, 3), (2, 2, 6, 6), (1, 1, 2, 2), (0, 0, 4, 4), (8, 8, 9, 9)])
+def test_regions_are_merged_whether_they_touch_overlap_or_lie_one_in_another(other):
+    shapes = [shapely.box(0, 0, 4, 4), shapely.box(*other)]
+    assert merged(shapes).equals(shapely.union(*shapes))
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_hole_in_a_region_stays_open_whichever_way_it_was_drawn(way):
+    rings = ((0, 0), (40, 0), (40, 40), (0, 40)), ((10, 10), (30, 10), (30, 30), (10, 30))[::way]
+    for shape in (area((rings,)), merged([area((rings,)), shapely.box(40, 0, 50, 40)])):
+        assert painted(svg.tag("path", d=outline(shape))).sum() == 40 * 40 - 20 * 20
 
 
 def test_a_sign_in_the_legend_has_the_pattern_of_the_map():
@@ -111,6 +150,10 @@ def drawings():
     return [draw(canvas, Wording(view(outcome, side), Language("fr"))) for side in (None, *position.sides)]
 
 
+def pngs(drawings, scale):
+    return paint(png.series(drawings, scale), Painter())
+
+
 @pytest.mark.slow
 def test_a_whole_map_is_as_typst_draws_it(drawings):
     ours = png.png(drawings[0])
@@ -120,10 +163,27 @@ def test_a_whole_map_is_as_typst_draws_it(drawings):
 
 
 @pytest.mark.slow
+def test_a_map_with_a_palette_keeps_its_rare_colours(drawings, monkeypatch):
+    paletted = png.png(drawings[1])
+    monkeypatch.setattr(series, "Paletted", lambda *_: None)
+    true = png.png(drawings[1])
+    assert difference(paletted, true).mean() < 2
+    assert difference(paletted, true, blur=1).max() < 24
+
+
+@pytest.mark.slow
+def test_a_map_owes_nothing_to_what_its_painter_has_seen(drawings):
+    """Its legend has the patterns of the map, and either of two processes may paint it."""
+    painter, smaller = Painter(), png.series(drawings[:1], 0.3)
+    painter.read(drawings[0].backdrop, Place(0, 0, 1))
+    assert paint(smaller, painter) == paint(smaller, Painter())
+
+
+@pytest.mark.slow
 def test_a_sides_map_owes_nothing_to_those_painted_before_it(drawings):
     same_backdrop = [replace(each, backdrop=drawings[0].backdrop) for each in drawings]
     for each in (drawings, same_backdrop):
-        assert png.pngs(each, 0.4)[2] == png.pngs(each[2:], 0.4)[0]
+        assert pngs(each, 0.4)[2] == pngs(each[2:], 0.4)[0]
 
 
 @pytest.mark.slow
@@ -132,7 +192,7 @@ def test_a_scan_of_another_shape_than_its_atlas_lies_where_the_svg_has_it(drawin
     chart = drawings[0].canvas.chart
     atlas = replace(chart.atlas, image=scan.getvalue(), image_type="image/png")
     drawing = draw(Canvas(Chart(chart.map, atlas), None), drawings[0].words)
-    ours, typeset = (Image.open(io.BytesIO(each)) for each in (png.pngs([drawing], 0.2)[0], to_png(drawing.svg, 300)))
+    ours, typeset = (Image.open(io.BytesIO(each)) for each in (pngs([drawing], 0.2)[0], to_png(drawing.svg, 300)))
     one, other = (
         np.asarray(each.convert("RGB").resize((30, 40), Image.Resampling.BOX), int) for each in (ours, typeset)
     )
@@ -160,9 +220,9 @@ def test_a_map_that_must_be_smaller_says_so(drawings, monkeypatch):
     monkeypatch.setattr(png, "MOST_PIXELS", 100_000)
     with notes.collecting() as noted:
         assert png.scale_of(drawings[0], 200) == 200 / drawings[0].size[0]
-        assert not noted
+        assert not noted.messages
         assert png.scale_of(drawings[0]) ** 2 * np.prod(drawings[0].size) == pytest.approx(100_000, rel=0.15)
-    assert "drawn smaller" in Language().show(*noted)
+    assert "drawn smaller" in Language().show(*noted.messages)
 
 
 def test_a_cell_belongs_to_the_region_that_has_its_middle(drawings):

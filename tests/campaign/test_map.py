@@ -13,10 +13,13 @@ from PIL import Image
 from etatmajor import InputError
 from etatmajor.campaign import Atlas, Result, resolve, settle, view
 from etatmajor.core.dice import RandomDice
+from etatmajor.core.shared_work import SharedWork
 from etatmajor.formats.campaign import parse_position, read_atlas, read_example, read_orders
 from etatmajor.formats.examples import example_folder
+from etatmajor.reports import notes
 from etatmajor.reports.campaign import draw_map
 from etatmajor.reports.campaign.folder import report_folder
+from etatmajor.reports.campaign.map import files as map_files
 from etatmajor.reports.campaign.map.canvas import Canvas
 from etatmajor.reports.campaign.map.geometry import Chart
 from etatmajor.reports.campaign.map.layout import automatic_layout
@@ -134,6 +137,12 @@ def test_an_atlas_with_an_absurd_number_is_refused(tmp_path, wrong):
         read_atlas(position.map)
 
 
+@pytest.mark.parametrize("front", [None, "east-centre"])
+def test_only_a_fronts_map_explains_its_paler_regions(front):
+    position = read_example("europe-1941")
+    assert (">paler: another front<" in draw_map(view(position), front=front)) == bool(front)
+
+
 def test_an_unknown_front_is_named():
     with pytest.raises(InputError, match="did you mean east-centre"):
         draw_map(view(parse_position(TOML)), front="east-center")
@@ -157,6 +166,19 @@ def test_a_result_has_the_map_of_its_own_front_and_progress_is_told():
         maps = ["umpire/map.png", "umpire/map-east-centre.png", "umpire/map-west-north.png"][: 1 + fronts]
         assert sorted(name for name, _ in files if name.endswith(".png")) == sorted(maps)
         assert told[-1] == (len(maps), len(maps))
+
+
+@pytest.mark.slow
+def test_the_second_process_changes_no_file_and_loses_no_warning(monkeypatch):
+    position = turn(edited(('"Le Havre"', '"Le Havre \U0010fffc", front = "west-north"'))).position
+    views, folders = [view(position, side) for side in (None, *position.sides)], []
+    monkeypatch.setattr(SharedWork, "result", lambda self, name: self._jobs.pop(name)[1].result())  # it does them all
+    for most_regions in (1000, 0):
+        monkeypatch.setattr(map_files, "_MOST_REGIONS_SHARED", most_regions)
+        with notes.collecting() as noted:
+            folders.append((dict(report_folder(views, Atlas(), Language())), noted))
+    assert folders[0] == folders[1]
+    assert noted.letters
 
 
 @pytest.mark.parametrize(("which", "maps"), [("none", []), ("whole", ["map.png", "map.svg"])])

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from etatmajor.formats.campaign import parse_orders, parse_position
-from etatmajor.reports import missing_letters, svg, typeset
+from etatmajor.reports import notes, svg, typeset
 from etatmajor.reports.direction import isolated, isolated_html
 from etatmajor.reports.document import Paragraph, Verbatim
 from etatmajor.reports.markdown import to_markdown
@@ -30,11 +30,11 @@ def drawn(words, **style):
 
 
 def test_only_letters_that_no_font_has_are_reported(no_system_fonts):
-    with missing_letters.collecting() as letters:
+    with notes.collecting() as noted:
         drawn(f"Łódź Київ Αθήνα {HAIFA} → ½ ★")
-        assert letters == set()
+        assert noted.letters == set()
         drawn("Office 北京 🐻\ufe0f")
-    assert letters == {"北", "京", "🐻"}
+    assert noted.letters == {"北", "京", "🐻"}
 
 
 def test_the_systems_fonts_are_used_only_for_letters_that_need_them(monkeypatch):

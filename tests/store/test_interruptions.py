@@ -9,7 +9,7 @@ from django.db import connections
 
 from etatmajor import store
 from etatmajor.cli.campaign import output
-from etatmajor.reports.campaign.map import png
+from etatmajor.reports.campaign.map import files
 
 KEPT = "The change itself is kept, so do not run this command again."
 
@@ -33,7 +33,7 @@ def entries(club):
 
 def test_ctrl_c_while_drawing_gives_the_command_for_the_same_reports(new_club, cli, monkeypatch):
     club = new_club("our club")
-    monkeypatch.setattr(png, "pngs", lambda drawings, *_: [b""] * len(drawings))
+    monkeypatch.setattr(files, "paint", lambda series, _: [b""] * len(series.pictures))
     with monkeypatch.context() as pressing:
         pressing.setattr(output, "report_files", press_ctrl_c)
         said = club("advance", "--report", "my reports", code=1)

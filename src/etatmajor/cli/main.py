@@ -13,7 +13,7 @@ from etatmajor.cli.language import lang_option, language, say
 from etatmajor.cli.output import complain, tell_kept
 from etatmajor.cli.progress import working
 from etatmajor.core import DatabaseError, InputError, Message, translatable
-from etatmajor.reports import missing_letters, notes
+from etatmajor.reports import notes
 
 _COMMANDS = {
     "play": "play",
@@ -35,13 +35,9 @@ _NO_MEMORY = (os.strerror(errno.ENOMEM), "failed to map segment", "cannot map ze
 class Main(LazyGroup):
     def invoke(self, ctx: click.Context) -> object:
         try:
-            with (
-                working(lambda: language(ctx).say("Working…")),
-                missing_letters.collecting() as letters,
-                notes.collecting() as noted,
-            ):
+            with working(lambda: language(ctx).say("Working…")), notes.collecting() as noted:
                 result = super().invoke(ctx)
-            for note in [*noted, *([missing_letters.warning(letters)] if letters else [])]:
+            for note in noted.messages + noted.about_letters():
                 complain(language().show(note))
             return result
         except InputError as error:

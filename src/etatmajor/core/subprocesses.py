@@ -27,13 +27,13 @@ def in_subprocess(function: Callable[..., T], *arguments: object, seconds: float
     seconds = seconds or time_limit.MOST_SECONDS
     with tempfile.TemporaryDirectory(prefix="etatmajor-", ignore_cleanup_errors=True) as folder:
         answer = Path(folder, "answer")
+        command, environment = start_module(__name__)
         try:
-            # Not `multiprocessing`, which forks or else runs the parent's main module again.
             subprocess.run(
-                [sys.executable, "-P", "-m", __name__, answer, str(seconds)],
+                [*command, answer, str(seconds)],
                 input=pickle.dumps((function, arguments)),
                 # With TMPDIR, the temporary files of a child that is ended go with this folder.
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "TMPDIR": folder},
+                env=environment | {"TMPDIR": folder},
                 timeout=seconds,
                 check=True,
             )
@@ -46,6 +46,11 @@ def in_subprocess(function: Callable[..., T], *arguments: object, seconds: float
     if isinstance(result, InputError):
         raise result
     return cast(T, result)
+
+
+def start_module(name: str) -> tuple[list[str], dict[str, str]]:
+    """The command and its environment. Not `multiprocessing`, which forks or else runs the main module again."""
+    return [sys.executable, "-P", "-m", name], os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
 
 
 def _run_child(answer: Path, seconds: float) -> None:

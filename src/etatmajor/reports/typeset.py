@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import typst
 
-from etatmajor.reports import missing_letters
+from etatmajor.reports import notes
 
 Kind = Literal["pdf", "png", "svg"]
 
@@ -73,7 +73,7 @@ def typeset(template: Path | bytes, data: Any, kind: Kind, ppi: float = 72) -> l
     text = json.dumps(data, ensure_ascii=False)
     # Only the fonts that typst brings, if they will do, so that a picture is the same on every machine.
     if lacking := _lacking(frozenset(_UNUSUAL.findall(text)), system_fonts=False):
-        missing_letters.note(_lacking(lacking, system_fonts=True))
+        notes.add(letters=_lacking(lacking, system_fonts=True))
     return _compile(source, data, kind, ppi, system_fonts=bool(lacking))
 
 

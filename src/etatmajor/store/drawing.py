@@ -10,7 +10,7 @@ from etatmajor.core.subprocesses import in_subprocess
 from etatmajor.core.time_limit import time_limit
 from etatmajor.formats.campaign.atlas import make_atlas
 from etatmajor.formats.pictures import decoding_megabytes
-from etatmajor.reports import missing_letters
+from etatmajor.reports import notes
 from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.language import Language
 
@@ -24,15 +24,10 @@ _MOST_SECONDS = 150
 def within_memory(make: Callable[[], T], megabytes: float) -> T:
     """`make` must be picklable. It may wait for its turn, so no lock may be held."""
     with memory.heavy(megabytes):
-        small = megabytes <= _MOST_SMALL
-        made, letters = _noted(make) if small else in_subprocess(_noted, make, seconds=_MOST_SECONDS)
-    missing_letters.note(letters)
-    return made
-
-
-def _noted(make: Callable[[], T]) -> tuple[T, set[str]]:
-    with missing_letters.collecting() as letters:
-        return make(), letters
+        if megabytes <= _MOST_SMALL:
+            return make()
+        made: tuple[T, notes.Notes] = in_subprocess(notes.with_notes, make, seconds=_MOST_SECONDS)
+    return notes.passed_on(*made)
 
 
 def within_time(make: Callable[[], T]) -> T:

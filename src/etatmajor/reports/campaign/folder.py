@@ -1,21 +1,14 @@
 """The folder of reports: one for the umpire, and one for each side."""
 
 import re
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack
-from contextvars import copy_context
 
 from etatmajor.campaign import Atlas, View, odds
 from etatmajor.campaign.legal_moves import known_position
-from etatmajor.core.memory import Budget, share_heap
 from etatmajor.reports.bbcode import bbcode_posts, to_bbcode
 from etatmajor.reports.campaign.by_dice import odds_report
-from etatmajor.reports.campaign.map import legend, png
-from etatmajor.reports.campaign.map.canvas import Canvas
-from etatmajor.reports.campaign.map.geometry import Chart
-from etatmajor.reports.campaign.map.picture import Drawing, draw
+from etatmajor.reports.campaign.map import legend
+from etatmajor.reports.campaign.map.files import map_files
 from etatmajor.reports.campaign.map_choice import ALL_MAPS, MapChoice
 from etatmajor.reports.campaign.order_form import order_form
 from etatmajor.reports.campaign.report import Annex, whole_report
@@ -24,10 +17,6 @@ from etatmajor.reports.campaign.wording import Wording
 from etatmajor.reports.document import Document, Picture, printable
 from etatmajor.reports.language import Language
 from etatmajor.reports.markdown import to_markdown
-from etatmajor.reports.raster.painter import Painter
-
-_PIXELS_AT_ONCE = 31_000_000
-_MOST_REGIONS_AT_ONCE = 1000
 
 
 def report_folder(
@@ -44,40 +33,11 @@ def report_folder(
     """
     readers = {view.side or "umpire": Wording(view, language) for view in views}
     fronts = _fronts(views[0], choice)
-    chart = Chart(views[0].map, atlas) if fronts else None
-    alone = atlas.image or len(views[0].map.regions) > _MOST_REGIONS_AT_ONCE  # one such canvas takes 400 MB
-    painter, budget = Painter(), Budget(_PIXELS_AT_ONCE)
-    waiting: deque[tuple[str, Future[list[bytes]]]] = deque()
-
-    def paint(drawings: list[Drawing]) -> list[bytes]:
-        scale, (width, height) = png.scale_of(drawings[0], choice.width), drawings[0].size
-        with budget.taking(width * height * scale**2):
-            return png.pngs(drawings, scale, None if alone else painter)
-
-    def painted(begun: int, most_left: int) -> Iterator[tuple[str, bytes]]:
-        while waiting and (len(waiting) > most_left or waiting[0][1].done()):
-            name, made = waiting.popleft()
-            yield from zip((f"{folder}/{name}.png" for folder in readers), made.result(), strict=True)
-            progress((begun - len(waiting)) * len(views), len(fronts) * len(views))
-
-    share_heap()
-    with ExitStack() as ending:
-        pool = ThreadPoolExecutor(2)  # typst, numpy and Pillow let other threads run
-        ending.callback(pool.shutdown, cancel_futures=True)  # after Ctrl+C, no further map is begun
-        order = list(fronts)
-        order[:2] = order[1::-1]  # a front first, so that the painters have work while the whole map is laid out
-        for begun, name in enumerate(order, 1):
-            assert chart
-            canvas = Canvas(chart, fronts[name])
-            drawings = [draw(canvas, words) for words in readers.values()]
-            waiting.append((name, pool.submit(copy_context().run, paint, drawings)))
-            yield from ((f"{folder}/{name}.svg", each.svg) for folder, each in zip(readers, drawings, strict=True))
-            canvas.forget()
-            yield from painted(begun, 0 if alone else len(fronts))
-        for folder, words in readers.items():
-            maps = [Picture(f"{name}.png", legend.title(front, words)) for name, front in fronts.items()]
-            yield from ((f"{folder}/{name}", text) for name, text in texts(words, maps, annex(words)).items())
-        yield from painted(len(fronts), 0)
+    if fronts:
+        yield from map_files(readers, atlas, fronts, choice.width, progress)
+    for folder, words in readers.items():
+        maps = [Picture(f"{name}.png", legend.title(front, words)) for name, front in fronts.items()]
+        yield from ((f"{folder}/{name}", text) for name, text in texts(words, maps, annex(words)).items())
 
 
 def _fronts(view: View, choice: MapChoice) -> dict[str, str | None]:

@@ -25,24 +25,27 @@ Step = Stamp | Shape
 
 
 class Painter:
-    """It keeps the sprites that it has typeset, for the next picture. Threads may share one."""
+    """It keeps the sprites that it has typeset, for the next picture."""
 
     def __init__(self) -> None:
         self._signs: dict[object, Sign] = {}
-        self._sprites: dict[Sign, Sprite] = {}
+        self.sprites: dict[Sign, Sprite] = {}
         self._patterns: dict[str, str] = {}  # the markup of those read so far, by the fill that names them
 
     def paint(
         self, pixels: Pixels, steps: list[Step], clip: Box, shapes: Callable[[Shape, Box, int], Iterable[Coat]] = coats
     ) -> None:
-        known = self._sprites
-        known.update(sprites.sprites_of({each.sign for each in steps if isinstance(each, Stamp)} - known.copy().keys()))
+        self.typeset(steps)
         for step in steps:
             if isinstance(step, Stamp):
-                pixels.stamp(known[step.sign], step.spots, clip)
+                pixels.stamp(self.sprites[step.sign], step.spots, clip)
             else:
                 for coat in shapes(step, clip, pixels.width):
                     pixels.fill(*coat)
+
+    def typeset(self, steps: list[Step]) -> None:
+        signs = {each.sign for each in steps if isinstance(each, Stamp)}
+        self.sprites.update(sprites.sprites_of(signs - self.sprites.keys()))
 
     def read(self, markup: str, place: Place) -> list[Step]:
         root = fromstring(f"<g>{markup}</g>")
@@ -58,7 +61,7 @@ class Painter:
             x, y, scale = sprites.placement(element.get("transform", ""))
             place = Place(place.x + x * place.scale, place.y + y * place.scale, place.scale * scale)
             if "translate" in element.get("transform", "") and (sign := self._small_sign(element, place.scale)):
-                yield Stamp(sign, np.array([place.pixel()]))
+                yield Stamp(sign, [place.pixel()])
             elif len(element) > 1 and all(child.keys() == ["d"] for child in element):  # one path, in patches
                 whole = Element("path", d="".join(child.attrib["d"] for child in element))
                 yield from self._steps(whole, place, style, named)
@@ -66,11 +69,11 @@ class Painter:
                 yield from (step for child in element for step in self._steps(child, place, style, named))
         elif marker := element.get("marker-mid"):
             spots = lines.read_path(style["d"]).placed(*place).starts[1:-1].round().view(float).astype(np.intp)
-            yield Stamp(self._sign(list(named[marker[5:-1]]), place.scale), spots.reshape(-1, 2))
+            yield Stamp(self._sign(list(named[marker[5:-1]]), place.scale), spots.reshape(-1, 2).tolist())
         elif is_shape(element):
             yield Shape(element.tag, tuple(style.items()), place, self._patterns.get(style["fill"], ""))
         elif element.tag not in ("defs", "marker"):
-            yield Stamp(self._sign([element], place.scale), np.array([place.pixel()]))
+            yield Stamp(self._sign([element], place.scale), [place.pixel()])
 
     def _small_sign(self, group: Element, scale: float) -> Sign | None:
         if not len(group) or len(list(group.iter())) > _MOST_IN_SIGN:
@@ -82,6 +85,6 @@ class Painter:
         key = scale, *((part.tag, len(part), part.text, *part.items()) for each in elements for part in each.iter())
         if not (sign := self._signs.get(key)):
             sign = sprites.sign_of(elements, scale)
-            patterns = "".join(markup for fill, markup in self._patterns.copy().items() if fill in sign.markup)
+            patterns = "".join(markup for fill, markup in self._patterns.items() if fill in sign.markup)
             sign = self._signs[key] = sign._replace(markup=patterns + sign.markup)
         return sign

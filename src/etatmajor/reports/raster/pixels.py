@@ -1,7 +1,7 @@
 """A picture in memory: laying colour on it, and saving it."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import pairwise
@@ -14,12 +14,11 @@ from PIL import Image, ImageColor
 from etatmajor.reports.raster.coverage import FULL, Box, Runs
 from etatmajor.reports.raster.lines import counted
 
-Colours = NDArray[np.uint32]  # red in the lowest byte, then green and blue
-Spots = NDArray[np.intp]  # an x and a y in each row
+Colours = NDArray[np.uint32]  # red in the lowest byte, then green, blue and opacity, by which the three are multiplied
+Spots = Sequence[Sequence[int]]  # each is an x and a y
 
 _AT_ONCE = 1 << 16  # pixels, which stay in the processor's cache
-_LONG = 48  # a run of this many pixels is worth a step of Python
-_SAMPLED = 7  # the palette is chosen from one pixel in so many, each way
+_LONG = 80  # a run of this many pixels is worth a step of Python
 
 
 class Sprite(NamedTuple):
@@ -28,13 +27,12 @@ class Sprite(NamedTuple):
     xs: NDArray[np.int16]
     ys: NDArray[np.int16]
     colours: Colours
-    weights: Colours
     box: Box
 
 
 @lru_cache(maxsize=256)
 def colour_of(name: str) -> int:
-    return int.from_bytes(bytes(ImageColor.getrgb(name)), "little")
+    return int.from_bytes(bytes([*ImageColor.getrgb(name), 255]), "little")
 
 
 class Pixels:
@@ -50,8 +48,12 @@ class Pixels:
         self._covered = []
         yield
         for at, colours in reversed(self._covered):
-            self._flat[at] = colours
+            self._flat[at.astype(np.intp)] = colours  # twice as quick as with the short numbers
         self._covered = None
+
+    def changed(self) -> NDArray[np.int32]:
+        """The numbers of the pixels painted so far within `undoing`."""
+        return np.concatenate([at for at, _ in self._covered or ()])
 
     def paste(self, picture: Image.Image, left: int, top: int) -> None:
         for row in range(0, picture.height, 128):
@@ -62,69 +64,70 @@ class Pixels:
     def fill(self, runs: Runs, paint: int | Colours, opacity: float) -> None:
         """With a colour, or with the square tile of a pattern."""
         if isinstance(paint, int) and opacity == 1 and self._covered is None:
-            solid = (runs.cover == FULL) & (runs.lengths >= _LONG)
-            for start, length in zip(runs.starts[solid].tolist(), runs.lengths[solid].tolist(), strict=True):
-                self._flat[start : start + length] = paint
+            solid = runs.cover == FULL
+            self._fill_solid(Runs(*(each.compress(solid) for each in runs)), paint)
             runs = Runs(*(each.compress(~solid) for each in runs))
+        clear = np.rint(255 - np.arange(FULL + 1) * (opacity * 255 / FULL)).astype(np.uint32)  # for each cover
         for starts, lengths, cover in _in_parts(runs):
-            at, weights = (
-                counted(starts.astype(np.intp), lengths),
-                np.repeat((cover * (opacity * 256 / FULL)).astype("u4"), lengths),
-            )
             if isinstance(paint, int):
-                self._blend(at, np.uint32(paint), weights)
+                colours = np.repeat(faded(np.full(FULL + 1, paint, np.uint32), clear).take(cover), lengths)
             else:
                 (ys, xs), side = np.divmod(starts, self.width), len(paint)
                 across = counted(xs, lengths)
                 colours = paint.take(np.repeat(ys % side * side, lengths) + across - across // side * side)
-                self._blend(at, colours, weights * weights_of(colours) >> 8)
+                colours = faded(colours, np.repeat(clear.take(cover), lengths))
+            self._blend(counted(starts.astype(np.intp), lengths), colours)
+
+    def _fill_solid(self, runs: Runs, colour: int) -> None:
+        long, flat, paint = runs.lengths >= _LONG, self._flat, np.array(colour, np.uint32)
+        for start, end in zip(runs.starts[long].tolist(), (runs.starts + runs.lengths)[long].tolist(), strict=True):
+            flat[start:end] = paint
+        for starts, lengths, _ in _in_parts(Runs(*(each.compress(~long) for each in runs))):
+            flat[counted(starts.astype(np.intp), lengths)] = paint
 
     def stamp(self, sprite: Sprite, spots: Spots, clip: Box) -> None:
         """Its copies must not overlap."""
         (left, top, right, bottom), box = clip, sprite.box
-        offsets, weights = sprite.ys.astype(np.intp) * self.width + sprite.xs, sprite.weights
-        step = _AT_ONCE // (len(offsets) + 1) + 1
-        for first in range(0, len(spots), step):
-            xs, ys = spots[first : first + step].T[..., None]
-            at = ys * self.width + xs + offsets
-            if all(
-                left <= x + box[0] and x + box[2] <= right and top <= y + box[1] and y + box[3] <= bottom
-                for x, y in spots[first : first + step].tolist()
-            ):
-                self._blend(at, sprite.colours, weights)
-                continue
-            xs, ys = xs + sprite.xs, ys + sprite.ys
-            copy, pixel = np.nonzero((left <= xs) & (xs < right) & (top <= ys) & (ys < bottom))
-            self._blend(at[copy, pixel], sprite.colours[pixel], weights[pixel])
+        offsets, within = sprite.ys.astype(np.intp) * self.width + sprite.xs, []
+        for x, y in spots:
+            if left <= x + box[0] and x + box[2] <= right and top <= y + box[1] and y + box[3] <= bottom:
+                within.append(y * self.width + x)
+            else:
+                xs, ys = sprite.xs.astype(np.intp) + x, sprite.ys.astype(np.intp) + y
+                shown = (left <= xs) & (xs < right) & (top <= ys) & (ys < bottom)
+                self._blend(offsets[shown] + (y * self.width + x), sprite.colours[shown])
+        if len(within) == 1:  # as for every word and counter
+            self._blend(offsets + within.pop(), sprite.colours)
+        for first in range(0, len(within), step := _AT_ONCE // (len(offsets) + 1) + 1):
+            some = within[first : first + step]
+            self._blend(np.add.outer(some, offsets).ravel(), np.tile(sprite.colours, len(some)))
 
-    def _blend(self, at: NDArray[np.intp], colours: Colours | np.uint32, weights: Colours) -> None:
-        """Weights run to 256. Red and blue are far enough apart to be multiplied as one number."""
-        under, rest = self._flat.take(at), 256 - weights
+    def _blend(self, at: NDArray[np.intp], colours: Colours) -> None:
+        under = self._flat.take(at)
         if self._covered is not None:
             self._covered.append((at.astype(np.int32), under))
-        outer = (under & 0xFF00FF) * rest + (colours & 0xFF00FF) * weights + 0x800080
-        green = (under & 0xFF00) * rest + (colours & 0xFF00) * weights + 0x8000
-        self._flat[at] = (outer & 0xFF00FF00 | green & 0xFF0000) >> 8
+        self._flat[at] = _scaled(under, clearness(colours)) + colours
 
-    def png(self, palette: bool) -> bytes:
-        """A palette makes a drawing a third of the size, but would spoil a photograph."""
-        made = io.BytesIO()
-        (self._indexed() if palette else _image(self.rows)).save(made, "PNG", compress_level=4 if palette else 2)
+    def png(self) -> bytes:
+        image_of(self.rows).save(made := io.BytesIO(), "PNG", compress_level=2)
         return made.getvalue()
 
-    def _indexed(self) -> Image.Image:
-        colours = _image(self.rows[::_SAMPLED, ::_SAMPLED]).quantize(256, Image.Quantize.FASTOCTREE)
-        indexed, step = Image.new("P", (self.width, self.height), None), max(1, 4 * _AT_ONCE // self.width)
-        indexed.putpalette(colours.getpalette() or [])
-        for top in range(0, self.height, step):
-            band = _image(self.rows[top : top + step])
-            indexed.paste(band.quantize(palette=colours, dither=Image.Dither.NONE), (0, top))
-        return indexed
+
+def clearness(colours: Colours) -> Colours:
+    """In 255ths."""
+    return ~colours >> np.uint32(24)
 
 
-def weights_of(colours: Colours) -> Colours:
-    """From their opacity, which is in the highest byte."""
-    return (colours >> 24) + (colours >> 31)
+def faded(colours: Colours, clear: Colours) -> Colours:
+    """With so many 255ths taken from each."""
+    return colours - _scaled(colours, clear)
+
+
+def _scaled(colours: Colours, shares: Colours) -> Colours:
+    products = np.multiply(colours.view(np.uint8), (shares * 0x01010101).view(np.uint8), dtype=np.uint16)
+    products += 255
+    products >>= 8
+    return products.astype(np.uint8).view(np.uint32)
 
 
 def _in_parts(runs: Runs) -> Iterator[Runs]:
@@ -135,5 +138,5 @@ def _in_parts(runs: Runs) -> Iterator[Runs]:
     return (Runs(*(each[first:last] for each in runs)) for first, last in pairwise(cuts))
 
 
-def _image(rows: Colours) -> Image.Image:
+def image_of(rows: Colours) -> Image.Image:
     return Image.frombytes("RGB", rows.shape[::-1], np.ascontiguousarray(rows).data, "raw", "RGBX")

@@ -71,7 +71,8 @@ def _stroke(shape: Shape, style: Style, clip: Box, stride: int) -> Iterator[Coat
     for first in range(0, len(path.starts), step := _DASHED_AT_ONCE if dashes else _SEGMENTS_AT_ONCE):
         part = path.only(slice(first, first + step))
         part = (lines.dashed(part, *dashes) if dashes else part).placed(*shape.place)
-        for runs in covered(lines.stroked(part, width, style.get("stroke-linecap") == "round"), clip, stride):
+        outline = lines.stroked(part, width, style.get("stroke-linecap") == "round")
+        for runs in covered(outline, clip, stride, smooth=style.get("shape-rendering") != "optimizeSpeed"):
             yield runs, colour_of(style["stroke"]), float(style.get("stroke-opacity", 1))
 
 
@@ -82,4 +83,4 @@ def _tile(markup: str, scale: float) -> Colours:
     units = float(pattern.attrib["width"])
     side = max(2, round(units * scale))
     sign = sprites.Sign("".join(map(sprites.markup_of, pattern)), side / units, (0, 0, side, side))
-    return next(sprites.typeset_signs([sign]))[1].copy()
+    return sprites.multiplied(next(sprites.typeset_signs([sign]))[1])

@@ -12,7 +12,7 @@ from PIL import Image
 
 from etatmajor.reports import svg, typeset
 from etatmajor.reports.raster.coverage import Box
-from etatmajor.reports.raster.pixels import Colours, Sprite, weights_of
+from etatmajor.reports.raster.pixels import Colours, Sprite, clearness, faded
 from etatmajor.reports.svg import Point
 
 # Each is a picture of its own, so that its pixels do not depend on what else is on the sheet: another side's secrets.
@@ -25,6 +25,8 @@ _SHEET = b"""
 }
 """
 _SHEET_PIXELS, _SHEET_SIGNS = 600_000, 80  # typst keeps its last ten sheets in memory
+_SHEET_WIDTH = 800
+_FAINTEST = 8  # of 255: a fainter pixel would make no difference to see
 _NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)")
 _LATIN = re.compile("[ -\u017f\u2013\u2014\u2019\u2026]*")
 _ARITY = {"h": 1, "v": 1, "q": 4, "s": 4, "c": 6, "a": 7}  # of a path's commands; the others take one point
@@ -50,24 +52,30 @@ def markup_of(element: Element) -> str:
 
 def sprites_of(signs: Iterable[Sign]) -> Iterator[tuple[Sign, Sprite]]:
     for sign, cell in typeset_signs(signs):
-        ys, xs = np.nonzero(cell >> 24)
-        colours, (left, top, *_) = cell[ys, xs], sign.box
-        yield sign, Sprite((xs + left).astype("i2"), (ys + top).astype("i2"), colours, weights_of(colours), sign.box)
+        shown = np.flatnonzero(cell >= _FAINTEST << 24)
+        (ys, xs), (left, top, *_) = np.divmod(shown.astype(np.int32), cell.shape[1]), sign.box
+        yield sign, Sprite((xs + left).astype("i2"), (ys + top).astype("i2"), multiplied(cell.take(shown)), sign.box)
+
+
+def multiplied(colours: Colours) -> Colours:
+    """From colours as a PNG has them, which are not multiplied by their opacity."""
+    return faded(colours | np.uint32(0xFF000000), clearness(colours))
 
 
 def typeset_signs(signs: Iterable[Sign]) -> Iterator[tuple[Sign, Colours]]:
-    """They are set on shelves, the tallest first."""
-    waiting = sorted(signs, key=lambda sign: sign.box[3] - sign.box[1])
+    """They are set on shelves, the tallest first. Those far wider than the rest wait for a sheet of their own."""
+    waiting = sorted(signs, key=lambda sign: (sign.box[2] - sign.box[0] > _SHEET_WIDTH, sign.box[3] - sign.box[1]))
     while waiting:
-        width = max(400, *(sign.box[2] - sign.box[0] for sign in waiting[-_SHEET_SIGNS:]))
         cells: dict[Sign, Box] = {}
-        x = y = height = 0
-        while waiting and (not cells or (width * height < _SHEET_PIXELS and len(cells) < _SHEET_SIGNS)):
-            left, top, right, bottom = (sign := waiting.pop()).box
-            if x + right - left > width:
+        x = y = width = height = 0
+        while waiting and width * height < _SHEET_PIXELS and len(cells) < _SHEET_SIGNS:
+            left, top, right, bottom = waiting[-1].box
+            if right - left <= _SHEET_WIDTH < width:
+                break
+            if x + right - left > _SHEET_WIDTH:
                 x, y = 0, height
-            cells[sign] = x, y, right - left, bottom - top
-            x, height = x + right - left, max(height, y + bottom - top)
+            cells[waiting.pop()] = x, y, right - left, bottom - top
+            x, width, height = x + right - left, max(width, x + right - left), max(height, y + bottom - top)
         data = {"width": width, "height": height, "signs": [(_picture(sign), *cell) for sign, cell in cells.items()]}
         sheet = np.asarray(Image.open(io.BytesIO(typeset.typeset(_SHEET, data, "png")[0])).convert("RGBA")).view("<u4")
         yield from ((sign, sheet[y : y + down, x : x + across, 0]) for sign, (x, y, across, down) in cells.items())

@@ -1,5 +1,6 @@
 """K12's unit sheets. This file works out every text; `sheet.typ` only lays them out."""
 
+import gc
 import io
 from collections.abc import Collection, Iterable, Sequence
 from math import ceil
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from etatmajor.core import InputError, Message, Problem, Term, argument_hint, with_hint
+from etatmajor.core.memory import share_heap
 from etatmajor.reports import svg
 from etatmajor.reports.document import printable
 from etatmajor.reports.language import Language
@@ -64,8 +66,13 @@ def blank_sheets(
 def _pdf(data: dict[str, Any]) -> bytes:
     from etatmajor.reports.typeset import outlined, typeset  # only printing pays for typst
 
-    if picture := data.get("picture"):
-        data = data | {"picture": _as_pixels(picture) if len(picture) > _MOST_MARKUP else outlined(picture)}
+    if len(data.get("picture", "")) > _MOST_MARKUP:
+        share_heap()  # this and the collections keep the largest roster under 1 GB
+        gc.collect()
+        data["picture"] = _as_pixels(data["picture"])
+        gc.collect()
+    elif "picture" in data:
+        data["picture"] = outlined(data["picture"])
     return typeset(TEMPLATE, data, "pdf")[0]
 
 
@@ -150,7 +157,7 @@ def _footer(settings: Settings, language: Language) -> list[str]:
             types=types,
         ),
         language.say(
-            "A dispersed figure's fire, in brackets, is not added. It tests on {dice} at its morale, "
+            "A dispersed figure's fire, in brackets, is not added. The figure tests on {dice} at its morale, "
             "−{penalty} for each original figure outside its group (K8).",
             dice=dice,
             penalty=settings.separation_penalty,

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.backends.django import DjangoTemplates, Template
 from django.utils.safestring import SafeString
 
-from etatmajor.reports import missing_letters
+from etatmajor.reports import notes
 from etatmajor.reports.direction import isolated_html
 from etatmajor.web.common.pages import language
 
@@ -29,10 +29,10 @@ def warn_of_missing_letters(respond: Callable[[HttpRequest], HttpResponse]) -> C
     """A middleware. A download has no page of its own, so the next page says it."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        with missing_letters.collecting() as letters:
+        with notes.collecting() as noted:
             response = respond(request)
-        if letters:
-            messages.warning(request, language().show(missing_letters.warning(letters)))
+        for warning in noted.about_letters():
+            messages.warning(request, language().show(warning))
         return response
 
     return middleware

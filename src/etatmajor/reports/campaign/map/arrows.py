@@ -30,6 +30,7 @@ _PENS = {
 _KINDS = {MoveKind.PURSUIT: MoveKind.LAND, MoveKind.REDEPLOYMENT: MoveKind.WITHDRAWAL}
 _BENDS = (0.08, -0.08, 0.2, -0.2, 0.35, -0.35, 0.5, -0.5, 0.7, -0.7)
 _SHORTEST = 34
+_BEZIER = [((1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3) for t in (step / 14 for step in range(14))]
 
 
 def arrows(view: View, canvas: Canvas, placed: dict[str, Placed]) -> tuple[str, shapely.MultiLineString]:
@@ -120,16 +121,14 @@ def _bent(stops: list[Point], bend: float) -> list[Point]:
 
 def _smooth(points: list[Point]) -> list[Point]:
     """A curve through the points: cubic Béziers, with handles along the line between each point's neighbours."""
-    knots = np.array(points)
-    headings = np.gradient(knots, axis=0)
-    headings /= np.maximum(np.linalg.norm(headings, axis=1, keepdims=True), 1e-9)
-    t = np.linspace(0, 1, 14, endpoint=False)[:, None]
-    curve: list[Point] = []
+    knots = [complex(*point) for point in points]
+    across = [after - before for before, after in zip([knots[0], *knots[:-1]], [*knots[1:], knots[-1]], strict=True)]
+    headings = [each / max(abs(each), 1e-9) for each in across]
+    curve: list[complex] = []
     for (a, out), (b, into) in pairwise(zip(knots, headings, strict=True)):
-        reach = math.dist(a, b) / 3
-        arc = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * (a + out * reach) + t * (b - into * reach)) + t**3 * b
-        curve += map(tuple, arc.tolist())
-    return [*curve, points[-1]]
+        reach = abs(b - a) / 3
+        curve += (p * a + q * (a + out * reach) + r * (b - into * reach) + s * b for p, q, r, s in _BEZIER)
+    return [*((each.real, each.imag) for each in curve), points[-1]]
 
 
 def _between(points: list[Point], ends: tuple[Box, ...], share: float) -> shapely.LineString | None:

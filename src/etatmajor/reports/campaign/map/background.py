@@ -15,7 +15,7 @@ from etatmajor.campaign import View
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import patches, style
 from etatmajor.reports.campaign.map.canvas import Canvas, kept, outline
-from etatmajor.reports.campaign.map.geometry import mainland
+from etatmajor.reports.campaign.map.geometry import merged
 from etatmajor.reports.campaign.map.placement import Ground
 from etatmajor.reports.svg import INK, stroke, tag
 
@@ -49,7 +49,7 @@ def sea_and_land(canvas: Canvas) -> str:
         [
             tag("rect", width=canvas.width, height=canvas.height, fill=style.SEA),
             tag("defs", tag("g", coast, id="coast")),
-            *shallows,
+            tag("g", *shallows, shape_rendering="optimizeSpeed"),  # they are too faint to need smooth edges
             stroke(outline(canvas.fit_lines(atlas.graticule)), style.WATER_INK, 0.8, stroke_opacity=0.35),
             _each_filled(outer_land, style.OUTER_LAND),
             patches.stroked(patches.paths(outer_land), "#a39b88", 0.8),
@@ -64,7 +64,7 @@ def regions(canvas: Canvas, view: View) -> str:
     for discs in (False, True):  # a disc may lie on a shape
         names = [name for name in canvas.shapes if (name in canvas.chart.discs) == discs]
         for owner in sorted({view.owners[name] for name in names}):
-            d = "".join(canvas.fills[name] for name in names if view.owners[name] == owner)
+            d = canvas.fill_path(name for name in names if view.owners[name] == owner)
             layers.append(tag("path", d=d, fill=colours.get(owner, style.NEUTRAL_LAND), fill_opacity=opacity))
     return "".join(layers)
 
@@ -104,9 +104,7 @@ def _front_line(canvas: Canvas, edges: Mapping[str, str], owners: Mapping[str, s
     facing = shapely.STRtree(owned[1]).query(
         shapely.buffer(shapely.envelope(np.array(owned[0], object)), 13, quad_segs=1)
     )
-    first, second = (
-        shapely.union_all([side[at] for at in np.unique(near)]) for side, near in zip(owned, facing, strict=True)
-    )
+    first, second = (merged([side[at] for at in np.unique(near)]) for side, near in zip(owned, facing, strict=True))
     if first.is_empty or second.is_empty:
         return ""
     line = shapely.line_merge(first.boundary.intersection(second.buffer(1.5, 1)))
@@ -120,6 +118,10 @@ def _front_line(canvas: Canvas, edges: Mapping[str, str], owners: Mapping[str, s
 
 def front_stroke(d: str) -> str:
     return stroke(d, style.FRONT, _FRONT_WIDTH, stroke_linecap="round")
+
+
+def paler(path: str) -> str:
+    return fill(path, svg.PAPER, fill_opacity=0.36)
 
 
 def at_war(d: str) -> str:
@@ -162,7 +164,7 @@ def _link(canvas: Canvas, a: str, b: str, others: shapely.STRtree) -> str:
             # It reaches a little way into each region, as they may touch across the seam.
             inland = shapely.buffer(shapely.union(shapes[a], shapes[b]), -canvas.chart.unit / 20)
             return outline(canvas.fit(canvas.chart.seams.cut(shapely.LineString(ends)).difference(inland)))
-        return outline(canvas.fit(shapely.shortest_line(mainland(shapes[a]), mainland(shapes[b]))))
+        return outline(canvas.fit(canvas.chart.gap(a, b)))
     (x0, y0), (x1, y1) = canvas.anchor(a), canvas.anchor(b)
 
     def curve(bend: float) -> shapely.LineString:

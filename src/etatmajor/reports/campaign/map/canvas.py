@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from etatmajor.campaign.model.atlas import Line
-from etatmajor.reports.campaign.map.geometry import Bounds, Chart
+from etatmajor.reports.campaign.map.geometry import Bounds, Chart, merged
 from etatmajor.reports.campaign.map.seams import Seams
 from etatmajor.reports.raster.lines import counted
 from etatmajor.reports.svg import Point
@@ -51,11 +51,13 @@ class Canvas:
         shapes = {names[at]: self.fit(every[at]) for at in sorted(shapely.STRtree(every).query(seen))}
         self.shapes = {name: shape for name, shape in shapes.items() if not shape.is_empty}
         self.kept: dict[object, tuple[object, Any]] = {}
+        self._fill_paths: dict[tuple[str, ...], str] = {}
 
     def forget(self) -> None:
         """Drop what was kept for the next drawing."""
         self.kept.clear()
-        for name in ("paths", "fills", "cells"):
+        self._fill_paths.clear()
+        for name in ("paths", "cells"):
             vars(self).pop(name, None)
 
     def point(self, at: Point) -> Point:
@@ -64,6 +66,9 @@ class Canvas:
 
     def anchor(self, region: str) -> Point:
         return self.point(self.chart.anchors[region])
+
+    def is_on_another_front(self, region: str) -> bool:
+        return self.front not in (None, self.chart.map.regions[region].front)
 
     def shows(self, point: Point, margin: float = 0) -> bool:
         return margin <= point[0] <= self.width - margin and margin <= point[1] <= self.height - margin
@@ -96,10 +101,11 @@ class Canvas:
     def paths(self) -> dict[str, str]:
         return {name: outline(shape) for name, shape in self.shapes.items()}
 
-    @cached_property
-    def fills(self) -> dict[str, str]:
-        """To the nearest pixel, which is half as long to write. The borders hide the difference."""
-        return {name: outline(shapely.transform(shape, np.rint)) for name, shape in self.shapes.items()}
+    def fill_path(self, regions: Iterable[str]) -> str:
+        """Their joint outline, in whole pixels, which are half as long to write. The borders hide the difference."""
+        if (names := tuple(regions)) not in self._fill_paths:
+            self._fill_paths[names] = outline(shapely.transform(merged([self.shapes[name] for name in names]), np.rint))
+        return self._fill_paths[names]
 
     @cached_property
     def cells(self) -> NDArray[np.int32]:

@@ -2,11 +2,11 @@
 
 import math
 import statistics
+from contextlib import suppress
 from functools import cached_property
 
 import numpy as np
 import shapely
-from shapely import Geometry
 from shapely.geometry.base import BaseGeometry
 from shapely.ops import polylabel
 
@@ -36,8 +36,10 @@ class Chart:
         unused = tuple(part for name, parts in atlas.regions.items() if name not in self.shapes for part in parts)
         self.is_part = bool(given) and 4 * len(given) < 3 * len(atlas.regions)  # it was cut out of a larger map
         self.outer_land = area(atlas.land + unused)
-        self.land = shapely.union_all([*given.values(), self.outer_land])
+        self.land = merged(list(given.values())).union(self.outer_land)
         self.sea_routes: dict[tuple[str, str], list[Point]] = {}
+        self._gaps: dict[tuple[str, str], BaseGeometry] = {}
+        self.sailing_costs: dict[Bounds, list[list[float]]] = {}
 
     @property
     def fronts(self) -> list[str]:
@@ -58,6 +60,12 @@ class Chart:
     @cached_property
     def lakes(self) -> BaseGeometry:
         return area(self.atlas.lakes)
+
+    def gap(self, a: str, b: str) -> BaseGeometry:
+        """The shortest line between two regions' largest parts."""
+        if (a, b) not in self._gaps:
+            self._gaps[a, b] = shapely.shortest_line(mainland(self.shapes[a]), mainland(self.shapes[b]))
+        return self._gaps[a, b]
 
     def bounds(self, front: str | None) -> Bounds:
         """What a picture of that front, or of the whole map, takes in."""
@@ -90,8 +98,20 @@ def mainland(shape: BaseGeometry) -> shapely.Polygon:
 
 def area(polygons: tuple[Polygon, ...]) -> BaseGeometry:
     """One valid shape, even from an outline that crosses itself."""
-    parts: list[Geometry] = [shapely.Polygon(rings[0], rings[1:]) for rings in polygons]
+    parts = [shapely.polygons(rings[0], [*map(shapely.linearrings, rings[1:])] or None) for rings in polygons]
+    whole = parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
+    if parts and whole.is_valid:
+        return shapely.orient_polygons(whole, exterior_cw=True)  # a hole must wind the other way, or SVG fills it
     return shapely.union_all(shapely.make_valid(parts, method="structure", keep_collapsed=False))
+
+
+def merged(shapes: list[BaseGeometry]) -> BaseGeometry:
+    """Their union. It is ten times as quick if they meet exactly and do not overlap, as on most maps."""
+    with suppress(shapely.errors.GEOSException):
+        whole = shapely.coverage_union_all(shapes)
+        if whole.is_valid and math.isclose(whole.area, sum(shape.area for shape in shapes)):
+            return whole
+    return shapely.union_all(shapes)
 
 
 def _discs(game_map: Map, shapes: dict[str, BaseGeometry], size: Point | None) -> dict[str, BaseGeometry]:

@@ -1,7 +1,8 @@
 """A region's label, or plaque: its number, name and signs, over its counters. Each has several layouts."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -56,6 +57,22 @@ class Plaque:
                 parts.append(svg.placed((left + x, top + y), markup))
                 x += width + _GAP
         return "".join(parts)
+
+
+def plaques_of(regions: Iterable[str], words: Wording) -> dict[str, list[Plaque]]:
+    view = words.view
+    pieces: defaultdict[str | None, list[Piece]] = defaultdict(list)
+    shown: list[Piece] = [*view.formations.values(), *view.sightings]
+    for piece in shown:
+        pieces[piece.region].append(piece)
+    at_war = {sheet.region for sheet in view.battles}
+    return {name: plaques(view.map.regions[name], pieces[name], name in at_war, words) for name in regions}
+
+
+def usual_signs(words: Wording) -> set[str]:
+    """The words and counters of every plaque, in its best layout."""
+    best = (layouts[0] for layouts in plaques_of(words.view.map.regions, words).values())
+    return {markup for plaque in best for row in plaque.rows for markup, _ in row.items}
 
 
 def plaques(region: Region, pieces: list[Piece], at_war: bool, words: Wording) -> list[Plaque]:

@@ -130,6 +130,11 @@ def _moves(canvas: Canvas, words: Wording) -> Iterator[Entry]:
 
 def _ground(canvas: Canvas, words: Wording) -> Iterator[Entry]:
     regions = [canvas.chart.map.regions[name] for name in canvas.shapes]
+    if any(map(canvas.is_on_another_front, canvas.shapes)):
+        lands = [colours.land for colours in style.side_colours(words.view).values()]
+        halves = "".join(map(background.fill, ("M-20-11H0V11H-20Z", "M0-11H20V11H0Z"), lands))
+        outline = svg.stroke(_SWATCH, style.BORDER, 1)
+        yield halves + outline + background.paler(_SWATCH), words.say("paler: another front")
     if any(region.port for region in regions):
         yield svg.placed((0, 0), symbols.port(), scale=1.4), words.say("port")
     if any(region.stronghold for region in regions):

@@ -48,9 +48,11 @@ def _numbered(points: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 def _steps(starts: NDArray[np.int64], ends: NDArray[np.int64]) -> str:
-    written, at = [], None
-    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-        written.append(" " if start == at else f"M{start[0]} {start[1]}l")
-        written.append(f"{end[0] - start[0]} {end[1] - start[1]}")
-        at = end
+    steps = ends - starts
+    firsts = [0, *(np.flatnonzero((starts[1:] != ends[:-1]).any(axis=1)) + 1).tolist()]
+    numbers, lines = list(map(str, steps.ravel().tolist())), pairwise([*firsts, len(steps)])
+    written = (
+        f"M{x} {y}l{' '.join(numbers[2 * a : 2 * b])}"
+        for (x, y), (a, b) in zip(starts[firsts].tolist(), lines, strict=True)
+    )
     return "".join(written).replace(" -", "-")

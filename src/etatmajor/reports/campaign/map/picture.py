@@ -1,6 +1,5 @@
 """Putting a map together."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 
 import shapely
@@ -9,11 +8,11 @@ from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import background, legend, supply, symbols
 from etatmajor.reports.campaign.map.arrows import arrows
 from etatmajor.reports.campaign.map.canvas import Canvas
-from etatmajor.reports.campaign.map.labels import Piece, Plaque, plaques
+from etatmajor.reports.campaign.map.labels import Plaque, plaques_of
 from etatmajor.reports.campaign.map.placement import Ground, Placed
 from etatmajor.reports.campaign.map.terrain import terrain
 from etatmajor.reports.campaign.wording import Wording
-from etatmajor.reports.svg import INK, PAPER, Point, tag
+from etatmajor.reports.svg import INK, Point, tag
 
 _SCAN = "<scan/>"
 
@@ -73,24 +72,14 @@ def draw(canvas: Canvas, words: Wording) -> Drawing:
 
 
 def all_plaques(canvas: Canvas, words: Wording) -> dict[str, list[Plaque]]:
-    view = words.view
-    pieces: defaultdict[str | None, list[Piece]] = defaultdict(list)
-    shown: list[Piece] = [*view.formations.values(), *view.sightings]
-    for piece in shown:
-        pieces[piece.region].append(piece)
-    at_war = {sheet.region for sheet in view.battles}
-    return {
-        name: plaques(region, pieces[name], name in at_war, words)
-        for name, region in view.map.regions.items()
-        if name in canvas.shapes and (canvas.front in (None, region.front) or canvas.shows(canvas.anchor(name), 20))
-    }
+    shown = (
+        name for name in canvas.shapes if not canvas.is_on_another_front(name) or canvas.shows(canvas.anchor(name), 20)
+    )
+    return plaques_of(shown, words)
 
 
 def _veil(canvas: Canvas) -> str:
-    """The other fronts are paler."""
-    regions = canvas.chart.map.regions
-    others = (path for name, path in canvas.fills.items() if canvas.front not in (None, regions[name].front))
-    return background.fill("".join(others), PAPER, fill_opacity=0.36)
+    return background.paler(canvas.fill_path(filter(canvas.is_on_another_front, canvas.shapes)))
 
 
 def leaders(canvas: Canvas, placed: dict[str, Placed]) -> list[str]:

@@ -1,17 +1,15 @@
 """Maps as PNG. The umpire's and the sides' have the same backdrop, which is painted once."""
 
 from collections.abc import Sequence
-from functools import cache
-
-import numpy as np
 
 from etatmajor.core import Message
 from etatmajor.reports import notes, svg
 from etatmajor.reports.campaign.map import backdrop
 from etatmajor.reports.campaign.map.picture import Drawing
+from etatmajor.reports.notes import Notes
 from etatmajor.reports.raster.painter import Painter
-from etatmajor.reports.raster.pixels import Pixels, colour_of
-from etatmajor.reports.raster.shapes import Place, coats
+from etatmajor.reports.raster.series import Layers, Series, paint
+from etatmajor.reports.raster.shapes import Place
 
 MOST_PIXELS = 24_000_000  # the SVG keeps all the detail of a larger map
 _USUAL_LEGEND = 0.1  # its height, as a share of the width
@@ -32,40 +30,24 @@ def scale_of(drawing: Drawing, most_width: int | None = None) -> float:
     return float(min(wanted, possible))
 
 
-def pngs(drawings: Sequence[Drawing], scale: float, painter: Painter | None = None) -> list[bytes]:
-    """Of drawings of one canvas. Each is what it would be if it were painted alone."""
-    painter, first = painter or Painter(), drawings[0]
-    canvas, heights = first.canvas, [round(each.size[1] * scale) for each in drawings]
-    pixels = Pixels(np.empty((max(heights), round(first.size[0] * scale)), "<u4"))
-    left, top = Place(0, 0, scale).pixel(*first.corner)
-    on_map = Place(left, top, scale)
-    frame = left, top, *on_map.pixel(canvas.width, canvas.height)
-    with notes.collecting() as warnings:
-        scan = backdrop.part(canvas, scale) if canvas.chart.atlas.image else None
-    made, painted = [], None
-    read = cache(lambda markup: painter.read(markup, on_map))  # most plaques are the same for every reader
-    shapes = cache(lambda *which: list(coats(*which)))  # and so are most arrows
-    for drawing, height in zip(drawings, heights, strict=True):
-        if drawing.backdrop != painted:  # C28's supplied regions differ from side to side
-            pixels.rows.fill(colour_of(svg.PAPER))
-            if scan:
-                pixels.paste(scan[0], left + scan[1][0], top + scan[1][1])
-            painter.paint(pixels, painter.read(painted := drawing.backdrop, on_map), frame)
-        with pixels.undoing():
-            painter.paint(pixels, [step for piece in drawing.pieces for step in read(piece)], frame, shapes)
-            margins = read(drawing.margins + _shown(warnings, drawing))
-            painter.paint(pixels, margins, (0, 0, pixels.width, height), shapes)
-            made.append(Pixels(pixels.rows[:height]).png(palette=not scan))
-    return made
+def series(drawings: Sequence[Drawing], scale: float) -> Series:
+    """Drawings of one canvas, ready to be painted."""
+    first = drawings[0]
+    canvas, corner = first.canvas, Place(0, 0, scale).pixel(*first.corner)
+    frame = *corner, *Place(*corner, scale).pixel(canvas.width, canvas.height)
+    scan, warnings = notes.with_notes(backdrop.part, canvas, scale) if canvas.chart.atlas.image else (None, Notes())
+    pictures = [
+        Layers(round(each.size[1] * scale), each.backdrop, each.pieces, each.margins + _shown(warnings, each))
+        for each in drawings
+    ]
+    return Series(round(first.size[0] * scale), frame, scale, notes.passed_on(scan, warnings), pictures)
 
 
-def _shown(warnings: list[Message], drawing: Drawing) -> str:
+def _shown(warnings: Notes, drawing: Drawing) -> str:
     """On the picture too, since a download has no other way to say it."""
-    for each in warnings:
-        notes.add(each)
     size, show = drawing.canvas.width / 90, drawing.words.language.show
-    return "".join(svg.text(show(each), 45 * size, 2 * size, size, halo=svg.PAPER) for each in warnings)
+    return "".join(svg.text(show(each), 45 * size, 2 * size, size, halo=svg.PAPER) for each in warnings.messages)
 
 
 def png(drawing: Drawing) -> bytes:
-    return pngs([drawing], scale_of(drawing))[0]
+    return paint(series([drawing], scale_of(drawing)), Painter())[0]

@@ -1,20 +1,19 @@
 """C28 on the map: where the reader's formations would be in supply, and the railways. Depots are on the plaques."""
 
-import shapely
-
 from etatmajor.campaign import NEUTRAL, View
 from etatmajor.campaign.legal_moves import known_position
 from etatmajor.campaign.turn.supply import supplied_regions
 from etatmajor.reports import svg
 from etatmajor.reports.campaign.map import background, style
 from etatmajor.reports.campaign.map.canvas import Canvas, outline
+from etatmajor.reports.campaign.map.geometry import merged
 from etatmajor.reports.svg import INK, tag
 
 
 def layer(canvas: Canvas, view: View) -> str:
     if not view.supply:
         return ""
-    fed = shapely.union_all([canvas.shapes[name] for name in shown_as_supplied(view) if name in canvas.shapes])
+    fed = merged([canvas.shapes[name] for name in shown_as_supplied(view) if name in canvas.shapes])
     return _dots() + area(outline(fed)) + (railway(_tracks(canvas)) if view.supply == "rail" else "")
 
 

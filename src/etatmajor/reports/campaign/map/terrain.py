@@ -14,6 +14,7 @@ from etatmajor.reports.svg import tag
 _SPACING = {"town": 22, "forest": 27, "desert": 44}  # in pixels
 _USUAL_SPACING = 33
 _CORNERS = np.array([(-4, -4), (4, -4), (-4, 4), (4, 4)])  # of a sign, none of which may lie in a lake
+_SHAKES = np.random.default_rng(0).integers((-5, -4), (6, 5), (1009, 2))
 
 
 def terrain(ground: Ground) -> str:
@@ -44,7 +45,7 @@ def _strewn(canvas: Canvas) -> dict[tuple[str, bool], NDArray[np.int64]]:
         if region.terrain in symbols.TERRAIN:
             tried = _lattice(canvas, name, _SPACING.get(region.terrain, _USUAL_SPACING))
             inside = tried[(canvas.cells[_around(tried, 11, 9)] == canvas.numbers[name]).all(axis=(1, 2))]
-            spots.setdefault((region.terrain, canvas.front not in (None, region.front)), []).append(inside)
+            spots.setdefault((region.terrain, canvas.is_on_another_front(name)), []).append(inside)
     shapely.prepare(lakes := canvas.fit(canvas.chart.lakes))
     joined = {key: np.concatenate(points) for key, points in spots.items()}
     return {key: each[~shapely.contains_xy(lakes, each[:, None] + _CORNERS).any(1)] for key, each in joined.items()}
@@ -55,7 +56,7 @@ def _lattice(canvas: Canvas, region: str, step: int) -> NDArray[np.int64]:
     left, top, right, bottom = map(int, canvas.shapes[region].bounds)
     xs, ys = np.meshgrid(np.arange(left, right, step), np.arange(top, bottom, step * 5 // 6))
     xs[1::2] += step // 2
-    shaken = np.random.default_rng(zlib.crc32(ascii(region).encode())).integers((-5, -4), (6, 5), (xs.size, 2))
+    shaken = _SHAKES.take(np.arange(xs.size) + zlib.crc32(ascii(region).encode()) % len(_SHAKES), 0, mode="wrap")
     spots: NDArray[np.int64] = np.column_stack([xs.ravel(), ys.ravel()]) + shaken
     return spots[((spots >= 16) & (spots <= (canvas.width - 16, canvas.height - 16))).all(axis=1)]
 
