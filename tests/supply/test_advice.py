@@ -12,6 +12,7 @@ from etatmajor.supply import (
     SetPin,
     Unit,
     apply,
+    explain,
     fixes,
     reach,
     threats,
@@ -25,6 +26,15 @@ TOWN = f'places.Town = "10.20"\nlines = [{rail(10, 20)}]'
 
 def ideas(position, name="A", within=8):
     return [(fix.kind, *fix.changes) for fix in fixes(trace(position, "allies"), name, within=within)]
+
+
+@pytest.mark.parametrize("count", [2, 40])  # many dumps are looked up in an index
+@pytest.mark.parametrize(("row", "nearest"), [(49, "10.29"), (50, "10.29"), (51, "10.71")])
+def test_a_unit_far_from_every_dump_is_told_the_nearest_or_the_lower_of_two(count, row, nearest):
+    dumps = ", ".join(f'"10.{at}" = 4' for n in range(count // 2) for at in (29 - n, 71 + n))
+    position = corridor(f'A = {{ hex = "10.{row}" }}', side=f"dumps = {{ {dumps} }}", length=99)
+    gaps = [ruling.facts["gap"] for ruling in explain(trace(position, "allies"))["A"] if ruling.facts.get("gap")]
+    assert [gap["target"] for gap in gaps] == [nearest]
 
 
 def test_what_if_lists_only_those_that_change():

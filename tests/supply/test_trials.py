@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from etatmajor import InputError
-from etatmajor.cli.output import LongList, json_pieces, print_json
+from etatmajor.cli.output import json_list, json_pieces, print_json
 from etatmajor.core import time_limit
 from etatmajor.reports.language import Language
 from etatmajor.reports.supply.pictures import draw_trace, trace_drawer
@@ -20,7 +20,7 @@ from etatmajor.supply.phase import GRADE
 from etatmajor.supply.position import MODES
 from etatmajor.supply.search.detours import Detours
 from etatmajor.supply.search.lifelines import lost_railheads
-from etatmajor.supply.search.nearest import Nearest
+from etatmajor.supply.search.nearest import nearest_units
 from etatmajor.supply.search.paths import Search, halo_of
 from etatmajor.supply.search.suppliers import Survey
 from etatmajor.supply.search.variants import Edit
@@ -120,7 +120,7 @@ def test_a_picture_drawn_without_the_searches_is_the_same_and_holds_none(seed):
 def test_units_come_nearest_first_from_any_square_of_the_map():
     rng, grid = random.Random(0), corridor("", length=400).map.grid
     units = [Unit(f"U{index}", grid.label[rng.choice(sorted(grid.cells))]) for index in range(80)]
-    nearest = Nearest(units, grid)
+    nearest = nearest_units(units, grid)
     for cell in rng.sample(sorted(grid.cells), 20):
         away = {unit.name: grid.distance(grid.cell[unit.hex], cell) for unit in units}
         ranked = sorted(away, key=lambda name: (away[name], name))
@@ -147,7 +147,7 @@ def test_the_time_limit_stops_advice(advise, monkeypatch):
 @pytest.mark.parametrize("count", [0, 1, 500, 1001])
 def test_a_long_list_is_printed_as_the_same_json(count, capsys):
     items = [{"hex": f"é{number}"} for number in range(count)]
-    print_json(LongList("threats", iter(items)))
+    print_json(json_list("threats", iter(items)))
     assert capsys.readouterr().out == json.dumps({"threats": items}, ensure_ascii=False) + "\n"
 
 

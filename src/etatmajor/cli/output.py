@@ -31,7 +31,7 @@ def json_text(data: object) -> str:
 class JsonText(NamedTuple):
     """JSON in pieces, since joining or printing it whole would take as much memory again."""
 
-    pieces: list[str]
+    pieces: Iterable[str]
 
 
 def json_pieces(data: Mapping[str, object]) -> JsonText:
@@ -51,20 +51,13 @@ def _joined(items: Iterator[Any], collect: Callable[[Iterator[Any]], object]) ->
         comma = ", "
 
 
-class LongList(NamedTuple):
-    """JSON of one key, whose list may be too long to hold in memory as text."""
-
-    key: str
-    items: Iterator[object]
+def json_list(key: str, items: Iterator[object]) -> JsonText:
+    """An object of one key. Its list may be too long to hold in memory, and is written as it is printed."""
+    return JsonText(chain([f"{{{json_text(key)}: ["], _joined(items, list), ["]}"]))
 
 
 def print_json(data: object) -> None:
-    pieces: Iterable[str]
-    if isinstance(data, LongList):
-        pieces = chain([f"{{{json_text(data.key)}: ["], _joined(data.items, list), ["]}"])
-    else:
-        pieces = data.pieces if isinstance(data, JsonText) else [json_text(data)]
-    for piece in pieces:
+    for piece in data.pieces if isinstance(data, JsonText) else [json_text(data)]:
         echo(piece, nl=False)
     echo("")
 
@@ -77,7 +70,7 @@ def print_document(document: Document) -> None:
     echo(to_text(document, width, bold=on_screen and os.name != "nt"), nl=False)
 
 
-def finish(files: Files, answer: Document | Mapping[str, object] | LongList | JsonText | str | None = None) -> None:
+def finish(files: Files, answer: Document | Mapping[str, object] | JsonText | str | None = None) -> None:
     """Write the files, then print a document, JSON or a text. Call it last, so an error leaves nothing half done."""
     write(files)
     if isinstance(answer, list):

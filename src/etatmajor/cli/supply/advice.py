@@ -9,7 +9,7 @@ import click
 from etatmajor import supply
 from etatmajor.cli.common import number_option, path_option, repeated_option
 from etatmajor.cli.language import language
-from etatmajor.cli.output import LongList, finish
+from etatmajor.cli.output import finish, json_list
 from etatmajor.cli.progress import progress
 from etatmajor.cli.supply.arguments import read_changes
 from etatmajor.cli.supply.options import (
@@ -100,7 +100,7 @@ def threats(
     result, spoken = supply.trace(*read_side(path, side)), language()
     with progress(spoken.say("Trying each hex")) as advance:
         found = supply.threats(result, within=within, progress=advance)
-    answer = LongList("threats", map(threat_json, found)) if as_json else threats_document(result, found, spoken, top)
+    answer = json_list("threats", map(threat_json, found)) if as_json else threats_document(result, found, spoken, top)
     board = ""
     if picture:
         result = without_searches(result)

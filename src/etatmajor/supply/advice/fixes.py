@@ -14,7 +14,7 @@ from etatmajor.supply.advice.what_if import Change, Move, Remove, SetEating, Set
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.phase import GRADE, Status, Trace
 from etatmajor.supply.position import IMPOSED, Unit
-from etatmajor.supply.search.nearest import Nearest, district_of
+from etatmajor.supply.search.nearest import district_of, nearest_units
 from etatmajor.supply.search.suppliers import PartyKey
 from etatmajor.supply.search.variants import Edit
 
@@ -88,11 +88,11 @@ class _Shared:
         self.order = {name: index for index, name in enumerate(survey.units)}
         engineers = [unit for unit in survey.units.values() if unit.engineer and not unit.hq]
         on_banks = [unit for unit in engineers if self._grid.cell[unit.hex] in survey.ground.banks]
-        self.hqs = Nearest(survey.hqs, self._grid)
-        self.moving = [Nearest(filter(_may_halt, units), self._grid) for units in (survey.hqs, on_banks)]
-        self.bridging = Nearest((unit for unit in engineers if unit.bridges and survey.ground.banks), self._grid)
+        self.hqs = nearest_units(survey.hqs, self._grid)
+        self.moving = [nearest_units(filter(_may_halt, units), self._grid) for units in (survey.hqs, on_banks)]
+        self.bridging = nearest_units((unit for unit in engineers if unit.bridges and survey.ground.banks), self._grid)
         # Strat is no mode for an enemy zone.
-        self._friends = Nearest((unit for unit in survey.units.values() if unit.mode != "strat"), self._grid)
+        self._friends = nearest_units((unit for unit in survey.units.values() if unit.mode != "strat"), self._grid)
         self._enemies = defaultdict[Cell, list[tuple[int, Remove, bool]]](list)
         foes = ((side, own) for side, own in result.position.sides.items() if side != result.side)
         for index, (side, unit) in enumerate((side, unit) for side, own in foes for unit in own.units.values()):

@@ -1,7 +1,7 @@
 """How far a path falls short, and what is in its way. The answers are facts for a ruling."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -9,6 +9,7 @@ from typing import Any
 
 from etatmajor.supply.grid import Cell
 from etatmajor.supply.search.lazy_tables import Memo
+from etatmajor.supply.search.nearest import Nearest
 from etatmajor.supply.search.paths import Field, Halo, Link, Search, SearchKey
 from etatmajor.supply.search.suppliers import Survey
 from etatmajor.supply.settings import Mobility
@@ -17,6 +18,7 @@ from etatmajor.supply.stations import owner_of
 Facts = dict[str, Any]
 
 _LOOK_BEYOND = 12  # points past the limit
+_MANY = 30  # targets
 _MOST_KEPT = 200  # searches
 
 
@@ -33,8 +35,9 @@ class Gaps:
         self._centres = Memo(self._grid.centre)
         # The latest long searches, each with the cost up to which it is right. A stack, or an HQ's units, share one.
         self._farther: dict[tuple[Field, SearchKey], tuple[Search, float]] = {}
+        self._indexes: dict[int, tuple[object, Nearest[Cell]]] = {}  # each keeps its set, and so that set's id
 
-    def gap(self, key: SearchKey, halo: Halo, targets: Iterable[Cell]) -> Facts:
+    def gap(self, key: SearchKey, halo: Halo, targets: Collection[Cell]) -> Facts:
         """The nearest miss among targets that the search `key` does not reach. `halo` is theirs, and not empty."""
         start, mobility, limit = key
         # If the enemy alone is to blame, name the target and the path that it denies.
@@ -43,7 +46,7 @@ class Gaps:
             halo = {cell: [denied[0]] for cell in self._grid.around[denied[0]]}
         found = self._beyond(self._survey.field, key, halo)
         wished = denied or found or self._beyond(self._no_enemy, key, halo)
-        target = wished[0] if wished else min(targets, key=lambda cell: (self._grid.distance(start, cell), cell))
+        target = wished[0] if wished else self._closest(start, targets)
         path = wished[1].path if wished else ()
         barred = self._survey.field.barred(mobility)
         blocked = [cell for cell in path if cell in barred]
@@ -79,6 +82,14 @@ class Gaps:
 
     def points(self, ticks: int) -> int | float:
         return plain(self._ground.points[ticks])
+
+    def _closest(self, start: Cell, targets: Collection[Cell]) -> Cell:
+        """As the crow flies. Large sets are the side's dumps or railheads, which every unit asks about."""
+        if len(targets) < _MANY:
+            return min(targets, key=lambda cell: (self._grid.distance(start, cell), cell))
+        if id(targets) not in self._indexes:
+            self._indexes[id(targets)] = targets, Nearest(((cell, cell, cell) for cell in targets), self._grid)
+        return next(self._indexes[id(targets)][1].to(start))
 
     def _beyond(self, field: Field, key: SearchKey, halo: Halo) -> tuple[Cell, Link] | None:
         start, mobility, limit = key

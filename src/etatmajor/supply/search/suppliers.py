@@ -16,7 +16,7 @@ from etatmajor.supply.position import STOCKS, Pin, Position, Unit
 from etatmajor.supply.search.dumps import Eater, weight
 from etatmajor.supply.search.lazy_tables import K, Memo
 from etatmajor.supply.search.network import Network
-from etatmajor.supply.search.paths import Block, Field, Link, Search, SearchKey, block_of, by_block, halo_of
+from etatmajor.supply.search.paths import Block, Field, Halo, Link, Search, SearchKey, block_of, by_block, halo_of
 from etatmajor.supply.search.piles import Pile, Piles
 from etatmajor.supply.search.plan import Claim, Planner
 
@@ -65,7 +65,11 @@ class Survey:
         self.piles = Piles(self.side, self.grid)
         self.planner: Planner = Planner(position.settings, self.piles.tokens, earlier.planner if earlier else None)
         self._draw_limit = ground.ticks(position.settings.draw_range)
-        self._dump_halo = halo_of(dict.fromkeys(self.piles.cell.values()), self.grid)
+        self._dump_halo: Halo = (
+            earlier._dump_halo
+            if earlier and [*earlier.piles.cell.values()] == [*self.piles.cell.values()]
+            else halo_of(dict.fromkeys(self.piles.cell.values()), self.grid)
+        )
         self.choices: dict[PartyKey, Choice] = {}  # those that a supply phase has weighed
 
         self.friends = {cell[unit.hex] for unit in self.units.values()}
