@@ -13,6 +13,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import product
 
+from cachetools import LRUCache, cached
+
 from etatmajor import computer
 from etatmajor.campaign import NEUTRAL, Formation, Order, View, check_order, view
 from etatmajor.campaign.editing import books
@@ -52,12 +54,12 @@ class Task:
     only: tuple[str, ...]
     directive: Directive
     seed: str
+    state: str  # the hash of the one that `seen` is a view of; it is only a cache's key
 
     @cached_property
     def basis(self) -> str:
-        seen, given = self.seen, [(o.key, o.posture, o.attitude, o.by, o.to) for o in self.given]
-        known = seen.formations, seen.sightings, sorted(seen.caught_enemies), seen.owners, seen.battles
-        return digest(canonical([*known, seen.settings, seen.supply, given, self.only, self.directive, self.seed]))
+        given = [(o.key, o.posture, o.attitude, o.by, o.to) for o in self.given]
+        return digest(_known(self)[:-1] + b"," + canonical([given, self.only, self.directive, self.seed])[1:])
 
     def think(self, apart: bool = False) -> list[Order]:
         """`apart` uses a process of its own, which leaves a server's threads free."""
@@ -77,12 +79,21 @@ class Task:
         return in_subprocess(suggest, self.seen, seconds=_MOST_SECONDS) if apart else suggest(self.seen)
 
 
+@cached(LRUCache(16), key=lambda task: (task.state, task.side), lock=threading.Lock())
+def _known(task: Task) -> bytes:
+    """The part of its basis that stays the same while the side's orders come in, and is by far the longest."""
+    seen = task.seen
+    known = seen.formations, seen.sightings, sorted(seen.caught_enemies), seen.owners, seen.battles
+    return canonical([*known, seen.settings, seen.supply])
+
+
 def _task(journal: Journal, side: str, orders: Mapping[str, Order], only: Collection[str]) -> Task:
     # The seed cannot be traced back to the secret, and so tells nothing of the dice.
     secret = journal.rows.get(current_hashes(journal, journal.position.date)[side])
     seed = hmac.digest(secret, b"the computer's seed", "sha256").hex()
     given = tuple(replace(order, standing="", goal=None) for key, order in orders.items() if key not in only)
-    return Task(side, view(journal.position, side), given, tuple(only), journal.state.books.directive(side), seed)
+    directive = journal.state.books.directive(side)
+    return Task(side, view(journal.position, side), given, tuple(only), directive, seed, journal.last.state)
 
 
 def _played(state: State, side: str) -> list[Formation]:

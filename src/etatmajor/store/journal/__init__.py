@@ -139,6 +139,10 @@ class Journal:
         """What a step did."""
         after = self.state_at(step).position
         before = self.state_at(self.entry(step.follows)).position if step.follows else after
+        return self.outcome_between(step, before, after)
+
+    def outcome_between(self, step: Entry, before: Position, after: Position) -> Outcome:
+        """As `outcome_of`, for one who has read the two positions and does not want them kept."""
         if not step.outcome:
             return Outcome(before, after)
         return decode_outcome(self.rows.get(step.outcome)).outcome(before, after)

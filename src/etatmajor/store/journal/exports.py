@@ -23,7 +23,6 @@ from etatmajor.store.journal import Journal, writing
 from etatmajor.store.journal.archive import FORMAT, PRODUCT, Archive
 from etatmajor.store.journal.dice import PUBLISHING, known_rolls, secrets_in
 from etatmajor.store.journal.entry import RESOLUTIONS, Entry, digest
-from etatmajor.store.journal.outcomes import decode_outcome
 from etatmajor.store.journal.state import shared_blobs, stored_position
 from etatmajor.store.journal.verification import Verified, check_archive
 from etatmajor.store.visibility import notice
@@ -122,12 +121,8 @@ def _told(journal: Journal, side: str) -> Iterator[dict[str, Any]]:
 
 
 def _outcome(journal: Journal, step: Entry, last_step: Entry | None, position: Callable[[str], Position]) -> Outcome:
-    """As `Journal.outcome_of`, which would keep every position that it reads."""
     start = last_step if last_step and last_step.number == step.follows else journal.entry(step.follows or step.number)
-    before, after = position(start.state), position(step.state)
-    if not step.outcome:
-        return Outcome(before, after)
-    return decode_outcome(journal.rows.get(step.outcome)).outcome(before, after)
+    return journal.outcome_between(step, position(start.state), position(step.state))
 
 
 def _chained(entries: Iterable[dict[str, Any]]) -> Iterator[str]:

@@ -5,11 +5,14 @@ import threading
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import chain
 from operator import itemgetter
+from typing import Any
 
 from cachetools import LRUCache
 from django.db import IntegrityError, connection, transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Length
 
 from etatmajor.core import InputError, Message, fold, refusal, with_hint
@@ -24,6 +27,7 @@ _parsed, _SHORT = lru_cache(maxsize=4096)(Entry.from_body), 4096
 # By campaign, its whole journal as it was last read: parsing a hundred turns again would take most of a second.
 _journals: LRUCache[int, list[Entry]] = LRUCache(25_000, getsizeof=len)
 _lock = threading.Lock()
+_BODIES = f"SELECT body FROM {models.Entry._meta.db_table} WHERE campaign_id = %s"
 _ONE_BLOB = f"SELECT compressed FROM {models.Blob._meta.db_table} WHERE campaign_id = %s AND digest = %s"
 
 
@@ -37,8 +41,20 @@ class Rows:
     def __init__(self, campaign: models.Campaign) -> None:
         self.name = campaign.name
         self.campaign = campaign
-        self._entries = models.Entry.objects.filter(campaign=campaign).order_by("number").values_list("body", flat=True)
-        self._blobs = models.Blob.objects.filter(campaign=campaign)
+
+    @cached_property
+    def _entries(self) -> "QuerySet[models.Entry, str]":
+        return models.Entry.objects.filter(campaign=self.campaign).order_by("number").values_list("body", flat=True)
+
+    @cached_property
+    def _blobs(self) -> "QuerySet[models.Blob]":
+        return models.Blob.objects.filter(campaign=self.campaign)
+
+    def _select(self, query: str, *values: str | int) -> list[Any]:
+        """For what every page asks, or an export asks thousands of times. The ORM would take five times as long."""
+        with connection.cursor() as cursor:
+            cursor.execute(query, [self.campaign.pk, *values])
+            return [value for (value,) in cursor.fetchall()]
 
     @classmethod
     def create(cls, name: str) -> "Rows":
@@ -58,19 +74,21 @@ class Rows:
         return cls(found)
 
     def last(self) -> Entry:
-        return self._entry(self._entries.last())
+        return self._entry("".join(self._select(f"{_BODIES} ORDER BY number DESC LIMIT 1")))
 
     def entry(self, number: int) -> Entry:
-        return self._entry(self._entries.filter(number=number).first())
+        return self._entry("".join(self._select(f"{_BODIES} AND number = %s", number)))
 
     def entries(
         self, until: int, kinds: Collection[str], turn: datetime.date | None, subject: str | None
     ) -> list[Entry]:
         if not kinds and turn is None and subject is None:
             return self._whole(until)
-        wanted = {"kind__in": kinds or None, "turn": turn, "subject": subject}
+        turns, subjects = [turn.isoformat()] if turn else [], [] if subject is None else [subject]
+        wanted = {"kind": list(kinds), "turn": turns, "subject": subjects}
+        tests = (f" AND {column} IN ({', '.join(['%s'] * len(each))})" for column, each in wanted.items() if each)
         # Sorted here: told to order by number, SQLite walks the whole journal instead of the narrower index.
-        bodies = self._entries.order_by().filter(**{name: value for name, value in wanted.items() if value is not None})
+        bodies = self._select(_BODIES + "".join(tests), *chain(*wanted.values()))
         return sorted((e for e in map(self._entry, bodies) if e.number <= until), key=lambda entry: entry.number)
 
     def _whole(self, until: int) -> list[Entry]:
@@ -122,11 +140,8 @@ class Rows:
 
     def find_blob(self, name: str) -> bytes | None:
         """As it is stored, unchecked."""
-        with connection.cursor() as cursor:  # an export asks for thousands, and the ORM would take five times as long
-            cursor.execute(_ONE_BLOB, [self.campaign.pk, name])
-            row = cursor.fetchone()
         try:
-            return zlib.decompress(row[0] if row else b"")
+            return zlib.decompress(b"".join(self._select(_ONE_BLOB, name)))
         except zlib.error:
             return None
 
@@ -148,9 +163,9 @@ class Rows:
         """As `entries`, but none is kept."""
         return (self._entry(body, keep=False) for body in self.bodies(until, *kinds))
 
-    def _entry(self, body: str | None, keep: bool = True) -> Entry:
+    def _entry(self, body: str, keep: bool = True) -> Entry:
         try:
-            return _parsed(body) if keep and body and len(body) < _SHORT else Entry.from_body(body or "")
+            return _parsed(body) if keep and len(body) < _SHORT else Entry.from_body(body)
         except (ValueError, KeyError, TypeError):
             raise self._damaged() from None
 

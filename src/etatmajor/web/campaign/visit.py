@@ -63,11 +63,11 @@ def campaign_page(allowed: str) -> Callable[[Page], Page]:
         @wraps(page)
         def respond(request: HttpRequest, pk: int, **arguments: Any) -> HttpResponse:
             person = person_of(request)
-            schedules = Schedule.objects.exclude(shelf=DELETED).select_related("campaign")
-            schedule = schedules.filter(campaign=pk).first() if pk < 2**31 else None
-            seat = Seat.objects.filter(campaign=pk, person=person).first() if person and schedule else None
-            if schedule and (seat or schedule.public):
-                with viewing(schedule.campaign.name, seat) as viewer:
+            found = Schedule.objects.filter(campaign=pk).exclude(shelf=DELETED).values_list("campaign__name", "public")
+            name, public = next(iter(found if pk < 2**31 else ()), ("", False))
+            seat = Seat.objects.filter(campaign=pk, person=person).first() if person and name else None
+            if seat or public:
+                with viewing(name, seat) as viewer:
                     visit = Visit(request, viewer)
                     if getattr(viewer, allowed):
                         return page(visit, **arguments)
