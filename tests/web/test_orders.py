@@ -239,4 +239,4 @@ def test_being_ready_for_a_turn_that_is_over_is_not_dropped_in_silence(table):
     ready = table.falke.open_form("")
     table.umpire.send("desk/publish/")
     page = ready(ready="yes")
-    assert ("That turn has been resolved" in page, "not ready after all" in page) == (True, False)
+    assert ("The turn has changed" in page, "not ready after all" in page) == (True, False)

@@ -95,6 +95,25 @@ def test_early_once_everyone_is_ready_and_not_again_after_an_undo(table):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("looks_between", [True, False])
+def test_a_turn_that_the_umpire_published_and_undid_waits_for_the_players_again(table, looks_between):
+    players = table.falke, table.graf, table.chief, table.orlov, table.stavka
+    table.umpire.send("desk/schedule/", early="on")
+    for player in players:
+        player.send("", ready="yes")
+    table.umpire.send("desk/publish/")
+    stale = table.falke.open_form("")
+    if looks_between:
+        table.tick()
+    table.umpire.send("desk/undo/")
+    assert "The turn has changed" in stale(ready="yes")
+    for player in players:
+        assert table.tick() == "1941-11-01"
+        player.send("", ready="yes")
+    assert table.tick() == "1941-11-15"
+
+
+@pytest.mark.slow
 def test_several_schedulers_resolve_a_turn_once(fresh_database, clock):
     def run(_):
         scheduler.run_due()

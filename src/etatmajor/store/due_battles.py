@@ -83,6 +83,16 @@ def roll_due_battles(
     return outcomes
 
 
+def can_be_hurried(journal: Journal, players: Players) -> bool:
+    """Whether `roll_due_battles` would roll any battle now, if it were `hurried`."""
+    for battle in journal.position.battles:
+        file = battle_file(journal, battle.sheet)
+        ground, played = _ground_and_played(journal, battle.sheet, file, players, journals.now())
+        if ground and not played:
+            return True
+    return False
+
+
 def roll_times(journal: Journal) -> list[Time]:
     """Those that have been announced for the battles, some of which may no longer stand."""
     subjects = [subject_of(battle.sheet) for battle in journal.position.battles if journal.position.settings.by_dice]
@@ -97,14 +107,13 @@ def _is_ripe(
     file, window = battle_file(journal, sheet), datetime.timedelta(hours=position.settings.choice_hours)
     if file.sent and not position.settings.by_dice:
         return at_once
-    ground = "sent" if file.sent else ground_for_dice(position, sheet, file, players, clock)
+    ground, played = _ground_and_played(journal, sheet, file, players, clock)
     if not ground and file.ground == "stalled" and players is BY_COMMANDS:
         return False  # only the site can tell whether it still has
     if not ground:
         if file.due:
             journal.note("dice_due", {"battle": sheet.id, "ground": None, "time": None}, subject=subject_of(sheet))
         return False
-    played = is_under_way(file, ground) and not file.sent
     if at_once or (hurried and not played):
         return True
     if undone := _undone_at(journal, sheet):  # the umpire may want to go further back, or to correct something
@@ -119,6 +128,16 @@ def _is_ripe(
     due = (now + window).replace(microsecond=0)
     journal.note("dice_due", {"battle": sheet.id, "ground": ground, "time": due}, subject=subject_of(sheet))
     return False
+
+
+def _ground_and_played(
+    journal: Journal, sheet: Sheet, file: BattleFile, players: Players, clock: Time
+) -> tuple[str | None, bool]:
+    """Why the battle goes to the dice, if it does, and whether its players may still finish it first."""
+    if file.sent:
+        return "sent", False
+    ground = ground_for_dice(journal.position, sheet, file, players, clock)
+    return ground, is_under_way(file, ground)
 
 
 def _undone_at(journal: Journal, sheet: Sheet) -> Time | None:

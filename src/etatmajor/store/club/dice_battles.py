@@ -66,6 +66,14 @@ def roll_due(journal: Journal, at_once: bool = False, clock: Time | None = None,
     ask_for_orders(journal)
 
 
+def is_roll_coming(viewer: Viewer) -> bool:
+    """This player and all the others are ready, so a battle that is left to the dice will be rolled within seconds."""
+    journal, schedule = viewer._journal, viewer.schedule
+    if not (viewer.is_ready and schedule.early and journal.position.settings.by_dice) or schedule.paused:
+        return False
+    return deadlines.everyone_is_ready(journal) and due_battles.can_be_hurried(journal, players_seen_by(viewer))
+
+
 def ask_for_orders(journal: Journal) -> None:
     """A player is no longer ready, if a roll or an awaited result has just given one of his or her formations back."""
     position, waits = journal.position, journal.position.settings.wait_for_battles

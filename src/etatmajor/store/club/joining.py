@@ -73,10 +73,10 @@ def ask(token: str, person: Person, side: str) -> None:
             tell_request(journal, person.name, side)
 
 
-def withdraw(request: JoinRequest) -> None:
-    """A refusal stays, or it could be wiped out by asking again."""
+def withdraw(request: JoinRequest) -> bool:
+    """False if it has been answered meanwhile. A refusal stays, or it could be wiped out by asking again."""
     with journals.writing(request.campaign.name, request.person.name):
-        JoinRequest.objects.filter(pk=request.pk, refused=False).delete()
+        return JoinRequest.objects.filter(pk=request.pk, refused=False).delete()[0] > 0
 
 
 def requests_seen_by(viewer: Viewer) -> list[JoinRequest]:

@@ -170,9 +170,17 @@ class Viewer:
         return in_play and is_in_time(self._journal, self.schedule)
 
     @property
+    def is_ready(self) -> bool:
+        return bool(self.seat and self.seat.ready_for == self.turn)
+
+    @property
     def is_turn_coming(self) -> bool:
         """This player and all the others are ready, so the turn will be resolved within seconds."""
-        return bool(self.seat and self.seat.ready_for == self.turn) and is_due_early(self._journal, self.schedule)
+        return self.is_ready and is_due_early(self._journal, self.schedule)
+
+    def has_lost_readiness(self) -> bool:
+        """Since the request began: a turn or a roll has come meanwhile, which this viewer may not show."""
+        return bool(self.seat and self.is_ready and not Seat.objects.filter(pk=self.seat.pk, ready_for=self.turn))
 
     @property
     def now(self) -> View:

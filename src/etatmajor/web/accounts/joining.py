@@ -20,7 +20,7 @@ from etatmajor.web.common.pages import Data, choice_field, form_page, language, 
 def ask_to_join(request: HttpRequest, token: str) -> HttpResponse:
     campaign, person = joining.find_campaign(token), person_of(request)
     onward = reverse("waiting", args=[campaign.pk])
-    if person and any(rows.filter(person=person).exists() for rows in (campaign.seat_set, campaign.joinrequest_set)):
+    if person and any(rows.filter(person=person).exists() for rows in (campaign.joinrequest_set, campaign.seat_set)):
         return redirect(onward)
 
     def act(data: Data) -> str:
@@ -51,9 +51,9 @@ def ask_to_join(request: HttpRequest, token: str) -> HttpResponse:
 def waiting(request: HttpRequest, pk: int) -> HttpResponse:
     """It reloads itself, and gives way to the campaign once the reader has a seat."""
     person, pk = signed_in(request), min(pk, 2**31 - 1)
-    if seats_of(person).filter(campaign=pk).exists():
-        return redirect("campaign:overview", pk)
     asked = JoinRequest.objects.filter(campaign=pk, person=person, campaign__schedule__shelf="").first()
+    if seats_of(person).filter(campaign=pk).exists():  # read second, as a request may become a seat between the two
+        return redirect("campaign:overview", pk)
     if asked is None:
         return redirect("home")
     if asked.refused:
@@ -61,7 +61,8 @@ def waiting(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "page.html", {"title": asked.campaign.name, "intro": intro})
 
     def act(_: Data) -> str:
-        joining.withdraw(asked)
+        if not joining.withdraw(asked):
+            return request.path
         messages.success(request, say("You have withdrawn. To ask again, open the campaign's link."))
         return reverse("home")
 

@@ -27,6 +27,13 @@ def next_step(visit: Visit, battles: Battles) -> Step:
     return umpires_step(visit, battles) if visit.viewer.is_umpire else _halted(visit) or _watching(visit)
 
 
+def coming_turn(visit: Visit) -> Step | None:
+    """Only for a page that polls, since it is true for a few seconds."""
+    return (
+        Step("", say("Every player is ready, so the turn is being resolved…")) if visit.viewer.is_turn_coming else None
+    )
+
+
 def staffs_step(visit: Visit) -> Step:
     step = _halted(visit) or _joining(visit) or _sides_orders(visit) or _allotment(visit)
     return step or Step("", say("Nothing is waiting for the staff"))
@@ -41,14 +48,11 @@ def umpires_step(visit: Visit, battles: Battles) -> Step:
 
 def _players_step(visit: Visit, battles: Battles) -> Step:
     viewer = visit.viewer
-    if viewer.is_turn_coming:
-        return Step("", say("Every player is ready, so the turn is being resolved…"))
     if step := _own_orders(visit) or _battle(battles):
         return step
     if viewer.is_staff and (step := _sides_orders(visit) or _allotment(visit)):
         return step
-    assert viewer.seat
-    if visit.takes_orders and viewer.seat.ready_for != viewer.turn and not handover.is_replaced(viewer):
+    if visit.takes_orders and not viewer.is_ready and not handover.is_replaced(viewer):
         return Step("ready", say("Say when you are ready for the turn"))
     if viewer.is_umpire and not visit.takes_orders:
         return umpires_step(visit, battles)

@@ -10,12 +10,12 @@ from django.views.decorators.http import require_POST
 from etatmajor.reports.campaign.briefing import briefing
 from etatmajor.reports.campaign.report import headline
 from etatmajor.reports.document import Paragraph
-from etatmajor.store.club import handover, records
+from etatmajor.store.club import dice_battles, handover, records
 from etatmajor.store.club.schedule import deadlines
 from etatmajor.store.visibility import announcements
 from etatmajor.web.campaign.battle.by_dice import pick_link
 from etatmajor.web.campaign.battle.pages import battle_list, results_list
-from etatmajor.web.campaign.next_step import next_step
+from etatmajor.web.campaign.next_step import coming_turn, next_step
 from etatmajor.web.campaign.open_turn import (
     absence_warnings,
     formation_rows,
@@ -45,8 +45,9 @@ def overview(visit: Visit) -> HttpResponse:
     if viewer.solo:
         return game_page(visit)
     plays, battles = viewer.own_side, battle_list(visit, own=viewer.role == "officer")
+    coming = coming_turn(visit)
     context: dict[str, Any] = {
-        "step": next_step(visit, battles),
+        "step": coming or next_step(visit, battles),
         "banner": turn_banner(visit),
         "battles": battles,
         "held": ground_held(visit),
@@ -70,8 +71,9 @@ def overview(visit: Visit) -> HttpResponse:
         missing=len(missing) if visit.takes_orders else 0,
         notes=absence_warnings(visit, missing) + staff_warnings(visit),
         computer=computer_summary(visit) if plays else None,
-        ready=viewer.seat and viewer.seat.ready_for == words.view.date,
-        turn_coming=viewer.is_turn_coming,
+        ready=viewer.is_ready,
+        # The last test catches a turn or a roll that came while the other two were being made.
+        polls=coming or dice_battles.is_roll_coming(viewer) or viewer.has_lost_readiness(),
         replaced=plays and handover.is_replaced(viewer),
         pick=pick_link(visit),
         last=_last_turn(visit),
@@ -108,8 +110,8 @@ def ready(visit: Visit) -> HttpResponse:
     posted = visit.request.POST
     with visit.writing() as viewer:
         assert viewer.seat
-        if posted.get("turn") == str(viewer.turn):  # and not one that has just been resolved
+        if posted.get("turn") == str(viewer.turn):  # and not one that has just been resolved or undone
             viewer.do(deadlines.set_ready, viewer.seat, "ready" in posted)
         else:
-            messages.warning(visit.request, say("That turn has been resolved since you opened the page."))
+            messages.warning(visit.request, say("The turn has changed since you opened the page."))
     return redirect(visit.url("overview"))

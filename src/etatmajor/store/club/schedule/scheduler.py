@@ -25,6 +25,7 @@ from etatmajor.store.club.threads import digests
 from etatmajor.store.club.viewer import has_neutral_umpire
 from etatmajor.store.due_battles import roll_times
 from etatmajor.store.journal import Journal
+from etatmajor.store.journal.entry import RESOLUTIONS
 from etatmajor.store.models import Entry
 from etatmajor.store.orders import lock, phase
 from etatmajor.store.turns import advance
@@ -99,6 +100,7 @@ def _tend_and_log(name: str) -> Thinking | None:
 def tend(journal: Journal) -> Thinking | None:
     wanted, rethink = None, None
     schedule, (now, battle_time) = deadlines.schedule_of(journal), uptime.horizon()
+    _clear_readiness(journal, schedule)  # the umpire may have published a turn
     if not schedule.paused and not journal.state.books.ended:
         deadlines.correct_misdated(journal, schedule)
         battle_time = deadlines.battle_time(journal, battle_time)
@@ -123,6 +125,12 @@ def tend(journal: Journal) -> Thinking | None:
     return wanted
 
 
+def _clear_readiness(journal: Journal, schedule: Schedule) -> None:
+    """For the turns resolved since the last look, or undoing one would have it resolved again at once."""
+    if turns := [entry.turn for entry in journal.entries(*RESOLUTIONS) if entry.number > schedule.told]:
+        Seat.objects.filter(campaign=journal.rows.campaign, ready_for__in=turns).update(ready_for=None)
+
+
 def _reminder(schedule: Schedule) -> datetime.datetime | None:
     if schedule.reminded or schedule.deadline is None:
         return None
@@ -145,7 +153,7 @@ def _run_turn(journal: Journal, schedule: Schedule, now: datetime.datetime) -> T
     schedule.closed |= late
     if is_due:
         advance(journal)
-        Seat.objects.filter(campaign=journal.rows.campaign).update(ready_for=None)  # or an undo would resolve it again
+        _clear_readiness(journal, schedule)
         dice_battles.roll_due(journal)
     elif late and stage != "locked":
         lock(journal)

@@ -134,7 +134,7 @@ def publish(visit: Visit) -> HttpResponse:
     def act(viewer: Viewer, data: Data) -> None:
         dice = GivenDice(dice_rolls(data["dice"])) if data.get("dice") else None
         if viewer.read(computer.is_behind):  # it must not think under the lock
-            raise refusal(Message("the campaign has just changed; send this again"))
+            raise refusal(Message("the campaign has just changed; send this again, or lock the orders first"))
         viewer.do(store.advance, dice=dice, turn=data["turn"])
         viewer.do(dice_battles.roll_due)
 
