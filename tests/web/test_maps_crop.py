@@ -1,6 +1,7 @@
 """Keep only this area, and Test the balance."""
 
 import random
+import threading
 import time
 from itertools import chain, islice
 
@@ -89,3 +90,22 @@ def test_the_balance_is_tested_in_the_background(table):
     table.umpire.read(page)
     with balance._testing:  # the test of the old map lets go, long before its last game
         assert len(balance._read(balance._path(work))["games"]) < 200
+
+
+def test_a_stop_that_comes_as_a_batch_ends_is_kept(table, monkeypatch):
+    draft = Editor(table.umpire, zipped({"position.toml": solo.TOML}))
+    work, write = Work.objects.get(), balance._write
+    stopping = threading.Thread(target=balance.stop, args=(work,))
+
+    def write_late(path, record, running):
+        if record["games"] and not stopping.ident:
+            stopping.start()
+            stopping.join(0.2)
+        write(path, record, running)
+
+    monkeypatch.setattr(balance, "_write", write_late)
+    monkeypatch.setattr(balance, "_BATCH", 1)
+    table.umpire.send(f"{draft.url}balance/", level="easy")
+    with balance._testing:
+        stopping.join()
+        assert len(balance._read(balance._path(work))["games"]) == 1

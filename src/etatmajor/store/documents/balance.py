@@ -26,6 +26,7 @@ LONGEST_BATCH = 900  # seconds
 _BATCH = 150  # formations, over all the games of one batch
 _LAST_BATCH = 3  # seconds to wait for a test that has just been stopped
 _testing = threading.Lock()  # one map at a time, on one core, so that the site stays quick
+_recording = threading.Lock()  # or a batch that ends could overwrite a Stop, or the next test
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ def start(work: Work, draft: DraftMap, level: str, games: int) -> None:
         raise refusal(Message("a map is being tested already; try again when that has ended"))
     try:
         record = {"run": secrets.token_hex(8), "map": _digest(draft), "level": level, "wanted": games, "games": []}
-        _write(path := _path(work), record, running=True)
+        with _recording:
+            _write(path := _path(work), record, running=True)
         threading.Thread(target=_play, args=(path, record, position), daemon=True).start()
     except BaseException:
         _testing.release()
@@ -53,8 +55,9 @@ def start(work: Work, draft: DraftMap, level: str, games: int) -> None:
 
 def stop(work: Work) -> None:
     """The games that have ended are kept."""
-    if record := _read(_path(work)):
-        _write(_path(work), record | {"run": ""}, running=False)
+    with _recording:
+        if record := _read(_path(work)):
+            _write(_path(work), record | {"run": ""}, running=False)
 
 
 def progress(work: Work, draft: DraftMap) -> Progress | None:
@@ -78,20 +81,23 @@ def _play(path: Path, record: dict[str, Any], position: Position) -> None:
     def is_wanted() -> bool:
         return bool(_read(path).get("run") == record["run"])
 
+    def save(running: bool) -> None:
+        with _recording:
+            if is_wanted():
+                _write(path, record, running)
+
     levels, games = dict.fromkeys(position.sides, record["level"]), record["games"]
     batch = max(1, _BATCH // len(position.order_of_battle) // 2)
     try:
         while len(games) < record["wanted"] and is_wanted():
             numbers = range(len(games), min(record["wanted"], len(games) + batch))
             games += map(vars, in_subprocess(play_games, position, levels, numbers, seconds=LONGEST_BATCH))
-            if is_wanted():
-                _write(path, record, running=True)
+            save(running=True)
     except InputError:
         pass  # the page says that it stopped short
     finally:
         _testing.release()
-        if is_wanted():
-            _write(path, record, running=False)
+        save(running=False)
 
 
 def _path(work: Work) -> Path:
