@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from etatmajor.formats.campaign import read_position
+from etatmajor.formats.skirmish import read_roster
 from etatmajor.store.club.files.models import TurnFile
 from etatmajor.store.database import connected, data_folder, migrate
 from tests.history import content, format_2
@@ -35,6 +37,14 @@ def check_site(columns):
     assert "We came at dawn." in chief.read("battles/settled/1941-11-01/10-1/")
     assert "The counter-stroke" in Visitor("stavka").read("map/plan/")
     assert "renamed" in Visitor("umpire").read("records/journal/")
+
+
+@pytest.mark.parametrize(("name", "read"), [("campaign.toml", read_position), ("skirmish.toml", read_roster)])
+def test_a_file_that_was_saved_longer_than_one_may_be_typed_opens(name, read, tmp_path):
+    folder = shutil.copytree(FIXTURES / "files", tmp_path / "files")
+    (folder / "long.toml").write_bytes(gzip.decompress((FIXTURES / "long" / f"{name}.gz").read_bytes()))
+    assert (folder / "long.toml").stat().st_size > 3 * 2**20
+    assert read(folder / "long.toml") == read(folder / name)
 
 
 def test_the_backup_restores(fresh_database, cli, clock):
