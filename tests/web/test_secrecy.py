@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import math
 import re
 import zipfile
 from types import SimpleNamespace
@@ -20,6 +21,7 @@ from etatmajor.store.club.news import outbox
 from etatmajor.store.documents import storage
 from etatmajor.store.journal import dice
 from etatmajor.store.powers import POWERS
+from etatmajor.web import health
 from etatmajor.web.common import throttle
 from tests.campaign.front import edited
 from tests.web.conftest import open_site
@@ -218,6 +220,7 @@ def walk(name):
 @MAIL
 def test_every_reply_to_a_side_is_the_same_whatever_the_enemys_secrets(monkeypatch, clock, tmp_path):
     monkeypatch.setattr(throttle, "MOST_A_MINUTE", 10**6)  # or the last routes would only be seen to refuse
+    monkeypatch.setattr(health, "LONGEST_STALL", math.inf)  # no scheduler runs, so it could seem to stall midway
     quiet = play(False, monkeypatch, clock)
     monkeypatch.setenv("ETATMAJOR_DATA", str(tmp_path))
     busy = play(True, monkeypatch, clock)

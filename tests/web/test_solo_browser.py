@@ -23,7 +23,8 @@ def ask(address, **headers):
 
 
 @pytest.mark.parametrize("new_page", ["phone"], indirect=True)
-def test_a_stranger_plays_a_small_campaign_to_its_end(new_page):  # noqa: F811
+def test_a_stranger_plays_a_small_campaign_to_its_end(new_page, monkeypatch, tmp_path):  # noqa: F811
+    monkeypatch.chdir(tmp_path)
     Path("front.toml").write_text(TOML, encoding="utf-8")
     page = new_page()
     with running("play", "front.toml", "--turns", "2", "--no-browser") as (link,):
