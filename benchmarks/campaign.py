@@ -9,7 +9,7 @@ from pathlib import Path
 
 from diplomacy import Game
 
-from benchmarks.timing import Figure, command_seconds, peak_memory, seconds
+from benchmarks.timing import Figure, command_seconds, function_calls, peak_memory, seconds
 from etatmajor.campaign import Order, Position, resolve, view
 from etatmajor.core.dice import RandomDice
 from etatmajor.formats.campaign import read_example, read_orders, write_position
@@ -79,6 +79,8 @@ def _growth() -> Iterator[Figure]:
 
     ten_small, one_large = seconds(lambda: [turn(*each) for each in small], lambda: turn(*large), repeats=REPEATS)
     yield Figure("Ten times the regions and formations: time", one_large / (ten_small / 10), "times", at_most=12)
+    calls = function_calls(lambda: turn(*large)) / function_calls(lambda: [turn(*each) for each in small]) * 10
+    yield Figure("Ten times the regions and formations: function calls", calls, "times", at_most=12)
     memory = peak_memory(lambda: turn(*large)) / statistics.mean(peak_memory(partial(turn, *each)) for each in small)
     yield Figure("Ten times the regions and formations: memory", memory, "times", at_most=12)
 

@@ -67,10 +67,11 @@ def both_sources() -> Iterator[tuple[Path, Path]]:
         yield sources
 
 
-def cost(source: Path, *arguments: object, codes: tuple[int, ...] = (0,)) -> Cost:
+def cost(source: Path, *arguments: object, codes: tuple[int, ...] = (0,), variables: Mapping[str, str] = {}) -> Cost:
     """Run Python with these arguments, such as `"-m", "etatmajor", …`. It must exit with one of the codes."""
     command = [sys.executable, "-S", "-c", _MEASURE, sys.executable, *map(str, arguments)]
-    done = subprocess.run(command, env=os.environ | {"PYTHONPATH": str(source)}, capture_output=True, encoding="utf-8")
+    environment = {**os.environ, "PYTHONPATH": str(source), **variables}
+    done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
     if done.returncode not in codes:
         raise RuntimeError(f"{command[5:]} exited with code {done.returncode}:\n{done.stderr}")
     return Cost(*json.loads(done.stdout))

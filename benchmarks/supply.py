@@ -5,12 +5,13 @@ import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import networkx as nx
 
 from benchmarks.release import both_sources, trace_seconds
-from benchmarks.timing import Figure, command_seconds, peak_memory, seconds
+from benchmarks.timing import Figure, command_seconds, function_calls, peak_memory, seconds
 from etatmajor import supply
 from etatmajor.formats.supply import parse_position, write_position
 from etatmajor.supply import HQ, Extender, Map, Port, Position, Side, Transport, Unit
@@ -183,14 +184,13 @@ def _peer(position: Position) -> tuple[Callable[[], object], Callable[[], object
 
 
 def run() -> Iterator[Figure]:
+    yield from _growth()  # first, or the larger trace's garbage collections would also go through networkx's graphs
     position = monster()
     result = supply.trace(position, "allies")
     yield Figure("units that eat or are out, of 1,500", sum(not unit.traces for unit in result.units.values()), "units")
     yield Figure("searches in a trace", len(result.survey.field.searches), "searches")
 
-    def fresh_trace(of: Position = position) -> supply.Trace:
-        return supply.trace(_as_read(of), "allies")
-
+    fresh_trace = partial(_fresh_trace, position)
     whole, searches_only, ours_only = _peer(position)
     ours, theirs, our_searches, their_searches = seconds(fresh_trace, whole, ours_only, searches_only, repeats=5)
     yield Figure("a trace, from a position just read", ours * 1000, "ms")
@@ -210,11 +210,17 @@ def run() -> Iterator[Figure]:
     out = next(name for name, unit in result.units.items() if unit.status == "out")
     yield Figure("fixes for one unit", seconds(lambda: supply.fixes(result, out), repeats=3)[0], "s")
 
-    large = monster(10)
-    small_time, large_time = seconds(fresh_trace, lambda: fresh_trace(large), repeats=5)
+
+def _fresh_trace(position: Position) -> supply.Trace:
+    return supply.trace(_as_read(position), "allies")
+
+
+def _growth() -> Iterator[Figure]:
+    small, large = (partial(_fresh_trace, monster(times)) for times in (1, 10))
+    small_time, large_time = seconds(small, large, repeats=5)
     yield Figure("ten times the hexes and units: time", large_time / small_time, "×", at_most=12)
-    memory = peak_memory(lambda: fresh_trace(large)) / peak_memory(fresh_trace)
-    yield Figure("ten times the hexes and units: memory", memory, "×", at_most=12)
+    for name, measure in (("function calls", function_calls), ("memory", peak_memory)):
+        yield Figure(f"ten times the hexes and units: {name}", measure(large) / measure(small), "×", at_most=12)
 
 
 def _against_release(position: Position) -> Iterator[Figure]:

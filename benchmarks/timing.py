@@ -1,5 +1,6 @@
 """Measuring, for all the benchmarks."""
 
+import cProfile
 import gc
 import statistics
 import subprocess
@@ -53,6 +54,12 @@ def peak_memory(work: Callable[[], object]) -> int:
         return tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
+
+
+def function_calls(work: Callable[[], object]) -> int:
+    """Unlike its time, this does not depend on whether the work fits in the processor's cache."""
+    (profile := cProfile.Profile()).runcall(work)
+    return sum(each.callcount for each in profile.getstats())
 
 
 def command_seconds(*arguments: object) -> float:

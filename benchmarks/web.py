@@ -40,7 +40,7 @@ def run() -> Iterator[Figure]:
 def _confirmation(page: Any) -> float:
     times = []
     for _ in range(15):
-        page.locator("a[data-pick]").first.click()
+        page.locator("a[data-pick^=axis]").first.click()
         page.wait_for_selector("#move")
         page.wait_for_timeout(600)  # the map glides to the formation
         times.append(page.evaluate(_CONFIRMED))

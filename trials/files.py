@@ -1,15 +1,13 @@
 """Turn files of 100 MB through a real server: its memory, the wait of other writers, and faults."""
 
 import os
-import re
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
+from benchmarks.memory import own_peak
+from benchmarks.release import TODAY, cost
 from benchmarks.timing import Figure
 from trials import site
 from trials.browser import Browser
@@ -52,18 +50,13 @@ def _chunks() -> int:
     return FileChunk.objects.count()
 
 
-def _peak(status: str) -> float:
-    """Megabytes, from a process's status in /proc."""
-    return int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
-
-
 def passing(kind: str, server: site.Server, first: Browser, second: Browser) -> Iterator[Figure]:
     from etatmajor.store.club.models import Person
 
-    status = Path(f"/proc/{server.process.pid}/status")
+    pid = server.process.pid
     _send(first, b"small")
     _latest(second)
-    before, content, waits = _peak(status.read_text("ascii")), os.urandom(SIZE), []
+    before, content, waits = own_peak(pid), os.urandom(SIZE), []
     with ThreadPoolExecutor() as pool:
         sending = pool.submit(_send, second, content)
         while not sending.done():
@@ -72,11 +65,11 @@ def passing(kind: str, server: site.Server, first: Browser, second: Browser) -> 
             waits.append(time.perf_counter() - began)
             time.sleep(0.02)
     yield Figure(f"{kind}: the server's peak memory before", before, "MB")
-    yield Figure(f"{kind}: after an upload", _peak(status.read_text("ascii")), "MB", at_most=before + 50)
+    yield Figure(f"{kind}: after an upload", own_peak(pid), "MB", at_most=before + 50)
     yield Figure(f"{kind}: the upload takes", second.requests[-1][1], "s")
     yield Figure(f"{kind}: the longest that another write takes meanwhile", max(waits), "s", at_most=1)
     yield Figure(f"{kind}: it comes back whole", int(_latest(first) == content), "", at_least=1)
-    yield Figure(f"{kind}: after a download", _peak(status.read_text("ascii")), "MB", at_most=before + 50)
+    yield Figure(f"{kind}: after a download", own_peak(pid), "MB", at_most=before + 50)
     yield Figure(f"{kind}: the download takes", first.requests[-1][1], "s")
 
 
@@ -96,16 +89,12 @@ def killed(kind: str, server: site.Server, sender: Browser) -> Iterator[Figure]:
 
 
 def backing_up(kind: str) -> Iterator[Figure]:
-    # The command reports its own peak: the one that its parent is given would start from the parent's.
-    report = "import atexit, runpy; atexit.register(lambda: print(open('/proc/self/status').read())); "
-    command = [sys.executable, "-c", f"{report}runpy.run_module('etatmajor', run_name='__main__')"]
     with tempfile.TemporaryDirectory() as folder:
         file, fresh = f"{folder}/backup.sqlite3", {"ETATMAJOR_DATA": f"{folder}/site", "ETATMAJOR_DATABASE_URL": ""}
         for name, variables in (("backup", {}), ("restore", fresh)):
-            began = time.perf_counter()
-            status = subprocess.check_output([*command, name, file], env=os.environ | variables, encoding="utf-8")
-            yield Figure(f"{kind}: peak memory of {name}", _peak(status), "MB")
-            yield Figure(f"{kind}: {name} takes", time.perf_counter() - began, "s")
+            spent = cost(TODAY, "-m", "etatmajor", name, file, variables=variables)
+            yield Figure(f"{kind}: peak memory of {name}", spent.megabytes, "MB")
+            yield Figure(f"{kind}: {name} takes", spent.seconds, "s")
 
 
 def full_disk() -> Iterator[Figure]:

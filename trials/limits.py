@@ -8,8 +8,10 @@ import tempfile
 import time
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
+from benchmarks.memory import own_peak
 from benchmarks.timing import Figure
 from etatmajor.formats.examples import example_folder
 
@@ -80,13 +82,14 @@ def _command(line: str, folder: Path) -> tuple[int, str, float, float]:
     """Its exit code, its complaint, its seconds and its peak memory in MB."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("ETATMAJOR_")}
     environment |= {"ETATMAJOR_DATA": tempfile.mkdtemp(dir=folder), "ETATMAJOR_LANG": "en"}
-    command, began = [sys.executable, "-m", "etatmajor", *line.split()], time.perf_counter()
+    command, began, peak = [sys.executable, "-m", "etatmajor", *line.split()], time.perf_counter(), 0.0
     with tempfile.TemporaryFile("w+", encoding="utf-8") as said:
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=said)
-        while not (ended := os.wait4(process.pid, os.WNOHANG))[0]:
+        while process.poll() is None:
+            with suppress(ProcessLookupError):
+                peak = max(peak, own_peak(process.pid))
             if time.perf_counter() > began + 60:
                 process.kill()
             time.sleep(0.01)
-        process.returncode = os.waitstatus_to_exitcode(ended[1])
         said.seek(0)
-        return process.returncode, said.read(), time.perf_counter() - began, ended[2].ru_maxrss / 1024
+        return process.returncode, said.read(), time.perf_counter() - began, peak

@@ -6,12 +6,12 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from benchmarks.large_maps import scan, write_campaign
+from benchmarks.memory import peak_megabytes
 from benchmarks.skirmish import table
 from benchmarks.timing import Figure
 from etatmajor import store
@@ -57,7 +57,7 @@ def _burst(
 ) -> Iterator[Figure]:
     done, began = threading.Event(), time.monotonic()
     with ThreadPoolExecutor(len(chores) + 2) as pool:
-        peak = pool.submit(_peak_megabytes, server.process.pid, done)
+        peak = pool.submit(peak_megabytes, server.process.pid, done)
         orders = pool.submit(_give_orders, officer, officer.browser(server), done)
         try:
             statuses = list(pool.map(lambda chore: chore[1](chore[0].browser(server)), chores))
@@ -100,16 +100,3 @@ def _give_orders(officer: site.Player, browser: Browser, done: threading.Event) 
         assert browser.post("map/text/", form) == 302
         seconds.append(browser.requests[-1][1])
     return seconds
-
-
-def _peak_megabytes(server: int, done: threading.Event) -> float:
-    peak = 0
-    while not done.wait(0.05):
-        with suppress(OSError):  # a process has just ended
-            children = [pid for task in Path(f"/proc/{server}/task").iterdir() for pid in _words(task / "children")]
-            peak = max(peak, sum(int(_words(Path(f"/proc/{pid}/statm"))[1]) for pid in (server, *children)))
-    return peak * 4096 / 2**20
-
-
-def _words(path: Path) -> list[str]:
-    return path.read_text(encoding="ascii").split()

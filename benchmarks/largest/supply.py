@@ -1,7 +1,6 @@
 """Supply at the limits of a position file and of a board, with commands capped at 1 GB. It needs Linux."""
 
 import random
-import re
 import tempfile
 import time
 from collections.abc import Iterator
@@ -9,6 +8,7 @@ from fractions import Fraction
 from pathlib import Path
 
 from benchmarks.largest.reports import CAPPED
+from benchmarks.memory import own_peak
 from benchmarks.release import TODAY, Cost, cost
 from benchmarks.supply import COSTS
 from benchmarks.timing import Figure
@@ -84,7 +84,7 @@ def _boards(count: int = 5) -> Iterator[Figure]:
                 browser = Browser(server.port, f"/supply/{work.read_token}/")
                 for page in ("state/", *["files/board.svg", "files/supply.md"] * (work is works[-1])):
                     failed += browser.get(f"{page}?side=allies") != 200
-            peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{server.process.pid}/status").read_text(encoding="ascii"))
+            peak = own_peak(server.process.pid)
             yield Figure(f"opening {count} boards of 60,000 hexes and 10,000 units", time.monotonic() - began, "s")
     yield Figure("    requests that failed", failed, "", at_most=0)
-    yield Figure("    peak memory of the server", int(peak[0]) / 1024, "MB", at_most=1000)
+    yield Figure("    peak memory of the server", peak, "MB", at_most=1000)

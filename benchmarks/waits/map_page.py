@@ -24,9 +24,15 @@ from tests.web.browser import CHROMIUM, chromium, running
 USABLE = """async () => {
   const drawn = () => document.body.dataset.ready && [...document.images].every((image) => image.complete);
   while (!drawn()) await new Promise(requestAnimationFrame);
-  await new Promise(requestAnimationFrame);
-  return performance.now();
+  // The next frame's script may run before this one's pixels are drawn, so the browser is asked when it showed them.
+  const mark = Object.assign(document.createElement("span"), { textContent: ".", style: "position: fixed; top: 0" });
+  mark.setAttribute("elementtiming", "");
+  document.body.append(mark);
+  const shown = await new Promise((resolve) => new PerformanceObserver(resolve).observe({ type: "element" }));
+  return shown.getEntries()[0].renderTime;
 }"""
+# Chromium goes on setting up a new profile for a second or so, on the same cores.
+_PAUSES = {"at once": 0, "after 2 s": 2000}
 
 
 def large_position(count: int, outlined: bool) -> Position:
@@ -68,12 +74,13 @@ def upload(browser: Any, link: str, file: Path) -> str:
         return re.sub(r"(/c/\d+/).*", r"\1map/", page.url)
 
 
-def usable_after(browser: Any, link: str, address: str) -> float:
-    """Milliseconds, in a new browser profile that has seen only the page which the link leads to."""
+def usable_after(browser: Any, link: str, address: str, pause: float) -> float:
+    """Milliseconds, in a new browser profile that has seen only the page which the link leads to, `pause` ms ago."""
     with browser.new_context(viewport={"width": 1360, "height": 860}) as context:
         context.set_default_timeout(300_000)
         page = context.new_page()
         page.goto(link)
+        page.wait_for_timeout(pause)
         page.goto(address, wait_until="commit")
         page.wait_for_selector("body", state="attached")
         return float(page.evaluate(USABLE))
@@ -81,11 +88,12 @@ def usable_after(browser: Any, link: str, address: str) -> float:
 
 def _waits(name: str, browser: Any, sites: list[tuple[str, str]], repeats: int, aim: float) -> Iterator[Figure]:
     """The first visit, which may find the server still drawing, is left out."""
-    rounds = [[usable_after(browser, *site) for site in sites] for _ in range(repeats + 1)]
-    now, then = map(statistics.median, zip(*rounds[1:], strict=True))
-    yield Figure(f"The map is usable, with an empty cache: {name}", now, "ms", at_most=aim)
-    yield Figure("  by release 1.0.0", then, "ms")
-    yield Figure("  times as fast", then / now, "×")
+    for when, pause in _PAUSES.items():
+        rounds = [[usable_after(browser, *site, pause) for site in sites] for _ in range(repeats + 1)]
+        now, then = map(statistics.median, zip(*rounds[1:], strict=True))
+        yield Figure(f"The map is usable, with an empty cache: {name}, {when}", now, "ms", at_most=aim)
+        yield Figure("  by release 1.0.0", then, "ms")
+        yield Figure("  times as fast", then / now, "×")
 
 
 def run() -> Iterator[Figure]:
