@@ -12,8 +12,7 @@ from etatmajor.core.shared_work import SharedWork
 def meet(mine, other, folder):
     """It ends only if another job runs at the same time."""
     Path(folder, mine).touch()
-    while not Path(folder, other).exists():
-        time.sleep(0.01)
+    wait_until_begun(Path(folder, other))
     return os.getpid()
 
 

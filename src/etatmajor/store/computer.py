@@ -59,6 +59,7 @@ class Task:
     @cached_property
     def basis(self) -> str:
         given = [(o.key, o.posture, o.attitude, o.by, o.to) for o in self.given]
+        # The two JSON lists are joined into one, which is what the plans in a journal were hashed from.
         return digest(_known(self)[:-1] + b"," + canonical([given, self.only, self.directive, self.seed])[1:])
 
     def think(self, apart: bool = False) -> list[Order]:
